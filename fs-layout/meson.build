@@ -1,0 +1,11 @@
+layout_deps = [
+  store_dep,
+]
+
+layout_sources = files(
+)
+
+layout_dep = declare_dependency(
+  link_with: static_library('layout', layout_sources, dependencies: layout_deps),
+  dependencies: layout_deps,
+)

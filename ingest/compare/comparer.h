@@ -1,0 +1,40 @@
+/* Comparing a story with what the store holds: is it a copy, and which event does it report?
+ * The cost for one story does not grow with the store. All calls are inside a write transaction. */
+#pragma once
+
+#include "base/story.h"
+#include "store/store.h"
+
+typedef struct NewsComparer NewsComparer;
+
+typedef struct
+{
+  gint64 copy_of;    /* the item that the story reprints or revises, or 0 */
+  gboolean is_full;  /* it is the full text of that item's trimmed story */
+  gint64 event;      /* otherwise the event that it joins, or 0 for a new one */
+  gint64 also_event; /* a second event that the story shows to be the same happening, or 0 */
+} NewsMatch;
+
+NewsComparer *news_comparer_new (NewsStore *store);
+void news_comparer_free (NewsComparer *comparer);
+
+/* Starts a batch. Drops what it holds in memory if another writer or a rollback outdated it. */
+gboolean news_comparer_begin (NewsComparer *comparer, GError **error);
+
+/* May also improve found.category from what the store has learnt. */
+gboolean news_comparer_match (NewsComparer *comparer, NewsStory *story, NewsMatch *match,
+                              GError **error);
+
+/* Remembers a story that was filed as, or under, @item. */
+gboolean news_comparer_learn (NewsComparer *comparer, const NewsStory *story, gint64 item,
+                              gint64 event, gboolean is_copy, GError **error);
+
+/* Learns from a category that a user gave to an item; @story has been analysed. */
+gboolean news_comparer_learn_category (NewsComparer *comparer, const NewsStory *story,
+                                       const char *category, GError **error);
+
+/* Writes what the batch learnt, just before the commit. */
+gboolean news_comparer_flush (NewsComparer *comparer, GError **error);
+
+/* Forgets everything, for `reindex`. */
+gboolean news_comparer_clear (NewsComparer *comparer, GError **error);

@@ -1,0 +1,12 @@
+compare_deps = [
+  analyse_dep,
+  store_dep,
+]
+
+compare_sources = files(
+)
+
+compare_dep = declare_dependency(
+  link_with: static_library('compare', compare_sources, dependencies: compare_deps),
+  dependencies: compare_deps,
+)

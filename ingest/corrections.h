@@ -1,0 +1,14 @@
+/* A user's corrections, as `edit`, extended attributes, `mv` and the API make them. */
+#pragma once
+
+#include "store/store.h"
+
+/* Applies "KEY=VALUE" strings to an item, all or none, in a transaction of its own. The keys are
+ * title, abstract, body, comments, date, source, url, language, category, stars, people, places,
+ * event and connector. Lists are separated by commas or semicolons. An empty value takes the
+ * correction back. A wrong key or value is NEWS_ERROR_USAGE. */
+gboolean news_correct (NewsStore *store, gint64 item, const char *const *assignments,
+                       GError **error);
+
+/* Makes an item's copies items again, and appends their numbers (gint64) to @new_items. */
+gboolean news_unmerge (NewsStore *store, gint64 item, GArray *new_items, GError **error);

@@ -1,0 +1,52 @@
+/* The last steps of the pipeline, the same for every way in: filter, compare, index.
+ * A batch is one transaction. One thread uses a filer, with a store handle of its own. */
+#pragma once
+
+#include "base/story.h"
+#include "store/store.h"
+
+typedef struct NewsFiler NewsFiler;
+
+typedef enum
+{
+  NEWS_FILED_NEW,
+  NEWS_FILED_COPY,
+  NEWS_FILED_REVISION, /* a copy that replaced the text shown */
+  NEWS_FILED_UNCHANGED,
+  NEWS_FILED_RESTORED,
+  NEWS_FILED_QUARANTINED,
+  NEWS_FILED_WITHDRAWN,
+  NEWS_N_FILED,
+} NewsFiled;
+
+typedef struct
+{
+  gboolean
+      restores; /* a person dropped it, so it comes back from the trash; not so a poll or load */
+  gint64 event; /* the event that it must join, or 0 */
+} NewsFiling;
+
+typedef struct
+{
+  NewsFiled outcome;
+  gint64 item;
+  gint64 version;
+} NewsReceipt;
+
+NewsFiler *news_filer_new (NewsStore *store);
+void news_filer_free (NewsFiler *filer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsFiler, news_filer_free)
+
+/* Takes the write lock. After any failure the batch is lost: call news_filer_rollback(). */
+gboolean news_filer_begin (NewsFiler *filer, GError **error);
+gboolean news_filer_commit (NewsFiler *filer, GError **error);
+void news_filer_rollback (NewsFiler *filer);
+
+/* Files an analysed story that news_blobs_stage() has staged. Stories that share a key in their
+ * `groups`, or state the same `event`, share an event. */
+gboolean news_filer_file (NewsFiler *filer, NewsStory *story, const NewsFiling *filing,
+                          NewsReceipt *receipt, GError **error);
+
+/* Puts @story in the place of a version's record and derives its item again, after a sidecar or
+ * subtitles have added to it, or for `reindex`. It analyses the story itself. */
+gboolean news_filer_refile (NewsFiler *filer, gint64 version, NewsStory *story, GError **error);

@@ -1,0 +1,56 @@
+/* Readers turn bytes into stories: one file and one table row for each format.
+ *
+ * They run in a confined process. They get their input as bytes, write only into the sink's
+ * scratch folder, and never open a file or an address that the input names. */
+#pragma once
+
+#include "base/error.h"
+#include "base/settings.h"
+#include "base/story.h"
+
+typedef struct
+{
+  const char *name;      /* the dropped path, in UTF-8, with any archive member; never opened */
+  GBytes *bytes;         /* a large file is mapped, so read it front to back */
+  const char *mime_type; /* by content; news_read() sets it */
+  const char *format;    /* names the reader, where the caller knows it */
+  const char *charset;   /* declared by the container or server */
+  const char *url;       /* where it was fetched, if known */
+  gint64 first_line;     /* of a slice of a file of rows; 0 for a whole file */
+  guint depth;           /* containers around it */
+  gboolean accept_incomplete; /* the user says that a file which looks cut short is whole */
+  gboolean describe_only;     /* for `inspect`: make no renditions */
+  NewsSettings *settings;
+} NewsInput;
+
+typedef struct NewsSink NewsSink;
+struct NewsSink
+{
+  /* Takes @story. If its original is NULL, it is the bytes of @input. */
+  gboolean (*add) (NewsSink *sink, const NewsInput *input, NewsStory *story, GError **error);
+
+  /* Reports one bad row, entry or member; @raw is kept for the user. @line may be 0. */
+  gboolean (*refuse) (NewsSink *sink, const char *name, gint64 line, GBytes *raw,
+                      const char *reason, GError **error);
+
+  /* Has a slice of rows or an archive's member read as an input of its own, perhaps by another
+   * process, keeping the order. What cannot be read is refused there, and is no error here. */
+  gboolean (*defer) (NewsSink *sink, const NewsInput *input, GError **error);
+
+  const char *scratch_dir;
+};
+
+typedef struct
+{
+  const char *name;
+  gboolean (*accepts) (const NewsInput *input);
+  /* Fails with NEWS_ERROR_INCOMPLETE only for input that more bytes could make whole. */
+  gboolean (*read) (const NewsInput *input, NewsSink *sink, GError **error);
+} NewsReader;
+
+/* Tells the type, finds the reader and runs it. Gives each story its name, format and extension,
+ * unless the reader did, and tidies its text. */
+gboolean news_read (const NewsInput *input, NewsSink *sink, GError **error);
+
+/* Loads what readers need from disk. Called once, before the process is confined. */
+gboolean news_read_prepare (GError **error);

@@ -1,0 +1,57 @@
+project('newsfs', 'c',
+  version: '0.1.0',
+  license: 'GPL-3.0-or-later',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+python = find_program('python3')
+helper_dir = get_option('prefix') / get_option('libexecdir') / 'newsfs'
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-D_FILE_OFFSET_BITS=64',
+  '-DNEWS_VERSION="@0@"'.format(meson.project_version()),
+  '-DNEWS_HELPER_DIR="@0@"'.format(helper_dir),
+  '-Wno-missing-field-initializers',
+  '-Wmissing-prototypes',
+  '-Wshadow',
+  '-Wformat-security',
+  language: 'c',
+)
+
+# Headers are named from the top ("ingest/filer.h") or from src ("base/error.h").
+includes = include_directories('.', 'src')
+
+# Turns a file into the NUL-terminated array news_embedded_NAME_EXT (see base/embedded.h).
+embed = generator(python,
+  output: '@PLAINNAME@.c',
+  arguments: [meson.project_source_root() / 'scripts/build/embed.py', '@INPUT@', '@OUTPUT@'],
+)
+
+# Each layer may use only those above it.
+subdir('src/base')
+subdir('src/store')
+subdir('ingest')
+subdir('fs-layout')
+subdir('src/fuse')
+subdir('src/cli')
+
+# Three programs, so that a short command maps few libraries and parsers run apart from the store.
+newsfs = executable('newsfs', quick_command_sources,
+  dependencies: layout_dep,
+  install: true,
+)
+service = executable('newsfs-service', quick_command_sources, service_command_sources,
+  dependencies: service_deps,
+  install: true,
+  install_dir: helper_dir,
+)
+reader = executable('newsfs-reader', worker_sources,
+  dependencies: worker_deps,
+  install: true,
+  install_dir: helper_dir,
+)
+
+subdir('tests/unit')

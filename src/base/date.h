@@ -1,0 +1,34 @@
+/* Dates of publication. A day is the one on the publisher's own calendar, never converted. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct
+{
+  int day; /* yyyymmdd, or 0 for undated */
+  gboolean has_time;
+  int second; /* of that day, local */
+  gboolean has_zone;
+  int utc_offset; /* seconds east */
+} NewsDate;
+
+/* Reads a value that is one date, in any usual English, Chinese, ISO or mail spelling.
+ * Fails with NEWS_ERROR_INVALID, also for 03/04/2024 unless @order is "dmy" or "mdy". */
+gboolean news_date_parse (const char *text, const char *order, NewsDate *date, GError **error);
+
+/* Finds the first full, unambiguous date in the first @length bytes of running text. */
+gboolean news_date_find (const char *text, gsize length, const char *order, NewsDate *date);
+
+/* Returns: (transfer full) (nullable): "2024-03-02", or NULL if undated. */
+char *news_day_format (int day);
+
+/* Returns: (transfer full) (nullable): ISO 8601 with the zone if known, or NULL with no time. */
+char *news_date_format_time (const NewsDate *date);
+
+/* Seconds since 1970. No time means noon and no zone means UTC, so that the day shows right. */
+gint64 news_date_to_unix (const NewsDate *date);
+NewsDate news_date_from_unix (gint64 seconds, int utc_offset);
+
+/* Days since 1970, for differences, and back. */
+int news_day_to_count (int day);
+int news_day_from_count (int count);

@@ -1,0 +1,5 @@
+/* The programs that `newsfs` starts: newsfs-service and newsfs-reader. */
+#pragma once
+
+/* Returns: (transfer full): its path beside the running program, or else where it is installed. */
+char *news_helper_path (const char *name);

@@ -1,0 +1,25 @@
+#include "base/json.h"
+
+json_t *
+news_json_text (const char *text)
+{
+  if (text == NULL)
+    return json_null ();
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  return json_string_nocheck (valid);
+}
+
+json_t *
+news_json_texts (const GPtrArray *texts)
+{
+  json_t *array = json_array ();
+  for (guint i = 0; texts != NULL && i < texts->len; i++)
+    json_array_append_new (array, news_json_text (texts->pdata[i]));
+  return array;
+}
+
+char *
+news_json_line (const json_t *value)
+{
+  return json_dumps (value, JSON_ENCODE_ANY | JSON_REAL_PRECISION (10));
+}

@@ -1,0 +1,16 @@
+/* Small conveniences over jansson. */
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (json_t, json_decref)
+
+/* A string, or null for NULL. Bytes that are not UTF-8, as in a file's name, become U+FFFD. */
+json_t *news_json_text (const char *text);
+
+/* An array of the strings in @texts, which may be NULL. */
+json_t *news_json_texts (const GPtrArray *texts);
+
+/* Returns: (transfer full): @value on one line, without a newline. */
+char *news_json_line (const json_t *value);

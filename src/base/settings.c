@@ -1,0 +1,112 @@
+#include "base/settings.h"
+
+#include "base/error.h"
+
+const NewsSetting news_setting_table[] = {
+  /* The tree. */
+  { "language", NEWS_SETTING_CHOICE, "en", "en|zh",
+    "The language in which places and people are listed" },
+  { "tree.split", NEWS_SETTING_CHOICE, "off", "on|off",
+    "List large views in month or prefix levels" },
+
+  /* Reading. */
+  { "date.order", NEWS_SETTING_CHOICE, "ask", "ask|dmy|mdy",
+    "How to read 03/04/2024; ask leaves it undated, with a note" },
+
+  /* Filing. */
+  { "aliases", NEWS_SETTING_PATH, "", NULL, "A file of your own names for people" },
+
+  /* Comparing. */
+  { "threshold.m", NEWS_SETTING_FRACTION, "0.25", NULL, "Similarity under M is another event" },
+  { "threshold.n", NEWS_SETTING_FRACTION, "0.8", NULL,
+    "Similarity over N is a copy, unless most figures differ" },
+
+  /* The sensitive-word filter. */
+  { "filter.rules", NEWS_SETTING_PATH, "", NULL, "A file of sensitive words and allowed phrases" },
+  { "filter.hits", NEWS_SETTING_COUNT, "3", NULL, "This many hits send an item to quarantine" },
+
+  { NULL },
+};
+
+const NewsSetting *
+news_setting_find (const char *key, GError **error)
+{
+  for (const NewsSetting *setting = news_setting_table; setting->key != NULL; setting++)
+    if (g_ascii_strcasecmp (setting->key, key) == 0)
+      return setting;
+  news_fail (error, NEWS_ERROR_USAGE, "There is no setting \"%s\"; `newsfs config get` lists them",
+             key);
+  return NULL;
+}
+
+char *
+news_setting_check (const NewsSetting *setting, const char *value, GError **error)
+{
+  const char *expected = NULL;
+  char *end = NULL;
+  switch (setting->kind)
+    {
+    case NEWS_SETTING_CHOICE:
+      {
+        g_auto (GStrv) choices = g_strsplit (setting->choices, "|", -1);
+        if (!g_strv_contains ((const char *const *) choices, value))
+          expected = setting->choices;
+        break;
+      }
+    case NEWS_SETTING_COUNT:
+      if (!g_ascii_string_to_unsigned (value, 10, 1, G_MAXINT64, NULL, NULL))
+        expected = "a whole number from 1";
+      break;
+    case NEWS_SETTING_FRACTION:
+      {
+        double number = g_ascii_strtod (value, &end);
+        if (end == value || *end != '\0' || !(number >= 0 && number <= 1))
+          expected = "a number from 0 to 1";
+        break;
+      }
+    case NEWS_SETTING_PATH:
+      return *value != '\0' ? g_canonicalize_filename (value, NULL) : g_strdup ("");
+    case NEWS_SETTING_TEXT:
+    case NEWS_SETTING_SECRET:
+      break;
+    }
+  if (expected == NULL)
+    return g_strdup (value);
+  news_fail (error, NEWS_ERROR_USAGE, "%s takes %s, not \"%s\"", setting->key, expected, value);
+  return NULL;
+}
+
+NewsSettings *
+news_settings_new (void)
+{
+  return g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+}
+
+void
+news_settings_put (NewsSettings *settings, const char *key, const char *value)
+{
+  g_hash_table_replace (settings, g_strdup (key), g_strdup (value));
+}
+
+const char *
+news_settings_text (NewsSettings *settings, const char *key)
+{
+  const char *value = settings != NULL ? g_hash_table_lookup (settings, key) : NULL;
+  if (value != NULL)
+    return value;
+  const NewsSetting *setting = news_setting_find (key, NULL);
+  g_assert (setting != NULL);
+  return setting->fallback;
+}
+
+double
+news_settings_number (NewsSettings *settings, const char *key)
+{
+  return g_ascii_strtod (news_settings_text (settings, key), NULL);
+}
+
+gboolean
+news_settings_is_on (NewsSettings *settings, const char *key)
+{
+  return g_str_equal (news_settings_text (settings, key), "on");
+}

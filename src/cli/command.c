@@ -1,0 +1,101 @@
+#include "cli/command.h"
+
+#include <stdio.h>
+
+gboolean
+news_call_parse (NewsCall *call, const GOptionEntry *options, const char *usage,
+                 const char *description, guint min_args, guint max_args, GError **error)
+{
+  g_autofree char *program = g_strconcat ("newsfs ", call->name, NULL);
+  g_set_prgname (program);
+  g_autoptr (GOptionContext) context = g_option_context_new (usage);
+  g_option_context_set_summary (context, description);
+  if (options != NULL)
+    g_option_context_add_main_entries (context, options, NULL);
+
+  /* GOption takes the first word for the program's name; main() leaves a slot before the rest. */
+  int argc = call->n_args + 1;
+  char **argv = call->args - 1;
+  g_autoptr (GError) wrong = NULL;
+  if (!g_option_context_parse (context, &argc, &argv, &wrong))
+    return news_fail (error, NEWS_ERROR_USAGE, "%s; see `%s --help`", wrong->message, program);
+
+  /* It keeps "--" when an operand after it starts with a dash. */
+  call->n_args = 0;
+  gboolean separated = FALSE;
+  for (int i = 1; i < argc; i++)
+    if (!separated && g_str_equal (argv[i], "--"))
+      separated = TRUE;
+    else
+      call->args[call->n_args++] = argv[i];
+  call->args[call->n_args] = NULL;
+
+  if (call->n_args < min_args || call->n_args > max_args)
+    return news_fail (error, NEWS_ERROR_USAGE, "Usage: %s %s", program, usage);
+  return TRUE;
+}
+
+gboolean
+news_call_action (NewsCall *call, const NewsAction *actions, const char *usage,
+                  const char *description, GError **error)
+{
+  for (const NewsAction *action = actions; call->n_args > 0 && action->name != NULL; action++)
+    if (g_str_equal (action->name, call->args[0]))
+      {
+        g_autofree char *name = g_strjoin (" ", call->name, action->name, NULL);
+        call->name = g_intern_string (name);
+        call->args++;
+        call->n_args--;
+        return action->run (call, error);
+      }
+  /* No number of operands is right, so this gives the help or the usage. */
+  return news_call_parse (call, NULL, usage, description, 1, 0, error);
+}
+
+NewsStore *
+news_call_store (NewsCall *call, GError **error)
+{
+  if (call->store == NULL)
+    call->store = news_store_open (call->store_dir, error);
+  return call->store;
+}
+
+static void
+print_harmless (FILE *stream, const char *format, va_list arguments)
+{
+  g_autofree char *raw = g_strdup_vprintf (format, arguments);
+  g_autofree char *text = g_utf8_make_valid (raw, -1);
+  for (const char *next = text; *next != '\0'; next = g_utf8_next_char (next))
+    if (g_unichar_iscntrl (g_utf8_get_char (next)) && *next != '\n' && *next != '\t')
+      fputc ('?', stream);
+    else
+      fwrite_unlocked (next, 1, g_utf8_next_char (next) - next, stream);
+}
+
+void
+news_call_complain (NewsCall *call, const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  fputs ("newsfs: ", stderr);
+  print_harmless (stderr, format, arguments);
+  fputc ('\n', stderr);
+  va_end (arguments);
+  call->partly_failed = TRUE;
+}
+
+void
+news_print (const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  print_harmless (stdout, format, arguments);
+  va_end (arguments);
+}
+
+void
+news_print_json (const json_t *value)
+{
+  g_autofree char *line = news_json_line (value);
+  puts (line);
+}

@@ -1,0 +1,85 @@
+/* What every command is given, and the table of them. */
+#pragma once
+
+#include "base/json.h"
+#include "store/store.h"
+
+typedef struct
+{
+  const char *store_dir; /* absolute */
+  const char *name;
+  char **args; /* after news_call_parse(), the operands alone */
+  guint n_args;
+  NewsStore *store;
+  gboolean partly_failed; /* exit 1, though the command went on */
+} NewsCall;
+
+/* Takes the options out of the arguments, answers --help with @usage ("PATH…") and @description,
+ * and checks the number of operands; @max_args may be G_MAXUINT. @options may be NULL. */
+gboolean news_call_parse (NewsCall *call, const GOptionEntry *options, const char *usage,
+                          const char *description, guint min_args, guint max_args, GError **error);
+
+/* Opens the store on first use. Borrowed. */
+NewsStore *news_call_store (NewsCall *call, GError **error);
+
+/* Reports one failed input on stderr; the command goes on, and exits 1. */
+void news_call_complain (NewsCall *call, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+void news_print_json (const json_t *value);
+
+/* Prints text from the news with control characters made harmless for a terminal. */
+void news_print (const char *format, ...) G_GNUC_PRINTF (1, 2);
+
+/* NEWS_ERROR_USAGE exits 2, any other error 1. */
+typedef gboolean (*NewsCommandFunc) (NewsCall *call, GError **error);
+
+typedef struct
+{
+  const char *name;
+  NewsCommandFunc run;
+} NewsAction;
+
+/* Runs the action (`trash list`) that the first operand names and takes it off the arguments.
+ * @actions ends at a NULL name. */
+gboolean news_call_action (NewsCall *call, const NewsAction *actions, const char *usage,
+                           const char *description, GError **error);
+
+/* clang-format off */
+#define NEWS_COMMANDS(X) \
+  X (mount, "Show the store as a tree of files") \
+  X (unmount, "Take the tree away") \
+  X (add, "File news from files and folders") \
+  X (wait, "Wait until all that was dropped is dealt with") \
+  X (inspect, "Show what would be read from files, storing nothing") \
+  X (search, "Find items") \
+  X (show, "Show one item") \
+  X (edit, "Correct an item") \
+  X (rm, "Move items to the trash") \
+  X (restore, "Bring items back from the trash") \
+  X (trash, "List or empty the trash") \
+  X (quarantine, "Review what the sensitive-word filter holds") \
+  X (event, "Merge, split or rename events") \
+  X (unmerge, "Make an item's copies items again") \
+  X (favourite, "Keep bookmarks and saved keywords") \
+  X (habits, "See or clear what your reading has taught") \
+  X (subscribe, "Follow a query") \
+  X (feed, "Poll feeds for news") \
+  X (serve, "Serve the web reader and the HTTP API") \
+  X (user, "Manage accounts") \
+  X (import, "Load tables from other systems") \
+  X (report, "Count and analyse") \
+  X (export, "Write Hive tables or a BagIt bag") \
+  X (status, "Show counts, the queue and problems") \
+  X (config, "Get or change settings") \
+  X (check, "Verify the store") \
+  X (reindex, "Derive everything again") \
+  X (backup, "Copy the store while it runs") \
+  X (index, "Print the sorted table of feature strings") \
+  X (blobs, "Move originals and renditions between disk and S3") \
+  X (worker, "Convert files for a cluster")
+
+/* Weak: `newsfs` links only the quick commands, and hands the rest to `newsfs-service`. */
+#define NEWS_DECLARE_COMMAND(name, summary) \
+  gboolean news_command_##name (NewsCall *call, GError **error) __attribute__ ((weak));
+NEWS_COMMANDS (NEWS_DECLARE_COMMAND)
+/* clang-format on */

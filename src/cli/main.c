@@ -1,0 +1,129 @@
+#include "base/helper.h"
+#include "cli/command.h"
+#include "store/watch.h"
+
+#include <locale.h>
+#include <stdio.h>
+#include <unistd.h>
+
+typedef struct
+{
+  const char *name;
+  const char *summary;
+  NewsCommandFunc run;
+} Command;
+
+#define COMMAND_ROW(name, summary) { #name, summary, news_command_##name },
+static const Command commands[] = { NEWS_COMMANDS (COMMAND_ROW) };
+
+static void
+print_help (FILE *stream)
+{
+  fputs ("Usage: newsfs [--store DIR] COMMAND [ARGUMENT…]\n\n"
+         "A news archive that is a filesystem.\n\nCommands:\n",
+         stream);
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    fprintf (stream, "  %-11s %s\n", commands[i].name, commands[i].summary);
+  fputs ("\nThe store is DIR, else $NEWSFS_STORE, else $XDG_DATA_HOME/newsfs, and is made on first "
+         "use.\n"
+         "`newsfs COMMAND --help` tells more.\n",
+         stream);
+}
+
+/* Takes --store out of @args, wherever it stands before "--". */
+static char *
+take_store_dir (GPtrArray *args, GError **error)
+{
+  const char *dir = g_getenv ("NEWSFS_STORE");
+  for (guint i = 0; i < args->len && !g_str_equal (args->pdata[i], "--");)
+    {
+      const char *arg = args->pdata[i];
+      if (!g_str_equal (arg, "--store") && !g_str_has_prefix (arg, "--store="))
+        {
+          i++;
+          continue;
+        }
+      g_ptr_array_remove_index (args, i);
+      if (strchr (arg, '=') != NULL)
+        dir = strchr (arg, '=') + 1;
+      else
+        dir = i < args->len ? g_ptr_array_remove_index (args, i) : "";
+      if (*dir == '\0')
+        {
+          news_fail (error, NEWS_ERROR_USAGE, "--store needs a folder");
+          return NULL;
+        }
+    }
+  if (dir == NULL || *dir == '\0')
+    return g_build_filename (g_get_user_data_dir (), "newsfs", NULL);
+  return g_canonicalize_filename (dir, NULL);
+}
+
+static gboolean
+hand_to_service (char **argv, GError **error)
+{
+  g_autofree char *service = news_helper_path ("newsfs-service");
+  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+  if (g_strcmp0 (service, program) == 0)
+    return news_fail (error, NEWS_ERROR_FAILED, "This build lacks that command");
+  execv (service, argv);
+  return news_fail_errno (error, "Cannot run %s", service);
+}
+
+static gboolean
+run (NewsCall *call, GPtrArray *args, char **argv, GError **error)
+{
+  if (args->len > 1 && g_str_equal (args->pdata[0], "help"))
+    {
+      args->pdata[0] = args->pdata[1];
+      args->pdata[1] = "--help";
+    }
+  call->name = args->pdata[0];
+  call->n_args = args->len - 1;
+  g_ptr_array_add (args, NULL);
+  call->args = (char **) args->pdata + 1;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    if (g_str_equal (commands[i].name, call->name))
+      return commands[i].run != NULL ? commands[i].run (call, error)
+                                     : hand_to_service (argv, error);
+
+  if (g_str_equal (call->name, "--version"))
+    puts ("newsfs " NEWS_VERSION);
+  else if (g_strv_contains ((const char *[]){ "--help", "-h", "help", NULL }, call->name))
+    print_help (stdout);
+  else
+    return news_fail (error, NEWS_ERROR_USAGE, "There is no command \"%s\"; see `newsfs --help`",
+                      call->name);
+  return TRUE;
+}
+
+int
+main (int argc, char **argv)
+{
+  /* Arguments and output are UTF-8 whatever the locale, so that cron and a terminal agree. */
+  setlocale (LC_CTYPE, "C.UTF-8");
+
+  g_autoptr (GPtrArray) args = g_ptr_array_new ();
+  for (int i = 1; i < argc; i++)
+    g_ptr_array_add (args, argv[i]);
+
+  g_autoptr (GError) error = NULL;
+  g_autofree char *store_dir = take_store_dir (args, &error);
+  if (store_dir != NULL && args->len == 0)
+    {
+      print_help (stderr);
+      return 2;
+    }
+
+  NewsCall call = { .store_dir = store_dir };
+  if (store_dir != NULL && run (&call, args, argv, &error) && fflush (stdout) != 0)
+    news_fail_errno (&error, "Cannot write the output");
+  g_clear_pointer (&call.store, news_store_close);
+  if (news_store_process_has_written ())
+    news_watch_sync (store_dir);
+
+  if (error != NULL)
+    news_call_complain (&call, "%s", error->message);
+  return g_error_matches (error, NEWS_ERROR, NEWS_ERROR_USAGE) ? 2 : call.partly_failed;
+}

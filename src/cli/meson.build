@@ -1,0 +1,14 @@
+# These need only the catalogue and start in a few milliseconds.
+quick_command_sources = files(
+  'command.c',
+  'main.c',
+)
+
+service_command_sources = files(
+)
+
+service_deps = [
+  ingest_dep,
+  layout_dep,
+  fuse_dep,
+]

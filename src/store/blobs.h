@@ -1,0 +1,40 @@
+/* Originals and renditions, by their SHA-256. Small ones are rows; large ones are files. */
+#pragma once
+
+#include "base/story.h"
+#include "store/store.h"
+
+/* An original up to this size travels in the story and is kept in the catalogue. */
+#define NEWS_INLINE_LIMIT (256 * 1024)
+
+/* Returns: (transfer full): a folder on the store's disk for this process's files in the making.
+ * The next writer to open the store clears what a dead process left there. */
+char *news_blobs_scratch_dir (NewsStore *store, GError **error);
+
+/* Hashes and syncs a story's parts and original, which is slow and needs no transaction. The story
+ * has `original` or a part of that name. Files in the scratch folder are moved; others are linked
+ * if they are in the store, and else copied. */
+gboolean news_blobs_stage (NewsStore *store, NewsStory *story, GError **error);
+
+/* The part that views list: "full.jpg", "high.mp3", "hd.flv"; NULL for text. */
+const char *news_best_part (NewsType type);
+
+/* The size of a version's rendition or "original". NEWS_ERROR_NOT_FOUND if it has no such part. */
+gboolean news_part_size (NewsStore *store, gint64 version, const char *name, guint64 *size,
+                         GError **error);
+
+/* An open blob. It outlives the store's handle, and reads may come from any thread. */
+typedef struct NewsBlob NewsBlob;
+
+NewsBlob *news_part_open (NewsStore *store, gint64 version, const char *name, GError **error);
+NewsBlob *news_blob_new_from_bytes (GBytes *bytes);
+void news_blob_close (NewsBlob *blob);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsBlob, news_blob_close)
+
+guint64 news_blob_size (NewsBlob *blob);
+
+/* A borrowed descriptor to splice from, or -1 if the blob is not a local file. */
+int news_blob_fd (NewsBlob *blob);
+
+/* Gives fewer than @size bytes only at the end; -1 on error. */
+gssize news_blob_read (NewsBlob *blob, void *buffer, gsize size, guint64 offset, GError **error);

@@ -1,0 +1,10 @@
+#include "store/schema.h"
+
+#include "base/embedded.h"
+
+NEWS_EMBEDDED (items_sql);
+
+const char *const news_schema[] = {
+  news_embedded_items_sql,
+  NULL,
+};

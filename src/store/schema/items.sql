@@ -1,0 +1,134 @@
+-- The truth is `blobs` (originals), `versions` (which item holds what) and `corrections`.
+-- The columns of `items`, the tags and their sets are derived from those.
+
+CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE blobs (
+  blob INTEGER PRIMARY KEY,
+  hash BLOB NOT NULL,         -- SHA-256 of the content
+  short_hash INTEGER NOT NULL,-- its first bytes: a small index that takes random writes
+  size INTEGER NOT NULL,
+  location INTEGER NOT NULL,  -- 0 in `data`, as zstd; 1 a file in blobs/; 2 on S3
+  data BLOB
+);
+CREATE INDEX blobs_by_hash ON blobs (short_hash);
+
+CREATE TABLE items (
+  item INTEGER PRIMARY KEY AUTOINCREMENT,
+  type INTEGER NOT NULL,
+  state INTEGER NOT NULL,
+  day INTEGER NOT NULL,
+  moment INTEGER NOT NULL,    -- Unix time of publication, or of arrival if undated
+  edits INTEGER NOT NULL,     -- changes of content
+  content INTEGER NOT NULL,   -- a hash of the content, to notice them
+  arrived INTEGER NOT NULL,
+  size INTEGER NOT NULL,
+  stars INTEGER NOT NULL,
+  own_stars INTEGER NOT NULL, -- the user's or the wire's; 0 leaves them to the event's coverage
+  event INTEGER NOT NULL,
+  version INTEGER NOT NULL,
+  copies INTEGER NOT NULL,
+  tone INTEGER NOT NULL,
+  title TEXT NOT NULL,
+  tags BLOB NOT NULL          -- varints, ascending, at every level
+);
+CREATE INDEX items_by_event ON items (event);
+CREATE INDEX hidden_items ON items (state) WHERE state != 0;
+
+CREATE TABLE versions (
+  version INTEGER PRIMARY KEY AUTOINCREMENT,
+  item INTEGER NOT NULL,
+  original INTEGER NOT NULL,  -- blob
+  arrived INTEGER NOT NULL,
+  source TEXT,
+  ref TEXT,
+  keyed INTEGER NOT NULL,     -- `ref` is the source's own id
+  day INTEGER NOT NULL
+);
+CREATE INDEX versions_by_item ON versions (item);
+CREATE INDEX versions_by_original ON versions (original);
+CREATE INDEX versions_by_key ON versions (source, ref) WHERE keyed;
+
+-- Each version's story, packed and compressed. Apart, so that scans of `versions` stay small.
+CREATE TABLE records (version INTEGER PRIMARY KEY, record BLOB NOT NULL);
+
+CREATE TABLE renditions (
+  version INTEGER NOT NULL,
+  name TEXT NOT NULL,
+  blob INTEGER NOT NULL,
+  PRIMARY KEY (version, name)
+) WITHOUT ROWID;
+CREATE INDEX renditions_by_blob ON renditions (blob);
+
+CREATE TABLE corrections (
+  item INTEGER NOT NULL,
+  field TEXT NOT NULL,
+  value TEXT NOT NULL,
+  at INTEGER NOT NULL,
+  PRIMARY KEY (item, field)
+) WITHOUT ROWID;
+
+-- Why an item is hidden. It may have several holds, and shows when none is left.
+CREATE TABLE holds (
+  item INTEGER NOT NULL,
+  state INTEGER NOT NULL,
+  at INTEGER NOT NULL,
+  until INTEGER,              -- an embargo's end
+  reason TEXT,
+  PRIMARY KEY (item, state)
+) WITHOUT ROWID;
+CREATE INDEX holds_by_end ON holds (until) WHERE until IS NOT NULL;
+
+-- Originals that were purged, so that a poll or a repeated load does not bring them back.
+CREATE TABLE purged (hash BLOB PRIMARY KEY) WITHOUT ROWID;
+
+CREATE TABLE events (
+  event INTEGER PRIMARY KEY AUTOINCREMENT,
+  merged_into INTEGER,
+  name TEXT NOT NULL DEFAULT '',
+  named INTEGER NOT NULL DEFAULT 0, -- by a user or a source, and not after its first item
+  began INTEGER NOT NULL DEFAULT 0,
+  ended INTEGER NOT NULL DEFAULT 0,
+  items INTEGER NOT NULL DEFAULT 0, -- visible
+  sources INTEGER NOT NULL DEFAULT 0,
+  media INTEGER NOT NULL DEFAULT 0, -- how many of the four types
+  stars INTEGER NOT NULL DEFAULT 1
+);
+CREATE INDEX events_by_beginning ON events (began) WHERE items > 0;
+
+-- Keys that tie stories to one event: packages, mails, stated event names.
+CREATE TABLE event_keys (key TEXT PRIMARY KEY, event INTEGER NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE tags (
+  tag INTEGER PRIMARY KEY AUTOINCREMENT,
+  facet INTEGER NOT NULL,
+  parent INTEGER NOT NULL,
+  key TEXT NOT NULL,
+  english TEXT,               -- of the last level, where that is not as in the key
+  chinese TEXT,
+  items INTEGER NOT NULL DEFAULT 0 -- visible
+);
+CREATE UNIQUE INDEX tags_by_key ON tags (facet, key);
+CREATE INDEX tags_by_parent ON tags (facet, parent);
+
+CREATE TABLE spellings (
+  folded TEXT NOT NULL,
+  tag INTEGER NOT NULL,
+  PRIMARY KEY (folded, tag)
+) WITHOUT ROWID;
+
+-- A tag's visible items as Roaring bitmaps of 65,536 item numbers each. Tag 0 is every item.
+CREATE TABLE tag_sets (
+  slot INTEGER PRIMARY KEY,   -- tag << 16 | item >> 16
+  bitmap BLOB NOT NULL
+);
+
+CREATE TABLE history (
+  change INTEGER PRIMARY KEY,
+  at INTEGER NOT NULL,
+  item INTEGER NOT NULL,
+  state INTEGER NOT NULL,
+  event INTEGER NOT NULL,
+  copies INTEGER NOT NULL,
+  tags BLOB NOT NULL
+);

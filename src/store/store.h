@@ -1,0 +1,39 @@
+/* A store: one folder with a SQLite catalogue and content-addressed blobs.
+ *
+ * A handle belongs to one thread at a time; open one for each. Readers never wait. Functions that
+ * write need news_store_begin() first, unless they say otherwise. */
+#pragma once
+
+#include "base/error.h"
+#include "base/settings.h"
+
+typedef struct NewsStore NewsStore;
+
+/* Makes the store on first use, migrates an older format and refuses a newer one. */
+NewsStore *news_store_open (const char *dir, GError **error);
+void news_store_close (NewsStore *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsStore, news_store_close)
+
+const char *news_store_dir (NewsStore *store);
+
+/* A write transaction; it waits its turn. The commit is durable, and tells the watchers. */
+gboolean news_store_begin (NewsStore *store, GError **error);
+gboolean news_store_commit (NewsStore *store, GError **error);
+void news_store_rollback (NewsStore *store);
+
+/* Commits if @succeeded, else rolls back. Returns whether it committed. */
+gboolean news_store_finish (NewsStore *store, gboolean succeeded, GError **error);
+
+/* Whether any handle in this process has committed. */
+gboolean news_store_process_has_written (void);
+
+/* Reads between these two see one state of the store, and cost less. They nest. */
+void news_store_begin_reading (NewsStore *store);
+void news_store_end_reading (NewsStore *store);
+
+/* Differs from its last value when another handle has committed, or this one has rolled back. */
+gint64 news_store_outside_changes (NewsStore *store);
+
+/* Borrowed; stays valid until the handle is closed, and is up to date as of this call. */
+NewsSettings *news_store_settings (NewsStore *store);
+gboolean news_store_set (NewsStore *store, const char *key, const char *value, GError **error);

@@ -1,0 +1,18 @@
+"""Fixtures that drive the built program as a user would. NEWSFS_BUILD names another build folder."""
+
+import pytest
+
+from driver import Newsfs
+
+
+@pytest.fixture
+def newsfs(tmp_path):
+    """The command, on a store of its own."""
+    return Newsfs(tmp_path / "store")
+
+
+@pytest.fixture
+def mount(newsfs, tmp_path):
+    """That store's tree, really mounted."""
+    with newsfs.mounted(tmp_path / "mount") as point:
+        yield point

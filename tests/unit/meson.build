@@ -1,0 +1,7 @@
+# test-NAME.c and the layer that it tests.
+unit_tests = {
+}
+
+foreach name, layer : unit_tests
+  test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: layer), timeout: 300)
+endforeach
