@@ -19,7 +19,14 @@ base_sources += files(
 
 # Folding and search terms.
 base_sources += files(
+  'fold.c',
 )
+fold_table = executable('fold-table', meson.project_source_root() / 'scripts/build/fold-table.c',
+  dependencies: [dependency('glib-2.0', native: true), dependency('icu-i18n', native: true)],
+  include_directories: includes,
+  native: true,
+)
+base_sources += custom_target(output: 'fold-table.c', command: [fold_table, '@OUTPUT@'])
 
 base_dep = declare_dependency(
   link_with: static_library('base', base_sources, dependencies: base_deps, include_directories: includes),
