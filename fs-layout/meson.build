@@ -3,6 +3,7 @@ layout_deps = [
 ]
 
 layout_sources = files(
+  'naming.c',
 )
 
 layout_dep = declare_dependency(
