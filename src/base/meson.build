@@ -8,6 +8,7 @@ base_sources = files(
   'error.c',
   'helper.c',
   'json.c',
+  'media-print.c',
   'settings.c',
   'story.c',
   'varint.c',

@@ -1,0 +1,437 @@
+#include "base/media-print.h"
+
+#include "base/varint.h"
+
+#include <math.h>
+#include <string.h>
+
+#define PRINT_VERSION 1
+
+/* Packing. */
+
+GBytes *
+news_media_print_pack (const NewsMediaPrint *print)
+{
+  GString *out = g_string_new (NULL);
+  const guint numbers[] = { PRINT_VERSION,       print->width,        print->height,
+                            print->milliseconds, print->moment_scale, print->slot_scale };
+  for (gsize i = 0; i < G_N_ELEMENTS (numbers); i++)
+    news_put_number (out, numbers[i]);
+  news_put_run (out, print->picture, print->picture != NULL ? sizeof *print->picture : 0);
+  news_put_run (out, print->moments, print->n_moments * sizeof *print->moments);
+  news_put_run (out, print->slots, print->n_slots * sizeof *print->slots);
+  news_put_run (out, print->spectrum, print->n_slots > 0 ? NEWS_PRINT_BINS : 0);
+  return g_string_free_to_bytes (out);
+}
+
+static const void *
+next_array (NewsCursor *cursor, gsize element_size, guint most, guint *count)
+{
+  NewsCursor run = news_cursor_run (cursor);
+  *count = MIN (news_cursor_left (&run) / element_size, most);
+  return *count > 0 ? run.next : NULL;
+}
+
+static gboolean
+unpack (GBytes *bytes, NewsMediaPrint *print)
+{
+  if (bytes == NULL)
+    return FALSE;
+  NewsCursor cursor = news_cursor (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
+  if (news_cursor_number (&cursor) != PRINT_VERSION)
+    return FALSE;
+  guint one;
+  print->width = news_cursor_number (&cursor);
+  print->height = news_cursor_number (&cursor);
+  print->milliseconds = news_cursor_number (&cursor);
+  print->moment_scale = news_cursor_number (&cursor);
+  print->slot_scale = news_cursor_number (&cursor);
+  print->picture = next_array (&cursor, sizeof *print->picture, 1, &one);
+  print->moments
+      = next_array (&cursor, sizeof *print->moments, NEWS_PRINT_MOMENTS_MAX, &print->n_moments);
+  print->slots = next_array (&cursor, sizeof *print->slots, NEWS_PRINT_SLOTS_MAX, &print->n_slots);
+  print->spectrum = next_array (&cursor, NEWS_PRINT_BINS, 1, &one);
+  return !cursor.damaged && (print->slots == NULL) == (print->spectrum == NULL)
+         && print->moment_scale < 24 && print->slot_scale < 24;
+}
+
+/* Pictures and moments. */
+
+static int
+contrast (const guint8 *cells, guint count)
+{
+  int low = 255, high = 0;
+  for (guint i = 0; i < count; i++)
+    {
+      low = MIN (low, cells[i]);
+      high = MAX (high, cells[i]);
+    }
+  return high - low;
+}
+
+static gboolean
+is_visible (const NewsMediaPrint *print)
+{
+  const int least = 16;
+  if (print->picture != NULL)
+    return contrast (print->picture->luma, sizeof print->picture->luma) >= least;
+  for (guint i = 0; i < print->n_moments; i++)
+    if (contrast (print->moments[i].high, NEWS_PRINT_MOMENT_CELLS) >= least)
+      return TRUE;
+  return FALSE;
+}
+
+/* The largest step from a cell to a neighbour. */
+static int
+edge_at (const guint8 *cells, int side, int at)
+{
+  int x = at % side, y = at / side, edge = 0;
+  for (int v = MAX (y - 1, 0); v <= MIN (y + 1, side - 1); v++)
+    for (int u = MAX (x - 1, 0); u <= MIN (x + 1, side - 1); u++)
+      edge = MAX (edge, ABS (cells[v * side + u] - cells[at]));
+  return edge;
+}
+
+static guint
+shortest_side (const NewsMediaPrint *a, const NewsMediaPrint *b)
+{
+  return MAX (1, MIN (MIN (a->width, a->height), MIN (b->width, b->height)));
+}
+
+static gboolean
+same_shape (const NewsMediaPrint *a, const NewsMediaPrint *b)
+{
+  double one = (double) a->width * b->height, other = (double) b->width * a->height;
+  return fabs (one - other) <= one * (0.01 + 2.0 / shortest_side (a, b));
+}
+
+/* One cell that differs is enough to tell two slides apart. Resizing moves edges by a part of a
+ * pixel and compression blurs blocks, so the slack grows as cells cover fewer pixels. */
+static gboolean
+same_cells (const NewsPrintMoment *a, const NewsPrintMoment *b, guint pixels)
+{
+  double coarseness = MIN (1.0, (double) NEWS_PRINT_MOMENT_SIDE / pixels);
+  for (int i = 0; i < NEWS_PRINT_MOMENT_CELLS; i++)
+    {
+      int gap = MAX (a->low[i] - b->high[i], b->low[i] - a->high[i]);
+      int motion = MAX (a->high[i] - a->low[i], b->high[i] - b->low[i]);
+      double slack = 6 + 20 * coarseness + motion / 2.0;
+      if (gap > slack
+          && gap > slack + (0.04 + coarseness) * edge_at (a->high, NEWS_PRINT_MOMENT_SIDE, i))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+same_moments (const NewsMediaPrint *a, const NewsMediaPrint *b)
+{
+  guint scale = MAX (a->moment_scale, b->moment_scale);
+  guint step_a = 1U << (scale - a->moment_scale), step_b = 1U << (scale - b->moment_scale);
+  for (guint i = 0, j = 0; i < a->n_moments && j < b->n_moments; i += step_a, j += step_b)
+    if (!same_cells (&a->moments[i], &b->moments[j], shortest_side (a, b)))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+same_grid (const guint8 *a, const guint8 *b, int side, guint pixels, double base)
+{
+  double coarseness = MIN (1.0, (double) side / pixels);
+  double slack = base + 16 * coarseness;
+  for (int i = 0; i < side * side; i++)
+    {
+      int gap = ABS (a[i] - b[i]);
+      if (gap > slack && gap > slack + 0.7 * coarseness * edge_at (a, side, i))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+same_picture (const NewsMediaPrint *a, const NewsMediaPrint *b)
+{
+  const NewsPrintPicture *one = a->picture, *other = b->picture;
+  guint pixels = shortest_side (a, b);
+  return same_grid (one->luma, other->luma, NEWS_PRINT_LUMA_SIDE, pixels, 4)
+         && same_grid (one->chroma[0], other->chroma[0], NEWS_PRINT_CHROMA_SIDE, pixels, 7)
+         && same_grid (one->chroma[1], other->chroma[1], NEWS_PRINT_CHROMA_SIDE, pixels, 7);
+}
+
+/* Sound. */
+
+guint8
+news_print_level (double power)
+{
+  return power > 1e-12 ? MIN (255, lround (20 * log10 (power) + 240)) : 0;
+}
+
+double
+news_print_power (guint8 level)
+{
+  return exp ((level - 240) * (G_LN10 / 20));
+}
+
+static double
+total_power (const guint8 *levels, guint count)
+{
+  double sum = 0;
+  for (guint i = 0; i < count; i++)
+    sum += news_print_power (levels[i]);
+  return sum;
+}
+
+static gboolean
+is_audible (const NewsMediaPrint *print)
+{
+  return print->spectrum != NULL && total_power (print->spectrum, NEWS_PRINT_BINS) > 1e-7;
+}
+
+/* Decibels against the whole, so that volume does not count. Encoders do as they please with what
+ * is far below the whole, so that is levelled out. */
+static float
+relative_db (double power, double whole)
+{
+  return 10 * log10 (power / whole + 1e-3);
+}
+
+static gboolean
+same_spectrum (const NewsMediaPrint *a, const NewsMediaPrint *b)
+{
+  double whole_a = total_power (a->spectrum, NEWS_PRINT_BINS);
+  double whole_b = total_power (b->spectrum, NEWS_PRINT_BINS);
+  for (guint i = 0; i < NEWS_PRINT_BINS; i++)
+    if (fabsf (relative_db (news_print_power (a->spectrum[i]), whole_a)
+               - relative_db (news_print_power (b->spectrum[i]), whole_b))
+        > 3.5)
+      return FALSE;
+  return TRUE;
+}
+
+/* Returns: (transfer full): each band's course at @scale, smoothed, in relative decibels. */
+static float *
+contour (const NewsMediaPrint *print, guint scale, int *length)
+{
+  static const double weights[] = { 1, 2, 3, 2, 1 };
+  guint group = 1U << (scale - print->slot_scale);
+  int n = *length = print->n_slots / group;
+  g_autofree double *power = g_new0 (double, (n + 4) * NEWS_PRINT_BANDS);
+  double whole = 0;
+  for (guint i = 0; i < n * group; i++)
+    for (int band = 0; band < NEWS_PRINT_BANDS; band++)
+      {
+        double value = news_print_power (print->slots[i].bands[band]);
+        power[(i / group + 2) * NEWS_PRINT_BANDS + band] += value;
+        whole += value / n;
+      }
+
+  float *course = g_new (float, (n + 1) * NEWS_PRINT_BANDS);
+  for (int i = 0; i < n * NEWS_PRINT_BANDS; i++)
+    {
+      double sum = 0;
+      for (gsize k = 0; k < G_N_ELEMENTS (weights); k++)
+        sum += weights[k] / 9 * power[i + k * NEWS_PRINT_BANDS];
+      course[i] = relative_db (sum, whole);
+    }
+  return course;
+}
+
+/* The difference must be small beside how much the sound itself moves; else any two stretches of
+ * steady noise would pass. */
+static gboolean
+same_passage (const float *a, const float *b, int length)
+{
+  double difference = 0, movement = 0;
+  for (int band = 0; band < NEWS_PRINT_BANDS; band++)
+    {
+      double sum = 0, squares = 0;
+      for (int i = band; i < length * NEWS_PRINT_BANDS; i += NEWS_PRINT_BANDS)
+        {
+          double middle = (a[i] + b[i]) / 2;
+          difference += (a[i] - b[i]) * (a[i] - b[i]);
+          sum += middle;
+          squares += middle * middle;
+        }
+      movement += MAX (0, squares - sum * sum / length);
+    }
+  int count = length * NEWS_PRINT_BANDS;
+  return sqrt (difference / count) <= 0.6 + 0.3 * sqrt (movement / count);
+}
+
+static gboolean
+same_contour (const float *a, const float *b, int length)
+{
+  const int passage = 32, rim = 3; /* encoders pad and fade the ends */
+  for (int at = rim; at < length - rim; at += passage)
+    {
+      int start = MAX (rim, MIN (at, length - rim - passage)) * NEWS_PRINT_BANDS;
+      if (!same_passage (a + start, b + start, MIN (passage, length - 2 * rim)))
+        return FALSE;
+    }
+  return length > 0;
+}
+
+static gboolean
+same_sound (const NewsMediaPrint *a, const NewsMediaPrint *b)
+{
+  if (!same_spectrum (a, b))
+    return FALSE;
+  guint scale = MAX (a->slot_scale, b->slot_scale);
+  int n_a, n_b;
+  g_autofree float *one = contour (a, scale, &n_a);
+  g_autofree float *other = contour (b, scale, &n_b);
+  /* Each encoder may have put some silence in front. */
+  int most_shift = MIN (6 >> scale, MIN (n_a, n_b) / 4);
+  for (int shift = 0; shift <= most_shift; shift++)
+    if (same_contour (one + shift * NEWS_PRINT_BANDS, other, MIN (n_a - shift, n_b))
+        || same_contour (one, other + shift * NEWS_PRINT_BANDS, MIN (n_a, n_b - shift)))
+      return TRUE;
+  return FALSE;
+}
+
+/* The verdict. */
+
+static guint
+length_slack (guint milliseconds)
+{
+  return MIN (1000, 300 + milliseconds / 1000);
+}
+
+gboolean
+news_media_print_same (GBytes *one, GBytes *other)
+{
+  NewsMediaPrint a, b;
+  if (!unpack (one, &a) || !unpack (other, &b) || (a.picture == NULL) != (b.picture == NULL)
+      || (a.moments == NULL) != (b.moments == NULL) || !same_shape (&a, &b))
+    return FALSE;
+  if (a.picture != NULL)
+    return is_visible (&a) && is_visible (&b) && same_picture (&a, &b);
+
+  guint shorter = MIN (a.milliseconds, b.milliseconds);
+  if (MAX (a.milliseconds, b.milliseconds) - shorter > length_slack (shorter)
+      || !same_moments (&a, &b))
+    return FALSE;
+  if (is_audible (&a) && is_audible (&b))
+    return same_sound (&a, &b);
+  return !is_audible (&a) && !is_audible (&b) && is_visible (&a) && is_visible (&b);
+}
+
+/* Keys: the signs of fixed random projections of a rough sketch. A copy can differ only in signs
+ * that were close to zero, so every choice for the closest few is a key. */
+
+#define SKETCH_SIDE 8
+#define SKETCH_SIZE (SKETCH_SIDE * SKETCH_SIDE)
+#define DOUBTFUL_BITS 3
+
+static void
+centre (double *values, int count)
+{
+  double mean = 0;
+  for (int i = 0; i < count; i++)
+    mean += values[i] / count;
+  for (int i = 0; i < count; i++)
+    values[i] -= mean;
+}
+
+static void
+sketch_cells (const guint8 *cells, int side, double *sketch)
+{
+  int block = side / SKETCH_SIDE;
+  for (int i = 0; i < side * side; i++)
+    sketch[i / side / block * SKETCH_SIDE + i % side / block] += cells[i];
+  centre (sketch, SKETCH_SIZE);
+}
+
+/* Half is the spectrum, and half the loudness of equal parts. */
+static void
+sketch_sound (const NewsMediaPrint *print, double *sketch)
+{
+  enum
+  {
+    PARTS = 16,
+    BINS = NEWS_PRINT_BINS / PARTS
+  };
+  double whole = total_power (print->spectrum, NEWS_PRINT_BINS);
+  guint parts = CLAMP (print->n_slots / 32, 1, PARTS);
+  for (guint i = 0; i < PARTS; i++)
+    sketch[i] = relative_db (total_power (print->spectrum + i * BINS, BINS), whole);
+  for (guint i = 0; i < parts; i++)
+    {
+      guint from = i * print->n_slots / parts, to = (i + 1) * print->n_slots / parts;
+      double power = 0;
+      for (guint slot = from; slot < to; slot++)
+        power += total_power (print->slots[slot].bands, NEWS_PRINT_BANDS) / (to - from);
+      sketch[PARTS + i] = 8 * log10 (power / whole + 0.1);
+    }
+  centre (sketch, PARTS);
+}
+
+static guint64
+scramble (guint64 x)
+{
+  x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
+  x = (x ^ x >> 27) * 0x94d049bb133111eb;
+  return x ^ x >> 31;
+}
+
+static guint
+add_keys (const double *sketch, int n_bits, guint64 family, guint64 *keys)
+{
+  double certainty[32];
+  guint64 signs = 0;
+  for (int bit = 0; bit < n_bits; bit++)
+    {
+      double sum = 0;
+      for (int i = 0; i < SKETCH_SIZE; i++)
+        sum += sketch[i] * (gint16) scramble (1 + bit * SKETCH_SIZE + i);
+      signs |= (guint64) (sum > 0) << bit;
+      certainty[bit] = fabs (sum);
+    }
+
+  guint count = 1;
+  keys[0] = family << 32 | signs;
+  for (int round = 0; round < DOUBTFUL_BITS; round++, count *= 2)
+    {
+      int weakest = 0;
+      for (int bit = 1; bit < n_bits; bit++)
+        if (certainty[bit] < certainty[weakest])
+          weakest = bit;
+      certainty[weakest] = INFINITY;
+      for (guint i = 0; i < count; i++)
+        keys[count + i] = keys[i] ^ (guint64) 1 << weakest;
+    }
+  for (guint i = 0; i < count; i++)
+    keys[i] = scramble (keys[i]);
+  return count;
+}
+
+guint
+news_media_print_keys (GBytes *bytes, guint64 keys[NEWS_MEDIA_KEYS_MAX])
+{
+  NewsMediaPrint print;
+  double sketch[SKETCH_SIZE] = { 0 };
+  if (!unpack (bytes, &print) || (!is_audible (&print) && !is_visible (&print)))
+    return 0;
+  if (print.picture != NULL)
+    {
+      sketch_cells (print.picture->luma, NEWS_PRINT_LUMA_SIDE, sketch);
+      return add_keys (sketch, 32, 0, keys);
+    }
+
+  if (is_audible (&print))
+    sketch_sound (&print, sketch);
+  else
+    for (guint i = 0; i < MIN (print.n_moments, NEWS_PRINT_MOMENTS_MAX / 2); i++)
+      {
+        sketch_cells (print.moments[i].low, NEWS_PRINT_MOMENT_SIDE, sketch);
+        sketch_cells (print.moments[i].high, NEWS_PRINT_MOMENT_SIDE, sketch);
+      }
+
+  /* The length is part of the key; one near the edge of a span is filed under both. */
+  const guint span = 2100, reach = length_slack (print.milliseconds) / 2 + 1;
+  guint count = 0;
+  for (guint64 at = (print.milliseconds + span - reach) / span;
+       at <= (print.milliseconds + span + reach) / span && count < NEWS_MEDIA_KEYS_MAX; at++)
+    count += add_keys (sketch, 18, (at + 1) * 2 + (print.moments != NULL), keys + count);
+  return count;
+}

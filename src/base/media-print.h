@@ -1,0 +1,76 @@
+/* Media prints: what a picture, recording or clip looks and sounds like, for finding its copies.
+ *
+ * A print survives resizing and encoding again, but not cropping, trimming or an overlay. Keys
+ * only find candidates; news_media_print_same() decides, and in doubt it says no. A print is 4 KB
+ * for a picture and at most 82 KB for a clip of any length; comparing two takes milliseconds at
+ * worst. */
+#pragma once
+
+#include <glib.h>
+
+#define NEWS_MEDIA_KEYS_MAX 16
+
+/* Fills @keys so that copies share at least one, and returns their number. That is 0 for NULL, a
+ * blank picture and silence, which are copies of nothing. */
+guint news_media_print_keys (GBytes *print, guint64 keys[NEWS_MEDIA_KEYS_MAX]);
+
+/* Whether the two show and say the same from start to end. Either may be NULL. */
+gboolean news_media_print_same (GBytes *a, GBytes *b);
+
+/* The rest is for those who make prints. */
+
+#define NEWS_PRINT_LUMA_SIDE 64
+#define NEWS_PRINT_CHROMA_SIDE 16
+
+/* Means over a grid that is stretched across the upright picture. */
+typedef struct
+{
+  guint8 luma[NEWS_PRINT_LUMA_SIDE * NEWS_PRINT_LUMA_SIDE];
+  guint8 chroma[2][NEWS_PRINT_CHROMA_SIDE * NEWS_PRINT_CHROMA_SIDE];
+} NewsPrintPicture;
+
+#define NEWS_PRINT_MOMENT_SIDE 32
+#define NEWS_PRINT_MOMENT_CELLS (NEWS_PRINT_MOMENT_SIDE * NEWS_PRINT_MOMENT_SIDE)
+#define NEWS_PRINT_MOMENTS_MAX 24
+
+/* Each cell's darkest and brightest mean among the frames around one moment of a clip. Another
+ * frame rate picks other frames, but the ranges still overlap; a still picture leaves no slack. */
+typedef struct
+{
+  guint8 low[NEWS_PRINT_MOMENT_CELLS];
+  guint8 high[NEWS_PRINT_MOMENT_CELLS];
+} NewsPrintMoment;
+
+#define NEWS_PRINT_BANDS 8
+#define NEWS_PRINT_SLOTS_MAX 4096
+#define NEWS_PRINT_SLOT_MS 32
+#define NEWS_PRINT_BINS 208
+
+/* The power of each band over one stretch of sound, as a level: half decibels, 0 being -120 dB. */
+typedef struct
+{
+  guint8 bands[NEWS_PRINT_BANDS];
+} NewsPrintSlot;
+
+/* Pointers are borrowed, and NULL for what the medium lacks. Moments and slots lie at even steps
+ * from the start. Each scale doubles the step, so prints of different scales can be compared. */
+typedef struct
+{
+  guint width;
+  guint height;
+  guint milliseconds;
+  const NewsPrintPicture *picture;
+  const NewsPrintMoment *moments;
+  guint n_moments;
+  guint moment_scale;
+  const NewsPrintSlot *slots;
+  guint n_slots;
+  guint slot_scale;
+  const guint8 *spectrum; /* NEWS_PRINT_BINS levels, averaged over the whole sound */
+} NewsMediaPrint;
+
+GBytes *news_media_print_pack (const NewsMediaPrint *print);
+
+/* Between a level and the power that it stands for, where full scale is 1. */
+guint8 news_print_level (double power);
+double news_print_power (guint8 level);
