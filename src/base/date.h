@@ -19,6 +19,9 @@ gboolean news_date_parse (const char *text, const char *order, NewsDate *date, G
 /* Finds the first full, unambiguous date in the first @length bytes of running text. */
 gboolean news_date_find (const char *text, gsize length, const char *order, NewsDate *date);
 
+/* The same in a file's name or an address, where 20240302 and /2024/0302/ are dates too. */
+gboolean news_date_find_in_name (const char *name, const char *order, NewsDate *date);
+
 /* Returns: (transfer full) (nullable): "2024-03-02", or NULL if undated. */
 char *news_day_format (int day);
 

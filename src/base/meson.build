@@ -14,8 +14,14 @@ base_sources = files(
   'varint.c',
 )
 
-# Dates and decoding.
+# Dates and decoding. Only a program that calls news_text_decode() maps these libraries.
+base_deps += [dependency('icu-uc'), dependency('uchardet')]
 base_sources += files(
+  'date.c',
+  'date-clock.c',
+  'date-parse.c',
+  'decode.c',
+  'text.c',
 )
 
 # Folding and search terms.

@@ -3,8 +3,10 @@
 
 #include <glib.h>
 
+#define NEWS_MAX_TEXT_SIZE (256 << 20)
+
 /* A byte-order mark wins, then valid UTF-8, then @declared (nullable), then uchardet.
- * Returns: (transfer full): UTF-8 with no mark, or NULL with NEWS_ERROR_INVALID. */
+ * Returns: (transfer full): UTF-8 with no mark, or NULL with NEWS_ERROR_INVALID or _LIMIT. */
 char *news_text_decode (const void *data, gsize size, const char *declared, GError **error);
 
 /* Both drop control characters and outer space, and return NULL if nothing is left or for NULL.

@@ -1,0 +1,68 @@
+/* Bytes into UTF-8. Apart from text.c so that programs which never decode do not map ICU. */
+#include "base/error.h"
+#include "base/text.h"
+
+#include <uchardet.h>
+#include <unicode/ucnv.h>
+
+#define MAX_SAMPLE ((gsize) 1 << 20)
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (UConverter, ucnv_close)
+
+/* Labels that in practice mean a larger set, as in the WHATWG Encoding Standard. */
+static UConverter *
+open_converter (const char *label)
+{
+  static const char *const supersets[][2] = {
+    { "gb2312", "gb18030" },        { "gbk", "gb18030" },        { "iso-8859-1", "windows-1252" },
+    { "us-ascii", "windows-1252" }, { "ascii", "windows-1252" },
+  };
+  if (label == NULL || *label == '\0')
+    return NULL;
+  for (gsize i = 0; i < G_N_ELEMENTS (supersets); i++)
+    if (ucnv_compareNames (label, supersets[i][0]) == 0)
+      label = supersets[i][1];
+  return ucnv_open (label, &(UErrorCode){ U_ZERO_ERROR });
+}
+
+static UConverter *
+open_detected_converter (const char *data, gsize size)
+{
+  uchardet_t detector = uchardet_new ();
+  uchardet_handle_data (detector, data, MIN (size, MAX_SAMPLE));
+  uchardet_data_end (detector);
+  UConverter *converter = open_converter (uchardet_get_charset (detector));
+  uchardet_delete (detector);
+  return converter;
+}
+
+char *
+news_text_decode (const void *data, gsize size, const char *declared, GError **error)
+{
+  if (size > NEWS_MAX_TEXT_SIZE)
+    {
+      news_fail (error, NEWS_ERROR_LIMIT, "The text is over the limit of %d MB",
+                 NEWS_MAX_TEXT_SIZE >> 20);
+      return NULL;
+    }
+  const char *bytes = size > 0 ? data : "";
+  UErrorCode status = U_ZERO_ERROR;
+  int32_t mark_size = 0;
+  const char *marked = ucnv_detectUnicodeSignature (bytes, (int32_t) size, &mark_size, &status);
+  if (marked == NULL && g_utf8_validate_len (bytes, size, NULL))
+    return g_strndup (bytes, size);
+
+  g_autoptr (UConverter) converter = open_converter (marked != NULL ? marked : declared);
+  if (converter == NULL)
+    converter = open_detected_converter (bytes, size);
+  gsize room = size * 3 + 1;
+  g_autofree char *text = g_malloc (room);
+  gsize length = ucnv_toAlgorithmic (UCNV_UTF8, converter, text, (int32_t) room, bytes + mark_size,
+                                     (int32_t) size - mark_size, &status);
+  if (converter == NULL || status != U_ZERO_ERROR || strlen (text) != length)
+    {
+      news_fail (error, NEWS_ERROR_INVALID, "The text's encoding cannot be told: save it as UTF-8");
+      return NULL;
+    }
+  return g_realloc (g_steal_pointer (&text), length + 1);
+}
