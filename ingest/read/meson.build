@@ -6,6 +6,19 @@ read_deps = [
 read_sources = files(
 )
 
+# The table, text, JSON and pages.
+read_deps += [dependency('libmagic'), dependency('gumbo'), dependency('zlib')]
+read_sources += files(
+  'fields.c',
+  'html-text.c',
+  'page/document.c',
+  'page/prune.c',
+  'prose.c',
+  'reader.c',
+  'sniff.c',
+  'text.c',
+)
+
 read_dep = declare_dependency(
   link_with: static_library('read', read_sources, dependencies: read_deps),
   dependencies: read_deps,

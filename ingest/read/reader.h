@@ -13,6 +13,7 @@ typedef struct
   const char *name;      /* the dropped path, in UTF-8, with any archive member; never opened */
   GBytes *bytes;         /* a large file is mapped, so read it front to back */
   const char *mime_type; /* by content; news_read() sets it */
+  const char *head;      /* likewise: how a text begins, past any mark and space; else NULL */
   const char *format;    /* names the reader, where the caller knows it */
   const char *charset;   /* declared by the container or server */
   const char *url;       /* where it was fetched, if known */
@@ -48,9 +49,18 @@ typedef struct
   gboolean (*read) (const NewsInput *input, NewsSink *sink, GError **error);
 } NewsReader;
 
+/* Containers inside containers. */
+#define NEWS_MAX_DEPTH 8
+
 /* Tells the type, finds the reader and runs it. Gives each story its name, format and extension,
  * unless the reader did, and tidies its text. */
 gboolean news_read (const NewsInput *input, NewsSink *sink, GError **error);
 
 /* Loads what readers need from disk. Called once, before the process is confined. */
 gboolean news_read_prepare (GError **error);
+
+/* Whether the input's name ends in one of @extensions ("md|markdown"), before any ".gz". */
+gboolean news_input_has_extension (const NewsInput *input, const char *extensions);
+
+/* Returns: (transfer full): the whole input as UTF-8, by news_text_decode(). */
+char *news_input_decode (const NewsInput *input, GError **error);

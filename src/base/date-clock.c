@@ -196,3 +196,14 @@ news_date_take_joined_clock (DateScan *scan, NewsDate *date)
   *scan = at;
   return TRUE;
 }
+
+gboolean
+news_date_parse_clock (const char *text, NewsDate *date)
+{
+  DateScan scan = { text, text + strlen (text) };
+  NewsDate clock = { 0 };
+  if (!news_date_take_clock (&scan, FALSE, &clock) || strpbrk (scan.next, "0123456789") != NULL)
+    return FALSE;
+  *date = clock;
+  return TRUE;
+}

@@ -16,6 +16,9 @@ typedef struct
  * Fails with NEWS_ERROR_INVALID, also for 03/04/2024 unless @order is "dmy" or "mdy". */
 gboolean news_date_parse (const char *text, const char *order, NewsDate *date, GError **error);
 
+/* Reads a value that is a time of day alone, such as "8:15 pm". The day is 0. */
+gboolean news_date_parse_clock (const char *text, NewsDate *date);
+
 /* Finds the first full, unambiguous date in the first @length bytes of running text. */
 gboolean news_date_find (const char *text, gsize length, const char *order, NewsDate *date);
 

@@ -1,0 +1,179 @@
+#include "ingest/read/fields.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+#define MAX_KEY 32
+#define MAX_NAMES 1000
+
+typedef struct
+{
+  const char *own_names;
+  const char *synonyms;
+  gsize text_offset; /* 0 for the fields that are not text */
+} FieldRow;
+
+#define TEXT(member) G_STRUCT_OFFSET (NewsStory, member)
+
+static const FieldRow rows[] = {
+  [NEWS_FIELD_ID] = { "id", "ref guid uuid articleid newsid docid 编号 編號", TEXT (id) },
+  [NEWS_FIELD_TITLE] = { "title 标题 標題", "headline 题目 題目 新闻标题", TEXT (title) },
+  [NEWS_FIELD_BODY] = { "body content 正文",
+                        "text articlebody article fulltext maintext bodytext contenttext story "
+                        "bodyhtml contenthtml html 内容 內容 內文 新闻内容",
+                        TEXT (body) },
+  [NEWS_FIELD_DATE] = { "date 日期",
+                        "time datetime published publishedat publishdate publisheddate pubdate "
+                        "datepublished datepublish publicationdate publishtime pubtime timestamp "
+                        "时间 時間 发布时间 發布時間 發佈時間 发布日期 發布日期 发表时间" },
+  [NEWS_FIELD_SOURCE] = { "source 来源 來源",
+                          "publisher publication outlet sitename 媒体 媒體 出处 出處",
+                          TEXT (source) },
+  [NEWS_FIELD_URL] = { "url", "link weburl permalink 链接 連結 网址 網址 原文链接", TEXT (url) },
+  [NEWS_FIELD_CATEGORY] = { "category 分类 分類",
+                            "categories section 类别 類別 栏目 欄目 频道 頻道", TEXT (category) },
+  [NEWS_FIELD_PEOPLE] = { "people 人物", "person persons" },
+  [NEWS_FIELD_PLACES] = { "places 地点 地點", "place location locations 地区 地區" },
+  [NEWS_FIELD_EVENT] = { "event 事件", "", TEXT (event) },
+  [NEWS_FIELD_STARS] = { "stars 星级 星級", "importance 标签 標籤 重要性" },
+  [NEWS_FIELD_ABSTRACT] = { "abstract 摘要",
+                            "summary description excerpt standfirst 导语 導語 简介 簡介 概要",
+                            TEXT (abstract) },
+  [NEWS_FIELD_COMMENTS] = { "comments 评论 評論", "comment", TEXT (comments) },
+  [NEWS_FIELD_BYLINE] = { "byline 作者", "author authors by reporter 记者 記者", TEXT (byline) },
+  [NEWS_FIELD_LANGUAGE] = { "language 语言 語言", "lang", TEXT (language) },
+};
+
+/* Each key to twice its field, plus one for an own name. */
+static void *
+index_keys (G_GNUC_UNUSED void *unused)
+{
+  GHashTable *index = g_hash_table_new (g_str_hash, g_str_equal);
+  for (gsize field = 1; field < G_N_ELEMENTS (rows); field++)
+    for (gsize own = 0; own < 2; own++)
+      {
+        g_autofree char **keys =
+            g_strsplit (own ? rows[field].own_names : rows[field].synonyms, " ", -1);
+        for (char **key = keys; *key != NULL; key++)
+          g_hash_table_insert (index, *key, GSIZE_TO_POINTER (field * 2 + own));
+      }
+  return index;
+}
+
+static NewsField
+look_up (const char *key, gboolean *is_own_name)
+{
+  static GOnce once = G_ONCE_INIT;
+  char plain[MAX_KEY + 1];
+  gsize length = 0;
+  for (const char *at = key; *at != '\0' && length < MAX_KEY; at++)
+    if (strncmp (at, "\u3000", 3) == 0)
+      at += 2;
+    else if (*at != '_' && *at != '-' && !g_ascii_isspace (*at))
+      plain[length++] = g_ascii_tolower (*at);
+  plain[length] = '\0';
+  gsize found = GPOINTER_TO_SIZE (g_hash_table_lookup (g_once (&once, index_keys, NULL), plain));
+  *is_own_name = found % 2 == 1;
+  return found / 2;
+}
+
+NewsField
+news_field_find (const char *key)
+{
+  gboolean is_own_name = FALSE;
+  return look_up (key, &is_own_name);
+}
+
+static gsize
+separator_size (const char *at)
+{
+  static const char *const separators[] = { ",", ";", "|", "\n", "，", "；", "、" };
+  for (gsize i = 0; i < G_N_ELEMENTS (separators); i++)
+    if (strncmp (at, separators[i], strlen (separators[i])) == 0)
+      return strlen (separators[i]);
+  return 0;
+}
+
+static void
+add_names (GPtrArray **names, const char *value)
+{
+  for (const char *at = value; *at != '\0' && (*names == NULL || (*names)->len < MAX_NAMES);)
+    {
+      const char *start = at;
+      /* A list with semicolons keeps its commas: "Paris, Texas; Rome". */
+      while (*at != '\0' && (separator_size (at) == 0 || (*at == ',' && strchr (value, ';'))))
+        at++;
+      g_autofree char *name = g_strndup (start, at - start);
+      news_texts_add (names, g_strstrip (name));
+      at += separator_size (at);
+    }
+}
+
+/* "date" and "time" may each be whole, or be a day and a time of that day. */
+static gboolean
+set_date (NewsStory *story, const char *value, gboolean wins, NewsSettings *settings,
+          GError **error)
+{
+  NewsDate date = { 0 };
+  NewsDate *held = &story->date;
+  if (news_date_parse_clock (value, &date))
+    date.day = held->day;
+  else if (!news_date_parse (value, news_settings_text (settings, "date.order"), &date,
+                             held->day == 0 || wins ? error : NULL))
+    return held->day != 0 && !wins;
+
+  if (held->has_time && (held->day == date.day || held->day == 0) && !(wins && date.has_time))
+    held->day = date.day;
+  else if (wins || held->day == 0 || held->day == date.day)
+    *held = date;
+  if (held->day != 0)
+    news_text_replace (&story->date_from, g_strdup ("metadata"));
+  return TRUE;
+}
+
+/* "4", "4.0", "4 stars", "4星" or "★★★★". */
+static gboolean
+set_stars (NewsStory *story, const char *value, GError **error)
+{
+  char *end = NULL;
+  double stars = g_ascii_strtod (value, &end);
+  if (end == value)
+    for (const char *at = value; g_str_has_prefix (at, "★") || *at == '*'; stars++)
+      at = g_utf8_next_char (at);
+  if (!(stars >= 1 && stars <= 5) || stars != (int) stars)
+    return news_fail (error, NEWS_ERROR_INVALID, "Stars go from 1 to 5, not \"%s\"", value);
+  story->stars = (int) stars;
+  return TRUE;
+}
+
+gboolean
+news_fields_set (NewsStory *story, const char *key, const char *value, NewsSettings *settings,
+                 GError **error)
+{
+  gboolean wins = FALSE;
+  NewsField field = look_up (key, &wins);
+  value += strspn (value, " \t\r\n");
+  if (field == NEWS_FIELD_NONE || *value == '\0')
+    return TRUE;
+  if (field == NEWS_FIELD_DATE)
+    return set_date (story, value, wins, settings, error);
+  /* 标签 also means free tags, which are no fault. */
+  if (field == NEWS_FIELD_STARS)
+    return set_stars (story, value, wins ? error : NULL) || !wins;
+
+  char **text = G_STRUCT_MEMBER_P (story, rows[field].text_offset);
+  if (field == NEWS_FIELD_PEOPLE || field == NEWS_FIELD_PLACES)
+    add_names (field == NEWS_FIELD_PEOPLE ? &story->people : &story->places, value);
+  else if (*text == NULL || wins)
+    news_text_replace (text, g_strdup (value));
+  return TRUE;
+}
+
+void
+news_fields_offer (NewsStory *story, const char *key, const char *value, NewsSettings *settings)
+{
+  g_autoptr (GError) error = NULL;
+  if (!news_fields_set (story, key, value, settings, &error))
+    news_texts_add (&story->notes, error->message);
+}

@@ -1,0 +1,179 @@
+/* The table of readers, and what is done for every story whichever reader made it. */
+#include "ingest/read/readers.h"
+
+#include "base/text.h"
+#include "ingest/read/sniff.h"
+
+#include <string.h>
+
+#define MAX_EXTENSION 8
+
+/* First match wins, so specific formats precede general ones. */
+static const NewsReader *const readers[] = {
+  /* Pictures, sound, video and subtitles. */
+
+  /* Wire formats, feeds, documents, mail and archives. */
+
+  /* Pages, JSON and text. */
+  &news_reader_text,
+};
+
+/* Stands between a reader and the caller's sink. */
+typedef struct
+{
+  NewsSink sink;
+  NewsSink *outer;
+  const NewsReader *reader;
+} Finisher;
+
+/* Returns: (transfer full) (nullable): in lower case, from before any ".gz". */
+static char *
+extension_of_name (const char *name)
+{
+  const char *end = name + strlen (name);
+  if (end - name > 3 && g_ascii_strcasecmp (end - 3, ".gz") == 0)
+    end -= 3;
+  const char *start = end;
+  while (start > name && g_ascii_isalnum (start[-1]))
+    start--;
+  if (start == name || start[-1] != '.' || start == end || end - start > MAX_EXTENSION)
+    return NULL;
+  return g_ascii_strdown (start, end - start);
+}
+
+gboolean
+news_input_has_extension (const NewsInput *input, const char *extensions)
+{
+  g_autofree char *extension = extension_of_name (input->name);
+  for (const char *at = extensions; extension != NULL && *at != '\0'; at += *at == '|')
+    {
+      gsize length = strcspn (at, "|");
+      if (strlen (extension) == length && strncmp (at, extension, length) == 0)
+        return TRUE;
+      at += length;
+    }
+  return FALSE;
+}
+
+char *
+news_input_decode (const NewsInput *input, GError **error)
+{
+  gsize size = 0;
+  const void *data = g_bytes_get_data (input->bytes, &size);
+  return news_text_decode (data, size, input->charset, error);
+}
+
+static void
+tidy_story (NewsStory *story)
+{
+  char **lines[] = { &story->id,       &story->title,    &story->abstract,
+                     &story->byline,   &story->source,   &story->url,
+                     &story->language, &story->category, &story->event };
+  for (gsize i = 0; i < G_N_ELEMENTS (lines); i++)
+    news_text_replace (lines[i], news_text_tidy_line (*lines[i]));
+  /* Cues are places in the body, so a body that has them must stay as it is. */
+  if (story->cues == NULL)
+    news_text_replace (&story->body, news_text_tidy_body (story->body));
+  news_text_replace (&story->comments, news_text_tidy_body (story->comments));
+
+  GPtrArray **lists[] = { &story->people, &story->places, &story->notes };
+  for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
+    {
+      g_autoptr (GPtrArray) untidy = g_steal_pointer (lists[i]);
+      for (guint j = 0; untidy != NULL && j < untidy->len; j++)
+        {
+          g_autofree char *text = news_text_tidy_line (untidy->pdata[j]);
+          if (text != NULL)
+            news_texts_add (lists[i], text);
+        }
+    }
+}
+
+static gboolean
+finish_story (NewsSink *sink, const NewsInput *input, NewsStory *story, GError **error)
+{
+  Finisher *finisher = (Finisher *) sink;
+  if (story->name == NULL)
+    story->name = g_strdup (input->name);
+  if (story->format == NULL)
+    story->format = g_strdup (finisher->reader->name);
+  if (story->extension == NULL)
+    story->extension = extension_of_name (input->name);
+  if (story->extension == NULL)
+    story->extension = g_strdup (input->head != NULL ? "txt" : "bin");
+  if (story->url == NULL && story->original == NULL)
+    story->url = g_strdup (input->url);
+  if (story->date.day != 0 && story->date_from == NULL)
+    story->date_from = g_strdup ("metadata");
+  tidy_story (story);
+  return finisher->outer->add (finisher->outer, input, story, error);
+}
+
+static gboolean
+pass_refusal (NewsSink *sink, const char *name, gint64 line, GBytes *raw, const char *reason,
+              GError **error)
+{
+  NewsSink *outer = ((Finisher *) sink)->outer;
+  return outer->refuse (outer, name, line, raw, reason, error);
+}
+
+static gboolean
+pass_input (NewsSink *sink, const NewsInput *input, GError **error)
+{
+  NewsSink *outer = ((Finisher *) sink)->outer;
+  return outer->defer (outer, input, error);
+}
+
+static const NewsReader *
+find_reader (const NewsInput *input, GError **error)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (readers); i++)
+    if (input->format != NULL ? g_str_equal (readers[i]->name, input->format)
+                              : readers[i]->accepts (input))
+      return readers[i];
+
+  if (input->format != NULL)
+    news_fail (error, NEWS_ERROR_USAGE, "There is no reader for the format \"%s\"", input->format);
+  else if (g_str_equal (input->mime_type, "application/octet-stream"))
+    news_fail (error, NEWS_ERROR_UNSUPPORTED,
+               "The file is not text, a document, a picture, sound or video of any known kind");
+  else
+    news_fail (error, NEWS_ERROR_UNSUPPORTED, "The file is %s, of a kind that holds no news",
+               input->mime_type);
+  return NULL;
+}
+
+gboolean
+news_read (const NewsInput *input, NewsSink *sink, GError **error)
+{
+  gsize size = 0;
+  const void *data = g_bytes_get_data (input->bytes, &size);
+  if (size == 0)
+    return news_fail (error, NEWS_ERROR_INVALID, "The file is empty");
+  if (input->depth > NEWS_MAX_DEPTH)
+    return news_fail (error, NEWS_ERROR_LIMIT, "Containers are nested past the limit of %d",
+                      NEWS_MAX_DEPTH);
+
+  NewsSniff sniff;
+  if (!news_sniff (data, size, &sniff, error))
+    return FALSE;
+  NewsInput typed = *input;
+  typed.mime_type = sniff.mime_type;
+  typed.head = sniff.is_text ? sniff.head : NULL;
+  const NewsReader *reader = find_reader (&typed, error);
+  if (reader == NULL)
+    return FALSE;
+
+  /* A container's reader may call back for a part of its own; one finishing is enough. */
+  NewsSink *outer = sink->add == finish_story ? ((Finisher *) sink)->outer : sink;
+  Finisher finisher = { { finish_story, pass_refusal, pass_input, sink->scratch_dir },
+                        outer,
+                        reader };
+  return reader->read (&typed, &finisher.sink, error);
+}
+
+gboolean
+news_read_prepare (GError **error)
+{
+  return news_sniff_prepare (error);
+}

@@ -1,0 +1,11 @@
+/* The readers, one for each format. Their order is in reader.c. */
+#pragma once
+
+#include "ingest/read/reader.h"
+
+/* Pictures, sound, video and subtitles. */
+
+/* Wire formats, feeds, documents, mail and archives. */
+
+/* Pages, JSON and text. */
+extern const NewsReader news_reader_text;
