@@ -27,6 +27,8 @@ base_sources += files(
 # Folding and search terms.
 base_sources += files(
   'fold.c',
+  'terms.c',
+  'tokens.c',
 )
 fold_table = executable('fold-table', meson.project_source_root() / 'scripts/build/fold-table.c',
   dependencies: [dependency('glib-2.0', native: true), dependency('icu-i18n', native: true)],

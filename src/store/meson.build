@@ -11,7 +11,15 @@ store_sources = files(
   'store.c',
 )
 
+store_sources += files(
+  'search/batch.c',
+  'search/index.c',
+  'search/merge.c',
+  'search/segment.c',
+)
+
 store_schema = embed.process(
+  'schema/index.sql',
   'schema/items.sql',
 )
 

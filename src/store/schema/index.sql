@@ -1,0 +1,18 @@
+-- The word index, all of it derived. See search/segment.h.
+
+CREATE TABLE index_segments (
+  segment INTEGER PRIMARY KEY,
+  bytes INTEGER NOT NULL,       -- as first written; decides with which others it is merged
+  merging_into INTEGER,
+  base INTEGER NOT NULL,        -- no item in it is lower
+  items BLOB NOT NULL           -- a Roaring bitmap of the items that may have terms in it
+);
+
+CREATE TABLE index_blocks (
+  block INTEGER PRIMARY KEY,
+  segment INTEGER NOT NULL,
+  last_term INTEGER NOT NULL,
+  checksum INTEGER NOT NULL,    -- XXH3 of `data`
+  data BLOB NOT NULL
+);
+CREATE UNIQUE INDEX index_blocks_by_term ON index_blocks (segment, last_term);
