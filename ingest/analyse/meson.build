@@ -3,6 +3,29 @@ analyse_deps = [
 ]
 
 analyse_sources = files(
+  'analyse.c',
+  'category.c',
+  'dating.c',
+  'opening.c',
+  'stems.c',
+  'text-print.c',
+  'wording.c',
+)
+
+vocabulary_table = executable('vocabulary-table',
+  meson.project_source_root() / 'scripts/build/vocabulary-table.c', 'stems.c',
+  dependencies: base_dep,
+)
+analyse_sources += custom_target(
+  output: 'vocabulary-table.c',
+  input: files(
+    '../data/words/categories-en.txt',
+    '../data/words/categories-zh.txt',
+    '../data/words/grammar.txt',
+    '../data/words/rarity.txt',
+    '../data/words/tone.txt',
+  ),
+  command: [vocabulary_table, '@OUTPUT@', '@INPUT@'],
 )
 
 analyse_dep = declare_dependency(

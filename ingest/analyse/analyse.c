@@ -1,0 +1,116 @@
+#include "ingest/analyse/analyse.h"
+
+#include "base/terms.h"
+#include "base/text.h"
+#include "ingest/analyse/category.h"
+#include "ingest/analyse/dating.h"
+#include "ingest/analyse/names.h"
+#include "ingest/analyse/text-print.h"
+
+#include <math.h>
+
+#define NEUTRAL_MENTIONS 6 /* keeps a word or two from giving a strong tone */
+#define KANA_SEARCH 600
+
+struct NewsAnalyser
+{
+  NewsNames *names;
+  char *date_order;
+  NewsWording wording; /* of the story in hand */
+};
+
+NewsAnalyser *
+news_analyser_new (NewsSettings *settings, const char *aliases, GError **error)
+{
+  NewsNames *names = news_names_new (aliases, error);
+  if (names == NULL)
+    return NULL;
+
+  NewsAnalyser *analyser = g_new (NewsAnalyser, 1);
+  analyser->names = names;
+  analyser->date_order = g_strdup (news_settings_text (settings, "date.order"));
+  return analyser;
+}
+
+void
+news_analyser_free (NewsAnalyser *analyser)
+{
+  news_names_free (analyser->names);
+  g_free (analyser->date_order);
+  g_free (analyser);
+}
+
+static char *
+title_from_name (const char *name)
+{
+  g_autofree char *stem = g_path_get_basename (name);
+  char *dot = strrchr (stem, '.');
+  if (dot != NULL && dot > stem)
+    *dot = '\0';
+  return news_text_tidy_line (g_strdelimit (stem, "_", ' '));
+}
+
+static char *
+find_title (const NewsStory *story, const NewsOpening *opening)
+{
+  char *title = news_text_tidy_line (story->title);
+  if (title == NULL)
+    title = news_opening_headline (opening);
+  if (title == NULL && story->name != NULL)
+    title = title_from_name (story->name);
+  return title != NULL ? title : g_strdup ("Untitled");
+}
+
+/* Japanese and Korean also run their words together, but have letters of their own. */
+static const char *
+unspaced_language (const char *text)
+{
+  guint han = 0, kana = 0, hangul = 0;
+  for (const char *at = text; *at != '\0' && at - text < KANA_SEARCH; at = g_utf8_next_char (at))
+    {
+      gunichar character = g_utf8_get_char (at);
+      han += character >= 0x3400 && character < 0xa000;
+      kana += character >= 0x3041 && character < 0x30fb;
+      hangul += character >= 0xac00 && character < 0xd7b0;
+    }
+  return hangul > han ? "ko" : kana * 5 > han ? "ja" : han > 0 ? "zh" : NULL;
+}
+
+/* The text outranks the label, which sites often leave at their template's default. */
+static char *
+find_language (const NewsStory *story, const NewsWording *wording, const char *text)
+{
+  if (wording->n_han > wording->n_words && unspaced_language (text) != NULL)
+    return g_strdup (unspaced_language (text));
+
+  gboolean reads_as_english = wording->n_known_words * 5 > wording->n_words * 3;
+  if (story->language != NULL && !(reads_as_english && g_str_has_prefix (story->language, "zh")))
+    {
+      gsize length = strcspn (story->language, "-_");
+      if (length == 2 || (length == 3 && !reads_as_english))
+        return g_ascii_strdown (story->language, length);
+    }
+  return reads_as_english ? g_strdup ("en") : NULL;
+}
+
+void
+news_analyse (NewsAnalyser *analyser, NewsStory *story)
+{
+  NewsWording *wording = &analyser->wording;
+  const char *body = story->body != NULL ? story->body : story->abstract;
+  NewsOpening opening = news_opening_find (body != NULL ? body : "", story->title);
+
+  news_story_clear_findings (story);
+  news_wording_read (wording, story->title, body);
+  story->found.title = find_title (story, &opening);
+  story->found.abstract = story->abstract != NULL ? news_text_tidy_line (story->abstract)
+                                                  : news_opening_abstract (opening.lead);
+  story->found.language
+      = find_language (story, wording, body != NULL ? opening.lead : story->found.title);
+  story->found.tone = lroundf (100 * (wording->good - wording->bad)
+                               / (wording->good + wording->bad + NEUTRAL_MENTIONS));
+  news_dating_find (story, &opening, analyser->date_order);
+  story->text_print = news_text_print_new (wording, news_category_find (story, wording));
+  news_names_find (analyser->names, story);
+  story->terms = news_terms_of_story (story);
+}

@@ -1,0 +1,13 @@
+/* Categories from one story alone: its source's label, else its address and its words. */
+#pragma once
+
+#include "base/story.h"
+#include "ingest/analyse/wording.h"
+
+/* Returns: (transfer full) (nullable): the key under which a label is filed. A known first level,
+ * in either language, becomes its standard key: "Sport > Tennis" is "sports/tennis". Any other
+ * label stays, and one that tells nothing ("Uncategorized") gives NULL. */
+char *news_category_from_label (const char *label);
+
+/* Sets found.category, which stays NULL if nothing suggests one. Returns how sure it is, 0 to 1. */
+float news_category_find (NewsStory *story, const NewsWording *wording);

@@ -1,0 +1,133 @@
+#include "ingest/analyse/dating.h"
+
+#define STAMP_LINE_MAX 120
+#define STAMP_LINES 8
+#define OPENING_DATE_MAX 24
+
+typedef gboolean (*Finder) (const NewsStory *story, const NewsOpening *opening, const char *order,
+                            NewsDate *date);
+
+static gboolean
+in_dateline (const NewsStory *story G_GNUC_UNUSED, const NewsOpening *opening, const char *order,
+             NewsDate *date)
+{
+  return opening->lead > opening->dateline
+         && news_date_find (opening->dateline, opening->lead - opening->dateline, order, date);
+}
+
+/* A caption or a subheading tells of some day; a time stamp has little else in small letters. */
+static gboolean
+is_stamp (const char *line, gsize length)
+{
+  guint small_words = 0;
+  for (gsize i = 1; i < length; i++)
+    small_words += line[i - 1] == ' ' && g_ascii_islower (line[i]);
+  return length <= STAMP_LINE_MAX && small_words <= 3 && g_strstr_len (line, length, "。") == NULL
+         && g_strstr_len (line, length, "，") == NULL;
+}
+
+/* The short lines above the lead, or at the top of a body that has no real sentence. */
+static gboolean
+in_front_matter (const NewsStory *story, const NewsOpening *opening, const char *order,
+                 NewsDate *date)
+{
+  const char *line = opening->front;
+  for (guint number = 0; number < STAMP_LINES && *line != '\0'; number++)
+    {
+      gsize length = strcspn (line, "\n");
+      if (line >= opening->lead && (line > opening->front || opening->lead > opening->front))
+        break;
+      gboolean is_title = story->title != NULL && g_str_has_prefix (line, story->title);
+      if (!is_title && is_stamp (line, length) && news_date_find (line, length, order, date))
+        return TRUE;
+      line += length + strspn (line + length, "\n");
+    }
+  return FALSE;
+}
+
+static gboolean
+in_url (const NewsStory *story, const NewsOpening *opening G_GNUC_UNUSED, const char *order,
+        NewsDate *date)
+{
+  return story->url != NULL && news_date_find_in_name (story->url, order, date);
+}
+
+/* The name of an export or a feed tells when it was saved, not when each of its rows appeared. */
+static gboolean
+in_file_name (const NewsStory *story, const NewsOpening *opening G_GNUC_UNUSED, const char *order,
+              NewsDate *date)
+{
+  if (story->name == NULL || story->line > 1)
+    return FALSE;
+  const char *slash = strrchr (story->name, '/');
+  return news_date_find_in_name (slash != NULL ? slash + 1 : story->name, order, date);
+}
+
+/* Chinese reports open with the day of the news: "2024年3月2日，重庆…". So do retrospectives. */
+static gboolean
+in_first_words (const NewsStory *story, const NewsOpening *opening, const char *order,
+                NewsDate *date)
+{
+  static const char *const looking_back[] = { "周年", "年前", "年后", "年过去", "当年", "如今" };
+  const char *comma = g_strstr_len (opening->lead, OPENING_DATE_MAX, "日");
+  if (!g_ascii_isdigit (*opening->lead) || comma == NULL
+      || !news_date_find (opening->lead, comma + strlen ("日") - opening->lead, order, date))
+    return FALSE;
+  for (gsize i = 0; i < G_N_ELEMENTS (looking_back); i++)
+    if (strstr (opening->lead, looking_back[i]) != NULL
+        || strstr (story->found.title, looking_back[i]) != NULL)
+      return FALSE;
+  return TRUE;
+}
+
+/* The most trusted first. */
+static const struct
+{
+  Finder find;
+  const char *date_from;
+  const char *place; /* for a note */
+} finders[] = {
+  { in_dateline, "dateline", "dateline" },   { in_front_matter, "text", "text" },
+  { in_url, "url", "address" },              { in_file_name, "filename", "file's name" },
+  { in_first_words, "text", "text" },
+};
+
+static void
+note_ambiguity (NewsStory *story, const NewsOpening *opening)
+{
+  NewsDate day_first, month_first;
+  for (gsize i = 0; i < G_N_ELEMENTS (finders); i++)
+    if (finders[i].find (story, opening, "dmy", &day_first)
+        && finders[i].find (story, opening, "mdy", &month_first))
+      {
+        g_autofree char *one = news_day_format (day_first.day);
+        g_autofree char *other = news_day_format (month_first.day);
+        g_autofree char *note = g_strdup_printf (
+            "ambiguous date in the %s: %s or %s; set date.order to dmy or mdy", finders[i].place,
+            one, other);
+        news_texts_add (&story->notes, note);
+        return;
+      }
+}
+
+void
+news_dating_find (NewsStory *story, const NewsOpening *opening, const char *order)
+{
+  if (story->date.day != 0)
+    {
+      story->found.date = story->date;
+      story->found.date_from = g_strdup (story->date_from != NULL ? story->date_from : "metadata");
+      return;
+    }
+  for (gsize i = 0; i < G_N_ELEMENTS (finders); i++)
+    {
+      NewsDate date = { 0 };
+      if (finders[i].find (story, opening, order, &date))
+        {
+          story->found.date = date;
+          story->found.date_from = g_strdup (finders[i].date_from);
+          return;
+        }
+    }
+  note_ambiguity (story, opening);
+}

@@ -1,0 +1,225 @@
+/* Only the first lines of a body are looked at, and only the start of each. */
+#include "ingest/analyse/opening.h"
+
+#include "base/text.h"
+
+#define FRONT_LINES 24
+#define LINE_START 200 /* bytes of a line that the patterns see */
+#define SENTENCE_MIN 24
+#define UNPUNCTUATED_MIN 180 /* a line with no full stop is prose from this length */
+#define ABSTRACT_MIN 110
+#define ABSTRACT_MAX 480
+#define HEADLINE_MAX 160
+#define CUT_HEADLINE_MAX 96
+
+static const char boilerplate_pattern[]
+    = "^(?:(?:By|BY) (?:\\p{Lu}[\\w.'’-]* ?){2}[^.!?]{0,70}\\.?$"
+      "|(?i:(?:(?:first |last )?(?:published|updated|posted|modified)|photo(?:graph)?|image|picture"
+      "|source|credit|author|editor['’]?s note|related|read more|see also|watch|more)"
+      "(?: (?:on|at|by|caption|copyright|credit)\\b| ?:)"
+      "|advertisement|story highlights|media (?:playback|caption)|click here|sign up|subscribe"
+      "|share this|follow us|listen to this|skip to|copyright |©|https?://|www\\.|reprinted "
+      "|this (?:article|story|post|piece|transcript) (?:was|is|has been|originally|first|appear)"
+      "|we use cookies|this (?:web)?site uses cookies|your browser|enlarge this|get the latest"
+      "|want to get|the (?:views|opinions) expressed|file ?(?:photo|-))"
+      "|.{0,160}(?:Getty Images|AP Photo|\\((?:Photo|Image|Credit)\\b|REUTERS/|hide caption)"
+      "|[(（【\\[]?(?:原标题|原標題|(?:文章|图片|本文)?[来來]源|作者|责任编辑|責任編輯|编辑|编者按|记者|撰文|文|图|摄影"
+      "|发布时间|时间|日期)\\s*[:：/／|｜][^。]*$"
+      "|本文(?:转载|来自|来源|系|为|由)[^。]*。?$|(?:点击|扫码|扫描|欢迎)[^。]{0,12}(?:关注|订阅|查看|下载)[^。]*。?$"
+      "|资料图[^。]*。?$|[^。]*。?[^。]{0,24}[ /／](?:摄|供图)[)）]?$)";
+
+#define ENGLISH_DATELINE                                                                           \
+  "(?:\\p{Lu}[\\w .,'’/-]{1,60})?\\((?:\\p{Lu}[\\w.&-]* ?){1,4}\\) ?(?:[-–—―:]+ ?)"                \
+  "|(?:\\p{Lu}[\\w .,]{1,30})?\\((?:CNN\\w*|AP|AFP|Reuters|UPI)\\) ?"                              \
+  "|\\p{Lu}[\\p{Lu} .'’/-]{2,30}(?:, ?[\\w. ]{2,20}){0,4}(?:/\\w+/)? ?(?:[–—―]+|--| - |: ) ?"       \
+  "|\\p{Lu}[\\w. ]{2,20},(?: [\\w.]+,?){1,4} \\d{4} ?(?:[–—―]+|--| - |: ) ?"
+#define CHINESE_DATELINE                                                                           \
+  "[^，。,：:“\\s]{0,20} ?(?:\\d{4}年)?\\d{1,2}月\\d{1,2}日(?:[电電](?![力影视子话动商信池网梯])|[讯訊]|消息)[ ，,：:]*" \
+  "|[^，。,：:“\\s]{0,10}(?:[报報网網社闻聞]|科技|体育|娱乐|财经|教育|时尚|健康|数码|汽车|游戏)[讯訊][ ，,：:]*"    \
+  "|[(（【\\[][^)）】\\]]{0,24}(?:记者|記者|通讯员|报道|報導|原标题|来源|作者|编辑|文[/／]|[讯訊电])[^)）】\\]]{0,50}[)）】\\]] *" \
+  "|(?:文章)?[来來]源[:：] ?[^\\s，。]{2,12}?(?: +|(?<=[报网社刊])(?![报网社刊]))"                          \
+  "|(?:本报|见习)?(?:记者|作者|文)[ /／:：|｜]+\\p{Han}{2,3} +"
+
+static const char dateline_pattern[] = "^(?:" ENGLISH_DATELINE "|" CHINESE_DATELINE ")+";
+
+/* The length of the match at the start of @line, or 0. */
+static gsize
+match_start (GRegex **regex, const char *pattern, const char *line, gsize length)
+{
+  if (g_once_init_enter (regex))
+    g_once_init_leave (regex, g_regex_new (pattern, G_REGEX_OPTIMIZE, 0, NULL));
+
+  gsize seen = MIN (length, LINE_START);
+  while (seen < length && (line[seen] & 0xc0) == 0x80)
+    seen++;
+  g_autoptr (GMatchInfo) match = NULL;
+  int end = 0;
+  if (g_regex_match_full (*regex, line, seen, 0, seen < length ? G_REGEX_MATCH_NOTEOL : 0, &match,
+                          NULL))
+    g_match_info_fetch_pos (match, 0, NULL, &end);
+  return end;
+}
+
+static gboolean
+is_boilerplate (const char *line, gsize length)
+{
+  static GRegex *regex;
+  return match_start (&regex, boilerplate_pattern, line, length) > 0;
+}
+
+static gsize
+dateline_length (const char *line, gsize length)
+{
+  static GRegex *regex;
+  return match_start (&regex, dateline_pattern, line, length);
+}
+
+static gboolean
+is_abbreviation (const char *start, const char *stop)
+{
+  static const char known[] = " Mr Mrs Ms Dr Prof Sen Sens Rep Reps Gov Gen Lt Col Sgt Capt Maj Adm Rev"
+                              " St Mt Ft Jr Sr Inc Corp Co Ltd Bros No vs Jan Feb Mar Apr Aug Sep Sept"
+                              " Oct Nov Dec Calif Fla Mass Ariz Colo Conn Ill Ind Ky La Md Mich Minn"
+                              " Mo Pa Tenn Va Ga Wash Wis Ala Okla Ore Nev ";
+  const char *word = stop;
+  while (word > start && g_ascii_isalpha (word[-1]))
+    word--;
+  char spaced[8] = " ";
+  if (stop - word < 2 || stop - word > 5)
+    return stop - word == 1 && (word == start || word[-1] != '\'');
+  memcpy (spaced + 1, word, stop - word);
+  spaced[1 + (stop - word)] = ' ';
+  return strstr (known, spaced) != NULL;
+}
+
+static const char *
+skip_closers (const char *at, const char *end)
+{
+  while (at < end && g_utf8_strchr ("\"')”’」』）！？!?", -1, g_utf8_get_char (at)) != NULL)
+    at = g_utf8_next_char (at);
+  return at;
+}
+
+/* Just past the first sentence that ends before @end, or NULL. */
+static const char *
+sentence_end (const char *start, const char *end)
+{
+  for (const char *at = start; at < end; at++)
+    if (*at == '.' || *at == '!' || *at == '?')
+      {
+        const char *after = skip_closers (at + 1, end);
+        if (after == end || (*at != '.' && (guchar) *after >= 0x80))
+          return after;
+        if (*after == ' ' && !g_ascii_islower (after[1]) && !g_ascii_isdigit (after[1])
+            && (*at != '.' || !is_abbreviation (start, at)))
+          return after;
+      }
+    else if ((*at == '\xe3' || *at == '\xef')
+             && (g_str_has_prefix (at, "。") || g_str_has_prefix (at, "！")
+                 || g_str_has_prefix (at, "？")))
+      return skip_closers (at + strlen ("。"), end);
+  return NULL;
+}
+
+/* Where the paragraph ends. Plain text is often wrapped, so a long line runs on into one that
+ * starts with a small letter. */
+static const char *
+paragraph_end (const char *line)
+{
+  for (;;)
+    {
+      const char *end = strchrnul (line, '\n');
+      if (*end == '\0' || end - line < 40 || end - line > 100 || !g_ascii_islower (end[1]))
+        return end;
+      line = end + 1;
+    }
+}
+
+static gboolean
+is_prose (const char *start, const char *end)
+{
+  if (end - start >= UNPUNCTUATED_MIN)
+    return TRUE;
+  return end - start >= SENTENCE_MIN && sentence_end (start, end) != NULL
+         && !(end[-1] == '.' && is_abbreviation (start, end - 1) && g_ascii_islower (end[-2]) && end[-3] == '.');
+}
+
+/* Past a headline that the body repeats, unless it is the start of a longer sentence. */
+static const char *
+skip_title (const char *line, const char *title)
+{
+  if (title == NULL || *title == '\0' || !g_str_has_prefix (line, title))
+    return line;
+  const char *rest = line + strlen (title);
+  return *rest == '\n' || g_ascii_isupper (*rest) ? rest : line;
+}
+
+NewsOpening
+news_opening_find (const char *body, const char *title)
+{
+  const char *line = body;
+  for (guint number = 0; number < FRONT_LINES; number++)
+    {
+      line = skip_title (line, title);
+      line += strspn (line, "\n \t");
+      if (*line == '\0')
+        break;
+      const char *end = paragraph_end (line);
+      const char *lead = line + dateline_length (line, end - line);
+      if (is_prose (lead, end) && !is_boilerplate (line, end - line))
+        return (NewsOpening){ body, line, lead };
+      line = end;
+    }
+  return (NewsOpening){ body, body, body };
+}
+
+static char *
+one_line (const char *start, const char *end, gsize max_bytes)
+{
+  if ((gsize) (end - start) > 2 * max_bytes)
+    end = g_utf8_find_prev_char (start, start + 2 * max_bytes);
+  g_autofree char *text = g_strndup (start, end - start);
+  g_autofree char *line = news_text_tidy_line (text);
+  if (line == NULL || strlen (line) <= max_bytes)
+    return g_steal_pointer (&line);
+  g_autofree char *shortened = news_text_shorten (line, max_bytes - strlen ("…"));
+  return g_strconcat (shortened, "…", NULL);
+}
+
+char *
+news_opening_abstract (const char *lead)
+{
+  const char *end = lead, *paragraph = paragraph_end (lead);
+  while (end - lead < ABSTRACT_MIN)
+    {
+      if (end == paragraph)
+        {
+          const char *next = end + strspn (end, "\n");
+          paragraph = paragraph_end (next);
+          if (!is_prose (next, paragraph) || is_boilerplate (next, paragraph - next))
+            break;
+        }
+      const char *sentence = sentence_end (end, paragraph);
+      if (end > lead && (sentence == NULL || sentence - lead > ABSTRACT_MAX))
+        break;
+      end = sentence != NULL ? sentence : paragraph;
+    }
+  return one_line (lead, end, ABSTRACT_MAX);
+}
+
+char *
+news_opening_headline (const NewsOpening *opening)
+{
+  const char *first_end = strchrnul (opening->front, '\n');
+  gsize length = first_end - opening->front;
+  if (opening->dateline > opening->front && length <= HEADLINE_MAX
+      && !is_boilerplate (opening->front, length))
+    return one_line (opening->front, first_end, HEADLINE_MAX);
+
+  const char *end = paragraph_end (opening->lead);
+  const char *sentence = sentence_end (opening->lead, end);
+  end = sentence != NULL ? sentence : end;
+  if (end - opening->lead > 3 && (end[-1] == '.' || g_str_has_prefix (end - 3, "。")))
+    end = g_utf8_prev_char (end);
+  return one_line (opening->lead, end, CUT_HEADLINE_MAX);
+}

@@ -1,0 +1,31 @@
+/* Text prints: what the comparer needs of a story's wording, made away from the filing thread. */
+#pragma once
+
+#include "ingest/analyse/wording.h"
+
+#define NEWS_TEXT_KEYS 6
+#define NEWS_PRINT_TERMS 160
+
+typedef struct
+{
+  guint32 hash;
+  guint16 emphasis; /* how much the story dwells on it, in 256ths */
+  guint16 rarity;   /* in the language at large, as in vocabulary.h */
+} NewsPrintTerm;
+
+typedef struct
+{
+  guint32 keys[NEWS_TEXT_KEYS]; /* a reprint almost surely shares one; 0 is none */
+  float category_margin;        /* from 0 to 1: how sure found.category is */
+  guint32 n_terms;
+  NewsPrintTerm terms[]; /* the most telling ones, in no order */
+} NewsTextPrint;
+
+GBytes *news_text_print_new (const NewsWording *wording, float category_margin);
+
+/* Borrowed from @bytes (nullable). What is no print gives an empty one. */
+const NewsTextPrint *news_text_print_view (GBytes *bytes);
+
+/* The least of the @keep largest of @count values, or 0 if there are no more than @keep.
+ * Reorders them, in linear time. */
+float news_select_threshold (float *values, guint count, guint keep);

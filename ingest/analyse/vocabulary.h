@@ -1,0 +1,54 @@
+/* What is known of each word and phrase: how rare it is, and what it says of subject and tone.
+ * scripts/build/vocabulary-table.c compiles the table from ingest/data/words. It needs no loading. */
+#pragma once
+
+#include <glib.h>
+
+#define NEWS_N_CATEGORIES 14
+
+/* The order is that of the bits in an entry's cues. */
+static const char *const news_category_keys[NEWS_N_CATEGORIES]
+    = { "politics", "finance", "technology", "science", "sports",   "entertainment", "military",
+        "society",  "health",  "education",  "cars",    "property", "games",         "lifestyle" };
+
+typedef enum
+{
+  NEWS_WORD_CONTINUES = 1 << 0, /* a longer entry begins with these tokens */
+  NEWS_WORD_EMPTY = 1 << 1,     /* says nothing of the subject: "the", "said" */
+  NEWS_WORD_FIGURE = 1 << 2,    /* stands for a number: "twelve", "Monday" */
+  NEWS_WORD_GOOD = 1 << 3,
+  NEWS_WORD_BAD = 1 << 4,
+  NEWS_WORD_NEGATES = 1 << 5,
+} NewsWordFlag;
+
+/* Rarity is in tenths of a power of ten: 60 is one word in a million. */
+#define NEWS_RARITY_UNKNOWN 65
+
+typedef struct
+{
+  guint32 hash;  /* of its tokens, joined; 0 in a free slot */
+  guint8 rarity; /* 0 if it is only the start of a longer entry */
+  guint8 flags;
+  guint16 categories : NEWS_N_CATEGORIES; /* a bit for each that it suggests */
+  guint16 strength : 2;                   /* how strongly, from 1 to 3 */
+} NewsWord;
+
+#define NEWS_VOCABULARY_SLOTS (1 << 17)
+
+extern const NewsWord news_vocabulary[NEWS_VOCABULARY_SLOTS];
+
+/* The slot that holds @hash, or else the free one, all zero, where it would go. */
+static inline guint
+news_vocabulary_slot (const NewsWord *table, guint32 hash)
+{
+  guint slot = hash % NEWS_VOCABULARY_SLOTS;
+  while (table[slot].hash != hash && table[slot].hash != 0)
+    slot = (slot + 1) % NEWS_VOCABULARY_SLOTS;
+  return slot;
+}
+
+static inline const NewsWord *
+news_vocabulary_find (guint32 hash)
+{
+  return &news_vocabulary[news_vocabulary_slot (news_vocabulary, hash)];
+}

@@ -1,0 +1,116 @@
+#include "ingest/analyse/wording.h"
+
+#define TITLE_WEIGHT 3.0f
+#define LEAD_WEIGHT 2.0f  /* added at the first word of the body... */
+#define LEAD_LENGTH 60.0f /* ...and halved after this many */
+#define NEGATION_REACH 3
+#define COMMON_RARITY 50
+
+/* The reading of one text. */
+typedef struct
+{
+  NewsWording *wording;
+  gboolean is_title;
+  guint position; /* in words */
+  guint negated_until;
+} Reading;
+
+static void
+add_term (Reading *reading, guint32 hash, const NewsWord *word, const NewsStem *first)
+{
+  NewsWording *wording = reading->wording;
+  float weight = reading->is_title
+                     ? TITLE_WEIGHT
+                     : 1 + LEAD_WEIGHT * LEAD_LENGTH / (LEAD_LENGTH + reading->position);
+  if (word->flags & (NEWS_WORD_GOOD | NEWS_WORD_BAD))
+    {
+      gboolean is_good = word->flags & NEWS_WORD_GOOD;
+      if (reading->position >= reading->negated_until)
+        *(is_good ? &wording->good : &wording->bad) += weight;
+      else if (is_good)
+        wording->bad += weight;
+    }
+  if (word->flags & NEWS_WORD_NEGATES)
+    reading->negated_until = reading->position + 1 + NEGATION_REACH;
+  if (word->flags & NEWS_WORD_EMPTY)
+    return;
+
+  guint slot = hash % G_N_ELEMENTS (wording->slots);
+  while (wording->slots[slot] != 0 && wording->terms[wording->slots[slot] - 1].hash != hash)
+    slot = (slot + 1) % G_N_ELEMENTS (wording->slots);
+  if (wording->slots[slot] == 0)
+    {
+      wording->terms[wording->n_terms++] = (NewsWordUse){ hash, *word, .kind = first->kind };
+      wording->slots[slot] = wording->n_terms;
+    }
+  NewsWordUse *term = &wording->terms[wording->slots[slot] - 1];
+  term->mentions += weight;
+  term->count++;
+  term->capitals += first->is_capital && !first->after_break && !reading->is_title;
+  term->in_title |= reading->is_title;
+}
+
+/* The longest entry that begins with the first token, whose own entry is *@word. */
+static guint
+longest_match (const NewsStem *tokens, guint count, const NewsWord **word)
+{
+  guint length = 1;
+  const NewsWord *run = *word;
+  for (guint i = 1; i < count && (run->flags & NEWS_WORD_CONTINUES) && !tokens[i].after_break; i++)
+    {
+      run = news_vocabulary_find (news_hash_join (run->hash, tokens[i].hash));
+      if (run->rarity != 0)
+        {
+          *word = run;
+          length = i + 1;
+        }
+    }
+  return length;
+}
+
+static void
+read_terms (Reading *reading, const NewsStem *tokens, guint count)
+{
+  static const NewsWord unknown;
+  NewsWording *wording = reading->wording;
+  const NewsStem *leftover = NULL; /* the last token, if it was a Han character in no word */
+
+  for (guint i = 0, length; i < count; i += length, reading->position++)
+    {
+      const NewsStem *token = &tokens[i];
+      const NewsWord *single = news_vocabulary_find (token->hash), *word = single;
+      length = longest_match (token, count - i, &word);
+      if (token->after_break)
+        reading->negated_until = 0;
+
+      gboolean is_han = token->kind == NEWS_STEM_HAN;
+      gboolean is_leftover = is_han && length == 1 && !(word->flags & NEWS_WORD_EMPTY);
+      if (length > 1)
+        add_term (reading, word->hash, word, token);
+      if (!is_han)
+        {
+          add_term (reading, token->hash, single, token);
+          wording->n_words += token->kind == NEWS_STEM_WORD;
+          wording->n_known_words += single->rarity != 0 && single->rarity < COMMON_RARITY;
+          length = 1;
+        }
+      else if (length == 1 && (!is_leftover || word->strength != 0 || word->flags > NEWS_WORD_CONTINUES))
+        add_term (reading, token->hash, word, token);
+      if (is_leftover && leftover != NULL && !token->after_break)
+        add_term (reading, news_hash_join (leftover->hash, token->hash), &unknown, token);
+      leftover = is_leftover ? token : NULL;
+      wording->n_han += is_han ? length : 0;
+    }
+}
+
+void
+news_wording_read (NewsWording *wording, const char *title, const char *body)
+{
+  memset (wording->slots, 0, sizeof wording->slots);
+  wording->n_terms = wording->n_han = wording->n_words = wording->n_known_words = 0;
+  wording->good = wording->bad = 0;
+  wording->n_title = news_stems_scan (title, wording->title, NEWS_TITLE_TOKENS);
+  wording->n_body = news_stems_scan (body, wording->body, NEWS_BODY_TOKENS);
+  read_terms (&(Reading){ wording, .is_title = TRUE }, wording->title, wording->n_title);
+  read_terms (&(Reading){ wording }, wording->body, wording->n_body);
+}

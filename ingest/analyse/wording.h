@@ -1,0 +1,42 @@
+/* A story's wording: its tokens, and each distinct term with how much the story dwells on it.
+ *
+ * A term is a word, a number or a phrase of the vocabulary. Chinese is split by longest match, and
+ * what is left over, mostly names, is taken in pairs of characters. Only the start of a long body
+ * is read, so the cost has a bound. */
+#pragma once
+
+#include "ingest/analyse/stems.h"
+#include "ingest/analyse/vocabulary.h"
+
+#define NEWS_TITLE_TOKENS 64
+#define NEWS_BODY_TOKENS 1200
+
+typedef struct
+{
+  guint32 hash;
+  NewsWord word;  /* all zero if the vocabulary lacks it */
+  float mentions; /* those in the headline and near the start count for more */
+  guint16 count;
+  guint16 capitals; /* mentions with a capital letter, inside a sentence */
+  guint8 kind;      /* NewsStemKind */
+  guint8 in_title;
+} NewsWordUse;
+
+typedef struct
+{
+  NewsStem title[NEWS_TITLE_TOKENS];
+  guint n_title;
+  NewsStem body[NEWS_BODY_TOKENS];
+  guint n_body;
+  NewsWordUse terms[2 * (NEWS_TITLE_TOKENS + NEWS_BODY_TOKENS)];
+  guint n_terms;
+  guint16 slots[8192]; /* a hash table of terms, numbered from 1 */
+  guint n_han;         /* tokens */
+  guint n_words;
+  guint n_known_words; /* in the vocabulary, and common */
+  float good;          /* mentions of words with a tone, after negation */
+  float bad;
+} NewsWording;
+
+/* Either text may be NULL. */
+void news_wording_read (NewsWording *wording, const char *title, const char *body);

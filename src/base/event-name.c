@@ -1,0 +1,101 @@
+#include "base/event-name.h"
+
+#include "base/fold.h"
+
+/* In columns, of which a Han character takes two. */
+#define NAME_WIDTH 60
+#define CLAUSE_WIDTH 20
+
+#define DESK_LABELS                                                                                \
+  "(?:update|wrapup|corrected|refile|rpt|exclusive|breaking(?: news)?|urgent|opinion|op-ed"        \
+  "|analysis|editorial|comment|column|factbox|explainer|timeline|interview|feature|preview|brief"  \
+  "|table|text|watch|video|photos?|in pictures|live(?: updates)?|the latest|just in|report)"
+#define CHINESE_LABELS "(?:快讯|快訊|突发|突發|独家|獨家|组图|組圖|图文|圖文|视频|視頻|评论|評論|社论|最新|重磅|原标题)"
+#define OUTLET_WORDS                                                                               \
+  "(?:News|Post|Times|Daily|Journal|Herald|Tribune|Gazette|Guardian|Telegraph|Reuters|Press|Mail"  \
+  "|Globe|Chronicle|Observer|Independent|Online|Today|BBC|CNN\\w*|NPR|AP|AFP|\\w+\\.(?:com|org))"
+
+static const char clutter_pattern[]
+    = "^(?:\\s*(?:(?i:" DESK_LABELS ")(?: \\d+)?\\s*(?::|\\||[-–—] )|" /* Opinion: */
+      "(?:UPDATE|WRAPUP|[A-Z]{3,12}(?=-[A-Z]\\w* [a-z]))(?: \\d+)?-|"  /* UPDATE 2- */
+      "(?:CORRECTED|REFILE|RPT|BRIEF|TABLE)-|" CHINESE_LABELS "\\s*[:：|｜丨！]|"
+      "【[^】]{1,24}】|\\[[^\\]]{1,16}\\]))+(?=.{4})"
+      "|(?<=.{8})\\s+[-–—]\\s+(?:\\S+ ){0,3}" OUTLET_WORDS "(?: \\w+)?$" /* - Daily Post */
+      "|(?<=.{12})\\s+\\|(?: [^\\s|]+){1,4}(?: \\|.*)?$" /* | World | The Site */
+      "|(?<=.{7}\\p{Han})(?:\\s*[|｜_]\\s*[^\\s|｜_]{2,8})+$"
+      "|(?<=.{6})\\s*[-–—]+\\s*\\p{Han}{1,8}(?:网|網|报|報|新闻|新聞|社|频道)$"
+      "|\\s*[(（](?:组图|組圖|图|圖|视频|視頻|全文|(?i:video|photos?|updated?))[)）]"
+      "|\\s<[A-Z.]{1,8}>"; /* a ticker */
+
+static char *
+strip_clutter (const char *title)
+{
+  static GRegex *clutter;
+  if (g_once_init_enter (&clutter))
+    g_once_init_leave (&clutter, g_regex_new (clutter_pattern, G_REGEX_OPTIMIZE, 0, NULL));
+
+  char *bare = g_regex_replace_literal (clutter, title, -1, 0, "", 0, NULL);
+  return g_strstrip (bare != NULL ? bare : g_strdup (title));
+}
+
+static gboolean
+ends_clause (const char *at, gunichar previous)
+{
+  gunichar character = g_utf8_get_char (at);
+  if (character < 0x80)
+    return (strchr (",;:?", character) != NULL && (at[1] == ' ' || news_is_han (previous)))
+           || (character == ' ' && news_is_han (previous)) || g_str_has_prefix (at, " as ")
+           || g_str_has_prefix (at, " after ") || g_str_has_prefix (at, " amid ")
+           || g_str_has_prefix (at, " - ");
+  return g_utf8_strchr ("，；。？！—", -1, character) != NULL;
+}
+
+/* Where to cut: at the last clause that fits, else at a word, else at a character. */
+static const char *
+find_end (const char *text)
+{
+  const char *clause = NULL, *word = NULL, *at = text;
+  gunichar previous = 0;
+  for (int width = 0; width <= NAME_WIDTH; at = g_utf8_next_char (at))
+    {
+      if (*at == '\0')
+        return at;
+      if (width >= CLAUSE_WIDTH && ends_clause (at, previous))
+        clause = at;
+      if (width >= CLAUSE_WIDTH && *at == ' ')
+        word = at;
+      previous = g_utf8_get_char (at);
+      width += previous >= 0x80 && g_unichar_iswide (previous) ? 2 : 1;
+    }
+  return clause != NULL ? clause : word != NULL ? word : g_utf8_prev_char (at);
+}
+
+static void
+drop_dangling_words (char *name)
+{
+  static const char *const dangling[]
+      = { "a",  "an", "the",  "of",   "to", "in",   "on",  "at",    "for", "and", "or",
+          "by", "as", "with", "from", "is", "that", "its", "after", "his", "her", "over" };
+  char *space = strrchr (name, ' ');
+  for (gsize i = 0; space != NULL && i < G_N_ELEMENTS (dangling); i++)
+    if (g_ascii_strcasecmp (space + 1, dangling[i]) == 0)
+      {
+        *space = '\0';
+        drop_dangling_words (name);
+        return;
+      }
+}
+
+char *
+news_event_name_from_title (const char *title)
+{
+  g_autofree char *bare = strip_clutter (title != NULL ? title : "");
+  if (*bare == '\0')
+    return g_strdup ("Untitled");
+
+  const char *end = find_end (bare);
+  char *name = g_strndup (bare, end - bare);
+  if (*end != '\0')
+    drop_dangling_words (name);
+  return name;
+}
