@@ -54,4 +54,8 @@ reader = executable('newsfs-reader', worker_sources,
   install_dir: helper_dir,
 )
 
+foreach name, module : media_modules
+  shared_module(name, kwargs: module, name_prefix: '', install: true, install_dir: helper_dir)
+endforeach
+
 subdir('tests/unit')

@@ -4,6 +4,8 @@ read_deps = [
 ]
 
 read_sources = files(
+  'media.c',
+  'subtitles.c',
 )
 
 # The table, text, JSON and pages.

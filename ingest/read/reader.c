@@ -11,6 +11,10 @@
 /* First match wins, so specific formats precede general ones. */
 static const NewsReader *const readers[] = {
   /* Pictures, sound, video and subtitles. */
+  &news_reader_picture,
+  &news_reader_av,
+  &news_reader_subtitles,
+  &news_reader_playlist,
 
   /* Wire formats, feeds, documents, mail and archives. */
 

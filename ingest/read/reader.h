@@ -39,7 +39,18 @@ struct NewsSink
   gboolean (*defer) (NewsSink *sink, const NewsInput *input, GError **error);
 
   const char *scratch_dir;
+
+  /* Nullable; see news_sink_alive(). */
+  void (*alive) (NewsSink *sink);
 };
+
+/* Long work calls this as it advances, or it is taken for hung. Cheap; from the reader's thread. */
+static inline void
+news_sink_alive (NewsSink *sink)
+{
+  if (sink->alive != NULL)
+    sink->alive (sink);
+}
 
 typedef struct
 {

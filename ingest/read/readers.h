@@ -4,6 +4,10 @@
 #include "ingest/read/reader.h"
 
 /* Pictures, sound, video and subtitles. */
+extern const NewsReader news_reader_picture;
+extern const NewsReader news_reader_av;
+extern const NewsReader news_reader_subtitles;
+extern const NewsReader news_reader_playlist;
 
 /* Wire formats, feeds, documents, mail and archives. */
 

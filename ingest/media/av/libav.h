@@ -1,0 +1,48 @@
+/* FFmpeg's objects with GLib's cleanup, and its status codes as errors.
+ *
+ * Code that only moves packets and frames returns FFmpeg's status: negative for a failure. */
+#pragma once
+
+#include "base/error.h"
+
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+
+#define NEWS_MILLISECONDS ((AVRational){ 1, 1000 })
+
+static inline void
+news_packet_free (AVPacket *packet)
+{
+  av_packet_free (&packet);
+}
+
+static inline void
+news_frame_free (AVFrame *frame)
+{
+  av_frame_free (&frame);
+}
+
+static inline void
+news_codec_free (AVCodecContext *codec)
+{
+  avcodec_free_context (&codec);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AVPacket, news_packet_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AVFrame, news_frame_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (AVCodecContext, news_codec_free)
+
+/* Where a stage hands its results. The callee borrows them. */
+typedef int (*NewsFrameFunc) (AVFrame *frame, gpointer data);
+typedef int (*NewsPacketFunc) (AVPacket *packet, gpointer data);
+
+/* TRUE unless @status is a failure. A full disk keeps its own code; the rest blames the input. */
+gboolean news_av_check (int status, const char *what, GError **error);
+
+/* @threads may be 0, for all cores. */
+int news_decoder_open (const AVStream *stream, int threads, AVCodecContext **decoder);
+
+/* Passes over damaged packets, as players do. NULL drains the codec, in both. */
+int news_decode (AVCodecContext *decoder, const AVPacket *packet, NewsFrameFunc take,
+                 gpointer data);
+int news_encode (AVCodecContext *encoder, const AVFrame *frame, NewsPacketFunc take, gpointer data);

@@ -1,0 +1,32 @@
+/* What is to be done with a clip's pictures: sizes, turning, and whether they can be copied. */
+#pragma once
+
+#include "ingest/media/av/survey.h"
+
+typedef struct
+{
+  int width;
+  int height;
+} NewsSize;
+
+typedef struct
+{
+  NewsSize hd; /* upright, with square pixels and even sides */
+  NewsSize normal;
+  gboolean is_small; /* the two are one */
+  gboolean copies_hd;
+  gboolean is_hdr;
+  gboolean is_interlaced;
+  gboolean is_sideways;
+  const char *turn; /* the filters that make it upright */
+  AVRational frame_rate;
+  double length; /* seconds */
+} NewsVideoPlan;
+
+NewsVideoPlan news_video_plan (AVFormatContext *format, AVStream *stream, const NewsTrack *track);
+
+/* Returns: (transfer full): the filters from a decoded frame to an upright 8-bit one of @size. */
+char *news_video_plan_filters (const NewsVideoPlan *plan, NewsSize size);
+
+/* Shrinks to fit, lying or standing, and never enlarges. */
+NewsSize news_size_fit (double width, double height, int long_side, int short_side);

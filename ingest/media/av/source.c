@@ -1,0 +1,136 @@
+#include "ingest/media/av/source.h"
+
+#include <libavutil/avstring.h>
+#include <string.h>
+
+#define BUFFER_SIZE 65536
+#define CONTAINERS                                                                                 \
+  "aac,ac3,aiff,amr,ape,asf,au,avi,caf,dts,dv,eac3,flac,flv,loas,matroska,mov,mp3,mpeg,mpegts,"    \
+  "mpegvideo,mxf,ogg,rm,w64,wav,wtv,wv"
+
+static int
+read_next (void *opaque, uint8_t *buffer, int size)
+{
+  NewsSource *source = opaque;
+  if (source->offset >= source->size)
+    return AVERROR_EOF;
+  gssize count = source->read (source->data, buffer, MIN (size, source->size - source->offset),
+                               source->offset);
+  if (count <= 0)
+    return AVERROR (EIO);
+  source->offset += count;
+  return count;
+}
+
+/* AVIOContext has made every seek absolute, but for the one that asks for the size. */
+static int64_t
+seek (void *opaque, int64_t offset, int whence)
+{
+  NewsSource *source = opaque;
+  if (whence & AVSEEK_SIZE)
+    return source->size;
+  if ((whence & ~AVSEEK_FORCE) != SEEK_SET || offset < 0)
+    return AVERROR (EINVAL);
+  return source->offset = offset;
+}
+
+static int
+refuse_to_open (AVFormatContext *format G_GNUC_UNUSED, AVIOContext **io G_GNUC_UNUSED,
+                const char *url G_GNUC_UNUSED, int flags G_GNUC_UNUSED,
+                AVDictionary **options G_GNUC_UNUSED)
+{
+  return AVERROR (EPERM);
+}
+
+NewsSource *
+news_source_open (NewsReadFunc read, gpointer data, guint64 size, gboolean analyse, GError **error)
+{
+  av_log_set_level (AV_LOG_QUIET);
+  g_autoptr (NewsSource) source = g_new0 (NewsSource, 1);
+  source->read = read;
+  source->data = data;
+  source->size = size;
+  source->clocks = g_array_new (FALSE, FALSE, sizeof (gint64));
+  source->io
+      = avio_alloc_context (av_malloc (BUFFER_SIZE), BUFFER_SIZE, 0, source, read_next, NULL, seek);
+
+  const AVInputFormat *container = NULL;
+  if (av_probe_input_buffer2 (source->io, &container, "", NULL, 0, 0) < 0
+      || av_match_list (container->name, CONTAINERS, ',') <= 0)
+    {
+      news_fail (error, NEWS_ERROR_UNSUPPORTED, "It is no recording or clip of a known format");
+      return NULL;
+    }
+  source->format = avformat_alloc_context ();
+  source->format->pb = source->io;
+  source->format->io_open = refuse_to_open;
+  source->format->protocol_whitelist = av_strdup ("none");
+  source->format->flags |= AVFMT_FLAG_GENPTS;
+  int status = avformat_open_input (&source->format, "", container, NULL);
+  if (status >= 0 && analyse)
+    status = avformat_find_stream_info (source->format, NULL);
+  return news_av_check (status, "The recording or clip is damaged", error)
+             ? g_steal_pointer (&source)
+             : NULL;
+}
+
+static gssize
+read_bytes (gpointer bytes, void *buffer, gsize size, guint64 offset)
+{
+  memcpy (buffer, (const guint8 *) g_bytes_get_data (bytes, NULL) + offset, size);
+  return size;
+}
+
+NewsSource *
+news_source_open_bytes (GBytes *bytes, gboolean analyse, GError **error)
+{
+  return news_source_open (read_bytes, bytes, g_bytes_get_size (bytes), analyse, error);
+}
+
+void
+news_source_free (NewsSource *source)
+{
+  avformat_close_input (&source->format);
+  av_freep (&source->io->buffer);
+  avio_context_free (&source->io);
+  g_array_unref (source->clocks);
+  g_free (source);
+}
+
+static void
+follow_clock (NewsSource *source, const AVStream *stream, const AVPacket *packet)
+{
+  const gint64 unset = AV_NOPTS_VALUE;
+  while (source->clocks->len <= (guint) stream->index)
+    g_array_append_val (source->clocks, unset);
+  gint64 *last = &g_array_index (source->clocks, gint64, stream->index);
+  gint64 now = av_rescale_q (packet->dts, stream->time_base, AV_TIME_BASE_Q) + source->clock_shift;
+  if (*last != unset && (now > *last + 10 * AV_TIME_BASE || now < *last - AV_TIME_BASE / 2))
+    {
+      source->clock_shift += *last - now;
+      now = *last;
+    }
+  *last = now + av_rescale_q (packet->duration, stream->time_base, AV_TIME_BASE_Q);
+}
+
+gboolean
+news_source_next (NewsSource *source, AVPacket *packet)
+{
+  AVFormatContext *format = source->format;
+  av_packet_unref (packet);
+  if (av_read_frame (format, packet) < 0)
+    return FALSE;
+
+  const AVStream *stream = format->streams[packet->stream_index];
+  enum AVMediaType type = stream->codecpar->codec_type;
+  if ((format->iformat->flags & AVFMT_TS_DISCONT) && packet->dts != AV_NOPTS_VALUE
+      && (type == AVMEDIA_TYPE_VIDEO || type == AVMEDIA_TYPE_AUDIO))
+    follow_clock (source, stream, packet);
+  gint64 start = format->start_time != AV_NOPTS_VALUE ? format->start_time : 0;
+  gint64 shift = av_rescale_q (source->clock_shift - start, AV_TIME_BASE_Q, stream->time_base);
+  if (packet->pts != AV_NOPTS_VALUE)
+    packet->pts = av_sat_add64 (packet->pts, shift);
+  if (packet->dts != AV_NOPTS_VALUE)
+    packet->dts = av_sat_add64 (packet->dts, shift);
+  return TRUE;
+}

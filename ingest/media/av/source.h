@@ -1,0 +1,34 @@
+/* Packets out of bytes. FFmpeg is given no name and may open nothing, and only the demuxers of
+ * plain containers are allowed, so no playlist or reference reaches another file. */
+#pragma once
+
+#include "ingest/media/av/libav.h"
+
+/* Reads like pread(): returns the number of bytes, 0 at the end, or -1. */
+typedef gssize (*NewsReadFunc) (gpointer data, void *buffer, gsize size, guint64 offset);
+
+typedef struct
+{
+  AVFormatContext *format;
+
+  /* Private. */
+  AVIOContext *io;
+  NewsReadFunc read;
+  gpointer data;
+  gint64 size;
+  gint64 offset;
+  gint64 clock_shift; /* microseconds */
+  GArray *clocks;     /* each stream's last time */
+} NewsSource;
+
+/* With @analyse it decodes a little, to learn the streams' parameters and the start time. Without,
+ * the durations are only those that the file declares. */
+NewsSource *news_source_open (NewsReadFunc read, gpointer data, guint64 size, gboolean analyse,
+                              GError **error);
+NewsSource *news_source_open_bytes (GBytes *bytes, gboolean analyse, GError **error);
+void news_source_free (NewsSource *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsSource, news_source_free)
+
+/* Replaces @packet; FALSE at the end. Times count from the start, if that is known, and run on
+ * where a broadcast's clock jumps. */
+gboolean news_source_next (NewsSource *source, AVPacket *packet);

@@ -1,0 +1,246 @@
+#include "ingest/media/av/video.h"
+
+#include "ingest/media/av/filter.h"
+#include "ingest/media/av/watcher.h"
+
+#include <libavutil/opt.h>
+
+#define KEYFRAME_MS 2000
+
+typedef struct
+{
+  NewsOutput *output;
+  AVCodecContext *encoder;
+  gint64 next_key;
+} Version;
+
+/* Times are milliseconds. */
+struct NewsVideo
+{
+  NewsVideoPlan plan;
+  AVCodecContext *decoder;
+  NewsWatcher *watcher;
+  NewsFrameFilter *upright; /* to the largest size that is encoded; NULL if none is */
+  NewsFrameFilter *smaller; /* from there to the normal size, if both are encoded */
+  Version hd;
+  Version normal;
+  gint64 frame_length;
+  gint64 start; /* of the first frame */
+  gint64 last;
+  gboolean has_key;
+  GQueue undecoded; /* packets since the last keyframe, which the watcher may yet need */
+};
+
+static int
+write_packet (AVPacket *packet, gpointer data)
+{
+  const Version *version = data;
+  packet->duration = av_rescale_q (1, av_inv_q (version->encoder->framerate), NEWS_MILLISECONDS);
+  return news_output_write (version->output, AVMEDIA_TYPE_VIDEO, packet);
+}
+
+static int
+encode_frame (AVFrame *frame, gpointer data)
+{
+  Version *version = data;
+  if (version->encoder == NULL)
+    return 0;
+  if (frame != NULL)
+    {
+      gboolean is_key = frame->pts >= version->next_key;
+      frame->pict_type = is_key ? AV_PICTURE_TYPE_I : AV_PICTURE_TYPE_NONE;
+      if (is_key)
+        version->next_key = frame->pts + KEYFRAME_MS;
+    }
+  return news_encode (version->encoder, frame, write_packet, version);
+}
+
+static int
+watch (NewsVideo *video, AVFrame *frame)
+{
+  frame->pts -= video->start;
+  return news_watcher_see (video->watcher, frame);
+}
+
+static int
+take_upright (AVFrame *frame, gpointer data)
+{
+  NewsVideo *video = data;
+  int status = encode_frame (frame, video->plan.copies_hd ? &video->normal : &video->hd);
+  if (status >= 0 && video->smaller != NULL)
+    status = news_frame_filter_push (video->smaller, frame);
+  return status < 0 ? status : watch (video, frame);
+}
+
+static int
+take_decoded (AVFrame *frame, gpointer data)
+{
+  NewsVideo *video = data;
+  gboolean is_first = video->start == AV_NOPTS_VALUE;
+  gint64 stamp = frame->best_effort_timestamp;
+  if (stamp == AV_NOPTS_VALUE)
+    frame->pts = is_first ? 0 : video->last + video->frame_length;
+  else
+    frame->pts = av_rescale_q (stamp, video->decoder->pkt_timebase, NEWS_MILLISECONDS);
+  if (is_first)
+    video->start = frame->pts;
+  else
+    frame->pts = MAX (frame->pts, video->last + 1);
+  video->last = frame->pts;
+  return video->upright != NULL ? news_frame_filter_push (video->upright, frame)
+                                : watch (video, frame);
+}
+
+static int
+open_encoder (NewsVideo *video, Version *version, NewsSize size, const char *quality)
+{
+  const AVCodec *codec = avcodec_find_encoder_by_name ("libx264");
+  if (codec == NULL)
+    return AVERROR_ENCODER_NOT_FOUND;
+  const AVCodecContext *decoder = video->decoder;
+  gboolean is_hdr = video->plan.is_hdr;
+  AVCodecContext *encoder = version->encoder = avcodec_alloc_context3 (codec);
+  encoder->width = size.width;
+  encoder->height = size.height;
+  encoder->pix_fmt = AV_PIX_FMT_YUV420P;
+  encoder->sample_aspect_ratio = (AVRational){ 1, 1 };
+  encoder->time_base = NEWS_MILLISECONDS;
+  encoder->framerate = video->plan.frame_rate;
+  encoder->color_primaries = is_hdr ? AVCOL_PRI_BT709 : decoder->color_primaries;
+  encoder->color_trc = is_hdr ? AVCOL_TRC_BT709 : decoder->color_trc;
+  encoder->colorspace = is_hdr ? AVCOL_SPC_BT709 : decoder->colorspace;
+  if (encoder->colorspace == AVCOL_SPC_RGB)
+    encoder->colorspace = AVCOL_SPC_SMPTE170M;
+  encoder->thread_count = 0;
+  encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+  if (video->frame_length > 100)
+    encoder->max_b_frames = 0; /* reordering slides would delay the start by seconds */
+  av_opt_set (encoder->priv_data, "preset", "veryfast", 0);
+  av_opt_set (encoder->priv_data, "crf", quality, 0);
+  av_opt_set (encoder->priv_data, "forced-idr", "1", 0);
+  int status = avcodec_open2 (encoder, codec, NULL);
+  return status < 0 ? status : news_output_add_encoded (version->output, encoder);
+}
+
+int
+news_video_open (const AVStream *stream, const NewsVideoPlan *plan, NewsOutput *hd,
+                 NewsOutput *normal, NewsVideo **out)
+{
+  NewsVideo *video = *out = g_new0 (NewsVideo, 1);
+  video->plan = *plan;
+  video->hd.output = hd;
+  video->normal.output = normal;
+  video->start = AV_NOPTS_VALUE;
+  video->frame_length = av_rescale_q (1, av_inv_q (plan->frame_rate), NEWS_MILLISECONDS);
+  video->watcher = news_watcher_new (plan->length * 1000);
+
+  gboolean encodes = !plan->copies_hd || normal != NULL;
+  if (encodes)
+    {
+      g_autofree char *chain
+          = news_video_plan_filters (plan, plan->copies_hd ? plan->normal : plan->hd);
+      video->upright = news_frame_filter_new (take_upright, video, "%s", chain);
+    }
+  if (!plan->copies_hd && normal != NULL)
+    video->smaller = news_frame_filter_new (encode_frame, &video->normal, "scale=%d:%d,setsar=1",
+                                            plan->normal.width, plan->normal.height);
+
+  int status = news_decoder_open (stream, encodes ? 0 : 1, &video->decoder);
+  if (status >= 0)
+    status = plan->copies_hd ? news_output_add_copy (hd, stream)
+                             : open_encoder (video, &video->hd, plan->hd, "23");
+  if (status >= 0 && normal != NULL)
+    status = open_encoder (video, &video->normal, plan->normal, "26");
+  return status;
+}
+
+void
+news_video_free (NewsVideo *video)
+{
+  avcodec_free_context (&video->decoder);
+  avcodec_free_context (&video->hd.encoder);
+  avcodec_free_context (&video->normal.encoder);
+  g_clear_pointer (&video->upright, news_frame_filter_free);
+  g_clear_pointer (&video->smaller, news_frame_filter_free);
+  g_queue_clear_full (&video->undecoded, (GDestroyNotify) news_packet_free);
+  news_watcher_free (video->watcher);
+  g_free (video);
+}
+
+/* Whether a frame may be on show during a stretch that the watcher needs. */
+static gboolean
+is_needed (const NewsVideo *video, const AVPacket *packet)
+{
+  if (video->start == AV_NOPTS_VALUE)
+    return TRUE;
+  AVRational base = video->decoder->pkt_timebase;
+  gint64 time = av_rescale_q (packet->pts, base, NEWS_MILLISECONDS) - video->start;
+  gint64 length = av_rescale_q (packet->duration, base, NEWS_MILLISECONDS);
+  return time + MAX (length, video->frame_length) + 2
+         >= news_watcher_next_need (video->watcher, time);
+}
+
+/* Holds packets back until a frame is needed, and forgets them at a keyframe. Of those held, only
+ * the frames that others refer to are decoded. */
+static int
+decode_sparingly (NewsVideo *video, const AVPacket *packet)
+{
+  if (packet->flags & AV_PKT_FLAG_KEY)
+    g_queue_clear_full (&video->undecoded, (GDestroyNotify) news_packet_free);
+  if (!is_needed (video, packet))
+    {
+      g_queue_push_tail (&video->undecoded, av_packet_clone (packet));
+      return 0;
+    }
+
+  int status = 0;
+  video->decoder->skip_frame = AVDISCARD_NONREF;
+  while (status >= 0 && !g_queue_is_empty (&video->undecoded))
+    {
+      g_autoptr (AVPacket) held = g_queue_pop_head (&video->undecoded);
+      status = news_decode (video->decoder, held, take_decoded, video);
+    }
+  video->decoder->skip_frame = AVDISCARD_DEFAULT;
+  return status < 0 ? status : news_decode (video->decoder, packet, take_decoded, video);
+}
+
+static int
+finish (NewsVideo *video)
+{
+  int status = news_decode (video->decoder, NULL, take_decoded, video);
+  if (status >= 0 && video->upright != NULL)
+    status = news_frame_filter_push (video->upright, NULL);
+  if (status >= 0)
+    status = encode_frame (NULL, &video->hd);
+  if (status >= 0)
+    status = encode_frame (NULL, &video->normal);
+  return status < 0 ? status : news_watcher_see (video->watcher, NULL);
+}
+
+int
+news_video_push (NewsVideo *video, const AVPacket *packet)
+{
+  if (packet == NULL)
+    return finish (video);
+  if (video->plan.copies_hd)
+    {
+      /* A capture may begin between keyframes. */
+      video->has_key |= packet->flags & AV_PKT_FLAG_KEY;
+      if (!video->has_key)
+        return 0;
+      int status = news_output_write (video->hd.output, AVMEDIA_TYPE_VIDEO, packet);
+      if (status < 0)
+        return status;
+    }
+  return video->upright != NULL ? news_decode (video->decoder, packet, take_decoded, video)
+                                : decode_sparingly (video, packet);
+}
+
+AVFrame *
+news_video_describe (NewsVideo *video, NewsMediaPrint *print)
+{
+  print->width = video->plan.hd.width;
+  print->height = video->plan.hd.height;
+  news_watcher_describe (video->watcher, print);
+  return news_watcher_poster (video->watcher);
+}

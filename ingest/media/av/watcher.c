@@ -1,0 +1,139 @@
+#include "ingest/media/av/watcher.h"
+
+#include "ingest/media/av/filter.h"
+
+#include <string.h>
+
+/* An odd step keeps moments off the round times at which clips are cut and end. */
+#define SHORTEST_STEP 207
+#define REACH 45 /* either side of a moment */
+
+struct NewsWatcher
+{
+  NewsFrameFilter *shrinker;
+  guint scale;
+  guint n_moments;
+  guint next;     /* the first moment that is not over */
+  AVFrame *shown; /* until the next frame's time */
+  guint8 cells[NEWS_PRINT_MOMENT_CELLS];
+  NewsPrintMoment moments[NEWS_PRINT_MOMENTS_MAX];
+  AVFrame *poster;
+  double poster_merit;
+};
+
+static gint64
+time_of (const NewsWatcher *watcher, guint moment)
+{
+  return (gint64) moment * SHORTEST_STEP << watcher->scale;
+}
+
+static int
+take_cells (AVFrame *frame, gpointer data)
+{
+  NewsWatcher *watcher = data;
+  for (int y = 0; y < NEWS_PRINT_MOMENT_SIDE; y++)
+    memcpy (watcher->cells + y * NEWS_PRINT_MOMENT_SIDE, frame->data[0] + y * frame->linesize[0],
+            NEWS_PRINT_MOMENT_SIDE);
+  return 0;
+}
+
+NewsWatcher *
+news_watcher_new (gint64 length)
+{
+  NewsWatcher *watcher = g_new0 (NewsWatcher, 1);
+  watcher->shrinker
+      = news_frame_filter_new (take_cells, watcher, "scale=%d:%d:flags=area:out_range=pc,format=gray",
+                               NEWS_PRINT_MOMENT_SIDE, NEWS_PRINT_MOMENT_SIDE);
+  while (time_of (watcher, NEWS_PRINT_MOMENTS_MAX) < length)
+    watcher->scale++;
+  do
+    memset (watcher->moments[watcher->n_moments++].low, 255, NEWS_PRINT_MOMENT_CELLS);
+  while (time_of (watcher, watcher->n_moments) < length);
+  return watcher;
+}
+
+void
+news_watcher_free (NewsWatcher *watcher)
+{
+  news_frame_filter_free (watcher->shrinker);
+  av_frame_free (&watcher->shown);
+  av_frame_free (&watcher->poster);
+  g_free (watcher);
+}
+
+/* Contrast passes over black and faded frames; early is better, but titles come first of all. */
+static void
+weigh_poster (NewsWatcher *watcher, guint moment)
+{
+  double sum = 0, squares = 0;
+  for (int i = 0; i < NEWS_PRINT_MOMENT_CELLS; i++)
+    {
+      sum += watcher->cells[i];
+      squares += watcher->cells[i] * watcher->cells[i];
+    }
+  double variance = (squares - sum * sum / NEWS_PRINT_MOMENT_CELLS) / NEWS_PRINT_MOMENT_CELLS;
+  double merit = MIN (variance, 1600) / (moment < 2 ? 40 : 4 + moment);
+  if (watcher->poster == NULL || merit > watcher->poster_merit)
+    {
+      av_frame_free (&watcher->poster);
+      watcher->poster = av_frame_clone (watcher->shown);
+      watcher->poster_merit = merit;
+    }
+}
+
+/* The frame on show counts for each moment that it reaches before @until. */
+static int
+count_shown (NewsWatcher *watcher, gint64 until)
+{
+  guint first = watcher->next;
+  for (guint at = first; at < watcher->n_moments && time_of (watcher, at) - REACH < until; at++)
+    {
+      int status = at == first ? news_frame_filter_push (watcher->shrinker, watcher->shown) : 0;
+      if (status < 0)
+        return status;
+      NewsPrintMoment *moment = &watcher->moments[at];
+      for (int i = 0; i < NEWS_PRINT_MOMENT_CELLS; i++)
+        {
+          moment->low[i] = MIN (moment->low[i], watcher->cells[i]);
+          moment->high[i] = MAX (moment->high[i], watcher->cells[i]);
+        }
+      weigh_poster (watcher, at);
+      if (time_of (watcher, at) + REACH < until)
+        watcher->next = at + 1;
+    }
+  return 0;
+}
+
+int
+news_watcher_see (NewsWatcher *watcher, AVFrame *frame)
+{
+  int status = 0;
+  if (watcher->shown != NULL)
+    status = count_shown (watcher, frame != NULL ? frame->pts : G_MAXINT64);
+  av_frame_free (&watcher->shown);
+  watcher->shown = frame != NULL ? av_frame_clone (frame) : NULL;
+  return status;
+}
+
+gint64
+news_watcher_next_need (const NewsWatcher *watcher, gint64 time)
+{
+  for (guint at = 0; at < watcher->n_moments; at++)
+    if (time_of (watcher, at) + REACH >= time)
+      return time_of (watcher, at) - REACH;
+  return G_MAXINT64;
+}
+
+AVFrame *
+news_watcher_poster (const NewsWatcher *watcher)
+{
+  return watcher->poster;
+}
+
+void
+news_watcher_describe (const NewsWatcher *watcher, NewsMediaPrint *print)
+{
+  print->moments = watcher->moments;
+  print->n_moments = watcher->n_moments;
+  print->moment_scale = watcher->scale;
+}
