@@ -91,6 +91,7 @@ static const Field fields[] = {
   [50] = FIELD (BYTES, original, UNSTORED),
   [51] = FIELD (PARTS, parts, UNSTORED),
   [52] = FIELD (INT64, line, UNSTORED),
+  [53] = FIELD (TEXT, issuer, STATED),
 };
 
 NewsStory *

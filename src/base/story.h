@@ -25,6 +25,9 @@ typedef enum
 
 #define NEWS_HASH_SIZE 32
 
+/* The embargo of a story that is held until further notice: the last second of 9999. */
+#define NEWS_EMBARGO_INDEFINITE G_GINT64_CONSTANT (253402300799)
+
 /* A file made for the story: "full.jpg", "thumbnail.jpg", "high.mp3", "normal.mp3", "hd.flv",
  * "normal.flv", or "original" when that is too large to carry. Two parts may have one path. */
 typedef struct
@@ -49,6 +52,7 @@ typedef struct
   NewsRole role;
   char *name;      /* the dropped path, with any archive member: "day/wire.zip/a.txt" */
   char *id;        /* the input's own id */
+  char *issuer;    /* the domain that the id names as its maker; scopes it in place of the source */
   char *format;    /* the reader's name */
   char *extension; /* of the original, with no dot */
   char *title;
