@@ -9,15 +9,39 @@ read_sources = files(
 )
 
 # The table, text, JSON and pages.
-read_deps += [dependency('libmagic'), dependency('gumbo'), dependency('zlib')]
+read_deps += [
+  dependency('gmime-3.0'),
+  dependency('gumbo'),
+  dependency('libcmark'),
+  dependency('libmagic'),
+  dependency('yaml-0.1'),
+  dependency('zlib'),
+]
 read_sources += files(
   'fields.c',
+  'gzip.c',
   'html-text.c',
+  'json/document.c',
+  'json/lines.c',
+  'json/row.c',
+  'json/syntax.c',
+  'markdown.c',
+  'page/article.c',
+  'page/charset.c',
+  'page/dateline.c',
   'page/document.c',
+  'page/headline.c',
+  'page/html.c',
+  'page/metadata.c',
+  'page/mhtml.c',
+  'page/phrases.c',
   'page/prune.c',
+  'page/roles.c',
+  'page/warc.c',
   'prose.c',
   'reader.c',
   'sniff.c',
+  'stream.c',
   'text.c',
 )
 

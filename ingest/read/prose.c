@@ -14,8 +14,8 @@ typedef struct
 {
   char key[MAX_KEY_SIZE + 1];
   NewsField field;
-  char *value;
-  char *end; /* of the line */
+  const char *value;
+  const char *end; /* of the line */
 } Header;
 
 /* Plain text has no end mark. But a copy stops at the edge of a block, and a writer does not stop
@@ -59,8 +59,8 @@ news_prose_decode (const NewsInput *input, GError **error)
   return text;
 }
 
-static char *
-skip_blank (char *at)
+static const char *
+skip_blank (const char *at)
 {
   while (*at != '\0'
          && (g_unichar_isspace (g_utf8_get_char (at)) || g_str_has_prefix (at, "\ufeff")))
@@ -70,11 +70,11 @@ skip_blank (char *at)
 
 /* "Key: value", "键：值" or "【键】值". */
 static gboolean
-parse_header (char *line, Header *header)
+parse_header (const char *line, Header *header)
 {
   gboolean bracketed = strncmp (line, "【", 3) == 0;
-  char *key = line + (bracketed ? 3 : 0);
-  char *at = key;
+  const char *key = line + (bracketed ? 3 : 0);
+  const char *at = key;
   while (*at != '\0' && *at != '\n' && at - key < MAX_KEY_SIZE && *at != ':'
          && strncmp (at, "：", 3) != 0 && !(bracketed && strncmp (at, "】", 3) == 0))
     at++;
@@ -89,14 +89,14 @@ parse_header (char *line, Header *header)
 }
 
 /* "时间：2024-03-02 来源：新华社" holds two headers. Returns: where the second begins, or NULL. */
-static char *
+static const char *
 find_header_in_line (const Header *header)
 {
   Header next;
   if (header->field != NEWS_FIELD_DATE && header->field != NEWS_FIELD_SOURCE
       && header->field != NEWS_FIELD_BYLINE)
     return NULL;
-  for (char *at = header->value; at < header->end; at = g_utf8_next_char (at))
+  for (const char *at = header->value; at < header->end; at = g_utf8_next_char (at))
     if (g_unichar_isspace (g_utf8_get_char (at)) && parse_header (at, &next)
         && next.field != NEWS_FIELD_NONE)
       return at;
@@ -104,11 +104,11 @@ find_header_in_line (const Header *header)
 }
 
 /* Returns: past the header. */
-static char *
+static const char *
 apply_header (const Header *header, NewsStory *story, NewsSettings *settings)
 {
-  char *next = find_header_in_line (header);
-  char *end = next != NULL ? next : header->end;
+  const char *next = find_header_in_line (header);
+  const char *end = next != NULL ? next : header->end;
   g_autofree char *value = g_strndup (header->value, end - header->value);
   news_fields_offer (story, header->key, skip_blank (value), settings);
   return end;
@@ -142,11 +142,12 @@ leads_to_known_header (Header header)
 
 /* Takes header lines from the start of @text. Those with other keys, such as "Editor:", go to
  * @kept, so that no word is lost. Returns: what follows. */
-static char *
-take_headers (char *text, NewsStory *story, NewsSettings *settings, GString *kept, gboolean *ended)
+static const char *
+take_headers (const char *text, NewsStory *story, NewsSettings *settings, GString *kept,
+              gboolean *ended)
 {
   Header header;
-  char *at = skip_blank (text);
+  const char *at = skip_blank (text);
   for (int count = 0; count < MAX_HEADERS && !*ended && parse_header (at, &header); count++)
     {
       gboolean could_be_first = count == 0 && story->title == NULL;
@@ -156,7 +157,7 @@ take_headers (char *text, NewsStory *story, NewsSettings *settings, GString *kep
       *ended = header.field == NEWS_FIELD_BODY;
       if (header.field == NEWS_FIELD_NONE)
         g_string_append_len (kept, at, header.end + 1 - at);
-      char *end = *ended ? header.value : apply_header (&header, story, settings);
+      const char *end = *ended ? header.value : apply_header (&header, story, settings);
       at = skip_blank (end);
       /* After a blank line, "Source: …" may as well open the body; "正文：" cannot. */
       if (!*ended && story->title != NULL && end[0] == '\n' && end[1] == '\n' && count > 0
@@ -167,28 +168,28 @@ take_headers (char *text, NewsStory *story, NewsSettings *settings, GString *kep
   return at;
 }
 
-static char *
-take_headline (char *text, NewsStory *story)
+static const char *
+take_headline (const char *text, NewsStory *story)
 {
-  char *end = strchrnul (text, '\n');
+  const char *end = strchrnul (text, '\n');
   gsize size = end - text;
   /* A Han character has three bytes and the weight of two letters. */
   if (size > 2 * MAX_HEADLINE_WEIGHT
       || (size + g_utf8_strlen (text, (gssize) size)) / 2 > MAX_HEADLINE_WEIGHT)
     return text;
   story->title = size > 0 ? g_strndup (text, size) : NULL;
-  char *next = end + (*end == '\n');
+  const char *next = end + (*end == '\n');
   gsize rule = strspn (next, "=-");
   return rule >= 3 && next[rule] == '\n' ? next + rule : next;
 }
 
 gboolean
-news_prose_add (const NewsInput *input, NewsSink *sink, NewsStory *story, char *text,
+news_prose_add (const NewsInput *input, NewsSink *sink, NewsStory *story, const char *text,
                 GError **error)
 {
   g_autoptr (GString) kept = g_string_new (NULL);
   gboolean ended = FALSE;
-  char *body = take_headers (text, story, input->settings, kept, &ended);
+  const char *body = take_headers (text, story, input->settings, kept, &ended);
   if (story->title == NULL && !ended)
     body = take_headers (take_headline (body, story), story, input->settings, kept, &ended);
   if (*body != '\0' || kept->len > 0)

@@ -6,6 +6,6 @@
 /* Returns: (transfer full): the input as UTF-8 with "\n" line ends, unless it is visibly cut. */
 char *news_prose_decode (const NewsInput *input, GError **error);
 
-/* Sets the story's fields from @text, which it overwrites, and gives the story to @sink. */
-gboolean news_prose_add (const NewsInput *input, NewsSink *sink, NewsStory *story, char *text,
+/* Sets the story's fields from @text and gives the story to @sink. */
+gboolean news_prose_add (const NewsInput *input, NewsSink *sink, NewsStory *story, const char *text,
                          GError **error);

@@ -10,6 +10,9 @@
 
 /* First match wins, so specific formats precede general ones. */
 static const NewsReader *const readers[] = {
+  /* A saved page is also a mail message. */
+  &news_reader_mhtml,
+
   /* Pictures, sound, video and subtitles. */
   &news_reader_picture,
   &news_reader_av,
@@ -19,6 +22,12 @@ static const NewsReader *const readers[] = {
   /* Wire formats, feeds, documents, mail and archives. */
 
   /* Pages, JSON and text. */
+  &news_reader_gzip,
+  &news_reader_warc,
+  &news_reader_json_lines,
+  &news_reader_json,
+  &news_reader_markdown,
+  &news_reader_html,
   &news_reader_text,
 };
 
@@ -174,6 +183,16 @@ news_read (const NewsInput *input, NewsSink *sink, GError **error)
                         outer,
                         reader };
   return reader->read (&typed, &finisher.sink, error);
+}
+
+const char *
+news_read_mime_type (const NewsInput *input)
+{
+  NewsSniff sniff;
+  gsize size = 0;
+  const void *data = g_bytes_get_data (input->bytes, &size);
+  gboolean told = size > 0 && news_sniff (data, size, &sniff, NULL);
+  return g_intern_string (told ? sniff.mime_type : "application/octet-stream");
 }
 
 gboolean

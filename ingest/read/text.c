@@ -9,8 +9,6 @@ static const struct
   const char *extensions;
   const char *reason;
 } other_kinds[] = {
-  { "#EXTM3U", "m3u|m3u8|pls", "The file is a playlist: drop the recordings themselves" },
-  { "ffconcat ", "ffconcat", "The file is a playlist: drop the recordings themselves" },
   { "[InternetShortcut]", "url|webloc|desktop", "The file is a link: drop the saved page itself" },
   { "#!/", "js|css|sh|py", "The file is a script or a style sheet, which holds no news" },
   { "sep=", "csv|tsv", "The file is a table: load its rows with `newsfs import`" },

@@ -1,0 +1,193 @@
+#include "ingest/read/json/row.h"
+
+#include "ingest/read/fields.h"
+#include "ingest/read/html-text.h"
+
+#define MAX_WRAPPING 3
+
+/* The member that stands for an object: {"name": "Reuters"}, {"rendered": …}, {"$date": …}. */
+static json_t *
+main_member (json_t *object, NewsField field)
+{
+  static const char *const keys[] = { "text", "body",  "content", "rendered",
+                                      "name", "title", "value",   "label" };
+  gsize first = field == NEWS_FIELD_BODY || field == NEWS_FIELD_COMMENTS ? 0 : 3;
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    {
+      json_t *member = json_object_get (object, keys[(first + i) % G_N_ELEMENTS (keys)]);
+      if (member != NULL)
+        return member;
+    }
+  return json_object_size (object) == 1 ? json_object_iter_value (json_object_iter (object)) : NULL;
+}
+
+/* What joins the elements of a list, or NULL where only the first counts. */
+static const char *
+joint (NewsField field, int depth)
+{
+  if (field == NEWS_FIELD_PLACES)
+    return depth == 0 ? ";" : "/";
+  if (field == NEWS_FIELD_PEOPLE)
+    return ";";
+  if (field == NEWS_FIELD_BODY || field == NEWS_FIELD_COMMENTS || field == NEWS_FIELD_ABSTRACT)
+    return "\n\n";
+  return field == NEWS_FIELD_BYLINE ? ", " : NULL;
+}
+
+static void
+append_value (GString *out, json_t *value, NewsField field, int depth)
+{
+  char number[G_ASCII_DTOSTR_BUF_SIZE];
+  if (json_is_string (value))
+    g_string_append_len (out, json_string_value (value), (gssize) json_string_length (value));
+  else if (json_is_number (value) && field == NEWS_FIELD_COMMENTS)
+    return; /* how many there are */
+  else if (json_is_integer (value))
+    g_string_append_printf (out, "%" JSON_INTEGER_FORMAT, json_integer_value (value));
+  else if (json_is_real (value))
+    g_string_append (out,
+                     g_ascii_formatd (number, sizeof number, "%.16g", json_real_value (value)));
+  else if (json_is_object (value) && depth < MAX_WRAPPING)
+    append_value (out, main_member (value, field), field, depth + 1);
+  else if (json_is_array (value) && depth < MAX_WRAPPING)
+    for (gsize i = 0; i < json_array_size (value) && (i == 0 || joint (field, depth) != NULL); i++)
+      {
+        g_string_append (out, i > 0 ? joint (field, depth) : "");
+        append_value (out, json_array_get (value, i), field, depth + 1);
+      }
+}
+
+static gboolean
+states_story (json_t *object)
+{
+  const char *key = NULL;
+  json_t *value = NULL;
+  json_object_foreach (object, key, value)
+  {
+    NewsField field = news_field_find (key);
+    if ((field == NEWS_FIELD_TITLE && !json_is_null (value))
+        || (field == NEWS_FIELD_BODY
+            && (json_is_string (value) || json_is_string (json_array_get (value, 0)))))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* @value itself, or what it wraps, as in {"_id": 1, "_source": {…}}. */
+static json_t *
+find_story (json_t *value, int depth)
+{
+  if (states_story (value))
+    return value;
+  const char *key = NULL;
+  json_t *member = NULL;
+  json_object_foreach (value, key, member)
+  {
+    NewsField field = *key == '_' ? NEWS_FIELD_NONE : news_field_find (key);
+    json_t *found = depth < MAX_WRAPPING && (field == NEWS_FIELD_NONE || field == NEWS_FIELD_BODY)
+                        ? find_story (member, depth + 1)
+                        : NULL;
+    if (found != NULL)
+      return found;
+  }
+  return NULL;
+}
+
+gboolean
+news_json_holds_story (json_t *value)
+{
+  return find_story (value, 0) != NULL;
+}
+
+static void
+set_fields (NewsStory *story, json_t *object, const json_t *except, NewsSettings *settings)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  const char *key = NULL;
+  json_t *value = NULL;
+  json_object_foreach (object, key, value)
+  {
+    NewsField field = news_field_find (key);
+    if (field == NEWS_FIELD_NONE || value == except)
+      continue;
+    append_value (g_string_truncate (text, 0), value, field, 0);
+    /* A semicolon keeps "Paris, Texas" whole when it is a list's only element. */
+    if (json_is_array (value) && (field == NEWS_FIELD_PEOPLE || field == NEWS_FIELD_PLACES))
+      g_string_append_c (text, ';');
+    news_fields_offer (story, key, text->str, settings);
+  }
+}
+
+NewsStory *
+news_json_to_story (json_t *object, NewsSettings *settings)
+{
+  NewsStory *story = news_story_new (NEWS_TYPE_TEXT);
+  json_t *inner = find_story (object, 0);
+  if (inner != NULL && inner != object)
+    set_fields (story, object, inner, settings);
+  set_fields (story, inner != NULL ? inner : object, NULL, settings);
+
+  char **texts[] = { &story->body, &story->abstract, &story->comments };
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    {
+      char *plain = *texts[i] != NULL && news_looks_like_html (*texts[i])
+                        ? news_html_to_text (*texts[i])
+                        : NULL;
+      if (plain != NULL)
+        news_text_replace (texts[i], plain);
+    }
+  story->extension = g_strdup ("json");
+  return story;
+}
+
+static NewsStory *
+read_row (JsonSpan text, NewsSettings *settings, GError **error)
+{
+  if (text.end - text.start > NEWS_MAX_ROW_SIZE)
+    {
+      news_fail (error, NEWS_ERROR_LIMIT, "The row is over the limit of %d MB",
+                 NEWS_MAX_ROW_SIZE >> 20);
+      return NULL;
+    }
+  json_error_t fault;
+  g_autoptr (json_t) row = news_json_load (text, &fault);
+  g_autoptr (NewsStory) story = json_is_object (row) ? news_json_to_story (row, settings) : NULL;
+  if (row == NULL)
+    news_fail (error, NEWS_ERROR_INVALID, "The row is not valid JSON: %s", fault.text);
+  else if (story == NULL)
+    news_fail (error, NEWS_ERROR_INVALID, "The row is not a JSON object");
+  else if (story->title == NULL && story->body == NULL && story->abstract == NULL)
+    news_fail (error, NEWS_ERROR_INVALID, "The row has no \"title\" and no \"body\"");
+  else
+    return g_steal_pointer (&story);
+  return NULL;
+}
+
+gboolean
+news_json_add_row (const NewsInput *input, NewsSink *sink, JsonSpan text, GBytes *raw, gint64 line,
+                   GError **error)
+{
+  g_autoptr (GError) fault = NULL;
+  NewsStory *story = read_row (text, input->settings, &fault);
+  if (story == NULL)
+    {
+      /* jansson's message may cut a character. */
+      g_autofree char *reason = g_utf8_make_valid (fault->message, -1);
+      return sink->refuse (sink, input->name, line, raw, reason, error);
+    }
+  story->format = g_strdup ("json");
+  story->original = g_bytes_ref (raw);
+  story->line = line;
+  return sink->add (sink, input, story, error);
+}
+
+gboolean
+news_json_hand_out (const NewsInput *input, NewsSink *sink, const NewsReader *reader, GBytes *slice,
+                    gint64 line, gboolean is_whole, GError **error)
+{
+  NewsInput part = *input;
+  part.bytes = slice;
+  part.format = reader->name;
+  part.first_line = line;
+  return is_whole ? reader->read (&part, sink, error) : sink->defer (sink, &part, error);
+}

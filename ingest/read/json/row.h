@@ -1,0 +1,24 @@
+/* One JSON object into one story. */
+#pragma once
+
+#include "ingest/read/json/syntax.h"
+#include "ingest/read/reader.h"
+
+#define NEWS_MAX_ROW_SIZE (64 << 20)
+
+/* Rows are handed out in slices of about this size: a tenth of a second of work. */
+#define NEWS_SLICE_SIZE ((gsize) 512 << 10)
+
+/* Whether @value is an object with a headline or a body, or wraps one that has. */
+gboolean news_json_holds_story (json_t *value);
+
+/* Returns: (transfer full): a story with whatever fields @object states. */
+NewsStory *news_json_to_story (json_t *object, NewsSettings *settings);
+
+/* Gives @sink the story in @text, or else refuses it. @raw is the row as the file has it. */
+gboolean news_json_add_row (const NewsInput *input, NewsSink *sink, JsonSpan text, GBytes *raw,
+                            gint64 line, GError **error);
+
+/* Reads @slice here if it is the whole file, and otherwise defers it. */
+gboolean news_json_hand_out (const NewsInput *input, NewsSink *sink, const NewsReader *reader,
+                             GBytes *slice, gint64 line, gboolean is_whole, GError **error);

@@ -1,0 +1,298 @@
+/* Finds the article among a page's menus, teasers and comments, in time linear in the page.
+ *
+ * Each block gets a value: positive for prose, negative for links and scraps. The article is the
+ * element whose blocks sum highest, less its furniture and the scraps at either end. Names such as
+ * "sidebar" are evidence, not law: sites also put them on what wraps the whole page. */
+#include "ingest/read/page/page.h"
+#include "ingest/read/page/phrases.h"
+
+#include <string.h>
+
+/* Weights: a letter is 1 and a Han character 2. */
+#define SENTENCE 25
+#define PARAGRAPH 90
+#define FAR_FROM_HEADLINE 1500
+
+typedef enum
+{
+  PLACE_OPEN,
+  PLACE_FURNITURE,
+  PLACE_COMMENTS
+} Place;
+
+typedef struct
+{
+  Page *page;
+  const PageDocument *document;
+  guint8 *places; /* of each element */
+  double *prose;  /* running sums over the blocks, one longer than they */
+  double *values;
+} Finder;
+
+static gboolean
+is_heading (const Finder *finder, const PageBlock *block)
+{
+  GumboTag tag = page_element (finder->document, block->box)->tag;
+  return tag >= GUMBO_TAG_H1 && tag <= GUMBO_TAG_H6;
+}
+
+static gboolean
+is_links (const PageBlock *block)
+{
+  return block->link_weight * 10 > block->weight * 7;
+}
+
+static gboolean
+is_prose (const Finder *finder, const PageBlock *block)
+{
+  if (block->weight < SENTENCE || is_links (block) || is_heading (finder, block))
+    return FALSE;
+  const char *text = page_block_text (finder->document, block);
+  return page_ends_sentence (text, block->length)
+         || (block->weight >= PARAGRAPH && page_has_clauses (text, block->length));
+}
+
+static double
+sum_over (const double *sums, const PageElement *element)
+{
+  return sums[element->end_block] - sums[MIN (element->first_block, element->end_block)];
+}
+
+static gboolean
+holds_block (const PageElement *element, guint block)
+{
+  return element->first_block <= block && block < element->end_block;
+}
+
+/* Sums the prose that stands in the open. */
+static void
+sum_prose (Finder *finder)
+{
+  for (guint i = 0; i < finder->document->blocks->len; i++)
+    {
+      const PageBlock *block = page_block (finder->document, i);
+      gboolean counts = finder->places[block->owner] == PLACE_OPEN && is_prose (finder, block);
+      finder->prose[i + 1] = finder->prose[i] + (counts ? block->weight - block->link_weight : 0);
+    }
+}
+
+/* Marks each element with @role, and all in it, unless it holds more than @most of the prose. */
+static void
+mark_places (Finder *finder, PageRole role, Place place, double most)
+{
+  const Page *page = finder->page;
+  double total = finder->prose[finder->document->blocks->len];
+  for (guint i = 1; i < finder->document->elements->len; i++)
+    {
+      const PageElement *element = page_element (finder->document, i);
+      gboolean named = (page->roles[i] & role) || (place == PLACE_FURNITURE && element->hidden);
+      double share = sum_over (finder->prose, element) / MAX (total, 1);
+      gboolean wraps =
+          share > most
+          || (share > 0.25
+              && (holds_block (element, page->headline) || (page->roles[i] & PAGE_ROLE_BODY)));
+      if (finder->places[i] == PLACE_OPEN)
+        finder->places[i] = finder->places[element->parent] != PLACE_OPEN
+                                ? finder->places[element->parent]
+                            : named && !wraps ? place
+                                              : PLACE_OPEN;
+    }
+  sum_prose (finder);
+}
+
+/* Teasers, captions and widgets without telling names: see is_teaser(). */
+static gboolean
+is_teaser (const Finder *finder, const PageElement *element)
+{
+  guint count = element->end_block - element->first_block;
+  if (element->end_block <= element->first_block || count < 2 || count > 6
+      || holds_block (element, finder->page->headline) || element->tag == GUMBO_TAG_BLOCKQUOTE
+      || element->tag == GUMBO_TAG_P)
+    return FALSE;
+  guint paragraphs = 0;
+  gboolean linked_title = FALSE;
+  for (guint i = element->first_block; i < element->end_block; i++)
+    {
+      const PageBlock *block = page_block (finder->document, i);
+      linked_title |= paragraphs == 0 && is_links (block) && block->weight >= 16;
+      paragraphs += is_prose (finder, block);
+    }
+  return linked_title && paragraphs <= 1 && sum_over (finder->prose, element) < 500;
+}
+
+static void
+mark_teasers (Finder *finder)
+{
+  for (guint i = 1; i < finder->document->elements->len; i++)
+    {
+      const PageElement *element = page_element (finder->document, i);
+      if (finder->places[i] == PLACE_OPEN
+          && (finder->places[element->parent] != PLACE_OPEN || is_teaser (finder, element)))
+        finder->places[i] = PLACE_FURNITURE;
+    }
+  sum_prose (finder);
+}
+
+static double
+value_of_block (const Finder *finder, guint index)
+{
+  const PageBlock *block = page_block (finder->document, index);
+  double prose = finder->prose[index + 1] - finder->prose[index];
+  if (finder->places[block->owner] != PLACE_OPEN)
+    return -0.1 * MIN (block->weight, PARAGRAPH);
+  if (prose > 0)
+    return index < finder->page->headline && finder->page->headline != PAGE_NO_BLOCK ? prose * 0.3
+                                                                                     : prose;
+  if (is_links (block))
+    return -(double) block->weight * 0.7 - 5;
+  GumboTag tag = page_element (finder->document, block->box)->tag;
+  return tag == GUMBO_TAG_DIV && block->before != PAGE_BREAK_LINE ? -5 : block->weight * 0.3;
+}
+
+static double
+score_element (const Finder *finder, guint index)
+{
+  const PageElement *element = page_element (finder->document, index);
+  guint headline = finder->page->headline;
+  double score = sum_over (finder->values, element);
+  if (headline != PAGE_NO_BLOCK && element->first_block > headline)
+    score /=
+        1 + (finder->prose[element->first_block] - finder->prose[headline]) / FAR_FROM_HEADLINE;
+  return score;
+}
+
+static guint
+choose_element (const Finder *finder)
+{
+  const PageDocument *document = finder->document;
+  guint best = 0;
+  double best_score = 0;
+  for (guint i = 0; i < document->elements->len; i++)
+    if (finder->places[i] == PLACE_OPEN && score_element (finder, i) >= best_score)
+      {
+        best = i;
+        best_score = score_element (finder, i);
+      }
+
+  /* An outer element always gains a little by a standfirst or a legal notice. Go inwards while
+   * nearly all of the value stays, or most of it in what says that it is the body. */
+  const PageElement *outer = page_element (document, best);
+  double whole = sum_over (finder->values, outer);
+  for (guint i = best + 1; i < outer->end; i++)
+    {
+      const PageElement *element = page_element (document, i);
+      double needed = finder->page->roles[i] & PAGE_ROLE_BODY ? 0.65 : 0.8;
+      gboolean is_container = element->end_block > element->first_block + 1
+                              && element->tag != GUMBO_TAG_P && element->tag != GUMBO_TAG_UL
+                              && element->tag != GUMBO_TAG_OL
+                              && element->tag != GUMBO_TAG_BLOCKQUOTE
+                              && element->tag != GUMBO_TAG_TABLE && element->tag != GUMBO_TAG_TBODY;
+      if (whole > 0 && (is_container || needed < 0.7)
+          && sum_over (finder->values, element) >= whole * needed)
+        best = i;
+    }
+  return best;
+}
+
+static gboolean
+belongs (const Finder *finder, guint index)
+{
+  const PageBlock *block = page_block (finder->document, index);
+  const char *text = page_block_text (finder->document, block);
+  if (finder->places[block->owner] != PLACE_OPEN || index == finder->page->headline
+      || page_is_aside_phrase (text, block->length))
+    return FALSE;
+  if ((finder->page->roles[block->owner] & PAGE_ROLE_DATE) && block->weight < PARAGRAPH / 2)
+    return FALSE;
+  return !is_links (block)
+         || (block->link_weight < block->weight && page_ends_sentence (text, block->length));
+}
+
+/* Whether a block that is no sentence is still the article's, at its start or its end. */
+static gboolean
+may_be_edge (const Finder *finder, guint index, gboolean is_start)
+{
+  const PageBlock *block = page_block (finder->document, index);
+  if (!belongs (finder, index))
+    return FALSE;
+  if (is_prose (finder, block))
+    return TRUE;
+  GumboTag tag = page_element (finder->document, block->box)->tag;
+  NewsDate date;
+  if (is_start
+      && news_date_find (page_block_text (finder->document, block), block->length, "dmy", &date))
+    return FALSE;
+  return tag == GUMBO_TAG_P || tag == GUMBO_TAG_BLOCKQUOTE || tag == GUMBO_TAG_PRE
+         || (!is_start && (tag == GUMBO_TAG_TD || tag == GUMBO_TAG_LI) && block->link_weight == 0);
+}
+
+static void
+take_article (const Finder *finder, const PageElement *element)
+{
+  Page *page = finder->page;
+  guint first = element->first_block;
+  guint end = element->end_block;
+  if (holds_block (element, page->headline)
+      && finder->prose[page->headline] - finder->prose[first]
+             < sum_over (finder->prose, element) / 4)
+    first = page->headline + 1;
+  for (guint i = first; i < end; i++)
+    if (finder->prose[i] - finder->prose[first] > sum_over (finder->prose, element) * 0.6
+        && page_is_closing_phrase (
+            page_block_text (finder->document, page_block (finder->document, i)),
+            page_block (finder->document, i)->length))
+      end = i;
+
+  /* With no prose at all, the page is a notice or a list, and has no edges to trim. */
+  gboolean has_prose = sum_over (finder->prose, element) > 0;
+  while (has_prose && first < end && !may_be_edge (finder, first, TRUE))
+    first++;
+  while (has_prose && first < end && !may_be_edge (finder, end - 1, FALSE))
+    end--;
+
+  GString *body = g_string_new (NULL);
+  for (guint i = first; i < end; i++)
+    if (belongs (finder, i))
+      page_append_block (finder->document, page_block (finder->document, i), body);
+  page->first_block = body->len > 0 ? first : PAGE_NO_BLOCK;
+  page->end_block = end;
+  page->story->body = g_string_free (body, body->len == 0);
+}
+
+/* Only sentences in an element that calls itself a comment's text: the rest is forms and rules. */
+static char *
+take_comments (const Finder *finder)
+{
+  GString *comments = g_string_new (NULL);
+  for (guint i = finder->page->end_block; i < finder->document->blocks->len; i++)
+    {
+      const PageBlock *block = page_block (finder->document, i);
+      const PageElement *box = page_element (finder->document, block->box);
+      guint roles = finder->page->roles[block->box] | finder->page->roles[box->parent];
+      if (finder->places[block->owner] == PLACE_COMMENTS && (roles & PAGE_ROLE_TEXT)
+          && (roles & PAGE_ROLE_COMMENTS) && !(roles & PAGE_ROLE_FURNITURE) && !box->hidden
+          && is_prose (finder, block))
+        page_append_block (finder->document, block, comments);
+    }
+  return g_string_free (comments, comments->len == 0);
+}
+
+void
+page_find_article (Page *page)
+{
+  const PageDocument *document = page->document;
+  g_autofree guint8 *places = g_new0 (guint8, document->elements->len);
+  g_autofree double *prose = g_new0 (double, document->blocks->len + 1);
+  g_autofree double *values = g_new0 (double, document->blocks->len + 1);
+  Finder finder = { page, document, places, prose, values };
+  sum_prose (&finder);
+  /* Comments can be many times the article, so their size does not clear them. */
+  mark_places (&finder, PAGE_ROLE_COMMENTS, PLACE_COMMENTS, 0.98);
+  mark_places (&finder, PAGE_ROLE_FURNITURE, PLACE_FURNITURE, 0.55);
+  mark_teasers (&finder);
+  for (guint i = 0; i < document->blocks->len; i++)
+    values[i + 1] = values[i] + value_of_block (&finder, i);
+
+  take_article (&finder, page_element (document, choose_element (&finder)));
+  page->story->comments = take_comments (&finder);
+}

@@ -1,0 +1,168 @@
+/* What a reader sees between the headline and the text: when, by whom and from where. A page shows
+ * many other dates, such as today's and those of teasers, so only lines near the article count. */
+#include "base/text.h"
+#include "ingest/read/page/page.h"
+
+#include <string.h>
+
+#define MAX_LINE 200
+#define MAX_NAME 80
+#define BLOCKS_AFTER_HEADLINE 30
+#define BLOCKS_AROUND 6
+
+static const char *
+find_in_block (const Page *page, const PageBlock *block, const char *text)
+{
+  return memmem (page_block_text (page->document, block), block->length, text, strlen (text));
+}
+
+/* The machine-readable form of a <time> in or around the block. */
+static gboolean
+read_time_element (const Page *page, const PageBlock *block, NewsDate *date)
+{
+  const PageElement *owner = page_element (page->document, block->owner);
+  guint first = block->owner - MIN (block->owner, 1);
+  for (guint i = first; i < MIN (owner->end, first + 20); i++)
+    {
+      const PageElement *element = page_element (page->document, i);
+      if (element->tag == GUMBO_TAG_TIME && element->text_end > block->start
+          && element->text_start < block->start + block->length
+          && news_date_parse (page_attribute (element, "datetime"), page->date_order, date, NULL))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+speaks_of_update (const Page *page, const PageBlock *block)
+{
+  const char *text = page_block_text (page->document, block);
+  return g_ascii_strncasecmp (text, "update", 6) == 0
+         || g_ascii_strncasecmp (text, "last ", 5) == 0;
+}
+
+static void
+read_date (Page *page, guint index, NewsDate *date)
+{
+  const PageBlock *block = page_block (page->document, index);
+  const char *text = page_block_text (page->document, block);
+  NewsDate found = { 0 };
+  gboolean is_sentence =
+      index >= page->first_block && index < page->end_block && block->weight > 60;
+  if (date->day != 0 || block->length > MAX_LINE || index == page->headline || is_sentence)
+    return;
+  if (!read_time_element (page, block, &found)
+      && !news_date_find (text, block->length, page->date_order, &found))
+    {
+      g_autofree char *value = g_strndup (text, block->length);
+      if (!(page->roles[block->owner] & PAGE_ROLE_DATE)
+          || !news_date_parse (value, page->date_order, &found, NULL))
+        return;
+    }
+  if (!speaks_of_update (page, block))
+    *date = found;
+  else if (page->weak_date.day == 0)
+    page->weak_date = found;
+}
+
+/* The word after a label such as "来源：". */
+static char *
+read_labelled (const Page *page, const PageBlock *block, const char *label)
+{
+  const char *at = block->length <= MAX_LINE ? find_in_block (page, block, label) : NULL;
+  at = at != NULL ? at + strlen (label) + strspn (at + strlen (label), " ") : "";
+  if (*at != ':' && !g_str_has_prefix (at, "："))
+    return NULL;
+  at = g_utf8_next_char (at);
+  const char *name = at += strspn (at, " ");
+  while (g_unichar_isalnum (g_utf8_get_char (at)) && !g_str_has_prefix (at, "作者")
+         && !g_str_has_prefix (at, "发布") && !g_str_has_prefix (at, "20"))
+    at = g_utf8_next_char (at);
+  return at > name && at - name <= MAX_NAME && !g_str_has_prefix (at, "：")
+             ? g_strndup (name, at - name)
+             : NULL;
+}
+
+static void
+read_credits (Page *page, guint index)
+{
+  NewsStory *story = page->story;
+  const PageBlock *block = page_block (page->document, index);
+  const char *text = page_block_text (page->document, block);
+  if (story->source == NULL)
+    story->source = read_labelled (page, block, "来源");
+  if (story->source == NULL)
+    story->source = read_labelled (page, block, "來源");
+  if (story->byline == NULL)
+    story->byline = read_labelled (page, block, "作者");
+  if (story->byline == NULL && block->length <= MAX_NAME
+      && g_ascii_strncasecmp (text, "by ", 3) == 0 && g_ascii_isupper (text[3]))
+    story->byline = g_strndup (text + 3, strcspn (text + 3, "|,0123456789\n"));
+}
+
+static char *
+host_of (const char *url)
+{
+  g_autofree char *host = NULL;
+  if (url == NULL
+      || !g_uri_split_network (url, G_URI_FLAGS_PARSE_RELAXED | G_URI_FLAGS_ENCODED, NULL, &host,
+                               NULL, NULL))
+    return NULL;
+  return g_ascii_strdown (host + (g_str_has_prefix (host, "www.") ? 4 : 0), -1);
+}
+
+static void
+settle_date (Page *page, NewsDate shown)
+{
+  NewsStory *story = page->story;
+  const char *from = "dateline";
+  if (story->date.day != 0)
+    return;
+  if (shown.day == 0 && story->url != NULL
+      && news_date_find_in_name (story->url, page->date_order, &shown))
+    from = "url";
+  if (shown.day == 0)
+    {
+      shown = page->weak_date;
+      from = "metadata";
+    }
+  story->date = shown;
+  story->date_from = shown.day != 0 ? g_strdup (from) : NULL;
+}
+
+void
+page_read_dateline (Page *page)
+{
+  guint count = page->document->blocks->len;
+  guint start = page->headline != PAGE_NO_BLOCK ? page->headline : page->first_block;
+  NewsDate shown = { 0 };
+  if (start != PAGE_NO_BLOCK)
+    {
+      guint text = page->first_block != PAGE_NO_BLOCK && page->first_block >= start
+                       ? page->first_block
+                       : start + BLOCKS_AROUND;
+      /* Nearest first: under the headline, over the text, over the headline, under the text. */
+      const struct
+      {
+        gint64 from;
+        int step;
+        guint blocks;
+      } stretches[] = {
+        { start, 1, MIN (text + 3 - start, BLOCKS_AFTER_HEADLINE) },
+        { (gint64) text - 1, -1, BLOCKS_AROUND },
+        { (gint64) start - 1, -1, BLOCKS_AROUND },
+        { (gint64) page->end_block - 2, 1, BLOCKS_AROUND + 2 },
+      };
+      for (gsize i = 0; i < G_N_ELEMENTS (stretches); i++)
+        for (gint64 n = 0, at = stretches[i].from; n < stretches[i].blocks;
+             n++, at += stretches[i].step)
+          if (at >= 0 && at < count)
+            {
+              read_date (page, at, &shown);
+              read_credits (page, at);
+            }
+    }
+  settle_date (page, shown);
+  if (page->story->source == NULL)
+    page->story->source = host_of (page->story->url);
+}

@@ -1,0 +1,105 @@
+/* A web page: see page.h for the steps. */
+#include "ingest/read/page/html.h"
+#include "base/text.h"
+#include "ingest/read/page/charset.h"
+#include "ingest/read/page/page.h"
+#include "ingest/read/readers.h"
+
+#include <string.h>
+
+/* Browsers note the address in a comment at the top: "saved from url=(0023)http://…". */
+static char *
+find_saved_address (const char *html)
+{
+  const char *note = g_strstr_len (html, 1024, "saved from url=(");
+  const char *address = note != NULL ? g_strstr_len (note, 30, ")http") : NULL;
+  return address != NULL ? g_strndup (address + 1, strcspn (address + 1, " \r\n>")) : NULL;
+}
+
+static void
+read_document (const PageDocument *document, NewsSettings *settings, NewsStory *story)
+{
+  g_autofree guint16 *roles = page_find_roles (document);
+  g_autoptr (GPtrArray) titles = g_ptr_array_new_with_free_func (g_free);
+  Page page = {
+    .document = document,
+    .roles = roles,
+    .date_order = news_settings_text (settings, "date.order"),
+    .story = story,
+    .titles = titles,
+    .headline = PAGE_NO_BLOCK,
+    .first_block = PAGE_NO_BLOCK,
+  };
+  page_read_metadata (&page);
+  page_find_headline (&page);
+  page_find_article (&page);
+  page_read_dateline (&page);
+
+  /* Scripts or a paywall may leave only the opening of the text on the page. */
+  gsize shown = story->body != NULL ? strlen (story->body) : 0;
+  if (page.stated_body != NULL && strlen (page.stated_body) > 3 * shown)
+    news_text_replace (&story->body, g_steal_pointer (&page.stated_body));
+  g_free (page.stated_body);
+}
+
+NewsStory *
+news_page_to_story (const NewsInput *input, GError **error)
+{
+  gsize size = 0;
+  const char *data = g_bytes_get_data (input->bytes, &size);
+  g_autofree char *declared = input->charset == NULL ? page_find_charset (data, size) : NULL;
+  g_autofree char *html =
+      news_text_decode (data, size, declared != NULL ? declared : input->charset, error);
+  g_autoptr (PageDocument) document = html != NULL ? page_document_parse (html, error) : NULL;
+  if (document == NULL)
+    return NULL;
+
+  g_autoptr (NewsStory) story = news_story_new (NEWS_TYPE_TEXT);
+  story->url = input->url != NULL ? g_strdup (input->url) : find_saved_address (html);
+  read_document (document, input->settings, story);
+  if (story->body != NULL)
+    return g_steal_pointer (&story);
+  news_fail (
+      error, NEWS_ERROR_UNSUPPORTED,
+      "The page has no article text. If scripts make it, save the complete page from a browser");
+  return NULL;
+}
+
+static gboolean
+accepts_html (const NewsInput *input)
+{
+  if (g_str_equal (input->mime_type, "text/html"))
+    return TRUE;
+  return input->head != NULL && news_input_has_extension (input, "html|htm|xhtml|shtml")
+         && strchr (input->head, '<') != NULL;
+}
+
+/* HTML need not close its tags, so only a whole document that stops inside one is visibly cut. */
+static gboolean
+is_cut_short (const NewsInput *input)
+{
+  gsize size = 0;
+  const char *data = g_bytes_get_data (input->bytes, &size);
+  if (input->accept_incomplete || input->depth > 0 || input->head == NULL
+      || strcasestr (input->head, "<html") == NULL || memchr (data, '\0', MIN (size, 64)) != NULL)
+    return FALSE;
+  for (const char *at = data + size; (at = memrchr (data, '<', at - data)) != NULL;)
+    if (data + size - at >= 6
+        && (g_ascii_strncasecmp (at, "</html", 6) == 0
+            || g_ascii_strncasecmp (at, "</body", 6) == 0))
+      return FALSE;
+  while (size > 1 && g_ascii_isspace (data[size - 1]))
+    size--;
+  return data[size - 1] != '>' && size == g_bytes_get_size (input->bytes);
+}
+
+static gboolean
+read_html (const NewsInput *input, NewsSink *sink, GError **error)
+{
+  if (is_cut_short (input))
+    return news_fail (error, NEWS_ERROR_INCOMPLETE, "The page breaks off before its </html>");
+  NewsStory *story = news_page_to_story (input, error);
+  return story != NULL && sink->add (sink, input, story, error);
+}
+
+const NewsReader news_reader_html = { "html", accepts_html, read_html };

@@ -1,0 +1,35 @@
+/* The steps that turn a parsed page into a story, in their order. Each fills what is still unset.
+ */
+#pragma once
+
+#include "base/settings.h"
+#include "base/story.h"
+#include "ingest/read/page/roles.h"
+
+#define PAGE_NO_BLOCK G_MAXUINT
+
+typedef struct
+{
+  const PageDocument *document;
+  const guint16 *roles;
+  const char *date_order;
+  NewsStory *story;
+  GPtrArray *titles;  /* as the metadata gives them, the best first */
+  char *stated_body;  /* JSON-LD's, for a page whose text is made by scripts */
+  NewsDate weak_date; /* of a change, or under a name that may mean something else */
+  guint headline;     /* block, or PAGE_NO_BLOCK */
+  guint first_block;  /* of the article, or PAGE_NO_BLOCK */
+  guint end_block;
+} Page;
+
+/* JSON-LD, OpenGraph, Dublin Core, microdata and the title element. */
+void page_read_metadata (Page *page);
+
+/* Sets the title, and finds the block that shows it. */
+void page_find_headline (Page *page);
+
+/* Sets the body and the comments. */
+void page_find_article (Page *page);
+
+/* Takes the date, source and byline from the lines around the headline, and from the address. */
+void page_read_dateline (Page *page);

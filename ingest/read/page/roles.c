@@ -1,0 +1,122 @@
+#include "ingest/read/page/roles.h"
+
+#include <string.h>
+
+#define MAX_WORD 24
+
+/* Chinese sites also name things in pinyin. */
+static const struct
+{
+  PageRole role;
+  const char *words;
+} vocabulary[] = {
+  { PAGE_ROLE_FURNITURE,
+    "nav navbar navigation menu submenu breadcrumb breadcrumbs crumb crumbs pagination pager "
+    "footer foot masthead sidebar aside rail widget toolbar tools banner skip "
+    "ad ads adv advert adverts advertisement advertising sponsor sponsored promo promotion dfp "
+    "outbrain taboola related recommend recommended recommendations recirc recirculation trending "
+    "popular teaser teasers readmore prev previous next share shares sharing sharedaddy social "
+    "follow newsletter subscribe subscription signup login cta donate donation "
+    "caption captions credit credits gallery slideshow carousel tags keywords topics "
+    "copyright disclaimer disclosure cookie cookies consent gdpr modal popup tooltip dropdown "
+    "button btn bio meta metadata print nocontent sr vote rating qrcode ewm statement editor "
+    "xgxw tuijian fenxiang banquan" },
+  { PAGE_ROLE_COMMENTS, "comment comments commentlist disqus replies respond pinglun" },
+  { PAGE_ROLE_BYLINE | PAGE_ROLE_FURNITURE, "byline bylines author authors" },
+  { PAGE_ROLE_DATE, "date time timestamp datetime dateline published pubdate pubtime publishdate "
+                    "postdate posted publish" },
+  { PAGE_ROLE_UPDATED, "updated modified update" },
+  { PAGE_ROLE_TITLE, "title headline tit biaoti" },
+  { PAGE_ROLE_TEXT, "content body text txt cont con" },
+  { PAGE_ROLE_ARTICLE, "article story entry post news art detail" },
+  { PAGE_ROLE_BODY, "articlebody articlecontent storybody artibody zhengwen" },
+  { PAGE_ROLE_STATE, "has no with without tag category is not" },
+};
+
+static void *
+index_words (G_GNUC_UNUSED void *unused)
+{
+  GHashTable *index = g_hash_table_new (g_str_hash, g_str_equal);
+  for (gsize i = 0; i < G_N_ELEMENTS (vocabulary); i++)
+    {
+      g_autofree char **words = g_strsplit (vocabulary[i].words, " ", -1);
+      for (char **word = words; *word != NULL; word++)
+        g_hash_table_insert (index, *word, GUINT_TO_POINTER (vocabulary[i].role));
+    }
+  return index;
+}
+
+/* One class: "article-body", "storyBody", "ad_slot2". Moves @name past it. */
+static guint
+role_of_name (GHashTable *index, const char **name)
+{
+  guint role = 0;
+  const char *at = *name;
+  while (*at != '\0' && !g_ascii_isspace (*at))
+    {
+      char word[MAX_WORD + 1];
+      gsize length = 0;
+      for (; g_ascii_isalpha (*at) && length < MAX_WORD
+             && !(length > 0 && g_ascii_isupper (*at) && g_ascii_islower (at[-1]));
+           at++)
+        word[length++] = (char) (*at | 0x20);
+      word[length] = '\0';
+      if (length == 0)
+        at++;
+      else if (!(role & PAGE_ROLE_STATE))
+        role |= GPOINTER_TO_UINT (g_hash_table_lookup (index, word));
+    }
+  *name = at + (*at != '\0');
+  if ((role & PAGE_ROLE_TEXT) && (role & PAGE_ROLE_ARTICLE)
+      && !(role & (PAGE_ROLE_FURNITURE | PAGE_ROLE_COMMENTS)))
+    role |= PAGE_ROLE_BODY;
+  return role;
+}
+
+static guint
+role_of_tag (GumboTag tag)
+{
+  switch (tag)
+    {
+    case GUMBO_TAG_ASIDE:
+    case GUMBO_TAG_FIGCAPTION:
+    case GUMBO_TAG_FIGURE:
+    case GUMBO_TAG_FOOTER:
+    case GUMBO_TAG_FORM:
+    case GUMBO_TAG_HEADER:
+    case GUMBO_TAG_LABEL:
+    case GUMBO_TAG_MENU:
+    case GUMBO_TAG_NAV:
+      return PAGE_ROLE_FURNITURE;
+    case GUMBO_TAG_TIME:
+      return PAGE_ROLE_DATE;
+    default:
+      return 0;
+    }
+}
+
+static guint
+role_of_element (GHashTable *index, const PageElement *element)
+{
+  static const char *const attributes[] = { "class", "id", "role", "itemprop" };
+  guint role = role_of_tag (element->tag);
+  for (gsize i = 0; i < G_N_ELEMENTS (attributes); i++)
+    for (const char *name = page_attribute (element, attributes[i]); *name != '\0';)
+      role |= role_of_name (index, &name);
+  return role;
+}
+
+guint16 *
+page_find_roles (const PageDocument *document)
+{
+  static GOnce once = G_ONCE_INIT;
+  GHashTable *index = g_once (&once, index_words, NULL);
+  guint16 *roles = g_new0 (guint16, document->elements->len);
+  for (guint i = 1; i < document->elements->len; i++)
+    {
+      const PageElement *element = page_element (document, i);
+      if (element->text_end > element->text_start && element->tag != GUMBO_TAG_BODY)
+        roles[i] = role_of_element (index, element);
+    }
+  return roles;
+}

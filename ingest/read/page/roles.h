@@ -1,0 +1,21 @@
+/* What each element is for, by the words that sites in general use in tags, classes and ids. */
+#pragma once
+
+#include "ingest/read/page/document.h"
+
+typedef enum
+{
+  PAGE_ROLE_FURNITURE = 1 << 0, /* menus, adverts, teasers, captions, buttons */
+  PAGE_ROLE_COMMENTS = 1 << 1,
+  PAGE_ROLE_BODY = 1 << 2, /* says that it is the article's text */
+  PAGE_ROLE_BYLINE = 1 << 3,
+  PAGE_ROLE_DATE = 1 << 4,
+  PAGE_ROLE_TITLE = 1 << 5,
+  PAGE_ROLE_TEXT = 1 << 6, /* "content", "text", "body" */
+  PAGE_ROLE_ARTICLE = 1 << 7,
+  PAGE_ROLE_UPDATED = 1 << 8,
+  PAGE_ROLE_STATE = 1 << 9, /* "has-sidebar", "tag-video": the words after it name no role */
+} PageRole;
+
+/* Returns: (transfer full): the PageRole bits of each element, not counting its ancestors'. */
+guint16 *page_find_roles (const PageDocument *document);

@@ -1,0 +1,229 @@
+/* A web archive (ISO 28500), one record at a time. Pages, PDFs and extracted texts are deferred as
+ * inputs of their own. The pictures, scripts, redirects and error pages of a crawl are not news. */
+#include "ingest/read/page/warc.h"
+
+#include "ingest/read/page/charset.h"
+#include "ingest/read/page/document.h"
+#include "ingest/read/readers.h"
+
+#include <string.h>
+
+#define MAX_HEADERS ((gsize) 64 << 10)
+
+typedef struct
+{
+  const NewsInput *input;
+  NewsStream *stream;
+  NewsSink *sink;
+  guint records;
+  guint pages;
+} Archive;
+
+gboolean
+news_is_warc (const char *data, gsize size)
+{
+  return size > 8 && (memcmp (data, "WARC/1.", 7) == 0 || memcmp (data, "WARC/0.", 7) == 0);
+}
+
+/* Takes the lines up to an empty one, from at most @most bytes. Returns: (transfer full) */
+static char *
+take_headers (NewsStream *stream, guint64 most)
+{
+  gsize size = 0;
+  const char *data = news_stream_peek (stream, MIN (most, MAX_HEADERS), &size);
+  const char *end = data + size;
+  for (const char *at = data; (at = memchr (at, '\n', end - at)) != NULL;)
+    {
+      at += at + 1 < end && at[1] == '\r' ? 2 : 1;
+      if (at < end && *at == '\n' && memchr (data, '\0', at - data) == NULL)
+        {
+          char *headers = g_strndup (data, at + 1 - data);
+          news_stream_skip (stream, at + 1 - data);
+          return headers;
+        }
+    }
+  return NULL;
+}
+
+/* Returns: (transfer full): "" if it is absent. */
+static char *
+header_value (const char *headers, const char *name)
+{
+  g_autofree char *start = g_strconcat ("\n", name, ":", NULL);
+  const char *found = strcasestr (headers, start);
+  found = found != NULL ? found + strlen (start) : "";
+  return g_strstrip (g_utf8_make_valid (found, (gssize) strcspn (found, "\n")));
+}
+
+static gboolean
+header_has (const char *headers, const char *name, const char *text)
+{
+  g_autofree char *value = header_value (headers, name);
+  return strcasestr (value, text) != NULL;
+}
+
+/* Some crawlers join the chunks and keep the header, so what is not chunked stays as it is. */
+static GBytes *
+join_chunks (GBytes *body)
+{
+  gsize size = 0;
+  const char *at = g_bytes_get_data (body, &size);
+  const char *end = at + size;
+  GByteArray *joined = g_byte_array_new ();
+  for (const char *newline;
+       at < end && g_ascii_isxdigit (*at) && (newline = memchr (at, '\n', end - at)) != NULL;)
+    {
+      gsize length = MIN (g_ascii_strtoull (at, NULL, 16), (gsize) (end - newline - 1));
+      g_byte_array_append (joined, (const guint8 *) newline + 1, length);
+      for (at = newline + 1 + length; at < end && g_ascii_isspace (*at);)
+        at++;
+    }
+  g_autoptr (GBytes) bytes = g_byte_array_free_to_bytes (joined);
+  return g_bytes_ref (g_bytes_get_size (bytes) > 0 ? bytes : body);
+}
+
+/* Likewise. */
+static GBytes *
+inflate_body (GBytes *body)
+{
+  g_autoptr (NewsStream) stream = news_stream_new_gzip (body);
+  gsize size = 0;
+  news_stream_peek (stream, NEWS_MAX_HTML_SIZE + 1, &size);
+  return size > 0 ? news_stream_take (stream, size) : g_bytes_ref (body);
+}
+
+static const char *
+wanted_extension (const char *headers, gboolean is_conversion)
+{
+  if (header_has (headers, "Content-Type", "html"))
+    return "html";
+  if (header_has (headers, "Content-Type", "application/pdf"))
+    return "pdf";
+  return is_conversion && header_has (headers, "Content-Type", "text/plain") ? "txt" : NULL;
+}
+
+/* @headers describe @stored: they are the HTTP response's, or else the record's. */
+static gboolean
+defer_page (Archive *archive, const char *url, const char *headers, const char *extension,
+            GBytes *stored, GError **error)
+{
+  g_autoptr (GBytes) joined = header_has (headers, "Transfer-Encoding", "chunked")
+                                  ? join_chunks (stored)
+                                  : g_bytes_ref (stored);
+  g_autoptr (GBytes) body = header_has (headers, "Content-Encoding", "gzip")
+                                    || header_has (headers, "Content-Encoding", "deflate")
+                                ? inflate_body (joined)
+                                : g_bytes_ref (joined);
+  g_autofree char *name =
+      g_strdup_printf ("%s/%u.%s", archive->input->name, archive->records, extension);
+  archive->pages++;
+  if (header_has (headers, "Content-Encoding", "br")
+      || header_has (headers, "Content-Encoding", "zstd"))
+    return archive->sink->refuse (archive->sink, name, 0, body,
+                                  "The page is compressed with Brotli or Zstandard, not gzip",
+                                  error);
+
+  g_autofree char *type = header_value (headers, "Content-Type");
+  g_autofree char *charset = page_find_charset (type, strlen (type));
+  NewsInput page = *archive->input;
+  page.name = name;
+  page.bytes = body;
+  page.format = g_str_equal (extension, "html") ? news_reader_html.name : NULL;
+  page.charset = charset;
+  page.url = *url != '\0' ? url : NULL;
+  page.depth++;
+  page.accept_incomplete = TRUE;
+  return archive->sink->defer (archive->sink, &page, error);
+}
+
+static gboolean
+fail_cut (const Archive *archive, GError **error)
+{
+  return news_stream_check (archive->stream, error)
+         && news_fail (
+             error, archive->input->accept_incomplete ? NEWS_ERROR_INVALID : NEWS_ERROR_INCOMPLETE,
+             "The web archive breaks off in record %u", archive->records);
+}
+
+static gboolean
+read_record (Archive *archive, const char *record, GError **error)
+{
+  g_autofree char *stated_length = header_value (record, "Content-Length");
+  guint64 length = 0;
+  if (!g_ascii_string_to_unsigned (stated_length, 10, 0, G_MAXINT64, &length, NULL))
+    return news_fail (error, NEWS_ERROR_INVALID, "Record %u of the web archive has no length",
+                      archive->records);
+
+  g_autofree char *response =
+      header_has (record, "WARC-Type", "response") ? take_headers (archive->stream, length) : NULL;
+  length -= response != NULL ? strlen (response) : 0;
+  gboolean is_conversion = header_has (record, "WARC-Type", "conversion");
+  gboolean is_content = response != NULL
+                            ? g_str_has_prefix (strchrnul (response, ' '), " 200")
+                            : is_conversion || header_has (record, "WARC-Type", "resource");
+  const char *headers = response != NULL ? response : record;
+  const char *extension = is_content ? wanted_extension (headers, is_conversion) : NULL;
+  if (extension == NULL || length == 0)
+    return news_stream_skip (archive->stream, length) || fail_cut (archive, error);
+  if (length > NEWS_FREE_EXPANSION)
+    return news_fail (error, NEWS_ERROR_LIMIT,
+                      "Record %u of the web archive is over the limit of %zu MB", archive->records,
+                      NEWS_FREE_EXPANSION >> 20);
+
+  gsize size = 0;
+  news_stream_peek (archive->stream, length, &size);
+  if (size < length)
+    return fail_cut (archive, error);
+  g_autoptr (GBytes) stored = news_stream_take (archive->stream, size);
+  /* WARC 1.0 put the address in angle brackets. */
+  g_autofree char *url =
+      g_strstrip (g_strdelimit (header_value (record, "WARC-Target-URI"), "<>", ' '));
+  return defer_page (archive, url, headers, extension, stored, error);
+}
+
+gboolean
+news_warc_read (const NewsInput *input, NewsStream *stream, NewsSink *sink, GError **error)
+{
+  Archive archive = { input, stream, sink };
+  for (;;)
+    {
+      gsize size = 0;
+      const char *data = news_stream_peek (stream, MAX_HEADERS, &size);
+      if (size == 0)
+        break;
+      if (g_ascii_isspace (*data))
+        {
+          news_stream_skip (stream, 1);
+          continue;
+        }
+      archive.records++;
+      gboolean is_record = memcmp (data, "WARC/", MIN (size, 5)) == 0;
+      g_autofree char *record = is_record ? take_headers (stream, MAX_HEADERS) : NULL;
+      if (record == NULL && is_record && size < MAX_HEADERS)
+        return fail_cut (&archive, error);
+      if (record == NULL)
+        return news_fail (error, NEWS_ERROR_INVALID, "The web archive is damaged at record %u",
+                          archive.records);
+      if (!read_record (&archive, record, error))
+        return FALSE;
+    }
+  if (!news_stream_check (stream, error))
+    return FALSE;
+  return archive.pages > 0
+         || news_fail (error, NEWS_ERROR_UNSUPPORTED, "The web archive holds no pages");
+}
+
+static gboolean
+accepts_warc (const NewsInput *input)
+{
+  return news_is_warc (g_bytes_get_data (input->bytes, NULL), g_bytes_get_size (input->bytes));
+}
+
+static gboolean
+read_warc (const NewsInput *input, NewsSink *sink, GError **error)
+{
+  g_autoptr (NewsStream) stream = news_stream_new (input->bytes);
+  return news_warc_read (input, stream, sink, error);
+}
+
+const NewsReader news_reader_warc = { "warc", accepts_warc, read_warc };
