@@ -4,6 +4,7 @@ store_deps = [
   dependency('libzstd'),
   dependency('libxxhash'),
   cc.find_library('roaring'),
+  cc.find_library('stemmer'),
 ]
 
 store_sources = files(
@@ -13,9 +14,24 @@ store_sources = files(
 
 store_sources += files(
   'search/batch.c',
+  'search/conditions.c',
+  'search/days.c',
+  'search/evaluate.c',
+  'search/forms.c',
   'search/index.c',
+  'search/keys.c',
+  'search/lookup.c',
   'search/merge.c',
+  'search/names.c',
+  'search/node.c',
+  'search/order.c',
+  'search/parse.c',
+  'search/pattern.c',
+  'search/query.c',
+  'search/rank.c',
   'search/segment.c',
+  'search/snippet.c',
+  'search/texts.c',
 )
 
 store_schema = embed.process(

@@ -1,8 +1,9 @@
 /* The one query engine, behind the tree, the command and HTTP. */
 #pragma once
 
-#include "store/set.h"
-#include "store/store.h"
+#include "store/items.h"
+
+#define NEWS_QUERY_MAX_BYTES 4096
 
 typedef struct NewsQuery NewsQuery;
 
@@ -26,3 +27,27 @@ typedef enum
  */
 GArray *news_query_page (NewsStore *store, const NewsQuery *query, const NewsSet *within,
                          NewsOrder order, guint skip, guint limit, GError **error);
+
+/* The same for the visible items of a set (NULL: all), with no query. */
+GArray *news_items_page (NewsStore *store, const NewsSet *items, NewsOrder order, guint skip,
+                         guint limit, GError **error);
+
+/* In bytes; @end is the first byte after it. */
+typedef struct
+{
+  guint start;
+  guint end;
+} NewsRange;
+
+typedef struct
+{
+  char *text;         /* one plain line around the hits, or else the start of the abstract */
+  GArray *hits;       /* NewsRanges in @text, ascending and apart */
+  GArray *title_hits; /* likewise, in the item's story->found.title */
+  gint64 millisecond; /* when the subtitle with the hit is shown, or -1 */
+  gboolean in_copy;   /* only a copy has the words, and @text is from it */
+} NewsSnippet;
+
+NewsSnippet *news_query_snippet (const NewsQuery *query, const NewsItem *item);
+void news_snippet_free (NewsSnippet *snippet);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsSnippet, news_snippet_free)

@@ -16,3 +16,6 @@ CREATE TABLE index_blocks (
   data BLOB NOT NULL
 );
 CREATE UNIQUE INDEX index_blocks_by_term ON index_blocks (segment, last_term);
+
+-- For `event:`. The word index leads to all other events.
+CREATE INDEX named_events ON events (name) WHERE named;

@@ -1,0 +1,256 @@
+/* newsfs search: the list of hits, the document formed from them, or that with their pictures. */
+#include "cli/command.h"
+#include "fs-layout/digest.h"
+#include "fs-layout/item-json.h"
+#include "fs-layout/naming.h"
+#include "store/blobs.h"
+#include "store/query.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+static const char description[]
+    = "Find items. With no query it lists every item.\n\n"
+      "Words must all match. Also: \"a phrase\", a OR b, -word, ( ), word*, and the keys\n"
+      "  date:2024-03  date:2024-01..2024-03  date:7d  event-date:2024  stars:4..\n"
+      "  place:China  person:\"Li Wei\"  source:Reuters  category:sports  lang:zh\n"
+      "  type:image  title:word  abstract:word  event:word  connector:3fa91c02\n"
+      "  时间: 地点: 人物: 事件: 类型: 摘要: 标签: 连接符:\n"
+      "The shell takes quotes away, so put a query that has them inside single quotes.";
+
+enum
+{
+  MODE_LIST,
+  MODE_DOCUMENT,
+  MODE_COMBINED
+};
+
+static const char *const modes[] = { "list", "document", "combined", NULL };
+static const char *const orders[] = { [NEWS_ORDER_RANK] = "rank",
+                                      [NEWS_ORDER_NEWEST] = "date",
+                                      [NEWS_ORDER_OLDEST] = "oldest",
+                                      NULL };
+
+typedef struct
+{
+  NewsStore *store;
+  const char *text;
+  const NewsQuery *query;
+  gboolean json;
+  int limit; /* negative for all */
+  guint mode;
+  NewsOrder order;
+  const char *top; /* of the tree, for links */
+  gboolean colour;
+} Search;
+
+static void
+print_marked (const Search *search, const char *text, const GArray *hits)
+{
+  guint done = 0;
+
+  for (guint i = 0; search->colour && i < hits->len; i++)
+    {
+      NewsRange hit = g_array_index (hits, NewsRange, i);
+
+      news_print ("%.*s", (int) (hit.start - done), text + done);
+      fputs ("\033[1;31m", stdout);
+      news_print ("%.*s", (int) (hit.end - hit.start), text + hit.start);
+      fputs ("\033[m", stdout);
+      done = hit.end;
+    }
+  news_print ("%s", text + done);
+}
+
+static void
+print_hit (const Search *search, const NewsItem *item)
+{
+  g_autoptr (NewsSnippet) snippet = news_query_snippet (search->query, item);
+  g_autofree char *day = news_day_format (item->entry.day);
+  int second = (int) (snippet->millisecond / 1000);
+
+  printf ("%s  %-10s  %-5s  %-5.*s  ", item->id.text, day ?: "undated",
+          news_type_name (item->entry.type), item->entry.stars, "*****");
+  print_marked (search, item->story->found.title, snippet->title_hits);
+  if (item->story->source != NULL)
+    news_print ("  (%s)", item->story->source);
+  putchar ('\n');
+
+  if (snippet->text[0] == '\0' || (search->text[0] == '\0' && !search->colour))
+    return;
+  fputs (snippet->in_copy ? "        [in a copy] " : "        ", stdout);
+  if (snippet->millisecond >= 0)
+    printf ("[%02d:%02d:%02d] ", second / 3600, second / 60 % 60, second % 60);
+  print_marked (search, snippet->text, snippet->hits);
+  putchar ('\n');
+}
+
+static gboolean
+print_list (const Search *search, const GArray *hits, GError **error)
+{
+  for (guint i = 0; i < hits->len && !ferror (stdout); i++)
+    {
+      g_autoptr (NewsItem) item
+          = news_item_load (search->store, g_array_index (hits, gint64, i), error);
+      if (item == NULL)
+        return FALSE;
+
+      if (search->json)
+        {
+          g_autoptr (json_t) object = news_item_json (search->store, item);
+          news_print_json (object);
+        }
+      else
+        print_hit (search, item);
+    }
+  return TRUE;
+}
+
+/* Returns: (nullable): a data: URL, so that the page shows its pictures wherever it is saved. */
+static char *
+inline_picture (NewsStore *store, const NewsItem *item, const char *part)
+{
+  g_autoptr (NewsBlob) blob = news_part_open (store, item->entry.version, part, NULL);
+  if (blob == NULL)
+    return NULL;
+
+  g_autofree guchar *picture = g_malloc (news_blob_size (blob));
+  gssize size = news_blob_read (blob, picture, news_blob_size (blob), 0, NULL);
+  g_autofree char *encoded = size > 0 ? g_base64_encode (picture, size) : NULL;
+  return encoded != NULL ? g_strconcat ("data:image/jpeg;base64,", encoded, NULL) : NULL;
+}
+
+static char *
+link_in_tree (const NewsItem *item, const char *part, gpointer data)
+{
+  const Search *search = data;
+  char *picture = part != NULL ? inline_picture (search->store, item, part) : NULL;
+
+  if (picture != NULL)
+    return picture;
+
+  g_autofree char *inside = part != NULL ? g_build_filename ("item", item->id.text, part, NULL)
+                                         : news_item_path (search->store, &item->entry);
+  g_autofree char *path = g_build_filename (search->top ?: "", inside, NULL);
+  return search->mode == MODE_COMBINED ? g_uri_escape_string (path, "/", FALSE)
+                                       : g_steal_pointer (&path);
+}
+
+static gboolean
+print_digest (Search *search, const NewsSet *items, GError **error)
+{
+  NewsDigestOptions options = {
+    .kind = search->mode == MODE_COMBINED ? NEWS_DIGEST_HTML : NEWS_DIGEST_TEXT,
+    .title = search->text,
+    .link = link_in_tree,
+    .link_data = search,
+    .links_are_urls = TRUE,
+  };
+  g_autoptr (GBytes) digest = news_digest (search->store, items, &options, error);
+  if (digest == NULL)
+    return FALSE;
+
+  news_print ("%.*s", (int) g_bytes_get_size (digest), (const char *) g_bytes_get_data (digest, NULL));
+  return TRUE;
+}
+
+static gboolean
+print_results (Search *search, GError **error)
+{
+  if (search->mode != MODE_LIST && search->limit < 0)
+    {
+      g_autoptr (NewsSet) all = news_query_items (search->store, search->query, NULL, error);
+      return all != NULL && print_digest (search, all, error);
+    }
+
+  g_autoptr (GArray) hits = news_query_page (search->store, search->query, NULL, search->order, 0,
+                                             MAX (search->limit, 0), error);
+  if (hits == NULL)
+    return FALSE;
+  if (hits->len == 0 && isatty (STDOUT_FILENO))
+    fputs ("Nothing found\n", stderr);
+  if (search->mode == MODE_LIST)
+    return print_list (search, hits, error);
+
+  g_autoptr (NewsSet) first = roaring_bitmap_create ();
+  for (guint i = 0; i < hits->len; i++)
+    roaring_bitmap_add (first, g_array_index (hits, gint64, i));
+  return print_digest (search, first, error);
+}
+
+/* The first choice is the default. */
+static gboolean
+choose (const char *option, const char *value, const char *const *choices, guint *chosen,
+        GError **error)
+{
+  for (*chosen = 0; choices[*chosen] != NULL; ++*chosen)
+    if (value == NULL || g_str_equal (value, choices[*chosen]))
+      return TRUE;
+
+  g_autofree char *all = g_strjoinv (", ", (char **) choices);
+  return news_fail (error, NEWS_ERROR_USAGE, "%s takes one of %s, not \"%s\"", option, all, value);
+}
+
+static gboolean
+read_limit (const char *text, int *limit, GError **error)
+{
+  guint64 number = 0;
+
+  if (text != NULL && !g_ascii_string_to_unsigned (text, 10, 0, G_MAXINT, &number, NULL))
+    return news_fail (error, NEWS_ERROR_USAGE, "--limit takes a number, not \"%s\"", text);
+  *limit = number > 0 ? (int) number : -1;
+  return TRUE;
+}
+
+/* GOption would refuse "-word" as an unknown option; with a space before it, it is an operand. */
+static void
+shield_negations (NewsCall *call, GStringChunk *words)
+{
+  for (guint i = 0; i < call->n_args; i++)
+    if (call->args[i][0] == '-' && call->args[i][1] != '-' && !g_str_equal (call->args[i], "-h"))
+      {
+        g_autofree char *shielded = g_strconcat (" ", call->args[i], NULL);
+        call->args[i] = g_string_chunk_insert (words, shielded);
+      }
+}
+
+gboolean
+news_command_search (NewsCall *call, GError **error)
+{
+  Search search = { .colour = isatty (STDOUT_FILENO) && g_getenv ("NO_COLOR") == NULL };
+  g_autofree char *limit = NULL, *mode = NULL, *sort = NULL, *top = NULL;
+  g_autoptr (GStringChunk) words = g_string_chunk_new (64);
+  const GOptionEntry options[] = {
+    { "json", 0, 0, G_OPTION_ARG_NONE, &search.json, "Print one object a line", NULL },
+    { "limit", 0, 0, G_OPTION_ARG_STRING, &limit, "Only the first N hits", "N" },
+    { "sort", 0, 0, G_OPTION_ARG_STRING, &sort, "By rank, newest first, or oldest first",
+      "rank|date|oldest" },
+    { "mode", 0, 0, G_OPTION_ARG_STRING, &mode, "A list, one text, or one web page with pictures",
+      "list|document|combined" },
+    { "tree", 0, 0, G_OPTION_ARG_FILENAME, &top, "Where a document's links find the tree", "DIR" },
+    { NULL },
+  };
+
+  shield_negations (call, words);
+  if (!news_call_parse (call, options, "[QUERY]", description, 0, G_MAXUINT, error)
+      || !read_limit (limit, &search.limit, error)
+      || !choose ("--mode", mode, modes, &search.mode, error)
+      || !choose ("--sort", g_strcmp0 (sort, "newest") == 0 ? "date" : sort, orders, &search.order,
+                  error))
+    return FALSE;
+  if (search.json && search.mode != MODE_LIST)
+    return news_fail (error, NEWS_ERROR_USAGE, "--json goes only with --mode list");
+
+  g_autofree char *text = g_strstrip (g_strjoinv (" ", call->args));
+  g_autoptr (NewsQuery) query = news_query_parse (text, error);
+  if (query == NULL || (search.store = news_call_store (call, error)) == NULL)
+    return FALSE;
+
+  search.text = text;
+  search.query = query;
+  search.top = top;
+  news_store_begin_reading (search.store);
+  gboolean succeeded = print_results (&search, error);
+  news_store_end_reading (search.store);
+  return succeeded;
+}

@@ -1,0 +1,186 @@
+#include "store/search/evaluate.h"
+
+#include "store/search/conditions.h"
+#include "store/search/texts.h"
+
+typedef struct
+{
+  NewsStore *store;
+  const NewsSet *within;
+  NewsSet *universe;
+  GArray *segments;
+} Evaluation;
+
+void
+news_outcome_free (NewsOutcome *outcome)
+{
+  g_clear_pointer (&outcome->sure, roaring_bitmap_free);
+  g_clear_pointer (&outcome->possible, roaring_bitmap_free);
+  g_clear_pointer (&outcome->lookup, news_lookup_free);
+  g_ptr_array_unref (outcome->children);
+  g_free (outcome);
+}
+
+/* What is unwanted adds no relevance. */
+static NewsScores *
+scores_below (const NewsNode *node, NewsScores *scores)
+{
+  return node->kind == NEWS_NODE_NOT ? NULL : scores;
+}
+
+/* All lists are read before any is scored, since a word's share depends on the others' rarity. */
+static NewsOutcome *
+look_up (Evaluation *evaluation, const NewsNode *node, NewsScores *scores)
+{
+  NewsOutcome *outcome = g_new0 (NewsOutcome, 1);
+
+  outcome->node = node;
+  outcome->children = g_ptr_array_new_with_free_func ((GDestroyNotify) news_outcome_free);
+  for (guint i = 0; i < node->children->len; i++)
+    g_ptr_array_add (outcome->children,
+                     look_up (evaluation, node->children->pdata[i], scores_below (node, scores)));
+  if (!news_node_is_text (node))
+    return outcome;
+
+  if (evaluation->segments == NULL)
+    evaluation->segments = news_segments_load (evaluation->store, evaluation->within);
+  outcome->lookup = news_lookup_new (evaluation->store, evaluation->segments, node->pattern);
+  if (scores != NULL)
+    scores->rarity += news_lookup_rarity (outcome->lookup);
+  return outcome;
+}
+
+static void
+solve_text (NewsOutcome *outcome, NewsScores *scores)
+{
+  guint lowest = outcome->node->kind == NEWS_NODE_TITLE      ? NEWS_IMPACT_TITLE
+                 : outcome->node->kind == NEWS_NODE_ABSTRACT ? NEWS_IMPACT_ABSTRACT
+                                                             : 0;
+  /* A word of the title may or may not be in the abstract too. */
+  guint highest = (lowest == NEWS_IMPACT_ABSTRACT ? NEWS_IMPACT_TITLE : NEWS_N_IMPACTS) - 1;
+
+  outcome->possible = news_lookup_candidates (outcome->lookup, lowest, scores);
+  outcome->sure = news_lookup_matches (outcome->lookup, outcome->possible, lowest, highest);
+  g_clear_pointer (&outcome->lookup, news_lookup_free);
+}
+
+static void
+combine (NewsOutcome *outcome, const NewsSet *universe)
+{
+  NewsNodeKind kind = outcome->node->kind;
+
+  outcome->sure = kind == NEWS_NODE_OR ? roaring_bitmap_create () : roaring_bitmap_copy (universe);
+  outcome->possible = roaring_bitmap_copy (outcome->sure);
+  for (guint i = 0; i < outcome->children->len; i++)
+    {
+      const NewsOutcome *child = outcome->children->pdata[i];
+
+      if (kind == NEWS_NODE_NOT)
+        {
+          roaring_bitmap_andnot_inplace (outcome->sure, child->possible);
+          roaring_bitmap_andnot_inplace (outcome->possible, child->sure);
+          continue;
+        }
+
+      void (*operation) (NewsSet *, const NewsSet *)
+          = kind == NEWS_NODE_OR ? roaring_bitmap_or_inplace : roaring_bitmap_and_inplace;
+      operation (outcome->sure, child->sure);
+      operation (outcome->possible, child->possible);
+    }
+}
+
+static gboolean
+solve (Evaluation *evaluation, NewsOutcome *outcome, NewsScores *scores, GError **error)
+{
+  const NewsNode *node = outcome->node;
+
+  for (guint i = 0; i < outcome->children->len; i++)
+    if (!solve (evaluation, outcome->children->pdata[i], scores_below (node, scores), error))
+      return FALSE;
+
+  if (node->kind <= NEWS_NODE_NOT)
+    combine (outcome, evaluation->universe);
+  else if (news_node_is_text (node))
+    solve_text (outcome, scores);
+  else
+    {
+      outcome->sure = news_condition_items (evaluation->store, node, evaluation->universe, error);
+      if (outcome->sure == NULL)
+        return FALSE;
+      outcome->possible = roaring_bitmap_copy (outcome->sure);
+    }
+  return TRUE;
+}
+
+NewsOutcome *
+news_evaluate (NewsStore *store, const NewsQuery *query, const NewsSet *within, NewsScores *scores,
+               GError **error)
+{
+  g_autoptr (NewsSet) universe = news_all_items (store, error);
+
+  if (universe == NULL)
+    return NULL;
+  if (within != NULL)
+    roaring_bitmap_and_inplace (universe, within);
+
+  Evaluation evaluation = { store, within, universe };
+  g_autoptr (NewsOutcome) outcome = look_up (&evaluation, query->root, scores);
+  g_clear_pointer (&evaluation.segments, g_array_unref);
+  if (scores != NULL && scores->rarity > 0)
+    {
+      scores->n_items = roaring_bitmap_maximum (universe) + 1;
+      scores->items = g_new0 (struct NewsScore, scores->n_items);
+    }
+
+  /* The root is an AND, which starts from the universe, or an empty OR. */
+  if (!news_db_ok (store, error) || !solve (&evaluation, outcome, scores, error))
+    return NULL;
+  return g_steal_pointer (&outcome);
+}
+
+static gboolean
+story_has (const NewsStory *story, const NewsNode *node)
+{
+  return (node->kind != NEWS_NODE_ABSTRACT && news_pattern_is_in (node->pattern, story->found.title))
+         || (node->kind != NEWS_NODE_TITLE
+             && news_pattern_is_in (node->pattern, story->found.abstract))
+         || (node->kind == NEWS_NODE_WORDS && news_pattern_is_in (node->pattern, story->body));
+}
+
+static gboolean
+verify (const NewsOutcome *outcome, NewsItemTexts *texts)
+{
+  const NewsNode *node = outcome->node;
+
+  if (roaring_bitmap_contains (outcome->sure, texts->item))
+    return TRUE;
+  if (!roaring_bitmap_contains (outcome->possible, texts->item))
+    return FALSE;
+
+  if (news_node_is_text (node))
+    {
+      const NewsStory *story;
+
+      for (guint i = 0; (story = news_item_texts_get (texts, i)) != NULL; i++)
+        if (story_has (story, node))
+          return TRUE;
+      return FALSE;
+    }
+
+  /* One true child decides an OR or a NOT, and one false child an AND. */
+  for (guint i = 0; i < outcome->children->len; i++)
+    if (verify (outcome->children->pdata[i], texts) == (node->kind != NEWS_NODE_AND))
+      return node->kind == NEWS_NODE_OR;
+  return node->kind != NEWS_NODE_OR;
+}
+
+gboolean
+news_outcome_has (const NewsOutcome *outcome, NewsStore *store, guint32 item)
+{
+  g_auto (NewsItemTexts) texts = { store, item };
+  gboolean has = verify (outcome, &texts);
+
+  if (texts.error != NULL)
+    news_db_fault (store, g_steal_pointer (&texts.error));
+  return has;
+}

@@ -1,0 +1,44 @@
+#include "store/search/node.h"
+
+NewsNode *
+news_node_new (NewsNodeKind kind)
+{
+  NewsNode *node = g_new0 (NewsNode, 1);
+
+  node->kind = kind;
+  node->children = g_ptr_array_new_with_free_func ((GDestroyNotify) news_node_free);
+  return node;
+}
+
+void
+news_node_free (NewsNode *node)
+{
+  g_ptr_array_unref (node->children);
+  g_clear_pointer (&node->pattern, news_pattern_free);
+  g_free (node->value);
+  g_free (node);
+}
+
+NewsNode *
+news_node_add (NewsNode *node, NewsNode *child)
+{
+  if (child != NULL)
+    g_ptr_array_add (node->children, child);
+  return node;
+}
+
+NewsNode *
+news_node_new_words (NewsNodeKind kind, const char *text)
+{
+  g_autoptr (NewsNode) node = news_node_new (kind);
+
+  node->pattern = news_pattern_new (text, NEWS_PATTERN_INFLECTED);
+  return node->pattern != NULL ? g_steal_pointer (&node) : NULL;
+}
+
+void
+news_query_free (NewsQuery *query)
+{
+  news_node_free (query->root);
+  g_free (query);
+}

@@ -1,0 +1,79 @@
+#include "store/search/evaluate.h"
+#include "store/search/order.h"
+
+NewsSet *
+news_query_items (NewsStore *store, const NewsQuery *query, const NewsSet *within, GError **error)
+{
+  g_autoptr (NewsSet) items = NULL;
+
+  news_store_begin_reading (store);
+  g_autoptr (NewsOutcome) outcome = news_evaluate (store, query, within, NULL, error);
+  if (outcome != NULL)
+    {
+      g_autoptr (NewsSet) unsure = roaring_bitmap_andnot (outcome->possible, outcome->sure);
+      roaring_uint32_iterator_t each;
+
+      items = roaring_bitmap_copy (outcome->sure);
+      for (roaring_init_iterator (unsure, &each); each.has_value;
+           roaring_advance_uint32_iterator (&each))
+        if (news_outcome_has (outcome, store, each.current_value))
+          roaring_bitmap_add (items, each.current_value);
+    }
+  news_store_end_reading (store);
+  return outcome != NULL && news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
+}
+
+typedef struct
+{
+  NewsWalk walk;
+  const NewsOutcome *outcome;
+  guint skip;
+  GArray *items;
+} Page;
+
+static void
+add_to_page (NewsWalk *walk, guint32 item)
+{
+  Page *page = (Page *) walk;
+
+  if (!news_outcome_has (page->outcome, walk->store, item))
+    return;
+
+  walk->wanted--;
+  if (page->skip > 0)
+    page->skip--;
+  else
+    g_array_append_vals (page->items, &(gint64){ item }, 1);
+}
+
+GArray *
+news_query_page (NewsStore *store, const NewsQuery *query, const NewsSet *within, NewsOrder order,
+                 guint skip, guint limit, GError **error)
+{
+  g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (gint64));
+  NewsScores scores = { 0 };
+
+  news_store_begin_reading (store);
+  g_autoptr (NewsOutcome) outcome
+      = news_evaluate (store, query, within, order == NEWS_ORDER_RANK ? &scores : NULL, error);
+  Page page = { { store, limit > 0 ? (guint64) skip + limit : G_MAXUINT, add_to_page },
+                outcome,
+                skip,
+                items };
+  if (outcome != NULL && order == NEWS_ORDER_RANK)
+    news_walk_by_rank (&page.walk, outcome->possible, &scores);
+  else if (outcome != NULL)
+    news_walk_by_date (&page.walk, outcome->possible, order);
+  news_store_end_reading (store);
+  g_free (scores.items);
+  return outcome != NULL && news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
+}
+
+GArray *
+news_items_page (NewsStore *store, const NewsSet *items, NewsOrder order, guint skip, guint limit,
+                 GError **error)
+{
+  g_autoptr (NewsQuery) everything = news_query_parse ("", NULL);
+
+  return news_query_page (store, everything, items, order, skip, limit, error);
+}
