@@ -3,6 +3,10 @@ layout_deps = [
 ]
 
 layout_sources = files(
+  'digest-feed.c',
+  'digest-html.c',
+  'digest-text.c',
+  'digest.c',
   'naming.c',
 )
 

@@ -14,6 +14,7 @@ typedef struct
 {
   const char *next;
   guint depth;
+  const char *start;
   GError *error;
 } Parser;
 
@@ -83,9 +84,14 @@ take_operator (Parser *parser, const char *operator)
 {
   const char *at = skip_over (parser->next, PAUSES);
 
-  if (!g_str_has_prefix (at, operator) || !is_one_of (at + strlen (operator), " (\""))
+  if (!g_str_has_prefix (at, operator))
     return FALSE;
-  parser->next = skip_over (at + strlen (operator), " ");
+
+  /* On its own it is a word. */
+  const char *after = at + strlen (operator);
+  if (*after == '\0' ? at == parser->start : !is_one_of (after, " ()\""))
+    return FALSE;
+  parser->next = skip_over (after, " ");
   return TRUE;
 }
 
@@ -170,7 +176,7 @@ static NewsNode *
 parse_key (Parser *parser, const NewsKey *key, const char *after)
 {
   g_autofree char *name = g_strndup (parser->next, g_utf8_prev_char (after) - parser->next);
-  Parser value = { skip_over (after, " "), parser->depth };
+  Parser value = { skip_over (after, " "), parser->depth, after };
   gboolean spaced = value.next != after;
 
   if (spaced && g_ascii_isupper (name[0]))
@@ -291,7 +297,7 @@ news_query_parse (const char *text, GError **error)
 
   g_autofree char *valid = g_utf8_make_valid (text, -1);
   g_autoptr (NewsNode) root = news_node_new (NEWS_NODE_AND);
-  Parser parser = { valid };
+  Parser parser = { .next = valid, .start = valid };
   while (*(parser.next = skip_over (parser.next, ")")) != '\0')
     news_node_add (root, parse_all (&parser, NULL));
 
