@@ -166,6 +166,7 @@ free_part (gpointer data)
   NewsPart *part = data;
   g_free (part->name);
   g_free (part->path);
+  g_clear_pointer (&part->compressed, g_bytes_unref);
   g_free (part);
 }
 

@@ -36,6 +36,8 @@ typedef struct
   char *path;
   guint64 size;                /* set when the store stages it */
   guint8 hash[NEWS_HASH_SIZE]; /* likewise */
+  GBytes *compressed;          /* likewise, if it is small enough to be kept in the catalogue */
+  gboolean is_staged;          /* by this process */
 } NewsPart;
 
 /* The place in the body at which a subtitle starts, and its moment in the clip. */

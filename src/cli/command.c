@@ -1,5 +1,7 @@
 #include "cli/command.h"
 
+#include "store/holds.h"
+
 #include <stdio.h>
 
 gboolean
@@ -55,8 +57,12 @@ news_call_action (NewsCall *call, const NewsAction *actions, const char *usage,
 NewsStore *
 news_call_store (NewsCall *call, GError **error)
 {
-  if (call->store == NULL)
-    call->store = news_store_open (call->store_dir, error);
+  if (call->store != NULL)
+    return call->store;
+  call->store = news_store_open (call->store_dir, error);
+  /* A store that cannot be written keeps them hidden, and can still be read. */
+  if (call->store != NULL)
+    news_holds_end_due (call->store, NULL);
   return call->store;
 }
 

@@ -8,13 +8,19 @@
 #define NEWS_INLINE_LIMIT (256 * 1024)
 
 /* Returns: (transfer full): a folder on the store's disk for this process's files in the making.
- * The next writer to open the store clears what a dead process left there. */
+ * The first call in a process clears what dead ones left, so make it outside a transaction. */
 char *news_blobs_scratch_dir (NewsStore *store, GError **error);
 
-/* Hashes and syncs a story's parts and original, which is slow and needs no transaction. The story
- * has `original` or a part of that name. Files in the scratch folder are moved; others are linked
- * if they are in the store, and else copied. */
+/* Hashes, compresses and syncs a story's parts and original, which is slow and needs no
+ * transaction. The story has `original` or a part of that name. Files in the scratch folder are
+ * moved, others copied. */
 gboolean news_blobs_stage (NewsStore *store, NewsStory *story, GError **error);
+
+/* Has the commit of the open transaction remove the story's staged files. */
+void news_blobs_settle (NewsStore *store, const NewsStory *story);
+
+/* Removes the staged files of a story that will not be filed. */
+void news_blobs_discard (const NewsStory *story);
 
 /* The part that views list: "full.jpg", "high.mp3", "hd.flv"; NULL for text. */
 const char *news_best_part (NewsType type);
@@ -22,6 +28,9 @@ const char *news_best_part (NewsType type);
 /* The size of a version's rendition or "original". NEWS_ERROR_NOT_FOUND if it has no such part. */
 gboolean news_part_size (NewsStore *store, gint64 version, const char *name, guint64 *size,
                          GError **error);
+
+/* Returns: (transfer full): where a part is kept: its file, or "…/catalogue.db#blobs/ROW". */
+char *news_part_location (NewsStore *store, gint64 version, const char *name, GError **error);
 
 /* An open blob. It outlives the store's handle, and reads may come from any thread. */
 typedef struct NewsBlob NewsBlob;

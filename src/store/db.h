@@ -67,7 +67,10 @@ news_arg_same (NewsArg arg)
 #define NEWS_ARGS_11(a, ...) NEWS_ARG (a) __VA_OPT__ (NEWS_ARGS_12 (__VA_ARGS__))
 #define NEWS_ARGS_12(a, ...) NEWS_ARG (a) __VA_OPT__ (NEWS_ARGS_13 (__VA_ARGS__))
 #define NEWS_ARGS_13(a, ...) NEWS_ARG (a) __VA_OPT__ (NEWS_ARGS_14 (__VA_ARGS__))
-#define NEWS_ARGS_14(a) NEWS_ARG (a)
+#define NEWS_ARGS_14(a, ...) NEWS_ARG (a) __VA_OPT__ (NEWS_ARGS_15 (__VA_ARGS__))
+#define NEWS_ARGS_15(a, ...) NEWS_ARG (a) __VA_OPT__ (NEWS_ARGS_16 (__VA_ARGS__))
+#define NEWS_ARGS_16(a, ...) NEWS_ARG (a) __VA_OPT__ (NEWS_ARGS_17 (__VA_ARGS__))
+#define NEWS_ARGS_17(a) NEWS_ARG (a)
 #define NEWS_ARGS(...) ((const NewsArg[]){ __VA_OPT__ (NEWS_ARGS_1 (__VA_ARGS__)) { NEWS_ARG_END } })
 
 /* Rows for news_rows_next(). Hold them in a g_autoptr (NewsRows). */
@@ -105,8 +108,10 @@ double news_rows_real (NewsRows *rows, int column);
 const char *news_rows_text (NewsRows *rows, int column);
 const void *news_rows_blob (NewsRows *rows, int column, gsize *size);
 
-/* Reports and clears the fault, if there is one. */
+/* Reports the fault, if there is one, and clears it unless a write transaction is open. */
 gboolean news_db_ok (NewsStore *store, GError **error);
+
+gboolean news_db_has_fault (NewsStore *store);
 
 /* Makes @fault, which it takes, stick as a statement's would. */
 void news_db_fault (NewsStore *store, GError *fault);
@@ -122,6 +127,7 @@ typedef struct
   void (*committed) (NewsStore *store, gpointer state); /* nullable */
   void (*outdate) (gpointer state); /* nullable; after a rollback or another handle's commit */
   GDestroyNotify free;
+  gboolean flushes_first; /* its flush changes items, which other modules then write out */
 } NewsModule;
 
 /* The module's state, made on first use. */

@@ -12,7 +12,9 @@ typedef struct
   int ended;
   guint items; /* visible */
   guint sources;
-  int stars; /* for its coverage */
+  guint media;     /* how many of the four types */
+  int stars;       /* for its coverage */
+  gboolean pinned; /* a user or a source shaped it, so likeness alone must not merge it */
 } NewsEvent;
 
 void news_event_free (NewsEvent *event);
@@ -25,7 +27,22 @@ gint64 news_event_resolve (NewsStore *store, gint64 event);
 NewsEvent *news_event_load (NewsStore *store, gint64 event, GError **error);
 NewsSet *news_event_items (NewsStore *store, gint64 event, GError **error);
 
+/* Returns: (transfer full): the events (gint64) with a visible item that began on these days, by
+ * that day. Days are yyyymmdd; 0 is undated. */
+GArray *news_events_begun (NewsStore *store, int first_day, int last_day, GError **error);
+
 gint64 news_event_create (NewsStore *store, GError **error);
 gboolean news_event_merge (NewsStore *store, gint64 into, gint64 from, GError **error);
+
+/* Also pins it. NULL names it after its leading item again. */
 gboolean news_event_rename (NewsStore *store, gint64 event, const char *name, GError **error);
+
+/* An event that is left empty leads to @event from then on. */
 gboolean news_event_move_item (NewsStore *store, gint64 item, gint64 event, GError **error);
+
+void news_event_pin (NewsStore *store, gint64 event);
+gboolean news_event_is_pinned (NewsStore *store, gint64 event);
+
+/* Keys tie stories to one event: packages, mails, stated names. 0 if the key is new. */
+gint64 news_event_of_key (NewsStore *store, const char *key);
+void news_event_set_key (NewsStore *store, const char *key, gint64 event);

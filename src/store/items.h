@@ -17,6 +17,9 @@ typedef enum
   NEWS_STATE_PURGED, /* only in the history */
 } NewsState;
 
+/* The `date_from` of a corrected date, which wins over those of the copies. */
+#define NEWS_DATE_FROM_USER "user"
+
 /* One row of the catalogue: enough to list an item, at the cost of one lookup. */
 typedef struct
 {

@@ -3,13 +3,34 @@ store_deps = [
   dependency('sqlite3', version: '>= 3.40'),
   dependency('libzstd'),
   dependency('libxxhash'),
+  dependency('nettle'),
   cc.find_library('roaring'),
   cc.find_library('stemmer'),
 ]
 
 store_sources = files(
+  'blob-rows.c',
+  'blobs.c',
+  'compress.c',
+  'config.c',
+  'db.c',
+  'derive.c',
+  'derive-event.c',
+  'events.c',
+  'history.c',
+  'holds.c',
+  'ids.c',
+  'items.c',
+  'purge.c',
   'schema.c',
+  'scratch.c',
+  'staging.c',
+  'stars.c',
   'store.c',
+  'tag-sets.c',
+  'tags.c',
+  'versions.c',
+  'watch.c',
 )
 
 store_sources += files(

@@ -1,12 +1,84 @@
 #include "store/schema.h"
 
 #include "base/embedded.h"
+#include "store/db.h"
+
+#include <sys/stat.h>
+
+#define FORMAT 1
+#define APPLICATION_ID 1852143475 /* "news" */
 
 NEWS_EMBEDDED (items_sql);
 NEWS_EMBEDDED (index_sql);
 
-const char *const news_schema[] = {
+static const char *const scripts[] = {
   news_embedded_items_sql,
   news_embedded_index_sql,
   NULL,
 };
+
+static gint64
+format_of (NewsStore *store)
+{
+  return news_db_number (store, "PRAGMA user_version");
+}
+
+static gboolean
+is_empty (NewsStore *store)
+{
+  return news_db_number (store, "SELECT count(*) FROM sqlite_schema") == 0;
+}
+
+static gboolean
+is_ours (NewsStore *store)
+{
+  return news_db_number (store, "PRAGMA application_id") == APPLICATION_ID;
+}
+
+gboolean
+news_schema_is_current (NewsStore *store)
+{
+  return format_of (store) == FORMAT && is_ours (store);
+}
+
+void
+news_schema_prepare_file (NewsStore *store)
+{
+  if (!is_empty (store))
+    return;
+  /* The folder may have been made by the user, with a mode that lets others in. */
+  chmod (news_store_dir (store), 0700);
+  news_db_script (store, "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL;"
+                         "PRAGMA journal_mode = WAL");
+}
+
+static void
+create_tables (NewsStore *store)
+{
+  for (const char *const *script = scripts; *script != NULL; script++)
+    news_db_script (store, *script);
+  news_db_script (store, "PRAGMA application_id = " G_STRINGIFY (APPLICATION_ID));
+  news_db_script (store, "PRAGMA user_version = " G_STRINGIFY (FORMAT));
+  if (g_str_has_prefix (g_get_language_names ()[0], "zh"))
+    news_db_run (store, "INSERT INTO settings VALUES ('language', 'zh')");
+}
+
+gboolean
+news_schema_install (NewsStore *store, GError **error)
+{
+  if (is_empty (store))
+    create_tables (store);
+  gint64 format = format_of (store);
+  gboolean ours = is_ours (store);
+  if (!news_db_ok (store, error))
+    return FALSE;
+  if (!ours)
+    return news_fail (error, NEWS_ERROR_STORAGE, "%s/catalogue.db is not a newsfs catalogue",
+                      news_store_dir (store));
+  if (format != FORMAT)
+    return news_fail (error, NEWS_ERROR_STORAGE,
+                      "The store %s has format %" G_GINT64_FORMAT
+                      ", and this newsfs reads up to format %d: install a newer newsfs",
+                      news_store_dir (store), format, FORMAT);
+  return TRUE;
+}

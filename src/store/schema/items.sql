@@ -3,6 +3,10 @@
 
 CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
+-- The key that shuffles row numbers into ids and connectors.
+CREATE TABLE identity (shuffle INTEGER NOT NULL);
+INSERT INTO identity VALUES (random());
+
 CREATE TABLE blobs (
   blob INTEGER PRIMARY KEY,
   hash BLOB NOT NULL,         -- SHA-256 of the content
@@ -12,6 +16,9 @@ CREATE TABLE blobs (
   data BLOB
 );
 CREATE INDEX blobs_by_hash ON blobs (short_hash);
+
+-- Blobs whose rows are gone and whose files are still to be removed.
+CREATE TABLE doomed_blobs (hash BLOB PRIMARY KEY, location INTEGER NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE items (
   item INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -40,10 +47,13 @@ CREATE TABLE versions (
   item INTEGER NOT NULL,
   original INTEGER NOT NULL,  -- blob
   arrived INTEGER NOT NULL,
-  source TEXT,
+  source TEXT COLLATE NOCASE,
   ref TEXT,
   keyed INTEGER NOT NULL,     -- `ref` is the source's own id
-  day INTEGER NOT NULL
+  day INTEGER NOT NULL,
+  moment INTEGER NOT NULL,
+  stars INTEGER NOT NULL,     -- as stated, or 0
+  urgency INTEGER NOT NULL
 );
 CREATE INDEX versions_by_item ON versions (item);
 CREATE INDEX versions_by_original ON versions (original);
@@ -68,6 +78,9 @@ CREATE TABLE corrections (
   PRIMARY KEY (item, field)
 ) WITHOUT ROWID;
 
+-- The shown version's story with the corrections applied, for items that have any.
+CREATE TABLE corrected_records (item INTEGER PRIMARY KEY, record BLOB NOT NULL);
+
 -- Why an item is hidden. It may have several holds, and shows when none is left.
 CREATE TABLE holds (
   item INTEGER NOT NULL,
@@ -87,6 +100,7 @@ CREATE TABLE events (
   merged_into INTEGER,
   name TEXT NOT NULL DEFAULT '',
   named INTEGER NOT NULL DEFAULT 0, -- by a user or a source, and not after its first item
+  pinned INTEGER NOT NULL DEFAULT 0,-- shaped by a user or a source: never merged by likeness
   began INTEGER NOT NULL DEFAULT 0,
   ended INTEGER NOT NULL DEFAULT 0,
   items INTEGER NOT NULL DEFAULT 0, -- visible

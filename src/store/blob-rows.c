@@ -1,0 +1,194 @@
+/* A blob's file is linked into blobs/ and synced before the commit of its row. Until then the
+ * staged file, named after the hash, lets a later process find the link if the commit never came.
+ */
+
+#include "store/blob-rows.h"
+
+#include "base/files.h"
+#include "store/db.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct
+{
+  GHashTable *folders_to_sync;
+  GPtrArray *staged_files;
+} Batch;
+
+static gpointer
+create (NewsStore *store G_GNUC_UNUSED)
+{
+  Batch *batch = g_new (Batch, 1);
+  *batch = (Batch){ g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+                    g_ptr_array_new_with_free_func (g_free) };
+  return batch;
+}
+
+static void
+sync_folders (NewsStore *store, gpointer state)
+{
+  GHashTableIter folders;
+  g_hash_table_iter_init (&folders, ((Batch *) state)->folders_to_sync);
+  for (gpointer folder; g_hash_table_iter_next (&folders, &folder, NULL);)
+    {
+      GError *error = NULL;
+      if (!news_sync_path (folder, &error))
+        news_db_fault (store, error);
+    }
+}
+
+static void
+clear (gpointer state)
+{
+  g_hash_table_remove_all (((Batch *) state)->folders_to_sync);
+  g_ptr_array_set_size (((Batch *) state)->staged_files, 0);
+}
+
+static void
+remove_staged_files (NewsStore *store G_GNUC_UNUSED, gpointer state)
+{
+  Batch *batch = state;
+  for (guint i = 0; i < batch->staged_files->len; i++)
+    unlink (batch->staged_files->pdata[i]);
+  clear (batch);
+}
+
+static void
+free_batch (gpointer state)
+{
+  g_hash_table_unref (((Batch *) state)->folders_to_sync);
+  g_ptr_array_unref (((Batch *) state)->staged_files);
+  g_free (state);
+}
+
+static const NewsModule module = { create, sync_folders, remove_staged_files, clear, free_batch };
+
+char *
+news_hash_text (const guint8 *hash)
+{
+  char *text = g_malloc (2 * NEWS_HASH_SIZE + 1);
+  for (int i = 0; i < NEWS_HASH_SIZE; i++)
+    g_snprintf (text + 2 * i, 3, "%02x", hash[i]);
+  return text;
+}
+
+char *
+news_blob_path (NewsStore *store, const guint8 *hash)
+{
+  g_autofree char *text = news_hash_text (hash);
+  return g_strdup_printf ("%s/blobs/%.2s/%s", news_store_dir (store), text, text);
+}
+
+static gint32
+short_hash (const guint8 *hash)
+{
+  gint32 head;
+  memcpy (&head, hash, sizeof head);
+  return GINT32_FROM_LE (head);
+}
+
+gint64
+news_blob_find (NewsStore *store, const guint8 *hash)
+{
+  return news_db_number (store, "SELECT blob FROM blobs WHERE short_hash = ?1 AND hash = ?2",
+                         short_hash (hash), news_arg_blob (hash, NEWS_HASH_SIZE));
+}
+
+static void
+link_into_place (NewsStore *store, Batch *batch, const NewsPart *part)
+{
+  g_autofree char *path = news_blob_path (store, part->hash);
+  char *folder = g_path_get_dirname (path);
+  if (access (folder, F_OK) != 0)
+    {
+      g_mkdir_with_parents (folder, 0700);
+      g_hash_table_add (batch->folders_to_sync, g_path_get_dirname (folder));
+      g_hash_table_add (batch->folders_to_sync, g_strdup (news_store_dir (store)));
+    }
+  g_hash_table_add (batch->folders_to_sync, folder);
+
+  /* A file that is there with no row was left by a failed batch. */
+  unlink (path);
+  GError *error = NULL;
+  if (link (part->path, path) != 0 && !news_fail_errno (&error, "Cannot store %s", path))
+    news_db_fault (store, error);
+}
+
+void
+news_blobs_settle (NewsStore *store, const NewsStory *story)
+{
+  for (guint i = 0; story->parts != NULL && i < story->parts->len; i++)
+    {
+      const NewsPart *part = story->parts->pdata[i];
+      if (part->path != NULL)
+        g_ptr_array_add (((Batch *) news_db_module (store, &module))->staged_files,
+                         g_strdup (part->path));
+    }
+}
+
+gint64
+news_blob_keep (NewsStore *store, const NewsPart *part)
+{
+  gint64 blob = news_blob_find (store, part->hash);
+  if (blob != 0 || news_db_has_fault (store))
+    return blob;
+  gsize size = 0;
+  const void *data = part->compressed != NULL ? g_bytes_get_data (part->compressed, &size) : NULL;
+  if (data == NULL)
+    link_into_place (store, news_db_module (store, &module), part);
+  return news_db_insert (
+      store, "INSERT INTO blobs (hash, short_hash, size, location, data) VALUES (?, ?, ?, ?, ?)",
+      news_arg_blob (part->hash, NEWS_HASH_SIZE), short_hash (part->hash), part->size,
+      data != NULL ? NEWS_BLOB_IN_CATALOGUE : NEWS_BLOB_ON_DISK, news_arg_blob (data, size));
+}
+
+void
+news_blob_release (NewsStore *store, gint64 blob)
+{
+  if (news_db_number (store,
+                      "SELECT EXISTS (SELECT 1 FROM versions WHERE original = ?1)"
+                      " OR EXISTS (SELECT 1 FROM renditions WHERE blob = ?1)",
+                      blob))
+    return;
+  news_db_run (store,
+               "REPLACE INTO doomed_blobs SELECT hash, location FROM blobs"
+               " WHERE blob = ?1 AND location != ?2",
+               blob, NEWS_BLOB_IN_CATALOGUE);
+  news_db_run (store, "DELETE FROM blobs WHERE blob = ?1", blob);
+}
+
+void
+news_blob_doom (NewsStore *store, const guint8 *hash)
+{
+  news_db_run (store, "INSERT OR IGNORE INTO doomed_blobs VALUES (?1, ?2)",
+               news_arg_blob (hash, NEWS_HASH_SIZE), NEWS_BLOB_ON_DISK);
+}
+
+static gboolean
+unlink_doomed (NewsStore *store, GError **error)
+{
+  g_autoptr (NewsRows) rows = news_db_query (store, "SELECT hash FROM doomed_blobs");
+  while (news_rows_next (rows))
+    {
+      gsize size;
+      const guint8 *hash = news_rows_blob (rows, 0, &size);
+      if (size != NEWS_HASH_SIZE || news_blob_find (store, hash) != 0 || news_db_has_fault (store))
+        continue;
+      g_autofree char *path = news_blob_path (store, hash);
+      if (unlink (path) != 0 && errno != ENOENT)
+        return news_fail_errno (error, "Cannot remove %s", path);
+    }
+  news_db_run (store, "DELETE FROM doomed_blobs");
+  return TRUE;
+}
+
+gboolean
+news_blobs_remove_doomed (NewsStore *store, GError **error)
+{
+  if (!news_db_number (store, "SELECT 1 FROM doomed_blobs"))
+    return news_db_ok (store, error);
+  return news_store_begin (store, error)
+         && news_store_finish (store, unlink_doomed (store, error), error);
+}

@@ -1,0 +1,30 @@
+/* Adding and removing blobs in a write transaction. Inside the store only. */
+#pragma once
+
+#include "store/blobs.h"
+
+/* Stored: never renumber. */
+typedef enum
+{
+  NEWS_BLOB_IN_CATALOGUE,
+  NEWS_BLOB_ON_DISK,
+} NewsBlobLocation;
+
+/* The blob with this SHA-256, or 0. */
+gint64 news_blob_find (NewsStore *store, const guint8 *hash);
+
+/* The blob of a staged part, added if it is new. */
+gint64 news_blob_keep (NewsStore *store, const NewsPart *part);
+
+/* Removes the blob if no version uses it. Its file goes in news_blobs_remove_doomed(). */
+void news_blob_release (NewsStore *store, gint64 blob);
+
+/* Notes that a file with this hash may lie in blobs/ with no row. */
+void news_blob_doom (NewsStore *store, const guint8 *hash);
+
+/* Removes such files, in a transaction of its own, so that none is being added again meanwhile. */
+gboolean news_blobs_remove_doomed (NewsStore *store, GError **error);
+
+/* Return: (transfer full): a hash in hex; and the place of its file. */
+char *news_hash_text (const guint8 *hash);
+char *news_blob_path (NewsStore *store, const guint8 *hash);

@@ -1,0 +1,9 @@
+/* zstd for what the catalogue keeps in rows. Each frame has a checksum. Thread-safe. */
+#pragma once
+
+#include <glib.h>
+
+GBytes *news_compress (const void *data, gsize size);
+
+/* Fails with NEWS_ERROR_STORAGE if the frame is damaged. */
+GBytes *news_decompress (const void *data, gsize size, GError **error);

@@ -1,0 +1,82 @@
+/* The settings kept in a store. */
+
+#include "store/db.h"
+
+typedef struct
+{
+  NewsSettings *values;
+  gboolean is_fresh;
+} Config;
+
+static gpointer
+create (NewsStore *store G_GNUC_UNUSED)
+{
+  Config *config = g_new0 (Config, 1);
+  config->values = news_settings_new ();
+  return config;
+}
+
+static void
+outdate (gpointer state)
+{
+  ((Config *) state)->is_fresh = FALSE;
+}
+
+static void
+free_config (gpointer state)
+{
+  g_hash_table_unref (((Config *) state)->values);
+  g_free (state);
+}
+
+static const NewsModule module = { .create = create, .outdate = outdate, .free = free_config };
+
+static gboolean
+is_unset (gpointer key, gpointer value G_GNUC_UNUSED, gpointer stored_keys)
+{
+  return !g_hash_table_contains (stored_keys, key);
+}
+
+/* Leaves unchanged values in place, since callers borrow them. */
+static void
+reload (NewsStore *store, Config *config)
+{
+  g_autoptr (GHashTable) stored_keys =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (NewsRows) rows = news_db_query (store, "SELECT key, value FROM settings");
+  while (news_rows_next (rows))
+    {
+      const char *key = news_rows_text (rows, 0), *value = news_rows_text (rows, 1);
+      g_hash_table_add (stored_keys, g_strdup (key));
+      if (g_strcmp0 (g_hash_table_lookup (config->values, key), value) != 0)
+        news_settings_put (config->values, key, value);
+    }
+  if (news_db_has_fault (store))
+    return;
+  g_hash_table_foreach_remove (config->values, is_unset, stored_keys);
+  config->is_fresh = TRUE;
+}
+
+NewsSettings *
+news_store_settings (NewsStore *store)
+{
+  Config *config = news_db_module (store, &module);
+  news_store_outside_changes (store);
+  if (!config->is_fresh)
+    reload (store, config);
+  return config->values;
+}
+
+gboolean
+news_store_set (NewsStore *store, const char *key, const char *value, GError **error)
+{
+  const NewsSetting *setting = news_setting_find (key, error);
+  if (setting == NULL)
+    return FALSE;
+  g_autofree char *checked = news_setting_check (setting, value, error);
+  if (checked == NULL)
+    return FALSE;
+  news_db_run (store, "REPLACE INTO settings VALUES (?1, ?2)", setting->key, checked);
+  outdate (news_db_module (store, &module));
+  return news_db_ok (store, error);
+}

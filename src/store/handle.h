@@ -1,0 +1,29 @@
+/* The inside of a store's handle, shared by store.c and db.c alone. */
+#pragma once
+
+#include "store/db.h"
+
+typedef struct
+{
+  const NewsModule *module;
+  gpointer state;
+} NewsModuleSlot;
+
+struct NewsStore
+{
+  char *dir;
+  sqlite3 *connection;
+  GHashTable *statements; /* address of the SQL -> NewsRows */
+  GError *fault;
+  GArray *modules; /* NewsModuleSlot, in the order of first use */
+  int turn_fd;     /* the file whose locks queue the writers; -1 until the first write */
+  gboolean writing;
+  guint readings;
+  gint64 data_version;
+  gint64 outside_changes;
+};
+
+/* Makes SQLite's last error on the connection stick. */
+void news_db_note_failure (NewsStore *store);
+
+GHashTable *news_db_statements_new (void);

@@ -1,0 +1,189 @@
+/* The slow half of storing a blob, done outside the write lock. */
+
+#include "base/files.h"
+#include "store/blob-rows.h"
+#include "store/compress.h"
+
+#include <fcntl.h>
+#include <nettle/sha2.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define CHUNK_SIZE (1024 * 1024)
+
+static void
+hash_bytes (NewsPart *part, const void *data, gsize size)
+{
+  struct sha256_ctx digest;
+  sha256_init (&digest);
+  sha256_update (&digest, size, data);
+  sha256_digest (&digest, NEWS_HASH_SIZE, part->hash);
+  part->size = size;
+}
+
+static char *
+new_staged_path (const char *scratch, const char *stem)
+{
+  static gint serial;
+  return g_strdup_printf ("%s/%s.%d", scratch, stem, g_atomic_int_add (&serial, 1));
+}
+
+/* Syncs the file at @path and names it after the part's hash. */
+static gboolean
+adopt (NewsPart *part, const char *path, const char *scratch, GError **error)
+{
+  g_autofree char *hash = news_hash_text (part->hash);
+  g_autofree char *staged = new_staged_path (scratch, hash);
+  if (!news_sync_path (path, error))
+    return FALSE;
+  if (rename (path, staged) != 0)
+    return news_fail_errno (error, "Cannot move %s", path);
+  news_text_replace (&part->path, g_steal_pointer (&staged));
+  return TRUE;
+}
+
+/* Hashes what @fd holds, and writes it to @copy_fd unless that is -1. */
+static gboolean
+hash_stream (NewsPart *part, int fd, int copy_fd, GError **error)
+{
+  g_autofree guint8 *chunk = g_malloc (CHUNK_SIZE);
+  struct sha256_ctx digest;
+  sha256_init (&digest);
+  part->size = 0;
+  for (gssize got; (got = TEMP_FAILURE_RETRY (read (fd, chunk, CHUNK_SIZE))) != 0;
+       part->size += got)
+    {
+      if (got < 0)
+        return news_fail_errno (error, "Cannot read %s", part->path);
+      sha256_update (&digest, got, chunk);
+      if (copy_fd >= 0 && !news_write_all (copy_fd, chunk, got))
+        return news_fail_errno (error, "Cannot store %s", part->path);
+    }
+  sha256_digest (&digest, NEWS_HASH_SIZE, part->hash);
+  return TRUE;
+}
+
+/* Writes @bytes, or else what @fd holds, to a staged file. A link to a user's file would let a
+ * later write to it change the blob. */
+static gboolean
+stage_copy (NewsPart *part, GBytes *bytes, int fd, const char *scratch, GError **error)
+{
+  g_autofree char *path = new_staged_path (scratch, "copy");
+  int copy_fd = open (path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+  if (copy_fd < 0)
+    return news_fail_errno (error, "Cannot write %s", path);
+  gboolean copied = bytes == NULL
+                        ? hash_stream (part, fd, copy_fd, error)
+                        : news_write_all (copy_fd, g_bytes_get_data (bytes, NULL), part->size)
+                              || news_fail_errno (error, "Cannot write %s", path);
+  close (copy_fd);
+  if (copied && adopt (part, path, scratch, error))
+    return TRUE;
+  unlink (path);
+  return FALSE;
+}
+
+static gboolean
+stage_bytes (NewsStore *store, NewsPart *part, GBytes *bytes, GError **error)
+{
+  gsize size;
+  const void *data = g_bytes_get_data (bytes, &size);
+  hash_bytes (part, data, size);
+  if (size <= NEWS_INLINE_LIMIT)
+    {
+      part->compressed = news_compress (data, size);
+      return TRUE;
+    }
+  g_autofree char *scratch = news_blobs_scratch_dir (store, error);
+  return scratch != NULL && stage_copy (part, bytes, -1, scratch, error);
+}
+
+static gboolean
+stage_small_file (NewsStore *store, NewsPart *part, int fd, gsize size, GError **error)
+{
+  void *data = g_malloc (size);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (data, size);
+  if (TEMP_FAILURE_RETRY (read (fd, data, size)) != (gssize) size)
+    return news_fail (error, NEWS_ERROR_STORAGE, "Cannot read all of %s", part->path);
+  return stage_bytes (store, part, bytes, error);
+}
+
+static gboolean
+stage_open_file (NewsStore *store, NewsPart *part, int fd, GError **error)
+{
+  g_autofree char *scratch = news_blobs_scratch_dir (store, error);
+  if (scratch == NULL)
+    return FALSE;
+  struct stat status;
+  if (fstat (fd, &status) != 0)
+    return news_fail_errno (error, "Cannot read %s", part->path);
+  gboolean is_ours = g_str_has_prefix (part->path, scratch);
+
+  if (status.st_size > NEWS_INLINE_LIMIT)
+    return is_ours ? hash_stream (part, fd, -1, error) && adopt (part, part->path, scratch, error)
+                   : stage_copy (part, NULL, fd, scratch, error);
+  if (!stage_small_file (store, part, fd, status.st_size, error))
+    return FALSE;
+  if (is_ours)
+    unlink (part->path);
+  g_clear_pointer (&part->path, g_free);
+  return TRUE;
+}
+
+static gboolean
+stage_file (NewsStore *store, NewsPart *part, GError **error)
+{
+  int fd = open (part->path, O_RDONLY | O_CLOEXEC);
+  if (fd < 0)
+    return news_fail_errno (error, "Cannot open %s", part->path);
+  gboolean staged = stage_open_file (store, part, fd, error);
+  close (fd);
+  return staged;
+}
+
+static void
+share_staging (NewsPart *part, const NewsPart *staged)
+{
+  news_text_replace (&part->path, g_strdup (staged->path));
+  part->is_staged = TRUE;
+  part->size = staged->size;
+  memcpy (part->hash, staged->hash, NEWS_HASH_SIZE);
+  part->compressed = staged->compressed != NULL ? g_bytes_ref (staged->compressed) : NULL;
+}
+
+gboolean
+news_blobs_stage (NewsStore *store, NewsStory *story, GError **error)
+{
+  if (news_story_find_part (story, "original") == NULL)
+    news_story_add_part (story, "original", NULL);
+
+  for (guint i = 0; i < story->parts->len; i++)
+    {
+      NewsPart *part = story->parts->pdata[i];
+      if (part->is_staged)
+        continue;
+      if (part->path == NULL && story->original == NULL)
+        return news_fail (error, NEWS_ERROR_FAILED, "%s has no original", story->name);
+      g_autofree char *path = g_strdup (part->path);
+      part->is_staged = path != NULL ? stage_file (store, part, error)
+                                     : stage_bytes (store, part, story->original, error);
+      if (!part->is_staged)
+        return FALSE;
+      for (guint later = i + 1; path != NULL && later < story->parts->len; later++)
+        if (g_strcmp0 (((NewsPart *) story->parts->pdata[later])->path, path) == 0)
+          share_staging (story->parts->pdata[later], part);
+    }
+  return TRUE;
+}
+
+void
+news_blobs_discard (const NewsStory *story)
+{
+  for (guint i = 0; story->parts != NULL && i < story->parts->len; i++)
+    {
+      const NewsPart *part = story->parts->pdata[i];
+      if (part->is_staged && part->path != NULL)
+        unlink (part->path);
+    }
+}

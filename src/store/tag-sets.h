@@ -1,0 +1,20 @@
+/* Writing the sets of tags, and the packed list of an item's tags. Inside the store only. */
+#pragma once
+
+#include "store/tags.h"
+
+/* The tag whose set is every visible item. */
+#define NEWS_TAG_ALL 0
+
+/* Gathered until the commit, so that a batch rewrites each bitmap once. */
+void news_tag_set_change (NewsStore *store, gint64 tag, gint64 item, gboolean is_member);
+
+/* Appends the tag with this key, and those above it, to @tags (gint64); makes what is missing. */
+void news_tags_ensure (NewsStore *store, NewsFacet facet, const char *key, GArray *tags);
+
+/* Removes a tag that holds nothing. Its spellings are left to the caller. */
+void news_tag_delete (NewsStore *store, gint64 tag);
+
+/* Sorts @tags and drops repeats. Returns: (transfer full): them as `items.tags` keeps them. */
+GString *news_tags_pack (GArray *tags);
+GArray *news_tags_unpack (const void *data, gsize size);
