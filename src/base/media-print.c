@@ -14,10 +14,11 @@ news_media_print_pack (const NewsMediaPrint *print)
 {
   GString *out = g_string_new (NULL);
   const guint numbers[] = { PRINT_VERSION,       print->width,        print->height,
-                            print->milliseconds, print->moment_scale, print->slot_scale };
+                            print->milliseconds, print->moment_scale, print->slot_scale, print->detail_at };
   for (gsize i = 0; i < G_N_ELEMENTS (numbers); i++)
     news_put_number (out, numbers[i]);
   news_put_run (out, print->picture, print->picture != NULL ? sizeof *print->picture : 0);
+  news_put_run (out, print->detail, print->detail != NULL ? NEWS_PRINT_DETAIL_CELLS : 0);
   news_put_run (out, print->moments, print->n_moments * sizeof *print->moments);
   news_put_run (out, print->slots, print->n_slots * sizeof *print->slots);
   news_put_run (out, print->spectrum, print->n_slots > 0 ? NEWS_PRINT_BINS : 0);
@@ -46,7 +47,9 @@ unpack (GBytes *bytes, NewsMediaPrint *print)
   print->milliseconds = news_cursor_number (&cursor);
   print->moment_scale = news_cursor_number (&cursor);
   print->slot_scale = news_cursor_number (&cursor);
+  print->detail_at = news_cursor_number (&cursor);
   print->picture = next_array (&cursor, sizeof *print->picture, 1, &one);
+  print->detail = next_array (&cursor, NEWS_PRINT_DETAIL_CELLS, 1, &one);
   print->moments
       = next_array (&cursor, sizeof *print->moments, NEWS_PRINT_MOMENTS_MAX, &print->n_moments);
   print->slots = next_array (&cursor, sizeof *print->slots, NEWS_PRINT_SLOTS_MAX, &print->n_slots);
@@ -67,6 +70,16 @@ contrast (const guint8 *cells, guint count)
       high = MAX (high, cells[i]);
     }
   return high - low;
+}
+
+gboolean
+news_print_is_graphic (const guint8 *detail)
+{
+  int plain = 0;
+  for (int i = NEWS_PRINT_DETAIL_SIDE + 1; i < NEWS_PRINT_DETAIL_CELLS; i++)
+    plain += ABS (detail[i] - detail[i - 1]) + ABS (detail[i] - detail[i - NEWS_PRINT_DETAIL_SIDE])
+             <= 1;
+  return plain > NEWS_PRINT_DETAIL_CELLS * 2 / 5;
 }
 
 static gboolean
@@ -92,6 +105,13 @@ edge_at (const guint8 *cells, int side, int at)
   return edge;
 }
 
+static int
+shared_edge (const guint8 *a, const guint8 *b, int side, int at)
+{
+  int one = edge_at (a, side, at), other = edge_at (b, side, at);
+  return MIN (one, other);
+}
+
 static guint
 shortest_side (const NewsMediaPrint *a, const NewsMediaPrint *b)
 {
@@ -105,19 +125,25 @@ same_shape (const NewsMediaPrint *a, const NewsMediaPrint *b)
   return fabs (one - other) <= one * (0.01 + 2.0 / shortest_side (a, b));
 }
 
-/* One cell that differs is enough to tell two slides apart. Resizing moves edges by a part of a
- * pixel and compression blurs blocks, so the slack grows as cells cover fewer pixels. */
-static gboolean
-same_cells (const NewsPrintMoment *a, const NewsPrintMoment *b, guint pixels)
+/* From 0 for a fine picture to 1 where a cell is a pixel. Resizing moves edges by a part of a pixel
+ * and compression blurs blocks, so the slack for a cell grows with this. */
+static double
+coarseness (const NewsMediaPrint *a, const NewsMediaPrint *b, int side)
 {
-  double coarseness = MIN (1.0, (double) NEWS_PRINT_MOMENT_SIDE / pixels);
-  for (int i = 0; i < NEWS_PRINT_MOMENT_CELLS; i++)
+  return MIN (1.0, (double) side / shortest_side (a, b));
+}
+
+/* Here and below, one cell that differs is enough to tell two pictures apart. */
+static gboolean
+same_cells (const NewsPrintMoment *a, const NewsPrintMoment *b, double coarse)
+{
+  const int side = NEWS_PRINT_MOMENT_SIDE;
+  for (int i = 0; i < side * side; i++)
     {
       int gap = MAX (a->low[i] - b->high[i], b->low[i] - a->high[i]);
       int motion = MAX (a->high[i] - a->low[i], b->high[i] - b->low[i]);
-      double slack = 6 + 20 * coarseness + motion / 2.0;
-      if (gap > slack
-          && gap > slack + (0.04 + coarseness) * edge_at (a->high, NEWS_PRINT_MOMENT_SIDE, i))
+      double excess = gap - (5 + 20 * coarse + motion / 2.0);
+      if (excess > 0 && excess > (0.04 + coarse) * shared_edge (a->high, b->high, side, i))
         return FALSE;
     }
   return TRUE;
@@ -129,33 +155,67 @@ same_moments (const NewsMediaPrint *a, const NewsMediaPrint *b)
   guint scale = MAX (a->moment_scale, b->moment_scale);
   guint step_a = 1U << (scale - a->moment_scale), step_b = 1U << (scale - b->moment_scale);
   for (guint i = 0, j = 0; i < a->n_moments && j < b->n_moments; i += step_a, j += step_b)
-    if (!same_cells (&a->moments[i], &b->moments[j], shortest_side (a, b)))
+    if (!same_cells (&a->moments[i], &b->moments[j], coarseness (a, b, NEWS_PRINT_MOMENT_SIDE)))
       return FALSE;
   return TRUE;
 }
 
 static gboolean
-same_grid (const guint8 *a, const guint8 *b, int side, guint pixels, double base)
+same_detail (const NewsMediaPrint *a, const NewsMediaPrint *b)
 {
-  double coarseness = MIN (1.0, (double) side / pixels);
-  double slack = base + 16 * coarseness;
+  if (a->detail == NULL || b->detail == NULL || a->detail_at != b->detail_at)
+    return TRUE;
+  /* A miniature fits every slide of a series. */
+  if (shortest_side (a, b) < 180 && MAX (a->height, b->height) > 3 * MIN (a->height, b->height))
+    return FALSE;
+  const int side = NEWS_PRINT_DETAIL_SIDE;
+  double coarse = coarseness (a, b, side);
   for (int i = 0; i < side * side; i++)
     {
-      int gap = ABS (a[i] - b[i]);
-      if (gap > slack && gap > slack + 0.7 * coarseness * edge_at (a, side, i))
+      double excess = ABS (a->detail[i] - b->detail[i]) - (16 + 16 * coarse);
+      if (excess > 0 && excess > 0.5 * coarse * shared_edge (a->detail, b->detail, side, i))
         return FALSE;
     }
   return TRUE;
 }
 
-static gboolean
-same_picture (const NewsMediaPrint *a, const NewsMediaPrint *b)
+#define TONES 16
+
+/* Programs drop colour profiles, which shifts whole ranges of tone and most of all strong colours.
+ * Finds how much brighter @a is than @b in each range; a few cells cannot make a range. */
+static void
+find_tone_shifts (const NewsPrintPicture *a, const NewsPrintPicture *b, double shifts[TONES])
 {
-  const NewsPrintPicture *one = a->picture, *other = b->picture;
-  guint pixels = shortest_side (a, b);
-  return same_grid (one->luma, other->luma, NEWS_PRINT_LUMA_SIDE, pixels, 4)
-         && same_grid (one->chroma[0], other->chroma[0], NEWS_PRINT_CHROMA_SIDE, pixels, 7)
-         && same_grid (one->chroma[1], other->chroma[1], NEWS_PRINT_CHROMA_SIDE, pixels, 7);
+  int sums[TONES] = { 0 }, counts[TONES] = { 0 };
+  for (gsize i = 0; i < sizeof a->luma; i++)
+    {
+      int tone = (a->luma[i] + b->luma[i]) * TONES / 512;
+      sums[tone] += a->luma[i] - b->luma[i];
+      counts[tone]++;
+    }
+  for (int tone = 0; tone < TONES; tone++)
+    shifts[tone] = CLAMP (sums[tone] / (counts[tone] + 8.0), -20, 20);
+}
+
+static gboolean
+same_picture (const NewsPrintPicture *a, const NewsPrintPicture *b, double coarse)
+{
+  const int side = NEWS_PRINT_LUMA_SIDE, block = side / NEWS_PRINT_CHROMA_SIDE;
+  double shifts[TONES];
+  find_tone_shifts (a, b, shifts);
+  for (int i = 0; i < side * side; i++)
+    {
+      int at = i / side / block * NEWS_PRINT_CHROMA_SIDE + i % side / block;
+      double drift = ABS (a->chroma[0][at] + b->chroma[0][at] - 256) / 8.0
+                     + ABS (a->chroma[1][at] + b->chroma[1][at] - 256) / 8.0;
+      double gap = a->luma[i] - b->luma[i] - shifts[(a->luma[i] + b->luma[i]) * TONES / 512];
+      double excess = fabs (gap) - (7 + 16 * coarse + MIN (drift, 10));
+      if ((excess > 0 && excess > 0.8 * coarse * shared_edge (a->luma, b->luma, side, i))
+          || ABS (a->chroma[0][at] - b->chroma[0][at]) > 7 + drift
+          || ABS (a->chroma[1][at] - b->chroma[1][at]) > 7 + drift)
+        return FALSE;
+    }
+  return TRUE;
 }
 
 /* Sound. */
@@ -302,10 +362,10 @@ news_media_print_same (GBytes *one, GBytes *other)
 {
   NewsMediaPrint a, b;
   if (!unpack (one, &a) || !unpack (other, &b) || (a.picture == NULL) != (b.picture == NULL)
-      || (a.moments == NULL) != (b.moments == NULL) || !same_shape (&a, &b))
+      || (a.moments == NULL) != (b.moments == NULL) || !same_shape (&a, &b) || !same_detail (&a, &b))
     return FALSE;
   if (a.picture != NULL)
-    return is_visible (&a) && is_visible (&b) && same_picture (&a, &b);
+    return is_visible (&a) && is_visible (&b) && same_picture (a.picture, b.picture, coarseness (&a, &b, NEWS_PRINT_LUMA_SIDE));
 
   guint shorter = MIN (a.milliseconds, b.milliseconds);
   if (MAX (a.milliseconds, b.milliseconds) - shorter > length_slack (shorter)
@@ -342,28 +402,32 @@ sketch_cells (const guint8 *cells, int side, double *sketch)
   centre (sketch, SKETCH_SIZE);
 }
 
-/* Half is the spectrum, and half the loudness of equal parts. */
+/* The bumps in the spectrum, and the slow waves in the loudness. The slope of the spectrum is left
+ * out, since all speech has the same. */
 static void
 sketch_sound (const NewsMediaPrint *print, double *sketch)
 {
   enum
   {
-    PARTS = 16,
-    BINS = NEWS_PRINT_BINS / PARTS
+    BINS = 8,
+    PARTS = NEWS_PRINT_BINS / BINS,
+    WAVES = 16
   };
-  double whole = total_power (print->spectrum, NEWS_PRINT_BINS);
-  guint parts = CLAMP (print->n_slots / 32, 1, PARTS);
-  for (guint i = 0; i < PARTS; i++)
-    sketch[i] = relative_db (total_power (print->spectrum + i * BINS, BINS), whole);
-  for (guint i = 0; i < parts; i++)
+  double whole = total_power (print->spectrum, NEWS_PRINT_BINS), parts[PARTS];
+  for (int i = 0; i < PARTS; i++)
+    parts[i] = relative_db (total_power (print->spectrum + i * BINS, BINS), whole);
+  for (int i = 1; i < PARTS - 1; i++)
+    sketch[i] = parts[i] - (parts[i - 1] + parts[i + 1]) / 2;
+
+  for (guint i = 0; i < print->n_slots; i++)
     {
-      guint from = i * print->n_slots / parts, to = (i + 1) * print->n_slots / parts;
-      double power = 0;
-      for (guint slot = from; slot < to; slot++)
-        power += total_power (print->slots[slot].bands, NEWS_PRINT_BANDS) / (to - from);
-      sketch[PARTS + i] = 8 * log10 (power / whole + 0.1);
+      double loudness = 10 * log10 (total_power (print->slots[i].bands, NEWS_PRINT_BANDS) / whole + 0.1);
+      /* Fast waves in a short sound would turn on the few slots by which copies are shifted. */
+      for (int k = 1; k <= WAVES; k++)
+        sketch[PARTS + k] += 4 * loudness * cos (G_PI * k * (i + 0.5) / print->n_slots)
+                             / (print->n_slots + 30 * k);
     }
-  centre (sketch, PARTS);
+  sketch[0] = 2; /* gives featureless noise a steady key */
 }
 
 static guint64

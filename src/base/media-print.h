@@ -1,9 +1,9 @@
 /* Media prints: what a picture, recording or clip looks and sounds like, for finding its copies.
  *
  * A print survives resizing and encoding again, but not cropping, trimming or an overlay. Keys
- * only find candidates; news_media_print_same() decides, and in doubt it says no. A print is 4 KB
- * for a picture and at most 82 KB for a clip of any length; comparing two takes milliseconds at
- * worst. */
+ * only find candidates; news_media_print_same() decides, and in doubt it says no. A print is 5 KB
+ * for a photo, 70 KB for a graphic and at most 150 KB for a clip of any length; comparing two takes
+ * milliseconds at worst. */
 #pragma once
 
 #include <glib.h>
@@ -28,6 +28,13 @@ typedef struct
   guint8 luma[NEWS_PRINT_LUMA_SIDE * NEWS_PRINT_LUMA_SIDE];
   guint8 chroma[2][NEWS_PRINT_CHROMA_SIDE * NEWS_PRINT_CHROMA_SIDE];
 } NewsPrintPicture;
+
+/* Slides, charts and pages can differ in one figure, so their brightness is kept on this grid too. */
+#define NEWS_PRINT_DETAIL_SIDE 256
+#define NEWS_PRINT_DETAIL_CELLS (NEWS_PRINT_DETAIL_SIDE * NEWS_PRINT_DETAIL_SIDE)
+
+/* Whether a grid of that size shows marks on a plain ground, as opposed to a photo. */
+gboolean news_print_is_graphic (const guint8 *detail);
 
 #define NEWS_PRINT_MOMENT_SIDE 32
 #define NEWS_PRINT_MOMENT_CELLS (NEWS_PRINT_MOMENT_SIDE * NEWS_PRINT_MOMENT_SIDE)
@@ -60,6 +67,8 @@ typedef struct
   guint height;
   guint milliseconds;
   const NewsPrintPicture *picture;
+  const guint8 *detail;
+  guint detail_at; /* in a clip, the millisecond of its first still graphic */
   const NewsPrintMoment *moments;
   guint n_moments;
   guint moment_scale;

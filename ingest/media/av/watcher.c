@@ -2,21 +2,25 @@
 
 #include "ingest/media/av/filter.h"
 
+#include <libavutil/imgutils.h>
 #include <string.h>
 
 /* An odd step keeps moments off the round times at which clips are cut and end. */
 #define SHORTEST_STEP 207
-#define REACH 45 /* either side of a moment */
+#define REACH 65 /* either side of a moment */
 
 struct NewsWatcher
 {
   NewsFrameFilter *shrinker;
+  NewsFrameFilter *detailer;
   guint scale;
   guint n_moments;
   guint next;     /* the first moment that is not over */
   AVFrame *shown; /* until the next frame's time */
   guint8 cells[NEWS_PRINT_MOMENT_CELLS];
   NewsPrintMoment moments[NEWS_PRINT_MOMENTS_MAX];
+  guint8 detail[NEWS_PRINT_DETAIL_CELLS];
+  gint64 detail_at; /* -1 until a still graphic is seen */
   AVFrame *poster;
   double poster_merit;
 };
@@ -28,22 +32,27 @@ time_of (const NewsWatcher *watcher, guint moment)
 }
 
 static int
-take_cells (AVFrame *frame, gpointer data)
+take_cells (AVFrame *frame, gpointer cells)
 {
-  NewsWatcher *watcher = data;
-  for (int y = 0; y < NEWS_PRINT_MOMENT_SIDE; y++)
-    memcpy (watcher->cells + y * NEWS_PRINT_MOMENT_SIDE, frame->data[0] + y * frame->linesize[0],
-            NEWS_PRINT_MOMENT_SIDE);
+  av_image_copy_plane (cells, frame->width, frame->data[0], frame->linesize[0], frame->width,
+                       frame->height);
   return 0;
+}
+
+static NewsFrameFilter *
+new_grid_filter (int side, guint8 *cells)
+{
+  return news_frame_filter_new (take_cells, cells, "scale=%d:%d:flags=area:out_range=pc,format=gray",
+                                side, side);
 }
 
 NewsWatcher *
 news_watcher_new (gint64 length)
 {
   NewsWatcher *watcher = g_new0 (NewsWatcher, 1);
-  watcher->shrinker
-      = news_frame_filter_new (take_cells, watcher, "scale=%d:%d:flags=area:out_range=pc,format=gray",
-                               NEWS_PRINT_MOMENT_SIDE, NEWS_PRINT_MOMENT_SIDE);
+  watcher->shrinker = new_grid_filter (NEWS_PRINT_MOMENT_SIDE, watcher->cells);
+  watcher->detailer = new_grid_filter (NEWS_PRINT_DETAIL_SIDE, watcher->detail);
+  watcher->detail_at = -1;
   while (time_of (watcher, NEWS_PRINT_MOMENTS_MAX) < length)
     watcher->scale++;
   do
@@ -56,6 +65,7 @@ void
 news_watcher_free (NewsWatcher *watcher)
 {
   news_frame_filter_free (watcher->shrinker);
+  news_frame_filter_free (watcher->detailer);
   av_frame_free (&watcher->shown);
   av_frame_free (&watcher->poster);
   g_free (watcher);
@@ -81,6 +91,26 @@ weigh_poster (NewsWatcher *watcher, guint moment)
     }
 }
 
+static int
+end_moment (NewsWatcher *watcher, guint at)
+{
+  const NewsPrintMoment *moment = &watcher->moments[at];
+  watcher->next = at + 1;
+  int motion = 0, darkest = 255, brightest = 0;
+  for (int i = 0; i < NEWS_PRINT_MOMENT_CELLS; i++)
+    {
+      motion = MAX (motion, moment->high[i] - moment->low[i]);
+      darkest = MIN (darkest, moment->low[i]);
+      brightest = MAX (brightest, moment->low[i]);
+    }
+  if (watcher->detail_at >= 0 || motion > 2 || brightest - darkest < 16)
+    return 0;
+  int status = news_frame_filter_push (watcher->detailer, watcher->shown);
+  if (news_print_is_graphic (watcher->detail))
+    watcher->detail_at = time_of (watcher, at);
+  return status;
+}
+
 /* The frame on show counts for each moment that it reaches before @until. */
 static int
 count_shown (NewsWatcher *watcher, gint64 until)
@@ -98,8 +128,8 @@ count_shown (NewsWatcher *watcher, gint64 until)
           moment->high[i] = MAX (moment->high[i], watcher->cells[i]);
         }
       weigh_poster (watcher, at);
-      if (time_of (watcher, at) + REACH < until)
-        watcher->next = at + 1;
+      if (time_of (watcher, at) + REACH < until && (status = end_moment (watcher, at)) < 0)
+        return status;
     }
   return 0;
 }
@@ -136,4 +166,6 @@ news_watcher_describe (const NewsWatcher *watcher, NewsMediaPrint *print)
   print->moments = watcher->moments;
   print->n_moments = watcher->n_moments;
   print->moment_scale = watcher->scale;
+  print->detail = watcher->detail_at >= 0 ? watcher->detail : NULL;
+  print->detail_at = MAX (0, watcher->detail_at);
 }

@@ -3,9 +3,7 @@
 #include "base/media-print.h"
 #include "ingest/media/picture/picture.h"
 
-#include <math.h>
-
-#define SIDE NEWS_PRINT_LUMA_SIDE
+#define SIDE NEWS_PRINT_DETAIL_SIDE
 
 /* How much of @pixel lies in @cell, as a share of the cell, on an axis of @length pixels. */
 static float
@@ -15,9 +13,13 @@ share (gint64 pixel, gint64 cell, gint64 length)
          / length;
 }
 
+/* The inner loop has a fixed length, so that the compiler uses vectors. */
 static void
 add_row (float *restrict sums, const guint8 *restrict row, gsize count, float weight)
 {
+  for (; count >= 16; count -= 16, sums += 16, row += 16)
+    for (int i = 0; i < 16; i++)
+      sums[i] += weight * row[i];
   for (gsize i = 0; i < count; i++)
     sums[i] += weight * row[i];
 }
@@ -33,35 +35,45 @@ average_cells (const guint8 *pixels, int width, int height, int bands, float (*c
         add_row (columns, pixels + y * stride, stride, share (y, v, height));
       for (int u = 0; u < SIDE; u++)
         for (int x = u * width / SIDE; x * SIDE < (u + 1) * width; x++)
-          for (int band = 0; band < 3; band++)
-            cells[v * SIDE + u][band] += share (x, u, width) * columns[x * bands + band % bands];
+          {
+            float weight = share (x, u, width);
+            for (int band = 0; band < 3; band++)
+              cells[v * SIDE + u][band] += weight * columns[bands == 1 ? x : 3 * x + band];
+          }
     }
+}
+
+/* Averages @weights of red, green and blue down to a grid of @side. */
+static void
+mix_cells (float (*cells)[3], const float weights[3], float offset, int side, guint8 *out)
+{
+  int block = SIDE / side;
+  g_autofree float *sums = g_new0 (float, side * side);
+  for (int y = 0; y < SIDE; y++)
+    for (int x = 0; x < SIDE; x++)
+      {
+        const float *rgb = cells[y * SIDE + x];
+        sums[y / block * side + x / block]
+            += weights[0] * rgb[0] + weights[1] * rgb[1] + weights[2] * rgb[2];
+      }
+  for (int i = 0; i < side * side; i++)
+    out[i] = offset + sums[i] / (block * block) + 0.5F;
 }
 
 GBytes *
 news_picture_print (const guint8 *pixels, int width, int height, int bands)
 {
-  enum
-  {
-    BLOCK = SIDE / NEWS_PRINT_CHROMA_SIDE,
-    CHROMA_CELLS = NEWS_PRINT_CHROMA_SIDE * NEWS_PRINT_CHROMA_SIDE
-  };
-  float cells[SIDE * SIDE][3] = { 0 };
-  float chroma[2][CHROMA_CELLS] = { 0 };
+  static const float luma[] = { 0.299F, 0.587F, 0.114F };
+  static const float chroma[2][3] = { { -0.167F, -0.328F, 0.495F }, { 0.495F, -0.415F, -0.08F } };
+  g_autofree float (*cells)[3] = g_malloc0_n (NEWS_PRINT_DETAIL_CELLS, sizeof *cells);
   average_cells (pixels, width, height, bands, cells);
 
   NewsPrintPicture picture;
-  for (int i = 0; i < SIDE * SIDE; i++)
-    {
-      float luma = 0.299F * cells[i][0] + 0.587F * cells[i][1] + 0.114F * cells[i][2];
-      int block = i / SIDE / BLOCK * NEWS_PRINT_CHROMA_SIDE + i % SIDE / BLOCK;
-      picture.luma[i] = lroundf (luma);
-      chroma[0][block] += 0.56F * (cells[i][2] - luma) / (BLOCK * BLOCK);
-      chroma[1][block] += 0.71F * (cells[i][0] - luma) / (BLOCK * BLOCK);
-    }
+  guint8 detail[NEWS_PRINT_DETAIL_CELLS];
+  mix_cells (cells, luma, 0, SIDE, detail);
+  mix_cells (cells, luma, 0, NEWS_PRINT_LUMA_SIDE, picture.luma);
   for (int plane = 0; plane < 2; plane++)
-    for (int i = 0; i < CHROMA_CELLS; i++)
-      picture.chroma[plane][i] = 128 + lroundf (chroma[plane][i]);
+    mix_cells (cells, chroma[plane], 128, NEWS_PRINT_CHROMA_SIDE, picture.chroma[plane]);
   return news_media_print_pack (
-      &(NewsMediaPrint){ .width = width, .height = height, .picture = &picture });
+      &(NewsMediaPrint){ .width = width, .height = height, .picture = &picture, .detail = news_print_is_graphic (detail) ? detail : NULL });
 }
