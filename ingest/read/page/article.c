@@ -11,6 +11,7 @@
 /* Weights: a letter is 1 and a Han character 2. */
 #define SENTENCE 25
 #define PARAGRAPH 90
+#define LONG_PROSE 600
 #define FAR_FROM_HEADLINE 1500
 
 typedef enum
@@ -27,6 +28,7 @@ typedef struct
   guint8 *places; /* of each element */
   double *prose;  /* running sums over the blocks, one longer than they */
   double *values;
+  guint scope; /* the element outside which prose counts for little */
 } Finder;
 
 static gboolean
@@ -76,31 +78,42 @@ sum_prose (Finder *finder)
     }
 }
 
-/* Marks each element with @role, and all in it, unless it holds more than @most of the prose. */
+static gboolean
+is_named (const Finder *finder, guint index, Place place)
+{
+  const PageElement *element = page_element (finder->document, index);
+  guint roles = finder->page->roles[index];
+  if (place == PLACE_COMMENTS)
+    return (roles & PAGE_ROLE_COMMENTS) != 0;
+  return (roles & PAGE_ROLE_FURNITURE) || element->hidden
+         || ((roles & PAGE_ROLE_SMALL_FURNITURE) && sum_over (finder->prose, element) < LONG_PROSE);
+}
+
+/* Marks each element named as @place, and all in it, unless it holds more than @most of the prose
+ * or looks like the article. */
 static void
-mark_places (Finder *finder, PageRole role, Place place, double most)
+mark_places (Finder *finder, Place place, double most)
 {
   const Page *page = finder->page;
   double total = finder->prose[finder->document->blocks->len];
   for (guint i = 1; i < finder->document->elements->len; i++)
     {
       const PageElement *element = page_element (finder->document, i);
-      gboolean named = (page->roles[i] & role) || (place == PLACE_FURNITURE && element->hidden);
-      double share = sum_over (finder->prose, element) / MAX (total, 1);
+      double prose = sum_over (finder->prose, element);
+      gboolean is_headed =
+          holds_block (element, page->headline) && element->tag != GUMBO_TAG_HEADER;
       gboolean wraps =
-          share > most
-          || (share > 0.25
-              && (holds_block (element, page->headline) || (page->roles[i] & PAGE_ROLE_BODY)));
+          prose > most * total || (is_headed && prose > MIN (total / 4, 3 * PARAGRAPH))
+          || ((page->roles[i] & PAGE_ROLE_BODY) && prose > MIN (total / 4, LONG_PROSE));
       if (finder->places[i] == PLACE_OPEN)
-        finder->places[i] = finder->places[element->parent] != PLACE_OPEN
-                                ? finder->places[element->parent]
-                            : named && !wraps ? place
-                                              : PLACE_OPEN;
+        finder->places[i] = finder->places[element->parent];
+      if (finder->places[i] == PLACE_OPEN && !wraps && is_named (finder, i, place))
+        finder->places[i] = place;
     }
   sum_prose (finder);
 }
 
-/* Teasers, captions and widgets without telling names: see is_teaser(). */
+/* A linked headline over at most one short paragraph. */
 static gboolean
 is_teaser (const Finder *finder, const PageElement *element)
 {
@@ -133,6 +146,40 @@ mark_teasers (Finder *finder)
   sum_prose (finder);
 }
 
+/* The first and innermost element after the headline that says it is the body, or else 0. */
+static guint
+find_named_body (const Finder *finder)
+{
+  guint found = 0;
+  for (guint i = 1; i < page_element (finder->document, found)->end; i++)
+    {
+      const PageElement *element = page_element (finder->document, i);
+      if ((finder->page->roles[i] & PAGE_ROLE_BODY) && element->end_block > finder->page->headline
+          && sum_over (finder->prose, element) >= 2 * PARAGRAPH)
+        found = i;
+    }
+  return found;
+}
+
+/* A short story can be outweighed by the long ones that a page lists or loads after it. */
+static guint
+find_scope (const Finder *finder)
+{
+  guint headline = finder->page->headline;
+  if (headline == PAGE_NO_BLOCK)
+    return 0;
+  guint body = find_named_body (finder);
+  guint scope = body != 0 ? body : page_block (finder->document, headline)->owner;
+  for (; scope != 0; scope = page_element (finder->document, scope)->parent)
+    {
+      const PageElement *element = page_element (finder->document, scope);
+      if (holds_block (element, headline) && (body != 0 || element->tag == GUMBO_TAG_ARTICLE)
+          && sum_over (finder->prose, element) >= 2 * PARAGRAPH)
+        break;
+    }
+  return scope;
+}
+
 static double
 value_of_block (const Finder *finder, guint index)
 {
@@ -140,6 +187,8 @@ value_of_block (const Finder *finder, guint index)
   double prose = finder->prose[index + 1] - finder->prose[index];
   if (finder->places[block->owner] != PLACE_OPEN)
     return -0.1 * MIN (block->weight, PARAGRAPH);
+  if (prose > 0 && !holds_block (page_element (finder->document, finder->scope), index))
+    return prose * 0.1;
   if (prose > 0)
     return index < finder->page->headline && finder->page->headline != PAGE_NO_BLOCK ? prose * 0.3
                                                                                      : prose;
@@ -161,37 +210,67 @@ score_element (const Finder *finder, guint index)
   return score;
 }
 
+/* Whether the text goes on in a sibling of the same class, as when adverts cut it into parts. */
+static gboolean
+has_twin (const Finder *finder, guint index)
+{
+  const PageElement *element = page_element (finder->document, index);
+  const char *class = page_attribute (element, "class");
+  guint end = page_element (finder->document, element->parent)->end;
+  for (guint i = element->parent + 1; i < end; i = page_element (finder->document, i)->end)
+    {
+      const PageElement *sibling = page_element (finder->document, i);
+      if (i != index && sibling->tag == element->tag && *class != '\0'
+          && g_str_equal (page_attribute (sibling, "class"), class)
+          && sum_over (finder->values, sibling) >= PARAGRAPH)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* A long paragraph, list, quotation or table is only ever a part of the article. */
+static gboolean
+may_be_article (const PageElement *element)
+{
+  GumboTag tag = element->tag;
+  return element->end_block > element->first_block + 1 && tag != GUMBO_TAG_P && tag != GUMBO_TAG_UL
+         && tag != GUMBO_TAG_OL && tag != GUMBO_TAG_BLOCKQUOTE && tag != GUMBO_TAG_TABLE
+         && tag != GUMBO_TAG_TBODY;
+}
+
+/* An outer element always gains a little by a standfirst or a legal notice. This goes inwards while
+ * nearly all of the value stays, or most of it in what says that it is the body. */
+static guint
+narrow (const Finder *finder, guint best)
+{
+  const PageElement *outer = page_element (finder->document, best);
+  double whole = sum_over (finder->values, outer);
+  for (guint i = best + 1; i < outer->end && whole > 0; i++)
+    {
+      const PageElement *element = page_element (finder->document, i);
+      double share = sum_over (finder->values, element) / whole;
+      if (share >= 0.65 && has_twin (finder, i))
+        break;
+      if (finder->page->roles[i] & PAGE_ROLE_BODY ? share >= 0.65
+                                                  : share >= 0.8 && may_be_article (element))
+        best = i;
+    }
+  return best;
+}
+
 static guint
 choose_element (const Finder *finder)
 {
-  const PageDocument *document = finder->document;
   guint best = 0;
   double best_score = 0;
-  for (guint i = 0; i < document->elements->len; i++)
-    if (finder->places[i] == PLACE_OPEN && score_element (finder, i) >= best_score)
+  for (guint i = 0; i < finder->document->elements->len; i++)
+    if (finder->places[i] == PLACE_OPEN && score_element (finder, i) >= best_score
+        && score_element (finder, i) > 0)
       {
         best = i;
         best_score = score_element (finder, i);
       }
-
-  /* An outer element always gains a little by a standfirst or a legal notice. Go inwards while
-   * nearly all of the value stays, or most of it in what says that it is the body. */
-  const PageElement *outer = page_element (document, best);
-  double whole = sum_over (finder->values, outer);
-  for (guint i = best + 1; i < outer->end; i++)
-    {
-      const PageElement *element = page_element (document, i);
-      double needed = finder->page->roles[i] & PAGE_ROLE_BODY ? 0.65 : 0.8;
-      gboolean is_container = element->end_block > element->first_block + 1
-                              && element->tag != GUMBO_TAG_P && element->tag != GUMBO_TAG_UL
-                              && element->tag != GUMBO_TAG_OL
-                              && element->tag != GUMBO_TAG_BLOCKQUOTE
-                              && element->tag != GUMBO_TAG_TABLE && element->tag != GUMBO_TAG_TBODY;
-      if (whole > 0 && (is_container || needed < 0.7)
-          && sum_over (finder->values, element) >= whole * needed)
-        best = i;
-    }
-  return best;
+  return narrow (finder, best);
 }
 
 static gboolean
@@ -287,9 +366,12 @@ page_find_article (Page *page)
   Finder finder = { page, document, places, prose, values };
   sum_prose (&finder);
   /* Comments can be many times the article, so their size does not clear them. */
-  mark_places (&finder, PAGE_ROLE_COMMENTS, PLACE_COMMENTS, 0.98);
-  mark_places (&finder, PAGE_ROLE_FURNITURE, PLACE_FURNITURE, 0.55);
+  mark_places (&finder, PLACE_COMMENTS, 0.98);
+  /* The small ones first, so that a wrapper is judged by its share of what is left. */
+  mark_places (&finder, PLACE_FURNITURE, 0.2);
+  mark_places (&finder, PLACE_FURNITURE, 0.55);
   mark_teasers (&finder);
+  finder.scope = find_scope (&finder);
   for (guint i = 0; i < document->blocks->len; i++)
     values[i + 1] = values[i] + value_of_block (&finder, i);
 

@@ -111,23 +111,63 @@ host_of (const char *url)
   return g_ascii_strdown (host + (g_str_has_prefix (host, "www.") ? 4 : 0), -1);
 }
 
+/* A date that scripts will put on the page, as in `publishTime: "2024-03-02 08:15"`. Teasers have
+ * theirs in the same form, so it counts only if all agree. */
+static NewsDate
+find_scripted_date (const Page *page)
+{
+  NewsDate agreed = { 0 };
+  for (const char *at = page->html; (at = strstr (at, "ublish")) != NULL;)
+    {
+      while (g_ascii_isalpha (*at) || *at == '_')
+        at++;
+      gsize gap = strspn (at, "\\\"' :=");
+      g_autofree char *value = g_strndup (at + gap, 40);
+      value[strcspn (value, "\\\"',;<}")] = '\0';
+      NewsDate date;
+      if (strcspn (at, ":=") >= gap || !news_date_parse (value, page->date_order, &date, NULL))
+        continue;
+      if (agreed.day != 0 && agreed.day != date.day)
+        return (NewsDate){ 0 };
+      agreed = date;
+    }
+  return agreed;
+}
+
+/* Many sites state the moment in UTC. The day is then the one that the page itself shows, provided
+ * that some zone on Earth has that day at that moment. */
+static gboolean
+is_local_day_of (const NewsDate *stated, const NewsDate *shown)
+{
+  const int hour = 3600;
+  if (shown->day == 0 || !stated->has_zone || stated->utc_offset != 0 || stated->second == 0)
+    return FALSE;
+  int days = news_day_to_count (shown->day) - news_day_to_count (stated->day);
+  return (days == -1 && stated->second < 10 * hour) || (days == 1 && stated->second >= 11 * hour);
+}
+
 static void
 settle_date (Page *page, NewsDate shown)
 {
   NewsStory *story = page->story;
-  const char *from = "dateline";
-  if (story->date.day != 0)
+  NewsDate addressed = { 0 };
+  if (story->url != NULL)
+    news_date_find_in_name (story->url, page->date_order, &addressed);
+  /* A later day on the page may be that of a change, which the address then contradicts. */
+  gboolean confirmed = addressed.day == story->date.day;
+  if (story->date.day != 0
+      && (confirmed
+          || !(is_local_day_of (&story->date, &shown)
+               || is_local_day_of (&story->date, &addressed))))
     return;
-  if (shown.day == 0 && story->url != NULL
-      && news_date_find_in_name (story->url, page->date_order, &shown))
-    from = "url";
-  if (shown.day == 0)
-    {
-      shown = page->weak_date;
-      from = "metadata";
-    }
-  story->date = shown;
-  story->date_from = shown.day != 0 ? g_strdup (from) : NULL;
+  if (story->date.day != 0 && !is_local_day_of (&story->date, &shown))
+    shown.day = 0;
+
+  const char *from = shown.day != 0 ? "dateline" : addressed.day != 0 ? "url" : "metadata";
+  story->date = shown.day != 0 ? shown : addressed.day != 0 ? addressed : find_scripted_date (page);
+  if (story->date.day == 0)
+    story->date = page->weak_date;
+  story->date_from = story->date.day != 0 ? g_strdup (from) : NULL;
 }
 
 void

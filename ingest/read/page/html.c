@@ -17,11 +17,13 @@ find_saved_address (const char *html)
 }
 
 static void
-read_document (const PageDocument *document, NewsSettings *settings, NewsStory *story)
+read_document (const char *html, const PageDocument *document, NewsSettings *settings,
+               NewsStory *story)
 {
   g_autofree guint16 *roles = page_find_roles (document);
   g_autoptr (GPtrArray) titles = g_ptr_array_new_with_free_func (g_free);
   Page page = {
+    .html = html,
     .document = document,
     .roles = roles,
     .date_order = news_settings_text (settings, "date.order"),
@@ -39,6 +41,9 @@ read_document (const PageDocument *document, NewsSettings *settings, NewsStory *
   gsize shown = story->body != NULL ? strlen (story->body) : 0;
   if (page.stated_body != NULL && strlen (page.stated_body) > 3 * shown)
     news_text_replace (&story->body, g_steal_pointer (&page.stated_body));
+  if (story->body == NULL && story->date.day != 0)
+    story->body = g_steal_pointer (&page.description);
+  g_free (page.description);
   g_free (page.stated_body);
 }
 
@@ -56,7 +61,7 @@ news_page_to_story (const NewsInput *input, GError **error)
 
   g_autoptr (NewsStory) story = news_story_new (NEWS_TYPE_TEXT);
   story->url = input->url != NULL ? g_strdup (input->url) : find_saved_address (html);
-  read_document (document, input->settings, story);
+  read_document (html, document, input->settings, story);
   if (story->body != NULL)
     return g_steal_pointer (&story);
   news_fail (

@@ -1,4 +1,4 @@
-/* What a page states about itself for machines. */
+/* What a page states about itself for machines. Its section ("Latest", "All") is no category. */
 #include "base/text.h"
 #include "ingest/read/html-text.h"
 #include "ingest/read/json/syntax.h"
@@ -18,7 +18,7 @@ typedef enum
   SOURCE,
   URL,
   BYLINE,
-  CATEGORY,
+  DESCRIPTION,
   BODY,
 } Property;
 
@@ -29,9 +29,9 @@ typedef struct
 } Name;
 
 static const Name schema_names[] = {
-  { "headline", TITLE },       { "datePublished", DATE },      { "dateCreated", WEAK_DATE },
-  { "uploadDate", WEAK_DATE }, { "dateModified", WEAK_DATE },  { "publisher", SOURCE },
-  { "author", BYLINE },        { "articleSection", CATEGORY }, { "articleBody", BODY },
+  { "headline", TITLE },       { "datePublished", DATE },     { "dateCreated", WEAK_DATE },
+  { "uploadDate", WEAK_DATE }, { "dateModified", WEAK_DATE }, { "publisher", SOURCE },
+  { "author", BYLINE },        { "articleBody", BODY },
 };
 
 /* In lower case, with nothing but letters. Dates are told by their words instead. */
@@ -41,13 +41,21 @@ static const Name meta_names[] = {
   { "ogsitename", SOURCE },    { "dcpublisher", SOURCE },
   { "sitename", SOURCE },      { "ogurl", URL },
   { "author", BYLINE },        { "dccreator", BYLINE },
-  { "articleauthor", BYLINE }, { "articlesection", CATEGORY },
+  { "articleauthor", BYLINE }, { "ogdescription", DESCRIPTION },
 };
 
 static gboolean
 is_address (const char *text)
 {
   return g_str_has_prefix (text, "http://") || g_str_has_prefix (text, "https://");
+}
+
+/* Sites also put staff numbers, mail addresses and handles where a name belongs. */
+static gboolean
+is_name (const char *text)
+{
+  return text[strspn (text, "0123456789")] != '\0' && strchr (text, '@') == NULL
+         && strstr (text, "www.") == NULL;
 }
 
 static void
@@ -67,11 +75,16 @@ offer (Page *page, Property property, const char *value)
   char **texts[] = { [SOURCE] = &story->source,
                      [URL] = &story->url,
                      [BYLINE] = &story->byline,
-                     [CATEGORY] = &story->category,
+
+                     [DESCRIPTION] = &page->description,
                      [BODY] = &page->stated_body };
   if (property == NOTHING || value == NULL || *value == '\0'
       || is_address (value) != (property == URL))
     return;
+  if ((property == BYLINE || property == SOURCE) && !is_name (value))
+    return;
+  if (property == BYLINE && g_ascii_strncasecmp (value, "by ", 3) == 0)
+    value += 3;
   if (property == DATE || property == WEAK_DATE)
     offer_date (page, value, property == DATE ? &story->date : &page->weak_date);
   else if (property == TITLE && page->titles->len < MAX_TITLES)
@@ -184,11 +197,10 @@ page_read_metadata (Page *page)
         json_array_append_new (things, news_json_load (value, NULL));
     }
   read_schema (page, things, FALSE, 0);
-  /* A site's own short name is better than its publisher's legal one. */
-  g_autofree char *publisher = g_steal_pointer (&page->story->source);
+
   for (guint i = 0; i < document->elements->len; i++)
     read_element (page, page_element (document, i));
-  offer (page, SOURCE, publisher);
+
   read_schema (page, things, TRUE, 0);
 
   gboolean titled = FALSE;

@@ -10,11 +10,13 @@
 
 typedef struct
 {
+  const char *html;
   const PageDocument *document;
   const guint16 *roles;
   const char *date_order;
   NewsStory *story;
-  GPtrArray *titles;  /* as the metadata gives them, the best first */
+  GPtrArray *titles; /* as the metadata gives them, the best first */
+  char *description;
   char *stated_body;  /* JSON-LD's, for a page whose text is made by scripts */
   NewsDate weak_date; /* of a change, or under a name that may mean something else */
   guint headline;     /* block, or PAGE_NO_BLOCK */

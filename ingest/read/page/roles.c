@@ -12,15 +12,18 @@ static const struct
 } vocabulary[] = {
   { PAGE_ROLE_FURNITURE,
     "nav navbar navigation menu submenu breadcrumb breadcrumbs crumb crumbs pagination pager "
-    "footer foot masthead sidebar aside rail widget toolbar tools banner skip "
-    "ad ads adv advert adverts advertisement advertising sponsor sponsored promo promotion dfp "
+    "footer foot masthead sidebar aside toolbar skip promo promotion dfp "
     "outbrain taboola related recommend recommended recommendations recirc recirculation trending "
-    "popular teaser teasers readmore prev previous next share shares sharing sharedaddy social "
-    "follow newsletter subscribe subscription signup login cta donate donation "
-    "caption captions credit credits gallery slideshow carousel tags keywords topics "
-    "copyright disclaimer disclosure cookie cookies consent gdpr modal popup tooltip dropdown "
-    "button btn bio meta metadata print nocontent sr vote rating qrcode ewm statement editor "
-    "xgxw tuijian fenxiang banquan" },
+    "popular teaser teasers readmore newsletter signup login donate donation "
+    "caption captions credit credits copyright disclaimer disclosure cookie cookies consent gdpr "
+    "modal popup tooltip dropdown bio nocontent visually visuallyhidden qrcode ewm "
+    "cta xgxw tuijian fenxiang banquan" },
+  { PAGE_ROLE_SMALL_FURNITURE,
+    "ad ads adv advert adverts advertisement advertising sponsor sponsored rail widget tools "
+    "banner "
+    "prev previous next share shares sharing sharedaddy social follow subscribe subscription  "
+    "gallery slideshow carousel tags keywords topics button btn meta metadata print vote rating "
+    "statement editor sr" },
   { PAGE_ROLE_COMMENTS, "comment comments commentlist disqus replies respond pinglun" },
   { PAGE_ROLE_BYLINE | PAGE_ROLE_FURNITURE, "byline bylines author authors" },
   { PAGE_ROLE_DATE, "date time timestamp datetime dateline published pubdate pubtime publishdate "
@@ -66,9 +69,12 @@ role_of_name (GHashTable *index, const char **name)
       else if (!(role & PAGE_ROLE_STATE))
         role |= GPOINTER_TO_UINT (g_hash_table_lookup (index, word));
     }
+  /* "print:hidden" and "[&_a]:text-red" are styles. */
+  if (memchr (*name, ':', at - *name) != NULL)
+    role = 0;
   *name = at + (*at != '\0');
   if ((role & PAGE_ROLE_TEXT) && (role & PAGE_ROLE_ARTICLE)
-      && !(role & (PAGE_ROLE_FURNITURE | PAGE_ROLE_COMMENTS)))
+      && !(role & (PAGE_ROLE_FURNITURE | PAGE_ROLE_SMALL_FURNITURE | PAGE_ROLE_COMMENTS)))
     role |= PAGE_ROLE_BODY;
   return role;
 }

@@ -15,6 +15,7 @@ typedef enum
   PAGE_ROLE_ARTICLE = 1 << 7,
   PAGE_ROLE_UPDATED = 1 << 8,
   PAGE_ROLE_STATE = 1 << 9, /* "has-sidebar", "tag-video": the words after it name no role */
+  PAGE_ROLE_SMALL_FURNITURE = 1 << 10, /* "widget", "ad-free": furniture unless it is long prose */
 } PageRole;
 
 /* Returns: (transfer full): the PageRole bits of each element, not counting its ancestors'. */
