@@ -1,7 +1,9 @@
-/* Writes the tables behind base/fold.c from ICU's data, so that no program loads ICU to fold text.
+/* Writes the tables behind base/fold.c from the data of ICU and OpenCC, so that no program has to
+ * load either to fold text.
  * Usage: fold-table OUTPUT */
 #include "base/fold-entry.h"
 
+#include <opencc.h>
 #include <stdio.h>
 #include <unicode/uchar.h>
 #include <unicode/unorm2.h>
@@ -19,11 +21,12 @@ typedef struct
 
 /* Pairs that people use for each other and Unicode keeps apart: the second stands for both. */
 static const char variants[] = "’'‘'ʼ'ʻ'“\"”\"‐-•·・·‧·ıi"
-                               "著着裏里裡里麽么衆众爲为綫线峯峰羣群牀床啓启衞卫鷄鸡麪面妳你祕秘";
+                               "著着麽么衞卫妳你祕秘擡抬敍叙枱台衹只痺痹糭粽馀余";
 
 static UErrorCode status;
 static UTransliterator *to_ascii;
 static UTransliterator *to_simplified;
+static opencc_t opencc;
 
 static UScriptCode
 script_of (UChar32 character)
@@ -53,6 +56,18 @@ transliterate (const UTransliterator *rules, Text *text)
   int limit = text->length;
 
   utrans_transUChars (rules, text->units, &text->length, MAX_UNITS, 0, &limit, &status);
+}
+
+/* Each of the two knows characters that the other lacks, such as 滙 and 諮. */
+static void
+simplify (Text *text)
+{
+  char before[3 * MAX_UNITS], after[3 * MAX_UNITS];
+
+  u_strToUTF8 (before, sizeof before, NULL, text->units, text->length, &status);
+  size_t size = opencc_convert_utf8_to_buffer (opencc, before, strlen (before), after);
+  u_strFromUTF8 (text->units, MAX_UNITS, &text->length, after, (int) size, &status);
+  transliterate (to_simplified, text);
 }
 
 /* The vowel signs of Indic scripts and the voicing marks of kana are spelling, not accents. */
@@ -105,7 +120,7 @@ fold (UChar32 character)
   if (script_of (character) == USCRIPT_LATIN)
     transliterate (to_ascii, &text);
   else if (script_of (character) == USCRIPT_HAN)
-    transliterate (to_simplified, &text);
+    simplify (&text);
   return normalised (unorm2_getNFKCCasefoldInstance (&status), text);
 }
 
@@ -122,6 +137,22 @@ class_of (UChar32 character)
   return NEWS_CHAR_WORD;
 }
 
+/* What a character folds to may itself be a variant: ŉ gives ʼn. */
+static Text
+fold_fully (UChar32 character)
+{
+  Text once = fold (character), twice = { 0 };
+
+  for (int i = 0; i < once.length;)
+    {
+      U16_NEXT_UNSAFE (once.units, i, character);
+      Text part = fold (character);
+      u_memcpy (twice.units + twice.length, part.units, part.length);
+      twice.length += part.length;
+    }
+  return twice;
+}
+
 static guint32
 entry_of (UChar32 character, GString *expansions)
 {
@@ -131,7 +162,7 @@ entry_of (UChar32 character, GString *expansions)
   if (character == 0 || U_IS_SURROGATE (character))
     return 0;
 
-  text = fold (character);
+  text = fold_fully (character);
   u_strToUTF8 (utf8, sizeof utf8, NULL, text.units, text.length, &status);
   if (g_utf8_strlen (utf8, -1) == 1)
     {
@@ -191,11 +222,19 @@ main (int argc, char **argv)
 
   g_return_val_if_fail (argc == 2, 2);
 
+  opencc = opencc_open (OPENCC_DEFAULT_CONFIG_TRAD_TO_SIMP);
+  if ((gintptr) opencc == -1)
+    {
+      fprintf (stderr, "fold-table: %s\n", opencc_error ());
+      return 1;
+    }
+
   to_ascii = utrans_openU (u"Latin-ASCII", -1, UTRANS_FORWARD, NULL, 0, NULL, &status);
   to_simplified = utrans_openU (u"Hant-Hans", -1, UTRANS_FORWARD, NULL, 0, NULL, &status);
   write_tables (out);
   utrans_close (to_ascii);
   utrans_close (to_simplified);
+  opencc_close (opencc);
 
   if (U_SUCCESS (status) && g_file_set_contents (argv[1], out->str, out->len, &error))
     return 0;

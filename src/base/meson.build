@@ -33,7 +33,11 @@ base_sources += files(
   'tokens.c',
 )
 fold_table = executable('fold-table', meson.project_source_root() / 'scripts/build/fold-table.c',
-  dependencies: [dependency('glib-2.0', native: true), dependency('icu-i18n', native: true)],
+  dependencies: [
+    dependency('glib-2.0', native: true),
+    dependency('icu-i18n', native: true),
+    dependency('opencc', native: true),
+  ],
   include_directories: includes,
   native: true,
 )

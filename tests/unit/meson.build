@@ -1,5 +1,7 @@
 # test-NAME.c and the layer that it tests.
 unit_tests = {
+  'index': store_dep,
+  'words': store_dep,
 }
 
 foreach name, layer : unit_tests
