@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-#define NEUTRAL_MENTIONS 6 /* keeps a word or two from giving a strong tone */
+#define NEUTRAL_MENTIONS 16 /* keeps a word or two from giving a strong tone */
 #define KANA_SEARCH 600
 
 struct NewsAnalyser

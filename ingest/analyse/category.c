@@ -107,7 +107,7 @@ score_words (const NewsWording *wording, float *scores)
   for (const NewsWordUse *term = wording->terms; term < wording->terms + wording->n_terms; term++)
     if (term->word.categories != 0)
       {
-        float score = strengths[term->word.strength] * sqrtf (term->mentions);
+        float score = strengths[term->word.strength] * sqrtf (term->mentions / 2);
         for (int i = 0; i < NEWS_N_CATEGORIES; i++)
           scores[i] += term->word.categories >> i & 1 ? score : 0;
       }

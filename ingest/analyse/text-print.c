@@ -58,13 +58,13 @@ news_select_threshold (float *values, guint count, guint keep)
 static NewsPrintTerm
 print_term (const NewsWordUse *term)
 {
-  float emphasis = 1 + logf (term->mentions);
+  float emphasis = powf (term->mentions, 0.65f);
   if (term->capitals * 2 >= term->count)
     emphasis *= 1 + NAME_BOOST;
   guint rarity = term->word.rarity != 0 ? term->word.rarity : NEWS_RARITY_UNKNOWN;
   if (term->kind == NEWS_STEM_NUMBER)
-    rarity = 42;
-  return (NewsPrintTerm){ term->hash, emphasis * 256, rarity };
+    rarity = 52;
+  return (NewsPrintTerm){ term->hash, MIN (emphasis * 256, G_MAXUINT16), rarity };
 }
 
 static float

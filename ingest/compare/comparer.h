@@ -18,7 +18,7 @@ typedef struct
 NewsComparer *news_comparer_new (NewsStore *store);
 void news_comparer_free (NewsComparer *comparer);
 
-/* Starts a batch. Drops what it holds in memory if another writer or a rollback outdated it. */
+/* Starts a batch: takes in the settings, and what other writers or a rollback have changed. */
 gboolean news_comparer_begin (NewsComparer *comparer, GError **error);
 
 /* May also improve found.category from what the store has learnt. */
@@ -29,9 +29,9 @@ gboolean news_comparer_match (NewsComparer *comparer, NewsStory *story, NewsMatc
 gboolean news_comparer_learn (NewsComparer *comparer, const NewsStory *story, gint64 item,
                               gint64 event, gboolean is_copy, GError **error);
 
-/* Learns from a category that a user gave to an item; @story has been analysed. */
-gboolean news_comparer_learn_category (NewsComparer *comparer, const NewsStory *story,
-                                       const char *category, GError **error);
+/* Learns from a category (nullable) that a user gave to an item. */
+gboolean news_comparer_learn_category (NewsComparer *comparer, gint64 item, const char *category,
+                                       GError **error);
 
 /* Writes what the batch learnt, just before the commit. */
 gboolean news_comparer_flush (NewsComparer *comparer, GError **error);

@@ -4,6 +4,12 @@ compare_deps = [
 ]
 
 compare_sources = files(
+  'comparer.c',
+  'grouping.c',
+  'lessons.c',
+  'likeness.c',
+  'neighbours.c',
+  'topic.c',
 )
 
 compare_dep = declare_dependency(

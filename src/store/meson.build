@@ -17,10 +17,12 @@ store_sources = files(
   'derive.c',
   'derive-event.c',
   'events.c',
+  'hints.c',
   'history.c',
   'holds.c',
   'ids.c',
   'items.c',
+  'prints.c',
   'purge.c',
   'schema.c',
   'scratch.c',
@@ -58,6 +60,7 @@ store_sources += files(
 store_schema = embed.process(
   'schema/index.sql',
   'schema/items.sql',
+  'schema/prints.sql',
 )
 
 store_dep = declare_dependency(

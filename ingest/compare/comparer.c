@@ -1,0 +1,283 @@
+/* The comparer holds nothing of the store in memory: prints are in the catalogue, and the hints
+ * that lead to them are a mapped file that catches up with the prints at the start of a batch. */
+#include "ingest/compare/comparer.h"
+
+#include "base/media-print.h"
+#include "ingest/compare/grouping.h"
+#include "ingest/compare/lessons.h"
+#include "ingest/compare/likeness.h"
+
+#define REPLAY_BATCH 256
+#define TEXTS_READ 3
+#define COPY_COSINE 0.7f     /* worth reading even with no key in common */
+#define KEY_COSINE 0.12f     /* what each key in common takes off that */
+#define EDITION_APART_DAYS 6 /* a routine report this much later is another event */
+
+G_STATIC_ASSERT (NEWS_MEDIA_KEYS_MAX <= NEWS_PRINT_KEYS && NEWS_TEXT_KEYS <= NEWS_PRINT_KEYS);
+
+struct NewsComparer
+{
+  NewsStore *store;
+  NewsHints *hints;
+  float event_threshold;
+  float copy_threshold;
+
+  /* The print of the story last matched, which is learnt next. */
+  GBytes *weighed;
+  NewsTopic topic;
+};
+
+NewsComparer *
+news_comparer_new (NewsStore *store)
+{
+  NewsComparer *comparer = g_new0 (NewsComparer, 1);
+  comparer->store = store;
+  comparer->hints = news_hints_new (news_store_dir (store));
+  return comparer;
+}
+
+void
+news_comparer_free (NewsComparer *comparer)
+{
+  news_hints_free (comparer->hints);
+  g_bytes_unref (comparer->weighed);
+  g_free (comparer);
+}
+
+static void
+add_hints (NewsComparer *comparer, const NewsPrint *print)
+{
+  news_neighbours_enter (comparer->hints, print);
+  news_lessons_learn (comparer->hints, print);
+  news_hints_count_item (comparer->hints, print->item);
+}
+
+static gboolean
+catch_up (NewsComparer *comparer, GError **error)
+{
+  g_autofree NewsPrint *prints = g_new (NewsPrint, REPLAY_BATCH);
+  for (guint count = REPLAY_BATCH; count == REPLAY_BATCH;)
+    {
+      count = news_prints_after (comparer->store, news_hints_last (comparer->hints), prints,
+                                 REPLAY_BATCH);
+      for (guint i = 0; i < count; i++)
+        add_hints (comparer, &prints[i]);
+    }
+  return news_prints_ok (comparer->store, error);
+}
+
+gboolean
+news_comparer_begin (NewsComparer *comparer, GError **error)
+{
+  NewsSettings *settings = news_store_settings (comparer->store);
+  comparer->event_threshold = news_settings_number (settings, "threshold.m");
+  comparer->copy_threshold = news_settings_number (settings, "threshold.n");
+
+  gint64 last = news_prints_last (comparer->store);
+  return news_prints_ok (comparer->store, error) && news_hints_attach (comparer->hints, last, error)
+         && catch_up (comparer, error);
+}
+
+static void
+make_print (NewsComparer *comparer, const NewsStory *story, NewsPrint *print)
+{
+  const NewsTextPrint *text = news_text_print_view (story->text_print);
+  if (story->text_print == NULL || story->text_print != comparer->weighed)
+    {
+      g_bytes_unref (comparer->weighed);
+      comparer->weighed = story->text_print != NULL ? g_bytes_ref (story->text_print) : NULL;
+      news_topic_weigh (&comparer->topic, text, comparer->hints);
+    }
+  *print = (NewsPrint){ .topic = comparer->topic, .type = story->type };
+  print->day = story->found.date.day;
+
+  if (story->type == NEWS_TYPE_TEXT)
+    {
+      print->n_keys = text->keys[0] != 0 ? NEWS_TEXT_KEYS : 0;
+      memcpy (print->keys, text->keys, sizeof text->keys);
+      return;
+    }
+  guint64 keys[NEWS_MEDIA_KEYS_MAX];
+  print->n_keys = news_media_print_keys (story->media_print, keys);
+  for (guint i = 0; i < print->n_keys; i++)
+    print->keys[i] = news_hash_join (keys[i] >> 32, keys[i]);
+}
+
+static gboolean
+find_media_copy (NewsComparer *comparer, const NewsStory *story, const NewsNeighbours *neighbours,
+                 NewsMatch *match, GError **error)
+{
+  for (guint i = 0; i < neighbours->count && match->copy_of == 0; i++)
+    {
+      const NewsNeighbour *neighbour = &neighbours->all[i];
+      if (neighbour->print.type != story->type)
+        continue;
+      g_autoptr (NewsStory) other
+          = news_item_load_story (comparer->store, neighbour->print.item, error);
+      if (other == NULL)
+        return FALSE;
+      if (news_media_print_same (story->media_print, other->media_print))
+        match->copy_of = neighbour->print.item;
+    }
+  return TRUE;
+}
+
+/* The likeliest text whose bit is not yet set in *@read, or NULL. */
+static const NewsPrint *
+next_likely_copy (const NewsNeighbours *neighbours, guint *read)
+{
+  int best = -1;
+  float most = COPY_COSINE;
+  for (guint i = 0; i < neighbours->count; i++)
+    {
+      const NewsNeighbour *neighbour = &neighbours->all[i];
+      float promise = neighbour->cosine + KEY_COSINE * neighbour->shared_keys
+                      + (neighbour->shared_keys > 0 ? KEY_COSINE : 0);
+      if (neighbour->print.type == NEWS_TYPE_TEXT && !(*read >> i & 1) && promise > most)
+        {
+          most = promise;
+          best = i;
+        }
+    }
+  if (best < 0)
+    return NULL;
+  *read |= 1 << best;
+  return &neighbours->all[best].print;
+}
+
+static gboolean
+is_long_before_or_after (int day, int other)
+{
+  return day != 0 && other != 0
+         && ABS (news_day_to_count (day) - news_day_to_count (other)) >= EDITION_APART_DAYS;
+}
+
+/* Sets *@barred to the event of an earlier edition of a routine report. */
+static gboolean
+find_text_copy (NewsComparer *comparer, const NewsStory *story, const NewsNeighbours *neighbours,
+                NewsMatch *match, gint64 *barred, GError **error)
+{
+  g_autoptr (NewsLikenessText) text = NULL;
+  float closest = -G_MAXFLOAT;
+  guint read = 0;
+  for (guint tries = 0; tries < TEXTS_READ && closest < 1; tries++)
+    {
+      const NewsPrint *print = next_likely_copy (neighbours, &read);
+      if (print == NULL)
+        break;
+      g_autoptr (NewsStory) other = news_item_load_story (comparer->store, print->item, error);
+      if (other == NULL)
+        return FALSE;
+
+      text = text != NULL ? text : news_likeness_text_new (story);
+      g_autoptr (NewsLikenessText) other_text = news_likeness_text_new (other);
+      NewsLikeness likeness = news_likeness (text, other_text, comparer->copy_threshold);
+      if (likeness.kind == NEWS_LIKENESS_COPY && likeness.closeness > closest)
+        {
+          closest = likeness.closeness;
+          *match = (NewsMatch){ .copy_of = print->item, .is_full = likeness.is_full };
+        }
+      if (likeness.kind == NEWS_LIKENESS_EDITION
+          && is_long_before_or_after (story->found.date.day, print->day))
+        *barred = print->event;
+    }
+  return TRUE;
+}
+
+static void
+improve_category (NewsComparer *comparer, NewsStory *story, const NewsTopic *topic)
+{
+  float margin = news_text_print_view (story->text_print)->category_margin;
+  gint64 label = margin < 1 ? news_lessons_label (comparer->hints, topic, margin) : 0;
+  char *category = label != 0 ? news_label_category (comparer->store, label) : NULL;
+  if (category != NULL)
+    news_text_replace (&story->found.category, category);
+}
+
+gboolean
+news_comparer_match (NewsComparer *comparer, NewsStory *story, NewsMatch *match, GError **error)
+{
+  NewsPrint print;
+  NewsTopicSum sum;
+  NewsNeighbours neighbours;
+  *match = (NewsMatch){ 0 };
+  make_print (comparer, story, &print);
+  news_topic_sum_init (&sum);
+  news_topic_sum_add (&sum, &print.topic);
+  news_neighbours_find (&neighbours, comparer->store, comparer->hints, &print, &sum);
+  improve_category (comparer, story, &print.topic);
+
+  gint64 barred = 0;
+  if (story->type == NEWS_TYPE_TEXT
+          ? !find_text_copy (comparer, story, &neighbours, match, &barred, error)
+          : !find_media_copy (comparer, story, &neighbours, match, error))
+    return FALSE;
+  if (match->copy_of == 0)
+    news_grouping_choose (comparer->store, &print, &sum, &neighbours, comparer->event_threshold,
+                          barred, match);
+  return news_prints_ok (comparer->store, error);
+}
+
+static gboolean
+remember (NewsComparer *comparer, const NewsPrint *print, GError **error)
+{
+  news_print_save (comparer->store, print);
+  add_hints (comparer, print);
+  if (!news_hints_are_full (comparer->hints))
+    return news_prints_ok (comparer->store, error);
+  return news_hints_reset (comparer->hints, news_hints_items (comparer->hints), error)
+         && catch_up (comparer, error);
+}
+
+gboolean
+news_comparer_learn (NewsComparer *comparer, const NewsStory *story, gint64 item,
+                     gint64 event G_GNUC_UNUSED, gboolean is_copy, GError **error)
+{
+  NewsPrint print, known;
+  make_print (comparer, story, &print);
+  print.item = item;
+  if (news_text_print_view (story->text_print)->category_margin == 1
+      && story->found.category != NULL)
+    print.label = news_label_for (comparer->store, story->found.category);
+  if (!news_print_load (comparer->store, item, &known))
+    return remember (comparer, &print, error);
+
+  /* An item keeps the print of its first story, unless that was a stub or has been replaced. */
+  if (is_copy && print.topic.count <= known.topic.count)
+    {
+      news_neighbours_enter (comparer->hints, &print);
+      return news_prints_ok (comparer->store, error);
+    }
+  if (known.by_user || print.label == 0)
+    {
+      print.label = known.label;
+      print.by_user = known.by_user;
+    }
+  return remember (comparer, &print, error);
+}
+
+gboolean
+news_comparer_learn_category (NewsComparer *comparer, gint64 item, const char *category,
+                              GError **error)
+{
+  NewsPrint print;
+  if (!news_print_load (comparer->store, item, &print))
+    return news_prints_ok (comparer->store, error);
+  print.label = category != NULL ? news_label_for (comparer->store, category) : 0;
+  print.by_user = category != NULL;
+  return remember (comparer, &print, error);
+}
+
+gboolean
+news_comparer_flush (NewsComparer *comparer, GError **error)
+{
+  return news_prints_ok (comparer->store, error);
+}
+
+gboolean
+news_comparer_clear (NewsComparer *comparer, GError **error)
+{
+  gint64 items = news_prints_last (comparer->store);
+  news_prints_clear (comparer->store);
+  return news_prints_ok (comparer->store, error) && news_hints_reset (comparer->hints, items, error);
+}

@@ -1,0 +1,281 @@
+/* Texts are compared as runs of tokens in which all figures look alike. That finds the same
+ * wording; the figures in the same places and the headlines' subjects then tell a reprint or a
+ * correction from another filling of the same form. Time is linear in the text. */
+#include "ingest/compare/likeness.h"
+
+#include "ingest/analyse/wording.h"
+
+#include <stdlib.h>
+
+#define TOKENS_MAX 20000
+#define RUN 4
+#define FIGURE 1       /* what every figure looks like */
+#define CONTEXT 2      /* tokens on each side that tell a figure's place */
+#define BRIEF_WORDS 60 /* a shorter text is mostly form, and its headline is much of it */
+#define TRIMMED_WORDS 20
+#define LEAD_TOKENS 48
+#define CHANGES_MAX 64
+#define CORRECTION_DAYS 3
+
+/* Hashes, with 0 for a free slot. */
+typedef struct
+{
+  guint32 *slots;
+  guint32 mask;
+} Set;
+
+struct NewsLikenessText
+{
+  const NewsStory *story;
+  NewsStem title[NEWS_TITLE_TOKENS];
+  guint n_title;
+  NewsStem *tokens;
+  guint32 *shapes; /* the tokens' hashes, but FIGURE for figures; padded on each side */
+  guint count;
+  guint words; /* two Han characters count as one */
+  Set known;   /* runs, figures' places, and figures in their places */
+};
+
+static guint32 *
+set_slot (const Set *set, guint32 hash)
+{
+  guint32 slot = hash & set->mask;
+  while (set->slots[slot] != 0 && set->slots[slot] != hash)
+    slot = (slot + 1) & set->mask;
+  return &set->slots[slot];
+}
+
+static void
+set_add (Set *set, guint32 hash)
+{
+  *set_slot (set, hash) = hash;
+}
+
+static gboolean
+knows (const NewsLikenessText *text, guint32 hash)
+{
+  return *set_slot (&text->known, hash) != 0;
+}
+
+static guint32
+hash_shapes (const guint32 *shapes, guint count)
+{
+  guint32 hash = 0;
+  for (guint i = 0; i < count; i++)
+    hash = hash * 0x01000193 + shapes[i];
+  return news_hash_join (count, hash);
+}
+
+static guint
+run_count (const NewsLikenessText *text)
+{
+  return text->count >= RUN ? text->count - RUN + 1 : MIN (text->count, 1);
+}
+
+static guint32
+run_at (const NewsLikenessText *text, guint at)
+{
+  return hash_shapes (text->shapes + RUN + at, RUN);
+}
+
+static guint32
+place_of (const NewsLikenessText *text, guint at)
+{
+  return hash_shapes (text->shapes + RUN + at - CONTEXT, 2 * CONTEXT + 1);
+}
+
+static gboolean
+is_figure (const NewsStem *token)
+{
+  return token->kind == NEWS_STEM_NUMBER
+         || (news_vocabulary_find (token->hash)->flags & NEWS_WORD_FIGURE);
+}
+
+static gboolean
+has_figure_at (const NewsLikenessText *text, guint at)
+{
+  return text->shapes[RUN + at] == FIGURE;
+}
+
+NewsLikenessText *
+news_likeness_text_new (const NewsStory *story)
+{
+  const char *body = story->body ? story->body : story->abstract ? story->abstract : story->title;
+  gsize capacity = MIN (body != NULL ? strlen (body) : 0, TOKENS_MAX);
+  NewsLikenessText *text = g_new0 (NewsLikenessText, 1);
+  text->story = story;
+  text->n_title = news_stems_scan (story->title, text->title, NEWS_TITLE_TOKENS);
+  text->tokens = g_new (NewsStem, capacity);
+  text->count = news_stems_scan (body, text->tokens, capacity);
+
+  guint figures = 0, halves = 0;
+  text->shapes = g_new0 (guint32, text->count + 2 * RUN);
+  for (guint i = 0; i < text->count; i++)
+    {
+      text->shapes[RUN + i] = is_figure (&text->tokens[i]) ? FIGURE : text->tokens[i].hash;
+      figures += has_figure_at (text, i);
+      halves += text->tokens[i].kind == NEWS_STEM_HAN ? 1 : 2;
+    }
+  text->words = halves / 2;
+
+  text->known.mask = (2u << g_bit_storage (text->count + 2 * figures)) - 1;
+  text->known.slots = g_new0 (guint32, text->known.mask + 1);
+  for (guint i = 0; i < run_count (text); i++)
+    set_add (&text->known, run_at (text, i));
+  for (guint i = 0; i < text->count; i++)
+    if (has_figure_at (text, i))
+      {
+        set_add (&text->known, place_of (text, i));
+        set_add (&text->known, news_hash_join (place_of (text, i), text->tokens[i].hash));
+      }
+  return text;
+}
+
+void
+news_likeness_text_free (NewsLikenessText *text)
+{
+  g_free (text->tokens);
+  g_free (text->shapes);
+  g_free (text->known.slots);
+  g_free (text);
+}
+
+/* The share of the first @limit tokens of @text that lie in a run which @other has too. */
+static float
+share_held (const NewsLikenessText *text, const NewsLikenessText *other, guint limit)
+{
+  guint held = 0, held_until = 0;
+  limit = MIN (limit, text->count);
+  for (guint i = 0; i < limit; i++)
+    {
+      if (i < run_count (text) && knows (other, run_at (text, i)))
+        held_until = i + RUN;
+      held += i < held_until;
+    }
+  return limit > 0 ? (float) held / limit : 0;
+}
+
+typedef struct
+{
+  guint same; /* distinct figures */
+  guint changed;
+} Figures;
+
+static void
+note_distinct (guint32 *seen, guint *count, guint32 hash)
+{
+  for (guint i = 0; i < MIN (*count, CHANGES_MAX); i++)
+    if (seen[i] == hash)
+      return;
+  seen[MIN (*count, CHANGES_MAX - 1)] = hash;
+  (*count)++;
+}
+
+/* Figures in passages that only one text has are neither the same nor changed. "One" and its like
+ * are too often mere words to vouch for anything. */
+static Figures
+compare_figures (const NewsLikenessText *text, const NewsLikenessText *other)
+{
+  guint32 same[CHANGES_MAX], changed[CHANGES_MAX];
+  Figures figures = { 0 };
+  for (guint i = 0; i < text->count; i++)
+    if (has_figure_at (text, i) && knows (other, place_of (text, i)))
+      {
+        const NewsStem *token = &text->tokens[i];
+        if (!knows (other, news_hash_join (place_of (text, i), token->hash)))
+          note_distinct (changed, &figures.changed, token->hash);
+        else if (token->kind == NEWS_STEM_NUMBER)
+          note_distinct (same, &figures.same, token->hash);
+      }
+  return figures;
+}
+
+/* One changed figure is a correction, if it comes soon. The later, the fewer may change. */
+static gboolean
+is_another_edition (Figures figures, int days_apart, gboolean is_brief)
+{
+  if (days_apart > CORRECTION_DAYS)
+    return is_brief ? figures.changed > 0 || figures.same < 2 : figures.changed * 4 > figures.same;
+  if (days_apart > 0)
+    return is_brief ? figures.changed > 1 || (figures.changed == 1 && figures.same == 0 && days_apart > 1)
+                    : figures.changed > 1 && figures.changed * 2 > figures.same;
+  return figures.changed > 1 && figures.changed > figures.same;
+}
+
+static gboolean
+holds (const NewsStem *tokens, guint count, const NewsStem *name, guint length)
+{
+  for (guint i = 0; i + length <= count; i++)
+    if (tokens[i].hash == name[0].hash && tokens[i + length - 1].hash == name[length - 1].hash)
+      return TRUE;
+  return FALSE;
+}
+
+/* Whether the headline of @text names something that @other never mentions. Headlines are freely
+ * rewritten, so it counts only if the body names it too, or if @headline_suffices. */
+static gboolean
+has_own_subject (const NewsLikenessText *text, const NewsLikenessText *other,
+                 gboolean headline_suffices)
+{
+  for (guint i = 0; i < text->n_title; i++)
+    {
+      const NewsStem *name = &text->title[i];
+      guint length = name->kind == NEWS_STEM_HAN ? 2 : 1;
+      if (name->kind == NEWS_STEM_NUMBER || i + length > text->n_title
+          || (length == 2 && (name[1].kind != NEWS_STEM_HAN || name[1].after_break))
+          || (length == 1 && news_vocabulary_find (name->hash)->flags
+                                 & (NEWS_WORD_EMPTY | NEWS_WORD_FIGURE)))
+        continue;
+      if (!holds (other->title, other->n_title, name, length)
+          && !holds (other->tokens, other->count, name, length)
+          && (headline_suffices || holds (text->tokens, text->count, name, length)))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static int
+days_between (const NewsStory *a, const NewsStory *b)
+{
+  if (a->found.date.day == 0 || b->found.date.day == 0)
+    return 0;
+  return abs (news_day_to_count (a->found.date.day) - news_day_to_count (b->found.date.day));
+}
+
+/* A text much shorter than another is its trimmed form only if it has the same lead. Otherwise it
+ * is a quotation, or one brief of a round-up. */
+static gboolean
+is_trimmed_form (const NewsLikenessText *shorter, const NewsLikenessText *longer)
+{
+  return shorter->words >= TRIMMED_WORDS
+         && share_held (longer, shorter, MIN (shorter->count, LEAD_TOKENS)) >= 0.6f;
+}
+
+NewsLikeness
+news_likeness (const NewsLikenessText *text, const NewsLikenessText *other, float threshold)
+{
+  static const NewsLikeness none = { NEWS_LIKENESS_NONE };
+  const NewsLikenessText *shorter = text->count <= other->count ? text : other;
+  const NewsLikenessText *longer = shorter == text ? other : text;
+  float held = share_held (shorter, longer, TOKENS_MAX);
+  if (held == 0 || held < threshold)
+    return none;
+  if (shorter->count * 3 < longer->count * 2 && !is_trimmed_form (shorter, longer))
+    return none;
+
+  gboolean is_brief = shorter->words < BRIEF_WORDS;
+  gboolean is_form = shorter->words < TRIMMED_WORDS * 3 / 2;
+  if (has_own_subject (shorter, longer, is_form) && has_own_subject (longer, shorter, is_form))
+    return none;
+
+  Figures figures = compare_figures (shorter, longer);
+  if (is_another_edition (figures, days_between (text->story, other->story), is_brief))
+    return (NewsLikeness){ NEWS_LIKENESS_EDITION };
+
+  /* A credit line or a tail of other matter does not make a text the full one. */
+  gboolean is_full = longer == text && longer->words >= shorter->words * 5 / 4 + TRIMMED_WORDS
+                     && held >= 0.9f && figures.changed == 0;
+  float closeness = held + (float) shorter->count / longer->count / 10
+                    - (float) figures.changed / (figures.changed + figures.same + 1);
+  return (NewsLikeness){ NEWS_LIKENESS_COPY, closeness, is_full };
+}

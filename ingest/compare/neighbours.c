@@ -1,0 +1,162 @@
+/* A key of the hints keeps only its latest items. So the terms of a dated item are entered together
+ * with its week, and an archive finds its own contemporaries in whatever order it is loaded. */
+#include "ingest/compare/neighbours.h"
+
+#define ENTERED_TERMS 8
+#define TIMELESS_TERMS 3 /* those of a dated item by which an undated one can find it */
+#define SOUGHT_TERMS 20
+#define PERIOD_DAYS 8
+#define TIMELESS 0
+#define BY_KEYS 6 /* neighbours */
+#define BY_TERMS (NEWS_NEIGHBOURS_MAX - BY_KEYS)
+#define LEAST_VOTE 0.14f
+#define LOOKUPS_MAX (NEWS_PRINT_KEYS + 4 * SOUGHT_TERMS)
+#define BALLOT_SLOTS 4096
+
+typedef struct
+{
+  guint count;
+  guint32 keys[LOOKUPS_MAX];
+  float weights[LOOKUPS_MAX]; /* 0 for a copy's key */
+} Lookups;
+
+typedef struct
+{
+  guint32 item;
+  guint shared_keys;
+  float vote;
+} Candidate;
+
+typedef struct
+{
+  guint count;
+  Candidate candidates[LOOKUPS_MAX * NEWS_HINTS_FOUND_MAX];
+  guint16 slots[BALLOT_SLOTS]; /* numbered from 1 */
+} Ballot;
+
+static guint32
+period_of (int day)
+{
+  return day != 0 ? G_MAXINT32 + (guint32) (news_day_to_count (day) / PERIOD_DAYS) : TIMELESS;
+}
+
+static void
+add_terms (Lookups *lookups, const NewsTopic *topic, guint limit, guint32 period)
+{
+  for (guint i = 0; i < MIN (topic->count, limit); i++)
+    {
+      lookups->keys[lookups->count] = news_hash_join (period, news_topic_hash (topic->terms[i]));
+      lookups->weights[lookups->count++] = MAX (news_topic_weight (topic->terms[i]), 0.001f);
+    }
+}
+
+static void
+start_with_keys (Lookups *lookups, const NewsPrint *print)
+{
+  lookups->count = print->n_keys;
+  memcpy (lookups->keys, print->keys, print->n_keys * sizeof *print->keys);
+  memset (lookups->weights, 0, print->n_keys * sizeof *lookups->weights);
+}
+
+void
+news_neighbours_enter (NewsHints *hints, const NewsPrint *print)
+{
+  Lookups lookups;
+  start_with_keys (&lookups, print);
+  add_terms (&lookups, &print->topic, ENTERED_TERMS, period_of (print->day));
+  if (print->day != 0)
+    add_terms (&lookups, &print->topic, TIMELESS_TERMS, TIMELESS);
+  for (guint i = 0; i < lookups.count; i++)
+    news_hints_prefetch (hints, lookups.keys[i]);
+  for (guint i = 0; i < lookups.count; i++)
+    news_hints_add (hints, lookups.keys[i], print->item);
+}
+
+static Candidate *
+candidate_for (Ballot *ballot, guint32 item)
+{
+  guint slot = item * 0x9e3779b1 / (G_MAXUINT32 / BALLOT_SLOTS + 1);
+  while (ballot->slots[slot] != 0 && ballot->candidates[ballot->slots[slot] - 1].item != item)
+    slot = (slot + 1) % BALLOT_SLOTS;
+  if (ballot->slots[slot] == 0)
+    {
+      ballot->candidates[ballot->count++] = (Candidate){ item };
+      ballot->slots[slot] = ballot->count;
+    }
+  return &ballot->candidates[ballot->slots[slot] - 1];
+}
+
+static void
+hold_ballot (Ballot *ballot, const NewsHints *hints, const NewsPrint *print)
+{
+  Lookups lookups;
+  start_with_keys (&lookups, print);
+  guint32 period = period_of (print->day);
+  if (period != TIMELESS)
+    for (guint32 near = period - 1; near <= period + 1; near++)
+      add_terms (&lookups, &print->topic, SOUGHT_TERMS, near);
+  guint dated_lookups = lookups.count;
+  add_terms (&lookups, &print->topic, period != TIMELESS ? ENTERED_TERMS : SOUGHT_TERMS, TIMELESS);
+  for (guint i = 0; i < lookups.count; i++)
+    news_hints_prefetch (hints, lookups.keys[i]);
+
+  ballot->count = 0;
+  memset (ballot->slots, 0, sizeof ballot->slots);
+  for (guint i = 0; i < lookups.count; i++)
+    {
+      /* For a dated story, a timeless entry is most often of another time. */
+      float weight = lookups.weights[i] * (period != TIMELESS && i >= dated_lookups ? 0.3f : 1);
+      guint32 items[NEWS_HINTS_FOUND_MAX];
+      for (guint found = news_hints_find (hints, lookups.keys[i], items); found-- > 0;)
+        {
+          Candidate *candidate = candidate_for (ballot, items[found]);
+          candidate->shared_keys += weight == 0;
+          candidate->vote += weight;
+        }
+    }
+}
+
+/* Takes the best candidate off the ballot. Its item is 0 if none is good enough. */
+static Candidate
+elect (Ballot *ballot, gboolean by_keys)
+{
+  Candidate *best = NULL;
+  float most = by_keys ? 0 : LEAST_VOTE;
+  for (Candidate *each = ballot->candidates; each < ballot->candidates + ballot->count; each++)
+    {
+      float score = by_keys ? each->shared_keys * (1 + each->vote) : each->vote;
+      if (score > most)
+        {
+          most = score;
+          best = each;
+        }
+    }
+  if (best == NULL)
+    return (Candidate){ 0 };
+  Candidate elected = *best;
+  *best = ballot->candidates[--ballot->count];
+  return elected;
+}
+
+void
+news_neighbours_find (NewsNeighbours *neighbours, NewsStore *store, const NewsHints *hints,
+                      const NewsPrint *print, const NewsTopicSum *sum)
+{
+  Ballot ballot;
+  hold_ballot (&ballot, hints, print);
+
+  neighbours->count = 0;
+  for (int by_keys = TRUE; by_keys >= FALSE; by_keys--)
+    for (guint seats = by_keys ? BY_KEYS : BY_TERMS; seats > 0; seats--)
+      {
+        Candidate candidate = elect (&ballot, by_keys);
+        NewsNeighbour *neighbour = &neighbours->all[neighbours->count];
+        if (candidate.item == 0)
+          break;
+        if (!news_print_load (store, candidate.item, &neighbour->print))
+          continue;
+        neighbour->shared_keys = candidate.shared_keys;
+        neighbour->cosine = news_topic_sum_dot (sum, &neighbour->print.topic);
+        neighbours->count++;
+      }
+}

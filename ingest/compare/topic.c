@@ -1,0 +1,136 @@
+#include "ingest/compare/topic.h"
+
+#include <math.h>
+
+#define PRIOR_ITEMS 1000.0f /* the store's own counts matter as much once it has this many */
+#define WORDS_IN_ITEM 200
+#define RARITY_MAX 55 /* a misspelling is no more telling than a name */
+#define FOREIGN_PENALTY 0.3f
+
+/* The share of all stories that would hold a word of this rarity. */
+static float
+expected_share (guint rarity)
+{
+  static float shares[RARITY_MAX + 1];
+  static gsize ready;
+  if (g_once_init_enter (&ready))
+    {
+      for (int i = 0; i <= RARITY_MAX; i++)
+        shares[i] = MIN (0.5, WORDS_IN_ITEM * pow (10, i / -10.0));
+      g_once_init_leave (&ready, TRUE);
+    }
+  return shares[MIN (rarity, RARITY_MAX)];
+}
+
+static void
+insert_term (NewsTopic *topic, guint32 term)
+{
+  guint at = topic->count++;
+  for (; at > 0 && topic->terms[at - 1] < term; at--)
+    topic->terms[at] = topic->terms[at - 1];
+  topic->terms[at] = term;
+}
+
+void
+news_topic_weigh (NewsTopic *topic, const NewsTextPrint *print, const NewsHints *hints)
+{
+  float weights[NEWS_PRINT_TERMS], shuffled[NEWS_PRINT_TERMS];
+  float items = news_hints_items (hints) + PRIOR_ITEMS;
+  for (guint i = 0; i < print->n_terms; i++)
+    {
+      const NewsPrintTerm *term = &print->terms[i];
+      const NewsTermTally *tally = news_hints_term (hints, news_topic_hash (term->hash));
+      float holders = PRIOR_ITEMS * expected_share (term->rarity) + (tally ? tally->items : 0);
+      shuffled[i] = weights[i] = term->emphasis * logf (MAX (items / holders, 1.05f));
+    }
+
+  float least = news_select_threshold (shuffled, print->n_terms, NEWS_TOPIC_TERMS), squares = 0;
+  for (guint i = 0; i < MIN (print->n_terms, NEWS_TOPIC_TERMS); i++)
+    squares += shuffled[i] * shuffled[i];
+  float scale = 255 / sqrtf (MAX (squares, 1));
+
+  /* Terms that tie for the last places come second, so that they displace no better one. */
+  topic->count = 0;
+  for (int ties = 0; ties <= 1; ties++)
+    for (guint i = 0; i < print->n_terms && topic->count < NEWS_TOPIC_TERMS; i++)
+      if (ties ? weights[i] == least : weights[i] > least)
+        insert_term (topic, (guint32) (weights[i] * scale + 0.49f) << 24
+                                | news_topic_hash (print->terms[i].hash));
+}
+
+void
+news_topic_sum_init (NewsTopicSum *sum)
+{
+  sum->topics = sum->count = 0;
+  sum->squared_length = sum->weights[0] = 0;
+  memset (sum->slots, 0, sizeof sum->slots);
+}
+
+static inline guint
+find_slot (const NewsTopicSum *sum, guint32 hash)
+{
+  guint slot = hash % NEWS_SUM_SLOTS;
+  while (sum->slots[slot] != 0 && sum->hashes[sum->slots[slot]] != hash)
+    slot = (slot + 1) % NEWS_SUM_SLOTS;
+  return slot;
+}
+
+static inline float
+weight_in (const NewsTopicSum *sum, guint32 hash)
+{
+  return sum->weights[sum->slots[find_slot (sum, hash)]];
+}
+
+void
+news_topic_sum_add (NewsTopicSum *sum, const NewsTopic *topic)
+{
+  g_assert (sum->topics < NEWS_SUM_TOPICS);
+  sum->topics += topic->count > 0;
+  for (guint i = 0; i < topic->count; i++)
+    {
+      guint32 hash = news_topic_hash (topic->terms[i]);
+      guint16 *slot = &sum->slots[find_slot (sum, hash)];
+      if (*slot == 0)
+        {
+          *slot = ++sum->count;
+          sum->hashes[*slot] = hash;
+          sum->weights[*slot] = 0;
+        }
+      float weight = news_topic_weight (topic->terms[i]);
+      sum->squared_length += weight * (2 * sum->weights[*slot] + weight);
+      sum->weights[*slot] += weight;
+    }
+}
+
+float
+news_topic_sum_dot (const NewsTopicSum *sum, const NewsTopic *topic)
+{
+  float dot = 0;
+  for (guint i = 0; i < topic->count; i++)
+    dot += news_topic_weight (topic->terms[i]) * weight_in (sum, news_topic_hash (topic->terms[i]));
+  return dot;
+}
+
+/* The mean cosine between its topics; 0 for a single one. */
+static float
+cohesion (const NewsTopicSum *sum)
+{
+  float topics = sum->topics;
+  return topics > 1 ? (sum->squared_length - topics) / (topics * topics - topics) : 0;
+}
+
+float
+news_topic_sum_similarity (const NewsTopicSum *a, const NewsTopicSum *b)
+{
+  float dot = 0;
+  for (guint i = 1; i <= a->count; i++)
+    dot += a->weights[i] * weight_in (b, a->hashes[i]);
+  if (dot == 0)
+    return 0;
+
+  /* The geometric mean of the centroids' cosine and the mean cosine of all pairs. */
+  float similarity
+      = dot / sqrtf (sqrtf (a->squared_length * b->squared_length) * a->topics * b->topics);
+  similarity -= FOREIGN_PENALTY * MAX (cohesion (a) - similarity, 0);
+  return similarity - FOREIGN_PENALTY * MAX (cohesion (b) - similarity, 0);
+}

@@ -1,0 +1,43 @@
+/* Topics: stories as vectors of weighted terms, and sums of them for events. */
+#pragma once
+
+#include "ingest/analyse/text-print.h"
+#include "store/hints.h"
+#include "store/prints.h"
+
+static inline guint32
+news_topic_hash (guint32 term)
+{
+  return term & 0xffffff;
+}
+
+/* The squares of a topic's weights add up to 1. */
+static inline float
+news_topic_weight (guint32 term)
+{
+  return (term >> 24) / 255.0f;
+}
+
+/* TF-IDF, where rarity starts as that of the language and becomes that of the store. */
+void news_topic_weigh (NewsTopic *topic, const NewsTextPrint *print, const NewsHints *hints);
+
+#define NEWS_SUM_TOPICS 14
+#define NEWS_SUM_SLOTS 2048
+
+typedef struct
+{
+  guint topics; /* at most NEWS_SUM_TOPICS */
+  float squared_length;
+  guint count;
+  guint32 hashes[NEWS_SUM_TOPICS * NEWS_TOPIC_TERMS + 1]; /* from 1 */
+  float weights[NEWS_SUM_TOPICS * NEWS_TOPIC_TERMS + 1];  /* the first is 0 */
+  guint16 slots[NEWS_SUM_SLOTS];
+} NewsTopicSum;
+
+void news_topic_sum_init (NewsTopicSum *sum);
+void news_topic_sum_add (NewsTopicSum *sum, const NewsTopic *topic);
+float news_topic_sum_dot (const NewsTopicSum *sum, const NewsTopic *topic);
+
+/* From 0 to 1. For two single topics it is their cosine. It is less for a loose group, which else
+ * would resemble more and more as it grew, and for a topic that a close-knit group finds foreign. */
+float news_topic_sum_similarity (const NewsTopicSum *a, const NewsTopicSum *b);

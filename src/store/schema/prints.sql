@@ -1,0 +1,16 @@
+-- What the comparer keeps of each item. It is all derived: `reindex` makes it again.
+
+CREATE TABLE prints (
+  item INTEGER PRIMARY KEY,
+  label INTEGER NOT NULL,     -- the category that its source or a user gave it, or 0
+  by_user INTEGER NOT NULL,
+  keys BLOB NOT NULL,         -- hashes that its copies share, 4 bytes each
+  topic BLOB NOT NULL         -- its weightiest terms: a weight in the top byte, then a hash
+);
+
+CREATE TRIGGER prints_follow_items AFTER DELETE ON items
+BEGIN
+  DELETE FROM prints WHERE item = old.item;
+END;
+
+CREATE TABLE labels (label INTEGER PRIMARY KEY, category TEXT NOT NULL UNIQUE);
