@@ -1,5 +1,6 @@
 # test-NAME.c and the layer that it tests.
 unit_tests = {
+  'media': [read_dep, mp4_dep],
   'index': store_dep,
   'words': store_dep,
 }

@@ -70,8 +70,9 @@ char *
 news_video_plan_filters (const NewsVideoPlan *plan, NewsSize size)
 {
   /* Shrinking comes first, so that the dear steps see few pixels. */
-  const char *tone_map = "zscale=pin=bt2020:min=bt2020nc:t=linear:npl=203,format=gbrpf32le,"
-                         "zscale=p=bt709,tonemap=mobius:desat=0,zscale=t=bt709:m=bt709:r=tv,";
+  const char *tone_map = "setparams=color_primaries=bt2020:colorspace=bt2020nc,"
+                         "zscale=t=linear:npl=203,format=gbrpf32le,zscale=p=bt709,"
+                         "tonemap=mobius:desat=0,zscale=t=bt709:m=bt709:r=tv,";
   return g_strdup_printf (
       "%sscale=%d:%d:out_range=tv,%sformat=yuv420p,%s,setsar=1",
       plan->is_interlaced ? "yadif," : "", plan->is_sideways ? size.height : size.width,

@@ -1,0 +1,300 @@
+"""Pictures, sound and video: renditions, tags, half files and copies."""
+
+import json
+import os
+import shlex
+import struct
+import subprocess
+
+import pytest
+
+TONE = "-f lavfi -i sine=440:d=2"
+BARS = "-f lavfi -i testsrc2=160x120:25:d=2"
+
+
+def ffmpeg(arguments, path):
+    subprocess.run(["ffmpeg", "-v", "error", "-nostdin", *shlex.split(arguments), path], check=True)
+    return path
+
+
+def probe(path, entries="stream:format"):
+    command = ["ffprobe", "-v", "error", "-of", "json", "-show_entries", entries, path]
+    return json.loads(subprocess.run(command, capture_output=True, check=True, timeout=60).stdout)
+
+
+def stream(path, kind):
+    return next(each for each in probe(path)["streams"] if each["codec_type"] == kind)
+
+
+def size(path):
+    picture = stream(path, "video")
+    return picture["width"], picture["height"]
+
+
+def duration(path):
+    return float(probe(path)["format"]["duration"])
+
+
+def decode(path, options):
+    command = ["ffmpeg", "-v", "error", "-xerror", "-i", path, *options.split(), "-"]
+    return subprocess.run(command, capture_output=True, check=True, timeout=60).stdout
+
+
+def corners(path):
+    """Which quarters of the first frame are bright, in reading order."""
+    return [level > 128 for level in decode(path, "-vf scale=2:2:flags=area -frames 1 -pix_fmt gray -f rawvideo")]
+
+
+def segment(marker, payload):
+    return bytes([0xFF, marker]) + struct.pack(">H", len(payload) + 2) + payload
+
+
+def with_segment(path, marker, payload):
+    jpeg = path.read_bytes()
+    path.write_bytes(jpeg[:2] + segment(marker, payload) + jpeg[2:])
+    return path
+
+
+@pytest.fixture
+def drop(tmp_path):
+    (tmp_path / "drop").mkdir()
+    return tmp_path / "drop"
+
+
+@pytest.fixture
+def filed(newsfs, mount):
+    """Files one path and returns its folder under item/."""
+
+    def file(path):
+        newsfs.run("add", path)
+        return mount / "item" / next(item["id"] for item in newsfs.search() if item["ref"] == path.name)
+
+    return file
+
+
+def groups(newsfs, folder):
+    """Files a folder and returns each item's names, with those of its copies."""
+    newsfs.run("add", folder)
+    return sorted(sorted([item["ref"], *(copy["ref"] for copy in item["copies"])]) for item in newsfs.search())
+
+
+# Pictures.
+
+MARKED = "-f lavfi -i color=black:800x600,drawbox=0:0:400:300:white:fill"
+
+
+@pytest.mark.parametrize("kind", ["jpg", "png", "webp", "heic", "avif", "tif", "gif"])
+def test_every_picture_format_becomes_jpeg(drop, filed, kind):
+    source = ffmpeg(f"{MARKED} -frames 1", drop / "source.png")
+    subprocess.run(["vips", "copy", source, drop / f"a.{kind}{'[effort=0]' * (kind == 'avif')}"], check=True)
+    item = filed(drop / f"a.{kind}")
+    assert stream(item / "full.jpg", "video")["codec_name"] == "mjpeg"
+    assert (size(item / "full.jpg"), size(item / "thumbnail.jpg")) == ((800, 600), (400, 300))
+    assert corners(item / "full.jpg") == [True, False, False, False]
+
+
+def test_a_turned_photo_is_upright_and_a_small_one_is_not_enlarged(drop, filed):
+    turned_right = b"Exif\0\0MM\0*" + struct.pack(">IHHHIHHI", 8, 1, 0x112, 3, 1, 6, 0, 0)
+    item = filed(with_segment(ffmpeg(f"{MARKED} -s 80x60 -frames 1", drop / "a.jpg"), 0xE1, turned_right))
+    assert size(item / "full.jpg") == size(item / "thumbnail.jpg") == (60, 80)
+    assert corners(item / "thumbnail.jpg") == [False, True, False, False]
+
+
+def test_transparency_is_white(drop, filed):
+    item = filed(ffmpeg("-f lavfi -i color=black@0:64x64,format=rgba -frames 1", drop / "a.png"))
+    assert corners(item / "full.jpg") == [True] * 4
+
+
+def test_iptc_in_gbk(newsfs, drop):
+    fields = {105: "重庆发生地震", 120: "救援人员抵达现场。", 90: "重庆", 101: "中国", 55: "20240302", 110: "示例图片社"}
+    iim = b"".join(struct.pack(">BBBH", 0x1C, 2, tag, len(text.encode("gbk"))) + text.encode("gbk")
+                   for tag, text in fields.items())
+    block = b"Photoshop 3.0\x008BIM\x04\x04\0\0" + struct.pack(">I", len(iim)) + iim + b"\0" * (len(iim) % 2)
+    path = with_segment(ffmpeg(f"{BARS} -frames 1", drop / "a.jpg"), 0xED, block)
+    [item] = newsfs.json("inspect", "--json", path)
+    assert (item["title"], item["body"], item["source"]) == (fields[105], fields[120], fields[110])
+    assert (item["date"], item["places"]) == ("2024-03-02", [["China", "Chongqing"]])
+
+
+def test_xmp_and_the_caption_day_over_a_utc_stamp(newsfs, drop):
+    xmp = b"""http://ns.adobe.com/xap/1.0/\0<x:xmpmeta xmlns:x="adobe:ns:meta/">
+      <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><rdf:Description
+        xmlns:photoshop="http://ns.adobe.com/photoshop/1.0/" xmlns:dc="http://purl.org/dc/elements/1.1/"
+        xmlns:Iptc4xmpExt="http://iptc.org/std/Iptc4xmpExt/2008-02-29/"
+        photoshop:Headline="Bridge opens" photoshop:DateCreated="2024-03-03T02:00:00Z">
+        <dc:description><rdf:Alt><rdf:li xml:lang="x-default">Crowds cross on March 2, 2024.</rdf:li></rdf:Alt>
+        </dc:description>
+        <Iptc4xmpExt:PersonInImage><rdf:Bag><rdf:li>Anna Keller</rdf:li></rdf:Bag></Iptc4xmpExt:PersonInImage>
+      </rdf:Description></rdf:RDF></x:xmpmeta>"""
+    [item] = newsfs.json("inspect", "--json", with_segment(ffmpeg(f"{BARS} -frames 1", drop / "a.jpg"), 0xE1, xmp))
+    assert (item["title"], item["body"]) == ("Bridge opens", "Crowds cross on March 2, 2024.")
+    assert (item["date"], item["people"]) == ("2024-03-02", ["Anna Keller"])
+
+
+def test_too_many_pixels_are_refused_by_the_header(newsfs, drop):
+    jpeg = ffmpeg(f"{BARS} -frames 1", drop / "a.jpg").read_bytes()
+    at = jpeg.index(b"\xff\xc0") + 5
+    (drop / "a.jpg").write_bytes(jpeg[:at] + struct.pack(">HH", 30000, 30000) + jpeg[at + 4:])
+    assert "250 megapixels" in newsfs.run("inspect", drop / "a.jpg", status=1).stderr
+
+
+# Sound.
+
+
+@pytest.mark.parametrize("name, options, rate, channels", [
+    ("speech.wav", "-ar 16000", "16000", 1),
+    ("studio.flac", "-ar 96000 -ac 6", "48000", 2),
+    ("web.opus", "-ac 2", "48000", 2),
+])
+def test_sound_becomes_mp3(drop, filed, name, options, rate, channels):
+    item = filed(ffmpeg(f"{TONE} {options}", drop / name))
+    for part in item / "high.mp3", item / "normal.mp3":
+        sound = stream(part, "audio")
+        assert (sound["codec_name"], sound["sample_rate"], sound["channels"]) == ("mp3", rate, channels)
+        assert duration(part) == pytest.approx(2, abs=0.15)
+    is_shared = (item / "high.mp3").read_bytes() == (item / "normal.mp3").read_bytes()
+    assert is_shared == (rate == "16000")
+
+
+def test_an_mp3_with_cover_art_and_no_length_header(newsfs, drop, filed):
+    cover = ffmpeg(f"{BARS} -frames 1", drop / "cover.jpg")
+    path = ffmpeg(f"-f lavfi -i anoisesrc=d=6,adelay=3000 -i {cover} -map 0 -map 1 -c:v copy -q:a 2 -write_xing 0",
+                  drop / "a.mp3")
+    assert duration(path) != pytest.approx(9, abs=1)
+    item = filed(path)
+    assert newsfs.show(item.name)["type"] == "audio"
+    assert duration(item / "high.mp3") == pytest.approx(9, abs=0.1)
+    assert decode(item / "high.mp3", "-c copy -map 0:a -f md5") == decode(path, "-c copy -map 0:a -f md5")
+
+
+def test_id3_in_gbk(newsfs, drop):
+    text = b"\0" + "重庆新闻".encode("gbk")
+    frame = b"TIT2" + struct.pack(">IH", len(text), 0) + text
+    path = ffmpeg(f"{TONE} -id3v2_version 0", drop / "a.mp3")
+    path.write_bytes(b"ID3\3\0\0" + struct.pack(">I", len(frame)) + frame + path.read_bytes())
+    assert newsfs.json("inspect", "--json", path)[0]["title"] == "重庆新闻"
+
+
+# Video.
+
+
+@pytest.mark.parametrize("name, options, hd, normal", [
+    ("odd.mkv", "-s 161x121 -pix_fmt yuv444p -c:v ffv1 -ar 16000", (160, 120), (160, 120)),
+    ("deep.mp4", "-c:v libx265 -x265-params log-level=0 -pix_fmt yuv420p10le -ac 6", (160, 120), (160, 120)),
+    ("hdr.mkv", "-c:v ffv1 -pix_fmt yuv420p10le -color_trc smpte2084", (160, 120), (160, 120)),
+    ("wide.ts", "-vf setsar=4/3 -flags +ildct+ilme -top 1 -c:a ac3 -ac 6", (212, 120), (212, 120)),
+    ("large.avi", "-s 1280x720 -r 5", (1280, 720), (852, 480)),
+])
+def test_video_becomes_flv(drop, filed, name, options, hd, normal):
+    item = filed(ffmpeg(f"{BARS} {TONE} {options}", drop / name))
+    for part, expected in (item / "hd.flv", hd), (item / "normal.flv", normal):
+        picture = stream(part, "video")
+        assert (picture["codec_name"], picture["pix_fmt"], size(part)) == ("h264", "yuv420p", expected)
+        assert stream(part, "audio")["codec_name"] == "aac"
+        assert duration(part) == pytest.approx(2, abs=0.5)
+        assert decode(part, "-f md5")
+    assert size(item / "thumbnail.jpg")[0] == min(400, hd[0])
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+def test_a_turned_clip_is_upright(drop, filed, degrees):
+    level = ffmpeg(f"{MARKED} -s 80x60 -t 1", drop / "level.mp4")
+    turned = ffmpeg(f"-i {level} -c copy -metadata:s:v rotate={degrees}", drop / "turned.mp4")
+    item = filed(turned)
+    assert corners(item / "hd.flv") == corners(item / "thumbnail.jpg") == corners(turned) != corners(level)
+
+
+def test_streams_that_fit_are_copied(drop, filed):
+    path = ffmpeg(f"{BARS} {TONE}", drop / "a.mp4")
+    item = filed(path)
+    assert decode(item / "hd.flv", "-c copy -f streamhash") == decode(path, "-c copy -f streamhash")
+    assert (item / "hd.flv").read_bytes() == (item / "normal.flv").read_bytes()
+
+
+def test_what_an_editor_trimmed_stays_hidden(drop, filed):
+    whole = ffmpeg("-f lavfi -i testsrc2=160x120:d=4 -f lavfi -i sine=d=4", drop / "whole.mp4")
+    item = filed(ffmpeg(f"-ss 3 -i {whole} -c copy", drop / "trimmed.mp4"))
+    assert duration(item / "hd.flv") == pytest.approx(1, abs=0.2)
+
+
+def test_a_broadcast_whose_clock_starts_again(drop, filed):
+    (drop / "twice.ts").write_bytes(ffmpeg(f"{BARS} {TONE}", drop / "once.ts").read_bytes() * 2)
+    assert duration(filed(drop / "twice.ts") / "hd.flv") == pytest.approx(4, abs=0.3)
+
+
+def test_seeking_late_reads_little(drop, filed):
+    flv = filed(ffmpeg("-f lavfi -i testsrc2=160x120:10:d=120 -g 20 -preset ultrafast -qp 8", drop / "a.mp4")) / "hd.flv"
+    log = subprocess.run(["ffmpeg", "-v", "verbose", "-probesize", "32768", "-ss", "110", "-i", flv, "-frames", "1",
+                          "-f", "null", "-"], capture_output=True, text=True, check=True, timeout=60).stderr
+    assert int(log.split("Statistics: ")[-1].split()[0]) < flv.stat().st_size / 4
+
+
+@pytest.mark.parametrize("name, codec", [("a.mkv", "srt"), ("a.mp4", "mov_text")])
+def test_tags_and_embedded_subtitles(newsfs, drop, name, codec):
+    (drop / "a.srt").write_text("1\n00:00:00,500 --> 00:00:01,500\n<i>The river rose</i>\n", encoding="utf-8")
+    path = ffmpeg(f"{BARS} -i {drop / 'a.srt'} -c:s {codec} -metadata title=Flood -metadata date=2024-03-02 "
+                  "-metadata creation_time=2026-01-01T00:00:00Z", drop / name)
+    [item] = newsfs.json("inspect", "--json", path)
+    assert (item["type"], item["title"], item["date"], item["body"]) == ("video", "Flood", "2024-03-02", "The river rose")
+
+
+# Bad files.
+
+
+def test_half_files_are_incomplete(newsfs, drop):
+    kinds = {"jpg": "-frames 1", "png": "-frames 1", "webp": "-frames 1", "tiff": "-frames 1", "gif": "",
+             "mp4": "", "mov": "-movflags faststart", "mkv": "", "flv": "", "avi": "", "ts": "",
+             "mp3": "-vn", "cbr.mp3": "-vn -write_xing 0", "wav": "", "flac": "-vn", "ogg": "-vn"}
+    ffmpeg(f"{BARS} {TONE} " + " ".join(f"{options} {drop}/a.{kind}" for kind, options in kinds.items()), drop / "a.nut")
+    paths = [drop / f"a.{kind}" for kind in kinds]
+    assert len(newsfs.json("inspect", "--json", *paths)) == len(paths)
+    for path in paths:
+        os.truncate(path, path.stat().st_size * 3 // 4 | 1)
+    done = newsfs.run("inspect", "--json", *paths, status=1)
+    assert (done.stdout, done.stderr.count("cut short")) == ("", len(paths))
+
+
+@pytest.mark.parametrize("text", [
+    "#EXTM3U\n#EXT-X-TARGETDURATION:2\n#EXTINF:2,\n{}\n#EXT-X-ENDLIST\n",
+    "ffconcat version 1.0\nfile '{}'\n",
+])
+@pytest.mark.parametrize("tail", ["", "\0" * 64])
+def test_a_playlist_opens_no_other_file(newsfs, drop, text, tail):
+    (drop / "list.mp4").write_text(text.format(ffmpeg(BARS, drop / "private.ts")) + tail)
+    newsfs.run("add", drop / "list.mp4", status=1)
+    assert newsfs.search() == []
+
+
+# Copies.
+
+SPEECH = "-f lavfi -i \"aevalsrc='sin(2*PI*(200+90*mod(floor(t*3)*{},17))*t)*abs(sin(3*t))/2':d=6:s=22050\""
+
+
+def test_resized_pictures_are_copies_but_slides_and_blanks_are_not(newsfs, drop):
+    photo = ffmpeg("-f lavfi -i mandelbrot=640x480 -frames 1", drop / "photo.png")
+    ffmpeg(f"-i {photo} -s 320x240 -q:v 8", drop / "small.jpg")
+    for name, top in ("twelve", 300), ("thirteen", 310):
+        ffmpeg("-f lavfi -i color=white:1280x720,drawbox=0:0:1280:120:navy:fill,"
+               f"drawbox=200:300:4:20:black:fill,drawbox=204:{top}:10:4:black:fill -frames 1", drop / f"{name}.png")
+    for name in "blank.png", "void.jpg":
+        ffmpeg("-f lavfi -i color=white:320x240 -frames 1", drop / name)
+    assert groups(newsfs, drop) == [
+        ["blank.png"], ["photo.png", "small.jpg"], ["thirteen.png"], ["twelve.png"], ["void.jpg"]]
+
+
+def test_a_recording_encoded_again_is_a_copy_but_others_and_silence_are_not(newsfs, drop):
+    talk = ffmpeg(SPEECH.format(5), drop / "talk.wav")
+    ffmpeg(f"-i {talk} -b:a 32k -ar 16000", drop / "radio.mp3")
+    ffmpeg(f"-i {talk} {SPEECH.format(7)} -filter_complex [0]atrim=0:5[a];[1]atrim=0:1[b];[a][b]concat=2:0:1",
+           drop / "ending.wav")
+    for name in "hush.wav", "quiet.flac":
+        ffmpeg("-f lavfi -i anullsrc=d=2", drop / name)
+    assert groups(newsfs, drop) == [["ending.wav"], ["hush.wav"], ["quiet.flac"], ["radio.mp3", "talk.wav"]]
+
+
+def test_a_clip_encoded_again_is_a_copy_but_a_shared_opening_or_a_dub_is_not(newsfs, drop):
+    clip = ffmpeg(f"-f lavfi -i testsrc2=320x240:d=6 {SPEECH.format(5)} -preset ultrafast", drop / "clip.mp4")
+    ffmpeg(f"-i {clip} -s 160x120 -r 15 -q:v 4", drop / "small.avi")
+    ffmpeg(f"-i {clip} -vf hflip=enable='gt(t\\\\,4)' -c:a copy -preset ultrafast", drop / "opening.mp4")
+    ffmpeg(f"-i {clip} {SPEECH.format(7)} -map 0:v -map 1 -c:v copy", drop / "dub.mp4")
+    assert groups(newsfs, drop) == [["clip.mp4", "small.avi"], ["dub.mp4"], ["opening.mp4"]]
