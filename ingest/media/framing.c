@@ -204,20 +204,13 @@ static const struct
   const char *magic;
   gboolean (*is_cut) (const guint8 *data, gsize size);
 } framings[] = {
-  { 0, "\xff\xd8\xff", jpeg_is_cut },
-  { 0, "\x89PNG", png_is_cut },
-  { 0, "GIF8", gif_is_cut },
-  { 0, "II*", tiff_is_cut },
-  { 0, "MM", tiff_is_cut },
-  { 0, "RIFF", riff_is_cut },
-  { 0, "FORM", aiff_is_cut },
-  { 4, "ftyp", boxes_are_cut },
-  { 4, "wide", boxes_are_cut },
-  { 4, "mdat", boxes_are_cut },
-  { 4, "moov", boxes_are_cut },
-  { 0, "\x1a\x45\xdf\xa3", matroska_is_cut },
-  { 0, "OggS", ogg_is_cut },
-  { 0, "FLV", flv_is_cut },
+  { 0, "\xff\xd8\xff", jpeg_is_cut }, { 0, "\x89PNG", png_is_cut },
+  { 0, "GIF8", gif_is_cut },          { 0, "II*", tiff_is_cut },
+  { 0, "MM", tiff_is_cut },           { 0, "RIFF", riff_is_cut },
+  { 0, "FORM", aiff_is_cut },         { 4, "ftyp", boxes_are_cut },
+  { 4, "wide", boxes_are_cut },       { 4, "mdat", boxes_are_cut },
+  { 4, "moov", boxes_are_cut },       { 0, "\x1a\x45\xdf\xa3", matroska_is_cut },
+  { 0, "OggS", ogg_is_cut },          { 0, "FLV", flv_is_cut },
   { 0, "ID3", id3_is_cut },
 };
 

@@ -118,8 +118,8 @@ news_transcript_give (NewsTranscript *transcript, NewsStory *story)
   for (guint i = 0; i < transcript->cues->len; i++)
     {
       const Cue *cue = &g_array_index (transcript->cues, Cue, i);
-      g_autofree char *line
-          = news_text_tidy_line (new_lines (cue->text, i > 0 ? cue[-1].text : NULL));
+      g_autofree char *line =
+          news_text_tidy_line (new_lines (cue->text, i > 0 ? cue[-1].text : NULL));
       if (line == NULL)
         continue;
       if (body->len > 0)

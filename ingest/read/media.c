@@ -32,9 +32,9 @@ static gboolean
 accepts_picture (const NewsInput *input)
 {
   static const char *const types[] = {
-    "image/jpeg", "image/png",  "image/apng", "image/webp",          "image/heic",
-    "image/heif", "image/avif", "image/tiff", "image/heic-sequence", "image/heif-sequence",
-    "image/gif",  NULL,
+    "image/jpeg",          "image/png",           "image/apng", "image/webp",
+    "image/heic",          "image/heif",          "image/avif", "image/tiff",
+    "image/heic-sequence", "image/heif-sequence", "image/gif",  NULL,
   };
   return g_strv_contains (types, input->mime_type);
 }
@@ -49,8 +49,8 @@ read_picture (const NewsInput *input, NewsSink *sink, GError **error)
 static gboolean
 accepts_av (const NewsInput *input)
 {
-  static const char *const types[]
-      = { "application/ogg", "application/mxf", "application/vnd.rn-realmedia", NULL };
+  static const char *const types[] = { "application/ogg", "application/mxf",
+                                       "application/vnd.rn-realmedia", NULL };
   const char *type = input->mime_type;
   if (input->head != NULL)
     return FALSE;
@@ -85,8 +85,9 @@ accepts_playlist (const NewsInput *input)
 static gboolean
 refuse_playlist (const NewsInput *input G_GNUC_UNUSED, NewsSink *sink G_GNUC_UNUSED, GError **error)
 {
-  return news_fail (error, NEWS_ERROR_UNSUPPORTED,
-                    "A playlist only names other files, which are never opened; drop those instead");
+  return news_fail (
+      error, NEWS_ERROR_UNSUPPORTED,
+      "A playlist only names other files, which are never opened; drop those instead");
 }
 
 const NewsReader news_reader_picture = { "picture", accepts_picture, read_picture };

@@ -14,7 +14,8 @@ news_media_print_pack (const NewsMediaPrint *print)
 {
   GString *out = g_string_new (NULL);
   const guint numbers[] = { PRINT_VERSION,       print->width,        print->height,
-                            print->milliseconds, print->moment_scale, print->slot_scale, print->detail_at };
+                            print->milliseconds, print->moment_scale, print->slot_scale,
+                            print->detail_at };
   for (gsize i = 0; i < G_N_ELEMENTS (numbers); i++)
     news_put_number (out, numbers[i]);
   news_put_run (out, print->picture, print->picture != NULL ? sizeof *print->picture : 0);
@@ -50,8 +51,8 @@ unpack (GBytes *bytes, NewsMediaPrint *print)
   print->detail_at = news_cursor_number (&cursor);
   print->picture = next_array (&cursor, sizeof *print->picture, 1, &one);
   print->detail = next_array (&cursor, NEWS_PRINT_DETAIL_CELLS, 1, &one);
-  print->moments
-      = next_array (&cursor, sizeof *print->moments, NEWS_PRINT_MOMENTS_MAX, &print->n_moments);
+  print->moments =
+      next_array (&cursor, sizeof *print->moments, NEWS_PRINT_MOMENTS_MAX, &print->n_moments);
   print->slots = next_array (&cursor, sizeof *print->slots, NEWS_PRINT_SLOTS_MAX, &print->n_slots);
   print->spectrum = next_array (&cursor, NEWS_PRINT_BINS, 1, &one);
   return !cursor.damaged && (print->slots == NULL) == (print->spectrum == NULL)
@@ -77,8 +78,8 @@ news_print_is_graphic (const guint8 *detail)
 {
   int plain = 0;
   for (int i = NEWS_PRINT_DETAIL_SIDE + 1; i < NEWS_PRINT_DETAIL_CELLS; i++)
-    plain += ABS (detail[i] - detail[i - 1]) + ABS (detail[i] - detail[i - NEWS_PRINT_DETAIL_SIDE])
-             <= 1;
+    plain +=
+        ABS (detail[i] - detail[i - 1]) + ABS (detail[i] - detail[i - NEWS_PRINT_DETAIL_SIDE]) <= 1;
   return plain > NEWS_PRINT_DETAIL_CELLS * 2 / 5;
 }
 
@@ -362,10 +363,12 @@ news_media_print_same (GBytes *one, GBytes *other)
 {
   NewsMediaPrint a, b;
   if (!unpack (one, &a) || !unpack (other, &b) || (a.picture == NULL) != (b.picture == NULL)
-      || (a.moments == NULL) != (b.moments == NULL) || !same_shape (&a, &b) || !same_detail (&a, &b))
+      || (a.moments == NULL) != (b.moments == NULL) || !same_shape (&a, &b)
+      || !same_detail (&a, &b))
     return FALSE;
   if (a.picture != NULL)
-    return is_visible (&a) && is_visible (&b) && same_picture (a.picture, b.picture, coarseness (&a, &b, NEWS_PRINT_LUMA_SIDE));
+    return is_visible (&a) && is_visible (&b)
+           && same_picture (a.picture, b.picture, coarseness (&a, &b, NEWS_PRINT_LUMA_SIDE));
 
   guint shorter = MIN (a.milliseconds, b.milliseconds);
   if (MAX (a.milliseconds, b.milliseconds) - shorter > length_slack (shorter)
@@ -421,11 +424,12 @@ sketch_sound (const NewsMediaPrint *print, double *sketch)
 
   for (guint i = 0; i < print->n_slots; i++)
     {
-      double loudness = 10 * log10 (total_power (print->slots[i].bands, NEWS_PRINT_BANDS) / whole + 0.1);
+      double loudness =
+          10 * log10 (total_power (print->slots[i].bands, NEWS_PRINT_BANDS) / whole + 0.1);
       /* Fast waves in a short sound would turn on the few slots by which copies are shifted. */
       for (int k = 1; k <= WAVES; k++)
-        sketch[PARTS + k] += 4 * loudness * cos (G_PI * k * (i + 0.5) / print->n_slots)
-                             / (print->n_slots + 30 * k);
+        sketch[PARTS + k] +=
+            4 * loudness * cos (G_PI * k * (i + 0.5) / print->n_slots) / (print->n_slots + 30 * k);
     }
   sketch[0] = 2; /* gives featureless noise a steady key */
 }

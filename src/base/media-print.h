@@ -29,7 +29,8 @@ typedef struct
   guint8 chroma[2][NEWS_PRINT_CHROMA_SIDE * NEWS_PRINT_CHROMA_SIDE];
 } NewsPrintPicture;
 
-/* Slides, charts and pages can differ in one figure, so their brightness is kept on this grid too. */
+/* Slides, charts and pages can differ in one figure, so their brightness is kept on this grid too.
+ */
 #define NEWS_PRINT_DETAIL_SIDE 256
 #define NEWS_PRINT_DETAIL_CELLS (NEWS_PRINT_DETAIL_SIDE * NEWS_PRINT_DETAIL_SIDE)
 

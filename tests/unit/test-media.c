@@ -35,9 +35,10 @@ test_subtitles (void)
                             "<v Anna>Rivers <00:01.700>rose 2 &lt; 3 &amp; fell\n\nNOTE unsure\n\n"
                             "01:02:03.040 --> 01:02:04.000\nRivers rose 2 &lt; 3 &amp; fell\n"
                             "重庆 12\n");
-  assert_two_cues ("a.ass", "[Script Info]\nTitle: x\n\n[Events]\n"
-                            "Dialogue: 0,0:00:01.50,0:00:02.00,D,,0,0,0,,Rivers rose\\N2 < 3 & fell\n"
-                            "Dialogue: 0,1:02:03.04,1:02:04.00,D,,0,0,0,,{\\b1}重庆 12\n");
+  assert_two_cues ("a.ass",
+                   "[Script Info]\nTitle: x\n\n[Events]\n"
+                   "Dialogue: 0,0:00:01.50,0:00:02.00,D,,0,0,0,,Rivers rose\\N2 < 3 & fell\n"
+                   "Dialogue: 0,1:02:03.04,1:02:04.00,D,,0,0,0,,{\\b1}重庆 12\n");
 
   g_autoptr (Collected) empty = collect_text ("a.vtt", "WEBVTT\n\n");
   g_assert_error (empty->error, NEWS_ERROR, NEWS_ERROR_INVALID);
@@ -49,9 +50,14 @@ static void
 test_tag_text (void)
 {
   static const char *const cases[][2] = {
-    { "\xd6\xd8\xc7\xec", "重庆" }, { "ÖØÇì", "重庆" },   { "重庆", "重庆" },
-    { "Größe", "Größe" },           { "CafÃ©", "Café" }, { "Caf\xe9", "Café" },
-    { " \n", NULL },                { "½»»", "½»»" },
+    { "\xd6\xd8\xc7\xec", "重庆" },
+    { "ÖØÇì", "重庆" },
+    { "重庆", "重庆" },
+    { "Größe", "Größe" },
+    { "CafÃ©", "Café" },
+    { "Caf\xe9", "Café" },
+    { " \n", NULL },
+    { "½»»", "½»»" },
   };
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
@@ -64,9 +70,10 @@ test_tag_text (void)
 static void
 test_framing_of_noise (void)
 {
-  static const char *const starts[] = { "\xff\xd8\xff", "\x89PNG", "GIF8", "II*", "RIFF",
-                                        "OggS",         "FLV",     "ID3",  "    ftyp",
-                                        "\x1a\x45\xdf\xa3" };
+  static const char *const starts[] = {
+    "\xff\xd8\xff", "\x89PNG", "GIF8", "II*",      "RIFF",
+    "OggS",         "FLV",     "ID3",  "    ftyp", "\x1a\x45\xdf\xa3"
+  };
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
   for (int round = 0; round < 20000; round++)
     {

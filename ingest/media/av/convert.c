@@ -53,10 +53,10 @@ choose_stream (const Conversion *self, enum AVMediaType type)
       AVStream *stream = self->source->format->streams[i];
       const AVCodecParameters *codec = stream->codecpar;
       gint64 packets = track_of (self, stream)->packets;
-      gboolean is_cover = (stream->disposition & AV_DISPOSITION_ATTACHED_PIC)
-                          || (packets == 1
-                              && (codec->codec_id == AV_CODEC_ID_MJPEG
-                                  || codec->codec_id == AV_CODEC_ID_PNG));
+      gboolean is_cover =
+          (stream->disposition & AV_DISPOSITION_ATTACHED_PIC)
+          || (packets == 1
+              && (codec->codec_id == AV_CODEC_ID_MJPEG || codec->codec_id == AV_CODEC_ID_PNG));
       gint64 merit = (gint64) (avcodec_find_decoder (codec->codec_id) != NULL) << 41
                      | (gint64) (stream->disposition & AV_DISPOSITION_DEFAULT) << 40
                      | (gint64) codec->width * codec->height;
@@ -107,8 +107,8 @@ describe (Conversion *self, GError **error)
       story->width = self->plan.hd.width;
       story->height = self->plan.hd.height;
     }
-  story->duration
-      = MAX (self->plan.length, sound != NULL ? news_track_length (track_of (self, sound)) : 0);
+  story->duration =
+      MAX (self->plan.length, sound != NULL ? news_track_length (track_of (self, sound)) : 0);
   if (story->duration > MOST_HOURS * 3600)
     return news_fail (error, NEWS_ERROR_LIMIT, "It lasts %.0f hours; the limit is %d hours",
                       story->duration / 3600, MOST_HOURS);
@@ -121,9 +121,9 @@ open_outputs (Conversion *self, GError **error)
 {
   gboolean is_clip = self->video_stream != NULL;
   const char *names[] = { is_clip ? "hd.flv" : "high.mp3", is_clip ? "normal.flv" : "normal.mp3" };
-  gboolean is_small
-      = is_clip ? self->plan.is_small
-                : news_sound_is_small (self->sound_stream, track_of (self, self->sound_stream));
+  gboolean is_small =
+      is_clip ? self->plan.is_small
+              : news_sound_is_small (self->sound_stream, track_of (self, self->sound_stream));
   const char *path = NULL;
   for (int i = 0; i < (is_small ? 1 : 2); i++)
     if ((path = news_media_new_part (self->job, self->story, names[i], error)) == NULL
@@ -142,7 +142,8 @@ start (Conversion *self)
   NewsOutput **outputs = self->outputs;
   int status = 0;
   if (self->video_stream != NULL)
-    status = news_video_open (self->video_stream, &self->plan, outputs[0], outputs[1], &self->video);
+    status =
+        news_video_open (self->video_stream, &self->plan, outputs[0], outputs[1], &self->video);
   if (self->sound_stream != NULL && status >= 0)
     status = news_sound_open (self->sound_stream, self->video != NULL, outputs[0], outputs[1],
                               &self->sound);

@@ -64,8 +64,8 @@ run (NewsFrameFilter *filter, AVFrame *frame)
   int status = av_buffersrc_add_frame_flags (filter->entrance, frame, AV_BUFFERSRC_FLAG_KEEP_REF);
   while (status >= 0 && (status = av_buffersink_get_frame (filter->exit, out)) >= 0)
     {
-      out->pts = av_rescale_q (out->pts, av_buffersink_get_time_base (filter->exit),
-                               NEWS_MILLISECONDS);
+      out->pts =
+          av_rescale_q (out->pts, av_buffersink_get_time_base (filter->exit), NEWS_MILLISECONDS);
       status = filter->take (out, filter->data);
       av_frame_unref (out);
     }

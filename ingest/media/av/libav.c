@@ -10,10 +10,9 @@ news_av_check (int status, const char *what, GError **error)
   errno = AVUNERROR (status);
   if (errno == ENOSPC || errno == EDQUOT || errno == EROFS || errno == EFBIG)
     return news_fail_errno (error, "%s", what);
-  return news_fail (error,
-                    status == AVERROR_DECODER_NOT_FOUND ? NEWS_ERROR_UNSUPPORTED
-                                                        : NEWS_ERROR_INVALID,
-                    "%s: %s", what, av_err2str (status));
+  return news_fail (
+      error, status == AVERROR_DECODER_NOT_FOUND ? NEWS_ERROR_UNSUPPORTED : NEWS_ERROR_INVALID,
+      "%s: %s", what, av_err2str (status));
 }
 
 int

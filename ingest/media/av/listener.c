@@ -32,8 +32,8 @@ join_slots (NewsListener *listener)
   float (*power)[NEWS_PRINT_BANDS] = listener->slot_power;
   for (int i = 0; i < NEWS_PRINT_SLOTS_MAX; i++)
     for (int band = 0; band < NEWS_PRINT_BANDS; band++)
-      power[i][band]
-          = i < NEWS_PRINT_SLOTS_MAX / 2 ? power[2 * i][band] + power[2 * i + 1][band] : 0;
+      power[i][band] =
+          i < NEWS_PRINT_SLOTS_MAX / 2 ? power[2 * i][band] + power[2 * i + 1][band] : 0;
   listener->scale++;
 }
 
@@ -45,7 +45,7 @@ take_hop (AVFrame *frame, gpointer data)
   memcpy (listener->samples, listener->samples + HOP, HOP * sizeof (float));
   memcpy (listener->samples + HOP, frame->data[0], HOP * sizeof (float));
 
-  _Alignas (64) AVComplexFloat wave[WINDOW], bins[WINDOW];
+  _Alignas(64) AVComplexFloat wave[WINDOW], bins[WINDOW];
   for (int i = 0; i < WINDOW; i++)
     wave[i] = (AVComplexFloat){ listener->samples[i] * listener->taper[i], 0 };
   listener->run_transform (listener->transform, bins, wave, sizeof *wave);
@@ -102,8 +102,8 @@ news_listener_describe (NewsListener *listener, NewsMediaPrint *print)
   print->spectrum = listener->spectrum;
   for (guint i = 0; i < print->n_slots; i++)
     for (int band = 0; band < NEWS_PRINT_BANDS; band++)
-      listener->slots[i].bands[band]
-          = news_print_level (listener->slot_power[i][band] / (1 << listener->scale));
+      listener->slots[i].bands[band] =
+          news_print_level (listener->slot_power[i][band] / (1 << listener->scale));
   for (int i = 0; i < NEWS_PRINT_BINS; i++)
     listener->spectrum[i] = news_print_level (listener->bin_power[i] / MAX (1, listener->hops));
 }

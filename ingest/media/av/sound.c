@@ -98,8 +98,8 @@ open_encoder (NewsSound *sound, Version *version, int bits)
     av_opt_set (encoder->priv_data, "aac_coder", "fast", 0);
   int status = avcodec_open2 (encoder, codec, NULL);
   if (status >= 0 && sound->resampler == NULL)
-    sound->resampler
-        = news_resampler_new (sound->rate, channels, encoder->frame_size, encode_frame, sound);
+    sound->resampler =
+        news_resampler_new (sound->rate, channels, encoder->frame_size, encode_frame, sound);
   return status;
 }
 
@@ -184,8 +184,8 @@ news_sound_push (NewsSound *sound, const AVPacket *packet)
   if (packet != NULL)
     {
       /* What an edit list hides stays hidden, but for the frame that primes the decoder. */
-      gboolean is_hidden
-          = (packet->flags & AV_PKT_FLAG_DISCARD) && packet->pts + packet->duration != 0;
+      gboolean is_hidden =
+          (packet->flags & AV_PKT_FLAG_DISCARD) && packet->pts + packet->duration != 0;
       return sound->versions[0].encoder != NULL || is_hidden
                  ? 0
                  : write_packet ((AVPacket *) packet, &sound->versions[0]);

@@ -51,8 +51,8 @@ news_source_open (NewsReadFunc read, gpointer data, guint64 size, gboolean analy
   source->data = data;
   source->size = size;
   source->clocks = g_array_new (FALSE, FALSE, sizeof (gint64));
-  source->io
-      = avio_alloc_context (av_malloc (BUFFER_SIZE), BUFFER_SIZE, 0, source, read_next, NULL, seek);
+  source->io =
+      avio_alloc_context (av_malloc (BUFFER_SIZE), BUFFER_SIZE, 0, source, read_next, NULL, seek);
 
   const AVInputFormat *container = NULL;
   if (av_probe_input_buffer2 (source->io, &container, "", NULL, 0, 0) < 0

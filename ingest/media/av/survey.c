@@ -50,8 +50,8 @@ note_packet (NewsTrack *track, const AVStream *stream, const AVPacket *packet)
 {
   track->bytes += packet->size;
   track->lacks_times |= packet->pts == AV_NOPTS_VALUE;
-  track->ends_mid_frame
-      = (gsize) packet->size < news_framing_mp3_frame (packet->data, packet->size);
+  track->ends_mid_frame =
+      (gsize) packet->size < news_framing_mp3_frame (packet->data, packet->size);
   gint64 stamp = packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts;
   if (track->packets++ == 0)
     {

@@ -46,8 +46,8 @@ creation_date (const AVDictionary *tags, const char *name, NewsDate *date)
 static void
 read_position (const AVDictionary *tags, NewsStory *story)
 {
-  g_autofree char *text
-      = first_text (tags, KEYS ("com.apple.quicktime.location.ISO6709", "location"));
+  g_autofree char *text =
+      first_text (tags, KEYS ("com.apple.quicktime.location.ISO6709", "location"));
   if (text == NULL)
     return;
   char *rest;
@@ -68,8 +68,8 @@ void
 news_av_read_tags (const AVFormatContext *format, const AVStream *stream, const char *name,
                    NewsStory *story)
 {
-  const AVDictionary *tags
-      = g_str_equal (format->iformat->name, "ogg") ? stream->metadata : format->metadata;
+  const AVDictionary *tags =
+      g_str_equal (format->iformat->name, "ogg") ? stream->metadata : format->metadata;
   story->title = first_text (tags, KEYS ("title", "com.apple.quicktime.title"));
   story->byline = first_text (tags, KEYS ("artist", "author", "com.apple.quicktime.author"));
   story->source = first_text (tags, KEYS ("publisher", "network", "organization"));

@@ -29,8 +29,8 @@ int
 news_thumbnail_encode (AVFrame *frame, NewsPacketFunc take, gpointer data)
 {
   Receiver receiver = { take, data };
-  NewsSize size
-      = news_size_fit (frame->width, frame->height, NEWS_THUMBNAIL_SIDE, NEWS_THUMBNAIL_SIDE);
+  NewsSize size =
+      news_size_fit (frame->width, frame->height, NEWS_THUMBNAIL_SIDE, NEWS_THUMBNAIL_SIDE);
   g_autoptr (NewsFrameFilter) filter = news_frame_filter_new (
       encode_jpeg, &receiver, "scale=%d:%d:out_color_matrix=bt601:out_range=pc,format=yuvj420p",
       size.width, size.height);

@@ -137,8 +137,8 @@ news_video_open (const AVStream *stream, const NewsVideoPlan *plan, NewsOutput *
   gboolean encodes = !plan->copies_hd || normal != NULL;
   if (encodes)
     {
-      g_autofree char *chain
-          = news_video_plan_filters (plan, plan->copies_hd ? plan->normal : plan->hd);
+      g_autofree char *chain =
+          news_video_plan_filters (plan, plan->copies_hd ? plan->normal : plan->hd);
       video->upright = news_frame_filter_new (take_upright, video, "%s", chain);
     }
   if (!plan->copies_hd && normal != NULL)

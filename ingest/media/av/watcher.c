@@ -42,8 +42,8 @@ take_cells (AVFrame *frame, gpointer cells)
 static NewsFrameFilter *
 new_grid_filter (int side, guint8 *cells)
 {
-  return news_frame_filter_new (take_cells, cells, "scale=%d:%d:flags=area:out_range=pc,format=gray",
-                                side, side);
+  return news_frame_filter_new (take_cells, cells,
+                                "scale=%d:%d:flags=area:out_range=pc,format=gray", side, side);
 }
 
 NewsWatcher *

@@ -115,8 +115,8 @@ make_srgb (VipsImage **image)
       && !advance (image, vips_icc_transform (*image, &next, "srgb", "embedded", TRUE, NULL),
                    &next))
     vips_error_clear ();
-  VipsInterpretation space
-      = (*image)->Bands < 3 ? VIPS_INTERPRETATION_B_W : VIPS_INTERPRETATION_sRGB;
+  VipsInterpretation space =
+      (*image)->Bands < 3 ? VIPS_INTERPRETATION_B_W : VIPS_INTERPRETATION_sRGB;
   if (!advance (image, vips_colourspace (*image, &next, space, NULL), &next))
     return FALSE;
 

@@ -48,13 +48,13 @@ static void
 mix_cells (float (*cells)[3], const float weights[3], float offset, int side, guint8 *out)
 {
   int block = SIDE / side;
-  g_autofree float *sums = g_new0 (float, side * side);
+  g_autofree float *sums = g_new0 (float, side *side);
   for (int y = 0; y < SIDE; y++)
     for (int x = 0; x < SIDE; x++)
       {
         const float *rgb = cells[y * SIDE + x];
-        sums[y / block * side + x / block]
-            += weights[0] * rgb[0] + weights[1] * rgb[1] + weights[2] * rgb[2];
+        sums[y / block * side + x / block] +=
+            weights[0] * rgb[0] + weights[1] * rgb[1] + weights[2] * rgb[2];
       }
   for (int i = 0; i < side * side; i++)
     out[i] = offset + sums[i] / (block * block) + 0.5F;
@@ -75,5 +75,8 @@ news_picture_print (const guint8 *pixels, int width, int height, int bands)
   for (int plane = 0; plane < 2; plane++)
     mix_cells (cells, chroma[plane], 128, NEWS_PRINT_CHROMA_SIDE, picture.chroma[plane]);
   return news_media_print_pack (
-      &(NewsMediaPrint){ .width = width, .height = height, .picture = &picture, .detail = news_print_is_graphic (detail) ? detail : NULL });
+      &(NewsMediaPrint){ .width = width,
+                         .height = height,
+                         .picture = &picture,
+                         .detail = news_print_is_graphic (detail) ? detail : NULL });
 }

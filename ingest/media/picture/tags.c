@@ -18,7 +18,8 @@ is_filler (const char *text)
 {
   return g_regex_match_simple (
       "^(.{0,24}(digital (still )?camera|camera pictures?)|sony dsc|samsung( csc)?|default|"
-      "untitled|unknown|picture|screenshot|binary comment|(img|dsc[nf]?|pict?|p)?[-_ ]?[0-9_]+(\\.\\w+)?|"
+      "untitled|unknown|picture|screenshot|binary comment|(img|dsc[nf]?|pict?|p)?[-_ "
+      "]?[0-9_]+(\\.\\w+)?|"
       "dcim[\\\\/].*|created with gimp|processed with .*|oplus_\\d+|[^\\pL\\pN]*)$",
       text, G_REGEX_CASELESS, 0);
 }
@@ -112,8 +113,8 @@ read_place (GExiv2Metadata *metadata, NewsStory *story)
   /* A receiver with no fix writes zeros. */
   double latitude, longitude;
   if (gexiv2_metadata_try_get_gps_latitude (metadata, &latitude, NULL)
-      && gexiv2_metadata_try_get_gps_longitude (metadata, &longitude, NULL)
-      && fabs (latitude) <= 90 && fabs (longitude) <= 180 && (latitude != 0 || longitude != 0))
+      && gexiv2_metadata_try_get_gps_longitude (metadata, &longitude, NULL) && fabs (latitude) <= 90
+      && fabs (longitude) <= 180 && (latitude != 0 || longitude != 0))
     {
       story->has_position = TRUE;
       story->latitude = latitude;
@@ -150,10 +151,10 @@ read_date (GExiv2Metadata *metadata, NewsStory *story)
     if (read_stamp (metadata, stamps[i], &date))
       {
         /* Agencies stamp in UTC, and give the local day in the caption. */
-        gboolean is_local
-            = story->body != NULL && news_date_find (story->body, strlen (story->body), NULL, &told)
-              && ABS (news_day_to_count (told.day) - news_day_to_count (date.day)) == 1
-              && date.utc_offset == 0;
+        gboolean is_local =
+            story->body != NULL && news_date_find (story->body, strlen (story->body), NULL, &told)
+            && ABS (news_day_to_count (told.day) - news_day_to_count (date.day)) == 1
+            && date.utc_offset == 0;
         story->date = is_local ? told : date;
         story->date_from = g_strdup (is_local ? "text" : "metadata");
         return;
@@ -177,14 +178,14 @@ news_picture_read_tags (GBytes *bytes, NewsStory *story)
       story->title = first_text (
           metadata, TAGS ("Xmp.photoshop.Headline", "Iptc.Application2.Headline", "Xmp.dc.title",
                           "Iptc.Application2.ObjectName", "Exif.Image.XPTitle"));
-      story->body
-          = first_text (metadata, TAGS ("Xmp.dc.description", "Iptc.Application2.Caption",
-                                        "Exif.Image.ImageDescription", "Exif.Image.XPComment"));
+      story->body =
+          first_text (metadata, TAGS ("Xmp.dc.description", "Iptc.Application2.Caption",
+                                      "Exif.Image.ImageDescription", "Exif.Image.XPComment"));
       story->byline = first_text (
           metadata, TAGS ("Xmp.dc.creator", "Iptc.Application2.Byline", "Exif.Image.Artist"));
-      story->source
-          = first_text (metadata, TAGS ("Xmp.photoshop.Credit", "Iptc.Application2.Credit",
-                                        "Xmp.photoshop.Source", "Iptc.Application2.Source"));
+      story->source =
+          first_text (metadata, TAGS ("Xmp.photoshop.Credit", "Iptc.Application2.Credit",
+                                      "Xmp.photoshop.Source", "Iptc.Application2.Source"));
       read_people (metadata, story);
       read_place (metadata, story);
       read_date (metadata, story);
