@@ -12,10 +12,10 @@
 
 /* Fills @keys so that copies share at least one, and returns their number. That is 0 for NULL, a
  * blank picture and silence, which are copies of nothing. */
-guint news_media_print_keys (GBytes *print, guint64 keys[NEWS_MEDIA_KEYS_MAX]);
+guint news_media_print_keys (GBytes *bytes, guint64 keys[NEWS_MEDIA_KEYS_MAX]);
 
 /* Whether the two show and say the same from start to end. Either may be NULL. */
-gboolean news_media_print_same (GBytes *a, GBytes *b);
+gboolean news_media_print_same (GBytes *one, GBytes *other);
 
 /* The rest is for those who make prints. */
 
@@ -51,7 +51,6 @@ typedef struct
 
 #define NEWS_PRINT_BANDS 8
 #define NEWS_PRINT_SLOTS_MAX 4096
-#define NEWS_PRINT_SLOT_MS 32
 #define NEWS_PRINT_BINS 208
 
 /* The power of each band over one stretch of sound, as a level: half decibels, 0 being -120 dB. */

@@ -42,7 +42,8 @@ def decode(path, options):
 
 def corners(path):
     """Which quarters of the first frame are bright, in reading order."""
-    return [level > 128 for level in decode(path, "-vf scale=2:2:flags=area -frames 1 -pix_fmt gray -f rawvideo")]
+    levels = decode(path, "-vf scale=2:2:flags=area -frames 1 -pix_fmt gray -f rawvideo")
+    return [level > 128 for level in levels]
 
 
 def segment(marker, payload):
@@ -75,7 +76,7 @@ def filed(newsfs, mount):
 def groups(newsfs, folder):
     """Files a folder and returns each item's names, with those of its copies."""
     newsfs.run("add", folder)
-    return sorted(sorted([item["ref"], *(copy["ref"] for copy in item["copies"])]) for item in newsfs.search())
+    return sorted(sorted(each["ref"] for each in [item, *item["copies"]]) for item in newsfs.search())
 
 
 # Pictures.
@@ -122,11 +123,12 @@ def test_xmp_and_the_caption_day_over_a_utc_stamp(newsfs, drop):
         xmlns:photoshop="http://ns.adobe.com/photoshop/1.0/" xmlns:dc="http://purl.org/dc/elements/1.1/"
         xmlns:Iptc4xmpExt="http://iptc.org/std/Iptc4xmpExt/2008-02-29/"
         photoshop:Headline="Bridge opens" photoshop:DateCreated="2024-03-03T02:00:00Z">
-        <dc:description><rdf:Alt><rdf:li xml:lang="x-default">Crowds cross on March 2, 2024.</rdf:li></rdf:Alt>
-        </dc:description>
+        <dc:description><rdf:Alt><rdf:li xml:lang="x-default">Crowds cross on March 2, 2024.</rdf:li>
+        </rdf:Alt></dc:description>
         <Iptc4xmpExt:PersonInImage><rdf:Bag><rdf:li>Anna Keller</rdf:li></rdf:Bag></Iptc4xmpExt:PersonInImage>
       </rdf:Description></rdf:RDF></x:xmpmeta>"""
-    [item] = newsfs.json("inspect", "--json", with_segment(ffmpeg(f"{BARS} -frames 1", drop / "a.jpg"), 0xE1, xmp))
+    path = with_segment(ffmpeg(f"{BARS} -frames 1", drop / "a.jpg"), 0xE1, xmp)
+    [item] = newsfs.json("inspect", "--json", path)
     assert (item["title"], item["body"]) == ("Bridge opens", "Crowds cross on March 2, 2024.")
     assert (item["date"], item["people"]) == ("2024-03-02", ["Anna Keller"])
 
@@ -158,8 +160,8 @@ def test_sound_becomes_mp3(drop, filed, name, options, rate, channels):
 
 def test_an_mp3_with_cover_art_and_no_length_header(newsfs, drop, filed):
     cover = ffmpeg(f"{BARS} -frames 1", drop / "cover.jpg")
-    path = ffmpeg(f"-f lavfi -i anoisesrc=d=6,adelay=3000 -i {cover} -map 0 -map 1 -c:v copy -q:a 2 -write_xing 0",
-                  drop / "a.mp3")
+    path = ffmpeg(f"-f lavfi -i anoisesrc=d=6,adelay=3000 -i {cover} -map 0 -map 1 -c:v copy "
+                  "-q:a 2 -write_xing 0", drop / "a.mp3")
     assert duration(path) != pytest.approx(9, abs=1)
     item = filed(path)
     assert newsfs.show(item.name)["type"] == "audio"
@@ -223,9 +225,10 @@ def test_a_broadcast_whose_clock_starts_again(drop, filed):
 
 
 def test_seeking_late_reads_little(drop, filed):
-    flv = filed(ffmpeg("-f lavfi -i testsrc2=160x120:10:d=120 -g 20 -preset ultrafast -qp 8", drop / "a.mp4")) / "hd.flv"
-    log = subprocess.run(["ffmpeg", "-v", "verbose", "-probesize", "32768", "-ss", "110", "-i", flv, "-frames", "1",
-                          "-f", "null", "-"], capture_output=True, text=True, check=True, timeout=60).stderr
+    path = ffmpeg("-f lavfi -i testsrc2=160x120:10:d=120 -g 20 -preset ultrafast -qp 8", drop / "a.mp4")
+    flv = filed(path) / "hd.flv"
+    command = [*"ffmpeg -v verbose -probesize 32768 -ss 110 -i".split(), flv, *"-frames 1 -f null -".split()]
+    log = subprocess.run(command, capture_output=True, text=True, check=True, timeout=60).stderr
     assert int(log.split("Statistics: ")[-1].split()[0]) < flv.stat().st_size / 4
 
 
@@ -235,7 +238,8 @@ def test_tags_and_embedded_subtitles(newsfs, drop, name, codec):
     path = ffmpeg(f"{BARS} -i {drop / 'a.srt'} -c:s {codec} -metadata title=Flood -metadata date=2024-03-02 "
                   "-metadata creation_time=2026-01-01T00:00:00Z", drop / name)
     [item] = newsfs.json("inspect", "--json", path)
-    assert (item["type"], item["title"], item["date"], item["body"]) == ("video", "Flood", "2024-03-02", "The river rose")
+    assert (item["type"], item["title"], item["date"]) == ("video", "Flood", "2024-03-02")
+    assert item["body"] == "The river rose"
 
 
 # Bad files.
@@ -245,7 +249,8 @@ def test_half_files_are_incomplete(newsfs, drop):
     kinds = {"jpg": "-frames 1", "png": "-frames 1", "webp": "-frames 1", "tiff": "-frames 1", "gif": "",
              "mp4": "", "mov": "-movflags faststart", "mkv": "", "flv": "", "avi": "", "ts": "",
              "mp3": "-vn", "cbr.mp3": "-vn -write_xing 0", "wav": "", "flac": "-vn", "ogg": "-vn"}
-    ffmpeg(f"{BARS} {TONE} " + " ".join(f"{options} {drop}/a.{kind}" for kind, options in kinds.items()), drop / "a.nut")
+    outputs = " ".join(f"{options} {drop}/a.{kind}" for kind, options in kinds.items())
+    ffmpeg(f"{BARS} {TONE} {outputs}", drop / "a.nut")
     paths = [drop / f"a.{kind}" for kind in kinds]
     assert len(newsfs.json("inspect", "--json", *paths)) == len(paths)
     for path in paths:
@@ -275,7 +280,8 @@ def test_resized_pictures_are_copies_but_slides_and_blanks_are_not(newsfs, drop)
     ffmpeg(f"-i {photo} -s 320x240 -q:v 8", drop / "small.jpg")
     for name, top in ("twelve", 300), ("thirteen", 310):
         ffmpeg("-f lavfi -i color=white:1280x720,drawbox=0:0:1280:120:navy:fill,"
-               f"drawbox=200:300:4:20:black:fill,drawbox=204:{top}:10:4:black:fill -frames 1", drop / f"{name}.png")
+               f"drawbox=200:300:4:20:black:fill,drawbox=204:{top}:10:4:black:fill -frames 1",
+               drop / f"{name}.png")
     for name in "blank.png", "void.jpg":
         ffmpeg("-f lavfi -i color=white:320x240 -frames 1", drop / name)
     assert groups(newsfs, drop) == [

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define RATE 8000
-#define HOP (RATE * NEWS_PRINT_SLOT_MS / 1000)
+#define HOP 256 /* 32 ms, the shortest slot */
 #define WINDOW (2 * HOP)
 #define FIRST_BIN 6 /* 94 Hz; the last is at 3.3 kHz */
 

@@ -13,7 +13,7 @@ gboolean news_sound_is_small (const AVStream *stream, const NewsTrack *track);
 /* Adds a stream to @best and to @normal, which may be NULL. They get the same AAC for a clip, and
  * two qualities of MP3 for a recording. */
 int news_sound_open (const AVStream *stream, gboolean for_clip, NewsOutput *best,
-                     NewsOutput *normal, NewsSound **sound);
+                     NewsOutput *normal, NewsSound **out);
 void news_sound_free (NewsSound *sound);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsSound, news_sound_free)
 

@@ -10,7 +10,7 @@ typedef struct NewsVideo NewsVideo;
 
 /* Adds a stream to @hd, and to @normal, which is NULL for a small clip. */
 int news_video_open (const AVStream *stream, const NewsVideoPlan *plan, NewsOutput *hd,
-                     NewsOutput *normal, NewsVideo **video);
+                     NewsOutput *normal, NewsVideo **out);
 void news_video_free (NewsVideo *video);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsVideo, news_video_free)
 

@@ -3,6 +3,8 @@
 #include "base/media-print.h"
 #include "ingest/media/picture/picture.h"
 
+#include <math.h>
+
 #define SIDE NEWS_PRINT_DETAIL_SIDE
 
 /* How much of @pixel lies in @cell, as a share of the cell, on an axis of @length pixels. */
@@ -57,7 +59,7 @@ mix_cells (float (*cells)[3], const float weights[3], float offset, int side, gu
             weights[0] * rgb[0] + weights[1] * rgb[1] + weights[2] * rgb[2];
       }
   for (int i = 0; i < side * side; i++)
-    out[i] = offset + sums[i] / (block * block) + 0.5F;
+    out[i] = lrintf (offset + sums[i] / (block * block));
 }
 
 GBytes *
