@@ -29,11 +29,13 @@ write_links (NewsDigest *digest, const NewsItem *item)
   const char *media_type = media_types[item->entry.type];
   const char *address = news_digest_web_address (item);
 
-  news_digest_markup (digest, "<link rel=\"alternate\" type=\"%s\" href=\"%s\"/>\n", media_type, url);
+  news_digest_markup (digest, "<link rel=\"alternate\" type=\"%s\" href=\"%s\"/>\n", media_type,
+                      url);
   if (item->entry.type != NEWS_TYPE_TEXT)
-    news_digest_markup (
-        digest, "<link rel=\"enclosure\" type=\"%s\" length=\"%" G_GUINT64_FORMAT "\" href=\"%s\"/>\n",
-        media_type, item->entry.size, url);
+    news_digest_markup (digest,
+                        "<link rel=\"enclosure\" type=\"%s\" length=\"%" G_GUINT64_FORMAT
+                        "\" href=\"%s\"/>\n",
+                        media_type, item->entry.size, url);
   if (address != NULL)
     news_digest_markup (digest, "<link rel=\"via\" href=\"%s\"/>\n", address);
 }

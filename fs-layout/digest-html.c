@@ -1,23 +1,23 @@
 /* digest.html: one page with no scripts, which loads nothing but the items' own parts. */
 #include "fs-layout/digest-parts.h"
 
-static const char head[]
-    = "<meta charset=\"utf-8\">\n"
-      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-      "<meta name=\"color-scheme\" content=\"light dark\">\n"
-      "<meta name=\"referrer\" content=\"no-referrer\">\n"
-      "<style>\n"
-      "body { font: 1rem/1.55 system-ui, sans-serif; max-width: 48rem; margin: 2rem auto;"
-      " padding: 0 1rem; overflow-wrap: anywhere }\n"
-      "section { border-top: 1px solid #8886; margin-top: 2rem }\n"
-      "h2 { font-size: 1.3rem; margin: 1rem 0 0 }\n"
-      "h3 { font-size: 1rem; margin: 0 }\n"
-      "article { display: flow-root; margin: 1.2rem 0 }\n"
-      "p { margin: .25rem 0; white-space: pre-line }\n"
-      ".about { font-size: .875rem; opacity: .75 }\n"
-      "img { float: right; max-width: 40%; max-height: 14rem; margin: 0 0 .5rem 1rem }\n"
-      "audio { width: 100% }\n"
-      "</style>\n";
+static const char head[] =
+    "<meta charset=\"utf-8\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+    "<meta name=\"color-scheme\" content=\"light dark\">\n"
+    "<meta name=\"referrer\" content=\"no-referrer\">\n"
+    "<style>\n"
+    "body { font: 1rem/1.55 system-ui, sans-serif; max-width: 48rem; margin: 2rem auto;"
+    " padding: 0 1rem; overflow-wrap: anywhere }\n"
+    "section { border-top: 1px solid #8886; margin-top: 2rem }\n"
+    "h2 { font-size: 1.3rem; margin: 1rem 0 0 }\n"
+    "h3 { font-size: 1rem; margin: 0 }\n"
+    "article { display: flow-root; margin: 1.2rem 0 }\n"
+    "p { margin: .25rem 0; white-space: pre-line }\n"
+    ".about { font-size: .875rem; opacity: .75 }\n"
+    "img { float: right; max-width: 40%; max-height: 14rem; margin: 0 0 .5rem 1rem }\n"
+    "audio { width: 100% }\n"
+    "</style>\n";
 
 static void
 write_media (NewsDigest *digest, const NewsItem *item, const char *url)
@@ -28,8 +28,9 @@ write_media (NewsDigest *digest, const NewsItem *item, const char *url)
     {
       g_autofree char *thumbnail = news_digest_url (digest, item, "thumbnail.jpg");
 
-      news_digest_markup (digest, "<a href=\"%s\"><img loading=\"lazy\" src=\"%s\" alt=\"%s\"></a>\n",
-                          url, thumbnail, item->story->found.title);
+      news_digest_markup (digest,
+                          "<a href=\"%s\"><img loading=\"lazy\" src=\"%s\" alt=\"%s\"></a>\n", url,
+                          thumbnail, item->story->found.title);
     }
 }
 
@@ -74,9 +75,9 @@ news_digest_write_html (NewsDigest *digest)
   news_digest_markup (digest, "<!DOCTYPE html>\n<html lang=\"%s\">\n<head>\n",
                       digest->words->language);
   g_string_append (digest->out, head);
-  news_digest_markup (digest,
-                      "<title>%s</title>\n</head>\n<body>\n<h1>%s</h1>\n<p class=\"about\">%s</p>\n",
-                      title, title, extent);
+  news_digest_markup (
+      digest, "<title>%s</title>\n</head>\n<body>\n<h1>%s</h1>\n<p class=\"about\">%s</p>\n", title,
+      title, extent);
   for (guint i = 0; i < digest->events->len; i++)
     write_event (digest, digest->events->pdata[i]);
   news_digest_markup (digest, "</body>\n</html>\n");

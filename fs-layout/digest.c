@@ -132,7 +132,8 @@ const char *
 news_digest_item_text (const NewsDigest *digest, const NewsItem *item)
 {
   const NewsStory *story = item->story;
-  const char *text = digest->options->full_text && story->body ? story->body : story->found.abstract;
+  const char *text =
+      digest->options->full_text && story->body ? story->body : story->found.abstract;
 
   return g_strcmp0 (text, story->found.title) != 0 ? text : NULL;
 }
@@ -179,8 +180,8 @@ news_digest_markup (NewsDigest *digest, const char *format, ...)
 static NewsSet *
 eligible_items (NewsStore *store, const NewsSet *items, NewsDigestKind kind, GError **error)
 {
-  g_autoptr (NewsQuery) query
-      = news_query_parse (kind == NEWS_DIGEST_PLAYLIST ? "type:audio,video" : "", NULL);
+  g_autoptr (NewsQuery) query =
+      news_query_parse (kind == NEWS_DIGEST_PLAYLIST ? "type:audio,video" : "", NULL);
 
   return news_query_items (store, query, items, error);
 }
@@ -192,8 +193,8 @@ load_items (NewsDigest *digest, NewsStore *store, const NewsSet *within, GError 
   if (eligible == NULL)
     return FALSE;
 
-  g_autoptr (GArray) newest
-      = news_items_page (store, eligible, NEWS_ORDER_NEWEST, 0, NEWS_DIGEST_LIMIT, error);
+  g_autoptr (GArray) newest =
+      news_items_page (store, eligible, NEWS_ORDER_NEWEST, 0, NEWS_DIGEST_LIMIT, error);
   digest->total = roaring_bitmap_get_cardinality (eligible);
   for (guint i = 0; newest != NULL && i < newest->len; i++)
     {
@@ -236,9 +237,11 @@ news_digest (NewsStore *store, const NewsSet *items, const NewsDigestOptions *op
              GError **error)
 {
   g_autoptr (GPtrArray) loaded = g_ptr_array_new_with_free_func ((GDestroyNotify) news_item_free);
-  g_autoptr (GPtrArray) events = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+  g_autoptr (GPtrArray) events =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
   const char *language = news_settings_text (news_store_settings (store), "language");
-  NewsDigest digest = { options, g_str_equal (language, "zh") ? &chinese : &english, loaded, events };
+  NewsDigest digest = { options, g_str_equal (language, "zh") ? &chinese : &english, loaded,
+                        events };
 
   news_store_begin_reading (store);
   gboolean succeeded = load_items (&digest, store, items, error);

@@ -45,8 +45,8 @@ normalised (const UNormalizer2 *form, Text text)
 {
   Text result;
 
-  result.length
-      = unorm2_normalize (form, text.units, text.length, result.units, MAX_UNITS, &status);
+  result.length =
+      unorm2_normalize (form, text.units, text.length, result.units, MAX_UNITS, &status);
   return result;
 }
 
@@ -229,8 +229,8 @@ main (int argc, char **argv)
       return 1;
     }
 
-  to_ascii = utrans_openU (u"Latin-ASCII", -1, UTRANS_FORWARD, NULL, 0, NULL, &status);
-  to_simplified = utrans_openU (u"Hant-Hans", -1, UTRANS_FORWARD, NULL, 0, NULL, &status);
+  to_ascii = utrans_openU (u "Latin-ASCII", -1, UTRANS_FORWARD, NULL, 0, NULL, &status);
+  to_simplified = utrans_openU (u "Hant-Hans", -1, UTRANS_FORWARD, NULL, 0, NULL, &status);
   write_tables (out);
   utrans_close (to_ascii);
   utrans_close (to_simplified);

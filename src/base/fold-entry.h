@@ -1,4 +1,5 @@
-/* The tables that scripts/build/fold-table.c writes: one entry for each character, in shared blocks.
+/* The tables that scripts/build/fold-table.c writes: one entry for each character, in shared
+ * blocks.
  *
  * An entry's low bits are the character XOR its folded form, or, with NEWS_FOLD_EXPANDS, the place
  * of a UTF-8 string in news_fold_expansions. The string at 0 is empty. */

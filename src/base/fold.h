@@ -4,7 +4,8 @@
 
 #include <glib.h>
 
-/* Returns: (transfer full): @text, which is valid UTF-8, folded, with its punctuation and spaces kept. */
+/* Returns: (transfer full): @text, which is valid UTF-8, folded, with its punctuation and spaces
+ * kept. */
 char *news_fold (const char *text);
 
 /* One character folded, for scanners that must keep their place in the original text.

@@ -9,14 +9,14 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static const char description[]
-    = "Find items. With no query it lists every item.\n\n"
-      "Words must all match. Also: \"a phrase\", a OR b, -word, ( ), word*, and the keys\n"
-      "  date:2024-03  date:2024-01..2024-03  date:7d  event-date:2024  stars:4..\n"
-      "  place:China  person:\"Li Wei\"  source:Reuters  category:sports  lang:zh\n"
-      "  type:image  title:word  abstract:word  event:word  connector:3fa91c02\n"
-      "  时间: 地点: 人物: 事件: 类型: 摘要: 标签: 连接符:\n"
-      "The shell takes quotes away, so put a query that has them inside single quotes.";
+static const char description[] =
+    "Find items. With no query it lists every item.\n\n"
+    "Words must all match. Also: \"a phrase\", a OR b, -word, ( ), word*, and the keys\n"
+    "  date:2024-03  date:2024-01..2024-03  date:7d  event-date:2024  stars:4..\n"
+    "  place:China  person:\"Li Wei\"  source:Reuters  category:sports  lang:zh\n"
+    "  type:image  title:word  abstract:word  event:word  connector:3fa91c02\n"
+    "  时间: 地点: 人物: 事件: 类型: 摘要: 标签: 连接符:\n"
+    "The shell takes quotes away, so put a query that has them inside single quotes.";
 
 enum
 {
@@ -26,10 +26,9 @@ enum
 };
 
 static const char *const modes[] = { "list", "document", "combined", NULL };
-static const char *const orders[] = { [NEWS_ORDER_RANK] = "rank",
-                                      [NEWS_ORDER_NEWEST] = "date",
-                                      [NEWS_ORDER_OLDEST] = "oldest",
-                                      NULL };
+static const char *const orders[] = {
+  [NEWS_ORDER_RANK] = "rank", [NEWS_ORDER_NEWEST] = "date", [NEWS_ORDER_OLDEST] = "oldest", NULL
+};
 
 typedef struct
 {
@@ -90,8 +89,8 @@ print_list (const Search *search, const GArray *hits, GError **error)
 {
   for (guint i = 0; i < hits->len && !ferror (stdout); i++)
     {
-      g_autoptr (NewsItem) item
-          = news_item_load (search->store, g_array_index (hits, gint64, i), error);
+      g_autoptr (NewsItem) item =
+          news_item_load (search->store, g_array_index (hits, gint64, i), error);
       if (item == NULL)
         return FALSE;
 
@@ -150,7 +149,8 @@ print_digest (Search *search, const NewsSet *items, GError **error)
   if (digest == NULL)
     return FALSE;
 
-  news_print ("%.*s", (int) g_bytes_get_size (digest), (const char *) g_bytes_get_data (digest, NULL));
+  news_print ("%.*s", (int) g_bytes_get_size (digest),
+              (const char *) g_bytes_get_data (digest, NULL));
   return TRUE;
 }
 

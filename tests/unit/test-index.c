@@ -119,7 +119,8 @@ test_model (Fixture *fixture, gconstpointer unused G_GNUC_UNUSED)
           add (fixture, item, g_test_rand_int ());
         }
       g_assert_true (news_store_commit (store, NULL));
-      unfinished_merges += news_db_number (store, "SELECT count (merging_into) > 0 FROM index_segments");
+      unfinished_merges +=
+          news_db_number (store, "SELECT count (merging_into) > 0 FROM index_segments");
       check_words (fixture, 200);
     }
   check_words (fixture, 1);

@@ -8,10 +8,14 @@ static void
 test_fold (void)
 {
   static const char *const pairs[][2] = {
-    { "Straße, ŁÓDŹ!", "strasse, lodz!" }, { "ＡＢＣ１２３", "abc123" },
-    { "Cafe\xcc\x81 café", "cafe cafe" },  { "İstanbul Ørsted", "istanbul orsted" },
-    { "臺灣重慶滙豐", "台湾重庆汇丰" },    { "O’Neil", "o'neil" },
-    { "co\xc2\xadoperate", "cooperate" },  { "Acme™ ﬁle", "acme™ file" },
+    { "Straße, ŁÓDŹ!", "strasse, lodz!" },
+    { "ＡＢＣ１２３", "abc123" },
+    { "Cafe\xcc\x81 café", "cafe cafe" },
+    { "İstanbul Ørsted", "istanbul orsted" },
+    { "臺灣重慶滙豐", "台湾重庆汇丰" },
+    { "O’Neil", "o'neil" },
+    { "co\xc2\xadoperate", "cooperate" },
+    { "Acme™ ﬁle", "acme™ file" },
     { "ガ 한국", "ガ 한국" },
   };
 
@@ -78,9 +82,9 @@ test_forms (void)
     "need needs needed",
   };
   static const char *const apart[][2] = {
-    { "news", "new" },     { "hoping", "hop" }, { "university", "universe" },
-    { "cares", "car" },    { "loses", "los" },  { "founded", "find" },
-    { "planes", "plan" },  { "his", "hi" },     { "wares", "war" },
+    { "news", "new" },           { "hoping", "hop" }, { "university", "universe" },
+    { "cares", "car" },          { "loses", "los" },  { "founded", "find" },
+    { "planes", "plan" },        { "his", "hi" },     { "wares", "war" },
     { "organization", "organ" },
   };
 
@@ -162,7 +166,7 @@ test_terms (void)
 static void
 test_punctuation_never_fails (void)
 {
-  static const char *const pieces[] = { "(", ")", "\"", "-", " ",    "*",   ":",     ",",
+  static const char *const pieces[] = { "(", ")",  "\"", "-", " ",    "*",    ":",     ",",
                                         "a", "震", "，", "“", "\xff", " OR ", " NOT ", "title:" };
 
   for (int round = 0; round < 5000; round++)

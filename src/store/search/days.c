@@ -30,7 +30,8 @@ news_range_parse (const char *text, NewsValueFunc parse_value, int *first, int *
   if (dots == NULL && !g_str_has_suffix (text, "+"))
     return parse_value (text, first, last);
 
-  g_autofree char *from = g_strndup (text, dots != NULL ? (gsize) (dots - text) : strlen (text) - 1);
+  g_autofree char *from =
+      g_strndup (text, dots != NULL ? (gsize) (dots - text) : strlen (text) - 1);
   const char *to = dots != NULL ? dots + 2 : "";
   return (*from != '\0' || *to != '\0') && (*from == '\0' || parse_value (from, first, &high))
          && (*to == '\0' || parse_value (to, &low, last)) && *first <= *last;
@@ -137,7 +138,8 @@ news_days_parse (const char *text, NewsDays *days)
         return TRUE;
       }
   *days = (NewsDays){ EARLIEST_DAY, LATEST_DAY };
-  return parse_recent (text, days) || news_range_parse (text, parse_date, &days->first, &days->last);
+  return parse_recent (text, days)
+         || news_range_parse (text, parse_date, &days->first, &days->last);
 }
 
 NewsDays

@@ -82,8 +82,8 @@ combine (NewsOutcome *outcome, const NewsSet *universe)
           continue;
         }
 
-      void (*operation) (NewsSet *, const NewsSet *)
-          = kind == NEWS_NODE_OR ? roaring_bitmap_or_inplace : roaring_bitmap_and_inplace;
+      void (*operation) (NewsSet *, const NewsSet *) =
+          kind == NEWS_NODE_OR ? roaring_bitmap_or_inplace : roaring_bitmap_and_inplace;
       operation (outcome->sure, child->sure);
       operation (outcome->possible, child->possible);
     }
@@ -141,7 +141,8 @@ news_evaluate (NewsStore *store, const NewsQuery *query, const NewsSet *within, 
 static gboolean
 story_has (const NewsStory *story, const NewsNode *node)
 {
-  return (node->kind != NEWS_NODE_ABSTRACT && news_pattern_is_in (node->pattern, story->found.title))
+  return (node->kind != NEWS_NODE_ABSTRACT
+          && news_pattern_is_in (node->pattern, story->found.title))
          || (node->kind != NEWS_NODE_TITLE
              && news_pattern_is_in (node->pattern, story->found.abstract))
          || (node->kind == NEWS_NODE_WORDS && news_pattern_is_in (node->pattern, story->body));

@@ -12,44 +12,44 @@
 
 /* Each group is a base and the forms that the rules miss. Forms that are more often another word
  * ("ground", "wound", "bit") are left out. */
-static const char irregular[]
-    = "|add added adding|analysis analyses|appendix appendices|arise arose arisen|awake awoke awoken"
-      "|bacterium bacteria|bear borne|beat beaten|become became|begin began begun|bend bent"
-      "|bite bitten|bleed bled|blow blew blown|break broke broken|breed bred|bring brought"
-      "|build built|burn burnt|bus buses|businessman businessmen|buy bought|calf calves"
-      "|catch caught|chairman chairmen|child children|choose chose chosen|come came"
-      "|congressman congressmen|creep crept|crisis crises|criterion criteria|deal dealt"
-      "|diagnosis diagnoses|die dying|dig dug|do does did done doing|draw drew drawn|dream dreamt"
-      "|drink drank drunk|drive drove driven|eat ate eaten|fall fell fallen|feed fed|feel felt"
-      "|fight fought|find found|fireman firemen|fisherman fishermen|flee fled|fly flew flown"
-      "|foot feet|forbid forbade forbidden|foresee foresaw foreseen|forget forgot forgotten"
-      "|forgive forgave forgiven|free freed|freeze froze frozen|gas gases|get got gotten"
-      "|give gave given|go goes went gone going|goose geese|grow grew grown|gunman gunmen"
-      "|half halves|hang hung|have has had|hear heard|hide hid hidden|hold held"
-      "|hypothesis hypotheses|index indices|keep kept|knife knives|know knew known|lay laid"
-      "|lead led|leaf leaves|leap leapt|learn learnt|leave left|lend lent|lie lying|life lives"
-      "|light lit|loaf loaves|lose lost|make made|man men|matrix matrices|mean meant|meet met"
-      "|mislead misled|mistake mistook mistaken|mouse mice|overcome overcame"
-      "|oversee oversaw overseen|overtake overtook overtaken|overthrow overthrew overthrown"
-      "|ox oxen|panic panicked panicking|pay paid|phenomenon phenomena|policeman policemen"
-      "|prove proven|quiz quizzes quizzed|rebuild rebuilt|repay repaid|ride rode ridden"
-      "|ring rang rung|rise rose risen|run ran|say said|see saw seen|seek sought|sell sold"
-      "|send sent|shake shook shaken|shelf shelves|shine shone|shoot shot|show shown"
-      "|shrink shrank shrunk|sing sang sung|sink sank sunk|sit sat|slay slew slain|sleep slept"
-      "|slide slid|speak spoke spoken|speed sped|spend spent|spill spilt|spin spun"
-      "|spokesman spokesmen|spokeswoman spokeswomen|spring sprang sprung|stand stood"
-      "|steal stole stolen|stick stuck|stimulus stimuli|strike struck|swear swore sworn"
-      "|sweep swept|swim swam swum|swing swung|take took taken|teach taught|tear tore torn"
-      "|tell told|thesis theses|thief thieves|think thought|throw threw thrown|tie tying"
-      "|tooth teeth|traffic trafficked trafficking|undergo undergoes underwent undergone"
-      "|understand understood|undertake undertook undertaken|uphold upheld|wake woke woken"
-      "|wear wore worn|weep wept|wife wives|win won|withdraw withdrew withdrawn|withhold withheld"
-      "|wolf wolves|woman women|write wrote written|";
+static const char irregular[] =
+    "|add added adding|analysis analyses|appendix appendices|arise arose arisen|awake awoke awoken"
+    "|bacterium bacteria|bear borne|beat beaten|become became|begin began begun|bend bent"
+    "|bite bitten|bleed bled|blow blew blown|break broke broken|breed bred|bring brought"
+    "|build built|burn burnt|bus buses|businessman businessmen|buy bought|calf calves"
+    "|catch caught|chairman chairmen|child children|choose chose chosen|come came"
+    "|congressman congressmen|creep crept|crisis crises|criterion criteria|deal dealt"
+    "|diagnosis diagnoses|die dying|dig dug|do does did done doing|draw drew drawn|dream dreamt"
+    "|drink drank drunk|drive drove driven|eat ate eaten|fall fell fallen|feed fed|feel felt"
+    "|fight fought|find found|fireman firemen|fisherman fishermen|flee fled|fly flew flown"
+    "|foot feet|forbid forbade forbidden|foresee foresaw foreseen|forget forgot forgotten"
+    "|forgive forgave forgiven|free freed|freeze froze frozen|gas gases|get got gotten"
+    "|give gave given|go goes went gone going|goose geese|grow grew grown|gunman gunmen"
+    "|half halves|hang hung|have has had|hear heard|hide hid hidden|hold held"
+    "|hypothesis hypotheses|index indices|keep kept|knife knives|know knew known|lay laid"
+    "|lead led|leaf leaves|leap leapt|learn learnt|leave left|lend lent|lie lying|life lives"
+    "|light lit|loaf loaves|lose lost|make made|man men|matrix matrices|mean meant|meet met"
+    "|mislead misled|mistake mistook mistaken|mouse mice|overcome overcame"
+    "|oversee oversaw overseen|overtake overtook overtaken|overthrow overthrew overthrown"
+    "|ox oxen|panic panicked panicking|pay paid|phenomenon phenomena|policeman policemen"
+    "|prove proven|quiz quizzes quizzed|rebuild rebuilt|repay repaid|ride rode ridden"
+    "|ring rang rung|rise rose risen|run ran|say said|see saw seen|seek sought|sell sold"
+    "|send sent|shake shook shaken|shelf shelves|shine shone|shoot shot|show shown"
+    "|shrink shrank shrunk|sing sang sung|sink sank sunk|sit sat|slay slew slain|sleep slept"
+    "|slide slid|speak spoke spoken|speed sped|spend spent|spill spilt|spin spun"
+    "|spokesman spokesmen|spokeswoman spokeswomen|spring sprang sprung|stand stood"
+    "|steal stole stolen|stick stuck|stimulus stimuli|strike struck|swear swore sworn"
+    "|sweep swept|swim swam swum|swing swung|take took taken|teach taught|tear tore torn"
+    "|tell told|thesis theses|thief thieves|think thought|throw threw thrown|tie tying"
+    "|tooth teeth|traffic trafficked trafficking|undergo undergoes underwent undergone"
+    "|understand understood|undertake undertook undertaken|uphold upheld|wake woke woken"
+    "|wear wore worn|weep wept|wife wives|win won|withdraw withdrew withdrawn|withhold withheld"
+    "|wolf wolves|woman women|write wrote written|";
 
 /* These end in "s" and are not the plural of what precedes it. */
-static const char not_plural[]
-    = "|ass|bus|cbs|des|does|gas|has|his|ios|irs|isis|its|laos|las|lens|los|mars|mrs|news|pbs|plus"
-      "|sos|this|thus|ups|was|yes|";
+static const char not_plural[] =
+    "|ass|bus|cbs|des|does|gas|has|his|ios|irs|isis|its|laos|las|lens|los|mars|mrs|news|pbs|plus"
+    "|sos|this|thus|ups|was|yes|";
 
 typedef struct
 {

@@ -246,8 +246,8 @@ news_index_verify_item (NewsStore *store, gint64 item, GBytes *terms, GError **e
   g_autoptr (GArray) segments = news_segments_load (store, batch->items);
   for (guint i = 0; i < segments->len; i++)
     {
-      g_auto (NewsSegmentReader) reader
-          = news_segment_reader (store, &g_array_index (segments, NewsSegment, i));
+      g_auto (NewsSegmentReader) reader =
+          news_segment_reader (store, &g_array_index (segments, NewsSegment, i));
 
       for (gsize at = 0; at < batch->n_postings; at++)
         if (has_posting (&reader, batch->terms[at], item))

@@ -17,7 +17,7 @@ typedef struct
     guint8 relevance;
     guint8 probe : 4;  /* the last that counted, */
     guint8 impact : 4; /* and how: a probe counts once, though several of its lists name the item */
-  } *items;
+  } * items;
   guint32 n_items;
   guint n_probes;
   double rarity; /* the sum over all lookups that will count */

@@ -81,7 +81,8 @@ add_partly_named (NewsStore *store, const NewsNode *node, GArray *tags)
       gint64 tag = news_rows_number (rows, 0);
 
       for (int column = 1; column <= 3; column++)
-        if (news_rows_text (rows, column) != NULL && is_part_of (node, news_rows_text (rows, column)))
+        if (news_rows_text (rows, column) != NULL
+            && is_part_of (node, news_rows_text (rows, column)))
           {
             g_array_append_val (scan->tags, tag);
             break;
@@ -127,8 +128,8 @@ follow_path (NewsStore *store, const NewsNode *node, GError **error)
 GArray *
 news_name_tags (NewsStore *store, const NewsNode *node, GError **error)
 {
-  g_autoptr (GArray) tags
-      = news_tags_spelled (store, node->facet, NEWS_ANY_PARENT, node->value, error);
+  g_autoptr (GArray) tags =
+      news_tags_spelled (store, node->facet, NEWS_ANY_PARENT, node->value, error);
 
   if (tags != NULL && tags->len == 0 && strchr (node->value, '/') != NULL)
     {

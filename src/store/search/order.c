@@ -100,7 +100,8 @@ walk_period (NewsWalk *walk, const NewsSet *items, gint64 period, NewsOrder orde
   guint dated = parts->len - (news_days_of_tag (parts->pdata[parts->len - 1]).first == 0);
   for (guint i = 0; i < parts->len && left > 0 && walk->wanted > 0; i++)
     {
-      const NewsTag *tag = parts->pdata[order == NEWS_ORDER_OLDEST && i < dated ? dated - 1 - i : i];
+      const NewsTag *tag =
+          parts->pdata[order == NEWS_ORDER_OLDEST && i < dated ? dated - 1 - i : i];
       g_autoptr (NewsSet) part = news_walk_tag_items (walk, tag->tag);
 
       roaring_bitmap_and_inplace (part, items);

@@ -102,10 +102,9 @@ make_leaf (Parser *parser, const Context *context, const char *start, const char
 
   if (context == NULL)
     return news_node_new_words (NEWS_NODE_WORDS, text);
-  return news_key_parse (context->key, context->name, text,
-                         parser->error == NULL && !news_key_takes_words (context->key)
-                             ? &parser->error
-                             : NULL);
+  return news_key_parse (
+      context->key, context->name, text,
+      parser->error == NULL && !news_key_takes_words (context->key) ? &parser->error : NULL);
 }
 
 /* Takes @node. A group of one is that one, and a group of none is NULL. */

@@ -82,7 +82,8 @@ fits (const NewsSlot *slot, const char *text, const NewsToken *token)
     {
       const NewsTermRange *range = &g_array_index (slot->ranges, NewsTermRange, i);
 
-      if (token->term - range->first <= range->last - range->first || token->letters == range->first)
+      if (token->term - range->first <= range->last - range->first
+          || token->letters == range->first)
         return range->exact || begins_with (text, token, slot->prefix);
     }
   return FALSE;

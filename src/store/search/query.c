@@ -54,12 +54,11 @@ news_query_page (NewsStore *store, const NewsQuery *query, const NewsSet *within
   NewsScores scores = { 0 };
 
   news_store_begin_reading (store);
-  g_autoptr (NewsOutcome) outcome
-      = news_evaluate (store, query, within, order == NEWS_ORDER_RANK ? &scores : NULL, error);
-  Page page = { { store, limit > 0 ? (guint64) skip + limit : G_MAXUINT, add_to_page },
-                outcome,
-                skip,
-                items };
+  g_autoptr (NewsOutcome) outcome =
+      news_evaluate (store, query, within, order == NEWS_ORDER_RANK ? &scores : NULL, error);
+  Page page = {
+    { store, limit > 0 ? (guint64) skip + limit : G_MAXUINT, add_to_page }, outcome, skip, items
+  };
   if (outcome != NULL && order == NEWS_ORDER_RANK)
     news_walk_by_rank (&page.walk, outcome->possible, &scores);
   else if (outcome != NULL)

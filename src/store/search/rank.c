@@ -1,6 +1,6 @@
 /* A rank is a small whole number: relevance, plus points for stars and for recency. Both of those
- * come from tags' sets, so the matches fall into a few classes with no row read. Classes are scanned
- * best first for the top ranks, and those that cannot reach them are skipped. */
+ * come from tags' sets, so the matches fall into a few classes with no row read. Classes are
+ * scanned best first for the top ranks, and those that cannot reach them are skipped. */
 #include "store/search/days.h"
 #include "store/search/order.h"
 
@@ -96,7 +96,8 @@ award_recency (NewsWalk *walk, Ranks classes)
     }
 }
 
-/* Gathers the items of each rank below @ceiling, giving up low ranks as enough high ones turn up. */
+/* Gathers the items of each rank below @ceiling, giving up low ranks as enough high ones turn up.
+ */
 typedef struct
 {
   Ranks ranks;

@@ -54,9 +54,9 @@ news_segment_create (NewsStore *store, NewsSet *items)
   roaring_bitmap_run_optimize (items);
   g_autofree char *bitmap = g_malloc (roaring_bitmap_portable_size_in_bytes (items));
   gsize size = roaring_bitmap_portable_serialize (items, bitmap);
-  segment.segment
-      = news_db_insert (store, "INSERT INTO index_segments (bytes, base, items) VALUES (0, ?1, ?2)",
-                        segment.base, news_arg_blob (bitmap, size));
+  segment.segment =
+      news_db_insert (store, "INSERT INTO index_segments (bytes, base, items) VALUES (0, ?1, ?2)",
+                      segment.base, news_arg_blob (bitmap, size));
   return segment;
 }
 
@@ -115,11 +115,11 @@ news_segment_reader_clear (NewsSegmentReader *reader)
 gboolean
 news_segment_reader_load (NewsSegmentReader *reader, NewsTerm term)
 {
-  g_autoptr (NewsRows) rows
-      = news_db_query (reader->store,
-                       "SELECT block, last_term, checksum, data FROM index_blocks"
-                       " WHERE segment = ?1 AND last_term >= ?2 ORDER BY last_term LIMIT 1",
-                       reader->segment->segment, term);
+  g_autoptr (NewsRows) rows =
+      news_db_query (reader->store,
+                     "SELECT block, last_term, checksum, data FROM index_blocks"
+                     " WHERE segment = ?1 AND last_term >= ?2 ORDER BY last_term LIMIT 1",
+                     reader->segment->segment, term);
   gsize size;
 
   if (!news_rows_next (rows))

@@ -39,7 +39,8 @@ typedef struct
   NewsSet *items;
 } NewsSegment;
 
-/* Returns: (transfer full): the NewsSegments that may hold any of @items (NULL: all), oldest first. */
+/* Returns: (transfer full): the NewsSegments that may hold any of @items (NULL: all), oldest first.
+ */
 GArray *news_segments_load (NewsStore *store, const NewsSet *items);
 
 /* Makes an empty segment for @items, which it borrows and which is not empty. */

@@ -69,7 +69,8 @@ best_hit (const GArray *hits)
       guint64 seen = 0;
 
       for (guint j = i;
-           j < hits->len && all[j].range.end <= all[i].range.start + SNIPPET_BYTES - LEAD_BYTES; j++)
+           j < hits->len && all[j].range.end <= all[i].range.start + SNIPPET_BYTES - LEAD_BYTES;
+           j++)
         seen |= (guint64) 1 << all[j].pattern % 64;
       if (__builtin_popcountll (seen) > most)
         {
@@ -108,7 +109,8 @@ ranges_in (const GArray *hits, NewsRange window, guint offset)
   for (guint i = 0; i < hits->len; i++)
     {
       NewsRange hit = g_array_index (hits, Hit, i).range;
-      NewsRange *last = ranges->len > 0 ? &g_array_index (ranges, NewsRange, ranges->len - 1) : NULL;
+      NewsRange *last =
+          ranges->len > 0 ? &g_array_index (ranges, NewsRange, ranges->len - 1) : NULL;
 
       if (hit.start < window.start || hit.end > window.end)
         continue;
@@ -178,7 +180,7 @@ cut_from_copies (NewsSnippet *snippet, const NewsQuery *query, const GPtrArray *
       const NewsStory *copy = ((const NewsVersion *) copies->pdata[i])->story;
 
       snippet->in_copy = cut_from_story (snippet, query, copy)
-                       || cut_from (snippet, query, copy->found.title, NULL, FALSE);
+                         || cut_from (snippet, query, copy->found.title, NULL, FALSE);
     }
   return snippet->in_copy;
 }
