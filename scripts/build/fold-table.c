@@ -50,6 +50,14 @@ normalised (const UNormalizer2 *form, Text text)
   return result;
 }
 
+static UTransliterator *
+open_rules (const char *name)
+{
+  UChar id[MAX_UNITS];
+
+  return utrans_openU (u_uastrcpy (id, name), -1, UTRANS_FORWARD, NULL, 0, NULL, &status);
+}
+
 static void
 transliterate (const UTransliterator *rules, Text *text)
 {
@@ -183,7 +191,8 @@ share_block (GArray *blocks, const guint32 *block)
   guint at = 0;
 
   while (at < blocks->len
-         && memcmp (&g_array_index (blocks, guint32, at), block, NEWS_FOLD_BLOCK * sizeof *block))
+         && memcmp (&g_array_index (blocks, guint32, at), block, NEWS_FOLD_BLOCK * sizeof *block)
+                != 0)
     at += NEWS_FOLD_BLOCK;
   if (at == blocks->len)
     g_array_append_vals (blocks, block, NEWS_FOLD_BLOCK);
@@ -229,8 +238,8 @@ main (int argc, char **argv)
       return 1;
     }
 
-  to_ascii = utrans_openU (u "Latin-ASCII", -1, UTRANS_FORWARD, NULL, 0, NULL, &status);
-  to_simplified = utrans_openU (u "Hant-Hans", -1, UTRANS_FORWARD, NULL, 0, NULL, &status);
+  to_ascii = open_rules ("Latin-ASCII");
+  to_simplified = open_rules ("Hant-Hans");
   write_tables (out);
   utrans_close (to_ascii);
   utrans_close (to_simplified);

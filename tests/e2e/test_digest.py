@@ -13,13 +13,28 @@ from driver import Newsfs
 ATOM = "{http://www.w3.org/2005/Atom}"
 HOSTILE = '<script>alert("x")</script> & more'
 ROWS = [
-    dict(id="late", title="Bridge reopens", body="Traffic crosses again.", abstract="Cars are back.",
-         date="2024-03-09", source="Post", event="Bridge closure", url="https://example.org/a?b=1&c=2"),
-    dict(id="early", title="Bridge shuts", body="Cracks were found in a pier.", abstract="A pier has cracks.",
-         date="2024-03-01", source="Daily", event="Bridge closure"),
+    dict(
+        id="late",
+        title="Bridge reopens",
+        body="Traffic crosses again.",
+        abstract="Cars are back.",
+        date="2024-03-09",
+        source="Post",
+        event="Bridge closure",
+        url="https://example.org/a?b=1&c=2",
+    ),
+    dict(
+        id="early",
+        title="Bridge shuts",
+        body="Cracks were found in a pier.",
+        abstract="A pier has cracks.",
+        date="2024-03-01",
+        source="Daily",
+        event="Bridge closure",
+    ),
     dict(id="between", title="重庆举行马拉松", body="三万名选手参加比赛。", date="2024-03-05", source="新华社"),
-    dict(id="odd", title="A < b & \"c\" \uffff", body="Nothing else is known.", url="javascript:alert(1)"),
-]  # fmt: skip
+    dict(id="odd", title='A < b & "c" \uffff', body="Nothing else is known.", url="javascript:alert(1)"),
+]
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +95,11 @@ def test_users_text_stays_text_in_the_page(archive):
 def test_a_large_digest_says_what_it_leaves_out(newsfs):
     newsfs.add_rows(
         *(
-            dict(title=f"Notice {n}", body=" ".join(f"w{n}x{i}" for i in range(9)), date=f"{2000 + (n > 2)}-01-01")
+            dict(
+                title=f"Notice {n}",
+                body=" ".join(f"w{n}x{i}" for i in range(9)),
+                date=f"{2000 + (n > 2)}-01-01",
+            )
             for n in range(1003)
         )
     )
@@ -98,8 +117,17 @@ def test_links_work_from_the_directory(view):
 
 def test_playlist_plays_in_mpv(view):
     playlist = view / "playlist.m3u"
-    command = ["mpv", "--no-config", "--vo=null", "--ao=null", "--length=0.1", "--term-playing-msg=played ${path}"]
-    shown = subprocess.run([*command, playlist], capture_output=True, text=True, check=True, timeout=60).stdout
+    command = [
+        "mpv",
+        "--no-config",
+        "--vo=null",
+        "--ao=null",
+        "--length=0.1",
+        "--term-playing-msg=played ${path}",
+    ]
+    shown = subprocess.run(
+        [*command, playlist], capture_output=True, text=True, check=True, timeout=60
+    ).stdout
     assert re.findall(r"played .*\.(\w+)", shown) == ["mp3", "flv"]
 
 
@@ -121,5 +149,7 @@ def test_feed_reads_in_newsboat(view, tmp_path):
     (tmp_path / "urls").write_text(f"file://{view}/feed.xml\n")
     command = ["newsboat", "-u", tmp_path / "urls", "-c", tmp_path / "cache", "-x", "reload", "print-unread"]
     environment = {"HOME": str(tmp_path), "LC_ALL": "C.UTF-8", "PATH": "/usr/bin:/bin"}
-    shown = subprocess.run(command, env=environment, capture_output=True, text=True, check=True, timeout=60).stdout
+    shown = subprocess.run(
+        command, env=environment, capture_output=True, text=True, check=True, timeout=60
+    ).stdout
     assert shown.startswith("6 unread")

@@ -10,17 +10,48 @@ import pytest
 from driver import Newsfs
 
 ROWS = [
-    dict(id="quake", title="台湾有感", body="台湾有感，北京市发生地震iPhone预警", date="2024-03-02",
-         source="新华社", places=["China/Beijing"], people=["李伟明"], stars=5, category="society"),
+    dict(
+        id="quake",
+        title="台湾有感",
+        body="台湾有感，北京市发生地震iPhone预警",
+        date="2024-03-02",
+        source="新华社",
+        places=["China/Beijing"],
+        people=["李伟明"],
+        stars=5,
+        category="society",
+    ),
     dict(id="apart", title="两地消息", body="在北京举行的会议上，南京市代表发言。", date="2024-01-15", stars=1),
-    dict(id="flood", title="River floods Łódź", body="Heavy rain flooded the cities. The café ran out of bread.",
-         abstract="Water stands in the streets.", date="2023-12-31", source="Example Daily News", stars=2,
-         people=["Barack Obama"], places=["China/Chongqing"], event="Winter deluge"),
-    dict(id="rates", title="Bank holds rates", body="The U.S. economy grew 3.5 percent, heavy with debt despite rain.",
-         abstract="The bank waits.", date="2024-03-20", source="Example Post", stars=4, category="finance"),
-    dict(id="tennis", title="Final postponed", body="Internationalisation of tennis brings COVID-19 rules to a bank.",
-         category="sports/tennis", stars=3),
-]  # fmt: skip
+    dict(
+        id="flood",
+        title="River floods Łódź",
+        body="Heavy rain flooded the cities. The café ran out of bread.",
+        abstract="Water stands in the streets.",
+        date="2023-12-31",
+        source="Example Daily News",
+        stars=2,
+        people=["Barack Obama"],
+        places=["China/Chongqing"],
+        event="Winter deluge",
+    ),
+    dict(
+        id="rates",
+        title="Bank holds rates",
+        body="The U.S. economy grew 3.5 percent, heavy with debt despite rain.",
+        abstract="The bank waits.",
+        date="2024-03-20",
+        source="Example Post",
+        stars=4,
+        category="finance",
+    ),
+    dict(
+        id="tennis",
+        title="Final postponed",
+        body="Internationalisation of tennis brings COVID-19 rules to a bank.",
+        category="sports/tennis",
+        stars=3,
+    ),
+]
 ALL = "quake apart flood rates tennis"
 
 
@@ -35,33 +66,95 @@ def refs(newsfs, *args):
     return [item["ref"] for item in newsfs.json("search", "--json", *args)]
 
 
-# fmt: off
 QUERIES = {
-    "北京": "quake apart", "地震": "quake", "震": "quake", "臺灣": "quake", "iPhone": "quake",
-    "北京市": "quake", "北京市發生地震": "quake", "地震iphone": "quake", "感北": "", "北京，地震": "quake",
-    "ＬＯＤＺ": "flood", "cafe": "flood", "flooding city": "flood", "running": "flood", "floo": "",
-    "heavy rain": "flood rates", '"heavy rain"': "flood", "“heavy rains”": "flood", '"rain heavy"': "",
-    'rain -"heavy rain"': "rates", "-rain": "quake apart tennis", "rain NOT debt": "flood",
-    "tennis OR bread": "tennis flood", "rain debt OR tennis": "rates", "(rain debt) OR tennis": "rates tennis",
-    "-(rain OR 北京)": "tennis", "rain AND bread": "flood",
-    "econ*": "rates", "internationalis*": "tennis", "internationally*": "", '"heavy ra*"': "flood",
-    "U.S.": "rates", "3.5": "rates", "covid-19": "tennis", "bank's": "rates tennis",
-    "(rain": "flood rates", "rain)": "flood rates", '"rain': "flood rates", "rain?!": "flood rates",
-    "rain - bread": "flood", "rain OR": "flood rates", "bread: rain": "flood", "???": "", "*": ALL, "": ALL,
-    "date:2024": "quake apart rates", "date:2024-03": "quake rates", "date:2024-03-02": "quake",
-    "date:2023-12..2024-01": "flood apart", "date:2024-03-03..": "rates", "date:..2023": "flood",
-    "date:>2024-01": "quake rates", "date:undated": "tennis", "date: 2023": "flood", "时间：2024年3月": "quake rates",
-    "place:China": "quake apart flood", "地点：重庆": "flood", "地點:中國/重慶": "flood", "place:Atlantis": "",
-    'person:"Barack Obama"': "flood", "person:obama": "flood", "人物:李伟明": "quake", "人物:李伟": "",
-    "event:deluge": "flood", '事件:"bank holds"': "rates", "event-date:2023": "flood",
-    "type:text": ALL, "类型：图片": "", "type:image,text": ALL,
-    "stars:4": "rates", "stars:4..": "quake rates", "标签:2..3": "flood tennis", "-stars:..4": "quake",
-    "abstract:streets": "flood", "摘要:bank waits": "rates", "abstract:river": "", "streets": "flood",
-    "title:bank": "rates", "title:(river OR final)": "flood tennis", "标题：台湾": "quake",
-    "source:example": "flood rates", 'source:"example post"': "rates", "source:新华": "quake",
-    "category:sports": "tennis", "category:sports/tennis": "tennis", "lang:zh": "quake apart", "LANG:en rain": "flood rates",
+    "北京": "quake apart",
+    "地震": "quake",
+    "震": "quake",
+    "臺灣": "quake",
+    "iPhone": "quake",
+    "北京市": "quake",
+    "北京市發生地震": "quake",
+    "地震iphone": "quake",
+    "感北": "",
+    "北京，地震": "quake",
+    "ＬＯＤＺ": "flood",
+    "cafe": "flood",
+    "flooding city": "flood",
+    "running": "flood",
+    "floo": "",
+    "heavy rain": "flood rates",
+    '"heavy rain"': "flood",
+    "“heavy rains”": "flood",
+    '"rain heavy"': "",
+    'rain -"heavy rain"': "rates",
+    "-rain": "quake apart tennis",
+    "rain NOT debt": "flood",
+    "tennis OR bread": "tennis flood",
+    "rain debt OR tennis": "rates",
+    "(rain debt) OR tennis": "rates tennis",
+    "-(rain OR 北京)": "tennis",
+    "rain AND bread": "flood",
+    "econ*": "rates",
+    "internationalis*": "tennis",
+    "internationally*": "",
+    '"heavy ra*"': "flood",
+    "U.S.": "rates",
+    "3.5": "rates",
+    "covid-19": "tennis",
+    "bank's": "rates tennis",
+    "(rain": "flood rates",
+    "rain)": "flood rates",
+    '"rain': "flood rates",
+    "rain?!": "flood rates",
+    "rain - bread": "flood",
+    "rain OR": "flood rates",
+    "bread: rain": "flood",
+    "???": "",
+    "*": ALL,
+    "": ALL,
+    "date:2024": "quake apart rates",
+    "date:2024-03": "quake rates",
+    "date:2024-03-02": "quake",
+    "date:2023-12..2024-01": "flood apart",
+    "date:2024-03-03..": "rates",
+    "date:..2023": "flood",
+    "date:>2024-01": "quake rates",
+    "date:undated": "tennis",
+    "date: 2023": "flood",
+    "时间：2024年3月": "quake rates",
+    "place:China": "quake apart flood",
+    "地点：重庆": "flood",
+    "地點:中國/重慶": "flood",
+    "place:Atlantis": "",
+    'person:"Barack Obama"': "flood",
+    "person:obama": "flood",
+    "人物:李伟明": "quake",
+    "人物:李伟": "",
+    "event:deluge": "flood",
+    '事件:"bank holds"': "rates",
+    "event-date:2023": "flood",
+    "type:text": ALL,
+    "类型：图片": "",
+    "type:image,text": ALL,
+    "stars:4": "rates",
+    "stars:4..": "quake rates",
+    "标签:2..3": "flood tennis",
+    "-stars:..4": "quake",
+    "abstract:streets": "flood",
+    "摘要:bank waits": "rates",
+    "abstract:river": "",
+    "streets": "flood",
+    "title:bank": "rates",
+    "title:(river OR final)": "flood tennis",
+    "标题：台湾": "quake",
+    "source:example": "flood rates",
+    'source:"example post"': "rates",
+    "source:新华": "quake",
+    "category:sports": "tennis",
+    "category:sports/tennis": "tennis",
+    "lang:zh": "quake apart",
+    "LANG:en rain": "flood rates",
 }
-# fmt: on
 
 
 @pytest.mark.parametrize("query", QUERIES)
@@ -77,7 +170,15 @@ def test_connector(archive):
 
 @pytest.mark.parametrize(
     "query",
-    ["date:2024-13", "date:2023-02-30", "date:2024..2023", "stars:6", "stars:many", "type:film", "connector:xyz"]
+    [
+        "date:2024-13",
+        "date:2023-02-30",
+        "date:2024..2023",
+        "stars:6",
+        "stars:many",
+        "type:film",
+        "connector:xyz",
+    ]
     + ["时间:某天", "lang:klingon", "event-date:soon"],
 )
 def test_wrong_value_is_named(archive, query):
@@ -103,7 +204,9 @@ def filler(number, words=30):
 
 def test_ranking(newsfs):
     def row(name, title="Notice", stars=1, date="2015-06-01"):
-        return dict(id=name, title=title, stars=stars, date=date, body=f"{filler(name)} glacier", abstract="None.")
+        return dict(
+            id=name, title=title, stars=stars, date=date, body=f"{filler(name)} glacier", abstract="None."
+        )
 
     newsfs.add_rows(
         row("headline", title="Glacier"),
@@ -140,7 +243,10 @@ def test_a_page_is_the_start_of_the_whole_list(newsfs):
 def test_recent_days(newsfs):
     today = datetime.date.today()
     newsfs.add_rows(
-        *(dict(id=str(n), title="Day", body=filler(n), date=str(today - datetime.timedelta(n))) for n in (2, 20))
+        *(
+            dict(id=str(n), title="Day", body=filler(n), date=str(today - datetime.timedelta(n)))
+            for n in (2, 20)
+        )
     )
     assert refs(newsfs, "date:7d") == refs(newsfs, "时间:7天") == ["2"]
     assert sorted(refs(newsfs, "date:4w")) == ["2", "20"]
@@ -149,7 +255,9 @@ def test_recent_days(newsfs):
 def test_words_of_a_copy_find_the_item(newsfs):
     body = filler(1, 120)
     newsfs.add_rows(dict(id="first", title="Dam opens", body=body, source="Wire"))
-    items = newsfs.add_rows(dict(id="reprint", title="Dam opens", body=f"{body} Local otters approve.", source="Post"))
+    items = newsfs.add_rows(
+        dict(id="reprint", title="Dam opens", body=f"{body} Local otters approve.", source="Post")
+    )
     assert list(items) == ["first"]
     assert refs(newsfs, '"otters approve"') == refs(newsfs, "otter") == ["first"]
     assert "[in a copy]" in newsfs.run("search", "otter").stdout
@@ -172,7 +280,9 @@ def test_snippets_are_highlighted_only_on_a_terminal(archive):
 
     reader, terminal = pty.openpty()
     environment = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
-    subprocess.run(archive.command("search", "city OR 發生"), stdout=terminal, env=environment, check=True, timeout=60)
+    subprocess.run(
+        archive.command("search", "city OR 發生"), stdout=terminal, env=environment, check=True, timeout=60
+    )
     os.close(terminal)
     with open(reader, "rb", buffering=0) as stream:
         shown = stream.read(65536).decode()

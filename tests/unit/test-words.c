@@ -178,6 +178,7 @@ test_punctuation_never_fails (void)
         g_string_append (text, pieces[g_test_rand_int_range (0, G_N_ELEMENTS (pieces))]);
       g_autoptr (NewsQuery) query = news_query_parse (text->str, &error);
       g_assert_no_error (error);
+      g_assert_nonnull (query);
     }
 }
 
