@@ -185,16 +185,6 @@ news_read (const NewsInput *input, NewsSink *sink, GError **error)
   return reader->read (&typed, &finisher.sink, error);
 }
 
-const char *
-news_read_mime_type (const NewsInput *input)
-{
-  NewsSniff sniff;
-  gsize size = 0;
-  const void *data = g_bytes_get_data (input->bytes, &size);
-  gboolean told = size > 0 && news_sniff (data, size, &sniff, NULL);
-  return g_intern_string (told ? sniff.mime_type : "application/octet-stream");
-}
-
 gboolean
 news_read_prepare (GError **error)
 {

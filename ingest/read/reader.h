@@ -67,9 +67,6 @@ typedef struct
  * unless the reader did, and tidies its text. */
 gboolean news_read (const NewsInput *input, NewsSink *sink, GError **error);
 
-/* The type that news_read() would give @input. Never freed. */
-const char *news_read_mime_type (const NewsInput *input);
-
 /* Loads what readers need from disk. Called once, before the process is confined. */
 gboolean news_read_prepare (GError **error);
 

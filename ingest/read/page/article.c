@@ -12,7 +12,10 @@
 #define SENTENCE 25
 #define PARAGRAPH 90
 #define LONG_PROSE 600
-#define FAR_FROM_HEADLINE 1500
+
+/* An element counts half with this much prose, or twice this many blocks, since the headline. */
+#define FAR_PROSE 1500
+#define NEAR_BLOCKS 40
 
 typedef enum
 {
@@ -28,6 +31,7 @@ typedef struct
   guint8 *places; /* of each element */
   double *prose;  /* running sums over the blocks, one longer than they */
   double *values;
+  guint end_block; /* the article does not go past it */
   guint scope; /* the element outside which prose counts for little */
 } Finder;
 
@@ -133,6 +137,22 @@ is_teaser (const Finder *finder, const PageElement *element)
   return linked_title && paragraphs <= 1 && sum_over (finder->prose, element) < 500;
 }
 
+/* Comments that no class names begin at their heading, once the article has begun. */
+static void
+end_at_comments (Finder *finder)
+{
+  const PageDocument *document = finder->document;
+  guint headline = finder->page->headline;
+  for (guint i = headline; i < document->blocks->len && finder->end_block > i; i++)
+    {
+      const PageBlock *block = page_block (document, i);
+      if (is_heading (finder, block) && finder->places[block->owner] == PLACE_OPEN
+          && finder->prose[i] - finder->prose[headline] >= 3 * PARAGRAPH
+          && page_is_comments_heading (page_block_text (document, block)))
+        finder->end_block = i;
+    }
+}
+
 static void
 mark_teasers (Finder *finder)
 {
@@ -185,8 +205,8 @@ value_of_block (const Finder *finder, guint index)
 {
   const PageBlock *block = page_block (finder->document, index);
   double prose = finder->prose[index + 1] - finder->prose[index];
-  if (finder->places[block->owner] != PLACE_OPEN)
-    return -0.1 * MIN (block->weight, PARAGRAPH);
+  if (finder->places[block->owner] != PLACE_OPEN || index >= finder->end_block)
+ return -0.1 * MIN (block->weight, PARAGRAPH);
   if (prose > 0 && !holds_block (page_element (finder->document, finder->scope), index))
     return prose * 0.1;
   if (prose > 0)
@@ -205,8 +225,7 @@ score_element (const Finder *finder, guint index)
   guint headline = finder->page->headline;
   double score = sum_over (finder->values, element);
   if (headline != PAGE_NO_BLOCK && element->first_block > headline)
-    score /=
-        1 + (finder->prose[element->first_block] - finder->prose[headline]) / FAR_FROM_HEADLINE;
+    score /= (finder->prose[element->first_block] - finder->prose[headline]) / FAR_PROSE + (double) MAX (element->first_block - headline, NEAR_BLOCKS) / NEAR_BLOCKS;
   return score;
 }
 
@@ -310,7 +329,7 @@ take_article (const Finder *finder, const PageElement *element)
 {
   Page *page = finder->page;
   guint first = element->first_block;
-  guint end = element->end_block;
+  guint end = MIN (element->end_block, finder->end_block);
   if (holds_block (element, page->headline)
       && finder->prose[page->headline] - finder->prose[first]
              < sum_over (finder->prose, element) / 4)
@@ -363,7 +382,7 @@ page_find_article (Page *page)
   g_autofree guint8 *places = g_new0 (guint8, document->elements->len);
   g_autofree double *prose = g_new0 (double, document->blocks->len + 1);
   g_autofree double *values = g_new0 (double, document->blocks->len + 1);
-  Finder finder = { page, document, places, prose, values };
+  Finder finder = { page, document, places, prose, values, document->blocks->len };
   sum_prose (&finder);
   /* Comments can be many times the article, so their size does not clear them. */
   mark_places (&finder, PLACE_COMMENTS, 0.98);
@@ -371,6 +390,7 @@ page_find_article (Page *page)
   mark_places (&finder, PLACE_FURNITURE, 0.2);
   mark_places (&finder, PLACE_FURNITURE, 0.55);
   mark_teasers (&finder);
+  end_at_comments (&finder);
   finder.scope = find_scope (&finder);
   for (guint i = 0; i < document->blocks->len; i++)
     values[i + 1] = values[i] + value_of_block (&finder, i);

@@ -11,3 +11,6 @@ gboolean page_is_aside_phrase (const char *text, gsize length);
 
 /* "Related articles", "相关阅读": a heading after which the story does not go on. */
 gboolean page_is_closing_phrase (const char *text, gsize length);
+
+/* "Comments", "34 responses to …", "网友评论". */
+gboolean page_is_comments_heading (const char *text);
