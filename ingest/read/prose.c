@@ -105,12 +105,23 @@ find_header_in_line (const Header *header)
 
 /* Returns: past the header. */
 static const char *
-apply_header (const Header *header, NewsStory *story, NewsSettings *settings)
+apply_header (const Header *header, NewsStory *story, NewsSettings *settings, GString *kept)
 {
   const char *next = find_header_in_line (header);
   const char *end = next != NULL ? next : header->end;
   g_autofree char *value = g_strndup (header->value, end - header->value);
-  news_fields_offer (story, header->key, skip_blank (value), settings);
+  g_autoptr (GError) error = NULL;
+  /* What stood above a "Title:" line was no headline after all. */
+  if (header->field == NEWS_FIELD_TITLE && story->title != NULL && *skip_blank (value) != '\0')
+    {
+      g_autofree char *above = g_steal_pointer (&story->title);
+      g_string_append_printf (kept, "%s\n", above);
+    }
+  if (!news_fields_set (story, header->key, skip_blank (value), settings, &error))
+    {
+      news_texts_add (&story->notes, error->message);
+      g_string_append_printf (kept, "%s:%s\n", header->key, value);
+    }
   return end;
 }
 
@@ -157,7 +168,7 @@ take_headers (const char *text, NewsStory *story, NewsSettings *settings, GStrin
       *ended = header.field == NEWS_FIELD_BODY;
       if (header.field == NEWS_FIELD_NONE)
         g_string_append_len (kept, at, header.end + 1 - at);
-      const char *end = *ended ? header.value : apply_header (&header, story, settings);
+      const char *end = *ended ? header.value : apply_header (&header, story, settings, kept);
       at = skip_blank (end);
       /* After a blank line, "Source: …" may as well open the body; "正文：" cannot. */
       if (!*ended && story->title != NULL && end[0] == '\n' && end[1] == '\n' && count > 0

@@ -137,6 +137,12 @@ pass_input (NewsSink *sink, const NewsInput *input, GError **error)
   return outer->defer (outer, input, error);
 }
 
+static void
+pass_alive (NewsSink *sink)
+{
+  news_sink_alive (((Finisher *) sink)->outer);
+}
+
 static const NewsReader *
 find_reader (const NewsInput *input, GError **error)
 {
@@ -147,6 +153,11 @@ find_reader (const NewsInput *input, GError **error)
 
   if (input->format != NULL)
     news_fail (error, NEWS_ERROR_USAGE, "There is no reader for the format \"%s\"", input->format);
+  else if (g_str_equal (input->mime_type, "application/octet-stream")
+           && news_input_has_extension (input, "txt|md|json|jsonl|xml"))
+    news_fail (
+        error, NEWS_ERROR_INVALID,
+        "The file has bytes that no text has: it is damaged, or UTF-16 with no byte-order mark");
   else if (g_str_equal (input->mime_type, "application/octet-stream"))
     news_fail (error, NEWS_ERROR_UNSUPPORTED,
                "The file is not text, a document, a picture, sound or video of any known kind");
@@ -179,7 +190,7 @@ news_read (const NewsInput *input, NewsSink *sink, GError **error)
 
   /* A container's reader may call back for a part of its own; one finishing is enough. */
   NewsSink *outer = sink->add == finish_story ? ((Finisher *) sink)->outer : sink;
-  Finisher finisher = { { finish_story, pass_refusal, pass_input, sink->scratch_dir },
+  Finisher finisher = { { finish_story, pass_refusal, pass_input, sink->scratch_dir, pass_alive },
                         outer,
                         reader };
   return reader->read (&typed, &finisher.sink, error);

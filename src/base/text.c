@@ -35,6 +35,9 @@ classify (const char *at, gsize *size)
     return LINE_END;
   if (byte == ' ' || byte == '\t')
     return SPACE;
+  /* A terminal's colour code, in text that a program printed. */
+  if (byte == '\033' && at[1] == '[' && at[2 + strspn (at + 2, "0123456789;")] == 'm')
+    *size = 3 + strspn (at + 2, "0123456789;");
   if (byte < 0x80)
     return byte < ' ' || byte == 0x7f ? DROPPED : VISIBLE;
   gunichar character = g_utf8_get_char_validated (at, -1);

@@ -268,7 +268,7 @@ static gboolean
 accepts_json (const NewsInput *input)
 {
   return g_str_equal (input->mime_type, "application/json")
-         || (input->head != NULL && *input->head != '\0' && strchr ("{[/", *input->head) != NULL
+         || (input->head != NULL && *input->head != '\0' && strchr ("{[/`", *input->head) != NULL
              && news_input_has_extension (input, "json"));
 }
 

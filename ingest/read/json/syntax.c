@@ -13,9 +13,9 @@ starts_with (const char *at, const char *end, const char *text)
 static const char *
 skip_comment (const char *at, const char *end)
 {
-  const char *close = starts_with (at, end, "//")   ? "\n"
-                      : starts_with (at, end, "/*") ? "*/"
-                                                    : NULL;
+  const char *close = starts_with (at, end, "//") || starts_with (at, end, "```") ? "\n"
+                      : starts_with (at, end, "/*")                               ? "*/"
+                                                                                  : NULL;
   if (close == NULL)
     return at;
   const char *found = memmem (at + 2, end - at - 2, close, strlen (close));

@@ -10,7 +10,7 @@ typedef struct
   const char *end;
 } JsonSpan;
 
-/* Past space, commas, colons, comments and byte-order marks. */
+/* Past space, commas, colons, comments, Markdown's fences and byte-order marks. */
 const char *news_json_skip_gap (const char *at, const char *end);
 
 /* Past the value at @at, by its quotes and brackets alone. NULL if @end comes first. */

@@ -32,7 +32,7 @@ typedef struct
   double *prose;  /* running sums over the blocks, one longer than they */
   double *values;
   guint end_block; /* the article does not go past it */
-  guint scope; /* the element outside which prose counts for little */
+  guint scope;     /* the element outside which prose counts for little */
 } Finder;
 
 static gboolean
@@ -206,7 +206,7 @@ value_of_block (const Finder *finder, guint index)
   const PageBlock *block = page_block (finder->document, index);
   double prose = finder->prose[index + 1] - finder->prose[index];
   if (finder->places[block->owner] != PLACE_OPEN || index >= finder->end_block)
- return -0.1 * MIN (block->weight, PARAGRAPH);
+    return -0.1 * MIN (block->weight, PARAGRAPH);
   if (prose > 0 && !holds_block (page_element (finder->document, finder->scope), index))
     return prose * 0.1;
   if (prose > 0)
@@ -225,7 +225,8 @@ score_element (const Finder *finder, guint index)
   guint headline = finder->page->headline;
   double score = sum_over (finder->values, element);
   if (headline != PAGE_NO_BLOCK && element->first_block > headline)
-    score /= (finder->prose[element->first_block] - finder->prose[headline]) / FAR_PROSE + (double) MAX (element->first_block - headline, NEAR_BLOCKS) / NEAR_BLOCKS;
+    score /= (finder->prose[element->first_block] - finder->prose[headline]) / FAR_PROSE
+             + (double) MAX (element->first_block - headline, NEAR_BLOCKS) / NEAR_BLOCKS;
   return score;
 }
 

@@ -1,7 +1,7 @@
 /* What a reader sees between the headline and the text: when, by whom and from where. A page shows
  * many other dates, such as today's and those of teasers, so only lines near the article count. */
-#include "base/text.h"
 #include "ingest/read/page/page.h"
+#include "ingest/read/page/phrases.h"
 
 #include <string.h>
 
@@ -47,9 +47,13 @@ read_date (Page *page, guint index, NewsDate *date)
   const PageBlock *block = page_block (page->document, index);
   const char *text = page_block_text (page->document, block);
   NewsDate found = { 0 };
-  gboolean is_sentence =
-      index >= page->first_block && index < page->end_block && block->weight > 60;
-  if (date->day != 0 || block->length > MAX_LINE || index == page->headline || is_sentence)
+  gboolean in_text = index >= page->first_block && index < page->end_block;
+  gboolean is_sentence = block->weight > 50 && (in_text || page_ends_sentence (text, block->length))
+                         && !(page->roles[block->owner] & PAGE_ROLE_DATE)
+                         && memchr (text, ':', block->length) == NULL;
+  gboolean is_teaser = index >= page->end_block && block->link_weight > 20;
+  if (date->day != 0 || block->length > MAX_LINE || index == page->headline || is_sentence
+      || is_teaser)
     return;
   if (!read_time_element (page, block, &found)
       && !news_date_find (text, block->length, page->date_order, &found))

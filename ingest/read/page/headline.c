@@ -39,7 +39,8 @@ static double
 score_block (const Page *page, const GPtrArray *titles, const PageBlock *block)
 {
   const PageElement *box = page_element (page->document, block->box);
-  if (block->weight < MIN_WEIGHT || block->length > MAX_LENGTH || box->hidden)
+  if ((block->weight < MIN_WEIGHT && box->tag != GUMBO_TAG_H1) || block->length > MAX_LENGTH
+      || box->hidden)
     return 0;
   double share = share_of_titles (page, titles, block);
   double score = share >= 0.3 ? 1 + share : 0;

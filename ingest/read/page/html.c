@@ -47,11 +47,25 @@ read_document (const char *html, const PageDocument *document, NewsSettings *set
   g_free (page.stated_body);
 }
 
+/* Browsers pass over a stray NUL. In UTF-16, where the first tag has one, they are no strays. */
+static char *
+blank_out_nuls (const char *data, gsize size)
+{
+  if (memchr (data, '\0', size) == NULL || memchr (data, '\0', MIN (size, 8)) != NULL)
+    return NULL;
+  char *copy = g_memdup2 (data, size);
+  for (char *at = copy; (at = memchr (at, '\0', copy + size - at)) != NULL;)
+    *at = ' ';
+  return copy;
+}
+
 NewsStory *
 news_page_to_story (const NewsInput *input, GError **error)
 {
   gsize size = 0;
   const char *data = g_bytes_get_data (input->bytes, &size);
+  g_autofree char *spaced = blank_out_nuls (data, size);
+  data = spaced != NULL ? spaced : data;
   g_autofree char *declared = input->charset == NULL ? page_find_charset (data, size) : NULL;
   g_autofree char *html =
       news_text_decode (data, size, declared != NULL ? declared : input->charset, error);
@@ -79,7 +93,8 @@ accepts_html (const NewsInput *input)
          && strchr (input->head, '<') != NULL;
 }
 
-/* HTML need not close its tags, so only a whole document that stops inside one is visibly cut. */
+/* HTML need not close its tags, so a page with no </body> is visibly cut only if it also stops
+ * inside a line, or at the edge of a block as a copy does. */
 static gboolean
 is_cut_short (const NewsInput *input)
 {
@@ -93,9 +108,7 @@ is_cut_short (const NewsInput *input)
         && (g_ascii_strncasecmp (at, "</html", 6) == 0
             || g_ascii_strncasecmp (at, "</body", 6) == 0))
       return FALSE;
-  while (size > 1 && g_ascii_isspace (data[size - 1]))
-    size--;
-  return data[size - 1] != '>' && size == g_bytes_get_size (input->bytes);
+  return size % 4096 == 0 || (data[size - 1] != '>' && data[size - 1] != '\n');
 }
 
 static gboolean

@@ -94,8 +94,10 @@ page_is_closing_phrase (const char *text, gsize length)
 gboolean
 page_is_comments_heading (const char *text)
 {
-  static const char *const alone[] = { "comments\n", "comments (", "reader comments", "网友评论", "全部评论", "热门评论", "最新评论" };
-  static const char *const counted[] = { "comment", "responses to", "thoughts on “", "replies to", "条评论" };
+  static const char *const alone[] = { "comments\n", "comments (", "reader comments", "网友评论",
+                                       "全部评论",   "热门评论",   "最新评论" };
+  static const char *const counted[] = { "comment", "responses to", "thoughts on “", "replies to",
+                                         "条评论" };
   gsize digits = strspn (text, "0123456789");
   return digits > 0 ? opens_with (text + digits, counted, G_N_ELEMENTS (counted))
                     : opens_with (text, alone, G_N_ELEMENTS (alone));
