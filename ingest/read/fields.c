@@ -139,8 +139,9 @@ set_stars (NewsStory *story, const char *value, GError **error)
   char *end = NULL;
   double stars = g_ascii_strtod (value, &end);
   if (end == value)
-    for (const char *at = value; g_str_has_prefix (at, "★") || *at == '*'; stars++)
-      at = g_utf8_next_char (at);
+    for (const char *at = value; g_str_has_prefix (at, "★") || *at == '*';
+         at = g_utf8_next_char (at))
+      stars++;
   if (!(stars >= 1 && stars <= 5) || stars != (int) stars)
     return news_fail (error, NEWS_ERROR_INVALID, "Stars go from 1 to 5, not \"%s\"", value);
   story->stars = (int) stars;

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #define MAX_KEY_SIZE 40
-/* A first line that is longer is a paragraph, and the headline is left to analysis. */
-#define MAX_HEADLINE_WEIGHT 250
+#define MAX_HEADLINE_WEIGHT 500
+#define MAX_SENTENCE_WEIGHT 140
 #define MAX_HEADERS 100
 #define COPY_BLOCK ((gsize) 64 << 10)
 
@@ -179,14 +179,26 @@ take_headers (const char *text, NewsStory *story, NewsSettings *settings, GStrin
   return at;
 }
 
+/* A text may begin with its first paragraph, and then the headline is left to analysis. */
+static gboolean
+is_paragraph (const char *line, gsize size)
+{
+  if (size <= MAX_SENTENCE_WEIGHT)
+    return FALSE;
+  /* A Han character has three bytes and the weight of two letters. */
+  gsize weight = (size + g_utf8_strlen (line, (gssize) size)) / 2;
+  const char *tail = line + size - 8;
+  return weight > MAX_HEADLINE_WEIGHT
+         || (weight > MAX_SENTENCE_WEIGHT
+             && (memchr (tail + 4, '.', 4) != NULL || memmem (tail, 8, "。", 3) != NULL));
+}
+
 static const char *
 take_headline (const char *text, NewsStory *story)
 {
   const char *end = strchrnul (text, '\n');
   gsize size = end - text;
-  /* A Han character has three bytes and the weight of two letters. */
-  if (size > 2 * MAX_HEADLINE_WEIGHT
-      || (size + g_utf8_strlen (text, (gssize) size)) / 2 > MAX_HEADLINE_WEIGHT)
+  if (is_paragraph (text, size))
     return text;
   story->title = size > 0 ? g_strndup (text, size) : NULL;
   const char *next = end + (*end == '\n');

@@ -18,7 +18,7 @@ static magic_t magic; /* under magic_lock */
 gboolean
 news_sniff_prepare (GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&magic_lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&magic_lock);
   if (magic != NULL)
     return TRUE;
   magic = magic_open (MAGIC_MIME_TYPE | MAGIC_NO_CHECK_COMPRESS | MAGIC_NO_CHECK_ELF
@@ -37,7 +37,7 @@ ask_magic (const void *data, gsize size, NewsSniff *sniff, GError **error)
 {
   if (!news_sniff_prepare (error))
     return FALSE;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&magic_lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&magic_lock);
   const char *type = magic_buffer (magic, data, MIN (size, MAGIC_WINDOW));
   g_strlcpy (sniff->mime_type, type != NULL ? type : "application/octet-stream",
              sizeof sniff->mime_type);

@@ -43,7 +43,7 @@ classify (const char *at, gsize *size)
   gunichar character = g_utf8_get_char_validated (at, -1);
   if (character > 0x10ffff)
     return MALFORMED;
-  *size = g_utf8_skip[byte];
+  *size = g_utf8_next_char (at) - at;
   return classify_wide (character);
 }
 

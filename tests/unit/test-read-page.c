@@ -8,7 +8,7 @@
 #define BODY LEAD "\n\n" MORE
 #define PARAGRAPHS                                                                                 \
   "<p>" LEAD "</p><div class='ad-slot'>Buy a new car today, while stocks last.</div><p>" MORE "</" \
-                                                                                              "p>"
+  "p>"
 #define REMARK                                                                                     \
   "I felt it on the ninth floor, and it went on for longer than any that I can remember."
 

@@ -56,6 +56,16 @@ test_headlines_that_look_like_something_else (void)
 }
 
 static void
+test_paragraph_is_no_headline (void)
+{
+  g_autofree char *words = g_strnfill (200, 'a');
+  g_autofree char *text = g_strconcat (words, ".\nMore.", NULL);
+  g_autoptr (Collected) collected = collect_text ("a.txt", text);
+  g_assert_null (collected_story (collected)->title);
+  g_assert_cmpstr (collected_story (collected)->body, ==, text);
+}
+
+static void
 test_nothing_is_lost (void)
 {
   g_autoptr (Collected) collected =
@@ -119,8 +129,7 @@ static void
 test_markdown (void)
 {
   static const char *const openings[] = {
-    "---\ntitle: \"Quake: 12 hurt\"\ndate: 2024-03-02\npeople:\n  - Li Wei\n---\n# Quake: 12 "
-    "hurt\n",
+    "---\ntitle: 'Quake: 12 hurt'\ndate: 2024-3-2\npeople:\n- Li Wei\n---\n# Quake: 12 hurt\n",
     "---\ntitle: Quake: 12 hurt\ndate: 2024-03-02\npeople: [Li Wei]\n---\n",
     "+++\ntitle = \"Quake: 12 hurt\"\ndate = 2024-03-02\npeople = [\"Li Wei\"]\n+++\n",
     "# Quake: 12 *hurt*\n\n**Date:** 2024-03-02\n**People:** Li Wei\n",
@@ -190,6 +199,7 @@ main (int argc, char **argv)
   g_test_add_func ("/text/headers", test_headers);
   g_test_add_func ("/text/chinese-headers", test_chinese_headers);
   g_test_add_func ("/text/headlines", test_headlines_that_look_like_something_else);
+  g_test_add_func ("/text/paragraph", test_paragraph_is_no_headline);
   g_test_add_func ("/text/nothing-is-lost", test_nothing_is_lost);
   g_test_add_func ("/text/encodings", test_encodings);
   g_test_add_func ("/text/reasons", test_reasons);
