@@ -81,11 +81,25 @@ chunk_is_cut (guint32 length, gsize size)
          && (guint64) length + 8 > size + 1;
 }
 
+/* An AVI starts a new chunk after each gigabyte. */
 static gboolean
 riff_is_cut (const guint8 *data, gsize size)
 {
   /* Some writers count the first eight bytes too. */
-  return little_endian (data + 4) != size && chunk_is_cut (little_endian (data + 4), size);
+  if (little_endian (data + 4) == size)
+    return FALSE;
+  for (guint64 at = 0; at + 8 <= size && memcmp (data + at, "RIFF", 4) == 0;
+       at += 8 + (guint64) little_endian (data + at + 4))
+    if (chunk_is_cut (little_endian (data + at + 4), size - at))
+      return TRUE;
+  return FALSE;
+}
+
+/* A broadcaster's WAV. The length is all ones, or zero, if it is unknown. */
+static gboolean
+rf64_is_cut (const guint8 *data, gsize size)
+{
+  return size < 28 || (gint64) GUINT64_SWAP_LE_BE (big_endian (data + 20, 8)) > (gint64) size;
 }
 
 static gboolean
@@ -182,8 +196,8 @@ news_framing_transport_packet (const guint8 *data, gsize size)
   return 0;
 }
 
-gsize
-news_framing_mp3_frame (const guint8 *data, gsize size)
+static gsize
+mp3_frame (const guint8 *data, gsize size)
 {
   static const guint16 kilobits[2][16] = {
     { 0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160 },
@@ -198,19 +212,34 @@ news_framing_mp3_frame (const guint8 *data, gsize size)
   return rate == 0 || bits == 0 || version == 1 ? 0 : 144 * bits / rate + (data[2] >> 1 & 1);
 }
 
+gsize
+news_framing_sound_frame (const guint8 *data, gsize size)
+{
+  gboolean is_adts = size >= 6 && data[0] == 0xff && (data[1] & 0xf6) == 0xf0;
+  return is_adts ? big_endian (data + 3, 3) >> 5 & 0x1fff : mp3_frame (data, size);
+}
+
 static const struct
 {
   gsize offset;
   const char *magic;
   gboolean (*is_cut) (const guint8 *data, gsize size);
 } framings[] = {
-  { 0, "\xff\xd8\xff", jpeg_is_cut }, { 0, "\x89PNG", png_is_cut },
-  { 0, "GIF8", gif_is_cut },          { 0, "II*", tiff_is_cut },
-  { 0, "MM", tiff_is_cut },           { 0, "RIFF", riff_is_cut },
-  { 0, "FORM", aiff_is_cut },         { 4, "ftyp", boxes_are_cut },
-  { 4, "wide", boxes_are_cut },       { 4, "mdat", boxes_are_cut },
-  { 4, "moov", boxes_are_cut },       { 0, "\x1a\x45\xdf\xa3", matroska_is_cut },
-  { 0, "OggS", ogg_is_cut },          { 0, "FLV", flv_is_cut },
+  { 0, "\xff\xd8\xff", jpeg_is_cut },
+  { 0, "\x89PNG", png_is_cut },
+  { 0, "GIF8", gif_is_cut },
+  { 0, "II*", tiff_is_cut },
+  { 0, "MM", tiff_is_cut },
+  { 0, "RIFF", riff_is_cut },
+  { 0, "RF64", rf64_is_cut },
+  { 0, "FORM", aiff_is_cut },
+  { 4, "ftyp", boxes_are_cut },
+  { 4, "wide", boxes_are_cut },
+  { 4, "mdat", boxes_are_cut },
+  { 4, "moov", boxes_are_cut },
+  { 0, "\x1a\x45\xdf\xa3", matroska_is_cut },
+  { 0, "OggS", ogg_is_cut },
+  { 0, "FLV", flv_is_cut },
   { 0, "ID3", id3_is_cut },
 };
 

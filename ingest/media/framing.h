@@ -12,5 +12,5 @@ gboolean news_framing_check (GBytes *bytes, GError **error);
 /* The packet size of an MPEG transport stream, or 0 for anything else. */
 gsize news_framing_transport_packet (const guint8 *data, gsize size);
 
-/* The length that the MP3 frame at @data declares, or 0 if none starts there. */
-gsize news_framing_mp3_frame (const guint8 *data, gsize size);
+/* The length that the MP3 or AAC frame at @data declares, or 0 if none starts there. */
+gsize news_framing_sound_frame (const guint8 *data, gsize size);

@@ -101,6 +101,14 @@ def test_a_turned_photo_is_upright_and_a_small_one_is_not_enlarged(drop, filed):
     assert corners(item / "thumbnail.jpg") == [False, True, False, False]
 
 
+@pytest.mark.parametrize("profile", ["cmyk", "p3"])
+def test_other_colour_spaces_become_srgb(drop, filed, profile):
+    source = ffmpeg("-f lavfi -i color=0xC05040:64x64,format=rgb24 -frames 1", drop / "source.png")
+    subprocess.run(["vips", "icc_transform", source, drop / "a.jpg", profile], check=True)
+    colour = decode(filed(drop / "a.jpg") / "full.jpg", "-s 1x1 -pix_fmt rgb24 -f rawvideo")
+    assert list(colour) == pytest.approx([0xC0, 0x50, 0x40], abs=6)
+
+
 def test_transparency_is_white(drop, filed):
     item = filed(ffmpeg("-f lavfi -i color=black@0:64x64,format=rgba -frames 1", drop / "a.png"))
     assert corners(item / "full.jpg") == [True] * 4
@@ -248,7 +256,8 @@ def test_tags_and_embedded_subtitles(newsfs, drop, name, codec):
 def test_half_files_are_incomplete(newsfs, drop):
     kinds = {"jpg": "-frames 1", "png": "-frames 1", "webp": "-frames 1", "tiff": "-frames 1", "gif": "",
              "mp4": "", "mov": "-movflags faststart", "mkv": "", "flv": "", "avi": "", "ts": "",
-             "mp3": "-vn", "cbr.mp3": "-vn -write_xing 0", "wav": "", "flac": "-vn", "ogg": "-vn"}
+             "mp3": "-vn", "cbr.mp3": "-vn -write_xing 0", "wav": "", "flac": "-vn", "ogg": "-vn",
+             "aac": "", "rf64.wav": "-rf64 always"}
     outputs = " ".join(f"{options} {drop}/a.{kind}" for kind, options in kinds.items())
     ffmpeg(f"{BARS} {TONE} {outputs}", drop / "a.nut")
     paths = [drop / f"a.{kind}" for kind in kinds]

@@ -46,6 +46,49 @@ test_subtitles (void)
   g_assert_cmpint (collected_story (prose)->role, ==, NEWS_ROLE_ITEM);
 }
 
+/* Whatever the pieces, each cue starts a line of the body and the times never fall. */
+static void
+test_scrambled_subtitles (void)
+{
+  static const char *const pieces[] = { "\n",
+                                        "\n\n",
+                                        "\r\n",
+                                        "7",
+                                        "00:01.500 --> 00:02.000\n",
+                                        "1:02:03,4-->1:02:04\n",
+                                        "-->",
+                                        "<i",
+                                        ">",
+                                        "{\\",
+                                        "}",
+                                        "&amp",
+                                        ";",
+                                        "\\N",
+                                        " ",
+                                        "重庆",
+                                        ":",
+                                        "<1" };
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  for (int round = 0; round < 3000; round++)
+    {
+      g_autoptr (GString) text = g_string_new (round % 2 ? "WEBVTT\n\n" : "");
+      g_string_append (text, "00:09.000 --> 00:10.000\nword\n");
+      for (int i = 0; i < 30; i++)
+        g_string_append (text, pieces[g_rand_int_range (random, 0, G_N_ELEMENTS (pieces))]);
+      g_autoptr (Collected) collected = collect_text ("a.srt", text->str);
+      const NewsStory *story = collected_story (collected);
+      g_assert_true (g_utf8_validate (story->body, -1, NULL));
+      gsize size;
+      const NewsCue *cues = g_bytes_get_data (story->cues, &size);
+      for (gsize i = 1; i < size / sizeof *cues; i++)
+        {
+          g_assert_cmpuint (cues[i].offset, <, strlen (story->body));
+          g_assert_cmpint (story->body[cues[i].offset - 1], ==, '\n');
+          g_assert_cmpuint (cues[i].millisecond, >=, cues[i - 1].millisecond);
+        }
+    }
+}
+
 static void
 test_tag_text (void)
 {
@@ -71,8 +114,8 @@ static void
 test_framing_of_noise (void)
 {
   static const char *const starts[] = {
-    "\xff\xd8\xff", "\x89PNG", "GIF8", "II*",      "RIFF",
-    "OggS",         "FLV",     "ID3",  "    ftyp", "\x1a\x45\xdf\xa3"
+    "\xff\xd8\xff", "\x89PNG",         "GIF8", "II*", "RIFF", "RF64", "OggS", "FLV", "ID3",
+    "    ftyp",     "\x1a\x45\xdf\xa3"
   };
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
   for (int round = 0; round < 20000; round++)
@@ -165,6 +208,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/media/subtitles", test_subtitles);
+  g_test_add_func ("/media/scrambled-subtitles", test_scrambled_subtitles);
   g_test_add_func ("/media/tag-text", test_tag_text);
   g_test_add_func ("/media/framing-of-noise", test_framing_of_noise);
   g_test_add_func ("/media/print-of-nothing", test_print_of_nothing);

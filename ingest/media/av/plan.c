@@ -38,7 +38,7 @@ can_copy (const NewsVideoPlan *plan, const AVFormatContext *format, const AVCode
          && codec->width == plan->hd.width && codec->height == plan->hd.height
          && g_str_equal (plan->turn, "null") && !plan->is_interlaced && !plan->is_hdr
          && !track->lacks_times && !track->is_trimmed && track->longest_run <= LONGEST_RUN
-         && !g_str_equal (format->iformat->name, "avi");
+         && isfinite (track->last_key) && !g_str_equal (format->iformat->name, "avi");
 }
 
 NewsVideoPlan

@@ -51,7 +51,7 @@ note_packet (NewsTrack *track, const AVStream *stream, const AVPacket *packet)
   track->bytes += packet->size;
   track->lacks_times |= packet->pts == AV_NOPTS_VALUE;
   track->ends_mid_frame =
-      (gsize) packet->size < news_framing_mp3_frame (packet->data, packet->size);
+      (gsize) packet->size < news_framing_sound_frame (packet->data, packet->size);
   gint64 stamp = packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts;
   if (track->packets++ == 0)
     {
@@ -81,7 +81,7 @@ check_whole (const AVFormatContext *format, const GArray *tracks, GError **error
       const NewsTrack *track = &g_array_index (tracks, NewsTrack, i);
       const AVStream *stream = format->streams[i];
       enum AVMediaType type = stream->codecpar->codec_type;
-      if (track->ends_mid_frame && g_str_equal (format->iformat->name, "mp3"))
+      if (track->ends_mid_frame && av_match_name (format->iformat->name, "mp3,aac"))
         return news_fail (error, NEWS_ERROR_INCOMPLETE,
                           "The file is cut short: it ends inside a frame, at %.1f s", track->end);
       if (stream->duration > 0 && (type == AVMEDIA_TYPE_AUDIO || type == AVMEDIA_TYPE_VIDEO))

@@ -42,7 +42,7 @@ fail_vips (GError **error)
   gboolean is_cut = strstr (report, "Read error") != NULL || strstr (report, "Seek error") != NULL
                     || strstr (report, "Can not read TIFF directory") != NULL;
   report[strcspn (report, "\n")] = '\0';
-  g_autofree char *reason = g_utf8_make_valid (report, -1);
+  g_autofree char *reason = g_utf8_make_valid (*report != 0 ? report : "it cannot be decoded", -1);
   if (is_cut)
     return news_fail (error, NEWS_ERROR_INCOMPLETE, "The picture is cut short (%s)", reason);
   return news_fail (error, NEWS_ERROR_INVALID, "The picture is damaged (%s)", reason);
@@ -139,6 +139,9 @@ static gboolean
 hold_in_memory (VipsImage **image)
 {
   VipsImage *held = vips_image_copy_memory (*image);
+  /* libvips only lends the profile of a colour transform, and that is about to be freed. */
+  if (held != NULL)
+    vips_image_remove (held, VIPS_META_ICC_NAME);
   return advance (image, held == NULL, &held);
 }
 
