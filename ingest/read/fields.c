@@ -98,11 +98,12 @@ separator_size (const char *at)
 static void
 add_names (GPtrArray **names, const char *value)
 {
+  /* A list with semicolons keeps its commas: "Paris, Texas; Rome". */
+  gboolean keeps_commas = strchr (value, ';') != NULL;
   for (const char *at = value; *at != '\0' && (*names == NULL || (*names)->len < MAX_NAMES);)
     {
       const char *start = at;
-      /* A list with semicolons keeps its commas: "Paris, Texas; Rome". */
-      while (*at != '\0' && (separator_size (at) == 0 || (*at == ',' && strchr (value, ';'))))
+      while (*at != '\0' && (separator_size (at) == 0 || (*at == ',' && keeps_commas)))
         at++;
       g_autofree char *name = g_strndup (start, at - start);
       news_texts_add (names, g_strstrip (name));

@@ -120,7 +120,7 @@ read_markdown (const NewsInput *input, NewsSink *sink, GError **error)
   g_autofree char *html =
       cmark_markdown_to_html (rest, strlen (rest), CMARK_OPT_HARDBREAKS | CMARK_OPT_UNSAFE);
   g_autofree char *text = news_html_to_text (html);
-  const char *prose = text != NULL ? text : "";
+  const char *prose = text != NULL ? text : rest; /* past the limits on HTML, it stays as typed */
   /* The front matter's title is often repeated as the first heading. */
   if (story->title != NULL && g_str_has_prefix (prose, story->title)
       && prose[strlen (story->title)] == '\n')

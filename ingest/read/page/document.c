@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "ingest/read/page/prune.h"
 
+#include <setjmp.h>
 #include <string.h>
 
 #define CHUNK_SIZE ((gsize) 64 << 10)
@@ -15,6 +16,8 @@ typedef struct
   GPtrArray *chunks;
   char *next;
   gsize left;
+  gsize allowed;
+  jmp_buf when_spent; /* Gumbo cannot take NULL, and owns nothing outside the arena */
 } Arena;
 
 typedef enum
@@ -68,6 +71,9 @@ arena_allocate (void *data, size_t size)
   if (size > arena->left)
     {
       arena->left = MAX (size, CHUNK_SIZE);
+      if (arena->left > arena->allowed)
+        longjmp (arena->when_spent, 1);
+      arena->allowed -= arena->left;
       arena->next = g_malloc (arena->left);
       g_ptr_array_add (arena->chunks, arena->next);
     }
@@ -249,6 +255,21 @@ lay_flat (PageDocument *document, const GumboNode *root)
     }
 }
 
+/* Unclosed formatting is copied into every later paragraph, so a tree can far outgrow its page. */
+static const GumboNode *
+build_tree (const GString *html, GPtrArray *chunks)
+{
+  Arena arena = { .chunks = chunks, .allowed = NEWS_MAX_HTML_TREE };
+  GumboOptions options = kGumboDefaultOptions;
+  options.allocator = arena_allocate;
+  options.deallocator = arena_forget;
+  options.userdata = &arena;
+  options.max_errors = 0;
+  if (setjmp (arena.when_spent) != 0)
+    return NULL;
+  return gumbo_parse_with_options (&options, html->str, html->len)->root;
+}
+
 PageDocument *
 page_document_parse (const char *html, GError **error)
 {
@@ -270,13 +291,14 @@ page_document_parse (const char *html, GError **error)
   if (pruned == NULL)
     return NULL;
 
-  Arena arena = { document->memory };
-  GumboOptions options = kGumboDefaultOptions;
-  options.allocator = arena_allocate;
-  options.deallocator = arena_forget;
-  options.userdata = &arena;
-  options.max_errors = 0;
-  lay_flat (document, gumbo_parse_with_options (&options, pruned->str, pruned->len)->root);
+  const GumboNode *root = build_tree (pruned, document->memory);
+  if (root == NULL)
+    {
+      news_fail (error, NEWS_ERROR_LIMIT, "The page's elements need more than the limit of %d MB",
+                 NEWS_MAX_HTML_TREE >> 20);
+      return NULL;
+    }
+  lay_flat (document, root);
   return g_steal_pointer (&document);
 }
 

@@ -7,6 +7,7 @@
 #include <gumbo.h>
 
 #define NEWS_MAX_HTML_SIZE (64 << 20)
+#define NEWS_MAX_HTML_TREE (512 << 20)
 #define NEWS_MAX_HTML_DEPTH 10000
 
 typedef struct

@@ -24,7 +24,7 @@ closes_itself (GumboTag tag)
     [GUMBO_TAG_LINK] = 1,   [GUMBO_TAG_META] = 1, [GUMBO_TAG_PARAM] = 1, [GUMBO_TAG_SOURCE] = 1,
     [GUMBO_TAG_TRACK] = 1,  [GUMBO_TAG_WBR] = 1,  [GUMBO_TAG_P] = 1,     [GUMBO_TAG_LI] = 1,
     [GUMBO_TAG_OPTION] = 1, [GUMBO_TAG_TR] = 1,   [GUMBO_TAG_TD] = 1,    [GUMBO_TAG_TH] = 1,
-    [GUMBO_TAG_DT] = 1,     [GUMBO_TAG_DD] = 1,   [GUMBO_TAG_A] = 1,
+    [GUMBO_TAG_A] = 1,
   };
   return tags[tag];
 }
