@@ -45,6 +45,45 @@ read_sources += files(
   'text.c',
 )
 
+# Wire formats, feeds, documents, mail and archives.
+read_deps += [
+  dependency('libarchive'),
+  dependency('libgsf-1', include_type: 'system'),
+  dependency('libxml-2.0', include_type: 'system'),
+  dependency('poppler-glib', include_type: 'system'),
+]
+read_sources += files(
+  'container/archive.c',
+  'container/mail.c',
+  'container/mbox.c',
+  'container/mime.c',
+  'container/unpack.c',
+  'document/doc.c',
+  'document/document.c',
+  'document/layout.c',
+  'document/ocr.c',
+  'document/office.c',
+  'document/pdf.c',
+  'document/rtf.c',
+  'draft.c',
+  'feed/entry.c',
+  'feed/json-feed.c',
+  'feed/xml-feed.c',
+  'wire/anpa-1312.c',
+  'wire/iptc-7901.c',
+  'wire/newsml-1.c',
+  'wire/newsml-g2.c',
+  'wire/ninjs.c',
+  'wire/nitf.c',
+  'wire/teleprinter.c',
+  'wire/wire.c',
+  'xml/markup.c',
+  'xml/parts.c',
+  'xml/prose.c',
+  'xml/repair.c',
+  'xml/tree.c',
+)
+
 read_dep = declare_dependency(
   link_with: static_library('read', read_sources, dependencies: read_deps),
   dependencies: read_deps,

@@ -20,6 +20,23 @@ static const NewsReader *const readers[] = {
   &news_reader_playlist,
 
   /* Wire formats, feeds, documents, mail and archives. */
+  &news_reader_feed,
+  &news_reader_json_feed,
+  &news_reader_opml,
+  &news_reader_newsml_g2,
+  &news_reader_newsml_1,
+  &news_reader_nitf,
+  &news_reader_ninjs,
+  &news_reader_iptc_7901,
+  &news_reader_anpa_1312,
+  &news_reader_pdf,
+  &news_reader_docx,
+  &news_reader_odt,
+  &news_reader_rtf,
+  &news_reader_doc,
+  &news_reader_mbox,
+  &news_reader_mail,
+  &news_reader_archive,
 
   /* Pages, JSON and text. */
   &news_reader_gzip,

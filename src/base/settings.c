@@ -12,6 +12,8 @@ const NewsSetting news_setting_table[] = {
   /* Reading. */
   { "date.order", NEWS_SETTING_CHOICE, "ask", "ask|dmy|mdy",
     "How to read 03/04/2024; ask leaves it undated, with a note" },
+  { "ocr.languages", NEWS_SETTING_TEXT, "eng+chi_sim", NULL,
+    "Tesseract's languages for scanned pages; empty turns OCR off" },
 
   /* Filing. */
   { "aliases", NEWS_SETTING_PATH, "", NULL, "A file of your own names for people" },

@@ -1,0 +1,277 @@
+/* One e-mail message, by GMime. Its text is one story and each attachment is read as a file of its
+ * own. They share an event, and the mail's date and sender stand in for any that they lack. */
+#include <string.h>
+
+#include "base/text.h"
+#include "ingest/read/container/mime.h"
+#include "ingest/read/draft.h"
+#include "ingest/read/html-text.h"
+#include "ingest/read/readers.h"
+
+enum
+{
+  MAX_DECORATION = 30 << 10, /* bytes; a smaller picture set into the text is a logo or a spacer */
+};
+
+typedef struct
+{
+  NewsSink sink; /* given to the attachments' readers */
+  NewsSink *outer;
+  const NewsInput *input;
+  NewsDate date;
+  const char *sender;
+  const char *group;
+  GString *text;
+  GPtrArray *attachments; /* GMimeObject, borrowed */
+} Mail;
+
+static gboolean
+has_type (GMimeObject *object, const char *type, const char *subtype)
+{
+  return g_mime_content_type_is_type (g_mime_object_get_content_type (object), type, subtype);
+}
+
+static const char *
+file_name_of (GMimeObject *object)
+{
+  return GMIME_IS_PART (object) ? g_mime_part_get_filename (GMIME_PART (object)) : NULL;
+}
+
+static void
+add_text (Mail *mail, GMimeObject *part)
+{
+  g_autoptr (GBytes) bytes = news_mime_content (part);
+  if (g_bytes_get_size (bytes) == 0)
+    return;
+  g_autofree char *decoded =
+      news_text_decode (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes),
+                        g_mime_object_get_content_type_parameter (part, "charset"), NULL);
+  if (decoded == NULL)
+    {
+      g_ptr_array_add (mail->attachments, part);
+      return;
+    }
+  g_autofree char *text =
+      has_type (part, "text", "html") ? news_html_to_text (decoded) : news_draft_unwrap (decoded);
+  if (text != NULL)
+    g_string_append_printf (mail->text, "%s\n\n", text);
+}
+
+static gboolean
+is_decoration (GMimeObject *part)
+{
+  if (strstr (g_mime_content_type_get_media_subtype (g_mime_object_get_content_type (part)),
+              "signature")
+      || has_type (part, "text", "vcard") || has_type (part, "text", "x-vcard"))
+    return TRUE;
+  if (!GMIME_IS_PART (part) || !has_type (part, "image", "*")
+      || g_mime_object_get_content_id (part) == NULL
+      || g_mime_part_is_attachment (GMIME_PART (part)))
+    return FALSE;
+  g_autoptr (GBytes) bytes = news_mime_content (part);
+  return g_bytes_get_size (bytes) < MAX_DECORATION;
+}
+
+/* GMime bounds the nesting. */
+static void
+walk (Mail *mail, GMimeObject *object)
+{
+  if (GMIME_IS_MULTIPART (object))
+    {
+      /* Alternatives run from the plainest to the richest, and the plain one is often a stub. */
+      gboolean is_choice = has_type (object, "multipart", "alternative");
+      int count = g_mime_multipart_get_count (GMIME_MULTIPART (object));
+      gsize before = mail->text->len;
+      for (int i = 0; i < count && !(is_choice && mail->text->len > before); i++)
+        walk (mail,
+              g_mime_multipart_get_part (GMIME_MULTIPART (object), is_choice ? count - 1 - i : i));
+    }
+  else if ((has_type (object, "text", "plain") || has_type (object, "text", "html"))
+           && GMIME_IS_PART (object) && file_name_of (object) == NULL
+           && !g_mime_part_is_attachment (GMIME_PART (object)))
+    add_text (mail, object);
+  else if (!is_decoration (object))
+    g_ptr_array_add (mail->attachments, object);
+}
+
+static gboolean
+add_attached (NewsSink *sink, const NewsInput *input, NewsStory *story, GError **error)
+{
+  Mail *mail = (Mail *) sink;
+  news_texts_add (&story->groups, mail->group);
+  news_draft_offer (&story->source, g_strdup (mail->sender));
+  if (story->date.day == 0)
+    story->date = mail->date;
+  if (story->original == NULL)
+    story->original = g_bytes_ref (input->bytes);
+  return mail->outer->add (mail->outer, input, story, error);
+}
+
+static gboolean
+refuse_attached (NewsSink *sink, const char *name, gint64 line, GBytes *raw, const char *reason,
+                 GError **error)
+{
+  NewsSink *outer = ((Mail *) sink)->outer;
+  return outer->refuse (outer, name, line, raw, reason, error);
+}
+
+/* Read here and now, since another process would not know the mail. */
+static gboolean
+read_attached (NewsSink *sink, const NewsInput *input, GError **error)
+{
+  g_autoptr (GError) fault = NULL;
+  if (news_read (input, sink, &fault))
+    return TRUE;
+  if (fault->domain == NEWS_ERROR && fault->code >= NEWS_ERROR_INVALID
+      && fault->code <= NEWS_ERROR_LIMIT)
+    return refuse_attached (sink, input->name, 0, input->bytes, fault->message, error);
+  g_propagate_error (error, g_steal_pointer (&fault));
+  return FALSE;
+}
+
+static void
+pass_alive (NewsSink *sink)
+{
+  news_sink_alive (((Mail *) sink)->outer);
+}
+
+static gboolean
+read_attachment (Mail *mail, guint index, GError **error)
+{
+  GMimeObject *part = mail->attachments->pdata[index];
+  g_autofree char *given = news_text_tidy_line (file_name_of (part));
+  if (given == NULL || given[strspn (given, ".")] == '\0')
+    news_text_replace (&given, g_strdup_printf ("attachment-%u", index + 1));
+  g_autofree char *name =
+      g_strconcat (mail->input->name, "/", g_strdelimit (given, "/\\", '_'), NULL);
+  g_autoptr (GBytes) bytes = news_mime_content (part);
+  NewsInput attached = { .name = name,
+                         .bytes = bytes,
+                         .depth = mail->input->depth + 1,
+                         .format = GMIME_IS_MESSAGE_PART (part) ? "mail" : NULL,
+                         .charset = g_mime_object_get_content_type_parameter (part, "charset"),
+                         .describe_only = mail->input->describe_only,
+                         .settings = mail->input->settings };
+  return read_attached (&mail->sink, &attached, error);
+}
+
+/* The sender's name, or else the domain of the address. */
+static char *
+sender_of (GMimeMessage *message)
+{
+  InternetAddressList *senders = g_mime_message_get_from (message);
+  if (internet_address_list_length (senders) == 0)
+    return NULL;
+  InternetAddress *sender = internet_address_list_get_address (senders, 0);
+  char *name = news_text_tidy_line (internet_address_get_name (sender));
+  if (name != NULL || !INTERNET_ADDRESS_IS_MAILBOX (sender))
+    return name;
+  const char *address = internet_address_mailbox_get_addr (INTERNET_ADDRESS_MAILBOX (sender));
+  const char *at = strrchr (address, '@');
+  return news_text_tidy_line (at != NULL ? at + 1 : address);
+}
+
+static char *
+headline_of (GMimeMessage *message)
+{
+  static const char *const prefixes[] = { "fwd:", "fw:", "转发：", "转发:", "轉寄:", "轉寄：" };
+  const char *subject = g_mime_message_get_subject (message) ?: "";
+  for (gsize i = 0; i < G_N_ELEMENTS (prefixes);)
+    if (g_ascii_strncasecmp (subject, prefixes[i], strlen (prefixes[i])) == 0)
+      {
+        subject += strlen (prefixes[i]);
+        subject += strspn (subject, " ");
+        i = 0;
+      }
+    else
+      i++;
+  return news_text_tidy_line (subject);
+}
+
+/* A multipart message ends with its boundary and two dashes. */
+static gboolean
+is_cut_short (GMimeObject *body, GBytes *bytes)
+{
+  const char *boundary = body != NULL && GMIME_IS_MULTIPART (body)
+                             ? g_mime_object_get_content_type_parameter (body, "boundary")
+                             : NULL;
+  g_autofree char *end = g_strconcat ("--", boundary, "--", NULL);
+  return boundary != NULL
+         && memmem (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), end, strlen (end))
+                == NULL;
+}
+
+static gboolean
+read_mail (const NewsInput *input, NewsSink *sink, GError **error)
+{
+  g_autoptr (GMimeMessage) message = news_mime_parse (input->bytes);
+  if (message == NULL)
+    return news_fail (error, NEWS_ERROR_INVALID, "The mail is damaged: its headers cannot be read");
+  GMimeObject *body = g_mime_message_get_mime_part (message);
+  if (!input->accept_incomplete && input->depth == 0 && is_cut_short (body, input->bytes))
+    return news_fail (error, NEWS_ERROR_INCOMPLETE,
+                      "The mail is cut short: its last part has no end");
+
+  g_autoptr (NewsStory) story = news_story_new (NEWS_TYPE_TEXT);
+  story->extension = g_strdup ("eml");
+  story->title = headline_of (message);
+  story->id = news_text_tidy_line (g_mime_message_get_message_id (message));
+  news_draft_offer_date (story, g_mime_object_get_header (GMIME_OBJECT (message), "Date"), input);
+
+  g_autofree char *sender = sender_of (message);
+  g_autofree char *digest = g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, input->bytes);
+  g_autofree char *group = g_strconcat ("mail:", digest, NULL);
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GPtrArray) attachments = g_ptr_array_new ();
+  Mail mail = { { add_attached, refuse_attached, read_attached, sink->scratch_dir, pass_alive },
+                sink,
+                input,
+                story->date,
+                sender,
+                group,
+                text,
+                attachments };
+  if (body != NULL)
+    walk (&mail, body);
+
+  story->source = g_strdup (sender);
+  story->body = news_text_tidy_body (text->str);
+  if (attachments->len > 0)
+    {
+      news_texts_add (&story->groups, group);
+      news_draft_offer (&story->title, news_text_tidy_line (file_name_of (attachments->pdata[0])
+                                                                ?: "(no subject)"));
+    }
+  if (!news_draft_submit (g_steal_pointer (&story), input, sink, error))
+    return FALSE;
+  for (guint i = 0; i < attachments->len; i++)
+    if (!read_attachment (&mail, i, error))
+      return FALSE;
+  return TRUE;
+}
+
+/* A text file may open with "Date:" and "Source:" lines too, but not with those of transport. */
+static gboolean
+accepts (const NewsInput *input)
+{
+  static const char *const marks[] = {
+    "From:",           "Subject:",      "To:",         "Received:",
+    "Return-Path:",    "Delivered-To:", "Message-ID:", "MIME-Version:",
+    "DKIM-Signature:", "ARC-Seal:",     "X-"
+  };
+  if (input->head == NULL)
+    return g_str_equal (input->mime_type, "message/rfc822");
+  guint seen = 0;
+  for (const char *line = input->head; *line != '\0' && *line != '\r' && *line != '\n';)
+    {
+      if (*line != ' ' && *line != '\t' && line[strcspn (line, ": \n")] != ':')
+        break;
+      for (gsize i = 0; i < G_N_ELEMENTS (marks); i++)
+        seen |= (g_ascii_strncasecmp (line, marks[i], strlen (marks[i])) == 0) << i;
+      line = strchrnul (line, '\n');
+      line += *line == '\n';
+    }
+  return __builtin_popcount (seen) >= 2 || (seen != 0 && news_input_has_extension (input, "eml"));
+}
+
+const NewsReader news_reader_mail = { "mail", accepts, read_mail };

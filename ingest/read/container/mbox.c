@@ -1,0 +1,85 @@
+/* A mailbox. Each message is deferred as a slice of the file, so any size streams. */
+#include <string.h>
+
+#include "ingest/read/readers.h"
+
+/* A body's line may begin "From " where the mailer did not quote it, but a separator has a time in
+ * it and a header after it. */
+static gboolean
+is_separator (const char *line, const char *end)
+{
+  const gssize max_line = 1000;
+  const char *next = memchr (line, '\n', MIN (end - line, max_line));
+  if (next == NULL || next - line < 5 || memcmp (line, "From ", 5) != 0)
+    return FALSE;
+  const char *colon = memchr (line, ':', next - line);
+  if (colon == NULL || !g_ascii_isdigit (colon[-1]) || !g_ascii_isdigit (colon[1]))
+    return FALSE;
+  const char *name = ++next;
+  while (next < end && (g_ascii_isalnum (*next) || *next == '-'))
+    next++;
+  return next > name && next < end && *next == ':';
+}
+
+static const char *
+find_separator (const char *at, const char *end)
+{
+  while ((at = memmem (at, end - at, "\nFrom ", 6)) != NULL && !is_separator (at + 1, end))
+    at++;
+  return at != NULL ? at + 1 : end;
+}
+
+/* Returns: (transfer full): the message, with ">From " at the start of its lines unquoted. */
+static GBytes *
+cut_message (const NewsInput *input, const char *start, const char *end)
+{
+  const char *quoted = memmem (start, end - start, "\n>From ", 7);
+  const char *data = g_bytes_get_data (input->bytes, NULL);
+  if (quoted == NULL)
+    return g_bytes_new_from_bytes (input->bytes, start - data, end - start);
+  GString *message = g_string_new (NULL);
+  for (; quoted != NULL; quoted = memmem (start, end - start, "\n>From ", 7))
+    {
+      g_string_append_len (message, start, quoted + 1 - start);
+      start = quoted + 2;
+    }
+  return g_string_free_to_bytes (g_string_append_len (message, start, end - start));
+}
+
+static gboolean
+read_mbox (const NewsInput *input, NewsSink *sink, GError **error)
+{
+  gsize size;
+  const char *data = g_bytes_get_data (input->bytes, &size), *end = data + size;
+  const char *at = memmem (data, size, "From ", 5);
+  if (at == NULL)
+    return news_fail (error, NEWS_ERROR_INVALID,
+                      "The mailbox is not in an encoding that mail uses");
+  if (end[-1] != '\n' && size % 4096 == 0 && !input->accept_incomplete)
+    return news_fail (error, NEWS_ERROR_INCOMPLETE, "The mailbox breaks off inside a line");
+  for (guint number = 1; at < end && (at = memchr (at, '\n', end - at)) != NULL; number++)
+    {
+      const char *start = at + 1;
+      at = find_separator (start, end);
+      g_autoptr (GBytes) bytes = cut_message (input, start, at);
+      g_autofree char *name = g_strdup_printf ("%s/%u.eml", input->name, number);
+      NewsInput message = { .name = name,
+                            .bytes = bytes,
+                            .format = "mail",
+                            .depth = input->depth + 1,
+                            .describe_only = input->describe_only,
+                            .settings = input->settings };
+      if (!sink->defer (sink, &message, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+accepts (const NewsInput *input)
+{
+  return input->head != NULL && *input->head == 'F'
+         && is_separator (input->head, input->head + strlen (input->head));
+}
+
+const NewsReader news_reader_mbox = { "mbox", accepts, read_mbox };

@@ -1,0 +1,42 @@
+#include "ingest/read/container/mime.h"
+
+#include <string.h>
+
+GMimeMessage *
+news_mime_parse (GBytes *bytes)
+{
+  static gsize is_ready;
+  if (g_once_init_enter (&is_ready))
+    {
+      g_mime_init ();
+      /* For headers in raw bytes, which Chinese mailers long sent. */
+      g_mime_parser_options_set_fallback_charsets (
+          g_mime_parser_options_get_default (),
+          (const char *[]){ "utf-8", "gb18030", "windows-1252", NULL });
+      g_once_init_leave (&is_ready, 1);
+    }
+  gsize size;
+  const char *data = g_bytes_get_data (bytes, &size);
+  gsize start = size > 3 && memcmp (data, "\ufeff", 3) == 0 ? 3 : 0;
+  while (start < size && g_ascii_isspace (data[start]))
+    start++;
+  g_autoptr (GMimeStream) stream = g_mime_stream_mem_new_with_buffer (data + start, size - start);
+  g_autoptr (GMimeParser) parser = g_mime_parser_new_with_stream (stream);
+  return g_mime_parser_construct_message (parser, NULL);
+}
+
+GBytes *
+news_mime_content (GMimeObject *object)
+{
+  g_autoptr (GMimeStream) stream = g_mime_stream_mem_new ();
+  if (GMIME_IS_MESSAGE_PART (object))
+    {
+      GMimeMessage *message = g_mime_message_part_get_message (GMIME_MESSAGE_PART (object));
+      if (message != NULL)
+        g_mime_object_write_to_stream (GMIME_OBJECT (message), NULL, stream);
+    }
+  else if (GMIME_IS_PART (object) && g_mime_part_get_content (GMIME_PART (object)) != NULL)
+    g_mime_data_wrapper_write_to_stream (g_mime_part_get_content (GMIME_PART (object)), stream);
+  g_mime_stream_mem_set_owner (GMIME_STREAM_MEM (stream), FALSE);
+  return g_byte_array_free_to_bytes (g_mime_stream_mem_get_byte_array (GMIME_STREAM_MEM (stream)));
+}

@@ -1,0 +1,14 @@
+/* GMime, for mail and for pages saved as mail. */
+#pragma once
+
+#include <gmime/gmime.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GMimeMessage, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GMimeParser, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GMimeStream, g_object_unref)
+
+/* Returns: (transfer full) (nullable) */
+GMimeMessage *news_mime_parse (GBytes *bytes);
+
+/* Returns: (transfer full): a part's content or an enclosed message, with no transfer encoding. */
+GBytes *news_mime_content (GMimeObject *object);

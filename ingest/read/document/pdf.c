@@ -1,0 +1,198 @@
+/* PDF, by Poppler. A page with pictures and next to no text is a scan, and is read by OCR. */
+#include <math.h>
+#include <poppler.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "ingest/read/document/ocr.h"
+#include "ingest/read/readers.h"
+
+enum
+{
+  MAX_PAGES = 20000,
+  MAX_OCR_PAGES = 500,
+  OCR_DPI = 250,
+  MAX_OCR_PIXELS = 40 * 1000 * 1000,
+  MAX_STAMP = 40, /* bytes of text that a scanner may print on a page */
+  END_WINDOW = 4096,
+};
+
+/* Only newer versions of Poppler declare these for its own types. */
+typedef PopplerDocument Pdf;
+typedef PopplerPage Page;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Pdf, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Page, g_object_unref)
+
+typedef struct
+{
+  GArray *lines;
+  const char *languages;
+  NewsOcr *ocr;
+  guint scans;
+  guint scans_read;
+} Reading;
+
+/* Poppler gives one box for each character of @text. */
+static void
+add_lines (PopplerPage *page, const char *text, GArray *lines)
+{
+  g_autofree PopplerRectangle *boxes = NULL;
+  guint count = 0, index = 0;
+  double height;
+  poppler_page_get_size (page, NULL, &height);
+  poppler_page_get_text_layout (page, &boxes, &count);
+  for (const char *at = text; *at != '\0' && index < count; index++)
+    {
+      const char *start = at;
+      NewsLine line = { .page = poppler_page_get_index (page),
+                        .left = boxes[index].x1,
+                        .bottom = boxes[index].y2,
+                        .page_height = height };
+      guint first = index;
+      for (; *at != '\0' && *at != '\n' && index < count; at = g_utf8_next_char (at), index++)
+        {
+          line.right = boxes[index].x2;
+          line.size += boxes[index].y2 - boxes[index].y1;
+        }
+      line.size /= MAX (index - first, 1);
+      news_lines_add (lines, line, start, at - start);
+      at += *at == '\n';
+    }
+}
+
+static gboolean
+has_pictures (PopplerPage *page)
+{
+  GList *pictures = poppler_page_get_image_mapping (page);
+  gboolean has_any = pictures != NULL;
+  poppler_page_free_image_mapping (pictures);
+  return has_any;
+}
+
+static void
+recognise (PopplerPage *page, Reading *reading)
+{
+  double width, height;
+  poppler_page_get_size (page, &width, &height);
+  double scale = MIN (OCR_DPI / 72.0, sqrt (MAX_OCR_PIXELS / MAX (width * height, 1)));
+  NewsPageImage image = { .width = (int) CLAMP (width * scale, 1, G_MAXINT16),
+                          .height = (int) CLAMP (height * scale, 1, G_MAXINT16),
+                          .scale = scale };
+  cairo_surface_t *surface =
+      cairo_image_surface_create (CAIRO_FORMAT_ARGB32, image.width, image.height);
+  cairo_t *pen = cairo_create (surface);
+  cairo_set_source_rgb (pen, 1, 1, 1);
+  cairo_paint (pen);
+  cairo_scale (pen, scale, scale);
+  poppler_page_render (page, pen);
+  cairo_destroy (pen);
+  cairo_surface_flush (surface);
+  image.pixels = cairo_image_surface_get_data (surface);
+  image.stride = cairo_image_surface_get_stride (surface);
+  if (image.pixels != NULL)
+    news_ocr_read (reading->ocr, &image, poppler_page_get_index (page), reading->lines);
+  cairo_surface_destroy (surface);
+}
+
+static void
+read_page (PopplerPage *page, Reading *reading)
+{
+  g_autofree char *text = poppler_page_get_text (page);
+  gboolean is_scan = strlen (text ?: "") <= MAX_STAMP && has_pictures (page);
+  if (is_scan && reading->scans++ == 0)
+    reading->ocr = news_ocr_new (reading->languages);
+  guint before = reading->lines->len;
+  if (is_scan && reading->ocr != NULL && reading->scans <= MAX_OCR_PAGES)
+    recognise (page, reading);
+  if (reading->lines->len > before)
+    reading->scans_read++;
+  else if (text != NULL)
+    add_lines (page, text, reading->lines);
+}
+
+static void
+add_notes (NewsStory *story, const Reading *reading)
+{
+  if (reading->scans_read > 0)
+    news_texts_add (&story->notes, "read by OCR");
+  if (reading->lines->len == 0)
+    news_texts_add (&story->notes, "no text");
+  if (reading->scans > 0 && reading->ocr == NULL)
+    news_texts_add (&story->notes, "scanned pages were not read: that needs tesseract and a "
+                                   "language named in ocr.languages");
+  else if (reading->scans > MAX_OCR_PAGES)
+    news_texts_add (&story->notes, "scanned pages past the limit of 500 were not read");
+}
+
+static void
+read_properties (PopplerDocument *pdf, NewsDocument *document)
+{
+  g_autofree char *title = poppler_document_get_title (pdf);
+  document->title = news_text_tidy_line (title);
+  g_autoptr (GDateTime) created = poppler_document_get_creation_date_time (pdf);
+  if (created != NULL && g_date_time_to_unix (created) > 0)
+    document->created =
+        news_date_from_unix (g_date_time_to_unix (created),
+                             (int) (g_date_time_get_utc_offset (created) / G_USEC_PER_SEC));
+}
+
+static PopplerDocument *
+open_pdf (const NewsInput *input, GError **error)
+{
+  gsize size;
+  const char *data = g_bytes_get_data (input->bytes, &size);
+  while (size > 0 && data[size - 1] == '\0')
+    size--;
+  gsize window = MIN (size, END_WINDOW);
+  if (!input->accept_incomplete && memmem (data + size - window, window, "%%EOF", 5) == NULL)
+    {
+      news_fail (error, NEWS_ERROR_INCOMPLETE, "The PDF is cut short: it has no end mark");
+      return NULL;
+    }
+  g_autoptr (GError) fault = NULL;
+  PopplerDocument *pdf = poppler_document_new_from_bytes (input->bytes, NULL, &fault);
+  if (g_error_matches (fault, POPPLER_ERROR, POPPLER_ERROR_ENCRYPTED))
+    news_fail (error, NEWS_ERROR_UNSUPPORTED, "The PDF is locked with a password");
+  else if (pdf == NULL)
+    news_fail (error, NEWS_ERROR_INVALID, "The PDF is damaged: %s", fault->message);
+  return pdf;
+}
+
+static gboolean
+read_pdf (const NewsInput *input, NewsSink *sink, GError **error)
+{
+  g_autoptr (Pdf) pdf = open_pdf (input, error);
+  if (pdf == NULL)
+    return FALSE;
+  int pages = poppler_document_get_n_pages (pdf);
+  if (pages > MAX_PAGES)
+    return news_fail (error, NEWS_ERROR_LIMIT, "The PDF has %d pages, past the limit of %d", pages,
+                      MAX_PAGES);
+  if (pages == 0)
+    return news_fail (error, NEWS_ERROR_INVALID, "The PDF is damaged: it has no pages");
+
+  g_autoptr (GArray) lines = news_lines_new ();
+  Reading reading = { lines, news_settings_text (input->settings, "ocr.languages") };
+  for (int i = 0; i < pages; i++)
+    {
+      g_autoptr (Page) page = poppler_document_get_page (pdf, i);
+      if (page != NULL)
+        read_page (page, &reading);
+      news_sink_alive (sink);
+    }
+
+  g_autoptr (NewsDocument) document = news_document_new ("pdf");
+  read_properties (pdf, document);
+  news_lines_to_paragraphs (lines, document);
+  add_notes (document->story, &reading);
+  g_clear_pointer (&reading.ocr, news_ocr_free);
+  return news_document_submit (document, input, sink, error);
+}
+
+static gboolean
+accepts (const NewsInput *input)
+{
+  return g_str_equal (input->mime_type, "application/pdf");
+}
+
+const NewsReader news_reader_pdf = { "pdf", accepts, read_pdf };

@@ -1,0 +1,339 @@
+/* RTF, for which Debian has no maintained library. One pass with a bounded stack of groups. Bytes
+ * are held until their code page changes, because a Chinese character is two \'hh escapes. */
+#include <string.h>
+
+#include "base/text.h"
+#include "ingest/read/document/document.h"
+#include "ingest/read/readers.h"
+
+enum
+{
+  MAX_DEPTH = 1000,
+  MAX_WORD = 32,
+  ORDINARY_SIZE = 24, /* half points */
+};
+
+typedef enum
+{
+  TO_BODY,
+  TO_NOWHERE,
+  TO_FONTS,
+  TO_INFO,
+  TO_TITLE,
+  TO_CREATED,
+} Destination;
+
+typedef struct
+{
+  Destination destination;
+  int font;
+  int size;
+  int substitutes; /* characters that follow each \u for older readers */
+  gboolean is_hidden;
+} Group;
+
+typedef struct
+{
+  const char *at;
+  const char *end;
+  Group groups[MAX_DEPTH];
+  guint depth;
+  int code_page;
+  int default_font;
+  GHashTable *font_pages;
+  int to_skip;
+  gunichar high_surrogate;
+  GString *bytes;
+  GString *text;
+  GString *title;
+  int first_size; /* of the paragraph's first letter */
+  int created[3];
+  NewsDocument *document;
+} Parser;
+
+static const struct
+{
+  const char *word;
+  gunichar character;
+} symbols[] = {
+  { "line", '\n' },
+  { "tab", ' ' },
+  { "cell", ' ' },
+  { "nestcell", ' ' },
+  { "emdash", 0x2014 },
+  { "endash", 0x2013 },
+  { "lquote", 0x2018 },
+  { "rquote", 0x2019 },
+  { "bullet", 0x2022 },
+  { "ldblquote", 0x201C },
+  { "rdblquote", 0x201D },
+  { "emspace", ' ' },
+  { "enspace", ' ' },
+  { "~", ' ' },
+  { "_", '-' },
+};
+
+static const char *const unseen[] = {
+  "*",       "colortbl", "stylesheet", "pict",       "object",  "fldinst",
+  "header",  "headerl",  "headerr",    "headerf",    "footer",  "footerl",
+  "footerr", "footerf",  "listtable",  "revtbl",     "filetbl", "footnote",
+  "xe",      "tc",       "nonshppict", "annotation", NULL,
+};
+
+static int
+page_of_charset (int charset)
+{
+  static const int pages[][2] = {
+    { 128, 932 },  { 129, 949 },  { 134, 936 },  { 136, 950 },  { 161, 1253 },
+    { 162, 1254 }, { 163, 1258 }, { 177, 1255 }, { 178, 1256 }, { 186, 1257 },
+    { 204, 1251 }, { 222, 874 },  { 238, 1250 }, { 0, 1252 },
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS (pages); i++)
+    if (pages[i][0] == charset)
+      return pages[i][1];
+  return 0;
+}
+
+static Group *
+group_of (Parser *parser)
+{
+  return &parser->groups[parser->depth];
+}
+
+/* Where text goes just now, or NULL. */
+static GString *
+output_of (Parser *parser)
+{
+  const Group *group = group_of (parser);
+  if (group->destination != TO_BODY || group->is_hidden)
+    return group->destination == TO_TITLE ? parser->title : NULL;
+  if (parser->text->len == 0)
+    parser->first_size = group->size;
+  return parser->text;
+}
+
+static void
+flush_bytes (Parser *parser)
+{
+  GString *out = parser->bytes->len > 0 ? output_of (parser) : NULL;
+  if (out != NULL && g_str_is_ascii (parser->bytes->str))
+    g_string_append (out, parser->bytes->str);
+  else if (out != NULL)
+    {
+      int font = group_of (parser)->font >= 0 ? group_of (parser)->font : parser->default_font;
+      int page = GPOINTER_TO_INT (g_hash_table_lookup (parser->font_pages, GINT_TO_POINTER (font)));
+      g_autofree char *name = g_strdup_printf ("CP%d", page ?: parser->code_page);
+      const GString *bytes = parser->bytes;
+      g_autofree char *text =
+          g_convert (bytes->str, (gssize) bytes->len, "UTF-8", name, NULL, NULL, NULL)
+              ?: g_utf8_make_valid (bytes->str, (gssize) bytes->len);
+      g_string_append (out, text);
+    }
+  g_string_truncate (parser->bytes, 0);
+}
+
+static void
+put_byte (Parser *parser, char byte)
+{
+  if (parser->to_skip > 0)
+    parser->to_skip--;
+  else if (byte != '\0' && output_of (parser) != NULL)
+    g_string_append_c (parser->bytes, byte);
+}
+
+/* @unit is UTF-16. */
+static void
+put_unit (Parser *parser, gunichar unit)
+{
+  gunichar high = parser->high_surrogate;
+  parser->high_surrogate = (unit & 0xFC00) == 0xD800 ? unit : 0;
+  if ((unit & 0xFC00) == 0xDC00 && high != 0)
+    unit = 0x10000 + ((high & 0x3FF) << 10) + (unit & 0x3FF);
+  if (unit != 0 && g_unichar_validate (unit) && output_of (parser) != NULL)
+    g_string_append_unichar (output_of (parser), unit);
+}
+
+static void
+end_paragraph (Parser *parser)
+{
+  double prominence = (double) parser->first_size / ORDINARY_SIZE;
+  news_document_end_paragraph (parser->document, parser->text, MAX (prominence, 1));
+}
+
+static void
+obey_in_info (Parser *parser, const char *word, int number)
+{
+  static const char *const parts[] = { "yr", "mo", "dy" };
+  Group *group = group_of (parser);
+  if (g_str_equal (word, "title"))
+    group->destination = TO_TITLE;
+  else if (g_str_equal (word, "creatim"))
+    group->destination = TO_CREATED;
+  for (gsize i = 0; i < G_N_ELEMENTS (parts) && group->destination == TO_CREATED; i++)
+    if (g_str_equal (word, parts[i]))
+      parser->created[i] = number;
+}
+
+static void
+obey_in_text (Parser *parser, const char *word, int number)
+{
+  Group *group = group_of (parser);
+  if (g_str_equal (word, "par") || g_str_equal (word, "row") || g_str_equal (word, "sect")
+      || g_str_equal (word, "page") || *word == '\n' || *word == '\r')
+    end_paragraph (parser);
+  else if (g_str_equal (word, "u"))
+    {
+      put_unit (parser, number & 0xFFFF);
+      parser->to_skip = group->substitutes;
+    }
+  else if (g_str_equal (word, "uc"))
+    group->substitutes = number;
+  else if (g_str_equal (word, "fs"))
+    group->size = number;
+  else if (g_str_equal (word, "v") || g_str_equal (word, "deleted"))
+    group->is_hidden = number != 0;
+  else if (g_str_equal (word, "plain"))
+    *group = (Group){ group->destination, -1, ORDINARY_SIZE, group->substitutes, FALSE };
+  else if (g_str_equal (word, "ansicpg"))
+    parser->code_page = number;
+  else if (g_str_equal (word, "deff"))
+    parser->default_font = number;
+  else if (g_str_equal (word, "fonttbl"))
+    group->destination = TO_FONTS;
+  else if (g_str_equal (word, "info"))
+    group->destination = TO_INFO;
+  for (gsize i = 0; i < G_N_ELEMENTS (symbols); i++)
+    if (g_str_equal (word, symbols[i].word))
+      put_unit (parser, symbols[i].character);
+}
+
+static void
+obey (Parser *parser, const char *word, int number)
+{
+  Group *group = group_of (parser);
+  if (g_str_equal (word, "bin"))
+    parser->at += CLAMP (number, 0, parser->end - parser->at);
+  else if (group->destination == TO_NOWHERE || g_strv_contains (unseen, word))
+    group->destination = TO_NOWHERE;
+  else if (g_str_equal (word, "f"))
+    group->font = number;
+  else if (group->destination == TO_FONTS && g_str_equal (word, "fcharset"))
+    g_hash_table_insert (parser->font_pages, GINT_TO_POINTER (group->font),
+                         GINT_TO_POINTER (page_of_charset (number)));
+  else if (group->destination == TO_INFO || group->destination == TO_CREATED)
+    obey_in_info (parser, word, number);
+  else if (group->destination != TO_FONTS)
+    obey_in_text (parser, word, number);
+}
+
+/* A word with no number is a switch that is on. */
+static int
+read_number (Parser *parser)
+{
+  gboolean is_negative = parser->at < parser->end && *parser->at == '-';
+  const char *digits = parser->at + is_negative;
+  if (digits == parser->end || !g_ascii_isdigit (*digits))
+    return 1;
+  gint64 number = 0;
+  for (parser->at = digits; parser->at < parser->end && g_ascii_isdigit (*parser->at); parser->at++)
+    number = MIN (number * 10 + *parser->at - '0', G_MAXINT);
+  return (int) (is_negative ? -number : number);
+}
+
+static void
+read_control (Parser *parser)
+{
+  char word[MAX_WORD + 1] = { *parser->at++ };
+  int number = 1;
+  if (*word == '\'' && parser->end - parser->at >= 2)
+    {
+      const char digits[] = { parser->at[0], parser->at[1], '\0' };
+      put_byte (parser, (char) g_ascii_strtoull (digits, NULL, 16));
+      parser->at += 2;
+      return;
+    }
+  if (*word == '\\' || *word == '{' || *word == '}')
+    {
+      put_byte (parser, *word);
+      return;
+    }
+  if (g_ascii_isalpha (*word))
+    {
+      for (int i = 1; i < MAX_WORD && parser->at < parser->end && g_ascii_isalpha (*parser->at);
+           i++)
+        word[i] = *parser->at++;
+      number = read_number (parser);
+      parser->at += parser->at < parser->end && *parser->at == ' ';
+    }
+  flush_bytes (parser);
+  obey (parser, word, number);
+}
+
+static gboolean
+parse (Parser *parser, const NewsInput *input, GError **error)
+{
+  do
+    {
+      char next = *parser->at++;
+      if (next == '{' || next == '}')
+        {
+          flush_bytes (parser);
+          parser->to_skip = 0;
+        }
+      if (next == '{' && parser->depth + 1 == MAX_DEPTH)
+        return news_fail (error, NEWS_ERROR_LIMIT, "The RTF nests groups past the limit of %d",
+                          MAX_DEPTH);
+      if (next == '{')
+        parser->groups[parser->depth + 1] = *group_of (parser);
+      if (next == '{' || (next == '}' && parser->depth > 0))
+        parser->depth += next == '{' ? 1 : -1;
+      else if (next == '\\' && parser->at < parser->end)
+        read_control (parser);
+      else if (next != '\r' && next != '\n')
+        put_byte (parser, next);
+    }
+  while (parser->at < parser->end && parser->depth > 0);
+  flush_bytes (parser);
+  end_paragraph (parser);
+  return parser->depth == 0 || input->accept_incomplete
+         || news_fail (error, NEWS_ERROR_INCOMPLETE,
+                       "The RTF is cut short: its last brace is missing");
+}
+
+static gboolean
+read_rtf (const NewsInput *input, NewsSink *sink, GError **error)
+{
+  gsize size;
+  const char *data = g_bytes_get_data (input->bytes, &size);
+  g_autoptr (NewsDocument) document = news_document_new ("rtf");
+  g_autoptr (GHashTable) font_pages = g_hash_table_new (NULL, NULL);
+  g_autoptr (GString) bytes = g_string_new (NULL);
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GString) title = g_string_new (NULL);
+  Parser parser = { .at = memchr (data, '{', size) ?: data,
+                    .end = data + size,
+                    .groups = { { TO_BODY, -1, ORDINARY_SIZE, 1, FALSE } },
+                    .code_page = 1252,
+                    .font_pages = font_pages,
+                    .bytes = bytes,
+                    .text = text,
+                    .title = title,
+                    .document = document };
+  if (!parse (&parser, input, error))
+    return FALSE;
+
+  document->title = news_text_tidy_line (title->str);
+  g_autofree char *created =
+      g_strdup_printf ("%04d-%02d-%02d", parser.created[0], parser.created[1], parser.created[2]);
+  news_date_parse (created, NULL, &document->created, NULL);
+  return news_document_submit (document, input, sink, error);
+}
+
+static gboolean
+accepts (const NewsInput *input)
+{
+  return g_str_equal (input->mime_type, "text/rtf")
+         || (input->head != NULL && g_str_has_prefix (input->head, "{\\rtf"));
+}
+
+const NewsReader news_reader_rtf = { "rtf", accepts, read_rtf };

@@ -1,0 +1,40 @@
+#include "ingest/read/feed/entry.h"
+
+#include "ingest/read/draft.h"
+
+char *
+news_entry_resolve (const char *link, const char *base)
+{
+  if (link == NULL || news_draft_is_web_address (link))
+    return g_strdup (link);
+  if (!news_draft_is_web_address (base))
+    return NULL;
+  g_autofree char *url = g_uri_resolve_relative (base, link, G_URI_FLAGS_ENCODED, NULL);
+  return news_draft_is_web_address (url) ? g_steal_pointer (&url) : NULL;
+}
+
+static char *
+host_of (const char *url)
+{
+  g_autofree char *host = NULL;
+  if (url == NULL || !g_uri_split_network (url, G_URI_FLAGS_PARSE_RELAXED, NULL, &host, NULL, NULL))
+    return NULL;
+  return g_strdup (g_str_has_prefix (host, "www.") ? host + 4 : host);
+}
+
+void
+news_entry_finish (NewsStory *story, const char *updated, const char *home, const NewsInput *input)
+{
+  news_draft_offer_date (story, updated, input);
+  NewsDate changed;
+  if (updated != NULL && news_date_parse (updated, NULL, &changed, NULL))
+    story->revision = news_date_to_unix (&changed);
+
+  if (story->body == NULL)
+    story->body = g_steal_pointer (&story->abstract);
+  else if (g_strcmp0 (story->body, story->abstract) == 0)
+    g_clear_pointer (&story->abstract, g_free);
+
+  news_draft_offer (&story->source, host_of (home));
+  news_draft_offer (&story->source, host_of (story->url));
+}

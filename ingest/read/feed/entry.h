@@ -1,0 +1,13 @@
+/* What entries of XML and JSON feeds have in common. */
+#pragma once
+
+#include "ingest/read/reader.h"
+
+/* Returns: (transfer full) (nullable): @link as a web address, resolved against @base (nullable).
+ */
+char *news_entry_resolve (const char *link, const char *base);
+
+/* Settles what the entry left open. @updated (nullable) orders its versions; @home (nullable) is
+ * the feed's site. */
+void news_entry_finish (NewsStory *story, const char *updated, const char *home,
+                        const NewsInput *input);

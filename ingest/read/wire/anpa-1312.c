@@ -1,0 +1,146 @@
+/* ANPA 1312. The header's second line is "r a <DC3><DC1> keyword version 11-13 1693": priority,
+ * category, and a date with no year. The text opens with lines between "^" and "<" or "=": slug,
+ * headline, notes and byline. AP's trailer, "AP-WF-11-13-13 0745GMT", has the full date. */
+#include <string.h>
+
+#include "base/text.h"
+#include "ingest/read/draft.h"
+#include "ingest/read/readers.h"
+#include "ingest/read/wire/teleprinter.h"
+#include "ingest/read/wire/wire.h"
+
+#define HEADER "^([a-z]\\d{4})[^\\n\\r]*[\\n\\r]+([a-z]) ([a-z])[^ ]* *([^\\n]*)"
+#define TRAILER "([a-z]+)-\\w+-(\\d\\d)-(\\d\\d)-(\\d\\d) +(\\d\\d)(\\d\\d) ?([a-z]*)"
+#define NOTE "^\\(?(?:eds?:|editor'?s'? note|AP (?:photo|video|graphic)|with |embargo|hold for)"
+
+enum
+{
+  MAX_HEADING_LINES = 30
+};
+
+static void
+read_trailer (NewsStory *story, const char *trailer)
+{
+  g_auto (GStrv) at = news_teleprinter_match (TRAILER, trailer);
+  if (at == NULL)
+    {
+      news_texts_add (&story->notes, "the message states no year");
+      return;
+    }
+  story->source = g_strdup (at[1]);
+  g_autofree char *spelled =
+      g_strdup_printf ("%s%s-%s-%s %s:%s %s", strcmp (at[4], "70") < 0 ? "20" : "19", at[4], at[2],
+                       at[3], at[5], at[6], at[7]);
+  news_date_parse (spelled, NULL, &story->date, NULL);
+}
+
+/* "BC-US--Ethanol, 2nd Ld-Writethru,1140": the slug names one story for a day, and leads number
+ * its versions. Alerts all share a slug, and an "Add" continues a story without replacing it. */
+static void
+read_slug (NewsStory *story, const char *slug, const char *number)
+{
+  g_auto (GStrv) parts = news_teleprinter_match ("^([^,]+)(.*)", slug);
+  if (parts == NULL || story->date.day == 0)
+    return;
+  g_auto (GStrv) lead = news_teleprinter_match ("(\\d+)\\w\\w ?Ld", parts[2]);
+  g_auto (GStrv) apart = news_teleprinter_match ("alert|\\badd\\b|advisory", slug);
+  g_auto (GStrv) status =
+      news_teleprinter_match ("\\b(?:(kill|elimination)|withhold)\\b", parts[2]);
+  if (status != NULL)
+    news_wire_set_status (story, *status[1] != '\0' ? "canceled" : "withheld");
+  story->id = g_strdup_printf (
+      "%s-%d", apart != NULL && status == NULL ? number : g_strstrip (parts[1]), story->date.day);
+  story->revision = news_date_to_unix (&story->date) * 100
+                    + (lead != NULL ? MIN (g_ascii_strtoull (lead[1], NULL, 10), 99) : 0);
+}
+
+static void
+read_header (NewsStory *story, const char *header, const char *slug)
+{
+  g_auto (GStrv) fields = news_teleprinter_match (HEADER, header);
+  if (fields == NULL)
+    return;
+  /* Flash, bulletin, urgent; rush and deferred are routine. */
+  static const char priorities[] = "fbu rd";
+  const char *rank = strchr (priorities, g_ascii_tolower (*fields[2]));
+  story->urgency = rank != NULL ? (int) (rank - priorities) + 1 : 6;
+
+  NewsBallot ballot = { 0 };
+  news_wire_vote (&ballot, g_str_equal (fields[3], "z") ? "sports" : fields[3]);
+  news_wire_elect (story, &ballot);
+  read_slug (story, slug ?: "", fields[1]);
+}
+
+/* The wire has no dash or curly quotes, and ends lines with typesetting marks. */
+static char *
+plain_text (const char *text)
+{
+  static const char *const marks[][2] = {
+    { " _ ", " — " }, { "``", "\"" },  { "''", "\"" },  { "\n^", "\n" },
+    { "< \n", "\n" }, { "<\n", "\n" }, { "=\n", "\n" }, { "\n\t", "\n\n" },
+  };
+  g_autoptr (GString) plain = g_string_new (NULL);
+  while (*text != '\0')
+    {
+      gsize i = 0;
+      while (i < G_N_ELEMENTS (marks) && strncmp (text, marks[i][0], strlen (marks[i][0])) != 0)
+        i++;
+      if (i < G_N_ELEMENTS (marks))
+        g_string_append (plain, marks[i][1]);
+      else
+        g_string_append_c (plain, *text);
+      text += i < G_N_ELEMENTS (marks) ? strlen (marks[i][0]) : 1;
+    }
+  return news_draft_unwrap (plain->str);
+}
+
+static void
+read_heading_line (NewsStory *story, const char *line, gboolean is_byline)
+{
+  g_auto (GStrv) note = news_teleprinter_match (NOTE, line);
+  if (note != NULL)
+    news_teleprinter_read_embargo (story, line);
+  else if (is_byline)
+    news_draft_offer (&story->byline, g_strdup (line));
+  else
+    news_draft_offer (story->title == NULL ? &story->title : &story->abstract, plain_text (line));
+}
+
+static void
+fill_message (NewsStory *story, const NewsTelegram *message)
+{
+  read_trailer (story, message->trailer);
+  const char *slug = NULL;
+  char *text = message->text + strspn (message->text, " \n");
+  for (int i = 0; i < MAX_HEADING_LINES && *text == '^'; i++)
+    {
+      char *line = text + 1, *end = strchrnul (line, '\n');
+      text = end + strspn (end, " \n");
+      while (end > line && end[-1] == ' ')
+        end--;
+      gboolean is_byline = end[-1] == '=';
+      end[is_byline || end[-1] == '<' ? -1 : 0] = '\0';
+      if (i == 0
+          && (g_str_has_prefix (line, "BC-") || g_str_has_prefix (line, "AM-")
+              || g_str_has_prefix (line, "PM-") || g_str_has_prefix (line, "AP-")))
+        slug = line;
+      else
+        read_heading_line (story, line, is_byline);
+    }
+  read_header (story, message->header, slug);
+  story->body = plain_text (text);
+}
+
+static gboolean
+accepts (const NewsInput *input)
+{
+  return news_teleprinter_accepts (input, HEADER);
+}
+
+static gboolean
+read_messages (const NewsInput *input, NewsSink *sink, GError **error)
+{
+  return news_teleprinter_read (input, sink, fill_message, error);
+}
+
+const NewsReader news_reader_anpa_1312 = { "anpa-1312", accepts, read_messages };

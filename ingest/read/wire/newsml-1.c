@@ -1,0 +1,179 @@
+/* NewsML 1.0 to 1.2. A NewsItem is a tree of components; the first value in it of each kind is the
+ * story's. */
+#include <string.h>
+
+#include "ingest/read/draft.h"
+#include "ingest/read/readers.h"
+#include "ingest/read/wire/nitf.h"
+#include "ingest/read/wire/wire.h"
+#include "ingest/read/xml/parts.h"
+
+static const char *
+formal_name (xmlNode *node, const char *path)
+{
+  return news_xml_attribute_at (node, path, "FormalName");
+}
+
+static char *
+first_line (xmlNode *item, const char *name)
+{
+  char *text = NULL;
+  NEWS_XML_EACH_BELOW (node, item, name)
+    news_draft_offer (&text, news_xml_line (node, NULL));
+  return text;
+}
+
+/* "urn:newsml:provider:date:item:revision", less the revision. */
+static char *
+without_revision (const char *urn)
+{
+  g_auto (GStrv) parts = g_strsplit (urn, ":", 6);
+  if (g_strv_length (parts) == 6)
+    g_clear_pointer (&parts[5], g_free);
+  return g_strjoinv (":", parts);
+}
+
+static char *
+read_id (xmlNode *identifier)
+{
+  g_autofree char *provider = news_xml_line (identifier, "ProviderId");
+  g_autofree char *day = news_xml_line (identifier, "DateId");
+  g_autofree char *item = news_xml_line (identifier, "NewsItemId");
+  if (provider != NULL && item != NULL)
+    return g_strdup_printf ("urn:newsml:%s:%s:%s", provider, day ?: "", item);
+  g_autofree char *urn = news_xml_line (identifier, "PublicIdentifier");
+  return urn != NULL ? without_revision (urn) : g_steal_pointer (&item);
+}
+
+static void
+read_management (NewsStory *story, xmlNode *item, xmlNode *envelope, const NewsInput *input)
+{
+  xmlNode *identifier = news_xml_at (item, "Identification/NewsIdentifier");
+  xmlNode *management = news_xml_at (item, "NewsManagement");
+  story->source = g_strdup (formal_name (news_xml_find (item, NULL, "Provider"), "Party")
+                                ?: formal_name (envelope, "SentFrom/Party"));
+  g_autofree char *id = read_id (identifier);
+  news_wire_set_id (story, id);
+
+  g_autofree char *revised = news_xml_line (management, "ThisRevisionCreated");
+  g_autofree char *created = news_xml_line (management, "FirstCreated");
+  g_autofree char *sent = news_xml_line (envelope, "DateAndTime");
+  g_autofree char *revision = news_xml_line (identifier, "RevisionId");
+  news_draft_offer_date (story, revised ?: created ?: sent, input);
+  news_wire_set_revision (story, revision, revised);
+  news_wire_set_urgency (story, formal_name (management, "Urgency"));
+  news_wire_set_urgency (story, formal_name (envelope, "Priority"));
+
+  const char *status = formal_name (management, "Status") ?: "";
+  g_autofree char *change = news_xml_line (management, "StatusWillChange/DateAndTime");
+  if (change != NULL && g_ascii_strcasecmp (status, "Embargoed") == 0)
+    news_wire_set_embargo (story, change);
+  news_wire_set_status (story, status);
+}
+
+static const char *
+property (xmlNode *parent, const char *name)
+{
+  NEWS_XML_EACH (each, parent, "Property")
+    if (g_ascii_strcasecmp (news_xml_attribute (each, "FormalName") ?: "", name) == 0)
+      return news_xml_attribute (each, "Value");
+  return NULL;
+}
+
+static void
+read_place (NewsStory *story, xmlNode *parent)
+{
+  news_wire_add_place (story, property (parent, "Country"), property (parent, "CountryArea"),
+                       property (parent, "City"));
+}
+
+static void
+read_subjects (NewsStory *story, xmlNode *item)
+{
+  NewsBallot ballot = { 0 };
+  NEWS_XML_EACH_BELOW (codes, item, "SubjectCode")
+    for (xmlNode *code = xmlFirstElementChild (codes); code != NULL; code = code->next)
+      if (code->type == XML_ELEMENT_NODE)
+        news_wire_vote (&ballot, news_xml_attribute (code, "FormalName"));
+  news_wire_elect (story, &ballot);
+
+  NEWS_XML_EACH_BELOW (metadata, item, "DescriptiveMetadata")
+    {
+      news_draft_offer (&story->language, g_strdup (formal_name (metadata, "Language")));
+      read_place (story, metadata);
+      NEWS_XML_EACH (location, metadata, "Location")
+        read_place (story, location);
+    }
+  NEWS_XML_EACH_BELOW (topic, item, "Topic")
+    if (g_ascii_strcasecmp (formal_name (topic, "TopicType") ?: "", "Person") == 0)
+      {
+        g_autofree char *name =
+            news_xml_line (topic, "Description") ?: news_xml_line (topic, "FormalName");
+        news_texts_add (&story->people, name);
+      }
+}
+
+static gboolean
+has_main_role (xmlNode *content)
+{
+  const char *role = formal_name (content->parent, "Role");
+  return role == NULL || strcasestr (role, "main") != NULL || strcasestr (role, "body") != NULL;
+}
+
+static gboolean
+is_text (xmlNode *content)
+{
+  return g_ascii_strcasecmp (formal_name (content, "MediaType") ?: "Text", "Text") == 0
+         && g_ascii_strcasecmp (formal_name (content, "Format") ?: "", "CSS") != 0;
+}
+
+/* The main component's text, or else any other, such as a photo's caption. */
+static void
+read_content (NewsStory *story, xmlNode *item)
+{
+  NEWS_XML_EACH_BELOW (content, item, "ContentItem")
+    if (is_text (content) && has_main_role (content))
+      news_nitf_fill_from_content (story, news_xml_at (content, "DataContent"));
+  NEWS_XML_EACH_BELOW (content, item, "ContentItem")
+    {
+      if (story->body == NULL && is_text (content))
+        news_nitf_fill_from_content (story, news_xml_at (content, "DataContent"));
+      news_draft_add_link (story, news_xml_attribute (content, "Href"));
+    }
+}
+
+static void
+fill_item (NewsStory *story, xmlNode *item, xmlNode *root, const NewsInput *input)
+{
+  read_management (story, item, news_xml_at (root, "NewsEnvelope"), input);
+  story->title = first_line (item, "HeadLine");
+  story->byline = first_line (item, "ByLine");
+  read_subjects (story, item);
+  read_content (story, item);
+  news_draft_offer (&story->abstract, first_line (item, "SubHeadLine"));
+  if (story->body == NULL)
+    news_draft_offer (&story->title, first_line (item, "SlugLine"));
+
+  NEWS_XML_EACH_BELOW (part, item, "NewsItemRef")
+    if (news_xml_attribute (part, "NewsItem") != NULL)
+      {
+        g_autofree char *id = without_revision (news_xml_attribute (part, "NewsItem"));
+        news_wire_link (story, id);
+      }
+}
+
+static gboolean
+accepts (const NewsInput *input)
+{
+  return news_xml_root_is (input, (const char *const[]){ "NewsML", NULL });
+}
+
+static gboolean
+read_newsml (const NewsInput *input, NewsSink *sink, GError **error)
+{
+  static const char *const names[] = { "NewsItem", NULL };
+  static const NewsXmlFormat format = { names, "news items", TRUE, fill_item };
+  return news_xml_read_parts (&format, input, sink, error);
+}
+
+const NewsReader news_reader_newsml_1 = { "newsml-1", accepts, read_newsml };

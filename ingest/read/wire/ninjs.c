@@ -1,0 +1,307 @@
+/* Version 2 made lists of version 1's single values and maps, and version 3 wrote the keys in
+ * camel case. So keys are matched in any case, and each value is taken in any of its shapes. */
+#include "ingest/read/wire/ninjs.h"
+
+#include <string.h>
+
+#include "ingest/read/draft.h"
+#include "ingest/read/json/syntax.h"
+#include "ingest/read/readers.h"
+#include "ingest/read/wire/wire.h"
+
+static json_t *
+member (json_t *object, const char *name)
+{
+  const char *key;
+  json_t *value;
+  json_object_foreach (object, key, value) if (g_ascii_strcasecmp (key, name) == 0) return value;
+  return NULL;
+}
+
+static const char *
+text_of (json_t *object, const char *name)
+{
+  const char *text = json_string_value (member (object, name));
+  return text != NULL && *text != '\0' ? text : NULL;
+}
+
+static char *
+text_or_number (json_t *object, const char *name)
+{
+  json_t *value = member (object, name);
+  return json_is_integer (value) ? news_json_line (value) : g_strdup (text_of (object, name));
+}
+
+/* Returns: (transfer full): the objects of a list or a map, with a map's keys as their "name". */
+static json_t *
+list_of (json_t *object, const char *name, const char *older_name)
+{
+  json_t *value = member (object, name) ?: member (object, older_name);
+  if (!json_is_object (value))
+    return json_is_array (value) ? json_incref (value) : json_array ();
+  json_t *list = json_array (), *each;
+  const char *key;
+  json_object_foreach (value, key, each)
+  {
+    json_t *named = json_copy (each);
+    json_object_set_new (named, "name", json_string (key));
+    json_array_append_new (list, named);
+  }
+  return list;
+}
+
+/* The value with this role in a version 2 list, or else the first that is no credit. */
+static const char *
+value_in_role (json_t *object, const char *name, const char *role)
+{
+  const char *first = NULL;
+  gsize i;
+  json_t *each;
+  json_array_foreach (member (object, name), i, each)
+  {
+    const char *its_role = news_wire_code (text_of (each, "role")) ?: "";
+    if (g_ascii_strcasecmp (its_role, role) == 0)
+      return text_of (each, "value");
+    if (first == NULL && strcasestr (its_role, "credit") == NULL)
+      first = text_of (each, "value");
+  }
+  return first;
+}
+
+/* HTML keeps the paragraphs that an agency's plain text often loses. */
+static char *
+read_body (json_t *object)
+{
+  char *body = news_draft_html (text_of (object, "body_html") ?: text_of (object, "body_xhtml")
+                                    ?: text_of (object, "body_html5"));
+  gsize i;
+  json_t *each;
+  json_array_foreach (member (object, "bodies"), i,
+                      each) if (body == NULL
+                                && strstr (text_of (each, "contenttype") ?: "", "html") != NULL)
+      body = news_draft_html (text_of (each, "value"));
+  news_draft_offer (&body, news_draft_prose (text_of (object, "body_text")
+                                                 ?: value_in_role (object, "bodies", "text")));
+  return body;
+}
+
+static void
+read_words (NewsStory *story, json_t *object)
+{
+  story->title = g_strdup (text_of (object, "headline")
+                               ?: value_in_role (object, "headlines", "main")
+                               ?: text_of (object, "title"));
+  story->byline = g_strdup (text_of (object, "byline") ?: text_of (object, "by"));
+  story->language = g_strdup (text_of (object, "language"));
+  story->body = read_body (object);
+  story->abstract = news_draft_prose (text_of (object, "description_text")
+                                          ?: value_in_role (object, "descriptions", "caption"));
+  news_draft_offer (&story->abstract,
+                    news_draft_html (text_of (object, "description_html")
+                                         ?: text_of (object, "description_xhtml")));
+  if (story->abstract != NULL
+      && (story->body == NULL || g_strcmp0 (story->body, story->title) == 0))
+    news_text_replace (&story->body, g_steal_pointer (&story->abstract));
+  if (story->body == NULL)
+    news_draft_offer (&story->title, g_strdup (text_of (object, "slugline")));
+}
+
+static void
+add_names (GPtrArray **names, json_t *object, const char *name, const char *older_name)
+{
+  const gsize max_names = 100;
+  g_autoptr (json_t) list = list_of (object, name, older_name);
+  for (gsize i = 0; i < MIN (json_array_size (list), max_names); i++)
+    news_texts_add (names, text_of (json_array_get (list, i), "name"));
+}
+
+static void
+read_subjects (NewsStory *story, json_t *object)
+{
+  add_names (&story->people, object, "people", "person");
+  add_names (&story->places, object, "places", "place");
+  if (story->places == NULL)
+    news_texts_add (&story->places, text_of (object, "located"));
+
+  NewsBallot ballot = { 0 };
+  g_autoptr (json_t) subjects = list_of (object, "subjects", "subject");
+  gsize i;
+  json_t *each;
+  json_array_foreach (subjects, i, each)
+  {
+    news_wire_vote (&ballot,
+                      text_of (each, "code") ?: text_of (each, "literal") ?: text_of (each, "uri"));
+    news_wire_vote (&ballot, text_of (each, "name"));
+  }
+  news_wire_elect (story, &ballot);
+}
+
+/* Renditions are one thing in several sizes; the largest stands for them. */
+static void
+link_rendition (NewsStory *story, json_t *object)
+{
+  g_autoptr (json_t) renditions = list_of (object, "renditions", "renditions");
+  json_t *largest = json_array_get (renditions, 0), *each;
+  gsize i;
+  json_array_foreach (renditions, i, each) if (json_number_value (member (each, "width"))
+                                               > json_number_value (member (largest, "width")))
+      largest = each;
+  news_draft_add_link (story, text_of (largest, "href"));
+}
+
+static const char *
+id_of (json_t *object)
+{
+  return text_of (object, "uri") ?: text_of (object, "guid");
+}
+
+static void
+read_management (NewsStory *story, json_t *object, const NewsStory *parent, const NewsInput *input)
+{
+  g_autoptr (json_t) sources = list_of (object, "infosources", "infosource");
+  story->source = g_strdup (text_of (object, "source") ?: text_of (object, "copyrightholder")
+                                ?: text_of (json_array_get (sources, 0), "name"));
+  if (parent != NULL)
+    news_draft_offer (&story->source, g_strdup (parent->source));
+  news_wire_set_id (story, id_of (object));
+
+  const char *made = text_of (object, "versioncreated");
+  news_draft_offer_date (story, made, input);
+  news_draft_offer_date (story, text_of (object, "firstcreated"), input);
+  news_draft_offer_date (story, text_of (object, "contentcreated"), input);
+  g_autofree char *version = text_or_number (object, "version");
+  g_autofree char *urgency = text_or_number (object, "urgency");
+  news_wire_set_revision (story, version, made);
+  news_wire_set_urgency (story, urgency);
+
+  const char *embargo = text_of (object, "embargoed") ?: text_of (object, "embargoeduntil");
+  if (embargo != NULL)
+    news_wire_set_embargo (story, embargo);
+  news_wire_set_status (story, text_of (object, "pubstatus"));
+  news_wire_note_kind (story, text_of (object, "type"));
+}
+
+static NewsStory *
+story_of (json_t *object, const NewsStory *parent, const NewsInput *input)
+{
+  NewsStory *story = news_story_new (NEWS_TYPE_TEXT);
+  story->format = g_strdup ("ninjs");
+  story->extension = g_strdup ("json");
+  read_management (story, object, parent, input);
+  read_words (story, object);
+  read_subjects (story, object);
+  link_rendition (story, object);
+  return story;
+}
+
+/* A logo or a "related" story is shared by many events, which must not merge through it. */
+static gboolean
+is_part (json_t *association)
+{
+  const char *name = text_of (association, "name") ?: "";
+  return strcasestr (name, "logo") == NULL && strcasestr (name, "related") == NULL;
+}
+
+/* A package's parts are stories if they say anything; a story's, if they have a text of their own.
+ * A part is as hidden as its parent. */
+static NewsStory *
+story_of_part (json_t *part, const NewsStory *parent, gboolean in_package, const NewsInput *input)
+{
+  g_autoptr (NewsStory) story = story_of (part, parent, input);
+  g_autofree char *own_text = read_body (part);
+  gboolean is_text = g_strcmp0 (text_of (part, "type") ?: "text", "text") == 0;
+  if (parent->killed || story->body == NULL || !(in_package || (is_text && own_text != NULL)))
+    return NULL;
+  story->embargo = MAX (story->embargo, parent->embargo);
+  if (story->date.day == 0)
+    story->date = parent->date;
+  news_wire_link (story, parent->id);
+  char *json = news_json_line (part);
+  story->original = g_bytes_new_take (json, strlen (json));
+  return g_steal_pointer (&story);
+}
+
+gboolean
+news_ninjs_add (json_t *object, GBytes *original, gint64 line, const NewsInput *input,
+                NewsSink *sink, GError **error)
+{
+  g_autoptr (GPtrArray) stories = g_ptr_array_new_with_free_func ((GDestroyNotify) news_story_free);
+  NewsStory *story = story_of (object, NULL, input);
+  story->original = original != NULL ? g_bytes_ref (original) : NULL;
+  g_ptr_array_add (stories, story);
+
+  gboolean is_package = g_strcmp0 (text_of (object, "type"), "composite") == 0;
+  g_autoptr (json_t) associations = list_of (object, "associations", "associations");
+  gsize i;
+  json_t *each;
+  json_array_foreach (associations, i, each) if (is_part (each))
+  {
+    news_wire_link (story, id_of (each));
+    link_rendition (story, each);
+    NewsStory *part = story_of_part (each, story, is_package, input);
+    if (part != NULL)
+      g_ptr_array_add (stories, part);
+  }
+  if (is_package && story->body == NULL)
+    news_draft_offer (&story->title, g_strdup (story->id));
+
+  for (i = 0; i < stories->len; i++)
+    {
+      NewsStory *next = g_steal_pointer (&stories->pdata[i]);
+      next->line = line;
+      if (!news_draft_submit (next, input, sink, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+gboolean
+news_ninjs_accepts (json_t *object)
+{
+  static const char *const marks[] = { "versioncreated", "pubstatus", "headlines",  "bodies",
+                                       "body_text",      "body_html", "body_xhtml", "associations",
+                                       "firstcreated",   "renditions" };
+  /* A row that has newsfs's own key for the text means it. */
+  if (id_of (object) == NULL || text_of (object, "body") != NULL)
+    return FALSE;
+  for (gsize i = 0; i < G_N_ELEMENTS (marks); i++)
+    if (member (object, marks[i]) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+/* Returns: (transfer full) (nullable): the file's object, if that is all that it holds. */
+static json_t *
+load_lone_object (const NewsInput *input)
+{
+  g_autofree char *text = news_input_decode (input, NULL);
+  JsonSpan rest = { text, text != NULL ? text + strlen (text) : NULL }, value, second;
+  if (text == NULL || !news_json_next (&rest, &value) || news_json_next (&rest, &second))
+    return NULL;
+  return news_json_load (value, NULL);
+}
+
+static gboolean
+accepts (const NewsInput *input)
+{
+  const gsize max_size = 16 << 20;
+  gsize size;
+  const char *data = g_bytes_get_data (input->bytes, &size);
+  if (input->head == NULL || *input->head != '{' || size > max_size)
+    return FALSE;
+  /* Spares other JSON a second parse. Only the head is decoded from UTF-16. */
+  if (strstr (input->head, "\"uri\"") == NULL && strstr (input->head, "\"guid\"") == NULL
+      && memmem (data, size, "\"uri\"", 5) == NULL && memmem (data, size, "\"guid\"", 6) == NULL)
+    return FALSE;
+  g_autoptr (json_t) object = load_lone_object (input);
+  return news_ninjs_accepts (object);
+}
+
+static gboolean
+read_ninjs (const NewsInput *input, NewsSink *sink, GError **error)
+{
+  g_autoptr (json_t) object = load_lone_object (input);
+  return news_ninjs_add (object, NULL, 0, input, sink, error);
+}
+
+const NewsReader news_reader_ninjs = { "ninjs", accepts, read_ninjs };

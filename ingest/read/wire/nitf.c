@@ -1,0 +1,167 @@
+/* NITF 2 and 3, the IPTC's News Industry Text Format. */
+#include "ingest/read/wire/nitf.h"
+
+#include <string.h>
+
+#include "ingest/read/draft.h"
+#include "ingest/read/readers.h"
+#include "ingest/read/wire/wire.h"
+#include "ingest/read/xml/parts.h"
+#include "ingest/read/xml/prose.h"
+
+static void
+read_people (NewsStory *story, xmlNode *top)
+{
+  const guint max_people = 100;
+  NEWS_XML_EACH_BELOW (person, top, "person")
+    {
+      g_autofree char *name = news_xml_line (person, NULL);
+      if (name == NULL || (story->people != NULL && story->people->len >= max_people))
+        continue;
+      if (g_str_has_suffix (name, "'s") || g_str_has_suffix (name, "’s"))
+        *g_utf8_prev_char (name + strlen (name) - 1) = '\0';
+      news_texts_add (&story->people, name);
+    }
+}
+
+static void
+read_locations (NewsStory *story, xmlNode *top)
+{
+  NEWS_XML_EACH (location, top, "location")
+    {
+      g_autofree char *country = news_xml_line (location, "country");
+      g_autofree char *state = news_xml_line (location, "state");
+      g_autofree char *city =
+          news_xml_line (location, xmlFirstElementChild (location) != NULL ? "city" : NULL);
+      news_wire_add_place (story, country, state, city);
+    }
+}
+
+static char *
+read_body (xmlNode *body)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  NEWS_XML_EACH (content, body, "body.content")
+    {
+      g_autofree char *prose = news_xml_prose (content);
+      g_string_append_printf (text, "%s\n\n", prose ?: "");
+    }
+  /* Agencies that grew up on teleprinters break each line with <br/>. */
+  return news_draft_unwrap (text->str);
+}
+
+static void
+read_text (NewsStory *story, xmlNode *nitf)
+{
+  xmlNode *body = news_xml_at (nitf, "body"), *head = news_xml_at (body, "body.head");
+  news_draft_offer (&story->title, news_xml_line (news_xml_find (head, NULL, "hl1"), NULL));
+  news_draft_offer (&story->title, news_xml_line (nitf, "head/title"));
+  news_draft_offer (&story->abstract, news_xml_prose (news_xml_at (head, "abstract")));
+  news_draft_offer (&story->byline, news_xml_line (head, "byline"));
+  news_draft_offer (&story->body, read_body (body));
+  read_locations (story, news_xml_at (head, "dateline"));
+  NEWS_XML_EACH (content, body, "body.content")
+    read_people (story, content);
+  NEWS_XML_EACH_BELOW (media, body, "media-reference")
+    news_draft_add_link (story, news_xml_attribute (media, "source"));
+}
+
+void
+news_nitf_fill_from_content (NewsStory *story, xmlNode *content)
+{
+  xmlNode *nitf = news_xml_at (content, "nitf");
+  if (nitf != NULL)
+    read_text (story, nitf);
+  else
+    news_draft_offer (&story->body, news_xml_prose (content));
+}
+
+static void
+read_subjects (NewsStory *story, xmlNode *head)
+{
+  NewsBallot ballot = { 0 };
+  NEWS_XML_EACH_BELOW (subject, head, "tobject.subject")
+    news_wire_vote (&ballot, news_xml_attribute (subject, "tobject.subject.refnum")
+                                 ?: news_xml_attribute (subject, "tobject.subject.type"));
+  news_wire_elect (story, &ballot);
+
+  xmlNode *data = news_xml_at (head, "docdata");
+  NEWS_XML_EACH (place, data, "evloc")
+    news_wire_add_place (story, news_xml_attribute (place, "iso-cc"),
+                         news_xml_attribute (place, "state-prov"),
+                         news_xml_attribute (place, "city"));
+  NEWS_XML_EACH (identified, data, "identified-content")
+    {
+      read_people (story, identified);
+      read_locations (story, identified);
+    }
+}
+
+/* Every story may have a release time; it is an embargo when it lies after the issue. */
+static void
+read_status (NewsStory *story, xmlNode *data)
+{
+  const char *release = news_xml_attribute_at (data, "date.release", "norm");
+  if (release != NULL
+      && g_strcmp0 (release, news_xml_attribute_at (data, "date.issue", "norm")) != 0)
+    news_wire_set_embargo (story, release);
+  const char *status = news_xml_attribute (data, "management-status");
+  if (release != NULL && g_strcmp0 (status, "embargoed") == 0)
+    news_wire_set_embargo (story, release);
+  news_wire_set_status (story, status);
+
+  /* A notice about another document acts on that one. */
+  const char *other = news_xml_attribute (data, "management-doc-idref");
+  if (other != NULL)
+    news_wire_set_status (story, news_xml_attribute (data, "management-idref-status"));
+  const char *own = news_xml_attribute_at (data, "doc-id", "id-string");
+  news_wire_set_id (story, other != NULL && (story->killed || own == NULL) ? other : own);
+}
+
+static void
+fill_nitf (NewsStory *story, xmlNode *nitf, G_GNUC_UNUSED xmlNode *frame, const NewsInput *input)
+{
+  xmlNode *head = news_xml_at (nitf, "head"), *data = news_xml_at (head, "docdata");
+  read_text (story, nitf);
+  read_subjects (story, head);
+  story->language =
+      g_strdup (news_xml_attribute (nitf, "baselang") ?: news_xml_attribute (nitf, "lang"));
+
+  story->source = news_xml_line (nitf, "body/body.head/distributor");
+  news_draft_offer (&story->source,
+                    g_strdup (news_xml_attribute_at (data, "doc.copyright", "holder")
+                                  ?: news_xml_attribute_at (head, "pubdata", "name")
+                                  ?: news_xml_attribute_at (data, "doc.rights", "owner")
+                                  ?: news_xml_attribute_at (data, "doc-id", "regsrc")));
+  news_draft_offer (&story->source, news_xml_line (nitf, "body/body.head/rights/rights.owner"));
+  read_status (story, data);
+  news_draft_offer (&story->issuer, g_strdup (news_xml_attribute_at (data, "doc-id", "regsrc")));
+
+  const char *issued = news_xml_attribute_at (data, "date.issue", "norm");
+  news_draft_offer_date (story, issued, input);
+  news_draft_offer_date (story, news_xml_attribute_at (head, "pubdata", "date.publication"), input);
+  news_draft_offer_date (
+      story, news_xml_attribute (news_xml_find (nitf, NULL, "story.date"), "norm"), input);
+  news_draft_offer_date (story, news_xml_attribute_at (data, "date.release", "norm"), input);
+  news_wire_set_revision (story, news_xml_attribute_at (data, "du-key", "version"), issued);
+  news_wire_set_urgency (story, news_xml_attribute_at (data, "urgency", "ed-urg"));
+  const char *url = news_xml_attribute_at (head, "pubdata", "ex-ref");
+  story->url = news_draft_is_web_address (url) ? g_strdup (url) : NULL;
+}
+
+static const char *const names[] = { "nitf", NULL };
+
+static gboolean
+accepts (const NewsInput *input)
+{
+  return news_xml_root_is (input, names);
+}
+
+static gboolean
+read_nitf (const NewsInput *input, NewsSink *sink, GError **error)
+{
+  static const NewsXmlFormat format = { names, "NITF documents", TRUE, fill_nitf };
+  return news_xml_read_parts (&format, input, sink, error);
+}
+
+const NewsReader news_reader_nitf = { "nitf", accepts, read_nitf };

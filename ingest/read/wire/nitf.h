@@ -1,0 +1,8 @@
+/* NITF also travels inside NewsML. */
+#pragma once
+
+#include "ingest/read/reader.h"
+#include "ingest/read/xml/tree.h"
+
+/* Fills what @story lacks from the content of a NewsML item: NITF, XHTML, HTML or plain text. */
+void news_nitf_fill_from_content (NewsStory *story, xmlNode *content);

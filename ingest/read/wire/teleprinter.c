@@ -1,0 +1,134 @@
+#include "ingest/read/wire/teleprinter.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "ingest/read/draft.h"
+#include "ingest/read/wire/wire.h"
+
+enum
+{
+  SOH = 1,
+  STX = 2,
+  ETX = 3,
+  SYN = 0x16,
+  MAX_HEADER = 400,
+};
+
+GStrv
+news_teleprinter_match (const char *pattern, const char *text)
+{
+  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_CASELESS, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+  if (!g_regex_match (regex, text, 0, &match))
+    return NULL;
+  int count = g_regex_get_capture_count (regex) + 1;
+  GStrv groups = g_new0 (char *, count + 1);
+  for (int i = 0; i < count; i++)
+    groups[i] = g_match_info_fetch (match, i) ?: g_strdup ("");
+  return groups;
+}
+
+gboolean
+news_teleprinter_accepts (const NewsInput *input, const char *header_pattern)
+{
+  gsize size;
+  const char *at = g_bytes_get_data (input->bytes, &size), *end = at + MIN (size, MAX_HEADER);
+  if (size > 3 && memcmp (at, "\ufeff", 3) == 0)
+    at += 3;
+  while (at < end && (*at == SYN || *at == '\0' || g_ascii_isspace (*at)))
+    at++;
+  if (at == end || *at != SOH)
+    return FALSE;
+  g_autofree char *header = g_utf8_make_valid (at + 1, end - at - 1);
+  g_auto (GStrv) groups = news_teleprinter_match (header_pattern, header);
+  return groups != NULL;
+}
+
+void
+news_teleprinter_read_embargo (NewsStory *story, const char *notes)
+{
+  g_auto (GStrv) found = news_teleprinter_match (
+      "(?m)(?:^[\\W]*(?:eds:.*?)?|[.(] ?)(?:embargo(?:ed)? ?(?::|until|till|to|for release)"
+      "|hold for release|sperrfrist)(.*)",
+      notes);
+  NewsDate date;
+  if (found == NULL)
+    return;
+  if (news_date_find (found[1], strlen (found[1]), NULL, &date))
+    {
+      /* With no hour or no zone, the end of that day in the last zone is the safe reading. */
+      if (!date.has_time)
+        date.second = 24 * 3600 - 1;
+      if (!date.has_zone)
+        date.utc_offset = -12 * 3600;
+      date.has_time = date.has_zone = TRUE;
+      story->embargo = news_date_to_unix (&date);
+    }
+  else if (story->date.day != 0)
+    {
+      /* "Until Thursday 0001 EST" names a day of the coming week. */
+      story->embargo = news_date_to_unix (&story->date) + (gint64) 7 * 24 * 3600;
+      news_texts_add (&story->notes, "its embargo names no full date, so it is held for a week");
+    }
+  else
+    news_wire_set_embargo (story, NULL);
+}
+
+/* Returns: (transfer full): the message in UTF-8, less its carriage returns. */
+static char *
+decode (const char *data, gsize size, const NewsInput *input, GError **error)
+{
+  g_autoptr (GString) kept = g_string_sized_new (size);
+  for (gsize i = 0; i < size; i++)
+    if (data[i] == '\r' && i + 1 < size && data[i + 1] != '\n' && data[i + 1] != '\r')
+      g_string_append_c (kept, '\n');
+    else if (data[i] != '\r' && data[i] != '\0' && data[i] != 0x7F)
+      g_string_append_c (kept, data[i]);
+  return news_text_decode (kept->str, kept->len, input->charset, error);
+}
+
+/* Ends @text at @mark, and returns what followed it. */
+static char *
+cut_at (char *text, char mark)
+{
+  char *at = strchrnul (text, mark);
+  if (*at != '\0')
+    *at++ = '\0';
+  return at;
+}
+
+gboolean
+news_teleprinter_read (const NewsInput *input, NewsSink *sink,
+                       void (*fill) (NewsStory *, const NewsTelegram *), GError **error)
+{
+  gsize size;
+  const char *data = g_bytes_get_data (input->bytes, &size), *end = data + size;
+  const char *last = memrchr (data, SOH, size);
+  if (last == NULL)
+    return news_fail (error, NEWS_ERROR_INVALID, "It holds no wire message");
+  if (memchr (last, ETX, end - last) == NULL && !input->accept_incomplete)
+    return news_fail (error, NEWS_ERROR_INCOMPLETE, "The wire message has no end-of-text mark");
+
+  NewsLineCounter lines = { data, 1 };
+  const char *first = memchr (data, SOH, size);
+  for (const char *start = first, *next; start < end; start = next)
+    {
+      next = memchr (start + 1, SOH, end - start - 1) ?: end;
+      g_autofree char *message = decode (start + 1, next - start - 1, input, error);
+      if (message == NULL)
+        return FALSE;
+      NewsTelegram telegram = { .header = message };
+      telegram.text = cut_at (telegram.header, STX);
+      telegram.trailer = cut_at (telegram.text, ETX);
+
+      NewsStory *story = news_story_new (NEWS_TYPE_TEXT);
+      story->line = news_line_at (&lines, start);
+      if (first != last)
+        story->original = g_bytes_new_from_bytes (input->bytes, start - data, next - start);
+      fill (story, &telegram);
+      if (!news_draft_submit (story, input, sink, error))
+        return FALSE;
+    }
+  return TRUE;
+}

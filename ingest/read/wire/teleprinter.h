@@ -1,0 +1,25 @@
+/* The frame that IPTC 7901 and ANPA 1312 share: SOH header STX text ETX trailer EOT. */
+#pragma once
+
+#include "ingest/read/reader.h"
+
+/* UTF-8 with "\n" line ends; a reader may overwrite it. */
+typedef struct
+{
+  char *header;
+  char *text;
+  char *trailer;
+} NewsTelegram;
+
+/* Whether the file begins with a message whose header matches the regular expression. */
+gboolean news_teleprinter_accepts (const NewsInput *input, const char *header_pattern);
+
+/* Adds one story for each message in the file. */
+gboolean news_teleprinter_read (const NewsInput *input, NewsSink *sink,
+                                void (*fill) (NewsStory *, const NewsTelegram *), GError **error);
+
+/* Returns: (transfer full) (nullable): the groups of the first match, from 1; all are there. */
+GStrv news_teleprinter_match (const char *pattern, const char *text);
+
+/* These formats have no field for an embargo, so it is read from a line of @notes to editors. */
+void news_teleprinter_read_embargo (NewsStory *story, const char *notes);

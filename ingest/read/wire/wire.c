@@ -1,0 +1,182 @@
+#include "ingest/read/wire/wire.h"
+
+#include <string.h>
+
+#include "ingest/read/draft.h"
+
+typedef struct
+{
+  const char *category;
+  /* Beginnings of IPTC codes, then the names and ANPA or IPTC 7901 letters that agencies use. */
+  const char *subjects;
+} Topic;
+
+static const Topic topics[] = {
+  { NULL, "" },
+  { "games", "|10001|" },
+  { "technology", "|13010|13016|13021|13022|04003|technology|" },
+  { "cars", "|04011002|automotive|" },
+  { "property", "|04004003|real estate|" },
+  { "entertainment", "|01|e|cul|ent|entertainment|arts, culture and entertainment|" },
+  { "society", "|02|03|12|14|17|crime, law and justice|society|social affairs|" },
+  { "finance", "|04|09|f|eco|fin|wi|business|finance|economy|economy, business and finance|" },
+  { "education", "|05|education|" },
+  { "science", "|06|13|sci|science|environment|science and technology|" },
+  { "health", "|07|health|" },
+  { "lifestyle", "|08|10|l|lifestyle|lifestyle and leisure|" },
+  { "politics", "|11|p|pl|pol|politics|government and politics|politics and government|" },
+  { "sports", "|15|s|q|sp|spo|sport|sports|" },
+  { "military", "|16|military|conflict, war and peace|" },
+};
+
+/* The domain in "urn:newsml:dpa.com:…", "tag:reuters.com,2013:…" or "http://tt.se/…". */
+static char *
+issuer_of (const char *id)
+{
+  static const char *const schemes[] = { "urn:newsml:", "urn:publicid:", "tag:", "http://",
+                                         "https://" };
+  for (gsize i = 0; i < G_N_ELEMENTS (schemes); i++)
+    if (g_str_has_prefix (id, schemes[i]))
+      {
+        const char *domain = id + strlen (schemes[i]);
+        if (g_str_has_prefix (domain, "www."))
+          domain += 4;
+        gsize length = strcspn (domain, ":,/?#");
+        return length > 0 ? g_ascii_strdown (domain, (gssize) length) : NULL;
+      }
+  return NULL;
+}
+
+void
+news_wire_link (NewsStory *story, const char *id)
+{
+  const guint max_links = 1000;
+  if (id == NULL || (story->groups != NULL && story->groups->len >= max_links))
+    return;
+  /* A bare number such as "1041" is unique only within its source. */
+  const char *scope = strchr (id, ':') != NULL ? "" : story->source;
+  if (scope == NULL)
+    return;
+  g_autofree char *key = g_strconcat ("wire:", scope, "|", id, NULL);
+  news_texts_add (&story->groups, key);
+}
+
+void
+news_wire_set_id (NewsStory *story, const char *id)
+{
+  if (id == NULL)
+    return;
+  news_text_replace (&story->id, g_strdup (id));
+  news_text_replace (&story->issuer, issuer_of (id));
+  news_draft_offer (&story->source, g_strdup (story->issuer));
+  news_wire_link (story, id);
+}
+
+void
+news_wire_set_urgency (NewsStory *story, const char *urgency)
+{
+  gint64 number = g_ascii_strtoll (urgency ?: "", NULL, 10);
+  if (story->urgency == 0 && number >= 1 && number <= 9)
+    story->urgency = (int) number;
+}
+
+void
+news_wire_set_revision (NewsStory *story, const char *number, const char *time)
+{
+  NewsDate made;
+  if (number != NULL
+      && g_ascii_string_to_signed (number, 10, 0, G_MAXINT64, &story->revision, NULL))
+    return;
+  if (time != NULL && news_date_parse (time, NULL, &made, NULL))
+    story->revision = news_date_to_unix (&made);
+}
+
+const char *
+news_wire_code (const char *qualified)
+{
+  const char *code = qualified;
+  for (const char *at = qualified; at != NULL && *at != '\0'; at++)
+    if (*at == ':' || *at == '/')
+      code = at + 1;
+  return code;
+}
+
+void
+news_wire_set_embargo (NewsStory *story, const char *time)
+{
+  NewsDate date;
+  if (time != NULL && news_date_parse (time, NULL, &date, NULL))
+    {
+      date.has_time = TRUE; /* a bare day begins at midnight */
+      story->embargo = news_date_to_unix (&date);
+      return;
+    }
+  story->embargo = NEWS_EMBARGO_INDEFINITE;
+  news_texts_add (&story->notes, "held until the agency releases it");
+}
+
+void
+news_wire_set_status (NewsStory *story, const char *status)
+{
+  g_autofree char *code = g_strstrip (g_ascii_strdown (news_wire_code (status) ?: "", -1));
+  if (g_str_has_prefix (code, "cancel") || g_str_has_prefix (code, "kill")
+      || g_str_equal (code, "withdrawn"))
+    story->killed = TRUE;
+  else if (g_str_equal (code, "withheld")
+           || (g_str_equal (code, "embargoed") && story->embargo == 0))
+    news_wire_set_embargo (story, NULL);
+}
+
+void
+news_wire_add_place (NewsStory *story, const char *country, const char *region, const char *city)
+{
+  const char *levels[] = { country, region, city };
+  g_autoptr (GString) path = g_string_new (NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (levels); i++)
+    if (levels[i] != NULL)
+      g_string_append_printf (path, "%s%s", path->len > 0 ? "/" : "", levels[i]);
+  news_texts_add (&story->places, path->str);
+}
+
+static guint
+find_topic (const char *subject, int length)
+{
+  g_autofree char *needle = g_strdup_printf ("|%.*s|", length, subject);
+  for (guint i = 1; i < G_N_ELEMENTS (topics); i++)
+    if (strcasestr (topics[i].subjects, needle) != NULL)
+      return i;
+  return 0;
+}
+
+void
+news_wire_vote (NewsBallot *ballot, const char *subject)
+{
+  G_STATIC_ASSERT (G_N_ELEMENTS (topics) <= G_N_ELEMENTS (ballot->votes));
+  const char *code = news_wire_code (subject) ?: "";
+  gsize digits = strspn (code, "0123456789");
+  guint topic = 0;
+  /* An IPTC code is two digits of subject, three of matter and three of detail. */
+  if (digits == 8 && code[8] == '\0')
+    topic = find_topic (code, 8) ?: find_topic (code, 5) ?: find_topic (code, 2);
+  else if (digits == 0)
+    topic = find_topic (code, 64);
+  if (topic != 0 && ballot->votes[topic] < G_MAXUINT8
+      && ++ballot->votes[topic] > ballot->votes[ballot->leader])
+    ballot->leader = topic;
+}
+
+void
+news_wire_elect (NewsStory *story, const NewsBallot *ballot)
+{
+  news_draft_offer (&story->category, g_strdup (topics[ballot->leader].category));
+}
+
+void
+news_wire_note_kind (NewsStory *story, const char *kind)
+{
+  static const char *const media[] = { "picture", "photo", "graphic", "audio", "video", NULL };
+  g_autofree char *code = g_ascii_strdown (news_wire_code (kind) ?: "", -1);
+  g_autofree char *note = g_strdup_printf ("describes a remote %s, which was not fetched", code);
+  if (g_strv_contains (media, code))
+    news_texts_add (&story->notes, note);
+}

@@ -1,0 +1,42 @@
+/* What the wire formats say in the same way, under different names. Any text may be NULL. */
+#pragma once
+
+#include "ingest/read/reader.h"
+
+/* Sets the id, its issuer, and the key by which packages link the story. */
+void news_wire_set_id (NewsStory *story, const char *id);
+
+/* Puts the story in one event with the story of this id, whenever that arrives. */
+void news_wire_link (NewsStory *story, const char *id);
+
+void news_wire_set_urgency (NewsStory *story, const char *urgency);
+
+/* Orders versions by their number, or else by the time at which they were made. */
+void news_wire_set_revision (NewsStory *story, const char *number, const char *time);
+
+/* Acts on a publication status: canceled, withheld, embargoed and their like. */
+void news_wire_set_status (NewsStory *story, const char *status);
+
+/* Hides the story until @time, or until further notice if that is NULL or no date. */
+void news_wire_set_embargo (NewsStory *story, const char *time);
+
+/* Adds a place from its parts, which may each be NULL. */
+void news_wire_add_place (NewsStory *story, const char *country, const char *region,
+                          const char *city);
+
+/* A story's subjects vote for its category. Start with zeros. */
+typedef struct
+{
+  guint8 votes[32];
+  guint leader;
+} NewsBallot;
+
+/* @subject is an IPTC subject or media topic code, with any scheme before it, or a common name. */
+void news_wire_vote (NewsBallot *ballot, const char *subject);
+void news_wire_elect (NewsStory *story, const NewsBallot *ballot);
+
+/* Returns: what follows the scheme of "stat:usable" or of an address. Borrowed. */
+const char *news_wire_code (const char *qualified);
+
+/* Notes that a story of this kind ("picture", "video"…) came without its media. */
+void news_wire_note_kind (NewsStory *story, const char *kind);

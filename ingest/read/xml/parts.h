@@ -1,0 +1,21 @@
+/* XML files that hold stories: feeds and wire messages. */
+#pragma once
+
+#include "ingest/read/reader.h"
+#include "ingest/read/xml/tree.h"
+
+/* Whether the file's first element has one of these names, which end at NULL. */
+gboolean news_xml_root_is (const NewsInput *input, const char *const *names);
+
+typedef struct
+{
+  const char *const *names;   /* of the elements that are stories */
+  const char *noun;           /* for them, in messages: "entries" */
+  gboolean lone_part_is_file; /* a file of one story is that story's original */
+  /* @frame is the root with the parts taken out, or NULL if the part is the root. */
+  void (*fill) (NewsStory *story, xmlNode *part, xmlNode *frame, const NewsInput *input);
+} NewsXmlFormat;
+
+/* Adds one story for each part, with that part's own bytes as its original. */
+gboolean news_xml_read_parts (const NewsXmlFormat *format, const NewsInput *input, NewsSink *sink,
+                              GError **error);
