@@ -7,6 +7,8 @@
 #define OPENING_TOKENS 400
 #define KEYS_EACH (NEWS_TEXT_KEYS / 2)
 #define NAME_BOOST 0.3f
+#define MENTION_POWER 0.65f
+#define NUMBER_RARITY 52.0f
 
 /* MinHash over runs of tokens. Half of the keys come from the lead alone, so that a story trimmed
  * to its first paragraph still shares one. */
@@ -58,12 +60,12 @@ news_select_threshold (float *values, guint count, guint keep)
 static NewsPrintTerm
 print_term (const NewsWordUse *term)
 {
-  float emphasis = powf (term->mentions, 0.65f);
+  float emphasis = powf (term->mentions, MENTION_POWER);
   if (term->capitals * 2 >= term->count)
     emphasis *= 1 + NAME_BOOST;
   guint rarity = term->word.rarity != 0 ? term->word.rarity : NEWS_RARITY_UNKNOWN;
   if (term->kind == NEWS_STEM_NUMBER)
-    rarity = 52;
+    rarity = NUMBER_RARITY;
   return (NewsPrintTerm){ term->hash, MIN (emphasis * 256, G_MAXUINT16), rarity };
 }
 

@@ -11,7 +11,7 @@
 #define CAPTION_BOOST 1.3f   /* a caption holds little of its story */
 #define FREE_DAYS 1.5f
 #define HALVING_DAYS 8.0f
-#define SPAN_DAYS 14
+#define SPAN_DAYS 14.0f
 
 /* Days are counted from 1970. */
 typedef struct
