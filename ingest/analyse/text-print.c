@@ -6,7 +6,7 @@
 #define LEAD_TOKENS 64
 #define OPENING_TOKENS 400
 #define KEYS_EACH (NEWS_TEXT_KEYS / 2)
-#define NAME_BOOST 0.3f
+#define NAME_BOOST 0.5f
 #define MENTION_POWER 0.65f
 #define NUMBER_RARITY 52.0f
 

@@ -1,7 +1,7 @@
 #include "ingest/analyse/wording.h"
 
-#define TITLE_WEIGHT 12.0f
-#define LEAD_WEIGHT 6.0f  /* added at the first word of the body... */
+#define TITLE_WEIGHT 20.0f
+#define LEAD_WEIGHT 8.0f  /* added at the first word of the body... */
 #define LEAD_LENGTH 60.0f /* ...and halved after this many */
 #define NEGATION_REACH 3
 #define COMMON_RARITY 50

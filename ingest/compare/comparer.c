@@ -6,6 +6,7 @@
 #include "ingest/compare/grouping.h"
 #include "ingest/compare/lessons.h"
 #include "ingest/compare/likeness.h"
+#include "ingest/compare/parting.h"
 
 #define REPLAY_BATCH 256
 #define TEXTS_READ 3
@@ -25,6 +26,7 @@ struct NewsComparer
   /* The print of the story last matched, which is learnt next. */
   GBytes *weighed;
   NewsTopic topic;
+  NewsMatch match;
 };
 
 NewsComparer *
@@ -104,13 +106,20 @@ make_print (NewsComparer *comparer, const NewsStory *story, NewsPrint *print)
 }
 
 static gboolean
+can_take_copies (const NewsPrint *print, NewsType type)
+{
+  return print->type == type
+         && (print->state == NEWS_STATE_VISIBLE || print->state == NEWS_STATE_QUARANTINED);
+}
+
+static gboolean
 find_media_copy (NewsComparer *comparer, const NewsStory *story, const NewsNeighbours *neighbours,
                  NewsMatch *match, GError **error)
 {
   for (guint i = 0; i < neighbours->count && match->copy_of == 0; i++)
     {
       const NewsNeighbour *neighbour = &neighbours->all[i];
-      if (neighbour->print.type != story->type)
+      if (!can_take_copies (&neighbour->print, story->type))
         continue;
       g_autoptr (NewsStory) other
           = news_item_load_story (comparer->store, neighbour->print.item, error);
@@ -133,7 +142,7 @@ next_likely_copy (const NewsNeighbours *neighbours, guint *read)
       const NewsNeighbour *neighbour = &neighbours->all[i];
       float promise = neighbour->cosine + KEY_COSINE * neighbour->shared_keys
                       + (neighbour->shared_keys > 0 ? KEY_COSINE : 0);
-      if (neighbour->print.type == NEWS_TYPE_TEXT && !(*read >> i & 1) && promise > most)
+      if (can_take_copies (&neighbour->print, NEWS_TYPE_TEXT) && !(*read >> i & 1) && promise > most)
         {
           most = promise;
           best = i;
@@ -172,6 +181,7 @@ find_text_copy (NewsComparer *comparer, const NewsStory *story, const NewsNeighb
       text = text != NULL ? text : news_likeness_text_new (story);
       g_autoptr (NewsLikenessText) other_text = news_likeness_text_new (other);
       NewsLikeness likeness = news_likeness (text, other_text, comparer->copy_threshold);
+      likeness.closeness -= print->state != NEWS_STATE_VISIBLE;
       if (likeness.kind == NEWS_LIKENESS_COPY && likeness.closeness > closest)
         {
           closest = likeness.closeness;
@@ -215,6 +225,7 @@ news_comparer_match (NewsComparer *comparer, NewsStory *story, NewsMatch *match,
   if (match->copy_of == 0)
     news_grouping_choose (comparer->store, &print, &sum, &neighbours, comparer->event_threshold,
                           barred, match);
+  comparer->match = *match;
   return news_prints_ok (comparer->store, error);
 }
 
@@ -231,16 +242,21 @@ remember (NewsComparer *comparer, const NewsPrint *print, GError **error)
 
 gboolean
 news_comparer_learn (NewsComparer *comparer, const NewsStory *story, gint64 item,
-                     gint64 event G_GNUC_UNUSED, gboolean is_copy, GError **error)
+                     gint64 event, gboolean is_copy, GError **error)
 {
   NewsPrint print, known;
+  gboolean joined_by_likeness
+      = story->text_print == comparer->weighed
+        && (event == comparer->match.event || event == comparer->match.also_event);
   make_print (comparer, story, &print);
   print.item = item;
   if (news_text_print_view (story->text_print)->category_margin == 1
       && story->found.category != NULL)
     print.label = news_label_for (comparer->store, story->found.category);
   if (!news_print_load (comparer->store, item, &known))
-    return remember (comparer, &print, error);
+    return remember (comparer, &print, error)
+           && (!joined_by_likeness
+               || news_parting_review (comparer->store, event, comparer->event_threshold, error));
 
   /* An item keeps the print of its first story, unless that was a stub or has been replaced. */
   if (is_copy && print.topic.count <= known.topic.count)

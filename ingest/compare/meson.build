@@ -9,6 +9,7 @@ compare_sources = files(
   'lessons.c',
   'likeness.c',
   'neighbours.c',
+  'parting.c',
   'topic.c',
 )
 

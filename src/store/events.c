@@ -114,6 +114,8 @@ news_event_merge (NewsStore *store, gint64 into, gint64 from, GError **error)
     return FALSE;
   if (news_event_is_pinned (store, from))
     news_event_pin (store, into);
+  if (!news_event_may_be_parted (store, from))
+    news_event_tie (store, into);
   derive_members (store, from, into);
   redirect (store, from, into);
   return news_db_ok (store, error);
@@ -154,6 +156,19 @@ gboolean
 news_event_is_pinned (NewsStore *store, gint64 event)
 {
   return news_db_number (store, "SELECT pinned FROM events WHERE event = ?1", event);
+}
+
+void
+news_event_tie (NewsStore *store, gint64 event)
+{
+  news_db_run (store, "UPDATE events SET tied = 1 WHERE event = ?1",
+               news_event_resolve (store, event));
+}
+
+gboolean
+news_event_may_be_parted (NewsStore *store, gint64 event)
+{
+  return news_db_number (store, "SELECT NOT (pinned OR tied) FROM events WHERE event = ?1", event);
 }
 
 gint64

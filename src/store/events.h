@@ -43,6 +43,10 @@ gboolean news_event_move_item (NewsStore *store, gint64 item, gint64 event, GErr
 void news_event_pin (NewsStore *store, gint64 event);
 gboolean news_event_is_pinned (NewsStore *store, gint64 event);
 
+/* Records that a user or a file put items together in it, so likeness alone must not part it. */
+void news_event_tie (NewsStore *store, gint64 event);
+gboolean news_event_may_be_parted (NewsStore *store, gint64 event);
+
 /* Keys tie stories to one event: packages, mails, stated names. 0 if the key is new. */
 gint64 news_event_of_key (NewsStore *store, const char *key);
 void news_event_set_key (NewsStore *store, const char *key, gint64 event);

@@ -83,6 +83,13 @@ news_prints_of_event (NewsStore *store, gint64 event, NewsPrint *prints, guint l
   return first + read_prints (last, prints + first, limit - first);
 }
 
+guint
+news_prints_count_of_event (NewsStore *store, gint64 event, guint limit)
+{
+  return news_db_number (
+      store, "SELECT count(*) FROM (SELECT 1 FROM items WHERE event = ?1 LIMIT ?2)", event, limit);
+}
+
 gint64
 news_prints_last (NewsStore *store)
 {

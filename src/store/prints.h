@@ -45,6 +45,9 @@ guint news_prints_after (NewsStore *store, gint64 item, NewsPrint *prints, guint
 /* The same for the first and the last items of an event, leaving out those in the trash. */
 guint news_prints_of_event (NewsStore *store, gint64 event, NewsPrint *prints, guint limit);
 
+/* How many items an event has, counting no further than @limit. */
+guint news_prints_count_of_event (NewsStore *store, gint64 event, guint limit);
+
 /* The highest item that has a print, or 0. */
 gint64 news_prints_last (NewsStore *store);
 

@@ -101,6 +101,7 @@ CREATE TABLE events (
   name TEXT NOT NULL DEFAULT '',
   named INTEGER NOT NULL DEFAULT 0, -- by a user or a source, and not after its first item
   pinned INTEGER NOT NULL DEFAULT 0,-- shaped by a user or a source: never merged by likeness
+  tied INTEGER NOT NULL DEFAULT 0,  -- holds items that were said to belong together: never parted
   began INTEGER NOT NULL DEFAULT 0,
   ended INTEGER NOT NULL DEFAULT 0,
   items INTEGER NOT NULL DEFAULT 0, -- visible
