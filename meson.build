@@ -59,3 +59,4 @@ foreach name, module : media_modules
 endforeach
 
 subdir('tests/unit')
+subdir('tests/fuzz')

@@ -172,7 +172,8 @@ has_room (GArray *lines, guint index)
        i++)
     {
       const NewsLine *other = line_at (lines, i);
-      if (other->page == line->page && fabs (other->left - line->left) < 3 * line->size
+      if (other->page == line->page && other->left < line->right && other->right > line->left
+          && other->left > line->left - line->page_width / 3
           && fabs (other->size - line->size) < 0.15 * line->size)
         edge = MAX (edge, other->right);
     }
@@ -197,9 +198,12 @@ ends_paragraph (GArray *lines, guint index, const Habits *habits)
                || strlen (line->text) < 30);
   if (pitch > habits->pitch * 1.25 + 0.1)
     return TRUE;
-  /* A headline's lines are broken for looks. */
-  if (line->size > habits->size * 1.15 || pitch < 0.5)
+  if (pitch < 0.5)
     return FALSE;
+  /* A headline is broken for looks, but not before it is nearly half as wide as the page. */
+  if (line->size > habits->size * 1.15)
+    return line->right - line->left < 0.45 * line->page_width
+           && !g_unichar_islower (g_utf8_get_char (next->text));
   if (next->left > line->left + line->size && ends_sentence (line->text))
     return TRUE;
   return has_room (lines, index) && !g_unichar_islower (g_utf8_get_char (next->text));

@@ -12,6 +12,7 @@ typedef struct
   double right;
   double bottom;
   double size; /* of its type */
+  double page_width;
   double page_height;
 } NewsLine;
 

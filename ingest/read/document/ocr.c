@@ -87,7 +87,7 @@ add_line (NewsOcr *ocr, void *place, const NewsPageImage *image, int page, GArra
                                              &unused, &size, &unused);
   double scale = image->scale;
   NewsLine line = { NULL,           page, left / scale,         right / scale,
-                    bottom / scale, size, image->height / scale };
+                    bottom / scale, size, image->width / scale, image->height / scale };
   /* Sizes are estimates: a line that is near its neighbour's size has that size. */
   const NewsLine *last = lines->len > 0 ? &g_array_index (lines, NewsLine, lines->len - 1) : NULL;
   if (last != NULL && ABS (last->size - size) < 0.25 * last->size)

@@ -15,6 +15,7 @@ enum
   MAX_OCR_PIXELS = 40 * 1000 * 1000,
   MAX_STAMP = 40, /* bytes of text that a scanner may print on a page */
   END_WINDOW = 4096,
+  OVERPRINT_REACH = 40, /* characters */
 };
 
 /* Only newer versions of Poppler declare these for its own types. */
@@ -32,31 +33,52 @@ typedef struct
   guint scans_read;
 } Reading;
 
-/* Poppler gives one box for each character of @text. */
+/* Some programs make bold type by printing a phrase twice. */
+static gboolean
+is_overprint (const gunichar *characters, const PopplerRectangle *boxes, glong index)
+{
+  const PopplerRectangle *box = &boxes[index];
+  double reach = (box->x2 - box->x1) / 5;
+
+  for (glong i = MAX (index - OVERPRINT_REACH, 0); i < index; i++)
+    if (characters[i] == characters[index] && fabs (boxes[i].x1 - box->x1) < reach
+        && fabs (boxes[i].y2 - box->y2) < reach)
+      return TRUE;
+  return FALSE;
+}
+
+/* Poppler gives one box for each character of @text, but no space between a table's cells. */
 static void
 add_lines (PopplerPage *page, const char *text, GArray *lines)
 {
   g_autofree PopplerRectangle *boxes = NULL;
-  guint count = 0, index = 0;
-  double height;
-  poppler_page_get_size (page, NULL, &height);
-  poppler_page_get_text_layout (page, &boxes, &count);
-  for (const char *at = text; *at != '\0' && index < count; index++)
+  guint n_boxes = 0;
+  glong count = 0;
+  poppler_page_get_text_layout (page, &boxes, &n_boxes);
+  g_autofree gunichar *characters = g_utf8_to_ucs4_fast (text, -1, &count);
+  count = MIN (count, (glong) n_boxes);
+  for (glong i = 0; i < count; i++)
     {
-      const char *start = at;
+      g_autoptr (GString) words = g_string_new (NULL);
       NewsLine line = { .page = poppler_page_get_index (page),
-                        .left = boxes[index].x1,
-                        .bottom = boxes[index].y2,
-                        .page_height = height };
-      guint first = index;
-      for (; *at != '\0' && *at != '\n' && index < count; at = g_utf8_next_char (at), index++)
+                        .left = boxes[i].x1,
+                        .right = boxes[i].x1,
+                        .bottom = boxes[i].y2 };
+      poppler_page_get_size (page, &line.page_width, &line.page_height);
+      glong first = i;
+      for (; i < count && characters[i] != '\n'; i++)
         {
-          line.right = boxes[index].x2;
-          line.size += boxes[index].y2 - boxes[index].y1;
+          double height = boxes[i].y2 - boxes[i].y1;
+          line.size += height;
+          if (is_overprint (characters, boxes, i))
+            continue;
+          if (fabs (boxes[i].x1 - line.right) > height * 0.7)
+            g_string_append_c (words, ' ');
+          g_string_append_unichar (words, characters[i]);
+          line.right = boxes[i].x2;
         }
-      line.size /= MAX (index - first, 1);
-      news_lines_add (lines, line, start, at - start);
-      at += *at == '\n';
+      line.size /= (double) MAX (i - first, 1);
+      news_lines_add (lines, line, words->str, words->len);
     }
 }
 

@@ -189,6 +189,8 @@ fill_item (NewsStory *story, xmlNode *item, xmlNode *message, const NewsInput *i
   if (story->body == NULL && news_xml_is (item, "packageItem"))
     news_draft_offer (&story->title, g_strdup (story->id));
 
+  g_autofree char *sent = news_xml_line (message, "header/sent");
+  news_draft_offer_date (story, sent, input);
   g_autofree char *urgency =
       news_xml_line (meta, "urgency") ?: news_xml_line (message, "header/priority");
   news_wire_set_urgency (story, urgency);

@@ -1,0 +1,38 @@
+/* Every reader, through the table: any bytes give clean stories or a readable error. */
+#include "tests/fuzz/fuzz.h"
+#include "tests/unit/collect.h"
+
+static void
+check_story (const NewsStory *story)
+{
+  const char *texts[] = { story->id,     story->title,  story->abstract, story->body,
+                          story->byline, story->source, story->url,      story->category };
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    g_assert_true (texts[i] == NULL || g_utf8_validate (texts[i], -1, NULL));
+  g_assert_true (story->title == NULL || strchr (story->title, '\n') == NULL);
+  int day = story->date.day;
+  g_assert_true (day == 0 || g_date_valid_dmy (day % 100, day / 100 % 100, day / 10000));
+  g_assert_true (story->urgency >= 0 && story->urgency <= 9);
+  g_assert_cmpuint (g_bytes_get_size (story->original), >, 0);
+}
+
+int
+LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new_static (data, size);
+  g_autoptr (NewsSettings) settings = news_settings_new ();
+  news_settings_put (settings, "ocr.languages", "");
+  NewsInput input = { .name = "input",
+                      .bytes = bytes,
+                      .accept_incomplete = size % 2 == 1,
+                      .describe_only = TRUE,
+                      .settings = settings };
+  g_autoptr (Collected) result = collect_input (&input, NULL);
+  for (guint i = 0; i < result->stories->len; i++)
+    check_story (result->stories->pdata[i]);
+  if (result->error != NULL)
+    g_assert_true (g_utf8_validate (result->error->message, -1, NULL));
+  else
+    g_assert_cmpuint (result->stories->len + result->refusals->len, >, 0);
+  return 0;
+}
