@@ -28,6 +28,8 @@ analyse_sources += custom_target(
   command: [vocabulary_table, '@OUTPUT@', '@INPUT@'],
 )
 
+subdir('names')
+
 analyse_dep = declare_dependency(
   link_with: static_library('analyse', analyse_sources, dependencies: analyse_deps),
   dependencies: analyse_deps,

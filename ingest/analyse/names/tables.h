@@ -1,0 +1,157 @@
+/* The tables that compile.c makes from ingest/data/names and the program carries ready to use.
+ *
+ * Names are found by a hash of their folded letters and digits alone, so "St. Louis" is "St Louis"
+ * and 重慶 is 重庆. A slot holds 32 further bits of the hash in place of the name: one cache line
+ * answers a look-up, and about one in a billion answers is false. */
+#pragma once
+
+#include "base/fold-entry.h"
+
+/* What a word or phrase may be. The lists in ingest/data/names use these names in lower case. */
+typedef enum
+{
+  NEWS_WORD_PREFIX = 1 << 0,       /* a longer entry starts with it */
+  NEWS_WORD_COMMON = 1 << 1,       /* an ordinary word */
+  NEWS_WORD_STOP = 1 << 2,         /* never part of a name */
+  NEWS_WORD_GIVEN = 1 << 3,        /* a given name */
+  NEWS_WORD_SURNAME = 1 << 4,      /* a family name */
+  NEWS_WORD_PERSON = 1 << 5,       /* a known person */
+  NEWS_WORD_PLACE = 1 << 6,        /* a known place */
+  NEWS_WORD_PROPER = 1 << 7,       /* a name of something else */
+  NEWS_WORD_DEMONYM = 1 << 8,      /* French, Democrat; in Chinese, 中美 and 访华 */
+  NEWS_WORD_TITLE = 1 << 9,        /* President, 总统 */
+  NEWS_WORD_ROLE = 1 << 10,        /* striker, 村民 */
+  NEWS_WORD_SAYS = 1 << 11,        /* what mostly people do */
+  NEWS_WORD_CREDIT = 1 << 12,      /* introduces a writer or photographer */
+  NEWS_WORD_BODY = 1 << 13,        /* Ministry, 公司 */
+  NEWS_WORD_FEATURE = 1 << 14,     /* River, 县 */
+  NEWS_WORD_LOCATIVE = 1 << 15,    /* in, 位于 */
+  NEWS_WORD_DIRECTION = 1 << 16,   /* North, Lake: starts the name of a place */
+  NEWS_WORD_PARTICLE = 1 << 17,    /* van, bin; 老 in 老王 */
+  NEWS_WORD_ABBREVIATED = 1 << 18, /* its full stop ends no sentence */
+  NEWS_WORD_TEAM = 1 << 19,        /* a place that more often means its club */
+  NEWS_WORD_ARTICLE = 1 << 20,     /* the, a */
+  NEWS_WORD_TOWARDS = 1 << 21,     /* to, from, of: a weak locative */
+} NewsWordTraits;
+
+#define NEWS_WORD_COST_SHIFT 24 /* above the traits is the cost of a Chinese word */
+#define NEWS_FIRST_HAN 0x4e00
+#define NEWS_N_HAN 0x5200
+#define NEWS_NO_POSITION G_MAXINT16
+
+/* The parts that a character can play in a Chinese name that no list holds. */
+typedef enum
+{
+  NEWS_AS_SURNAME,
+  NEWS_AS_FIRST_GIVEN,
+  NEWS_AS_SECOND_GIVEN,
+  NEWS_AS_ONLY_GIVEN,
+  NEWS_AS_FOREIGN_START,
+  NEWS_AS_FOREIGN_MIDDLE,
+  NEWS_AS_FOREIGN_END,
+  NEWS_AS_PLACE,
+  NEWS_N_CHARACTER_PARTS
+} NewsCharacterPart;
+
+/* Costs are tenths of -ln (probability); 0 means never seen. */
+typedef struct
+{
+  guint32 word; /* the traits and cost of the character as a word */
+  guint8 costs[NEWS_N_CHARACTER_PARTS];
+} NewsCharacter;
+
+typedef struct
+{
+  guint32 check; /* 0 if free */
+  guint32 value;
+} NewsSlot;
+
+typedef struct
+{
+  guint32 names;  /* in strings: the key, the Chinese name or "", then others up to an empty one */
+  guint32 parent; /* 0 for a country */
+  guint32 thousands;
+  gint16 latitude; /* hundredths of a degree */
+  gint16 longitude;
+} NewsPlace;
+
+/* Sizes leave the hash tables a third free or more; compile.c fails if the data outgrows them. */
+typedef struct
+{
+  NewsSlot words[800000];       /* traits and cost */
+  NewsSlot place_names[160000]; /* the start of a list in namesakes */
+  NewsSlot person_names[16000]; /* in strings: the key, then other names up to an empty one */
+  NewsCharacter characters[NEWS_N_HAN];
+  guint32 n_places;
+  NewsPlace places[60000];   /* from 1, each before its parts */
+  guint32 namesakes[200000]; /* lists of places, largest first, each ending with 0 */
+  char strings[];
+} NewsNameTables;
+
+static inline guint64
+news_name_hash_step (guint64 hash, gunichar folded)
+{
+  hash = (hash + folded) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+  return hash ^ (hash >> 29);
+}
+
+/* Extends @hash, which is 0 at first, by some text. */
+static inline guint64
+news_name_hash (guint64 hash, const char *text, gsize length)
+{
+  for (const char *end = text + length; text < end; text = g_utf8_next_char (text))
+    {
+      gunichar character = (guchar) *text < 0x80 ? (gunichar) *text : g_utf8_get_char (text);
+      guint32 entry = news_fold_entry (character);
+      const char *expansion = news_fold_entry_expansion (entry);
+
+      if (news_fold_entry_class (entry) == NEWS_CHAR_GAP)
+        continue;
+      if (expansion == NULL)
+        hash = news_name_hash_step (hash, character ^ (entry & NEWS_FOLD_VALUE));
+      for (; expansion != NULL && *expansion != '\0'; expansion = g_utf8_next_char (expansion))
+        hash = news_name_hash_step (hash, g_utf8_get_char (expansion));
+    }
+  return hash;
+}
+
+static inline guint64
+news_name_hash_string (const char *text)
+{
+  return news_name_hash (0, text, strlen (text));
+}
+
+static inline gsize
+news_slot_home (guint64 hash, gsize n_slots)
+{
+  return (hash >> 32) * n_slots >> 32;
+}
+
+/* The slot that holds @hash, or the free one where it belongs. */
+static inline gsize
+news_slot_find (const NewsSlot *slots, gsize n_slots, guint64 hash)
+{
+  gsize at = news_slot_home (hash, n_slots);
+
+  while (slots[at].check != 0 && slots[at].check != ((guint32) hash | 1))
+    at = at + 1 == n_slots ? 0 : at + 1;
+  return at;
+}
+
+#define NEWS_SLOT(slots, hash) (&(slots)[news_slot_find (slots, G_N_ELEMENTS (slots), hash)])
+
+extern const NewsNameTables news_embedded_names_bin;
+#define NEWS_NAME_TABLES (&news_embedded_names_bin)
+
+static inline guint32
+news_word_traits (guint64 hash)
+{
+  return NEWS_SLOT (NEWS_NAME_TABLES->words, hash)->value;
+}
+
+/* The next of the names that follow one another in the tables' strings. */
+static inline const char *
+news_name_next (const char *name)
+{
+  return name + strlen (name) + 1;
+}
