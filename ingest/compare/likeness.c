@@ -8,11 +8,18 @@
 #include <stdlib.h>
 
 #define TOKENS_MAX 20000
-#define RUN 4
+#define WORD_RUN 4
+#define HAN_RUN 6
+#define PAD HAN_RUN
 #define FIGURE 1       /* what every figure looks like */
 #define CONTEXT 2      /* tokens on each side that tell a figure's place */
 #define BRIEF_WORDS 60 /* a shorter text is mostly form, and its headline is much of it */
+#define FORM_WORDS 30
+#define NOTICE_WORDS 200
 #define TRIMMED_WORDS 20
+#define CREDIT_WORDS 8
+#define VERBATIM_SHARE 0.96f
+#define MONTH_DAYS 27
 #define LEAD_TOKENS 48
 #define CHANGES_MAX 64
 #define CORRECTION_DAYS 3
@@ -33,6 +40,7 @@ struct NewsLikenessText
   guint32 *shapes; /* the tokens' hashes, but FIGURE for figures; padded on each side */
   guint count;
   guint words; /* two Han characters count as one */
+  guint run;   /* tokens in a run */
   Set known;   /* runs, figures' places, and figures in their places */
 };
 
@@ -69,19 +77,19 @@ hash_shapes (const guint32 *shapes, guint count)
 static guint
 run_count (const NewsLikenessText *text)
 {
-  return text->count >= RUN ? text->count - RUN + 1 : MIN (text->count, 1);
+  return text->count >= text->run ? text->count - text->run + 1 : MIN (text->count, 1);
 }
 
 static guint32
 run_at (const NewsLikenessText *text, guint at)
 {
-  return hash_shapes (text->shapes + RUN + at, RUN);
+  return hash_shapes (text->shapes + PAD + at, text->run);
 }
 
 static guint32
 place_of (const NewsLikenessText *text, guint at)
 {
-  return hash_shapes (text->shapes + RUN + at - CONTEXT, 2 * CONTEXT + 1);
+  return hash_shapes (text->shapes + PAD + at - CONTEXT, 2 * CONTEXT + 1);
 }
 
 static gboolean
@@ -94,7 +102,7 @@ is_figure (const NewsStem *token)
 static gboolean
 has_figure_at (const NewsLikenessText *text, guint at)
 {
-  return text->shapes[RUN + at] == FIGURE;
+  return text->shapes[PAD + at] == FIGURE;
 }
 
 NewsLikenessText *
@@ -109,14 +117,15 @@ news_likeness_text_new (const NewsStory *story)
   text->count = news_stems_scan (body, text->tokens, capacity);
 
   guint figures = 0, halves = 0;
-  text->shapes = g_new0 (guint32, text->count + 2 * RUN);
+  text->shapes = g_new0 (guint32, text->count + 2 * PAD);
   for (guint i = 0; i < text->count; i++)
     {
-      text->shapes[RUN + i] = is_figure (&text->tokens[i]) ? FIGURE : text->tokens[i].hash;
+      text->shapes[PAD + i] = is_figure (&text->tokens[i]) ? FIGURE : text->tokens[i].hash;
       figures += has_figure_at (text, i);
       halves += text->tokens[i].kind == NEWS_STEM_HAN ? 1 : 2;
     }
   text->words = halves / 2;
+  text->run = halves < text->count * 3 / 2 ? HAN_RUN : WORD_RUN;
 
   text->known.mask = (2u << g_bit_storage (text->count + 2 * figures)) - 1;
   text->known.slots = g_new0 (guint32, text->known.mask + 1);
@@ -140,19 +149,30 @@ news_likeness_text_free (NewsLikenessText *text)
   g_free (text);
 }
 
-/* The share of the first @limit tokens of @text that lie in a run which @other has too. */
-static float
+/* The share of a text's tokens that lie in a run which another has too. */
+typedef struct
+{
+  float whole;
+  float core; /* leaving out what stands before the first such run and after the last: credits */
+} Share;
+
+static Share
 share_held (const NewsLikenessText *text, const NewsLikenessText *other, guint limit)
 {
-  guint held = 0, held_until = 0;
+  guint held = 0, first = 0, held_until = 0;
   limit = MIN (limit, text->count);
   for (guint i = 0; i < limit; i++)
     {
       if (i < run_count (text) && knows (other, run_at (text, i)))
-        held_until = i + RUN;
+        {
+          first = held == 0 ? i : first;
+          held_until = MIN (i + text->run, limit);
+        }
       held += i < held_until;
     }
-  return limit > 0 ? (float) held / limit : 0;
+  if (held == 0)
+    return (Share){ 0 };
+  return (Share){ (float) held / limit, (float) held / (held_until - first) };
 }
 
 typedef struct
@@ -190,15 +210,37 @@ compare_figures (const NewsLikenessText *text, const NewsLikenessText *other)
   return figures;
 }
 
-/* One changed figure is a correction, if it comes soon. The later, the fewer may change. */
-static gboolean
-is_another_edition (Figures figures, int days_apart, gboolean is_brief)
+/* Two texts under comparison. */
+typedef struct
 {
-  if (days_apart > CORRECTION_DAYS)
-    return is_brief ? figures.changed > 0 || figures.same < 2 : figures.changed * 4 > figures.same;
-  if (days_apart > 0)
-    return is_brief ? figures.changed > 1 || (figures.changed == 1 && figures.same == 0 && days_apart > 1)
-                    : figures.changed > 1 && figures.changed * 2 > figures.same;
+  const NewsLikenessText *shorter;
+  const NewsLikenessText *longer;
+  Share held; /* of the shorter */
+  Figures figures;
+  int days_apart; /* 0 if either is undated */
+  gboolean one_source;
+} Pair;
+
+static gboolean
+is_verbatim (const Pair *pair)
+{
+  return pair->held.core >= VERBATIM_SHARE && pair->figures.changed == 0;
+}
+
+/* One changed figure is a correction, if it comes soon. The later, the fewer may change; and a
+ * notice that its own source repeats much later announces another occasion. */
+static gboolean
+is_another_edition (const Pair *pair)
+{
+  Figures figures = pair->figures;
+  gboolean is_brief = pair->shorter->words < BRIEF_WORDS;
+  if (pair->days_apart > CORRECTION_DAYS && pair->one_source)
+    return !is_verbatim (pair) || pair->shorter->words < NOTICE_WORDS;
+  if (pair->days_apart > CORRECTION_DAYS)
+    return figures.changed * (is_brief || pair->days_apart > MONTH_DAYS ? CHANGES_MAX : 4)
+           > figures.same;
+  if (pair->days_apart > 0)
+    return figures.changed > 1 && (is_brief || figures.changed * 2 > figures.same);
   return figures.changed > 1 && figures.changed > figures.same;
 }
 
@@ -242,40 +284,59 @@ days_between (const NewsStory *a, const NewsStory *b)
   return abs (news_day_to_count (a->found.date.day) - news_day_to_count (b->found.date.day));
 }
 
-/* A text much shorter than another is its trimmed form only if it has the same lead. Otherwise it
- * is a quotation, or one brief of a round-up. */
+/* Wording alone is weak evidence within one source, whose house style and background paragraphs
+ * recur, and between texts of very different lengths. The shorter of those is the trimmed form of
+ * the longer only if it has the same lead; else it is a quotation, or one brief of a round-up. */
 static gboolean
-is_trimmed_form (const NewsLikenessText *shorter, const NewsLikenessText *longer)
+shares_wording (const Pair *pair, float threshold)
 {
-  return shorter->words >= TRIMMED_WORDS
-         && share_held (longer, shorter, MIN (shorter->count, LEAD_TOKENS)) >= 0.6f;
+  const NewsLikenessText *shorter = pair->shorter, *longer = pair->longer;
+  gboolean is_much_shorter = shorter->count * 3 < longer->count * 2;
+  gboolean is_suspect = is_much_shorter || (pair->one_source && pair->days_apart > 0);
+  if (pair->held.whole == 0 || pair->held.whole < threshold
+      || (is_suspect && pair->held.core < (1 + threshold) / 2))
+    return FALSE;
+  return !is_much_shorter
+         || (shorter->words >= TRIMMED_WORDS
+             && share_held (longer, shorter, MIN (shorter->count, LEAD_TOKENS)).whole >= 0.5f);
+}
+
+static gboolean
+has_two_subjects (const Pair *pair)
+{
+  gboolean by_headlines
+      = pair->shorter->words < FORM_WORDS
+        || (!is_verbatim (pair)
+            && (pair->shorter->words < BRIEF_WORDS || (pair->one_source && pair->days_apart > 0)));
+  guint subjects = has_own_subject (pair->shorter, pair->longer, by_headlines)
+                   + has_own_subject (pair->longer, pair->shorter, by_headlines);
+  /* A source that rewrites its story days later, under a new headline, has more news. */
+  gboolean is_follow_up
+      = pair->one_source && pair->days_apart > 1 && pair->held.core < VERBATIM_SHARE;
+  return subjects >= (is_follow_up ? 1 : 2);
 }
 
 NewsLikeness
 news_likeness (const NewsLikenessText *text, const NewsLikenessText *other, float threshold)
 {
-  static const NewsLikeness none = { NEWS_LIKENESS_NONE };
   const NewsLikenessText *shorter = text->count <= other->count ? text : other;
   const NewsLikenessText *longer = shorter == text ? other : text;
-  float held = share_held (shorter, longer, TOKENS_MAX);
-  if (held == 0 || held < threshold)
-    return none;
-  if (shorter->count * 3 < longer->count * 2 && !is_trimmed_form (shorter, longer))
-    return none;
-
-  gboolean is_brief = shorter->words < BRIEF_WORDS;
-  gboolean is_form = shorter->words < TRIMMED_WORDS * 3 / 2;
-  if (has_own_subject (shorter, longer, is_form) && has_own_subject (longer, shorter, is_form))
-    return none;
-
-  Figures figures = compare_figures (shorter, longer);
-  if (is_another_edition (figures, days_between (text->story, other->story), is_brief))
+  const char *source = text->story->source;
+  Pair pair = { shorter,
+                longer,
+                share_held (shorter, longer, TOKENS_MAX),
+                compare_figures (shorter, longer),
+                days_between (text->story, other->story),
+                source != NULL && g_strcmp0 (source, other->story->source) == 0 };
+  if (!shares_wording (&pair, threshold) || has_two_subjects (&pair))
+    return (NewsLikeness){ NEWS_LIKENESS_NONE };
+  if (is_another_edition (&pair))
     return (NewsLikeness){ NEWS_LIKENESS_EDITION };
 
   /* A credit line or a tail of other matter does not make a text the full one. */
-  gboolean is_full = longer == text && longer->words >= shorter->words * 5 / 4 + TRIMMED_WORDS
-                     && held >= 0.9f && figures.changed == 0;
-  float closeness = held + (float) shorter->count / longer->count / 10
-                    - (float) figures.changed / (figures.changed + figures.same + 1);
+  gboolean is_full = longer == text && is_verbatim (&pair)
+                     && longer->words >= shorter->words * 5 / 4 + CREDIT_WORDS;
+  float closeness = pair.held.whole + (float) shorter->count / longer->count / 10
+                    - (float) pair.figures.changed / (pair.figures.changed + pair.figures.same + 1);
   return (NewsLikeness){ NEWS_LIKENESS_COPY, closeness, is_full };
 }

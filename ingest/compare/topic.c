@@ -6,6 +6,10 @@
 #define WORDS_IN_ITEM 200
 #define RARITY_MAX 55 /* a misspelling is no more telling than a name */
 #define FOREIGN_PENALTY 0.3f
+#define ROUTINE_SHARE 0.08f /* a term in this share of the store is half as telling again */
+#define GROUP_GAIN_MAX 1.25f
+#define BROAD_TERMS 6.0f /* a likeness that rests on fewer is mostly one name */
+#define BREADTH_POWER 0.2f
 
 /* The share of all stories that would hold a word of this rarity. */
 static float
@@ -40,8 +44,10 @@ news_topic_weigh (NewsTopic *topic, const NewsTextPrint *print, const NewsHints 
     {
       const NewsPrintTerm *term = &print->terms[i];
       const NewsTermTally *tally = news_hints_term (hints, news_topic_hash (term->hash));
-      float holders = PRIOR_ITEMS * expected_share (term->rarity) + (tally ? tally->items : 0);
-      shuffled[i] = weights[i] = term->emphasis * logf (MAX (items / holders, 1.05f));
+      float seen = tally != NULL ? tally->items : 0, routine = seen / (items * ROUTINE_SHARE);
+      float holders = PRIOR_ITEMS * expected_share (term->rarity) + seen;
+      shuffled[i] = weights[i]
+          = term->emphasis * logf (MAX (items / holders, 1.05f)) / (1 + routine * routine);
     }
 
   float least = news_select_threshold (shuffled, print->n_terms, NEWS_TOPIC_TERMS), squares = 0;
@@ -122,15 +128,21 @@ cohesion (const NewsTopicSum *sum)
 float
 news_topic_sum_similarity (const NewsTopicSum *a, const NewsTopicSum *b)
 {
-  float dot = 0;
+  float dot = 0, squares = 0;
   for (guint i = 1; i <= a->count; i++)
-    dot += a->weights[i] * weight_in (b, a->hashes[i]);
+    {
+      float product = a->weights[i] * weight_in (b, a->hashes[i]);
+      dot += product;
+      squares += product * product;
+    }
   if (dot == 0)
     return 0;
 
-  /* The geometric mean of the centroids' cosine and the mean cosine of all pairs. */
-  float similarity
-      = dot / sqrtf (sqrtf (a->squared_length * b->squared_length) * a->topics * b->topics);
+  /* Between the mean cosine of all pairs and the cosine of the centroids. */
+  float mean = dot / (a->topics * b->topics);
+  float similarity = MIN (sqrtf (mean * dot / sqrtf (a->squared_length * b->squared_length)),
+                          mean * GROUP_GAIN_MAX);
+  similarity *= powf (MIN (dot * dot / squares / BROAD_TERMS, 1), BREADTH_POWER);
   similarity -= FOREIGN_PENALTY * MAX (cohesion (a) - similarity, 0);
   return similarity - FOREIGN_PENALTY * MAX (cohesion (b) - similarity, 0);
 }

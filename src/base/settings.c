@@ -19,7 +19,7 @@ const NewsSetting news_setting_table[] = {
   { "aliases", NEWS_SETTING_PATH, "", NULL, "A file of your own names for people" },
 
   /* Comparing. */
-  { "threshold.m", NEWS_SETTING_FRACTION, "0.2", NULL, "Similarity under M is another event" },
+  { "threshold.m", NEWS_SETTING_FRACTION, "0.19", NULL, "Similarity under M is another event" },
   { "threshold.n", NEWS_SETTING_FRACTION, "0.8", NULL,
     "Similarity over N is a copy, unless most figures differ" },
 
