@@ -106,6 +106,9 @@ tidy_story (NewsStory *story)
     news_text_replace (&story->body, news_text_tidy_body (story->body));
   news_text_replace (&story->comments, news_text_tidy_body (story->comments));
 
+  if (story->body != NULL && strstr (story->body, "\ufffd") != NULL)
+    news_texts_add (&story->notes, "Some characters could not be decoded and show as \ufffd");
+
   GPtrArray **lists[] = { &story->people, &story->places, &story->notes };
   for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
     {
