@@ -59,6 +59,32 @@ take_month_name (DateScan *scan)
   return 0;
 }
 
+/* Feeds translate the names in mail dates: Portuguese, Spanish, French, German, Italian, Chinese.
+ */
+static int
+take_translated_month (DateScan *scan)
+{
+  static const char *const months[12][5] = {
+    { "ene", "janv", "gen", "一月" },
+    { "fev", "févr", "二月" },
+    { "mars", "mär", "mrz", "三月" },
+    { "abr", "avr", "四月" },
+    { "mai", "mag", "五月" },
+    { "juin", "giu", "六月" },
+    { "juil", "lug", "七月" },
+    { "ago", "août", "八月" },
+    { "set", "九月" },
+    { "out", "okt", "ott", "十月" },
+    { "十一月" },
+    { "dez", "dic", "déc", "十二月" },
+  };
+  for (int i = 0; i < 12; i++)
+    for (const char *const *name = months[i]; *name != NULL; name++)
+      if (scan_take_word (scan, *name))
+        return i + 1;
+  return 0;
+}
+
 /* Between the parts of a day whose month is a word. */
 static void
 skip_gap (DateScan *scan)
@@ -124,6 +150,8 @@ take_named_month_and_year (DateScan *scan, const Search *search, int day)
   if (scan_take_word (scan, "of"))
     skip_gap (scan);
   int month = take_month_name (scan);
+  if (month == 0 && search->setting == IN_VALUE)
+    month = take_translated_month (scan);
   skip_gap (scan);
   return month != 0 ? make_day (take_year (scan, search), month, day) : 0;
 }

@@ -1,5 +1,6 @@
 # fuzz-NAME.c and the layer that it tests; its seeds are in seeds/NAME/.
 fuzz_targets = {
+  'date': base_dep,
   'read': read_dep,
 }
 

@@ -61,6 +61,15 @@ test_values (void)
 }
 
 static void
+test_wire_rows (void)
+{
+  g_autoptr (Collected) collected =
+      collect_text ("a.json", "[{\"uri\": \"urn:a\", \"urgency\": 2, \"headline\": \"Quake\", "
+                              "\"body_text\": \"Walls shook.\"}]");
+  g_assert_cmpint (collected_story (collected)->urgency, ==, 2);
+}
+
+static void
 test_sidecar (void)
 {
   const char *object = "{\"title\": \"Quake\", \"stars\": 5}\n";
@@ -179,6 +188,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/json/shapes", test_shapes);
   g_test_add_func ("/json/values", test_values);
+  g_test_add_func ("/json/wire-rows", test_wire_rows);
   g_test_add_func ("/json/sidecar", test_sidecar);
   g_test_add_func ("/json/bad-rows", test_bad_rows);
   g_test_add_func ("/json/cuts", test_every_cut_of_a_document_is_incomplete);

@@ -124,6 +124,7 @@ news_json_read_lines (const NewsInput *input, NewsStream *stream, NewsSink *sink
 {
   gint64 line = 1;
   gboolean is_cut = FALSE;
+  gboolean blank = TRUE;
   for (gboolean is_last = FALSE; !is_last;)
     {
       JsonSpan lines = peek_lines (stream, &is_last);
@@ -133,6 +134,7 @@ news_json_read_lines (const NewsInput *input, NewsStream *stream, NewsSink *sink
                           NEWS_MAX_ROW_SIZE >> 20);
       const char *end = is_last && !input->accept_incomplete ? find_cut_row (lines) : lines.end;
       is_cut = end != lines.end;
+      blank = blank && news_json_skip_gap (lines.start, end) == end;
       gint64 count = news_count_lines (lines.start, end);
       g_autoptr (GBytes) slice = news_stream_take (stream, end - lines.start);
       if (end > lines.start
@@ -143,6 +145,8 @@ news_json_read_lines (const NewsInput *input, NewsStream *stream, NewsSink *sink
     }
   if (!news_stream_check (stream, error))
     return FALSE;
+  if (!is_cut && blank)
+    return news_fail (error, NEWS_ERROR_INVALID, "The file has no rows");
   return !is_cut
          || news_fail (error, NEWS_ERROR_INCOMPLETE,
                        "The last row, on line %" G_GINT64_FORMAT ", is cut short", line);

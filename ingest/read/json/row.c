@@ -2,6 +2,7 @@
 
 #include "ingest/read/fields.h"
 #include "ingest/read/html-text.h"
+#include "ingest/read/wire/ninjs.h"
 
 #define MAX_WRAPPING 3
 
@@ -96,7 +97,7 @@ find_story (json_t *value, int depth)
 gboolean
 news_json_holds_story (json_t *value)
 {
-  return find_story (value, 0) != NULL;
+  return find_story (value, 0) != NULL || (json_is_object (value) && news_ninjs_accepts (value));
 }
 
 static void
@@ -140,26 +141,25 @@ news_json_to_story (json_t *object, NewsSettings *settings)
   return story;
 }
 
-static NewsStory *
-read_row (JsonSpan text, NewsSettings *settings, GError **error)
+/* Returns: (transfer full) (nullable): an object. */
+static json_t *
+load_row (JsonSpan text, char **reason)
 {
-  if (text.end - text.start > NEWS_MAX_ROW_SIZE)
-    {
-      news_fail (error, NEWS_ERROR_LIMIT, "The row is over the limit of %d MB",
-                 NEWS_MAX_ROW_SIZE >> 20);
-      return NULL;
-    }
   json_error_t fault;
-  g_autoptr (json_t) row = news_json_load (text, &fault);
-  g_autoptr (NewsStory) story = json_is_object (row) ? news_json_to_story (row, settings) : NULL;
-  if (row == NULL)
-    news_fail (error, NEWS_ERROR_INVALID, "The row is not valid JSON: %s", fault.text);
-  else if (story == NULL)
-    news_fail (error, NEWS_ERROR_INVALID, "The row is not a JSON object");
-  else if (story->title == NULL && story->body == NULL && story->abstract == NULL)
-    news_fail (error, NEWS_ERROR_INVALID, "The row has no \"title\" and no \"body\"");
+  gboolean fits = text.end - text.start <= NEWS_MAX_ROW_SIZE;
+  g_autoptr (json_t) row = fits ? news_json_load (text, &fault) : NULL;
+  if (json_is_object (row))
+    return g_steal_pointer (&row);
+  if (!fits)
+    *reason = g_strdup_printf ("The row is over the limit of %d MB", NEWS_MAX_ROW_SIZE >> 20);
+  else if (row != NULL)
+    *reason = g_strdup ("The row is not a JSON object");
   else
-    return g_steal_pointer (&story);
+    {
+      /* jansson's message may cut a character. */
+      g_autofree char *cause = g_utf8_make_valid (fault.text, -1);
+      *reason = g_strconcat ("The row is not valid JSON: ", cause, NULL);
+    }
   return NULL;
 }
 
@@ -167,18 +167,21 @@ gboolean
 news_json_add_row (const NewsInput *input, NewsSink *sink, JsonSpan text, GBytes *raw, gint64 line,
                    GError **error)
 {
-  g_autoptr (GError) fault = NULL;
-  NewsStory *story = read_row (text, input->settings, &fault);
-  if (story == NULL)
-    {
-      /* jansson's message may cut a character. */
-      g_autofree char *reason = g_utf8_make_valid (fault->message, -1);
-      return sink->refuse (sink, input->name, line, raw, reason, error);
-    }
+  g_autofree char *reason = NULL;
+  g_autoptr (json_t) row = load_row (text, &reason);
+  if (row == NULL)
+    return sink->refuse (sink, input->name, line, raw, reason, error);
+  if (news_ninjs_accepts (row))
+    return news_ninjs_add (row, raw, line, input, sink, error);
+
+  g_autoptr (NewsStory) story = news_json_to_story (row, input->settings);
+  if (story->title == NULL && story->body == NULL && story->abstract == NULL)
+    return sink->refuse (sink, input->name, line, raw, "The row has no \"title\" and no \"body\"",
+                         error);
   story->format = g_strdup ("json");
   story->original = g_bytes_ref (raw);
   story->line = line;
-  return sink->add (sink, input, story, error);
+  return sink->add (sink, input, g_steal_pointer (&story), error);
 }
 
 gboolean

@@ -62,8 +62,8 @@ blank_out_nuls (const char *data, gsize size)
 NewsStory *
 news_page_to_story (const NewsInput *input, GError **error)
 {
-  gsize size = 0;
-  const char *data = g_bytes_get_data (input->bytes, &size);
+  gsize size = g_bytes_get_size (input->bytes);
+  const char *data = size > 0 ? g_bytes_get_data (input->bytes, NULL) : "";
   g_autofree char *spaced = blank_out_nuls (data, size);
   data = spaced != NULL ? spaced : data;
   g_autofree char *declared = input->charset == NULL ? page_find_charset (data, size) : NULL;

@@ -1,14 +1,10 @@
 /* A page saved as one file (RFC 2557). Its first HTML part is the page. The message's own Date is
  * the day on which it was saved, so that is never the story's. */
+#include "ingest/read/container/mime.h"
 #include "ingest/read/page/html.h"
 #include "ingest/read/readers.h"
 
-#include <gmime/gmime.h>
 #include <string.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (GMimeMessage, g_object_unref)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (GMimeParser, g_object_unref)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (GMimeStream, g_object_unref)
 
 static gboolean
 accepts_mhtml (const NewsInput *input)
@@ -35,11 +31,7 @@ keep_first_page (G_GNUC_UNUSED GMimeObject *parent, GMimeObject *part, void *dat
 static NewsStory *
 read_part (const NewsInput *input, GMimePart *part, GError **error)
 {
-  g_autoptr (GMimeStream) content = g_mime_stream_mem_new ();
-  g_mime_data_wrapper_write_to_stream (g_mime_part_get_content (part), content);
-  const GByteArray *array = g_mime_stream_mem_get_byte_array (GMIME_STREAM_MEM (content));
-  g_autoptr (GBytes) bytes =
-      g_bytes_new_static (array->len > 0 ? (const void *) array->data : "", array->len);
+  g_autoptr (GBytes) bytes = news_mime_content (GMIME_OBJECT (part));
   const char *location = g_mime_part_get_content_location (part);
 
   NewsInput page = *input;
@@ -62,10 +54,7 @@ read_mhtml (const NewsInput *input, NewsSink *sink, GError **error)
     return news_fail (error, NEWS_ERROR_INCOMPLETE,
                       "The saved page breaks off before its last part ends");
 
-  g_mime_init ();
-  g_autoptr (GMimeStream) stream = g_mime_stream_mem_new_with_buffer (data, size);
-  g_autoptr (GMimeParser) parser = g_mime_parser_new_with_stream (stream);
-  g_autoptr (GMimeMessage) message = g_mime_parser_construct_message (parser, NULL);
+  g_autoptr (GMimeMessage) message = news_mime_parse (input->bytes);
   GMimePart *part = NULL;
   if (message != NULL)
     g_mime_message_foreach (message, keep_first_page, &part);
