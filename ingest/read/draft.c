@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "ingest/read/html-text.h"
+#include "ingest/read/json/syntax.h"
 #include "ingest/read/xml/markup.h"
 
 enum
@@ -164,6 +165,13 @@ news_draft_unwrap (const char *text)
     else
       g_string_append_printf (out, "\n%s", *line);
   return news_text_tidy_body (out->str);
+}
+
+gboolean
+news_draft_opens_object (const char *head)
+{
+  return head != NULL && *head != '\0' && strchr ("{/`", *head) != NULL
+         && *news_json_skip_gap (head, head + strlen (head)) == '{';
 }
 
 gboolean

@@ -28,6 +28,9 @@ char *news_draft_unwrap (const char *text);
 /* Appends the next line of a paragraph, with a space where the script needs one. */
 void news_draft_join (GString *paragraph, const char *line);
 
+/* Whether an input's head opens a JSON object, past any comment. */
+gboolean news_draft_opens_object (const char *head);
+
 /* Takes @story and adds it to @sink, or refuses it there if it says nothing. */
 gboolean news_draft_submit (NewsStory *story, const NewsInput *input, NewsSink *sink,
                             GError **error);

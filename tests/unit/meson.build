@@ -1,14 +1,20 @@
 # test-NAME.c and the layer that it tests.
 unit_tests = {
   'date': base_dep,
+  'read-document': read_dep,
+  'read-feed': read_dep,
   'read-json': read_dep,
   'read-page': read_dep,
   'read-text': read_dep,
+  'read-wire': read_dep,
   'media': [read_dep, mp4_dep],
   'index': store_dep,
   'words': store_dep,
 }
 
+seeds = '-DNEWS_SEEDS="@0@"'.format(meson.project_source_root() / 'tests/fuzz/seeds')
 foreach name, layer : unit_tests
-  test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: layer), timeout: 300)
+  test(name, executable('test-' + name, 'test-' + name + '.c', dependencies: layer, c_args: seeds),
+    timeout: 300,
+  )
 endforeach

@@ -21,6 +21,11 @@ news_mime_parse (GBytes *bytes)
   while (start < size && g_ascii_isspace (data[start]))
     start++;
   g_autoptr (GMimeStream) stream = g_mime_stream_mem_new_with_buffer (data + start, size - start);
+  /* Old Macintosh files end their lines with CR alone, which GMime takes for one long header. */
+  GByteArray *copy = g_mime_stream_mem_get_byte_array (GMIME_STREAM_MEM (stream));
+  if (memchr (data, '\n', size) == NULL)
+    for (guint i = 0; i < copy->len; i++)
+      copy->data[i] = copy->data[i] == '\r' ? '\n' : copy->data[i];
   g_autoptr (GMimeParser) parser = g_mime_parser_new_with_stream (stream);
   return g_mime_parser_construct_message (parser, NULL);
 }

@@ -85,8 +85,8 @@ read_feed (const NewsInput *input, NewsSink *sink, GError **error)
   g_autofree char *text = news_input_decode (input, error);
   if (text == NULL)
     return FALSE;
-  const char *start = strchrnul (text, '{'), *end = text + strlen (text);
-  if (start == end)
+  const char *end = text + strlen (text), *start = news_json_skip_gap (text, end);
+  if (*start != '{')
     return news_fail (error, NEWS_ERROR_INVALID, "The feed is not a JSON object");
   if (news_json_skip_value (start, end) == NULL && !input->accept_incomplete)
     return news_fail (error, NEWS_ERROR_INCOMPLETE,
@@ -113,8 +113,7 @@ names_the_format (const char *text, gsize length)
 static gboolean
 accepts (const NewsInput *input)
 {
-  if (input->head == NULL || *input->head != '{'
-      || news_input_has_extension (input, "jsonl|ndjson"))
+  if (!news_draft_opens_object (input->head) || news_input_has_extension (input, "jsonl|ndjson"))
     return FALSE;
   gsize size;
   const char *data = g_bytes_get_data (input->bytes, &size);

@@ -11,7 +11,8 @@
 
 #define HEADER "^([a-z]\\d{4})[^\\n\\r]*[\\n\\r]+([a-z]) ([a-z])[^ ]* *([^\\n]*)"
 #define TRAILER "([a-z]+)-\\w+-(\\d\\d)-(\\d\\d)-(\\d\\d) +(\\d\\d)(\\d\\d) ?([a-z]*)"
-#define NOTE "^\\(?(?:eds?:|editor'?s'? note|AP (?:photo|video|graphic)|with |embargo|hold for)"
+#define NOTE                                                                                       \
+  "^\\(?(?:eds?:|editor'?s'? note|AP (?:photo|video|graphic)|with |" NEWS_EMBARGO_WORDS ")"
 
 enum
 {
@@ -48,8 +49,10 @@ read_slug (NewsStory *story, const char *slug, const char *number)
       news_teleprinter_match ("\\b(?:(kill|elimination)|withhold)\\b", parts[2]);
   if (status != NULL)
     news_wire_set_status (story, *status[1] != '\0' ? "canceled" : "withheld");
+  /* The agency's day turns in the American night, when it files least. */
+  NewsDate cycle = news_date_from_unix (news_date_to_unix (&story->date), -8 * 3600);
   story->id = g_strdup_printf (
-      "%s-%d", apart != NULL && status == NULL ? number : g_strstrip (parts[1]), story->date.day);
+      "%s-%d", apart != NULL && status == NULL ? number : g_strstrip (parts[1]), cycle.day);
   story->revision = news_date_to_unix (&story->date) * 100
                     + (lead != NULL ? MIN (g_ascii_strtoull (lead[1], NULL, 10), 99) : 0);
 }

@@ -13,7 +13,7 @@
 /* Lines above the headline that say which take this is. */
 #define TAKE_LABEL                                                                                 \
   "^(?:refile|urgent|flash|bulletin|correction|corrected|repeat|update ?\\d*"                      \
-  "|(?:\\d+\\w\\w )?lead|embargo.*|sperrfrist.*|eds:.*)\\W*$"
+  "|(?:\\d+\\w\\w )?lead|" NEWS_EMBARGO_WORDS ".*|eds:.*)\\W*$"
 
 enum
 {

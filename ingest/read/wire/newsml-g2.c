@@ -200,7 +200,10 @@ static gboolean
 accepts (const NewsInput *input)
 {
   static const char *const roots[] = { "newsMessage", "newsItem", "packageItem", NULL };
-  return news_xml_root_is (input, roots);
+  /* Other formats call their root "newsitem" too. */
+  return news_xml_root_is (input, roots)
+         && (strstr (input->head, "iptc.org") != NULL || strstr (input->head, "guid") != NULL
+             || strcasestr (input->head, "newsMessage") != NULL);
 }
 
 static gboolean

@@ -29,7 +29,8 @@ static char *
 text_or_number (json_t *object, const char *name)
 {
   json_t *value = member (object, name);
-  return json_is_integer (value) ? news_json_line (value) : g_strdup (text_of (object, name));
+  return json_is_number (value) ? g_strdup_printf ("%.0f", json_number_value (value))
+                                : g_strdup (text_of (object, name));
 }
 
 /* Returns: (transfer full): the objects of a list or a map, with a map's keys as their "name". */
@@ -209,7 +210,7 @@ story_of_part (json_t *part, const NewsStory *parent, gboolean in_package, const
 {
   g_autoptr (NewsStory) story = story_of (part, parent, input);
   g_autofree char *own_text = read_body (part);
-  gboolean is_text = g_strcmp0 (text_of (part, "type") ?: "text", "text") == 0;
+  gboolean is_text = g_ascii_strcasecmp (text_of (part, "type") ?: "text", "text") == 0;
   if (parent->killed || story->body == NULL || !(in_package || (is_text && own_text != NULL)))
     return NULL;
   story->embargo = MAX (story->embargo, parent->embargo);
@@ -230,7 +231,7 @@ news_ninjs_add (json_t *object, GBytes *original, gint64 line, const NewsInput *
   story->original = original != NULL ? g_bytes_ref (original) : NULL;
   g_ptr_array_add (stories, story);
 
-  gboolean is_package = g_strcmp0 (text_of (object, "type"), "composite") == 0;
+  gboolean is_package = strcasestr (text_of (object, "type") ?: "", "composite") != NULL;
   g_autoptr (json_t) associations = list_of (object, "associations", "associations");
   gsize i;
   json_t *each;
@@ -287,7 +288,7 @@ accepts (const NewsInput *input)
   const gsize max_size = 16 << 20;
   gsize size;
   const char *data = g_bytes_get_data (input->bytes, &size);
-  if (input->head == NULL || *input->head != '{' || size > max_size)
+  if (!news_draft_opens_object (input->head) || size > max_size)
     return FALSE;
   /* Spares other JSON a second parse. Only the head is decoded from UTF-16. */
   if (strstr (input->head, "\"uri\"") == NULL && strstr (input->head, "\"guid\"") == NULL

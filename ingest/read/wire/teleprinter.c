@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "ingest/read/draft.h"
-#include "ingest/read/wire/wire.h"
 
 enum
 {
@@ -45,34 +44,39 @@ news_teleprinter_accepts (const NewsInput *input, const char *header_pattern)
   return groups != NULL;
 }
 
+/* Days from @day to the next weekday that @text names, or a week if it names none. */
+static int
+days_until_named (const char *text, int day)
+{
+  static const char *const weekdays[] = { "thursday", "friday",  "saturday", "sunday",
+                                          "monday",   "tuesday", "wednesday" };
+  int days = 0;
+  while (days < 7 && strcasestr (text, weekdays[(news_day_to_count (day) + days) % 7]) == NULL)
+    days++;
+  return days;
+}
+
 void
 news_teleprinter_read_embargo (NewsStory *story, const char *notes)
 {
-  g_auto (GStrv) found = news_teleprinter_match (
-      "(?m)(?:^[\\W]*(?:eds:.*?)?|[.(] ?)(?:embargo(?:ed)? ?(?::|until|till|to|for release)"
-      "|hold for release|sperrfrist)(.*)",
-      notes);
-  NewsDate date;
+  g_auto (GStrv) found =
+      news_teleprinter_match ("(?m)(?:^\\W*(?:eds:.*?)?|[.(] ?)" NEWS_EMBARGO_WORDS "(.*)", notes);
   if (found == NULL)
     return;
-  if (news_date_find (found[1], strlen (found[1]), NULL, &date))
+  NewsDate date = { 0 };
+  if (!news_date_find (found[1], strlen (found[1]), NULL, &date) && story->date.day != 0)
     {
-      /* With no hour or no zone, the end of that day in the last zone is the safe reading. */
-      if (!date.has_time)
-        date.second = 24 * 3600 - 1;
-      if (!date.has_zone)
-        date.utc_offset = -12 * 3600;
-      date.has_time = date.has_zone = TRUE;
-      story->embargo = news_date_to_unix (&date);
+      int days = days_until_named (found[1], story->date.day);
+      date = (NewsDate){ .day = news_day_from_count (news_day_to_count (story->date.day) + days) };
+      news_texts_add (&story->notes, "its embargo names no full date, so it may be held too long");
     }
-  else if (story->date.day != 0)
-    {
-      /* "Until Thursday 0001 EST" names a day of the coming week. */
-      story->embargo = news_date_to_unix (&story->date) + (gint64) 7 * 24 * 3600;
-      news_texts_add (&story->notes, "its embargo names no full date, so it is held for a week");
-    }
-  else
-    news_wire_set_embargo (story, NULL);
+  /* With no hour or no zone, the end of that day in the last zone is the safe reading. */
+  if (!date.has_time)
+    date.second = 24 * 3600 - 1;
+  if (!date.has_zone)
+    date.utc_offset = -12 * 3600;
+  date.has_time = date.has_zone = TRUE;
+  story->embargo = date.day != 0 ? news_date_to_unix (&date) : NEWS_EMBARGO_INDEFINITE;
 }
 
 /* Returns: (transfer full): the message in UTF-8, less its carriage returns. */

@@ -21,5 +21,9 @@ gboolean news_teleprinter_read (const NewsInput *input, NewsSink *sink,
 /* Returns: (transfer full) (nullable): the groups of the first match, from 1; all are there. */
 GStrv news_teleprinter_match (const char *pattern, const char *text);
 
+/* How a note about an embargo begins, unlike a headline about one. */
+#define NEWS_EMBARGO_WORDS                                                                         \
+  "(?:embargo(?:ed)? ?(?::|until|till)|embargoed (?:to|for release)|hold for release|sperrfrist)"
+
 /* These formats have no field for an embargo, so it is read from a line of @notes to editors. */
 void news_teleprinter_read_embargo (NewsStory *story, const char *notes);

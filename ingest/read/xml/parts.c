@@ -12,7 +12,8 @@
 
 enum
 {
-  HEAD_SIZE = 64 << 10
+  HEAD_SIZE = 64 << 10,
+  MAX_PREAMBLE = 2048,
 };
 
 typedef struct
@@ -68,13 +69,26 @@ is_any (const NewsMarkup *tag, const char *const *names)
   return *names != NULL;
 }
 
+/* A server may print a warning before the document. Returns: the document's offset. */
+static gsize
+skip_preamble (const char *text, gsize length)
+{
+  const char *declaration = memmem (text, MIN (length, MAX_PREAMBLE), "<?xml ", 6);
+  NewsMarkup token = { .end = text };
+  while (declaration != NULL && news_markup_next (&token, declaration))
+    if (token.name != NULL && !is_any (&token, (const char *const[]){ "br", "b", NULL }))
+      return 0;
+  return declaration != NULL ? declaration - text : 0;
+}
+
 gboolean
 news_xml_root_is (const NewsInput *input, const char *const *names)
 {
-  if (input->head == NULL || *input->head != '<')
+  if (input->head == NULL
+      || (*input->head != '<' && !news_input_has_extension (input, "xml|rss|atom|rdf")))
     return FALSE;
   g_auto (Outline) head = outline_of (input->bytes, HEAD_SIZE);
-  NewsMarkup token = { .end = head.text };
+  NewsMarkup token = { .end = head.text + skip_preamble (head.text, head.length) };
   while (news_markup_next (&token, head.text + head.length) && token.name == NULL)
     continue;
   return is_any (&token, names);
@@ -103,7 +117,7 @@ typedef struct
 static Balance
 weigh (const char *text, gsize length, const char *const *names)
 {
-  NewsMarkup token = { .end = text }, root = { 0 };
+  NewsMarkup token = { .end = text + skip_preamble (text, length) }, root = { 0 };
   gssize open_parts = 0;
   gboolean root_is_closed = FALSE;
   while (news_markup_next (&token, text + length))
@@ -165,7 +179,8 @@ parse_frame (const char *text, GArray *spans, GHashTable *entities)
       at = span->end;
     }
   g_string_append (frame, text + at);
-  return news_xml_parse (frame->str, frame->len, entities);
+  gsize start = skip_preamble (frame->str, frame->len);
+  return news_xml_parse (frame->str + start, frame->len - start, entities);
 }
 
 static GBytes *
@@ -179,16 +194,19 @@ gboolean
 news_xml_read_parts (const NewsXmlFormat *format, const NewsInput *input, NewsSink *sink,
                      GError **error)
 {
-  g_auto (Outline) outline = outline_of (input->bytes, NEWS_MAX_TEXT_SIZE);
+  if (g_bytes_get_size (input->bytes) > NEWS_MAX_TEXT_SIZE)
+    return news_fail (error, NEWS_ERROR_LIMIT, "The XML is over the limit of %d MB",
+                      NEWS_MAX_TEXT_SIZE >> 20);
+  g_auto (Outline) outline = outline_of (input->bytes, G_MAXSIZE);
   Balance balance = weigh (outline.text, outline.length, format->names);
-  g_autofree char *text = decode (input, &outline, error);
-  if (text == NULL)
-    return FALSE;
-  gsize length = strlen (text);
   if (!balance.root_is_closed && !input->accept_incomplete)
     return news_fail (error, NEWS_ERROR_INCOMPLETE,
                       "The XML is cut short: its last tag is missing");
+  g_autofree char *text = decode (input, &outline, error);
+  if (text == NULL)
+    return FALSE;
 
+  gsize length = strlen (text);
   g_autoptr (GArray) spans = find_parts (text, length, format->names, balance.parts_are_closed);
   g_autoptr (GArray) raw_spans =
       find_parts (outline.text, outline.length, format->names, balance.parts_are_closed);

@@ -1,0 +1,160 @@
+#include "tests/unit/seeds.h"
+
+#define MARCH_3 1709424000
+
+static gboolean
+share_a_group (const NewsStory *one, const NewsStory *other)
+{
+  for (guint i = 0; i < one->groups->len; i++)
+    if (g_ptr_array_find_with_equal_func (other->groups, one->groups->pdata[i], g_str_equal, NULL))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+test_g2 (void)
+{
+  g_autoptr (Collected) message = collect_seed ("g2.xml", NULL, NULL);
+  NewsStory *story = story_among (message, 1, 2);
+  g_assert_cmpstr (story->title, ==, "Quake hits Chongqing");
+  g_assert_cmpstr (story->body, ==, "The ground shook.\n\nNobody was hurt.");
+  g_assert_cmpstr (story->source, ==, "Example Wire");
+  g_assert_cmpstr (story->issuer, ==, "wire.example");
+  g_assert_cmpstr (story->people->pdata[0], ==, "Li Wei");
+  g_assert_cmpstr (story->places->pdata[0], ==, "China/Chongqing");
+  g_assert_cmpstr (story->category, ==, "society");
+  g_assert_cmpint (story->date.day, ==, 20240302);
+  g_assert_cmpint (story->urgency, ==, 2);
+  g_assert_cmpint (story->revision, ==, 3);
+  g_assert_cmpint (story->embargo, ==, MARCH_3);
+  g_assert_false (story->killed);
+  g_assert_true (share_a_group (story, story_among (message, 0, 2)));
+}
+
+static void
+test_newsml_1 (void)
+{
+  g_autoptr (Collected) message = collect_seed ("newsml-1.xml", NULL, NULL);
+  NewsStory *story = collected_story (message);
+  g_assert_cmpstr (story->id, ==, "urn:newsml:wire.example:20240302:9");
+  g_assert_cmpstr (story->title, ==, "Rates held");
+  g_assert_cmpstr (story->body, ==, "The bank waited.");
+  g_assert_cmpstr (story->category, ==, "finance");
+  g_assert_cmpint (story->revision, ==, 2);
+  g_assert_cmpint (story->embargo, ==, MARCH_3);
+  g_autoptr (Collected) part = collect_seed ("newsml-1.xml", ">9<", ">10<");
+  g_assert_true (share_a_group (story, collected_story (part)));
+}
+
+static void
+test_nitf (void)
+{
+  g_autoptr (Collected) message = collect_seed ("nitf.xml", NULL, NULL);
+  NewsStory *story = collected_story (message);
+  g_assert_cmpstr (story->title, ==, "Lyon win the cup");
+  g_assert_nonnull (strstr (story->body, "had been level for most"));
+  g_assert_cmpstr (story->people->pdata[0], ==, "Ana Costa");
+  g_assert_cmpstr (story->category, ==, "sports");
+  g_assert_cmpint (story->embargo, ==, MARCH_3);
+}
+
+static void
+test_ninjs (void)
+{
+  g_autoptr (Collected) message = collect_seed ("ninjs.json", NULL, NULL);
+  NewsStory *story = story_among (message, 0, 2), *photo = story_among (message, 1, 2);
+  g_assert_cmpstr (story->title, ==, "Bridge opens");
+  g_assert_cmpstr (story->body, ==, "Cars crossed.");
+  g_assert_cmpstr (story->category, ==, "politics");
+  g_assert_cmpint (story->urgency, ==, 3);
+  g_assert_cmpstr (photo->body, ==, "The bridge at dawn.");
+  g_assert_cmpint (photo->embargo, ==, MARCH_3);
+  g_assert_true (share_a_group (story, photo));
+}
+
+static void
+test_iptc_7901 (void)
+{
+  g_autoptr (Collected) message = collect_seed ("iptc-7901.txt", NULL, NULL);
+  NewsStory *story = collected_story (message);
+  g_assert_cmpstr (story->title, ==, "Lyon win the cup");
+  g_assert_cmpstr (story->byline, ==, "By Ana Costa");
+  g_assert_true (g_str_has_suffix (story->body, "level for most of the evening."));
+  g_assert_cmpstr (story->source, ==, "exw");
+  g_assert_cmpint (story->date.day, ==, 20240302);
+  g_assert_cmpint (story->urgency, ==, 2);
+}
+
+static void
+test_anpa_versions_in_one_file (void)
+{
+  g_autoptr (GString) file = seed_load ("anpa-1312.txt");
+  g_autoptr (GString) second = seed_load ("anpa-1312.txt");
+  g_string_replace (second, "1st", "2nd", 0);
+  g_string_append (file, second->str);
+  g_autoptr (Collected) messages = collect_text ("wire", file->str);
+  NewsStory *story = story_among (messages, 0, 2), *later = story_among (messages, 1, 2);
+  g_assert_cmpstr (story->title, ==, "Bank holds rates");
+  g_assert_cmpstr (story->body, ==, "PARIS (AP) — The bank waited.\n\n\"We can,\" it said.");
+  g_assert_cmpint (story->date.day, ==, 20240302);
+  g_assert_cmpint (story->urgency, ==, 3);
+  g_assert_cmpstr (story->id, ==, later->id);
+  g_assert_cmpint (story->revision, <, later->revision);
+}
+
+static void
+test_kills_and_holds (void)
+{
+  static const struct
+  {
+    const char *seed, *from, *to;
+    gboolean killed;
+    gint64 embargo;
+  } cases[] = {
+    { "g2.xml", "stat:usable", "stat:canceled", TRUE, MARCH_3 },
+    { "g2.xml", "stat:usable", "stat:withheld", FALSE, NEWS_EMBARGO_INDEFINITE },
+    { "g2.xml", "2024-03-03T00:00:00Z", "", FALSE, NEWS_EMBARGO_INDEFINITE },
+    { "g2.xml", "2024-03-03T00:00:00Z", "soon", FALSE, NEWS_EMBARGO_INDEFINITE },
+    { "newsml-1.xml", "Embargoed", "Canceled", TRUE, 0 },
+    { "nitf.xml", "embargoed", "canceled", TRUE, MARCH_3 },
+    { "nitf.xml", "date.release", "date.expire", FALSE, NEWS_EMBARGO_INDEFINITE },
+    { "ninjs.json", "\"urgency\"", "\"pubStatus\": \"canceled\", \"urgency\"", TRUE, MARCH_3 },
+    { "anpa-1312.txt", "1st Ld-Writethru", "KILL", TRUE, 0 },
+    { "anpa-1312.txt", "Adds quote.", "Embargoed until 2024-03-03T00:00:00Z", FALSE, MARCH_3 },
+    { "iptc-7901.txt", "1ST LEAD", "EMBARGO: 2024-03-03T00:00:00Z", FALSE, MARCH_3 },
+    { "iptc-7901.txt", "1ST LEAD", "Embargoed to Sunday", FALSE, MARCH_3 + 36 * 3600 - 1 },
+    { "iptc-7901.txt", "Lyon win the cup", "Embargo to be lifted on grain", FALSE, 0 },
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (Collected) message = collect_seed (cases[i].seed, cases[i].from, cases[i].to);
+      g_assert_no_error (message->error);
+      NewsStory *story = message->stories->pdata[message->stories->len - 1];
+      g_assert_cmpint (story->killed, ==, cases[i].killed);
+      g_assert_cmpint (story->embargo, ==, cases[i].embargo);
+      g_assert_nonnull (story->title);
+    }
+}
+
+static void
+test_cut_short (void)
+{
+  assert_cuts_are_incomplete ("g2.xml", 80, 1);
+  assert_cuts_are_incomplete ("nitf.xml", 20, 1);
+  assert_cuts_are_incomplete ("iptc-7901.txt", 30, 21);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/wire/g2", test_g2);
+  g_test_add_func ("/wire/newsml-1", test_newsml_1);
+  g_test_add_func ("/wire/nitf", test_nitf);
+  g_test_add_func ("/wire/ninjs", test_ninjs);
+  g_test_add_func ("/wire/iptc-7901", test_iptc_7901);
+  g_test_add_func ("/wire/anpa-versions-in-one-file", test_anpa_versions_in_one_file);
+  g_test_add_func ("/wire/kills-and-holds", test_kills_and_holds);
+  g_test_add_func ("/wire/cut-short", test_cut_short);
+  return g_test_run ();
+}
