@@ -376,7 +376,10 @@ parse_unix_time (const char *text, NewsDate *date)
   if (digits != 13 && digits != 9 && *text == '2')
     return FALSE;
   gint64 number = g_ascii_strtoll (text, NULL, 10);
-  *date = news_date_from_unix (digits > 10 ? number / 1000 : number, 0);
+  NewsDate moment = news_date_from_unix (digits > 10 ? number / 1000 : number, 0);
+  if (moment.day / 10000 > LAST_YEAR)
+    return FALSE;
+  *date = moment;
   return TRUE;
 }
 

@@ -16,7 +16,7 @@ find_in_block (const Page *page, const PageBlock *block, const char *text)
   return memmem (page_block_text (page->document, block), block->length, text, strlen (text));
 }
 
-/* The machine-readable form of a <time> in or around the block. */
+/* The machine-readable form of a <time> or <abbr> in or around the block. */
 static gboolean
 read_time_element (const Page *page, const PageBlock *block, NewsDate *date)
 {
@@ -25,9 +25,11 @@ read_time_element (const Page *page, const PageBlock *block, NewsDate *date)
   for (guint i = first; i < MIN (owner->end, first + 20); i++)
     {
       const PageElement *element = page_element (page->document, i);
-      if (element->tag == GUMBO_TAG_TIME && element->text_end > block->start
+      const char *value =
+          page_attribute (element, element->tag == GUMBO_TAG_ABBR ? "title" : "datetime");
+      if (*value != '\0' && element->text_end > block->start
           && element->text_start < block->start + block->length
-          && news_date_parse (page_attribute (element, "datetime"), page->date_order, date, NULL))
+          && news_date_parse (value, page->date_order, date, NULL))
         return TRUE;
     }
   return FALSE;
