@@ -53,15 +53,16 @@ test_docx (void)
 static void
 test_odt (void)
 {
-  g_autoptr (Collected) file = collect_zip (
-      "a.odt",
-      (const char *[]){
-          "mimetype", "application/vnd.oasis.opendocument.text", "content.xml",
-          "<d><office:body><text:p>标题：重庆发生地震</text:p><text:p>来源：新华社</text:p>"
-          "<text:p>No<text:s/>one<office:annotation><text:p>check</text:p>"
-          "</office:annotation> was hurt.</text:p></office:body></d>",
-          "meta.xml", "<m><meta:creation-date>2024-03-02T10:00:00</meta:creation-date></m>",
-          NULL });
+  const char *content =
+      "<d><office:body><text:p>标题：重庆发生地震</text:p><text:p>来源：新华社</text:p>"
+      "<text:p>No<text:s/>one<office:annotation><text:p>check</text:p>"
+      "</office:annotation> was hurt.</text:p></office:body></d>";
+  const char *meta = "<m><meta:creation-date>2024-03-02T10:00:00</meta:creation-date></m>";
+  const char *members[] = { "mimetype",    "application/vnd.oasis.opendocument.text",
+                            "content.xml", content,
+                            "meta.xml",    meta,
+                            NULL };
+  g_autoptr (Collected) file = collect_zip ("a.odt", members);
   NewsStory *story = collected_story (file);
   g_assert_cmpstr (story->title, ==, "重庆发生地震");
   g_assert_cmpstr (story->source, ==, "新华社");
@@ -94,7 +95,7 @@ static void
 test_doc (void)
 {
   guint8 word[0x400] = { 0xEC, 0xA5, 0xC1, [0x4C] = 34, [0x300] = 0xCD, 0x91, 0x86, 0x5E };
-  memcpy (word + 0x200, "Caf\xE9 opens\rSee \x13 LINK x\x14the map\x15 ", 33);
+  memcpy (word + 0x200, "Caf\xE9 opens\rSee \x13 LINK x\x14the map\x15", 33);
   const guint8 table[] = {
     2, 28, [9] = 32, [13] = 34, [20] = 0x04, [22] = 0x40, [28] = 0x03, [32] = 0
   };

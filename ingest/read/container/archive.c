@@ -74,14 +74,8 @@ survey (const NewsInput *input)
 static gboolean
 is_nested_archive (const NewsInput *member)
 {
-  static const char *const starts[] = { "PK\3\4",
-                                        "\x1F\x8B",
-                                        "BZh",
-                                        "\xFD"
-                                        "7zXZ",
-                                        "\x28\xB5\x2F\xFD",
-                                        "7z\xBC\xAF",
-                                        "Rar!" };
+  static const char *const starts[] = { "PK\3\4",           "\x1F\x8B",   "BZh", "\3757zXZ",
+                                        "\x28\xB5\x2F\xFD", "7z\xBC\xAF", "Rar!" };
   gsize size;
   const char *data = g_bytes_get_data (member->bytes, &size);
   gboolean may_be = size > 512 && memcmp (data + 257, "ustar", 5) == 0;

@@ -126,7 +126,9 @@ read_properties (GsfInfile *file, NewsDocument *document)
   if (stream == NULL)
     return;
   GsfDocMetaData *properties = gsf_doc_meta_data_new ();
-  g_autoptr (GError) ignored = gsf_doc_meta_data_read_from_msole (properties, GSF_INPUT (stream));
+  /* Damaged properties only leave the document without a title or date. */
+  GError *fault = gsf_doc_meta_data_read_from_msole (properties, GSF_INPUT (stream));
+  g_clear_error (&fault);
   const GValue *title = property (properties, GSF_META_NAME_TITLE, G_TYPE_STRING);
   const GValue *created = property (properties, GSF_META_NAME_DATE_CREATED, GSF_TIMESTAMP_TYPE);
   if (title != NULL)

@@ -20,7 +20,7 @@ gboolean news_xml_has_prefix (const xmlNode *node, const char *prefix);
 xmlNode *news_xml_next (xmlNode *node, const char *name);
 
 #define NEWS_XML_EACH(child, parent, name)                                                         \
-  for (xmlNode *child = news_xml_next (xmlFirstElementChild (parent), name); (child) != NULL;      \
+  for (xmlNode * (child) = news_xml_next (xmlFirstElementChild (parent), name); (child) != NULL;   \
        (child) = news_xml_next ((child)->next, name))
 
 /* The first element at @path, such as "head/docdata/doc-id", below @node. */
@@ -30,7 +30,7 @@ xmlNode *news_xml_at (xmlNode *node, const char *path);
 xmlNode *news_xml_find (xmlNode *top, xmlNode *after, const char *name);
 
 #define NEWS_XML_EACH_BELOW(found, top, name)                                                      \
-  for (xmlNode *found = news_xml_find (top, NULL, name); (found) != NULL;                          \
+  for (xmlNode * (found) = news_xml_find (top, NULL, name); (found) != NULL;                       \
        (found) = news_xml_find (top, found, name))
 
 /* Borrowed; NULL also for an empty value. */
