@@ -1,7 +1,6 @@
 /* Word-processor files, mail and archives. PDF is tested end to end, where pages can be drawn. */
 #include <archive.h>
 #include <archive_entry.h>
-#include <gsf/gsf.h>
 
 #include "tests/unit/seeds.h"
 
@@ -81,34 +80,13 @@ test_rtf (void)
   assert_cuts_are_incomplete ("document.rtf", 10, 1);
 }
 
-static void
-add_stream (GsfOutfile *file, const char *name, const guint8 *data, gsize size)
-{
-  GsfOutput *stream = gsf_outfile_new_child (file, name, FALSE);
-  gsf_output_write (stream, size, data);
-  gsf_output_close (stream);
-  g_object_unref (stream);
-}
-
-/* Two pieces: 32 one-byte characters at 0x200, and two of UTF-16 at 0x300. */
+/* The seed has two pieces, in Windows-1252 and in UTF-16, and a field. */
 static void
 test_doc (void)
 {
-  guint8 word[0x400] = { 0xEC, 0xA5, 0xC1, [0x4C] = 34, [0x300] = 0xCD, 0x91, 0x86, 0x5E };
-  memcpy (word + 0x200, "Caf\xE9 opens\rSee \x13 LINK x\x14the map\x15", 33);
-  const guint8 table[] = {
-    2, 28, [9] = 32, [13] = 34, [20] = 0x04, [22] = 0x40, [28] = 0x03, [32] = 0
-  };
-  g_autoptr (GObject) memory = (GObject *) gsf_output_memory_new ();
-  g_autoptr (GObject) file = (GObject *) gsf_outfile_msole_new (GSF_OUTPUT (memory));
-  add_stream (GSF_OUTFILE (file), "WordDocument", word, sizeof word);
-  add_stream (GSF_OUTFILE (file), "0Table", table, sizeof table);
-  gsf_output_close (GSF_OUTPUT (file));
-  g_autoptr (Collected) read =
-      collect_bytes ("a.doc", gsf_output_memory_get_bytes (GSF_OUTPUT_MEMORY (memory)),
-                     gsf_output_size (GSF_OUTPUT (memory)));
-  g_assert_cmpstr (collected_story (read)->title, ==, "Café opens");
-  g_assert_cmpstr (collected_story (read)->body, ==, "See the map重庆");
+  g_autoptr (Collected) file = collect_seed ("document.doc", NULL, NULL);
+  g_assert_cmpstr (collected_story (file)->title, ==, "Café opens");
+  g_assert_cmpstr (collected_story (file)->body, ==, "See the map重庆");
 }
 
 static void

@@ -184,11 +184,30 @@ unpack (const NewsInput *input, Unpacking *job, guint nesting, GError **error)
   return FALSE;
 }
 
+/* Unpacks into nothing, which is ten times as fast as writing to disk. */
+static gboolean
+expands_past (const NewsInput *input, guint64 limit)
+{
+  g_autoptr (NewsArchive) archive = news_unpack_open (input, NULL);
+  struct archive_entry *entry;
+  guint64 total = 0;
+  char block[64 << 10];
+  while (archive != NULL && total <= limit && news_unpack_next (archive, &entry, NULL)
+         && entry != NULL)
+    for (la_ssize_t got;
+         total <= limit && (got = archive_read_data (archive, block, sizeof block)) > 0;)
+      total += got;
+  return total > limit;
+}
+
 static gboolean
 read_archive (const NewsInput *input, NewsSink *sink, GError **error)
 {
-  Unpacking job = { sink, MAX (MIN_ALLOWANCE,
-                               MAX_EXPANSION * (guint64) g_bytes_get_size (input->bytes)) };
+  guint64 proportionate = MAX_EXPANSION * (guint64) g_bytes_get_size (input->bytes);
+  Unpacking job = { sink, MAX (MIN_ALLOWANCE, proportionate) };
+  /* Bombs are small, and a small archive is cheap to try first. */
+  if (proportionate < MIN_ALLOWANCE && expands_past (input, job.allowance))
+    return fail_expansion (&job, error);
   return unpack (input, &job, 1, error);
 }
 
