@@ -8,7 +8,7 @@
 #define MEMBERS_MAX 32
 #define SIDE_MIN 2
 #define ITERATIONS 16
-#define ACROSS_SHARE 0.7f /* of the similarity within the looser side */
+#define ACROSS_SHARE 0.74f /* of the similarity within the looser side */
 #define ACROSS_MAX 1.8f   /* times the threshold */
 
 /* Reviews cost the square of the size, so they thin out as an event grows. */

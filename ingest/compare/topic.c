@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#define PRIOR_ITEMS 1000.0f /* the store's own counts matter as much once it has this many */
+#define PRIOR_ITEMS 2500.0f /* the store's own counts matter as much once it has this many */
 #define WORDS_IN_ITEM 200
 #define RARITY_MAX 55 /* a misspelling is no more telling than a name */
 #define FOREIGN_PENALTY 0.3f
