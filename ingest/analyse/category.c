@@ -6,7 +6,7 @@
 
 #define LEVELS_MAX 4
 #define SECTION_SCORE 12.0f /* what a section named in the address is worth */
-#define LEAST_SCORE 1.5f
+#define LEAST_SCORE 1.0f
 #define DOUBT 6.0f
 
 /* Folded labels, in the order of news_category_keys. */
@@ -83,6 +83,20 @@ news_category_from_label (const char *label)
                               standard >= 0 ? news_category_keys[standard] : own);
     }
   return key->len > 0 ? g_strdup (key->str) : NULL;
+}
+
+NewsSpellings *
+news_category_spellings (const char *key)
+{
+  int standard = standard_category (key);
+  if (standard < 0 || !g_str_equal (key, news_category_keys[standard]))
+    return NULL;
+
+  NewsSpellings *spellings = g_new0 (NewsSpellings, 1);
+  g_auto (GStrv) labels = g_strsplit (synonyms[standard], "|", -1);
+  for (char **label = labels; *label != NULL; label++)
+    news_texts_add (&spellings->others, *label);
+  return spellings;
 }
 
 /* Sites name the section in the host or a folder: sports.example.com, example.com/sport/. */

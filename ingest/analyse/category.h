@@ -1,6 +1,7 @@
 /* Categories from one story alone: its source's label, else its address and its words. */
 #pragma once
 
+#include "base/spellings.h"
 #include "base/story.h"
 #include "ingest/analyse/wording.h"
 
@@ -8,6 +9,9 @@
  * in either language, becomes its standard key: "Sport > Tennis" is "sports/tennis". Any other
  * label stays, and one that tells nothing ("Uncategorized") gives NULL. */
 char *news_category_from_label (const char *label);
+
+/* Returns: (transfer full) (nullable): the labels of a standard key, as `others`. */
+NewsSpellings *news_category_spellings (const char *key);
 
 /* Sets found.category, which stays NULL if nothing suggests one. Returns how sure it is, 0 to 1. */
 float news_category_find (NewsStory *story, const NewsWording *wording);

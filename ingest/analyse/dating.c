@@ -52,15 +52,41 @@ in_url (const NewsStory *story, const NewsOpening *opening G_GNUC_UNUSED, const 
   return story->url != NULL && news_date_find_in_name (story->url, order, date);
 }
 
-/* The name of an export or a feed tells when it was saved, not when each of its rows appeared. */
+static gboolean
+is_one_of_many (const NewsStory *story)
+{
+  return story->line > 1 || (story->line == 1 && !g_str_has_suffix (story->name, ".json"));
+}
+
+/* The name of an export or a feed tells when it was saved, not when each of its rows appeared.
+ * Likewise a folder counts only if it is named by nothing but the day: 2024/03/02/quake.txt. */
 static gboolean
 in_file_name (const NewsStory *story, const NewsOpening *opening G_GNUC_UNUSED, const char *order,
               NewsDate *date)
 {
-  if (story->name == NULL || story->line > 1)
+  if (story->name == NULL || is_one_of_many (story))
     return FALSE;
   const char *slash = strrchr (story->name, '/');
-  return news_date_find_in_name (slash != NULL ? slash + 1 : story->name, order, date);
+  if (news_date_find_in_name (slash != NULL ? slash + 1 : story->name, order, date))
+    return TRUE;
+  if (slash == NULL)
+    return FALSE;
+
+  const char *start = slash;
+  while (start > story->name && (g_ascii_isdigit (start[-1]) || strchr ("/-_.", start[-1])))
+    start--;
+  start = start > story->name ? strchr (start, '/') : start;
+  g_autofree char *folders = g_strndup (start, slash + 1 - start);
+  return news_date_find_in_name (folders, order, date);
+}
+
+static gboolean
+mentions_later_year (const char *text, int year)
+{
+  for (const char *at = text + 4; (at = strstr (at, "年")) != NULL; at++)
+    if (g_ascii_isdigit (at[-4]) && g_ascii_strtoll (at - 4, NULL, 10) > year)
+      return TRUE;
+  return FALSE;
 }
 
 /* Chinese reports open with the day of the news: "2024年3月2日，重庆…". So do retrospectives. */
@@ -68,16 +94,16 @@ static gboolean
 in_first_words (const NewsStory *story, const NewsOpening *opening, const char *order,
                 NewsDate *date)
 {
-  static const char *const looking_back[] = { "周年", "年前", "年后", "年过去", "当年", "如今" };
-  const char *comma = g_strstr_len (opening->lead, OPENING_DATE_MAX, "日");
-  if (!g_ascii_isdigit (*opening->lead) || comma == NULL
-      || !news_date_find (opening->lead, comma + strlen ("日") - opening->lead, order, date))
+  static const char *const looking_back[] = { "周年", "年前", "年后", "年过去", "当年", "如今", "近日" };
+  const char *day = g_strstr_len (opening->lead, OPENING_DATE_MAX, "日");
+  if (!g_ascii_isdigit (*opening->lead) || day == NULL
+      || !news_date_find (opening->lead, day + strlen ("日") - opening->lead, order, date))
     return FALSE;
   for (gsize i = 0; i < G_N_ELEMENTS (looking_back); i++)
     if (strstr (opening->lead, looking_back[i]) != NULL
         || strstr (story->found.title, looking_back[i]) != NULL)
       return FALSE;
-  return TRUE;
+  return !mentions_later_year (opening->lead, date->day / 10000);
 }
 
 /* The most trusted first. */

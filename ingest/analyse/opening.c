@@ -1,10 +1,15 @@
 /* Only the first lines of a body are looked at, and only the start of each. */
 #include "ingest/analyse/opening.h"
 
+#include "base/date.h"
 #include "base/text.h"
 
 #define FRONT_LINES 24
 #define LINE_START 200 /* bytes of a line that the patterns see */
+#define WRAP_MIN 54
+#define WRAP_MAX 130
+#define WRAP_SLACK 14
+#define PARAGRAPH_LINES 40
 #define SENTENCE_MIN 24
 #define UNPUNCTUATED_MIN 180 /* a line with no full stop is prose from this length */
 #define ABSTRACT_MIN 110
@@ -22,22 +27,28 @@ static const char boilerplate_pattern[]
       "|this (?:article|story|post|piece|transcript) (?:was|is|has been|originally|first|appear)"
       "|we use cookies|this (?:web)?site uses cookies|your browser|enlarge this|get the latest"
       "|want to get|the (?:views|opinions) expressed|file ?(?:photo|-))"
-      "|.{0,160}(?:Getty Images|AP Photo|\\((?:Photo|Image|Credit)\\b|REUTERS/|hide caption)"
+      "|\\([^()]*\\)$|.{0,160}(?:[Ii]n this [\\w ,.]{0,30}(?:photo|image)\\b|Getty Images|AP Photo|\\((?:Photo|Image|Credit)\\b|REUTERS/|hide caption)"
       "|[(（【\\[]?(?:原标题|原標題|(?:文章|图片|本文)?[来來]源|作者|责任编辑|責任編輯|编辑|编者按|记者|撰文|文|图|摄影"
       "|发布时间|时间|日期)\\s*[:：/／|｜][^。]*$"
       "|本文(?:转载|来自|来源|系|为|由)[^。]*。?$|(?:点击|扫码|扫描|欢迎)[^。]{0,12}(?:关注|订阅|查看|下载)[^。]*。?$"
-      "|资料图[^。]*。?$|[^。]*。?[^。]{0,24}[ /／](?:摄|供图)[)）]?$)";
+      "|资料图[^。]*。?$|[^。]*。?[^。]{0,24}[ /／](?:摄|供图)[)）]?$|.*(?:东方IC|视觉中国|资料)图片?$)";
 
 #define ENGLISH_DATELINE                                                                           \
   "(?:\\p{Lu}[\\w .,'’/-]{1,60})?\\((?:\\p{Lu}[\\w.&-]* ?){1,4}\\) ?(?:[-–—―:]+ ?)"                \
   "|(?:\\p{Lu}[\\w .,]{1,30})?\\((?:CNN\\w*|AP|AFP|Reuters|UPI)\\) ?"                              \
   "|\\p{Lu}[\\p{Lu} .'’/-]{2,30}(?:, ?[\\w. ]{2,20}){0,4}(?:/\\w+/)? ?(?:[–—―]+|--| - |: ) ?"       \
   "|\\p{Lu}[\\w. ]{2,20},(?: [\\w.]+,?){1,4} \\d{4} ?(?:[–—―]+|--| - |: ) ?"
-#define CHINESE_DATELINE                                                                           \
-  "[^，。,：:“\\s]{0,20} ?(?:\\d{4}年)?\\d{1,2}月\\d{1,2}日(?:[电電](?![力影视子话动商信池网梯])|[讯訊]|消息)[ ，,：:]*" \
-  "|[^，。,：:“\\s]{0,10}(?:[报報网網社闻聞]|科技|体育|娱乐|财经|教育|时尚|健康|数码|汽车|游戏)[讯訊][ ，,：:]*"    \
-  "|[(（【\\[][^)）】\\]]{0,24}(?:记者|記者|通讯员|报道|報導|原标题|来源|作者|编辑|文[/／]|[讯訊电])[^)）】\\]]{0,50}[)）】\\]] *" \
-  "|(?:文章)?[来來]源[:：] ?[^\\s，。]{2,12}?(?: +|(?<=[报网社刊])(?![报网社刊]))"                          \
+#define CREDIT_WORDS "(?:记者|記者|通讯员|报道|報導|原标题|来源|作者|编辑|[提摘]要|文[/／]|[讯訊电])"
+#define CHINESE_DATELINE \
+  "[^，。,：:“\\s]{0,20} ?(?:\\d{4}年)?\\d{1,2}月\\d{1,2}日(?:[电電](?![力影视子话动商信池网梯])|[讯訊]|[上下]午消息|消息|报道[:：])[ ，,：:]*" \
+  "|(?:.{0,50}? )?[^，。,：:“\\s]{0,10}(?:[报報网網社闻聞快]|科技|体育|娱乐|财经|教育|时尚|健康|数码|汽车|游戏)[讯訊][ ，,：:]*" \
+  "|\\p{Han}{2,8}(?:网消息|社电)(?:（[^）]{1,8}）)?[ ，,：:]*" \
+  "|[^，。,“\\s]{0,14}[(（][^()（）]{0,24}" CREDIT_WORDS "[^()（）]{0,50}[)）][ ：:]*" \
+  "|【[^】]{1,50}】[ ：:]*|\\[[^\\]]{0,24}" CREDIT_WORDS "[^\\]]{0,50}\\] *" \
+  "|来源[:：] ?[A-Za-z0-9.]+ *|本文(?:来自|转载自|首发于)(?:\\p{Han}{2,10}?[报网社] *|[^。]{1,30}。)" \
+  "|文章内容属作者[^。]*。(?:投资者据此[^。]*。)?" \
+  "|(?:导语|导读|摘要|核心提示|内容提要|编者按|题)[:：] *" \
+  "|(?:文章|稿件)?[来來]源[:：] ?\\p{Han}{2,12}?(?: +|(?<=[报网社刊])(?![报网社刊]))" \
   "|(?:本报|见习)?(?:记者|作者|文)[ /／:：|｜]+\\p{Han}{2,3} +"
 
 static const char dateline_pattern[] = "^(?:" ENGLISH_DATELINE "|" CHINESE_DATELINE ")+";
@@ -121,27 +132,38 @@ sentence_end (const char *start, const char *end)
   return NULL;
 }
 
-/* Where the paragraph ends. Plain text is often wrapped, so a long line runs on into one that
- * starts with a small letter. */
+/* Whether a line was broken for width alone: it stops in mid-sentence, and the next is no wider. */
+static gboolean
+is_wrapped (const char *line, const char *end)
+{
+  if (*end == '\0' || end - line < WRAP_MIN || end - line > WRAP_MAX)
+    return FALSE;
+  const char *next = end + 1, *next_end = next + strcspn (next, "\n");
+  if (g_ascii_islower (*next))
+    return TRUE;
+  if (next_end == next || next_end - next > end - line + WRAP_SLACK
+      || sentence_end (g_utf8_prev_char (end), end) != NULL)
+    return FALSE;
+  return next_end - next >= end - line - WRAP_SLACK || sentence_end (next, next_end) != NULL;
+}
+
 static const char *
 paragraph_end (const char *line)
 {
-  for (;;)
-    {
-      const char *end = strchrnul (line, '\n');
-      if (*end == '\0' || end - line < 40 || end - line > 100 || !g_ascii_islower (end[1]))
-        return end;
-      line = end + 1;
-    }
+  const char *end = strchrnul (line, '\n');
+  for (guint lines = 0; lines < PARAGRAPH_LINES && is_wrapped (line, end); lines++)
+    end = strchrnul (line = end + 1, '\n');
+  return end;
 }
 
+/* The "p.m." of a time stamp ends no sentence. */
 static gboolean
 is_prose (const char *start, const char *end)
 {
   if (end - start >= UNPUNCTUATED_MIN)
     return TRUE;
   return end - start >= SENTENCE_MIN && sentence_end (start, end) != NULL
-         && !(end[-1] == '.' && is_abbreviation (start, end - 1) && g_ascii_islower (end[-2]) && end[-3] == '.');
+         && memcmp (end - 3, ".m.", 3) != 0;
 }
 
 /* Past a headline that the body repeats, unless it is the start of a longer sentence. */
@@ -190,6 +212,8 @@ char *
 news_opening_abstract (const char *lead)
 {
   const char *end = lead, *paragraph = paragraph_end (lead);
+  if (!is_prose (lead, paragraph)) /* a table or a list: its first lines */
+    return one_line (lead, lead + strlen (lead), 2 * ABSTRACT_MIN);
   while (end - lead < ABSTRACT_MIN)
     {
       if (end == paragraph)
@@ -210,11 +234,15 @@ news_opening_abstract (const char *lead)
 char *
 news_opening_headline (const NewsOpening *opening)
 {
-  const char *first_end = strchrnul (opening->front, '\n');
-  gsize length = first_end - opening->front;
-  if (opening->dateline > opening->front && length <= HEADLINE_MAX
-      && !is_boilerplate (opening->front, length))
-    return one_line (opening->front, first_end, HEADLINE_MAX);
+  for (const char *line = opening->front; line < opening->dateline; line += strspn (line, "\n"))
+    {
+      gsize length = strcspn (line, "\n");
+      g_autofree char *headline = one_line (line, line + length, HEADLINE_MAX);
+      if (headline != NULL && length <= HEADLINE_MAX && !is_boilerplate (line, length)
+          && !news_date_parse (headline, "dmy", &(NewsDate){ 0 }, NULL))
+        return g_steal_pointer (&headline);
+      line += length;
+    }
 
   const char *end = paragraph_end (opening->lead);
   const char *sentence = sentence_end (opening->lead, end);

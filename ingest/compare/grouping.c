@@ -8,7 +8,7 @@
 #define NEIGHBOUR_SHARE 0.7f /* of the threshold: what an event's nearest item must reach */
 #define BRIDGE_SHARE 0.6f    /* what a story must reach with a second event to bring it in */
 #define MERGE_SHARE 1.8f     /* and what the two events must then reach with each other */
-#define CAPTION_BOOST 1.3f   /* a caption holds little of its story */
+#define CAPTION_BOOST 1.5f   /* a caption holds little of its story */
 #define FREE_DAYS 1.5f
 #define HALVING_DAYS 8.0f
 #define SPAN_DAYS 14.0f

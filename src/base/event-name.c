@@ -3,8 +3,9 @@
 #include "base/fold.h"
 
 /* In columns, of which a Han character takes two. */
-#define NAME_WIDTH 60
-#define CLAUSE_WIDTH 20
+#define NAME_WIDTH 64
+#define WHOLE_WIDTH 78 /* a headline that is only a little longer reads better whole */
+#define CUT_WIDTH 32
 
 #define DESK_LABELS                                                                                \
   "(?:update|wrapup|corrected|refile|rpt|exclusive|breaking(?: news)?|urgent|opinion|op-ed"        \
@@ -19,11 +20,12 @@ static const char clutter_pattern[]
     = "^(?:\\s*(?:(?i:" DESK_LABELS ")(?: \\d+)?\\s*(?::|\\||[-–—] )|" /* Opinion: */
       "(?:UPDATE|WRAPUP|[A-Z]{3,12}(?=-[A-Z]\\w* [a-z]))(?: \\d+)?-|"  /* UPDATE 2- */
       "(?:CORRECTED|REFILE|RPT|BRIEF|TABLE)-|" CHINESE_LABELS "\\s*[:：|｜丨！]|"
-      "【[^】]{1,24}】|\\[[^\\]]{1,16}\\]))+(?=.{4})"
+      "(?:\\p{Han}{1,4}(?:网|视频)|视频)-|【[^】]{1,24}】|\\[[^\\]]{1,16}\\]))+(?=.{4})"
       "|(?<=.{8})\\s+[-–—]\\s+(?:\\S+ ){0,3}" OUTLET_WORDS "(?: \\w+)?$" /* - Daily Post */
       "|(?<=.{12})\\s+\\|(?: [^\\s|]+){1,4}(?: \\|.*)?$" /* | World | The Site */
       "|(?<=.{7}\\p{Han})(?:\\s*[|｜_]\\s*[^\\s|｜_]{2,8})+$"
-      "|(?<=.{6})\\s*[-–—]+\\s*\\p{Han}{1,8}(?:网|網|报|報|新闻|新聞|社|频道)$"
+      "|(?<=.{6})(?:\\s+-\\s+[\\p{Han}\\d]{2,6})?\\s*[-–—]+\\s*[\\p{Han}A-Z\\d]{1,8}(?:网|網|报|報|新闻|新聞|社|频道)$"
+      "|(?<=.{7}\\p{Han})-(?:\\p{Han}+,){2,}\\p{Han}+$" /* keywords */
       "|\\s*[(（](?:组图|組圖|图|圖|视频|視頻|全文|(?i:video|photos?|updated?))[)）]"
       "|\\s<[A-Z.]{1,8}>"; /* a ticker */
 
@@ -39,35 +41,60 @@ strip_clutter (const char *title)
 }
 
 static gboolean
-ends_clause (const char *at, gunichar previous)
+starts_with_word (const char *text, const char *const *words)
 {
-  gunichar character = g_utf8_get_char (at);
-  if (character < 0x80)
-    return (strchr (",;:?", character) != NULL && (at[1] == ' ' || news_is_han (previous)))
-           || (character == ' ' && news_is_han (previous)) || g_str_has_prefix (at, " as ")
-           || g_str_has_prefix (at, " after ") || g_str_has_prefix (at, " amid ")
-           || g_str_has_prefix (at, " - ");
-  return g_utf8_strchr ("，；。？！—", -1, character) != NULL;
+  for (; *words != NULL; words++)
+    if (g_ascii_strncasecmp (text, *words, strlen (*words)) == 0 && text[strlen (*words)] == ' ')
+      return TRUE;
+  return FALSE;
 }
 
-/* Where to cut: at the last clause that fits, else at a word, else at a character. */
+typedef enum
+{
+  CUT_IN_WORD,
+  CUT_AT_WORD,
+  CUT_AT_PHRASE,
+  CUT_AT_CLAUSE,
+} Cut;
+
+static Cut
+cut_at (const char *at, gunichar previous)
+{
+  static const char *const clauses[]
+      = { "after", "amid", "despite", "while", "because", "but", "when", "-", "—", "–", NULL };
+  static const char *const phrases[]
+      = { "in", "on", "at", "as", "during", "over", "from", "with", "since", "and", NULL };
+
+  gunichar character = g_utf8_get_char (at);
+  if (character == ' ' && !news_is_han (previous))
+    return starts_with_word (at + 1, clauses)   ? CUT_AT_CLAUSE
+           : starts_with_word (at + 1, phrases) ? CUT_AT_PHRASE
+                                                : CUT_AT_WORD;
+  if (character < 0x80 && !news_is_han (previous))
+    return at[1] != ' ' || !strchr (",;:?", *at) ? CUT_IN_WORD : *at == ',' ? CUT_AT_PHRASE : CUT_AT_CLAUSE;
+  return g_utf8_strchr (" ,;?!，；。？！—", -1, character) != NULL ? CUT_AT_CLAUSE : CUT_IN_WORD;
+}
+
+/* The last of the best places that keep the name within its widths. */
 static const char *
 find_end (const char *text)
 {
-  const char *clause = NULL, *word = NULL, *at = text;
+  const char *end = text, *at = text;
+  Cut best = CUT_IN_WORD;
   gunichar previous = 0;
-  for (int width = 0; width <= NAME_WIDTH; at = g_utf8_next_char (at))
+  for (int width = 0; width <= WHOLE_WIDTH; at = g_utf8_next_char (at))
     {
       if (*at == '\0')
-        return at;
-      if (width >= CLAUSE_WIDTH && ends_clause (at, previous))
-        clause = at;
-      if (width >= CLAUSE_WIDTH && *at == ' ')
-        word = at;
+        return width <= NAME_WIDTH || best != CUT_AT_CLAUSE ? at : end;
+      if (width >= CUT_WIDTH && width <= NAME_WIDTH && cut_at (at, previous) >= best)
+        {
+          best = cut_at (at, previous);
+          end = at;
+        }
       previous = g_utf8_get_char (at);
       width += previous >= 0x80 && g_unichar_iswide (previous) ? 2 : 1;
     }
-  return clause != NULL ? clause : word != NULL ? word : g_utf8_prev_char (at);
+  return end;
 }
 
 static void
@@ -75,7 +102,7 @@ drop_dangling_words (char *name)
 {
   static const char *const dangling[]
       = { "a",  "an", "the",  "of",   "to", "in",   "on",  "at",    "for", "and", "or",
-          "by", "as", "with", "from", "is", "that", "its", "after", "his", "her", "over" };
+          "by", "as", "with", "from", "is", "that", "its", "after", "his", "her", "over", "but", "into", "about", "will", "has", "have" };
   char *space = strrchr (name, ' ');
   for (gsize i = 0; space != NULL && i < G_N_ELEMENTS (dangling); i++)
     if (g_ascii_strcasecmp (space + 1, dangling[i]) == 0)
@@ -91,7 +118,7 @@ news_event_name_from_title (const char *title)
 {
   g_autofree char *bare = strip_clutter (title != NULL ? title : "");
   if (*bare == '\0')
-    return g_strdup ("Untitled");
+    return g_strdup (title != NULL && *title != '\0' ? title : "Untitled");
 
   const char *end = find_end (bare);
   char *name = g_strndup (bare, end - bare);

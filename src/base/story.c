@@ -90,7 +90,7 @@ static const Field fields[] = {
   [49] = FIELD (BYTES, terms, FOUND_UNSTORED),
   [50] = FIELD (BYTES, original, UNSTORED),
   [51] = FIELD (PARTS, parts, UNSTORED),
-  [52] = FIELD (INT64, line, UNSTORED),
+  [52] = FIELD (INT64, line, STATED),
   [53] = FIELD (TEXT, issuer, STATED),
 };
 

@@ -82,6 +82,7 @@ typedef struct
   GPtrArray *groups; /* stories that share one of these keys share an event: packages, mails */
   GPtrArray *links;  /* URLs of enclosures */
   GPtrArray *notes;  /* what the user should know: "no text layer", "ambiguous date 03/04/2024" */
+  gint64 line;       /* where a row began */
   int width;
   int height;
   double duration;
@@ -109,7 +110,6 @@ typedef struct
   GBytes *terms;      /* for the search index */
   GBytes *original;   /* a row's, entry's or member's own bytes; NULL means the whole input */
   GPtrArray *parts;   /* NewsPart */
-  gint64 line;        /* where a row began */
 } NewsStory;
 
 NewsStory *news_story_new (NewsType type);
