@@ -118,8 +118,8 @@ drop_furniture (GArray *lines)
 typedef struct
 {
   double size;
-  double pitch;        /* from one line to the next, in units of their size */
-  gboolean hyphenates; /* so a hyphen that ends a line is not part of the word */
+  double pitch; /* from one line to the next, in units of their size */
+
 } Habits;
 
 static double
@@ -131,28 +131,21 @@ commonest (const gsize *bins, double step)
   return best * step;
 }
 
-static gboolean
-ends_in_hyphen (const char *text, gsize length)
-{
-  return length > 2 && text[length - 1] == '-' && g_ascii_islower (text[length - 2]);
-}
-
 static Habits
 observe (GArray *lines)
 {
-  gsize sizes[N_BINS] = { 0 }, pitches[N_BINS] = { 0 }, hyphens = 0;
+  gsize sizes[N_BINS] = { 0 }, pitches[N_BINS] = { 0 };
   for (guint i = 0; i < lines->len; i++)
     {
       const NewsLine *line = line_at (lines, i);
       gsize length = strlen (line->text);
       sizes[lround (MIN (line->size * 2, N_BINS - 1))] += length;
-      hyphens += ends_in_hyphen (line->text, length);
+
       double pitch = i > 0 ? (line->bottom - line[-1].bottom) / line->size : 0;
       if (pitch > 0.5 && pitch < 4)
         pitches[lround (pitch * 10)] += strlen (line[-1].text);
     }
-  return (Habits){ commonest (sizes, 0.5), MAX (commonest (pitches, 0.1), 1.1),
-                   hyphens >= 3 && hyphens * 25 > lines->len };
+  return (Habits){ commonest (sizes, 0.5), MAX (commonest (pitches, 0.1), 1.1) };
 }
 
 static gboolean
@@ -168,6 +161,7 @@ has_room (GArray *lines, guint index)
 {
   const NewsLine *line = line_at (lines, index), *next = line + 1;
   double edge = line->right;
+  guint as_long = 0;
   for (guint i = MAX (index, NEIGHBOURS) - NEIGHBOURS; i < MIN (lines->len, index + NEIGHBOURS);
        i++)
     {
@@ -175,8 +169,14 @@ has_room (GArray *lines, guint index)
       if (other->page == line->page && other->left < line->right && other->right > line->left
           && other->left > line->left - line->page_width / 3
           && fabs (other->size - line->size) < 0.15 * line->size)
-        edge = MAX (edge, other->right);
+        {
+          edge = MAX (edge, other->right);
+          as_long += other->right > line->right - 3 * line->size;
+        }
     }
+  /* A short line that no other matches shows no margin. */
+  if (as_long == 1 && line->right - line->left < 0.55 * line->page_width)
+    return TRUE;
   double word = g_unichar_iswide (g_utf8_get_char (next->text))
                     ? 2
                     : 0.55 * (double) strcspn (next->text, " ") + 2;
@@ -209,17 +209,66 @@ ends_paragraph (GArray *lines, guint index, const Habits *habits)
   return has_room (lines, index) && !g_unichar_islower (g_utf8_get_char (next->text));
 }
 
+#define WORD_BYTES G_CSET_a_2_z G_CSET_A_2_Z "-"
+
+/* Returns: (transfer full) (nullable): the word that a hyphen splits between @line and @next, with
+ * @joint in its place. */
+static char *
+split_word (const char *line, const char *next, const char *joint)
+{
+  const char *hyphen = line + strlen (line) - 1, *start = hyphen;
+  while (start > line && g_ascii_isalpha (start[-1]))
+    start--;
+  if (*hyphen != '-' || start == hyphen || !g_ascii_islower (*next))
+    return NULL;
+  g_autofree char *word = g_strdup_printf ("%.*s%s%.*s", (int) (hyphen - start), start, joint,
+                                           (int) strspn (next, G_CSET_a_2_z), next);
+  return g_ascii_strdown (word, -1);
+}
+
+static GHashTable *
+list_words (GArray *lines)
+{
+  GHashTable *words = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  for (guint i = 0; i < lines->len; i++)
+    for (const char *at = line_at (lines, i)->text; *(at += strcspn (at, WORD_BYTES)) != '\0';)
+      {
+        gsize length = strspn (at, WORD_BYTES);
+        g_hash_table_add (words, g_ascii_strdown (at, (gssize) length));
+        at += length;
+      }
+  return words;
+}
+
+/* Word processors break only at hyphens that are there already, as in "well-known". A document has
+ * been hyphenated if one of its split words is written whole elsewhere in it. */
+static gboolean
+is_hyphenated (GArray *lines, GHashTable *words)
+{
+  for (guint i = 0; i + 1 < lines->len; i++)
+    {
+      g_autofree char *whole =
+          split_word (line_at (lines, i)->text, line_at (lines, i + 1)->text, "");
+      if (whole != NULL && g_hash_table_contains (words, whole))
+        return TRUE;
+    }
+  return FALSE;
+}
+
 void
 news_lines_to_paragraphs (GArray *lines, NewsDocument *document)
 {
   drop_furniture (lines);
   Habits habits = observe (lines);
+  g_autoptr (GHashTable) words = list_words (lines);
+  gboolean drops_hyphens = is_hyphenated (lines, words);
   g_autoptr (GString) text = g_string_new (NULL);
   for (guint i = 0; i < lines->len; i++)
     {
       const NewsLine *line = line_at (lines, i);
-      if (habits.hyphenates && ends_in_hyphen (text->str, text->len)
-          && g_ascii_islower (*line->text))
+      g_autofree char *split =
+          drops_hyphens && text->len > 0 ? split_word (line[-1].text, line->text, "-") : NULL;
+      if (split != NULL && !g_hash_table_contains (words, split))
         g_string_append (g_string_truncate (text, text->len - 1), line->text);
       else
         news_draft_join (text, line->text);
