@@ -292,7 +292,8 @@ def test_snippets_are_highlighted_only_on_a_terminal(archive):
 def test_a_hit_in_subtitles_names_the_moment(newsfs, tmp_path):
     subtitles = tmp_path / "talk.srt"
     subtitles.write_text(
-        "1\n00:00:01,000 --> 00:00:03,000\nGood evening.\n\n2\n00:12:34,000 --> 00:12:36,000\nThe volcano woke.\n"
+        "1\n00:00:01,000 --> 00:00:03,000\nGood evening.\n\n"
+        "2\n00:12:34,000 --> 00:12:36,000\nThe volcano woke.\n"
     )
     newsfs.run("add", subtitles)
     assert "[00:12:34]" in newsfs.run("search", "volcano").stdout
