@@ -1,6 +1,7 @@
 # fuzz-NAME.c and the layer that it tests; its seeds are in seeds/NAME/.
 fuzz_targets = {
   'date': base_dep,
+  'query': store_dep,
   'read': read_dep,
 }
 
