@@ -3,9 +3,9 @@
 #include "ingest/compare/lessons.h"
 
 #define USER_VOTES 3
-#define UNLABELLED_DOUBT 0.1f /* how much an item with no label speaks against each */
-#define LEAST_EVIDENCE 0.1f
-#define EVIDENCE_AGAINST_LEXICON 0.25f
+#define UNLABELLED_DOUBT 0.7f /* how much an item with no label speaks against each */
+#define LEAST_EVIDENCE 0.075f
+#define EVIDENCE_AGAINST_LEXICON 0.15f
 
 static void
 vote (NewsTermTally *tally, guint16 label)
