@@ -1,6 +1,7 @@
 #include "ingest/analyse/dating.h"
 
 #define STAMP_LINE_MAX 120
+#define AMBIGUITY "ambiguous date in the"
 #define STAMP_LINES 8
 #define OPENING_DATE_MAX 24
 
@@ -129,16 +130,26 @@ note_ambiguity (NewsStory *story, const NewsOpening *opening)
         g_autofree char *one = news_day_format (day_first.day);
         g_autofree char *other = news_day_format (month_first.day);
         g_autofree char *note = g_strdup_printf (
-            "ambiguous date in the %s: %s or %s; set date.order to dmy or mdy", finders[i].place,
+            AMBIGUITY " %s: %s or %s; set date.order to dmy or mdy", finders[i].place,
             one, other);
         news_texts_add (&story->notes, note);
         return;
       }
 }
 
+/* A stored story is analysed again after date.order has been set. */
+static void
+drop_old_note (NewsStory *story)
+{
+  for (guint i = story->notes != NULL ? story->notes->len : 0; i-- > 0;)
+    if (g_str_has_prefix (story->notes->pdata[i], AMBIGUITY))
+      g_ptr_array_remove_index (story->notes, i);
+}
+
 void
 news_dating_find (NewsStory *story, const NewsOpening *opening, const char *order)
 {
+  drop_old_note (story);
   if (story->date.day != 0)
     {
       story->found.date = story->date;

@@ -18,8 +18,8 @@
 
 static const char clutter_pattern[]
     = "^(?:\\s*(?:(?i:" DESK_LABELS ")(?: \\d+)?\\s*(?::|\\||[-–—] )|" /* Opinion: */
-      "(?:UPDATE|WRAPUP|[A-Z]{3,12}(?=-[A-Z]\\w* [a-z]))(?: \\d+)?-|"  /* UPDATE 2- */
-      "(?:CORRECTED|REFILE|RPT|BRIEF|TABLE)-|" CHINESE_LABELS "\\s*[:：|｜丨！]|"
+      "(?=[A-Z]{3})(?i:" DESK_LABELS ")(?: \\d+)?-|" /* UPDATE 2- */
+      CHINESE_LABELS "\\s*[:：|｜丨！]|"
       "(?:\\p{Han}{1,4}(?:网|视频)|视频)-|【[^】]{1,24}】|\\[[^\\]]{1,16}\\]))+(?=.{4})"
       "|(?<=.{8})\\s+[-–—]\\s+(?:\\S+ ){0,3}" OUTLET_WORDS "(?: \\w+)?$" /* - Daily Post */
       "|(?<=.{12})\\s+\\|(?: [^\\s|]+){1,4}(?: \\|.*)?$" /* | World | The Site */
@@ -118,7 +118,7 @@ news_event_name_from_title (const char *title)
 {
   g_autofree char *bare = strip_clutter (title != NULL ? title : "");
   if (*bare == '\0')
-    return g_strdup (title != NULL && *title != '\0' ? title : "Untitled");
+    return g_strdup ("Untitled");
 
   const char *end = find_end (bare);
   char *name = g_strndup (bare, end - bare);
