@@ -160,13 +160,17 @@ news_names_find (NewsNames *names, NewsStory *story)
 char *
 news_names_person_key (NewsNames *names, const char *name)
 {
-  return news_people_key (&names->people, name);
+  g_autofree char *valid = g_utf8_make_valid (name, -1);
+
+  return news_people_key (&names->people, valid);
 }
 
 char *
 news_names_place_key (G_GNUC_UNUSED NewsNames *names, const char *name)
 {
-  return news_place_parse (name);
+  g_autofree char *valid = g_utf8_make_valid (name, -1);
+
+  return news_place_parse (valid);
 }
 
 NewsSpellings *

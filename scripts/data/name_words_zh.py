@@ -21,11 +21,17 @@ HEADING = """\
 JIEBA = "/usr/lib/python3/dist-packages/jieba/dict.txt"
 WORDS_COUNTED = 60_000_000
 NEVER = 255
+NOT_SOUNDS = "人王帝世岛国州族寺市县省区镇村城港河湖郡一二三四五小老新北中队式氏主的和在"
 LIFE = r"\((?:c\. ?|born |died |fl\. ?|-)?\d{2,4}\??(?: ?BC| ?AD)? ?[-–][^)]*\)"
 PERSON = re.compile(
-    LIFE + r"|\((?:\w+ )?(?:sur)?name\)|\b(poet|philosopher|politician|statesman|writer|general|character in)\b"
+    LIFE + r"|\((?:\w+ )?(?:sur)?name\)|\(reigned|\b(poet|philosopher|politician|statesman|writer|general|"
+    r"character in|warlord|founder|emperor|actor|actress|singer|player|beauty|hero|president|minister)\b"
 )
-NOT_PERSON = re.compile(r"\b(dynasty \(|[Dd]ynasty$|reign name|War\b|Rebellion|Uprising|Movement|Incident|period \()")
+NOT_PERSON = re.compile(
+    r"^[^,(]*\b(dynast|reign name|wars?\b|re(bell|volut)ion|uprising|movement|incident|period|army|era\b|battle|"
+    r"campaign|kingdom|empire|republic|party|expedition|march\b|leap|reform|union)",
+    re.IGNORECASE,
+)
 PLACE = re.compile(
     r"\b(city|county|district|town|township|village|province|prefecture|capital|state|region|river|lake|islands?|"
     r"mountains?|mt|mount|sea|ocean|gulf|bay|straits?|peninsula|plateau|plain|basin|desert|canal|gorges?|valley|"
@@ -66,7 +72,9 @@ def kind_of(sense: Sense, depth: int = 0) -> str:
     if re.match(r"(two-character |polysyllabic |compound )?surname|.*\(Japanese surname", gloss):
         return "surname"
     head = gloss[:70]
-    if PERSON.search(head) and not NOT_PERSON.search(head[:30]):
+    if NOT_PERSON.search(head) and "Republic" not in head:
+        return "proper"
+    if PERSON.search(head):
         return "person"
     if PLACE.search(head) and not NOT_PLACE.search(head):
         return "place"
@@ -76,9 +84,11 @@ def kind_of(sense: Sense, depth: int = 0) -> str:
 class Model:
     """The characters of unlisted names."""
 
-    def __init__(self, jieba: dict[str, tuple[int, str]], kinds: dict[str, set[str]]) -> None:
-        ranked = [name for name in load("faker.json")["family"]["zh_CN"] if len(name) == 1]
-        weights = {name: math.exp(-rank / 300) / (rank + 6) ** 1.3 for rank, name in enumerate(ranked)}
+    def __init__(self, jieba: dict[str, tuple[int, str]], kinds: dict[str, set[str]], towns: list[str]) -> None:
+        written = dict(row[0].split() for row in table(str(Path(__file__).with_name("name-characters.txt"))))
+        rare = [name for name in load("faker.json")["family"]["zh_CN"] if len(name) == 1]
+        ranked = list(dict.fromkeys([*written["surnames"], *rare]))
+        weights = {name: math.exp(-min(rank, 500) / 200) / (rank + 6) ** 1.1 for rank, name in enumerate(ranked)}
         self.surname = {name: cost(weight / sum(weights.values())) for name, weight in weights.items()}
 
         def frequency(word: str) -> int:
@@ -89,18 +99,21 @@ class Model:
         native = [word for word in tagged + famous if word[0] in ranked[:200]]
         # Much of what jieba calls a name is a short name or a word with a stray character after it.
         long = [w for w in native if len(w) == 3 and frequency(w[:2]) < 60 and frequency(w[1:]) < 2000]
-        short = [word for word in native if len(word) == 2]
-        given = "".join(word[1:] for word in long)
-        self.first, self.second = costs((w[1] for w in long), given), costs((w[2] for w in long), given)
-        self.only = costs((word[1] for word in short), given)
+        usual = "".join(c * (2 + 3000 // (rank + 40)) for rank, c in enumerate(dict.fromkeys(written["given"])))
+        given = "".join(word[1:] for word in long) + usual
+        self.first = costs([*(word[1] for word in long), *usual], given)
+        self.second = costs([*(word[2] for word in long), *usual], given)
+        self.only = costs([*(word[2] for word in long if word in kinds), *usual], given)
 
         foreign = [word for word, (_, tag) in jieba.items() if tag == "nrt" and word not in kinds]
         foreign += [part for word in famous if "·" in word for part in word.split("·")]
         foreign += [w for w in famous if "·" not in w and not self.romanised(w) and "Japan" not in str(cedict()[w])]
-        usual = Counter("".join(foreign))
-        foreign += [w for w in tagged if len(w) > 2 and sum(usual[c] > 15 for c in w) >= max(len(w) - 1, 3)]
-        letters = Counter("".join(foreign))
-        foreign = [word for word in foreign if len(word) > 1 and all(letters[c] > 2 for c in word)]
+        foreign += towns
+        seen = Counter("".join(foreign))
+        foreign += [w for w in tagged if len(w) > 2 and sum(seen[c] > 25 for c in w) >= max(len(w) - 1, 3)]
+        seen = Counter("".join(foreign))
+        foreign = [w for w in foreign if len(w) > 1 and w[-1] != "山" and w[0] not in "东南大"]
+        foreign = [w for w in foreign if all(seen[c] > 2 and c not in NOT_SOUNDS for c in w)]
         self.opening = costs((word[0] for word in foreign), "".join(foreign))
         self.middle = costs((c for word in foreign for c in word[1:-1]), "".join(foreign))
         self.closing = costs((word[-1] for word in foreign), "".join(foreign))
@@ -116,7 +129,7 @@ class Model:
 
     def looks_native(self, word: str) -> bool:
         parts = zip((self.surname, self.first, self.second), word)
-        return len(word) == 3 and sum(part.get(c, NEVER) for part, c in parts) < 195
+        return len(word) == 3 and sum(part.get(c, NEVER) for part, c in parts) < 205
 
     def looks_foreign(self, word: str) -> bool:
         return sum(self.middle.get(c, NEVER) for c in word) < 58 * len(word)
@@ -136,14 +149,26 @@ def guess_kinds(word: str, count: int, tag: str, model: Model) -> set[str]:
     if tag in ("nr", "nrfg", "nrt", "ns", "nz") and PLACE_ENDING.match(word) and not model.looks_native(word):
         return {"place"} if tag == "ns" or word[-1] in "县镇乡村市" else set()
     if tag in ("nr", "nrfg", "nrt"):
-        return {"person"} if model.looks_native(word) or len(word) > 2 and model.looks_foreign(word) else set()
+        native = model.looks_native(word) and not re.search("(老师|先生|夫人|大.|[氏家人兄道说笑站费峡湾式子儿性者化])$", word)
+        return {"person"} if native or len(word) > 2 and model.looks_foreign(word) else set()
     if tag == "ns":
-        return {"place"} if len(word) > 2 and model.looks_foreign(word) or count > 20 and len(word) == 2 else set()
+        if len(word) == 2:
+            return set() if model.surname.get(word[0], NEVER) < 65 else {"common"}
+        return {"place"} if model.looks_foreign(word) else set()
     if tag == "nt":
         return {"proper"} if count > 3 else set()
     if model.looks_native(word) and count < 20 or model.looks_foreign(word) and len(word) > 2:
         return set()
     return {"common"} if count > 3 or len(word) == 2 or tag == "i" else set()
+
+
+def transliterated_towns(data: Path) -> list[str]:
+    towns, country = [], ""
+    for level, english, chinese, *_ in table(str(data / "places.tsv")):
+        country = english if level == "0" else country
+        if not re.search("China|Japan|Korea|Taiwan|Vietnam|Hong Kong", country) and HAN.fullmatch(chinese):
+            towns.append(short_chinese(chinese))
+    return towns
 
 
 def gazetteer(data: Path) -> dict[str, int]:
@@ -156,13 +181,27 @@ def gazetteer(data: Path) -> dict[str, int]:
     return sizes
 
 
-def add_places(kinds: dict[str, set[str]], counts: dict[str, int], sizes: dict[str, int], model: Model) -> None:
+def add_places(
+    kinds: dict[str, set[str]], counts: dict[str, int], sizes: dict[str, int], model: Model, personal: set[str]
+) -> None:
+    """A town yields to an ordinary word or a person unless it is large, or Chinese and not small."""
+    native = {row["name"] for level in ("cities", "areas") for row in divisions(level)}
+    native |= {short for name in native if (short := short_chinese(name)) in sizes and (len(short) > 2 or sizes[short] >= 200)}
+    for name, known in kinds.items():
+        if "common" in known and name not in sizes:
+            known.discard("place")
+        elif name.endswith("地区") and name not in sizes:
+            known.clear()
     for name, size in sizes.items():
         known = kinds.get(name, set())
+        if size < 200 and "common" in known and counts.get(name, 0) > 300:
+            known.discard("place")
+            continue
         if size < 200 and len(name) == 2 and "place" not in known and short_chinese(name) == name:
             if known or model.surname.get(name[0], NEVER) < 60 or not model.looks_foreign(name):
                 continue
-        if size >= 200 or "person" not in known:
+        taken = "place" not in known and (known or name in personal) and (len(name) < 4 or name in cedict())
+        if not taken or name in native or size >= (2000 if len(name) == 2 or name in cedict() else 300):
             kinds[name] = {"place"} | (known & {"common"} if size < 3000 else set())
             counts[name] = max(counts.get(name, 0), min(10 + size // 10, 1000))
 
@@ -183,7 +222,7 @@ def write_people(path: Path, kinds: dict[str, set[str]]) -> None:
     for word, senses in cedict().items():
         glosses = [gloss for sense in senses for gloss in sense.glosses if re.search(LIFE, gloss)]
         name = re.match(rf"([A-Z][\w.'-]+(?: [\w.'-]+){{1,2}}) {LIFE}", senses[0].glosses[0])
-        if name and kinds.get(word) == {"person"} and len(glosses) == 1 and name[1].split()[-1][0].isupper():
+        if name and kinds.get(word) == {"person"} and len(set(word)) > 1 and len(glosses) == 1 and name[1].split()[-1][0].isupper():
             # A foreign surname alone may be anybody's.
             if "·" in word or Model.romanised(word) or len(word) > 3 and "Japan" in glosses[0]:
                 people[name[1]].append(word)
@@ -195,17 +234,18 @@ def main(data: Path) -> None:
     rows = (row[0].split() for row in table(JIEBA))
     jieba = {w: (int(n), tag) for w, n, tag in rows if HAN.fullmatch(w) and SIMPLIFY.transliterate(w) == w}
     kinds = {word: {kind_of(sense) for sense in senses} for word, senses in cedict().items()}
-    model = Model(jieba, kinds)
+    model = Model(jieba, kinds, transliterated_towns(data))
     model.write(data / "characters-zh.tsv")
     write_people(data / "people-dictionary.txt", kinds)
 
     counts = {word: count for word, (count, _) in jieba.items()}
     for word, (count, tag) in jieba.items():
         kinds[word] = {"common"} if len(word) == 1 else kinds.get(word) or guess_kinds(word, count, tag, model)
-        if kinds[word] == {"proper"} and tag in ("nr", "nrt") and model.looks_native(word):
-            kinds[word] = {"person"}
+        if kinds[word] == {"person"} and re.search(".(战争|大学|国际|时期|时代|运动|主义|[记传案氏家会军])$", word):
+            kinds[word] = {"person" if model.looks_native(word) and word in cedict() else "proper"}
     sizes = gazetteer(data)
-    add_places(kinds, counts, sizes, model)
+    personal = {word for word, (_, tag) in jieba.items() if tag in ("nr", "nrt") and len(word) == 2}
+    add_places(kinds, counts, sizes, model, personal)
     drop_compounds(kinds, sizes)
     for name in map(SIMPLIFY.transliterate, load("faker.json")["family"]["ja"]):
         if len(name) > 1 and HAN.fullmatch(name) and "common" not in kinds.get(name, ()):

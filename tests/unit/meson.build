@@ -4,6 +4,7 @@ unit_tests = {
   'date': base_dep,
   'read-document': read_dep,
   'read-feed': read_dep,
+  'names': analyse_dep,
   'read-json': read_dep,
   'read-page': read_dep,
   'read-text': read_dep,

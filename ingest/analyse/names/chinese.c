@@ -8,6 +8,7 @@
 #define MAX_STRETCH 160 /* characters with no punctuation */
 #define MAX_WORD 12
 #define MAX_FOREIGN 9
+#define LARGE_CITY 200   /* thousands */
 #define MAX_BODY_WORDS 4 /* between a place and the 公司 that it is part of */
 #define TRAITS ((1U << NEWS_WORD_COST_SHIFT) - 1)
 #define PERSONAL_CUE (NEWS_WORD_TITLE | NEWS_WORD_ROLE | NEWS_WORD_CREDIT)
@@ -21,6 +22,8 @@ enum
   COST_TWO_CHARACTERS = 76,
   COST_SURNAME_ALONE = 75,
   COST_LONG_SURNAME = 10,
+  COST_FREQUENT_WORD = 92,
+  COST_WORD_AS_NAME = 15,
   COST_FOREIGN = 72,
   COST_FOREIGN_STEP = 4,
   COST_PLACE = 45,
@@ -195,7 +198,14 @@ offer_given_names (Reader *reader, guint start, guint given, int cost)
   if (given + 1 <= reader->length)
     offer_person (reader, start, given + 1,
                   cost + COST_TWO_CHARACTERS + cost_as (cell, NEWS_AS_ONLY_GIVEN), NATIVE_NAME);
-  if (given + 2 <= reader->length)
+  if (given + 2 > reader->length)
+    return;
+
+  /* 高水平 and 李女士 only look like names. */
+  guint32 word = cell->n_words > 1 ? cell->words[1] : 0;
+  if ((word & NEWS_WORD_COMMON) && word >> NEWS_WORD_COST_SHIFT < COST_FREQUENT_WORD)
+    cost += COST_WORD_AS_NAME;
+  if (!(word & (NEWS_WORD_TITLE | NEWS_WORD_ROLE)))
     offer_person (reader, start, given + 2,
                   cost + COST_THREE_CHARACTERS + cost_as (cell, NEWS_AS_FIRST_GIVEN)
                       + cost_as (cell + 1, NEWS_AS_SECOND_GIVEN),
@@ -207,6 +217,9 @@ offer_foreign_names (Reader *reader, guint start)
 {
   int cost = COST_FOREIGN + reader->cells[start].facts->costs[NEWS_AS_FOREIGN_START];
 
+  if ((start == 0 && is_name_dot (reader->before))
+      || (start + 1 == reader->length && is_name_dot (reader->after)))
+    offer_person (reader, start, start + 1, cost, FOREIGN_NAME);
   for (guint last = start + 1; last < MIN (reader->length, start + MAX_FOREIGN); last++)
     {
       const guint8 *costs = reader->cells[last].facts->costs;
@@ -303,13 +316,16 @@ add_mention (Reader *reader, NewsMentionKind kind, guint start, guint end)
   return &g_array_index (reader->mentions, NewsMention, reader->mentions->len - 1);
 }
 
-/* 弗拉基米尔·普京 is one name. */
+/* 弗拉基米尔·普京 is one name, and so is 迪亚斯-卡内尔. */
 static gboolean
 continue_name (Reader *reader, const Word *word)
 {
   GArray *mentions = reader->mentions;
 
-  if (word->start > 0 || !is_name_dot (reader->before) || mentions->len == 0)
+  gboolean dashed = (reader->before == '-' || reader->before == 0x2014)
+                    && (word->traits & NEWS_WORD_PERSON) && word->origin != NATIVE_NAME;
+
+  if (word->start > 0 || !(dashed || is_name_dot (reader->before)) || mentions->len == 0)
     return FALSE;
 
   NewsMention *last = &g_array_index (mentions, NewsMention, mentions->len - 1);
@@ -372,6 +388,26 @@ reads_as_place (const Reader *reader, const Word *word)
          || (traits_before (reader, word->start) & (NEWS_WORD_PLACE | NEWS_WORD_LOCATIVE));
 }
 
+/* The lists hold many a small town that is also a surname. */
+static gboolean
+reads_as_person (const Reader *reader, const Word *word)
+{
+  guint32 place = *news_places_named (hash_of (reader, word->start, word->end));
+
+  if (word[1].start == reader->length && is_name_dot (reader->after) && word->end - word->start > 2)
+    return place == 0
+           || (news_place (place)->parent != 0
+               && !g_str_has_prefix (news_place_key (place), "China/"));
+  if ((word->traits & NEWS_WORD_COMMON) || news_place (place)->thousands >= LARGE_CITY
+      || (place != 0 && news_place (place)->parent == 0)
+      || (reader->cells[word->end - 1].words[0] & NEWS_WORD_FEATURE)
+      || reader->cells[word->start].facts->costs[NEWS_AS_FOREIGN_START] == 0
+      || word->end - word->start < 3)
+    return FALSE;
+  return (traits_before (reader, word->start) & NEWS_WORD_TITLE)
+         || (word[1].traits & NEWS_WORD_SAYS);
+}
+
 static const Word *
 add_place (Reader *reader, const Word *word)
 {
@@ -381,8 +417,8 @@ add_place (Reader *reader, const Word *word)
 
   if (*news_places_named (mention->hash) == 0)
     mention->hash = hash_of (reader, word->start, word->end);
-  mention->sure =
-      last->end - word->start > 2 || (traits_before (reader, word->start) & NEWS_WORD_LOCATIVE);
+  mention->sure = (reader->cells[last->end - 1].words[0] & NEWS_WORD_FEATURE)
+                  || (traits_before (reader, word->start) & NEWS_WORD_LOCATIVE);
   return last;
 }
 
@@ -408,8 +444,11 @@ read_stretch (Reader *reader)
 
       if (word->traits & NEWS_WORD_DEMONYM)
         add_abbreviations (reader, word);
-      else if (!person && continue_name (reader, word))
+      else if (!person && !(word->traits & NEWS_WORD_PROPER) && continue_name (reader, word))
         continue;
+      else if (word->origin == LISTED && (word->traits & NEWS_WORD_PLACE)
+               && reads_as_person (reader, word))
+        add_person (reader, word);
       else if (reads_as_place (reader, word))
         word = add_place (reader, word);
       else if (person && !(word[1].traits & NEWS_WORD_BODY))
@@ -420,10 +459,44 @@ read_stretch (Reader *reader)
                         : 0;
 }
 
+/* A short name tends to swallow the character after it. If the text has 王伟 more often than
+ * 王伟连, both are 王伟. */
+static void
+trim_stray_characters (NewsMention *first, const NewsMention *end)
+{
+  g_autoptr (GHashTable) counts = NULL;
+
+  for (NewsMention *each = first; each < end; each++)
+    if (each->kind == NEWS_MENTION_PERSON)
+      {
+        gpointer key = GSIZE_TO_POINTER (each->hash);
+
+        counts = counts != NULL ? counts : g_hash_table_new (NULL, NULL);
+        g_hash_table_insert (
+            counts, key,
+            GSIZE_TO_POINTER (GPOINTER_TO_SIZE (g_hash_table_lookup (counts, key)) + 1));
+      }
+  for (NewsMention *each = first; each < end; each++)
+    if (each->kind == NEWS_MENTION_PERSON && each->length > 6
+        && !(news_word_traits (each->hash) & NEWS_WORD_PERSON))
+      {
+        gsize length = g_utf8_prev_char (each->text + each->length) - each->text;
+        guint64 shorter = news_name_hash (0, each->text, length);
+
+        if (GPOINTER_TO_SIZE (g_hash_table_lookup (counts, GSIZE_TO_POINTER (shorter)))
+            > GPOINTER_TO_SIZE (g_hash_table_lookup (counts, GSIZE_TO_POINTER (each->hash))))
+          {
+            each->length = length;
+            each->hash = shorter;
+          }
+      }
+}
+
 void
 news_find_chinese_names (const char *text, GHashTable *own, GArray *mentions)
 {
   Reader reader;
+  guint first = mentions->len;
 
   reader.length = reader.before = reader.carried = 0;
   reader.own = own;
@@ -448,7 +521,7 @@ news_find_chinese_names (const char *text, GHashTable *own, GArray *mentions)
       else if (!han && folded != ' ')
         reader.carried = 0;
       if (character == 0)
-        return;
+        break;
       if (!han)
         {
           reader.before = folded;
@@ -461,4 +534,6 @@ news_find_chinese_names (const char *text, GHashTable *own, GArray *mentions)
                         ? &NEWS_NAME_TABLES->characters[folded - NEWS_FIRST_HAN]
                         : &rare_character;
     }
+  trim_stray_characters (&g_array_index (mentions, NewsMention, first),
+                         &g_array_index (mentions, NewsMention, mentions->len));
 }

@@ -87,11 +87,15 @@ hyphen_joins (const char *start, const char *hyphen)
     return capital_tail;
   if (!is_upper (start) || is_upper (start + 1) || g_ascii_isdigit (hyphen[1]))
     return FALSE;
+  if (capital_tail && (head & PERSONAL) && (tail & PERSONAL) && !(head & tail & NEWS_WORD_PERSON))
+    return TRUE;
   if (capital_tail)
-    return (head & (NEWS_WORD_GIVEN | NEWS_WORD_SURNAME)) && !(head & tail & NAMED)
-               ? TRUE
-               : !((head | tail) & (NAMED | NEWS_WORD_TITLE | NEWS_WORD_PROPER));
-  return hyphen - start <= 5 && end - hyphen <= 6 && !(head & NEWS_WORD_PERSON)
+    return !(head & NAMED && tail & NAMED) && !(tail & NEWS_WORD_TITLE)
+           && (head & (NEWS_WORD_GIVEN | NEWS_WORD_SURNAME) || !(head & (NAMED | NEWS_WORD_PROPER)))
+           && !(tail & NEWS_WORD_PERSON && head & NEWS_WORD_COMMON);
+  return hyphen - start <= (tail & NEWS_WORD_COMMON ? 5 : 7)
+         && end - hyphen <= (tail & NEWS_WORD_COMMON && hyphen - start > 4 ? 3 : 6)
+         && !(head & NEWS_WORD_PERSON)
          && (!(tail & NEWS_WORD_COMMON) || !(head & NAMED) || hyphen - start <= 3);
 }
 
@@ -122,12 +126,25 @@ word_end (const char *start)
   return end;
 }
 
+/* "CT200h", and words run together, "MinistryWhile"; not "McDonald". */
+static gboolean
+is_code (const char *start, const char *end)
+{
+  for (const char *at = start + 1; at < end; at++)
+    if (g_ascii_isdigit (*at)
+        || (at > start + 5 && g_ascii_isupper (*at) && g_ascii_islower (at[-1])
+            && g_ascii_islower (at[-3]) && g_ascii_islower (at[-4])))
+      return TRUE;
+  return FALSE;
+}
+
 static NewsShape
 shape_of (const char *start, const char *end)
 {
   const char *second = g_utf8_next_char (start);
 
-  if (g_ascii_isdigit (*start) || g_ascii_isdigit (end[-1]) || end - start > MAX_WORD_SIZE)
+  if (g_ascii_isdigit (*start) || end - start > MAX_WORD_SIZE
+      || (is_upper (start) && is_code (start, end)))
     return NEWS_SHAPE_NUMBER;
   if (!is_upper (start))
     {
@@ -210,7 +227,7 @@ join_phrase (const Scanner *scanner, Token *first, const Token *end)
       if (last->shape == NEWS_SHAPE_MARK && (last->mark == '-' || last->mark == '&')
           && (last->mark == '&' || last->text[-1] != ' '))
         continue;
-      if (last->shape == NEWS_SHAPE_MARK || !(traits & NEWS_WORD_PREFIX))
+      if (last->shape == NEWS_SHAPE_MARK || (!(traits & NEWS_WORD_PREFIX) && scanner->own == NULL))
         break;
       hash = news_name_hash (hash, last->text, last->length);
       traits = traits_of (scanner, hash);

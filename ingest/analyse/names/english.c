@@ -52,6 +52,7 @@ typedef enum
   BEFORE_COUNTRY_IN_BRACKETS,
   BEFORE_SCORE,
   AFTER_BODY,
+  AS_COMPANY,
   DATELINE,
   BYLINE,
   /* Elsewhere in the text. */
@@ -106,6 +107,7 @@ static const struct
   [BEFORE_COUNTRY_IN_BRACKETS] = { 25, -25 },
   [BEFORE_SCORE] = { 0, -25 },
   [AFTER_BODY] = { -25, -10 },
+  [AS_COMPANY] = { -42, -15 },
   [DATELINE] = { -20, 45 },
   [BYLINE] = { 15, -10 },
   [ECHOED] = { 20, -5 },
@@ -237,6 +239,8 @@ clues_in_words (const Token *first, const Token *last)
     clues |= BIT (STARTS_GIVEN);
   if (has (last, NEWS_WORD_SURNAME | NEWS_WORD_PERSON))
     clues |= BIT (ENDS_SURNAME);
+  else if (has (last, NEWS_WORD_PLACE) && size_of_place (last) == COUNTRY)
+    clues |= BIT (HAS_PROPER);
   else if (is_ordinary (last)
            && !(last == first + 1 && !has (first, NEWS_WORD_COMMON)
                 && has (first, NEWS_WORD_GIVEN)))
@@ -265,6 +269,8 @@ clues_before (const Token *first, const Token *last)
     return BIT (AFTER_ROLE);
   if (is_small (before, NEWS_WORD_SAYS) && (before[-1].mark == '"' || before[-1].mark == ','))
     return BIT (SPEAKS);
+  if (before->mark == '&' || (is_small (before - 1, NEWS_WORD_ROLE) && is_word (before, "at")))
+    return BIT (AFTER_BODY);
   if (is_small (before, NEWS_WORD_BODY))
     return BIT (AFTER_BODY);
   if (is_small (before, NEWS_WORD_LOCATIVE))
@@ -281,6 +287,10 @@ clues_after (const Token *last)
 
   if (last->owns)
     return BIT (OWNS);
+  if (after->mark == '&' || after->mark == '<' || is_word (after, "plc")
+      || (is_word (after, "and") && (is_word (after + 1, "Co") || is_word (after + 1, "Company")))
+      || (is_word (after, "said") && is_word (after + 1, "its")))
+    return BIT (AS_COMPANY);
   if (is_small (after, NEWS_WORD_SAYS))
     return BIT (SPEAKS);
   if (after->shape == NEWS_SHAPE_LOWER && has (after, NEWS_WORD_FEATURE))
@@ -403,16 +413,20 @@ has_place_form (const Token *first, const Token *last)
 static gboolean
 is_qualifier (const Token *first, const Token *last)
 {
-  if (has (first, NEWS_WORD_GIVEN | NEWS_WORD_PARTICLE) || first->shape == NEWS_SHAPE_INITIAL)
+  if (first->shape == NEWS_SHAPE_INITIAL || has (first, NEWS_WORD_PARTICLE))
     return FALSE;
+  if (has (first, NEWS_WORD_GIVEN))
+    return (first[1].phrase && has (first + 1, NEWS_WORD_PERSON) && has (first, NEWS_WORD_COMMON))
+           || (is_major_place (first) && !has (first, NEWS_WORD_SURNAME)
+               && is_ordinary (first + 1));
   if (has (first, NEWS_WORD_DEMONYM) || (first->opens && is_ordinary (first)))
     return TRUE;
   if (is_major_place (first) && !has (first, NEWS_WORD_SURNAME))
     return first->phrase || first->shape == NEWS_SHAPE_UPPER || size_of_place (first) == COUNTRY
            || has (first + 1, NEWS_WORD_COMMON);
   return (first[1].phrase && has (first + 1, NEWS_WORD_PERSON))
-         || (last > first + 1 && has (first + 1, NEWS_WORD_GIVEN)
-             && !has (first + 1, NEWS_WORD_COMMON)
+         || (last > first + 1
+             && (has (first + 1, NEWS_WORD_GIVEN) || !has (first + 1, NEWS_WORD_COMMON))
              && (is_ordinary (first) || has (first, NEWS_WORD_PROPER)
                  || first->shape == NEWS_SHAPE_UPPER));
 }
@@ -449,7 +463,14 @@ read_run (Finder *finder, const Token *first, const Token *last)
         add_hint (finder, first);
       read_run (finder, first + 1, last);
     }
-  else if (first == last && !has (first, NEWS_WORD_PLACE) && has (first, NEWS_WORD_DEMONYM))
+  else if (first->phrase && has (first, NEWS_WORD_PERSON) && first != last
+           && has (first + 1, NEWS_WORD_GIVEN))
+    add_candidate (finder, first, first, NULL);
+  else if (last > first + 1 && last->shape == NEWS_SHAPE_UPPER && last->length == 2
+           && !has (last, NEWS_WORD_PARTICLE))
+    read_run (finder, first, last - 1); /* QC, MP */
+  else if (first == last
+           && (last[1].mark == '$' || (has (first, NEWS_WORD_DEMONYM) && !is_major_place (first))))
     add_hint (finder, first);
   else if (is_word (first - 1, "of") && first[-2].shape == NEWS_SHAPE_CAPITAL
            && has (first - 2, NEWS_WORD_BODY))
@@ -588,6 +609,25 @@ pool_clues (Finder *finder)
       mark_parts (leaders, each);
 }
 
+/* Enough to be given a directory. Names run together, as on some web pages, are not. */
+static gboolean
+is_surely_person (const Candidate *candidate)
+{
+  const guint64 acts = BIT (AFTER_TITLE) | BIT (AFTER_ROLE) | BIT (BEFORE_ROLE) | BIT (SPEAKS)
+                       | BIT (WHO_OR_AGE) | BIT (ECHOED) | BIT (BESIDE_PERSON);
+  guint64 clues = candidate->leader->clues;
+
+  if (!(clues & BIT (SEVERAL_WORDS)))
+    return (clues & BIT (AFTER_TITLE)) && !(clues & BIT (ALL_COMMON));
+  if (has (candidate->first, NEWS_WORD_PERSON) && !has (candidate->first, NEWS_WORD_GIVEN))
+    return FALSE;
+  for (const Token *token = candidate->first + 1; token <= candidate->last; token++)
+    if (token->hash == candidate->first->hash || token->phrase)
+      return FALSE;
+  return (clues & acts)
+         || ((clues & BIT (STARTS_GIVEN)) && !(clues & (BIT (HAS_ORDINARY) | BIT (AFTER_BODY))));
+}
+
 static void
 add_mention (Finder *finder, const Candidate *candidate)
 {
@@ -609,7 +649,7 @@ add_mention (Finder *finder, const Candidate *candidate)
       mention.hash = candidate->hash;
       if (has (first - 1, NEWS_WORD_TITLE))
         mention.with_title = hash_of (first - 1, candidate->last);
-      mention.sure = (clues & BIT (AFTER_TITLE)) && !(clues & BIT (HAS_ORDINARY));
+      mention.sure = is_surely_person (candidate);
       mention.credit = (candidate->own_clues & BIT (BYLINE)) != 0;
     }
   else if (place > 0 || is_country)

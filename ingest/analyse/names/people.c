@@ -282,7 +282,11 @@ is_part_of (const Name *part, const Name *whole)
   if (part->closing != 0 && part->closing == whole->closing && part->opening == whole->opening)
     return part->listed == NULL;
   if (is_chinese (small->text))
-    return small->length == 3 && memcmp (small->text, large->text, 3) == 0;
+    return whole->closing == 0 && large->length <= 12 && part->listed == NULL
+           && (small->length == 3 || whole->count > part->count)
+           && (small->length == 3
+                   ? memcmp (small->text, large->text, 3) == 0
+                   : memmem (large->text, large->length, small->text, small->length) != NULL);
 
   const char *within = memmem (large->text, large->length, small->text, small->length);
   return within != NULL && part->listed == NULL && (within == large->text || within[-1] == ' ')
@@ -296,8 +300,17 @@ may_stand_for (const Name *part, const Name *whole)
 {
   if (part->listed == NULL || part->listed == whole->listed)
     return TRUE;
-  return !part->titled
+  return !part->titled && whole->closing == part->first->hash && whole->first_in_body != NULL
          && (part->first_in_body == NULL || whole->first_in_body < part->first_in_body);
+}
+
+/* Of two Clintons, "Clinton" is the one whose surname it is, who is listed, or who is named more.
+ */
+static double
+claim_on (const Name *part, const Name *whole)
+{
+  return whole->weight + (whole->closing == part->first->hash ? 100 : 0)
+         + (whole->listed != NULL ? 1.5 : 0);
 }
 
 static Name *
@@ -312,14 +325,21 @@ fuller_name (Name *names, guint n_names, const Name *name)
               || (other->first->length == name->first->length && other < name)))
         return other;
       if (is_part_of (name, other) && may_stand_for (name, other)
-          && (best == NULL
-              || (best->closing != name->first->hash && other->closing == name->first->hash)))
+          && (best == NULL || claim_on (name, other) > claim_on (name, best)))
         best = other;
     }
   return best;
 }
 
-/* One English word, or one character, is filed only if a list has it or the text dwells on it. */
+/* 李某 is whoever the police will not name, and 约翰 any John. */
+static gboolean
+is_anybody (const NewsMention *mention)
+{
+  return memmem (mention->text, mention->length, "某", strlen ("某")) != NULL
+         || (news_word_traits (mention->hash) & NEWS_WORD_GIVEN);
+}
+
+/* An unlisted name needs more than its spelling; a surname alone, that the text dwells on it. */
 static gboolean
 can_be_filed (const Name *name, const char *byline)
 {
@@ -331,8 +351,8 @@ can_be_filed (const Name *name, const char *byline)
       || (byline != NULL && memmem (byline, strlen (byline), first->text, first->length)))
     return FALSE;
   if (is_chinese (first->text))
-    return first->length > 3 && (name->sure || name->count > 2);
-  return name->closing != 0 || (name->sure && name->count > 1);
+    return first->length > 3 && (name->sure || name->weight > 4) && !is_anybody (first);
+  return name->sure && (name->closing != 0 || name->count > 1);
 }
 
 void
@@ -355,7 +375,7 @@ news_choose_people (const NewsPeople *people, const GArray *mentions, const char
         continue;
       fullest->weight += name->weight;
       fullest->count += name->count;
-      fullest->sure |= name->sure;
+      fullest->sure |= name->sure || name->count > 1;
       name->weight = 0;
     }
   for (guint taken = 0; taken < MAX_MAIN_PEOPLE; taken++)

@@ -11,7 +11,11 @@
 #define MAX_NAMES 64 /* later ones are passing names in any text that has so many */
 #define MAX_COUNTRIES 4
 #define MAX_PARTS 3
-#define SMALL_TOWN 100 /* thousands; a smaller place needs support */
+#define TWICE 1.75 /* the weight of a place named twice in passing; 1 is the least that is filed   \
+                    */
+/* In thousands. A smaller place needs the support of other names, as does a city's bare name. */
+#define SMALL_TOWN 100
+#define SMALL_CITY 400
 
 typedef struct
 {
@@ -68,7 +72,7 @@ gather (Reading *reading, const GArray *mentions, const char *body, const char *
     {
       const NewsMention *mention = &g_array_index (mentions, NewsMention, i);
       Name *name = mention->kind != NEWS_MENTION_PERSON ? name_of (reading, mention->hash) : NULL;
-      double weight = mention->text < body ? 3 : mention->text < rest ? 2 : 1;
+      double weight = mention->text < body ? 3 : mention->text < rest ? 2 : 0.9;
 
       if (name != NULL && previous != NULL && are_adjacent (mention - 1, mention))
         {
@@ -89,6 +93,14 @@ are_nested (guint32 one, guint32 other)
   return news_place_lies_in (one, other) || news_place_lies_in (other, one);
 }
 
+/* "Cuba, Venezuela" are two countries, though Cuba has a town called Venezuela. */
+static gboolean
+is_in_list (const Name *name, guint32 place, guint32 beside)
+{
+  return news_place (name->namesakes[0])->parent == 0 && news_place (beside)->parent == 0
+         && news_place (place)->thousands < SMALL_CITY;
+}
+
 /* How well the other names fit with @name meaning @place, in powers of ten of population. */
 static double
 support (const Reading *reading, const Name *name, guint32 place)
@@ -98,7 +110,7 @@ support (const Reading *reading, const Name *name, guint32 place)
   double best = 0;
 
   for (const guint32 *beside = news_places_named (name->beside); *beside != 0; beside++)
-    if (are_nested (place, *beside))
+    if (are_nested (place, *beside) && !is_in_list (name, place, *beside))
       return news_place (*beside)->parent != 0 || place == country ? 5 : 4;
   for (const Name *other = reading->names; other < reading->names + reading->n_names; other++)
     {
@@ -109,9 +121,9 @@ support (const Reading *reading, const Name *name, guint32 place)
       else if (other->place == country && place != country)
         best = MAX (best, 0.8);
       else if (other->place == place || are_nested (place, other->place))
-        best = MAX (best, 1.8);
+        best = MAX (best, 1.6);
       else
-        best = MAX (best, news_place (other->place)->parent == region ? 1.3 : 0.8);
+        best = MAX (best, news_place (other->place)->parent == region ? 1.2 : 0.8);
     }
   return best;
 }
@@ -138,8 +150,8 @@ settle (const Reading *reading, Name *name)
 
   const NewsPlace *chosen = news_place (name->place);
   gboolean stands_alone = name->sure && name->namesakes[1] == 0 && reading->n_names == 1;
-  if (chosen->parent != 0 && chosen->thousands < SMALL_TOWN && !stands_alone
-      && best_support < (name->sure ? 0.5 : 1))
+  if (chosen->parent != 0 && chosen->thousands < (name->sure ? SMALL_TOWN : SMALL_CITY)
+      && !stands_alone && best_support < (name->sure || chosen->thousands >= SMALL_TOWN ? 0.5 : 1))
     name->place = 0;
 }
 
@@ -171,7 +183,7 @@ static void
 descend (const Reading *reading, Tally whole, GPtrArray **keys)
 {
   guint room = whole.place == 0 ? MAX_COUNTRIES : MAX_PARTS;
-  double least = whole.place == 0 ? 1 : MIN (whole.weight, MAX (2, whole.weight / 5));
+  double least = whole.place == 0 ? 1 : MIN (whole.weight, MAX (TWICE, whole.weight / 5));
   guint taken = 0;
 
   for (guint i = 0; i < reading->n_tallies && taken < room; i++)
@@ -181,7 +193,7 @@ descend (const Reading *reading, Tally whole, GPtrArray **keys)
       if (news_place (part.place)->parent != whole.place || part.weight < least)
         continue;
       if (taken++ == 0)
-        least = MAX (least, MAX (MIN (part.weight, 2), part.weight * 0.4));
+        least = MAX (least, MAX (MIN (part.weight, TWICE), part.weight * 0.4));
       descend (reading, part, keys);
     }
   if (taken == 0 && whole.place != 0)
