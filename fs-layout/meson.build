@@ -3,6 +3,8 @@ layout_deps = [
 ]
 
 layout_sources = files(
+  'feature.c',
+  'item-json.c',
   'digest-feed.c',
   'digest-html.c',
   'digest-text.c',

@@ -12,3 +12,13 @@ gboolean news_correct (NewsStore *store, gint64 item, const char *const *assignm
 
 /* Makes an item's copies items again, and appends their numbers (gint64) to @new_items. */
 gboolean news_unmerge (NewsStore *store, gint64 item, GArray *new_items, GError **error);
+
+/* The event that a connector, an event's directory name or an item's id stands for, or 0. */
+gint64 news_event_find (NewsStore *store, const char *text, GError **error);
+
+/* Each of these is a transaction of its own, and keeps likeness from undoing what it does.
+ * @others are events and @items items (gint64). A split gives the new event. */
+gboolean news_correct_event_merge (NewsStore *store, gint64 into, const GArray *others,
+                                   GError **error);
+gint64 news_correct_event_split (NewsStore *store, const GArray *items, GError **error);
+gboolean news_correct_event_name (NewsStore *store, gint64 event, const char *name, GError **error);

@@ -37,10 +37,16 @@ NewsFiler *news_filer_new (NewsStore *store);
 void news_filer_free (NewsFiler *filer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsFiler, news_filer_free)
 
+/* Reads the aliases and filter rules that the settings name, as each batch does. */
+gboolean news_filer_prepare (NewsFiler *filer, GError **error);
+
 /* Takes the write lock. After any failure the batch is lost: call news_filer_rollback(). */
 gboolean news_filer_begin (NewsFiler *filer, GError **error);
 gboolean news_filer_commit (NewsFiler *filer, GError **error);
 void news_filer_rollback (NewsFiler *filer);
+
+/* Commits if @succeeded, else rolls back. Returns whether it committed. */
+gboolean news_filer_finish (NewsFiler *filer, gboolean succeeded, GError **error);
 
 /* Files an analysed story that news_blobs_stage() has staged. Stories that share a key in their
  * `groups`, or state the same `event`, share an event. */

@@ -6,9 +6,19 @@ subdir('worker')
 
 ingest_deps = [
   compare_dep,
+  read_dep,
 ]
 
 ingest_sources = files(
+  'filing/corrected.c',
+  'filing/corrections.c',
+  'filing/filer.c',
+  'filing/filter.c',
+  'filing/grouping.c',
+  'filing/regrouping.c',
+  'filing/review.c',
+  'filing/spelling.c',
+  'filing/succession.c',
 )
 
 ingest_dep = declare_dependency(

@@ -160,6 +160,12 @@ news_story_ref (const NewsStory *story)
   return slash != NULL ? slash + 1 : story->name;
 }
 
+const char *
+news_story_maker (const NewsStory *story)
+{
+  return story->issuer != NULL ? story->issuer : story->source;
+}
+
 static void
 free_part (gpointer data)
 {

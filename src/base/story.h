@@ -119,6 +119,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsStory, news_story_free)
 /* The input's own id, else the dropped file's name. Borrowed. */
 const char *news_story_ref (const NewsStory *story);
 
+/* Who sent it: the issuer of its id, else its source, else NULL. Borrowed. */
+const char *news_story_maker (const NewsStory *story);
+
 NewsPart *news_story_add_part (NewsStory *story, const char *name, const char *path);
 NewsPart *news_story_find_part (const NewsStory *story, const char *name);
 

@@ -172,6 +172,13 @@ news_event_may_be_parted (NewsStore *store, gint64 event)
 }
 
 gint64
+news_event_named (NewsStore *store, const char *name)
+{
+  return news_db_number (
+      store, "SELECT max(event) FROM events WHERE +items > 0 AND name = ?1 COLLATE NOCASE", name);
+}
+
+gint64
 news_event_of_key (NewsStore *store, const char *key)
 {
   return news_event_resolve (

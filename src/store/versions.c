@@ -42,21 +42,21 @@ news_version_find_twin (NewsStore *store, const NewsStory *story)
                                      news_blob_find (store, original_of (story)->hash)));
 }
 
-static gboolean
-is_keyed (const NewsStory *story)
+static const char *
+scope_of (const NewsStory *story)
 {
-  return story->id != NULL && story->source != NULL;
+  return story->id != NULL ? news_story_maker (story) : NULL;
 }
 
 NewsFound
 news_version_find_keyed (NewsStore *store, const NewsStory *story)
 {
-  if (!is_keyed (story))
+  if (scope_of (story) == NULL)
     return (NewsFound){ 0 };
-  return first_found (news_db_query (store,
-                                     "SELECT item, version FROM versions WHERE keyed"
-                                     " AND source = ?1 AND ref = ?2 ORDER BY version DESC",
-                                     story->source, story->id));
+  return first_found (news_db_query (
+      store,
+      "SELECT item, version FROM versions WHERE scope = ?1 AND ref = ?2 ORDER BY version DESC",
+      scope_of (story), story->id));
 }
 
 gint64
@@ -88,24 +88,36 @@ moment_of (const NewsStory *story)
   return story->found.date.day != 0 ? news_date_to_unix (&story->found.date) : 0;
 }
 
+static void
+keep_renditions (NewsStore *store, gint64 version, const NewsStory *story)
+{
+  for (guint i = 0; story->parts != NULL && i < story->parts->len; i++)
+    {
+      const NewsPart *part = story->parts->pdata[i];
+      if (!part->is_staged || part == original_of (story))
+        continue;
+      gint64 replaced =
+          news_db_number (store, "SELECT blob FROM renditions WHERE version = ?1 AND name = ?2",
+                          version, part->name);
+      news_db_run (store, "REPLACE INTO renditions VALUES (?1, ?2, ?3)", version, part->name,
+                   news_blob_keep (store, part));
+      if (replaced != 0)
+        news_blob_release (store, replaced);
+    }
+}
+
 gint64
 news_item_add_version (NewsStore *store, gint64 item, const NewsStory *story)
 {
   gint64 version = news_db_insert (
       store,
-      "INSERT INTO versions (item, original, arrived, source, ref, keyed, day, moment, stars,"
+      "INSERT INTO versions (item, original, arrived, source, ref, scope, day, moment, stars,"
       " urgency) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       item, news_blob_keep (store, original_of (story)), g_get_real_time () / G_USEC_PER_SEC,
-      story->source, news_story_ref (story), is_keyed (story), story->found.date.day,
+      story->source, news_story_ref (story), scope_of (story), story->found.date.day,
       moment_of (story), story->stars, story->urgency);
   write_record (store, "INSERT INTO records VALUES (?1, ?2)", version, story);
-  for (guint i = 0; i < story->parts->len; i++)
-    {
-      const NewsPart *part = story->parts->pdata[i];
-      if (part != original_of (story))
-        news_db_run (store, "REPLACE INTO renditions VALUES (?1, ?2, ?3)", version, part->name,
-                     news_blob_keep (store, part));
-    }
+  keep_renditions (store, version, story);
   return version;
 }
 
@@ -118,6 +130,7 @@ news_version_rewrite (NewsStore *store, gint64 version, const NewsStory *story)
                version, story->source, story->found.date.day, moment_of (story), story->stars,
                story->urgency);
   write_record (store, "UPDATE records SET record = ?2 WHERE version = ?1", version, story);
+  keep_renditions (store, version, story);
 }
 
 gint64

@@ -49,7 +49,7 @@ CREATE TABLE versions (
   arrived INTEGER NOT NULL,
   source TEXT COLLATE NOCASE,
   ref TEXT,
-  keyed INTEGER NOT NULL,     -- `ref` is the source's own id
+  scope TEXT COLLATE NOCASE,  -- the issuer or source whose own id `ref` is, if it is one
   day INTEGER NOT NULL,
   moment INTEGER NOT NULL,
   stars INTEGER NOT NULL,     -- as stated, or 0
@@ -57,7 +57,7 @@ CREATE TABLE versions (
 );
 CREATE INDEX versions_by_item ON versions (item);
 CREATE INDEX versions_by_original ON versions (original);
-CREATE INDEX versions_by_key ON versions (source, ref) WHERE keyed;
+CREATE INDEX versions_by_key ON versions (scope, ref) WHERE scope IS NOT NULL;
 
 -- Each version's story, packed and compressed. Apart, so that scans of `versions` stay small.
 CREATE TABLE records (version INTEGER PRIMARY KEY, record BLOB NOT NULL);

@@ -1,0 +1,76 @@
+/* What the files of this folder share: the filer's inside, and the steps of filing. */
+#pragma once
+
+#include "ingest/analyse/analyse.h"
+#include "ingest/analyse/names.h"
+#include "ingest/compare/comparer.h"
+#include "ingest/filer.h"
+#include "ingest/filing/filter.h"
+#include "store/holds.h"
+#include "store/versions.h"
+
+struct NewsFiler
+{
+  NewsStore *store;
+  NewsComparer *comparer;
+  char *made_from; /* the settings and files that the next three were made from */
+  NewsAnalyser *analyser;
+  NewsNames *names;
+  NewsFilter *filter; /* NULL with no rules */
+};
+
+/* spelling.c: records how the story's new people, places and category are written. */
+gboolean news_spell_story (NewsFiler *filer, const NewsStory *story, GError **error);
+
+/* succession.c */
+
+typedef enum
+{
+  NEWS_KIN_ALIKE,   /* the comparer found it to be a copy */
+  NEWS_KIN_FULLER,  /* and to be the full text of the trimmed story */
+  NEWS_KIN_SAME_ID, /* its maker sent it under the same id */
+} NewsKinship;
+
+gboolean news_same_maker (const NewsStory *a, const NewsStory *b);
+
+/* Whether @story takes the place of the version shown. */
+gboolean news_succeeds (const NewsStory *story, const NewsStory *shown, NewsKinship kinship);
+
+/* grouping.c */
+
+/* The event for a new item: the one that it is tied to, else the one that it is like, else a new
+ * one. Gives 0 on error. */
+gint64 news_group_choose (NewsFiler *filer, const NewsStory *story, gint64 tied_to,
+                          const NewsMatch *match, GError **error);
+
+/* Ties a filed story's stated event and groups, and @tied_to unless 0, to its item's event. */
+gboolean news_group_tie (NewsFiler *filer, const NewsStory *story, gint64 item, gint64 tied_to,
+                         GError **error);
+
+/* Returns: (transfer full): the event key for a name that a source or a user gave. */
+char *news_group_key_of_name (const char *name);
+
+/* regrouping.c: move an item, within a transaction. An empty value gives it an event of its own. */
+gboolean news_regroup_to_connector (NewsStore *store, gint64 item, const char *connector,
+                                    GError **error);
+gboolean news_regroup_to_name (NewsStore *store, gint64 item, const char *name, GError **error);
+
+/* corrected.c */
+
+/* Corrections of these are no fields of the story. */
+#define NEWS_CORRECTION_STARS "stars"
+#define NEWS_CORRECTION_RELEASED "released" /* from quarantine; holds the rules that had matched   \
+                                             */
+
+/* Checks @value as a correction of the story's @field. */
+gboolean news_correction_check (NewsFiler *filer, const char *field, const char *value,
+                                GError **error);
+
+/* Ends a change to an item's versions or corrections that began with news_item_unindex(): applies
+ * the corrections to the version shown, then derives and indexes the item again. */
+gboolean news_item_rebuild (NewsFiler *filer, gint64 item, GError **error);
+
+/* review.c */
+
+/* Returns: (transfer full) (nullable): why the story must go to quarantine under @item (or 0). */
+char *news_review_story (NewsFiler *filer, const NewsStory *story, gint64 item);

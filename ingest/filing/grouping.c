@@ -1,0 +1,92 @@
+/* Which event an item is in. What a file states ties it to one; likeness decides the rest. */
+
+#include "base/fold.h"
+#include "ingest/filing/desk.h"
+#include "store/events.h"
+
+char *
+news_group_key_of_name (const char *name)
+{
+  g_autofree char *folded = news_fold (name);
+  return g_strconcat ("event:", folded, NULL);
+}
+
+/* The stated event's key, if any, comes first. */
+static GPtrArray *
+keys_of (const NewsStory *story)
+{
+  GPtrArray *keys = g_ptr_array_new_with_free_func (g_free);
+  if (story->event != NULL)
+    g_ptr_array_add (keys, news_group_key_of_name (story->event));
+  for (guint i = 0; story->groups != NULL && i < story->groups->len; i++)
+    g_ptr_array_add (keys, g_strconcat ("group:", story->groups->pdata[i], NULL));
+  return keys;
+}
+
+/* The older connector lives on. Two events that were both shaped on purpose stay apart. */
+static gboolean
+join (NewsStore *store, gint64 a, gint64 b, GError **error)
+{
+  a = news_event_resolve (store, a);
+  b = news_event_resolve (store, b);
+  if (a == b || a == 0 || b == 0
+      || (news_event_is_pinned (store, a) && news_event_is_pinned (store, b)))
+    return TRUE;
+  return news_event_merge (store, MIN (a, b), MAX (a, b), error);
+}
+
+gint64
+news_group_choose (NewsFiler *filer, const NewsStory *story, gint64 tied_to, const NewsMatch *match,
+                   GError **error)
+{
+  NewsStore *store = filer->store;
+  g_autoptr (GPtrArray) keys = keys_of (story);
+  gint64 event = 0;
+  for (guint i = 0; event == 0 && i < (story->event != NULL ? 1 : keys->len); i++)
+    event = news_event_of_key (store, keys->pdata[i]);
+  if (event != 0)
+    return event;
+  if (story->event != NULL)
+    return match->event != 0
+                   && !news_event_is_pinned (store, news_event_resolve (store, match->event))
+               ? news_event_resolve (store, match->event)
+               : news_event_create (store, error);
+  if (tied_to != 0)
+    return news_event_resolve (store, tied_to);
+  if (match->event == 0)
+    return news_event_create (store, error);
+
+  event = news_event_resolve (store, match->event);
+  gint64 other = match->also_event != 0 ? news_event_resolve (store, match->also_event) : 0;
+  if (other == 0 || news_event_is_pinned (store, event) || news_event_is_pinned (store, other))
+    return event;
+  return join (store, event, other, error) ? MIN (event, other) : 0;
+}
+
+gboolean
+news_group_tie (NewsFiler *filer, const NewsStory *story, gint64 item, gint64 tied_to,
+                GError **error)
+{
+  if (story->event == NULL && story->groups == NULL && tied_to == 0)
+    return TRUE;
+  NewsStore *store = filer->store;
+  g_auto (NewsEntry) entry = { 0 };
+  if (!news_entry_load_any (store, item, &entry, error))
+    return FALSE;
+
+  g_autoptr (GPtrArray) keys = keys_of (story);
+  for (guint i = 0; i < keys->len; i++)
+    {
+      gint64 event = news_event_resolve (store, entry.event);
+      gint64 tied = news_event_of_key (store, keys->pdata[i]);
+      gboolean is_name = i == 0 && story->event != NULL;
+      if (tied == 0 && is_name && news_event_is_pinned (store, event))
+        continue;
+      if (tied == 0)
+        news_event_set_key (store, keys->pdata[i], event);
+      if (tied == 0 && is_name ? !news_event_rename (store, event, story->event, error)
+                               : !join (store, event, tied, error))
+        return FALSE;
+    }
+  return join (store, entry.event, tied_to, error);
+}

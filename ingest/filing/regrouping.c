@@ -1,0 +1,97 @@
+/* A user's corrections to events. */
+
+#include "base/text.h"
+#include "ingest/corrections.h"
+#include "ingest/filing/desk.h"
+#include "store/events.h"
+
+gint64
+news_event_find (NewsStore *store, const char *text, GError **error)
+{
+  const char *last = strrchr (text, '_') != NULL ? strrchr (text, '_') + 1 : text;
+  g_autofree char *name = g_strndup (last, strcspn (last, "/."));
+  g_auto (NewsEntry) entry = { 0 };
+  if (news_entry_load (store, news_item_from_id (store, name), &entry, NULL))
+    return entry.event;
+  g_autoptr (NewsEvent) event =
+      news_event_load (store, news_event_from_connector (store, name), NULL);
+  if (event == NULL)
+    news_fail (error, NEWS_ERROR_NOT_FOUND,
+               "There is no event %s; give a connector or an item's id", text);
+  return event != NULL ? event->event : 0;
+}
+
+static gboolean
+move_for_good (NewsStore *store, gint64 item, gint64 event, GError **error)
+{
+  g_auto (NewsEntry) entry = { 0 };
+  if (event == 0 || !news_entry_load (store, item, &entry, error))
+    return FALSE;
+  news_event_pin (store, entry.event);
+  news_event_pin (store, event);
+  return news_event_move_item (store, item, event, error);
+}
+
+static gboolean
+give_name (NewsStore *store, gint64 event, const char *name, GError **error)
+{
+  g_autofree char *tidy = news_text_tidy_line (name);
+  g_autofree char *key = tidy != NULL ? news_group_key_of_name (tidy) : NULL;
+  if (key != NULL)
+    news_event_set_key (store, key, event);
+  return news_event_rename (store, event, tidy, error);
+}
+
+gboolean
+news_regroup_to_connector (NewsStore *store, gint64 item, const char *connector, GError **error)
+{
+  gint64 event = *connector != '\0' ? news_event_find (store, connector, error)
+                                    : news_event_create (store, error);
+  return move_for_good (store, item, event, error);
+}
+
+gboolean
+news_regroup_to_name (NewsStore *store, gint64 item, const char *name, GError **error)
+{
+  g_autoptr (NewsItem) loaded = news_item_load (store, item, error);
+  if (loaded == NULL || g_str_equal (loaded->event_name, name))
+    return loaded != NULL;
+  g_autofree char *key = news_group_key_of_name (name);
+  gint64 event = news_event_of_key (store, key);
+  if (event == 0)
+    event = news_event_named (store, name);
+  if (event == 0)
+    event = news_event_resolve (store, news_event_from_connector (store, name));
+  if (event != 0)
+    return move_for_good (store, item, event, error);
+  event = news_event_create (store, error);
+  return move_for_good (store, item, event, error) && give_name (store, event, name, error);
+}
+
+gboolean
+news_correct_event_merge (NewsStore *store, gint64 into, const GArray *others, GError **error)
+{
+  gboolean ok = news_store_begin (store, error);
+  for (guint i = 0; ok && i < others->len; i++)
+    ok = news_event_merge (store, into, g_array_index (others, gint64, i), error);
+  return news_store_finish (store, ok, error);
+}
+
+gint64
+news_correct_event_split (NewsStore *store, const GArray *items, GError **error)
+{
+  gint64 event = news_store_begin (store, error) ? news_event_create (store, error) : 0;
+  gboolean ok = event != 0;
+  for (guint i = 0; ok && i < items->len; i++)
+    ok = move_for_good (store, g_array_index (items, gint64, i), event, error);
+  return news_store_finish (store, ok, error) ? event : 0;
+}
+
+gboolean
+news_correct_event_name (NewsStore *store, gint64 event, const char *name, GError **error)
+{
+  if (!g_utf8_validate (name, -1, NULL))
+    return news_fail (error, NEWS_ERROR_USAGE, "A name must be UTF-8 text");
+  return news_store_begin (store, error)
+         && news_store_finish (store, give_name (store, event, name, error), error);
+}

@@ -1,0 +1,32 @@
+#include "ingest/filing/desk.h"
+
+static gboolean
+spell_if_new (NewsFiler *filer, NewsFacet facet, const char *key, GError **error)
+{
+  if (news_tag_find (filer->store, facet, key) != 0)
+    return TRUE;
+  const char *slash = facet == NEWS_FACET_PLACE ? strrchr (key, '/') : NULL;
+  g_autofree char *upper = slash != NULL ? g_strndup (key, slash - key) : NULL;
+  if (upper != NULL && !spell_if_new (filer, facet, upper, error))
+    return FALSE;
+  g_autoptr (NewsSpellings) spellings = facet == NEWS_FACET_PLACE
+                                            ? news_names_spell_place (filer->names, key)
+                                            : news_names_spell_person (filer->names, key);
+  return spellings == NULL || news_tag_spell (filer->store, facet, key, spellings, error);
+}
+
+static gboolean
+spell_each (NewsFiler *filer, NewsFacet facet, const GPtrArray *keys, GError **error)
+{
+  for (guint i = 0; keys != NULL && i < keys->len; i++)
+    if (!spell_if_new (filer, facet, keys->pdata[i], error))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+news_spell_story (NewsFiler *filer, const NewsStory *story, GError **error)
+{
+  return spell_each (filer, NEWS_FACET_PERSON, story->found.people, error)
+         && spell_each (filer, NEWS_FACET_PLACE, story->found.places, error);
+}
