@@ -85,11 +85,8 @@ static gboolean
 teach_category (NewsFiler *filer, gint64 item, GError **error)
 {
   g_autoptr (NewsStory) story = news_item_load_story (filer->store, item, error);
-  if (story == NULL || story->found.category == NULL)
-    return story != NULL;
-  g_autofree char *category = g_strdup (story->found.category);
-  news_analyse (filer->analyser, story);
-  return news_comparer_learn_category (filer->comparer, story, category, error);
+  return story != NULL
+         && news_comparer_learn_category (filer->comparer, item, story->found.category, error);
 }
 
 static gboolean

@@ -2,6 +2,7 @@
 quick_command_sources = files(
   'command.c',
   'main.c',
+  'search.c',
 )
 
 service_command_sources = files(
