@@ -21,6 +21,20 @@ ingest_sources = files(
   'filing/succession.c',
 )
 
+ingest_sources += worker_protocol_sources + files(
+  'pipeline/companions.c',
+  'pipeline/describe.c',
+  'pipeline/file-names.c',
+  'pipeline/filing.c',
+  'pipeline/intake.c',
+  'pipeline/members.c',
+  'pipeline/pipeline.c',
+  'pipeline/process.c',
+  'pipeline/runner.c',
+  'pipeline/schedule.c',
+  'pipeline/walk.c',
+)
+
 ingest_dep = declare_dependency(
   link_with: static_library('ingest', ingest_sources, dependencies: ingest_deps),
   dependencies: ingest_deps,

@@ -15,6 +15,9 @@ const NewsSetting news_setting_table[] = {
   { "ocr.languages", NEWS_SETTING_TEXT, "eng+chi_sim", NULL,
     "Tesseract's languages for scanned pages; empty turns OCR off" },
 
+  { "read.timeout", NEWS_SETTING_COUNT, "120", NULL,
+    "Seconds without progress after which a file's reader is stopped" },
+
   /* Filing. */
   { "aliases", NEWS_SETTING_PATH, "", NULL, "A file of your own names for people" },
 

@@ -8,6 +8,13 @@ quick_command_sources = files(
 service_command_sources = files(
 )
 
+service_command_sources += files(
+  'add.c',
+  'inputs.c',
+  'inspect.c',
+  'progress.c',
+)
+
 service_deps = [
   ingest_dep,
   layout_dep,

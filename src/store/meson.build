@@ -16,6 +16,7 @@ store_sources = files(
   'db.c',
   'derive.c',
   'derive-event.c',
+  'drops.c',
   'events.c',
   'hints.c',
   'history.c',
@@ -58,6 +59,7 @@ store_sources += files(
 )
 
 store_schema = embed.process(
+  'schema/drops.sql',
   'schema/index.sql',
   'schema/items.sql',
   'schema/prints.sql',

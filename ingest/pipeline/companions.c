@@ -1,0 +1,231 @@
+#include "ingest/pipeline/companions.h"
+
+#include "ingest/pipeline/describe.h"
+#include "ingest/pipeline/file-names.h"
+#include "store/blobs.h"
+#include "store/drops.h"
+#include "store/events.h"
+#include "store/purge.h"
+#include "store/versions.h"
+
+#define TOGETHER_SECONDS 600
+/* A clip is filed long after it was dropped. */
+#define MEMORY_SECONDS (24 * 3600)
+
+typedef struct
+{
+  NewsStore *store;
+  NewsFiler *filer;
+  NewsOutput *output;
+  GArray *others; /* NewsDrop, without the one of this name */
+} Meeting;
+
+/* The type and event of a drop that is an item of its own, or FALSE. */
+static gboolean
+load_item (const Meeting *meeting, const NewsDrop *drop, NewsEntry *entry)
+{
+  if (drop->story != NULL || !news_entry_load_any (meeting->store, drop->item, entry, NULL))
+    return FALSE;
+  g_clear_pointer (&entry->title, g_free);
+  return entry->state != NEWS_STATE_TRASHED;
+}
+
+/* Gives @story the describer's own bytes as one more part. */
+static gboolean
+keep_describer (NewsStore *store, NewsStory *story, const NewsStory *describer, GError **error)
+{
+  if (describer->original == NULL)
+    return TRUE;
+  g_autoptr (NewsStory) carrier = news_story_new (NEWS_TYPE_TEXT);
+  carrier->original = g_bytes_ref (describer->original);
+  if (!news_blobs_stage (store, carrier, error))
+    return FALSE;
+  news_text_replace (&news_story_find_part (carrier, "original")->name,
+                     news_describer_part_name (describer));
+  story->parts = g_steal_pointer (&carrier->parts);
+  return TRUE;
+}
+
+static gboolean
+describe_version (const Meeting *meeting, gint64 version, const NewsStory *describer,
+                  GError **error)
+{
+  g_autoptr (NewsStory) story = news_version_load (meeting->store, version, error);
+  if (story == NULL || !keep_describer (meeting->store, story, describer, error))
+    return FALSE;
+  news_describe (story, describer);
+  return news_filer_refile (meeting->filer, version, story, error);
+}
+
+static gboolean
+file_story (const Meeting *meeting, gint64 event, GError **error)
+{
+  NewsOutput *output = meeting->output;
+  NewsFiling filing = output->job->filing;
+  filing.event = filing.event ?: event;
+  return news_filer_file (meeting->filer, output->story, &filing, &output->receipt, error);
+}
+
+static gboolean
+file_describer (const Meeting *meeting, GError **error)
+{
+  NewsOutput *output = meeting->output;
+  gint64 event = 0;
+  for (guint i = 0; i < meeting->others->len; i++)
+    {
+      const NewsDrop *drop = &g_array_index (meeting->others, NewsDrop, i);
+      NewsEntry entry;
+      if (!load_item (meeting, drop, &entry))
+        continue;
+      event = entry.event;
+      if (!news_describes (output->story, entry.type))
+        continue;
+      output->joined = TRUE;
+      if (!describe_version (meeting, drop->version, output->story, error))
+        return FALSE;
+    }
+  return output->joined || file_story (meeting, event, error);
+}
+
+/* A text finds its event better than a picture or clip does, so it follows no new one of those. */
+static gint64
+event_to_join (const Meeting *meeting)
+{
+  for (guint i = 0; i < meeting->others->len; i++)
+    {
+      const NewsDrop *drop = &g_array_index (meeting->others, NewsDrop, i);
+      NewsEntry entry;
+      if (load_item (meeting, drop, &entry)
+          && (meeting->output->story->type != NEWS_TYPE_TEXT || entry.type == NEWS_TYPE_TEXT
+              || !drop->is_new))
+        return entry.event;
+    }
+  return 0;
+}
+
+/* Only items that this drop made are moved: an old one has an event for its own reasons. */
+static gboolean
+gather_new_items (const Meeting *meeting, GError **error)
+{
+  g_auto (NewsEntry) leader = { 0 };
+  if (!news_entry_load_any (meeting->store, meeting->output->receipt.item, &leader, error))
+    return FALSE;
+  for (guint i = 0; i < meeting->others->len; i++)
+    {
+      const NewsDrop *drop = &g_array_index (meeting->others, NewsDrop, i);
+      NewsEntry entry;
+      if (drop->is_new && load_item (meeting, drop, &entry) && entry.event != leader.event
+          && !news_event_move_item (meeting->store, drop->item, leader.event, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+withdraw_lone_item (const Meeting *meeting, const NewsDrop *drop, GError **error)
+{
+  g_auto (NewsEntry) entry = { 0 };
+  news_drops_detach (meeting->store, drop->row);
+  return !drop->is_new || !news_entry_load_any (meeting->store, drop->item, &entry, NULL)
+         || entry.copies > 0 || news_item_purge (meeting->store, drop->item, error);
+}
+
+/* A sidecar may have changed the stored `ref` and source, by which the same file is known again. */
+static void
+recall_identity (NewsStore *store, NewsStory *story)
+{
+  guint64 size;
+  NewsFound twin = news_version_find_twin (store, story);
+  if (twin.item == 0 || !news_part_size (store, twin.version, NEWS_SIDECAR_PART, &size, NULL))
+    return;
+  g_autoptr (NewsStory) stored = news_version_load (store, twin.version, NULL);
+  g_autofree char *name = g_path_get_basename (story->name);
+  if (stored == NULL || stored->name == NULL || !g_str_has_suffix (stored->name, name))
+    return;
+  news_text_replace (&story->id, g_steal_pointer (&stored->id));
+  news_text_replace (&story->source, g_steal_pointer (&stored->source));
+}
+
+static gboolean
+file_item (const Meeting *meeting, GError **error)
+{
+  NewsOutput *output = meeting->output;
+  recall_identity (meeting->store, output->story);
+  /* First, or the file could be taken for a copy or a follower of its own description. */
+  for (guint i = 0; i < meeting->others->len; i++)
+    {
+      const NewsDrop *drop = &g_array_index (meeting->others, NewsDrop, i);
+      if (drop->story != NULL && news_describes (drop->story, output->story->type)
+          && !withdraw_lone_item (meeting, drop, error))
+        return FALSE;
+    }
+  if (!file_story (meeting, event_to_join (meeting), error))
+    return FALSE;
+  if (meeting->others->len == 0 || output->receipt.version == 0)
+    return TRUE;
+
+  for (guint i = 0; i < meeting->others->len; i++)
+    {
+      const NewsStory *describer = g_array_index (meeting->others, NewsDrop, i).story;
+      if (describer != NULL && news_describes (describer, output->story->type)
+          && !describe_version (meeting, output->receipt.version, describer, error))
+        return FALSE;
+    }
+  return gather_new_items (meeting, error);
+}
+
+/* A name that is dropped again is no companion of its earlier self. */
+static NewsDrop
+take_earlier_self (GArray *drops)
+{
+  for (guint i = 0; i < drops->len; i++)
+    {
+      NewsDrop drop = g_array_index (drops, NewsDrop, i);
+      if (!drop.has_same_name)
+        continue;
+      g_array_remove_index (drops, i);
+      drop.story = NULL;
+      return drop;
+    }
+  return (NewsDrop){ 0 };
+}
+
+gboolean
+news_companions_file (NewsStore *store, NewsFiler *filer, NewsOutput *output, GError **error)
+{
+  Meeting meeting = { store, filer, output };
+  const NewsJob *job = output->job;
+  NewsStory *story = output->story;
+  output->joined = FALSE;
+  output->receipt = (NewsReceipt){ 0 };
+  if (job->folder == NULL || !output->is_whole_file || story->killed)
+    return file_story (&meeting, 0, error);
+
+  g_autofree char *stem = news_name_stem (job->folder, story->name, story->role);
+  g_autofree char *name = g_path_get_basename (story->name);
+  g_autoptr (GArray) others = meeting.others = news_drops_find (
+      store, stem, name, job->dropped - TOGETHER_SECONDS, job->dropped + TOGETHER_SECONDS);
+  NewsDrop earlier = take_earlier_self (others);
+
+  gboolean is_item = story->role == NEWS_ROLE_ITEM;
+  if (!(is_item ? file_item (&meeting, error) : file_describer (&meeting, error)))
+    return FALSE;
+  const NewsReceipt *receipt = &output->receipt;
+  gboolean is_new = receipt->item != 0
+                    && (receipt->outcome == NEWS_FILED_NEW
+                        || (earlier.is_new && earlier.item == receipt->item));
+  news_drops_put (store, stem, name,
+                  &(NewsDrop){ .row = earlier.row,
+                               .at = job->dropped,
+                               .item = receipt->item,
+                               .version = receipt->version,
+                               .is_new = is_new,
+                               .story = is_item ? NULL : story });
+  return TRUE;
+}
+
+gboolean
+news_companions_expire (NewsStore *store, GError **error)
+{
+  return news_drops_expire (store, g_get_real_time () / G_USEC_PER_SEC - MEMORY_SECONDS, error);
+}

@@ -1,0 +1,14 @@
+/* What a sidecar or subtitles add to the story of a file that was dropped with them. */
+#pragma once
+
+#include "base/story.h"
+
+#define NEWS_SIDECAR_PART "sidecar.json"
+
+gboolean news_describes (const NewsStory *describer, NewsType type);
+
+/* A sidecar's values win; subtitles follow the body. Doing it twice changes nothing more. */
+void news_describe (NewsStory *story, const NewsStory *describer);
+
+/* Returns: (transfer full): the name of the part that keeps the describer's own bytes. */
+char *news_describer_part_name (const NewsStory *describer);

@@ -1,0 +1,158 @@
+#include "ingest/pipeline/file-names.h"
+
+#include "base/text.h"
+
+#include <stdio.h>
+
+#define MAX_EXTENSION 5
+#define PAGE_HEAD_SIZE (1024 * 1024)
+
+static const char *const litter_names[]
+    = { ".DS_Store", "Thumbs.db", "ehthumbs.db", "desktop.ini", ".directory", ".localized",
+        "Icon\r",    NULL };
+static const char *const litter_folders[]
+    = { "__MACOSX", ".AppleDouble", ".Spotlight-V100", ".fseventsd", NULL };
+static const char *const temporary_endings[]
+    = { "~", ".part", ".partial", ".filepart", ".crdownload", ".download", ".opdownload", ".tmp",
+        ".aria2", ".!qB", NULL };
+static const char *const page_endings[] = { ".html", ".htm", ".xhtml", ".shtml", NULL };
+static const char *const resource_folders[] = { "_files/", ".files/", NULL };
+/* News in its own right, wherever it lies. */
+static const char *const document_endings[]
+    = { ".pdf", ".doc", ".docx", ".odt", ".rtf", ".md",  ".eml", ".mbox", ".jsonl", ".zip", ".tar",
+        ".gz",  ".mp3", ".m4a",  ".wav", ".mp4", ".mov", ".mkv", ".flv",  ".avi",   NULL };
+
+static const char *
+last_part (const char *path)
+{
+  const char *slash = strrchr (path, '/');
+  return slash != NULL ? slash + 1 : path;
+}
+
+/* The length of the first of @endings that @text has, in any case, or 0. */
+static gsize
+ending_length (const char *text, const char *const *endings)
+{
+  gsize length = strlen (text);
+  for (; *endings != NULL; endings++)
+    if (length >= strlen (*endings)
+        && g_ascii_strcasecmp (text + length - strlen (*endings), *endings) == 0)
+      return strlen (*endings);
+  return 0;
+}
+
+gboolean
+news_name_is_litter (const char *path)
+{
+  const char *name = last_part (path);
+  if (g_str_has_prefix (name, "._") || g_str_has_suffix (name, ":Zone.Identifier")
+      || ending_length (name, litter_names) == MAX (strlen (name), 1))
+    return TRUE;
+  for (const char *part = path; part < name; part = strchr (part, '/') + 1)
+    for (const char *const *folder = litter_folders; *folder != NULL; folder++)
+      if (g_str_has_prefix (part, *folder) && part[strlen (*folder)] == '/')
+        return TRUE;
+  return FALSE;
+}
+
+gboolean
+news_name_is_temporary (const char *path)
+{
+  const char *name = last_part (path);
+  return name[0] == '.' || g_str_has_prefix (name, "~$")
+         || (name[0] == '#' && g_str_has_suffix (name, "#"))
+         || ending_length (name, temporary_endings) > 0;
+}
+
+/* Where the last dotted ending before @end starts, if it has a letter and at most @longest
+ * characters; else @end. So "report.2024" keeps its year. */
+static const char *
+before_ending (const char *name, const char *end, gsize longest)
+{
+  const char *start = end;
+  gboolean has_letter = FALSE;
+  for (; start > name && (g_ascii_isalnum (start[-1]) || start[-1] == '-'); start--)
+    has_letter |= g_ascii_isalpha (start[-1]);
+  gboolean is_ending
+      = has_letter && start > name + 1 && start[-1] == '.' && (gsize) (end - start) <= longest;
+  return is_ending ? start - 1 : end;
+}
+
+/* Likewise for a language: ".en", ".chs", ".zh-Hans". */
+static const char *
+before_language (const char *name, const char *end)
+{
+  const char *dot = before_ending (name, end, strlen ("zh-Hant-TW"));
+  gsize letters = dot < end ? strcspn (dot + 1, "-.0123456789") : 0;
+  return letters == 2 || letters == 3 ? dot : end;
+}
+
+char *
+news_name_stem (const char *folder, const char *path, NewsRole role)
+{
+  const char *name = last_part (path);
+  const char *end = name + strlen (name) - ending_length (name, (const char *[]){ ".gz", NULL });
+  end = before_ending (name, end, MAX_EXTENSION);
+  if (role == NEWS_ROLE_SUBTITLES)
+    end = before_language (name, end);
+
+  char *stem = g_strconcat (folder, "/", path, NULL);
+  stem[strlen (folder) + 1 + (end - path)] = '\0';
+  return stem;
+}
+
+char *
+news_name_as_page (const char *path)
+{
+  gsize ending = ending_length (path, page_endings);
+  return ending > 0 ? g_strndup (path, strlen (path) - ending) : NULL;
+}
+
+char *
+news_name_as_page_resource (const char *path)
+{
+  for (const char *const *folder = resource_folders; *folder != NULL; folder++)
+    {
+      const char *at = strstr (path, *folder);
+      if (at != NULL && ending_length (path, document_endings) == 0)
+        return g_strndup (path, at - path);
+    }
+  return NULL;
+}
+
+gboolean
+news_page_has_resources (GBytes *source)
+{
+  gsize size;
+  const void *data = g_bytes_get_data (source, &size);
+  for (const char *const *folder = resource_folders; size > 0 && *folder != NULL; folder++)
+    if (memmem (data, size, *folder, strlen (*folder)) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+news_page_on_disk_has_resources (const char *folder, const char *page)
+{
+  for (const char *const *ending = page_endings; *ending != NULL; ending++)
+    {
+      g_autofree char *path = g_strconcat (folder, "/", page, *ending, NULL);
+      FILE *file = g_file_test (path, G_FILE_TEST_IS_REGULAR) ? fopen (path, "rbe") : NULL;
+      if (file == NULL)
+        continue;
+      char *head = g_malloc (PAGE_HEAD_SIZE);
+      g_autoptr (GBytes) source = g_bytes_new_take (head, fread (head, 1, PAGE_HEAD_SIZE, file));
+      fclose (file);
+      if (news_page_has_resources (source))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+char *
+news_name_to_text (const char *path)
+{
+  char *text = g_utf8_validate (path, -1, NULL) ? g_strdup (path)
+                                                : news_text_decode (path, strlen (path), NULL, NULL);
+  return text != NULL ? text : g_utf8_make_valid (path, -1);
+}

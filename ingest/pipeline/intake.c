@@ -1,0 +1,309 @@
+#include "ingest/pipeline/intake.h"
+
+#include "store/blobs.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *const part_names[] = { "original",   "full.jpg", "thumbnail.jpg", "high.mp3",
+                                          "normal.mp3", "hd.flv",   "normal.flv",    NULL };
+
+gboolean
+news_task_fail (NewsTask *task, GError *error, gboolean is_transient)
+{
+  if (task->error != NULL)
+    {
+      g_error_free (error);
+      return FALSE;
+    }
+  task->error = error;
+  task->is_transient = is_transient || error->domain != NEWS_ERROR
+                       || error->code == NEWS_ERROR_FULL || error->code == NEWS_ERROR_READ_ONLY;
+  return FALSE;
+}
+
+static gboolean
+read_small_file (NewsAttempt *attempt, GError **error)
+{
+  g_autofree char *data = g_malloc (attempt->size + 1);
+  gssize got = read (attempt->fd, data, attempt->size + 1);
+  if (got < 0)
+    return news_fail_errno (error, "Cannot read the file");
+  if (got != attempt->size)
+    return news_fail (error, NEWS_ERROR_INCOMPLETE, "The file changed while it was being read");
+  attempt->bytes = g_bytes_new_take (g_steal_pointer (&data), got);
+  close (g_steal_fd (&attempt->fd));
+  return TRUE;
+}
+
+static gboolean
+open_file (NewsAttempt *attempt, const char *path, GError **error)
+{
+  struct stat status;
+  attempt->fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (attempt->fd < 0 || fstat (attempt->fd, &status) != 0)
+    return news_fail_errno (error, "Cannot open the file");
+  if (!S_ISREG (status.st_mode))
+    return news_fail (error, NEWS_ERROR_UNSUPPORTED, "This is not an ordinary file");
+  attempt->size = status.st_size;
+  attempt->changed = status.st_mtim;
+  return attempt->size > NEWS_INLINE_LIMIT || read_small_file (attempt, error);
+}
+
+gboolean
+news_attempt_open (NewsAttempt *attempt, NewsTask *task)
+{
+  *attempt = (NewsAttempt){ .task = task, .fd = -1 };
+  if (task->input.bytes != NULL)
+    attempt->bytes = g_bytes_ref (task->input.bytes);
+  GError *error = NULL;
+  if (task->path == NULL || open_file (attempt, task->path, &error))
+    return TRUE;
+  /* Such as too many open files, or a failing disk. */
+  return news_task_fail (task, error, error->code == NEWS_ERROR_STORAGE);
+}
+
+void
+news_attempt_clear (NewsAttempt *attempt)
+{
+  if (attempt->fd >= 0)
+    close (g_steal_fd (&attempt->fd));
+  g_clear_pointer (&attempt->bytes, g_bytes_unref);
+}
+
+static gboolean
+check_unchanged (const NewsAttempt *attempt, GError **error)
+{
+  struct stat status;
+  if (attempt->fd < 0
+      || (fstat (attempt->fd, &status) == 0 && status.st_size == attempt->size
+          && memcmp (&status.st_mtim, &attempt->changed, sizeof attempt->changed) == 0))
+    return TRUE;
+  return news_fail (error, NEWS_ERROR_INCOMPLETE, "The file changed while it was being read");
+}
+
+static gboolean
+fail_garbled (GError **error)
+{
+  return news_fail (error, NEWS_ERROR_INVALID, "The reader gave an answer that makes no sense");
+}
+
+/* Stories. */
+
+static gboolean
+is_sound (const NewsStory *story)
+{
+  const char *const texts[] = { story->name,   story->id,  story->found.title, story->found.abstract,
+                                story->source, story->url, story->body };
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    if (texts[i] != NULL && !g_utf8_validate (texts[i], -1, NULL))
+      return FALSE;
+  return story->found.title != NULL && story->role <= NEWS_ROLE_SUBTITLES
+         && (story->extension == NULL || strchr (story->extension, '/') == NULL);
+}
+
+/* Gives each part a path out of the process's reach; @taken maps its names to those. */
+static gboolean
+take_parts (NewsProcess *process, NewsStory *story, GHashTable *taken, GError **error)
+{
+  for (guint i = 0; i < story->parts->len; i++)
+    {
+      NewsPart *part = story->parts->pdata[i];
+      if (part->name == NULL || part->path == NULL || !g_strv_contains (part_names, part->name))
+        return fail_garbled (error);
+      char *path = g_hash_table_lookup (taken, part->path);
+      if (path == NULL)
+        {
+          if ((path = news_process_take_file (process, part->path, error)) == NULL)
+            return FALSE;
+          g_hash_table_insert (taken, g_strdup (part->path), path);
+        }
+      news_text_replace (&part->path, g_strdup (path));
+      part->is_staged = FALSE;
+      g_clear_pointer (&part->compressed, g_bytes_unref);
+    }
+  return TRUE;
+}
+
+static void
+remove_and_free (gpointer path)
+{
+  unlink (path);
+  g_free (path);
+}
+
+/* A large file is copied through its descriptor: its owner may yet rename it or write to it. */
+static void
+supply_original (const NewsAttempt *attempt, NewsStory *story)
+{
+  if (story->original != NULL || news_story_find_part (story, "original") != NULL)
+    return;
+  if (attempt->bytes != NULL)
+    story->original = g_bytes_ref (attempt->bytes);
+  else if (attempt->fd >= 0)
+    {
+      g_autofree char *path = g_strdup_printf ("/proc/self/fd/%d", attempt->fd);
+      news_story_add_part (story, "original", path);
+    }
+}
+
+static gboolean
+stage (const NewsIntake *intake, NewsTask *task, NewsStory *story)
+{
+  GError *error = NULL;
+  gboolean has_original
+      = story->original != NULL || news_story_find_part (story, "original") != NULL;
+  return intake->store == NULL || !has_original || news_blobs_stage (intake->store, story, &error)
+         || news_task_fail (task, error, TRUE);
+}
+
+static NewsOutput *
+take_story (const NewsIntake *intake, NewsAttempt *attempt, NewsCursor *body, GError **error)
+{
+  NewsTask *task = attempt->task;
+  gboolean is_whole_file = news_cursor_number (body);
+  gsize size = news_cursor_left (body);
+  g_autoptr (NewsStory) story = news_story_unpack (body->next, size, NULL);
+  if (story == NULL || !is_sound (story))
+    {
+      fail_garbled (error);
+      return NULL;
+    }
+
+  g_autoptr (GHashTable) taken = NULL;
+  if (story->parts != NULL)
+    {
+      taken = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, remove_and_free);
+      if (!take_parts (intake->process, story, taken, error))
+        return NULL;
+    }
+  if (task->story != NULL)
+    {
+      /* These never went to the process. */
+      g_clear_pointer (&story->parts, g_ptr_array_unref);
+      story->parts = g_steal_pointer (&task->story->parts);
+    }
+  if (story->name == NULL)
+    story->name = g_strdup (task->input.name);
+  news_texts_add (&story->groups, task->job->group);
+
+  gboolean is_row = story->original != NULL;
+  supply_original (attempt, story);
+  if (!stage (intake, task, story) || (!is_row && !check_unchanged (attempt, error)))
+    {
+      news_blobs_discard (story);
+      return NULL;
+    }
+
+  if (!is_row && story->original != NULL)
+    size += g_bytes_get_size (story->original);
+  NewsOutput *output = news_output_new (NEWS_OUTPUT_STORY, task->job, size);
+  output->story = g_steal_pointer (&story);
+  output->is_whole_file = is_whole_file;
+  return output;
+}
+
+/* Refusals, slices and members. */
+
+/* Sets one of @bytes and @path. */
+static gboolean
+take_payload (NewsProcess *process, NewsCursor *body, GBytes **bytes, char **path, GError **error)
+{
+  g_autofree char *file = news_cursor_text (body);
+  if (file != NULL)
+    return (*path = news_process_take_file (process, file, error)) != NULL;
+  NewsCursor run = news_cursor_run (body);
+  *bytes = g_bytes_new (run.next, news_cursor_left (&run));
+  return !body->damaged || fail_garbled (error);
+}
+
+static NewsOutput *
+take_refusal (const NewsIntake *intake, NewsTask *task, NewsCursor *body, GError **error)
+{
+  NewsOutput *output = news_output_new (NEWS_OUTPUT_REFUSAL, task->job, news_cursor_left (body));
+  NewsRefusal *refusal = &output->refusal;
+  refusal->name = news_cursor_text (body) ?: g_strdup (task->input.name);
+  refusal->line = news_cursor_number (body);
+  refusal->reason = news_cursor_text (body) ?: g_strdup ("No reason was given");
+
+  g_autofree char *path = NULL;
+  if (take_payload (intake->process, body, &refusal->raw, &path, error) && path != NULL)
+    {
+      refusal->raw = news_map_path (path, error);
+      unlink (path);
+    }
+  if (refusal->raw == NULL || body->damaged)
+    g_clear_pointer (&output, news_output_free);
+  return output;
+}
+
+static NewsOutput *
+take_child (const NewsIntake *intake, NewsTask *task, NewsCursor *body, GError **error)
+{
+  /* A member that lies in a file weighs too, or a large archive would be unpacked all at once. */
+  NewsOutput *output = news_output_new (NEWS_OUTPUT_CHILD, task->job, news_cursor_left (body));
+  NewsTask *child = output->task = news_task_new (task->job);
+  news_cursor_description (body, &child->input);
+  if (task->depth + 1 >= NEWS_MAX_TASK_DEPTH)
+    news_fail (error, NEWS_ERROR_LIMIT, "Containers are nested past the limit of %d",
+               NEWS_MAX_DEPTH);
+  else if (body->damaged)
+    fail_garbled (error);
+  else if (take_payload (intake->process, body, &child->input.bytes, &child->path, error))
+    {
+      child->owns_path = child->path != NULL;
+      output->weight += child->owns_path ? NEWS_MAX_CARRIED_BYTES : 0;
+      child->size = output->weight;
+      child->input.accept_incomplete = task->input.accept_incomplete;
+      child->input.describe_only = task->input.describe_only;
+      if (task->members == NULL)
+        task->members = news_members_new ((GDestroyNotify) news_output_free);
+      /* A slice has its file's name, which the user may have asked for on purpose. */
+      return child->input.first_line > 0
+                 ? output
+                 : news_members_sift (task->members, child->input.name, child->input.bytes, output);
+    }
+  news_output_free (output);
+  return NULL;
+}
+
+gboolean
+news_intake_output (const NewsIntake *intake, NewsAttempt *attempt, NewsReply kind,
+                    NewsCursor *body)
+{
+  NewsTask *task = attempt->task;
+  GError *error = NULL;
+  NewsOutput *output = NULL;
+  if (kind == NEWS_REPLY_STORY)
+    output = take_story (intake, attempt, body, &error);
+  else if (kind == NEWS_REPLY_REFUSAL)
+    output = take_refusal (intake, task, body, &error);
+  else if (kind == NEWS_REPLY_DEFER)
+    output = take_child (intake, task, body, &error);
+  else
+    fail_garbled (&error);
+
+  if (output != NULL)
+    news_schedule_push (intake->schedule, task, output);
+  return error != NULL ? news_task_fail (task, error, FALSE) : task->error == NULL;
+}
+
+void
+news_intake_end (const NewsIntake *intake, NewsAttempt *attempt)
+{
+  NewsTask *task = attempt->task;
+  for (NewsOutput *orphan;
+       task->members != NULL && (orphan = news_members_next_orphan (task->members)) != NULL;)
+    news_schedule_push (intake->schedule, task, orphan);
+
+  /* Whatever else went wrong, a file that is still being written is not to blame. */
+  GError *changed = NULL;
+  if (!task->is_transient && !check_unchanged (attempt, &changed))
+    {
+      g_clear_error (&task->error);
+      news_task_fail (task, changed, FALSE);
+    }
+  news_attempt_clear (attempt);
+  news_schedule_end_task (intake->schedule, task);
+}

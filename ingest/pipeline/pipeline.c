@@ -1,0 +1,119 @@
+#include "ingest/pipeline/pipeline.h"
+
+#include "base/files.h"
+#include "ingest/pipeline/file-names.h"
+#include "ingest/pipeline/filing.h"
+#include "ingest/pipeline/runner.h"
+#include "store/blobs.h"
+
+#define LARGE_SIZE (1024 * 1024)
+#define HUGE_SIZE (64 * 1024 * 1024)
+
+struct NewsPipeline
+{
+  NewsSite site;
+  NewsStore *store; /* the filing thread's; NULL for DESCRIBE */
+  NewsSchedule *schedule;
+  GThread *filing;
+};
+
+static gpointer
+run_filing (gpointer data)
+{
+  NewsPipeline *pipeline = data;
+  news_filing_run (pipeline->schedule,
+                   pipeline->site.mode == NEWS_PIPELINE_FILE ? pipeline->store : NULL);
+  return NULL;
+}
+
+NewsPipeline *
+news_pipeline_new (const char *store_dir, NewsPipelineMode mode, GError **error)
+{
+  g_autoptr (NewsStore) store = NULL;
+  char *scratch_dir = NULL;
+  if (mode == NEWS_PIPELINE_DESCRIBE)
+    scratch_dir = g_dir_make_tmp ("newsfs-XXXXXX", error);
+  else if ((store = news_store_open (store_dir, error)) != NULL)
+    scratch_dir = news_blobs_scratch_dir (store, error);
+  if (scratch_dir == NULL)
+    return NULL;
+
+  NewsPipeline *pipeline = g_new0 (NewsPipeline, 1);
+  pipeline->site = (NewsSite){ g_strdup (store_dir), scratch_dir, mode };
+  pipeline->store = g_steal_pointer (&store);
+  pipeline->schedule = news_schedule_new (news_runner_start, &pipeline->site);
+  pipeline->filing = g_thread_new ("filing", run_filing, pipeline);
+  return pipeline;
+}
+
+void
+news_pipeline_free (NewsPipeline *pipeline)
+{
+  news_schedule_stop (pipeline->schedule);
+  g_thread_join (pipeline->filing);
+  news_schedule_free (pipeline->schedule);
+  if (pipeline->store != NULL)
+    news_store_close (pipeline->store);
+  else
+    news_remove_tree (pipeline->site.scratch_dir, NULL);
+  g_free (pipeline->site.store_dir);
+  g_free (pipeline->site.scratch_dir);
+  g_free (pipeline);
+}
+
+void
+news_pipeline_submit (NewsPipeline *pipeline, const NewsSubmission *submission)
+{
+  static const NewsCallbacks no_callbacks;
+  NewsJob *job = g_new (NewsJob, 1);
+  *job = (NewsJob){ .folder = g_strdup (submission->folder),
+                    .group = g_strdup (submission->group),
+                    .filing = submission->filing,
+                    .dropped = g_get_real_time () / G_USEC_PER_SEC,
+                    .callbacks = submission->callbacks ?: &no_callbacks,
+                    .data = submission->data,
+                    .cancelled = submission->cancelled };
+
+  NewsTask *task = job->root = news_task_new (job);
+  task->path = g_strdup (submission->path);
+  task->story = submission->story;
+  task->size = submission->size;
+  task->input = (NewsInput){ .name = news_name_to_text (submission->name ?: ""),
+                             .format = g_strdup (submission->format),
+                             .charset = g_strdup (submission->charset),
+                             .url = g_strdup (submission->url),
+                             .accept_incomplete = submission->accept_incomplete,
+                             .describe_only = pipeline->site.mode == NEWS_PIPELINE_DESCRIBE };
+  if (submission->bytes != NULL)
+    {
+      task->input.bytes = g_bytes_ref (submission->bytes);
+      task->size = g_bytes_get_size (submission->bytes);
+    }
+  else if (task->story != NULL && task->story->body != NULL)
+    task->size = strlen (task->story->body);
+  news_schedule_add (pipeline->schedule, job, submission->lane);
+}
+
+gboolean
+news_pipeline_has_room (NewsPipeline *pipeline, NewsLane lane)
+{
+  return news_schedule_has_room (pipeline->schedule, lane);
+}
+
+NewsLane
+news_lane_for_size (guint64 size)
+{
+  return size > HUGE_SIZE ? NEWS_LANE_HUGE : size > LARGE_SIZE ? NEWS_LANE_LARGE : NEWS_LANE_MAIN;
+}
+
+void
+news_pipeline_warm_up (NewsPipeline *pipeline)
+{
+  news_schedule_warm_up (pipeline->schedule);
+}
+
+void
+news_pipeline_finish (NewsPipeline *pipeline)
+{
+  news_schedule_drain (pipeline->schedule);
+}

@@ -1,0 +1,17 @@
+/* A runner: a thread that keeps one reader process busy with a lane's tasks.
+ *
+ * A process that dies or falls silent is replaced. Its answers are buffered, so the culprit is not
+ * known: each task that it had runs again alone, and one that then fails is blamed. */
+#pragma once
+
+#include "ingest/pipeline/schedule.h"
+
+typedef struct
+{
+  char *store_dir; /* nullable */
+  char *scratch_dir;
+  NewsPipelineMode mode;
+} NewsSite;
+
+/* A NewsStartRunner. @site is a NewsSite that outlasts the schedule. */
+void news_runner_start (NewsSchedule *schedule, NewsLane lane, gpointer site);

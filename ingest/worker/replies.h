@@ -1,0 +1,32 @@
+/* The sink of a reader process: it analyses each story and sends it to the pipeline. */
+#pragma once
+
+#include "ingest/analyse/analyse.h"
+#include "ingest/worker/protocol.h"
+
+typedef struct
+{
+  NewsSink sink;
+  NewsChannel *channel;
+  NewsAnalyser *analyser;
+
+  /* Of the request in hand. */
+  GBytes *input; /* borrowed; NULL for a story that is only analysed */
+  gboolean input_is_mapped;
+  gboolean has_siblings; /* its stories are rows or entries, not a file's only one */
+  NewsStory *held;       /* the first, until that is known */
+
+  guint64 files_made;
+  gint64 last_flush;
+} NewsReplies;
+
+void news_replies_init (NewsReplies *replies, NewsChannel *channel, const char *scratch_dir);
+
+/* Analyses and sends @story, which it takes. */
+void news_replies_story (NewsReplies *replies, NewsStory *story);
+
+/* Ends the answer to a request. @error may be NULL. */
+void news_replies_end (NewsReplies *replies, const GError *error);
+
+/* Exits if the pipeline has gone. */
+void news_replies_flush (NewsReplies *replies);

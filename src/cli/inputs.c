@@ -1,0 +1,241 @@
+#include "cli/inputs.h"
+
+#include "cli/progress.h"
+#include "ingest/pipeline/file-names.h"
+#include "ingest/pipeline/walk.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+/* What a file costs beside its bytes, for the progress bar. */
+#define FILE_WEIGHT 1024
+#define TICK_TIME (200 * G_TIME_SPAN_MILLISECOND)
+
+typedef struct
+{
+  NewsInputs *inputs;
+  NewsCall *call;
+  NewsPipeline *pipeline;
+  int stopped; /* atomic: the store cannot take any more */
+
+  /* The operand being walked. */
+  const char *operand;
+  char *folder; /* the real one that holds it */
+  char *name;   /* in that folder */
+  char *last_page;
+  gboolean last_page_has_resources;
+
+  GMutex lock; /* for the rest, the totals and stderr */
+  GCond ended;
+  gboolean has_ended;
+  NewsProgress progress;
+  guint64 weight_done, weight_total, n_stories;
+  GError *fault;
+} Run;
+
+typedef struct
+{
+  Run *run;
+  char *file; /* as the user would write it */
+  gsize name_length;
+  guint64 weight;
+} Input;
+
+static void
+complain (Run *run, const char *file, const char *within, gint64 line, const char *reason)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
+  g_autofree char *place = line > 0 ? g_strdup_printf (": line %" G_GINT64_FORMAT, line) : NULL;
+  news_progress_hide (&run->progress);
+  news_call_complain (run->call, "%s%s%s: %s", file, within, place ?: "", reason);
+  run->inputs->totals.refused++;
+}
+
+static void
+on_story (gpointer data, NewsStory *story, G_GNUC_UNUSED const NewsReceipt *receipt)
+{
+  Input *input = data;
+  Run *run = input->run;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
+  run->n_stories++;
+  if (run->inputs->story != NULL)
+    run->inputs->story (input->file, story, run->inputs->data);
+}
+
+static void
+on_refusal (gpointer data, const NewsRefusal *refusal)
+{
+  Input *input = data;
+  const char *member = refusal->name + MIN (input->name_length, strlen (refusal->name));
+  complain (input->run, input->file, *member == '/' ? member : "", refusal->line, refusal->reason);
+}
+
+static void
+on_done (gpointer data, const NewsResult *result)
+{
+  g_autofree Input *input = data;
+  g_autofree char *file = input->file;
+  Run *run = input->run;
+  if (result->error != NULL && !result->is_transient)
+    {
+      gboolean may_be_whole = g_error_matches (result->error, NEWS_ERROR, NEWS_ERROR_INCOMPLETE)
+                              && !run->inputs->accept_incomplete;
+      g_autofree char *reason = g_strconcat (
+          result->error->message, may_be_whole ? " (if it is whole, use --accept-incomplete)" : "",
+          NULL);
+      complain (run, file, "", 0, reason);
+    }
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
+  if (result->is_transient && run->fault == NULL)
+    {
+      news_fail (&run->fault, NEWS_ERROR_FAILED, "Stopped at %s: %s", file, result->error->message);
+      g_atomic_int_set (&run->stopped, TRUE);
+    }
+  for (int i = 0; i < NEWS_N_FILED; i++)
+    run->inputs->totals.filed[i] += result->filed[i];
+  run->inputs->totals.joined += result->joined;
+  run->weight_done += input->weight;
+}
+
+static gboolean
+belongs_to_saved_page (Run *run, const char *path)
+{
+  g_autofree char *page = news_name_as_page_resource (path);
+  if (page == NULL)
+    return FALSE;
+  if (g_strcmp0 (page, run->last_page) != 0)
+    run->last_page_has_resources = news_page_on_disk_has_resources (run->folder, page);
+  news_text_replace (&run->last_page, g_steal_pointer (&page));
+  return run->last_page_has_resources;
+}
+
+/* A file that the user names is read whatever it is called. */
+static gboolean
+is_left_out (Run *run, const char *path)
+{
+  const char *below = path + strlen (run->name);
+  return *below != '\0'
+         && (news_name_is_litter (below) || strstr (below, "/.git/") != NULL
+             || belongs_to_saved_page (run, path));
+}
+
+static void
+submit_file (const char *path, const struct stat *status, const GError *error, gpointer data)
+{
+  static const NewsCallbacks callbacks = { on_story, on_refusal, on_done };
+  Run *run = data;
+  if (g_atomic_int_get (&run->stopped) || is_left_out (run, path))
+    return;
+  const char *below = path + strlen (run->name);
+  g_autofree char *file = g_build_filename (run->operand, below, NULL);
+  if (error != NULL || !S_ISREG (status->st_mode))
+    {
+      complain (run, file, "", 0, error != NULL ? error->message : "This is not an ordinary file");
+      return;
+    }
+  if (*below != '\0' && news_name_is_temporary (below) && !run->inputs->accept_incomplete)
+    {
+      complain (run, file, "", 0, "Left out for its temporary or hidden name; name it to read it");
+      return;
+    }
+
+  g_autofree char *whole = g_build_filename (run->folder, path, NULL);
+  Input *input = g_new (Input, 1);
+  *input = (Input){ run, g_steal_pointer (&file), strlen (path), status->st_size + FILE_WEIGHT };
+  news_pipeline_submit (run->pipeline,
+                        &(NewsSubmission){ .path = whole,
+                                           .size = status->st_size,
+                                           .name = path,
+                                           .folder = run->folder,
+                                           .accept_incomplete = run->inputs->accept_incomplete,
+                                           .filing.restores = TRUE,
+                                           .callbacks = &callbacks,
+                                           .data = input,
+                                           .cancelled = &run->stopped });
+}
+
+static void
+weigh_file (const char *path, const struct stat *status, const GError *error, gpointer data)
+{
+  Run *run = data;
+  if (error == NULL && !is_left_out (run, path))
+    run->weight_total += status->st_size + FILE_WEIGHT;
+}
+
+/* Finds the operand's real folder, so that files meet however their paths were spelled. */
+static void
+locate (Run *run, const char *operand)
+{
+  g_autofree char *real = g_file_test (operand, G_FILE_TEST_IS_DIR) ? realpath (operand, NULL) : NULL;
+  g_autofree char *folder = g_path_get_dirname (real ?: operand);
+  run->operand = operand;
+  news_text_replace (&run->folder, realpath (folder, NULL) ?: g_strdup (folder));
+  news_text_replace (&run->name, g_path_get_basename (real ?: operand));
+  news_text_replace (&run->last_page, NULL);
+}
+
+static void
+walk_operands (Run *run, NewsWalkFunc func)
+{
+  for (guint i = 0; i < run->call->n_args; i++)
+    {
+      locate (run, run->call->args[i]);
+      NewsWalk walk = { run->folder, TRUE, run->call->store_dir, func, run };
+      if (*run->operand != '\0')
+        news_walk (&walk, run->name);
+      else if (func == submit_file)
+        complain (run, "\"\"", "", 0, "No such file or directory");
+    }
+}
+
+static gpointer
+show_progress (gpointer data)
+{
+  Run *run = data;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
+  while (!run->has_ended)
+    {
+      /* Of one file, only the count of its items says anything. */
+      gboolean has_steps = run->weight_done > 0 || run->call->n_args > 1;
+      news_progress_update (&run->progress, run->weight_done, has_steps ? run->weight_total : 0,
+                            run->n_stories, "items");
+      g_cond_wait_until (&run->ended, &run->lock, g_get_monotonic_time () + TICK_TIME);
+    }
+  news_progress_hide (&run->progress);
+  return NULL;
+}
+
+gboolean
+news_inputs_run (NewsInputs *inputs, NewsCall *call, GError **error)
+{
+  gboolean describes = inputs->mode == NEWS_PIPELINE_DESCRIBE;
+  g_autofree char *catalogue = g_build_filename (call->store_dir, "catalogue.db", NULL);
+  gboolean has_store = !describes || g_file_test (catalogue, G_FILE_TEST_EXISTS);
+  Run run = { .inputs = inputs, .call = call };
+  run.pipeline = news_pipeline_new (has_store ? call->store_dir : NULL, inputs->mode, error);
+  if (run.pipeline == NULL)
+    return FALSE;
+
+  GThread *painter = NULL;
+  if (news_progress_is_shown () && !(describes && isatty (STDOUT_FILENO)))
+    {
+      walk_operands (&run, weigh_file);
+      painter = g_thread_new ("progress", show_progress, &run);
+    }
+  walk_operands (&run, submit_file);
+  news_pipeline_finish (run.pipeline);
+  news_pipeline_free (run.pipeline);
+
+  g_mutex_lock (&run.lock);
+  run.has_ended = TRUE;
+  g_cond_signal (&run.ended);
+  g_mutex_unlock (&run.lock);
+  g_clear_pointer (&painter, g_thread_join);
+  g_free (run.folder);
+  g_free (run.name);
+  g_free (run.last_page);
+  if (run.fault != NULL)
+    g_propagate_error (error, run.fault);
+  return run.fault == NULL;
+}

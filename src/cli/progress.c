@@ -1,0 +1,59 @@
+#include "cli/progress.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#define BAR_WIDTH 24
+#define QUIET_TIME (400 * G_TIME_SPAN_MILLISECOND)
+#define REDRAW_TIME (100 * G_TIME_SPAN_MILLISECOND)
+#define CLEAR_LINE "\r\033[K"
+
+gboolean
+news_progress_is_shown (void)
+{
+  static gsize answer;
+  if (g_once_init_enter (&answer))
+    g_once_init_leave (&answer,
+                       1 + (isatty (STDERR_FILENO) && g_strcmp0 (g_getenv ("TERM"), "dumb") != 0));
+  return answer - 1;
+}
+
+static void
+append_bar (GString *line, double fraction)
+{
+  g_string_append_c (line, '[');
+  for (int i = 0; i < BAR_WIDTH; i++)
+    g_string_append_c (line, i < (int) (fraction * BAR_WIDTH) ? '#' : '.');
+  g_string_append_printf (line, "] %3d%%  ", (int) (fraction * 100));
+}
+
+void
+news_progress_update (NewsProgress *progress, guint64 done, guint64 total, guint64 count,
+                      const char *unit)
+{
+  if (!news_progress_is_shown ())
+    return;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&progress->lock);
+  gint64 now = g_get_monotonic_time ();
+  progress->started = progress->started ?: now;
+  if (now - progress->started < QUIET_TIME || now - progress->drawn < REDRAW_TIME)
+    return;
+
+  g_autoptr (GString) line = g_string_new (CLEAR_LINE);
+  if (total > 0)
+    append_bar (line, MIN ((double) done / total, 1));
+  int seconds = (now - progress->started) / G_TIME_SPAN_SECOND;
+  g_string_append_printf (line, "%" G_GUINT64_FORMAT " %s  %d:%02d", count, unit, seconds / 60,
+                          seconds % 60);
+  fputs (line->str, stderr);
+  progress->drawn = now;
+}
+
+void
+news_progress_hide (NewsProgress *progress)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&progress->lock);
+  if (progress->drawn != 0)
+    fputs (CLEAR_LINE, stderr);
+  progress->drawn = 0;
+}

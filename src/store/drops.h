@@ -1,0 +1,29 @@
+/* The files that were dropped lately, by stem. A fault sticks, so that the batch cannot commit. */
+#pragma once
+
+#include "base/story.h"
+#include "store/store.h"
+
+typedef struct
+{
+  gint64 row; /* 0 until it is stored */
+  gboolean has_same_name;
+  gint64 at; /* Unix time */
+  gint64 item;
+  gint64 version;
+  gboolean is_new;
+  NewsStory *story; /* NULL unless it is a sidecar or subtitles */
+} NewsDrop;
+
+/* Returns: (transfer full): the NewsDrops with @stem between two times, oldest first; @name is
+ * what `has_same_name` compares with. */
+GArray *news_drops_find (NewsStore *store, const char *stem, const char *name, gint64 from,
+                         gint64 to);
+
+/* Adds @drop, or replaces the row that it names. */
+void news_drops_put (NewsStore *store, const char *stem, const char *name, const NewsDrop *drop);
+
+/* Records that a sidecar or subtitles are no item any more. */
+void news_drops_detach (NewsStore *store, gint64 row);
+
+gboolean news_drops_expire (NewsStore *store, gint64 before, GError **error);
