@@ -23,7 +23,11 @@ void news_inbox_stop (NewsInbox *inbox);
 /* Call before opening or creating @path for writing, so that it cannot leave meanwhile. */
 void news_inbox_writer_opened (NewsInbox *inbox, const char *path);
 
-/* @killed: a signal ended the writer, so the file is held as incomplete until written again. */
+/* Call before a writer's close() returns. After a crash, a file counts as whole only if it has not
+ * grown since. */
+void news_inbox_writer_flushed (NewsInbox *inbox, const char *path);
+
+/* @killed: a signal ended the writer or a write failed, so the file is held as incomplete until written again. */
 void news_inbox_writer_closed (NewsInbox *inbox, const char *path, gboolean killed);
 
 /* Call after truncate, link, unlink or a change of attributes. */

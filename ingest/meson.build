@@ -35,6 +35,16 @@ ingest_sources += worker_protocol_sources + files(
   'pipeline/walk.c',
 )
 
+ingest_sources += files(
+  'inbox/clerk.c',
+  'inbox/client.c',
+  'inbox/control.c',
+  'inbox/inbox.c',
+  'inbox/journal.c',
+  'inbox/ledger.c',
+  'inbox/rejected.c',
+)
+
 ingest_dep = declare_dependency(
   link_with: static_library('ingest', ingest_sources, dependencies: ingest_deps),
   dependencies: ingest_deps,

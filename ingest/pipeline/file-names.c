@@ -59,7 +59,7 @@ gboolean
 news_name_is_temporary (const char *path)
 {
   const char *name = last_part (path);
-  return name[0] == '.' || g_str_has_prefix (name, "~$")
+  return path[0] == '.' || strstr (path, "/.") != NULL || g_str_has_prefix (name, "~$")
          || (name[0] == '#' && g_str_has_suffix (name, "#"))
          || ending_length (name, temporary_endings) > 0;
 }

@@ -6,7 +6,7 @@
 /* What desktops leave behind, such as .DS_Store, and all that lies in __MACOSX/. */
 gboolean news_name_is_litter (const char *path);
 
-/* Whether its last part is a name that programs use while they are still writing. */
+/* Whether it is hidden, or has a name that programs use while they are still writing. */
 gboolean news_name_is_temporary (const char *path);
 
 /* Returns: (transfer full): what files that belong together have in common. */

@@ -25,6 +25,9 @@ NewsStore *news_call_store (NewsCall *call, GError **error);
 /* Reports one failed input on stderr; the command goes on, and exits 1. */
 void news_call_complain (NewsCall *call, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
+/* The same for what is no failure. */
+#define news_warn(...) news_call_complain (&(NewsCall){ 0 }, __VA_ARGS__)
+
 void news_print_json (const json_t *value);
 
 /* Prints text from the news with control characters made harmless for a terminal. */
@@ -50,6 +53,7 @@ gboolean news_call_action (NewsCall *call, const NewsAction *actions, const char
   X (unmount, "Take the tree away") \
   X (add, "File news from files and folders") \
   X (wait, "Wait until all that was dropped is dealt with") \
+  X (accept, "File what the inbox holds as incomplete") \
   X (inspect, "Show what would be read from files, storing nothing") \
   X (search, "Find items") \
   X (show, "Show one item") \

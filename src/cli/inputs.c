@@ -51,6 +51,16 @@ complain (Run *run, const char *file, const char *within, gint64 line, const cha
   run->inputs->totals.refused++;
 }
 
+/* The inbox would leave it alone too, so this is no failure. */
+static void
+note_left_out (Run *run, const char *file)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
+  news_progress_hide (&run->progress);
+  news_warn ("%s: Left out as hidden or temporary; name it to read it",
+                      file);
+}
+
 static void
 on_story (gpointer data, NewsStory *story, G_GNUC_UNUSED const NewsReceipt *receipt)
 {
@@ -134,9 +144,9 @@ submit_file (const char *path, const struct stat *status, const GError *error, g
       complain (run, file, "", 0, error != NULL ? error->message : "This is not an ordinary file");
       return;
     }
-  if (*below != '\0' && news_name_is_temporary (below) && !run->inputs->accept_incomplete)
+  if (*below != '\0' && news_name_is_temporary (below))
     {
-      complain (run, file, "", 0, "Left out for its temporary or hidden name; name it to read it");
+      note_left_out (run, file);
       return;
     }
 

@@ -13,6 +13,8 @@ service_command_sources += files(
   'inputs.c',
   'inspect.c',
   'progress.c',
+  'status.c',
+  'wait.c',
 )
 
 service_deps = [

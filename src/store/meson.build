@@ -13,6 +13,7 @@ store_sources = files(
   'blobs.c',
   'compress.c',
   'config.c',
+  'counts.c',
   'db.c',
   'derive.c',
   'derive-event.c',

@@ -1,0 +1,106 @@
+#include "ingest/inbox/client.h"
+
+#include "ingest/inbox/state.h"
+
+#define POLL_TIME (40 * G_TIME_SPAN_MILLISECOND)
+#define PATIENCE (60 * G_TIME_SPAN_SECOND)
+
+struct NewsInboxClient
+{
+  char *store_dir;
+  NewsInbox *own;
+  gboolean has_new_server; /* what an earlier one said no longer holds */
+};
+
+json_t *
+news_inbox_report (const char *store_dir)
+{
+  g_autoptr (json_t) request = json_pack ("{ss}", "ask", "report");
+  json_t *report = news_control_ask (store_dir, request);
+  gboolean is_served = report != NULL;
+  if (!is_served)
+    {
+      NewsLedger ledger;
+      news_ledger_init (&ledger, store_dir);
+      report = news_ledger_report (&ledger);
+      news_ledger_clear (&ledger);
+    }
+  json_object_set_new (report, "served", json_boolean (is_served));
+  return report;
+}
+
+NewsInboxClient *
+news_inbox_client_new (const char *store_dir)
+{
+  NewsInboxClient *client = g_new0 (NewsInboxClient, 1);
+  client->store_dir = g_strdup (store_dir);
+  return client;
+}
+
+void
+news_inbox_client_free (NewsInboxClient *client)
+{
+  g_clear_pointer (&client->own, news_inbox_stop);
+  g_free (client->store_dir);
+  g_free (client);
+}
+
+/* Takes @request. A server that holds the lock and is silent is starting or stopping. */
+static json_t *
+ask (NewsInboxClient *client, json_t *request, GError **error)
+{
+  g_autoptr (json_t) taken = request;
+  for (gint64 deadline = g_get_monotonic_time () + PATIENCE; client->own == NULL;)
+    {
+      json_t *answer = news_control_ask (client->store_dir, request);
+      if (answer != NULL)
+        return answer;
+      g_autoptr (GError) refusal = NULL;
+      client->has_new_server = TRUE;
+      client->own = news_inbox_start (client->store_dir, NULL, NULL, &refusal);
+      if (refusal == NULL)
+        break;
+      if (refusal->code != NEWS_ERROR_UNAVAILABLE || g_get_monotonic_time () > deadline)
+        {
+          g_propagate_error (error, g_steal_pointer (&refusal));
+          return NULL;
+        }
+      g_usleep (POLL_TIME);
+    }
+  return news_inbox_answer (request, client->own);
+}
+
+gboolean
+news_inbox_client_accept (NewsInboxClient *client, const char *file, GError **error)
+{
+  g_autoptr (json_t) answer
+      = ask (client, json_pack ("{ss so}", "ask", "accept", "file", news_json_text (file)), error);
+  return answer != NULL
+         && (json_is_true (json_object_get (answer, "accepted"))
+             || news_fail (error, NEWS_ERROR_NOT_FOUND,
+                           "%s is not in the inbox, or is still open for writing", file));
+}
+
+json_t *
+news_inbox_client_wait (NewsInboxClient *client, NewsInboxProgress progress, gpointer data,
+                        GError **error)
+{
+  for (g_autoptr (json_t) begun = NULL;; g_usleep (POLL_TIME))
+    {
+      if (begun == NULL || client->has_new_server)
+        {
+          json_decref (begun);
+          if ((begun = ask (client, json_pack ("{ss}", "ask", "begin"), error)) == NULL)
+            return NULL;
+          client->has_new_server = FALSE;
+        }
+      g_autoptr (json_t) answer = ask (
+          client, json_pack ("{ss sO}", "ask", "busy", "arrival", json_object_get (begun, "arrival")),
+          error);
+      if (answer == NULL)
+        return NULL;
+      if (!json_is_true (json_object_get (answer, "busy")) && !client->has_new_server)
+        return ask (client, json_pack ("{ss}", "ask", "report"), error);
+      progress (json_integer_value (json_object_get (answer, "left")), data);
+    }
+}

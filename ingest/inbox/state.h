@@ -1,0 +1,38 @@
+/* What the parts of a running inbox share: the front's calls (inbox.c), the thread that takes
+ * settled files and sees them off (clerk.c), and the one that answers other processes (control.c). */
+#pragma once
+
+#include "ingest/inbox.h"
+#include "ingest/inbox/control.h"
+#include "ingest/inbox/ledger.h"
+#include "ingest/pipeline/pipeline.h"
+
+struct NewsInbox
+{
+  char *store_dir;
+  char *rejected_dir;
+  int lock_fd;
+  NewsInboxLeft left;
+  gpointer data;
+  GThread *clerk;
+
+  /* The clerk's. */
+  NewsPipeline *pipeline; /* NULL until it is needed and the store can be written */
+  NewsControl *control;
+  GHashTable *saved_pages; /* filed lately, whose "_files" folders may follow */
+
+  GMutex lock; /* for the rest. A file leaves only while it is held */
+  GCond wake;
+  NewsLedger ledger;
+  GQueue finished; /* work that the pipeline has done */
+  gboolean is_idle; /* the clerk sleeps, with nothing settling */
+  gboolean is_stopping;
+};
+
+#define NEWS_INBOX_LOCKED(inbox)                                                                   \
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&(inbox)->lock)
+
+gpointer news_inbox_run_clerk (gpointer inbox);
+
+/* Answers a request of news_inbox_ask(). */
+json_t *news_inbox_answer (const json_t *request, gpointer inbox);

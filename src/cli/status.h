@@ -1,0 +1,9 @@
+/* The sections of `status`. A feature adds a function here and a row in status.c. */
+#pragma once
+
+#include "cli/command.h"
+
+/* Adds keys to @status, which is also printed as text, and a sentence to @problems for each thing
+ * that needs the user. An error becomes a problem too. */
+typedef gboolean (*NewsStatusSection) (NewsStore *store, json_t *status, json_t *problems,
+                                       GError **error);

@@ -1,0 +1,87 @@
+/* `wait`, and `accept`, which also waits. */
+#include "cli/command.h"
+#include "cli/progress.h"
+#include "ingest/inbox/client.h"
+#include "ingest/pipeline/file-names.h"
+#include "store/watch.h"
+
+typedef struct
+{
+  NewsProgress bar;
+  guint64 most_left;
+} Waiting;
+
+static void
+show_progress (guint64 left, gpointer data)
+{
+  Waiting *waiting = data;
+  waiting->most_left = MAX (waiting->most_left, left);
+  news_progress_update (&waiting->bar, waiting->most_left - left, waiting->most_left, left,
+                        "files left");
+}
+
+static gboolean
+wait_and_report (NewsCall *call, NewsInboxClient *client, GError **error)
+{
+  Waiting waiting = { 0 };
+  g_autoptr (json_t) report = news_inbox_client_wait (client, show_progress, &waiting, error);
+  news_progress_hide (&waiting.bar);
+  if (report == NULL)
+    return FALSE;
+  news_watch_sync (call->store_dir);
+
+  gsize index;
+  const json_t *value;
+  json_array_foreach (json_object_get (report, "incomplete"), index, value)
+    news_warn ("inbox/%s stays as incomplete: %s",
+               json_string_value (json_object_get (value, "file")),
+               json_string_value (json_object_get (value, "reason")));
+  json_array_foreach (json_object_get (report, "problems"), index, value)
+    news_call_complain (call, "%s", json_string_value (value));
+  return TRUE;
+}
+
+gboolean
+news_command_wait (NewsCall *call, GError **error)
+{
+  if (!news_call_parse (call, NULL, "",
+                        "Returns when all that was dropped into the inbox is filed, rejected or "
+                        "reported as incomplete.\nWith no mount, it files what lies in the inbox "
+                        "itself. It fails if the store cannot take the files.",
+                        0, 0, error)
+      || news_call_store (call, error) == NULL)
+    return FALSE;
+  g_autoptr (NewsInboxClient) client = news_inbox_client_new (call->store_dir);
+  return wait_and_report (call, client, error);
+}
+
+/* The name may be as `status` gives it, or a path through a mount. */
+static gboolean
+accept_file (NewsInboxClient *client, const char *operand, GError **error)
+{
+  g_autofree char *name = news_name_to_text (operand);
+  g_autofree char *whole = g_canonicalize_filename (name, NULL);
+  for (const char *at = whole; (at = strstr (at, "/inbox/")) != NULL; at++)
+    if (news_inbox_client_accept (client, at + strlen ("/inbox/"), NULL))
+      return TRUE;
+  return news_inbox_client_accept (client, name, error);
+}
+
+gboolean
+news_command_accept (NewsCall *call, GError **error)
+{
+  if (!news_call_parse (call, NULL, "FILE…",
+                        "Files what the inbox holds as incomplete, just as it is, and waits for "
+                        "that.\n`newsfs status` lists such files.",
+                        1, G_MAXUINT, error)
+      || news_call_store (call, error) == NULL)
+    return FALSE;
+  g_autoptr (NewsInboxClient) client = news_inbox_client_new (call->store_dir);
+  for (guint i = 0; i < call->n_args; i++)
+    {
+      g_autoptr (GError) failure = NULL;
+      if (!accept_file (client, call->args[i], &failure))
+        news_call_complain (call, "%s", failure->message);
+    }
+  return wait_and_report (call, client, error);
+}
