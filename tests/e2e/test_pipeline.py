@@ -1,0 +1,164 @@
+"""`add` and `inspect`: order, folders, files dropped together, and readers that fail."""
+
+import gzip
+import json
+import os
+import random
+import signal
+import subprocess
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from driver import eventually
+from drops import QUAKE, SUBTITLES, article, make_clip, make_photo, readers_of, write
+
+PAGE = f"""<html><head><title>Quake hits Chongqing</title>
+<link rel="stylesheet" href="page_files/site.css"></head>
+<body><article><h1>Quake hits Chongqing</h1><p>{QUAKE.split(chr(10))[2]}</p></article></body></html>"""
+SIDECAR = json.dumps({"id": "w7", "title": "Rescue at dawn", "source": "Example Daily", "date": "2024-03-02"})
+
+
+def rows(count):
+    return "".join(json.dumps({"id": n, "title": f"Row {n}", "body": article(n)}) + "\n" for n in range(count))
+
+
+def test_inspect_stores_nothing(newsfs, tmp_path):
+    path = write(tmp_path / "quake.txt", QUAKE)
+    (item,) = newsfs.json("inspect", "--json", path)
+    assert (item["file"], item["ref"], item["title"]) == (str(path), "quake.txt", "Quake hits Chongqing")
+    assert "Li Wei" in item["mentions"]["people"]
+    assert "Quake hits Chongqing" in newsfs.run("inspect", path).stdout
+    assert not newsfs.store.exists()
+
+
+def test_files_and_their_rows_keep_their_order(newsfs, tmp_path):
+    for n in range(150):
+        write(tmp_path / "in" / f"a{n:03}.txt", article(n))
+    write(tmp_path / "in" / "b.jsonl.gz", gzip.compress(rows(4000).encode()))
+    write(tmp_path / "in" / "c.txt", QUAKE)
+    refs = [item["ref"] for item in newsfs.json("inspect", "--json", tmp_path / "in")]
+    assert refs == [f"a{n:03}.txt" for n in range(150)] + [str(n) for n in range(4000)] + ["c.txt"]
+
+
+def test_bad_inputs_are_named_and_the_rest_is_filed(newsfs, tmp_path):
+    write(tmp_path / "in" / "empty.txt", "")
+    write(tmp_path / "in" / "noise.bin", random.Random(1).randbytes(3000))
+    write(tmp_path / "in" / "rows.jsonl", rows(2) + "{broken\n" + json.dumps({"body": article(9)}) + "\n")
+    good = write(tmp_path / "in" / "quake.txt", QUAKE)
+    os.mkfifo(tmp_path / "in" / "pipe")
+    done = newsfs.run("add", tmp_path / "in", tmp_path / "missing", status=1)
+    for words in ("empty.txt: The file is empty", "noise.bin: ", "rows.jsonl: line 3: ", "pipe: ", "missing: "):
+        assert words in done.stderr
+    assert len(newsfs.search()) == 4
+    assert good.read_text() == QUAKE
+
+
+def test_adding_again_changes_nothing(newsfs, tmp_path):
+    write(tmp_path / "in" / "quake.txt", QUAKE)
+    write(tmp_path / "in" / "quake.json", SIDECAR)
+    (tmp_path / "in" / "loop").symlink_to(tmp_path / "in")
+    newsfs.run("add", tmp_path / "in")
+    before = newsfs.search()
+    assert "1 already stored" in newsfs.run("add", tmp_path / "in" / "quake.txt").stdout
+    assert newsfs.search() == before
+
+
+def test_a_cut_file_is_taken_only_when_accepted(newsfs, tmp_path):
+    clip = make_clip(tmp_path / "clip.mp4")
+    write(clip, clip.read_bytes()[: clip.stat().st_size * 2 // 3])
+    assert "--accept-incomplete" in newsfs.run("add", clip, status=1).stderr
+    assert newsfs.search() == []
+    newsfs.run("add", "--accept-incomplete", clip)
+    assert [item["type"] for item in newsfs.search()] == ["video"]
+
+
+@pytest.mark.parametrize("packed", [False, True])
+def test_litter_and_a_saved_pages_files_are_left_out(newsfs, tmp_path, packed):
+    photo = make_photo(tmp_path / "photo.jpg").read_bytes()
+    files = {
+        "page_files/icon.jpg": photo,
+        "page_files/site.css": "body { margin: 0 }",
+        "page.html": PAGE,
+        "case_files/notes.txt": article(1),
+        ".DS_Store": b"\0\0\0\1Bud1",
+        "__MACOSX/._page.html": b"\0\5\26\7",
+    }
+    with zipfile.ZipFile(tmp_path / "in.zip", "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+            write(tmp_path / "in" / name, content)
+    newsfs.run("add", tmp_path / ("in.zip" if packed else "in"))
+    assert sorted(item["ref"] for item in newsfs.search()) == ["notes.txt", "page.html"]
+
+
+@pytest.mark.parametrize("order", ["json jpg txt", "txt jpg json", "jpg json txt"])
+def test_one_stem_shares_an_event_and_a_sidecar_in_any_order(newsfs, tmp_path, order):
+    write(tmp_path / "quake.txt", QUAKE)
+    write(tmp_path / "quake.json", SIDECAR)
+    make_photo(tmp_path / "quake.jpg")
+    for ending in order.split():
+        newsfs.run("add", tmp_path / f"quake.{ending}")
+    items = newsfs.search()
+    assert sorted(item["type"] for item in items) == ["image", "text"]
+    assert len({item["connector"] for item in items}) == 1
+    for item in items:
+        assert (item["title"], item["source"], item["date"]) == ("Rescue at dawn", "Example Daily", "2024-03-02")
+
+
+def test_a_stem_joins_nothing_across_folders_rows_or_time(newsfs, tmp_path):
+    newsfs.run("add", write(tmp_path / "a" / "news.txt", article(1)))
+    newsfs.run("add", write(tmp_path / "a" / "news.txt", article(2)))
+    newsfs.run("add", write(tmp_path / "b" / "news.md", article(3)))
+    newsfs.run("add", write(tmp_path / "a" / "news.jsonl", "".join(json.dumps({"body": article(n)}) + "\n" for n in (4, 5))))
+    assert len({item["connector"] for item in newsfs.search()}) == 5
+
+
+@pytest.mark.parametrize("calls", [["clip.mp4 clip.en.srt"], ["clip.en.srt", "clip.mp4"], ["clip.mp4", "clip.en.srt"]])
+def test_subtitles_become_the_clips_body(newsfs, tmp_path, calls):
+    make_clip(tmp_path / "clip.mp4")
+    write(tmp_path / "clip.en.srt", SUBTITLES)
+    for names in calls:
+        newsfs.run("add", *(tmp_path / name for name in names.split()))
+    assert [item["type"] for item in newsfs.search()] == ["video"]
+    assert len(newsfs.search("lighthouse")) == 1
+
+
+def test_subtitles_alone_are_an_item(newsfs, tmp_path):
+    newsfs.run("add", write(tmp_path / "clip.srt", SUBTITLES))
+    assert [item["type"] for item in newsfs.search("lighthouse")] == ["text"]
+
+
+def start_adding_rows(newsfs, tmp_path):
+    path = write(tmp_path / "rows.jsonl", rows(6000))
+    return subprocess.Popen(newsfs.command("add", path), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def confined_reader(process):
+    def find():
+        for pid in readers_of(process.pid):
+            if "Seccomp:\t2" in Path(f"/proc/{pid}/status").read_text():
+                return pid
+
+    return eventually(find)
+
+
+@pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP])
+def test_a_reader_that_dies_or_hangs_once_costs_nothing(newsfs, tmp_path, blow):
+    newsfs.run("config", "set", "read.timeout", "2")
+    process = start_adding_rows(newsfs, tmp_path)
+    eventually(lambda: len(readers_of(process.pid)) > 1 or process.poll() is not None)
+    os.kill(confined_reader(process), blow)
+    output, errors = process.communicate(timeout=120)
+    assert (process.returncode, errors) == (0, "")
+    assert output == "6000 new items\n"
+
+
+def test_readers_have_no_privileges_or_secrets(newsfs, tmp_path, monkeypatch):
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "not-a-real-key")
+    process = start_adding_rows(newsfs, tmp_path)
+    pid = confined_reader(process)
+    assert "NoNewPrivs:\t1" in Path(f"/proc/{pid}/status").read_text()
+    assert b"not-a-real-key" not in Path(f"/proc/{pid}/environ").read_bytes()
+    process.communicate(timeout=120)
