@@ -1,6 +1,6 @@
 #include "ingest/pipeline/runner.h"
 
-#include "base/text.h"
+#include "base/setting-file.h"
 #include "ingest/pipeline/intake.h"
 #include "store/blobs.h"
 
@@ -35,16 +35,9 @@ write_configuration (Runner *runner, GString *out, GError **error)
   NewsSettings *settings = runner->store != NULL ? news_store_settings (runner->store) : NULL;
   runner->timeout = MIN (news_settings_number (settings, "read.timeout"), G_MAXINT);
 
-  const char *path = news_settings_text (settings, "aliases");
-  g_autofree char *data = NULL, *aliases = NULL;
-  gsize size;
-  if (*path != '\0'
-      && (!g_file_get_contents (path, &data, &size, error)
-          || (size > 0 && (aliases = news_text_decode (data, size, NULL, error)) == NULL)))
-    {
-      g_prefix_error (error, "The aliases setting: ");
-      return FALSE;
-    }
+  g_autofree char *aliases = news_setting_read_file (settings, "aliases", error);
+  if (aliases == NULL)
+    return FALSE;
   news_put_text (out, aliases);
   for (const NewsSetting *setting = news_setting_table; setting->key != NULL; setting++)
     if (setting->kind != NEWS_SETTING_SECRET)
