@@ -161,6 +161,18 @@ same_moments (const NewsMediaPrint *a, const NewsMediaPrint *b)
   return TRUE;
 }
 
+/* Resizing and compression leave differences of changing sign, which a slight blur cancels. A
+ * stroke that only one picture has survives it. */
+static double
+blurred_gap (const guint8 *a, const guint8 *b, int side, int at)
+{
+  int sum = 0;
+  for (int v = -1; v <= 1; v++)
+    for (int u = -1; u <= 1; u++)
+      sum += (a[at + v * side + u] - b[at + v * side + u]) * (2 - u * u) * (2 - v * v);
+  return ABS (sum) / 16.0;
+}
+
 static gboolean
 same_detail (const NewsMediaPrint *a, const NewsMediaPrint *b)
 {
@@ -171,10 +183,11 @@ same_detail (const NewsMediaPrint *a, const NewsMediaPrint *b)
     return FALSE;
   const int side = NEWS_PRINT_DETAIL_SIDE;
   double coarse = coarseness (a, b, side);
-  for (int i = 0; i < side * side; i++)
+  for (int i = side + 1; i < side * side - side - 1; i++)
     {
       double excess = ABS (a->detail[i] - b->detail[i]) - (16 + 16 * coarse);
-      if (excess > 0 && excess > 0.5 * coarse * shared_edge (a->detail, b->detail, side, i))
+      if (excess > 0 && excess > 0.5 * coarse * shared_edge (a->detail, b->detail, side, i)
+          && blurred_gap (a->detail, b->detail, side, i) > 18 * coarse)
         return FALSE;
     }
   return TRUE;

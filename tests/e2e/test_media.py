@@ -193,7 +193,7 @@ def test_id3_in_gbk(newsfs, drop):
     ("deep.mp4", "-c:v libx265 -x265-params log-level=0 -pix_fmt yuv420p10le -ac 6", (160, 120), (160, 120)),
     ("hdr.mkv", "-c:v ffv1 -pix_fmt yuv420p10le -color_trc smpte2084", (160, 120), (160, 120)),
     ("wide.ts", "-vf setsar=4/3 -flags +ildct+ilme -top 1 -c:a ac3 -ac 6", (212, 120), (212, 120)),
-    ("large.avi", "-s 1280x720 -r 5", (1280, 720), (852, 480)),
+    ("large.avi", "-s 1280x720 -aspect 16:9 -r 5", (1280, 720), (852, 480)),
 ])
 def test_video_becomes_flv(drop, filed, name, options, hd, normal):
     item = filed(ffmpeg(f"{BARS} {TONE} {options}", drop / name))
@@ -254,7 +254,8 @@ def test_tags_and_embedded_subtitles(newsfs, drop, name, codec):
 
 
 def test_half_files_are_incomplete(newsfs, drop):
-    kinds = {"jpg": "-frames 1", "png": "-frames 1", "webp": "-frames 1", "tiff": "-frames 1", "gif": "",
+    kinds = {"jpg": "-frames 1", "png": "-frames 1", "webp": "-frames 1", "gif": "",
+             "tiff": "-frames 1 -pix_fmt rgb24",
              "mp4": "", "mov": "-movflags faststart", "mkv": "", "flv": "", "avi": "", "ts": "",
              "mp3": "-vn", "cbr.mp3": "-vn -write_xing 0", "wav": "", "flac": "-vn", "ogg": "-vn",
              "aac": "", "rf64.wav": "-rf64 always"}
@@ -310,6 +311,6 @@ def test_a_recording_encoded_again_is_a_copy_but_others_and_silence_are_not(news
 def test_a_clip_encoded_again_is_a_copy_but_a_shared_opening_or_a_dub_is_not(newsfs, drop):
     clip = ffmpeg(f"-f lavfi -i testsrc2=320x240:d=6 {SPEECH.format(5)} -preset ultrafast", drop / "clip.mp4")
     ffmpeg(f"-i {clip} -s 160x120 -r 15 -q:v 4", drop / "small.avi")
-    ffmpeg(f"-i {clip} -vf hflip=enable='gt(t\\\\,4)' -c:a copy -preset ultrafast", drop / "opening.mp4")
+    ffmpeg(f"-i {clip} -vf hflip=enable=floor(t/4) -c:a copy -preset ultrafast", drop / "opening.mp4")
     ffmpeg(f"-i {clip} {SPEECH.format(7)} -map 0:v -map 1 -c:v copy", drop / "dub.mp4")
     assert groups(newsfs, drop) == [["clip.mp4", "small.avi"], ["dub.mp4"], ["opening.mp4"]]

@@ -132,7 +132,7 @@ news_video_open (const AVStream *stream, const NewsVideoPlan *plan, NewsOutput *
   video->normal.output = normal;
   video->start = AV_NOPTS_VALUE;
   video->frame_length = av_rescale_q (1, av_inv_q (plan->frame_rate), NEWS_MILLISECONDS);
-  video->watcher = news_watcher_new (plan->length * 1000);
+  video->watcher = news_watcher_new (plan->length * 1000, video->frame_length);
 
   gboolean encodes = !plan->copies_hd || normal != NULL;
   if (encodes)

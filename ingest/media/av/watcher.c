@@ -7,12 +7,12 @@
 
 /* An odd step keeps moments off the round times at which clips are cut and end. */
 #define SHORTEST_STEP 207
-#define REACH 65 /* either side of a moment */
 
 struct NewsWatcher
 {
   NewsFrameFilter *shrinker;
   NewsFrameFilter *detailer;
+  gint64 reach; /* either side of a moment */
   guint scale;
   guint n_moments;
   guint next;     /* the first moment that is not over */
@@ -47,12 +47,14 @@ new_grid_filter (int side, guint8 *cells)
 }
 
 NewsWatcher *
-news_watcher_new (gint64 length)
+news_watcher_new (gint64 length, gint64 frame_length)
 {
   NewsWatcher *watcher = g_new0 (NewsWatcher, 1);
   watcher->shrinker = new_grid_filter (NEWS_PRINT_MOMENT_SIDE, watcher->cells);
   watcher->detailer = new_grid_filter (NEWS_PRINT_DETAIL_SIDE, watcher->detail);
   watcher->detail_at = -1;
+  /* Changing the frame rate can move the frames by two of the new ones. */
+  watcher->reach = CLAMP (2 * frame_length + 10, 65, 200);
   while (time_of (watcher, NEWS_PRINT_MOMENTS_MAX) < length)
     watcher->scale++;
   do
@@ -116,7 +118,8 @@ static int
 count_shown (NewsWatcher *watcher, gint64 until)
 {
   guint first = watcher->next;
-  for (guint at = first; at < watcher->n_moments && time_of (watcher, at) - REACH < until; at++)
+  for (guint at = first; at < watcher->n_moments && time_of (watcher, at) - watcher->reach < until;
+       at++)
     {
       int status = at == first ? news_frame_filter_push (watcher->shrinker, watcher->shown) : 0;
       if (status < 0)
@@ -128,7 +131,7 @@ count_shown (NewsWatcher *watcher, gint64 until)
           moment->high[i] = MAX (moment->high[i], watcher->cells[i]);
         }
       weigh_poster (watcher, at);
-      if (time_of (watcher, at) + REACH < until && (status = end_moment (watcher, at)) < 0)
+      if (time_of (watcher, at) + watcher->reach < until && (status = end_moment (watcher, at)) < 0)
         return status;
     }
   return 0;
@@ -149,8 +152,8 @@ gint64
 news_watcher_next_need (const NewsWatcher *watcher, gint64 time)
 {
   for (guint at = 0; at < watcher->n_moments; at++)
-    if (time_of (watcher, at) + REACH >= time)
-      return time_of (watcher, at) - REACH;
+    if (time_of (watcher, at) + watcher->reach >= time)
+      return time_of (watcher, at) - watcher->reach;
   return G_MAXINT64;
 }
 

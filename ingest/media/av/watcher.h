@@ -7,7 +7,7 @@
 
 typedef struct NewsWatcher NewsWatcher;
 
-NewsWatcher *news_watcher_new (gint64 length);
+NewsWatcher *news_watcher_new (gint64 length, gint64 frame_length);
 void news_watcher_free (NewsWatcher *watcher);
 
 /* Takes upright frames in order, timed from the clip's first. NULL ends the clip. */

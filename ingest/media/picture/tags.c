@@ -24,28 +24,21 @@ is_filler (const char *text)
       text, G_REGEX_CASELESS, 0);
 }
 
-/* Returns: (transfer full) (nullable): the tag's values; of a text in several languages, each. */
-static GStrv
-values_of (GExiv2Metadata *metadata, const char *tag)
-{
-  if (!gexiv2_metadata_try_has_tag (metadata, tag, NULL))
-    return NULL;
-  if (!g_str_has_prefix (tag, "Exif.") && strchr (tag, '[') == NULL)
-    return gexiv2_metadata_try_get_tag_multiple (metadata, tag, NULL);
-  GStrv values = g_new0 (char *, 2);
-  values[0] = g_str_has_prefix (tag, "Exif.Image.XP")
-                  ? gexiv2_metadata_try_get_tag_interpreted_string (metadata, tag, NULL)
-                  : gexiv2_metadata_try_get_tag_string (metadata, tag, NULL);
-  return values;
-}
-
-/* Exiv2 puts the language or the character set in front of some values. */
+/* Returns: (transfer full) (nullable): the tag's text; of several languages, the default. Asked for
+ * a list, gexiv2 would cut a caption at its commas. */
 static char *
-clean_value (const char *value)
+text_of (GExiv2Metadata *metadata, const char *tag)
 {
-  if (g_str_has_prefix (value, "lang=\"") || g_str_has_prefix (value, "charset="))
-    value += strcspn (value, " ");
-  return news_tag_text (value);
+  g_autofree char *value =
+      g_str_has_prefix (tag, "Exif.Image.XP")
+          ? gexiv2_metadata_try_get_tag_interpreted_string (metadata, tag, NULL)
+          : gexiv2_metadata_try_get_tag_string (metadata, tag, NULL);
+  if (value == NULL || !g_str_has_prefix (value, "lang=\""))
+    return news_tag_text (value);
+  char *other_languages = strstr (value, ", lang=\"");
+  if (other_languages != NULL)
+    *other_languages = '\0';
+  return news_tag_text (value + strcspn (value, " "));
 }
 
 static char *
@@ -53,8 +46,7 @@ first_text (GExiv2Metadata *metadata, const char *const *tags)
 {
   for (; *tags != NULL; tags++)
     {
-      g_auto (GStrv) values = values_of (metadata, *tags);
-      g_autofree char *text = values != NULL && values[0] != NULL ? clean_value (values[0]) : NULL;
+      g_autofree char *text = text_of (metadata, *tags);
       if (text != NULL && !is_filler (text))
         return g_steal_pointer (&text);
     }
@@ -64,10 +56,11 @@ first_text (GExiv2Metadata *metadata, const char *const *tags)
 static void
 read_people (GExiv2Metadata *metadata, NewsStory *story)
 {
-  g_auto (GStrv) names = values_of (metadata, "Xmp.iptcExt.PersonInImage");
+  g_auto (GStrv) names =
+      gexiv2_metadata_try_get_tag_multiple (metadata, "Xmp.iptcExt.PersonInImage", NULL);
   for (GStrv name = names; name != NULL && *name != NULL; name++)
     {
-      g_autofree char *text = clean_value (*name);
+      g_autofree char *text = news_tag_text (*name);
       if (text != NULL)
         news_texts_add (&story->people, text);
     }
