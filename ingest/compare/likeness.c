@@ -175,6 +175,32 @@ share_held (const NewsLikenessText *text, const NewsLikenessText *other, guint l
   return (Share){ (float) held / limit, (float) held / (held_until - first) };
 }
 
+static gboolean
+holds (const NewsStem *tokens, guint count, const NewsStem *name, guint length)
+{
+  for (guint i = 0; i + length <= count; i++)
+    if (tokens[i].hash == name[0].hash && tokens[i + length - 1].hash == name[length - 1].hash)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+mentions (const NewsLikenessText *text, const NewsStem *name, guint length)
+{
+  return holds (text->title, text->n_title, name, length)
+         || holds (text->tokens, text->count, name, length);
+}
+
+/* A figure in the headline of @text that @other never gives, or NULL. */
+static const NewsStem *
+own_headline_figure (const NewsLikenessText *text, const NewsLikenessText *other)
+{
+  for (const NewsStem *token = text->title; token < text->title + text->n_title; token++)
+    if (token->kind == NEWS_STEM_NUMBER && !mentions (other, token, 1))
+      return token;
+  return NULL;
+}
+
 typedef struct
 {
   guint same; /* distinct figures */
@@ -207,6 +233,9 @@ compare_figures (const NewsLikenessText *text, const NewsLikenessText *other)
         else if (token->kind == NEWS_STEM_NUMBER)
           note_distinct (same, &figures.same, token->hash);
       }
+  const NewsStem *headlined = own_headline_figure (text, other);
+  if (headlined != NULL && own_headline_figure (other, text) != NULL)
+    note_distinct (changed, &figures.changed, headlined->hash);
   return figures;
 }
 
@@ -244,15 +273,6 @@ is_another_edition (const Pair *pair)
   return figures.changed > 1 && figures.changed > figures.same;
 }
 
-static gboolean
-holds (const NewsStem *tokens, guint count, const NewsStem *name, guint length)
-{
-  for (guint i = 0; i + length <= count; i++)
-    if (tokens[i].hash == name[0].hash && tokens[i + length - 1].hash == name[length - 1].hash)
-      return TRUE;
-  return FALSE;
-}
-
 /* Whether the headline of @text names something that @other never mentions. Headlines are freely
  * rewritten, so it counts only if the body names it too, or if @headline_suffices. */
 static gboolean
@@ -268,8 +288,7 @@ has_own_subject (const NewsLikenessText *text, const NewsLikenessText *other,
           || (length == 1 && news_vocabulary_find (name->hash)->flags
                                  & (NEWS_WORD_EMPTY | NEWS_WORD_FIGURE)))
         continue;
-      if (!holds (other->title, other->n_title, name, length)
-          && !holds (other->tokens, other->count, name, length)
+      if (!mentions (other, name, length)
           && (headline_suffices || holds (text->tokens, text->count, name, length)))
         return TRUE;
     }
