@@ -1,3 +1,4 @@
+#include "ingest/analyse/category.h"
 #include "ingest/filing/desk.h"
 
 static gboolean
@@ -24,9 +25,22 @@ spell_each (NewsFiler *filer, NewsFacet facet, const GPtrArray *keys, GError **e
   return TRUE;
 }
 
+/* Only the first level of a category has standard labels. */
+static gboolean
+spell_category (NewsFiler *filer, const char *category, GError **error)
+{
+  g_autofree char *key = category != NULL ? g_strndup (category, strcspn (category, "/")) : NULL;
+  if (key == NULL || news_tag_find (filer->store, NEWS_FACET_CATEGORY, key) != 0)
+    return TRUE;
+  g_autoptr (NewsSpellings) spellings = news_category_spellings (key);
+  return spellings == NULL
+         || news_tag_spell (filer->store, NEWS_FACET_CATEGORY, key, spellings, error);
+}
+
 gboolean
 news_spell_story (NewsFiler *filer, const NewsStory *story, GError **error)
 {
   return spell_each (filer, NEWS_FACET_PERSON, story->found.people, error)
-         && spell_each (filer, NEWS_FACET_PLACE, story->found.places, error);
+         && spell_each (filer, NEWS_FACET_PLACE, story->found.places, error)
+         && spell_category (filer, story->found.category, error);
 }
