@@ -16,9 +16,18 @@ check_story (const NewsStory *story)
   g_assert_cmpuint (g_bytes_get_size (story->original), >, 0);
 }
 
+/* libgsf reports a damaged file with critical messages, and then returns an error. */
+static gboolean
+is_fault (const char *domain, G_GNUC_UNUSED GLogLevelFlags level, G_GNUC_UNUSED const char *message,
+          G_GNUC_UNUSED gpointer data)
+{
+  return domain == NULL || !g_str_has_prefix (domain, "libgsf");
+}
+
 int
 LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 {
+  g_test_log_set_fatal_handler (is_fault, NULL);
   g_autoptr (GBytes) bytes = g_bytes_new_static (data, size);
   g_autoptr (NewsSettings) settings = news_settings_new ();
   news_settings_put (settings, "ocr.languages", "");

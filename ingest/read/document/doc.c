@@ -166,9 +166,28 @@ read_word (GsfInfile *file, NewsDocument *document, GError **error)
   return TRUE;
 }
 
+static void
+ignore_message (G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,
+                G_GNUC_UNUSED const char *message, G_GNUC_UNUSED gpointer data)
+{
+}
+
+/* libgsf prints its findings about a damaged file, which mean nothing to the user. */
+static void
+silence_library (void)
+{
+  static gsize is_silent;
+  if (!g_once_init_enter (&is_silent))
+    return;
+  g_log_set_handler ("libgsf:msole", G_LOG_LEVEL_MASK | G_LOG_FLAG_FATAL, ignore_message, NULL);
+  g_log_set_handler ("libgsf", G_LOG_LEVEL_MASK | G_LOG_FLAG_FATAL, ignore_message, NULL);
+  g_once_init_leave (&is_silent, 1);
+}
+
 static gboolean
 read_doc (const NewsInput *input, NewsSink *sink, GError **error)
 {
+  silence_library ();
   gsize size;
   const guint8 *data = g_bytes_get_data (input->bytes, &size);
   g_autoptr (GObject) memory = (GObject *) gsf_input_memory_new (data, (gsf_off_t) size, FALSE);
