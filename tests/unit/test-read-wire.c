@@ -73,6 +73,19 @@ test_ninjs (void)
 }
 
 static void
+test_file_photo_links_nothing (void)
+{
+  const char *text =
+      "{\"uri\": \"urn:a\", \"headline\": \"A\", \"versioncreated\": \"2024-03-02\", "
+      "\"associations\": ["
+      "{\"uri\": \"urn:old\", \"firstcreated\": \"2020-01-01\"}, {\"uri\": \"urn:new\"}]}";
+  g_autoptr (Collected) message = collect_text ("a.json", text);
+  GPtrArray *groups = collected_story (message)->groups;
+  g_assert_cmpuint (groups->len, ==, 2);
+  g_assert_true (g_str_has_suffix (groups->pdata[1], "urn:new"));
+}
+
+static void
 test_iptc_7901 (void)
 {
   g_autoptr (Collected) message = collect_seed ("iptc-7901.txt", NULL, NULL);
@@ -152,6 +165,7 @@ main (int argc, char **argv)
   g_test_add_func ("/wire/newsml-1", test_newsml_1);
   g_test_add_func ("/wire/nitf", test_nitf);
   g_test_add_func ("/wire/ninjs", test_ninjs);
+  g_test_add_func ("/wire/file-photo-links-nothing", test_file_photo_links_nothing);
   g_test_add_func ("/wire/iptc-7901", test_iptc_7901);
   g_test_add_func ("/wire/anpa-versions-in-one-file", test_anpa_versions_in_one_file);
   g_test_add_func ("/wire/kills-and-holds", test_kills_and_holds);

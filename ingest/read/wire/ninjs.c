@@ -195,12 +195,20 @@ story_of (json_t *object, const NewsStory *parent, const NewsInput *input)
   return story;
 }
 
-/* A logo or a "related" story is shared by many events, which must not merge through it. */
+/* A logo, a "related" story or a file photo serves many events, which must not merge through it. */
 static gboolean
-is_part (json_t *association)
+is_part (json_t *association, const NewsStory *parent, gboolean in_package)
 {
+  const int max_age = 2; /* days */
   const char *name = text_of (association, "name") ?: "";
-  return strcasestr (name, "logo") == NULL && strcasestr (name, "related") == NULL;
+  const char *made =
+      text_of (association, "firstcreated") ?: text_of (association, "versioncreated");
+  NewsDate date;
+  gboolean is_old =
+      made != NULL && parent->date.day != 0 && news_date_parse (made, NULL, &date, NULL)
+      && news_day_to_count (parent->date.day) - news_day_to_count (date.day) > max_age;
+  return strcasestr (name, "logo") == NULL && strcasestr (name, "related") == NULL
+         && (in_package || !is_old);
 }
 
 /* A package's parts are stories if they say anything; a story's, if they have a text of their own.
@@ -235,7 +243,7 @@ news_ninjs_add (json_t *object, GBytes *original, gint64 line, const NewsInput *
   g_autoptr (json_t) associations = list_of (object, "associations", "associations");
   gsize i;
   json_t *each;
-  json_array_foreach (associations, i, each) if (is_part (each))
+  json_array_foreach (associations, i, each) if (is_part (each, story, is_package))
   {
     news_wire_link (story, id_of (each));
     link_rendition (story, each);
