@@ -12,6 +12,25 @@ layout_sources = files(
   'naming.c',
 )
 
+layout_sources += files(
+  'attributes.c',
+  'diff.c',
+  'dir-digests.c',
+  'dir.c',
+  'node.c',
+  'periods.c',
+  'views.c',
+  'views/events.c',
+  'views/fixed.c',
+  'views/item.c',
+  'views/latest.c',
+  'views/quarantine.c',
+  'views/search.c',
+  'views/tags.c',
+)
+
+layout_sources += embed.process('README.txt')
+
 layout_dep = declare_dependency(
   link_with: static_library('layout', layout_sources, dependencies: layout_deps),
   dependencies: layout_deps,

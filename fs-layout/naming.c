@@ -1,5 +1,7 @@
 #include "fs-layout/naming.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 /* Leaves a whole path within the 260 characters that many Windows programs can open. */
@@ -114,6 +116,26 @@ news_item_from_file_name (NewsStore *store, const char *name, const char **exten
   memcpy (id.text, underscore + 1, dot - underscore - 1);
   *extension = dot + 1;
   return news_item_from_id (store, id.text);
+}
+
+char *
+news_event_dir_name (NewsStore *store, const NewsEvent *event)
+{
+  NewsId connector = news_event_connector (store, event->event);
+  g_autofree char *suffix = g_strconcat ("_", connector.text, NULL);
+  g_autofree char *start =
+      news_text_shorten (*event->name != '\0' ? event->name : "untitled", HEADLINE_BYTES);
+  return news_name_escape (start, suffix, NULL);
+}
+
+char *
+news_event_path (NewsStore *store, const NewsEvent *event)
+{
+  g_autofree char *name = news_event_dir_name (store, event);
+  if (event->began == 0)
+    return g_strconcat ("by-event/undated/", name, NULL);
+  return g_strdup_printf ("by-event/%04d/%02d/%s", event->began / 10000, event->began / 100 % 100,
+                          name);
 }
 
 /* Windows takes these for devices, in any case and before any extension. */

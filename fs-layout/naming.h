@@ -2,6 +2,7 @@
  * depends on nothing but its arguments, so it is the same after a remount. */
 #pragma once
 
+#include "store/events.h"
 #include "store/items.h"
 
 #define NEWS_NAME_MAX 255
@@ -19,6 +20,10 @@ char *news_item_path (NewsStore *store, const NewsEntry *entry);
 /* The item whose id ends @name, whatever date and headline stand before it, or 0. The item need not
  * exist. @extension is set to what follows the dot. */
 gint64 news_item_from_file_name (NewsStore *store, const char *name, const char **extension);
+
+/* Return: (transfer full): "Quake hits Chongqing_3fa91c02", and its path under by-event/. */
+char *news_event_dir_name (NewsStore *store, const NewsEvent *event);
+char *news_event_path (NewsStore *store, const NewsEvent *event);
 
 /* Appends the letters and digits of @text, in at most @max_bytes, with a dash for each gap. */
 void news_append_slug (GString *name, const char *text, gsize max_bytes);

@@ -6,6 +6,7 @@ quick_command_sources = files(
 )
 
 service_command_sources = files(
+  'mount.c',
 )
 
 service_command_sources += files(

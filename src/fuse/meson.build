@@ -1,9 +1,27 @@
 fuse_deps = [
   ingest_dep,
   layout_dep,
+  dependency('fuse3', version: '>= 3.12'),
 ]
 
 fuse_sources = files(
+  'browse.c',
+  'content.c',
+  'edit.c',
+  'folder-attributes.c',
+  'folder-files.c',
+  'folder-names.c',
+  'folders.c',
+  'inodes.c',
+  'known-items.c',
+  'known-paths.c',
+  'mount-point.c',
+  'mount.c',
+  'node-cache.c',
+  'notifier.c',
+  'operations.c',
+  'refresh.c',
+  'visit.c',
 )
 
 fuse_dep = declare_dependency(

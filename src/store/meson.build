@@ -11,6 +11,7 @@ store_deps = [
 store_sources = files(
   'blob-rows.c',
   'blobs.c',
+  'browse.c',
   'compress.c',
   'config.c',
   'counts.c',
@@ -61,6 +62,7 @@ store_sources += files(
 
 store_schema = embed.process(
   'schema/drops.sql',
+  'schema/browse.sql',
   'schema/index.sql',
   'schema/items.sql',
   'schema/prints.sql',

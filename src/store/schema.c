@@ -11,12 +11,14 @@
 NEWS_EMBEDDED (items_sql);
 NEWS_EMBEDDED (index_sql);
 NEWS_EMBEDDED (drops_sql);
+NEWS_EMBEDDED (browse_sql);
 NEWS_EMBEDDED (prints_sql);
 
 static const char *const scripts[] = {
   news_embedded_items_sql,
   news_embedded_index_sql,
   news_embedded_drops_sql,
+  news_embedded_browse_sql,
   news_embedded_prints_sql,
   NULL,
 };

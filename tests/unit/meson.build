@@ -11,6 +11,7 @@ unit_tests = {
   'read-wire': read_dep,
   'media': [read_dep, mp4_dep],
   'index': store_dep,
+  'naming': layout_dep,
   'words': store_dep,
 }
 

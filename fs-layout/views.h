@@ -1,0 +1,54 @@
+/* The views: the directories at the top of the tree. Each is one file in views/ and one row of the
+ * table in views.c. */
+#pragma once
+
+#include "fs-layout/dir.h"
+
+/* A process that uses the tree. */
+typedef struct
+{
+  int pid; /* of the thread; 0 if it is in another namespace */
+  guint uid;
+} NewsCaller;
+
+struct NewsView
+{
+  const char *name;
+  const NewsDirKind *kind; /* of its top directory */
+  guint lifetime;          /* NEWS_UNTIL_CHANGED, NEWS_NEVER_KEPT, or seconds */
+  gboolean narrows;        /* it may be appended to any other view */
+  gboolean is_unlisted;
+
+  /* It lists an item's file once for each of its most exact tags of this facet, plus what
+   * count_links gives. That is asked for every file listed, so it must cost next to nothing. */
+  NewsFacet facet;
+  guint (*count_links) (NewsStore *store, const NewsEntry *entry);
+
+  /* Told whenever an item's file is opened, in any view, while the opener waits. */
+  void (*opened) (NewsStore *store, gint64 item, const NewsCaller *caller);
+};
+
+NewsDir *news_root_new (void);
+
+guint news_views_count_links (NewsStore *store, const NewsEntry *entry);
+void news_views_tell_opened (NewsStore *store, gint64 item, const NewsCaller *caller);
+
+/* Returns: (transfer full): the name of the directory for a value, such as a source. One that would
+ * be taken for a view or a digest gets a trailing "_"; one that must be cut ends in "~@number". */
+char *news_value_name (const char *value, gint64 number);
+
+/* Returns: (transfer full) (nullable): the value that such a name stands for. */
+char *news_name_value (const char *name);
+
+/* What directories answer to besides their own entries, in the manner of a kind's `lookup`. */
+gboolean news_views_lookup (NewsStore *store, NewsDir *dir, const char *name, NewsNode *node,
+                            GError **error);
+gboolean news_digests_lookup (NewsStore *store, NewsDir *dir, const char *name, NewsNode *node,
+                              GError **error);
+gboolean news_periods_lookup (NewsStore *store, NewsDir *dir, const char *name, NewsNode *node,
+                              GError **error);
+
+/* tree.split: whether it is on, and whether @dir lists years in place of its items. */
+gboolean news_tree_is_split (NewsStore *store);
+gboolean news_dir_is_split (NewsStore *store, const NewsDir *dir);
+gboolean news_periods_list (NewsStore *store, NewsDir *dir, NewsListing *listing, GError **error);

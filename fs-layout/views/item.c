@@ -1,0 +1,183 @@
+/* item/<id>/: every part of one item. Its number, and that of copies/, is the item. */
+
+#include "fs-layout/diff.h"
+#include "fs-layout/item-json.h"
+#include "fs-layout/naming.h"
+#include "fs-layout/views.h"
+#include "store/events.h"
+
+#define SOURCE_BYTES 60
+#define EXTENSION_BYTES 16
+
+/* Leaves out a part that the version does not have. */
+static gboolean
+add_part (NewsStore *store, GArray *entries, const char *name, gint64 version, const char *part,
+          gint64 mtime, GError **error)
+{
+  NewsNode node;
+  GError *failure = NULL;
+  if (!news_node_for_part (store, version, part, mtime, &node, &failure))
+    return news_is_only_missing (failure, error);
+  news_entries_add (entries, name, node);
+  return TRUE;
+}
+
+static gboolean
+add_original (NewsStore *store, GArray *entries, const char *prefix, gint64 version,
+              const NewsStory *story, gint64 mtime, GError **error)
+{
+  g_autoptr (GString) name = g_string_new (prefix);
+  g_string_append (name, "original.");
+  news_append_slug (name, story->extension != NULL ? story->extension : "", EXTENSION_BYTES);
+  if (g_str_has_suffix (name->str, "."))
+    g_string_append (name, "bin");
+  return add_part (store, entries, name->str, version, "original", mtime, error);
+}
+
+static void
+add_text (GArray *entries, const char *prefix, const char *ending, char *text, gint64 mtime)
+{
+  g_autofree char *name = g_strconcat (prefix, ending, NULL);
+  news_entries_add (entries, name, news_node_for_text (text, mtime));
+}
+
+/* "2024-03-02_Example-Post_17.": the number keeps names distinct and lasting. */
+static char *
+copy_prefix (const NewsVersion *copy)
+{
+  g_autofree char *day = news_day_format (copy->story->found.date.day);
+  GString *prefix = g_string_new (day != NULL ? day : "undated");
+  g_string_append_c (prefix, '_');
+  news_append_slug (prefix, copy->story->source != NULL ? copy->story->source : "no source",
+                    SOURCE_BYTES);
+  g_string_append_printf (prefix, "_%" G_GINT64_FORMAT ".", copy->version);
+  return g_string_free (prefix, FALSE);
+}
+
+static gboolean
+add_copy (NewsStore *store, GArray *entries, const NewsItem *item, const NewsVersion *copy,
+          GError **error)
+{
+  g_autofree char *prefix = copy_prefix (copy);
+  g_autofree char *shown = news_story_text (item->story);
+  char *text = news_story_text (copy->story);
+  add_text (entries, prefix, "diff", news_diff (text, shown), item->entry.mtime);
+  add_text (entries, prefix, "txt", text, copy->arrived);
+
+  const char *part = news_best_part (copy->story->type);
+  g_autofree char *name = g_strconcat (prefix, news_type_extension (copy->story->type), NULL);
+  return (part == NULL
+          || add_part (store, entries, name, copy->version, part, copy->arrived, error))
+         && add_original (store, entries, prefix, copy->version, copy->story, copy->arrived, error);
+}
+
+static gboolean
+fill_copies (NewsStore *store, NewsDir *dir, GArray *entries, GError **error)
+{
+  g_autoptr (NewsItem) item = news_item_load (store, dir->number, error);
+  for (guint i = 0; item != NULL && i < item->copies->len; i++)
+    if (!add_copy (store, entries, item, item->copies->pdata[i], error))
+      return FALSE;
+  return item != NULL;
+}
+
+static gboolean
+add_event_link (NewsStore *store, NewsDir *dir, GArray *entries, const NewsItem *item,
+                GError **error)
+{
+  g_autoptr (NewsEvent) event = news_event_load (store, item->entry.event, error);
+  if (event == NULL)
+    return FALSE;
+  g_autofree char *way_up = news_dir_way_up (dir);
+  g_autofree char *path = news_event_path (store, event);
+  news_entries_add (entries, "event",
+                    news_node_for_link (g_strconcat (way_up, path, NULL), item->entry.mtime));
+  return TRUE;
+}
+
+static char *
+as_lines (const char *text)
+{
+  return text != NULL && *text != '\0' ? g_strconcat (text, "\n", NULL) : g_strdup ("");
+}
+
+/* The two qualities are the very files that the views list. */
+static gboolean
+add_renditions (NewsStore *store, GArray *entries, const NewsEntry *entry, GError **error)
+{
+  for (NewsQuality quality = 0; entry->type != NEWS_TYPE_TEXT && quality < NEWS_N_QUALITIES;
+       quality++)
+    {
+      NewsNode node;
+      if (!news_node_for_entry (store, entry, quality, &node, error))
+        return FALSE;
+      news_entries_add (entries, node.part, node);
+    }
+  return entry->type == NEWS_TYPE_IMAGE
+         || add_part (store, entries, "thumbnail.jpg", entry->version, "thumbnail.jpg",
+                      entry->mtime, error);
+}
+
+static gboolean
+fill_parts (NewsStore *store, NewsDir *dir, GArray *entries, GError **error)
+{
+  g_autoptr (NewsItem) item = news_item_load (store, dir->number, error);
+  if (item == NULL)
+    return FALSE;
+  gint64 mtime = item->entry.mtime;
+  g_autoptr (json_t) meta = news_item_json (store, item);
+  g_autofree char *line = news_json_line (meta);
+  /* Its stars and event change with no change of content, so it takes its directory's time. */
+  add_text (entries, "meta", ".json", as_lines (line), 0);
+  add_text (entries, "headline", ".txt", as_lines (item->story->found.title), mtime);
+  add_text (entries, "abstract", ".txt", as_lines (item->story->found.abstract), mtime);
+  add_text (entries, "body", ".txt", as_lines (item->story->body), mtime);
+  add_text (entries, "comments", ".txt", as_lines (item->story->comments), mtime);
+  return add_original (store, entries, "", item->entry.version, item->story, mtime, error)
+         && add_event_link (store, dir, entries, item, error)
+         && add_renditions (store, entries, &item->entry, error);
+}
+
+static NewsDir *
+copies_dir_new (NewsDir *dir)
+{
+  static const NewsDirKind kind = { .fill = fill_copies, .is_plain = TRUE };
+  return news_dir_new (dir, &kind, "copies");
+}
+
+/* Apart from the files, so that their list can be kept. */
+static gboolean
+lookup_copies (NewsStore *store G_GNUC_UNUSED, NewsDir *dir, const char *name, NewsNode *node,
+               GError **error G_GNUC_UNUSED)
+{
+  if (g_str_equal (name, "copies"))
+    *node = news_node_for_dir (copies_dir_new (dir));
+  return TRUE;
+}
+
+static gboolean
+list_copies (NewsStore *store G_GNUC_UNUSED, NewsDir *dir, NewsListing *listing,
+             GError **error G_GNUC_UNUSED)
+{
+  news_listing_add_dir (listing, NEWS_KEY_PERIODS - 1, copies_dir_new (dir));
+  return TRUE;
+}
+
+static gboolean
+lookup_id (NewsStore *store, NewsDir *top, const char *name, NewsNode *node, GError **error)
+{
+  static const NewsDirKind kind = {
+    .fill = fill_parts, .lookup = lookup_copies, .list = list_copies, .is_plain = TRUE
+  };
+  gint64 item = news_item_find (store, name, error);
+  if (item == 0)
+    return FALSE;
+  NewsDir *dir = news_dir_new (top, &kind, name);
+  dir->number = item;
+  *node = news_node_for_dir (dir);
+  return TRUE;
+}
+
+static const NewsDirKind kind = { .lookup = lookup_id, .is_plain = TRUE };
+
+const NewsView news_view_item = { "item", &kind, NEWS_NEVER_KEPT };

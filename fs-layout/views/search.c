@@ -1,0 +1,44 @@
+/* search/<query>/: any name is a query. It runs only when its directory is used. */
+
+#include "fs-layout/naming.h"
+#include "fs-layout/views.h"
+#include "store/query.h"
+
+/* `date:7d` moves with the clock, and `event:` with changes to other items. */
+#define LIFETIME_SECONDS 60
+
+static NewsQuery *
+parse (const char *name, GError **error)
+{
+  g_autofree char *text = news_name_unescape (name);
+  return news_query_parse (text != NULL ? text : name, error);
+}
+
+static NewsSet *
+select_matches (NewsStore *store, NewsDir *dir, GError **error)
+{
+  g_autoptr (NewsQuery) query = parse (dir->name, error);
+  const NewsSet *within;
+  if (query == NULL || !news_dir_within (store, dir, &within, error))
+    return NULL;
+  return news_query_items (store, query, within, error);
+}
+
+static gboolean
+lookup_query (NewsStore *store G_GNUC_UNUSED, NewsDir *dir, const char *name, NewsNode *node,
+              GError **error)
+{
+  static const NewsDirKind kind = { .select = select_matches, .hold = news_dir_holds_all };
+
+  /* Shells and file managers look for .git and .hidden wherever they are. */
+  if (name[0] == '.')
+    return TRUE;
+  g_autoptr (NewsQuery) query = parse (name, error);
+  if (query != NULL)
+    *node = news_node_for_dir (news_dir_new (dir, &kind, name));
+  return query != NULL;
+}
+
+static const NewsDirKind kind = { .lookup = lookup_query, .is_plain = TRUE };
+
+const NewsView news_view_search = { "search", &kind, LIFETIME_SECONDS, .narrows = TRUE };

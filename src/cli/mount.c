@@ -1,0 +1,128 @@
+/* `mount` and `unmount`. */
+
+#include "fuse/mount.h"
+#include "cli/command.h"
+#include "fuse/mount-point.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+typedef struct
+{
+  const char *store_dir;
+  const char *point;
+  const char *options;
+  int ready_fd; /* to the command that waits; -1 in the foreground */
+} Plan;
+
+/* Lets go of the caller's terminal, pipes and folder. Later messages go to mount.log in the store.
+ */
+static void
+report_ready (const Plan *plan)
+{
+  if (chdir ("/") != 0 || plan->ready_fd < 0)
+    return;
+  g_autofree char *path = g_build_filename (plan->store_dir, "mount.log", NULL);
+  int nothing = open ("/dev/null", O_RDWR | O_CLOEXEC);
+  int log = open (path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+  dup2 (nothing, STDIN_FILENO);
+  dup2 (nothing, STDOUT_FILENO);
+  dup2 (log >= 0 ? log : nothing, STDERR_FILENO);
+  close (nothing);
+  close (log);
+  if (write (plan->ready_fd, "", 1) != 1)
+    g_printerr ("newsfs: The command that asked for the mount has gone\n");
+  close (plan->ready_fd);
+}
+
+static gboolean
+serve (const Plan *plan, GError **error)
+{
+  g_autoptr (NewsMount) mount = news_mount_new (plan->store_dir, plan->point, plan->options, error);
+  if (mount == NULL)
+    return FALSE;
+
+  /* Services that live as long as the mount start here, each in a g_autoptr that stops it before
+   * the tree is taken down. One that writes leaves out a news_mount_is_read_only() mount. */
+
+  report_ready (plan);
+  return news_mount_serve (mount, error);
+}
+
+/* The fork comes before any thread or connection, as neither would survive it. A daemon that cannot
+ * start says why itself, and its exit status becomes the command's. */
+static gboolean
+serve_in_background (Plan *plan, GError **error)
+{
+  int ready[2];
+  pid_t daemon = pipe2 (ready, O_CLOEXEC) == 0 ? fork () : -1;
+  if (daemon < 0)
+    return news_fail_errno (error, "Cannot start the daemon");
+  if (daemon == 0)
+    {
+      close (ready[0]);
+      setsid ();
+      plan->ready_fd = ready[1];
+      return serve (plan, error);
+    }
+
+  close (ready[1]);
+  char byte;
+  if (TEMP_FAILURE_RETRY (read (ready[0], &byte, 1)) == 1)
+    return TRUE;
+  int status = 0;
+  waitpid (daemon, &status, 0);
+  if (WIFEXITED (status) && WEXITSTATUS (status) != 0)
+    _exit (WEXITSTATUS (status));
+  return news_fail (error, NEWS_ERROR_FAILED, "The daemon ended before the tree was ready");
+}
+
+gboolean
+news_command_mount (NewsCall *call, GError **error)
+{
+  gboolean foreground = FALSE;
+  gboolean ignored;
+  g_auto (GStrv) given = NULL;
+  const GOptionEntry options[] = {
+    { "foreground", 'f', 0, G_OPTION_ARG_NONE, &foreground, "Stay in front until unmounted", NULL },
+    { "options", 'o', 0, G_OPTION_ARG_STRING_ARRAY, &given,
+      "ro, allow_other, auto_unmount and others of fuse(8)", "OPTS" },
+    /* mount(8) may pass these to its helper. */
+    { "no-mtab", 'n', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &ignored, NULL, NULL },
+    { "sloppy", 's', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &ignored, NULL, NULL },
+    { "verbose", 'v', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &ignored, NULL, NULL },
+    { NULL },
+  };
+  if (!news_call_parse (call, options, "[STORE] DIR",
+                        "Shows the store as a tree of files at DIR, and returns when it is ready.\n"
+                        "Drop news into DIR/inbox/; DIR/README.txt tells the rest.",
+                        1, 2, error))
+    return FALSE;
+
+  g_autofree char *store_dir =
+      g_canonicalize_filename (call->n_args == 2 ? call->args[0] : call->store_dir, NULL);
+  g_autofree char *joined = given != NULL ? g_strjoinv (",", given) : NULL;
+  Plan plan = { store_dir, call->args[call->n_args - 1], joined, -1 };
+  return foreground ? serve (&plan, error) : serve_in_background (&plan, error);
+}
+
+gboolean
+news_command_unmount (NewsCall *call, GError **error)
+{
+  gboolean lazily = FALSE;
+  const GOptionEntry options[] = {
+    { "lazy", 'z', 0, G_OPTION_ARG_NONE, &lazily,
+      "Detach it now, and let the daemon end when its last user has", NULL },
+    { NULL },
+  };
+  if (!news_call_parse (
+          call, options, "DIR",
+          "Takes the tree away. What is still in the inbox is filed at the next mount.", 1, 1,
+          error))
+    return FALSE;
+  g_autofree char *point = news_mount_point_resolve (call->args[0]);
+  return news_mount_point_unmount (point, lazily, error);
+}

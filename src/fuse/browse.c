@@ -1,0 +1,176 @@
+/* Names, attributes and listings in the views. Directories are never opened: the kernel keeps their
+ * listings, and a listing resumes by key, so it needs no handle. */
+
+#include "fs-layout/attributes.h"
+#include "fuse/folders.h"
+#include "fuse/inodes.h"
+#include "fuse/views.h"
+
+#include <unistd.h>
+
+/* Offsets are keys, after those of "." and "..". */
+#define DOT_ENTRIES 2
+
+static struct fuse_entry_param
+enter (NewsVisit *visit, fuse_ino_t parent, const NewsDir *dir, const char *name,
+       const NewsNode *node)
+{
+  if (node->kind == NEWS_NODE_INBOX || node->kind == NEWS_NODE_REJECTED)
+    return news_folders_enter_top (visit->mount->folders, node->kind);
+  return news_inodes_enter (visit, parent, dir, name, node);
+}
+
+void
+news_views_on_lookup (fuse_req_t request, fuse_ino_t parent, const char *name)
+{
+  g_auto (NewsVisit) visit = news_visit_begin_reading (fuse_req_userdata (request));
+  g_auto (NewsNode) above = { NEWS_NODE_NONE };
+  g_auto (NewsNode) node = { NEWS_NODE_NONE };
+  if (!news_inodes_resolve (&visit, parent, &above)
+      || !news_inodes_lookup (&visit, parent, above.dir, name, &node))
+    {
+      fuse_reply_err (request, news_visit_errno (&visit));
+      return;
+    }
+  struct fuse_entry_param entry = enter (&visit, parent, above.dir, name, &node);
+  fuse_reply_entry (request, &entry);
+}
+
+void
+news_views_on_getattr (fuse_req_t request, fuse_ino_t ino,
+                       struct fuse_file_info *file G_GNUC_UNUSED)
+{
+  g_auto (NewsVisit) visit = news_visit_begin_reading (fuse_req_userdata (request));
+  g_auto (NewsNode) node = { NEWS_NODE_NONE };
+  if (!news_inodes_is_draft (visit.mount->inodes, ino) && !news_inodes_resolve (&visit, ino, &node))
+    {
+      fuse_reply_err (request, news_visit_errno (&visit));
+      return;
+    }
+  struct fuse_entry_param entry = news_inodes_describe (&visit, ino, &node);
+  fuse_reply_attr (request, &entry.attr, entry.attr_timeout);
+}
+
+void
+news_views_on_readlink (fuse_req_t request, fuse_ino_t ino)
+{
+  g_auto (NewsVisit) visit = news_visit_begin_reading (fuse_req_userdata (request));
+  g_auto (NewsNode) node = { NEWS_NODE_NONE };
+  if (news_inodes_resolve (&visit, ino, &node))
+    fuse_reply_buf (request, g_bytes_get_data (node.bytes, NULL), node.size);
+  else
+    fuse_reply_err (request, news_visit_errno (&visit));
+}
+
+typedef struct
+{
+  NewsListing listing;
+  fuse_req_t request;
+  NewsVisit *visit;
+  fuse_ino_t ino;
+  const NewsDir *dir;
+  char *buffer;
+  gsize size;
+  gsize used;
+} Page;
+
+static void
+append_entry (Page *page, const char *name, const struct fuse_entry_param *entry, off_t next)
+{
+  page->used += fuse_add_direntry_plus (page->request, page->buffer + page->used,
+                                        page->size - page->used, name, entry, next);
+}
+
+static gboolean
+take_entry (NewsListing *listing, guint64 key, const char *name, const NewsNode *node)
+{
+  Page *page = (Page *) listing;
+  /* Only an entry that fits may be counted as the kernel's. */
+  if (fuse_add_direntry_plus (page->request, NULL, 0, name, NULL, 0) > page->size - page->used)
+    return FALSE;
+  struct fuse_entry_param entry = enter (page->visit, page->ino, page->dir, name, node);
+  if (entry.ino != 0)
+    append_entry (page, name, &entry, (off_t) key + DOT_ENTRIES);
+  return TRUE;
+}
+
+static void
+append_dots (Page *page, off_t offset)
+{
+  struct fuse_entry_param entry = { .attr = { .st_ino = page->ino, .st_mode = S_IFDIR } };
+  if (offset < 1)
+    append_entry (page, ".", &entry, 1);
+  entry.attr.st_ino = news_inodes_parent (page->visit->mount->inodes, page->ino, NULL);
+  if (offset < 2)
+    append_entry (page, "..", &entry, 2);
+}
+
+void
+news_views_on_readdirplus (fuse_req_t request, fuse_ino_t ino, size_t size, off_t offset,
+                           struct fuse_file_info *file G_GNUC_UNUSED)
+{
+  g_auto (NewsVisit) visit = news_visit_begin_reading (fuse_req_userdata (request));
+  g_auto (NewsNode) node = { NEWS_NODE_NONE };
+  g_autofree char *buffer = g_malloc (size);
+  Page page = { { MAX (offset, DOT_ENTRIES) - DOT_ENTRIES, .take = take_entry },
+                request,
+                &visit,
+                ino,
+                .buffer = buffer,
+                .size = size };
+  if (news_inodes_resolve (&visit, ino, &node))
+    {
+      page.dir = node.dir;
+      append_dots (&page, offset);
+      news_dir_list (visit.store, node.dir, &page.listing, &visit.error);
+      news_inodes_note_listed (&visit, ino, node.dir);
+    }
+  /* After a fault what was counted is still sent; the next request meets the fault again. */
+  if (visit.error != NULL && page.used == 0)
+    fuse_reply_err (request, news_visit_errno (&visit));
+  else
+    fuse_reply_buf (request, buffer, page.used);
+}
+
+/* Returns NULL after replying with an error. */
+static json_t *
+load_attributes (fuse_req_t request, fuse_ino_t ino)
+{
+  if (!news_ino_is_item (ino))
+    return json_object ();
+  g_auto (NewsVisit) visit = news_visit_begin_reading (fuse_req_userdata (request));
+  json_t *attributes = visit.store != NULL
+                           ? news_item_attributes (visit.store, news_ino_item (ino), &visit.error)
+                           : NULL;
+  if (attributes == NULL)
+    fuse_reply_err (request, news_visit_errno (&visit));
+  return attributes;
+}
+
+void
+news_views_on_getxattr (fuse_req_t request, fuse_ino_t ino, const char *name, size_t size)
+{
+  g_autoptr (json_t) attributes = load_attributes (request, ino);
+  if (attributes == NULL)
+    return;
+  if (ino == FUSE_ROOT_ID)
+    json_object_set_new (attributes, NEWS_PID_ATTRIBUTE, json_sprintf ("%d", getpid ()));
+  const json_t *value = json_object_get (attributes, name);
+  if (value != NULL)
+    news_reply_attribute (request, size, json_string_value (value), json_string_length (value));
+  else
+    fuse_reply_err (request, ENODATA);
+}
+
+void
+news_views_on_listxattr (fuse_req_t request, fuse_ino_t ino, size_t size)
+{
+  g_autoptr (json_t) attributes = load_attributes (request, ino);
+  if (attributes == NULL)
+    return;
+  g_autoptr (GString) names = g_string_new (NULL);
+  for (void *each = json_object_iter (attributes); each != NULL;
+       each = json_object_iter_next (attributes, each))
+    g_string_append_c (g_string_append (names, json_object_iter_key (each)), '\0');
+  news_reply_attribute (request, size, names->str, names->len);
+}

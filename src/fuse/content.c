@@ -1,0 +1,167 @@
+/* Reading files in the views.
+ *
+ * The first OPEN of a short text puts it straight into the kernel's page cache, which saves the
+ * round trips of READ and of the GETATTR that follows one. Later opens do not read the catalogue.
+ * Generated files bypass that cache, so that each reader has one version from end to end. */
+
+#include "fuse/inodes.h"
+#include "fuse/notifier.h"
+#include "fuse/views.h"
+
+#include <fcntl.h>
+
+#define MAX_PUSHED_BYTES (64 * 1024)
+
+void
+news_open_file_free (NewsOpenFile *open_file)
+{
+  if (open_file == NULL)
+    return;
+  g_clear_pointer (&open_file->blob, news_blob_close);
+  g_clear_pointer (&open_file->draft, g_byte_array_unref);
+  g_free (open_file);
+}
+
+static void
+push (NewsVisit *visit, fuse_ino_t ino, NewsBlob *blob)
+{
+  gsize size = news_blob_size (blob);
+  if (size == 0 || size > MAX_PUSHED_BYTES)
+    return;
+  g_autofree char *content = g_malloc (size);
+  struct fuse_bufvec data = FUSE_BUFVEC_INIT (size);
+  data.buf[0].mem = content;
+  if (news_blob_read (blob, content, size, 0, NULL) != (gssize) size)
+    return;
+  fuse_lowlevel_notify_store (visit->mount->session, ino, 0, &data, FUSE_BUF_NO_SPLICE);
+  /* A commit may have dropped the inode just before this older text went in. */
+  if (visit->generation != news_inodes_generation (visit->mount->inodes))
+    news_notifier_drop_inode (visit->mount->notifier, ino);
+}
+
+static gboolean
+open_item (NewsVisit *visit, fuse_req_t request, fuse_ino_t ino)
+{
+  NewsInodes *inodes = visit->mount->inodes;
+  if (visit->store == NULL)
+    return FALSE;
+  if (!news_inodes_note_opened (inodes, ino))
+    {
+      news_visit_read_again (visit);
+      g_autoptr (NewsBlob) blob =
+          news_item_open (visit->store, news_ino_item (ino), news_ino_quality (ino), &visit->error);
+      if (blob == NULL)
+        {
+          news_inodes_note_unopened (inodes, ino);
+          return FALSE;
+        }
+      push (visit, ino, blob);
+    }
+  const struct fuse_ctx *context = fuse_req_ctx (request);
+  news_views_tell_opened (visit->store, news_ino_item (ino),
+                          &(NewsCaller){ context->pid, context->uid });
+  return TRUE;
+}
+
+static gboolean
+open_generated (NewsVisit *visit, fuse_ino_t ino, NewsOpenFile *open_file,
+                struct fuse_file_info *file)
+{
+  g_auto (NewsNode) node = { NEWS_NODE_NONE };
+  if (visit->store != NULL)
+    news_visit_read_again (visit);
+  if (!news_inodes_resolve (visit, ino, &node))
+    return FALSE;
+  file->direct_io = node.bytes != NULL;
+  open_file->blob = news_node_open (visit->store, &node, &visit->error);
+  return open_file->blob != NULL;
+}
+
+void
+news_views_on_open (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file)
+{
+  if ((file->flags & O_ACCMODE) != O_RDONLY || (file->flags & O_TRUNC) != 0)
+    {
+      news_views_open_draft (request, ino, file);
+      return;
+    }
+  g_auto (NewsVisit) visit = news_visit_begin (fuse_req_userdata (request));
+  NewsOpenFile *open_file = g_new0 (NewsOpenFile, 1);
+  file->fh = GPOINTER_TO_SIZE (open_file);
+  file->keep_cache = news_ino_is_item (ino);
+  file->noflush = TRUE;
+  if (!(news_ino_is_item (ino) ? open_item (&visit, request, ino)
+                               : open_generated (&visit, ino, open_file, file)))
+    fuse_reply_err (request, news_visit_errno (&visit));
+  else if (fuse_reply_open (request, file) == 0)
+    return;
+  news_open_file_free (open_file);
+}
+
+/* All readers of an item share its pages, so one that has it open moves on to a new version too,
+ * and loses a hidden one. Returns 0 or an errno. */
+static int
+keep_up_with_item (NewsMount *mount, fuse_ino_t ino, NewsOpenFile *open_file)
+{
+  if (open_file->blob != NULL && open_file->generation == news_inodes_generation (mount->inodes))
+    return 0;
+  g_auto (NewsVisit) visit = news_visit_begin_reading (mount);
+  g_auto (NewsNode) node = { NEWS_NODE_NONE };
+  if (!news_inodes_resolve (&visit, ino, &node))
+    return news_visit_errno (&visit);
+  if (open_file->blob == NULL || open_file->mtime != node.mtime)
+    {
+      g_clear_pointer (&open_file->blob, news_blob_close);
+      open_file->blob = news_node_open (visit.store, &node, &visit.error);
+    }
+  open_file->generation = visit.generation;
+  open_file->mtime = node.mtime;
+  return news_visit_errno (&visit);
+}
+
+static void
+reply_from_blob (fuse_req_t request, NewsBlob *blob, size_t size, off_t offset)
+{
+  size = MIN (size, news_blob_size (blob) - MIN ((guint64) offset, news_blob_size (blob)));
+  if (news_blob_fd (blob) >= 0)
+    {
+      news_reply_from_fd (request, news_blob_fd (blob), size, offset);
+      return;
+    }
+  g_auto (NewsVisit) visit = { fuse_req_userdata (request) };
+  g_autofree char *buffer = g_malloc (size + 1);
+  gssize length = size > 0 ? news_blob_read (blob, buffer, size, offset, &visit.error) : 0;
+  if (length >= 0)
+    fuse_reply_buf (request, buffer, length);
+  else
+    fuse_reply_err (request, news_visit_errno (&visit));
+}
+
+void
+news_views_on_read (fuse_req_t request, fuse_ino_t ino, size_t size, off_t offset,
+                    struct fuse_file_info *file)
+{
+  NewsOpenFile *open_file = news_file_handle (file);
+  g_mutex_lock (&open_file->lock);
+  int failure =
+      news_ino_is_item (ino) ? keep_up_with_item (fuse_req_userdata (request), ino, open_file) : 0;
+  if (failure != 0)
+    fuse_reply_err (request, failure);
+  else if (open_file->blob != NULL)
+    reply_from_blob (request, open_file->blob, size, offset);
+  else
+    fuse_reply_buf (request, NULL, 0);
+  g_mutex_unlock (&open_file->lock);
+}
+
+void
+news_views_on_release (fuse_req_t request, fuse_ino_t ino G_GNUC_UNUSED,
+                       struct fuse_file_info *file)
+{
+  NewsOpenFile *open_file = news_file_handle (file);
+  /* The last READ has been answered, but its thread may not have let go yet. */
+  g_mutex_lock (&open_file->lock);
+  g_mutex_unlock (&open_file->lock);
+  news_open_file_free (open_file);
+  fuse_reply_err (request, 0);
+}

@@ -1,0 +1,54 @@
+/* What the kernel knows of the views, kept so that a commit can take back exactly what it outdates.
+ * Thread-safe.
+ *
+ * A path's inode is only its parent and name; what it stands for is looked up again, through a
+ * small cache. An item's inode lists the directories that gave it out. Each outdating starts a new
+ * generation, and a visit that began in an older one may have read an older store, so what it hands
+ * out is not to be kept. */
+#pragma once
+
+#include "fuse/daemon.h"
+#include "store/browse.h"
+
+/* @changed: the Unix time of the store's last change. */
+NewsInodes *news_inodes_new (gint64 changed);
+void news_inodes_free (NewsInodes *inodes);
+
+guint news_inodes_generation (NewsInodes *inodes);
+
+/* What an inode stands for now. Errors go to the visit. */
+gboolean news_inodes_resolve (NewsVisit *visit, fuse_ino_t ino, NewsNode *node);
+
+/* The same for a name in the directory @dir, whose inode is @parent. */
+gboolean news_inodes_lookup (NewsVisit *visit, fuse_ino_t parent, NewsDir *dir, const char *name,
+                             NewsNode *node);
+
+/* Describes @node, found as @name in @dir, and counts one reference of the kernel's to it. A node
+ * of kind NEWS_NODE_NONE is a draft: a file being written, which no lookup finds. */
+struct fuse_entry_param news_inodes_enter (NewsVisit *visit, fuse_ino_t parent, const NewsDir *dir,
+                                           const char *name, const NewsNode *node);
+
+/* Describes an inode that the kernel has. */
+struct fuse_entry_param news_inodes_describe (NewsVisit *visit, fuse_ino_t ino,
+                                              const NewsNode *node);
+
+void news_inodes_forget (NewsInodes *inodes, fuse_ino_t ino, guint64 count);
+
+/* The inode of a path's directory, and its name there (transfer full, if asked for). */
+fuse_ino_t news_inodes_parent (NewsInodes *inodes, fuse_ino_t ino, char **name);
+
+gboolean news_inodes_is_draft (NewsInodes *inodes, fuse_ino_t ino);
+
+/* Call after reading a part of a directory's listing, before replying. */
+void news_inodes_note_listed (NewsVisit *visit, fuse_ino_t ino, const NewsDir *dir);
+
+/* Notes that an item's file is being opened. Returns whether it has been since its last change, so
+ * that it is known to be visible; news_inodes_note_unopened() takes the note back. */
+gboolean news_inodes_note_opened (NewsInodes *inodes, fuse_ino_t ino);
+void news_inodes_note_unopened (NewsInodes *inodes, fuse_ino_t ino);
+
+/* Starts a new generation and has the kernel drop what @touched outdates, and the link counts of
+ * the items in @relinked. Entries are only queued. @reshaped: every listing is outdated. Returns:
+ * (transfer full): the directories (fuse_ino_t) that may no longer exist. */
+GArray *news_inodes_outdate (NewsMount *mount, const NewsTouched *touched, const NewsSet *relinked,
+                             gboolean reshaped);

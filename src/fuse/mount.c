@@ -1,0 +1,225 @@
+/* A mount's life: options, the session, serving, and the order in which all that is taken down. */
+
+#include "fuse/folders.h"
+#include "fuse/inodes.h"
+#include "fuse/mount-point.h"
+#include "fuse/notifier.h"
+#include "fuse/refresh.h"
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <unistd.h>
+
+#define MAX_THREADS 64
+#define MAX_IDLE_THREADS 8
+
+/* After `umount`, the last daemon may need this long to let go of the inbox. */
+#define HANDOVER_TIME (5 * G_TIME_SPAN_SECOND)
+#define RETRY_TIME (20 * G_TIME_SPAN_MILLISECOND)
+
+/* libfuse's logging and signal handlers take no argument, so a process has one mount. */
+static char *last_complaint;
+static sem_t should_stop;
+
+G_GNUC_PRINTF (2, 0)
+static void
+keep_complaint (enum fuse_log_level level G_GNUC_UNUSED, const char *format, va_list arguments)
+{
+  news_text_replace (&last_complaint, g_strstrip (g_strdup_vprintf (format, arguments)));
+}
+
+static gboolean
+fail_with_complaint (GError **error, NewsErrorCode code, const char *point)
+{
+  g_autofree char *complaint = g_steal_pointer (&last_complaint);
+  return news_fail (error, code, "Cannot mount at %s%s%s", point, complaint != NULL ? ": " : "",
+                    complaint != NULL ? complaint : "");
+}
+
+/* Those that mount(8) or systemd acts on, and still passes to a helper. */
+static gboolean
+is_for_fstab (const char *option)
+{
+  static const char *const names[] = { "",           "defaults", "auto",       "noauto",
+                                       "user",       "users",    "nouser",     "owner",
+                                       "group",      "nofail",   "_netdev",    "relatime",
+                                       "atime",      "lazytime", "nodiratime", "strictatime",
+                                       "norelatime", NULL };
+  return g_strv_contains (names, option) || g_str_has_prefix (option, "x-")
+         || g_str_has_prefix (option, "comment=") || g_str_has_prefix (option, "user=");
+}
+
+/* Notes what @given means for the mount. Returns: (transfer full): the options for libfuse. */
+static char *
+take_options (NewsMount *mount, const char *given)
+{
+  char *options = NULL;
+  g_autofree char *source = g_strconcat ("fsname=", mount->store_dir, NULL);
+  fuse_opt_add_opt_escaped (&options, source);
+  fuse_opt_add_opt (&options, "noatime");
+  g_auto (GStrv) each = g_strsplit (given != NULL ? given : "", ",", -1);
+  for (char **option = each; *option != NULL; option++)
+    {
+      if (g_str_equal (*option, "ro") || g_str_equal (*option, "rw"))
+        mount->is_read_only = g_str_equal (*option, "ro");
+      else if (!is_for_fstab (*option))
+        fuse_opt_add_opt (&options, *option);
+      mount->is_shared |= g_str_equal (*option, "allow_other")
+                          || g_str_equal (*option, "allow_root")
+                          || g_str_equal (*option, "default_permissions");
+    }
+  mount->is_read_only |= access (mount->store_dir, W_OK) != 0;
+  fuse_opt_add_opt (&options, mount->is_read_only ? "ro" : "rw");
+  if (mount->is_shared)
+    fuse_opt_add_opt (&options, "default_permissions");
+  fuse_opt_add_opt (&options, "subtype=newsfs,nosuid,nodev");
+  return options;
+}
+
+static gboolean
+make_session (NewsMount *mount, const char *given, const char *point, GError **error)
+{
+  g_autofree char *options = take_options (mount, given);
+  struct fuse_args arguments = FUSE_ARGS_INIT (3, ((char *[]){ "newsfs", "-o", options, NULL }));
+  mount->session = fuse_session_new (&arguments, &news_operations, sizeof news_operations, mount);
+  fuse_opt_free_args (&arguments);
+  if (mount->session == NULL)
+    return fail_with_complaint (error, NEWS_ERROR_USAGE, point);
+  mount->notifier = news_notifier_new (mount->session);
+  return TRUE;
+}
+
+static gboolean
+open_store (NewsMount *mount, GError **error)
+{
+  NewsStore *store = news_store_open (mount->store_dir, error);
+  if (store == NULL)
+    return FALSE;
+  g_queue_push_head (&mount->idle_stores, store);
+  mount->inodes = news_inodes_new (news_last_change_time (store));
+  return TRUE;
+}
+
+static gboolean
+open_folders (NewsMount *mount, GError **error)
+{
+  g_autofree char *other =
+      mount->is_read_only ? NULL : news_mount_point_of_store (mount->store_dir);
+  if (other != NULL)
+    return news_fail (error, NEWS_ERROR_UNAVAILABLE,
+                      "The store %s is already mounted at %s; a second mount must be `-o ro`",
+                      mount->store_dir, other);
+  for (gint64 deadline = g_get_monotonic_time () + HANDOVER_TIME;; g_usleep (RETRY_TIME))
+    {
+      g_autoptr (GError) failure = NULL;
+      mount->folders = news_folders_new (mount, &failure);
+      if (mount->folders != NULL)
+        return TRUE;
+      if (!g_error_matches (failure, NEWS_ERROR, NEWS_ERROR_UNAVAILABLE)
+          || g_get_monotonic_time () > deadline)
+        {
+          g_propagate_error (error, g_steal_pointer (&failure));
+          return FALSE;
+        }
+    }
+}
+
+static void
+on_signal (int number G_GNUC_UNUSED)
+{
+  sem_post (&should_stop);
+}
+
+static void
+catch_signals (void)
+{
+  sem_init (&should_stop, 0, 0);
+  static const int stopping[] = { SIGTERM, SIGINT, SIGHUP };
+  for (gsize i = 0; i < G_N_ELEMENTS (stopping); i++)
+    sigaction (stopping[i], &(struct sigaction){ .sa_handler = on_signal }, NULL);
+  sigaction (SIGPIPE, &(struct sigaction){ .sa_handler = SIG_IGN }, NULL);
+}
+
+NewsMount *
+news_mount_new (const char *store_dir, const char *point, const char *options, GError **error)
+{
+  g_autoptr (NewsMount) mount = g_new0 (NewsMount, 1);
+  mount->store_dir = news_mount_point_resolve (store_dir);
+  mount->uid = geteuid ();
+  mount->gid = getegid ();
+  g_autofree char *resolved = news_mount_point_resolve (point);
+  catch_signals ();
+  fuse_set_log_func (keep_complaint);
+  gboolean is_mounted = news_mount_point_prepare (resolved, mount->store_dir, error)
+                        && open_store (mount, error) && make_session (mount, options, point, error)
+                        && open_folders (mount, error)
+                        && (mount->refresher = news_refresher_new (mount, error)) != NULL
+                        && (fuse_session_mount (mount->session, resolved) == 0
+                            || fail_with_complaint (error, NEWS_ERROR_FAILED, point));
+  fuse_set_log_func (NULL);
+  g_clear_pointer (&last_complaint, g_free);
+  return is_mounted ? g_steal_pointer (&mount) : NULL;
+}
+
+gboolean
+news_mount_is_read_only (NewsMount *mount)
+{
+  return mount->is_read_only;
+}
+
+static void *
+run_loop (void *data)
+{
+  NewsMount *mount = data;
+  struct fuse_loop_config *config = fuse_loop_cfg_create ();
+  fuse_loop_cfg_set_max_threads (config, MAX_THREADS);
+  fuse_loop_cfg_set_idle_threads (config, MAX_IDLE_THREADS);
+  int result = fuse_session_loop_mt (mount->session, config);
+  fuse_loop_cfg_destroy (config);
+  sem_post (&should_stop);
+  return GINT_TO_POINTER (result);
+}
+
+gboolean
+news_mount_serve (NewsMount *mount, GError **error)
+{
+  pthread_t loop;
+  if ((errno = pthread_create (&loop, NULL, run_loop, mount)) != 0)
+    return news_fail_errno (error, "Cannot start a thread");
+  while (sem_wait (&should_stop) != 0)
+    continue;
+
+  /* A notice can wait in the kernel for a request, so notices end while requests are still served.
+   */
+  news_refresher_stop (mount->refresher);
+  news_notifier_stop (mount->notifier);
+
+  /* The loop notices that it should exit only when a signal interrupts its sleep. */
+  void *result;
+  while (pthread_tryjoin_np (loop, &result) != 0)
+    {
+      fuse_session_exit (mount->session);
+      pthread_kill (loop, SIGTERM);
+      g_usleep (G_TIME_SPAN_MILLISECOND);
+    }
+  errno = -GPOINTER_TO_INT (result);
+  return errno <= 0 || news_fail_errno (error, "The connection to the kernel failed");
+}
+
+void
+news_mount_free (NewsMount *mount)
+{
+  g_clear_pointer (&mount->refresher, news_refresher_free);
+  if (mount->notifier != NULL)
+    news_notifier_stop (mount->notifier);
+  if (mount->session != NULL)
+    fuse_session_unmount (mount->session);
+  g_clear_pointer (&mount->folders, news_folders_free);
+  g_clear_pointer (&mount->notifier, news_notifier_free);
+  g_clear_pointer (&mount->session, fuse_session_destroy);
+  g_clear_pointer (&mount->inodes, news_inodes_free);
+  g_queue_clear_full (&mount->idle_stores, (GDestroyNotify) news_store_close);
+  g_free (mount->store_dir);
+  g_free (mount);
+}

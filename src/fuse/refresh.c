@@ -1,0 +1,134 @@
+#include "fuse/refresh.h"
+
+#include "fuse/inodes.h"
+#include "fuse/notifier.h"
+#include "store/history.h"
+#include "store/watch.h"
+
+#include <unistd.h>
+
+struct NewsRefresher
+{
+  NewsMount *mount;
+  NewsWatch *watch;
+
+  GMutex lock; /* over the rest, which is the store as last seen */
+  NewsStore *store;
+  gint64 outside_changes;
+  gint64 last_change;
+  gint64 latest_first;
+  char *shape;
+};
+
+/* The settings on which listings depend. */
+static char *
+shape_of (NewsStore *store)
+{
+  NewsSettings *settings = news_store_settings (store);
+  return g_strconcat (news_settings_text (settings, "language"),
+                      news_settings_text (settings, "tree.split"), NULL);
+}
+
+static void
+drop_vanished (NewsMount *mount, const GArray *doubtful)
+{
+  g_auto (NewsVisit) visit = news_visit_begin_reading (mount);
+  for (guint i = 0; visit.store != NULL && i < doubtful->len; i++)
+    {
+      fuse_ino_t ino = g_array_index (doubtful, fuse_ino_t, i);
+      g_auto (NewsNode) node = { NEWS_NODE_NONE };
+      if (news_inodes_resolve (&visit, ino, &node))
+        continue;
+      g_clear_error (&visit.error);
+      g_autofree char *name = NULL;
+      fuse_ino_t parent = news_inodes_parent (mount->inodes, ino, &name);
+      if (name != NULL)
+        news_notifier_queue_entry (mount->notifier, parent, name);
+    }
+}
+
+static gboolean
+outdate (NewsRefresher *refresher, GError **error)
+{
+  NewsStore *store = refresher->store;
+  g_autoptr (NewsTouched) touched = news_touched_since (store, refresher->last_change, error);
+  if (touched == NULL)
+    return FALSE;
+  refresher->last_change = touched->last_change;
+
+  /* Items that entered or left latest/ have one link more or less. */
+  gint64 first = news_latest_first (store);
+  g_autoptr (NewsSet) relinked = roaring_bitmap_create ();
+  roaring_bitmap_add_range (relinked, MIN (first, refresher->latest_first),
+                            MAX (first, refresher->latest_first));
+  refresher->latest_first = first;
+
+  g_autofree char *old_shape = refresher->shape;
+  refresher->shape = shape_of (store);
+  g_autoptr (GArray) doubtful = news_inodes_outdate (refresher->mount, touched, relinked,
+                                                     !g_str_equal (old_shape, refresher->shape));
+  if (doubtful->len > 0)
+    drop_vanished (refresher->mount, doubtful);
+  return TRUE;
+}
+
+void
+news_refresher_catch_up (NewsRefresher *refresher)
+{
+  g_mutex_lock (&refresher->lock);
+  news_store_begin_reading (refresher->store);
+  gint64 outside_changes = news_store_outside_changes (refresher->store);
+  g_autoptr (GError) error = NULL;
+  if (outside_changes == refresher->outside_changes || outdate (refresher, &error))
+    refresher->outside_changes = outside_changes;
+  else
+    g_printerr ("newsfs: Cannot follow the store's changes: %s\n", error->message);
+  news_store_end_reading (refresher->store);
+  g_mutex_unlock (&refresher->lock);
+}
+
+static void
+on_commit (gpointer data)
+{
+  NewsRefresher *refresher = data;
+  news_refresher_catch_up (refresher);
+  news_notifier_flush (refresher->mount->notifier);
+}
+
+NewsRefresher *
+news_refresher_new (NewsMount *mount, GError **error)
+{
+  NewsStore *store = news_store_open (mount->store_dir, error);
+  if (store == NULL)
+    return NULL;
+  NewsRefresher *refresher = g_new0 (NewsRefresher, 1);
+  refresher->mount = mount;
+  refresher->store = store;
+  refresher->outside_changes = news_store_outside_changes (store);
+  refresher->last_change = news_history_last (store);
+  refresher->latest_first = news_latest_first (store);
+  refresher->shape = shape_of (store);
+
+  /* A watch is a socket in the store. Where none can be made, nothing is expected to change. */
+  if (access (mount->store_dir, W_OK) != 0)
+    return refresher;
+  refresher->watch = news_watch_start (mount->store_dir, on_commit, refresher, error);
+  if (refresher->watch == NULL)
+    g_clear_pointer (&refresher, news_refresher_free);
+  return refresher;
+}
+
+void
+news_refresher_stop (NewsRefresher *refresher)
+{
+  g_clear_pointer (&refresher->watch, news_watch_stop);
+}
+
+void
+news_refresher_free (NewsRefresher *refresher)
+{
+  news_refresher_stop (refresher);
+  news_store_close (refresher->store);
+  g_free (refresher->shape);
+  g_free (refresher);
+}
