@@ -74,6 +74,7 @@ news_group_tie (NewsFiler *filer, const NewsStory *story, gint64 item, gint64 ti
   if (!news_entry_load_any (store, item, &entry, error))
     return FALSE;
 
+  news_event_tie (store, entry.event);
   g_autoptr (GPtrArray) keys = keys_of (story);
   for (guint i = 0; i < keys->len; i++)
     {

@@ -74,6 +74,8 @@ news_correct_event_merge (NewsStore *store, gint64 into, const GArray *others, G
   gboolean ok = news_store_begin (store, error);
   for (guint i = 0; ok && i < others->len; i++)
     ok = news_event_merge (store, into, g_array_index (others, gint64, i), error);
+  if (ok)
+    news_event_tie (store, into);
   return news_store_finish (store, ok, error);
 }
 

@@ -1,12 +1,17 @@
 # These need only the catalogue and start in a few milliseconds.
 quick_command_sources = files(
   'command.c',
+  'index.c',
   'main.c',
+  'show.c',
   'search.c',
 )
 
 service_command_sources = files(
   'mount.c',
+  'config.c',
+  'edit.c',
+  'hidden.c',
 )
 
 service_command_sources += files(

@@ -69,11 +69,12 @@ path_in_row (NewsStore *store, NewsRows *rows)
 }
 
 char *
-news_part_location (NewsStore *store, gint64 version, const char *name, GError **error)
+news_part_location (NewsStore *store, gint64 version, const char *name, char **host, GError **error)
 {
   g_autoptr (NewsRows) rows = find_part (store, version, name, FALSE, error);
   if (rows == NULL)
     return NULL;
+  *host = g_strdup (g_get_host_name ());
   if (news_rows_number (rows, LOCATION) == NEWS_BLOB_ON_DISK)
     return path_in_row (store, rows);
   return g_strdup_printf ("%s/catalogue.db#blobs/%" G_GINT64_FORMAT, news_store_dir (store),

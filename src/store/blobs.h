@@ -29,8 +29,10 @@ const char *news_best_part (NewsType type);
 gboolean news_part_size (NewsStore *store, gint64 version, const char *name, guint64 *size,
                          GError **error);
 
-/* Returns: (transfer full): where a part is kept: its file, or "…/catalogue.db#blobs/ROW". */
-char *news_part_location (NewsStore *store, gint64 version, const char *name, GError **error);
+/* Returns: (transfer full): where a part is kept: its file, or "…/catalogue.db#blobs/ROW".
+ * @host (transfer full) is set to the machine that has it. */
+char *news_part_location (NewsStore *store, gint64 version, const char *name, char **host,
+                          GError **error);
 
 /* An open blob. It outlives the store's handle, and reads may come from any thread. */
 typedef struct NewsBlob NewsBlob;

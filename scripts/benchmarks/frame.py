@@ -1,0 +1,106 @@
+"""What every benchmark shares: inputs, stores, mounts, timing and the printed row."""
+
+import gzip
+import json
+import shutil
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+FILES_IN_FOLDER = 1000
+
+Command = Sequence[str | Path]
+
+
+def run_quietly(command: Command) -> None:
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+
+def seconds(work: Command | Callable[[], object], runs: int = 1) -> float:
+    """The median wall time of a command or a function."""
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        work() if callable(work) else run_quietly(work)
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def report(work: str, ours: float, peer: str, theirs: float, unit: str = "s") -> None:
+    """Prints one row of costs, where less is better, with the peer's cost over ours."""
+    print(f"{work:58} newsfs {ours:9.4g} {unit:3} {peer:>12} {theirs:9.4g} {unit:3} {theirs / ours:7.2f}x", flush=True)
+
+
+def bytes_below(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+
+
+@dataclass
+class Bench:
+    program: Path
+    work: Path
+    corpora: Path | None
+    samples: Path | None
+    limit: int | None
+
+    def newsfs(self, store: Path, *args: str | Path) -> list[str | Path]:
+        return [self.program, "--store", store, *args]
+
+    def fresh(self, name: str) -> Path:
+        """An empty folder."""
+        shutil.rmtree(self.work / name, ignore_errors=True)
+        (self.work / name).mkdir(parents=True)
+        return self.work / name
+
+    def kept(self, name: str, make: Callable[[Path], object]) -> Path:
+        """A folder that `make` fills once, and that later benchmarks and runs use again."""
+        done = self.work / f"{name}.done"
+        if not done.exists():
+            make(self.fresh(name))
+            done.touch()
+        return self.work / name
+
+    def rows(self) -> list[dict[str, str]]:
+        """The articles that have a headline and a body, thinned evenly to the limit."""
+        if self.corpora is None:
+            raise SystemExit("This benchmark needs --corpora")
+        rows = [row for path in sorted(self.corpora.glob("articles-*.jsonl.gz"))
+                for row in map(json.loads, gzip.open(path, "rt", encoding="utf-8"))
+                if row.get("title") and row.get("body")]
+        return rows[::max(1, len(rows) // self.limit)][:self.limit] if self.limit else rows
+
+    def articles(self) -> Path:
+        """Those articles as text files: headline, then any date and source, then the body."""
+        def write(folder: Path) -> None:
+            for number, row in enumerate(self.rows()):
+                path = folder / f"{number // FILES_IN_FOLDER:03}" / f"{number:06}.txt"
+                path.parent.mkdir(exist_ok=True)
+                head = "".join(f"{key.title()}: {row[key]}\n" for key in ("title", "date", "source") if row.get(key))
+                path.write_text(f"{head}\n{row['body']}\n", encoding="utf-8")
+        return self.kept("articles", write)
+
+    def article_store(self) -> Path:
+        return self.kept("article-store", lambda store: run_quietly(self.newsfs(store, "add", self.articles())))
+
+    def recoll_index(self) -> tuple[Path, float]:
+        """Recoll's configuration folder for the articles, and the seconds that indexing them took."""
+        def index(folder: Path) -> None:
+            (folder / "recoll.conf").write_text(f"topdirs = {self.articles()}\ndefaultcharset = UTF-8\nnoaspell = 1\n")
+            (folder / "seconds").write_text(str(seconds(["recollindex", "-c", folder])))
+        folder = self.kept("recoll", index)
+        return folder, float((folder / "seconds").read_text())
+
+    @contextmanager
+    def mounted(self, store: Path) -> Iterator[Path]:
+        point = self.work / f"{store.name}-mount"
+        point.mkdir(exist_ok=True)
+        run_quietly(self.newsfs(store, "mount", point))
+        try:
+            yield point
+        finally:
+            run_quietly(self.newsfs(store, "unmount", point))

@@ -1,0 +1,75 @@
+#include "cli/command.h"
+#include "ingest/filer.h"
+
+#include <stdio.h>
+
+#define USAGE "get [KEY] | set KEY VALUE"
+
+static void
+list_settings (NewsSettings *settings)
+{
+  for (const NewsSetting *setting = news_setting_table; setting->key != NULL; setting++)
+    {
+      const char *value = news_settings_text (settings, setting->key);
+      news_print ("# %s\n%s = %s\n", setting->help, setting->key,
+                  setting->kind == NEWS_SETTING_SECRET && *value != '\0' ? "(hidden)" : value);
+    }
+}
+
+static gboolean
+get (NewsCall *call, GError **error)
+{
+  if (!news_call_parse (call, NULL, "[KEY]", "Print one setting, or all with what they mean.", 0, 1,
+                        error)
+      || news_call_store (call, error) == NULL)
+    return FALSE;
+  NewsSettings *settings = news_store_settings (call->store);
+  if (call->n_args == 0)
+    {
+      list_settings (settings);
+      return TRUE;
+    }
+  const NewsSetting *setting = news_setting_find (call->args[0], error);
+  if (setting != NULL)
+    news_print ("%s\n", news_settings_text (settings, setting->key));
+  return setting != NULL;
+}
+
+/* Refuses a change that would stop the filing, or make its thresholds meaningless. */
+static gboolean
+check_effect (NewsStore *store, const char *key, const char *value, GError **error)
+{
+  NewsSettings *settings = news_store_settings (store);
+  if (news_settings_number (settings, "threshold.m")
+      > news_settings_number (settings, "threshold.n"))
+    return news_fail (
+        error, NEWS_ERROR_USAGE, "threshold.m (%s) must not be above threshold.n (%s)",
+        news_settings_text (settings, "threshold.m"), news_settings_text (settings, "threshold.n"));
+  if (*value == '\0' || !g_strv_contains ((const char *[]){ "aliases", "filter.rules", NULL }, key))
+    return TRUE;
+  g_autoptr (NewsFiler) filer = news_filer_new (store);
+  return news_filer_prepare (filer, error);
+}
+
+static gboolean
+set (NewsCall *call, GError **error)
+{
+  if (!news_call_parse (call, NULL, "KEY VALUE",
+                        "Change a setting; `newsfs config get` lists them.", 2, 2, error)
+      || news_call_store (call, error) == NULL)
+    return FALSE;
+  const NewsSetting *setting = news_setting_find (call->args[0], error);
+  if (setting == NULL || !news_store_begin (call->store, error))
+    return FALSE;
+  return news_store_finish (call->store,
+                            news_store_set (call->store, setting->key, call->args[1], error)
+                                && check_effect (call->store, setting->key, call->args[1], error),
+                            error);
+}
+
+gboolean
+news_command_config (NewsCall *call, GError **error)
+{
+  static const NewsAction actions[] = { { "get", get }, { "set", set }, { NULL } };
+  return news_call_action (call, actions, USAGE, "Get or change the store's settings.", error);
+}

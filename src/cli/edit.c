@@ -1,0 +1,123 @@
+/* The commands that correct items and events: edit, unmerge and event. */
+
+#include "cli/command.h"
+#include "cli/show.h"
+#include "ingest/corrections.h"
+
+#include <stdio.h>
+
+static gint64
+first_item (NewsCall *call, GError **error)
+{
+  return news_call_store (call, error) != NULL
+             ? news_item_from_operand (call->store, call->args[0], error)
+             : 0;
+}
+
+gboolean
+news_command_edit (NewsCall *call, GError **error)
+{
+  if (!news_call_parse (
+          call, NULL, "ID KEY=VALUE…",
+          "Correct an item. Corrections outlive revisions and `reindex`.\n\n"
+          "Keys: title, abstract, body, comments, byline, date, source, url, language,\n"
+          "category, stars, people, places, event (a name) and connector.\n"
+          "Separate people and places with commas or semicolons.\n"
+          "KEY= takes a correction back; KEY=none empties the field.",
+          2, G_MAXUINT, error))
+    return FALSE;
+  gint64 item = first_item (call, error);
+  return item != 0 && news_correct (call->store, item, (const char *const *) call->args + 1, error);
+}
+
+gboolean
+news_command_unmerge (NewsCall *call, GError **error)
+{
+  if (!news_call_parse (call, NULL, "ID", "Make an item's copies items again, and print their ids.",
+                        1, 1, error))
+    return FALSE;
+  gint64 item = first_item (call, error);
+  g_autoptr (GArray) made = g_array_new (FALSE, FALSE, sizeof (gint64));
+  if (item == 0 || !news_unmerge (call->store, item, made, error))
+    return FALSE;
+  for (guint i = 0; i < made->len; i++)
+    puts (news_item_id (call->store, g_array_index (made, gint64, i)).text);
+  return TRUE;
+}
+
+typedef gint64 (*Finder) (NewsStore *store, const char *operand, GError **error);
+
+static GArray *
+find_each (NewsCall *call, guint first, Finder find, GError **error)
+{
+  g_autoptr (GArray) numbers = g_array_new (FALSE, FALSE, sizeof (gint64));
+  if (news_call_store (call, error) == NULL)
+    return NULL;
+  for (guint i = first; i < call->n_args; i++)
+    {
+      gint64 number = find (call->store, call->args[i], error);
+      if (number == 0)
+        return NULL;
+      g_array_append_val (numbers, number);
+    }
+  return g_steal_pointer (&numbers);
+}
+
+static gboolean
+merge (NewsCall *call, GError **error)
+{
+  if (!news_call_parse (
+          call, NULL, "EVENT EVENT…",
+          "Merge events into the first, and print its connector. The other connectors\n"
+          "lead to it from then on. Name an event by its connector or by an item's id.",
+          2, G_MAXUINT, error))
+    return FALSE;
+  g_autoptr (GArray) events = find_each (call, 0, news_event_find, error);
+  if (events == NULL
+      || !news_correct_event_merge (call->store, g_array_index (events, gint64, 0), events, error))
+    return FALSE;
+  puts (news_event_connector (call->store, g_array_index (events, gint64, 0)).text);
+  return TRUE;
+}
+
+static gboolean
+split (NewsCall *call, GError **error)
+{
+  if (!news_call_parse (call, NULL, "[CONNECTOR] ID…",
+                        "Move items into one new event, and print its connector.", 1, G_MAXUINT,
+                        error)
+      || news_call_store (call, error) == NULL)
+    return FALSE;
+  guint first = call->n_args > 1 && news_event_from_connector (call->store, call->args[0]) != 0;
+  if (first == 1 && news_event_find (call->store, call->args[0], error) == 0)
+    return FALSE;
+  g_autoptr (GArray) items = find_each (call, first, news_item_from_operand, error);
+  gint64 event = items != NULL ? news_correct_event_split (call->store, items, error) : 0;
+  if (event != 0)
+    puts (news_event_connector (call->store, event).text);
+  return event != 0;
+}
+
+static gboolean
+give_name (NewsCall *call, GError **error)
+{
+  if (!news_call_parse (call, NULL, "EVENT NAME",
+                        "Name an event. An empty name goes back to its leading headline.", 2,
+                        G_MAXUINT, error)
+      || news_call_store (call, error) == NULL)
+    return FALSE;
+  g_autofree char *name = g_strjoinv (" ", call->args + 1);
+  gint64 event = news_event_find (call->store, call->args[0], error);
+  return event != 0 && news_correct_event_name (call->store, event, name, error);
+}
+
+gboolean
+news_command_event (NewsCall *call, GError **error)
+{
+  static const NewsAction actions[] = {
+    { "merge", merge }, { "split", split }, { "rename", give_name }, { NULL }
+  };
+  return news_call_action (
+      call, actions, "merge EVENT EVENT… | split ID… | rename EVENT NAME",
+      "Correct the grouping. An EVENT is a connector, or the id of one of its items.", error);
+}

@@ -1,0 +1,125 @@
+/* newsfs index. A feature string begins with its day, so the table is sorted one day at a time. */
+
+#include "cli/command.h"
+#include "fs-layout/feature.h"
+#include "store/blobs.h"
+
+typedef struct
+{
+  NewsFeature feature;
+  char *line;
+} Row;
+
+typedef struct
+{
+  NewsStore *store;
+  const char *prefix;
+  GArray *rows;
+} Table;
+
+static void
+clear_row (gpointer row)
+{
+  g_free (((Row *) row)->line);
+}
+
+static int
+compare_rows (gconstpointer a, gconstpointer b)
+{
+  int order = memcmp (a, b, sizeof (NewsFeature));
+  return order != 0 ? order : strcmp (((const Row *) a)->line, ((const Row *) b)->line);
+}
+
+static gboolean
+add_row (Table *table, const NewsItem *item, NewsFeatureKind kind, GError **error)
+{
+  Row row = { news_feature_of (item, kind) };
+  g_autofree char *text = news_feature_text (&row.feature);
+  if (!g_str_has_prefix (text, table->prefix))
+    return TRUE;
+  const char *part = kind == NEWS_FEATURE_BODY ? news_best_part (item->entry.type) : NULL;
+  g_autofree char *host = NULL;
+  g_autofree char *path = news_part_location (table->store, item->entry.version,
+                                              part != NULL ? part : "original", &host, error);
+  if (path == NULL)
+    return FALSE;
+  row.line = g_strjoin ("\t", text, host, path, item->id.text, NULL);
+  g_array_append_val (table->rows, row);
+  return TRUE;
+}
+
+static gboolean
+print_day (Table *table, gint64 tag, GError **error)
+{
+  g_autoptr (NewsSet) items = news_tag_items (table->store, tag, error);
+  if (items == NULL)
+    return FALSE;
+  roaring_uint32_iterator_t each;
+  for (roaring_init_iterator (items, &each); each.has_value;
+       roaring_advance_uint32_iterator (&each))
+    {
+      g_autoptr (NewsItem) item = news_item_load (table->store, each.current_value, error);
+      if (item == NULL || !add_row (table, item, NEWS_FEATURE_BODY, error)
+          || !add_row (table, item, NEWS_FEATURE_ABSTRACT, error))
+        return FALSE;
+    }
+  g_array_sort (table->rows, compare_rows);
+  for (guint i = 0; i < table->rows->len; i++)
+    news_print ("%s\n", g_array_index (table->rows, Row, i).line);
+  g_array_set_size (table->rows, 0);
+  return TRUE;
+}
+
+/* "2024/03" gives "202403". */
+static char *
+digits_of (const NewsTag *tag)
+{
+  g_auto (GStrv) levels = g_strsplit (tag->key, "/", -1);
+  return g_ascii_isdigit (*tag->key) ? g_strjoinv ("", levels) : g_strdup ("00000000");
+}
+
+static int
+compare_dates (gconstpointer a, gconstpointer b)
+{
+  g_autofree char *left = digits_of (*(NewsTag *const *) a),
+                  *right = digits_of (*(NewsTag *const *) b);
+  return strcmp (left, right);
+}
+
+static gboolean
+print_below (Table *table, gint64 parent, GError **error)
+{
+  g_autoptr (GPtrArray) dates =
+      news_tags_list (table->store, NEWS_FACET_DATE, parent, NULL, 0, 0, error);
+  if (dates == NULL)
+    return FALSE;
+  g_ptr_array_sort (dates, compare_dates);
+  for (guint i = 0; i < dates->len; i++)
+    {
+      const NewsTag *date = dates->pdata[i];
+      g_autofree char *digits = digits_of (date);
+      if (strncmp (digits, table->prefix, MIN (strlen (digits), strlen (table->prefix))) == 0
+          && !(strlen (digits) == 8 ? print_day : print_below) (table, date->tag, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+gboolean
+news_command_index (NewsCall *call, GError **error)
+{
+  if (!news_call_parse (
+          call, NULL, "[PREFIX]",
+          "Print the feature strings that begin with PREFIX (202403, 20240302Chongqing),\n"
+          "sorted, each with its host, storage path and item id, separated by tabs.",
+          0, 1, error)
+      || news_call_store (call, error) == NULL)
+    return FALSE;
+  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (Row));
+  g_array_set_clear_func (rows, clear_row);
+  news_store_begin_reading (call->store);
+  gboolean printed =
+      print_below (&(Table){ call->store, call->n_args > 0 ? call->args[0] : "", rows }, 0, error);
+  news_store_end_reading (call->store);
+  return printed;
+}

@@ -1,0 +1,125 @@
+#include "cli/show.h"
+#include "cli/command.h"
+#include "fs-layout/item-json.h"
+#include "fs-layout/naming.h"
+
+#include <stdio.h>
+
+static void
+print_field (const char *label, const char *value)
+{
+  if (value != NULL && *value != '\0')
+    news_print ("%-10s %s\n", label, value);
+}
+
+static char *
+join (const GPtrArray *texts, const char *separator)
+{
+  GString *joined = g_string_new (NULL);
+  for (guint i = 0; texts != NULL && i < texts->len; i++)
+    g_string_append_printf (joined, "%s%s", i > 0 ? separator : "", (char *) texts->pdata[i]);
+  return g_string_free (joined, FALSE);
+}
+
+static void
+print_taken (const char *label, char *value)
+{
+  print_field (label, value);
+  g_free (value);
+}
+
+static void
+print_filing (const NewsItem *item)
+{
+  const NewsStory *story = item->story;
+  g_autofree char *day = news_day_format (story->found.date.day);
+  g_autofree char *time = news_date_format_time (&story->found.date);
+  print_taken ("Date", day == NULL ? g_strdup ("undated")
+                                   : g_strdup_printf ("%s (from %s)", time != NULL ? time : day,
+                                                      story->found.date_from));
+  print_field ("Source", story->source);
+  print_field ("Byline", story->byline);
+  print_field ("URL", story->url);
+  print_field ("Category", story->found.category);
+  print_taken ("People", join (item->people, ", "));
+  for (guint i = 0; i < item->places->len; i++)
+    print_taken (i == 0 ? "Places" : "", join (item->places->pdata[i], "/"));
+  print_taken ("Event", g_strdup_printf ("%s (%s)", item->event_name, item->connector.text));
+  print_taken ("Stars", g_strdup_printf ("%d (%s)", item->entry.stars, item->stars_reason));
+}
+
+static void
+print_copies (const NewsItem *item)
+{
+  for (guint i = 0; i < item->copies->len; i++)
+    {
+      const NewsStory *copy = ((NewsVersion *) item->copies->pdata[i])->story;
+      g_autofree char *day = news_day_format (copy->found.date.day);
+      print_taken (i == 0 ? "Copies" : "", g_strjoin ("  ", day != NULL ? day : "undated",
+                                                      news_story_ref (copy), copy->source, NULL));
+    }
+}
+
+void
+news_print_item (NewsStore *store, const NewsItem *item, gboolean as_json)
+{
+  if (as_json)
+    {
+      g_autoptr (json_t) object = news_item_json (store, item);
+      news_print_json (object);
+      return;
+    }
+  const NewsStory *story = item->story;
+  news_print ("%s\n\n", story->found.title);
+  print_taken ("Item", g_strdup_printf ("%s (%s)", item->id.text, news_type_name (story->type)));
+  print_field ("Ref", news_story_ref (story));
+  print_filing (item);
+  print_copies (item);
+  print_taken ("Notes", join (story->notes, "; "));
+  print_taken ("Path", news_item_path (store, &item->entry));
+  if (story->body != NULL || story->found.abstract != NULL)
+    news_print ("\n%s\n", story->body != NULL ? story->body : story->found.abstract);
+}
+
+gint64
+news_item_from_operand (NewsStore *store, const char *operand, GError **error)
+{
+  g_autofree char *name = g_path_get_basename (operand);
+  const char *extension;
+  gint64 item = news_item_from_id (store, name);
+  if (item == 0)
+    item = news_item_from_file_name (store, name, &extension);
+  if (item == 0)
+    news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no item %s", operand);
+  return item;
+}
+
+gboolean
+news_command_show (NewsCall *call, GError **error)
+{
+  gboolean as_json = FALSE;
+  const GOptionEntry options[] = {
+    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print one JSON object a line", NULL },
+    { NULL },
+  };
+  if (!news_call_parse (call, options, "ID…",
+                        "Show items, by id or by their file's name in the tree.", 1, G_MAXUINT,
+                        error))
+    return FALSE;
+  NewsStore *store = news_call_store (call, error);
+  for (guint i = 0; store != NULL && i < call->n_args; i++)
+    {
+      g_autoptr (GError) fault = NULL;
+      gint64 number = news_item_from_operand (store, call->args[i], &fault);
+      g_autoptr (NewsItem) item = number != 0 ? news_item_load (store, number, &fault) : NULL;
+      if (item == NULL)
+        {
+          news_call_complain (call, "%s", fault->message);
+          continue;
+        }
+      if (i > 0 && !as_json)
+        putchar ('\n');
+      news_print_item (store, item, as_json);
+    }
+  return store != NULL;
+}
