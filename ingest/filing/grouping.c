@@ -35,6 +35,15 @@ join (NewsStore *store, gint64 a, gint64 b, GError **error)
   return news_event_merge (store, MIN (a, b), MAX (a, b), error);
 }
 
+/* Joins two events that the files themselves put together. @other may be 0. */
+static gboolean
+tie (NewsStore *store, gint64 event, gint64 other, GError **error)
+{
+  if (other != 0)
+    news_event_tie (store, other);
+  return join (store, event, other, error);
+}
+
 gint64
 news_group_choose (NewsFiler *filer, const NewsStory *story, gint64 tied_to, const NewsMatch *match,
                    GError **error)
@@ -74,7 +83,6 @@ news_group_tie (NewsFiler *filer, const NewsStory *story, gint64 item, gint64 ti
   if (!news_entry_load_any (store, item, &entry, error))
     return FALSE;
 
-  news_event_tie (store, entry.event);
   g_autoptr (GPtrArray) keys = keys_of (story);
   for (guint i = 0; i < keys->len; i++)
     {
@@ -86,8 +94,8 @@ news_group_tie (NewsFiler *filer, const NewsStory *story, gint64 item, gint64 ti
       if (tied == 0)
         news_event_set_key (store, keys->pdata[i], event);
       if (tied == 0 && is_name ? !news_event_rename (store, event, story->event, error)
-                               : !join (store, event, tied, error))
+                               : !tie (store, event, tied, error))
         return FALSE;
     }
-  return join (store, entry.event, tied_to, error);
+  return tie (store, entry.event, tied_to, error);
 }

@@ -102,6 +102,29 @@ remember (NewsStore *store, NewsFacet facet, const char *key, gint64 tag)
     g_hash_table_insert (tags, g_strdup (key), GSIZE_TO_POINTER (tag));
 }
 
+/* A person, source or category that was first written in another case, width or script. */
+static gint64
+find_variant (NewsStore *store, NewsFacet facet, const char *key)
+{
+  if (facet != NEWS_FACET_PERSON && facet != NEWS_FACET_SOURCE && facet != NEWS_FACET_CATEGORY)
+    return 0;
+  /* A tag's other spellings, such as a surname, may belong to someone else as well. */
+  g_autofree char *folded = news_fold (last_level (facet, key));
+  g_autofree char *whole = news_fold (key);
+  g_autoptr (NewsRows) rows =
+      news_db_query (store,
+                     "SELECT tag, key FROM spellings CROSS JOIN tags USING (tag)"
+                     " WHERE folded = ?1 AND facet = ?2",
+                     folded, facet);
+  while (news_rows_next (rows))
+    {
+      g_autofree char *own = news_fold (news_rows_text (rows, 1));
+      if (g_str_equal (own, whole))
+        return news_rows_number (rows, 0);
+    }
+  return 0;
+}
+
 gint64
 news_tag_find (NewsStore *store, NewsFacet facet, const char *key)
 {
@@ -111,6 +134,8 @@ news_tag_find (NewsStore *store, NewsFacet facet, const char *key)
   if (tag != 0)
     return tag;
   tag = news_db_number (store, "SELECT tag FROM tags WHERE facet = ?1 AND key = ?2", facet, key);
+  if (tag == 0)
+    tag = find_variant (store, facet, key);
   remember (store, facet, key, tag);
   return tag;
 }
@@ -169,29 +194,15 @@ add_spelling (NewsStore *store, gint64 tag, const char *spelling)
   news_db_run (store, "INSERT OR IGNORE INTO spellings VALUES (?1, ?2)", folded, tag);
 }
 
-/* A source or category that was first written in another case, width or script. */
-static gint64
-find_variant (NewsStore *store, NewsFacet facet, gint64 parent, const char *name)
-{
-  if (facet != NEWS_FACET_SOURCE && facet != NEWS_FACET_CATEGORY)
-    return 0;
-  g_autoptr (GArray) tags = news_tags_spelled (store, facet, parent, name, NULL);
-  return tags != NULL && tags->len > 0 ? g_array_index (tags, gint64, 0) : 0;
-}
-
 static gint64
 ensure_level (NewsStore *store, NewsFacet facet, gint64 parent, const char *key)
 {
   gint64 tag = news_tag_find (store, facet, key);
   if (tag != 0)
     return tag;
-  tag = find_variant (store, facet, parent, last_level (facet, key));
-  if (tag == 0)
-    {
-      tag = news_db_insert (store, "INSERT INTO tags (facet, parent, key) VALUES (?1, ?2, ?3)",
-                            facet, parent, key);
-      add_spelling (store, tag, last_level (facet, key));
-    }
+  tag = news_db_insert (store, "INSERT INTO tags (facet, parent, key) VALUES (?1, ?2, ?3)", facet,
+                        parent, key);
+  add_spelling (store, tag, last_level (facet, key));
   remember (store, facet, key, tag);
   return tag;
 }

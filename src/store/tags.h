@@ -38,7 +38,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsTag, news_tag_free)
 
 NewsTag *news_tag_load (NewsStore *store, gint64 tag, GError **error);
 
-/* The tag with this key, or 0. */
+/* The tag with this key, or 0. For people, sources and categories, folding makes no difference. */
 gint64 news_tag_find (NewsStore *store, NewsFacet facet, const char *key);
 
 #define NEWS_ANY_PARENT (-1)
