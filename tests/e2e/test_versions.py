@@ -40,7 +40,7 @@ def test_a_reprint_never_replaces_the_text_and_both_sources_list_it(newsfs):
 def test_the_full_text_replaces_a_trimmed_story_and_not_the_reverse(newsfs):
     trimmed = FLOOD[:FLOOD.index(" Engineers")]
     newsfs.add_rows(flood(id="short", body=trimmed, source="Post"), flood(id="full", source="Wire"))
-    items = newsfs.add_rows(flood(id="shorter", body=trimmed, source="Wire", date="2024-03-09"))
+    items = newsfs.add_rows(flood(id="shorter", body=trimmed, source="Wire", date="2024-03-03"))
     assert list(items) == ["full"]
     assert [copy["ref"] for copy in items["full"]["copies"]] == ["short", "shorter"]
 
