@@ -114,7 +114,10 @@ gather_new_items (const Meeting *meeting, GError **error)
     {
       const NewsDrop *drop = &g_array_index (meeting->others, NewsDrop, i);
       NewsEntry entry;
-      if (drop->is_new && load_item (meeting, drop, &entry) && entry.event != leader.event
+      if (!load_item (meeting, drop, &entry))
+        continue;
+      news_event_tie (meeting->store, leader.event);
+      if (drop->is_new && entry.event != leader.event
           && !news_event_move_item (meeting->store, drop->item, leader.event, error))
         return FALSE;
     }
@@ -130,27 +133,25 @@ withdraw_lone_item (const Meeting *meeting, const NewsDrop *drop, GError **error
          || entry.copies > 0 || news_item_purge (meeting->store, drop->item, error);
 }
 
-/* A sidecar may have changed the stored `ref` and source, by which the same file is known again. */
+/* The same file is known again by its source too, and a sidecar may have replaced that. */
 static void
-recall_identity (NewsStore *store, NewsStory *story)
+recall_source (NewsStore *store, NewsStory *story)
 {
   guint64 size;
-  NewsFound twin = news_version_find_twin (store, story);
+  NewsFound twin = story->source != NULL ? news_version_find_twin (store, story) : (NewsFound){ 0 };
   if (twin.item == 0 || !news_part_size (store, twin.version, NEWS_SIDECAR_PART, &size, NULL))
     return;
   g_autoptr (NewsStory) stored = news_version_load (store, twin.version, NULL);
   g_autofree char *name = g_path_get_basename (story->name);
-  if (stored == NULL || stored->name == NULL || !g_str_has_suffix (stored->name, name))
-    return;
-  news_text_replace (&story->id, g_steal_pointer (&stored->id));
-  news_text_replace (&story->source, g_steal_pointer (&stored->source));
+  if (stored != NULL && stored->name != NULL && g_str_has_suffix (stored->name, name))
+    news_text_replace (&story->source, g_steal_pointer (&stored->source));
 }
 
 static gboolean
 file_item (const Meeting *meeting, GError **error)
 {
   NewsOutput *output = meeting->output;
-  recall_identity (meeting->store, output->story);
+  recall_source (meeting->store, output->story);
   /* First, or the file could be taken for a copy or a follower of its own description. */
   for (guint i = 0; i < meeting->others->len; i++)
     {

@@ -64,7 +64,7 @@ file_what_can_be (Filing *filing, gpointer *stories, guint count, GError **fault
   for (guint i = 0; i < count; i++)
     {
       NewsOutput *output = stories[i];
-      fail_job (output->job, *fault ?: error, TRUE);
+      fail_job (output->job, *fault ?: error, *fault != NULL || error->code == NEWS_ERROR_STORAGE);
       news_output_drop_story (output);
     }
 }

@@ -3,14 +3,18 @@ worker_protocol_sources = files(
   'protocol.c',
 )
 
+confine_dep = declare_dependency(
+  sources: files('confine.c'),
+  dependencies: [base_dep, dependency('libseccomp')],
+)
+
 worker_deps = [
   analyse_dep,
   read_dep,
-  dependency('libseccomp'),
+  confine_dep,
 ]
 
 worker_sources = worker_protocol_sources + files(
-  'confine.c',
   'main.c',
   'replies.c',
 )

@@ -4,6 +4,7 @@
 #include "ingest/pipeline/file-names.h"
 #include "ingest/pipeline/walk.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -11,12 +12,14 @@
 #define FILE_WEIGHT 1024
 #define TICK_TIME (200 * G_TIME_SPAN_MILLISECOND)
 
+static int stopped; /* atomic: by a signal, or because the store cannot take any more */
+static volatile sig_atomic_t caught_signal;
+
 typedef struct
 {
   NewsInputs *inputs;
   NewsCall *call;
   NewsPipeline *pipeline;
-  int stopped; /* atomic: the store cannot take any more */
 
   /* The operand being walked. */
   const char *operand;
@@ -86,7 +89,8 @@ on_done (gpointer data, const NewsResult *result)
   g_autofree Input *input = data;
   g_autofree char *file = input->file;
   Run *run = input->run;
-  if (result->error != NULL && !result->is_transient)
+  gboolean stops_all = result->is_transient && result->error->code != NEWS_ERROR_STORAGE;
+  if (result->error != NULL && !stops_all)
     {
       gboolean may_be_whole = g_error_matches (result->error, NEWS_ERROR, NEWS_ERROR_INCOMPLETE)
                               && !run->inputs->accept_incomplete;
@@ -97,10 +101,10 @@ on_done (gpointer data, const NewsResult *result)
     }
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
-  if (result->is_transient && run->fault == NULL)
+  if (stops_all && run->fault == NULL)
     {
       news_fail (&run->fault, NEWS_ERROR_FAILED, "Stopped at %s: %s", file, result->error->message);
-      g_atomic_int_set (&run->stopped, TRUE);
+      g_atomic_int_set (&stopped, TRUE);
     }
   for (int i = 0; i < NEWS_N_FILED; i++)
     run->inputs->totals.filed[i] += result->filed[i];
@@ -135,7 +139,7 @@ submit_file (const char *path, const struct stat *status, const GError *error, g
 {
   static const NewsCallbacks callbacks = { on_story, on_refusal, on_done };
   Run *run = data;
-  if (g_atomic_int_get (&run->stopped) || is_left_out (run, path))
+  if (g_atomic_int_get (&stopped) || is_left_out (run, path))
     return;
   const char *below = path + strlen (run->name);
   g_autofree char *file = g_build_filename (run->operand, below, NULL);
@@ -162,7 +166,7 @@ submit_file (const char *path, const struct stat *status, const GError *error, g
                                            .filing.restores = TRUE,
                                            .callbacks = &callbacks,
                                            .data = input,
-                                           .cancelled = &run->stopped });
+                                           .cancelled = &stopped });
 }
 
 static void
@@ -216,6 +220,21 @@ show_progress (gpointer data)
   return NULL;
 }
 
+static void
+on_signal (int number)
+{
+  caught_signal = number;
+  g_atomic_int_set (&stopped, TRUE);
+}
+
+/* Nothing else would clear the temporary folder of `inspect … | head`. */
+static void
+put_off_signals (void)
+{
+  sigaction (SIGPIPE, &(struct sigaction){ .sa_handler = on_signal }, NULL);
+  sigaction (SIGINT, &(struct sigaction){ .sa_handler = on_signal, .sa_flags = SA_RESETHAND }, NULL);
+}
+
 gboolean
 news_inputs_run (NewsInputs *inputs, NewsCall *call, GError **error)
 {
@@ -227,6 +246,8 @@ news_inputs_run (NewsInputs *inputs, NewsCall *call, GError **error)
   if (run.pipeline == NULL)
     return FALSE;
 
+  if (describes)
+    put_off_signals ();
   GThread *painter = NULL;
   if (news_progress_is_shown () && !(describes && isatty (STDOUT_FILENO)))
     {
@@ -242,6 +263,8 @@ news_inputs_run (NewsInputs *inputs, NewsCall *call, GError **error)
   g_cond_signal (&run.ended);
   g_mutex_unlock (&run.lock);
   g_clear_pointer (&painter, g_thread_join);
+  if (caught_signal != 0 && signal (caught_signal, SIG_DFL) != SIG_ERR)
+    raise (caught_signal);
   g_free (run.folder);
   g_free (run.name);
   g_free (run.last_page);

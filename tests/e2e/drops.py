@@ -34,9 +34,10 @@ def make_photo(path):
     return path
 
 
-def make_clip(path):
+def make_clip(path, seconds=4):
     """Large enough for the lane of sound and video, with its index at the front."""
-    ffmpeg("testsrc2=size=320x240:duration=4", "-preset", "ultrafast", "-crf", 12, "-movflags", "+faststart", path)
+    source = f"testsrc2=size=320x240:duration={seconds}"
+    ffmpeg(source, "-preset", "ultrafast", "-crf", 12, "-movflags", "+faststart", path)
     return path
 
 
@@ -50,4 +51,16 @@ def readers_of(pid):
             continue
         if text.startswith("Name:\tnewsfs-reader\n") and f"\nPPid:\t{pid}\n" in text:
             found.append(int(status.parent.name))
+    return found
+
+
+def converters_of(pid):
+    """Those among them that have loaded FFmpeg."""
+    found = []
+    for reader in readers_of(pid):
+        try:
+            if "newsfs-av.so" in Path(f"/proc/{reader}/maps").read_text():
+                found.append(reader)
+        except OSError:
+            continue
     return found

@@ -6,13 +6,15 @@ import os
 import random
 import signal
 import subprocess
+import time
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from driver import eventually
-from drops import QUAKE, SUBTITLES, article, make_clip, make_photo, readers_of, write
+from drops import QUAKE, SUBTITLES, article, converters_of, make_clip, make_photo, readers_of, write
 
 PAGE = f"""<html><head><title>Quake hits Chongqing</title>
 <link rel="stylesheet" href="page_files/site.css"></head>
@@ -56,7 +58,7 @@ def test_bad_inputs_are_named_and_the_rest_is_filed(newsfs, tmp_path):
 
 
 def test_adding_again_changes_nothing(newsfs, tmp_path):
-    write(tmp_path / "in" / "quake.txt", QUAKE)
+    write(tmp_path / "in" / "quake.txt", "Source: Example Post\n" + QUAKE)
     write(tmp_path / "in" / "quake.json", SIDECAR)
     (tmp_path / "in" / "loop").symlink_to(tmp_path / "in")
     newsfs.run("add", tmp_path / "in")
@@ -130,9 +132,12 @@ def test_subtitles_alone_are_an_item(newsfs, tmp_path):
     assert [item["type"] for item in newsfs.search("lighthouse")] == ["text"]
 
 
+def start_adding(newsfs, *paths):
+    return subprocess.Popen(newsfs.command("add", *paths), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
 def start_adding_rows(newsfs, tmp_path):
-    path = write(tmp_path / "rows.jsonl", rows(6000))
-    return subprocess.Popen(newsfs.command("add", path), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    return start_adding(newsfs, write(tmp_path / "rows.jsonl", rows(6000)))
 
 
 def confined_reader(process):
@@ -144,15 +149,50 @@ def confined_reader(process):
     return eventually(find)
 
 
-@pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP])
-def test_a_reader_that_dies_or_hangs_once_costs_nothing(newsfs, tmp_path, blow):
-    newsfs.run("config", "set", "read.timeout", "2")
+def test_a_reader_that_dies_once_costs_nothing(newsfs, tmp_path):
     process = start_adding_rows(newsfs, tmp_path)
-    eventually(lambda: len(readers_of(process.pid)) > 1 or process.poll() is not None)
-    os.kill(confined_reader(process), blow)
-    output, errors = process.communicate(timeout=120)
-    assert (process.returncode, errors) == (0, "")
-    assert output == "6000 new items\n"
+    os.kill(confined_reader(process), signal.SIGKILL)
+    assert process.communicate(timeout=120) == ("6000 new items\n", "")
+
+
+@pytest.mark.parametrize("blow, words", [(signal.SIGKILL, "crashed"), (signal.SIGSTOP, "no progress")])
+def test_a_file_that_always_stops_its_reader_costs_only_itself(newsfs, tmp_path, blow, words):
+    newsfs.run("config", "set", "read.timeout", "2")
+    process = start_adding(newsfs, make_clip(tmp_path / "clip.mp4", 60), write(tmp_path / "quake.txt", QUAKE))
+    while process.poll() is None:
+        for pid in converters_of(process.pid):
+            with suppress(ProcessLookupError):
+                os.kill(pid, blow)
+        time.sleep(0.01)
+    output, errors = process.communicate()
+    assert (process.returncode, output) == (1, "1 new item, 1 not read\n")
+    assert "clip.mp4: " in errors and words in errors
+
+
+def test_a_text_does_not_wait_for_a_clip(newsfs, tmp_path):
+    process = start_adding(newsfs, make_clip(tmp_path / "clip.mp4", 60), write(tmp_path / "quake.txt", QUAKE))
+    while not (converters := converters_of(process.pid)):
+        assert process.poll() is None
+        time.sleep(0.01)
+    os.kill(converters[0], signal.SIGSTOP)
+    try:
+        assert [item["type"] for item in eventually(newsfs.search)] == ["text"]
+    finally:
+        os.kill(converters[0], signal.SIGCONT)
+    assert process.communicate(timeout=120) == ("2 new items\n", "")
+
+
+def test_archives_too_large_to_queue_are_read_in_order(newsfs, tmp_path):
+    """Every reader is held up by the members that it has unpacked, and others must read those."""
+    expected = []
+    for outer in range(3):
+        with zipfile.ZipFile(tmp_path / f"{outer}.zip", "w") as archive:
+            for inner in range(4):
+                ids = [f"{outer}-{inner}-{n}" for n in range(110)]
+                lines = (json.dumps({"id": ref, "body": article(ref, 9), "unused": "x" * 100000}) for ref in ids)
+                archive.writestr(f"{inner}.jsonl", "\n".join(lines))
+                expected += ids
+    assert [item["ref"] for item in newsfs.json("inspect", "--json", *sorted(tmp_path.glob("*.zip")))] == expected
 
 
 def test_readers_have_no_privileges_or_secrets(newsfs, tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 # test-NAME.c and the layer that it tests.
 unit_tests = {
+  'confine': confine_dep,
   'analyse': analyse_dep,
   'date': base_dep,
   'read-document': read_dep,
