@@ -195,7 +195,7 @@ refuse_opml (G_GNUC_UNUSED const NewsInput *input, G_GNUC_UNUSED NewsSink *sink,
 {
   return news_fail (error, NEWS_ERROR_UNSUPPORTED,
                     "It is an OPML list of feeds and holds no news itself; "
-                    "`newsfs feed import` follows the feeds in it");
+                    "`newsfs feed` can follow the feeds in it");
 }
 
 const NewsReader news_reader_opml = { "opml", accepts_opml, refuse_opml };
