@@ -76,6 +76,11 @@ find_mentions (const NewsNames *names, const GString *text, const char *language
   if (han > 1 && g_strcmp0 (language, "ja") != 0)
     news_find_chinese_names (text->str, names->people.keys, mentions);
   g_array_sort (mentions, earlier_first);
+
+  /* In other languages capitals and neighbouring words mislead, so only listed names are filed. */
+  if (language != NULL && !g_str_has_prefix (language, "en") && !g_str_has_prefix (language, "zh"))
+    for (guint i = 0; i < mentions->len; i++)
+      g_array_index (mentions, NewsMention, i).sure = FALSE;
   return mentions;
 }
 

@@ -46,7 +46,9 @@ def add_wordnet(words: dict[str, set[str]], common: set[str]) -> None:
             elif synset.topic in (4, 10, 11, 14, 28):  # acts, languages, events, groups, times
                 words["proper"].add(name)
     adjectives = (word for synset in wordnet("adj").values() for word in synset.words)
-    words["demonym"].update(word for word in adjectives if re.fullmatch("[A-Z][a-z]+(an|ese|ish|ic|i|ist)", word))
+    words["demonym"].update(
+        word for word in adjectives if re.fullmatch("[A-Z][a-z]+(an|ese|ish|ic|i|ist)", word)
+    )
 
 
 def add_name_lists(words: dict[str, set[str]], common: set[str]) -> None:

@@ -28,20 +28,23 @@ PERSON = re.compile(
     r"character in|warlord|founder|emperor|actor|actress|singer|player|beauty|hero|president|minister)\b"
 )
 NOT_PERSON = re.compile(
-    r"^[^,(]*\b(dynast|reign name|wars?\b|re(bell|volut)ion|uprising|movement|incident|period|army|era\b|battle|"
-    r"campaign|kingdom|empire|republic|party|expedition|march\b|leap|reform|union)",
+    r"^[^,(]*\b(dynast|reign name|wars?\b|re(bell|volut)ion|uprising|movement|incident|period|"
+    r"army|era\b|battle|campaign|kingdom|empire|republic|party|expedition|march\b|leap|"
+    r"reform|union)",
     re.IGNORECASE,
 )
 PLACE = re.compile(
-    r"\b(city|county|district|town|township|village|province|prefecture|capital|state|region|river|lake|islands?|"
-    r"mountains?|mt|mount|sea|ocean|gulf|bay|straits?|peninsula|plateau|plain|basin|desert|canal|gorges?|valley|"
-    r"country|port|airport|temple|square|park|bridge|road|asia|africa|europe|america|area|delta|pass)\b",
+    r"\b(city|county|district|town|township|village|province|prefecture|capital|state|region|"
+    r"river|lake|islands?|mountains?|mt|mount|sea|ocean|gulf|bay|straits?|peninsula|plateau|"
+    r"plain|basin|desert|canal|gorges?|valley|country|port|airport|temple|square|park|"
+    r"bridge|road|asia|africa|europe|america|area|delta|pass)\b",
     re.IGNORECASE,
 )
 NOT_PLACE = re.compile(
-    r"\b(universit|compan|bank|airline|part(y|ies)|ethnic|language|people|person|army|newspaper|dynasty|brand|"
-    r"organi[sz]ation|council|committee|commission|ministry|bureau|department|association|festival|opera|dialect|"
-    r"cuisine|daily|team|club|agency|war\b|corporation|administration|institute|school|group|union|novel|cup|games)",
+    r"\b(universit|compan|bank|airline|part(y|ies)|ethnic|language|people|person|army|"
+    r"newspaper|dynasty|brand|organi[sz]ation|council|committee|commission|ministry|bureau|"
+    r"department|association|festival|opera|dialect|cuisine|daily|team|club|agency|war\b|"
+    r"corporation|administration|institute|school|group|union|novel|cup|games)",
     re.IGNORECASE,
 )
 PLACE_ENDING = re.compile(".{2,}[省市县区州镇乡村山河江湖海岛港湾峡洲洋路街桥寺峰岭滩]$|.+(半岛|群岛|高原|平原|盆地|海峡)$")
@@ -84,11 +87,15 @@ def kind_of(sense: Sense, depth: int = 0) -> str:
 class Model:
     """The characters of unlisted names."""
 
-    def __init__(self, jieba: dict[str, tuple[int, str]], kinds: dict[str, set[str]], towns: list[str]) -> None:
+    def __init__(
+        self, jieba: dict[str, tuple[int, str]], kinds: dict[str, set[str]], towns: list[str]
+    ) -> None:
         written = dict(row[0].split() for row in table(str(Path(__file__).with_name("name-characters.txt"))))
         rare = [name for name in load("faker.json")["family"]["zh_CN"] if len(name) == 1]
         ranked = list(dict.fromkeys([*written["surnames"], *rare]))
-        weights = {name: math.exp(-min(rank, 500) / 200) / (rank + 6) ** 1.1 for rank, name in enumerate(ranked)}
+        weights = {
+            name: math.exp(-min(rank, 500) / 200) / (rank + 6) ** 1.1 for rank, name in enumerate(ranked)
+        }
         self.surname = {name: cost(weight / sum(weights.values())) for name, weight in weights.items()}
 
         def frequency(word: str) -> int:
@@ -99,7 +106,9 @@ class Model:
         native = [word for word in tagged + famous if word[0] in ranked[:200]]
         # Much of what jieba calls a name is a short name or a word with a stray character after it.
         long = [w for w in native if len(w) == 3 and frequency(w[:2]) < 60 and frequency(w[1:]) < 2000]
-        usual = "".join(c * (2 + 3000 // (rank + 40)) for rank, c in enumerate(dict.fromkeys(written["given"])))
+        usual = "".join(
+            c * (2 + 3000 // (rank + 40)) for rank, c in enumerate(dict.fromkeys(written["given"]))
+        )
         given = "".join(word[1:] for word in long) + usual
         self.first = costs([*(word[1] for word in long), *usual], given)
         self.second = costs([*(word[2] for word in long), *usual], given)
@@ -107,7 +116,9 @@ class Model:
 
         foreign = [word for word, (_, tag) in jieba.items() if tag == "nrt" and word not in kinds]
         foreign += [part for word in famous if "·" in word for part in word.split("·")]
-        foreign += [w for w in famous if "·" not in w and not self.romanised(w) and "Japan" not in str(cedict()[w])]
+        foreign += [
+            w for w in famous if "·" not in w and not self.romanised(w) and "Japan" not in str(cedict()[w])
+        ]
         foreign += towns
         seen = Counter("".join(foreign))
         foreign += [w for w in tagged if len(w) > 2 and sum(seen[c] > 25 for c in w) >= max(len(w) - 1, 3)]
@@ -125,7 +136,9 @@ class Model:
     def romanised(word: str) -> bool:
         """Whether the English for a name is its pinyin."""
         sense = cedict()[word][0]
-        return plain(re.sub(r"\d", "", sense.pinyin)) in plain(sense.glosses[0]) or "mperor" in sense.glosses[0]
+        return (
+            plain(re.sub(r"\d", "", sense.pinyin)) in plain(sense.glosses[0]) or "mperor" in sense.glosses[0]
+        )
 
     def looks_native(self, word: str) -> bool:
         parts = zip((self.surname, self.first, self.second), word)
@@ -135,12 +148,21 @@ class Model:
         return sum(self.middle.get(c, NEVER) for c in word) < 58 * len(word)
 
     def write(self, path: Path) -> None:
-        columns = self.surname, self.first, self.second, self.only, self.opening, self.middle, self.closing, self.stem
+        columns = (
+            self.surname,
+            self.first,
+            self.second,
+            self.only,
+            self.opening,
+            self.middle,
+            self.closing,
+            self.stem,
+        )
         rows = [
             "\t".join([c, *(str(column.get(c, "")) for column in columns)]).rstrip("\t")
             for c in sorted({c for column in columns for c in column if HAN.fullmatch(c)})
         ]
-        legend = "# surname; first, second and only of a given name; start, middle and end of a foreign name; place"
+        legend = "# surname; given name's first, second, only; foreign name's start, middle, end; place"
         path.write_text("\n".join([HEADING, legend, *rows, ""]), encoding="utf-8")
 
 
@@ -182,11 +204,15 @@ def gazetteer(data: Path) -> dict[str, int]:
 
 
 def add_places(
-    kinds: dict[str, set[str]], counts: dict[str, int], sizes: dict[str, int], model: Model, personal: set[str]
+    kinds: dict[str, set[str]],
+    counts: dict[str, int],
+    sizes: dict[str, int],
+    model: Model,
+    personal: set[str],
 ) -> None:
     """A town yields to an ordinary word or a person unless it is large, or Chinese and not small."""
     native = {row["name"] for level in ("cities", "areas") for row in divisions(level)}
-    native |= {short for name in native if (short := short_chinese(name)) in sizes and (len(short) > 2 or sizes[short] >= 200)}
+    native |= {short for short in map(short_chinese, native) if len(short) > 2 or sizes.get(short, 0) >= 200}
     for name, known in kinds.items():
         if "common" in known and name not in sizes:
             known.discard("place")
@@ -209,7 +235,9 @@ def add_places(
 def drop_compounds(kinds: dict[str, set[str]], sizes: dict[str, int]) -> None:
     """中国人民 and 邓小平理论 must come apart for their names to be seen."""
     names = {name for name, size in sizes.items() if size > 2000 and kinds.get(name) == {"place"}}
-    names |= {word for word, found in kinds.items() if found == {"person"} and len(word) > 2 and word in cedict()}
+    names |= {
+        word for word, found in kinds.items() if found == {"person"} and len(word) > 2 and word in cedict()
+    }
     for word, found in list(kinds.items()):
         if not found & {"place", "person"} or word not in cedict() and word not in sizes and len(word) > 4:
             rests = [word[n:] for n in range(2, len(word)) if word[:n] in names]
@@ -222,7 +250,13 @@ def write_people(path: Path, kinds: dict[str, set[str]]) -> None:
     for word, senses in cedict().items():
         glosses = [gloss for sense in senses for gloss in sense.glosses if re.search(LIFE, gloss)]
         name = re.match(rf"([A-Z][\w.'-]+(?: [\w.'-]+){{1,2}}) {LIFE}", senses[0].glosses[0])
-        if name and kinds.get(word) == {"person"} and len(set(word)) > 1 and len(glosses) == 1 and name[1].split()[-1][0].isupper():
+        if (
+            name
+            and kinds.get(word) == {"person"}
+            and len(set(word)) > 1
+            and len(glosses) == 1
+            and name[1].split()[-1][0].isupper()
+        ):
             # A foreign surname alone may be anybody's.
             if "·" in word or Model.romanised(word) or len(word) > 3 and "Japan" in glosses[0]:
                 people[name[1]].append(word)
@@ -240,7 +274,9 @@ def main(data: Path) -> None:
 
     counts = {word: count for word, (count, _) in jieba.items()}
     for word, (count, tag) in jieba.items():
-        kinds[word] = {"common"} if len(word) == 1 else kinds.get(word) or guess_kinds(word, count, tag, model)
+        kinds[word] = (
+            {"common"} if len(word) == 1 else kinds.get(word) or guess_kinds(word, count, tag, model)
+        )
         if kinds[word] == {"person"} and re.search(".(战争|大学|国际|时期|时代|运动|主义|[记传案氏家会军])$", word):
             kinds[word] = {"person" if model.looks_native(word) and word in cedict() else "proper"}
     sizes = gazetteer(data)

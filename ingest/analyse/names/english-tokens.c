@@ -254,7 +254,8 @@ static gboolean
 is_plain_word (const Token *token)
 {
   return (token->traits & NEWS_WORD_STOP)
-         || ((token->traits & NEWS_WORD_COMMON) && !(token->traits & (PERSONAL | NAMED)));
+         || ((token->traits & NEWS_WORD_COMMON)
+             && !(token->traits & (NEWS_WORD_GIVEN | NEWS_WORD_SURNAME | NAMED)));
 }
 
 /* Where every word has a capital, ordinary words lose theirs. */

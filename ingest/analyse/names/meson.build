@@ -19,7 +19,9 @@ analyse_sources += embed.process(name_tables)
 analyse_sources += files(
   '../names.c',
   'aliases.c',
+  'chinese-words.c',
   'chinese.c',
+  'english-clues.c',
   'english-tokens.c',
   'english.c',
   'gazetteer.c',

@@ -11,8 +11,9 @@
 #define MAX_NAMES 64 /* later ones are passing names in any text that has so many */
 #define MAX_COUNTRIES 4
 #define MAX_PARTS 3
-#define TWICE 1.75 /* the weight of a place named twice in passing; 1 is the least that is filed   \
-                    */
+#define TWICE                                                                                      \
+  1.75 /* the weight of a place named twice in passing; 1 is the least that is filed               \
+        */
 /* In thousands. A smaller place needs the support of other names, as does a city's bare name. */
 #define SMALL_TOWN 100
 #define SMALL_CITY 400
