@@ -18,12 +18,12 @@ scan_peek (const DateScan *scan)
   return scan->next < scan->end ? *scan->next : '\0';
 }
 
-/* In any case. */
+/* In any case. Comparing the first byte here spares nearly every call. */
 static inline gboolean
 scan_take (DateScan *scan, const char *text)
 {
   gsize length = strlen (text);
-  if ((gsize) (scan->end - scan->next) < length || g_ascii_tolower (*scan->next) != *text
+  if ((gsize) (scan->end - scan->next) < length || (*scan->next | 0x20) != (*text | 0x20)
       || g_ascii_strncasecmp (scan->next, text, length) != 0)
     return FALSE;
   scan->next += length;

@@ -70,7 +70,7 @@ opens_with (const char *text, const char *const *phrases, gsize count)
   while (*text == ' ' || is_one_of (text, "([（【>»•*-—"))
     text = g_utf8_next_char (text);
   for (gsize i = 0; i < count; i++)
-    if (g_ascii_tolower (*text) == *phrases[i]
+    if ((*text | 0x20) == (*phrases[i] | 0x20)
         && g_ascii_strncasecmp (text, phrases[i], strlen (phrases[i])) == 0)
       return TRUE;
   return FALSE;
