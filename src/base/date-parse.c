@@ -202,18 +202,32 @@ take_han_numeral (DateScan *scan)
   return -1;
 }
 
-/* "2024", "二〇二四" or "二十三", with the spaces around it. */
+/* Digit by digit, as in "二〇二四", or with tens, as in "二十三". */
+static int
+take_han_number (DateScan *scan)
+{
+  int tens = 0;
+  int digits = 0;
+  for (int count = 0; count < 5; count++)
+    {
+      int numeral = take_han_numeral (scan);
+      if (numeral < 0)
+        break;
+      if (numeral >= 10)
+        tens = MAX (digits, 1) * numeral;
+      digits = numeral >= 10 ? 0 : digits * 10 + numeral;
+    }
+  return tens + digits;
+}
+
+/* In either script, with the spaces around it. */
 static int
 take_chinese_number (DateScan *scan)
 {
   int number = 0;
   scan_skip_spaces (scan);
-  int count = scan_take_digits (scan, 5, &number) == 0 ? 0 : 5;
-  for (int last = 0, numeral; count < 5 && (numeral = take_han_numeral (scan)) >= 0; count++)
-    {
-      number = numeral >= 10 ? MAX (number, 1) * numeral : number * (last >= 10 ? 1 : 10) + numeral;
-      last = numeral;
-    }
+  if (scan_take_digits (scan, 5, &number) == 0)
+    number = take_han_number (scan);
   scan_skip_spaces (scan);
   return number;
 }
