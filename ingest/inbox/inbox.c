@@ -202,15 +202,18 @@ news_inbox_rename (NewsInbox *inbox, const char *from, const char *to, unsigned 
 /* Requests. */
 
 static void
-discover (const char *path, const struct stat *status, const GError *error, gpointer data)
+discover (const char *path, const struct stat *seen, const GError *error, gpointer data)
 {
   NewsInbox *inbox = data;
   NEWS_INBOX_LOCKED (inbox);
-  if (error != NULL)
-    return;
-  NewsFile *file = news_ledger_find (&inbox->ledger, path);
-  if (file == NULL || (file->record.reason != NULL && file->record.closed_size != status->st_size))
-    record_size (inbox, news_ledger_discover (&inbox->ledger, path, status), status->st_size);
+  const NewsFile *file = news_ledger_find (&inbox->ledger, path);
+  gboolean is_new
+      = error == NULL
+        && (file == NULL || (file->record.reason != NULL && file->record.closed_size != seen->st_size));
+  /* It may have left, or been renamed, since it was seen. */
+  struct stat status;
+  if (is_new && news_ledger_stat (&inbox->ledger, path, &status))
+    record_size (inbox, news_ledger_discover (&inbox->ledger, path, &status), status.st_size);
 }
 
 /* Takes up what came by no front, and tries again what has stalled. */

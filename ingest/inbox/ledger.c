@@ -261,6 +261,9 @@ append_incomplete (json_t *list, NewsLedger *ledger, NewsFileState state)
   for (const GList *link = ledger->queues[state].head; link != NULL; link = link->next)
     {
       const NewsFile *file = link->data;
+      struct stat status;
+      if (!news_ledger_stat (ledger, file->path, &status))
+        continue;
       g_autofree char *name = news_name_to_text (file->path);
       json_array_append_new (
           list, json_pack ("{so so}", "file", news_json_text (name), "reason",

@@ -154,8 +154,12 @@ stage (const NewsIntake *intake, NewsTask *task, NewsStory *story)
   GError *error = NULL;
   gboolean has_original
       = story->original != NULL || news_story_find_part (story, "original") != NULL;
-  return intake->store == NULL || !has_original || news_blobs_stage (intake->store, story, &error)
-         || news_task_fail (task, error, TRUE);
+  if (intake->store == NULL || !has_original || news_blobs_stage (intake->store, story, &error))
+    return TRUE;
+  /* The paths in the message are temporary ones, which would tell the user nothing. */
+  if (error->code == NEWS_ERROR_FULL)
+    news_text_replace (&error->message, g_strdup ("The store's disk is full"));
+  return news_task_fail (task, error, TRUE);
 }
 
 static NewsOutput *

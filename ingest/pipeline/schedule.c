@@ -12,7 +12,8 @@
 #define RUN_SIZE (MEGABYTE / 4)
 #define BATCH_OUTPUTS 4000
 #define BATCH_WEIGHT (24 * MEGABYTE)
-#define BATCH_LINGER (300 * G_TIME_SPAN_MILLISECOND)
+#define BATCH_LINGER (400 * G_TIME_SPAN_MILLISECOND)
+#define STREAM_GAP (80 * G_TIME_SPAN_MILLISECOND)
 #define COLLECT_INTERVAL (50 * G_TIME_SPAN_MILLISECOND)
 #define RUNNER_IDLE_TIME (60 * G_TIME_SPAN_SECOND)
 
@@ -38,6 +39,7 @@ struct NewsSchedule
   Lane lanes[NEWS_N_LANES];
   GHashTable *stems; /* to the number of jobs in the lanes that have it */
   guint64 n_submitted;
+  gint64 stream_ends; /* when to stop expecting the next submission */
   guint64 n_unfinished;
   guint n_runners;
   GCond collectable;
@@ -429,13 +431,14 @@ collect_lane (NewsSchedule *schedule, NewsLane number, Batch *batch)
   dispatch (schedule, lane);
 }
 
+/* A commit costs as much as many stories, so it is worth a short wait for them. */
 static gboolean
-more_comes_soon (const NewsSchedule *schedule)
+more_comes_soon (const NewsSchedule *schedule, gint64 now)
 {
   for (NewsLane lane = 0; lane < NEWS_LANE_MEDIA; lane++)
     if (schedule->lanes[lane].jobs.length > 0)
       return TRUE;
-  return FALSE;
+  return now < schedule->stream_ends;
 }
 
 gboolean
@@ -453,7 +456,7 @@ news_schedule_collect (NewsSchedule *schedule, GPtrArray *outputs)
       gint64 now = g_get_monotonic_time ();
       if (outputs->len > 0 && due == 0)
         due = now + BATCH_LINGER;
-      if (outputs->len > 0 && (batch_is_full (&batch) || now >= due || !more_comes_soon (schedule)))
+      if (outputs->len > 0 && (batch_is_full (&batch) || now >= due || !more_comes_soon (schedule, now)))
         return TRUE;
       if (schedule->n_unfinished > 0)
         g_cond_wait_until (&schedule->collectable, &schedule->lock, now + COLLECT_INTERVAL);
@@ -503,6 +506,7 @@ news_schedule_add (NewsSchedule *schedule, NewsJob *job, NewsLane number)
     count_stem (schedule, job->stem, 1);
   if (schedule->n_unfinished++ == 0)
     g_cond_signal (&schedule->collectable);
+  schedule->stream_ends = g_get_monotonic_time () + STREAM_GAP;
   job->root->order[0] = schedule->n_submitted++;
   g_queue_push_tail_link (&lane->jobs, &job->link);
   g_sequence_append (lane->pending, job->root);
@@ -522,6 +526,7 @@ void
 news_schedule_drain (NewsSchedule *schedule)
 {
   LOCKED (schedule);
+  schedule->stream_ends = 0;
   while (schedule->n_unfinished > 0)
     g_cond_wait (&schedule->progressed, &schedule->lock);
 }

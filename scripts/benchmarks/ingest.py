@@ -1,0 +1,36 @@
+"""Filing the articles by `add` and through the inbox, against recollindex."""
+
+import time
+from pathlib import Path
+
+from benchmarks.frame import Bench, bytes_below, report, run_quietly, seconds
+
+MEGABYTE = 1e6
+
+
+def drop_and_wait(bench: Bench, store: Path, point: Path) -> None:
+    run_quietly(["cp", "-r", bench.articles(), point / "inbox"])
+    run_quietly(bench.newsfs(store, "wait"))
+    if any(path.is_file() for name in ("inbox", "rejected") for path in (store / name).rglob("*")):
+        raise SystemExit("Not every article was filed")
+
+
+def drop_until_visible(point: Path) -> None:
+    (point / "inbox" / "late.txt").write_text("Ferry service resumes\n\nThe harbour ferry runs again from Monday.\n")
+    while not any((point / "latest").glob("*Ferry-service-resumes*")):
+        time.sleep(0.02)
+
+
+def run(bench: Bench) -> None:
+    articles = bench.articles()
+    _, recoll_seconds = bench.recoll_index()
+
+    store = bench.fresh("ingest-add")
+    report("add of the articles as files", seconds(bench.newsfs(store, "add", articles)), "recollindex", recoll_seconds)
+    report("the whole store", bytes_below(store) / MEGABYTE, "the input", bytes_below(articles) / MEGABYTE, "MB")
+
+    store = bench.fresh("ingest-inbox")
+    with bench.mounted(store) as point:
+        report("cp -r into the inbox until wait returns", seconds(lambda: drop_and_wait(bench, store, point)),
+               "recollindex", recoll_seconds)
+        print(f"One more text is visible after {seconds(lambda: drop_until_visible(point)):.2f} s")
