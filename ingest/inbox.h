@@ -27,7 +27,8 @@ void news_inbox_writer_opened (NewsInbox *inbox, const char *path);
  * grown since. */
 void news_inbox_writer_flushed (NewsInbox *inbox, const char *path);
 
-/* @killed: a signal ended the writer or a write failed, so the file is held as incomplete until written again. */
+/* @killed: a signal ended the writer or a write failed, so the file is held as incomplete until
+ * written again. */
 void news_inbox_writer_closed (NewsInbox *inbox, const char *path, gboolean killed);
 
 /* Call after truncate, link, unlink or a change of attributes. */

@@ -32,6 +32,7 @@ ingest_sources += worker_protocol_sources + files(
   'pipeline/process.c',
   'pipeline/runner.c',
   'pipeline/schedule.c',
+  'pipeline/task.c',
   'pipeline/walk.c',
 )
 

@@ -70,7 +70,8 @@ count_filed (const NewsResult *result)
 static gboolean
 goes_whole_to_rejected (const Work *work)
 {
-  return work->result.error != NULL || (work->result.refused > 0 && count_filed (&work->result) == 0);
+  return work->result.error != NULL
+         || (work->result.refused > 0 && count_filed (&work->result) == 0);
 }
 
 static char *
@@ -78,7 +79,8 @@ explain_rejection (const Work *work)
 {
   GString *why = g_string_new (NULL);
   const GError *error = work->result.error;
-  g_string_append_printf (why, "%s\n", error != NULL ? error->message : "Nothing in it can be read");
+  g_string_append_printf (why, "%s\n",
+                          error != NULL ? error->message : "Nothing in it can be read");
   if (work->refusals.summary != NULL)
     g_string_append (why, work->refusals.summary->str);
   if (count_filed (&work->result) > 0)
@@ -138,7 +140,8 @@ conclude (NewsInbox *inbox, const Work *work, GError **fault)
     news_ledger_touch (&inbox->ledger, file);
   else if (result->is_transient)
     stall (inbox, file, work->status.st_size, result->error);
-  else if (g_error_matches (result->error, NEWS_ERROR, NEWS_ERROR_INCOMPLETE) && !work->was_accepted)
+  else if (g_error_matches (result->error, NEWS_ERROR, NEWS_ERROR_INCOMPLETE)
+           && !work->was_accepted)
     hold_as_cut_short (inbox, file, work);
   else if (*fault != NULL || !take_away (inbox, work, fault))
     stall (inbox, file, work->status.st_size, *fault);

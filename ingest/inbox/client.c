@@ -49,7 +49,7 @@ news_inbox_client_free (NewsInboxClient *client)
 static json_t *
 ask (NewsInboxClient *client, json_t *request, GError **error)
 {
-  g_autoptr (json_t) taken = request;
+  G_GNUC_UNUSED g_autoptr (json_t) taken = request;
   for (gint64 deadline = g_get_monotonic_time () + PATIENCE; client->own == NULL;)
     {
       json_t *answer = news_control_ask (client->store_dir, request);
@@ -73,8 +73,8 @@ ask (NewsInboxClient *client, json_t *request, GError **error)
 gboolean
 news_inbox_client_accept (NewsInboxClient *client, const char *file, GError **error)
 {
-  g_autoptr (json_t) answer
-      = ask (client, json_pack ("{ss so}", "ask", "accept", "file", news_json_text (file)), error);
+  g_autoptr (json_t) answer =
+      ask (client, json_pack ("{ss so}", "ask", "accept", "file", news_json_text (file)), error);
   return answer != NULL
          && (json_is_true (json_object_get (answer, "accepted"))
              || news_fail (error, NEWS_ERROR_NOT_FOUND,
@@ -94,9 +94,10 @@ news_inbox_client_wait (NewsInboxClient *client, NewsInboxProgress progress, gpo
             return NULL;
           client->has_new_server = FALSE;
         }
-      g_autoptr (json_t) answer = ask (
-          client, json_pack ("{ss sO}", "ask", "busy", "arrival", json_object_get (begun, "arrival")),
-          error);
+      g_autoptr (json_t) answer =
+          ask (client,
+               json_pack ("{ss sO}", "ask", "busy", "arrival", json_object_get (begun, "arrival")),
+               error);
       if (answer == NULL)
         return NULL;
       if (!json_is_true (json_object_get (answer, "busy")) && !client->has_new_server)

@@ -26,8 +26,8 @@ static int
 claim (const char *store_dir, GError **error)
 {
   g_autofree char *inbox = news_inbox_dir (store_dir), *rejected = news_rejected_dir (store_dir);
-  gboolean exist
-      = g_mkdir_with_parents (inbox, 0700) == 0 && g_mkdir_with_parents (rejected, 0700) == 0;
+  gboolean exist =
+      g_mkdir_with_parents (inbox, 0700) == 0 && g_mkdir_with_parents (rejected, 0700) == 0;
   /* The store's own folder is there to be locked even where nothing can be made. */
   int fd = exist || errno == EROFS || errno == EACCES || errno == ENOSPC
                ? open (exist ? inbox : store_dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
@@ -207,9 +207,10 @@ discover (const char *path, const struct stat *seen, const GError *error, gpoint
   NewsInbox *inbox = data;
   NEWS_INBOX_LOCKED (inbox);
   const NewsFile *file = news_ledger_find (&inbox->ledger, path);
-  gboolean is_new
-      = error == NULL
-        && (file == NULL || (file->record.reason != NULL && file->record.closed_size != seen->st_size));
+  gboolean is_new =
+      error == NULL
+      && (file == NULL
+          || (file->record.reason != NULL && file->record.closed_size != seen->st_size));
   /* It may have left, or been renamed, since it was seen. */
   struct stat status;
   if (is_new && news_ledger_stat (&inbox->ledger, path, &status))
@@ -241,7 +242,8 @@ static json_t *
 answer_accept (NewsInbox *inbox, const char *name)
 {
   NEWS_INBOX_LOCKED (inbox);
-  for (NewsFileState state = NEWS_FILE_SETTLING; name != NULL && state < NEWS_N_FILE_STATES; state++)
+  for (NewsFileState state = NEWS_FILE_SETTLING; name != NULL && state < NEWS_N_FILE_STATES;
+       state++)
     for (const GList *link = inbox->ledger.queues[state].head; link != NULL; link = link->next)
       {
         NewsFile *file = link->data;

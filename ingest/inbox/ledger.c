@@ -200,8 +200,9 @@ take_up (const char *path, const struct stat *status, const GError *error, gpoin
 void
 news_ledger_init (NewsLedger *ledger, const char *store_dir)
 {
-  *ledger = (NewsLedger){ .dir = news_inbox_dir (store_dir),
-                          .files = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, free_file) };
+  *ledger =
+      (NewsLedger){ .dir = news_inbox_dir (store_dir),
+                    .files = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, free_file) };
   news_journal_init (&ledger->journal, store_dir);
   Stocktaking stock = { ledger };
   stock.records = news_journal_read (&ledger->journal, &stock.power_was_cut);
@@ -275,7 +276,8 @@ append_incomplete (json_t *list, NewsLedger *ledger, NewsFileState state)
 static const NewsFile *
 last_stalled (const NewsLedger *ledger)
 {
-  static const NewsFileState states[] = { NEWS_FILE_STALLED, NEWS_FILE_WORKING, NEWS_FILE_SETTLING };
+  static const NewsFileState states[] = { NEWS_FILE_STALLED, NEWS_FILE_WORKING,
+                                          NEWS_FILE_SETTLING };
   for (gsize i = 0; i < G_N_ELEMENTS (states); i++)
     for (const GList *link = ledger->queues[states[i]].tail; link != NULL; link = link->prev)
       if (((const NewsFile *) link->data)->trouble != NULL)
@@ -294,9 +296,9 @@ news_ledger_report (NewsLedger *ledger)
   const NewsFile *file = last_stalled (ledger);
   if (file != NULL)
     {
-      g_autofree char *text
-          = g_strdup_printf ("inbox/%s%s cannot be filed now, and will be tried again: %s",
-                             file->path, stalled->length > 1 ? " and others" : "", file->trouble);
+      g_autofree char *text =
+          g_strdup_printf ("inbox/%s%s cannot be filed now, and will be tried again: %s",
+                           file->path, stalled->length > 1 ? " and others" : "", file->trouble);
       json_array_append_new (problems, news_json_text (text));
     }
   return json_pack ("{si si so so}", "waiting",

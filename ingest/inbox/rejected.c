@@ -100,7 +100,8 @@ create (const char *place, const char *ending, const char *mode, GError **error)
 static gboolean
 finish (FILE *file, gboolean durably, GError **error)
 {
-  gboolean written = fflush (file) == 0 && !ferror (file) && (!durably || fsync (fileno (file)) == 0);
+  gboolean written =
+      fflush (file) == 0 && !ferror (file) && (!durably || fsync (fileno (file)) == 0);
   if (!written)
     news_fail_errno (error, "Cannot write in the rejected folder");
   fclose (file);

@@ -1,5 +1,6 @@
 /* What the parts of a running inbox share: the front's calls (inbox.c), the thread that takes
- * settled files and sees them off (clerk.c), and the one that answers other processes (control.c). */
+ * settled files and sees them off (clerk.c), and the one that answers other processes (control.c).
+ */
 #pragma once
 
 #include "ingest/inbox.h"
@@ -24,15 +25,15 @@ struct NewsInbox
   GMutex lock; /* for the rest. A file leaves only while it is held */
   GCond wake;
   NewsLedger ledger;
-  GQueue finished; /* work that the pipeline has done */
+  GQueue finished;  /* work that the pipeline has done */
   gboolean is_idle; /* the clerk sleeps, with nothing settling */
   gboolean is_stopping;
 };
 
 #define NEWS_INBOX_LOCKED(inbox)                                                                   \
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&(inbox)->lock)
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&(inbox)->lock)
 
-gpointer news_inbox_run_clerk (gpointer inbox);
+/* For both, @data is the NewsInbox. */
+gpointer news_inbox_run_clerk (gpointer data);
 
-/* Answers a request of news_inbox_ask(). */
-json_t *news_inbox_answer (const json_t *request, gpointer inbox);
+json_t *news_inbox_answer (const json_t *request, gpointer data);

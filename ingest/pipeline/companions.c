@@ -212,9 +212,9 @@ news_companions_file (NewsStore *store, NewsFiler *filer, NewsOutput *output, GE
   if (!(is_item ? file_item (&meeting, error) : file_describer (&meeting, error)))
     return FALSE;
   const NewsReceipt *receipt = &output->receipt;
-  gboolean is_new = receipt->item != 0
-                    && (receipt->outcome == NEWS_FILED_NEW
-                        || (earlier.is_new && earlier.item == receipt->item));
+  gboolean is_new =
+      receipt->item != 0
+      && (receipt->outcome == NEWS_FILED_NEW || (earlier.is_new && earlier.item == receipt->item));
   news_drops_put (store, stem, name,
                   &(NewsDrop){ .row = earlier.row,
                                .at = job->dropped,

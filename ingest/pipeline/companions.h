@@ -5,7 +5,7 @@
  * removed again when the first of its files arrives. Calls are inside the filer's batch. */
 #pragma once
 
-#include "ingest/pipeline/schedule.h"
+#include "ingest/pipeline/task.h"
 
 /* Files the output's story, and sets its `receipt` or `joined`. */
 gboolean news_companions_file (NewsStore *store, NewsFiler *filer, NewsOutput *output,

@@ -7,20 +7,22 @@
 #define MAX_EXTENSION 5
 #define PAGE_HEAD_SIZE (1024 * 1024)
 
-static const char *const litter_names[]
-    = { ".DS_Store", "Thumbs.db", "ehthumbs.db", "desktop.ini", ".directory", ".localized",
-        "Icon\r",    NULL };
-static const char *const litter_folders[]
-    = { "__MACOSX", ".AppleDouble", ".Spotlight-V100", ".fseventsd", NULL };
-static const char *const temporary_endings[]
-    = { "~", ".part", ".partial", ".filepart", ".crdownload", ".download", ".opdownload", ".tmp",
-        ".aria2", ".!qB", NULL };
+static const char *const litter_names[] = { ".DS_Store",   "Thumbs.db",  "ehthumbs.db",
+                                            "desktop.ini", ".directory", ".localized",
+                                            "Icon\r",      NULL };
+static const char *const litter_folders[] = { "__MACOSX", ".AppleDouble", ".Spotlight-V100",
+                                              ".fseventsd", NULL };
+static const char *const temporary_endings[] = { "~",           ".part",       ".partial",
+                                                 ".filepart",   ".crdownload", ".download",
+                                                 ".opdownload", ".tmp",        ".aria2",
+                                                 ".!qB",        NULL };
 static const char *const page_endings[] = { ".html", ".htm", ".xhtml", ".shtml", NULL };
 static const char *const resource_folders[] = { "_files/", ".files/", NULL };
 /* News in its own right, wherever it lies. */
-static const char *const document_endings[]
-    = { ".pdf", ".doc", ".docx", ".odt", ".rtf", ".md",  ".eml", ".mbox", ".jsonl", ".zip", ".tar",
-        ".gz",  ".mp3", ".m4a",  ".wav", ".mp4", ".mov", ".mkv", ".flv",  ".avi",   NULL };
+static const char *const document_endings[] = { ".pdf", ".doc",  ".docx",  ".odt", ".rtf", ".md",
+                                                ".eml", ".mbox", ".jsonl", ".zip", ".tar", ".gz",
+                                                ".mp3", ".m4a",  ".wav",   ".mp4", ".mov", ".mkv",
+                                                ".flv", ".avi",  NULL };
 
 static const char *
 last_part (const char *path)
@@ -73,8 +75,8 @@ before_ending (const char *name, const char *end, gsize longest)
   gboolean has_letter = FALSE;
   for (; start > name && (g_ascii_isalnum (start[-1]) || start[-1] == '-'); start--)
     has_letter |= g_ascii_isalpha (start[-1]);
-  gboolean is_ending
-      = has_letter && start > name + 1 && start[-1] == '.' && (gsize) (end - start) <= longest;
+  gboolean is_ending =
+      has_letter && start > name + 1 && start[-1] == '.' && (gsize) (end - start) <= longest;
   return is_ending ? start - 1 : end;
 }
 
@@ -152,7 +154,8 @@ news_page_on_disk_has_resources (const char *folder, const char *page)
 char *
 news_name_to_text (const char *path)
 {
-  char *text = g_utf8_validate (path, -1, NULL) ? g_strdup (path)
-                                                : news_text_decode (path, strlen (path), NULL, NULL);
+  char *text = g_utf8_validate (path, -1, NULL)
+                   ? g_strdup (path)
+                   : news_text_decode (path, strlen (path), NULL, NULL);
   return text != NULL ? text : g_utf8_make_valid (path, -1);
 }

@@ -27,8 +27,8 @@ fail_job (NewsJob *job, const GError *error, gboolean is_transient)
 static gboolean
 file_together (Filing *filing, gpointer *stories, guint count, GError **error)
 {
-  gboolean filed
-      = news_filer_begin (filing->filer, error) && news_companions_expire (filing->store, error);
+  gboolean filed =
+      news_filer_begin (filing->filer, error) && news_companions_expire (filing->store, error);
   for (guint i = 0; filed && i < count; i++)
     filed = news_companions_file (filing->store, filing->filer, stories[i], error);
   if (filed && news_filer_commit (filing->filer, error))
@@ -126,8 +126,8 @@ static void
 refuse_task (NewsTask *task)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (GBytes) raw
-      = task->path != NULL ? news_map_path (task->path, &error) : g_bytes_ref (task->input.bytes);
+  g_autoptr (GBytes) raw =
+      task->path != NULL ? news_map_path (task->path, &error) : g_bytes_ref (task->input.bytes);
   if (raw == NULL)
     fail_job (task->job, error, TRUE);
   else

@@ -9,20 +9,6 @@
 static const char *const part_names[] = { "original",   "full.jpg", "thumbnail.jpg", "high.mp3",
                                           "normal.mp3", "hd.flv",   "normal.flv",    NULL };
 
-gboolean
-news_task_fail (NewsTask *task, GError *error, gboolean is_transient)
-{
-  if (task->error != NULL)
-    {
-      g_error_free (error);
-      return FALSE;
-    }
-  task->error = error;
-  task->is_transient = is_transient || error->domain != NEWS_ERROR
-                       || error->code == NEWS_ERROR_FULL || error->code == NEWS_ERROR_READ_ONLY;
-  return FALSE;
-}
-
 static gboolean
 read_small_file (NewsAttempt *attempt, GError **error)
 {
@@ -94,8 +80,10 @@ fail_garbled (GError **error)
 static gboolean
 is_sound (const NewsStory *story)
 {
-  const char *const texts[] = { story->name,   story->id,  story->found.title, story->found.abstract,
-                                story->source, story->url, story->body };
+  const char *const texts[] = { story->name,        story->id,
+                                story->found.title, story->found.abstract,
+                                story->source,      story->url,
+                                story->body };
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
     if (texts[i] != NULL && !g_utf8_validate (texts[i], -1, NULL))
       return FALSE;
@@ -152,8 +140,8 @@ static gboolean
 stage (const NewsIntake *intake, NewsTask *task, NewsStory *story)
 {
   GError *error = NULL;
-  gboolean has_original
-      = story->original != NULL || news_story_find_part (story, "original") != NULL;
+  gboolean has_original =
+      story->original != NULL || news_story_find_part (story, "original") != NULL;
   if (intake->store == NULL || !has_original || news_blobs_stage (intake->store, story, &error))
     return TRUE;
   /* The paths in the message are temporary ones, which would tell the user nothing. */

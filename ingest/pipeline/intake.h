@@ -30,6 +30,3 @@ gboolean news_intake_output (const NewsIntake *intake, NewsAttempt *attempt, New
 void news_intake_end (const NewsIntake *intake, NewsAttempt *attempt);
 
 void news_attempt_clear (NewsAttempt *attempt);
-
-/* Takes @error, unless the task has one already. Returns FALSE. */
-gboolean news_task_fail (NewsTask *task, GError *error, gboolean is_transient);

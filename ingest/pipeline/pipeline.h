@@ -60,7 +60,8 @@ typedef struct
   /* One of these three. */
   const char *path; /* opened when its turn comes, and never changed */
   GBytes *bytes;
-  NewsStory *story; /* taken; made elsewhere, so only analysed. It is staged if it has an original */
+  NewsStory
+      *story; /* taken; made elsewhere, so only analysed. It is staged if it has an original */
 
   guint64 size;       /* of @path, roughly, to make up batches */
   const char *name;   /* as the user knows it: "day/wire.zip" */

@@ -38,8 +38,8 @@ make_environment (const char *dir)
   environment = g_environ_setenv (environment, "TMPDIR", dir, TRUE);
   for (gsize i = 0; i < G_N_ELEMENTS (passed_variables); i++)
     if (g_getenv (passed_variables[i]) != NULL)
-      environment = g_environ_setenv (environment, passed_variables[i],
-                                      g_getenv (passed_variables[i]), TRUE);
+      environment =
+          g_environ_setenv (environment, passed_variables[i], g_getenv (passed_variables[i]), TRUE);
   return environment;
 }
 

@@ -1,10 +1,7 @@
 #include "ingest/pipeline/schedule.h"
 
 #include "ingest/pipeline/file-names.h"
-#include "ingest/worker/protocol.h"
-#include "store/blobs.h"
-
-#include <unistd.h>
+#include "ingest/worker/channel.h"
 
 #define MEGABYTE (1024 * 1024)
 #define LANE_JOBS 8192
@@ -46,56 +43,6 @@ struct NewsSchedule
   GCond progressed; /* outputs were collected, jobs were done or a runner retired */
 };
 
-NewsTask *
-news_task_new (NewsJob *job)
-{
-  NewsTask *task = g_new0 (NewsTask, 1);
-  task->job = job;
-  return task;
-}
-
-void
-news_task_free (NewsTask *task)
-{
-  if (task->owns_path)
-    unlink (task->path);
-  g_free (task->path);
-  news_input_clear (&task->input);
-  news_story_free (task->story);
-  g_clear_pointer (&task->members, news_members_free);
-  g_clear_error (&task->error);
-  g_free (task);
-}
-
-NewsOutput *
-news_output_new (NewsOutputKind kind, NewsJob *job, gsize weight)
-{
-  NewsOutput *output = g_new (NewsOutput, 1);
-  *output = (NewsOutput){
-    .kind = kind, .job = job, .weight = weight + sizeof (NewsStory), .link.data = output
-  };
-  return output;
-}
-
-void
-news_output_drop_story (NewsOutput *output)
-{
-  if (output->story != NULL)
-    news_blobs_discard (output->story);
-  g_clear_pointer (&output->story, news_story_free);
-}
-
-void
-news_output_free (NewsOutput *output)
-{
-  news_output_drop_story (output);
-  g_free (output->refusal.name);
-  g_free (output->refusal.reason);
-  g_clear_pointer (&output->refusal.raw, g_bytes_unref);
-  g_clear_pointer (&output->task, news_task_free);
-  g_free (output);
-}
-
 NewsSchedule *
 news_schedule_new (NewsStartRunner start_runner, gpointer data)
 {
@@ -124,7 +71,8 @@ news_schedule_free (NewsSchedule *schedule)
   g_free (schedule);
 }
 
-#define LOCKED(schedule) g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&(schedule)->lock)
+#define LOCKED(schedule)                                                                           \
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&(schedule)->lock)
 
 /* Starting tasks. */
 
@@ -200,8 +148,8 @@ make_pending (NewsSchedule *schedule, NewsTask *task)
 static void
 take_run (NewsSchedule *schedule, Lane *lane, GPtrArray *tasks)
 {
-  guint most = MIN (g_sequence_get_length (lane->pending) / schedule->cores + 1,
-                    NEWS_CHANNEL_MAX_FILES);
+  guint most =
+      MIN (g_sequence_get_length (lane->pending) / schedule->cores + 1, NEWS_CHANNEL_MAX_FILES);
   guint64 size = 0;
   for (NewsTask *task; tasks->len < most && (task = startable_task (schedule, lane)) != NULL;)
     {
@@ -456,7 +404,8 @@ news_schedule_collect (NewsSchedule *schedule, GPtrArray *outputs)
       gint64 now = g_get_monotonic_time ();
       if (outputs->len > 0 && due == 0)
         due = now + BATCH_LINGER;
-      if (outputs->len > 0 && (batch_is_full (&batch) || now >= due || !more_comes_soon (schedule, now)))
+      if (outputs->len > 0
+          && (batch_is_full (&batch) || now >= due || !more_comes_soon (schedule, now)))
         return TRUE;
       if (schedule->n_unfinished > 0)
         g_cond_wait_until (&schedule->collectable, &schedule->lock, now + COLLECT_INTERVAL);

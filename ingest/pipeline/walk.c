@@ -26,8 +26,9 @@ report_errno (const Walker *walker)
 static gboolean
 note_folder (Walker *walker, const struct stat *status)
 {
-  return g_hash_table_add (walker->folders_seen, g_strdup_printf ("%jx:%jx", (uintmax_t) status->st_dev,
-                                                                  (uintmax_t) status->st_ino));
+  return g_hash_table_add (
+      walker->folders_seen,
+      g_strdup_printf ("%jx:%jx", (uintmax_t) status->st_dev, (uintmax_t) status->st_ino));
 }
 
 static int

@@ -143,8 +143,8 @@ news_channel_flush (NewsChannel *channel, int timeout)
   while (news_channel_unsent (channel) > 0)
     {
       gssize sent = send_some (channel);
-      NewsChannelResult result
-          = sent > 0 ? NEWS_CHANNEL_DONE : await (channel, sent, POLLOUT, timeout);
+      NewsChannelResult result =
+          sent > 0 ? NEWS_CHANNEL_DONE : await (channel, sent, POLLOUT, timeout);
       if (result != NEWS_CHANNEL_DONE)
         return result;
     }
@@ -200,8 +200,8 @@ news_channel_receive (NewsChannel *channel, int timeout, guint8 *kind, NewsCurso
       discard (&channel->in, channel->consumed);
       channel->consumed = 0;
       gssize got = receive_some (channel);
-      NewsChannelResult result
-          = got > 0 ? NEWS_CHANNEL_DONE : await (channel, got, POLLIN, timeout);
+      NewsChannelResult result =
+          got > 0 ? NEWS_CHANNEL_DONE : await (channel, got, POLLIN, timeout);
       if (result != NEWS_CHANNEL_DONE)
         return result;
     }

@@ -17,8 +17,8 @@
 #define MEMORY_LIMIT ((rlim_t) 4 << 30)
 
 /* Newer than Debian 12's kernel headers. */
-#define ACCESS_TRUNCATE (1ULL << 14) /* ABI 3 */
-#define SCOPE_SIGNAL (1ULL << 1)     /* ABI 6 */
+#define ACCESS_TRUNCATE (1ULL << 14)   /* ABI 3 */
+#define SCOPE_SIGNAL (1ULL << 1)       /* ABI 6 */
 #define RESTRICT_ALL_THREADS (1U << 3) /* ABI 8 */
 typedef struct
 {
@@ -61,15 +61,61 @@ static const char *const own_modules[] = { "newsfs-pictures.so", "newsfs-av.so" 
 /* The network, other processes, the kernel's wider doors, and the changes to a file that Landlock
  * does not govern. Landlock, not this list, keeps files closed. */
 static const char *const denied_calls[] = {
-  "socket", "connect", "bind", "listen", "accept", "accept4",
-  "process_vm_readv", "process_vm_writev", "pidfd_getfd", "pidfd_send_signal", "setsid", "setpgid",
-  "io_uring_setup", "bpf", "perf_event_open", "userfaultfd", "keyctl", "add_key", "request_key",
-  "mount", "umount2", "move_mount", "open_tree", "fsopen", "pivot_root", "chroot", "unshare", "setns",
-  "open_by_handle_at", "init_module", "finit_module", "delete_module", "kexec_load",
-  "kexec_file_load", "reboot", "swapon", "swapoff",
-  "chmod", "fchmod", "fchmodat", "chown", "fchown", "lchown", "fchownat", "truncate", "utime",
-  "utimes", "utimensat", "futimesat", "setxattr", "lsetxattr", "fsetxattr", "removexattr",
-  "lremovexattr", "fremovexattr",
+  "socket",
+  "connect",
+  "bind",
+  "listen",
+  "accept",
+  "accept4",
+  "process_vm_readv",
+  "process_vm_writev",
+  "pidfd_getfd",
+  "pidfd_send_signal",
+  "setsid",
+  "setpgid",
+  "io_uring_setup",
+  "bpf",
+  "perf_event_open",
+  "userfaultfd",
+  "keyctl",
+  "add_key",
+  "request_key",
+  "mount",
+  "umount2",
+  "move_mount",
+  "open_tree",
+  "fsopen",
+  "pivot_root",
+  "chroot",
+  "unshare",
+  "setns",
+  "open_by_handle_at",
+  "init_module",
+  "finit_module",
+  "delete_module",
+  "kexec_load",
+  "kexec_file_load",
+  "reboot",
+  "swapon",
+  "swapoff",
+  "chmod",
+  "fchmod",
+  "fchmodat",
+  "chown",
+  "fchown",
+  "lchown",
+  "fchownat",
+  "truncate",
+  "utime",
+  "utimes",
+  "utimensat",
+  "futimesat",
+  "setxattr",
+  "lsetxattr",
+  "fsetxattr",
+  "removexattr",
+  "lremovexattr",
+  "fremovexattr",
 #if !NEWS_SANITIZED
   "ptrace",
 #endif
@@ -114,9 +160,9 @@ close_files (const char *scratch_dir, GError **error)
   allow_path (ruleset, g_getenv ("TESSDATA_PREFIX"), ACCESS_READ);
   allow_path (ruleset, scratch_dir, ACCESS_SCRATCH & handled);
 
-  gboolean closed
-      = syscall (SYS_landlock_restrict_self, ruleset, abi >= 8 ? RESTRICT_ALL_THREADS : 0) == 0
-        || news_fail_errno (error, "Cannot apply Landlock rules");
+  gboolean closed =
+      syscall (SYS_landlock_restrict_self, ruleset, abi >= 8 ? RESTRICT_ALL_THREADS : 0) == 0
+      || news_fail_errno (error, "Cannot apply Landlock rules");
   close (ruleset);
   return closed;
 }

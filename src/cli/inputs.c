@@ -47,7 +47,7 @@ typedef struct
 static void
 complain (Run *run, const char *file, const char *within, gint64 line, const char *reason)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
   g_autofree char *place = line > 0 ? g_strdup_printf (": line %" G_GINT64_FORMAT, line) : NULL;
   news_progress_hide (&run->progress);
   news_call_complain (run->call, "%s%s%s: %s", file, within, place ?: "", reason);
@@ -58,10 +58,9 @@ complain (Run *run, const char *file, const char *within, gint64 line, const cha
 static void
 note_left_out (Run *run, const char *file)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
   news_progress_hide (&run->progress);
-  news_warn ("%s: Left out as hidden or temporary; name it to read it",
-                      file);
+  news_warn ("%s: Left out as hidden or temporary; name it to read it", file);
 }
 
 static void
@@ -69,7 +68,7 @@ on_story (gpointer data, NewsStory *story, G_GNUC_UNUSED const NewsReceipt *rece
 {
   Input *input = data;
   Run *run = input->run;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
   run->n_stories++;
   if (run->inputs->story != NULL)
     run->inputs->story (input->file, story, run->inputs->data);
@@ -94,13 +93,13 @@ on_done (gpointer data, const NewsResult *result)
     {
       gboolean may_be_whole = g_error_matches (result->error, NEWS_ERROR, NEWS_ERROR_INCOMPLETE)
                               && !run->inputs->accept_incomplete;
-      g_autofree char *reason = g_strconcat (
-          result->error->message, may_be_whole ? " (if it is whole, use --accept-incomplete)" : "",
-          NULL);
+      g_autofree char *reason =
+          g_strconcat (result->error->message,
+                       may_be_whole ? " (if it is whole, use --accept-incomplete)" : "", NULL);
       complain (run, file, "", 0, reason);
     }
 
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
   if (stops_all && run->fault == NULL)
     {
       news_fail (&run->fault, NEWS_ERROR_FAILED, "Stopped at %s: %s", file, result->error->message);
@@ -181,7 +180,8 @@ weigh_file (const char *path, const struct stat *status, const GError *error, gp
 static void
 locate (Run *run, const char *operand)
 {
-  g_autofree char *real = g_file_test (operand, G_FILE_TEST_IS_DIR) ? realpath (operand, NULL) : NULL;
+  g_autofree char *real =
+      g_file_test (operand, G_FILE_TEST_IS_DIR) ? realpath (operand, NULL) : NULL;
   g_autofree char *folder = g_path_get_dirname (real ?: operand);
   run->operand = operand;
   news_text_replace (&run->folder, realpath (folder, NULL) ?: g_strdup (folder));
@@ -207,7 +207,7 @@ static gpointer
 show_progress (gpointer data)
 {
   Run *run = data;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
   while (!run->has_ended)
     {
       /* Of one file, only the count of its items says anything. */
@@ -232,7 +232,8 @@ static void
 put_off_signals (void)
 {
   sigaction (SIGPIPE, &(struct sigaction){ .sa_handler = on_signal }, NULL);
-  sigaction (SIGINT, &(struct sigaction){ .sa_handler = on_signal, .sa_flags = SA_RESETHAND }, NULL);
+  sigaction (SIGINT, &(struct sigaction){ .sa_handler = on_signal, .sa_flags = SA_RESETHAND },
+             NULL);
 }
 
 gboolean

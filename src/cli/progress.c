@@ -33,7 +33,7 @@ news_progress_update (NewsProgress *progress, guint64 done, guint64 total, guint
 {
   if (!news_progress_is_shown ())
     return;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&progress->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&progress->lock);
   gint64 now = g_get_monotonic_time ();
   progress->started = progress->started ?: now;
   if (now - progress->started < QUIET_TIME || now - progress->drawn < REDRAW_TIME)
@@ -52,7 +52,7 @@ news_progress_update (NewsProgress *progress, guint64 done, guint64 total, guint
 void
 news_progress_hide (NewsProgress *progress)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&progress->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&progress->lock);
   if (progress->drawn != 0)
     fputs (CLEAR_LINE, stderr);
   progress->drawn = 0;

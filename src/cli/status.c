@@ -164,7 +164,8 @@ news_command_status (NewsCall *call, GError **error)
     news_print_json (status);
   else
     print_object (status, 0);
-  if (!as_json && json_array_size (json_object_get (json_object_get (status, "inbox"), "incomplete")))
+  if (!as_json
+      && json_array_size (json_object_get (json_object_get (status, "inbox"), "incomplete")))
     news_print ("\nFinish or remove an incomplete file, or take it as it is with "
                 "`newsfs accept FILE`.\n");
   return TRUE;

@@ -21,11 +21,11 @@ news_drops_find (NewsStore *store, const char *stem, const char *name, gint64 fr
 {
   GArray *drops = g_array_new (FALSE, FALSE, sizeof (NewsDrop));
   g_array_set_clear_func (drops, clear_drop);
-  g_autoptr (NewsRows) rows
-      = news_db_query (store,
-                       "SELECT rowid, name = ?2, at, item, version, is_new, story FROM drops"
-                       " WHERE stem = ?1 AND at BETWEEN ?3 AND ?4 ORDER BY rowid",
-                       hash_of (stem), hash_of (name), from, to);
+  g_autoptr (NewsRows) rows =
+      news_db_query (store,
+                     "SELECT rowid, name = ?2, at, item, version, is_new, story FROM drops"
+                     " WHERE stem = ?1 AND at BETWEEN ?3 AND ?4 ORDER BY rowid",
+                     hash_of (stem), hash_of (name), from, to);
   while (news_rows_next (rows))
     {
       gsize size;

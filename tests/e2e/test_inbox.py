@@ -112,7 +112,7 @@ def test_what_cannot_be_read_is_kept_with_its_reason(newsfs, mount):
     write(inbox / "day" / "noise.bin", noise[0])
     write(inbox / long_name, noise[0])
     write(inbox / "day" / ".DS_Store", b"\0\0\0\1Bud1")
-    write(inbox / "rows.jsonl", json.dumps({"id": "a", "body": article(1)}) + "\n{broken\n" + json.dumps({"id": "b", "body": article(2)}) + "\n")
+    write(inbox / "rows.jsonl", "\n{broken\n".join(json.dumps({"id": ref, "body": article(ref)}) for ref in "ab"))
     write(inbox / "quake.txt", QUAKE)
     newsfs.run("wait")
     write(inbox / "day" / "noise.bin", noise[1])

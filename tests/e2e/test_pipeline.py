@@ -109,11 +109,12 @@ def test_one_stem_shares_an_event_and_a_sidecar_in_any_order(newsfs, tmp_path, o
         assert (item["title"], item["source"], item["date"]) == ("Rescue at dawn", "Example Daily", "2024-03-02")
 
 
-def test_a_stem_joins_nothing_across_folders_rows_or_time(newsfs, tmp_path):
+def test_a_stem_joins_nothing_across_folders_or_rows_or_to_its_earlier_self(newsfs, tmp_path):
     newsfs.run("add", write(tmp_path / "a" / "news.txt", article(1)))
     newsfs.run("add", write(tmp_path / "a" / "news.txt", article(2)))
     newsfs.run("add", write(tmp_path / "b" / "news.md", article(3)))
-    newsfs.run("add", write(tmp_path / "a" / "news.jsonl", "".join(json.dumps({"body": article(n)}) + "\n" for n in (4, 5))))
+    lines = "\n".join(json.dumps({"body": article(n)}) for n in (4, 5))
+    newsfs.run("add", write(tmp_path / "a" / "news.jsonl", lines))
     assert len({item["connector"] for item in newsfs.search()}) == 5
 
 

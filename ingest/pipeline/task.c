@@ -1,0 +1,70 @@
+#include "ingest/pipeline/task.h"
+
+#include "ingest/worker/protocol.h"
+#include "store/blobs.h"
+
+#include <unistd.h>
+
+NewsTask *
+news_task_new (NewsJob *job)
+{
+  NewsTask *task = g_new0 (NewsTask, 1);
+  task->job = job;
+  return task;
+}
+
+void
+news_task_free (NewsTask *task)
+{
+  if (task->owns_path)
+    unlink (task->path);
+  g_free (task->path);
+  news_input_clear (&task->input);
+  news_story_free (task->story);
+  g_clear_pointer (&task->members, news_members_free);
+  g_clear_error (&task->error);
+  g_free (task);
+}
+
+gboolean
+news_task_fail (NewsTask *task, GError *error, gboolean is_transient)
+{
+  if (task->error != NULL)
+    {
+      g_error_free (error);
+      return FALSE;
+    }
+  task->error = error;
+  task->is_transient = is_transient || error->domain != NEWS_ERROR || error->code == NEWS_ERROR_FULL
+                       || error->code == NEWS_ERROR_READ_ONLY;
+  return FALSE;
+}
+
+NewsOutput *
+news_output_new (NewsOutputKind kind, NewsJob *job, gsize weight)
+{
+  NewsOutput *output = g_new (NewsOutput, 1);
+  *output = (NewsOutput){
+    .kind = kind, .job = job, .weight = weight + sizeof (NewsStory), .link.data = output
+  };
+  return output;
+}
+
+void
+news_output_drop_story (NewsOutput *output)
+{
+  if (output->story != NULL)
+    news_blobs_discard (output->story);
+  g_clear_pointer (&output->story, news_story_free);
+}
+
+void
+news_output_free (NewsOutput *output)
+{
+  news_output_drop_story (output);
+  g_free (output->refusal.name);
+  g_free (output->refusal.reason);
+  g_clear_pointer (&output->refusal.raw, g_bytes_unref);
+  g_clear_pointer (&output->task, news_task_free);
+  g_free (output);
+}

@@ -1,0 +1,86 @@
+/* What moves through the pipeline: a job for each submission, its tasks, and their outputs. */
+#pragma once
+
+#include "ingest/pipeline/members.h"
+#include "ingest/pipeline/pipeline.h"
+#include "ingest/read/reader.h"
+
+#define NEWS_MAX_TASK_DEPTH 12
+
+typedef struct NewsTask NewsTask;
+
+typedef struct
+{
+  char *folder;
+  char *group;
+  NewsFiling filing;
+  gint64 dropped; /* Unix time */
+  const NewsCallbacks *callbacks;
+  gpointer data;
+  const int *cancelled;
+  int failed;        /* atomic: a transient error makes the rest pointless */
+  NewsResult result; /* the filing thread's */
+
+  /* Under the schedule's lock. */
+  NewsTask *root;
+  NewsLane lane;
+  GList link;
+  char *stem; /* while it counts among the jobs that a sidecar may wait for */
+} NewsJob;
+
+struct NewsTask
+{
+  NewsJob *job;
+
+  /* Its runner's, and the filing thread's once it has ended. */
+  NewsInput input; /* owns its texts, and has bytes unless there is a path or a story */
+  char *path;
+  gboolean owns_path;
+  NewsStory *story;
+  guint64 size;
+  guint64 n_replies; /* outputs received, over all attempts */
+  NewsMembers *members;
+  gboolean runs_alone; /* it was in a process that died */
+  GError *error;
+  gboolean is_transient;
+
+  /* Under the schedule's lock. */
+  guint depth;
+  guint64 order[NEWS_MAX_TASK_DEPTH];
+  GQueue outputs;
+  guint64 n_outputs;
+  gsize queued; /* their weight */
+  gboolean ended;
+};
+
+typedef enum
+{
+  NEWS_OUTPUT_STORY,
+  NEWS_OUTPUT_REFUSAL,
+  NEWS_OUTPUT_CHILD,
+  NEWS_OUTPUT_END, /* of a task: the job's, or one that failed */
+} NewsOutputKind;
+
+typedef struct
+{
+  NewsOutputKind kind;
+  NewsJob *job;
+  gsize weight; /* roughly its memory */
+  NewsStory *story;
+  gboolean is_whole_file; /* the story is no row or entry */
+  NewsReceipt receipt;
+  gboolean joined; /* it became part of other items, and has no receipt */
+  NewsRefusal refusal;
+  NewsTask *task;
+  GList link;
+} NewsOutput;
+
+NewsTask *news_task_new (NewsJob *job);
+void news_task_free (NewsTask *task);
+
+/* Takes @error, unless the task has one already. Returns FALSE. */
+gboolean news_task_fail (NewsTask *task, GError *error, gboolean is_transient);
+
+NewsOutput *news_output_new (NewsOutputKind kind, NewsJob *job, gsize weight);
+void news_output_drop_story (NewsOutput *output);
+void news_output_free (NewsOutput *output);
