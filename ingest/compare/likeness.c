@@ -15,6 +15,7 @@
 #define CONTEXT 2      /* tokens on each side that tell a figure's place */
 #define BRIEF_WORDS 60 /* a shorter text is mostly form, and its headline is much of it */
 #define FORM_WORDS 30
+#define STUB_RATIO 4 /* a lead under its own headline is its own story */
 #define NOTICE_WORDS 200
 #define TRIMMED_WORDS 20
 #define CREDIT_WORDS 8
@@ -324,9 +325,14 @@ static gboolean
 has_two_subjects (const Pair *pair)
 {
   gboolean by_headlines
-      = pair->shorter->words < FORM_WORDS
+      = pair->shorter->words < FORM_WORDS || pair->shorter->count * STUB_RATIO < pair->longer->count
         || (!is_verbatim (pair)
             && (pair->shorter->words < BRIEF_WORDS || (pair->one_source && pair->days_apart > 0)));
+  /* In a form, one name more makes another story: "Acme Fund" and "Acme Ohio Fund". */
+  if (pair->longer->words < FORM_WORDS
+      && (has_own_subject (pair->shorter, pair->longer, FALSE)
+          || has_own_subject (pair->longer, pair->shorter, FALSE)))
+    return TRUE;
   guint subjects = has_own_subject (pair->shorter, pair->longer, by_headlines)
                    + has_own_subject (pair->longer, pair->shorter, by_headlines);
   /* A source that rewrites its story days later, under a new headline, has more news. */

@@ -68,17 +68,18 @@ news_prints_after (NewsStore *store, gint64 item, NewsPrint *prints, guint limit
                       prints, limit);
 }
 
+/* Without the plus, each call would be planned again, in case the index of hidden items fits. */
 guint
 news_prints_of_event (NewsStore *store, gint64 event, NewsPrint *prints, guint limit)
 {
   guint first = read_prints (
-      news_db_query (store, SELECT_PRINTS "WHERE event = ?1 AND state != ?2 ORDER BY item", event,
+      news_db_query (store, SELECT_PRINTS "WHERE event = ?1 AND +state != ?2 ORDER BY item", event,
                      NEWS_STATE_TRASHED),
       prints, limit / 2);
   if (first < limit / 2)
     return first;
   NewsRows *last = news_db_query (
-      store, SELECT_PRINTS "WHERE event = ?1 AND state != ?2 AND item > ?3 ORDER BY item DESC",
+      store, SELECT_PRINTS "WHERE event = ?1 AND +state != ?2 AND item > ?3 ORDER BY item DESC",
       event, NEWS_STATE_TRASHED, prints[first - 1].item);
   return first + read_prints (last, prints + first, limit - first);
 }
