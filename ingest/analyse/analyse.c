@@ -105,8 +105,8 @@ news_analyse (NewsAnalyser *analyser, NewsStory *story)
   story->found.title = find_title (story, &opening);
   story->found.abstract = story->abstract != NULL ? news_text_tidy_line (story->abstract)
                                                   : news_opening_abstract (opening.lead);
-  story->found.language
-      = find_language (story, wording, body != NULL ? opening.lead : story->found.title);
+  story->found.language =
+      find_language (story, wording, body != NULL ? opening.lead : story->found.title);
   story->found.tone = lroundf (100 * (wording->good - wording->bad)
                                / (wording->good + wording->bad + NEUTRAL_MENTIONS));
   news_dating_find (story, &opening, analyser->date_order);

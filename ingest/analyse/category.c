@@ -14,7 +14,8 @@ static const char *const synonyms[NEWS_N_CATEGORIES] = {
   "|politics|political|government|us politics|uk politics|政治|时政|政务|政坛|",
   "|finance|business|economy|economics|financial|money|markets|economy, business and finance|财经|"
   "金融|经济|商业|股票|证券|理财|",
-  "|technology|tech|sci-tech|sci/tech|science and technology|computing|gadgets|科技|数码|互联网|技术|",
+  "|technology|tech|sci-tech|sci/tech|science and "
+  "technology|computing|gadgets|科技|数码|互联网|技术|",
   "|science|科学|科普|",
   "|sports|sport|体育|运动|",
   "|entertainment|showbiz|celebrity|arts|arts and entertainment|entertainment & arts|"
@@ -29,8 +30,9 @@ static const char *const synonyms[NEWS_N_CATEGORIES] = {
   "|lifestyle|life|living|style|fashion|travel|food|life and style|lifeandstyle|"
   "lifestyle and leisure|时尚|生活|旅游|美食|",
 };
-static const char meaningless[] = "|uncategorized|uncategorised|general|news|default|none|null|n/a|"
-                                  "other|misc|home|top stories|未分类|默认分类|其他|新闻|首页|正文|";
+static const char meaningless[] =
+    "|uncategorized|uncategorised|general|news|default|none|null|n/a|"
+    "other|misc|home|top stories|未分类|默认分类|其他|新闻|首页|正文|";
 
 static gboolean
 lists (const char *list, const char *folded)

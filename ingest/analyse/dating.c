@@ -95,7 +95,8 @@ static gboolean
 in_first_words (const NewsStory *story, const NewsOpening *opening, const char *order,
                 NewsDate *date)
 {
-  static const char *const looking_back[] = { "周年", "年前", "年后", "年过去", "当年", "如今", "近日" };
+  static const char *const looking_back[] = { "周年", "年前", "年后", "年过去",
+                                              "当年", "如今", "近日" };
   const char *day = g_strstr_len (opening->lead, OPENING_DATE_MAX, "日");
   if (!g_ascii_isdigit (*opening->lead) || day == NULL
       || !news_date_find (opening->lead, day + strlen ("日") - opening->lead, order, date))
@@ -114,8 +115,10 @@ static const struct
   const char *date_from;
   const char *place; /* for a note */
 } finders[] = {
-  { in_dateline, "dateline", "dateline" },   { in_front_matter, "text", "text" },
-  { in_url, "url", "address" },              { in_file_name, "filename", "file's name" },
+  { in_dateline, "dateline", "dateline" },
+  { in_front_matter, "text", "text" },
+  { in_url, "url", "address" },
+  { in_file_name, "filename", "file's name" },
   { in_first_words, "text", "text" },
 };
 
@@ -130,8 +133,7 @@ note_ambiguity (NewsStory *story, const NewsOpening *opening)
         g_autofree char *one = news_day_format (day_first.day);
         g_autofree char *other = news_day_format (month_first.day);
         g_autofree char *note = g_strdup_printf (
-            AMBIGUITY " %s: %s or %s; set date.order to dmy or mdy", finders[i].place,
-            one, other);
+            AMBIGUITY " %s: %s or %s; set date.order to dmy or mdy", finders[i].place, one, other);
         news_texts_add (&story->notes, note);
         return;
       }

@@ -6,9 +6,9 @@
 /* Places in the body, in this order. Any stretch may be empty. */
 typedef struct
 {
-  const char *front;    /* a repeated headline, bylines, credits, captions, time stamps */
+  const char *front; /* a repeated headline, bylines, credits, captions, time stamps */
   const char *dateline; /* "LONDON, March 2 (Reuters) - ", "新华社北京3月2日电（记者 李明）" */
-  const char *lead;     /* the first real sentence */
+  const char *lead; /* the first real sentence */
 } NewsOpening;
 
 /* @title: (nullable). A body with no real sentence has its lead where it starts. */

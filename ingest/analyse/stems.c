@@ -15,10 +15,10 @@ static inline Character
 read_character (const char *at)
 {
   const guchar *bytes = (const guchar *) at;
-  gunichar raw = bytes[0] < 0x80 ? bytes[0]
-                 : (bytes[0] & 0xf0) == 0xe0
-                     ? (gunichar) (bytes[0] & 0xf) << 12 | (bytes[1] & 0x3f) << 6 | (bytes[2] & 0x3f)
-                     : g_utf8_get_char (at);
+  gunichar raw = bytes[0] < 0x80             ? bytes[0]
+                 : (bytes[0] & 0xf0) == 0xe0 ? (gunichar) (bytes[0] & 0xf) << 12
+                                                   | (bytes[1] & 0x3f) << 6 | (bytes[2] & 0x3f)
+                                             : g_utf8_get_char (at);
   guint32 entry = news_fold_entry (raw);
   const char *expansion = news_fold_entry_expansion (entry);
   return (Character){ expansion ? g_utf8_get_char (expansion) : raw ^ (entry & NEWS_FOLD_VALUE),
@@ -31,7 +31,7 @@ is_digit (gunichar character)
   return character - '0' < 10;
 }
 
-/* Crude, but it gives "strike", "strikes", "striking" and "striked" one stem. */
+/* Crude, but it gives "vote", "votes", "voting" and "voted" one stem. */
 static guint
 stem (guchar *word, guint length)
 {
@@ -72,7 +72,9 @@ hash_letters (const guchar *letters, guint length)
 static const char *
 skip_clitic (const char *at)
 {
-  const char *rest = *at == '\'' ? at + 1 : *at == '\xe2' && g_str_has_prefix (at, "’") ? at + 3 : NULL;
+  const char *rest = *at == '\''                                   ? at + 1
+                     : *at == '\xe2' && g_str_has_prefix (at, "’") ? at + 3
+                                                                   : NULL;
   if (rest == NULL || !g_ascii_isalpha (rest[0]))
     return at;
   guint length = g_ascii_isalpha (rest[1]) ? 2 : 1;
@@ -114,7 +116,8 @@ static guint
 count_digits (const char *at)
 {
   guint count = 0;
-  for (Character next; *at != '\0' && is_digit ((next = read_character (at)).folded); at = next.next)
+  for (Character next; *at != '\0' && is_digit ((next = read_character (at)).folded);
+       at = next.next)
     count++;
   return count;
 }

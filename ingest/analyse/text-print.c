@@ -7,8 +7,8 @@
 #define OPENING_TOKENS 400
 #define KEYS_EACH (NEWS_TEXT_KEYS / 2)
 #define NAME_BOOST 0.5f
-#define MENTION_POWER 0.65f
-#define NUMBER_RARITY 52.0f
+#define MENTION_POWER 0.65f /* each further mention adds less */
+#define NUMBER_RARITY 52
 
 /* MinHash over runs of tokens. Half of the keys come from the lead alone, so that a story trimmed
  * to its first paragraph still shares one. */

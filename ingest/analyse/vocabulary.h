@@ -1,5 +1,6 @@
 /* What is known of each word and phrase: how rare it is, and what it says of subject and tone.
- * scripts/build/vocabulary-table.c compiles the table from ingest/data/words. It needs no loading. */
+ * scripts/build/vocabulary-table.c compiles the table from ingest/data/words. It needs no loading.
+ */
 #pragma once
 
 #include <glib.h>
@@ -7,9 +8,10 @@
 #define NEWS_N_CATEGORIES 14
 
 /* The order is that of the bits in an entry's cues. */
-static const char *const news_category_keys[NEWS_N_CATEGORIES]
-    = { "politics", "finance", "technology", "science", "sports",   "entertainment", "military",
-        "society",  "health",  "education",  "cars",    "property", "games",         "lifestyle" };
+static const char *const news_category_keys[NEWS_N_CATEGORIES] = {
+  "politics", "finance", "technology", "science", "sports",   "entertainment", "military",
+  "society",  "health",  "education",  "cars",    "property", "games",         "lifestyle"
+};
 
 typedef enum
 {

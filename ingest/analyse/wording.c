@@ -5,6 +5,8 @@
 #define LEAD_LENGTH 60.0f /* ...and halved after this many */
 #define NEGATION_REACH 3
 #define COMMON_RARITY 50
+/* A lone Han character is read as a word only for one of these, or for a category. */
+#define MEANINGFUL_FLAGS (NEWS_WORD_GOOD | NEWS_WORD_BAD | NEWS_WORD_NEGATES | NEWS_WORD_FIGURE)
 
 /* The reading of one text. */
 typedef struct
@@ -94,7 +96,7 @@ read_terms (Reading *reading, const NewsStem *tokens, guint count)
           wording->n_known_words += single->rarity != 0 && single->rarity < COMMON_RARITY;
           length = 1;
         }
-      else if (length == 1 && (!is_leftover || word->strength != 0 || word->flags > NEWS_WORD_CONTINUES))
+      else if (length == 1 && (word->strength != 0 || (word->flags & MEANINGFUL_FLAGS)))
         add_term (reading, token->hash, word, token);
       if (is_leftover && leftover != NULL && !token->after_break)
         add_term (reading, news_hash_join (leftover->hash, token->hash), &unknown, token);

@@ -121,8 +121,8 @@ find_media_copy (NewsComparer *comparer, const NewsStory *story, const NewsNeigh
       const NewsNeighbour *neighbour = &neighbours->all[i];
       if (!can_take_copies (&neighbour->print, story->type))
         continue;
-      g_autoptr (NewsStory) other
-          = news_item_load_story (comparer->store, neighbour->print.item, error);
+      g_autoptr (NewsStory) other =
+          news_item_load_story (comparer->store, neighbour->print.item, error);
       if (other == NULL)
         return FALSE;
       if (news_media_print_same (story->media_print, other->media_print))
@@ -142,7 +142,8 @@ next_likely_copy (const NewsNeighbours *neighbours, guint *read)
       const NewsNeighbour *neighbour = &neighbours->all[i];
       float promise = neighbour->cosine + KEY_COSINE * neighbour->shared_keys
                       + (neighbour->shared_keys > 0 ? KEY_COSINE : 0);
-      if (can_take_copies (&neighbour->print, NEWS_TYPE_TEXT) && !(*read >> i & 1) && promise > most)
+      if (can_take_copies (&neighbour->print, NEWS_TYPE_TEXT) && !(*read >> i & 1)
+          && promise > most)
         {
           most = promise;
           best = i;
@@ -241,13 +242,13 @@ remember (NewsComparer *comparer, const NewsPrint *print, GError **error)
 }
 
 gboolean
-news_comparer_learn (NewsComparer *comparer, const NewsStory *story, gint64 item,
-                     gint64 event, gboolean is_copy, GError **error)
+news_comparer_learn (NewsComparer *comparer, const NewsStory *story, gint64 item, gint64 event,
+                     gboolean is_copy, GError **error)
 {
   NewsPrint print, known;
-  gboolean joined_by_likeness
-      = story->text_print == comparer->weighed
-        && (event == comparer->match.event || event == comparer->match.also_event);
+  gboolean joined_by_likeness =
+      story->text_print == comparer->weighed
+      && (event == comparer->match.event || event == comparer->match.also_event);
   make_print (comparer, story, &print);
   print.item = item;
   if (news_text_print_view (story->text_print)->category_margin == 1
@@ -295,5 +296,6 @@ news_comparer_clear (NewsComparer *comparer, GError **error)
 {
   gint64 items = news_prints_last (comparer->store);
   news_prints_clear (comparer->store);
-  return news_prints_ok (comparer->store, error) && news_hints_reset (comparer->hints, items, error);
+  return news_prints_ok (comparer->store, error)
+         && news_hints_reset (comparer->hints, items, error);
 }

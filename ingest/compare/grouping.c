@@ -11,7 +11,7 @@
 #define CAPTION_BOOST 1.5f   /* a caption holds little of its story */
 #define FREE_DAYS 1.5f
 #define HALVING_DAYS 8.0f
-#define SPAN_DAYS 14.0f
+#define SPAN_DAYS 14
 
 /* Days are counted from 1970. */
 typedef struct
@@ -128,8 +128,8 @@ news_grouping_choose (NewsStore *store, const NewsPrint *print, const NewsTopicS
   for (; count < EVENTS_TRIED && print->topic.count >= TERMS_MIN; count++)
     {
       Event *event = &events[count];
-      tried[count + 1]
-          = next_event (print, &days, neighbours, threshold * NEIGHBOUR_SHARE, tried, count + 1);
+      tried[count + 1] =
+          next_event (print, &days, neighbours, threshold * NEIGHBOUR_SHARE, tried, count + 1);
       if (tried[count + 1] == 0)
         break;
       load_event (store, tried[count + 1], event);
@@ -147,7 +147,8 @@ news_grouping_choose (NewsStore *store, const NewsPrint *print, const NewsTopicS
   add_day (&best->days, print->day);
   for (Event *other = events; other < events + count && match->also_event == 0; other++)
     if (other != best && other->similarity >= threshold * BRIDGE_SHARE
-        && news_topic_sum_similarity (&other->sum, &best->sum) * nearness (&other->days, &best->days)
+        && news_topic_sum_similarity (&other->sum, &best->sum)
+                   * nearness (&other->days, &best->days)
                >= threshold * MERGE_SHARE)
       match->also_event = other->event;
 }

@@ -56,8 +56,8 @@ news_lessons_label (const NewsHints *hints, const NewsTopic *topic, float lexico
         }
       float weight = news_topic_weight (topic->terms[i]);
       float unlabelled = tally->items - MIN (tally->items, tally->labelled);
-      evidence[at]
-          += weight * weight * tally->lead / (1 + tally->labelled + UNLABELLED_DOUBT * unlabelled);
+      evidence[at] +=
+          weight * weight * tally->lead / (1 + tally->labelled + UNLABELLED_DOUBT * unlabelled);
       if (evidence[at] > most)
         {
           most = evidence[at];

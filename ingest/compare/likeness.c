@@ -286,8 +286,8 @@ has_own_subject (const NewsLikenessText *text, const NewsLikenessText *other,
       guint length = name->kind == NEWS_STEM_HAN ? 2 : 1;
       if (name->kind == NEWS_STEM_NUMBER || i + length > text->n_title
           || (length == 2 && (name[1].kind != NEWS_STEM_HAN || name[1].after_break))
-          || (length == 1 && news_vocabulary_find (name->hash)->flags
-                                 & (NEWS_WORD_EMPTY | NEWS_WORD_FIGURE)))
+          || (length == 1
+              && news_vocabulary_find (name->hash)->flags & (NEWS_WORD_EMPTY | NEWS_WORD_FIGURE)))
         continue;
       if (!mentions (other, name, length)
           && (headline_suffices || holds (text->tokens, text->count, name, length)))
@@ -324,10 +324,10 @@ shares_wording (const Pair *pair, float threshold)
 static gboolean
 has_two_subjects (const Pair *pair)
 {
-  gboolean by_headlines
-      = pair->shorter->words < FORM_WORDS || pair->shorter->count * STUB_RATIO < pair->longer->count
-        || (!is_verbatim (pair)
-            && (pair->shorter->words < BRIEF_WORDS || (pair->one_source && pair->days_apart > 0)));
+  gboolean by_headlines =
+      pair->shorter->words < FORM_WORDS || pair->shorter->count * STUB_RATIO < pair->longer->count
+      || (!is_verbatim (pair)
+          && (pair->shorter->words < BRIEF_WORDS || (pair->one_source && pair->days_apart > 0)));
   /* In a form, one name more makes another story: "Acme Fund" and "Acme Ohio Fund". */
   if (pair->longer->words < FORM_WORDS
       && (has_own_subject (pair->shorter, pair->longer, FALSE)
@@ -336,8 +336,8 @@ has_two_subjects (const Pair *pair)
   guint subjects = has_own_subject (pair->shorter, pair->longer, by_headlines)
                    + has_own_subject (pair->longer, pair->shorter, by_headlines);
   /* A source that rewrites its story days later, under a new headline, has more news. */
-  gboolean is_follow_up
-      = pair->one_source && pair->days_apart > 1 && pair->held.core < VERBATIM_SHARE;
+  gboolean is_follow_up =
+      pair->one_source && pair->days_apart > 1 && pair->held.core < VERBATIM_SHARE;
   return subjects >= (is_follow_up ? 1 : 2);
 }
 

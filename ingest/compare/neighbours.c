@@ -2,8 +2,8 @@
  * with its week, and an archive finds its own contemporaries in whatever order it is loaded. */
 #include "ingest/compare/neighbours.h"
 
-#define ENTERED_TERMS 8.0f
-#define TIMELESS_TERMS 3.0f /* those of a dated item by which an undated one can find it */
+#define ENTERED_TERMS 8
+#define TIMELESS_TERMS 3 /* those of a dated item by which an undated one can find it */
 #define SOUGHT_TERMS 20
 #define PERIOD_DAYS 8
 #define TIMELESS 0

@@ -9,7 +9,7 @@
 #define SIDE_MIN 2
 #define ITERATIONS 16
 #define ACROSS_SHARE 0.74f /* of the similarity within the looser side */
-#define ACROSS_MAX 1.8f   /* times the threshold */
+#define ACROSS_MAX 1.8f    /* times the threshold */
 
 /* Reviews cost the square of the size, so they thin out as an event grows. */
 static const guint8 reviewed_sizes[] = { 4, 5, 6, 8, 10, 12, 15, 18, 22, 26, MEMBERS_MAX };
@@ -35,8 +35,8 @@ load_members (NewsStore *store, gint64 event, Members *members)
       news_topic_sum_init (&sum);
       news_topic_sum_add (&sum, &prints[a].topic);
       for (guint b = 0; b < a; b++)
-        members->cosines[a][b] = members->cosines[b][a]
-            = news_topic_sum_dot (&sum, &prints[b].topic);
+        members->cosines[a][b] = members->cosines[b][a] =
+            news_topic_sum_dot (&sum, &prints[b].topic);
     }
 }
 

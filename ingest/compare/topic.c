@@ -46,8 +46,8 @@ news_topic_weigh (NewsTopic *topic, const NewsTextPrint *print, const NewsHints 
       const NewsTermTally *tally = news_hints_term (hints, news_topic_hash (term->hash));
       float seen = tally != NULL ? tally->items : 0, routine = seen / (items * ROUTINE_SHARE);
       float holders = PRIOR_ITEMS * expected_share (term->rarity) + seen;
-      shuffled[i] = weights[i]
-          = term->emphasis * logf (MAX (items / holders, 1.05f)) / (1 + routine * routine);
+      shuffled[i] = weights[i] =
+          term->emphasis * logf (MAX (items / holders, 1.05f)) / (1 + routine * routine);
     }
 
   float least = news_select_threshold (shuffled, print->n_terms, NEWS_TOPIC_TERMS), squares = 0;

@@ -39,5 +39,6 @@ void news_topic_sum_add (NewsTopicSum *sum, const NewsTopic *topic);
 float news_topic_sum_dot (const NewsTopicSum *sum, const NewsTopic *topic);
 
 /* From 0 to 1. For two single topics it is their cosine. It is less for a loose group, which else
- * would resemble more and more as it grew, and for a topic that a close-knit group finds foreign. */
+ * would resemble more and more as it grew, and for a topic that a close-knit group finds foreign.
+ */
 float news_topic_sum_similarity (const NewsTopicSum *a, const NewsTopicSum *b);

@@ -11,23 +11,26 @@
   "(?:update|wrapup|corrected|refile|rpt|exclusive|breaking(?: news)?|urgent|opinion|op-ed"        \
   "|analysis|editorial|comment|column|factbox|explainer|timeline|interview|feature|preview|brief"  \
   "|table|text|watch|video|photos?|in pictures|live(?: updates)?|the latest|just in|report)"
-#define CHINESE_LABELS "(?:快讯|快訊|突发|突發|独家|獨家|组图|組圖|图文|圖文|视频|視頻|评论|評論|社论|最新|重磅|原标题)"
+#define CHINESE_LABELS                                                                                                         \
+  "(?:快讯|快訊|突发|突發|独家|獨家|组图|組圖|图文|圖文|视频|視頻|评论|評論|社论|最新|重磅|" \
+  "原标题)"
 #define OUTLET_WORDS                                                                               \
   "(?:News|Post|Times|Daily|Journal|Herald|Tribune|Gazette|Guardian|Telegraph|Reuters|Press|Mail"  \
   "|Globe|Chronicle|Observer|Independent|Online|Today|BBC|CNN\\w*|NPR|AP|AFP|\\w+\\.(?:com|org))"
 
-static const char clutter_pattern[]
-    = "^(?:\\s*(?:(?i:" DESK_LABELS ")(?: \\d+)?\\s*(?::|\\||[-–—] )|" /* Opinion: */
-      "(?=[A-Z]{3})(?i:" DESK_LABELS ")(?: \\d+)?-|" /* UPDATE 2- */
-      CHINESE_LABELS "\\s*[:：|｜丨！]|"
-      "(?:\\p{Han}{1,4}(?:网|视频)|视频)-|【[^】]{1,24}】|\\[[^\\]]{1,16}\\]))+(?=.{4})"
-      "|(?<=.{8})\\s+[-–—]\\s+(?:\\S+ ){0,3}" OUTLET_WORDS "(?: \\w+)?$" /* - Daily Post */
-      "|(?<=.{12})\\s+\\|(?: [^\\s|]+){1,4}(?: \\|.*)?$" /* | World | The Site */
-      "|(?<=.{7}[\\p{Han})）”？！])(?:\\s*[|｜_]\\s*[^\\s|｜_]{2,8})+$"
-      "|(?<=.{6})(?:\\s+-\\s+[\\p{Han}\\d]{2,6})?\\s*[-–—]+\\s*[\\p{Han}A-Za-z\\d]{1,8}(?:网|網|报|報|新闻|新聞|社|频道)$"
-      "|(?<=.{7}\\p{Han})-(?:\\p{Han}+,){2,}\\p{Han}+$" /* keywords */
-      "|\\s*[(（](?:组图|組圖|图|圖|视频|視頻|全文|(?i:video|photos?|updated?))[)）]"
-      "|\\s<[A-Z.]{1,8}>"; /* a ticker */
+static const char clutter_pattern[] =
+    "^(?:\\s*(?:(?i:" DESK_LABELS ")(?: \\d+)?\\s*(?::|\\||[-–—] )|" /* Opinion: */
+    "(?=[A-Z]{3})(?i:" DESK_LABELS ")(?: \\d+)?-|"                   /* UPDATE 2- */
+    CHINESE_LABELS "\\s*[:：|｜丨！]|"
+    "(?:\\p{Han}{1,4}(?:网|视频)|视频)-|【[^】]{1,24}】|\\[[^\\]]{1,16}\\]))+(?=.{4})"
+    "|(?<=.{8})\\s+[-–—]\\s+(?:\\S+ ){0,3}" OUTLET_WORDS "(?: \\w+)?$" /* - Daily Post */
+    "|(?<=.{12})\\s+\\|(?: [^\\s|]+){1,4}(?: \\|.*)?$"                 /* | World | The Site */
+    "|(?<=.{7}[\\p{Han})）”？！])(?:\\s*[|｜_]\\s*[^\\s|｜_]{2,8})+$"
+    "|(?<=.{6})(?:\\s+-\\s+[\\p{Han}\\d]{2,6})?\\s*[-–—]+\\s*[\\p{Han}A-Za-z\\d]{1,8}(?:网|網|报|"
+    "報|新闻|新聞|社|频道)$"
+    "|(?<=.{7}\\p{Han})-(?:\\p{Han}+,){2,}\\p{Han}+$" /* keywords */
+    "|\\s*[(（](?:组图|組圖|图|圖|视频|視頻|全文|(?i:video|photos?|updated?))[)）]"
+    "|\\s<[A-Z.]{1,8}>"; /* a ticker */
 
 static char *
 strip_clutter (const char *title)
@@ -60,10 +63,10 @@ typedef enum
 static Cut
 cut_at (const char *at, gunichar previous)
 {
-  static const char *const clauses[]
-      = { "after", "amid", "despite", "while", "because", "but", "when", "-", "—", "–", NULL };
-  static const char *const phrases[]
-      = { "in", "on", "at", "as", "during", "over", "from", "with", "since", "and", NULL };
+  static const char *const clauses[] = { "after", "amid", "despite", "while", "because", "but",
+                                         "when",  "-",    "—",       "–",     NULL };
+  static const char *const phrases[] = { "in",   "on",   "at",    "as",  "during", "over",
+                                         "from", "with", "since", "and", NULL };
 
   gunichar character = g_utf8_get_char (at);
   if (character == ' ' && !news_is_han (previous))
@@ -71,7 +74,9 @@ cut_at (const char *at, gunichar previous)
            : starts_with_word (at + 1, phrases) ? CUT_AT_PHRASE
                                                 : CUT_AT_WORD;
   if (character < 0x80 && !news_is_han (previous))
-    return at[1] != ' ' || !strchr (",;:?", *at) ? CUT_IN_WORD : *at == ',' ? CUT_AT_PHRASE : CUT_AT_CLAUSE;
+    return at[1] != ' ' || !strchr (",;:?", *at) ? CUT_IN_WORD
+           : *at == ','                          ? CUT_AT_PHRASE
+                                                 : CUT_AT_CLAUSE;
   return g_utf8_strchr (" ,;?!，；。？！—", -1, character) != NULL ? CUT_AT_CLAUSE : CUT_IN_WORD;
 }
 
@@ -100,9 +105,10 @@ find_end (const char *text)
 static void
 drop_dangling_words (char *name)
 {
-  static const char *const dangling[]
-      = { "a",  "an", "the",  "of",   "to", "in",   "on",  "at",    "for", "and", "or",
-          "by", "as", "with", "from", "is", "that", "its", "after", "his", "her", "over", "but", "into", "about", "will", "has", "have" };
+  static const char *const dangling[] = { "a",    "an",  "the",  "of",    "to",    "in",  "on",
+                                          "at",   "for", "and",  "or",    "by",    "as",  "with",
+                                          "from", "is",  "that", "its",   "after", "his", "her",
+                                          "over", "but", "into", "about", "will",  "has", "have" };
   char *space = strrchr (name, ' ');
   for (gsize i = 0; space != NULL && i < G_N_ELEMENTS (dangling); i++)
     if (g_ascii_strcasecmp (space + 1, dangling[i]) == 0)

@@ -131,8 +131,8 @@ news_hints_reset (NewsHints *hints, guint64 items, GError **error)
 
   /* A write to a hole of a full disk would be a SIGBUS. */
   errno = posix_fallocate (fd, 0, size_for (buckets));
-  gboolean mapped = errno == 0 ? map (hints, fd, error)
-                               : news_fail_errno (error, "Cannot make %s", hints->path);
+  gboolean mapped =
+      errno == 0 ? map (hints, fd, error) : news_fail_errno (error, "Cannot make %s", hints->path);
   close (fd);
   if (!mapped)
     return FALSE;

@@ -3,7 +3,8 @@
  * A B-tree would dirty a page of the catalogue for each key of each item. Here a key costs one
  * cache line, and a fresh process loads nothing. The price is that hints are outside transactions
  * and may forget: whatever they name is checked against the catalogue. They are made from the
- * prints, and the file may be deleted while no one is filing. Use them only under the write lock. */
+ * prints, and the file may be deleted while no one is filing. Use them only under the write lock.
+ */
 #pragma once
 
 #include "store/store.h"

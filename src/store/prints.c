@@ -100,8 +100,8 @@ news_prints_last (NewsStore *store)
 void
 news_prints_event_days (NewsStore *store, gint64 event, int *began, int *ended)
 {
-  g_autoptr (NewsRows) rows
-      = news_db_query (store, "SELECT began, ended FROM events WHERE event = ?1", event);
+  g_autoptr (NewsRows) rows =
+      news_db_query (store, "SELECT began, ended FROM events WHERE event = ?1", event);
   gboolean found = news_rows_next (rows);
   *began = found ? news_rows_number (rows, 0) : 0;
   *ended = found ? news_rows_number (rows, 1) : 0;

@@ -139,7 +139,7 @@ def reports(name, shared, own, count, dates=None):
 
 def test_a_running_story_does_not_swallow_a_month(newsfs):
     dates = [f"2024-03-{day:02}" for day in range(1, 32)]
-    items = newsfs.add_rows(*reports("war", "shelling frontline drones Orrin Westmere artillery brigade", "", 31, dates))
+    items = newsfs.add_rows(*reports("war", "shelling frontline drones Orrin Westmere artillery", "", 31, dates))
     days = {}
     for item in items.values():
         days.setdefault(item["connector"], []).append(int(item["date"][-2:]))

@@ -7,7 +7,8 @@
 #define LEAD                                                                                       \
   "A strong earthquake shook the hills north of the city on Saturday, bringing down a bridge and " \
   "cutting power to 40,000 homes."
-#define CHINESE_LEAD "重庆市北部山区发生地震，一座桥梁倒塌，四万户居民停电，救援队伍已经赶赴现场开展搜救工作。"
+#define CHINESE_LEAD                                                                               \
+  "重庆市北部山区发生地震，一座桥梁倒塌，四万户居民停电，救援队伍已经赶赴现场开展搜救工作。"
 
 /* Analyses a copy of the stated fields of @stated. */
 static NewsStory *
@@ -49,10 +50,11 @@ test_abstract_is_the_lead (void)
 static void
 test_abstract_keeps_whole_sentences (void)
 {
-  g_autoptr (NewsStory) wrapped = ANALYSED (
-          .title = "Vote", .body = "The U.S. Senate passed the farm bill late on Monday after Sen.\n"
-                                   "Jane Roe of Ohio and Mr. Doe dropped their objections to the\n"
-                                   "Department's plan. It now goes to the House.");
+  g_autoptr (NewsStory) wrapped =
+      ANALYSED (.title = "Vote",
+                .body = "The U.S. Senate passed the farm bill late on Monday after Sen.\n"
+                        "Jane Roe of Ohio and Mr. Doe dropped their objections to the\n"
+                        "Department's plan. It now goes to the House.");
   g_assert_cmpstr (wrapped->found.abstract, ==,
                    "The U.S. Senate passed the farm bill late on Monday after Sen. Jane Roe of "
                    "Ohio and Mr. Doe dropped their objections to the Department's plan.");
@@ -138,8 +140,8 @@ test_language (void)
   };
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      g_autoptr (NewsStory) story
-          = ANALYSED (.body = (char *) cases[i][0], .language = (char *) cases[i][1]);
+      g_autoptr (NewsStory) story =
+          ANALYSED (.body = (char *) cases[i][0], .language = (char *) cases[i][1]);
       g_assert_cmpstr (story->found.language, ==, cases[i][2]);
     }
 }
@@ -169,8 +171,8 @@ test_category_from_words (void)
         g_autoptr (NewsStory) story = ANALYSED (.title = (char *) cases[i][language]);
         g_assert_cmpstr (story->found.category, ==, cases[i][0]);
       }
-  g_autoptr (NewsStory) addressed
-      = ANALYSED (.title = "Roe steps down", .url = "https://example.com/sport/roe-steps-down");
+  g_autoptr (NewsStory) addressed =
+      ANALYSED (.title = "Roe steps down", .url = "https://example.com/sport/roe-steps-down");
   g_assert_cmpstr (addressed->found.category, ==, "sports");
 }
 
@@ -178,10 +180,10 @@ static void
 test_category_from_label (void)
 {
   static const char *const cases[][2] = {
-    { "Business", "finance" },   { "體育新聞", "sports" },
-    { "Sci/Tech", "technology" }, { "Sport > Tennis", "sports/tennis" },
+    { "Business", "finance" },      { "體育新聞", "sports" },
+    { "Sci/Tech", "technology" },   { "Sport > Tennis", "sports/tennis" },
     { "体育/网球", "sports/网球" }, { "News/Obituaries", "obituaries" },
-    { "Uncategorized", NULL },    { " / ", NULL },
+    { "Uncategorized", NULL },      { " / ", NULL },
   };
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
@@ -225,7 +227,8 @@ same_stems (const char *a, const char *b)
 static void
 test_stems (void)
 {
-  g_assert_true (same_stems ("Striking workers stopped the city's cafés", "strike worker stops the cities CAFE"));
+  g_assert_true (same_stems ("Striking workers stopped the city's cafés",
+                             "strike worker stops the cities CAFE"));
   g_assert_true (same_stems ("臺灣，１２００人", "台湾, 1,200 人"));
   g_assert_false (same_stems ("4.6", "46"));
   g_assert_false (same_stems ("news", "new"));
@@ -238,8 +241,8 @@ test_selection (void)
     {
       float values[40];
       for (guint i = 0; i < 40; i++)
-        values[i] = i * 17 % 40 / 2;
-      g_assert_cmpfloat (news_select_threshold (values, 40, keep), ==, (40 - keep) / 2);
+        values[i] = (i * 17 % 40) & ~1u; /* each value twice */
+      g_assert_cmpfloat (news_select_threshold (values, 40, keep), ==, (40 - keep) & ~1u);
     }
 }
 
