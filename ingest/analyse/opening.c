@@ -2,6 +2,7 @@
 #include "ingest/analyse/opening.h"
 
 #include "base/date.h"
+#include "base/embedded.h"
 #include "base/text.h"
 
 #define FRONT_LINES 24
@@ -17,58 +18,15 @@
 #define HEADLINE_MAX 160
 #define CUT_HEADLINE_MAX 96
 
-static const char boilerplate_pattern[] =
-    "^(?:(?:By|BY) (?:\\p{Lu}[\\w.'’-]* ?){2}[^.!?]{0,70}\\.?$"
-    "|(?i:(?:(?:first |last )?(?:published|updated|posted|modified)|photo(?:graph)?|image|picture"
-    "|source|credit|author|editor['’]?s note|related|read more|see also|watch|more)"
-    "(?: (?:on|at|by|caption|copyright|credit)\\b| ?:)"
-    "|advertisement|story highlights|media (?:playback|caption)|click here|sign up|subscribe"
-    "|share this|follow us|listen to this|skip to|copyright |©|https?://|www\\.|reprinted "
-    "|this (?:article|story|post|piece|transcript) (?:was|is|has been|originally|first|appear)"
-    "|we use cookies|this (?:web)?site uses cookies|your browser|enlarge this|get the latest"
-    "|want to get|the (?:views|opinions) expressed|file ?(?:photo|-))"
-    "|\\([^()]*\\)$|.{0,160}(?:[Ii]n this [\\w ,.]{0,30}(?:photo|image)\\b|Getty Images|AP "
-    "Photo|\\((?:Photo|Image|Credit)\\b|REUTERS/|hide caption)"
-    "|[(（【\\[]?(?:原标题|原標題|(?:文章|图片|本文)?[来來]源|作者|责任编辑|責任編輯|编辑|编者按|"
-    "记者|撰文|文|图|摄影"
-    "|发布时间|时间|日期)\\s*[:：/／|｜][^。]*$"
-    "|本文(?:转载|来自|来源|系|为|由)[^。]*。?$|(?:点击|扫码|扫描|欢迎)[^。]{0,12}(?:关注|订阅|"
-    "查看|下载)[^。]*。?$"
-    "|资料图[^。]*。?$|[^。]*。?[^。]{0,24}[ "
-    "/／](?:摄|供图)[)）]?$|.*(?:东方IC|视觉中国|资料)图片?$)";
-
-#define ENGLISH_DATELINE                                                                              \
-  "(?:\\p{Lu}[\\w .,'’/-]{1,60})?\\((?:\\p{Lu}[\\w.&-]* ?){1,4}\\) ?(?:[-–—―:]+ ?)"           \
-  "|(?:\\p{Lu}[\\w .,]{1,30})?\\((?:CNN\\w*|AP|AFP|Reuters|UPI)\\) ?"                                 \
-  "|\\p{Lu}[\\p{Lu} .'’/-]{2,30}(?:, ?[\\w. ]{2,20}){0,4}(?:/\\w+/)? ?(?:[–—―]+|--| - |: ) ?" \
-  "|\\p{Lu}[\\w. ]{2,20},(?: [\\w.]+,?){1,4} \\d{4} ?(?:[–—―]+|--| - |: ) ?"
-#define CREDIT_WORDS                                                                               \
-  "(?:记者|記者|通讯员|报道|報導|原标题|来源|作者|编辑|[提摘]要|文[/／]|[讯訊电])"
-#define CHINESE_DATELINE                                                                                                      \
-  "[^，。,：:“\\s]{0,20} "                                                                                               \
-  "?(?:\\d{4}年)?\\d{1,2}月\\d{1,2}日(?:[电電](?![力影视子话动商信池网梯])|[讯訊]|[上下]午消息|"       \
-  "消息|报道[:：])[ ，,：:]*"                                                                                          \
-  "|(?:.{0,50}? "                                                                                                             \
-  ")?[^，。,：:“\\s]{0,10}(?:[报報网網社闻聞快]|科技|体育|娱乐|财经|教育|时尚|健康|数码|汽车|" \
-  "游戏)[讯訊][ ，,：:]*"                                                                                               \
-  "|\\p{Han}{2,8}(?:网消息|社电)(?:（[^）]{1,8}）)?[ ，,：:]*"                                                      \
-  "|[^，。,“\\s]{0,14}[(（][^()（）]{0,24}" CREDIT_WORDS "[^()（）]{0,50}[)）][ ：:]*"                                    \
-  "|【[^】]{1,50}】[ ：:]*|\\[[^\\]]{0,24}" CREDIT_WORDS "[^\\]]{0,50}\\] *"                                                  \
-  "|来源[:：] ?[A-Za-z0-9.]+ *|本文(?:来自|转载自|首发于)(?:\\p{Han}{2,10}?[报网社] "                         \
-  "*|[^。]{1,30}。)"                                                                                                        \
-  "|文章内容属作者[^。]*。(?:投资者据此[^。]*。)?"                                                            \
-  "|(?:导语|导读|摘要|核心提示|内容提要|编者按|题)[:：] *"                                                 \
-  "|(?:文章|稿件)?[来來]源[:：] ?\\p{Han}{2,12}?(?: +|(?<=[报网社刊])(?![报网社刊]))"                         \
-  "|(?:本报|见习)?(?:记者|作者|文)[ /／:：|｜]+\\p{Han}{2,3} +"
-
-static const char dateline_pattern[] = "^(?:" ENGLISH_DATELINE "|" CHINESE_DATELINE ")+";
+NEWS_EMBEDDED (boilerplate_regex);
+NEWS_EMBEDDED (dateline_regex);
 
 /* The length of the match at the start of @line, or 0. */
 static gsize
 match_start (GRegex **regex, const char *pattern, const char *line, gsize length)
 {
   if (g_once_init_enter (regex))
-    g_once_init_leave (regex, g_regex_new (pattern, G_REGEX_OPTIMIZE, 0, NULL));
+    g_once_init_leave (regex, g_regex_new (pattern, G_REGEX_OPTIMIZE | G_REGEX_EXTENDED, 0, NULL));
 
   gsize seen = MIN (length, LINE_START);
   while (seen < length && (line[seen] & 0xc0) == 0x80)
@@ -85,14 +43,14 @@ static gboolean
 is_boilerplate (const char *line, gsize length)
 {
   static GRegex *regex;
-  return match_start (&regex, boilerplate_pattern, line, length) > 0;
+  return match_start (&regex, news_embedded_boilerplate_regex, line, length) > 0;
 }
 
 static gsize
 dateline_length (const char *line, gsize length)
 {
   static GRegex *regex;
-  return match_start (&regex, dateline_pattern, line, length);
+  return match_start (&regex, news_embedded_dateline_regex, line, length);
 }
 
 static gboolean

@@ -1,5 +1,6 @@
 #include "base/event-name.h"
 
+#include "base/embedded.h"
 #include "base/fold.h"
 
 /* In columns, of which a Han character takes two. */
@@ -7,37 +8,15 @@
 #define WHOLE_WIDTH 78 /* a headline that is only a little longer reads better whole */
 #define CUT_WIDTH 32
 
-#define DESK_LABELS                                                                                \
-  "(?:update|wrapup|corrected|refile|rpt|exclusive|breaking(?: news)?|urgent|opinion|op-ed"        \
-  "|analysis|editorial|comment|column|factbox|explainer|timeline|interview|feature|preview|brief"  \
-  "|table|text|watch|video|photos?|in pictures|live(?: updates)?|the latest|just in|report)"
-#define CHINESE_LABELS                                                                                                         \
-  "(?:快讯|快訊|突发|突發|独家|獨家|组图|組圖|图文|圖文|视频|視頻|评论|評論|社论|最新|重磅|" \
-  "原标题)"
-#define OUTLET_WORDS                                                                               \
-  "(?:News|Post|Times|Daily|Journal|Herald|Tribune|Gazette|Guardian|Telegraph|Reuters|Press|Mail"  \
-  "|Globe|Chronicle|Observer|Independent|Online|Today|BBC|CNN\\w*|NPR|AP|AFP|\\w+\\.(?:com|org))"
-
-static const char clutter_pattern[] =
-    "^(?:\\s*(?:(?i:" DESK_LABELS ")(?: \\d+)?\\s*(?::|\\||[-–—] )|" /* Opinion: */
-    "(?=[A-Z]{3})(?i:" DESK_LABELS ")(?: \\d+)?-|"                   /* UPDATE 2- */
-    CHINESE_LABELS "\\s*[:：|｜丨！]|"
-    "(?:\\p{Han}{1,4}(?:网|视频)|视频)-|【[^】]{1,24}】|\\[[^\\]]{1,16}\\]))+(?=.{4})"
-    "|(?<=.{8})\\s+[-–—]\\s+(?:\\S+ ){0,3}" OUTLET_WORDS "(?: \\w+)?$" /* - Daily Post */
-    "|(?<=.{12})\\s+\\|(?: [^\\s|]+){1,4}(?: \\|.*)?$"                 /* | World | The Site */
-    "|(?<=.{7}[\\p{Han})）”？！])(?:\\s*[|｜_]\\s*[^\\s|｜_]{2,8})+$"
-    "|(?<=.{6})(?:\\s+-\\s+[\\p{Han}\\d]{2,6})?\\s*[-–—]+\\s*[\\p{Han}A-Za-z\\d]{1,8}(?:网|網|报|"
-    "報|新闻|新聞|社|频道)$"
-    "|(?<=.{7}\\p{Han})-(?:\\p{Han}+,){2,}\\p{Han}+$" /* keywords */
-    "|\\s*[(（](?:组图|組圖|图|圖|视频|視頻|全文|(?i:video|photos?|updated?))[)）]"
-    "|\\s<[A-Z.]{1,8}>"; /* a ticker */
+NEWS_EMBEDDED (clutter_regex);
 
 static char *
 strip_clutter (const char *title)
 {
   static GRegex *clutter;
   if (g_once_init_enter (&clutter))
-    g_once_init_leave (&clutter, g_regex_new (clutter_pattern, G_REGEX_OPTIMIZE, 0, NULL));
+    g_once_init_leave (&clutter, g_regex_new (news_embedded_clutter_regex,
+                                              G_REGEX_OPTIMIZE | G_REGEX_EXTENDED, 0, NULL));
 
   char *bare = g_regex_replace_literal (clutter, title, -1, 0, "", 0, NULL);
   return g_strstrip (bare != NULL ? bare : g_strdup (title));

@@ -16,6 +16,7 @@ base_sources = files(
   'story.c',
   'varint.c',
 )
+base_sources += embed.process('clutter.regex')
 
 # Dates and decoding. Only a program that calls news_text_decode() maps these libraries.
 base_deps += [dependency('icu-uc'), dependency('uchardet')]

@@ -120,8 +120,8 @@ def test_time_counts_only_where_there_is_one(newsfs, title, body, next_title, ne
 
 def test_thresholds_are_settings(newsfs):
     title, body, next_title, next_body = STORIES["en"]
-    newsfs.run("config", "set", "threshold.m", "0.95")
     newsfs.run("config", "set", "threshold.n", "1")
+    newsfs.run("config", "set", "threshold.m", "0.95")
     edited = body.replace("running into the streets", "fleeing to the parks")
     items = newsfs.add_rows(row("a", title, body), row("b", next_title, next_body), row("c", title, edited, source="P"))
     assert set(items) == {"a", "b", "c"}

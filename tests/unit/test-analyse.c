@@ -32,6 +32,8 @@ test_abstract_is_the_lead (void)
     { "CHONGQING, China, March 2 (Reuters) - ", LEAD },
     { "WASHINGTON — ", LEAD },
     { "(CNN) ", LEAD },
+    { "",
+      "Subscribers to the city's largest newspaper will get their money back, its owner said." },
     { "Rescuers at the bridge on Saturday. (Photo: Example Agency)\n\n", LEAD },
     { "Quake\nSign up for our morning newsletter today.\n", LEAD },
     { "新华社重庆3月2日电（记者 李明）", CHINESE_LEAD },
