@@ -181,7 +181,10 @@ entry_of (UChar32 character, GString *expansions)
   guint32 offset = utf8[0] == '\0' ? 0 : expansions->len;
   if (offset > 0)
     g_string_append_len (expansions, utf8, strlen (utf8) + 1);
-  return class_of (character) << NEWS_FOLD_CLASS_SHIFT | NEWS_FOLD_EXPANDS | offset;
+
+  /* Fractions and list numbers are no part of the word beside them: "3½", "⑴". */
+  NewsCharClass class = u_charType (character) == U_OTHER_NUMBER ? NEWS_CHAR_GAP : class_of (character);
+  return class << NEWS_FOLD_CLASS_SHIFT | NEWS_FOLD_EXPANDS | offset;
 }
 
 /* Gives the number of an equal block in @blocks, adding one if need be. */

@@ -121,6 +121,9 @@ scan_word (NewsScanner *scanner, const char *at, NewsToken *token)
 
   for (;; at = character.after)
     {
+      for (; (guint) ((*at | 0x20) - 'a') < 26; at++)
+        word_add (&word, *at | 0x20);
+
       character = read_character (at);
       if (character.class != NEWS_CHAR_WORD && !is_ignored (&character))
         break;

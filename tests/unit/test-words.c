@@ -121,6 +121,7 @@ test_patterns (void)
     { "моск*", "в Москве", TRUE },
     { "서울", "서울에서", TRUE },
     { "a4", "a 4", FALSE },
+    { "3", "3½ hours", TRUE },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
