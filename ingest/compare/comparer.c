@@ -7,8 +7,10 @@
 #include "ingest/compare/lessons.h"
 #include "ingest/compare/likeness.h"
 #include "ingest/compare/parting.h"
+#include "store/events.h"
 
 #define REPLAY_BATCH 256
+#define MATES_READ 8
 #define TEXTS_READ 3
 #define COPY_COSINE 0.7f     /* worth reading even with no key in common */
 #define KEY_COSINE 0.12f     /* what each key in common takes off that */
@@ -103,6 +105,16 @@ make_print (NewsComparer *comparer, const NewsStory *story, NewsPrint *print)
   print->n_keys = news_media_print_keys (story->media_print, keys);
   for (guint i = 0; i < print->n_keys; i++)
     print->keys[i] = news_hash_join (keys[i] >> 32, keys[i]);
+}
+
+static void
+look_around (NewsComparer *comparer, const NewsStory *story, NewsPrint *print, NewsTopicSum *sum,
+             NewsNeighbours *neighbours)
+{
+  make_print (comparer, story, print);
+  news_topic_sum_init (sum);
+  news_topic_sum_add (sum, &print->topic);
+  news_neighbours_find (neighbours, comparer->store, comparer->hints, print, sum);
 }
 
 static gboolean
@@ -212,10 +224,7 @@ news_comparer_match (NewsComparer *comparer, NewsStory *story, NewsMatch *match,
   NewsTopicSum sum;
   NewsNeighbours neighbours;
   *match = (NewsMatch){ 0 };
-  make_print (comparer, story, &print);
-  news_topic_sum_init (&sum);
-  news_topic_sum_add (&sum, &print.topic);
-  news_neighbours_find (&neighbours, comparer->store, comparer->hints, &print, &sum);
+  look_around (comparer, story, &print, &sum, &neighbours);
   improve_category (comparer, story, &print.topic);
 
   gint64 barred = 0;
@@ -247,7 +256,7 @@ news_comparer_learn (NewsComparer *comparer, const NewsStory *story, gint64 item
 {
   NewsPrint print, known;
   gboolean joined_by_likeness =
-      story->text_print == comparer->weighed
+      event != 0 && story->text_print == comparer->weighed
       && (event == comparer->match.event || event == comparer->match.also_event);
   make_print (comparer, story, &print);
   print.item = item;
@@ -271,6 +280,41 @@ news_comparer_learn (NewsComparer *comparer, const NewsStory *story, gint64 item
       print.by_user = known.by_user;
     }
   return remember (comparer, &print, error);
+}
+
+static gboolean
+is_wordless (NewsStore *store, gint64 event)
+{
+  NewsPrint members[MATES_READ];
+  guint count = news_prints_of_event (store, event, members, MATES_READ), terms = 0;
+  for (guint i = 0; i < count; i++)
+    terms += members[i].topic.count;
+  return terms == 0;
+}
+
+static gboolean
+join_by_first_words (NewsComparer *comparer, const NewsStory *story, gint64 event, GError **error)
+{
+  NewsPrint print;
+  NewsTopicSum sum;
+  NewsNeighbours neighbours;
+  NewsMatch match = { 0 };
+  look_around (comparer, story, &print, &sum, &neighbours);
+  news_grouping_choose (comparer->store, &print, &sum, &neighbours, comparer->event_threshold,
+                        event, &match);
+  return match.event == 0 || news_event_merge (comparer->store, match.event, event, error);
+}
+
+gboolean
+news_comparer_relearn (NewsComparer *comparer, const NewsStory *story, gint64 item, GError **error)
+{
+  NewsPrint known;
+  if (news_print_load (comparer->store, item, &known) && story->event == NULL
+      && !news_event_is_pinned (comparer->store, known.event)
+      && is_wordless (comparer->store, known.event)
+      && !join_by_first_words (comparer, story, known.event, error))
+    return FALSE;
+  return news_comparer_learn (comparer, story, item, 0, FALSE, error);
 }
 
 gboolean

@@ -29,6 +29,11 @@ gboolean news_comparer_match (NewsComparer *comparer, NewsStory *story, NewsMatc
 gboolean news_comparer_learn (NewsComparer *comparer, const NewsStory *story, gint64 item,
                               gint64 event, gboolean is_copy, GError **error);
 
+/* Remembers an item's story anew, after a sidecar or subtitles have added to it. If these are the
+ * first words in its event, that event joins the one which they report. */
+gboolean news_comparer_relearn (NewsComparer *comparer, const NewsStory *story, gint64 item,
+                                GError **error);
+
 /* Learns from a category (nullable) that a user gave to an item. */
 gboolean news_comparer_learn_category (NewsComparer *comparer, gint64 item, const char *category,
                                        GError **error);

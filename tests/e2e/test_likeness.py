@@ -1,7 +1,9 @@
 """Copies, events and learnt categories, through `add` and `search`."""
 
+import json
 import random
 import string
+import subprocess
 
 import pytest
 
@@ -203,3 +205,33 @@ def test_categories_are_learnt(newsfs, teacher):
 def test_a_category_is_found_by_its_chinese_name(newsfs):
     newsfs.add_rows(row("rates", "Central bank raises interest rates", "Inflation is high."))
     assert [item["ref"] for item in newsfs.search("category:财经")] == ["rates"]
+
+
+CAPTION = "Rescuers search a collapsed farmhouse in Orrin after the Harlow Bay earthquake."
+
+
+def make_media(path, source, *options):
+    path.parent.mkdir(exist_ok=True)
+    subprocess.run(["ffmpeg", "-v", "error", "-f", "lavfi", "-i", source, *options, path], check=True, timeout=60)
+    return path
+
+
+def test_a_clip_joins_the_story_that_its_caption_reports(newsfs, tmp_path):
+    newsfs.add_rows(row("quake", *STORIES["en"][:2]), row("claims", "Claims rise", CLAIMS.format(1, 2, 3, 4, 5)))
+    newsfs.run("add", make_media(tmp_path / "a" / "clip.mp4", "testsrc=d=1", "-metadata", f"description={CAPTION}"))
+    items = {item["ref"]: item for item in newsfs.search()}
+    assert items["clip.mp4"]["connector"] == items["quake"]["connector"]
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_photos_with_one_caption_join_its_story_and_are_no_copies(newsfs, tmp_path, together):
+    newsfs.add_rows(row("quake", *STORIES["en"][:2]))
+    for name, source in (("one", "testsrc"), ("two", "mandelbrot")):
+        photo = make_media(tmp_path / "drop" / f"{name}.jpg", source, "-frames:v", "1")
+        sidecar = photo.with_suffix(".json")
+        sidecar.write_text(json.dumps({"title": CAPTION}))
+        for paths in [(photo, sidecar)] if together else [(photo,), (sidecar,)]:
+            newsfs.run("add", *paths)
+    items = newsfs.search()
+    assert len(items) == 3
+    assert len({item["connector"] for item in items}) == 1
