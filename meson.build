@@ -32,6 +32,7 @@ embed = generator(python,
 
 # Each layer may use only those above it.
 subdir('src/base')
+subdir('src/net')
 subdir('src/store')
 subdir('ingest')
 subdir('fs-layout')

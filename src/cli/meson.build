@@ -19,6 +19,7 @@ service_command_sources += files(
   'inputs.c',
   'inspect.c',
   'progress.c',
+  'services.c',
   'status.c',
   'wait.c',
 )
@@ -27,4 +28,5 @@ service_deps = [
   ingest_dep,
   layout_dep,
   fuse_dep,
+  net_dep,
 ]

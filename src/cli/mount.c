@@ -2,6 +2,7 @@
 
 #include "fuse/mount.h"
 #include "cli/command.h"
+#include "cli/services.h"
 #include "fuse/mount-point.h"
 
 #include <errno.h>
@@ -45,8 +46,8 @@ serve (const Plan *plan, GError **error)
   if (mount == NULL)
     return FALSE;
 
-  /* Services that live as long as the mount start here, each in a g_autoptr that stops it before
-   * the tree is taken down. One that writes leaves out a news_mount_is_read_only() mount. */
+  g_autoptr (NewsServices) services G_GNUC_UNUSED =
+      news_mount_is_read_only (mount) ? NULL : news_services_start (plan->store_dir);
 
   report_ready (plan);
   return news_mount_serve (mount, error);

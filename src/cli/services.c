@@ -1,0 +1,83 @@
+#include "cli/services.h"
+
+#include "cli/command.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+static const NewsService table[] = {
+  { NULL },
+};
+
+struct NewsServices
+{
+  char *store_dir;
+  GThread *thread;
+  GAsyncQueue *stop;
+};
+
+static void
+run_until_stopped (NewsServices *services)
+{
+  gpointer states[G_N_ELEMENTS (table)] = { NULL };
+  for (gsize i = 0; table[i].name != NULL; i++)
+    {
+      g_autoptr (GError) error = NULL;
+      states[i] = table[i].start (services->store_dir, &error);
+      if (states[i] == NULL)
+        news_warn ("Cannot start %s: %s", table[i].name, error->message);
+    }
+  g_async_queue_pop (services->stop);
+  for (gsize i = G_N_ELEMENTS (table); i-- > 0;)
+    if (states[i] != NULL)
+      table[i].stop (states[i]);
+}
+
+static gpointer
+stand_by (gpointer data)
+{
+  NewsServices *services = data;
+  g_autofree char *path = g_build_filename (services->store_dir, "services.lock", NULL);
+  int lock = open (path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  if (lock < 0)
+    {
+      news_warn ("No background work is done: cannot open %s", path);
+      return NULL;
+    }
+  gboolean has_turn;
+  while (!(has_turn = flock (lock, LOCK_EX | LOCK_NB) == 0)
+         && g_async_queue_timeout_pop (services->stop, G_USEC_PER_SEC) == NULL)
+    continue;
+  if (has_turn)
+    run_until_stopped (services);
+  close (lock);
+  return NULL;
+}
+
+NewsServices *
+news_services_start (const char *store_dir)
+{
+  NewsServices *services = g_new (NewsServices, 1);
+  services->store_dir = g_strdup (store_dir);
+  services->stop = g_async_queue_new ();
+
+  /* The signals that end the process must interrupt the thread that serves. */
+  sigset_t all, before;
+  sigfillset (&all);
+  pthread_sigmask (SIG_BLOCK, &all, &before);
+  services->thread = g_thread_new ("services", stand_by, services);
+  pthread_sigmask (SIG_SETMASK, &before, NULL);
+  return services;
+}
+
+void
+news_services_stop (NewsServices *services)
+{
+  g_async_queue_push (services->stop, services);
+  g_thread_join (services->thread);
+  g_async_queue_unref (services->stop);
+  g_free (services->store_dir);
+  g_free (services);
+}

@@ -1,0 +1,216 @@
+#include "net/fetch.h"
+
+#define PROTOCOLS "http,https"
+#define CONNECT_SECONDS 15L
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CURL, curl_easy_cleanup)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CURLU, curl_url_cleanup)
+
+typedef struct
+{
+  const NewsRequest *request;
+  CURL *curl;
+  GByteArray *body;
+  guint64 max_bytes;
+  guint64 received;
+  gboolean is_refused;
+  GError *error; /* why a callback stopped it */
+} Transfer;
+
+void
+news_response_free (NewsResponse *response)
+{
+  g_free (response->url);
+  g_hash_table_unref (response->headers);
+  g_bytes_unref (response->body);
+  g_free (response);
+}
+
+static char *
+url_part (CURLU *url, CURLUPart which)
+{
+  char *part = NULL;
+  char *lower =
+      curl_url_get (url, which, &part, 0) == CURLUE_OK ? g_ascii_strdown (part, -1) : NULL;
+  curl_free (part);
+  return lower;
+}
+
+char *
+news_url_host (const char *url, GError **error)
+{
+  g_autoptr (CURLU) parsed = curl_url ();
+  g_autofree char *scheme = curl_url_set (parsed, CURLUPART_URL, url, 0) == CURLUE_OK
+                                ? url_part (parsed, CURLUPART_SCHEME)
+                                : NULL;
+  if (g_strcmp0 (scheme, "http") == 0 || g_strcmp0 (scheme, "https") == 0)
+    return url_part (parsed, CURLUPART_HOST);
+  news_fail (error, NEWS_ERROR_USAGE, "The address is not a valid http:// or https:// URL");
+  return NULL;
+}
+
+static gboolean
+is_trusted (const Transfer *transfer)
+{
+  const char *url = NULL;
+  curl_easy_getinfo (transfer->curl, CURLINFO_EFFECTIVE_URL, &url);
+  g_autofree char *host = url != NULL ? news_url_host (url, NULL) : NULL;
+  return host != NULL && transfer->request->trusted_hosts != NULL
+         && g_strv_contains (transfer->request->trusted_hosts, host);
+}
+
+static curl_socket_t
+open_socket (void *data, curlsocktype purpose G_GNUC_UNUSED, struct curl_sockaddr *address)
+{
+  Transfer *transfer = data;
+  transfer->is_refused = transfer->request->public_only && !news_address_is_public (&address->addr)
+                         && !is_trusted (transfer);
+  return transfer->is_refused
+             ? CURL_SOCKET_BAD
+             : socket (address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
+}
+
+static long
+status_of (CURL *curl)
+{
+  long status = 0;
+  curl_easy_getinfo (curl, CURLINFO_RESPONSE_CODE, &status);
+  return status;
+}
+
+static size_t
+receive (char *bytes, size_t one G_GNUC_UNUSED, size_t size, void *data)
+{
+  Transfer *transfer = data;
+  FILE *output = status_of (transfer->curl) / 100 == 2 ? transfer->request->output : NULL;
+  guint64 limit = output != NULL ? transfer->max_bytes : MIN (transfer->max_bytes, G_MAXINT);
+  transfer->received += size;
+  if (transfer->received > limit)
+    {
+      g_autofree char *limit_text = g_format_size (limit);
+      news_fail (&transfer->error, NEWS_ERROR_LIMIT, "The answer is larger than %s", limit_text);
+    }
+  else if (output == NULL)
+    g_byte_array_append (transfer->body, (const guint8 *) bytes, size);
+  else if (fwrite (bytes, 1, size, output) != size)
+    news_fail_errno (&transfer->error, "Cannot save the answer");
+  return transfer->error == NULL ? size : CURL_WRITEFUNC_ERROR;
+}
+
+static int
+is_cancelled (void *cancelled, curl_off_t to_receive G_GNUC_UNUSED,
+              curl_off_t received G_GNUC_UNUSED, curl_off_t to_send G_GNUC_UNUSED,
+              curl_off_t sent G_GNUC_UNUSED)
+{
+  return cancelled != NULL && g_atomic_int_get ((const gint *) cancelled);
+}
+
+static void
+set_options (Transfer *transfer)
+{
+  const NewsRequest *request = transfer->request;
+  CURL *curl = transfer->curl;
+  curl_easy_setopt (curl, CURLOPT_URL, request->url);
+  curl_easy_setopt (curl, CURLOPT_PROTOCOLS_STR, PROTOCOLS);
+  curl_easy_setopt (curl, CURLOPT_REDIR_PROTOCOLS_STR, PROTOCOLS);
+  curl_easy_setopt (curl, CURLOPT_FOLLOWLOCATION, (long) (request->max_redirects > 0));
+  curl_easy_setopt (curl, CURLOPT_MAXREDIRS, (long) request->max_redirects);
+  curl_easy_setopt (curl, CURLOPT_USERAGENT, "newsfs/" NEWS_VERSION);
+  curl_easy_setopt (curl, CURLOPT_ACCEPT_ENCODING, "");
+  curl_easy_setopt (curl, CURLOPT_NOSIGNAL, 1L);
+  curl_easy_setopt (curl, CURLOPT_CONNECTTIMEOUT, CONNECT_SECONDS);
+  curl_easy_setopt (curl, CURLOPT_TIMEOUT, (long) (request->seconds ?: NEWS_FETCH_SECONDS));
+  curl_easy_setopt (curl, CURLOPT_OPENSOCKETFUNCTION, open_socket);
+  curl_easy_setopt (curl, CURLOPT_OPENSOCKETDATA, transfer);
+  curl_easy_setopt (curl, CURLOPT_WRITEFUNCTION, receive);
+  curl_easy_setopt (curl, CURLOPT_WRITEDATA, transfer);
+  curl_easy_setopt (curl, CURLOPT_XFERINFOFUNCTION, is_cancelled);
+  curl_easy_setopt (curl, CURLOPT_XFERINFODATA, request->cancelled);
+  curl_easy_setopt (curl, CURLOPT_NOPROGRESS, 0L);
+  if (request->public_only)
+    curl_easy_setopt (curl, CURLOPT_PROXY, "");
+  if (request->body != NULL)
+    {
+      gsize size;
+      const char *content = g_bytes_get_data (request->body, &size);
+      curl_easy_setopt (curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t) size);
+      curl_easy_setopt (curl, CURLOPT_POSTFIELDS, content ?: "");
+    }
+  if (g_strcmp0 (request->method, "HEAD") == 0)
+    curl_easy_setopt (curl, CURLOPT_NOBODY, 1L);
+  else
+    curl_easy_setopt (curl, CURLOPT_CUSTOMREQUEST, request->method);
+  if (request->configure != NULL)
+    request->configure (curl, request->data);
+}
+
+static gboolean
+perform (Transfer *transfer, GError **error)
+{
+  struct curl_slist *headers = NULL;
+  for (const char *const *header = transfer->request->headers; header != NULL && *header != NULL;
+       header++)
+    /* A line break would start a header of its own. */
+    if (strpbrk (*header, "\r\n") == NULL)
+      headers = curl_slist_append (headers, *header);
+  char reason[CURL_ERROR_SIZE] = "";
+  curl_easy_setopt (transfer->curl, CURLOPT_HTTPHEADER, headers);
+  curl_easy_setopt (transfer->curl, CURLOPT_ERRORBUFFER, reason);
+  CURLcode code = curl_easy_perform (transfer->curl);
+  curl_easy_setopt (transfer->curl, CURLOPT_ERRORBUFFER, NULL);
+  curl_slist_free_all (headers);
+
+  if (transfer->error != NULL)
+    {
+      g_propagate_error (error, transfer->error);
+      return FALSE;
+    }
+  if (code != CURLE_OK && transfer->is_refused)
+    return news_fail (error, NEWS_ERROR_DENIED, "It leads to a private or loopback address");
+  g_autofree char *text =
+      g_utf8_make_valid (*reason != '\0' ? reason : curl_easy_strerror (code), -1);
+  return code == CURLE_OK || news_fail (error, NEWS_ERROR_UNAVAILABLE, "%s", text);
+}
+
+static NewsResponse *
+response_of (CURL *curl, GBytes *body)
+{
+  const char *url = NULL;
+  curl_off_t retry_after = 0;
+  curl_easy_getinfo (curl, CURLINFO_EFFECTIVE_URL, &url);
+  curl_easy_getinfo (curl, CURLINFO_RETRY_AFTER, &retry_after);
+
+  NewsResponse *response = g_new (NewsResponse, 1);
+  *response = (NewsResponse){ (int) status_of (curl), g_strdup (url),
+                              g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free), body,
+                              MAX (retry_after, 0) };
+  for (struct curl_header *header = NULL;
+       (header = curl_easy_nextheader (curl, CURLH_HEADER, -1, header)) != NULL;)
+    g_hash_table_replace (response->headers, g_ascii_strdown (header->name, -1),
+                          g_utf8_make_valid (header->value, -1));
+  return response;
+}
+
+static gpointer
+start_curl (gpointer unused G_GNUC_UNUSED)
+{
+  return GINT_TO_POINTER (curl_global_init (CURL_GLOBAL_DEFAULT));
+}
+
+NewsResponse *
+news_fetch (const NewsRequest *request, GError **error)
+{
+  static GOnce started = G_ONCE_INIT;
+  g_once (&started, start_curl, NULL);
+  g_autofree char *host = news_url_host (request->url, error);
+  if (host == NULL)
+    return NULL;
+
+  g_autoptr (CURL) curl = curl_easy_init ();
+  g_autoptr (GByteArray) body = g_byte_array_new ();
+  Transfer transfer = { request, curl, body, request->max_bytes ?: NEWS_FETCH_MAX_BYTES };
+  set_options (&transfer);
+  if (!perform (&transfer, error))
+    return NULL;
+  return response_of (curl, g_byte_array_free_to_bytes (g_steal_pointer (&body)));
+}
