@@ -40,6 +40,7 @@ store_sources = files(
 
 store_sources += files(
   'search/batch.c',
+  'search/bits.c',
   'search/conditions.c',
   'search/days.c',
   'search/evaluate.c',

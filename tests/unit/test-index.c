@@ -1,5 +1,6 @@
 /* The word index against a plain table of which item has which word. */
 #include "store/index.h"
+#include "store/search/bits.h"
 #include "store/search/lookup.h"
 
 #include <ftw.h>
@@ -189,6 +190,23 @@ test_verify (Fixture *fixture, gconstpointer unused G_GNUC_UNUSED)
   g_assert_true (roaring_bitmap_is_empty (indexed));
 }
 
+/* One full container, one empty and one sparse. */
+static void
+test_bits (void)
+{
+  g_autoptr (NewsSet) expected = roaring_bitmap_create ();
+  NewsBits bits = news_bits_new (140000);
+
+  for (guint32 item = 1; item <= 140000; item += item < 60000 ? 3 : 79999)
+    {
+      news_bits_add (bits, item);
+      roaring_bitmap_add (expected, item);
+    }
+  g_autoptr (NewsSet) set = news_bits_to_set (bits);
+  g_assert_true (roaring_bitmap_equals (set, expected));
+  g_assert_cmpuint (roaring_bitmap_maximum (set), ==, 140000);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -197,5 +215,6 @@ main (int argc, char **argv)
   g_test_add ("/index/no-trace", Fixture, NULL, set_up, test_no_trace, tear_down);
   g_test_add ("/index/rollback", Fixture, NULL, set_up, test_rollback, tear_down);
   g_test_add ("/index/verify", Fixture, NULL, set_up, test_verify, tear_down);
+  g_test_add_func ("/index/bits", test_bits);
   return g_test_run ();
 }

@@ -1,9 +1,16 @@
 #include "store/search/lookup.h"
 
+#include "store/search/bits.h"
+
 #include <math.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #define MAX_SCORED_PROBES 15
 #define POSTINGS_AT_ONCE 1024
+
+/* A probe with a byte for each so many items is gathered in plain bits. */
+#define DENSE_ITEMS_PER_BYTE 8
 
 /* Lists do not state their length, and rarity needs only its order of magnitude. */
 #define BYTES_PER_POSTING 1.5
@@ -20,6 +27,7 @@ typedef struct
 {
   guint first_list;
   guint end_list;
+  gsize size;
   double rarity;
 } Probe;
 
@@ -28,6 +36,7 @@ struct NewsLookup
   GString *bytes;
   GArray *lists;
   GArray *probes;
+  guint32 highest_item;
   gboolean has_inexact_list;
   gboolean needs_positions;
 };
@@ -63,11 +72,13 @@ add_probe (NewsLookup *lookup, NewsStore *store, const GArray *segments,
 
       for (guint j = 0; j < n_ranges; j++)
         read_range (lookup, &reader, &ranges[j]);
+      lookup->highest_item = MAX (lookup->highest_item, roaring_bitmap_maximum (segment->items));
       if (segment->merging_into == 0)
         items += roaring_bitmap_get_cardinality (segment->items);
     }
   probe.end_list = lookup->lists->len;
-  probe.rarity = log1p (items / (1 + (lookup->bytes->len - bytes_before) / BYTES_PER_POSTING));
+  probe.size = lookup->bytes->len - bytes_before;
+  probe.rarity = log1p (items / (1 + probe.size / BYTES_PER_POSTING));
   g_array_append_val (lookup->probes, probe);
 }
 
@@ -130,6 +141,19 @@ typedef struct
   guint8 points[NEWS_N_IMPACTS];
 } Reading;
 
+/* A fresh page that is read and then written faults twice. Where most pages will be, it is cheaper
+ * to ask for all at once; a kernel that cannot do so only loses the saving. */
+static void
+touch_scores (NewsScores *scores, gsize postings)
+{
+  gsize page = sysconf (_SC_PAGESIZE);
+  gsize size = scores->n_items * sizeof *scores->items;
+  gsize skipped = -(guintptr) scores->items % page;
+
+  if (size > page && postings > size / page)
+    madvise ((char *) scores->items + skipped, size - skipped, MADV_POPULATE_WRITE);
+}
+
 static void
 begin_scoring (Reading *reading, NewsScores *scores, const Probe *probe)
 {
@@ -162,10 +186,12 @@ add_points (const Reading *reading, const NewsPosting *postings, gsize count)
     }
 }
 
+/* Into @items, or if that is NULL into @bits. */
 static void
-read_list (NewsList list, const Reading *reading, NewsSet *items)
+read_list (NewsList list, const Reading *reading, NewsSet *items, NewsBits bits)
 {
   NewsPosting postings[POSTINGS_AT_ONCE];
+  guint lowest = reading->min_impact, span = reading->max_impact - lowest;
 
   for (gsize count; (count = news_list_read (&list, postings, POSTINGS_AT_ONCE)) > 0;)
     {
@@ -178,16 +204,22 @@ read_list (NewsList list, const Reading *reading, NewsSet *items)
           guint impact = news_posting_impact (postings[i]);
 
           postings[kept] = news_posting_item (postings[i]);
-          kept += impact - reading->min_impact <= reading->max_impact - reading->min_impact;
+          kept += impact - lowest <= span;
         }
-      roaring_bitmap_add_many (items, kept, postings);
+      if (items != NULL)
+        roaring_bitmap_add_many (items, kept, postings);
+      else
+        for (gsize i = 0; i < kept; i++)
+          news_bits_add (bits, postings[i]);
     }
 }
 
 static NewsSet *
 read_probe (const NewsLookup *lookup, const Probe *probe, const Reading *reading)
 {
-  NewsSet *items = roaring_bitmap_create ();
+  gboolean dense = probe->size > lookup->highest_item / DENSE_ITEMS_PER_BYTE;
+  NewsSet *items = dense ? NULL : roaring_bitmap_create ();
+  NewsBits bits = dense ? news_bits_new (lookup->highest_item) : (NewsBits){ 0 };
 
   for (guint i = probe->first_list; i < probe->end_list; i++)
     {
@@ -195,9 +227,9 @@ read_probe (const NewsLookup *lookup, const Probe *probe, const Reading *reading
       NewsCursor bytes = news_cursor (lookup->bytes->str + list->offset, list->size);
 
       if (list->exact || !reading->only_exact)
-        read_list ((NewsList){ bytes, list->base }, reading, items);
+        read_list ((NewsList){ bytes, list->base }, reading, items, bits);
     }
-  return items;
+  return dense ? news_bits_to_set (bits) : items;
 }
 
 NewsSet *
@@ -206,6 +238,8 @@ news_lookup_candidates (const NewsLookup *lookup, guint min_impact, NewsScores *
   Reading reading = { min_impact, NEWS_N_IMPACTS - 1 };
   NewsSet *candidates = NULL;
 
+  if (scores != NULL)
+    touch_scores (scores, lookup->bytes->len);
   for (guint i = 0; i < lookup->probes->len; i++)
     {
       const Probe *probe = &g_array_index (lookup->probes, Probe, i);

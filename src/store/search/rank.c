@@ -37,16 +37,20 @@ rank_set (Ranks ranks, guint rank)
   return ranks[rank];
 }
 
+/* Moves @items up by @points, from the classes that have at most @most. */
 static void
-award (Ranks classes, const NewsSet *items, guint points)
+award (Ranks classes, guint most, const NewsSet *items, guint points)
 {
-  for (guint i = N_RANKS; i-- > 0;)
-    if (classes[i] != NULL && roaring_bitmap_intersect (classes[i], items))
+  for (guint i = MIN (most + 1, N_RANKS - points); i-- > 0;)
+    if (classes[i] != NULL)
       {
         g_autoptr (NewsSet) moved = roaring_bitmap_and (classes[i], items);
 
         roaring_bitmap_andnot_inplace (classes[i], moved);
-        roaring_bitmap_or_inplace (rank_set (classes, i + points), moved);
+        if (classes[i + points] != NULL)
+          roaring_bitmap_or_inplace (classes[i + points], moved);
+        else if (!roaring_bitmap_is_empty (moved))
+          classes[i + points] = g_steal_pointer (&moved);
       }
 }
 
@@ -58,7 +62,7 @@ award_stars (NewsWalk *walk, Ranks classes)
       gint64 tag = news_tag_find (walk->store, NEWS_FACET_STARS, (char[]){ '0' + stars, '\0' });
       g_autoptr (NewsSet) items = news_walk_tag_items (walk, tag);
 
-      award (classes, items, (stars - 1) * POINTS_PER_STAR);
+      award (classes, 0, items, (stars - 1) * POINTS_PER_STAR);
     }
 }
 
@@ -92,7 +96,7 @@ award_recency (NewsWalk *walk, Ranks classes)
               g_array_append_val (periods, tag->tag);
             }
         }
-      award (classes, items, recent[level].points);
+      award (classes, N_RANKS, items, recent[level].points);
     }
 }
 
