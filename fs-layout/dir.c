@@ -3,6 +3,16 @@
 #include "fs-layout/naming.h"
 #include "fs-layout/views.h"
 
+typedef struct
+{
+  NewsMemoFunc make;
+  gpointer value;
+  GDestroyNotify free;
+} Memo;
+
+#define LOCK(dir)                                                                                  \
+  g_autoptr (GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new (&(dir)->lock)
+
 NewsDir *
 news_dir_new (NewsDir *parent, const NewsDirKind *kind, const char *name)
 {
@@ -41,13 +51,18 @@ news_dir_ref (NewsDir *dir)
 }
 
 static void
+free_memo (gpointer data)
+{
+  Memo *memo = data;
+  memo->free (memo->value);
+  g_free (memo);
+}
+
+static void
 clear_dir (gpointer data)
 {
   NewsDir *dir = data;
-  NewsMemo *memos[] = { &dir->items, &dir->held, &dir->entries, &dir->memo };
-  for (gsize i = 0; i < G_N_ELEMENTS (memos); i++)
-    if (memos[i]->value != NULL)
-      memos[i]->free (memos[i]->value);
+  g_slist_free_full (dir->memos, free_memo);
   g_rec_mutex_clear (&dir->lock);
   g_free (dir->name);
   g_clear_pointer (&dir->parent, news_dir_unref);
@@ -83,22 +98,37 @@ news_dir_way_up (const NewsDir *dir)
   return g_string_free (way, FALSE);
 }
 
-/* A memo draws only on its own directory and those above, so locks are taken upwards. */
 static gpointer
-recall (NewsStore *store, NewsDir *dir, NewsMemo *memo, NewsMemoFunc make, GDestroyNotify free,
-        GError **error)
+find_memo (const NewsDir *dir, NewsMemoFunc make)
 {
-  g_autoptr (GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new (&dir->lock);
-  if (memo->value == NULL)
-    *memo = (NewsMemo){ make (store, dir, error), free };
-  return memo->value;
+  for (const GSList *link = dir->memos; link != NULL; link = link->next)
+    if (((const Memo *) link->data)->make == make)
+      return ((const Memo *) link->data)->value;
+  return NULL;
 }
 
+static void
+add_memo (NewsDir *dir, Memo memo)
+{
+  dir->memos = g_slist_prepend (dir->memos, g_memdup2 (&memo, sizeof memo));
+}
+
+/* A memo draws only on its own directory and those above, so locks are taken upwards. */
 gpointer
 news_dir_memo (NewsStore *store, NewsDir *dir, NewsMemoFunc make, GDestroyNotify free,
                GError **error)
 {
-  return recall (store, dir, &dir->memo, make, free, error);
+  LOCK (dir);
+  gpointer value = find_memo (dir, make);
+  if (value == NULL && (value = make (store, dir, error)) != NULL)
+    add_memo (dir, (Memo){ make, value, free });
+  return value;
+}
+
+const NewsSet *
+news_dir_memo_set (NewsStore *store, NewsDir *dir, NewsMemoFunc make, GError **error)
+{
+  return news_dir_memo (store, dir, make, (GDestroyNotify) roaring_bitmap_free, error);
 }
 
 gboolean
@@ -138,13 +168,13 @@ news_dir_items (NewsStore *store, NewsDir *dir, GError **error)
 {
   while (dir->kind->select == NULL)
     dir = dir->parent;
-  return recall (store, dir, &dir->items, make_items, (GDestroyNotify) roaring_bitmap_free, error);
+  return news_dir_memo_set (store, dir, make_items, error);
 }
 
 const NewsSet *
 news_dir_held_items (NewsStore *store, NewsDir *dir, GError **error)
 {
-  return recall (store, dir, &dir->held, make_held, (GDestroyNotify) roaring_bitmap_free, error);
+  return news_dir_memo_set (store, dir, make_held, error);
 }
 
 NewsSet *
@@ -198,16 +228,17 @@ make_entries (NewsStore *store, NewsDir *dir, GError **error)
 static GArray *
 entries_of (NewsStore *store, NewsDir *dir, GError **error)
 {
-  g_autoptr (GRecMutexLocker) locker G_GNUC_UNUSED = g_rec_mutex_locker_new (&dir->lock);
-  if (dir->entries.value != NULL)
-    return g_array_ref (dir->entries.value);
-  GArray *entries = make_entries (store, dir, error);
+  LOCK (dir);
+  GArray *entries = find_memo (dir, make_entries);
+  if (entries != NULL)
+    return g_array_ref (entries);
+  entries = make_entries (store, dir, error);
   if (entries == NULL)
     return NULL;
   for (guint i = 0; i < entries->len; i++)
     if (g_array_index (entries, Entry, i).node.dir != NULL)
       return entries;
-  dir->entries = (NewsMemo){ g_array_ref (entries), (GDestroyNotify) g_array_unref };
+  add_memo (dir, (Memo){ make_entries, g_array_ref (entries), (GDestroyNotify) g_array_unref });
   return entries;
 }
 
@@ -230,7 +261,7 @@ static gboolean
 list_entries (NewsStore *store, NewsDir *dir, NewsListing *listing, GError **error)
 {
   g_autoptr (GArray) entries = entries_of (store, dir, error);
-  for (guint i = 0; entries != NULL && i < entries->len; i++)
+  for (guint64 i = listing->after; entries != NULL && i < entries->len && !listing->is_full; i++)
     {
       const Entry *entry = &g_array_index (entries, Entry, i);
       news_listing_add (listing, i + 1, entry->name, news_node_copy (&entry->node));

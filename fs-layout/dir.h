@@ -89,12 +89,6 @@ typedef struct
 #define NEWS_UNTIL_CHANGED (365 * 24 * 3600)
 #define NEWS_NEVER_KEPT 0
 
-typedef struct
-{
-  gpointer value;
-  GDestroyNotify free;
-} NewsMemo;
-
 struct NewsDir
 {
   const NewsDirKind *kind;
@@ -111,7 +105,7 @@ struct NewsDir
   /* Private. */
   NewsDir *base; /* the ancestor that narrows it, or NULL */
   GRecMutex lock;
-  NewsMemo items, held, entries, memo; /* under lock */
+  GSList *memos; /* under lock */
 };
 
 NewsDir *news_dir_new (NewsDir *parent, const NewsDirKind *kind, const char *name);
@@ -140,10 +134,11 @@ gboolean news_dir_within (NewsStore *store, NewsDir *dir, const NewsSet **within
 
 NewsSet *news_dir_holds_all (NewsStore *store, NewsDir *dir, GError **error);
 
-/* Borrowed: what @make returns, which runs once. A directory has room for one such value. */
+/* Borrowed: what @make returns, which runs once for the directory, unless it fails. */
 typedef gpointer (*NewsMemoFunc) (NewsStore *store, NewsDir *dir, GError **error);
 gpointer news_dir_memo (NewsStore *store, NewsDir *dir, NewsMemoFunc make, GDestroyNotify free,
                         GError **error);
+const NewsSet *news_dir_memo_set (NewsStore *store, NewsDir *dir, NewsMemoFunc make, GError **error);
 
 /* For a kind's `fill`. Takes @node. */
 void news_entries_add (GArray *entries, const char *name, NewsNode node);

@@ -60,7 +60,7 @@ events_of_view (NewsStore *store, NewsDir *dir, GError **error)
 {
   while (dir->kind != dir->view->kind)
     dir = dir->parent;
-  return news_dir_memo (store, dir, find_events, (GDestroyNotify) roaring_bitmap_free, error);
+  return news_dir_memo_set (store, dir, find_events, error);
 }
 
 static guint
@@ -146,7 +146,7 @@ static gboolean
 list_month (NewsStore *store, NewsDir *dir, NewsListing *listing, GError **error)
 {
   const NewsSet *events =
-      news_dir_memo (store, dir, find_events_of_month, (GDestroyNotify) roaring_bitmap_free, error);
+      news_dir_memo_set (store, dir, find_events_of_month, error);
   if (events == NULL)
     return FALSE;
   roaring_uint32_iterator_t each;
@@ -220,8 +220,7 @@ find_events_of_prefix (NewsStore *store, NewsDir *dir, GError **error)
 static const NewsSet *
 events_of_prefix (NewsStore *store, NewsDir *dir, GError **error)
 {
-  return news_dir_memo (store, dir, find_events_of_prefix, (GDestroyNotify) roaring_bitmap_free,
-                        error);
+  return news_dir_memo_set (store, dir, find_events_of_prefix, error);
 }
 
 static NewsSet *

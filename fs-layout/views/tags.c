@@ -4,6 +4,7 @@
 #include "base/fold.h"
 #include "fs-layout/naming.h"
 #include "fs-layout/views.h"
+#include "store/browse.h"
 
 #define PAGE_OF_TAGS 128
 
@@ -143,6 +144,32 @@ lookup_place (NewsStore *store, NewsDir *dir, const char *name, NewsNode *node, 
          && lookup_spelled (store, dir, NEWS_ANY_PARENT, name, node, error);
 }
 
+static gboolean
+list_tag_set (NewsStore *store, NewsDir *dir, const NewsSet *tags, NewsListing *listing,
+              GError **error)
+{
+  if (tags == NULL)
+    return FALSE;
+  roaring_uint32_iterator_t each;
+  for (news_listing_resume (listing, 0, tags, &each); each.has_value && !listing->is_full;
+       roaring_advance_uint32_iterator (&each))
+    {
+      g_autoptr (NewsTag) tag = news_tag_load (store, each.current_value, error);
+      if (tag == NULL)
+        return FALSE;
+      list_tag (store, dir, tag, listing);
+    }
+  return TRUE;
+}
+
+/* People and sources are too many to try each against the items that narrow them. */
+static gpointer
+find_names_within (NewsStore *store, NewsDir *top, GError **error)
+{
+  const NewsSet *items = news_dir_items (store, top, error);
+  return items != NULL ? news_tags_of_items (store, items, top->view->facet, error) : NULL;
+}
+
 /* tree.split: people and sources under their first letter, which is such a directory's number. */
 
 static gunichar
@@ -207,6 +234,9 @@ initial_dir_new (NewsDir *top, gunichar initial)
 static gboolean
 list_names (NewsStore *store, NewsDir *top, NewsListing *listing, GError **error)
 {
+  if (!news_tree_is_split (store) && news_dir_is_narrowed (top))
+    return list_tag_set (store, top, news_dir_memo_set (store, top, find_names_within, error),
+                         listing, error);
   if (!news_tree_is_split (store))
     return list_tags (store, top, listing, error);
   GTree *groups = groups_of (store, top, error);
@@ -266,19 +296,7 @@ select_initial (NewsStore *store, NewsDir *dir, GError **error)
 static gboolean
 list_initial (NewsStore *store, NewsDir *dir, NewsListing *listing, GError **error)
 {
-  const NewsSet *tags = tags_under_initial (store, dir, error);
-  roaring_uint32_iterator_t each;
-  if (tags == NULL)
-    return FALSE;
-  for (news_listing_resume (listing, 0, tags, &each); each.has_value && !listing->is_full;
-       roaring_advance_uint32_iterator (&each))
-    {
-      g_autoptr (NewsTag) tag = news_tag_load (store, each.current_value, error);
-      if (tag == NULL)
-        return FALSE;
-      list_tag (store, dir, tag, listing);
-    }
-  return TRUE;
+  return list_tag_set (store, dir, tags_under_initial (store, dir, error), listing, error);
 }
 
 static gboolean

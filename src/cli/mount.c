@@ -64,9 +64,11 @@ serve_in_background (Plan *plan, GError **error)
     return news_fail_errno (error, "Cannot start the daemon");
   if (daemon == 0)
     {
-      close (ready[0]);
       setsid ();
-      plan->ready_fd = ready[1];
+      /* A lock or pipe of the caller's would otherwise stay open for as long as the mount. */
+      plan->ready_fd = STDERR_FILENO + 1;
+      dup3 (ready[1], plan->ready_fd, O_CLOEXEC);
+      closefrom (plan->ready_fd + 1);
       return serve (plan, error);
     }
 

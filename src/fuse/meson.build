@@ -15,6 +15,7 @@ fuse_sources = files(
   'inodes.c',
   'known-items.c',
   'known-paths.c',
+  'loop.c',
   'mount-point.c',
   'mount.c',
   'node-cache.c',

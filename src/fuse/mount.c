@@ -2,17 +2,14 @@
 
 #include "fuse/folders.h"
 #include "fuse/inodes.h"
+#include "fuse/loop.h"
 #include "fuse/mount-point.h"
 #include "fuse/notifier.h"
 #include "fuse/refresh.h"
 
-#include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <unistd.h>
-
-#define MAX_THREADS 64
-#define MAX_IDLE_THREADS 8
 
 /* After `umount`, the last daemon may need this long to let go of the inbox. */
 #define HANDOVER_TIME (5 * G_TIME_SPAN_SECOND)
@@ -126,9 +123,15 @@ open_folders (NewsMount *mount, GError **error)
 }
 
 static void
-on_signal (int number G_GNUC_UNUSED)
+ask_to_stop (void)
 {
   sem_post (&should_stop);
+}
+
+static void
+on_signal (int number G_GNUC_UNUSED)
+{
+  ask_to_stop ();
 }
 
 static void
@@ -137,7 +140,7 @@ catch_signals (void)
   sem_init (&should_stop, 0, 0);
   static const int stopping[] = { SIGTERM, SIGINT, SIGHUP };
   for (gsize i = 0; i < G_N_ELEMENTS (stopping); i++)
-    sigaction (stopping[i], &(struct sigaction){ .sa_handler = on_signal }, NULL);
+    sigaction (stopping[i], &(struct sigaction){ .sa_handler = on_signal, .sa_flags = SA_RESTART }, NULL);
   sigaction (SIGPIPE, &(struct sigaction){ .sa_handler = SIG_IGN }, NULL);
 }
 
@@ -168,25 +171,10 @@ news_mount_is_read_only (NewsMount *mount)
   return mount->is_read_only;
 }
 
-static void *
-run_loop (void *data)
-{
-  NewsMount *mount = data;
-  struct fuse_loop_config *config = fuse_loop_cfg_create ();
-  fuse_loop_cfg_set_max_threads (config, MAX_THREADS);
-  fuse_loop_cfg_set_idle_threads (config, MAX_IDLE_THREADS);
-  int result = fuse_session_loop_mt (mount->session, config);
-  fuse_loop_cfg_destroy (config);
-  sem_post (&should_stop);
-  return GINT_TO_POINTER (result);
-}
-
 gboolean
 news_mount_serve (NewsMount *mount, GError **error)
 {
-  pthread_t loop;
-  if ((errno = pthread_create (&loop, NULL, run_loop, mount)) != 0)
-    return news_fail_errno (error, "Cannot start a thread");
+  NewsLoop *loop = news_loop_start (mount->session, ask_to_stop);
   while (sem_wait (&should_stop) != 0)
     continue;
 
@@ -194,17 +182,8 @@ news_mount_serve (NewsMount *mount, GError **error)
    */
   news_refresher_stop (mount->refresher);
   news_notifier_stop (mount->notifier);
-
-  /* The loop notices that it should exit only when a signal interrupts its sleep. */
-  void *result;
-  while (pthread_tryjoin_np (loop, &result) != 0)
-    {
-      fuse_session_exit (mount->session);
-      pthread_kill (loop, SIGTERM);
-      g_usleep (G_TIME_SPAN_MILLISECOND);
-    }
-  errno = -GPOINTER_TO_INT (result);
-  return errno <= 0 || news_fail_errno (error, "The connection to the kernel failed");
+  errno = news_loop_stop (loop);
+  return errno == 0 || news_fail_errno (error, "The connection to the kernel failed");
 }
 
 void

@@ -164,6 +164,31 @@ news_item_count_filings (NewsStore *store, gint64 item, guint counts[NEWS_N_FACE
     }
 }
 
+NewsSet *
+news_tags_of_items (NewsStore *store, const NewsSet *items, NewsFacet facet, GError **error)
+{
+  g_autoptr (NewsSet) all = roaring_bitmap_create ();
+  roaring_uint32_iterator_t each;
+  for (roaring_init_iterator (items, &each); each.has_value; roaring_advance_uint32_iterator (&each))
+    {
+      g_autoptr (GArray) tags = news_item_tags (store, each.current_value, error);
+      if (tags == NULL)
+        return NULL;
+      for (guint i = 0; i < tags->len; i++)
+        roaring_bitmap_add (all, g_array_index (tags, gint64, i));
+    }
+
+  Memory *memory = news_db_module (store, &module);
+  NewsSet *found = roaring_bitmap_create ();
+  for (roaring_init_iterator (all, &each); each.has_value; roaring_advance_uint32_iterator (&each))
+    {
+      KnownTag known = know_tag (store, memory, each.current_value);
+      if (known.facet == facet && known.parent == 0)
+        roaring_bitmap_add (found, known.tag);
+    }
+  return checked (store, found, error);
+}
+
 static gboolean
 note_change (const NewsChange *change, gpointer data)
 {
