@@ -5,7 +5,7 @@
 /* Lists of records, such as the copies, are left to meta.json: `cp -a` must fit every attribute
  * into one block of the disk that it copies to. */
 static void
-append_value (GString *text, const json_t *value, const char *separator)
+append_value (GString *text, json_t *value, const char *separator)
 {
   if (json_is_string (value))
     g_string_append (text, json_string_value (value));
@@ -13,6 +13,15 @@ append_value (GString *text, const json_t *value, const char *separator)
     g_string_append_printf (text, "%" JSON_INTEGER_FORMAT, json_integer_value (value));
   else if (json_is_real (value))
     g_string_append_printf (text, "%.9g", json_real_value (value));
+
+  /* The feature strings: that of the abstract, then that of the body. */
+  for (void *each = json_object_iter (value); each != NULL;
+       each = json_object_iter_next (value, each))
+    {
+      if (text->len > 0)
+        g_string_append_c (text, '\n');
+      append_value (text, json_object_iter_value (each), separator);
+    }
 
   for (gsize i = 0; i < json_array_size (value) && !json_is_object (json_array_get (value, i)); i++)
     {

@@ -138,7 +138,8 @@ NewsSet *news_dir_holds_all (NewsStore *store, NewsDir *dir, GError **error);
 typedef gpointer (*NewsMemoFunc) (NewsStore *store, NewsDir *dir, GError **error);
 gpointer news_dir_memo (NewsStore *store, NewsDir *dir, NewsMemoFunc make, GDestroyNotify free,
                         GError **error);
-const NewsSet *news_dir_memo_set (NewsStore *store, NewsDir *dir, NewsMemoFunc make, GError **error);
+const NewsSet *news_dir_memo_set (NewsStore *store, NewsDir *dir, NewsMemoFunc make,
+                                  GError **error);
 
 /* For a kind's `fill`. Takes @node. */
 void news_entries_add (GArray *entries, const char *name, NewsNode node);

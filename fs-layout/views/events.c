@@ -145,8 +145,7 @@ find_events_of_month (NewsStore *store, NewsDir *dir, GError **error)
 static gboolean
 list_month (NewsStore *store, NewsDir *dir, NewsListing *listing, GError **error)
 {
-  const NewsSet *events =
-      news_dir_memo_set (store, dir, find_events_of_month, error);
+  const NewsSet *events = news_dir_memo_set (store, dir, find_events_of_month, error);
   if (events == NULL)
     return FALSE;
   roaring_uint32_iterator_t each;

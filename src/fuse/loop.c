@@ -66,7 +66,8 @@ receive (NewsLoop *loop, struct fuse_buf *request)
     result = spin (loop, request);
   while (result == -EAGAIN || result == -EINTR)
     {
-      struct pollfd fds[] = { { fuse_session_fd (loop->session), POLLIN }, { loop->stop_fd, POLLIN } };
+      struct pollfd fds[] = { { fuse_session_fd (loop->session), POLLIN },
+                              { loop->stop_fd, POLLIN } };
       poll (fds, G_N_ELEMENTS (fds), -1);
       result = fds[1].revents != 0 ? 0 : fuse_session_receive_buf (loop->session, request);
     }
@@ -161,7 +162,7 @@ news_loop_start (struct fuse_session *session, void (*ended) (void))
 {
   fcntl (fuse_session_fd (session), F_SETFL, O_NONBLOCK);
   NewsLoop *loop = g_new (NewsLoop, 1);
-  *loop = (NewsLoop){ session, ended, eventfd (0, EFD_CLOEXEC), g_get_num_processors () > 1 && !g_getenv ("NOSPIN"),
+  *loop = (NewsLoop){ session, ended, eventfd (0, EFD_CLOEXEC), g_get_num_processors () > 1,
                       .threads = g_ptr_array_new () };
   loop->overseer = g_thread_new ("fuse-overseer", oversee, loop);
   return loop;

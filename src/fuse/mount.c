@@ -140,7 +140,8 @@ catch_signals (void)
   sem_init (&should_stop, 0, 0);
   static const int stopping[] = { SIGTERM, SIGINT, SIGHUP };
   for (gsize i = 0; i < G_N_ELEMENTS (stopping); i++)
-    sigaction (stopping[i], &(struct sigaction){ .sa_handler = on_signal, .sa_flags = SA_RESTART }, NULL);
+    sigaction (stopping[i], &(struct sigaction){ .sa_handler = on_signal, .sa_flags = SA_RESTART },
+               NULL);
   sigaction (SIGPIPE, &(struct sigaction){ .sa_handler = SIG_IGN }, NULL);
 }
 

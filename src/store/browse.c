@@ -169,7 +169,8 @@ news_tags_of_items (NewsStore *store, const NewsSet *items, NewsFacet facet, GEr
 {
   g_autoptr (NewsSet) all = roaring_bitmap_create ();
   roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (items, &each); each.has_value; roaring_advance_uint32_iterator (&each))
+  for (roaring_init_iterator (items, &each); each.has_value;
+       roaring_advance_uint32_iterator (&each))
     {
       g_autoptr (GArray) tags = news_item_tags (store, each.current_value, error);
       if (tags == NULL)

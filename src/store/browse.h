@@ -23,7 +23,8 @@ gint64 news_latest_first (NewsStore *store);
 void news_item_count_filings (NewsStore *store, gint64 item, guint counts[NEWS_N_FACETS]);
 
 /* The top-level tags of @facet that any of @items has, at the cost of a lookup for each item. */
-NewsSet *news_tags_of_items (NewsStore *store, const NewsSet *items, NewsFacet facet, GError **error);
+NewsSet *news_tags_of_items (NewsStore *store, const NewsSet *items, NewsFacet facet,
+                             GError **error);
 
 /* What a stretch of the history touched. */
 typedef struct

@@ -163,6 +163,7 @@ def test_an_items_folder_and_attributes(shared):
     assert name_of(items["relief"]) in names(folder / "event")
     shown = sh(f"getfattr -d {quake['path']}", top)
     assert 'user.news.title="Quake hits Chongqing"' in shown and 'user.news.places="China/Chongqing"' in shown
+    assert os.getxattr(top / quake["path"], "user.news.feature").decode().split("\n") == [*quake["feature"].values()]
     fails_with(errno.ENODATA, os.getxattr, top / quake["path"], "user.news.url")
     fails_with(errno.EOPNOTSUPP, os.getxattr, top / quake["path"], "security.selinux")
 
