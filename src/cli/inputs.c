@@ -10,6 +10,7 @@
 
 /* What a file costs beside its bytes, for the progress bar. */
 #define FILE_WEIGHT 1024
+#define NOTES_SHOWN 5
 #define TICK_TIME (200 * G_TIME_SPAN_MILLISECOND)
 
 static int stopped; /* atomic: by a signal, or because the store cannot take any more */
@@ -32,7 +33,7 @@ typedef struct
   GCond ended;
   gboolean has_ended;
   NewsProgress progress;
-  guint64 weight_done, weight_total, n_stories;
+  guint64 weight_done, weight_total, n_stories, n_noted;
   GError *fault;
 } Run;
 
@@ -64,12 +65,18 @@ note_left_out (Run *run, const char *file)
 }
 
 static void
-on_story (gpointer data, NewsStory *story, G_GNUC_UNUSED const NewsReceipt *receipt)
+on_story (gpointer data, NewsStory *story, const NewsReceipt *receipt)
 {
   Input *input = data;
   Run *run = input->run;
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
   run->n_stories++;
+  if (receipt != NULL && receipt->outcome != NEWS_FILED_UNCHANGED && story->notes != NULL
+      && story->notes->len > 0 && run->n_noted++ < NOTES_SHOWN)
+    {
+      news_progress_hide (&run->progress);
+      news_warn ("%s: Filed with a note: %s", input->file, (char *) story->notes->pdata[0]);
+    }
   if (run->inputs->story != NULL)
     run->inputs->story (input->file, story, run->inputs->data);
 }
@@ -264,6 +271,9 @@ news_inputs_run (NewsInputs *inputs, NewsCall *call, GError **error)
   g_cond_signal (&run.ended);
   g_mutex_unlock (&run.lock);
   g_clear_pointer (&painter, g_thread_join);
+  if (run.n_noted > NOTES_SHOWN)
+    news_warn ("Further items with notes: %" G_GUINT64_FORMAT "; `newsfs inspect` shows them all",
+               run.n_noted - NOTES_SHOWN);
   if (caught_signal != 0 && signal (caught_signal, SIG_DFL) != SIG_ERR)
     raise (caught_signal);
   g_free (run.folder);

@@ -57,6 +57,11 @@ def test_bad_inputs_are_named_and_the_rest_is_filed(newsfs, tmp_path):
     assert good.read_text() == QUAKE
 
 
+def test_add_passes_on_what_a_reader_noted(newsfs, tmp_path):
+    path = write(tmp_path / "a.json", json.dumps({"body": article(1), "date": "03/04/2024"}))
+    assert "03/04/2024" in newsfs.run("add", path).stderr
+
+
 def test_adding_again_changes_nothing(newsfs, tmp_path):
     write(tmp_path / "in" / "quake.txt", "Source: Example Post\n" + QUAKE)
     write(tmp_path / "in" / "quake.json", SIDECAR)
