@@ -1,6 +1,7 @@
 # test-NAME.c and the layer that it tests.
 unit_tests = {
   'confine': confine_dep,
+  'pipeline': ingest_dep,
   'analyse': analyse_dep,
   'date': base_dep,
   'read-document': read_dep,
@@ -22,3 +23,11 @@ foreach name, layer : unit_tests
     timeout: 300,
   )
 endforeach
+
+# The pipeline looks for its reader beside the running program.
+custom_target('reader-beside-tests',
+  input: reader,
+  output: 'newsfs-reader',
+  command: ['ln', '-sfr', '@INPUT@', '@OUTPUT@'],
+  build_by_default: true,
+)
