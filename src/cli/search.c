@@ -9,6 +9,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#define SHORT_PAGE 100
+
 static const char description[] =
     "Find items. With no query it lists every item.\n\n"
     "Words must all match. Also: \"a phrase\", a OR b, -word, ( ), word*, and the keys\n"
@@ -85,23 +87,44 @@ print_hit (const Search *search, const NewsItem *item)
 }
 
 static gboolean
+print_whole_item (const Search *search, gint64 number, GError **error)
+{
+  g_autoptr (NewsItem) item = news_item_load (search->store, number, error);
+  if (item == NULL)
+    return FALSE;
+
+  if (search->json)
+    {
+      g_autoptr (json_t) object = news_item_json (search->store, item);
+      news_print_json (object);
+    }
+  else
+    print_hit (search, item);
+  return TRUE;
+}
+
+/* A hit's lines need no names or event, which would double the reads. */
+static gboolean
+print_plain_item (const Search *search, gint64 number, GError **error)
+{
+  g_auto (NewsEntry) entry = { 0 };
+  if (!news_entry_load (search->store, number, &entry, error))
+    return FALSE;
+  if (entry.copies > 0)
+    return print_whole_item (search, number, error);
+
+  g_autoptr (NewsStory) story = news_item_load_story (search->store, number, error);
+  if (story != NULL)
+    print_hit (search, &(NewsItem){ entry, news_item_id (search->store, number), .story = story });
+  return story != NULL;
+}
+
+static gboolean
 print_list (const Search *search, const GArray *hits, GError **error)
 {
   for (guint i = 0; i < hits->len && !ferror (stdout); i++)
-    {
-      g_autoptr (NewsItem) item =
-          news_item_load (search->store, g_array_index (hits, gint64, i), error);
-      if (item == NULL)
-        return FALSE;
-
-      if (search->json)
-        {
-          g_autoptr (json_t) object = news_item_json (search->store, item);
-          news_print_json (object);
-        }
-      else
-        print_hit (search, item);
-    }
+    if (!(search->json ? print_whole_item : print_plain_item) (search, g_array_index (hits, gint64, i), error))
+      return FALSE;
   return TRUE;
 }
 
@@ -249,6 +272,8 @@ news_command_search (NewsCall *call, GError **error)
   search.text = text;
   search.query = query;
   search.top = top;
+  if (search.limit > 0 && search.limit <= SHORT_PAGE)
+    news_query_expect_one_page (search.store);
   news_store_begin_reading (search.store);
   gboolean succeeded = print_results (&search, error);
   news_store_end_reading (search.store);

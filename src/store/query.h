@@ -28,7 +28,11 @@ typedef enum
 GArray *news_query_page (NewsStore *store, const NewsQuery *query, const NewsSet *within,
                          NewsOrder order, guint skip, guint limit, GError **error);
 
-/* The same for the visible items of a set (NULL: all), with no query. */
+/* For a process that will show one short page and exit. It reads few of the catalogue's pages
+ * twice, and reusing a small cache costs less than having a large one mapped in. */
+void news_query_expect_one_page (NewsStore *store);
+
+/* As news_query_page(), for the visible items of a set (NULL: all), with no query. */
 GArray *news_items_page (NewsStore *store, const NewsSet *items, NewsOrder order, guint skip,
                          guint limit, GError **error);
 
@@ -48,6 +52,7 @@ typedef struct
   gboolean in_copy;   /* only a copy has the words, and @text is from it */
 } NewsSnippet;
 
+/* Reads only @item's `story` and `copies`, which may be NULL. */
 NewsSnippet *news_query_snippet (const NewsQuery *query, const NewsItem *item);
 void news_snippet_free (NewsSnippet *snippet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsSnippet, news_snippet_free)

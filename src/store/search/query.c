@@ -76,3 +76,9 @@ news_items_page (NewsStore *store, const NewsSet *items, NewsOrder order, guint 
 
   return news_query_page (store, everything, items, order, skip, limit, error);
 }
+
+void
+news_query_expect_one_page (NewsStore *store)
+{
+  news_db_script (store, "PRAGMA cache_size = 32");
+}

@@ -175,7 +175,7 @@ cut_from_story (NewsSnippet *snippet, const NewsQuery *query, const NewsStory *s
 static gboolean
 cut_from_copies (NewsSnippet *snippet, const NewsQuery *query, const GPtrArray *copies)
 {
-  for (guint i = 0; !snippet->in_copy && i < copies->len; i++)
+  for (guint i = 0; !snippet->in_copy && copies != NULL && i < copies->len; i++)
     {
       const NewsStory *copy = ((const NewsVersion *) copies->pdata[i])->story;
 
