@@ -76,11 +76,6 @@ find_mentions (const NewsNames *names, const GString *text, const char *language
   if (han > 1 && g_strcmp0 (language, "ja") != 0)
     news_find_chinese_names (text->str, names->people.keys, mentions);
   g_array_sort (mentions, earlier_first);
-
-  /* In other languages capitals and neighbouring words mislead, so only listed names are filed. */
-  if (language != NULL && !g_str_has_prefix (language, "en") && !g_str_has_prefix (language, "zh"))
-    for (guint i = 0; i < mentions->len; i++)
-      g_array_index (mentions, NewsMention, i).sure = FALSE;
   return mentions;
 }
 
@@ -120,7 +115,7 @@ add_keys (NewsNames *names, const GPtrArray *stated, char *(*key_of) (NewsNames 
     }
 }
 
-/* An item stated to be in China and in Chongqing sits in Chongqing. */
+/* An item stated to be in Asia, China and Chongqing sits in Chongqing. */
 static void
 drop_wider_places (GPtrArray *keys)
 {
@@ -130,7 +125,8 @@ drop_wider_places (GPtrArray *keys)
       gsize length = strlen (wider);
 
       for (guint j = 0; j < keys->len; j++)
-        if (g_str_has_prefix (keys->pdata[j], wider) && ((char *) keys->pdata[j])[length] == '/')
+        if ((g_str_has_prefix (keys->pdata[j], wider) && ((char *) keys->pdata[j])[length] == '/')
+            || (j != i && news_place_is_area (wider)))
           {
             g_ptr_array_remove_index (keys, i);
             break;

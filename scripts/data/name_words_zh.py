@@ -197,7 +197,7 @@ def gazetteer(data: Path) -> dict[str, int]:
     """Each Chinese spelling with the thousands who live in the largest place that has it."""
     sizes: dict[str, int] = {}
     for row in table(str(data / "places.tsv")):
-        for name in "|".join([row[2], *row[6:]]).split("|"):
+        for name in "|".join([row[2], *row[6:8]]).split("|"):
             if len(name) > 1 and HAN.fullmatch(name):
                 sizes[name] = max(sizes.get(name, 0), int(row[3]), 5000 * (row[0] == "0"))
     return sizes

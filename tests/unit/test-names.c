@@ -109,6 +109,10 @@ test_main_people (void)
     { "Mayor Alice K. Thornbury resigned. Thornbury was ill.", "Alice Thornbury" },
     { "By Peter Hollins\nMayor Alice Thornbury resigned. Photo: Maria Lindqvist",
       "Alice Thornbury" },
+    { "Mayor Alice Thornbury waves. EXAMPLE/Maria Lindqvist", "Alice Thornbury" },
+    { "Ein Handspiel liegt vor, wenn ein Spieler den Ball mit einer Bewegung der Hand spielt, "
+      "sagte Olaf Scholz gestern.",
+      "Olaf Scholz" },
     { "本报讯（记者王晓东、刘丽娟）市长陈建华表示，工程已经完工。", "陈建华" },
     { "警方称，嫌疑人李某已被拘留。", "" },
     { NULL },
@@ -173,6 +177,10 @@ test_place_keys (void)
     { "Washington, D.C.", "United States/District of Columbia/Washington" },
     { "United States/Washington", "United States/Washington" },
     { "Georgia", "Georgia" },
+    { "GRC/Athens", "Greece/Attica/Athens" },
+    { "US/CA/HOLLYWOOD", "United States/California/Hollywood" },
+    { "Portland, ME", "United States/Maine/Portland" },
+    { "Europe/Sverige", "Sweden" },
     { "U.S.", "United States" },
     { "Kiev", "Ukraine/Kyiv" },
     { "China/Hong Kong", "Hong Kong" },
@@ -261,6 +269,7 @@ test_stated_names_win (void)
 
   story->body = g_strdup ("Obama flew to Paris.");
   news_texts_add (&story->people, "普京");
+  news_texts_add (&story->places, "Asia");
   news_texts_add (&story->places, "China");
   news_texts_add (&story->places, "重庆");
   news_names_find (names, story);

@@ -75,7 +75,8 @@ add_person (Reader *reader, const Word *word)
     return;
 
   NewsMention *mention = add_mention (reader, NEWS_MENTION_PERSON, word->start, word->end);
-  mention->sure = (before & PERSONAL_CUE) || (after & (NEWS_WORD_TITLE | NEWS_WORD_SAYS)) || is_typical_subject (reader, word);
+  mention->sure = (before & PERSONAL_CUE) || (after & (NEWS_WORD_TITLE | NEWS_WORD_SAYS))
+                  || is_typical_subject (reader, word);
   mention->credit =
       (before & NEWS_WORD_CREDIT) || ((after & NEWS_WORD_CREDIT) && word[1].end == reader->length);
   if (after & NEWS_WORD_TITLE)

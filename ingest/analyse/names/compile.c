@@ -223,6 +223,20 @@ add_spellings (Compiler *compiler, guint32 place, const char *list, gboolean are
     }
 }
 
+static void
+add_codes (Compiler *compiler, guint32 place, const char *list)
+{
+  g_auto (GStrv) codes = g_strsplit (list, "|", -1);
+
+  for (char **code = codes; *code != NULL; code++)
+    {
+      Spelling spelling = { news_name_hash (NEWS_CODE_HASH, *code, strlen (*code)), place,
+                            compiler->tables->places[place].thousands };
+
+      g_array_append_val (compiler->spellings, spelling);
+    }
+}
+
 static gint16
 next_degrees (char **rest)
 {
@@ -255,6 +269,7 @@ add_place (Compiler *compiler, guint32 parent, char *columns)
   add_spelling (compiler, number, chinese, NEWS_WORD_PLACE);
   add_spellings (compiler, number, next_column (&columns), FALSE);
   add_spellings (compiler, number, next_column (&columns), TRUE);
+  add_codes (compiler, number, next_column (&columns));
   add_string (compiler, "");
 }
 

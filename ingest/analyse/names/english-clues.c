@@ -108,7 +108,8 @@ clues_in_words (const Token *first, const Token *last)
     clues |= BIT (STARTS_GIVEN);
   if (has (last, NEWS_WORD_SURNAME | NEWS_WORD_PERSON))
     clues |= BIT (ENDS_SURNAME);
-  else if (has (last, NEWS_WORD_PLACE) && size_of_place (last) == COUNTRY)
+  else if (has (last, NEWS_WORD_PLACE)
+           && size_of_place (last) <= (first->shape == NEWS_SHAPE_INITIAL ? LARGE_PLACE : COUNTRY))
     clues |= BIT (HAS_PROPER);
   else if (is_ordinary (last)
            && !(last == first + 1 && !has (first, NEWS_WORD_COMMON)
@@ -191,7 +192,12 @@ clues_in_layout (const Token *first, const Token *last)
       && (after->mark == ','
           || (has (first, NEWS_WORD_PLACE) && after->shape <= NEWS_SHAPE_NUMBER)))
     return BIT (DATELINE);
-  if (has (before, NEWS_WORD_CREDIT) || (after->mark == '/' && first != last))
+  if (has (before, NEWS_WORD_CREDIT)
+      || (first != last
+          && (after->mark == '/'
+              || (before->mark == '/'
+                  && (before[-1].shape == NEWS_SHAPE_UPPER
+                      || has (before - 1, NEWS_WORD_PROPER | NEWS_WORD_CREDIT))))))
     return BIT (BYLINE);
   if (is_word (before, "by") && (before[-1].mark == '\n' || has (before - 1, NEWS_WORD_CREDIT)))
     return BIT (BYLINE);

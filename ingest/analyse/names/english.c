@@ -25,6 +25,7 @@ typedef struct
   GArray *candidates;
   GArray *bodies; /* the hashes of the first words of organisations */
   GArray *mentions;
+  gboolean foreign; /* in German, every noun has a capital */
 } Finder;
 
 static guint64
@@ -110,6 +111,8 @@ has_place_form (const Token *first, const Token *last)
 static gboolean
 is_qualifier (const Token *first, const Token *last)
 {
+  if (last->phrase && has (last, NEWS_WORD_PERSON) && !has (first, NEWS_WORD_GIVEN))
+    return TRUE;
   if (first->shape == NEWS_SHAPE_INITIAL || has (first, NEWS_WORD_PARTICLE))
     return FALSE;
   if (has (first, NEWS_WORD_GIVEN))
@@ -121,7 +124,8 @@ is_qualifier (const Token *first, const Token *last)
   if (is_major_place (first) && !has (first, NEWS_WORD_SURNAME))
     return first->phrase || first->shape == NEWS_SHAPE_UPPER || size_of_place (first) == COUNTRY
            || has (first + 1, NEWS_WORD_COMMON);
-  return (last->phrase && has (last, NEWS_WORD_PERSON)) || (first[1].phrase && has (first + 1, NEWS_WORD_PERSON)) || (last > first + 1
+  return (first[1].phrase && has (first + 1, NEWS_WORD_PERSON))
+         || (last > first + 1
              && (has (first + 1, NEWS_WORD_GIVEN) || !has (first + 1, NEWS_WORD_COMMON))
              && (is_ordinary (first) || has (first, NEWS_WORD_PROPER)
                  || first->shape == NEWS_SHAPE_UPPER));
@@ -354,7 +358,9 @@ add_mention (Finder *finder, const Candidate *candidate)
       mention.hash = candidate->hash;
       if (has (first - 1, NEWS_WORD_TITLE))
         mention.with_title = hash_of (first - 1, candidate->last);
-      mention.sure = is_surely_person (candidate);
+      mention.sure =
+          is_surely_person (candidate)
+          && (!finder->foreign || ((clues & BIT (STARTS_GIVEN)) && (clues & BIT (ENDS_SURNAME))));
       mention.credit = (candidate->own_clues & BIT (BYLINE)) != 0;
     }
   else if (place > 0 || is_country)
@@ -368,13 +374,29 @@ add_mention (Finder *finder, const Candidate *candidate)
   g_array_append_val (finder->mentions, mention);
 }
 
+static gboolean
+is_foreign (const GArray *tokens)
+{
+  guint english = 0;
+  guint others = 0;
+
+  for (guint i = 0; i < tokens->len; i++)
+    {
+      const Token *token = &g_array_index (tokens, Token, i);
+
+      if (token->shape == NEWS_SHAPE_LOWER && token->described)
+        *(has (token, NEWS_WORD_COMMON | NEWS_WORD_STOP) ? &english : &others) += 1;
+    }
+  return others > 4 && others > english;
+}
+
 void
 news_find_english_names (const char *text, GHashTable *own, GArray *mentions)
 {
   g_autoptr (GArray) tokens = news_english_tokens (text, own);
   g_autoptr (GArray) candidates = g_array_sized_new (FALSE, FALSE, sizeof (Candidate), 64);
   g_autoptr (GArray) bodies = g_array_new (FALSE, FALSE, sizeof (guint64));
-  Finder finder = { candidates, bodies, mentions };
+  Finder finder = { candidates, bodies, mentions, is_foreign (tokens) };
   const Token *end = &g_array_index (tokens, Token, tokens->len);
   const char *covered = text;
 

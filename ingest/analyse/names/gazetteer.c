@@ -122,6 +122,21 @@ split_levels (const char *name)
   return levels;
 }
 
+/* The places with this code, then those with this name, ending with 0. */
+static GArray *
+places_stated_as (const char *name)
+{
+  GArray *places = g_array_new (TRUE, FALSE, sizeof (guint32));
+  const guint32 *lists[] = { news_places_named (
+                                 news_name_hash (NEWS_CODE_HASH, name, strlen (name))),
+                             news_places_named (news_name_hash_string (name)) };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
+    for (const guint32 *place = lists[i]; *place != 0; place++)
+      g_array_append_val (places, *place);
+  return places;
+}
+
 /* Follows @levels down from @wider, preferring the namesake that lets most of them be followed.
  * A level may repeat the one before. Returns: how many were followed, to *@found. */
 static guint
@@ -132,8 +147,8 @@ follow (char **levels, guint n_levels, guint32 wider, guint32 *found)
   *found = wider;
   if (n_levels == 0)
     return 0;
-  for (const guint32 *place = news_places_named (news_name_hash_string (levels[0])); *place != 0;
-       place++)
+  g_autoptr (GArray) places = places_stated_as (levels[0]);
+  for (const guint32 *place = &g_array_index (places, guint32, 0); *place != 0; place++)
     {
       guint32 end;
 
@@ -141,7 +156,9 @@ follow (char **levels, guint n_levels, guint32 wider, guint32 *found)
         continue;
 
       guint followed = 1 + follow (levels + 1, MIN (n_levels - 1, MAX_LEVELS), *place, &end);
-      if (followed > most || (followed == most && news_place (end)->parent == 0))
+      if (followed > most
+          || (followed == most && news_place (end)->parent == 0
+              && news_place (*found)->parent != 0))
         {
           most = followed;
           *found = end;
@@ -165,7 +182,8 @@ follow_loosely (GPtrArray *levels)
   if (levels->len < 2)
     return 0;
 
-  guint32 first = *news_places_named (news_name_hash_string (levels->pdata[1]));
+  g_autoptr (GArray) seconds = places_stated_as (levels->pdata[1]);
+  guint32 first = g_array_index (seconds, guint32, 0);
   if (first != 0 && news_place (first)->parent == 0
       && follow ((char **) levels->pdata + 1, levels->len - 1, first, &found) == levels->len - 1)
     return found;
@@ -197,6 +215,14 @@ news_place_parse (const char *name)
   for (guint i = followed; i < levels->len && depth < 3; i++, depth++)
     g_string_append_printf (key, "%s%s", depth > 0 ? "/" : "", (char *) levels->pdata[i]);
   return g_string_free (key, FALSE);
+}
+
+gboolean
+news_place_is_area (const char *key)
+{
+  guint64 hash = news_name_hash_string (key);
+
+  return (news_word_traits (hash) & NEWS_WORD_PLACE) && *news_places_named (hash) == 0;
 }
 
 NewsSpellings *

@@ -34,4 +34,7 @@ guint32 news_place_at (double latitude, double longitude);
  * Levels that the gazetteer lacks are kept as typed. */
 char *news_place_parse (const char *name);
 
+/* Whether @key is a continent, sea or the like, which has no place among the countries. */
+gboolean news_place_is_area (const char *key);
+
 NewsSpellings *news_place_spell (const char *key);

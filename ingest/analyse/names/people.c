@@ -339,6 +339,18 @@ is_anybody (const NewsMention *mention)
          || (news_word_traits (mention->hash) & NEWS_WORD_GIVEN);
 }
 
+static gboolean
+is_in_byline (const NewsMention *mention, const char *byline)
+{
+  if (byline == NULL)
+    return FALSE;
+
+  g_autofree char *name = g_strndup (mention->text, mention->length);
+  g_autofree char *folded_name = news_fold (name);
+  g_autofree char *folded_byline = news_fold (byline);
+  return strstr (folded_byline, folded_name) != NULL;
+}
+
 /* An unlisted name needs more than its spelling; a surname alone, that the text dwells on it. */
 static gboolean
 can_be_filed (const Name *name, const char *byline)
@@ -347,8 +359,7 @@ can_be_filed (const Name *name, const char *byline)
 
   if (name->listed != NULL)
     return !name->credit || name->count > 1;
-  if (name->credit
-      || (byline != NULL && memmem (byline, strlen (byline), first->text, first->length)))
+  if (name->credit || is_in_byline (first, byline))
     return FALSE;
   if (is_chinese (first->text))
     return first->length > 3 && (name->sure || name->weight > 4) && !is_anybody (first);

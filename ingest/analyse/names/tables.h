@@ -39,6 +39,9 @@ typedef enum
 #define NEWS_N_HAN 0x5200
 #define NEWS_NO_POSITION G_MAXINT16
 
+/* Starts the hash of "CA" or "GRC", which mean nothing in running text. */
+#define NEWS_CODE_HASH 1
+
 /* The parts that a character can play in a Chinese name that no list holds. */
 typedef enum
 {
@@ -79,7 +82,7 @@ typedef struct
 typedef struct
 {
   NewsSlot words[800000];       /* traits and cost */
-  NewsSlot place_names[160000]; /* the start of a list in namesakes */
+  NewsSlot place_names[170000]; /* the start of a list in namesakes */
   NewsSlot person_names[16000]; /* in strings: the key, then other names up to an empty one */
   NewsCharacter characters[NEWS_N_HAN];
   guint32 n_places;
