@@ -259,6 +259,17 @@ enter_item (NewsVisit *visit, fuse_ino_t parent, const NewsDir *dir, const char 
   return entry;
 }
 
+static void
+welcome (NewsMount *mount, NewsPath *path, const NewsNode *node)
+{
+  path->changed = mount->inodes->changed;
+  if (node->dir == NULL || node->dir->scope.kind != NEWS_SCOPE_EVENT)
+    return;
+  const NewsPath *oldest = news_known_paths_make_room (mount->inodes->paths, path);
+  if (oldest != NULL)
+    news_notifier_queue_entry (mount->notifier, oldest->parent->ino, oldest->name);
+}
+
 struct fuse_entry_param
 news_inodes_enter (NewsVisit *visit, fuse_ino_t parent, const NewsDir *dir, const char *name,
                    const NewsNode *node)
@@ -270,7 +281,7 @@ news_inodes_enter (NewsVisit *visit, fuse_ino_t parent, const NewsDir *dir, cons
   g_mutex_lock (&inodes->lock);
   NewsPath *path = news_known_paths_enter (inodes->paths, parent, name, node->kind);
   if (path->changed == 0)
-    path->changed = inodes->changed;
+    welcome (visit->mount, path, node);
   gboolean may_last = is_current (visit) && node->dir != NULL;
   struct fuse_entry_param entry = describe_path_and_unlock (visit, path, node);
   if (may_last)

@@ -2,10 +2,15 @@
 
 #include <xxhash.h>
 
+/* At about 150 bytes each. */
+#define MAX_EVENT_PATHS (768 * 1024)
+
 struct NewsKnownPaths
 {
   GHashTable *paths;
   GHashTable *scopes[NEWS_SCOPE_EVENT + 1]; /* numbers to the first path of each */
+  fuse_ino_t *ring; /* of events' directories, in the order in which they came */
+  guint64 next_in_ring;
 };
 
 static NewsPath *
@@ -25,7 +30,8 @@ add_path (NewsKnownPaths *known, fuse_ino_t ino, NewsPath *parent, const char *n
 NewsKnownPaths *
 news_known_paths_new (void)
 {
-  NewsKnownPaths *known = g_new (NewsKnownPaths, 1);
+  NewsKnownPaths *known = g_new0 (NewsKnownPaths, 1);
+  known->ring = g_new0 (fuse_ino_t, MAX_EVENT_PATHS);
   known->paths = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (known->scopes); i++)
     known->scopes[i] = g_hash_table_new (NULL, NULL);
@@ -39,6 +45,7 @@ news_known_paths_free (NewsKnownPaths *known)
   g_hash_table_unref (known->paths);
   for (gsize i = 0; i < G_N_ELEMENTS (known->scopes); i++)
     g_hash_table_unref (known->scopes[i]);
+  g_free (known->ring);
   g_free (known);
 }
 
@@ -93,6 +100,15 @@ news_known_paths_forget (NewsKnownPaths *known, fuse_ino_t ino, guint64 count)
       path = parent;
       count = 1;
     }
+}
+
+const NewsPath *
+news_known_paths_make_room (NewsKnownPaths *known, const NewsPath *path)
+{
+  fuse_ino_t *slot = &known->ring[known->next_in_ring++ % MAX_EVENT_PATHS];
+  const NewsPath *oldest = news_known_paths_find (known, *slot);
+  *slot = path->ino;
+  return oldest != path ? oldest : NULL;
 }
 
 NewsPath *

@@ -36,6 +36,10 @@ NewsPath *news_known_paths_enter (NewsKnownPaths *known, fuse_ino_t parent, cons
                                   NewsNodeKind kind);
 void news_known_paths_forget (NewsKnownPaths *known, fuse_ino_t ino, guint64 count);
 
+/* Notes a new directory of an event, of which there are three for each. Past a fixed number,
+ * returns the oldest, whose entry should be taken back from the kernel; else NULL. */
+const NewsPath *news_known_paths_make_room (NewsKnownPaths *known, const NewsPath *path);
+
 void news_known_paths_join_scope (NewsKnownPaths *known, NewsPath *path, NewsScope scope);
 void news_known_paths_leave_scope (NewsKnownPaths *known, NewsPath *path);
 NewsPath *news_known_paths_first_in_scope (NewsKnownPaths *known, NewsScope scope);
