@@ -171,7 +171,7 @@ def guess_kinds(word: str, count: int, tag: str, model: Model) -> set[str]:
     if tag in ("nr", "nrfg", "nrt", "ns", "nz") and PLACE_ENDING.match(word) and not model.looks_native(word):
         return {"place"} if tag == "ns" or word[-1] in "县镇乡村市" else set()
     if tag in ("nr", "nrfg", "nrt"):
-        native = model.looks_native(word) and not re.search("(老师|先生|夫人|大.|[氏家人兄道说笑站费峡湾式子儿性者化])$", word)
+        native = model.looks_native(word) and not re.search("(老师|[先医]生|女士|夫人|大.|[氏家人兄道说笑站费峡湾式子儿性者化])$", word)
         return {"person"} if native or len(word) > 2 and model.looks_foreign(word) else set()
     if tag == "ns":
         if len(word) == 2:

@@ -87,7 +87,8 @@ hyphen_joins (const char *start, const char *hyphen)
     return capital_tail;
   if (!is_upper (start) || is_upper (start + 1) || g_ascii_isdigit (hyphen[1]))
     return FALSE;
-  if (capital_tail && (head & PERSONAL) && (tail & PERSONAL) && !(head & tail & NEWS_WORD_PERSON))
+  if (capital_tail && (head & PERSONAL || !(head & (NEWS_WORD_COMMON | NEWS_WORD_DEMONYM)))
+      && (tail & (NEWS_WORD_GIVEN | NEWS_WORD_SURNAME)) && !(head & tail & NEWS_WORD_PERSON))
     return TRUE;
   if (capital_tail)
     return !(head & NAMED && tail & NAMED) && !(tail & NEWS_WORD_TITLE)

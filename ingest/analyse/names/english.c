@@ -193,7 +193,7 @@ read_run (Finder *finder, const Token *first, const Token *last)
 static gboolean
 may_be_name (const Token *token)
 {
-  return token->shape >= NEWS_SHAPE_CAPITAL && !has (token, NEWS_WORD_STOP);
+  return token->shape >= NEWS_SHAPE_CAPITAL && !has (token, NEWS_WORD_STOP | NEWS_WORD_CREDIT);
 }
 
 static const Token *
@@ -352,7 +352,8 @@ add_mention (Finder *finder, const Candidate *candidate)
   /* "Michael Jordan flew to Jordan". */
   gboolean is_country = (clues & BIT (COUNTRY))
                         && (candidate->own_clues & (BIT (AFTER_LOCATIVE) | BIT (AFTER_PLACE)));
-  if (is_person (candidate) && !is_country)
+  if ((is_person (candidate) && !is_country)
+      || (clues & BIT (LISTED_PERSON) && clues & BIT (SMALL_PLACE) && !(clues & BIT (DATELINE))))
     {
       mention.kind = NEWS_MENTION_PERSON;
       mention.hash = candidate->hash;

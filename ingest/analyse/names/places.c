@@ -94,11 +94,11 @@ are_nested (guint32 one, guint32 other)
   return news_place_lies_in (one, other) || news_place_lies_in (other, one);
 }
 
-/* "Cuba, Venezuela" are two countries, though Cuba has a town called Venezuela. */
+/* "Iowa, Nevada" are two states, though Iowa has a town called Nevada. */
 static gboolean
 is_in_list (const Name *name, guint32 place, guint32 beside)
 {
-  return news_place (name->namesakes[0])->parent == 0 && news_place (beside)->parent == 0
+  return news_place (name->namesakes[0])->parent == news_place (beside)->parent
          && news_place (place)->thousands < SMALL_CITY;
 }
 

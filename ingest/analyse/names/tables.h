@@ -40,7 +40,7 @@ typedef enum
 #define NEWS_NO_POSITION G_MAXINT16
 
 /* Starts the hash of "CA" or "GRC", which mean nothing in running text. */
-#define NEWS_CODE_HASH 1
+#define NEWS_CODE_HASH (G_GUINT64_CONSTANT (1) << 40)
 
 /* The parts that a character can play in a Chinese name that no list holds. */
 typedef enum
