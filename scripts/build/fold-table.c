@@ -183,7 +183,8 @@ entry_of (UChar32 character, GString *expansions)
     g_string_append_len (expansions, utf8, strlen (utf8) + 1);
 
   /* Fractions and list numbers are no part of the word beside them: "3½", "⑴". */
-  NewsCharClass class = u_charType (character) == U_OTHER_NUMBER ? NEWS_CHAR_GAP : class_of (character);
+  NewsCharClass class =
+      u_charType (character) == U_OTHER_NUMBER ? NEWS_CHAR_GAP : class_of (character);
   return class << NEWS_FOLD_CLASS_SHIFT | NEWS_FOLD_EXPANDS | offset;
 }
 

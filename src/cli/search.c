@@ -123,7 +123,8 @@ static gboolean
 print_list (const Search *search, const GArray *hits, GError **error)
 {
   for (guint i = 0; i < hits->len && !ferror (stdout); i++)
-    if (!(search->json ? print_whole_item : print_plain_item) (search, g_array_index (hits, gint64, i), error))
+    if (!(search->json ? print_whole_item
+                       : print_plain_item) (search, g_array_index (hits, gint64, i), error))
       return FALSE;
   return TRUE;
 }
