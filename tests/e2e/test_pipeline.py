@@ -5,10 +5,11 @@ import json
 import os
 import random
 import signal
+import sqlite3
 import subprocess
 import time
 import zipfile
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
@@ -121,6 +122,14 @@ def test_a_stem_joins_nothing_across_folders_or_rows_or_to_its_earlier_self(news
     lines = "\n".join(json.dumps({"body": article(n)}) for n in (4, 5))
     newsfs.run("add", write(tmp_path / "a" / "news.jsonl", lines))
     assert len({item["connector"] for item in newsfs.search()}) == 5
+
+
+def test_files_more_than_ten_minutes_apart_are_not_together(newsfs, tmp_path):
+    newsfs.run("add", write(tmp_path / "news.txt", article(1)))
+    with closing(sqlite3.connect(newsfs.store / "catalogue.db")) as catalogue, catalogue:
+        catalogue.execute("UPDATE drops SET at = at - 601")
+    newsfs.run("add", write(tmp_path / "news.md", article(2)))
+    assert len({item["connector"] for item in newsfs.search()}) == 2
 
 
 @pytest.mark.parametrize("calls", [["clip.mp4 clip.en.srt"], ["clip.en.srt", "clip.mp4"], ["clip.mp4", "clip.en.srt"]])
