@@ -36,6 +36,7 @@ subdir('src/net')
 subdir('src/store')
 subdir('ingest')
 subdir('fs-layout')
+subdir('src/deliver')
 subdir('src/fuse')
 subdir('src/cli')
 

@@ -55,9 +55,13 @@ write_entry (NewsDigest *digest, const NewsItem *item)
   if (story->found.category != NULL)
     news_digest_markup (digest, "<category term=\"%s\"/>\n", story->found.category);
   write_links (digest, item);
-  if (story->found.abstract != NULL)
-    news_digest_markup (digest, "<summary type=\"text\">%s</summary>\n", story->found.abstract);
-  if (digest->options->full_text && story->body != NULL)
+  const NewsDigestOptions *options = digest->options;
+  g_autofree char *own =
+      options->describe ? options->describe (item, options->describe_data) : NULL;
+  const char *summary = own ?: story->found.abstract;
+  if (summary != NULL)
+    news_digest_markup (digest, "<summary type=\"text\">%s</summary>\n", summary);
+  if (options->full_text && own == NULL && story->body != NULL)
     news_digest_markup (digest, "<content type=\"text\">%s</content>\n", story->body);
   news_digest_markup (digest, "</entry>\n");
 }

@@ -27,6 +27,10 @@ typedef struct
   gpointer link_data;
   gboolean links_are_urls; /* else they are paths, and are escaped where a URL is needed */
   gboolean full_text;      /* bodies in place of abstracts */
+
+  /* Nullable; gives a feed's entry its text (transfer full), in place of abstract and body. */
+  char *(*describe) (const NewsItem *item, gpointer data);
+  gpointer describe_data;
 } NewsDigestOptions;
 
 /* "digest.txt", "digest.html", "playlist.m3u", "feed.xml"; and their media types. */

@@ -3,6 +3,7 @@ layout_deps = [
 ]
 
 layout_sources = files(
+  'bulletin.c',
   'feature.c',
   'item-json.c',
   'digest-feed.c',

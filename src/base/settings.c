@@ -26,6 +26,16 @@ const NewsSetting news_setting_table[] = {
   { "threshold.n", NEWS_SETTING_FRACTION, "0.8", NULL,
     "Similarity over N is a copy, unless most figures differ" },
 
+  /* Following. */
+  { "reader", NEWS_SETTING_TEXT, "", NULL,
+    "The account whose favourites, habits and subscriptions the mount and the command share" },
+  { "subscribe.links", NEWS_SETTING_TEXT, "", NULL,
+    "The folder or URL at which the links in deliveries find the tree" },
+  { "subscribe.sendmail", NEWS_SETTING_PATH, "", NULL,
+    "The program that sends mail; by default sendmail, in PATH or /usr/sbin" },
+  { "subscribe.from", NEWS_SETTING_TEXT, "", NULL,
+    "The sender's address in mails; by default the user's at this host" },
+
   /* The sensitive-word filter. */
   { "filter.rules", NEWS_SETTING_PATH, "", NULL, "A file of sensitive words and allowed phrases" },
   { "filter.hits", NEWS_SETTING_COUNT, "3", NULL, "This many hits send an item to quarantine" },

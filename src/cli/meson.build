@@ -27,6 +27,7 @@ service_command_sources += files(
 service_deps = [
   ingest_dep,
   layout_dep,
+  deliver_dep,
   fuse_dep,
   net_dep,
 ]

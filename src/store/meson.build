@@ -61,12 +61,26 @@ store_sources += files(
   'search/texts.c',
 )
 
+store_sources += files(
+  'follow/favourites.c',
+  'follow/habits.c',
+  'follow/headlines.c',
+  'follow/marks.c',
+  'follow/pictures.c',
+  'follow/preferences.c',
+  'follow/readers.c',
+  'follow/shared.c',
+  'follow/subscriptions.c',
+)
+
 store_schema = embed.process(
   'schema/drops.sql',
   'schema/browse.sql',
   'schema/index.sql',
   'schema/items.sql',
   'schema/prints.sql',
+  'schema/readers.sql',
+  'schema/subscriptions.sql',
 )
 
 store_dep = declare_dependency(

@@ -13,6 +13,8 @@ NEWS_EMBEDDED (index_sql);
 NEWS_EMBEDDED (drops_sql);
 NEWS_EMBEDDED (browse_sql);
 NEWS_EMBEDDED (prints_sql);
+NEWS_EMBEDDED (readers_sql);
+NEWS_EMBEDDED (subscriptions_sql);
 
 static const char *const scripts[] = {
   news_embedded_items_sql,
@@ -20,6 +22,8 @@ static const char *const scripts[] = {
   news_embedded_drops_sql,
   news_embedded_browse_sql,
   news_embedded_prints_sql,
+  news_embedded_readers_sql,
+  news_embedded_subscriptions_sql,
   NULL,
 };
 

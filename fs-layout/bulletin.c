@@ -1,0 +1,206 @@
+#include "fs-layout/bulletin.h"
+
+#include "fs-layout/item-json.h"
+#include "store/query.h"
+
+#define MAX_TEMPLATE_BYTES 4096
+#define DEFAULT_FIELDS "title,date,source,abstract,link"
+
+static const char *const field_names[] = {
+  "id",       "ref",   "type",      "title",    "date",  "time",   "language",
+  "source",   "url",   "byline",    "category", "stars", "people", "places",
+  "abstract", "event", "connector", "path",     "link",  "body",   NULL,
+};
+
+static gboolean
+check_field (const char *name, GError **error)
+{
+  if (g_strv_contains (field_names, name))
+    return TRUE;
+  g_autofree char *all = g_strjoinv (", ", (char **) field_names);
+  return news_fail (error, NEWS_ERROR_USAGE, "There is no field \"%s\"; the fields are %s", name,
+                    all);
+}
+
+static GStrv
+split_fields (const NewsSubscription *subscription)
+{
+  g_autofree char *lower = g_ascii_strdown (subscription->fields ?: DEFAULT_FIELDS, -1);
+  GStrv names = g_strsplit (lower, ",", -1);
+  for (char **name = names; *name != NULL; name++)
+    g_strstrip (*name);
+  return names;
+}
+
+/* A list has commas between its values, and a place has slashes between its levels. */
+static void
+append_value (GString *out, const json_t *value, const char *separator)
+{
+  if (json_is_string (value))
+    g_string_append (out, json_string_value (value));
+  else if (json_is_integer (value))
+    g_string_append_printf (out, "%" JSON_INTEGER_FORMAT, json_integer_value (value));
+  for (gsize i = 0; i < json_array_size (value); i++)
+    {
+      g_string_append (out, i > 0 ? separator : "");
+      append_value (out, json_array_get (value, i), "/");
+    }
+}
+
+/* One pass, so braces in a story stay as they are. Braces around anything but a word are text, as
+ * in a template of JSON. With no @values it only checks. */
+static gboolean
+expand (const char *template, const json_t *values, GString *out, GError **error)
+{
+  for (const char *next = template; *next != '\0'; next++)
+    {
+      gsize length = 0;
+      while (*next == '{' && (g_ascii_isalpha (next[1 + length]) || next[1 + length] == '_'))
+        length++;
+      if (length > 0 && next[1 + length] == '}')
+        {
+          g_autofree char *name = g_ascii_strdown (next + 1, length);
+          if (!check_field (name, error))
+            return FALSE;
+          append_value (out, json_object_get (values, name), ", ");
+          next += length + 1;
+        }
+      else if (*next == '\\' && next[1] != '\0' && strchr ("nt{\\", next[1]) != NULL)
+        {
+          next++;
+          g_string_append_c (out, *next == 'n' ? '\n' : *next == 't' ? '\t' : *next);
+        }
+      else
+        g_string_append_c (out, *next);
+    }
+  return TRUE;
+}
+
+gboolean
+news_bulletin_check (const NewsSubscription *subscription, GError **error)
+{
+  const char *template = subscription->template ?: "";
+  if (subscription->kind != NEWS_SUBSCRIPTION_CUSTOM)
+    return (subscription->fields == NULL && subscription->template == NULL)
+           || news_fail (error, NEWS_ERROR_USAGE, "Fields and a template need the kind custom");
+  if (strlen (template) > MAX_TEMPLATE_BYTES || !g_utf8_validate (template, -1, NULL))
+    return news_fail (error, NEWS_ERROR_USAGE, "A template is UTF-8 text of at most %d bytes",
+                      MAX_TEMPLATE_BYTES);
+  for (const char *next = template; *next != '\0'; next++)
+    if (g_ascii_iscntrl (*next) && *next != '\n' && *next != '\t')
+      return news_fail (error, NEWS_ERROR_USAGE, "A template cannot hold control characters");
+
+  g_auto (GStrv) names = split_fields (subscription);
+  for (char **name = names; *name != NULL; name++)
+    if (!check_field (*name, error))
+      return FALSE;
+  g_autoptr (GString) nowhere = g_string_new (NULL);
+  return expand (template, NULL, nowhere, error);
+}
+
+static json_t *
+all_values (NewsStore *store, const NewsItem *item, const NewsDigestOptions *options)
+{
+  json_t *values = news_item_json (store, item);
+  g_autofree char *link = options->link (item, NULL, options->link_data);
+  json_object_set_new (values, "link", news_json_text (link));
+  json_object_set_new (values, "body", news_json_text (item->story->body));
+  return values;
+}
+
+/* The template filled in, or else a line for each field that has a value. */
+static char *
+custom_text (const NewsSubscription *subscription, const json_t *values)
+{
+  GString *out = g_string_new (NULL);
+  g_auto (GStrv) names = split_fields (subscription);
+  if (subscription->template != NULL)
+    expand (subscription->template, values, out, NULL);
+  for (char **name = names; subscription->template == NULL && *name != NULL; name++)
+    {
+      g_autoptr (GString) value = g_string_new (NULL);
+      append_value (value, json_object_get (values, *name), ", ");
+      if (value->len > 0)
+        g_string_append_printf (out, "%s: %s\n", *name, value->str);
+    }
+  return g_string_free (out, FALSE);
+}
+
+json_t *
+news_bulletin_json (NewsStore *store, const NewsSubscription *subscription, const NewsItem *item,
+                    const NewsDigestOptions *options)
+{
+  g_autoptr (json_t) values = all_values (store, item, options);
+  if (subscription->kind == NEWS_SUBSCRIPTION_ABSTRACT)
+    json_object_del (values, "body");
+  if (subscription->kind != NEWS_SUBSCRIPTION_CUSTOM)
+    return g_steal_pointer (&values);
+
+  json_t *chosen = json_pack ("{ss}", "id", item->id.text);
+  g_auto (GStrv) names = split_fields (subscription);
+  for (char **name = names; *name != NULL; name++)
+    json_object_set (chosen, *name, json_object_get (values, *name));
+  g_autofree char *text =
+      subscription->template != NULL ? custom_text (subscription, values) : NULL;
+  if (text != NULL)
+    json_object_set_new (chosen, "text", news_json_text (text));
+  return chosen;
+}
+
+typedef struct
+{
+  NewsStore *store;
+  const NewsSubscription *subscription;
+  const NewsDigestOptions *options;
+} Custom;
+
+static char *
+describe (const NewsItem *item, gpointer data)
+{
+  const Custom *custom = data;
+  g_autoptr (json_t) values = all_values (custom->store, item, custom->options);
+  return custom_text (custom->subscription, values);
+}
+
+/* Nothing but the items' own texts, oldest first, so that a template can make a table. */
+static GBytes *
+custom_document (Custom *custom, const NewsSet *items, GError **error)
+{
+  g_autoptr (GArray) newest =
+      news_items_page (custom->store, items, NEWS_ORDER_NEWEST, 0, NEWS_DIGEST_LIMIT, error);
+  if (newest == NULL)
+    return NULL;
+  g_autoptr (GString) out = g_string_new (NULL);
+  for (guint i = newest->len; i-- > 0;)
+    {
+      g_autoptr (NewsItem) item =
+          news_item_load (custom->store, g_array_index (newest, gint64, i), error);
+      if (item == NULL)
+        return NULL;
+      g_autofree char *text = describe (item, custom);
+      g_string_append (out, text);
+      if (custom->subscription->template == NULL || !g_str_has_suffix (text, "\n"))
+        g_string_append_c (out, '\n');
+    }
+  return g_string_free_to_bytes (g_steal_pointer (&out));
+}
+
+GBytes *
+news_bulletin (NewsStore *store, const NewsSubscription *subscription, const NewsSet *items,
+               NewsDigestOptions options, GError **error)
+{
+  Custom custom = { store, subscription, &options };
+  options.title = subscription->name;
+  options.full_text = subscription->kind == NEWS_SUBSCRIPTION_DETAIL;
+  if (subscription->kind != NEWS_SUBSCRIPTION_CUSTOM)
+    return news_digest (store, items, &options, error);
+  if (options.kind == NEWS_DIGEST_TEXT)
+    return custom_document (&custom, items, error);
+  if (options.kind == NEWS_DIGEST_FEED)
+    {
+      options.full_text = TRUE;
+      options.describe = describe;
+      options.describe_data = &custom;
+    }
+  return news_digest (store, items, &options, error);
+}

@@ -1,0 +1,66 @@
+#include "deliver/subscribe.h"
+
+#include "fs-layout/bulletin.h"
+#include "net/fetch.h"
+
+#define MAX_TARGET_BYTES 4096
+#define MAX_ADDRESSES 20
+#define MAX_ADDRESS_BYTES 254
+
+/* Narrower than RFC 5322: sendmail takes a leading dash for an option, and | or / for a program or
+ * file. A name with no domain is a local user. */
+static gboolean
+is_plain_address (const char *address)
+{
+  return strlen (address) <= MAX_ADDRESS_BYTES
+         && g_regex_match_simple ("^[A-Za-z0-9_][A-Za-z0-9_.+'=-]*(@[A-Za-z0-9][A-Za-z0-9.-]*)?\\z",
+                                  address, G_REGEX_RAW, 0);
+}
+
+GStrv
+news_mail_addresses (const char *list, GError **error)
+{
+  g_auto (GStrv) addresses = g_strsplit_set (list, ",;", -1);
+  for (char **address = addresses; *address != NULL; address++)
+    if (!is_plain_address (g_strstrip (*address)))
+      {
+        news_fail (error, NEWS_ERROR_USAGE, "\"%s\" is not a plain mail address", *address);
+        return NULL;
+      }
+  if (addresses[0] != NULL && g_strv_length (addresses) <= MAX_ADDRESSES)
+    return g_steal_pointer (&addresses);
+  news_fail (error, NEWS_ERROR_USAGE, "Mail goes to between 1 and %d addresses", MAX_ADDRESSES);
+  return NULL;
+}
+
+static gboolean
+check_target (const NewsSubscription *subscription, NewsWay way, GError **error)
+{
+  const char *target = subscription->targets[way];
+  if (*target == '\0' || strlen (target) > MAX_TARGET_BYTES)
+    return news_fail (error, NEWS_ERROR_USAGE, "Delivery by %s needs a target of 1 to %d bytes",
+                      news_way_name (way), MAX_TARGET_BYTES);
+  if (way == NEWS_WAY_MAIL)
+    {
+      g_auto (GStrv) addresses = news_mail_addresses (target, error);
+      return addresses != NULL;
+    }
+  if (way == NEWS_WAY_WEBHOOK)
+    {
+      g_autofree char *host = news_url_host (target, error);
+      return host != NULL;
+    }
+  return subscription->by_owner
+         || news_fail (error, NEWS_ERROR_DENIED,
+                       "Only the store's owner can deliver to a file or a command");
+}
+
+gboolean
+news_subscribe (NewsStore *store, NewsSubscription *subscription, GError **error)
+{
+  for (NewsWay way = 0; way < NEWS_N_WAYS; way++)
+    if (subscription->targets[way] != NULL && !check_target (subscription, way, error))
+      return FALSE;
+  return news_bulletin_check (subscription, error)
+         && news_subscription_save (store, subscription, error);
+}
