@@ -330,12 +330,6 @@ news_comparer_learn_category (NewsComparer *comparer, gint64 item, const char *c
 }
 
 gboolean
-news_comparer_flush (NewsComparer *comparer, GError **error)
-{
-  return news_prints_ok (comparer->store, error);
-}
-
-gboolean
 news_comparer_clear (NewsComparer *comparer, GError **error)
 {
   gint64 items = news_prints_last (comparer->store);

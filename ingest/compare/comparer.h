@@ -38,8 +38,5 @@ gboolean news_comparer_relearn (NewsComparer *comparer, const NewsStory *story, 
 gboolean news_comparer_learn_category (NewsComparer *comparer, gint64 item, const char *category,
                                        GError **error);
 
-/* Writes what the batch learnt, just before the commit. */
-gboolean news_comparer_flush (NewsComparer *comparer, GError **error);
-
 /* Forgets everything, for `reindex`. */
 gboolean news_comparer_clear (NewsComparer *comparer, GError **error);

@@ -78,7 +78,7 @@ news_filer_begin (NewsFiler *filer, GError **error)
 gboolean
 news_filer_commit (NewsFiler *filer, GError **error)
 {
-  return news_store_finish (filer->store, news_comparer_flush (filer->comparer, error), error);
+  return news_store_commit (filer->store, error);
 }
 
 void
@@ -186,7 +186,7 @@ file_under (Arrival *arrival, const NewsEntry *entry, gboolean succeeds, GError 
                    : news_item_refresh (store, entry->item, error)
                          && news_index_add (store, entry->item, story->terms, error))
          && (story->killed
-             || news_comparer_learn (filer->comparer, story, entry->item, entry->event, TRUE,
+             || news_comparer_learn (filer->comparer, story, entry->item, entry->event, !succeeds,
                                      error));
 }
 
@@ -297,5 +297,7 @@ news_filer_refile (NewsFiler *filer, gint64 version, NewsStory *story, GError **
   return (sensitive == NULL
           || news_hold_put (store, &(NewsHold){ item, NEWS_STATE_QUARANTINED, .reason = sensitive },
                             error))
-         && news_item_rebuild (filer, item, error) && news_group_tie (filer, story, item, 0, error);
+         && news_item_rebuild (filer, item, error)
+         && news_comparer_relearn (filer->comparer, story, item, error)
+         && news_group_tie (filer, story, item, 0, error);
 }

@@ -8,6 +8,8 @@
 #define MAX_HEADLINE_WEIGHT 500
 #define MAX_SENTENCE_WEIGHT 140
 #define MAX_HEADERS 100
+#define MAX_LABEL_SIZE 160
+#define MAX_LIST_SIZE 1000
 #define COPY_BLOCK ((gsize) 64 << 10)
 
 typedef struct
@@ -140,6 +142,32 @@ may_be_headline (const Header *header)
   return header->field == NEWS_FIELD_COMMENTS || header->field == NEWS_FIELD_BODY;
 }
 
+/* "来源：某报今天上午……" begins a paragraph: a source, a byline or a date is short, and no
+ * sentence. */
+static gboolean
+opens_a_paragraph (const Header *header)
+{
+  const char *next = find_header_in_line (header);
+  gsize size = (next != NULL ? next : header->end) - header->value;
+  const char *stop = memmem (header->value, size, "。", 3);
+  gboolean has_sentence = stop != NULL && (size > MAX_KEY_SIZE || stop + 3 < header->value + size);
+  switch (header->field)
+    {
+    case NEWS_FIELD_NONE:
+    case NEWS_FIELD_TITLE:
+    case NEWS_FIELD_BODY:
+    case NEWS_FIELD_ABSTRACT:
+    case NEWS_FIELD_COMMENTS:
+    case NEWS_FIELD_URL:
+      return FALSE;
+    case NEWS_FIELD_PEOPLE:
+    case NEWS_FIELD_PLACES:
+      return has_sentence || size > MAX_LIST_SIZE;
+    default:
+      return has_sentence || size > MAX_LABEL_SIZE;
+    }
+}
+
 /* Whether a known header follows @header in the same run of lines. */
 static gboolean
 leads_to_known_header (Header header)
@@ -164,6 +192,8 @@ take_headers (const char *text, NewsStory *story, NewsSettings *settings, GStrin
       gboolean could_be_first = count == 0 && story->title == NULL;
       if (header.field == NEWS_FIELD_NONE ? could_be_first || !leads_to_known_header (header)
                                           : could_be_first && may_be_headline (&header))
+        break;
+      if (opens_a_paragraph (&header))
         break;
       *ended = header.field == NEWS_FIELD_BODY;
       if (header.field == NEWS_FIELD_NONE)

@@ -169,7 +169,8 @@ char *
 news_story_text (const NewsStory *story)
 {
   const char *title = story->found.title != NULL ? story->found.title : story->title;
-  return g_strconcat (title != NULL ? title : "", "\n\n", story->body, "\n", NULL);
+  const char *body = story->body != NULL ? story->body : story->abstract;
+  return g_strconcat (title != NULL ? title : "", "\n\n", body, "\n", NULL);
 }
 
 static void

@@ -36,6 +36,16 @@ test_chinese_headers (void)
 }
 
 static void
+test_paragraph_that_opens_like_a_header (void)
+{
+  g_autoptr (Collected) collected =
+      collect_text ("a.txt", "标题：地震\n\n来源：示例日报今晨重庆发生地震。暂无伤亡。\n");
+  NewsStory *story = collected_story (collected);
+  g_assert_null (story->source);
+  g_assert_cmpstr (story->body, ==, "来源：示例日报今晨重庆发生地震。暂无伤亡。");
+}
+
+static void
 test_headlines_that_look_like_something_else (void)
 {
   static const char *const headlines[] = { "Opinion: the mayor must go",
@@ -198,6 +208,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/text/headers", test_headers);
   g_test_add_func ("/text/chinese-headers", test_chinese_headers);
+  g_test_add_func ("/text/header-like-paragraph", test_paragraph_that_opens_like_a_header);
   g_test_add_func ("/text/headlines", test_headlines_that_look_like_something_else);
   g_test_add_func ("/text/paragraph", test_paragraph_is_no_headline);
   g_test_add_func ("/text/nothing-is-lost", test_nothing_is_lost);
