@@ -36,19 +36,29 @@ news_views_on_lookup (fuse_req_t request, fuse_ino_t parent, const char *name)
   fuse_reply_entry (request, &entry);
 }
 
+/* Returns 0 or an errno. */
+static int
+describe (NewsMount *mount, fuse_ino_t ino, struct fuse_entry_param *entry)
+{
+  if (news_inodes_describe_unchanged (mount, ino, entry))
+    return 0;
+  g_auto (NewsVisit) visit = news_visit_begin_reading (mount);
+  g_auto (NewsNode) node = { NEWS_NODE_NONE };
+  if (news_inodes_is_draft (mount->inodes, ino) || news_inodes_resolve (&visit, ino, &node))
+    *entry = news_inodes_describe (&visit, ino, &node);
+  return news_visit_errno (&visit);
+}
+
 void
 news_views_on_getattr (fuse_req_t request, fuse_ino_t ino,
                        struct fuse_file_info *file G_GNUC_UNUSED)
 {
-  g_auto (NewsVisit) visit = news_visit_begin_reading (fuse_req_userdata (request));
-  g_auto (NewsNode) node = { NEWS_NODE_NONE };
-  if (!news_inodes_is_draft (visit.mount->inodes, ino) && !news_inodes_resolve (&visit, ino, &node))
-    {
-      fuse_reply_err (request, news_visit_errno (&visit));
-      return;
-    }
-  struct fuse_entry_param entry = news_inodes_describe (&visit, ino, &node);
-  fuse_reply_attr (request, &entry.attr, entry.attr_timeout);
+  struct fuse_entry_param entry = { 0 };
+  int failure = describe (fuse_req_userdata (request), ino, &entry);
+  if (failure == 0)
+    fuse_reply_attr (request, &entry.attr, entry.attr_timeout);
+  else
+    fuse_reply_err (request, failure);
 }
 
 void

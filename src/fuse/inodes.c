@@ -205,7 +205,7 @@ describe (const NewsVisit *visit, fuse_ino_t ino, const NewsNode *node, gint64 c
   };
   if (is_current (visit) && node->kind == NEWS_NODE_ITEM)
     entry.attr_timeout = NEWS_UNTIL_CHANGED;
-  else if (is_current (visit) && node->kind == NEWS_NODE_DIR)
+  else if (is_current (visit) && node->dir != NULL)
     entry.attr_timeout = node->dir->lifetime;
   return entry;
 }
@@ -242,6 +242,18 @@ news_inodes_describe (NewsVisit *visit, fuse_ino_t ino, const NewsNode *node)
   NewsInodes *inodes = visit->mount->inodes;
   g_mutex_lock (&inodes->lock);
   return describe_path_and_unlock (visit, news_known_paths_find (inodes->paths, ino), node);
+}
+
+gboolean
+news_inodes_describe_unchanged (NewsMount *mount, fuse_ino_t ino, struct fuse_entry_param *entry)
+{
+  LOCK (mount->inodes);
+  const NewsPath *path = news_known_paths_find (mount->inodes->paths, ino);
+  if (path == NULL || path->listed_at == 0 || !path->lasts_until_changed)
+    return FALSE;
+  *entry = describe (&(NewsVisit){ mount }, ino, &(NewsNode){ NEWS_NODE_DIR }, path->changed);
+  entry->attr_timeout = NEWS_UNTIL_CHANGED;
+  return TRUE;
 }
 
 static struct fuse_entry_param
@@ -332,6 +344,7 @@ news_inodes_note_listed (NewsVisit *visit, fuse_ino_t ino, const NewsDir *dir)
   g_mutex_lock (&inodes->lock);
   NewsPath *path = news_known_paths_find (inodes->paths, ino);
   news_known_paths_join_scope (inodes->paths, path, dir->scope);
+  path->lasts_until_changed = dir->lifetime == NEWS_UNTIL_CHANGED;
   gboolean is_outdated = !is_current (visit);
   if (is_outdated)
     advance_mtime (inodes, path);

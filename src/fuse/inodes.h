@@ -32,6 +32,11 @@ struct fuse_entry_param news_inodes_enter (NewsVisit *visit, fuse_ino_t parent, 
 struct fuse_entry_param news_inodes_describe (NewsVisit *visit, fuse_ino_t ino,
                                               const NewsNode *node);
 
+/* Describes a directory that no commit has touched since it was listed, without the store. The
+ * kernel asks once after every listing, for the sake of the atime. */
+gboolean news_inodes_describe_unchanged (NewsMount *mount, fuse_ino_t ino,
+                                         struct fuse_entry_param *entry);
+
 void news_inodes_forget (NewsInodes *inodes, fuse_ino_t ino, guint64 count);
 
 /* The inode of a path's directory, and its name there (transfer full, if asked for). */

@@ -17,6 +17,7 @@ struct NewsPath
   guint32 listed_at; /* monotonic seconds, plus one; 0 if the kernel has no listing */
   guint8 kind;       /* a NewsNodeKind */
   guint8 is_in_scope;
+  guint8 lasts_until_changed;
   char name[];
 };
 

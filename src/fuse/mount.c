@@ -1,5 +1,6 @@
 /* A mount's life: options, the session, serving, and the order in which all that is taken down. */
 
+#include "base/files.h"
 #include "fuse/folders.h"
 #include "fuse/inodes.h"
 #include "fuse/loop.h"
@@ -7,9 +8,14 @@
 #include "fuse/notifier.h"
 #include "fuse/refresh.h"
 
+#include <fcntl.h>
 #include <semaphore.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <unistd.h>
+
+#define READ_AHEAD_KB "512"
+#define MAX_OPEN_FILES 65536
 
 /* After `umount`, the last daemon may need this long to let go of the inbox. */
 #define HANDOVER_TIME (5 * G_TIME_SPAN_SECOND)
@@ -122,6 +128,38 @@ open_folders (NewsMount *mount, GError **error)
     }
 }
 
+/* The kernel reads 128 KB ahead, whatever a filesystem asks for, and only root can change that. */
+static void
+read_further_ahead (const char *point)
+{
+  struct statx top;
+  if (statx (AT_FDCWD, point, AT_STATX_DONT_SYNC, 0, &top) != 0)
+    return;
+  g_autofree char *path =
+      g_strdup_printf ("/sys/class/bdi/%u:%u/read_ahead_kb", top.stx_dev_major, top.stx_dev_minor);
+  int fd = open (path, O_WRONLY | O_CLOEXEC);
+  if (fd < 0)
+    return;
+  news_write_all (fd, READ_AHEAD_KB, strlen (READ_AHEAD_KB));
+  close (fd);
+}
+
+/* Mounts, and answers the kernel's first request, INIT. */
+static gboolean
+attach (NewsMount *mount, const char *point, GError **error)
+{
+  struct fuse_buf request = { 0 };
+  gboolean is_attached = fuse_session_mount (mount->session, point) == 0
+                         && fuse_session_receive_buf (mount->session, &request) > 0;
+  if (is_attached)
+    {
+      fuse_session_process_buf (mount->session, &request);
+      read_further_ahead (point);
+    }
+  free (request.mem);
+  return is_attached || fail_with_complaint (error, NEWS_ERROR_FAILED, point);
+}
+
 static void
 ask_to_stop (void)
 {
@@ -145,6 +183,17 @@ catch_signals (void)
   sigaction (SIGPIPE, &(struct sigaction){ .sa_handler = SIG_IGN }, NULL);
 }
 
+/* Every open clip, and every open file in the inbox, is a descriptor of this process. */
+static void
+allow_many_files (void)
+{
+  struct rlimit files;
+  if (getrlimit (RLIMIT_NOFILE, &files) != 0)
+    return;
+  files.rlim_cur = MAX (files.rlim_cur, MIN (files.rlim_max, MAX_OPEN_FILES));
+  setrlimit (RLIMIT_NOFILE, &files);
+}
+
 NewsMount *
 news_mount_new (const char *store_dir, const char *point, const char *options, GError **error)
 {
@@ -154,13 +203,13 @@ news_mount_new (const char *store_dir, const char *point, const char *options, G
   mount->gid = getegid ();
   g_autofree char *resolved = news_mount_point_resolve (point);
   catch_signals ();
+  allow_many_files ();
   fuse_set_log_func (keep_complaint);
   gboolean is_mounted = news_mount_point_prepare (resolved, mount->store_dir, error)
                         && open_store (mount, error) && make_session (mount, options, point, error)
                         && open_folders (mount, error)
                         && (mount->refresher = news_refresher_new (mount, error)) != NULL
-                        && (fuse_session_mount (mount->session, resolved) == 0
-                            || fail_with_complaint (error, NEWS_ERROR_FAILED, point));
+                        && attach (mount, resolved, error);
   fuse_set_log_func (NULL);
   g_clear_pointer (&last_complaint, g_free);
   return is_mounted ? g_steal_pointer (&mount) : NULL;

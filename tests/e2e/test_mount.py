@@ -14,7 +14,7 @@ from driver import PROGRAM, eventually
 
 STORIES = {
     "ferry.txt": "Ferry service resumes\n\nThe harbour ferry ran again after a week of repairs to its landing stage.\n",
-    "deep/er/orchard.txt": "Orchards report a late harvest\n\nCold nights in spring have delayed the apples by weeks.\n",
+    "deep/er/orchard.txt": "Orchards report a late harvest\n\nCold nights in spring have delayed the apples.\n",
 }
 HEADLINES = sorted(text.split("\n")[0] for text in STORIES.values())
 
@@ -53,7 +53,8 @@ def stories(tmp_path):
     "python3 -m zipfile -c all.zip stories && unzip -q all.zip -d mount/inbox",
     "cd mount/inbox && for f in ferry.txt deep/er/orchard.txt; do curl -sSRO file://$OLDPWD/stories/$f; done",
     # As a browser does: a placeholder, a temporary name, a rename over the first.
-    "cd mount/inbox && for f in $(find ../../stories -type f); do n=${f##*/}; : >$n; cat $f >$n.part; mv $n.part $n; done",
+    "cd mount/inbox && for f in $(find ../../stories -type f); do n=${f##*/}; : >$n; cat $f >$n.part;"
+    " mv $n.part $n; done",
     # As vim does: the old file is set aside until the new one is synced.
     "cd mount/inbox && for f in $(find ../../stories -type f); do n=${f##*/}; echo draft >$n; : >.$n.swp; mv $n $n~;"
     " dd if=$f of=$n conv=fsync status=none; rm $n~ .$n.swp; done",
@@ -144,7 +145,7 @@ def test_a_read_only_mount_beside_the_first_follows_the_store(newsfs, mount, tmp
 
 def test_in_front_as_an_fstab_helper_until_a_signal(newsfs, tmp_path):
     point = tmp_path / "mount"
-    command = [PROGRAM, "mount", "-f", newsfs.store, point, "-n", "-o", "rw,defaults,nofail,_netdev,x-systemd.automount"]
+    command = [PROGRAM, "mount", "-f", newsfs.store, point, "-n", "-o", "rw,defaults,nofail,x-systemd.automount"]
     with subprocess.Popen(command) as daemon:
         try:
             eventually(lambda: is_mounted(point))

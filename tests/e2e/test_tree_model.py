@@ -73,9 +73,9 @@ def test_a_cached_tree_equals_a_new_one(newsfs, mount, tmp_path, seed, split):
             cached = dump(mount)
             with newsfs.mounted(tmp_path / "new", "-o", "ro") as new:
                 assert cached == dump(new), step
-                listed_once = [path for path in before.keys() - cached.keys() if path.parts[0].startswith("by-")
+                gone = [path for path in before.keys() - cached.keys() if path.parts[0].startswith("by-")
                                and "by-person" not in path.parts[1:]]
-                assert [(mount / path).exists() for path in listed_once] == [(new / path).exists() for path in listed_once]
+                assert [(mount / path).exists() for path in gone] == [(new / path).exists() for path in gone]
             before = cached
     finally:
         is_done.set()
