@@ -33,6 +33,7 @@ embed = generator(python,
 # Each layer may use only those above it.
 subdir('src/base')
 subdir('src/net')
+subdir('src/s3')
 subdir('src/store')
 subdir('ingest')
 subdir('fs-layout')
@@ -56,7 +57,7 @@ reader = executable('newsfs-reader', worker_sources,
   install_dir: helper_dir,
 )
 
-foreach name, module : media_modules
+foreach name, module : media_modules + {'newsfs-s3': s3_module}
   shared_module(name, kwargs: module, name_prefix: '', install: true, install_dir: helper_dir)
 endforeach
 

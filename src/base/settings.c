@@ -40,6 +40,17 @@ const NewsSetting news_setting_table[] = {
   { "filter.rules", NEWS_SETTING_PATH, "", NULL, "A file of sensitive words and allowed phrases" },
   { "filter.hits", NEWS_SETTING_COUNT, "3", NULL, "This many hits send an item to quarantine" },
 
+  /* The cluster. */
+  { "blobs", NEWS_SETTING_TEXT, "local", NULL,
+    "Where new media and large originals are kept: local, or s3://BUCKET/PREFIX" },
+  { "s3.endpoint", NEWS_SETTING_TEXT, "", NULL, "The S3 service's URL; empty is Amazon's" },
+  { "s3.region", NEWS_SETTING_TEXT, "", NULL, "The bucket's region; empty is $AWS_REGION" },
+  { "s3.cache", NEWS_SETTING_COUNT, "1024", NULL, "Megabytes of S3 objects kept on this disk" },
+  { "queue", NEWS_SETTING_SECRET, "", NULL,
+    "redis://HOST:PORT[,…] has workers do the reading; empty does it here" },
+  { "queue.key", NEWS_SETTING_CHOICE, "type", "type|source|day",
+    "What waiting work is sliced by" },
+
   { NULL },
 };
 

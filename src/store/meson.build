@@ -1,5 +1,6 @@
 store_deps = [
   base_dep,
+  s3_dep,
   dependency('sqlite3', version: '>= 3.40'),
   dependency('libzstd'),
   dependency('libxxhash'),

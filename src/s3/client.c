@@ -1,0 +1,144 @@
+/* Where the service is and who we are to it. */
+
+#include "s3/client.h"
+
+#define SCHEME "s3://"
+#define DEFAULT_REGION "us-east-1"
+
+static const char *
+filled (const char *text)
+{
+  return text != NULL && *text != '\0' ? text : NULL;
+}
+
+static const char *
+variable (const char *name)
+{
+  return filled (g_getenv (name));
+}
+
+static void
+read_credentials_file (NewsS3 *s3)
+{
+  g_autofree char *usual = g_build_filename (g_get_home_dir (), ".aws", "credentials", NULL);
+  const char *profile = variable ("AWS_PROFILE") ?: "default";
+  g_autoptr (GKeyFile) file = g_key_file_new ();
+  if (!g_key_file_load_from_file (file, variable ("AWS_SHARED_CREDENTIALS_FILE") ?: usual,
+                                  G_KEY_FILE_NONE, NULL))
+    return;
+  s3->access_key = g_key_file_get_value (file, profile, "aws_access_key_id", NULL);
+  s3->secret_key = g_key_file_get_value (file, profile, "aws_secret_access_key", NULL);
+  s3->session_token = g_key_file_get_value (file, profile, "aws_session_token", NULL);
+}
+
+NewsS3 *
+news_s3_new (NewsSettings *settings, NewsS3Patience patience)
+{
+  NewsS3 *s3 = g_new0 (NewsS3, 1);
+  s3->patience = patience;
+  s3->endpoint = g_strdup (filled (news_settings_text (settings, "s3.endpoint"))
+                               ?: variable ("AWS_ENDPOINT_URL_S3")
+                               ?: variable ("AWS_ENDPOINT_URL"));
+  while (s3->endpoint != NULL && g_str_has_suffix (s3->endpoint, "/"))
+    s3->endpoint[strlen (s3->endpoint) - 1] = '\0';
+  s3->region = g_strdup (filled (news_settings_text (settings, "s3.region"))
+                             ?: variable ("AWS_REGION")
+                             ?: variable ("AWS_DEFAULT_REGION")
+                             ?: DEFAULT_REGION);
+  s3->access_key = g_strdup (variable ("AWS_ACCESS_KEY_ID"));
+  if (s3->access_key == NULL)
+    {
+      read_credentials_file (s3);
+      return s3;
+    }
+  s3->secret_key = g_strdup (variable ("AWS_SECRET_ACCESS_KEY"));
+  s3->session_token = g_strdup (variable ("AWS_SESSION_TOKEN"));
+  return s3;
+}
+
+void
+news_s3_free (NewsS3 *s3)
+{
+  g_free (s3->endpoint);
+  g_free (s3->region);
+  g_free (s3->access_key);
+  g_free (s3->secret_key);
+  g_free (s3->session_token);
+  g_free (s3);
+}
+
+gboolean
+news_s3_is_url (const char *text)
+{
+  return g_str_has_prefix (text, SCHEME);
+}
+
+gboolean
+news_s3_check_url (const char *url, GError **error)
+{
+  if (g_regex_match_simple ("^s3://[a-z0-9][a-z0-9.-]{1,61}[a-z0-9](/(?!\\.\\.?(/|$))[^/]+)*/?$", url,
+                            G_REGEX_DOLLAR_ENDONLY, 0))
+    return TRUE;
+  return news_fail (error, NEWS_ERROR_USAGE,
+                    "An S3 address is s3://BUCKET/PREFIX, where BUCKET is 3 to 63 lower-case "
+                    "letters, digits, dots and hyphens, and no level of PREFIX is empty, . or ..");
+}
+
+gboolean
+news_s3_check_endpoint (const char *endpoint, GError **error)
+{
+  if (g_regex_match_simple ("^https?://[^/@?#\\s]+/*$", endpoint, G_REGEX_DOLLAR_ENDONLY, 0)
+      && g_uri_is_valid (endpoint, G_URI_FLAGS_NONE, NULL))
+    return TRUE;
+  return news_fail (error, NEWS_ERROR_USAGE,
+                    "An S3 endpoint is http://HOST[:PORT] or https://HOST[:PORT], with no path; the "
+                    "credentials go in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY");
+}
+
+char *
+news_s3_split (const char *url, const char **key)
+{
+  const char *bucket = url + strlen (SCHEME), *end = strchrnul (bucket, '/');
+  *key = *end == '/' ? end + 1 : end;
+  return g_strndup (bucket, end - bucket);
+}
+
+/* Amazon prefers the bucket in the host's name, but its certificate covers no name with a dot.
+ * Other services all take the bucket in the path. */
+static char *
+bucket_address (NewsS3 *s3, const char *bucket)
+{
+  if (s3->endpoint != NULL)
+    return g_strdup_printf ("%s/%s", s3->endpoint, bucket);
+  const char *domain = g_str_has_prefix (s3->region, "cn-") ? "amazonaws.com.cn" : "amazonaws.com";
+  if (strchr (bucket, '.') != NULL)
+    return g_strdup_printf ("https://s3.%s.%s/%s", s3->region, domain, bucket);
+  return g_strdup_printf ("https://%s.s3.%s.%s", bucket, s3->region, domain);
+}
+
+char *
+news_s3_address (NewsS3 *s3, const char *url, const char *const *query)
+{
+  const char *key;
+  g_autofree char *bucket = news_s3_split (url, &key);
+  g_autofree char *base = bucket_address (s3, bucket);
+  GString *address = g_string_append_c (g_string_new (base), '/');
+  g_string_append_uri_escaped (address, key, "/", FALSE);
+  for (char separator = '?'; query != NULL && query[0] != NULL; query += 2)
+    if (query[1] != NULL)
+      {
+        g_string_append_printf (address, "%c%s=", separator, query[0]);
+        g_string_append_uri_escaped (address, query[1], NULL, FALSE);
+        separator = '&';
+      }
+  return g_string_free (address, FALSE);
+}
+
+char *
+news_s3_host (NewsS3 *s3, const char *url)
+{
+  g_autofree char *address = news_s3_address (s3, url, NULL);
+  const char *host = strstr (address, "://");
+  host = host != NULL ? host + strlen ("://") : address;
+  return g_strndup (host, strcspn (host, "/"));
+}

@@ -1,0 +1,142 @@
+/* Writing, reading and removing one object. */
+
+#include "s3/client.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+
+/* S3 takes up to 10,000 parts, all but the last of at least 5 MiB. */
+#define PART_SIZE (8 * 1024 * 1024)
+#define MAX_PARTS 10000
+
+typedef struct
+{
+  NewsS3 *s3;
+  const char *url;
+  guint64 size;
+  NewsS3Source source;
+  gpointer data;
+} Upload;
+
+/* Sends a stretch of the source: the whole object, or the part that @query names. */
+static gboolean
+put_stretch (const Upload *upload, guint64 offset, gsize size, const char *const *query, char **etag,
+             GError **error)
+{
+  void *buffer = g_malloc (size);
+  g_autoptr (GBytes) body = g_bytes_new_take (buffer, size);
+  NewsS3Request request = { "PUT", upload->url, query, body, .etag = etag };
+  return (size == 0 || upload->source (upload->data, buffer, size, offset, error))
+         && news_s3_command (upload->s3, &request, error);
+}
+
+static char *
+begin_upload (const Upload *upload, GError **error)
+{
+  g_autoptr (GBytes) nothing = g_bytes_new_static ("", 0);
+  NewsS3Request request = { "POST", upload->url, (const char *[]){ "uploads", "", NULL }, nothing };
+  g_autoptr (GBytes) answer = news_s3_request (upload->s3, &request, error);
+  g_autoptr (NewsS3Document) document =
+      answer != NULL ? news_s3_document_parse (answer, NULL, error) : NULL;
+  if (document == NULL)
+    return NULL;
+  char *id = g_strdup (g_hash_table_lookup (document->fields, "UploadId"));
+  if (id == NULL)
+    news_fail (error, NEWS_ERROR_STORAGE, "S3 gave no upload id for %s", upload->url);
+  return id;
+}
+
+static gboolean
+put_parts (const Upload *upload, const char *id, GError **error)
+{
+  guint64 part_size = (upload->size / MAX_PARTS / PART_SIZE + 1) * PART_SIZE;
+  g_autoptr (GString) list = g_string_new ("<CompleteMultipartUpload>");
+  for (guint64 offset = 0; offset < upload->size; offset += part_size)
+    {
+      g_autofree char *number = g_strdup_printf ("%" G_GUINT64_FORMAT, offset / part_size + 1);
+      g_autofree char *etag = NULL;
+      if (!put_stretch (upload, offset, MIN (part_size, upload->size - offset),
+                        (const char *[]){ "partNumber", number, "uploadId", id, NULL }, &etag, error))
+        return FALSE;
+      g_autofree char *part = g_markup_printf_escaped (
+          "<Part><PartNumber>%s</PartNumber><ETag>%s</ETag></Part>", number, etag ?: "");
+      g_string_append (list, part);
+    }
+  g_string_append (list, "</CompleteMultipartUpload>");
+  g_autoptr (GBytes) body = g_bytes_new_static (list->str, list->len);
+  NewsS3Request request = { "POST", upload->url, (const char *[]){ "uploadId", id, NULL }, body };
+  return news_s3_command (upload->s3, &request, error);
+}
+
+static gboolean
+send_delete (NewsS3 *s3, const char *url, const char *const *query, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  if (news_s3_command (s3, &(NewsS3Request){ "DELETE", url, query }, &failure)
+      || failure->code == NEWS_ERROR_NOT_FOUND)
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return FALSE;
+}
+
+gboolean
+news_s3_abort_upload (NewsS3 *s3, const char *url, const char *upload_id, GError **error)
+{
+  return send_delete (s3, url, (const char *[]){ "uploadId", upload_id, NULL }, error);
+}
+
+gboolean
+news_s3_remove (NewsS3 *s3, const char *url, GError **error)
+{
+  return send_delete (s3, url, NULL, error);
+}
+
+gboolean
+news_s3_put (NewsS3 *s3, const char *url, guint64 size, NewsS3Source source, gpointer data,
+             GError **error)
+{
+  Upload upload = { s3, url, size, source, data };
+  if (size <= PART_SIZE)
+    return put_stretch (&upload, 0, size, NULL, NULL, error);
+  g_autofree char *id = begin_upload (&upload, error);
+  if (id == NULL)
+    return FALSE;
+  if (put_parts (&upload, id, error))
+    return TRUE;
+  /* The parts are kept, and billed, until then. */
+  news_s3_abort_upload (s3, url, id, NULL);
+  return FALSE;
+}
+
+static gboolean
+read_stream (gpointer file, void *buffer, gsize size, guint64 offset G_GNUC_UNUSED, GError **error)
+{
+  return fread (buffer, 1, size, file) == size
+         || news_fail (error, NEWS_ERROR_STORAGE, "Cannot read all of the file to upload");
+}
+
+gboolean
+news_s3_put_file (NewsS3 *s3, const char *url, const char *path, GError **error)
+{
+  struct stat status;
+  FILE *file = fopen (path, "rbe");
+  gboolean done = file != NULL && fstat (fileno (file), &status) == 0
+                      ? news_s3_put (s3, url, status.st_size, read_stream, file, error)
+                      : news_fail_errno (error, "Cannot open %s", path);
+  if (file != NULL)
+    fclose (file);
+  return done;
+}
+
+GBytes *
+news_s3_get (NewsS3 *s3, const char *url, guint64 offset, gsize size, GError **error)
+{
+  NewsS3Request request = { "GET", url, .range_offset = offset, .range_size = size };
+  g_autoptr (GBytes) bytes = news_s3_request (s3, &request, error);
+  if (bytes == NULL || g_bytes_get_size (bytes) == size)
+    return g_steal_pointer (&bytes);
+  news_fail (error, NEWS_ERROR_STORAGE,
+             "S3 gave %" G_GSIZE_FORMAT " bytes of %s in place of %" G_GSIZE_FORMAT,
+             g_bytes_get_size (bytes), url, size);
+  return NULL;
+}

@@ -1,0 +1,224 @@
+/* Sending a request until it has an answer.
+ *
+ * Patience counts from the start of an outage and not of a request, so that a thousand waiting
+ * files cost one wait and not a thousand. */
+
+#include "base/helper.h"
+#include "s3/client.h"
+#include "s3/transport.h"
+
+#include <dlfcn.h>
+#include <nettle/base16.h>
+#include <nettle/md5.h>
+#include <nettle/sha2.h>
+
+#define FIRST_PAUSE (50 * G_TIME_SPAN_MILLISECOND)
+#define LONGEST_PAUSE (2 * G_TIME_SPAN_SECOND)
+#define OUTAGE_FORGOTTEN (5 * G_TIME_SPAN_MINUTE)
+#define MAX_DOCUMENT_SIZE (16 * 1024 * 1024)
+
+static const struct
+{
+  GTimeSpan patience;
+  long silent_seconds;
+} tempers[] = {
+  [NEWS_S3_PROMPT] = { G_TIME_SPAN_SECOND, 3 },
+  [NEWS_S3_PATIENT] = { 30 * G_TIME_SPAN_SECOND, 30 },
+};
+
+static struct
+{
+  GMutex lock;
+  gint64 began; /* monotonic; 0 while the service answers */
+  gint64 last_failure;
+  gint64 silent_until; /* it has just let a request time out, so prompt ones do not try */
+} outage;
+
+typedef void (*Exchange) (const NewsS3Exchange *exchange, NewsS3Answer *answer);
+
+static Exchange
+load_transport (GError **error)
+{
+  static gpointer loaded;
+  if (g_atomic_pointer_get (&loaded) == NULL)
+    {
+      g_autofree char *path = news_helper_path ("newsfs-s3.so");
+      void *module = dlopen (path, RTLD_LAZY | RTLD_LOCAL);
+      void *function = module != NULL ? dlsym (module, "news_module_exchange") : NULL;
+      if (function == NULL)
+        news_fail (error, NEWS_ERROR_STORAGE, "Cannot load the S3 client: %s", dlerror ());
+      else
+        g_atomic_pointer_set (&loaded, function);
+    }
+  return (Exchange) g_atomic_pointer_get (&loaded);
+}
+
+/* The signature covers the SHA-256, which not every service compares with the body; all of them
+ * compare the MD5. */
+static void
+add_checksums (GPtrArray *headers, GBytes *body)
+{
+  gsize size = 0;
+  const void *data = body != NULL ? g_bytes_get_data (body, &size) : NULL;
+  guint8 digest[SHA256_DIGEST_SIZE];
+  char hex[BASE16_ENCODE_LENGTH (sizeof digest) + 1] = "";
+  struct sha256_ctx sha256;
+  sha256_init (&sha256);
+  sha256_update (&sha256, size, data ?: "");
+  sha256_digest (&sha256, sizeof digest, digest);
+  base16_encode_update (hex, sizeof digest, digest);
+  g_ptr_array_add (headers, g_strconcat ("x-amz-content-sha256: ", hex, NULL));
+  if (size == 0)
+    return;
+
+  struct md5_ctx md5;
+  md5_init (&md5);
+  md5_update (&md5, size, data);
+  md5_digest (&md5, MD5_DIGEST_SIZE, digest);
+  g_autofree char *base64 = g_base64_encode (digest, MD5_DIGEST_SIZE);
+  g_ptr_array_add (headers, g_strconcat ("Content-MD5: ", base64, NULL));
+}
+
+static GPtrArray *
+make_headers (NewsS3 *s3, const NewsS3Request *request)
+{
+  GPtrArray *headers = g_ptr_array_new_null_terminated (5, g_free, TRUE);
+  add_checksums (headers, request->body);
+  if (request->body != NULL)
+    g_ptr_array_add (headers, g_strdup ("Content-Type: application/octet-stream"));
+  if (request->range_size > 0)
+    g_ptr_array_add (headers,
+                     g_strdup_printf ("Range: bytes=%" G_GUINT64_FORMAT "-%" G_GUINT64_FORMAT,
+                                      request->range_offset,
+                                      request->range_offset + request->range_size - 1));
+  if (s3->session_token != NULL)
+    g_ptr_array_add (headers, g_strconcat ("x-amz-security-token: ", s3->session_token, NULL));
+  return headers;
+}
+
+static NewsErrorCode
+code_of_failure (int status, const char *code)
+{
+  static const char *const passing[] = { "InternalError", "SlowDown",         "RequestTimeout",
+                                         "BadDigest",     "OperationAborted", "IncompleteBody",
+                                         "ServiceUnavailable", NULL };
+  if ((status >= 500 && status != 501) || status == 408 || status == 429
+      || g_strv_contains (passing, code))
+    return NEWS_ERROR_UNAVAILABLE;
+  if (g_str_equal (code, "NoSuchKey") || g_str_equal (code, "NoSuchUpload"))
+    return NEWS_ERROR_NOT_FOUND;
+  return status == 401 || status == 403 ? NEWS_ERROR_DENIED : NEWS_ERROR_STORAGE;
+}
+
+static gboolean
+judge (NewsS3 *s3, const NewsS3Request *request, int status, GBytes *body, GError **error)
+{
+  /* Completing an upload can fail after its status of 200 has been sent. */
+  gboolean looks_good = status / 100 == 2;
+  if (looks_good && !g_str_equal (request->method, "POST"))
+    return TRUE;
+  g_autofree char *host = news_s3_host (s3, request->url);
+  if (status == 0)
+    return news_fail (error, NEWS_ERROR_UNAVAILABLE, "S3 at %s does not answer: %.*s", host,
+                      (int) g_bytes_get_size (body), (const char *) g_bytes_get_data (body, NULL));
+
+  g_autoptr (NewsS3Document) document = news_s3_document_parse (body, NULL, NULL);
+  if (looks_good && document != NULL && !g_str_equal (document->root, "Error"))
+    return TRUE;
+  const char *code = document != NULL ? g_hash_table_lookup (document->fields, "Code") : NULL;
+  const char *message = document != NULL ? g_hash_table_lookup (document->fields, "Message") : NULL;
+  NewsErrorCode kind = code_of_failure (status, code ?: "");
+  return news_fail (error, kind, "S3 at %s answers %d %s for %s: %s%s", host, status, code ?: "",
+                    request->url, message ?: "no reason is given",
+                    kind == NEWS_ERROR_DENIED && s3->access_key == NULL
+                        ? " (AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY are not set)"
+                        : "");
+}
+
+static gboolean
+is_known_silent (void)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&outage.lock);
+  return g_get_monotonic_time () < outage.silent_until;
+}
+
+/* Returns when the outage began, or 0 if there is none. */
+static gint64
+note_outcome (gint64 sent, int status, gboolean is_unavailable)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&outage.lock);
+  gint64 now = g_get_monotonic_time ();
+  if (!is_unavailable)
+    return outage.began = outage.silent_until = 0;
+  if (outage.began == 0 || sent - outage.last_failure > OUTAGE_FORGOTTEN)
+    outage.began = sent;
+  outage.last_failure = now;
+  if (status == 0 && now - sent > LONGEST_PAUSE)
+    outage.silent_until = now + LONGEST_PAUSE;
+  return outage.began;
+}
+
+static GBytes *
+persist (NewsS3 *s3, const NewsS3Request *request, Exchange send, const NewsS3Exchange *exchange,
+         GError **error)
+{
+  gint64 first_sent = g_get_monotonic_time ();
+  for (GTimeSpan pause = FIRST_PAUSE;; pause = MIN (2 * pause, LONGEST_PAUSE))
+    {
+      NewsS3Answer answer;
+      gint64 sent = g_get_monotonic_time ();
+      send (exchange, &answer);
+      g_autoptr (GBytes) body = g_bytes_new_take (answer.body, answer.body_size);
+      g_autofree char *etag = answer.etag;
+      g_autoptr (GError) failure = NULL;
+      judge (s3, request, answer.status, body, &failure);
+      gint64 began = note_outcome (sent, answer.status,
+                                   g_error_matches (failure, NEWS_ERROR, NEWS_ERROR_UNAVAILABLE));
+      if (failure == NULL && request->etag != NULL)
+        *request->etag = g_steal_pointer (&etag);
+      if (failure == NULL)
+        return g_steal_pointer (&body);
+      if (began == 0
+          || g_get_monotonic_time () - MIN (began, first_sent) > tempers[s3->patience].patience)
+        {
+          g_propagate_error (error, g_steal_pointer (&failure));
+          return NULL;
+        }
+      g_usleep (g_random_int_range (pause / 2, pause));
+    }
+}
+
+GBytes *
+news_s3_request (NewsS3 *s3, const NewsS3Request *request, GError **error)
+{
+  Exchange send = load_transport (error);
+  if (send == NULL || (s3->endpoint != NULL && !news_s3_check_endpoint (s3->endpoint, error)))
+    return NULL;
+  if (s3->patience == NEWS_S3_PROMPT && is_known_silent ())
+    {
+      g_autofree char *host = news_s3_host (s3, request->url);
+      news_fail (error, NEWS_ERROR_UNAVAILABLE, "S3 at %s does not answer", host);
+      return NULL;
+    }
+
+  g_autofree char *address = news_s3_address (s3, request->url, request->query);
+  g_autoptr (GPtrArray) headers = make_headers (s3, request);
+  NewsS3Exchange exchange = { .method = request->method,
+                              .url = address,
+                              .headers = (const char *const *) headers->pdata,
+                              .max_answer_size = MAX (request->range_size, MAX_DOCUMENT_SIZE),
+                              .region = s3->region,
+                              .access_key = s3->access_key,
+                              .secret_key = s3->secret_key ?: "",
+                              .silent_seconds = tempers[s3->patience].silent_seconds };
+  if (request->body != NULL)
+    exchange.body = g_bytes_get_data (request->body, &exchange.body_size) ?: "";
+  return persist (s3, request, send, &exchange, error);
+}
+
+gboolean
+news_s3_command (NewsS3 *s3, const NewsS3Request *request, GError **error)
+{
+  g_autoptr (GBytes) answer = news_s3_request (s3, request, error);
+  return answer != NULL;
+}
