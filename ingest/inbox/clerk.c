@@ -217,11 +217,11 @@ page_is_on_its_way (NewsInbox *inbox, const char *page)
 
 /* A saved page's scripts and icons go only once the page itself is filed. */
 static Treatment
-choose_treatment (NewsInbox *inbox, NewsFile *file)
+choose_treatment (NewsInbox *inbox, NewsFile *file, guint64 size)
 {
   if (news_name_is_litter (file->path))
     return DISCARD;
-  g_autofree char *page = news_name_as_page_resource (file->path);
+  g_autofree char *page = news_name_as_page_resource (file->path, size);
   if (page == NULL)
     return READ;
   const gint64 *until = g_hash_table_lookup (inbox->saved_pages, page);
@@ -260,7 +260,7 @@ start_work (NewsInbox *inbox, NewsFile *file, const struct stat *status)
 static Work *
 examine (NewsInbox *inbox, NewsFile *file, const struct stat *status)
 {
-  Treatment treatment = choose_treatment (inbox, file);
+  Treatment treatment = choose_treatment (inbox, file, status->st_size);
   if (treatment == WAIT)
     news_ledger_set_state (&inbox->ledger, file, NEWS_FILE_SETTLING, NEWS_SETTLE_TIME, NULL);
   else if (treatment == READ && status->st_size == 0 && !file->is_accepted

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #define MAX_EXTENSION 5
+#define SMALLEST_PHOTO_SIZE (30 * 1024) /* icons, logos and teasers stay below it */
 #define PAGE_HEAD_SIZE (1024 * 1024)
 
 static const char *const litter_names[] = { ".DS_Store",   "Thumbs.db",  "ehthumbs.db",
@@ -18,6 +19,8 @@ static const char *const temporary_endings[] = { "~",           ".part",       "
                                                  ".!qB",        NULL };
 static const char *const page_endings[] = { ".html", ".htm", ".xhtml", ".shtml", NULL };
 static const char *const resource_folders[] = { "_files/", ".files/", NULL };
+static const char *const photo_endings[] = { ".jpg",  ".jpeg", ".png", ".webp",
+                                             ".avif", ".heic", NULL };
 /* News in its own right, wherever it lies. */
 static const char *const document_endings[] = { ".pdf", ".doc",  ".docx",  ".odt", ".rtf", ".md",
                                                 ".eml", ".mbox", ".jsonl", ".zip", ".tar", ".gz",
@@ -110,16 +113,23 @@ news_name_as_page (const char *path)
   return ending > 0 ? g_strndup (path, strlen (path) - ending) : NULL;
 }
 
-char *
-news_name_as_page_resource (const char *path)
+/* Where "_files/" starts in @path, or NULL. */
+static const char *
+resource_folder_in (const char *path)
 {
-  for (const char *const *folder = resource_folders; *folder != NULL; folder++)
-    {
-      const char *at = strstr (path, *folder);
-      if (at != NULL && ending_length (path, document_endings) == 0)
-        return g_strndup (path, at - path);
-    }
-  return NULL;
+  const char *at = NULL;
+  for (const char *const *folder = resource_folders; at == NULL && *folder != NULL; folder++)
+    at = strstr (path, *folder);
+  return at;
+}
+
+char *
+news_name_as_page_resource (const char *path, guint64 size)
+{
+  const char *folder = resource_folder_in (path);
+  gboolean is_news = ending_length (path, document_endings) > 0
+                     || (size >= SMALLEST_PHOTO_SIZE && ending_length (path, photo_endings) > 0);
+  return folder != NULL && !is_news ? g_strndup (path, folder - path) : NULL;
 }
 
 gboolean

@@ -13,9 +13,9 @@ gboolean news_name_is_temporary (const char *path);
 char *news_name_stem (const char *folder, const char *path, NewsRole role);
 
 /* A browser saves "X.html" with its scripts, styles and pictures in "X_files/". Both return:
- * (transfer full) (nullable): "X", if @path is such a page, or named like such a file. */
+ * (transfer full) (nullable): "X", if @path is such a page, or such a file and no news itself. */
 char *news_name_as_page (const char *path);
-char *news_name_as_page_resource (const char *path);
+char *news_name_as_page_resource (const char *path, guint64 size);
 
 /* Whether a page's source points into such a folder. */
 gboolean news_page_has_resources (GBytes *source);

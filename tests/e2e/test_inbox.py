@@ -12,7 +12,7 @@ from contextlib import contextmanager
 import pytest
 
 from driver import eventually
-from drops import QUAKE, SUBTITLES, article, make_clip, make_photo, write
+from drops import QUAKE, SUBTITLES, article, ffmpeg, make_clip, make_photo, write
 
 
 def shell(command, cwd):
@@ -135,9 +135,10 @@ def test_files_dropped_together_and_a_saved_page(newsfs, mount, tmp_path):
     write(folder / "page.html", f'<html><img src="page_files/logo.jpg"><article><p>{QUAKE}</p></article></html>')
     write(folder / "page_files" / "site.js", "var menu = 1;")
     make_photo(folder / "page_files" / "logo.jpg")
+    ffmpeg("mandelbrot=size=1280x720", "-frames:v", 1, "-q:v", 2, folder / "page_files" / "photo.jpg")
     shell(f"cp -r drop {mount}/inbox", tmp_path)
     newsfs.run("wait")
-    assert refs(newsfs) == ["clip.mp4", "page.html"]
+    assert refs(newsfs) == ["clip.mp4", "page.html", "photo.jpg"]
     assert [(item["title"], item["stars"]) for item in newsfs.search("lighthouse")] == [("After the storm", 5)]
     assert files(mount / "inbox") == files(mount / "rejected") == []
 
