@@ -39,15 +39,27 @@ subdir('ingest')
 subdir('fs-layout')
 subdir('src/deliver')
 subdir('src/fuse')
+subdir('src/http')
 subdir('src/cli')
 
-# Three programs, so that a short command maps few libraries and parsers run apart from the store.
+# Several programs, so that a short command maps few libraries and parsers run apart from the store.
 newsfs = executable('newsfs', quick_command_sources,
   dependencies: layout_dep,
   install: true,
 )
 service = executable('newsfs-service', quick_command_sources, service_command_sources,
   dependencies: service_deps,
+  install: true,
+  install_dir: helper_dir,
+)
+server = executable('newsfs-server', server_command_sources,
+  objects: service.extract_all_objects(recursive: false),
+  dependencies: [service_deps, http_dep],
+  install: true,
+  install_dir: helper_dir,
+)
+executable('newsfs-mp4', 'ingest/media/av/mp4-main.c',
+  dependencies: mp4_dep,
   install: true,
   install_dir: helper_dir,
 )

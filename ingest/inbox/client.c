@@ -9,7 +9,8 @@ struct NewsInboxClient
 {
   char *store_dir;
   NewsInbox *own;
-  gboolean has_new_server; /* what an earlier one said no longer holds */
+  gboolean has_begun; /* with the present server; what an earlier one said no longer holds */
+  json_int_t arrival; /* the last that it waits for */
 };
 
 json_t *
@@ -56,7 +57,7 @@ ask (NewsInboxClient *client, json_t *request, GError **error)
       if (answer != NULL)
         return answer;
       g_autoptr (GError) refusal = NULL;
-      client->has_new_server = TRUE;
+      client->has_begun = FALSE;
       client->own = news_inbox_start (client->store_dir, NULL, NULL, &refusal);
       if (refusal == NULL)
         break;
@@ -81,27 +82,39 @@ news_inbox_client_accept (NewsInboxClient *client, const char *file, GError **er
                            "%s is not in the inbox, or is still open for writing", file));
 }
 
+void
+news_inbox_client_look_again (NewsInboxClient *client)
+{
+  client->has_begun = FALSE;
+}
+
+gboolean
+news_inbox_client_is_busy (NewsInboxClient *client, guint64 *files_left, GError **error)
+{
+  if (!client->has_begun)
+    {
+      g_autoptr (json_t) begun = ask (client, json_pack ("{ss}", "ask", "begin"), error);
+      if (begun == NULL)
+        return FALSE;
+      client->arrival = json_integer_value (json_object_get (begun, "arrival"));
+      client->has_begun = TRUE;
+    }
+  g_autoptr (json_t) answer =
+      ask (client, json_pack ("{ss sI}", "ask", "busy", "arrival", client->arrival), error);
+  *files_left = json_integer_value (json_object_get (answer, "left"));
+  return answer != NULL && (json_is_true (json_object_get (answer, "busy")) || !client->has_begun);
+}
+
 json_t *
 news_inbox_client_wait (NewsInboxClient *client, NewsInboxProgress progress, gpointer data,
                         GError **error)
 {
-  for (g_autoptr (json_t) begun = NULL;; g_usleep (POLL_TIME))
-    {
-      if (begun == NULL || client->has_new_server)
-        {
-          json_decref (begun);
-          if ((begun = ask (client, json_pack ("{ss}", "ask", "begin"), error)) == NULL)
-            return NULL;
-          client->has_new_server = FALSE;
-        }
-      g_autoptr (json_t) answer =
-          ask (client,
-               json_pack ("{ss sO}", "ask", "busy", "arrival", json_object_get (begun, "arrival")),
-               error);
-      if (answer == NULL)
-        return NULL;
-      if (!json_is_true (json_object_get (answer, "busy")) && !client->has_new_server)
-        return ask (client, json_pack ("{ss}", "ask", "report"), error);
-      progress (json_integer_value (json_object_get (answer, "left")), data);
-    }
+  GError *failure = NULL;
+  news_inbox_client_look_again (client);
+  for (guint64 left; news_inbox_client_is_busy (client, &left, &failure); g_usleep (POLL_TIME))
+    progress (left, data);
+  if (failure == NULL)
+    return ask (client, json_pack ("{ss}", "ask", "report"), error);
+  g_propagate_error (error, failure);
+  return NULL;
 }

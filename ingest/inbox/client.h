@@ -17,6 +17,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsInboxClient, news_inbox_client_free)
 /* Has @file, as the report names it, read as it is. NEWS_ERROR_NOT_FOUND if it is not there. */
 gboolean news_inbox_client_accept (NewsInboxClient *client, const char *file, GError **error);
 
+/* Whether any of what was dropped before the first call is still being dealt with; FALSE also with
+ * @error set. After the second function, it covers what has been dropped since. */
+gboolean news_inbox_client_is_busy (NewsInboxClient *client, guint64 *files_left, GError **error);
+void news_inbox_client_look_again (NewsInboxClient *client);
+
 typedef void (*NewsInboxProgress) (guint64 files_left, gpointer data);
 
 /* Waits for what was dropped before the call. Returns: (transfer full): the report after that. */

@@ -47,3 +47,15 @@ news_fail_errno (GError **error, const char *format, ...)
   va_end (arguments);
   return news_fail (error, code_of_errno (number), "%s: %s", what, g_strerror (number));
 }
+
+gboolean
+news_choose (const char *option, const char *value, const char *const *choices, guint *chosen,
+        GError **error)
+{
+  for (*chosen = 0; choices[*chosen] != NULL; ++*chosen)
+    if (value == NULL || g_str_equal (value, choices[*chosen]))
+      return TRUE;
+
+  g_autofree char *all = g_strjoinv (", ", (char **) choices);
+  return news_fail (error, NEWS_ERROR_USAGE, "%s takes one of %s, not \"%s\"", option, all, value);
+}

@@ -28,3 +28,8 @@ GQuark news_error_quark (void);
 gboolean news_fail (GError **error, NewsErrorCode code, const char *format, ...)
     G_GNUC_PRINTF (3, 4);
 gboolean news_fail_errno (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Finds @value, or for NULL the first, among @choices, which end at NULL. Any other value is a
+ * NEWS_ERROR_USAGE that names @option. */
+gboolean news_choose (const char *option, const char *value, const char *const *choices,
+                      guint *chosen, GError **error);

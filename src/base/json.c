@@ -1,5 +1,7 @@
 #include "base/json.h"
 
+#include "base/date.h"
+
 json_t *
 news_json_text (const char *text)
 {
@@ -7,6 +9,14 @@ news_json_text (const char *text)
     return json_null ();
   g_autofree char *valid = g_utf8_make_valid (text, -1);
   return json_string_nocheck (valid);
+}
+
+json_t *
+news_json_time (gint64 seconds)
+{
+  NewsDate date = news_date_from_unix (seconds, 0);
+  g_autofree char *text = news_date_format_time (&date);
+  return news_json_text (text);
 }
 
 json_t *

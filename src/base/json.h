@@ -9,6 +9,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (json_t, json_decref)
 /* A string, or null for NULL. Bytes that are not UTF-8, as in a file's name, become U+FFFD. */
 json_t *news_json_text (const char *text);
 
+/* A Unix time in ISO 8601, in UTC. */
+json_t *news_json_time (gint64 seconds);
+
 /* An array of the strings in @texts, which may be NULL. */
 json_t *news_json_texts (const GPtrArray *texts);
 

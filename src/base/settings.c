@@ -51,6 +51,15 @@ const NewsSetting news_setting_table[] = {
   { "queue.key", NEWS_SETTING_CHOICE, "type", "type|source|day",
     "What waiting work is sliced by" },
 
+  /* The web server, which reads all but the first two when it starts. */
+  { "http.applications", NEWS_SETTING_CHOICE, "on", "on|off",
+    "Whether visitors may apply for an account" },
+  { "http.quota", NEWS_SETTING_COUNT, "1024", NULL, "Megabytes that an account may upload in all" },
+  { "http.proxy", NEWS_SETTING_CHOICE, "off", "on|off",
+    "Believe the X-Forwarded-For, -Proto and -Host of a proxy" },
+  { "http.timeout", NEWS_SETTING_COUNT, "30", NULL, "Seconds for a request's head to arrive" },
+  { "http.clips", NEWS_SETTING_COUNT, "2048", NULL, "Megabytes of clips kept as MP4 for browsers" },
+
   { NULL },
 };
 

@@ -1,8 +1,10 @@
 #include "cli/command.h"
 
+#include "base/helper.h"
 #include "store/holds.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 gboolean
 news_call_parse (NewsCall *call, const GOptionEntry *options, const char *usage,
@@ -52,6 +54,17 @@ news_call_action (NewsCall *call, const NewsAction *actions, const char *usage,
       }
   /* No number of operands is right, so this gives the help or the usage. */
   return news_call_parse (call, NULL, usage, description, 1, 0, error);
+}
+
+gboolean
+news_call_hand_on (NewsCall *call, GError **error)
+{
+  if (news_command_serve != NULL)
+    return news_fail (error, NEWS_ERROR_FAILED, "This build lacks that command");
+  g_autofree char *next =
+      news_helper_path (news_command_mount == NULL ? "newsfs-service" : "newsfs-server");
+  execv (next, call->command_line);
+  return news_fail_errno (error, "Cannot run %s", next);
 }
 
 NewsStore *

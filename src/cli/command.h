@@ -7,6 +7,7 @@
 typedef struct
 {
   const char *store_dir; /* absolute */
+  char **command_line;   /* as it was given */
   const char *name;
   char **args; /* after news_call_parse(), the operands alone */
   guint n_args;
@@ -18,6 +19,10 @@ typedef struct
  * and checks the number of operands; @max_args may be G_MAXUINT. @options may be NULL. */
 gboolean news_call_parse (NewsCall *call, const GOptionEntry *options, const char *usage,
                           const char *description, guint min_args, guint max_args, GError **error);
+
+/* Starts the command afresh in the next program that has more linked in: newsfs-service, and then
+ * newsfs-server. Returns only on failure. */
+gboolean news_call_hand_on (NewsCall *call, GError **error);
 
 /* Opens the store on first use. Borrowed. */
 NewsStore *news_call_store (NewsCall *call, GError **error);
@@ -82,7 +87,7 @@ gboolean news_call_action (NewsCall *call, const NewsAction *actions, const char
   X (blobs, "Move originals and renditions between disk and S3") \
   X (worker, "Convert files for a cluster")
 
-/* Weak: `newsfs` links only the quick commands, and hands the rest to `newsfs-service`. */
+/* Weak: `newsfs` links only the quick commands, and hands the rest on. */
 #define NEWS_DECLARE_COMMAND(name, summary) \
   gboolean news_command_##name (NewsCall *call, GError **error) __attribute__ ((weak));
 NEWS_COMMANDS (NEWS_DECLARE_COMMAND)

@@ -1,10 +1,8 @@
-#include "base/helper.h"
 #include "cli/command.h"
 #include "store/watch.h"
 
 #include <locale.h>
 #include <stdio.h>
-#include <unistd.h>
 
 typedef struct
 {
@@ -60,18 +58,7 @@ take_store_dir (GPtrArray *args, GError **error)
 }
 
 static gboolean
-hand_to_service (char **argv, GError **error)
-{
-  g_autofree char *service = news_helper_path ("newsfs-service");
-  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
-  if (g_strcmp0 (service, program) == 0)
-    return news_fail (error, NEWS_ERROR_FAILED, "This build lacks that command");
-  execv (service, argv);
-  return news_fail_errno (error, "Cannot run %s", service);
-}
-
-static gboolean
-run (NewsCall *call, GPtrArray *args, char **argv, GError **error)
+run (NewsCall *call, GPtrArray *args, GError **error)
 {
   if (args->len > 1 && g_str_equal (args->pdata[0], "help"))
     {
@@ -86,7 +73,7 @@ run (NewsCall *call, GPtrArray *args, char **argv, GError **error)
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     if (g_str_equal (commands[i].name, call->name))
       return commands[i].run != NULL ? commands[i].run (call, error)
-                                     : hand_to_service (argv, error);
+                                     : news_call_hand_on (call, error);
 
   if (g_str_equal (call->name, "--version"))
     puts ("newsfs " NEWS_VERSION);
@@ -116,8 +103,8 @@ main (int argc, char **argv)
       return 2;
     }
 
-  NewsCall call = { .store_dir = store_dir };
-  if (store_dir != NULL && run (&call, args, argv, &error) && fflush (stdout) != 0)
+  NewsCall call = { .store_dir = store_dir, .command_line = argv };
+  if (store_dir != NULL && run (&call, args, &error) && fflush (stdout) != 0)
     news_fail_errno (&error, "Cannot write the output");
   g_clear_pointer (&call.store, news_store_close);
   if (news_store_process_has_written ())

@@ -24,6 +24,12 @@ service_command_sources += files(
   'wait.c',
 )
 
+# These need libmicrohttpd, GnuTLS or libsodium, which would slow the start of the others.
+server_command_sources = files(
+  'serve.c',
+  'user.c',
+)
+
 service_deps = [
   ingest_dep,
   layout_dep,

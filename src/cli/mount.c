@@ -1,7 +1,7 @@
 /* `mount` and `unmount`. */
 
 #include "fuse/mount.h"
-#include "cli/command.h"
+#include "cli/serve.h"
 #include "cli/services.h"
 #include "fuse/mount-point.h"
 
@@ -16,6 +16,7 @@ typedef struct
   const char *store_dir;
   const char *point;
   const char *options;
+  NewsServerOptions *web;
   int ready_fd; /* to the command that waits; -1 in the foreground */
 } Plan;
 
@@ -48,6 +49,11 @@ serve (const Plan *plan, GError **error)
 
   g_autoptr (NewsServices) services G_GNUC_UNUSED =
       news_mount_is_read_only (mount) ? NULL : news_services_start (plan->store_dir);
+
+  plan->web->is_read_only = news_mount_is_read_only (mount);
+  g_autoptr (NewsServer) server = NULL;
+  if (plan->web->listen != NULL && (server = news_serve (plan->store_dir, *plan->web, error)) == NULL)
+    return FALSE;
 
   report_ready (plan);
   return news_mount_serve (mount, error);
@@ -89,10 +95,12 @@ news_command_mount (NewsCall *call, GError **error)
   gboolean foreground = FALSE;
   gboolean ignored;
   g_auto (GStrv) given = NULL;
+  g_auto (NewsServerOptions) web = { 0 };
   const GOptionEntry options[] = {
     { "foreground", 'f', 0, G_OPTION_ARG_NONE, &foreground, "Stay in front until unmounted", NULL },
     { "options", 'o', 0, G_OPTION_ARG_STRING_ARRAY, &given,
       "ro, allow_other, auto_unmount and others of fuse(8)", "OPTS" },
+    NEWS_SERVER_OPTIONS (web, "Also serve the reader and the HTTP API there"),
     /* mount(8) may pass these to its helper. */
     { "no-mtab", 'n', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &ignored, NULL, NULL },
     { "sloppy", 's', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &ignored, NULL, NULL },
@@ -105,10 +113,13 @@ news_command_mount (NewsCall *call, GError **error)
                         1, 2, error))
     return FALSE;
 
+  if (web.listen != NULL && news_serve == NULL)
+    return news_call_hand_on (call, error);
+
   g_autofree char *store_dir =
       g_canonicalize_filename (call->n_args == 2 ? call->args[0] : call->store_dir, NULL);
   g_autofree char *joined = given != NULL ? g_strjoinv (",", given) : NULL;
-  Plan plan = { store_dir, call->args[call->n_args - 1], joined, -1 };
+  Plan plan = { store_dir, call->args[call->n_args - 1], joined, &web, -1 };
   return foreground ? serve (&plan, error) : serve_in_background (&plan, error);
 }
 

@@ -28,9 +28,6 @@ enum
 };
 
 static const char *const modes[] = { "list", "document", "combined", NULL };
-static const char *const orders[] = {
-  [NEWS_ORDER_RANK] = "rank", [NEWS_ORDER_NEWEST] = "date", [NEWS_ORDER_OLDEST] = "oldest", NULL
-};
 
 typedef struct
 {
@@ -202,19 +199,6 @@ print_results (Search *search, GError **error)
   return print_digest (search, first, error);
 }
 
-/* The first choice is the default. */
-static gboolean
-choose (const char *option, const char *value, const char *const *choices, guint *chosen,
-        GError **error)
-{
-  for (*chosen = 0; choices[*chosen] != NULL; ++*chosen)
-    if (value == NULL || g_str_equal (value, choices[*chosen]))
-      return TRUE;
-
-  g_autofree char *all = g_strjoinv (", ", (char **) choices);
-  return news_fail (error, NEWS_ERROR_USAGE, "%s takes one of %s, not \"%s\"", option, all, value);
-}
-
 static gboolean
 read_limit (const char *text, int *limit, GError **error)
 {
@@ -258,8 +242,8 @@ news_command_search (NewsCall *call, GError **error)
   shield_negations (call, words);
   if (!news_call_parse (call, options, "[QUERY]", description, 0, G_MAXUINT, error)
       || !read_limit (limit, &search.limit, error)
-      || !choose ("--mode", mode, modes, &search.mode, error)
-      || !choose ("--sort", g_strcmp0 (sort, "newest") == 0 ? "date" : sort, orders, &search.order,
+      || !news_choose ("--mode", mode, modes, &search.mode, error)
+      || !news_choose ("--sort", g_strcmp0 (sort, "newest") == 0 ? "date" : sort, news_order_names, &search.order,
                   error))
     return FALSE;
   if (search.json && search.mode != MODE_LIST)

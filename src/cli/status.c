@@ -83,6 +83,21 @@ static const NewsStatusSection sections[] = {
   describe_inbox,
 };
 
+json_t *
+news_status_json (NewsStore *store)
+{
+  json_t *status = json_object ();
+  json_t *problems = json_array ();
+  for (gsize i = 0; i < G_N_ELEMENTS (sections); i++)
+    {
+      g_autoptr (GError) problem = NULL;
+      if (!sections[i](store, status, problems, &problem))
+        json_array_append_new (problems, news_json_text (problem->message));
+    }
+  json_object_set_new (status, "problems", problems);
+  return status;
+}
+
 /* As text. */
 
 static char *
@@ -150,16 +165,7 @@ news_command_status (NewsCall *call, GError **error)
       || news_call_store (call, error) == NULL)
     return FALSE;
 
-  g_autoptr (json_t) status = json_object ();
-  json_t *problems = json_array ();
-  for (gsize i = 0; i < G_N_ELEMENTS (sections); i++)
-    {
-      g_autoptr (GError) problem = NULL;
-      if (!sections[i](call->store, status, problems, &problem))
-        json_array_append_new (problems, news_json_text (problem->message));
-    }
-  json_object_set_new (status, "problems", problems);
-
+  g_autoptr (json_t) status = news_status_json (call->store);
   if (as_json)
     news_print_json (status);
   else

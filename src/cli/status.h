@@ -7,3 +7,6 @@
  * that needs the user. An error becomes a problem too. */
 typedef gboolean (*NewsStatusSection) (NewsStore *store, json_t *status, json_t *problems,
                                        GError **error);
+
+/* Returns: (transfer full): every section, and "problems". */
+json_t *news_status_json (NewsStore *store);

@@ -104,6 +104,15 @@ open_file (const char *path, guint64 size, GError **error)
 }
 
 NewsBlob *
+news_blob_open_file (const char *path, GError **error)
+{
+  NewsBlob *blob = open_file (path, 0, error);
+  if (blob != NULL)
+    blob->size = lseek (blob->fd, 0, SEEK_END);
+  return blob;
+}
+
+NewsBlob *
 news_part_open (NewsStore *store, gint64 version, const char *name, GError **error)
 {
   g_autoptr (NewsRows) rows = find_part (store, version, name, TRUE, error);

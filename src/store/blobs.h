@@ -38,6 +38,7 @@ char *news_part_location (NewsStore *store, gint64 version, const char *name, ch
 typedef struct NewsBlob NewsBlob;
 
 NewsBlob *news_part_open (NewsStore *store, gint64 version, const char *name, GError **error);
+NewsBlob *news_blob_open_file (const char *path, GError **error);
 NewsBlob *news_blob_new_from_bytes (GBytes *bytes);
 void news_blob_close (NewsBlob *blob);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsBlob, news_blob_close)

@@ -5,22 +5,26 @@ store_deps = [
   dependency('libzstd'),
   dependency('libxxhash'),
   dependency('nettle'),
+  dependency('libsodium'),
   cc.find_library('roaring'),
   cc.find_library('stemmer'),
 ]
 
 store_sources = files(
+  'accounts.c',
   'blob-rows.c',
   'blobs.c',
   'browse.c',
   'compress.c',
   'config.c',
   'counts.c',
+  'credentials.c',
   'db.c',
   'derive.c',
   'derive-event.c',
   'drops.c',
   'events.c',
+  'facets.c',
   'hints.c',
   'history.c',
   'holds.c',
@@ -75,6 +79,7 @@ store_sources += files(
 )
 
 store_schema = embed.process(
+  'schema/accounts.sql',
   'schema/drops.sql',
   'schema/browse.sql',
   'schema/index.sql',

@@ -23,6 +23,9 @@ typedef enum
   NEWS_ORDER_OLDEST
 } NewsOrder;
 
+/* As `--sort` names them. Ends at NULL. */
+extern const char *const news_order_names[];
+
 /* Returns: (transfer full): up to @limit (0: all) matching items (gint64), after the first @skip.
  */
 GArray *news_query_page (NewsStore *store, const NewsQuery *query, const NewsSet *within,

@@ -13,6 +13,7 @@ NEWS_EMBEDDED (index_sql);
 NEWS_EMBEDDED (drops_sql);
 NEWS_EMBEDDED (browse_sql);
 NEWS_EMBEDDED (prints_sql);
+NEWS_EMBEDDED (accounts_sql);
 NEWS_EMBEDDED (readers_sql);
 NEWS_EMBEDDED (subscriptions_sql);
 
@@ -22,6 +23,7 @@ static const char *const scripts[] = {
   news_embedded_drops_sql,
   news_embedded_browse_sql,
   news_embedded_prints_sql,
+  news_embedded_accounts_sql,
   news_embedded_readers_sql,
   news_embedded_subscriptions_sql,
   NULL,

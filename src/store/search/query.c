@@ -1,6 +1,10 @@
 #include "store/search/evaluate.h"
 #include "store/search/order.h"
 
+const char *const news_order_names[] = {
+  [NEWS_ORDER_RANK] = "rank", [NEWS_ORDER_NEWEST] = "date", [NEWS_ORDER_OLDEST] = "oldest", NULL
+};
+
 NewsSet *
 news_query_items (NewsStore *store, const NewsQuery *query, const NewsSet *within, GError **error)
 {

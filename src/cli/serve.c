@@ -1,0 +1,73 @@
+#include "cli/serve.h"
+
+#include "cli/services.h"
+#include "cli/status.h"
+
+#include <semaphore.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static sem_t should_stop;
+
+static gboolean
+is_private (const char *url)
+{
+  return g_str_has_prefix (url, "https:") || g_str_has_prefix (url, "http://127.")
+         || g_str_has_prefix (url, "http://[::1]");
+}
+
+NewsServer *
+news_serve (const char *store_dir, NewsServerOptions options, GError **error)
+{
+  options.status = news_status_json;
+  NewsServer *server = news_server_start (store_dir, &options, error);
+  if (server == NULL)
+    return NULL;
+  const char *url = news_server_url (server);
+  g_autofree char *setup = news_server_setup_url (server);
+  printf ("Serving at %s\n", url);
+  if (setup != NULL)
+    printf ("There is no admin yet. Open this link to make one; it works once:\n%s\n", setup);
+  fflush (stdout);
+  if (!is_private (url))
+    news_warn ("Passwords cross the network unencrypted; use --tls-cert or a proxy with HTTPS");
+  return server;
+}
+
+static void
+on_signal (int number G_GNUC_UNUSED)
+{
+  sem_post (&should_stop);
+}
+
+gboolean
+news_command_serve (NewsCall *call, GError **error)
+{
+  g_auto (NewsServerOptions) given = { 0 };
+  const GOptionEntry options[] = {
+    NEWS_SERVER_OPTIONS (given, "Where to listen; the default is " NEWS_DEFAULT_LISTEN),
+    { "read-only", 0, 0, G_OPTION_ARG_NONE, &given.is_read_only,
+      "Take no uploads or corrections, and do no background work", NULL },
+    { NULL },
+  };
+  if (!news_call_parse (call, options, "",
+                        "Serves the reader and the HTTP API until it is interrupted, with or without\n"
+                        "a mount. Everyone needs an account: see `newsfs user`.",
+                        0, 0, error))
+    return FALSE;
+  given.listen = given.listen ?: g_strdup (NEWS_DEFAULT_LISTEN);
+
+  sem_init (&should_stop, 0, 0);
+  sigaction (SIGTERM, &(struct sigaction){ .sa_handler = on_signal }, NULL);
+  sigaction (SIGINT, &(struct sigaction){ .sa_handler = on_signal }, NULL);
+  g_autoptr (NewsServer) server = news_serve (call->store_dir, given, error);
+  if (server == NULL)
+    return FALSE;
+  gboolean may_write = !given.is_read_only && access (call->store_dir, W_OK) == 0;
+  g_autoptr (NewsServices) services G_GNUC_UNUSED =
+      may_write ? news_services_start (call->store_dir) : NULL;
+  while (sem_wait (&should_stop) != 0)
+    continue;
+  return TRUE;
+}

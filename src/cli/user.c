@@ -1,0 +1,246 @@
+/* newsfs user: the accounts of the web reader and the API. */
+#include "cli/command.h"
+#include "store/accounts.h"
+#include "store/credentials.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#define PASSWORD_OPTION(flag)                                                                      \
+  {                                                                                                \
+    "password-stdin", 0, 0, G_OPTION_ARG_NONE, flag, "Read the password from standard input", NULL \
+  }
+
+static char *
+read_password (gboolean from_stdin, GError **error)
+{
+  if (from_stdin)
+    {
+      g_autofree char *line = NULL;
+      gboolean has_line = getline (&line, &(size_t){ 0 }, stdin) > 0;
+      return has_line ? g_strndup (line, strcspn (line, "\r\n")) : g_strdup ("");
+    }
+  if (!isatty (STDIN_FILENO))
+    {
+      news_fail (error, NEWS_ERROR_USAGE, "There is no terminal to ask on; give --password-stdin");
+      return NULL;
+    }
+  g_autofree char *first = g_strdup (getpass ("Password: "));
+  if (first != NULL && g_strcmp0 (first, getpass ("Again: ")) == 0)
+    return g_steal_pointer (&first);
+  news_fail (error, NEWS_ERROR_FAILED, "The two passwords differ");
+  return NULL;
+}
+
+/* Parses the call, and finds the account that its first operand names. */
+static NewsAccount *
+parse (NewsCall *call, const GOptionEntry *options, const char *usage, const char *description,
+       guint max_args, GError **error)
+{
+  guint min_args = strchr (usage, '[') != NULL ? 1 : max_args;
+  return news_call_parse (call, options, usage, description, min_args, max_args, error)
+                 && news_call_store (call, error) != NULL
+             ? news_account_find (call->store, call->args[0], error)
+             : NULL;
+}
+
+static gboolean
+add (NewsCall *call, GError **error)
+{
+  gboolean is_admin = FALSE, is_editor = FALSE, from_stdin = FALSE;
+  g_autofree char *role_name = NULL;
+  const GOptionEntry options[] = {
+    { "admin", 0, 0, G_OPTION_ARG_NONE, &is_admin, "The same as --role admin", NULL },
+    { "editor", 0, 0, G_OPTION_ARG_NONE, &is_editor, "The same as --role editor", NULL },
+    { "role", 0, 0, G_OPTION_ARG_STRING, &role_name, "reader (the default), editor or admin",
+      "ROLE" },
+    PASSWORD_OPTION (&from_stdin),
+    { NULL },
+  };
+  if (!news_call_parse (call, options, "NAME",
+                        "Add an account. A reader reads and uploads, an editor also corrects, and\n"
+                        "an admin also manages accounts, sources and what is hidden.",
+                        1, 1, error))
+    return FALSE;
+  NewsAccess role = is_admin ? NEWS_ACCESS_ADMIN : NEWS_ACCESS_READER + is_editor;
+  if (role_name != NULL && !news_access_parse (role_name, &role, error))
+    return FALSE;
+  g_autofree char *password = read_password (from_stdin, error);
+  return password != NULL && news_call_store (call, error) != NULL
+         && news_account_add (call->store, call->args[0], password, role, NULL, error) != 0;
+}
+
+static const char *
+text_at (const json_t *object, const char *key)
+{
+  return json_string_value (json_object_get (object, key)) ?: "";
+}
+
+static void
+print_account (const json_t *account)
+{
+  const json_t *quota = json_object_get (account, "quota_bytes");
+  const json_t *application = json_object_get (account, "application");
+  news_print ("%-20s %-9s %" JSON_INTEGER_FORMAT " MB uploaded", text_at (account, "name"),
+              text_at (account, "role"),
+              json_integer_value (json_object_get (account, "uploaded_bytes")) / NEWS_MEGABYTE);
+  if (json_is_integer (quota))
+    printf (" of %" JSON_INTEGER_FORMAT, json_integer_value (quota) / NEWS_MEGABYTE);
+  const json_t *asked = json_object_get (application, "quota_bytes");
+  if (json_is_integer (asked))
+    printf (", asks for %" JSON_INTEGER_FORMAT, json_integer_value (asked) / NEWS_MEGABYTE);
+  news_print ("  %s\n", text_at (application, "note"));
+}
+
+static void
+print_token (const json_t *token)
+{
+  news_print ("%-5" JSON_INTEGER_FORMAT " %-8s %s  %s\n",
+              json_integer_value (json_object_get (token, "id")), text_at (token, "kind"),
+              text_at (token, "created"), text_at (token, "label"));
+}
+
+/* Takes @list, which may be NULL. */
+static gboolean
+print_each (json_t *list, void (*print) (const json_t *))
+{
+  g_autoptr (json_t) taken = list;
+  for (gsize i = 0; i < json_array_size (taken); i++)
+    print (json_array_get (taken, i));
+  return taken != NULL;
+}
+
+static gboolean
+list (NewsCall *call, GError **error)
+{
+  gboolean as_json = FALSE;
+  const GOptionEntry options[] = {
+    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print one JSON object a line", NULL },
+    { NULL },
+  };
+  return news_call_parse (call, options, "", "List the accounts and their applications.", 0, 0, error)
+         && news_call_store (call, error) != NULL
+         && print_each (news_accounts_json (call->store, error),
+                        as_json ? news_print_json : print_account);
+}
+
+static gboolean
+remove_account (NewsCall *call, GError **error)
+{
+  g_autoptr (NewsAccount) account = parse (
+      call, NULL, "NAME", "Remove an account, with its tokens, favourites and subscriptions.", 1,
+      error);
+  return account != NULL && news_account_remove (call->store, account->account, error);
+}
+
+static gboolean
+set_password (NewsCall *call, GError **error)
+{
+  gboolean from_stdin = FALSE;
+  g_autoptr (NewsAccount) account =
+      parse (call, (const GOptionEntry[]){ PASSWORD_OPTION (&from_stdin), { NULL } }, "NAME",
+             "Set a password, and log the account out of every browser.", 1, error);
+  g_autofree char *password = account != NULL ? read_password (from_stdin, error) : NULL;
+  return password != NULL
+         && news_account_set_password (call->store, account->account, password, error);
+}
+
+static gboolean
+set_role (NewsCall *call, GError **error)
+{
+  g_autoptr (NewsAccount) account =
+      parse (call, NULL, "NAME reader|editor|admin", "Change a role.", 2, error);
+  NewsAccess role;
+  return account != NULL && news_access_parse (call->args[1], &role, error)
+         && news_account_set_role (call->store, account->account, role, error);
+}
+
+static gboolean
+read_number (const char *text, gint64 min, gint64 max, gint64 *number, GError **error)
+{
+  return g_ascii_string_to_signed (text, 10, min, max, number, NULL)
+         || news_fail (error, NEWS_ERROR_USAGE, "\"%s\" is not a whole number from %d", text,
+                       (int) min);
+}
+
+static gboolean
+set_quota (NewsCall *call, GError **error)
+{
+  g_autoptr (NewsAccount) account =
+      parse (call, NULL, "NAME MEGABYTES", "Set how much an account may upload in all.", 2, error);
+  gint64 megabytes;
+  return account != NULL
+         && read_number (call->args[1], 0, NEWS_MAX_QUOTA_MEGABYTES, &megabytes, error)
+         && news_account_set_quota (call->store, account->account, megabytes * NEWS_MEGABYTE, error);
+}
+
+static gboolean
+decide (NewsCall *call, GError **error)
+{
+  g_autoptr (NewsAccount) account =
+      parse (call, NULL, "NAME", "Decide an application for an account or a quota.", 1, error);
+  return account != NULL
+         && news_account_decide (call->store, account->account,
+                                 g_str_has_suffix (call->name, "approve"), error);
+}
+
+static gboolean
+make_token (NewsCall *call, GError **error)
+{
+  gboolean is_for_feeds = FALSE;
+  g_autofree char *label = NULL;
+  const GOptionEntry options[] = {
+    { "feed", 0, 0, G_OPTION_ARG_NONE, &is_for_feeds, "Make a key for ?key= in a feed's address",
+      NULL },
+    { "label", 0, 0, G_OPTION_ARG_STRING, &label, "Say what it is for", "TEXT" },
+    { NULL },
+  };
+  g_autoptr (NewsAccount) account = parse (
+      call, options, "NAME",
+      "Print a new token for \"Authorization: Bearer\". It cannot be shown again.", 1, error);
+  g_autofree char *secret =
+      account != NULL
+          ? news_token_create (call->store, account->account,
+                               is_for_feeds ? NEWS_TOKEN_FEED : NEWS_TOKEN_API, label, error)
+          : NULL;
+  if (secret != NULL)
+    puts (secret);
+  return secret != NULL;
+}
+
+static gboolean
+list_tokens (NewsCall *call, GError **error)
+{
+  g_autoptr (NewsAccount) account =
+      parse (call, NULL, "NAME", "List an account's tokens and sessions, by number.", 1, error);
+  return account != NULL
+         && print_each (news_tokens_json (call->store, account->account, error), print_token);
+}
+
+static gboolean
+revoke_token (NewsCall *call, GError **error)
+{
+  g_autoptr (NewsAccount) account = parse (
+      call, NULL, "NAME [NUMBER]", "Revoke one token or session of an account, or all.", 2, error);
+  gint64 token = NEWS_EVERY_TOKEN;
+  return account != NULL
+         && (call->n_args == 1 || read_number (call->args[1], 1, G_MAXINT64, &token, error))
+         && news_token_revoke (call->store, account->account, token, error);
+}
+
+gboolean
+news_command_user (NewsCall *call, GError **error)
+{
+  static const NewsAction actions[] = {
+    { "add", add },          { "list", list },          { "remove", remove_account },
+    { "rm", remove_account }, { "password", set_password }, { "role", set_role },
+    { "quota", set_quota },  { "approve", decide },     { "decline", decide },
+    { "token", make_token }, { "tokens", list_tokens }, { "revoke", revoke_token },
+    { NULL },
+  };
+  return news_call_action (call, actions,
+                           "list | add|remove|password|role|quota|approve|decline|token|tokens|"
+                           "revoke NAME …",
+                           "Manage the accounts of `newsfs serve`. Each action has its own --help.",
+                           error);
+}

@@ -1,0 +1,98 @@
+/* An editor's corrections. */
+#include "http/api/items.h"
+#include "http/routes.h"
+#include "ingest/corrections.h"
+#include "ingest/review.h"
+
+typedef gint64 (*Finder) (NewsStore *store, const char *name, GError **error);
+
+/* Returns: (transfer full): the numbers (gint64) of those that @names lists. */
+static GArray *
+find_each (NewsRequest *request, const char *names, Finder find, GError **error)
+{
+  if (names == NULL)
+    return NULL;
+  g_autoptr (GArray) numbers = g_array_new (FALSE, FALSE, sizeof (gint64));
+  g_auto (GStrv) each = g_strsplit_set (names, ";,", -1);
+  for (char **name = each; *name != NULL; name++)
+    {
+      gint64 number = find (request->store, g_strstrip (*name), error);
+      if (number == 0)
+        return NULL;
+      g_array_append_val (numbers, number);
+    }
+  return g_steal_pointer (&numbers);
+}
+
+gboolean
+news_patch_item (NewsRequest *request, GError **error)
+{
+  gint64 item = news_item_find (request->store, request->values[0], error);
+  if (item == 0)
+    return FALSE;
+  g_autoptr (GPtrArray) assignments = g_ptr_array_new_null_terminated (0, g_free, TRUE);
+  GHashTableIter each;
+  g_hash_table_iter_init (&each, request->fields);
+  for (gpointer key, value; g_hash_table_iter_next (&each, &key, &value);)
+    g_ptr_array_add (assignments, g_strconcat (key, "=", value, NULL));
+  if (assignments->len == 0)
+    return news_fail (error, NEWS_ERROR_USAGE, "Give the fields to correct, as {\"stars\": 5}");
+  if (!news_correct (request->store, item, (const char *const *) assignments->pdata, error))
+    return FALSE;
+  /* A corrected text may fall to the filter; the correction stands, and there is nothing to show. */
+  return news_item_find (request->store, request->values[0], NULL) == 0
+         || news_reply_item (request, item, error);
+}
+
+gboolean
+news_delete_item (NewsRequest *request, GError **error)
+{
+  g_autoptr (GArray) items = find_each (request, request->values[0], news_item_find, error);
+  return items != NULL && news_trash (request->store, items, error);
+}
+
+gboolean
+news_post_unmerge (NewsRequest *request, GError **error)
+{
+  gint64 item = news_item_find (request->store, request->values[0], error);
+  g_autoptr (GArray) made = g_array_new (FALSE, FALSE, sizeof (gint64));
+  if (item == 0 || !news_unmerge (request->store, item, made, error))
+    return FALSE;
+  json_t *ids = json_array ();
+  for (guint i = 0; i < made->len; i++)
+    json_array_append_new (
+        ids, json_string (news_item_id (request->store, g_array_index (made, gint64, i)).text));
+  return news_reply_list (request, "ids", ids);
+}
+
+gboolean
+news_patch_event (NewsRequest *request, GError **error)
+{
+  gint64 event = news_event_find (request->store, request->values[0], error);
+  return event != 0
+         && news_correct_event_name (request->store, event,
+                                     news_request_text (request, "name") ?: "", error)
+         && news_reply_event (request, event, error);
+}
+
+gboolean
+news_post_merge (NewsRequest *request, GError **error)
+{
+  gint64 into = news_event_find (request->store, request->values[0], error);
+  g_autoptr (GArray) others =
+      into != 0
+          ? find_each (request, news_request_need (request, "events", error), news_event_find, error)
+          : NULL;
+  return others != NULL && news_correct_event_merge (request->store, into, others, error)
+         && news_reply_event (request, into, error);
+}
+
+gboolean
+news_post_split (NewsRequest *request, GError **error)
+{
+  g_autoptr (GArray) items =
+      find_each (request, news_request_need (request, "items", error), news_item_find, error);
+  gint64 event = items != NULL ? news_correct_event_split (request->store, items, error) : 0;
+  request->status = MHD_HTTP_CREATED;
+  return event != 0 && news_reply_event (request, event, error);
+}

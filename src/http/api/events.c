@@ -1,0 +1,103 @@
+/* Events: those of a query's matches, and one with its timeline. */
+#include "store/events.h"
+#include "fs-layout/item-json.h"
+#include "http/api/items.h"
+#include "http/api/selection.h"
+#include "http/routes.h"
+#include "ingest/corrections.h"
+
+#define MAX_TIMELINE 1000
+
+static json_t *
+event_json (NewsStore *store, gint64 number, GError **error)
+{
+  g_autoptr (NewsEvent) event = news_event_load (store, number, error);
+  if (event == NULL)
+    return NULL;
+  g_autofree char *began = news_day_format (event->began), *ended = news_day_format (event->ended);
+  return json_pack ("{ss so ss? ss? si si si}", "connector",
+                    news_event_connector (store, event->event).text, "name",
+                    news_json_text (event->name), "began", began, "ended", ended, "count",
+                    event->items, "sources", event->sources, "stars", event->stars);
+}
+
+gboolean
+news_reply_event (NewsRequest *request, gint64 event, GError **error)
+{
+  NewsStore *store = request->store;
+  g_autoptr (json_t) answer = event_json (store, event, error);
+  g_autoptr (NewsSet) all = answer != NULL ? news_event_items (store, event, error) : NULL;
+  g_autoptr (GArray) first =
+      all != NULL ? news_items_page (store, all, NEWS_ORDER_OLDEST, 0, MAX_TIMELINE, error) : NULL;
+  if (first == NULL)
+    return FALSE;
+  json_t *items = json_array ();
+  json_object_set_new (answer, "items", items);
+  for (guint i = 0; i < first->len; i++)
+    {
+      g_autoptr (NewsItem) item = news_item_load (store, g_array_index (first, gint64, i), error);
+      if (item == NULL)
+        return FALSE;
+      json_array_append_new (items, news_versioned_json (store, item));
+    }
+  return news_reply_json (request, g_steal_pointer (&answer));
+}
+
+gboolean
+news_get_event (NewsRequest *request, GError **error)
+{
+  gint64 event = news_event_find (request->store, request->values[0], error);
+  return event != 0 && news_reply_event (request, event, error);
+}
+
+/* The id of a picture or a clip that can stand for the event, or null. */
+static json_t *
+picture_json (NewsStore *store, gint64 event, const NewsSet *pictures)
+{
+  g_autoptr (NewsSet) items = news_event_items (store, event, NULL);
+  if (items != NULL)
+    roaring_bitmap_and_inplace (items, pictures);
+  return items != NULL && !roaring_bitmap_is_empty (items)
+             ? json_string (news_item_id (store, roaring_bitmap_minimum (items)).text)
+             : json_null ();
+}
+
+static gboolean
+add_event (NewsStore *store, json_t *events, const NewsItem *lead, const NewsSet *pictures,
+           GError **error)
+{
+  json_t *object = event_json (store, lead->entry.event, error);
+  if (object == NULL)
+    return FALSE;
+  json_object_set_new (object, "lead", news_item_json (store, lead));
+  json_object_set_new (object, "picture", picture_json (store, lead->entry.event, pictures));
+  json_array_append_new (events, object);
+  return TRUE;
+}
+
+gboolean
+news_get_events (NewsRequest *request, GError **error)
+{
+  NewsStore *store = request->store;
+  g_auto (NewsSelection) selection = { 0 };
+  g_autoptr (json_t) next = NULL;
+  g_autoptr (GArray) page =
+      news_selection_read (&selection, request, error)
+          ? news_selection_page (&selection, request, NEWS_ORDER_RANK, &next, error)
+          : NULL;
+  g_autoptr (NewsQuery) visual = news_query_parse ("type:image,video", NULL);
+  g_autoptr (NewsSet) pictures = page != NULL ? news_query_items (store, visual, NULL, error) : NULL;
+  if (pictures == NULL)
+    return FALSE;
+  g_autoptr (json_t) events = json_array ();
+  g_autoptr (NewsSet) seen = roaring_bitmap_create ();
+  for (guint i = 0; i < page->len; i++)
+    {
+      g_autoptr (NewsItem) item = news_item_load (store, g_array_index (page, gint64, i), error);
+      if (item == NULL
+          || (roaring_bitmap_add_checked (seen, item->entry.event)
+              && !add_event (store, events, item, pictures, error)))
+        return FALSE;
+    }
+  return news_reply_json (request, json_pack ("{sO sO}", "events", events, "next", next));
+}

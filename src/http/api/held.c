@@ -1,0 +1,87 @@
+/* The quarantine and the trash, for an admin's review. These alone show a hidden item. */
+#include "http/api/items.h"
+#include "http/routes.h"
+#include "ingest/review.h"
+#include "store/holds.h"
+
+#define MAX_LISTED 1000
+
+static gboolean
+read_state (NewsRequest *request, NewsState *state, GError **error)
+{
+  guint is_trash;
+  if (!news_choose ("The hold", request->values[0], (const char *[]){ "quarantine", "trash", NULL },
+                    &is_trash, error))
+    return FALSE;
+  *state = is_trash ? NEWS_STATE_TRASHED : NEWS_STATE_QUARANTINED;
+  return TRUE;
+}
+
+/* A quarantined item's headline may hold the very words, so its entry has the rules instead. */
+static json_t *
+hold_json (NewsStore *store, const NewsHold *hold, GError **error)
+{
+  g_auto (NewsEntry) entry = { 0 };
+  if (!news_entry_load_any (store, hold->item, &entry, error))
+    return NULL;
+  g_autoptr (NewsHold) filtered = news_hold_load (store, hold->item, NEWS_STATE_QUARANTINED, NULL);
+  return json_pack ("{ss so so so}", "id", news_item_id (store, hold->item).text, "since",
+                    news_json_time (hold->at), "title",
+                    news_json_text (filtered == NULL ? entry.title : NULL), "rules",
+                    news_json_text (filtered != NULL ? filtered->reason : NULL));
+}
+
+gboolean
+news_get_held (NewsRequest *request, GError **error)
+{
+  NewsState state;
+  g_autoptr (GPtrArray) holds =
+      read_state (request, &state, error) ? news_holds_list (request->store, state, error) : NULL;
+  if (holds == NULL)
+    return FALSE;
+  g_autoptr (json_t) list = json_array ();
+  for (guint i = holds->len; i-- > 0 && json_array_size (list) < MAX_LISTED;)
+    if (json_array_append_new (list, hold_json (request->store, holds->pdata[i], error)) != 0)
+      return FALSE;
+  return news_reply_list (request, "held", g_steal_pointer (&list));
+}
+
+static NewsHold *
+find_hold (NewsRequest *request, GError **error)
+{
+  NewsState state;
+  return read_state (request, &state, error)
+             ? news_hold_load (request->store,
+                               news_item_from_id (request->store, request->values[1]), state, error)
+             : NULL;
+}
+
+gboolean
+news_get_held_item (NewsRequest *request, GError **error)
+{
+  g_autoptr (NewsHold) hold = find_hold (request, error);
+  g_autoptr (NewsItem) item =
+      hold != NULL ? news_item_load_any (request->store, hold->item, error) : NULL;
+  return item != NULL && news_reply_json (request, news_story_json (request->store, item));
+}
+
+static gboolean
+review (NewsRequest *request, __typeof__ (news_purge) verdict, GError **error)
+{
+  g_autoptr (NewsHold) hold = find_hold (request, error);
+  g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (gint64));
+  return hold != NULL
+         && verdict (request->store, hold->state, g_array_append_val (items, hold->item), error);
+}
+
+gboolean
+news_post_release (NewsRequest *request, GError **error)
+{
+  return review (request, news_bring_back, error);
+}
+
+gboolean
+news_delete_held (NewsRequest *request, GError **error)
+{
+  return review (request, news_purge, error);
+}

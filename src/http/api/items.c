@@ -1,0 +1,236 @@
+/* An item, and the files of its directory in the tree. */
+#include "http/api/items.h"
+
+#include "fs-layout/dir.h"
+#include "fs-layout/item-json.h"
+#include "http/routes.h"
+
+gboolean
+news_reply_item (NewsRequest *request, gint64 number, GError **error)
+{
+  g_autoptr (NewsItem) item = news_item_load (request->store, number, error);
+  return item != NULL && news_reply_json (request, news_item_json (request->store, item));
+}
+
+gboolean
+news_get_item (NewsRequest *request, GError **error)
+{
+  gint64 item = news_item_find (request->store, request->values[0], error);
+  return item != 0 && news_reply_item (request, item, error);
+}
+
+/* Versions. */
+
+static gint64
+moment_of (const NewsVersion *version)
+{
+  const NewsDate *date = &version->story->found.date;
+  return date->day != 0 ? news_date_to_unix (date) : G_MAXINT64;
+}
+
+static int
+compare_versions (gconstpointer a, gconstpointer b)
+{
+  const NewsVersion *left = a, *right = b;
+  const NewsDate *l = &left->story->found.date, *r = &right->story->found.date;
+  /* A day alone does not say who was first on it, so arrival decides. */
+  gboolean is_tie = l->day == r->day && !(l->has_time && r->has_time);
+  if (is_tie || moment_of (left) == moment_of (right))
+    return left->version < right->version ? -1 : 1;
+  return moment_of (left) < moment_of (right) ? -1 : 1;
+}
+
+static const char *
+kind_of (const GArray *versions, guint index)
+{
+  const char *source = g_array_index (versions, NewsVersion, index).story->source;
+  for (guint i = 0; i < index; i++)
+    if (g_strcmp0 (g_array_index (versions, NewsVersion, i).story->source, source) == 0)
+      return "revision";
+  return index == 0 ? "first" : "reprint";
+}
+
+static json_t *
+versions_json (NewsStore *store, const NewsItem *item)
+{
+  /* The item's own story bears the earliest date of all its versions. */
+  g_autoptr (NewsStory) own =
+      item->copies->len > 0 ? news_version_load (store, item->entry.version, NULL) : NULL;
+  g_autoptr (GArray) versions = g_array_new (FALSE, FALSE, sizeof (NewsVersion));
+  g_array_append_vals (versions, &(NewsVersion){ item->entry.version, own ?: item->story }, 1);
+  for (guint i = 0; i < item->copies->len; i++)
+    g_array_append_vals (versions, item->copies->pdata[i], 1);
+  g_array_sort (versions, compare_versions);
+
+  json_t *list = json_array ();
+  for (guint i = 0; i < versions->len; i++)
+    {
+      NewsVersion version = g_array_index (versions, NewsVersion, i);
+      const NewsStory *story = version.story;
+      g_autofree char *day = news_day_format (story->found.date.day);
+      g_autofree char *time = news_date_format_time (&story->found.date);
+      json_array_append_new (
+          list, json_pack ("{sI ss sb so so ss? ss?}", "number", (json_int_t) version.version,
+                           "kind", kind_of (versions, i), "shown",
+                           version.version == item->entry.version, "source",
+                           news_json_text (story->source), "title",
+                           news_json_text (story->found.title), "date", day, "time", time));
+    }
+  return list;
+}
+
+json_t *
+news_versioned_json (NewsStore *store, const NewsItem *item)
+{
+  json_t *object = news_item_json (store, item);
+  json_object_set_new (object, "versions", versions_json (store, item));
+  return object;
+}
+
+json_t *
+news_story_json (NewsStore *store, const NewsItem *item)
+{
+  json_t *object = news_versioned_json (store, item);
+  json_object_set_new (object, "body", news_json_text (item->story->body));
+  json_object_set_new (object, "comments", news_json_text (item->story->comments));
+  return object;
+}
+
+/* Parts. */
+
+typedef struct
+{
+  NewsListing listing;
+  const char *folder;
+  json_t *names;
+} Names;
+
+static gboolean
+take_name (NewsListing *listing, guint64 key G_GNUC_UNUSED, const char *name, const NewsNode *node)
+{
+  Names *names = (Names *) listing;
+  if (node->kind == NEWS_NODE_FILE || node->kind == NEWS_NODE_ITEM)
+    json_array_append_new (names->names, json_sprintf ("%s%s", names->folder, name));
+  return TRUE;
+}
+
+static gboolean
+find_node (NewsRequest *request, const char *part, NewsNode *node, GError **error)
+{
+  g_autofree char *path = g_build_filename ("item", request->values[0], part, NULL);
+  return news_tree_lookup (request->store, path, node, error);
+}
+
+static json_t *
+list_parts (NewsRequest *request, GError **error)
+{
+  static const char *const folders[][2] = { { NULL, "" }, { "copies", "copies/" } };
+  g_autoptr (json_t) all = json_array ();
+  for (gsize i = 0; i < G_N_ELEMENTS (folders); i++)
+    {
+      g_auto (NewsNode) node = { 0 };
+      Names names = { { .take = take_name }, folders[i][1], all };
+      if (!find_node (request, folders[i][0], &node, error)
+          || !news_dir_list (request->store, node.dir, &names.listing, error))
+        return NULL;
+    }
+  return g_steal_pointer (&all);
+}
+
+gboolean
+news_get_story (NewsRequest *request, GError **error)
+{
+  gint64 number = news_item_find (request->store, request->values[0], error);
+  g_autoptr (NewsItem) item = number != 0 ? news_item_load (request->store, number, error) : NULL;
+  json_t *parts = item != NULL ? list_parts (request, error) : NULL;
+  if (parts == NULL)
+    return FALSE;
+  json_t *object = news_story_json (request->store, item);
+  json_object_set_new (object, "parts", parts);
+  return news_reply_json (request, object);
+}
+
+static NewsContent *
+open_node (NewsStore *store, const NewsNode *node, const char *type, GError **error)
+{
+  if (node->bytes != NULL)
+    return news_content_for_bytes (g_bytes_ref (node->bytes), type);
+  NewsBlob *blob = news_node_open (store, node, error);
+  g_autofree char *identity = g_strdup_printf ("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s",
+                                               node->version, node->mtime, node->part ?: "");
+  return blob != NULL ? news_content_for_blob (blob, type, identity, error) : NULL;
+}
+
+static gboolean
+reply_with_text (NewsRequest *request, gint64 item, GError **error)
+{
+  g_autoptr (NewsStory) story = news_item_load_story (request->store, item, error);
+  char *text = story != NULL ? news_story_text (story) : NULL;
+  return text != NULL
+         && news_reply (request, news_content_for_bytes (g_bytes_new_take (text, strlen (text)),
+                                                         NEWS_TEXT_TYPE));
+}
+
+static gboolean
+reply_with_mp4 (NewsRequest *request, const char *part, GError **error)
+{
+  g_autofree char *name = g_strdup_printf ("%.*sflv", (int) (strlen (part) - strlen ("mp4")), part);
+  g_auto (NewsNode) flv = { 0 };
+  if (!find_node (request, name, &flv, error))
+    return FALSE;
+  NewsClips *clips = request->server->clips;
+  if (request->desk == NEWS_DESK_CLIP)
+    return news_reply (request, news_clips_get (clips, request->store, &flv, error));
+  if (!news_reply (request, news_clips_peek (clips, &flv)))
+    request->desk = NEWS_DESK_CLIP;
+  return TRUE;
+}
+
+static gboolean
+reply_with_file (NewsRequest *request, const char *part, GError **error)
+{
+  g_auto (NewsNode) node = { 0 };
+  if (!find_node (request, part, &node, error))
+    return FALSE;
+  if (node.kind != NEWS_NODE_FILE && node.kind != NEWS_NODE_ITEM)
+    return news_fail (error, NEWS_ERROR_NOT_FOUND, "%s is not a file", part);
+  /* An original may be a page or an SVG picture, whose scripts must never run here. */
+  gboolean is_original = g_strcmp0 (node.part, "original") == 0;
+  const char *type = is_original ? NULL : news_media_type_of (part);
+  NewsContent *content = open_node (request->store, &node, type ?: "application/octet-stream", error);
+  if (content != NULL && type == NULL)
+    {
+      g_autofree char *name = g_strconcat (request->values[0], "-", part, NULL);
+      news_content_set_download (content, g_strdelimit (name, "/", '-'));
+    }
+  return news_reply (request, content);
+}
+
+static gboolean
+reply_with_original (NewsRequest *request, GError **error)
+{
+  g_autoptr (json_t) parts = list_parts (request, error);
+  for (gsize i = 0; i < json_array_size (parts); i++)
+    {
+      const char *name = json_string_value (json_array_get (parts, i));
+      if (g_str_has_prefix (name, "original."))
+        return reply_with_file (request, name, error);
+    }
+  return parts != NULL && news_fail (error, NEWS_ERROR_NOT_FOUND, "The item has no original");
+}
+
+gboolean
+news_get_part (NewsRequest *request, GError **error)
+{
+  const char *part = request->values[1];
+  gint64 item = news_item_find (request->store, request->values[0], error);
+  if (item == 0)
+    return FALSE;
+  if (g_str_equal (part, "story.txt"))
+    return reply_with_text (request, item, error);
+  if (g_str_equal (part, "original"))
+    return reply_with_original (request, error);
+  if (g_str_equal (part, "hd.mp4") || g_str_equal (part, "normal.mp4"))
+    return reply_with_mp4 (request, part, error);
+  return reply_with_file (request, part, error);
+}

@@ -1,0 +1,17 @@
+/* One item, as the routes of items, events and edits give it. */
+#pragma once
+
+#include "http/request.h"
+#include "store/items.h"
+
+gboolean news_reply_item (NewsRequest *request, gint64 item, GError **error);
+
+/* Returns: (transfer full): the item's JSON with "versions": who carried the story and when,
+ * earliest first. */
+json_t *news_versioned_json (NewsStore *store, const NewsItem *item);
+
+/* Returns: (transfer full): that, with "body" and "comments". */
+json_t *news_story_json (NewsStore *store, const NewsItem *item);
+
+/* Answers with the event and its items. */
+gboolean news_reply_event (NewsRequest *request, gint64 event, GError **error);

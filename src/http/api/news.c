@@ -1,0 +1,113 @@
+/* /api/news: whole stories in one answer, for simple phone clients. */
+#include "http/api/selection.h"
+#include "http/gbk.h"
+#include "http/routes.h"
+#include "store/events.h"
+
+#define USUAL_LIMIT "20"
+#define MAX_PICTURES 4
+
+/* A picture's own, or else those of its event. */
+static GArray *
+find_pictures (NewsStore *store, const NewsItem *item, const NewsSet *all_pictures, GError **error)
+{
+  if (item->entry.type == NEWS_TYPE_IMAGE || item->entry.type == NEWS_TYPE_VIDEO)
+    return g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (gint64)), &item->entry.item, 1);
+  g_autoptr (NewsSet) pictures = news_event_items (store, item->entry.event, error);
+  if (pictures == NULL)
+    return NULL;
+  roaring_bitmap_and_inplace (pictures, all_pictures);
+  return news_items_page (store, pictures, NEWS_ORDER_OLDEST, 0, MAX_PICTURES, error);
+}
+
+static json_t *
+url_json (const NewsRequest *request, const NewsItem *item, const char *part)
+{
+  g_autofree char *url = news_part_url (request, item, part);
+  return json_string (url);
+}
+
+static gboolean
+add_pictures (NewsRequest *request, json_t *object, const GArray *pictures, GError **error)
+{
+  for (guint i = 0; i < pictures->len; i++)
+    {
+      g_autoptr (NewsItem) picture =
+          news_item_load (request->store, g_array_index (pictures, gint64, i), error);
+      if (picture == NULL)
+        return FALSE;
+      const char *large = picture->entry.type == NEWS_TYPE_IMAGE ? "full.jpg" : "thumbnail.jpg";
+      json_array_append_new (json_object_get (object, "pictures"), url_json (request, picture, large));
+      json_array_append_new (json_object_get (object, "thumbnails"),
+                             url_json (request, picture, "thumbnail.jpg"));
+    }
+  return TRUE;
+}
+
+static json_t *
+news_json (NewsRequest *request, gint64 number, const NewsSet *all_pictures, GError **error)
+{
+  g_autoptr (NewsItem) item = news_item_load (request->store, number, error);
+  g_autoptr (GArray) pictures =
+      item != NULL ? find_pictures (request->store, item, all_pictures, error) : NULL;
+  if (pictures == NULL)
+    return NULL;
+  const NewsStory *story = item->story;
+  g_autofree char *time =
+      news_date_format_time (&story->found.date) ?: news_day_format (story->found.date.day);
+  g_autoptr (json_t) object = json_pack (
+      "{ss so so so so so si s[] s[]}", "id", item->id.text, "title",
+      news_json_text (story->found.title), "time", news_json_text (time), "content",
+      news_json_text (story->body ?: ""), "source", news_json_text (story->source), "category",
+      news_json_text (story->found.category), "stars", item->entry.stars, "pictures", "thumbnails");
+  return add_pictures (request, object, pictures, error) ? g_steal_pointer (&object) : NULL;
+}
+
+static gboolean
+select_news (NewsRequest *request, NewsSelection *selection, GError **error)
+{
+  const char *keyword = news_request_text (request, "keyword") ?: news_request_text (request, "q");
+  g_autofree char *category = g_strdup (news_request_text (request, "category"));
+  g_autofree char *query =
+      category != NULL ? g_strdup_printf ("category:\"%s\" %s", g_strdelimit (category, "\"", ' '),
+                                          keyword ?: "")
+                       : g_strdup (keyword);
+  return news_selection_init (selection, request, query, query == NULL ? "latest" : NULL, error);
+}
+
+static gboolean
+reply_in_charset (NewsRequest *request, json_t *answer)
+{
+  news_reply_header (request, "Vary", "Accept, Accept-Charset");
+  if (!request->is_gbk)
+    return news_reply_json (request, json_incref (answer));
+  g_autofree char *line = news_json_line (answer);
+  return news_reply (request,
+                     news_content_for_bytes (news_json_to_gbk (line), "application/json; charset=GBK"));
+}
+
+gboolean
+news_get_news (NewsRequest *request, GError **error)
+{
+  if (news_request_text (request, "limit") == NULL)
+    g_hash_table_replace (request->fields, g_strdup ("limit"), g_strdup (USUAL_LIMIT));
+  g_auto (NewsSelection) selection = { 0 };
+  if (!select_news (request, &selection, error))
+    return FALSE;
+  g_autoptr (json_t) next = NULL;
+  g_autoptr (GArray) page = news_selection_page (
+      &selection, request, selection.view != NULL ? NEWS_ORDER_RANK : NEWS_ORDER_NEWEST, &next, error);
+  g_autoptr (NewsQuery) images = news_query_parse ("type:image", NULL);
+  g_autoptr (NewsSet) pictures =
+      page != NULL ? news_query_items (request->store, images, NULL, error) : NULL;
+  if (pictures == NULL)
+    return FALSE;
+
+  g_autoptr (json_t) answer = json_pack ("{s[] sO}", "items", "next", next);
+  for (guint i = 0; i < page->len; i++)
+    if (json_array_append_new (json_object_get (answer, "items"),
+                               news_json (request, g_array_index (page, gint64, i), pictures, error))
+        != 0)
+      return FALSE;
+  return reply_in_charset (request, answer);
+}

@@ -1,0 +1,76 @@
+/* The three modes of a search: the list of hits, and the digests formed from them. */
+#include "fs-layout/item-json.h"
+#include "http/api/selection.h"
+#include "http/routes.h"
+
+/* Plain and matching stretches in turn, so that no client need count bytes or parse markup. */
+static json_t *
+stretches_json (const char *text, const GArray *hits)
+{
+  json_t *stretches = json_array ();
+  guint done = 0;
+  for (guint i = 0; i < hits->len; i++)
+    {
+      NewsRange hit = g_array_index (hits, NewsRange, i);
+      json_array_append_new (stretches, json_stringn (text + done, hit.start - done));
+      json_array_append_new (stretches, json_stringn (text + hit.start, hit.end - hit.start));
+      done = hit.end;
+    }
+  json_array_append_new (stretches, json_string (text + done));
+  return stretches;
+}
+
+static json_t *
+snippet_json (const NewsQuery *query, const NewsItem *item)
+{
+  g_autoptr (NewsSnippet) snippet = news_query_snippet (query, item);
+  return json_pack ("{so so so sb}", "title",
+                    stretches_json (item->story->found.title, snippet->title_hits), "text",
+                    stretches_json (snippet->text, snippet->hits), "second",
+                    snippet->millisecond >= 0 ? json_real (snippet->millisecond / 1000.0)
+                                              : json_null (),
+                    "in_copy", snippet->in_copy);
+}
+
+gboolean
+news_get_items (NewsRequest *request, GError **error)
+{
+  g_auto (NewsSelection) selection = { 0 };
+  g_autoptr (json_t) next = NULL;
+  g_autoptr (GArray) page =
+      news_selection_read (&selection, request, error)
+          ? news_selection_page (&selection, request, NEWS_ORDER_RANK, &next, error)
+          : NULL;
+  if (page == NULL)
+    return FALSE;
+  g_autoptr (json_t) items = json_array ();
+  for (guint i = 0; i < page->len; i++)
+    {
+      g_autoptr (NewsItem) item =
+          news_item_load (request->store, g_array_index (page, gint64, i), error);
+      if (item == NULL)
+        return FALSE;
+      json_t *object = news_item_json (request->store, item);
+      if (news_request_flag (request, "snippets"))
+        json_object_set_new (object, "snippet", snippet_json (selection.query, item));
+      json_array_append_new (items, object);
+    }
+  return news_reply_json (request, json_pack ("{sO sO}", "items", items, "next", next));
+}
+
+gboolean
+news_get_digest (NewsRequest *request, GError **error)
+{
+  NewsDigestKind kind = 0;
+  while (kind < NEWS_N_DIGESTS && !g_str_equal (news_digest_name (kind), request->values[0]))
+    kind++;
+  if (kind == NEWS_N_DIGESTS)
+    return news_fail (error, NEWS_ERROR_NOT_FOUND,
+                      "The digests are digest.txt, digest.html, playlist.m3u and feed.xml");
+  g_auto (NewsSelection) selection = { 0 };
+  g_autoptr (NewsSet) items = news_selection_read (&selection, request, error)
+                                  ? news_selection_items (&selection, request->store, error)
+                                  : NULL;
+  const char *title = news_request_text (request, "q") ?: news_request_text (request, "view") ?: "";
+  return items != NULL && news_reply_digest (request, items, kind, title, error);
+}

@@ -1,0 +1,188 @@
+#include "http/api/selection.h"
+
+#include "http/api/views.h"
+#include "store/versions.h"
+
+#define USUAL_LIMIT 50
+#define MAX_LIMIT 1000
+
+/* How far a page's last item may have moved, as others were hidden or ranked anew, and be found. */
+#define SLACK 100
+
+void
+news_selection_clear (NewsSelection *selection)
+{
+  g_clear_pointer (&selection->query, news_query_free);
+  g_clear_pointer (&selection->view, g_array_unref);
+  g_clear_pointer (&selection->within, roaring_bitmap_free);
+}
+
+gboolean
+news_selection_init (NewsSelection *selection, NewsRequest *request, const char *query,
+                     const char *view, GError **error)
+{
+  if ((selection->query = news_query_parse (query ?: "", error)) == NULL || view == NULL)
+    return selection->query != NULL;
+  if ((selection->view = news_view_items (request, view, error)) == NULL)
+    return FALSE;
+  selection->within = roaring_bitmap_create ();
+  for (guint i = 0; i < selection->view->len; i++)
+    roaring_bitmap_add (selection->within, g_array_index (selection->view, gint64, i));
+  return TRUE;
+}
+
+gboolean
+news_selection_read (NewsSelection *selection, NewsRequest *request, GError **error)
+{
+  return news_selection_init (selection, request, news_request_text (request, "q"),
+                              news_request_text (request, "view"), error);
+}
+
+NewsSet *
+news_selection_items (const NewsSelection *selection, NewsStore *store, GError **error)
+{
+  return news_query_items (store, selection->query, selection->within, error);
+}
+
+/* Items that arrive after the first page stay out of the later ones, so that none comes twice. */
+typedef struct
+{
+  guint64 skip;
+  guint64 last;  /* the item that ended the page before */
+  guint64 bound; /* the first item that is too new */
+} Cursor;
+
+static gboolean
+read_cursor (NewsRequest *request, Cursor *cursor, GError **error)
+{
+  const char *text = news_request_text (request, "cursor");
+  *cursor = (Cursor){ .bound = news_item_next (request->store) };
+  if (text == NULL)
+    return TRUE;
+  g_auto (GStrv) parts = g_strsplit (text, "-", 4);
+  guint64 *fields[] = { &cursor->skip, &cursor->last, &cursor->bound };
+  gboolean is_valid = g_strv_length (parts) == G_N_ELEMENTS (fields);
+  for (gsize i = 0; is_valid && i < G_N_ELEMENTS (fields); i++)
+    is_valid = g_ascii_string_to_unsigned (parts[i], 16, 1, G_MAXINT, fields[i], NULL);
+  return is_valid
+         || news_fail (error, NEWS_ERROR_USAGE, "cursor takes the `next` of an earlier answer");
+}
+
+static GArray *
+page_of_view (const NewsSelection *selection, NewsStore *store, const NewsSet *within, guint skip,
+              guint limit, GError **error)
+{
+  g_autoptr (NewsSet) matches = news_query_items (store, selection->query, within, error);
+  if (matches == NULL)
+    return NULL;
+  GArray *page = g_array_new (FALSE, FALSE, sizeof (gint64));
+  for (guint i = 0, seen = 0; i < selection->view->len && page->len < limit; i++)
+    {
+      gint64 item = g_array_index (selection->view, gint64, i);
+      if (roaring_bitmap_contains (matches, item) && seen++ >= skip)
+        g_array_append_val (page, item);
+    }
+  return page;
+}
+
+static guint
+place_after (const GArray *items, gint64 item, guint fallback)
+{
+  for (guint i = 0; i < items->len; i++)
+    if (g_array_index (items, gint64, i) == item)
+      return i + 1;
+  return MIN (fallback, items->len);
+}
+
+static gboolean
+is_visible (NewsStore *store, gint64 item)
+{
+  g_auto (NewsEntry) entry = { 0 };
+  return news_entry_load (store, item, &entry, NULL);
+}
+
+GArray *
+news_selection_page (const NewsSelection *selection, NewsRequest *request, NewsOrder usual_order,
+                     json_t **next, GError **error)
+{
+  guint order = usual_order, limit = USUAL_LIMIT;
+  Cursor cursor;
+  if (!news_request_choice (request, "sort", news_order_names, &order, error)
+      || !news_request_number (request, "limit", 1, G_MAXUINT, &limit, error)
+      || !read_cursor (request, &cursor, error))
+    return NULL;
+  limit = MIN (limit, MAX_LIMIT);
+
+  NewsStore *store = request->store;
+  g_autoptr (NewsSet) older = cursor.skip > 0 ? roaring_bitmap_from_range (0, cursor.bound, 1) : NULL;
+  if (older != NULL && selection->within != NULL)
+    roaring_bitmap_and_inplace (older, selection->within);
+  const NewsSet *within = older ?: selection->within;
+  guint before = MIN (cursor.skip, SLACK), from = cursor.skip - before;
+  guint wanted = before + (before > 0 ? SLACK : 0) + limit + 1;
+  GArray *page = selection->view != NULL && order == NEWS_ORDER_RANK
+                     ? page_of_view (selection, store, within, from, wanted, error)
+                     : news_query_page (store, selection->query, within, order, from, wanted, error);
+  if (page == NULL)
+    return NULL;
+
+  guint start = before > 0
+                    ? place_after (page, cursor.last, before - !is_visible (store, cursor.last))
+                    : 0;
+  gboolean has_more = page->len - start > limit || page->len == wanted;
+  if (start > 0)
+    g_array_remove_range (page, 0, start);
+  g_array_set_size (page, MIN (page->len, limit));
+  *next = has_more && page->len > 0
+              ? json_sprintf ("%x-%x-%x", from + start + page->len,
+                              (guint) g_array_index (page, gint64, page->len - 1),
+                              (guint) cursor.bound)
+              : json_null ();
+  return page;
+}
+
+char *
+news_part_url (const NewsRequest *request, const NewsItem *item, const char *part)
+{
+  g_autofree char *origin = news_request_origin (request);
+  gboolean has_key = request->login->kind == NEWS_TOKEN_FEED;
+  return g_strconcat (origin, "/api/items/", item->id.text, "/", part, has_key ? "?key=" : NULL,
+                      news_request_text (request, "key"), NULL);
+}
+
+static char *
+link_to_file (const NewsItem *item, const char *part, gpointer request)
+{
+  return news_part_url (request, item, part ?: news_best_part (item->entry.type) ?: "story.txt");
+}
+
+/* In a browser a story is better seen in the reader, and FLV does not play at all. */
+static char *
+link_to_page (const NewsItem *item, const char *part, gpointer request)
+{
+  if (part != NULL || item->entry.type == NEWS_TYPE_AUDIO)
+    return link_to_file (item, part, request);
+  g_autofree char *origin = news_request_origin (request);
+  return g_strconcat (origin, "/#/item/", item->id.text, NULL);
+}
+
+gboolean
+news_reply_digest (NewsRequest *request, const NewsSet *items, NewsDigestKind kind,
+                   const char *title, GError **error)
+{
+  NewsDigestOptions options = {
+    .kind = kind,
+    .title = title,
+    .link = kind == NEWS_DIGEST_HTML || kind == NEWS_DIGEST_TEXT ? link_to_page : link_to_file,
+    .link_data = request,
+    .links_are_urls = TRUE,
+    .full_text = news_request_flag (request, "full"),
+  };
+  GBytes *digest = news_digest (request->store, items, &options, error);
+  if (digest == NULL)
+    return FALSE;
+  NewsContent *content = news_content_for_bytes (digest, news_digest_media_type (kind));
+  if (kind == NEWS_DIGEST_HTML)
+    content->policy = NEWS_POLICY_DIGEST;
+  return news_reply (request, content);
+}

@@ -1,0 +1,35 @@
+/* The items that a request asks for with `q` and `view`, and the ways to hand them out. */
+#pragma once
+
+#include "fs-layout/digest.h"
+#include "http/request.h"
+#include "store/query.h"
+
+typedef struct
+{
+  NewsQuery *query;
+  GArray *view;    /* nullable: the view's items (gint64), in its own order */
+  NewsSet *within; /* nullable: the same as a set */
+} NewsSelection;
+
+void news_selection_clear (NewsSelection *selection);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (NewsSelection, news_selection_clear)
+
+/* Both texts are nullable. */
+gboolean news_selection_init (NewsSelection *selection, NewsRequest *request, const char *query,
+                              const char *view, GError **error);
+gboolean news_selection_read (NewsSelection *selection, NewsRequest *request, GError **error);
+
+NewsSet *news_selection_items (const NewsSelection *selection, NewsStore *store, GError **error);
+
+/* Returns: (transfer full): the page (gint64) that `sort`, `limit` and `cursor` ask for. @next is
+ * set to the cursor of the following one, or to null. */
+GArray *news_selection_page (const NewsSelection *selection, NewsRequest *request,
+                             NewsOrder usual_order, json_t **next, GError **error);
+
+/* Returns: (transfer full): the whole address of an item's part. It carries the request's feed key,
+ * if it came with one. */
+char *news_part_url (const NewsRequest *request, const NewsItem *item, const char *part);
+
+gboolean news_reply_digest (NewsRequest *request, const NewsSet *items, NewsDigestKind kind,
+                            const char *title, GError **error);

@@ -1,0 +1,103 @@
+/* One request as a route's handler sees it, and the ways to answer it. */
+#pragma once
+
+#include "http/content.h"
+#include "http/state.h"
+#include "store/accounts.h"
+#include "store/credentials.h"
+
+#define NEWS_MAX_PATH_VALUES 2
+
+typedef struct NewsRequest NewsRequest;
+typedef struct NewsUpload NewsUpload;
+
+/* One that succeeds without a reply answers 204. */
+typedef gboolean NewsHandler (NewsRequest *request, GError **error);
+
+typedef enum
+{
+  NEWS_ROUTE_SHARED = 1 << 0, /* the answer depends on the path alone, so it may be kept */
+  NEWS_ROUTE_FEED = 1 << 1,   /* a feed key opens it */
+  NEWS_ROUTE_UPLOAD = 1 << 2, /* the body is a file */
+  NEWS_ROUTE_EDITS = 1 << 3,  /* it changes the archive, so a read-only server refuses it */
+} NewsRouteFlags;
+
+typedef struct
+{
+  const char *method;
+  const char *path; /* "{name}" stands for one segment, and "{name...}" for the rest */
+  NewsHandler *handler;
+  NewsAccess access;
+  NewsDesk desk;
+  NewsRouteFlags flags;
+} NewsRoute;
+
+typedef struct
+{
+  NewsAccount *account;
+  NewsGrant grant;
+  NewsTokenKind kind;
+  char *proof; /* of a session: what a change must carry as X-CSRF-Token */
+} NewsLogin;
+
+struct NewsRequest
+{
+  NewsServer *server;
+  struct MHD_Connection *connection;
+  const char *method;
+  const char *path;
+  const NewsRoute *route;
+  char *values[NEWS_MAX_PATH_VALUES]; /* of the route's path */
+  NewsLogin *login;                   /* NULL on a public route */
+  NewsStore *store;                   /* while at a desk */
+  GString *body;                      /* nullable */
+  NewsUpload *upload;                 /* nullable */
+  GHashTable *fields;
+  gboolean is_gbk; /* the client asked for that */
+  NewsDesk desk;   /* a handler that changes this is called again there */
+
+  guint status;
+  NewsContent *content;
+  GPtrArray *headers; /* nullable: names and values in turn */
+};
+
+void news_request_clear (NewsRequest *request);
+
+const char *news_request_header (const NewsRequest *request, const char *name);
+
+/* Gathers the fields of the query and of a JSON or form body, as UTF-8 text. */
+gboolean news_request_read_fields (NewsRequest *request, GError **error);
+
+/* Borrowed. The first gives NULL for a missing or empty field; the second fails. */
+const char *news_request_text (const NewsRequest *request, const char *key);
+const char *news_request_need (const NewsRequest *request, const char *key, GError **error);
+
+gboolean news_request_flag (const NewsRequest *request, const char *key);
+
+/* Both leave their result alone if the field is missing. @choices ends at NULL. */
+gboolean news_request_number (const NewsRequest *request, const char *key, guint min, guint max,
+                              guint *number, GError **error);
+gboolean news_request_choice (const NewsRequest *request, const char *key,
+                              const char *const *choices, guint *chosen, GError **error);
+
+/* As the client sees them, through a proxy if the settings say that there is one. The first two
+ * return: (transfer full): "203.0.113.7", and "https://news.example". */
+char *news_request_client (const NewsRequest *request);
+char *news_request_origin (const NewsRequest *request);
+gboolean news_request_is_secure (const NewsRequest *request);
+
+/* These take their value, and return whether there is one, so that a handler can end with them. */
+gboolean news_reply (NewsRequest *request, NewsContent *content);
+gboolean news_reply_json (NewsRequest *request, json_t *value);
+gboolean news_reply_list (NewsRequest *request, const char *key, json_t *list);
+
+void news_reply_header (NewsRequest *request, const char *name, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
+
+/* Fails with a status that no NewsErrorCode stands for. */
+#define NEWS_HTTP_ERROR (g_quark_from_static_string ("news-http-error"))
+#define news_refuse(error, status, ...)                                                            \
+  (g_set_error (error, NEWS_HTTP_ERROR, status, __VA_ARGS__), FALSE)
+
+/* Makes {"error": …} the answer. The one place where errors become statuses. */
+void news_reply_error (NewsRequest *request, const GError *error);

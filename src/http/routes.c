@@ -1,0 +1,132 @@
+#include "http/routes.h"
+
+#define ANYONE NEWS_ACCESS_NONE
+#define READER NEWS_ACCESS_READER
+#define EDITOR NEWS_ACCESS_EDITOR
+#define ADMIN NEWS_ACCESS_ADMIN
+
+#define AT_ONCE NEWS_DESK_NONE
+#define READ NEWS_DESK_READ
+#define WRITE NEWS_DESK_WRITE
+#define PASSWORD NEWS_DESK_PASSWORD
+#define BULK NEWS_DESK_BULK
+
+#define SHARED NEWS_ROUTE_SHARED
+#define FEED NEWS_ROUTE_FEED
+#define UPLOAD NEWS_ROUTE_UPLOAD
+#define EDITS NEWS_ROUTE_EDITS
+
+/* The first match wins. */
+static const NewsRoute routes[] = {
+  { "GET", "/api/items/{id}", news_get_item, READER, READ, SHARED },
+  { "GET", "/api/items/{id}/{part...}", news_get_part, READER, READ, SHARED | FEED },
+  { "GET", "/api/items", news_get_items, READER, READ },
+  { "GET", "/api/stories/{id}", news_get_story, READER, READ, SHARED },
+  { "GET", "/api/facets", news_get_facets, READER, READ },
+  { "GET", "/api/facets/{facet}", news_get_tags, READER, READ },
+  { "GET", "/api/events", news_get_events, READER, READ },
+  { "GET", "/api/events/{connector}", news_get_event, READER, READ, SHARED },
+  { "GET", "/api/digests/{name}", news_get_digest, READER, BULK, FEED },
+  { "GET", "/api/news", news_get_news, READER, READ, FEED },
+  { "POST", "/api/news", news_get_news, READER, READ, FEED },
+
+  { "POST", "/api/inbox", news_post_upload, READER, WRITE, UPLOAD | EDITS },
+  { "GET", "/api/inbox", news_get_uploads, READER, READ },
+
+  { "PATCH", "/api/items/{id}", news_patch_item, EDITOR, WRITE, EDITS },
+  { "DELETE", "/api/items/{id}", news_delete_item, EDITOR, WRITE, EDITS },
+  { "POST", "/api/stories/{id}/unmerge", news_post_unmerge, EDITOR, WRITE, EDITS },
+  { "POST", "/api/events", news_post_split, EDITOR, WRITE, EDITS },
+  { "PATCH", "/api/events/{connector}", news_patch_event, EDITOR, WRITE, EDITS },
+  { "POST", "/api/events/{connector}/merge", news_post_merge, EDITOR, WRITE, EDITS },
+
+  { "POST", "/api/login", news_post_login, ANYONE, PASSWORD },
+  { "POST", "/api/setup", news_post_setup, ANYONE, PASSWORD },
+  { "POST", "/api/applications", news_post_application, ANYONE, PASSWORD },
+  { "POST", "/api/logout", news_post_logout, READER, WRITE },
+  { "GET", "/api/me", news_get_me, READER, READ },
+  { "PUT", "/api/me/password", news_put_password, READER, PASSWORD },
+  { "POST", "/api/me/application", news_post_quota_application, READER, WRITE },
+  { "GET", "/api/me/tokens", news_get_tokens, READER, READ },
+  { "POST", "/api/me/tokens", news_post_token, READER, WRITE },
+  { "DELETE", "/api/me/tokens/{token}", news_delete_token, READER, WRITE },
+
+  { "GET", "/api/accounts", news_get_accounts, ADMIN, READ },
+  { "POST", "/api/accounts", news_post_account, ADMIN, PASSWORD },
+  { "PATCH", "/api/accounts/{name}", news_patch_account, ADMIN, PASSWORD },
+  { "DELETE", "/api/accounts/{name}", news_delete_account, ADMIN, WRITE },
+  { "POST", "/api/accounts/{name}/decision", news_post_decision, ADMIN, WRITE },
+  { "GET", "/api/held/{hold}", news_get_held, ADMIN, BULK },
+  { "GET", "/api/held/{hold}/{id}", news_get_held_item, ADMIN, READ },
+  { "POST", "/api/held/{hold}/{id}/release", news_post_release, ADMIN, WRITE, EDITS },
+  { "DELETE", "/api/held/{hold}/{id}", news_delete_held, ADMIN, WRITE, EDITS },
+  { "GET", "/api/rejected", news_get_rejected, ADMIN, BULK },
+  { "DELETE", "/api/rejected", news_delete_rejected, ADMIN, WRITE, EDITS },
+  { "POST", "/api/inbox/accept", news_post_accept, ADMIN, WRITE, EDITS },
+  { "GET", "/api/status", news_get_status, ADMIN, BULK },
+
+  { "GET", "/api/openapi.yaml", news_get_description, READER, READ, SHARED },
+  { "GET", "/metrics", news_get_metrics, READER, BULK },
+  { "GET", "/healthz", news_get_health, ANYONE, READ },
+  { "GET", "/", news_get_reader_file, ANYONE, AT_ONCE },
+  { "GET", "/sw.js", news_get_reader_file, ANYONE, AT_ONCE },
+  { "GET", "/static/{file...}", news_get_reader_file, ANYONE, AT_ONCE },
+};
+
+typedef struct
+{
+  const char *start;
+  gsize length;
+} Value;
+
+static gboolean
+matches (const char *pattern, const char *path, Value *values)
+{
+  while (*pattern != '\0')
+    if (*pattern == '{')
+      {
+        pattern = strchr (pattern, '}') + 1;
+        gsize length = pattern[-2] == '.' ? strlen (path) : strcspn (path, "/");
+        if (length == 0)
+          return FALSE;
+        *values++ = (Value){ path, length };
+        path += length;
+      }
+    else if (*pattern++ != *path++)
+      return FALSE;
+  return *path == '\0';
+}
+
+static gboolean
+refuse (NewsRequest *request, GError **error)
+{
+  g_autoptr (GString) allowed = g_string_new (NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (routes); i++)
+    if (matches (routes[i].path, request->path, (Value[NEWS_MAX_PATH_VALUES]){ 0 }))
+      g_string_append_printf (allowed, "%s%s", allowed->len > 0 ? ", " : "", routes[i].method);
+  if (allowed->len == 0)
+    return news_fail (error, NEWS_ERROR_NOT_FOUND,
+                      "There is no such route; /api/openapi.yaml lists them");
+  news_reply_header (request, "Allow", "%s", allowed->str);
+  return news_refuse (error, MHD_HTTP_METHOD_NOT_ALLOWED, "This route takes %s", allowed->str);
+}
+
+gboolean
+news_route_find (NewsRequest *request, GError **error)
+{
+  if (!g_utf8_validate (request->path, -1, NULL))
+    return news_fail (error, NEWS_ERROR_USAGE, "The path is not UTF-8");
+  const char *method = g_str_equal (request->method, "HEAD") ? "GET" : request->method;
+  for (gsize i = 0; i < G_N_ELEMENTS (routes); i++)
+    {
+      Value values[NEWS_MAX_PATH_VALUES] = { 0 };
+      if (!g_str_equal (routes[i].method, method)
+          || !matches (routes[i].path, request->path, values))
+        continue;
+      request->route = &routes[i];
+      for (gsize v = 0; v < NEWS_MAX_PATH_VALUES; v++)
+        request->values[v] = g_strndup (values[v].start, values[v].length);
+      return TRUE;
+    }
+  return refuse (request, error);
+}

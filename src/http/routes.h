@@ -1,0 +1,41 @@
+/* The table of routes, and their handlers. docs/openapi.yaml describes each. */
+#pragma once
+
+#include "http/request.h"
+
+/* Sets the request's route and the values in its path, or fails with 404 or 405. */
+gboolean news_route_find (NewsRequest *request, GError **error);
+
+/* reader-files.c */
+NewsHandler news_get_reader_file;
+
+/* api/session.c */
+NewsHandler news_post_login, news_post_logout, news_post_setup, news_post_application;
+
+/* api/me.c */
+NewsHandler news_get_me, news_put_password, news_post_quota_application, news_get_tokens,
+    news_post_token, news_delete_token;
+
+/* api/accounts.c */
+NewsHandler news_get_accounts, news_post_account, news_patch_account, news_delete_account,
+    news_post_decision;
+
+/* api/search.c, api/facets.c and api/news.c */
+NewsHandler news_get_items, news_get_digest, news_get_facets, news_get_tags, news_get_news;
+
+/* api/items.c and api/events.c */
+NewsHandler news_get_item, news_get_story, news_get_part, news_get_events, news_get_event;
+
+/* api/edits.c */
+NewsHandler news_patch_item, news_delete_item, news_post_unmerge, news_patch_event, news_post_merge,
+    news_post_split;
+
+/* api/inbox.c */
+NewsHandler news_post_upload, news_get_uploads, news_get_rejected, news_delete_rejected,
+    news_post_accept;
+
+/* api/held.c */
+NewsHandler news_get_held, news_get_held_item, news_post_release, news_delete_held;
+
+/* api/health.c */
+NewsHandler news_get_health, news_get_status, news_get_metrics, news_get_description;

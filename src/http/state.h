@@ -1,0 +1,57 @@
+/* What the parts of the server share. */
+#pragma once
+
+#include "http/cache.h"
+#include "http/clips.h"
+#include "http/courier.h"
+#include "http/deadlines.h"
+#include "http/server.h"
+#include "http/throttle.h"
+#include "store/watch.h"
+
+typedef enum
+{
+  NEWS_DESK_READ,
+  NEWS_DESK_WRITE,    /* may wait for the write lock */
+  NEWS_DESK_PASSWORD, /* each takes 64 MiB */
+  NEWS_DESK_BULK,     /* digests, reports and the status */
+  NEWS_DESK_CLIP,
+  NEWS_N_DESKS,
+  NEWS_DESK_NONE, /* answered at once, with no store */
+} NewsDesk;
+
+#define NEWS_N_STATUS_CLASSES 6
+
+struct NewsServer
+{
+  char *store_dir;
+  char *url;
+  char *certificate; /* the text of the PEM files */
+  char *key;
+  gboolean is_read_only;
+  gboolean is_behind_proxy;
+  json_t *(*status) (NewsStore *store);
+
+  struct MHD_Daemon *daemon;
+  GAsyncQueue *idle_stores;
+  NewsWatch *watch;
+  NewsCache *logins;
+  NewsCache *contents;
+  GHashTable *reader_files; /* paths to NewsContent; never changes */
+  NewsClips *clips;
+  NewsCourier *courier;
+  NewsDeadlines *deadlines;
+  NewsThrottle *throttle;
+
+  GRWLock desks_lock;
+  GThreadPool *desks[NEWS_N_DESKS]; /* NULL while it stops */
+
+  GMutex setup_lock;
+  char *setup_code; /* NULL once there is an admin */
+
+  gsize answers[NEWS_N_STATUS_CLASSES]; /* atomic; by the first digit of their status */
+  gsize answer_microseconds;            /* atomic */
+};
+
+/* Drops all that was worked out from the store. */
+void news_server_forget (NewsServer *server);

@@ -1,0 +1,154 @@
+#include "http/upload.h"
+
+#include "base/files.h"
+#include "ingest/inbox.h"
+#include "ingest/pipeline/file-names.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define MAX_NAME_BYTES 1024
+#define MAX_NAMESAKES 1000
+
+struct NewsUpload
+{
+  const NewsAccount *account; /* the request's, as is the name */
+  const char *name;
+  char *path;
+  int fd;
+  gint64 size;
+};
+
+char *
+news_upload_folder (const NewsAccount *account)
+{
+  return g_build_filename ("uploads", account->name, NULL);
+}
+
+static gboolean
+check_name (const char *name, GError **error)
+{
+  g_auto (GStrv) parts = g_strsplit (name, "/", -1);
+  gboolean is_valid = strlen (name) <= MAX_NAME_BYTES;
+  for (char **part = parts; *part != NULL; part++)
+    is_valid &= **part != '\0' && **part != '.' && strlen (*part) <= NAME_MAX;
+  for (const char *at = name; *at != '\0'; at++)
+    is_valid &= !g_ascii_iscntrl (*at);
+  if (!is_valid)
+    return news_fail (error, NEWS_ERROR_USAGE,
+                      "name takes a file's name or a relative path, with no control character and "
+                      "no part that starts with a dot or has more than %d bytes",
+                      NAME_MAX);
+  return !news_name_is_temporary (name)
+         || news_fail (error, NEWS_ERROR_USAGE,
+                       "\"%s\" is named like a file that is still being written", name);
+}
+
+NewsUpload *
+news_upload_begin (NewsRequest *request, guint64 declared_size, GError **error)
+{
+  const NewsAccount *account = request->login->account;
+  const char *name = news_request_need (request, "name", error);
+  if (name == NULL || !check_name (name, error))
+    return NULL;
+  const char *type = news_request_header (request, "Content-Type");
+  if (type != NULL && g_str_has_prefix (type, "multipart/form-data"))
+    {
+      news_fail (error, NEWS_ERROR_UNSUPPORTED,
+                 "Send the file itself as the body, as `curl --data-binary @FILE` does");
+      return NULL;
+    }
+  if (declared_size > (guint64) news_account_room (account))
+    {
+      news_account_fail_quota (account, error);
+      return NULL;
+    }
+  g_autofree char *scratch = news_blobs_scratch_dir (request->store, error);
+  if (scratch == NULL)
+    return NULL;
+  g_autofree char *path = g_build_filename (scratch, "upload-XXXXXX", NULL);
+  int fd = g_mkstemp_full (path, O_WRONLY | O_CLOEXEC, 0600);
+  if (fd >= 0)
+    return g_memdup2 (&(NewsUpload){ account, name, g_steal_pointer (&path), fd },
+                      sizeof (NewsUpload));
+  news_fail_errno (error, "Cannot keep the upload");
+  return NULL;
+}
+
+void
+news_upload_free (NewsUpload *upload)
+{
+  if (upload->path != NULL)
+    unlink (upload->path);
+  close (upload->fd);
+  g_free (upload->path);
+  g_free (upload);
+}
+
+gboolean
+news_upload_write (NewsUpload *upload, const char *data, gsize size, GError **error)
+{
+  upload->size += size;
+  if (upload->size > news_account_room (upload->account))
+    return news_account_fail_quota (upload->account, error);
+  return news_write_all (upload->fd, data, size)
+         || news_fail_errno (error, "Cannot keep the upload");
+}
+
+/* The folders above it may be new too. One that is gone has been filed with all that it held. */
+static void
+sync_folders (const char *store_dir, const char *path)
+{
+  g_autofree char *folder = g_strdup (path);
+  for (char *slash; (slash = strrchr (folder, '/')) >= folder + strlen (store_dir);)
+    {
+      *slash = '\0';
+      news_sync_path (folder, NULL);
+    }
+}
+
+/* A file that would replace one that still waits goes into a numbered folder, and keeps its name. */
+static char *
+move_to_inbox (NewsUpload *upload, const char *store_dir, GError **error)
+{
+  g_autofree char *inbox = news_inbox_dir (store_dir);
+  g_autofree char *own = news_upload_folder (upload->account);
+  for (guint number = 1, tries = 0; tries < MAX_NAMESAKES; tries++)
+    {
+      g_autofree char *file = number == 1 ? g_build_filename (own, upload->name, NULL)
+                                          : g_strdup_printf ("%s/%u/%s", own, number, upload->name);
+      g_autofree char *target = g_build_filename (inbox, file, NULL);
+      g_autofree char *folder = g_path_get_dirname (target);
+      if (g_mkdir_with_parents (folder, 0700) == 0
+          && renameat2 (AT_FDCWD, upload->path, AT_FDCWD, target, RENAME_NOREPLACE) == 0)
+        {
+          g_clear_pointer (&upload->path, g_free);
+          sync_folders (store_dir, target);
+          return g_steal_pointer (&file);
+        }
+      /* The inbox removes a folder that it has emptied, perhaps just now. */
+      if (errno == EEXIST || errno == ENOTDIR)
+        number++;
+      else if (errno != ENOENT)
+        break;
+    }
+  news_fail_errno (error, "Cannot put the upload into the inbox");
+  return NULL;
+}
+
+json_t *
+news_upload_finish (NewsUpload *upload, NewsStore *store, GError **error)
+{
+  gint64 account = upload->account->account;
+  if (!(upload->size > 0 || news_fail (error, NEWS_ERROR_INVALID, "The file is empty"))
+      || !news_sync_path (upload->path, error)
+      || !news_account_charge (store, account, upload->size, error))
+    return NULL;
+  g_autofree char *file = move_to_inbox (upload, news_store_dir (store), error);
+  if (file != NULL)
+    return json_pack ("{ss sI}", "file", file, "size_bytes", (json_int_t) upload->size);
+  news_account_charge (store, account, -upload->size, NULL);
+  return NULL;
+}
