@@ -6,6 +6,7 @@
  * own store handle. A name that does not exist is NEWS_ERROR_NOT_FOUND. */
 #pragma once
 
+#include "fs-layout/digest.h"
 #include "fs-layout/node.h"
 
 typedef struct NewsView NewsView;
@@ -53,6 +54,10 @@ typedef struct
 
   /* In place of those two, for a short list: adds every entry with news_entries_add(). */
   gboolean (*fill) (NewsStore *store, NewsDir *dir, GArray *entries, GError **error);
+
+  /* Forms its digests, in place of news_digest(). */
+  GBytes *(*digest) (NewsStore *store, NewsDir *dir, const NewsSet *items,
+                     const NewsDigestOptions *options, GError **error);
 
   gboolean is_plain; /* it stands for no items, so it has no digests and cannot be narrowed */
   gboolean splits;   /* tree.split lists the items that it holds by year and month */

@@ -30,6 +30,14 @@ layout_sources += files(
   'views/tags.c',
 )
 
+layout_sources += files(
+  'reading.c',
+  'views/favourites.c',
+  'views/picks.c',
+  'views/saved-names.c',
+  'views/subscriptions.c',
+)
+
 layout_sources += embed.process('README.txt')
 
 layout_dep = declare_dependency(

@@ -21,6 +21,11 @@ NEWS_EMBEDDED (README_txt);
   X (by_type) \
   X (search) \
   X (item) \
+  X (headlines) \
+  X (hot_pictures) \
+  X (favourites) \
+  X (subscriptions) \
+  X (for_you) \
   X (quarantine) \
 
 #define DECLARE_VIEW(name) extern const NewsView news_view_##name;

@@ -69,6 +69,9 @@ gboolean news_call_action (NewsCall *call, const NewsAction *actions, const char
   X (quarantine, "Review what the sensitive-word filter holds") \
   X (event, "Merge, split or rename events") \
   X (unmerge, "Make an item's copies items again") \
+  X (headlines, "List the leading stories of the latest days") \
+  X (pictures, "List the pictures most searched for and opened") \
+  X (suggest, "List items that suit your habits") \
   X (favourite, "Keep bookmarks and saved keywords") \
   X (habits, "See or clear what your reading has taught") \
   X (subscribe, "Follow a query") \

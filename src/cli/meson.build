@@ -1,7 +1,10 @@
 # These need only the catalogue and start in a few milliseconds.
 quick_command_sources = files(
   'command.c',
+  'favourite.c',
+  'habits.c',
   'index.c',
+  'listing.c',
   'main.c',
   'show.c',
   'search.c',
@@ -21,6 +24,7 @@ service_command_sources += files(
   'progress.c',
   'services.c',
   'status.c',
+  'subscribe.c',
   'wait.c',
 )
 

@@ -3,6 +3,7 @@
 #include "fuse/mount.h"
 #include "cli/serve.h"
 #include "cli/services.h"
+#include "fs-layout/reading.h"
 #include "fuse/mount-point.h"
 
 #include <errno.h>
@@ -49,6 +50,8 @@ serve (const Plan *plan, GError **error)
 
   g_autoptr (NewsServices) services G_GNUC_UNUSED =
       news_mount_is_read_only (mount) ? NULL : news_services_start (plan->store_dir);
+  g_autoptr (NewsReadingWatch) reading G_GNUC_UNUSED =
+      news_mount_is_read_only (mount) ? NULL : news_reading_start (plan->store_dir);
 
   plan->web->is_read_only = news_mount_is_read_only (mount);
   g_autoptr (NewsServer) server = NULL;

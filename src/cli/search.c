@@ -4,7 +4,9 @@
 #include "fs-layout/item-json.h"
 #include "fs-layout/naming.h"
 #include "store/blobs.h"
+#include "store/habits.h"
 #include "store/query.h"
+#include "store/readers.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -40,6 +42,7 @@ typedef struct
   NewsOrder order;
   const char *top; /* of the tree, for links */
   gboolean colour;
+  GArray *shown; /* the hits, once they are known */
 } Search;
 
 static void
@@ -190,6 +193,7 @@ print_results (Search *search, GError **error)
     return FALSE;
   if (hits->len == 0 && isatty (STDOUT_FILENO))
     fputs ("Nothing found\n", stderr);
+  search->shown = g_array_ref (hits);
   if (search->mode == MODE_LIST)
     return print_list (search, hits, error);
 
@@ -262,5 +266,10 @@ news_command_search (NewsCall *call, GError **error)
   news_store_begin_reading (search.store);
   gboolean succeeded = print_results (&search, error);
   news_store_end_reading (search.store);
+
+  /* Only for hot pictures, so a store that cannot be written is searched all the same. */
+  g_autoptr (GArray) shown = search.shown;
+  if (shown != NULL && text[0] != '\0' && fflush (stdout) == 0)
+    news_note_search (search.store, news_local_reader (search.store), shown, NULL);
   return succeeded;
 }

@@ -1,13 +1,15 @@
 #include "cli/services.h"
 
+#include "base/thread.h"
 #include "cli/command.h"
+#include "deliver/round.h"
 
 #include <fcntl.h>
-#include <signal.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 static const NewsService table[] = {
+  { "deliveries", news_deliveries_start, news_deliveries_stop },
   { NULL },
 };
 
@@ -62,13 +64,7 @@ news_services_start (const char *store_dir)
   NewsServices *services = g_new (NewsServices, 1);
   services->store_dir = g_strdup (store_dir);
   services->stop = g_async_queue_new ();
-
-  /* The signals that end the process must interrupt the thread that serves. */
-  sigset_t all, before;
-  sigfillset (&all);
-  pthread_sigmask (SIG_BLOCK, &all, &before);
-  services->thread = g_thread_new ("services", stand_by, services);
-  pthread_sigmask (SIG_SETMASK, &before, NULL);
+  services->thread = news_thread_new_unsignalled ("services", stand_by, services);
   return services;
 }
 

@@ -81,6 +81,7 @@ static const NewsStatusSection sections[] = {
   describe_disk,
   describe_items,
   describe_inbox,
+  news_status_subscriptions,
 };
 
 json_t *

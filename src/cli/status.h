@@ -10,3 +10,6 @@ typedef gboolean (*NewsStatusSection) (NewsStore *store, json_t *status, json_t 
 
 /* Returns: (transfer full): every section, and "problems". */
 json_t *news_status_json (NewsStore *store);
+
+gboolean news_status_subscriptions (NewsStore *store, json_t *status, json_t *problems,
+                                    GError **error);

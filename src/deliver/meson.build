@@ -1,7 +1,15 @@
 deliver_deps = [layout_dep, net_dep]
 
 deliver_sources = files(
+  'atom.c',
+  'command.c',
+  'mail.c',
+  'parcel.c',
+  'program.c',
+  'round.c',
+  'service.c',
   'subscribe.c',
+  'webhook.c',
 )
 
 deliver_dep = declare_dependency(

@@ -54,3 +54,7 @@ json_t *news_habits_json (NewsStore *store, const char *reader, GError **error);
  */
 GArray *news_for_you (NewsStore *store, const char *reader, const NewsSet *within, guint limit,
                       GError **error);
+
+/* The same for news_local_reader(), in the shape of store/leading.h's functions. */
+GArray *news_for_local_reader (NewsStore *store, const NewsSet *within, guint limit,
+                               GError **error);

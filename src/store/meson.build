@@ -74,6 +74,7 @@ store_sources += files(
   'follow/pictures.c',
   'follow/preferences.c',
   'follow/readers.c',
+  'follow/routes.c',
   'follow/shared.c',
   'follow/subscriptions.c',
 )

@@ -6,6 +6,7 @@
 #include "store/events.h"
 #include "store/follow/shared.h"
 #include "store/habits.h"
+#include "store/readers.h"
 
 #include <math.h>
 
@@ -215,4 +216,10 @@ news_for_you (NewsStore *store, const char *reader, const NewsSet *within, guint
   GArray *items = suggest (store, reader, within, limit, error);
   news_store_end_reading (store);
   return items;
+}
+
+GArray *
+news_for_local_reader (NewsStore *store, const NewsSet *within, guint limit, GError **error)
+{
+  return news_for_you (store, news_local_reader (store), within, limit, error);
 }

@@ -1,0 +1,206 @@
+#include "fs-layout/reading.h"
+
+#include "base/thread.h"
+#include "store/habits.h"
+#include "store/readers.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#define PAUSE (G_TIME_SPAN_SECOND * 2 / 3)
+#define MOST_WITHOUT_PAUSE 10
+
+/* The opens of one process group since it last paused. */
+typedef struct
+{
+  int group; /* first, as the table's key */
+  gint64 last_open;
+  guint n_items; /* past MOST_WITHOUT_PAUSE it is a scan */
+  gint64 items[MOST_WITHOUT_PAUSE];
+} Burst;
+
+struct NewsReadingWatch
+{
+  char *store_dir;
+  GThread *thread;
+
+  GMutex lock; /* over the rest */
+  GCond changed;
+  GHashTable *bursts;
+  gboolean is_stopping;
+};
+
+static NewsReadingWatch *current;
+
+/* By the name of the thread that opens, of which the kernel keeps 15 bytes. */
+static gboolean
+is_scanner (const char *name)
+{
+  static const char *const names[] = {
+    "ack",     "ag",   "awk",    "b2sum",   "borg",   "bsdtar", "cksum",    "cmp",      "cp",
+    "cpio",    "dd",   "diff",   "ffprobe", "file",   "find",   "gawk",     "git",      "gzip",
+    "install", "mawk", "md5sum", "mv",      "rclone", "restic", "rg",       "rsync",    "scp",
+    "tar",     "wc",   "xz",     "zip",     "zstd",   "7z",     "exiftool", "identify", NULL,
+  };
+  static const char *const parts[] = { "grep",  "thumb",  "tumbler", "tracker",   "localsearch",
+                                       "baloo", "recoll", "clam",    "syncthing", "newsfs" };
+  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
+    if (strstr (name, parts[i]) != NULL)
+      return TRUE;
+  /* gdk-pixbuf-thumbnailer, totem-video-thumbnailer and others, cut short. */
+  return g_strv_contains (names, name) || g_str_has_suffix (name, "-thu")
+         || (g_str_has_prefix (name, "sha") && g_str_has_suffix (name, "sum"));
+}
+
+static gboolean
+is_scanning (int pid)
+{
+  char text[32];
+  g_snprintf (text, sizeof text, "/proc/%d/comm", pid);
+  int fd = open (text, O_RDONLY | O_CLOEXEC);
+  if (fd < 0)
+    return FALSE;
+  gssize size = read (fd, text, sizeof text);
+  close (fd);
+  text[MAX (size - 1, 0)] = '\0';
+  return is_scanner (text);
+}
+
+/* A scan opens thousands of files a second, so each thread remembers its last caller for a while.
+ */
+static gboolean
+identify (int pid, gint64 now, int *group)
+{
+  static _Thread_local struct
+  {
+    int pid;
+    gint64 until;
+    gboolean is_scanner;
+    int group;
+  } last;
+  if (pid != last.pid || now > last.until)
+    {
+      last.pid = pid;
+      last.until = now + PAUSE;
+      last.is_scanner = is_scanning (pid);
+      last.group = pid != 0 ? getpgid (pid) : 0;
+    }
+  *group = last.group;
+  return !last.is_scanner;
+}
+
+static void
+add_to_burst (Burst *burst, gint64 item)
+{
+  if (burst->n_items > MOST_WITHOUT_PAUSE)
+    return;
+  for (guint i = 0; i < burst->n_items; i++)
+    if (burst->items[i] == item)
+      return;
+  if (burst->n_items < MOST_WITHOUT_PAUSE)
+    burst->items[burst->n_items] = item;
+  burst->n_items++;
+}
+
+void
+news_reading_opened (NewsStore *store G_GNUC_UNUSED, gint64 item, const NewsCaller *caller)
+{
+  NewsReadingWatch *watch = current;
+  gint64 now = g_get_monotonic_time ();
+  int group;
+  if (watch == NULL || !identify (caller->pid, now, &group))
+    return;
+
+  g_mutex_lock (&watch->lock);
+  Burst *burst = g_hash_table_lookup (watch->bursts, &group);
+  if (burst == NULL)
+    {
+      burst = g_new0 (Burst, 1);
+      burst->group = group;
+      g_hash_table_add (watch->bursts, burst);
+      g_cond_signal (&watch->changed);
+    }
+  burst->last_open = now;
+  add_to_burst (burst, item);
+  g_mutex_unlock (&watch->lock);
+}
+
+/* Moves what the groups that have paused have read to @read. Returns when the next may pause. */
+static gint64
+take_ended (NewsReadingWatch *watch, GArray *read)
+{
+  gint64 now = g_get_monotonic_time ();
+  gint64 next = now + G_TIME_SPAN_HOUR;
+  GHashTableIter iter;
+  Burst *burst;
+  for (g_hash_table_iter_init (&iter, watch->bursts);
+       g_hash_table_iter_next (&iter, (gpointer *) &burst, NULL);)
+    {
+      if (burst->last_open + PAUSE > now && !watch->is_stopping)
+        {
+          next = MIN (next, burst->last_open + PAUSE);
+          continue;
+        }
+      if (burst->n_items <= MOST_WITHOUT_PAUSE)
+        g_array_append_vals (read, burst->items, burst->n_items);
+      g_hash_table_iter_remove (&iter);
+    }
+  return next;
+}
+
+static void
+record (const char *store_dir, const GArray *read)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (NewsStore) store = news_store_open (store_dir, &error);
+  if (store == NULL
+      || !news_note_reading (store, news_local_reader (store), (const gint64 *) read->data,
+                             read->len, &error))
+    g_printerr ("newsfs: Cannot record what was read: %s\n", error->message);
+}
+
+static gpointer
+run (gpointer data)
+{
+  NewsReadingWatch *watch = data;
+  for (gboolean is_last = FALSE; !is_last;)
+    {
+      g_autoptr (GArray) read = g_array_new (FALSE, FALSE, sizeof (gint64));
+      g_mutex_lock (&watch->lock);
+      is_last = watch->is_stopping;
+      gint64 next = take_ended (watch, read);
+      if (read->len == 0 && !is_last)
+        g_cond_wait_until (&watch->changed, &watch->lock, next);
+      g_mutex_unlock (&watch->lock);
+      if (read->len > 0)
+        record (watch->store_dir, read);
+    }
+  return NULL;
+}
+
+NewsReadingWatch *
+news_reading_start (const char *store_dir)
+{
+  NewsReadingWatch *watch = g_new0 (NewsReadingWatch, 1);
+  watch->store_dir = g_strdup (store_dir);
+  watch->bursts = g_hash_table_new_full (g_int_hash, g_int_equal, g_free, NULL);
+  watch->thread = news_thread_new_unsignalled ("reading", run, watch);
+  current = watch;
+  return watch;
+}
+
+void
+news_reading_stop (NewsReadingWatch *watch)
+{
+  current = NULL;
+  g_mutex_lock (&watch->lock);
+  watch->is_stopping = TRUE;
+  g_cond_signal (&watch->changed);
+  g_mutex_unlock (&watch->lock);
+  g_thread_join (watch->thread);
+  g_hash_table_unref (watch->bursts);
+  g_cond_clear (&watch->changed);
+  g_mutex_clear (&watch->lock);
+  g_free (watch->store_dir);
+  g_free (watch);
+}

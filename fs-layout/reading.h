@@ -1,0 +1,19 @@
+/* Tells reading from scanning among the opens of a mount, and records the reading.
+ *
+ * An open is no reading if its program is a known scanner, or if its process group opens more items
+ * than anyone could read without pausing. So opens are held until their group pauses, and an open
+ * itself never waits for the store. A process has one of these at most. */
+#pragma once
+
+#include "fs-layout/views.h"
+
+typedef struct NewsReadingWatch NewsReadingWatch;
+
+NewsReadingWatch *news_reading_start (const char *store_dir);
+
+/* Records what is still held. No open may be under way. */
+void news_reading_stop (NewsReadingWatch *watch);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsReadingWatch, news_reading_stop)
+
+/* A view's `opened`. It does nothing unless a watch has been started. */
+void news_reading_opened (NewsStore *store, gint64 item, const NewsCaller *caller);

@@ -1,0 +1,362 @@
+/* newsfs subscribe: make, change, read and deliver subscriptions. */
+
+#include "deliver/subscribe.h"
+#include "cli/command.h"
+#include "cli/listing.h"
+#include "cli/status.h"
+#include "deliver/round.h"
+#include "fs-layout/bulletin.h"
+#include "fs-layout/naming.h"
+#include "store/query.h"
+#include "store/readers.h"
+#include "store/routes.h"
+
+#include <stdio.h>
+
+#define CUSTOM_HELP                                                                                \
+  "A template is text with {field}, \\n and \\t. The fields are id, ref, type, title, date,\n"     \
+  "time, language, source, url, byline, category, stars, people, places, abstract, body,\n"        \
+  "event, connector, path and link. A schedule is hourly, \"daily 08:00\",\n"                      \
+  "\"weekly mon 08:00\" or \"every 30m\"; with none, news is delivered as it comes."
+
+/* Options as given: NULL leaves a value alone, and an empty one removes it. */
+typedef struct
+{
+  char *name, *query, *kind, *fields, *template, *schedule;
+  char *targets[NEWS_N_WAYS];
+} Given;
+
+static void
+given_clear (Given *given)
+{
+  char *texts[] = { given->name,   given->query,    given->kind,
+                    given->fields, given->template, given->schedule };
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    g_free (texts[i]);
+  for (NewsWay way = 0; way < NEWS_N_WAYS; way++)
+    g_free (given->targets[way]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Given, given_clear)
+
+#define TEXT_OPTION(name, field, help, value)                                                      \
+  {                                                                                                \
+    name, 0, 0, G_OPTION_ARG_STRING, &given->field, help, value                                    \
+  }
+
+static gboolean
+parse_given (NewsCall *call, Given *given, gboolean is_new, GError **error)
+{
+  const GOptionEntry options[] = {
+    TEXT_OPTION ("name", name, "Its new name", "NAME"),
+    TEXT_OPTION ("query", query, "Its new query", "QUERY"),
+    TEXT_OPTION ("kind", kind, "What it says of each item; detail by default",
+                 "abstract|detail|custom"),
+    TEXT_OPTION ("fields", fields, "A custom one's fields", "title,date,…"),
+    TEXT_OPTION ("template", template, "A custom one's text for each item", "TEXT"),
+    TEXT_OPTION ("schedule", schedule, "When to deliver", "WHEN"),
+    TEXT_OPTION ("atom", targets[NEWS_WAY_ATOM], "Keep this Atom file up to date", "FILE"),
+    TEXT_OPTION ("mail", targets[NEWS_WAY_MAIL], "Mail it through sendmail", "ADDRESS,…"),
+    TEXT_OPTION ("webhook", targets[NEWS_WAY_WEBHOOK], "POST it as JSON", "URL"),
+    TEXT_OPTION ("command", targets[NEWS_WAY_COMMAND], "Run this, with the text on stdin", "LINE"),
+    { NULL },
+  };
+  if (is_new)
+    return news_call_parse (call, options + 2, "NAME QUERY",
+                            "Follows a query. What matches from now on is unread, and is "
+                            "delivered.\n\n" CUSTOM_HELP,
+                            2, G_MAXUINT, error);
+  return news_call_parse (
+      call, options, "NAME",
+      "Changes a subscription. An empty value removes an option.\n\n" CUSTOM_HELP, 1, 1, error);
+}
+
+static void
+take_over (char **field, const char *value)
+{
+  if (value != NULL)
+    news_text_replace (field, *value != '\0' ? g_strdup (value) : NULL);
+}
+
+static gboolean
+is_own_feed (const char *path)
+{
+  g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, NULL);
+  gsize size = file != NULL ? g_mapped_file_get_length (file) : 0;
+  return file != NULL
+         && (size == 0
+             || g_strstr_len (g_mapped_file_get_contents (file), MIN (size, 256),
+                              "urn:newsfs:feed:"));
+}
+
+/* The file is replaced at each delivery, so a slip of the hand must not name one that matters. */
+static gboolean
+check_atom_file (const char *path, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  if (!g_file_test (folder, G_FILE_TEST_IS_DIR))
+    return news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no folder %s", folder);
+  return !g_file_test (path, G_FILE_TEST_EXISTS)
+         || (g_file_test (path, G_FILE_TEST_IS_REGULAR) && is_own_feed (path))
+         || news_fail (error, NEWS_ERROR_EXISTS,
+                       "%s exists and is no feed of newsfs; remove it or name another file", path);
+}
+
+static gboolean
+save (NewsStore *store, NewsSubscription *subscription, Given *given, GError **error)
+{
+  char **atom = &given->targets[NEWS_WAY_ATOM];
+  if (*atom != NULL && **atom != '\0')
+    {
+      news_text_replace (atom, g_canonicalize_filename (*atom, NULL));
+      if (!check_atom_file (*atom, error))
+        return FALSE;
+    }
+  if (given->kind != NULL
+      && !news_subscription_kind_parse (given->kind, &subscription->kind, error))
+    return FALSE;
+  if (subscription->kind != NEWS_SUBSCRIPTION_CUSTOM)
+    {
+      take_over (&subscription->fields, "");
+      take_over (&subscription->template, "");
+    }
+  take_over (&subscription->fields, given->fields);
+  take_over (&subscription->template, given->template);
+  take_over (&subscription->schedule, given->schedule);
+  if (given->kind == NULL && (subscription->fields != NULL || subscription->template != NULL))
+    subscription->kind = NEWS_SUBSCRIPTION_CUSTOM;
+  for (NewsWay way = 0; way < NEWS_N_WAYS; way++)
+    take_over (&subscription->targets[way], given->targets[way]);
+  if (given->name != NULL)
+    news_text_replace (&subscription->name, g_strdup (given->name));
+  if (given->query != NULL)
+    news_text_replace (&subscription->query, g_strstrip (g_strdup (given->query)));
+
+  /* An account's webhook stays guarded when the owner changes something else. */
+  subscription->by_owner |=
+      subscription->targets[NEWS_WAY_WEBHOOK] == NULL || given->targets[NEWS_WAY_WEBHOOK] != NULL;
+  return news_subscribe (store, subscription, error);
+}
+
+static gboolean
+add (NewsCall *call, GError **error)
+{
+  g_auto (Given) given = { NULL };
+  if (!parse_given (call, &given, TRUE, error) || news_call_store (call, error) == NULL)
+    return FALSE;
+  given.name = g_strdup (call->args[0]);
+  given.query = g_strjoinv (" ", call->args + 1);
+  g_autoptr (NewsSubscription) subscription = g_new0 (NewsSubscription, 1);
+  subscription->reader = g_strdup (news_local_reader (call->store));
+  return save (call->store, subscription, &given, error);
+}
+
+static NewsSubscription *
+find (NewsCall *call, const char *name, GError **error)
+{
+  NewsStore *store = news_call_store (call, error);
+  return store != NULL ? news_subscription_find (store, news_local_reader (store), name, error)
+                       : NULL;
+}
+
+static gboolean
+edit (NewsCall *call, GError **error)
+{
+  g_auto (Given) given = { NULL };
+  g_autoptr (NewsSubscription) subscription =
+      parse_given (call, &given, FALSE, error) ? find (call, call->args[0], error) : NULL;
+  return subscription != NULL && save (call->store, subscription, &given, error);
+}
+
+static gboolean
+remove_named (NewsCall *call, GError **error)
+{
+  if (!news_call_parse (call, NULL, "NAME…", "Ends subscriptions. Their items stay in the store.",
+                        1, G_MAXUINT, error))
+    return FALSE;
+  for (guint i = 0; i < call->n_args; i++)
+    {
+      g_autoptr (GError) failure = NULL;
+      g_autoptr (NewsSubscription) subscription = find (call, call->args[i], &failure);
+      if (subscription == NULL || !news_subscription_remove (call->store, subscription, &failure))
+        news_call_complain (call, "%s", failure->message);
+    }
+  return TRUE;
+}
+
+static const char *
+text_at (const json_t *object, const char *key)
+{
+  return json_string_value (json_object_get (object, key));
+}
+
+static void
+print_subscription (const json_t *subscription)
+{
+  news_print ("%s  (%s, %" JSON_INTEGER_FORMAT " unread)\n", text_at (subscription, "name"),
+              text_at (subscription, "kind"),
+              json_integer_value (json_object_get (subscription, "unread")));
+  for (const char *const *key = (const char *[]){ "query", "fields", "template", "schedule", NULL };
+       *key != NULL; key++)
+    if (text_at (subscription, *key) != NULL)
+      news_print ("  %-9s %s\n", *key, text_at (subscription, *key));
+
+  const json_t *deliveries = json_object_get (subscription, "deliveries");
+  for (gsize i = 0; i < json_array_size (deliveries); i++)
+    {
+      const json_t *delivery = json_array_get (deliveries, i);
+      news_print ("  %-9s %s\n", text_at (delivery, "by"), text_at (delivery, "to"));
+      if (text_at (delivery, "problem") != NULL)
+        news_print ("            failed: %s\n", text_at (delivery, "problem"));
+      if (text_at (delivery, "next") != NULL)
+        news_print ("            next: %s\n", text_at (delivery, "next"));
+    }
+}
+
+static gboolean
+list (NewsCall *call, GError **error)
+{
+  gboolean as_json = FALSE;
+  const GOptionEntry options[] = { NEWS_JSON_OPTION (as_json), { NULL } };
+  if (!news_call_parse (call, options, "",
+                        "Lists your subscriptions and how their deliveries stand.", 0, 0, error)
+      || news_call_store (call, error) == NULL)
+    return FALSE;
+  g_autoptr (GPtrArray) all =
+      news_subscriptions_list (call->store, news_local_reader (call->store), error);
+  for (guint i = 0; all != NULL && i < all->len; i++)
+    {
+      g_autoptr (json_t) object = news_subscription_json (call->store, all->pdata[i], error);
+      if (object == NULL)
+        return FALSE;
+      (as_json ? news_print_json : print_subscription) (object);
+    }
+  return all != NULL;
+}
+
+static char *
+link_in_tree (const NewsItem *item, const char *part G_GNUC_UNUSED, gpointer store)
+{
+  return news_item_path (store, &item->entry);
+}
+
+static gboolean
+print_news (NewsStore *store, const NewsSubscription *subscription, const NewsSet *items,
+            gboolean as_json, GError **error)
+{
+  NewsDigestOptions options = { NEWS_DIGEST_TEXT, .link = link_in_tree, .link_data = store };
+  roaring_uint32_iterator_t each;
+  for (roaring_init_iterator (items, &each); as_json && each.has_value;
+       roaring_advance_uint32_iterator (&each))
+    {
+      g_autoptr (NewsItem) item = news_item_load (store, each.current_value, error);
+      if (item == NULL)
+        return FALSE;
+      g_autoptr (json_t) object = news_bulletin_json (store, subscription, item, &options);
+      news_print_json (object);
+    }
+  if (as_json)
+    return TRUE;
+  g_autoptr (GBytes) text = news_bulletin (store, subscription, items, options, error);
+  if (text != NULL)
+    news_print ("%.*s", (int) g_bytes_get_size (text),
+                (const char *) g_bytes_get_data (text, NULL));
+  return text != NULL;
+}
+
+/* In parts that a digest holds whole, so that none is marked read without having been printed. */
+static gboolean
+print_in_parts (NewsStore *store, const NewsSubscription *subscription, const NewsSet *items,
+                gboolean as_json, GError **error)
+{
+  g_autoptr (NewsSet) part = roaring_bitmap_create ();
+  roaring_uint32_iterator_t each;
+  for (roaring_init_iterator (items, &each); each.has_value; roaring_bitmap_clear (part))
+    {
+      for (guint n = 0; n < NEWS_DIGEST_LIMIT && each.has_value;
+           n++, roaring_advance_uint32_iterator (&each))
+        roaring_bitmap_add (part, each.current_value);
+      if (!print_news (store, subscription, part, as_json, error))
+        return FALSE;
+    }
+  return fflush (stdout) == 0 || news_fail_errno (error, "Cannot write the output");
+}
+
+static gboolean
+show_unread (NewsCall *call, gboolean marks, const char *description, GError **error)
+{
+  gboolean as_json = FALSE;
+  const GOptionEntry options[] = { NEWS_JSON_OPTION (as_json), { NULL } };
+  g_autoptr (NewsSubscription) subscription =
+      news_call_parse (call, options, "NAME", description, 1, 1, error)
+          ? find (call, call->args[0], error)
+          : NULL;
+  if (subscription == NULL)
+    return FALSE;
+  NewsStore *store = call->store;
+  news_store_begin_reading (store);
+  g_autoptr (NewsSet) unread = news_subscription_unread (store, subscription, NULL, error);
+  gboolean printed = unread != NULL && print_in_parts (store, subscription, unread, as_json, error);
+  news_store_end_reading (store);
+  return printed
+         && (!marks || roaring_bitmap_is_empty (unread)
+             || news_subscription_mark_read (store, subscription, unread, error));
+}
+
+static gboolean
+peek (NewsCall *call, GError **error)
+{
+  return show_unread (call, FALSE, "Prints what is unread, and leaves it so.", error);
+}
+
+static gboolean
+read_unread (NewsCall *call, GError **error)
+{
+  return show_unread (call, TRUE, "Prints what is unread, and marks it read.", error);
+}
+
+static gboolean
+deliver (NewsCall *call, GError **error)
+{
+  g_autoptr (GPtrArray) problems = g_ptr_array_new_with_free_func (g_free);
+  NewsRound round = { .impatient = TRUE, .problems = problems };
+  const GOptionEntry options[] = {
+    { "now", 0, 0, G_OPTION_ARG_NONE, &round.early, "Do not wait for schedules", NULL },
+    { NULL },
+  };
+  if (!news_call_parse (call, options, "",
+                        "Delivers what is due, for all readers, and tries again what has failed.\n"
+                        "A mount or server does this by itself; without one, run it from cron.",
+                        0, 0, error)
+      || news_call_store (call, error) == NULL)
+    return FALSE;
+  gboolean succeeded = news_deliver (call->store, &round, error);
+  for (guint i = 0; i < problems->len; i++)
+    news_call_complain (call, "%s", (const char *) problems->pdata[i]);
+  return succeeded;
+}
+
+gboolean
+news_status_subscriptions (NewsStore *store, json_t *status, json_t *problems, GError **error)
+{
+  json_t *report = news_routes_report (store, problems, error);
+  return report != NULL && json_object_set_new (status, "subscriptions", report) == 0;
+}
+
+gboolean
+news_command_subscribe (NewsCall *call, GError **error)
+{
+  static const NewsAction actions[] = {
+    { "add", add },  { "edit", edit },        { "list", list },       { "rm", remove_named },
+    { "new", peek }, { "read", read_unread }, { "deliver", deliver }, { NULL },
+  };
+  return news_call_action (call, actions, "add|edit|list|rm|new|read|deliver …",
+                           "Follows queries; each is also a directory in subscriptions/.\n\n"
+                           "  add NAME QUERY   subscribe, and say how it is delivered\n"
+                           "  edit NAME        change it\n"
+                           "  list             all of yours, with their deliveries\n"
+                           "  rm NAME…         unsubscribe\n"
+                           "  new NAME         print what is unread\n"
+                           "  read NAME        the same, and mark it read\n"
+                           "  deliver          send what is due, as from cron",
+                           error);
+}
