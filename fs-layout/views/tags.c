@@ -136,6 +136,19 @@ lookup_tag (NewsStore *store, NewsDir *dir, const char *name, NewsNode *node, GE
          && lookup_spelled (store, dir, dir->number, name, node, error);
 }
 
+/* A date is its own key, which is found at less cost than a spelling. */
+static gboolean
+lookup_date (NewsStore *store, NewsDir *dir, const char *name, NewsNode *node, GError **error)
+{
+  g_autoptr (GString) key = g_string_new (name);
+  for (const NewsDir *above = dir; above->kind == &period_kind; above = above->parent)
+    g_string_prepend (g_string_prepend_c (key, '/'), above->name);
+  NewsTag tag = { news_tag_find (store, NEWS_FACET_DATE, key->str), NEWS_FACET_DATE,
+                  .key = key->str };
+  return tag.tag == 0
+         || news_dir_offer_if_filled (store, tag_dir_new (dir, &tag, name), node, error);
+}
+
 /* by-place/Chongqing/ is found without its country. */
 static gboolean
 lookup_place (NewsStore *store, NewsDir *dir, const char *name, NewsNode *node, GError **error)
@@ -319,13 +332,14 @@ lookup_under_initial (NewsStore *store, NewsDir *dir, const char *name, NewsNode
 }
 
 static const NewsDirKind top_kind = { .lookup = lookup_tag, .list = list_tags };
+static const NewsDirKind dates_kind = { .lookup = lookup_date, .list = list_tags };
 static const NewsDirKind places_kind = { .lookup = lookup_place, .list = list_tags };
 static const NewsDirKind names_kind = { .lookup = lookup_name, .list = list_names };
 static const NewsDirKind initial_kind = { .select = select_initial,
                                           .lookup = lookup_under_initial,
                                           .list = list_initial };
 static const NewsDirKind period_kind = { .select = select_tag,
-                                         .lookup = lookup_tag,
+                                         .lookup = lookup_date,
                                          .list = list_tags };
 static const NewsDirKind day_kind = { .select = select_tag, .hold = news_dir_holds_all };
 static const NewsDirKind leaf_kind = { .select = select_tag,
@@ -344,7 +358,7 @@ static const NewsDirKind branch_kind = {
     name, kind, NEWS_UNTIL_CHANGED, .narrows = TRUE, .facet = (tag_facet)                          \
   }
 
-const NewsView news_view_by_date = TAG_VIEW ("by-date", &top_kind, NEWS_FACET_DATE);
+const NewsView news_view_by_date = TAG_VIEW ("by-date", &dates_kind, NEWS_FACET_DATE);
 const NewsView news_view_by_place = TAG_VIEW ("by-place", &places_kind, NEWS_FACET_PLACE);
 const NewsView news_view_by_person = TAG_VIEW ("by-person", &names_kind, NEWS_FACET_PERSON);
 const NewsView news_view_by_source = TAG_VIEW ("by-source", &names_kind, NEWS_FACET_SOURCE);

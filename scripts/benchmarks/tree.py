@@ -62,7 +62,7 @@ def walk(bench: Bench) -> None:
 def read_clip(bench: Bench) -> None:
     def file_clip(store: Path) -> None:
         clip = bench.work / "noise.flv"
-        run_quietly(["ffmpeg", "-y", "-f", "lavfi", "-i", "nullsrc=s=1280x720:d=12,noise=alls=100:allf=t",
+        run_quietly(["ffmpeg", "-y", "-f", "lavfi", "-i", "nullsrc=s=1280x720:d=6,noise=alls=100:allf=t",
                      "-c:v", "libx264", "-preset", "ultrafast", "-qp", "10", "-pix_fmt", "yuv420p", clip])
         run_quietly(bench.newsfs(store, "add", clip))
         clip.unlink()

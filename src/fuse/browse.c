@@ -119,7 +119,13 @@ void
 news_views_on_readdirplus (fuse_req_t request, fuse_ino_t ino, size_t size, off_t offset,
                            struct fuse_file_info *file G_GNUC_UNUSED)
 {
-  g_auto (NewsVisit) visit = news_visit_begin_reading (fuse_req_userdata (request));
+  NewsMount *mount = fuse_req_userdata (request);
+  if (news_inodes_take_end (mount->inodes, ino, offset))
+    {
+      fuse_reply_buf (request, NULL, 0);
+      return;
+    }
+  g_auto (NewsVisit) visit = news_visit_begin_reading (mount);
   g_auto (NewsNode) node = { NEWS_NODE_NONE };
   g_autofree char *buffer = g_malloc (size);
   Page page = { { MAX (offset, DOT_ENTRIES) - DOT_ENTRIES, .take = take_entry },
@@ -133,7 +139,9 @@ news_views_on_readdirplus (fuse_req_t request, fuse_ino_t ino, size_t size, off_
       page.dir = node.dir;
       append_dots (&page, offset);
       news_dir_list (visit.store, node.dir, &page.listing, &visit.error);
-      news_inodes_note_listed (&visit, ino, node.dir);
+      gboolean is_complete = visit.error == NULL && !page.listing.is_full;
+      news_inodes_note_listed (&visit, ino, node.dir,
+                               is_complete ? (off_t) page.listing.after + DOT_ENTRIES : 0);
     }
   /* After a fault what was counted is still sent; the next request meets the fault again. */
   if (visit.error != NULL && page.used == 0)

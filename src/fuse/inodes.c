@@ -17,6 +17,8 @@ struct NewsInodes
   NewsKnownItems *items;
   NewsKnownPaths *paths;
   NewsNodeCache *cache;
+  fuse_ino_t ended; /* the directory whose listing was completed last, and where */
+  off_t end;
 };
 
 #define LOCK(inodes)                                                                               \
@@ -338,7 +340,7 @@ advance_mtime (NewsInodes *inodes, NewsPath *path)
 }
 
 void
-news_inodes_note_listed (NewsVisit *visit, fuse_ino_t ino, const NewsDir *dir)
+news_inodes_note_listed (NewsVisit *visit, fuse_ino_t ino, const NewsDir *dir, off_t end)
 {
   NewsInodes *inodes = visit->mount->inodes;
   g_mutex_lock (&inodes->lock);
@@ -346,6 +348,8 @@ news_inodes_note_listed (NewsVisit *visit, fuse_ino_t ino, const NewsDir *dir)
   news_known_paths_join_scope (inodes->paths, path, dir->scope);
   path->lasts_until_changed = dir->lifetime == NEWS_UNTIL_CHANGED;
   gboolean is_outdated = !is_current (visit);
+  inodes->ended = is_outdated || end == 0 ? 0 : ino;
+  inodes->end = end;
   if (is_outdated)
     advance_mtime (inodes, path);
   else if (path->listed_at == 0)
@@ -353,6 +357,16 @@ news_inodes_note_listed (NewsVisit *visit, fuse_ino_t ino, const NewsDir *dir)
   g_mutex_unlock (&inodes->lock);
   if (is_outdated)
     news_notifier_drop_attributes (visit->mount->notifier, ino);
+}
+
+gboolean
+news_inodes_take_end (NewsInodes *inodes, fuse_ino_t ino, off_t offset)
+{
+  LOCK (inodes);
+  gboolean is_end = inodes->ended == ino && inodes->end == offset;
+  if (is_end)
+    inodes->ended = 0;
+  return is_end;
 }
 
 typedef struct
@@ -453,6 +467,7 @@ news_inodes_outdate (NewsMount *mount, const NewsTouched *touched, const NewsSet
   g_atomic_int_inc (&inodes->generation);
   inodes->changed = g_get_real_time ();
   news_node_cache_clear (inodes->cache);
+  inodes->ended = 0;
   outdate_items (&outdating, mount->notifier, touched->items, relinked_items);
   outdate_paths (&outdating, touched, reshaped);
   g_mutex_unlock (&inodes->lock);

@@ -44,8 +44,13 @@ fuse_ino_t news_inodes_parent (NewsInodes *inodes, fuse_ino_t ino, char **name);
 
 gboolean news_inodes_is_draft (NewsInodes *inodes, fuse_ino_t ino);
 
-/* Call after reading a part of a directory's listing, before replying. */
-void news_inodes_note_listed (NewsVisit *visit, fuse_ino_t ino, const NewsDir *dir);
+/* Call after reading a part of a directory's listing, before replying. @end is the offset after its
+ * last entry, if that was reached, or else 0. */
+void news_inodes_note_listed (NewsVisit *visit, fuse_ino_t ino, const NewsDir *dir, off_t end);
+
+/* The kernel learns that a listing is over only by asking for more. Returns, once, whether that is
+ * what it asks. */
+gboolean news_inodes_take_end (NewsInodes *inodes, fuse_ino_t ino, off_t offset);
 
 /* Notes that an item's file is being opened. Returns whether it has been since its last change, so
  * that it is known to be visible; news_inodes_note_unopened() takes the note back. */
