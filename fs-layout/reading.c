@@ -42,13 +42,16 @@ is_scanner (const char *name)
     "install", "mawk", "md5sum", "mv",      "rclone", "restic", "rg",       "rsync",    "scp",
     "tar",     "wc",   "xz",     "zip",     "zstd",   "7z",     "exiftool", "identify", NULL,
   };
-  static const char *const parts[] = { "grep",  "thumb",  "tumbler", "tracker",   "localsearch",
-                                       "baloo", "recoll", "clam",    "syncthing", "newsfs" };
+  /* "-thu" is what is left of totem-video-thumbnailer. File managers open files only to preview. */
+  static const char *const parts[] = { "grep",     "thumb",     "-thu",    "tumbler",
+                                       "nautilus", "thunar",    "Thunar",  "pcmanfm",
+                                       "kioslave", "kioworker", "tracker", "localsearch",
+                                       "baloo",    "recoll",    "clam",    "syncthing",
+                                       "newsfs" };
   for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
     if (strstr (name, parts[i]) != NULL)
       return TRUE;
-  /* gdk-pixbuf-thumbnailer, totem-video-thumbnailer and others, cut short. */
-  return g_strv_contains (names, name) || g_str_has_suffix (name, "-thu")
+  return g_strv_contains (names, name)
          || (g_str_has_prefix (name, "sha") && g_str_has_suffix (name, "sum"));
 }
 

@@ -15,6 +15,8 @@ unit_tests = {
   'index': store_dep,
   'naming': layout_dep,
   'words': store_dep,
+  'schedule': base_dep,
+  'fetch': net_dep,
 }
 
 seeds = '-DNEWS_SEEDS="@0@"'.format(meson.project_source_root() / 'tests/fuzz/seeds')
