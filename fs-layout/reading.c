@@ -16,7 +16,7 @@ typedef struct
   int group; /* first, as the table's key */
   gint64 last_open;
   guint n_items; /* past MOST_WITHOUT_PAUSE it is a scan */
-  gint64 items[MOST_WITHOUT_PAUSE];
+  NewsOpening items[MOST_WITHOUT_PAUSE];
 } Burst;
 
 struct NewsReadingWatch
@@ -97,12 +97,12 @@ add_to_burst (Burst *burst, gint64 item)
 {
   if (burst->n_items > MOST_WITHOUT_PAUSE)
     return;
-  for (guint i = 0; i < burst->n_items; i++)
-    if (burst->items[i] == item)
-      return;
-  if (burst->n_items < MOST_WITHOUT_PAUSE)
-    burst->items[burst->n_items] = item;
-  burst->n_items++;
+  guint place = 0;
+  while (place < burst->n_items && burst->items[place].item != item)
+    place++;
+  if (place < MOST_WITHOUT_PAUSE)
+    burst->items[place] = (NewsOpening){ item, g_get_real_time () };
+  burst->n_items = MAX (burst->n_items, place + 1);
 }
 
 void
@@ -156,9 +156,7 @@ record (const char *store_dir, const GArray *read)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (NewsStore) store = news_store_open (store_dir, &error);
-  if (store == NULL
-      || !news_note_reading (store, news_local_reader (store), (const gint64 *) read->data,
-                             read->len, &error))
+  if (store == NULL || !news_note_openings (store, news_local_reader (store), read, &error))
     g_printerr ("newsfs: Cannot record what was read: %s\n", error->message);
 }
 
@@ -168,7 +166,7 @@ run (gpointer data)
   NewsReadingWatch *watch = data;
   for (gboolean is_last = FALSE; !is_last;)
     {
-      g_autoptr (GArray) read = g_array_new (FALSE, FALSE, sizeof (gint64));
+      g_autoptr (GArray) read = g_array_new (FALSE, FALSE, sizeof (NewsOpening));
       g_mutex_lock (&watch->lock);
       is_last = watch->is_stopping;
       gint64 next = take_ended (watch, read);

@@ -11,6 +11,7 @@
 #include "store/readers.h"
 #include "store/routes.h"
 
+#include <signal.h>
 #include <stdio.h>
 
 #define CUSTOM_HELP                                                                                \
@@ -314,11 +315,20 @@ read_unread (NewsCall *call, GError **error)
   return show_unread (call, TRUE, "Prints what is unread, and marks it read.", error);
 }
 
+static gint is_interrupted;
+
+/* The first signal lets what is being sent be recorded, so that it is not sent again. */
+static void
+on_signal (int number G_GNUC_UNUSED)
+{
+  g_atomic_int_set (&is_interrupted, TRUE);
+}
+
 static gboolean
 deliver (NewsCall *call, GError **error)
 {
   g_autoptr (GPtrArray) problems = g_ptr_array_new_with_free_func (g_free);
-  NewsRound round = { .impatient = TRUE, .problems = problems };
+  NewsRound round = { .impatient = TRUE, .cancelled = &is_interrupted, .problems = problems };
   const GOptionEntry options[] = {
     { "now", 0, 0, G_OPTION_ARG_NONE, &round.early, "Do not wait for schedules", NULL },
     { NULL },
@@ -329,10 +339,16 @@ deliver (NewsCall *call, GError **error)
                         0, 0, error)
       || news_call_store (call, error) == NULL)
     return FALSE;
+  struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_RESETHAND | SA_RESTART };
+  sigaction (SIGINT, &action, NULL);
+  sigaction (SIGTERM, &action, NULL);
   gboolean succeeded = news_deliver (call->store, &round, error);
   for (guint i = 0; i < problems->len; i++)
     news_call_complain (call, "%s", (const char *) problems->pdata[i]);
-  return succeeded;
+  return succeeded
+         && (!is_interrupted
+             || news_fail (error, NEWS_ERROR_FAILED,
+                           "Interrupted; the rest goes with the next delivery"));
 }
 
 gboolean

@@ -72,7 +72,7 @@ append_body (GString *mail, GBytes *body)
     }
 }
 
-/* With no sender set, sendmail adds the user's own. It always adds the date. */
+/* With no sender set, sendmail adds the user's own. */
 static gboolean
 append_addresses (GString *mail, const char *header, const char *list, GError **error)
 {
@@ -96,6 +96,9 @@ pack (const NewsParcel *parcel, GError **error)
   if (subject == NULL || !append_addresses (mail, "From", from, error)
       || !append_addresses (mail, "To", parcel->target, error))
     return NULL;
+  g_autoptr (GDateTime) now = g_date_time_new_now_local ();
+  g_autofree char *date = g_date_time_format (now, "%a, %d %b %Y %T %z");
+  g_string_append_printf (mail, "Date: %s\n", date);
   append_subject (mail, subject);
   g_string_append_printf (mail, "Message-ID: <%s@newsfs.invalid>\nAuto-Submitted: auto-generated\n",
                           parcel->id);

@@ -14,8 +14,19 @@
 gboolean news_note_reading (NewsStore *store, const char *reader, const gint64 *items,
                             guint n_items, GError **error);
 
+typedef struct
+{
+  gint64 item;
+  gint64 microsecond; /* g_get_real_time() */
+} NewsOpening;
+
+/* The same for NewsOpenings of a moment ago. One from before the habits were last cleared or
+ * switched on is not remembered. */
+gboolean news_note_openings (NewsStore *store, const char *reader, const GArray *openings,
+                             GError **error);
+
 /* The reader searched and was shown these @hits (gint64). The pictures among the first count for
- * hot pictures; with none, nothing is written. */
+ * hot pictures; with none, or while another writer is busy, nothing is written. */
 gboolean news_note_search (NewsStore *store, const char *reader, const GArray *hits,
                            GError **error);
 

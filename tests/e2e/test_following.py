@@ -191,6 +191,23 @@ def test_nothing_is_remembered_while_habits_are_off(newsfs, tmp_path):
         assert read_ids(newsfs) == remembered
 
 
+@pytest.mark.parametrize("before, after", [("on", "clear"), ("off", "on")])
+def test_what_was_opened_a_moment_ago_obeys_the_switch(newsfs, tmp_path, before, after):
+    items = newsfs.add_rows(chess(), flood())
+    newsfs.run("habits", before)
+    with newsfs.mounted(tmp_path / "mount") as top:
+        (top / items["chess"]["path"]).read_text()
+        newsfs.run("habits", after)
+        (top / items["flood"]["path"]).read_text()
+    assert read_ids(newsfs) == {items["flood"]["id"]}
+
+
+def test_a_search_for_pictures_waits_for_no_writer(newsfs, pictures):
+    with closing(sqlite3.connect(newsfs.store / "catalogue.db", isolation_level=None)) as catalogue:
+        catalogue.execute("BEGIN IMMEDIATE")
+        assert pictures["harbour"]["id"] in newsfs.run("search", "harbour", timeout=30).stdout
+
+
 def test_a_scan_is_not_reading(newsfs, mount, tmp_path):
     items = newsfs.add_rows(chess(), *map(filler, range(15)))
     thumbnailer = tmp_path / "gdk-pixbuf-thumbnailer"

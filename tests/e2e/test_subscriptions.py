@@ -141,6 +141,8 @@ def test_no_name_or_file_is_taken_over(newsfs, tmp_path):
     assert "already" in newsfs.run("subscribe", "add", "x", "chess", status=1).stderr
     (tmp_path / "thesis.txt").write_text("Years of work")
     assert "exists" in newsfs.run("subscribe", "edit", "x", "--atom", tmp_path / "thesis.txt", status=1).stderr
+    newsfs.run("subscribe", "edit", "x", "--atom", tmp_path / "x.xml")
+    assert "Another" in newsfs.run("subscribe", "add", "y", "chess", "--atom", tmp_path / "x.xml", status=1).stderr
 
 
 def test_each_item_is_announced_once(newsfs, hook):
@@ -235,6 +237,18 @@ def test_a_kill_while_sending_repeats_the_message_under_its_id(newsfs, hook):
     hook.gate.set()
     newsfs.run("subscribe", "deliver")
     assert hook.refs() == ["flood"] and hook.tries[0] == hook.taken[0]
+
+
+def test_a_stop_while_sending_repeats_nothing(newsfs, hook):
+    newsfs.run("subscribe", "add", "all", "", "--webhook", hook.url)
+    newsfs.add_rows(flood())
+    hook.gate.clear()
+    with subprocess.Popen(newsfs.command("subscribe", "deliver")) as run:
+        eventually(lambda: hook.tries)
+        run.terminate()
+        hook.gate.set()
+    newsfs.run("subscribe", "deliver")
+    assert hook.refs() == ["flood"]
 
 
 def test_a_schedule_gathers_news_until_it_is_due(newsfs, hook, tmp_path):

@@ -13,7 +13,7 @@ news_reader_forget (NewsStore *store, const char *reader, GError **error)
 {
   static const char *const steps[] = {
     "DELETE FROM favourites WHERE reader = ?1",    "DELETE FROM keywords WHERE reader = ?1",
-    "DELETE FROM readings WHERE reader = ?1",      "DELETE FROM habits_off WHERE reader = ?1",
+    "DELETE FROM readings WHERE reader = ?1",      "DELETE FROM habits WHERE reader = ?1",
     "DELETE FROM subscriptions WHERE reader = ?1",
   };
   for (gsize i = 0; i < G_N_ELEMENTS (steps); i++)

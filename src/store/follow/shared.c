@@ -57,11 +57,3 @@ news_scored_best (GArray *scored, guint limit)
     g_array_append_val (items, g_array_index (scored, NewsScored, i).item);
   return items;
 }
-
-json_t *
-news_json_moment (gint64 seconds)
-{
-  NewsDate date = news_date_from_unix (seconds, 0);
-  g_autofree char *text = seconds != 0 ? news_date_format_time (&date) : NULL;
-  return news_json_text (text);
-}

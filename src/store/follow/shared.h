@@ -1,7 +1,6 @@
 /* What the modules in this folder share. */
 #pragma once
 
-#include "base/json.h"
 #include "store/db.h"
 #include "store/set.h"
 
@@ -26,6 +25,3 @@ typedef struct
 /* Returns: (transfer full): the items (gint64) of the best @limit NewsScored, which it sorts. The
  * later arrival wins a tie. */
 GArray *news_scored_best (GArray *scored, guint limit);
-
-/* A Unix time in ISO 8601, or null for 0. */
-json_t *news_json_moment (gint64 seconds);

@@ -9,7 +9,7 @@
   "SELECT subscription, reader, name, query, kind, fields, template, schedule, by_owner,"          \
   " after_item, after_release FROM subscriptions"
 
-static const char *const kind_names[] = { "detail", "abstract", "custom" };
+static const char *const kind_names[] = { "detail", "abstract", "custom", NULL };
 
 const char *
 news_subscription_kind_name (NewsSubscriptionKind kind)
@@ -20,11 +20,7 @@ news_subscription_kind_name (NewsSubscriptionKind kind)
 gboolean
 news_subscription_kind_parse (const char *name, NewsSubscriptionKind *kind, GError **error)
 {
-  for (*kind = 0; *kind < NEWS_N_SUBSCRIPTION_KINDS; ++*kind)
-    if (g_ascii_strcasecmp (name, kind_names[*kind]) == 0)
-      return TRUE;
-  return news_fail (error, NEWS_ERROR_USAGE, "The kind is abstract, detail or custom, not \"%s\"",
-                    name);
+  return news_choose ("The kind", name, kind_names, kind, error);
 }
 
 const char *
@@ -137,6 +133,13 @@ has_room (NewsStore *store, const NewsSubscription *subscription, GError **error
   if (namesake != 0 && namesake != subscription->subscription)
     return news_fail (error, NEWS_ERROR_EXISTS, "There is a subscription \"%s\" already",
                       subscription->name);
+  const char *file = subscription->targets[NEWS_WAY_ATOM];
+  if (file != NULL
+      && news_db_number (
+             store, "SELECT 1 FROM routes WHERE way = ?1 AND target = ?2 AND subscription != ?3",
+             NEWS_WAY_ATOM, file, subscription->subscription)
+             != 0)
+    return news_fail (error, NEWS_ERROR_EXISTS, "Another subscription writes %s", file);
   return subscription->by_owner || subscription->subscription != 0
          || news_db_number (store, "SELECT count(*) FROM subscriptions WHERE reader = ?1",
                             subscription->reader)
@@ -216,6 +219,12 @@ news_subscription_remove (NewsStore *store, const NewsSubscription *subscription
 /* Describing. */
 
 static json_t *
+time_or_null (gint64 seconds)
+{
+  return seconds != 0 ? news_json_time (seconds) : json_null ();
+}
+
+static json_t *
 deliveries_json (NewsStore *store, gint64 subscription)
 {
   json_t *deliveries = json_array ();
@@ -231,8 +240,8 @@ deliveries_json (NewsStore *store, gint64 subscription)
                                       news_way_name (news_rows_number (rows, 0)), "to",
                                       news_json_text (news_rows_text (rows, 1)), "waiting",
                                       (json_int_t) news_rows_number (rows, 6), "delivered",
-                                      news_json_moment (news_rows_number (rows, 2)), "next",
-                                      news_json_moment (news_rows_number (rows, 3)), "failures",
+                                      time_or_null (news_rows_number (rows, 2)), "next",
+                                      time_or_null (news_rows_number (rows, 3)), "failures",
                                       (json_int_t) news_rows_number (rows, 4), "problem",
                                       news_json_text (news_rows_text (rows, 5))));
   return deliveries;

@@ -27,7 +27,11 @@ CREATE TABLE readings (
 );
 CREATE INDEX readings_by_reader ON readings (reader);
 
-CREATE TABLE habits_off (reader TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE habits (
+  reader TEXT PRIMARY KEY,
+  off INTEGER NOT NULL,
+  since INTEGER NOT NULL      -- microseconds; what was opened before is not remembered any more
+) WITHOUT ROWID;
 
 -- Opens and search hits of pictures, of all readers together.
 CREATE TABLE picture_interest (
