@@ -84,6 +84,18 @@ read_sources += files(
   'xml/tree.c',
 )
 
+# Tables.
+read_deps += cc.find_library('csv')
+read_sources += files(
+  'table/cells.c',
+  'table/csv.c',
+  'table/dates.c',
+  'table/json-lines.c',
+  'table/lines.c',
+  'table/reader.c',
+  'table/table.c',
+)
+
 read_dep = declare_dependency(
   link_with: static_library('read', read_sources, dependencies: read_deps),
   dependencies: read_deps,

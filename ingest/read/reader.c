@@ -43,6 +43,7 @@ static const NewsReader *const readers[] = {
   &news_reader_warc,
   &news_reader_json_lines,
   &news_reader_json,
+  &news_reader_csv,
   &news_reader_markdown,
   &news_reader_html,
   &news_reader_text,
@@ -93,8 +94,8 @@ news_input_decode (const NewsInput *input, GError **error)
   return news_text_decode (data, size, input->charset, error);
 }
 
-static void
-tidy_story (NewsStory *story)
+void
+news_story_tidy (NewsStory *story)
 {
   char **lines[] = { &story->id,       &story->title,    &story->abstract,
                      &story->byline,   &story->source,   &story->url,
@@ -138,7 +139,7 @@ finish_story (NewsSink *sink, const NewsInput *input, NewsStory *story, GError *
     story->url = g_strdup (input->url);
   if (story->date.day != 0 && story->date_from == NULL)
     story->date_from = g_strdup ("metadata");
-  tidy_story (story);
+  news_story_tidy (story);
   return finisher->outer->add (finisher->outer, input, story, error);
 }
 

@@ -67,6 +67,9 @@ typedef struct
  * unless the reader did, and tidies its text. */
 gboolean news_read (const NewsInput *input, NewsSink *sink, GError **error);
 
+/* That tidying alone. */
+void news_story_tidy (NewsStory *story);
+
 /* Loads what readers need from disk. Called once, before the process is confined. */
 gboolean news_read_prepare (GError **error);
 

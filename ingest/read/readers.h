@@ -29,6 +29,7 @@ extern const NewsReader news_reader_mail;
 extern const NewsReader news_reader_archive;
 
 /* Pages, JSON and text. */
+extern const NewsReader news_reader_csv;
 extern const NewsReader news_reader_gzip;
 extern const NewsReader news_reader_html;
 extern const NewsReader news_reader_json;

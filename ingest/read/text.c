@@ -11,7 +11,6 @@ static const struct
 } other_kinds[] = {
   { "[InternetShortcut]", "url|webloc|desktop", "The file is a link: drop the saved page itself" },
   { "#!/", "js|css|sh|py", "The file is a script or a style sheet, which holds no news" },
-  { "sep=", "csv|tsv", "The file is a table: load its rows with `newsfs import`" },
 };
 
 static gboolean

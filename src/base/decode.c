@@ -25,15 +25,15 @@ open_converter (const char *label)
   return ucnv_open (label, &(UErrorCode){ U_ZERO_ERROR });
 }
 
-static UConverter *
-open_detected_converter (const char *data, gsize size)
+char *
+news_text_charset (const void *data, gsize size)
 {
   uchardet_t detector = uchardet_new ();
   uchardet_handle_data (detector, data, MIN (size, MAX_SAMPLE));
   uchardet_data_end (detector);
-  UConverter *converter = open_converter (uchardet_get_charset (detector));
+  char *charset = g_strdup (uchardet_get_charset (detector));
   uchardet_delete (detector);
-  return converter;
+  return charset;
 }
 
 char *
@@ -53,8 +53,9 @@ news_text_decode (const void *data, gsize size, const char *declared, GError **e
     return g_strndup (bytes, size);
 
   g_autoptr (UConverter) converter = open_converter (marked != NULL ? marked : declared);
+  g_autofree char *detected = converter == NULL ? news_text_charset (bytes, size) : NULL;
   if (converter == NULL)
-    converter = open_detected_converter (bytes, size);
+    converter = open_converter (detected);
   gsize room = size * 3 + 1;
   g_autofree char *text = g_malloc (room);
   gsize length = ucnv_toAlgorithmic (UCNV_UTF8, converter, text, (int32_t) room, bytes + mark_size,

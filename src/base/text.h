@@ -9,6 +9,9 @@
  * Returns: (transfer full): UTF-8 with no mark, or NULL with NEWS_ERROR_INVALID or _LIMIT. */
 char *news_text_decode (const void *data, gsize size, const char *declared, GError **error);
 
+/* Returns: (transfer full): the encoding that uchardet takes the bytes for; empty if none. */
+char *news_text_charset (const void *data, gsize size);
+
 /* Both drop control characters and outer space, and return NULL if nothing is left or for NULL.
  * The first makes one line; the second keeps paragraphs, with "\n" line ends. */
 char *news_text_tidy_line (const char *text);

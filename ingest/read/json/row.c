@@ -100,10 +100,26 @@ news_json_holds_story (json_t *value)
   return find_story (value, 0) != NULL || (json_is_object (value) && news_ninjs_accepts (value));
 }
 
+json_t *
+news_json_find_story (json_t *value)
+{
+  return find_story (value, 0);
+}
+
+char *
+news_json_field_text (json_t *value, NewsField field)
+{
+  GString *text = g_string_new (NULL);
+  append_value (text, value, field, 0);
+  /* A semicolon keeps "Paris, Texas" whole when it is a list's only element. */
+  if (json_is_array (value) && (field == NEWS_FIELD_PEOPLE || field == NEWS_FIELD_PLACES))
+    g_string_append_c (text, ';');
+  return g_string_free (text, FALSE);
+}
+
 static void
 set_fields (NewsStory *story, json_t *object, const json_t *except, NewsSettings *settings)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
   const char *key = NULL;
   json_t *value = NULL;
   json_object_foreach (object, key, value)
@@ -111,12 +127,23 @@ set_fields (NewsStory *story, json_t *object, const json_t *except, NewsSettings
     NewsField field = news_field_find (key);
     if (field == NEWS_FIELD_NONE || value == except)
       continue;
-    append_value (g_string_truncate (text, 0), value, field, 0);
-    /* A semicolon keeps "Paris, Texas" whole when it is a list's only element. */
-    if (json_is_array (value) && (field == NEWS_FIELD_PEOPLE || field == NEWS_FIELD_PLACES))
-      g_string_append_c (text, ';');
-    news_fields_offer (story, key, text->str, settings);
+    g_autofree char *text = news_json_field_text (value, field);
+    news_fields_offer (story, key, text, settings);
   }
+}
+
+void
+news_story_strip_markup (NewsStory *story)
+{
+  char **texts[] = { &story->body, &story->abstract, &story->comments };
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    {
+      char *plain = *texts[i] != NULL && news_looks_like_html (*texts[i])
+                        ? news_html_to_text (*texts[i])
+                        : NULL;
+      if (plain != NULL)
+        news_text_replace (texts[i], plain);
+    }
 }
 
 NewsStory *
@@ -127,23 +154,13 @@ news_json_to_story (json_t *object, NewsSettings *settings)
   if (inner != NULL && inner != object)
     set_fields (story, object, inner, settings);
   set_fields (story, inner != NULL ? inner : object, NULL, settings);
-
-  char **texts[] = { &story->body, &story->abstract, &story->comments };
-  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
-    {
-      char *plain = *texts[i] != NULL && news_looks_like_html (*texts[i])
-                        ? news_html_to_text (*texts[i])
-                        : NULL;
-      if (plain != NULL)
-        news_text_replace (texts[i], plain);
-    }
+  news_story_strip_markup (story);
   story->extension = g_strdup ("json");
   return story;
 }
 
-/* Returns: (transfer full) (nullable): an object. */
-static json_t *
-load_row (JsonSpan text, char **reason)
+json_t *
+news_json_load_row (JsonSpan text, char **reason)
 {
   json_error_t fault;
   gboolean fits = text.end - text.start <= NEWS_MAX_ROW_SIZE;
@@ -168,7 +185,7 @@ news_json_add_row (const NewsInput *input, NewsSink *sink, JsonSpan text, GBytes
                    GError **error)
 {
   g_autofree char *reason = NULL;
-  g_autoptr (json_t) row = load_row (text, &reason);
+  g_autoptr (json_t) row = news_json_load_row (text, &reason);
   if (row == NULL)
     return sink->refuse (sink, input->name, line, raw, reason, error);
   if (news_ninjs_accepts (row))

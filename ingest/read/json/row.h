@@ -1,6 +1,7 @@
 /* One JSON object into one story. */
 #pragma once
 
+#include "ingest/read/fields.h"
 #include "ingest/read/json/syntax.h"
 #include "ingest/read/reader.h"
 
@@ -11,6 +12,18 @@
 
 /* Whether @value is an object with a headline or a body, or wraps one that has. */
 gboolean news_json_holds_story (json_t *value);
+
+/* That object, or NULL. Borrowed. */
+json_t *news_json_find_story (json_t *value);
+
+/* Returns: (transfer full): the object in @text, or else NULL and the @reason. */
+json_t *news_json_load_row (JsonSpan text, char **reason);
+
+/* Returns: (transfer full): a member's value as news_fields_set() takes it. */
+char *news_json_field_text (json_t *value, NewsField field);
+
+/* Makes plain text of a row's body, abstract and comments where they are HTML. */
+void news_story_strip_markup (NewsStory *story);
 
 /* Returns: (transfer full): a story with whatever fields @object states. */
 NewsStory *news_json_to_story (json_t *object, NewsSettings *settings);

@@ -1,0 +1,178 @@
+/* From files to raw rows in the stage. */
+#include "base/files.h"
+#include "base/text.h"
+#include "ingest/load/query-table.h"
+#include "ingest/load/steps.h"
+#include "ingest/read/reader.h"
+#include "ingest/read/table/lines.h"
+#include "ingest/worker/protocol.h"
+#include "store/blobs.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#define STEP_SIZE ((gsize) 8 << 20)
+#define SQLITE_MAGIC "SQLite format 3"
+
+/* A pipe can be read only once, and a table may have to be read twice. Takes @fd. */
+static int
+spool (NewsStore *store, int fd, GError **error)
+{
+  g_autofree char *scratch = news_blobs_scratch_dir (store, error);
+  g_autofree char *path = g_build_filename (scratch ?: "", "spool", NULL);
+  int copy = scratch != NULL ? open (path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;
+  gssize got = copy >= 0 && unlink (path) == 0 ? 1 : -1;
+  for (char buffer[1 << 16]; got > 0;)
+    if ((got = TEMP_FAILURE_RETRY (read (fd, buffer, sizeof buffer))) > 0
+        && !news_write_all (copy, buffer, got))
+      got = -1;
+  if (got < 0 && scratch != NULL)
+    news_fail_errno (error, "Cannot read it");
+  if (got < 0 && copy >= 0)
+    close (g_steal_fd (&copy));
+  close (fd);
+  return copy;
+}
+
+static int
+open_input (NewsStore *store, const char *path, struct stat *status, GError **error)
+{
+  int fd = g_str_equal (path, "-") ? dup (STDIN_FILENO) : open (path, O_RDONLY | O_CLOEXEC);
+  if (fd < 0)
+    news_fail_errno (error, "Cannot open it");
+  else if (fstat (fd, status) == 0 && !S_ISREG (status->st_mode)
+           && (fd = spool (store, fd, error)) >= 0)
+    fstat (fd, status);
+  return fd;
+}
+
+static gboolean
+opens_with_object (GBytes *bytes, const NewsLayout *layout)
+{
+  g_autoptr (NewsLines) lines = news_lines_new (news_table_stream (bytes), layout->charset);
+  for (NewsLine line; news_lines_read (lines, &line) && line.text != NULL;)
+    for (gsize i = 0; i < line.length; i++)
+      if (!g_ascii_isspace (line.text[i]))
+        return line.text[i] == '{';
+  return FALSE;
+}
+
+static NewsTable *
+open_table (const NewsLoading *loading, const char *path, GBytes *bytes, GError **error)
+{
+  const NewsLayout *layout = &loading->format->layout;
+  const char *query = loading->load->query ?: loading->format->query;
+  gsize size;
+  const char *data = g_bytes_get_data (bytes, &size);
+  if (size >= sizeof SQLITE_MAGIC && memcmp (data, SQLITE_MAGIC, sizeof SQLITE_MAGIC) == 0)
+    return news_table_open_query (path, query, layout, error);
+  if (size == 0)
+    news_fail (error, NEWS_ERROR_INVALID, "The file is empty");
+  else if (query != NULL)
+    news_fail (error, NEWS_ERROR_USAGE, "A query needs a SQLite file");
+  else if (size > 4 && (memcmp (data, "PK\3\4", 4) == 0 || memcmp (data, "\xd0\xcf\x11\xe0", 4) == 0))
+    news_fail (error, NEWS_ERROR_UNSUPPORTED,
+               "The file is a workbook or an archive: save or unpack its table as CSV");
+  else if (layout->separator == '\0' && opens_with_object (bytes, layout))
+    return news_table_open_json_lines (bytes, layout);
+  else
+    return news_table_open_csv (bytes, layout, error);
+  return NULL;
+}
+
+static guint64
+mix (guint64 digest, const char *text)
+{
+  return XXH3_64bits_withSeed (text, text != NULL ? strlen (text) : 0, digest + 1);
+}
+
+/* All that decides what a row's bytes mean. */
+static guint64
+digest_of_rules (const NewsLoading *loading, const NewsTable *table)
+{
+  guint64 digest = mix (mix (loading->format->digest, loading->source), table->format);
+  for (guint i = 0; table->header != NULL && i < table->header->len; i++)
+    digest = mix (digest, table->header->pdata[i]);
+  return mix (digest, news_settings_text (news_store_settings (loading->store), "date.order"));
+}
+
+typedef struct
+{
+  NewsLoading *loading;
+  guint file;
+  NewsTable *table;
+  NewsSettings *settings;
+  guint64 rules;
+} Extraction;
+
+static gboolean
+stage_row (Extraction *extraction, GError **error)
+{
+  NewsLoading *loading = extraction->loading;
+  NewsTable *table = extraction->table;
+  const NewsRow *row = &table->row;
+  guint64 digest = XXH3_64bits_withSeed (g_bytes_get_data (row->raw, NULL),
+                                         g_bytes_get_size (row->raw), extraction->rules);
+  NewsRawRow raw = { extraction->file, row->line, (gint64) digest, row->raw };
+  if (!row->is_ended)
+    g_array_append_val (loading->unended, extraction->file);
+  if (row->fault == NULL && news_stage_add_known (loading->stage, &raw))
+    return news_stage_ok (loading->stage, error);
+  if (!news_table_settle_dates (table, extraction->settings, error))
+    return FALSE;
+
+  g_autoptr (NewsStory) story = raw.story = news_table_story (table, extraction->settings);
+  news_format_fill_in (loading->format, story);
+  char **codes[] = { &story->id, &story->source, &story->category };
+  for (gsize i = 0; i < G_N_ELEMENTS (codes); i++)
+    news_text_replace (codes[i], news_text_tidy_line (*codes[i]));
+  /* A drop files such a row with a note. A load can be mended and run again. */
+  raw.fault = row->fault ?: story->notes != NULL ? story->notes->pdata[0] : NULL;
+  if (row->is_cut)
+    loading->cut = loading->names[extraction->file];
+  news_stage_add (loading->stage, &raw);
+  return news_stage_ok (loading->stage, error);
+}
+
+static gboolean
+stage_rows (NewsLoading *loading, guint file, GBytes *bytes, GError **error)
+{
+  const NewsLoad *load = loading->load;
+  g_autoptr (NewsTable) table = open_table (loading, load->paths[file], bytes, error);
+  if (table == NULL)
+    return FALSE;
+  Extraction extraction = { loading, file, table, news_store_settings (loading->store),
+                            digest_of_rules (loading, table) };
+  GError *fault = NULL;
+  for (guint64 rows = 1, done = 0, told = 0;
+       news_table_next (table, &fault) && stage_row (&extraction, &fault); rows++)
+    if ((done += g_bytes_get_size (table->row.raw)) - told > STEP_SIZE)
+      {
+        /* Pages already read would count as this process's memory. */
+        madvise ((void *) g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), MADV_DONTNEED);
+        load->progress ("rows read", told = done, MAX (done, g_bytes_get_size (bytes)), rows,
+                        load->data);
+      }
+  if (fault != NULL)
+    g_propagate_error (error, fault);
+  return fault == NULL;
+}
+
+gboolean
+news_load_extract (NewsLoading *loading, guint file, GError **error)
+{
+  struct stat before, after;
+  int fd = open_input (loading->store, loading->load->paths[file], &before, error);
+  g_autoptr (GBytes) bytes = fd >= 0 ? news_map_file (fd, error) : NULL;
+  gboolean ok = bytes != NULL && stage_rows (loading, file, bytes, error);
+  if (ok && fstat (fd, &after) == 0 && after.st_size != before.st_size)
+    ok = news_fail (error, NEWS_ERROR_INCOMPLETE, "The file changed while it was being read");
+  if (fd >= 0)
+    close (fd);
+  if (!ok)
+    g_prefix_error (error, "%s: ", loading->names[file]);
+  return ok;
+}

@@ -1,0 +1,196 @@
+/* The steps of a load in order, and what stands between a bad file and the store. */
+#include "ingest/load/steps.h"
+#include "ingest/pipeline/file-names.h"
+#include "store/blobs.h"
+
+#include <unistd.h>
+
+/* Under this many, losing most rows is no sign that a file which ends properly was cut. */
+#define FEW_ROWS 10
+
+const char *const news_load_modes[] = { "insert", "upsert", "refresh", NULL };
+
+static void
+note (const NewsLoading *loading, char *sentence)
+{
+  loading->load->note (sentence, loading->load->data);
+  g_free (sentence);
+}
+
+static gboolean
+begins_original (NewsStore *store, gint64 version, GBytes *raw)
+{
+  gsize size = g_bytes_get_size (raw);
+  g_autoptr (NewsBlob) blob = news_part_open (store, version, "original", NULL);
+  if (blob == NULL || news_blob_size (blob) <= size)
+    return FALSE;
+  g_autofree char *start = g_malloc (size);
+  return news_blob_read (blob, start, size, 0, NULL) == (gssize) size
+         && memcmp (start, g_bytes_get_data (raw, NULL), size) == 0;
+}
+
+/* A cut in a last cell that has no quotes leaves a well-formed row. */
+static void
+refuse_shortened_last_rows (NewsLoading *loading)
+{
+  for (guint i = 0; i < loading->unended->len; i++)
+    {
+      guint file = g_array_index (loading->unended, guint, i);
+      NewsCleanRow *row = news_stage_last_change (loading->stage, file);
+      if (row != NULL && begins_original (loading->store, row->loaded.version, row->story->original))
+        {
+          news_stage_refuse_last (loading->stage, file, "The file ends in the middle of this row");
+          loading->cut = loading->names[file];
+        }
+      g_clear_pointer (&row, news_clean_row_free);
+    }
+}
+
+static gboolean
+stage (NewsLoading *loading, GError **error)
+{
+  const NewsLoad *load = loading->load;
+  const NewsFormat *format = loading->format;
+  if (load->source != NULL)
+    news_stage_add_code (loading->stage, "source", "", load->source);
+  for (guint i = 0; i < format->codes->len; i++)
+    {
+      const NewsCode *code = &g_array_index (format->codes, NewsCode, i);
+      news_stage_add_code (loading->stage, code->field, code->code, code->value);
+    }
+  for (guint file = 0; load->paths[file] != NULL; file++)
+    if (!news_load_extract (loading, file, error))
+      return FALSE;
+
+  char **key = format->layout.columns[NEWS_FIELD_ID];
+  news_stage_transform (loading->stage,
+                        &(NewsStageRules){ loading->source, key != NULL && *key != NULL,
+                                           load->mode == NEWS_LOAD_REFRESH,
+                                           load->mode == NEWS_LOAD_INSERT });
+  refuse_shortened_last_rows (loading);
+  g_autoptr (GPtrArray) unknown = news_stage_unknown_codes (loading->stage);
+  for (guint i = 0; i < unknown->len; i++)
+    load->note (unknown->pdata[i], load->data);
+  news_stage_each_refused (loading->stage, loading->names, load->refused, load->data);
+  return news_stage_ok (loading->stage, error);
+}
+
+#define N "%" G_GUINT64_FORMAT
+
+static gboolean
+plan_removals (NewsLoading *loading, const NewsStageCounts *counts, GError **error)
+{
+  guint64 held, leaving = news_stage_find_leaving (loading->stage, loading->source, &held);
+  gboolean is_forced = loading->load->is_forced;
+  if (!news_stage_ok (loading->stage, error))
+    return FALSE;
+  if (loading->cut != NULL)
+    return news_fail (error, NEWS_ERROR_INCOMPLETE, "%s is cut short", loading->cut);
+  if (counts->refused > counts->read / 2)
+    return news_fail (error, NEWS_ERROR_INVALID, N " of " N " rows were refused", counts->refused,
+                      counts->read);
+  if (!is_forced && held == 0 && counts->read > 0 && counts->rows[NEWS_ROW_KNOWN] > 0
+      && loading->source == NULL)
+    return news_fail (error, NEWS_ERROR_USAGE, "A refresh needs a source: give --source");
+  if (!is_forced && leaving > held / 2
+      && (leaving >= FEW_ROWS || counts->read == 0 || loading->unended->len > 0))
+    return news_fail (error, NEWS_ERROR_INCOMPLETE,
+                      "The refresh would remove " N " of the source's " N " rows, so the file may "
+                      "be cut short; if it is whole, add --force",
+                      leaving, held);
+
+  loading->removes = leaving > 0 && (is_forced || counts->refused_without_id == 0);
+  if (loading->removes)
+    loading->report->counts.removed = leaving;
+  else if (leaving > 0)
+    note (loading, g_strdup_printf ("Rows that seem to be gone were not removed (" N "), since a "
+                                    "refused row with no key may be one of them: mend it, or add "
+                                    "--force",
+                                    leaving));
+  return TRUE;
+}
+
+static gboolean
+run (NewsLoading *loading, GError **error)
+{
+  if (!stage (loading, error))
+    return FALSE;
+  NewsStageCounts staged = news_stage_count (loading->stage);
+  const guint64 *rows = staged.rows;
+  NewsLoadCounts *counts = &loading->report->counts;
+  *counts = (NewsLoadCounts){ .read = staged.read, .refused = staged.refused };
+  if (!news_stage_ok (loading->stage, error)
+      || (loading->load->mode == NEWS_LOAD_REFRESH && !plan_removals (loading, &staged, error)))
+    return FALSE;
+
+  loading->report->left = rows[NEWS_ROW_LEFT];
+  counts->unchanged = rows[NEWS_ROW_KNOWN] + rows[NEWS_ROW_SAME] + rows[NEWS_ROW_LEFT];
+  guint64 new = rows[NEWS_ROW_NEW] + rows[NEWS_ROW_RETURNED];
+  if (!loading->load->is_dry_run)
+    return news_load_merge (loading, new + rows[NEWS_ROW_CHANGED], error);
+  counts->inserted = new;
+  counts->updated = rows[NEWS_ROW_CHANGED];
+  return TRUE;
+}
+
+static void
+keep_refused (const NewsRefusedRow *row, gpointer data)
+{
+  NewsLoading *loading = data;
+  news_load_keep_refused (loading->store, loading->report->load, row);
+}
+
+void
+news_load_write_record (NewsLoading *loading, const char *failure)
+{
+  g_autofree char *files = g_strjoinv ("\n", loading->names);
+  news_load_record (loading->store,
+                    &(NewsLoadRecord){ loading->report->load, loading->began / G_USEC_PER_SEC,
+                                       g_get_real_time () / G_USEC_PER_SEC,
+                                       news_load_modes[loading->load->mode], loading->source, files,
+                                       loading->report->counts, failure });
+  if (failure == NULL)
+    news_stage_each_refused (loading->stage, loading->names, keep_refused, loading);
+}
+
+static gboolean
+run_and_record (NewsLoading *loading, GError **error)
+{
+  NewsLoadReport *report = loading->report;
+  gboolean is_real = !loading->load->is_dry_run;
+  *report = (NewsLoadReport){ is_real ? news_load_next (loading->store) : 0 };
+  GError *fault = NULL;
+  if (run (loading, &fault))
+    return TRUE;
+
+  NewsLoadCounts counts = { report->counts.read, .refused = report->counts.refused };
+  *report = (NewsLoadReport){ report->load, counts };
+  /* If the store is what failed, the first error says so. */
+  if (is_real && news_store_begin (loading->store, NULL))
+    {
+      news_load_write_record (loading, fault->message);
+      news_store_commit (loading->store, NULL);
+    }
+  g_propagate_error (error, fault);
+  return FALSE;
+}
+
+gboolean
+news_load_run (NewsStore *store, const NewsLoad *load, NewsLoadReport *report, GError **error)
+{
+  g_autoptr (NewsFormat) format = news_format_read (load->format, news_store_settings (store), error);
+  int lock = format != NULL ? news_loads_lock (store, error) : -1;
+  if (lock < 0)
+    return FALSE;
+
+  g_auto (GStrv) names = g_new0 (char *, g_strv_length (load->paths) + 1);
+  for (guint i = 0; load->paths[i] != NULL; i++)
+    names[i] = news_name_to_text (load->paths[i]);
+  g_autoptr (GArray) unended = g_array_new (FALSE, FALSE, sizeof (guint));
+  NewsLoading loading = { load,  store, format, news_stage_new (news_store_dir (store), error),
+                          load->source ?: format->source, names, g_get_real_time (), report, unended };
+  gboolean ok = loading.stage != NULL && run_and_record (&loading, error);
+  g_clear_pointer (&loading.stage, news_stage_free);
+  close (lock);
+  return ok;
+}

@@ -1,0 +1,249 @@
+/* The one transaction of a load. The pipeline analyses the changed rows on every core, and each is
+ * filed as it comes back. The write lock is taken when the first one does. */
+#include "ingest/load/steps.h"
+#include "ingest/pipeline/pipeline.h"
+#include "ingest/read/json/row.h"
+#include "ingest/transfer.h"
+#include "store/holds.h"
+#include "store/purge.h"
+#include "store/versions.h"
+
+/* The pipeline bounds the number of submissions, and not their size. */
+#define MAX_BYTES_UNDER_WAY ((gsize) 16 << 20)
+#define ROWS_IN_FLUSH 20000
+
+/* Reasons for a place in the trash. A load lifts no other. */
+#define GONE "gone from its source"
+#define COPY_GONE "a copy that is gone from its source"
+
+typedef struct
+{
+  NewsLoading *loading;
+  NewsPipeline *pipeline;
+  guint64 n_changes;
+
+  /* The filing thread's while the pipeline runs. */
+  NewsFiler *filer;
+  gboolean has_begun;
+  guint64 n_merged;
+  GError *error;
+  int failed; /* atomic */
+
+  GMutex lock;
+  GCond has_room;
+  gsize under_way; /* under the lock */
+} Merge;
+
+typedef struct
+{
+  Merge *merge;
+  NewsCleanRow *row;
+  gsize size;
+} Ticket;
+
+static gboolean
+begin (Merge *merge, GError **error)
+{
+  return merge->has_begun || (merge->has_begun = news_filer_begin (merge->filer, error));
+}
+
+/* Takes back what a refresh did to a row. Sets @filing if the row must be filed anew. */
+static gboolean
+undo_removal (NewsStore *store, gint64 item, NewsFiling *filing, GError **error)
+{
+  g_autoptr (NewsHold) hold =
+      item != 0 ? news_hold_load (store, item, NEWS_STATE_TRASHED, NULL) : NULL;
+  const char *reason = hold != NULL ? hold->reason : NULL;
+  gboolean was_copy = g_strcmp0 (reason, COPY_GONE) == 0;
+  if (g_strcmp0 (reason, GONE) == 0)
+    news_hold_lift (store, item, NEWS_STATE_TRASHED);
+  filing->restores = item == 0 || was_copy;
+  return !was_copy || news_item_purge (store, item, error);
+}
+
+/* The store has these bytes already, but the row is back to an earlier text, or a look-up table
+ * now reads it otherwise. */
+static gboolean
+restate (Merge *merge, NewsStory *story, const NewsReceipt *receipt, GError **error)
+{
+  NewsStore *store = merge->loading->store;
+  g_auto (NewsEntry) entry = { 0 };
+  if (!news_entry_load_any (store, receipt->item, &entry, error))
+    return FALSE;
+  if (news_versions_share_key (store, entry.version, receipt->version))
+    news_item_show_version (store, receipt->item, receipt->version);
+  return news_filer_refile (merge->filer, receipt->version, story, error);
+}
+
+static void
+count (NewsLoadReport *report, NewsRowAction action, NewsFiled outcome)
+{
+  if (outcome == NEWS_FILED_UNCHANGED)
+    report->counts.unchanged++;
+  else if (action == NEWS_ROW_CHANGED || (action == NEWS_ROW_NEW && outcome == NEWS_FILED_REVISION))
+    report->counts.updated++;
+  else
+    {
+      report->counts.inserted++;
+      report->copies += outcome == NEWS_FILED_COPY;
+    }
+  report->quarantined += outcome == NEWS_FILED_QUARANTINED;
+}
+
+static gboolean
+file_row (Merge *merge, NewsCleanRow *row, NewsStory *story, GError **error)
+{
+  NewsStore *store = merge->loading->store;
+  gint64 known = row->loaded.version, item = known != 0 ? news_version_item (store, known) : 0;
+  NewsFiling filing = { 0 };
+  NewsReceipt receipt = { NEWS_FILED_UNCHANGED, .version = known };
+  if (row->action == NEWS_ROW_RETURNED && !undo_removal (store, item, &filing, error))
+    return FALSE;
+  gboolean user_purged = row->action == NEWS_ROW_CHANGED && known != 0 && item == 0;
+  if (!user_purged && !news_filer_file (merge->filer, story, &filing, &receipt, error))
+    return FALSE;
+  if (known != 0 && receipt.item != 0 && receipt.outcome == NEWS_FILED_UNCHANGED)
+    {
+      receipt.outcome = NEWS_FILED_REVISION;
+      if (!restate (merge, story, &receipt, error))
+        return FALSE;
+    }
+  row->loaded.version = receipt.version;
+  news_loaded_row_put (store, merge->loading->report->load, &row->loaded);
+  count (merge->loading->report, row->action, receipt.outcome);
+  return TRUE;
+}
+
+static void
+on_story (gpointer data, NewsStory *story, G_GNUC_UNUSED const NewsReceipt *receipt)
+{
+  Ticket *ticket = data;
+  Merge *merge = ticket->merge;
+  const NewsLoad *load = merge->loading->load;
+  if (merge->error != NULL || !begin (merge, &merge->error)
+      || !file_row (merge, ticket->row, story, &merge->error))
+    return;
+  /* Its staged files now go with the transaction. */
+  g_clear_pointer (&story->parts, g_ptr_array_unref);
+  if (++merge->n_merged % ROWS_IN_FLUSH == 0)
+    news_store_flush (merge->loading->store);
+  load->progress ("rows filed", merge->n_merged, merge->n_changes, merge->n_merged, load->data);
+}
+
+static void
+on_done (gpointer data, const NewsResult *result)
+{
+  g_autofree Ticket *ticket = data;
+  Merge *merge = ticket->merge;
+  if (result->error != NULL && merge->error == NULL)
+    news_fail (&merge->error, result->error->code, "%s: the row with the key %s: %s",
+               merge->loading->names[ticket->row->file], ticket->row->loaded.key,
+               result->error->message);
+  if (merge->error != NULL)
+    g_atomic_int_set (&merge->failed, TRUE);
+  news_clean_row_free (ticket->row);
+
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&merge->lock);
+  merge->under_way -= ticket->size;
+  if (merge->under_way < MAX_BYTES_UNDER_WAY * 7 / 8)
+    g_cond_signal (&merge->has_room);
+}
+
+static void
+wait_for_room (Merge *merge, gsize size)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&merge->lock);
+  while (merge->under_way > MAX_BYTES_UNDER_WAY)
+    g_cond_wait (&merge->has_room, &merge->lock);
+  merge->under_way += size;
+}
+
+static gboolean
+submit_row (NewsCleanRow *row, gpointer data)
+{
+  static const NewsCallbacks callbacks = { .story = on_story, .done = on_done };
+  Merge *merge = data;
+  NewsStory *story = g_steal_pointer (&row->story);
+  story->name = g_path_get_basename (merge->loading->names[row->file]);
+  /* A later load wins, even where it corrects the date to an earlier one. */
+  story->revision = story->id != NULL && story->source != NULL ? merge->loading->began : 0;
+  news_story_strip_markup (story);
+  news_story_tidy (story);
+
+  Ticket *ticket = g_new (Ticket, 1);
+  *ticket = (Ticket){ merge, row, g_bytes_get_size (story->original) };
+  wait_for_room (merge, ticket->size);
+  news_pipeline_submit (merge->pipeline, &(NewsSubmission){ .story = story,
+                                                            .name = story->name,
+                                                            .callbacks = &callbacks,
+                                                            .data = ticket,
+                                                            .cancelled = &merge->failed });
+  return !g_atomic_int_get (&merge->failed);
+}
+
+static gboolean
+file_changes (Merge *merge)
+{
+  merge->pipeline = news_pipeline_new (news_store_dir (merge->loading->store),
+                                       NEWS_PIPELINE_PREPARE, &merge->error);
+  if (merge->pipeline == NULL)
+    return FALSE;
+  news_pipeline_warm_up (merge->pipeline);
+  news_stage_each_change (merge->loading->stage, submit_row, merge);
+  news_pipeline_finish (merge->pipeline);
+  g_clear_pointer (&merge->pipeline, news_pipeline_free);
+  return merge->error == NULL;
+}
+
+static void
+note_same (const NewsLoadedRow *row, gpointer data)
+{
+  NewsLoading *loading = data;
+  news_loaded_row_put (loading->store, loading->report->load, row);
+}
+
+/* An item that other rows or files still stand behind only loses this row's versions. */
+static gboolean
+remove_entry (gint64 entry, gpointer data)
+{
+  Merge *merge = data;
+  NewsStore *store = merge->loading->store;
+  NewsLoadReport *report = merge->loading->report;
+  gint64 item = news_version_item (store, news_loaded_row_leave (store, report->load, entry));
+  g_autoptr (NewsHold) trashed = news_hold_load (store, item, NEWS_STATE_TRASHED, NULL);
+  g_autoptr (GArray) gone = news_item_versions_gone (store, item);
+  g_autoptr (GArray) all = news_item_versions (store, item, &merge->error);
+  if (all == NULL || trashed != NULL || gone->len == 0)
+    {
+      report->counts.removed--;
+      return all != NULL;
+    }
+  if (gone->len < all->len)
+    return news_filer_part (merge->filer, item, gone, COPY_GONE, &merge->error);
+  return news_hold_put (store, &(NewsHold){ item, NEWS_STATE_TRASHED, .reason = GONE },
+                        &merge->error);
+}
+
+static gboolean
+merge_all (Merge *merge)
+{
+  NewsLoading *loading = merge->loading;
+  if ((merge->n_changes > 0 && !file_changes (merge)) || !begin (merge, &merge->error))
+    return FALSE;
+  news_stage_each_same (loading->stage, note_same, loading);
+  if (loading->removes)
+    news_stage_each_leaving (loading->stage, remove_entry, merge);
+  news_load_write_record (loading, NULL);
+  return merge->error == NULL && news_stage_ok (loading->stage, &merge->error);
+}
+
+gboolean
+news_load_merge (NewsLoading *loading, guint64 n_changes, GError **error)
+{
+  g_autoptr (NewsFiler) filer = news_filer_new (loading->store);
+  Merge merge = { loading, .n_changes = n_changes, filer };
+  if (news_filer_finish (filer, merge_all (&merge), &merge.error))
+    return TRUE;
+  g_propagate_error (error, merge.error);
+  return FALSE;
+}

@@ -1,0 +1,8 @@
+/* The result of a SELECT on another system's SQLite file, as a table. */
+#pragma once
+
+#include "ingest/read/table/table.h"
+
+/* With no @query, the file must have exactly one table of stories. The file is never changed. */
+NewsTable *news_table_open_query (const char *path, const char *query, const NewsLayout *layout,
+                                  GError **error);

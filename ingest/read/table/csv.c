@@ -1,0 +1,275 @@
+/* CSV and TSV as programs and spreadsheets save them. The header is the first row that names
+ * fields, and the separator is the one under which it names the most. */
+#include "ingest/read/table/csv.h"
+
+#include "ingest/read/table/cells.h"
+
+#define MAX_LINES_ABOVE_HEADER 50
+#define SEPARATORS ",\t;|"
+
+typedef struct
+{
+  NewsTable table;
+  GBytes *bytes;
+  NewsLines *lines;
+  char separator;
+  GBytes *header_line;
+  GPtrArray *cells;
+  guint needed;      /* cells, up to the last that must not be left out */
+  gint64 slice_line; /* the line after the last that went into a slice */
+  gint64 next_line;  /* the line after the current row */
+} Csv;
+
+static void
+free_csv (NewsTable *table)
+{
+  Csv *csv = (Csv *) table;
+  news_lines_free (csv->lines);
+  g_bytes_unref (csv->bytes);
+  g_clear_pointer (&csv->header_line, g_bytes_unref);
+  g_ptr_array_unref (csv->cells);
+  g_free (csv);
+}
+
+/* Up to the last that is not empty. */
+static guint
+count_filled (const GPtrArray *cells)
+{
+  guint count = cells->len;
+  while (count > 0 && *(char *) cells->pdata[count - 1] == '\0')
+    count--;
+  return count;
+}
+
+static void
+check_width (Csv *csv)
+{
+  NewsRow *row = &csv->table.row;
+  guint width = csv->table.header->len, count = csv->cells->len;
+  row->is_cut = count < width && !row->is_ended && count < csv->needed;
+  if (row->is_cut)
+    row->fault = g_strdup_printf ("The file ends after %u of this row's %u cells", count, width);
+  else if (count < csv->needed || count_filled (csv->cells) > width)
+    row->fault = g_strdup_printf ("The row has %u cells, and the table %u columns", count, width);
+}
+
+static gboolean
+next_row (NewsTable *table, GError **error)
+{
+  Csv *csv = (Csv *) table;
+  NewsRow *row = &table->row;
+  for (;;)
+    {
+      row->line = news_lines_number (csv->lines);
+      gboolean has_row = news_cells_read (csv->lines, table->layout, csv->separator,
+                                          table->header->len, csv->cells, row);
+      if ((!has_row || row->is_cut || !row->is_ended) && !news_lines_check (csv->lines, error))
+        return FALSE;
+      if (!has_row)
+        return FALSE;
+      g_autoptr (GBytes) raw = news_lines_take (csv->lines);
+      /* Files that were joined repeat their header. */
+      if (row->fault == NULL
+          && (count_filled (csv->cells) == 0
+              || (csv->header_line != NULL && g_bytes_equal (raw, csv->header_line))))
+        continue;
+      row->raw = g_steal_pointer (&raw);
+      row->names = table->header;
+      row->cells = csv->cells;
+      csv->next_line = news_lines_number (csv->lines);
+      if (row->fault == NULL)
+        check_width (csv);
+      return TRUE;
+    }
+}
+
+/* Reads ahead the next record alone. Returns whether there is one. */
+static gboolean
+try_separator (Csv *csv, char separator)
+{
+  NewsRow row = { 0 };
+  news_lines_rewind (csv->lines);
+  gboolean has_record =
+      news_cells_read (csv->lines, csv->table.layout, separator, 0, csv->cells, &row);
+  if (row.fault != NULL)
+    {
+      g_ptr_array_set_size (csv->cells, 0);
+      news_lines_rewind (csv->lines);
+      news_lines_read (csv->lines, &(NewsLine){ 0 });
+    }
+  g_free (row.fault);
+  for (guint i = 0; i < csv->cells->len; i++)
+    g_strstrip (csv->cells->pdata[i]);
+  return has_record;
+}
+
+static guint
+score_header (const Csv *csv)
+{
+  const NewsLayout *layout = csv->table.layout;
+  return layout->has_no_header ? count_filled (csv->cells)
+                               : news_layout_count_fields (layout, csv->cells);
+}
+
+/* Reads ahead the next record under its best separator. */
+static gboolean
+try_separators (Csv *csv, char only)
+{
+  guint best = 0;
+  csv->separator = only ?: *SEPARATORS;
+  for (const char *each = SEPARATORS; only == '\0' && *each != '\0'; each++)
+    if (try_separator (csv, *each) && score_header (csv) > best)
+      {
+        best = score_header (csv);
+        csv->separator = *each;
+      }
+  return try_separator (csv, csv->separator);
+}
+
+static void
+take_header (Csv *csv)
+{
+  const NewsLayout *layout = csv->table.layout;
+  GPtrArray *header = csv->table.header = g_ptr_array_new_with_free_func (g_free);
+  for (guint i = 0; i < csv->cells->len; i++)
+    {
+      g_ptr_array_add (header, layout->has_no_header ? g_strdup_printf ("%u", i + 1)
+                                                     : g_strdup (csv->cells->pdata[i]));
+      NewsField field = news_layout_field (layout, header->pdata[i]);
+      if (field != NEWS_FIELD_NONE && field <= NEWS_FIELD_DATE)
+        csv->needed = i + 1;
+    }
+  if (layout->has_no_header)
+    news_lines_rewind (csv->lines);
+  else
+    csv->header_line = news_lines_take (csv->lines);
+}
+
+/* The line of the header, or 0. A lone "Title" may be a title row, so a fuller row below wins. */
+static gint64
+find_header (Csv *csv, char separator)
+{
+  gint64 found = 0, first = csv->table.layout->skipped_lines + 1;
+  for (gint64 line; (line = news_lines_number (csv->lines)) < first + MAX_LINES_ABOVE_HEADER
+                    && try_separators (csv, separator);)
+    {
+      guint score = line >= first ? score_header (csv) : 0;
+      if (score > 1 || (score == 1 && csv->table.layout->has_no_header))
+        return line;
+      found = found == 0 && score == 1 ? line : found;
+      g_bytes_unref (news_lines_take (csv->lines));
+    }
+  return found;
+}
+
+static NewsTable *
+reopen_csv (NewsTable *table, GError **error)
+{
+  return news_table_open_csv (((Csv *) table)->bytes, table->layout, error);
+}
+
+static Csv *
+csv_new (GBytes *bytes, const NewsLayout *layout)
+{
+  Csv *csv = g_new (Csv, 1);
+  *csv = (Csv){ { next_row, NULL, reopen_csv, free_csv, layout, "csv" },
+                g_bytes_ref (bytes),
+                news_lines_new (news_table_stream (bytes), layout->charset),
+                .cells = g_ptr_array_new_with_free_func (g_free) };
+  return csv;
+}
+
+static gboolean
+read_header (Csv *csv, char separator, gint64 line, GError **error)
+{
+  while (news_lines_number (csv->lines) < line && try_separators (csv, separator))
+    g_bytes_unref (news_lines_take (csv->lines));
+  try_separators (csv, separator);
+  take_header (csv);
+  if (csv->separator == '\t')
+    csv->table.format = "tsv";
+  const char *missing = news_layout_missing_column (csv->table.layout, csv->table.header);
+  return missing == NULL
+         || news_fail (error, NEWS_ERROR_INVALID, "The table has no column \"%s\"", missing);
+}
+
+NewsTable *
+news_table_open_csv (GBytes *bytes, const NewsLayout *layout, GError **error)
+{
+  g_autoptr (NewsTable) scout = &csv_new (bytes, layout)->table;
+  gint64 line = find_header ((Csv *) scout, layout->separator);
+  if (line == 0)
+    {
+      if (news_lines_check (((Csv *) scout)->lines, error))
+        news_fail (error, NEWS_ERROR_INVALID,
+                   "The table has no header that names a title or a body (标题, 正文): add one, or "
+                   "describe its columns to `newsfs import --format`");
+      return NULL;
+    }
+  g_autoptr (NewsTable) table = &csv_new (bytes, layout)->table;
+  return read_header ((Csv *) table, layout->separator, line, error) ? g_steal_pointer (&table)
+                                                                     : NULL;
+}
+
+/* A slice is the file's header and then some of its rows, in the file's own bytes. */
+
+static void
+append_line (Csv *csv, GString *slice, GBytes *raw)
+{
+  g_string_append_len (slice, g_bytes_get_data (raw, NULL), (gssize) g_bytes_get_size (raw));
+  news_lines_append_end (csv->lines, slice);
+}
+
+GString *
+news_csv_slice_new (NewsTable *table)
+{
+  Csv *csv = (Csv *) table;
+  GString *slice = g_string_new (NULL);
+  append_line (csv, slice, csv->header_line);
+  csv->slice_line = table->row.line;
+  return slice;
+}
+
+void
+news_csv_slice_add (NewsTable *table, GString *slice)
+{
+  Csv *csv = (Csv *) table;
+  for (; csv->slice_line < table->row.line; csv->slice_line++)
+    news_lines_append_end (csv->lines, slice);
+  append_line (csv, slice, table->row.raw);
+  csv->slice_line = csv->next_line;
+}
+
+const char *
+news_csv_charset (NewsTable *table)
+{
+  return news_lines_charset (((Csv *) table)->lines);
+}
+
+NewsTable *
+news_csv_open_slice (GBytes *slice, const NewsLayout *layout, gint64 first_line, GError **error)
+{
+  NewsTable *table = news_table_open_csv (slice, layout, error);
+  if (table != NULL)
+    news_lines_renumber (((Csv *) table)->lines, first_line);
+  return table;
+}
+
+GPtrArray *
+news_csv_read_all (GBytes *bytes, GError **error)
+{
+  static const NewsLayout layout = { .has_no_header = TRUE };
+  g_autoptr (NewsTable) table = news_table_open_csv (bytes, &layout, NULL);
+  g_autoptr (GPtrArray) rows = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+  GError *fault = NULL;
+  while (fault == NULL && table != NULL && news_table_next (table, &fault))
+    if (table->row.fault != NULL)
+      news_fail (&fault, NEWS_ERROR_INVALID, "line %" G_GINT64_FORMAT ": %s", table->row.line,
+                 table->row.fault);
+    else
+      g_ptr_array_add (rows, g_ptr_array_copy (table->row.cells, (GCopyFunc) (void *) g_strdup, NULL));
+  if (fault == NULL)
+    return g_steal_pointer (&rows);
+  g_propagate_error (error, fault);
+  return NULL;
+}

@@ -1,0 +1,186 @@
+#include "ingest/read/table/lines.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "ingest/read/json/row.h"
+
+#define WINDOW ((gsize) 8 << 10)
+
+struct NewsLines
+{
+  NewsStream *stream;
+  char *charset;
+  gsize unit;       /* bytes in a line feed */
+  gsize low_byte;   /* which of them is not zero */
+  gint64 number;    /* of the first line not taken */
+  gint64 ahead;     /* lines read ahead */
+  gsize offset;     /* the bytes that they cover */
+  gsize last_end;   /* the size of the last one's line end */
+  char *decoded;    /* the last one */
+  gboolean overran; /* the limit */
+};
+
+static gboolean
+skip_mark (NewsStream *stream, const char *mark)
+{
+  gsize size;
+  const char *data = news_stream_peek (stream, strlen (mark), &size);
+  return size == strlen (mark) && memcmp (data, mark, size) == 0 && news_stream_skip (stream, size);
+}
+
+NewsLines *
+news_lines_new (NewsStream *stream, const char *charset)
+{
+  if (skip_mark (stream, "\xff\xfe"))
+    charset = "UTF-16LE";
+  else if (skip_mark (stream, "\xfe\xff"))
+    charset = "UTF-16BE";
+  else if (skip_mark (stream, "\ufeff"))
+    charset = "UTF-8";
+  else if (charset != NULL && g_ascii_strcasecmp (charset, "UTF-16") == 0)
+    charset = "UTF-16LE";
+
+  NewsLines *lines = g_new (NewsLines, 1);
+  gboolean is_wide = charset != NULL && g_ascii_strncasecmp (charset, "UTF-16", 6) == 0;
+  *lines = (NewsLines){ stream, g_strdup (charset), is_wide ? 2 : 1,
+                        is_wide && g_ascii_toupper (charset[6]) == 'B', .number = 1 };
+  return lines;
+}
+
+void
+news_lines_free (NewsLines *lines)
+{
+  news_stream_free (lines->stream);
+  g_free (lines->charset);
+  g_free (lines->decoded);
+  g_free (lines);
+}
+
+static gboolean
+is_at (const NewsLines *lines, const char *at, const char *end, char wanted)
+{
+  return end - at >= (gssize) lines->unit && at[lines->low_byte] == wanted
+         && (lines->unit == 1 || at[1 - lines->low_byte] == '\0');
+}
+
+/* The first CR or LF, or else @end. */
+static const char *
+find_break (const NewsLines *lines, const char *at, const char *end)
+{
+  if (lines->unit == 1)
+    {
+      const char *feed = memchr (at, '\n', end - at) ?: end;
+      return memchr (at, '\r', feed - at) ?: feed;
+    }
+  while (at < end && !is_at (lines, at, end, '\n') && !is_at (lines, at, end, '\r'))
+    at += MIN (end - at, 2);
+  return at;
+}
+
+/* One short line does not show its encoding, so the lines after it are asked too. */
+static char *
+detect_charset (NewsLines *lines)
+{
+  gsize size;
+  const char *at = news_stream_peek (lines->stream, lines->offset + NEWS_SLICE_SIZE, &size);
+  g_autoptr (GString) sample = g_string_new (NULL);
+  for (const char *end = at + size, *next; at < end; at = next)
+    {
+      next = MIN (find_break (lines, at, end) + 1, end);
+      if (!g_utf8_validate_len (at, next - at, NULL))
+        g_string_append_len (sample, at, next - at);
+    }
+  return news_text_charset (sample->str, sample->len);
+}
+
+static void
+decode (NewsLines *lines, gsize start, NewsLine *line)
+{
+  if (lines->unit == 1 && g_utf8_validate_len (line->text, line->length, NULL))
+    return;
+  gsize size;
+  if (lines->charset == NULL)
+    lines->charset = detect_charset (lines);
+  const char *bytes = news_stream_peek (lines->stream, lines->offset, &size) + start;
+  g_free (lines->decoded);
+  /* With its line end, a line of UTF-16 cannot pass for UTF-8. */
+  line->text = lines->decoded = news_text_decode (bytes, size - start, lines->charset, NULL);
+  line->length = line->text != NULL ? strcspn (line->text, "\r\n") : 0;
+}
+
+gboolean
+news_lines_read (NewsLines *lines, NewsLine *line)
+{
+  for (gsize wanted = lines->offset + WINDOW, size;; wanted *= 2)
+    {
+      const char *data = news_stream_peek (lines->stream, wanted, &size);
+      const char *start = data + lines->offset, *end = data + size;
+      const char *stop = find_break (lines, start, end);
+      lines->overran = stop - data > NEWS_MAX_ROW_SIZE;
+      if (start == end || lines->overran)
+        return FALSE;
+      if (size == wanted && end - stop < 4)
+        continue;
+
+      gboolean is_pair =
+          is_at (lines, stop, end, '\r') && is_at (lines, stop + lines->unit, end, '\n');
+      *line = (NewsLine){ start, stop - start, stop < end };
+      lines->last_end = stop < end ? lines->unit * (1 + is_pair) : 0;
+      lines->offset = stop - data + lines->last_end;
+      lines->ahead++;
+      decode (lines, start - data, line);
+      return TRUE;
+    }
+}
+
+void
+news_lines_rewind (NewsLines *lines)
+{
+  lines->ahead = 0;
+  lines->offset = lines->last_end = 0;
+}
+
+GBytes *
+news_lines_take (NewsLines *lines)
+{
+  GBytes *bytes = news_stream_take (lines->stream, lines->offset - lines->last_end);
+  news_stream_skip (lines->stream, lines->last_end);
+  lines->number += lines->ahead;
+  news_lines_rewind (lines);
+  return bytes;
+}
+
+gint64
+news_lines_number (const NewsLines *lines)
+{
+  return lines->number;
+}
+
+void
+news_lines_renumber (NewsLines *lines, gint64 number)
+{
+  lines->number = number;
+}
+
+const char *
+news_lines_charset (const NewsLines *lines)
+{
+  return lines->charset;
+}
+
+void
+news_lines_append_end (const NewsLines *lines, GString *out)
+{
+  for (gsize i = 0; i < lines->unit; i++)
+    g_string_append_c (out, i == lines->low_byte ? '\n' : '\0');
+}
+
+gboolean
+news_lines_check (const NewsLines *lines, GError **error)
+{
+  if (lines->overran)
+    return news_fail (error, NEWS_ERROR_LIMIT,
+                      "The row on line %" G_GINT64_FORMAT " is over the limit of %d MB",
+                      lines->number, NEWS_MAX_ROW_SIZE >> 20);
+  return news_stream_check (lines->stream, error);
+}

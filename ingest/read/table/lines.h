@@ -1,0 +1,42 @@
+/* The lines of a stream, as the file has them and as UTF-8, whatever its encoding and line ends.
+ * Lines can be read ahead and given back, so that a row may span several. */
+#pragma once
+
+#include "ingest/read/stream.h"
+
+typedef struct NewsLines NewsLines;
+
+/* Borrowed until the next call. */
+typedef struct
+{
+  const char *text; /* without its line end or a terminator; NULL if it cannot be decoded */
+  gsize length;
+  gboolean is_ended; /* only the last line can lack its end */
+} NewsLine;
+
+/* Takes @stream. With no @charset, a byte-order mark or else the lines themselves tell it. */
+NewsLines *news_lines_new (NewsStream *stream, const char *charset);
+void news_lines_free (NewsLines *lines);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsLines, news_lines_free)
+
+/* Reads one more line ahead. FALSE at the end, or once NEWS_MAX_ROW_SIZE has been read ahead. */
+gboolean news_lines_read (NewsLines *lines, NewsLine *line);
+
+/* Gives back what was read ahead. */
+void news_lines_rewind (NewsLines *lines);
+
+/* Moves past what was read ahead. Returns: (transfer full): its bytes, without the last line end. */
+GBytes *news_lines_take (NewsLines *lines);
+
+/* The number of the first line that has not been taken. */
+gint64 news_lines_number (const NewsLines *lines);
+void news_lines_renumber (NewsLines *lines, gint64 number);
+
+/* NULL while every line has been UTF-8. */
+const char *news_lines_charset (const NewsLines *lines);
+
+/* Appends a line end in the file's own encoding. */
+void news_lines_append_end (const NewsLines *lines, GString *out);
+
+/* Fails if the lines ended at a fault of the stream, or at the limit. */
+gboolean news_lines_check (const NewsLines *lines, GError **error);

@@ -1,0 +1,244 @@
+/* `import`: loads, their history and their refused rows. */
+
+#include "base/date.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/progress.h"
+#include "ingest/load/load.h"
+
+#include <stdio.h>
+
+#define MAX_REFUSALS_SHOWN 100
+#define N "%" G_GUINT64_FORMAT
+
+typedef struct
+{
+  NewsCall *call;
+  NewsProgress progress;
+  guint64 n_refused;
+  gboolean shows_all; /* refusals, as nothing keeps them */
+
+  char *format;
+  char *source;
+  char *mode;
+  char *query;
+  gboolean is_dry_run;
+  gboolean is_forced;
+  gboolean as_json;
+  gboolean lists_history;
+  gint64 refused_of;
+} Import;
+
+static void
+import_clear (Import *import)
+{
+  g_free (import->format);
+  g_free (import->source);
+  g_free (import->mode);
+  g_free (import->query);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Import, import_clear)
+
+static void
+show_progress (const char *unit, guint64 done, guint64 total, guint64 count, gpointer data)
+{
+  news_progress_update (&((Import *) data)->progress, done, total, count, unit);
+}
+
+static void
+show_note (const char *sentence, gpointer data)
+{
+  news_progress_hide (&((Import *) data)->progress);
+  news_warn ("%s", sentence);
+}
+
+static void
+show_refusal (const NewsRefusedRow *row, gpointer data)
+{
+  Import *import = data;
+  news_progress_hide (&import->progress);
+  g_autofree char *cause = news_text_shorten (row->cause, 300);
+  if (import->n_refused++ < MAX_REFUSALS_SHOWN || import->shows_all)
+    news_call_complain (import->call, "%s: line %" G_GINT64_FORMAT ": %s", row->file, row->line,
+                        cause);
+}
+
+static json_t *
+counts_json (gint64 load, const NewsLoadCounts *n)
+{
+  return json_pack ("{so sI sI sI sI sI sI}", "load", load != 0 ? json_integer (load) : json_null (),
+                    "read", (json_int_t) n->read, "inserted", (json_int_t) n->inserted, "updated",
+                    (json_int_t) n->updated, "unchanged", (json_int_t) n->unchanged, "refused",
+                    (json_int_t) n->refused, "removed", (json_int_t) n->removed);
+}
+
+static void
+print_counts (const NewsLoadCounts *n)
+{
+  news_print (N " read, " N " inserted, " N " updated, " N " unchanged, " N " refused, " N
+                " removed",
+              n->read, n->inserted, n->updated, n->unchanged, n->refused, n->removed);
+}
+
+static void
+print_report (const Import *import, const NewsLoadReport *report)
+{
+  if (report->counts.refused > 0 && report->load != 0)
+    news_warn ("`newsfs import --refused %" G_GINT64_FORMAT "` gives the refused rows",
+               report->load);
+  const struct
+  {
+    const char *key;
+    guint64 count;
+    const char *meaning;
+  } details[] = {
+    { "copies", report->copies, "Inserted as copies of other items" },
+    { "quarantined", report->quarantined, "Held in quarantine" },
+    { "left", report->left, "Different, but left as they were by --mode insert" },
+  };
+  if (import->as_json)
+    {
+      g_autoptr (json_t) object = counts_json (report->load, &report->counts);
+      for (gsize i = 0; i < G_N_ELEMENTS (details); i++)
+        json_object_set_new (object, details[i].key, json_integer ((json_int_t) details[i].count));
+      news_print_json (object);
+      return;
+    }
+  if (report->load != 0)
+    news_print ("Load %" G_GINT64_FORMAT ": ", report->load);
+  else
+    news_print ("Dry run: ");
+  print_counts (&report->counts);
+  news_print ("\n");
+  for (gsize i = 0; i < G_N_ELEMENTS (details); i++)
+    if (details[i].count > 0)
+      news_print ("%s: " N "\n", details[i].meaning, details[i].count);
+}
+
+static gboolean
+find_mode (const char *name, NewsLoadMode *mode, GError **error)
+{
+  for (*mode = 0; news_load_modes[*mode] != NULL; (*mode)++)
+    if (g_ascii_strcasecmp (name, news_load_modes[*mode]) == 0)
+      return TRUE;
+  return news_fail (error, NEWS_ERROR_USAGE, "--mode takes insert, upsert or refresh, not \"%s\"",
+                    name);
+}
+
+static gboolean
+load_tables (Import *import, GError **error)
+{
+  NewsCall *call = import->call;
+  g_autofree char **paths = g_new0 (char *, call->n_args + 1);
+  memcpy (paths, call->args, call->n_args * sizeof *paths);
+  g_autofree char *source = news_text_tidy_line (import->source);
+  if (import->source != NULL && source == NULL)
+    return news_fail (error, NEWS_ERROR_USAGE, "--source needs a name");
+  NewsLoad load = { paths, import->format, source, import->query,
+                    .is_dry_run = import->is_dry_run, import->is_forced, show_progress, show_note,
+                    show_refusal, import };
+  NewsLoadReport report;
+  import->shows_all = import->is_dry_run;
+  gboolean ok = find_mode (import->mode ?: "upsert", &load.mode, error)
+                && news_load_run (call->store, &load, &report, error);
+  news_progress_hide (&import->progress);
+  if (ok)
+    print_report (import, &report);
+  else if ((*error)->code != NEWS_ERROR_USAGE)
+    g_prefix_error (error, "Nothing was loaded. ");
+  return ok;
+}
+
+static char *
+format_time (gint64 moment)
+{
+  NewsDate date = news_date_from_unix (moment, 0);
+  return news_date_format_time (&date);
+}
+
+static void
+print_record (const NewsLoadRecord *record, gpointer data)
+{
+  g_autofree char *began = format_time (record->began), *ended = format_time (record->ended);
+  g_auto (GStrv) files = g_strsplit (record->files, "\n", -1);
+  if (((Import *) data)->as_json)
+    {
+      g_autoptr (json_t) object = counts_json (record->load, &record->counts);
+      json_t *names = news_json_texts (&(GPtrArray){ (gpointer *) files, g_strv_length (files) });
+      json_object_update_new (object, json_pack ("{ss ss ss so so so}", "began", began, "ended",
+                                                 ended, "mode", record->mode, "source",
+                                                 news_json_text (record->source), "files", names,
+                                                 "failure", news_json_text (record->failure)));
+      news_print_json (object);
+      return;
+    }
+  g_autofree char *names = g_strjoinv (", ", files);
+  news_print ("%" G_GINT64_FORMAT "  %s  %-7s  %s  %s: ", record->load, began, record->mode,
+              record->source ?: "-", names);
+  if (record->failure != NULL)
+    news_print ("failed: %s", record->failure);
+  else
+    print_counts (&record->counts);
+  news_print ("\n");
+}
+
+/* The rows go to stdout as the file had them, and their causes to stderr. */
+static void
+print_refused (const NewsRefusedRow *row, gpointer data)
+{
+  gsize size;
+  const char *raw = g_bytes_get_data (row->raw, &size);
+  g_autofree char *text = news_text_decode (raw, size, NULL, NULL) ?: g_utf8_make_valid (raw, size);
+  if (((Import *) data)->as_json)
+    {
+      g_autoptr (json_t) object =
+          json_pack ("{so sI so so}", "file", news_json_text (row->file), "line",
+                     (json_int_t) row->line, "cause", news_json_text (row->cause), "row",
+                     news_json_text (text));
+      news_print_json (object);
+      return;
+    }
+  news_warn ("%s: line %" G_GINT64_FORMAT ": %s", row->file, row->line, row->cause);
+  news_print ("%s\n", text);
+}
+
+gboolean
+news_command_import (NewsCall *call, GError **error)
+{
+  g_auto (Import) import = { call };
+  const GOptionEntry options[] = {
+    { "format", 0, 0, G_OPTION_ARG_FILENAME, &import.format, "The file that describes the tables",
+      "F.ini" },
+    { "source", 0, 0, G_OPTION_ARG_STRING, &import.source,
+      "Whose keys these are; also the source of rows that name none", "NAME" },
+    { "mode", 0, 0, G_OPTION_ARG_STRING, &import.mode, "insert, upsert (the default) or refresh",
+      "MODE" },
+    { "query", 0, 0, G_OPTION_ARG_STRING, &import.query, "The SELECT to run on a SQLite file",
+      "SQL" },
+    { "dry-run", 'n', 0, G_OPTION_ARG_NONE, &import.is_dry_run, "Report, and change nothing", NULL },
+    { "force", 0, 0, G_OPTION_ARG_NONE, &import.is_forced, "Let a refresh remove most of a source",
+      NULL },
+    { "history", 0, 0, G_OPTION_ARG_NONE, &import.lists_history, "List the loads so far", NULL },
+    { "refused", 0, 0, G_OPTION_ARG_INT64, &import.refused_of, "Print the rows that a load refused",
+      "LOAD" },
+    { "json", 0, 0, G_OPTION_ARG_NONE, &import.as_json, "Print one JSON object a line", NULL },
+    { NULL },
+  };
+  const char *usage = "FILE… | BAG | --history | --refused LOAD";
+  if (!news_call_parse (call, options, usage,
+                        "Loads CSV, TSV, JSON Lines or SQLite files, all or nothing, and merges "
+                        "their rows by source and key.\ninsert adds new keys only, upsert also "
+                        "updates, and refresh also moves what is gone to the trash.\n- is the "
+                        "standard input. A folder is a bag from `newsfs export --bag`.",
+                        0, G_MAXUINT, error))
+    return FALSE;
+  if (import.lists_history + (import.refused_of != 0) + (call->n_args > 0) != 1)
+    return news_fail (error, NEWS_ERROR_USAGE, "Usage: newsfs import %s", usage);
+  if (news_call_store (call, error) == NULL)
+    return FALSE;
+  if (import.lists_history)
+    return news_loads_each (call->store, print_record, &import, error);
+  if (import.refused_of != 0)
+    return news_load_each_refused (call->store, import.refused_of, print_refused, &import, error);
+  return load_tables (&import, error);
+}
