@@ -19,6 +19,15 @@ ingest_sources = files(
   'filing/review.c',
   'filing/spelling.c',
   'filing/succession.c',
+  'filing/transfer.c',
+)
+
+ingest_sources += files(
+  'load/extract.c',
+  'load/format.c',
+  'load/load.c',
+  'load/merge.c',
+  'load/query-table.c',
 )
 
 ingest_sources += worker_protocol_sources + files(

@@ -4,7 +4,7 @@
 #include "ingest/load/query-table.h"
 #include "ingest/load/steps.h"
 #include "ingest/read/reader.h"
-#include "ingest/read/table/lines.h"
+#include "ingest/read/table/scanner.h"
 #include "ingest/worker/protocol.h"
 #include "store/blobs.h"
 
@@ -52,8 +52,8 @@ open_input (NewsStore *store, const char *path, struct stat *status, GError **er
 static gboolean
 opens_with_object (GBytes *bytes, const NewsLayout *layout)
 {
-  g_autoptr (NewsLines) lines = news_lines_new (news_table_stream (bytes), layout->charset);
-  for (NewsLine line; news_lines_read (lines, &line) && line.text != NULL;)
+  g_autoptr (NewsScanner) lines = news_scanner_new (news_table_stream (bytes), layout->charset);
+  for (NewsScannedLine line; news_scanner_read (lines, &line) && line.text != NULL;)
     for (gsize i = 0; i < line.length; i++)
       if (!g_ascii_isspace (line.text[i]))
         return line.text[i] == '{';
@@ -73,7 +73,8 @@ open_table (const NewsLoading *loading, const char *path, GBytes *bytes, GError 
     news_fail (error, NEWS_ERROR_INVALID, "The file is empty");
   else if (query != NULL)
     news_fail (error, NEWS_ERROR_USAGE, "A query needs a SQLite file");
-  else if (size > 4 && (memcmp (data, "PK\3\4", 4) == 0 || memcmp (data, "\xd0\xcf\x11\xe0", 4) == 0))
+  else if (size > 4
+           && (memcmp (data, "PK\3\4", 4) == 0 || memcmp (data, "\xd0\xcf\x11\xe0", 4) == 0))
     news_fail (error, NEWS_ERROR_UNSUPPORTED,
                "The file is a workbook or an archive: save or unpack its table as CSV");
   else if (layout->separator == '\0' && opens_with_object (bytes, layout))
@@ -131,7 +132,7 @@ stage_row (Extraction *extraction, GError **error)
     news_text_replace (codes[i], news_text_tidy_line (*codes[i]));
   /* A drop files such a row with a note. A load can be mended and run again. */
   raw.fault = row->fault ?: story->notes != NULL ? story->notes->pdata[0] : NULL;
-  if (row->is_cut)
+  if (row->is_cut || (raw.fault != NULL && !row->is_ended))
     loading->cut = loading->names[extraction->file];
   news_stage_add (loading->stage, &raw);
   return news_stage_ok (loading->stage, error);

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "ingest/read/table/csv.h"
-#include "ingest/read/table/dates.h"
 #include "ingest/worker/protocol.h"
 
 #include <xxhash.h>
@@ -81,7 +80,8 @@ set_columns (Reading *reading, const char *key, const char *value, GError **erro
     return FALSE;
   char ***columns = &reading->format->layout.columns[field];
   g_strfreev (*columns);
-  *columns = *value != '\0' ? g_regex_split_simple ("\\s+\\+\\s+", value, 0, 0) : g_new0 (char *, 1);
+  *columns =
+      *value != '\0' ? g_regex_split_simple ("\\s+\\+\\s+", value, 0, 0) : g_new0 (char *, 1);
   return TRUE;
 }
 
@@ -90,9 +90,9 @@ set_columns (Reading *reading, const char *key, const char *value, GError **erro
 static gboolean
 set_character (char *character, const char *value, GError **error)
 {
-  static const char *const names[][2] = { { "tab|\\t", "\t" }, { "comma", "," },
+  static const char *const names[][2] = { { "tab|\\t", "\t" },  { "comma", "," },
                                           { "semicolon", ";" }, { "pipe", "|" },
-                                          { "space", " " },    { "ctrl-a|\\001", "\001" } };
+                                          { "space", " " },     { "ctrl-a|\\001", "\001" } };
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
     if (is_one_of (value, names[i][0]))
       value = names[i][1];

@@ -37,7 +37,8 @@ refuse_shortened_last_rows (NewsLoading *loading)
     {
       guint file = g_array_index (loading->unended, guint, i);
       NewsCleanRow *row = news_stage_last_change (loading->stage, file);
-      if (row != NULL && begins_original (loading->store, row->loaded.version, row->story->original))
+      if (row != NULL
+          && begins_original (loading->store, row->loaded.version, row->story->original))
         {
           news_stage_refuse_last (loading->stage, file, "The file ends in the middle of this row");
           loading->cut = loading->names[file];
@@ -65,7 +66,6 @@ stage (NewsLoading *loading, GError **error)
   char **key = format->layout.columns[NEWS_FIELD_ID];
   news_stage_transform (loading->stage,
                         &(NewsStageRules){ loading->source, key != NULL && *key != NULL,
-                                           load->mode == NEWS_LOAD_REFRESH,
                                            load->mode == NEWS_LOAD_INSERT });
   refuse_shortened_last_rows (loading);
   g_autoptr (GPtrArray) unknown = news_stage_unknown_codes (loading->stage);
@@ -89,8 +89,7 @@ plan_removals (NewsLoading *loading, const NewsStageCounts *counts, GError **err
   if (counts->refused > counts->read / 2)
     return news_fail (error, NEWS_ERROR_INVALID, N " of " N " rows were refused", counts->refused,
                       counts->read);
-  if (!is_forced && held == 0 && counts->read > 0 && counts->rows[NEWS_ROW_KNOWN] > 0
-      && loading->source == NULL)
+  if (!counts->has_source && loading->source == NULL)
     return news_fail (error, NEWS_ERROR_USAGE, "A refresh needs a source: give --source");
   if (!is_forced && leaving > held / 2
       && (leaving >= FEW_ROWS || counts->read == 0 || loading->unended->len > 0))
@@ -178,7 +177,8 @@ run_and_record (NewsLoading *loading, GError **error)
 gboolean
 news_load_run (NewsStore *store, const NewsLoad *load, NewsLoadReport *report, GError **error)
 {
-  g_autoptr (NewsFormat) format = news_format_read (load->format, news_store_settings (store), error);
+  g_autoptr (NewsFormat) format =
+      news_format_read (load->format, news_store_settings (store), error);
   int lock = format != NULL ? news_loads_lock (store, error) : -1;
   if (lock < 0)
     return FALSE;
@@ -187,8 +187,15 @@ news_load_run (NewsStore *store, const NewsLoad *load, NewsLoadReport *report, G
   for (guint i = 0; load->paths[i] != NULL; i++)
     names[i] = news_name_to_text (load->paths[i]);
   g_autoptr (GArray) unended = g_array_new (FALSE, FALSE, sizeof (guint));
-  NewsLoading loading = { load,  store, format, news_stage_new (news_store_dir (store), error),
-                          load->source ?: format->source, names, g_get_real_time (), report, unended };
+  NewsLoading loading = { load,
+                          store,
+                          format,
+                          news_stage_new (news_store_dir (store), error),
+                          load->source ?: format->source,
+                          names,
+                          g_get_real_time (),
+                          report,
+                          unended };
   gboolean ok = loading.stage != NULL && run_and_record (&loading, error);
   g_clear_pointer (&loading.stage, news_stage_free);
   close (lock);

@@ -91,8 +91,8 @@ read_sources += files(
   'table/csv.c',
   'table/dates.c',
   'table/json-lines.c',
-  'table/lines.c',
   'table/reader.c',
+  'table/scanner.c',
   'table/table.c',
 )
 

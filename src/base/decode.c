@@ -25,6 +25,13 @@ open_converter (const char *label)
   return ucnv_open (label, &(UErrorCode){ U_ZERO_ERROR });
 }
 
+gboolean
+news_text_knows_charset (const char *label)
+{
+  g_autoptr (UConverter) converter = open_converter (label);
+  return converter != NULL;
+}
+
 char *
 news_text_charset (const void *data, gsize size)
 {

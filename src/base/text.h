@@ -12,6 +12,8 @@ char *news_text_decode (const void *data, gsize size, const char *declared, GErr
 /* Returns: (transfer full): the encoding that uchardet takes the bytes for; empty if none. */
 char *news_text_charset (const void *data, gsize size);
 
+gboolean news_text_knows_charset (const char *label);
+
 /* Both drop control characters and outer space, and return NULL if nothing is left or for NULL.
  * The first makes one line; the second keeps paragraphs, with "\n" line ends. */
 char *news_text_tidy_line (const char *text);

@@ -19,6 +19,7 @@ service_command_sources = files(
 
 service_command_sources += files(
   'add.c',
+  'import.c',
   'inputs.c',
   'inspect.c',
   'progress.c',

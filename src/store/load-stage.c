@@ -105,6 +105,16 @@ take_list (GPtrArray **names)
   return list != NULL ? news_json_line (list) : NULL;
 }
 
+/* The same in whatever kind of file the row came. */
+static gint64
+digest_of_story (const NewsStory *story, GString *buffer)
+{
+  NewsStory stated = *story;
+  stated.format = stated.extension = NULL;
+  news_story_pack (&stated, NEWS_PACK_RECORD, g_string_truncate (buffer, 0));
+  return (gint64) XXH3_64bits (buffer->str, buffer->len);
+}
+
 void
 news_stage_add (NewsStage *stage, const NewsRawRow *row)
 {
@@ -112,13 +122,14 @@ news_stage_add (NewsStage *stage, const NewsRawRow *row)
   g_autofree char *source = g_steal_pointer (&story->source);
   g_autofree char *category = g_steal_pointer (&story->category);
   g_autofree char *places = take_list (&story->places), *people = take_list (&story->people);
+  gint64 text_digest = digest_of_story (story, stage->packed);
   GString *packed = g_string_truncate (stage->packed, 0);
   news_story_pack (story, NEWS_PACK_RECORD, packed);
 
   gint64 number = next_row (stage);
   news_db_run (stage->db, "INSERT INTO raw_rows VALUES (?, ?, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?)",
                number, row->file, row->line, row->digest, row->fault, story->id, source, category,
-               places, people, (gint64) XXH3_64bits (packed->str, packed->len));
+               places, people, text_digest);
   news_db_run (stage->db, "INSERT INTO raw_texts VALUES (?, ?, coalesce(?, x''))", number,
                news_arg_blob (packed->str, packed->len),
                news_arg_blob (g_bytes_get_data (row->raw, NULL), g_bytes_get_size (row->raw)));
@@ -134,7 +145,9 @@ news_stage_add (NewsStage *stage, const NewsRawRow *row)
 #define LOOKED_UP(name, cell) "nullif(coalesce(" name ".value, any_" name ".value, " cell "), '')"
 #define LOOKED_UP_LIST(field)                                                                      \
   "(SELECT group_concat(" LOOKED_UP ("hit", "part.value") ", ';')"                                 \
-  " FROM json_each(coalesce(r." field ", '[null]')) part" JOIN_CODES ("hit", field, "part.value") ")"
+                                                          " FROM json_each(coalesce(r." field      \
+                                                          ", '[null]')) part" JOIN_CODES (         \
+                                                              "hit", field, "part.value") ")"
 
 static void
 clean (NewsStore *db, const char *source)
@@ -158,8 +171,8 @@ clean (NewsStore *db, const char *source)
   /* clang-format on */
   news_db_run (db,
                "INSERT INTO clean_rows (row, origin, source, key, content, action)"
-               " SELECT row, origin, source, key, content, ?1"
-               " FROM raw_rows CROSS JOIN loaded_rows USING (entry)",
+               " SELECT row, origin, l.source, key, content, ?1"
+               " FROM raw_rows CROSS JOIN loaded_rows l USING (entry)",
                NEWS_ROW_KNOWN);
   news_db_script (db, "CREATE INDEX stage.clean_rows_by_key ON clean_rows (origin, source, key)");
 }
@@ -173,14 +186,8 @@ drop_refused (NewsStore *db)
 
 /* Of the rows with one key the last stands. An earlier one is refused if it says something else. */
 static void
-refuse_misfits (NewsStore *db, const NewsStageRules *rules)
+refuse_repeats (NewsStore *db)
 {
-  news_db_run (db,
-               "UPDATE raw_rows SET fault = iif(id IS NULL AND ?1, 'The row has no key',"
-               " 'The row names no source, which a refresh needs: give --source')"
-               " WHERE entry IS NULL AND fault IS NULL AND (?1 AND id IS NULL"
-               "  OR ?2 AND row IN (SELECT row FROM clean_rows WHERE source = ''))",
-               rules->needs_id, rules->needs_source);
   news_db_script (db, "CREATE TABLE stage.repeats AS"
                       " SELECT c.row, last, c.content != lasts.content AS differs"
                       " FROM (SELECT origin, source, key, max(row) AS last, content FROM clean_rows"
@@ -219,8 +226,11 @@ compare_with_catalogue (NewsStore *db, const NewsStageRules *rules)
 void
 news_stage_transform (NewsStage *stage, const NewsStageRules *rules)
 {
+  if (rules->needs_id)
+    news_db_run (stage->db, "UPDATE raw_rows SET fault = 'The row has no key'"
+                            " WHERE entry IS NULL AND fault IS NULL AND id IS NULL");
   clean (stage->db, rules->source);
-  refuse_misfits (stage->db, rules);
+  refuse_repeats (stage->db);
   compare_with_catalogue (stage->db, rules);
   news_db_script (stage->db, "COMMIT");
 }
@@ -272,6 +282,7 @@ news_stage_count (NewsStage *stage)
       news_db_query (stage->db, "SELECT action, count(*) FROM clean_rows GROUP BY action");
   while (news_rows_next (rows))
     counts.rows[news_rows_number (rows, 0)] = news_rows_number (rows, 1);
+  counts.has_source = news_db_number (stage->db, "SELECT 1 FROM clean_rows WHERE origin > ''");
   return counts;
 }
 
@@ -375,7 +386,7 @@ next_clean_row (NewsStage *stage, NewsRows *rows)
                            g_strdup (news_rows_text (rows, 4)), news_rows_number (rows, 5),
                            news_rows_number (rows, 6), news_rows_number (rows, 7) } };
   GError *error = NULL;
-  if (row->action == NEWS_ROW_SAME || (row->story = story_in_row (rows, &row->loaded, &error)))
+  if ((row->story = story_in_row (rows, &row->loaded, &error)) != NULL)
     return row;
   news_db_fault (stage->db, error);
   news_clean_row_free (row);
@@ -397,11 +408,20 @@ void
 news_stage_each_change (NewsStage *stage, gboolean (*func) (NewsCleanRow *, gpointer),
                         gpointer data)
 {
-  g_autoptr (NewsRows) rows =
-      news_db_query (stage->db, SELECT_CLEAN_ROWS " WHERE action NOT IN (?1, ?2) ORDER BY c.row",
-                     NEWS_ROW_KNOWN, NEWS_ROW_LEFT);
+  g_autoptr (NewsRows) rows = news_db_query (
+      stage->db, SELECT_CLEAN_ROWS " WHERE action >= ?1 ORDER BY c.row", NEWS_ROW_NEW);
   for (NewsCleanRow *row; (row = next_clean_row (stage, rows)) != NULL && func (row, data);)
     continue;
+}
+
+void
+news_stage_each_same (NewsStage *stage, void (*func) (const NewsLoadedRow *, gpointer),
+                      gpointer data)
+{
+  g_autoptr (NewsRows) rows =
+      news_db_query (stage->db, SELECT_CLEAN_ROWS " WHERE action = ?1", NEWS_ROW_SAME);
+  for (NewsCleanRow *row; (row = next_clean_row (stage, rows)) != NULL; news_clean_row_free (row))
+    func (&row->loaded, data);
 }
 
 void

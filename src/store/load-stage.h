@@ -12,9 +12,9 @@ typedef struct NewsStage NewsStage;
 
 typedef enum
 {
-  NEWS_ROW_KNOWN,    /* loaded before, byte for byte; or a repeat of a later row */
-  NEWS_ROW_SAME,     /* other bytes with the same meaning */
-  NEWS_ROW_LEFT,     /* differs, but the load only inserts */
+  NEWS_ROW_KNOWN, /* loaded before, byte for byte; or a repeat of a later row */
+  NEWS_ROW_SAME,  /* other bytes with the same meaning */
+  NEWS_ROW_LEFT,  /* differs, but the load only inserts */
   NEWS_ROW_NEW,
   NEWS_ROW_CHANGED,
   NEWS_ROW_RETURNED, /* a refresh had removed it */
@@ -35,7 +35,6 @@ typedef struct
 {
   const char *source; /* of the load; nullable */
   gboolean needs_id;
-  gboolean needs_source;
   gboolean only_inserts;
 } NewsStageRules;
 
@@ -45,6 +44,7 @@ typedef struct
   guint64 refused;
   guint64 refused_without_id;
   guint64 rows[NEWS_N_ROW_ACTIONS];
+  gboolean has_source; /* in any row */
 } NewsStageCounts;
 
 /* A row that changes the catalogue. */
@@ -53,7 +53,7 @@ typedef struct
   NewsRowAction action;
   guint file;
   NewsLoadedRow loaded; /* `version` is the one that the key has now, or 0 */
-  NewsStory *story;     /* cleaned, with its original; NULL for NEWS_ROW_SAME */
+  NewsStory *story;     /* cleaned, with its original */
 } NewsCleanRow;
 
 void news_clean_row_free (NewsCleanRow *row);
@@ -89,9 +89,13 @@ GPtrArray *news_stage_unknown_codes (NewsStage *stage);
  * number that those sources have. */
 guint64 news_stage_find_leaving (NewsStage *stage, const char *source, guint64 *held);
 
-/* In the order of the files, which @files names. The second takes the row. FALSE stops. */
+/* In the order of the files, which @files names. Changes are the new, changed and returned rows,
+ * and
+ * @func takes each. FALSE stops. */
 void news_stage_each_refused (NewsStage *stage, char **files, NewsRefusedFunc func, gpointer data);
 void news_stage_each_change (NewsStage *stage, gboolean (*func) (NewsCleanRow *, gpointer),
                              gpointer data);
+void news_stage_each_same (NewsStage *stage, void (*func) (const NewsLoadedRow *, gpointer),
+                           gpointer data);
 void news_stage_each_leaving (NewsStage *stage, gboolean (*func) (gint64 entry, gpointer),
                               gpointer data);

@@ -14,6 +14,7 @@ NEWS_EMBEDDED (drops_sql);
 NEWS_EMBEDDED (browse_sql);
 NEWS_EMBEDDED (prints_sql);
 NEWS_EMBEDDED (accounts_sql);
+NEWS_EMBEDDED (loads_sql);
 NEWS_EMBEDDED (readers_sql);
 NEWS_EMBEDDED (subscriptions_sql);
 
@@ -24,6 +25,7 @@ static const char *const scripts[] = {
   news_embedded_browse_sql,
   news_embedded_prints_sql,
   news_embedded_accounts_sql,
+  news_embedded_loads_sql,
   news_embedded_readers_sql,
   news_embedded_subscriptions_sql,
   NULL,

@@ -144,11 +144,17 @@ flush_modules (NewsStore *store, gboolean first)
     }
 }
 
-gboolean
-news_store_commit (NewsStore *store, GError **error)
+void
+news_store_flush (NewsStore *store)
 {
   flush_modules (store, TRUE);
   flush_modules (store, FALSE);
+}
+
+gboolean
+news_store_commit (NewsStore *store, GError **error)
+{
+  news_store_flush (store);
   news_db_run (store, "COMMIT");
   if (!news_db_ok (store, error))
     {

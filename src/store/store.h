@@ -21,6 +21,9 @@ gboolean news_store_begin (NewsStore *store, GError **error);
 gboolean news_store_commit (NewsStore *store, GError **error);
 void news_store_rollback (NewsStore *store);
 
+/* Writes out what is gathered for the commit, so that a long transaction stays small in memory. */
+void news_store_flush (NewsStore *store);
+
 /* Commits if @succeeded, else rolls back. Returns whether it committed. */
 gboolean news_store_finish (NewsStore *store, gboolean succeeded, GError **error);
 

@@ -148,11 +148,17 @@ news_item_create (NewsStore *store, const NewsStory *story, gint64 event)
   return made;
 }
 
+void
+news_version_move (NewsStore *store, gint64 version, gint64 item)
+{
+  news_db_run (store, "UPDATE versions SET item = ?2 WHERE version = ?1", version, item);
+}
+
 gint64
 news_item_create_from_copy (NewsStore *store, gint64 version, const NewsStory *story, gint64 event)
 {
   gint64 item = news_item_next (store);
-  news_db_run (store, "UPDATE versions SET item = ?2 WHERE version = ?1", version, item);
+  news_version_move (store, version, item);
   news_derive_new (store, item, version, story, event);
   return item;
 }

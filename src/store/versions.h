@@ -33,9 +33,10 @@ NewsFound news_item_create (NewsStore *store, const NewsStory *story, gint64 eve
 gint64 news_item_create_from_copy (NewsStore *store, gint64 version, const NewsStory *story,
                                    gint64 event);
 
-/* These three leave the item to news_item_refresh(). The first gives the new version. */
+/* These four leave the item to news_item_refresh(). The first gives the new version. */
 gint64 news_item_add_version (NewsStore *store, gint64 item, const NewsStory *story);
 void news_item_show_version (NewsStore *store, gint64 item, gint64 version);
+void news_version_move (NewsStore *store, gint64 version, gint64 item);
 void news_version_rewrite (NewsStore *store, gint64 version, const NewsStory *story);
 
 /* Derives the item's row, tags and stars again, and adds an entry to the history. */

@@ -25,7 +25,7 @@ typedef enum
 
 typedef struct
 {
-  NewsLines *lines;
+  NewsScanner *lines;
   const NewsLayout *layout;
   char separator;
   GPtrArray *cells;
@@ -69,9 +69,9 @@ end_record (G_GNUC_UNUSED int terminator, void *data)
 static gboolean
 feed (Parser *parser, Record *record, const char *text, gsize length)
 {
-  for (gsize done = 0; (done += csv_parse (parser, text + done, length - done, end_cell, end_record,
-                                           record))
-                       < length;
+  for (gsize done = 0;
+       (done += csv_parse (parser, text + done, length - done, end_cell, end_record, record))
+       < length;
        done++)
     {
       if (parser->quoted || csv_error (parser) != CSV_EPARSE)
@@ -96,7 +96,8 @@ parse (Record *record, Quotes quotes, guint max_lines)
   record->is_whole = FALSE;
 
   Outcome outcome = NO_LINE;
-  for (NewsLine line; max_lines-- > 0 && news_lines_read (record->lines, &line); outcome = UNCLOSED)
+  for (NewsScannedLine line; max_lines-- > 0 && news_scanner_read (record->lines, &line);
+       outcome = UNCLOSED)
     {
       record->is_ended = line.is_ended;
       if (line.text == NULL)
@@ -118,7 +119,7 @@ next_line_fits (Record *record, Quotes quotes, guint width)
 static gboolean
 first_line_fits (Record *record, Quotes quotes, guint width)
 {
-  news_lines_rewind (record->lines);
+  news_scanner_rewind (record->lines);
   return next_line_fits (record, quotes, width);
 }
 
@@ -130,13 +131,13 @@ is_cut_in_quotes (Record *record, guint width)
   first_line_fits (record, QUOTES_NONE, width);
   if (next_line_fits (record, QUOTES_STRICT, width))
     return FALSE;
-  news_lines_rewind (record->lines);
+  news_scanner_rewind (record->lines);
   parse (record, QUOTES_STRICT, G_MAXUINT);
   return TRUE;
 }
 
 gboolean
-news_cells_read (NewsLines *lines, const NewsLayout *layout, char separator, guint width,
+news_cells_read (NewsScanner *lines, const NewsLayout *layout, char separator, guint width,
                  GPtrArray *cells, NewsRow *row)
 {
   Record record = { lines, layout, separator, cells };
@@ -150,10 +151,12 @@ news_cells_read (NewsLines *lines, const NewsLayout *layout, char separator, gui
     }
   else if (outcome == UNCLOSED || outcome == MISQUOTED)
     {
-      /* Programs that write tabs seldom quote, so there an opening quote is part of the text. */
+      /* An opening quote is part of the text if it closes before the cell ends, or between tabs,
+       * as programs that write those seldom quote. */
+      news_scanner_rewind (lines);
+      gboolean is_text = parse (&record, QUOTES_STRICT, 1) == MISQUOTED || separator == '\t';
       gboolean fits = first_line_fits (&record, QUOTES_LOOSE, width)
-                      || (first_line_fits (&record, QUOTES_NONE, width)
-                          && (separator == '\t' || outcome == MISQUOTED));
+                      || (first_line_fits (&record, QUOTES_NONE, width) && is_text);
       if (!fits)
         row->fault = g_strdup ("A quote in the row is not closed, or is not doubled");
     }

@@ -11,7 +11,7 @@ typedef struct
 {
   NewsTable table;
   GBytes *bytes;
-  NewsLines *lines;
+  NewsScanner *lines;
   char separator;
   GBytes *header_line;
   GPtrArray *cells;
@@ -24,7 +24,7 @@ static void
 free_csv (NewsTable *table)
 {
   Csv *csv = (Csv *) table;
-  news_lines_free (csv->lines);
+  news_scanner_free (csv->lines);
   g_bytes_unref (csv->bytes);
   g_clear_pointer (&csv->header_line, g_bytes_unref);
   g_ptr_array_unref (csv->cells);
@@ -60,14 +60,14 @@ next_row (NewsTable *table, GError **error)
   NewsRow *row = &table->row;
   for (;;)
     {
-      row->line = news_lines_number (csv->lines);
+      row->line = news_scanner_number (csv->lines);
       gboolean has_row = news_cells_read (csv->lines, table->layout, csv->separator,
                                           table->header->len, csv->cells, row);
-      if ((!has_row || row->is_cut || !row->is_ended) && !news_lines_check (csv->lines, error))
+      if ((!has_row || row->is_cut || !row->is_ended) && !news_scanner_check (csv->lines, error))
         return FALSE;
       if (!has_row)
         return FALSE;
-      g_autoptr (GBytes) raw = news_lines_take (csv->lines);
+      g_autoptr (GBytes) raw = news_scanner_take (csv->lines);
       /* Files that were joined repeat their header. */
       if (row->fault == NULL
           && (count_filled (csv->cells) == 0
@@ -76,7 +76,7 @@ next_row (NewsTable *table, GError **error)
       row->raw = g_steal_pointer (&raw);
       row->names = table->header;
       row->cells = csv->cells;
-      csv->next_line = news_lines_number (csv->lines);
+      csv->next_line = news_scanner_number (csv->lines);
       if (row->fault == NULL)
         check_width (csv);
       return TRUE;
@@ -88,14 +88,14 @@ static gboolean
 try_separator (Csv *csv, char separator)
 {
   NewsRow row = { 0 };
-  news_lines_rewind (csv->lines);
+  news_scanner_rewind (csv->lines);
   gboolean has_record =
       news_cells_read (csv->lines, csv->table.layout, separator, 0, csv->cells, &row);
   if (row.fault != NULL)
     {
       g_ptr_array_set_size (csv->cells, 0);
-      news_lines_rewind (csv->lines);
-      news_lines_read (csv->lines, &(NewsLine){ 0 });
+      news_scanner_rewind (csv->lines);
+      news_scanner_read (csv->lines, &(NewsScannedLine){ 0 });
     }
   g_free (row.fault);
   for (guint i = 0; i < csv->cells->len; i++)
@@ -140,9 +140,9 @@ take_header (Csv *csv)
         csv->needed = i + 1;
     }
   if (layout->has_no_header)
-    news_lines_rewind (csv->lines);
+    news_scanner_rewind (csv->lines);
   else
-    csv->header_line = news_lines_take (csv->lines);
+    csv->header_line = news_scanner_take (csv->lines);
 }
 
 /* The line of the header, or 0. A lone "Title" may be a title row, so a fuller row below wins. */
@@ -150,14 +150,14 @@ static gint64
 find_header (Csv *csv, char separator)
 {
   gint64 found = 0, first = csv->table.layout->skipped_lines + 1;
-  for (gint64 line; (line = news_lines_number (csv->lines)) < first + MAX_LINES_ABOVE_HEADER
+  for (gint64 line; (line = news_scanner_number (csv->lines)) < first + MAX_LINES_ABOVE_HEADER
                     && try_separators (csv, separator);)
     {
       guint score = line >= first ? score_header (csv) : 0;
       if (score > 1 || (score == 1 && csv->table.layout->has_no_header))
         return line;
       found = found == 0 && score == 1 ? line : found;
-      g_bytes_unref (news_lines_take (csv->lines));
+      g_bytes_unref (news_scanner_take (csv->lines));
     }
   return found;
 }
@@ -174,7 +174,7 @@ csv_new (GBytes *bytes, const NewsLayout *layout)
   Csv *csv = g_new (Csv, 1);
   *csv = (Csv){ { next_row, NULL, reopen_csv, free_csv, layout, "csv" },
                 g_bytes_ref (bytes),
-                news_lines_new (news_table_stream (bytes), layout->charset),
+                news_scanner_new (news_table_stream (bytes), layout->charset),
                 .cells = g_ptr_array_new_with_free_func (g_free) };
   return csv;
 }
@@ -182,8 +182,8 @@ csv_new (GBytes *bytes, const NewsLayout *layout)
 static gboolean
 read_header (Csv *csv, char separator, gint64 line, GError **error)
 {
-  while (news_lines_number (csv->lines) < line && try_separators (csv, separator))
-    g_bytes_unref (news_lines_take (csv->lines));
+  while (news_scanner_number (csv->lines) < line && try_separators (csv, separator))
+    g_bytes_unref (news_scanner_take (csv->lines));
   try_separators (csv, separator);
   take_header (csv);
   if (csv->separator == '\t')
@@ -200,7 +200,7 @@ news_table_open_csv (GBytes *bytes, const NewsLayout *layout, GError **error)
   gint64 line = find_header ((Csv *) scout, layout->separator);
   if (line == 0)
     {
-      if (news_lines_check (((Csv *) scout)->lines, error))
+      if (news_scanner_check (((Csv *) scout)->lines, error))
         news_fail (error, NEWS_ERROR_INVALID,
                    "The table has no header that names a title or a body (标题, 正文): add one, or "
                    "describe its columns to `newsfs import --format`");
@@ -217,7 +217,7 @@ static void
 append_line (Csv *csv, GString *slice, GBytes *raw)
 {
   g_string_append_len (slice, g_bytes_get_data (raw, NULL), (gssize) g_bytes_get_size (raw));
-  news_lines_append_end (csv->lines, slice);
+  news_scanner_append_end (csv->lines, slice);
 }
 
 GString *
@@ -235,7 +235,7 @@ news_csv_slice_add (NewsTable *table, GString *slice)
 {
   Csv *csv = (Csv *) table;
   for (; csv->slice_line < table->row.line; csv->slice_line++)
-    news_lines_append_end (csv->lines, slice);
+    news_scanner_append_end (csv->lines, slice);
   append_line (csv, slice, table->row.raw);
   csv->slice_line = csv->next_line;
 }
@@ -243,7 +243,7 @@ news_csv_slice_add (NewsTable *table, GString *slice)
 const char *
 news_csv_charset (NewsTable *table)
 {
-  return news_lines_charset (((Csv *) table)->lines);
+  return news_scanner_charset (((Csv *) table)->lines);
 }
 
 NewsTable *
@@ -251,7 +251,7 @@ news_csv_open_slice (GBytes *slice, const NewsLayout *layout, gint64 first_line,
 {
   NewsTable *table = news_table_open_csv (slice, layout, error);
   if (table != NULL)
-    news_lines_renumber (((Csv *) table)->lines, first_line);
+    news_scanner_renumber (((Csv *) table)->lines, first_line);
   return table;
 }
 
@@ -267,7 +267,8 @@ news_csv_read_all (GBytes *bytes, GError **error)
       news_fail (&fault, NEWS_ERROR_INVALID, "line %" G_GINT64_FORMAT ": %s", table->row.line,
                  table->row.fault);
     else
-      g_ptr_array_add (rows, g_ptr_array_copy (table->row.cells, (GCopyFunc) (void *) g_strdup, NULL));
+      g_ptr_array_add (rows,
+                       g_ptr_array_copy (table->row.cells, (GCopyFunc) (void *) g_strdup, NULL));
   if (fault == NULL)
     return g_steal_pointer (&rows);
   g_propagate_error (error, fault);

@@ -78,7 +78,8 @@ news_date_clues_order (const NewsDateClues *clues, NewsSettings *settings, gint6
                                                    clues->day_first, clues->month_first)
                                 : g_strdup ("no other row shows the order of day and month");
   news_fail (error, NEWS_ERROR_INVALID,
-             "The date \"%s\" on line %" G_GINT64_FORMAT " is ambiguous, and %s: run `newsfs config "
+             "The date \"%s\" on line %" G_GINT64_FORMAT
+             " is ambiguous, and %s: run `newsfs config "
              "set date.order dmy` (or mdy), or give `newsfs import` a date-format",
              clues->ambiguous, line, others);
   return NULL;
@@ -123,8 +124,8 @@ read_serial (const char *cell, NewsDate *date)
 static gboolean
 means_no_date (const char *cell)
 {
-  static const char *const words[] = { "", "-", "n/a", "na", "none", "null", "undated", "unknown",
-                                       "无", "未知", "不详" };
+  static const char *const words[] = { "",        "-",       "n/a", "na",   "none", "null",
+                                       "undated", "unknown", "无",  "未知", "不详" };
   for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
     if (g_ascii_strcasecmp (cell, words[i]) == 0)
       return TRUE;

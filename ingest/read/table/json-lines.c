@@ -1,7 +1,7 @@
 /* JSON Lines as a table: a row's members are its columns, and "a.b" names a member of a member.
  * A row is parsed only when its cells are asked for. */
 #include "ingest/read/json/row.h"
-#include "ingest/read/table/lines.h"
+#include "ingest/read/table/scanner.h"
 #include "ingest/read/table/table.h"
 
 #define MAX_NESTING 3
@@ -10,7 +10,7 @@ typedef struct
 {
   NewsTable table;
   GBytes *bytes;
-  NewsLines *lines;
+  NewsScanner *lines;
   GString *text; /* of the current row */
   GPtrArray *names;
   GPtrArray *cells;
@@ -20,21 +20,21 @@ static gboolean
 next_row (NewsTable *table, GError **error)
 {
   JsonLines *json = (JsonLines *) table;
-  for (NewsLine line; news_lines_read (json->lines, &line);)
+  for (NewsScannedLine line; news_scanner_read (json->lines, &line);)
     {
-      if (!line.is_ended && !news_lines_check (json->lines, error))
+      if (!line.is_ended && !news_scanner_check (json->lines, error))
         return FALSE;
       g_string_append_len (g_string_truncate (json->text, 0), line.text ?: "?",
                            line.text != NULL ? (gssize) line.length : 1);
-      table->row.line = news_lines_number (json->lines);
+      table->row.line = news_scanner_number (json->lines);
       table->row.is_ended = line.is_ended;
-      g_autoptr (GBytes) raw = news_lines_take (json->lines);
+      g_autoptr (GBytes) raw = news_scanner_take (json->lines);
       if (json->text->str[strspn (json->text->str, " \t")] == '\0')
         continue;
       table->row.raw = g_steal_pointer (&raw);
       return TRUE;
     }
-  news_lines_check (json->lines, error);
+  news_scanner_check (json->lines, error);
   return FALSE;
 }
 
@@ -90,7 +90,7 @@ static void
 free_json_lines (NewsTable *table)
 {
   JsonLines *json = (JsonLines *) table;
-  news_lines_free (json->lines);
+  news_scanner_free (json->lines);
   g_bytes_unref (json->bytes);
   g_string_free (json->text, TRUE);
   g_ptr_array_unref (json->names);
@@ -104,7 +104,7 @@ news_table_open_json_lines (GBytes *bytes, const NewsLayout *layout)
   JsonLines *json = g_new (JsonLines, 1);
   *json = (JsonLines){ { next_row, split_row, reopen, free_json_lines, layout, "json" },
                        g_bytes_ref (bytes),
-                       news_lines_new (news_table_stream (bytes), layout->charset),
+                       news_scanner_new (news_table_stream (bytes), layout->charset),
                        g_string_new (NULL),
                        g_ptr_array_new_with_free_func (g_free),
                        g_ptr_array_new_with_free_func (g_free) };

@@ -196,9 +196,9 @@ state_value (NewsField field, const char *key, const char *value, gpointer data)
   g_autofree char *date = NULL;
   g_autoptr (GError) error = NULL;
   if (field == NEWS_FIELD_DATE)
-    value = date = news_date_cell_spell (value, statement->table->layout,
-                                         known_order (statement->table, statement->settings),
-                                         &error);
+    value = date =
+        news_date_cell_spell (value, statement->table->layout,
+                              known_order (statement->table, statement->settings), &error);
   /* A number of comments is no comment. */
   if (field == NEWS_FIELD_COMMENTS && value[strspn (value, "0123456789")] == '\0')
     return;

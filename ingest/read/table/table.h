@@ -12,16 +12,16 @@
 typedef struct
 {
   char separator;
-  char quote;              /* 0 is the double quote */
-  gboolean has_no_quotes;  /* a quote is a character like any other */
-  gboolean has_escapes;    /* \n, \t and \\, as MySQL and PostgreSQL write them */
-  gboolean has_no_header;  /* the columns are called 1, 2, 3… */
-  guint skipped_lines;     /* at the top */
+  char quote;             /* 0 is the double quote */
+  gboolean has_no_quotes; /* a quote is a character like any other */
+  gboolean has_escapes;   /* \n, \t and \\, as MySQL and PostgreSQL write them */
+  gboolean has_no_header; /* the columns are called 1, 2, 3… */
+  guint skipped_lines;    /* at the top */
   char *charset;
-  char *null;              /* what stands for no value; else NULL and \N do */
-  char *date_order;        /* "dmy" or "mdy" */
-  char *date_format;       /* for strptime() */
-  GTimeZone *zone;         /* of times that name none */
+  char *null;                    /* what stands for no value; else NULL and \N do */
+  char *date_order;              /* "dmy" or "mdy" */
+  char *date_format;             /* for strptime() */
+  GTimeZone *zone;               /* of times that name none */
   char **columns[NEWS_N_FIELDS]; /* the columns that make up a field; empty for none */
 } NewsLayout;
 
@@ -29,26 +29,27 @@ typedef struct
 {
   gint64 line;
   GBytes *raw;
-  char *fault;     /* why the row is malformed, or NULL */
-  gboolean is_cut; /* by the end of the file */
+  char *fault;       /* why the row is malformed, or NULL */
+  gboolean is_cut;   /* by the end of the file */
   gboolean is_ended; /* by a line end */
-  GPtrArray *names; /* of the cells; borrowed */
-  GPtrArray *cells; /* texts; borrowed */
+  GPtrArray *names;  /* of the cells; borrowed */
+  GPtrArray *cells;  /* texts; borrowed */
 } NewsRow;
 
 /* What each kind of table provides. */
 typedef struct NewsTable NewsTable;
 struct NewsTable
 {
-  /* Fills the zeroed `row`, perhaps but for its cells. FALSE at the end or, with @error, a fault. */
+  /* Fills the zeroed `row`, perhaps but for its cells. FALSE at the end or, with @error, a fault.
+   */
   gboolean (*next) (NewsTable *table, GError **error);
-  void (*split) (NewsTable *table); /* nullable; fills in the cells */
+  void (*split) (NewsTable *table);                        /* nullable; fills in the cells */
   NewsTable *(*reopen) (NewsTable *table, GError **error); /* another, at the first row */
   void (*free) (NewsTable *table);
 
   const NewsLayout *layout;
-  const char *format;    /* for its stories, and the extension of their originals */
-  GPtrArray *header;     /* nullable; the names of the columns, where all rows have the same */
+  const char *format;     /* for its stories, and the extension of their originals */
+  GPtrArray *header;      /* nullable; the names of the columns, where all rows have the same */
   const char *date_order; /* once an ambiguous date has needed it */
   NewsRow row;
 };

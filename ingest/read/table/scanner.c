@@ -1,4 +1,4 @@
-#include "ingest/read/table/lines.h"
+#include "ingest/read/table/scanner.h"
 
 #include "base/error.h"
 #include "base/text.h"
@@ -6,7 +6,7 @@
 
 #define WINDOW ((gsize) 8 << 10)
 
-struct NewsLines
+struct NewsScanner
 {
   NewsStream *stream;
   char *charset;
@@ -28,8 +28,8 @@ skip_mark (NewsStream *stream, const char *mark)
   return size == strlen (mark) && memcmp (data, mark, size) == 0 && news_stream_skip (stream, size);
 }
 
-NewsLines *
-news_lines_new (NewsStream *stream, const char *charset)
+NewsScanner *
+news_scanner_new (NewsStream *stream, const char *charset)
 {
   if (skip_mark (stream, "\xff\xfe"))
     charset = "UTF-16LE";
@@ -40,15 +40,15 @@ news_lines_new (NewsStream *stream, const char *charset)
   else if (charset != NULL && g_ascii_strcasecmp (charset, "UTF-16") == 0)
     charset = "UTF-16LE";
 
-  NewsLines *lines = g_new (NewsLines, 1);
+  NewsScanner *lines = g_new (NewsScanner, 1);
   gboolean is_wide = charset != NULL && g_ascii_strncasecmp (charset, "UTF-16", 6) == 0;
-  *lines = (NewsLines){ stream, g_strdup (charset), is_wide ? 2 : 1,
-                        is_wide && g_ascii_toupper (charset[6]) == 'B', .number = 1 };
+  *lines = (NewsScanner){ stream, g_strdup (charset), is_wide ? 2 : 1,
+                          is_wide && g_ascii_toupper (charset[6]) == 'B', .number = 1 };
   return lines;
 }
 
 void
-news_lines_free (NewsLines *lines)
+news_scanner_free (NewsScanner *lines)
 {
   news_stream_free (lines->stream);
   g_free (lines->charset);
@@ -57,7 +57,7 @@ news_lines_free (NewsLines *lines)
 }
 
 static gboolean
-is_at (const NewsLines *lines, const char *at, const char *end, char wanted)
+is_at (const NewsScanner *lines, const char *at, const char *end, char wanted)
 {
   return end - at >= (gssize) lines->unit && at[lines->low_byte] == wanted
          && (lines->unit == 1 || at[1 - lines->low_byte] == '\0');
@@ -65,7 +65,7 @@ is_at (const NewsLines *lines, const char *at, const char *end, char wanted)
 
 /* The first CR or LF, or else @end. */
 static const char *
-find_break (const NewsLines *lines, const char *at, const char *end)
+find_break (const NewsScanner *lines, const char *at, const char *end)
 {
   if (lines->unit == 1)
     {
@@ -79,7 +79,7 @@ find_break (const NewsLines *lines, const char *at, const char *end)
 
 /* One short line does not show its encoding, so the lines after it are asked too. */
 static char *
-detect_charset (NewsLines *lines)
+detect_charset (NewsScanner *lines)
 {
   gsize size;
   const char *at = news_stream_peek (lines->stream, lines->offset + NEWS_SLICE_SIZE, &size);
@@ -94,7 +94,7 @@ detect_charset (NewsLines *lines)
 }
 
 static void
-decode (NewsLines *lines, gsize start, NewsLine *line)
+decode (NewsScanner *lines, gsize start, NewsScannedLine *line)
 {
   if (lines->unit == 1 && g_utf8_validate_len (line->text, line->length, NULL))
     return;
@@ -109,7 +109,7 @@ decode (NewsLines *lines, gsize start, NewsLine *line)
 }
 
 gboolean
-news_lines_read (NewsLines *lines, NewsLine *line)
+news_scanner_read (NewsScanner *lines, NewsScannedLine *line)
 {
   for (gsize wanted = lines->offset + WINDOW, size;; wanted *= 2)
     {
@@ -124,7 +124,7 @@ news_lines_read (NewsLines *lines, NewsLine *line)
 
       gboolean is_pair =
           is_at (lines, stop, end, '\r') && is_at (lines, stop + lines->unit, end, '\n');
-      *line = (NewsLine){ start, stop - start, stop < end };
+      *line = (NewsScannedLine){ start, stop - start, stop < end };
       lines->last_end = stop < end ? lines->unit * (1 + is_pair) : 0;
       lines->offset = stop - data + lines->last_end;
       lines->ahead++;
@@ -134,49 +134,49 @@ news_lines_read (NewsLines *lines, NewsLine *line)
 }
 
 void
-news_lines_rewind (NewsLines *lines)
+news_scanner_rewind (NewsScanner *lines)
 {
   lines->ahead = 0;
   lines->offset = lines->last_end = 0;
 }
 
 GBytes *
-news_lines_take (NewsLines *lines)
+news_scanner_take (NewsScanner *lines)
 {
   GBytes *bytes = news_stream_take (lines->stream, lines->offset - lines->last_end);
   news_stream_skip (lines->stream, lines->last_end);
   lines->number += lines->ahead;
-  news_lines_rewind (lines);
+  news_scanner_rewind (lines);
   return bytes;
 }
 
 gint64
-news_lines_number (const NewsLines *lines)
+news_scanner_number (const NewsScanner *lines)
 {
   return lines->number;
 }
 
 void
-news_lines_renumber (NewsLines *lines, gint64 number)
+news_scanner_renumber (NewsScanner *lines, gint64 number)
 {
   lines->number = number;
 }
 
 const char *
-news_lines_charset (const NewsLines *lines)
+news_scanner_charset (const NewsScanner *lines)
 {
   return lines->charset;
 }
 
 void
-news_lines_append_end (const NewsLines *lines, GString *out)
+news_scanner_append_end (const NewsScanner *lines, GString *out)
 {
   for (gsize i = 0; i < lines->unit; i++)
     g_string_append_c (out, i == lines->low_byte ? '\n' : '\0');
 }
 
 gboolean
-news_lines_check (const NewsLines *lines, GError **error)
+news_scanner_check (const NewsScanner *lines, GError **error)
 {
   if (lines->overran)
     return news_fail (error, NEWS_ERROR_LIMIT,

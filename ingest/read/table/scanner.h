@@ -4,7 +4,7 @@
 
 #include "ingest/read/stream.h"
 
-typedef struct NewsLines NewsLines;
+typedef struct NewsScanner NewsScanner;
 
 /* Borrowed until the next call. */
 typedef struct
@@ -12,31 +12,32 @@ typedef struct
   const char *text; /* without its line end or a terminator; NULL if it cannot be decoded */
   gsize length;
   gboolean is_ended; /* only the last line can lack its end */
-} NewsLine;
+} NewsScannedLine;
 
 /* Takes @stream. With no @charset, a byte-order mark or else the lines themselves tell it. */
-NewsLines *news_lines_new (NewsStream *stream, const char *charset);
-void news_lines_free (NewsLines *lines);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsLines, news_lines_free)
+NewsScanner *news_scanner_new (NewsStream *stream, const char *charset);
+void news_scanner_free (NewsScanner *lines);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsScanner, news_scanner_free)
 
 /* Reads one more line ahead. FALSE at the end, or once NEWS_MAX_ROW_SIZE has been read ahead. */
-gboolean news_lines_read (NewsLines *lines, NewsLine *line);
+gboolean news_scanner_read (NewsScanner *lines, NewsScannedLine *line);
 
 /* Gives back what was read ahead. */
-void news_lines_rewind (NewsLines *lines);
+void news_scanner_rewind (NewsScanner *lines);
 
-/* Moves past what was read ahead. Returns: (transfer full): its bytes, without the last line end. */
-GBytes *news_lines_take (NewsLines *lines);
+/* Moves past what was read ahead. Returns: (transfer full): its bytes, without the last line end.
+ */
+GBytes *news_scanner_take (NewsScanner *lines);
 
 /* The number of the first line that has not been taken. */
-gint64 news_lines_number (const NewsLines *lines);
-void news_lines_renumber (NewsLines *lines, gint64 number);
+gint64 news_scanner_number (const NewsScanner *lines);
+void news_scanner_renumber (NewsScanner *lines, gint64 number);
 
 /* NULL while every line has been UTF-8. */
-const char *news_lines_charset (const NewsLines *lines);
+const char *news_scanner_charset (const NewsScanner *lines);
 
 /* Appends a line end in the file's own encoding. */
-void news_lines_append_end (const NewsLines *lines, GString *out);
+void news_scanner_append_end (const NewsScanner *lines, GString *out);
 
 /* Fails if the lines ended at a fault of the stream, or at the limit. */
-gboolean news_lines_check (const NewsLines *lines, GError **error);
+gboolean news_scanner_check (const NewsScanner *lines, GError **error);

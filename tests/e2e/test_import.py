@@ -1,0 +1,254 @@
+"""Loads: modes, format files, guards, and all or nothing."""
+
+import gzip
+import json
+import sqlite3
+import subprocess
+
+import pytest
+
+from driver import eventually
+from stories import BANK, FLOOD
+from tables import as_csv, by_ref, load, row, rows, save
+
+OLD = ("--source", "Old")
+REFRESH = (*OLD, "--mode", "refresh")
+
+
+def text_of(newsfs, ref):
+    return newsfs.run("show", by_ref(newsfs)[ref]["id"]).stdout
+
+
+def test_upsert_inserts_updates_and_can_be_repeated(newsfs):
+    assert load(newsfs, rows(3), *OLD) == {"inserted": 3}
+    before = by_ref(newsfs)
+    assert load(newsfs, rows(3), *OLD) == {"unchanged": 3}
+    assert load(newsfs, as_csv(rows(3), delimiter=";"), *OLD) == {"unchanged": 3}
+    assert by_ref(newsfs) == before
+
+    changed = [row(1), row(2, body=FLOOD, date="2024-02-01"), row(4)]
+    assert load(newsfs, changed, *OLD, "--dry-run") == {"inserted": 1, "updated": 1, "unchanged": 1}
+    assert by_ref(newsfs) == before
+    assert load(newsfs, changed, *OLD) == {"inserted": 1, "updated": 1, "unchanged": 1}
+    assert by_ref(newsfs)["2"]["id"] == before["2"]["id"] and FLOOD in text_of(newsfs, "2")
+
+    assert load(newsfs, rows(3), *OLD) == {"updated": 1, "unchanged": 2}
+    assert row(2)["body"] in text_of(newsfs, "2")
+    assert [each["inserted"] for each in newsfs.json("import", "--history", "--json")] == [3, 0, 0, 1, 0]
+
+
+def test_insert_leaves_known_keys_alone_also_those_that_were_dropped(newsfs):
+    newsfs.add_rows(row(1, source="Old"))
+    load(newsfs, [row(2)], *OLD)
+    table = [row(1, body=FLOOD), row(2, body=BANK), row(3)]
+    assert load(newsfs, table, *OLD, "--mode", "insert") == {"inserted": 1, "unchanged": 2, "left": 2}
+    assert newsfs.search("levee OR 央行") == []
+    assert load(newsfs, table, *OLD) == {"updated": 2, "unchanged": 1}
+
+
+@pytest.mark.parametrize("first, second, fields", [
+    ((), (), {}), (OLD, ("--source", "New"), {}), (OLD, ("--source", "New"), {"source": "Wire"})])
+def test_two_exports_that_number_from_one_stay_apart(newsfs, first, second, fields):
+    load(newsfs, [row(1, **fields)], *first)
+    assert load(newsfs, [row(2, id="1", **fields)], *second) == {"inserted": 1}
+    assert len(newsfs.search()) == 2
+
+
+def test_refresh_removes_what_is_gone_and_brings_back_what_returns(newsfs):
+    load(newsfs, [row(9)], "--source", "Other")
+    load(newsfs, rows(4), *OLD)
+    ids = {ref: item["id"] for ref, item in by_ref(newsfs).items()}
+    assert load(newsfs, rows(3), *REFRESH) == {"unchanged": 3, "removed": 1}
+    assert sorted(by_ref(newsfs)) == ["1", "2", "3", "9"]
+    assert ids["4"] in newsfs.run("trash", "list").stdout
+    assert load(newsfs, rows(4), *REFRESH) == {"unchanged": 3, "inserted": 1}
+    assert by_ref(newsfs)["4"]["id"] == ids["4"]
+
+    load(newsfs, rows(3), *REFRESH)
+    newsfs.run("trash", "empty")
+    assert load(newsfs, rows(4), *OLD) == {"unchanged": 3, "inserted": 1}
+
+
+@pytest.mark.parametrize("emptied", [False, True])
+def test_what_the_user_deleted_stays_deleted(newsfs, emptied):
+    load(newsfs, rows(3), *OLD)
+    newsfs.run("rm", by_ref(newsfs)["3"]["id"])
+    if emptied:
+        newsfs.run("trash", "empty")
+    for table in rows(3), rows(2), rows(3), rows(2) + [row(3, title="Changed")]:
+        load(newsfs, table, *REFRESH)
+        assert sorted(by_ref(newsfs)) == ["1", "2"]
+
+
+def test_refresh_takes_only_its_own_copy_of_a_shared_story(newsfs):
+    table = rows(2) + [row(3, body=FLOOD)]
+    load(newsfs, table, *OLD)
+    assert load(newsfs, [row(7, body=FLOOD)], "--source", "Post") == {"inserted": 1, "copies": 1}
+    assert load(newsfs, rows(2), *REFRESH) == {"unchanged": 2, "removed": 1}
+    [item] = newsfs.search("levee")
+    assert (item["source"], item["copies"]) == ("Post", []) and len(newsfs.search("source:Old")) == 2
+    load(newsfs, table, *REFRESH)
+    [item] = newsfs.search("levee")
+    assert [copy["source"] for copy in item["copies"]] == ["Old"]
+    assert newsfs.run("trash", "list").stdout == ""
+
+
+def test_refresh_of_rows_with_no_key(newsfs):
+    def keyless(*table):
+        return [{key: value for key, value in each.items() if key != "id"} for each in table]
+    load(newsfs, keyless(*rows(3), row(4, body=FLOOD)), *OLD)
+    mended = row(4, body=FLOOD.replace("12 people", "13 people"))
+    assert load(newsfs, keyless(*rows(2), mended), *REFRESH) == {"unchanged": 2, "updated": 1, "removed": 1}
+    assert len(newsfs.search()) == 3
+    assert load(newsfs, keyless(*rows(2)), *REFRESH) == {"unchanged": 2, "removed": 1}
+    assert len(newsfs.search()) == 2
+
+
+WHOLE = as_csv([row(number, body=row(number)["body"] + ", quoted") for number in range(1, 31)])
+JSON_LINES = "".join(json.dumps(each) + "\n" for each in rows(30))
+
+
+@pytest.mark.parametrize("content", [
+    b"", WHOLE[:WHOLE.index("\n") + 1].encode(), WHOLE[:-200].encode(), WHOLE[:WHOLE.index("\n6,") + 1].encode(),
+    WHOLE[:-3].encode(), WHOLE.replace("2024-03-02", "soon", 20).encode(), gzip.compress(WHOLE.encode())[:-300],
+    JSON_LINES[:-100].encode(),
+], ids=["empty", "header", "in-quotes", "at-line-end", "in-last-cell", "mostly-refused", "gzip", "json"])
+def test_a_truncated_or_mostly_refused_file_changes_nothing(newsfs, tmp_path, content):
+    load(newsfs, WHOLE, *OLD)
+    before = newsfs.search()
+    (tmp_path / "next").write_bytes(content)
+    assert "Nothing was loaded" in newsfs.run("import", tmp_path / "next", *REFRESH, status=1).stderr
+    assert newsfs.search() == before
+    assert newsfs.json("import", "--history", "--json")[-1]["failure"]
+
+
+def test_a_refresh_needs_a_source_and_force_to_remove_most(newsfs, tmp_path):
+    newsfs.run("import", save(tmp_path / "t.csv", rows(1)), "--mode", "refresh", status=2)
+    load(newsfs, rows(30), *OLD)
+    assert load(newsfs, rows(5), *REFRESH, "--force") == {"unchanged": 5, "removed": 25}
+
+
+def test_refused_rows_are_reported_kept_and_never_taken_for_gone(newsfs, tmp_path):
+    load(newsfs, rows(6), *OLD)
+    table = [row(1), row(2, date="someday"), row(3, title="Earlier"), row(3), row(4), row(5)]
+    assert load(newsfs, table, *REFRESH, status=1) == {"unchanged": 4, "refused": 2, "removed": 1}
+    assert sorted(by_ref(newsfs)) == ["1", "2", "3", "4", "5"]
+    first, second = newsfs.json("import", "--refused", "2", "--json")
+    assert first["line"] == 3 and "someday" in first["cause"] and first["row"] == as_csv(table).split("\r\n")[2]
+    assert second["line"] == 4 and "line 5" in second["cause"]
+
+    lines = "".join(json.dumps(each) + "\n" for each in rows(4)) + "{broken}\n"
+    assert load(newsfs, lines, *REFRESH, status=1) == {"unchanged": 4, "refused": 1}
+
+
+FORMAT = """
+; The Chongqing bureau
+[file]
+separator = |
+encoding = gbk
+key = 库 + 号
+date-format = %d.%m.%y %H:%M
+zone = Asia/Shanghai
+source = Bureau
+[columns]
+title = HL
+body = LEAD + TXT
+date = TS
+source = SRC
+places = GEO
+category = CAT
+url =
+[defaults]
+category = society
+stars = 2
+[lookups]
+category = sections.csv
+[lookup source]
+XH = Xinhua
+[lookup places]
+023 = China/Chongqing
+010 = China/Beijing
+"""
+
+
+def test_a_format_file_maps_columns_and_codes(newsfs, tmp_path):
+    described = ("--format", save(tmp_path / "bureau.ini", FORMAT))
+    save(tmp_path / "sections.csv", "code;section;sub\nT;sports;tennis\n")
+    path = save(tmp_path / "t.dat", "库|号|HL|LEAD|TXT|TS|SRC|GEO|CAT|url\n"
+                f"a|1|降准|导语|{BANK}|02.03.24 23:30|xh|023,010|T|none\n"
+                f"b|1|Flood||{FLOOD}|NULL|||Z|none\n", "gbk")
+    assert '"Z"' in newsfs.run("import", path, *described).stderr
+    items = by_ref(newsfs)
+    assert [items["a/1"][key] for key in ("source", "category", "time", "stars", "url")] == [
+        "Xinhua", "sports/tennis", "2024-03-02T23:30:00+08:00", 2, None]
+    assert sorted(place[1] for place in items["a/1"]["places"]) == ["Beijing", "Chongqing"]
+    assert [items["b/1"][key] for key in ("source", "category", "date")] == ["Bureau", "society", None]
+
+    save(tmp_path / "sections.csv", "T;sports;tennis\nZ;science;\n")
+    assert "1 updated, 1 unchanged" in newsfs.run("import", path, *described).stdout
+    assert by_ref(newsfs)["b/1"]["category"] == "science"
+
+
+@pytest.mark.parametrize("text, status, word", [
+    ("[file]\nseperator = ;", 2, "seperator"), ("[colums]\ntitle = a", 2, "colums"),
+    ("[file]\nzone = Mars/Base", 2, "zone"), ("[file]\nencoding = runes", 2, "runes"),
+    ("[lookups]\nsource = lost.csv", 2, "lost.csv"), ("[columns]\nbody = TXT", 1, "TXT")])
+def test_a_faulty_format_file_names_its_fault(newsfs, tmp_path, text, status, word):
+    assert word in newsfs.run("import", save(tmp_path / "t.csv", rows(1)), "--format", save(tmp_path / "f.ini", text),
+                              status=status).stderr
+
+
+def test_a_database_dump_from_a_pipe(newsfs, tmp_path):
+    described = "[file]\nseparator = tab\nquote = none\nescape = backslash\nheader = no\n" \
+                "[columns]\nkey = 1\ntitle = 2\nbody = 3\ndate = 4\n"
+    newsfs.run("import", "-", "--format", save(tmp_path / "f.ini", described),
+               input='1\t"Quoted"\tone\\n\\ntwo C:\\\\new\t\\N\n')
+    assert '"Quoted"' in text_of(newsfs, "1") and "one\n\ntwo C:\\new" in text_of(newsfs, "1")
+
+
+def test_json_lines_with_nested_members(newsfs, tmp_path):
+    path = save(tmp_path / "t.jsonl", json.dumps(
+        {"meta": {"n": 7, "at": 1709409600}, "title": "Flood", "body": f"<p>{FLOOD}</p>", "people": ["Li Wei"]}))
+    newsfs.run("import", path, "--format", save(tmp_path / "f.ini",
+                                                "[file]\nzone = UTC+8\n[columns]\nkey = meta.n\ndate = meta.at"))
+    item = by_ref(newsfs)["7"]
+    assert (item["time"], item["people"]) == ("2024-03-03T04:00:00+08:00", ["Li Wei"])
+    assert "<p>" not in text_of(newsfs, "7")
+
+
+def test_a_select_on_a_sqlite_file(newsfs, tmp_path):
+    path = tmp_path / "old.db"
+    with sqlite3.connect(path) as db:
+        db.execute("CREATE TABLE posts (id INTEGER, title, content, photo)")
+        db.executemany("INSERT INTO posts VALUES (?, ?, ?, x'00ff')", [(1, "Flood", FLOOD), (2, "降准", BANK)])
+    newsfs.run("import", path, *OLD, "--query", "SELECT id, title, content AS body FROM posts WHERE id = 2")
+    assert list(by_ref(newsfs)) == ["2"]
+    assert "1 inserted, 0 updated, 1 unchanged" in newsfs.run("import", path, *OLD).stdout
+    newsfs.run("import", path, "--query", "DELETE FROM posts", status=2)
+
+
+def test_one_bad_file_fails_the_whole_load(newsfs, tmp_path):
+    newsfs.run("import", save(tmp_path / "a.csv", rows(2)), tmp_path / "missing.csv", status=1)
+    assert newsfs.search() == []
+
+
+def is_being_written(newsfs):
+    with sqlite3.connect(newsfs.store / "catalogue.db", timeout=0) as db:
+        try:
+            db.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError:
+            return True
+    return False
+
+
+def test_a_load_is_all_or_nothing_also_when_killed(newsfs, tmp_path):
+    load(newsfs, [row(0)], *OLD)
+    path = save(tmp_path / "t.csv", rows(6000))
+    with subprocess.Popen(newsfs.command("import", path, *OLD), stdout=subprocess.DEVNULL) as process:
+        eventually(lambda: is_being_written(newsfs) or process.poll() is not None)
+        assert len(newsfs.search()) in (1, 6001)
+        process.kill()
+    assert len(newsfs.search()) in (1, 6001)
+    newsfs.run("import", path, *OLD)
+    assert len(newsfs.search()) == 6001
+    assert list(newsfs.store.glob("scratch/*/stage.db")) == []
