@@ -41,6 +41,8 @@ form_digest (NewsStore *store, NewsDir *dir, NewsDigestKind kind, GError **error
   g_autofree char *path = news_dir_path (dir);
   g_autofree char *title = news_name_unescape (*path != '\0' ? path : "newsfs");
   NewsDigestOptions options = { kind, title != NULL ? title : path, link_to, &links };
+  if (dir->kind->digest != NULL)
+    return dir->kind->digest (store, dir, items, &options, error);
   return news_digest (store, items, &options, error);
 }
 

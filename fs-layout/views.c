@@ -42,6 +42,8 @@ open_view (NewsDir *parent, const NewsView *view)
   dir->scope = (NewsScope){ NEWS_SCOPE_ANY };
   dir->lifetime = MIN (parent->lifetime, view->lifetime);
   dir->number = 0;
+  if (view->lists_lesser)
+    dir->quality = NEWS_QUALITY_LESSER;
   dir->base = parent->parent != NULL ? parent : NULL;
   return dir;
 }

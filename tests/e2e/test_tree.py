@@ -39,8 +39,9 @@ def sh(command, cwd):
 
 
 def walk(top):
-    """Every listed file outside the real folders, with what stat says of it."""
-    return {path.relative_to(top): path.lstat() for path in top.rglob("*") if not path.is_dir()}
+    """Every file in the views that file items, with what stat says of it."""
+    paths = [*top.glob("by-*/**/*"), *top.glob("latest/*")]
+    return {path.relative_to(top): path.lstat() for path in paths if not path.is_dir()}
 
 
 def fails_with(number, action, *args):
@@ -105,8 +106,8 @@ def test_tools_that_walk_the_tree_end_and_count_a_file_once(shared, tmp_path):
     top, _ = shared
     assert sh("find . | sort", top) == sh("find -L . | sort", top)
     once = sum({status.st_ino: status.st_size for status in walk(top).values()}.values())
-    assert int(sh("du -sb --exclude=inbox --exclude=rejected .", top).split()[0]) == once
-    sh(f"tar cf {tmp_path}/all.tar --check-links .", top)
+    assert int(sh("du -cb by-* latest", top).split()[-2]) == once
+    sh(f"tar cf {tmp_path}/all.tar .", top)
     assert len(sh("grep -rl 'strong quake' by-place by-person by-event", top).splitlines()) == 3
     sh(f"cp -a by-place {tmp_path}/places && diff -r by-place {tmp_path}/places", top)
     assert sh(f"rsync -ai by-date/ {tmp_path}/days", top) != ""

@@ -28,12 +28,11 @@ def row(chance, number):
 
 def dump(top):
     shown = {}
-    for start in ["", *UNLISTED]:
+    for start in ["latest", *(view.name for view in top.glob("by-*")), *UNLISTED]:
         for path in (top / start).rglob("*"):
             status = path.lstat()
             shown[path.relative_to(top)] = None if path.is_dir() else (
                 status.st_ino, status.st_nlink, status.st_size, status.st_mtime, path.read_bytes())
-    shown.pop(top.joinpath("README.txt").relative_to(top))
     return shown
 
 
