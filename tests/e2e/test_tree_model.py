@@ -73,7 +73,7 @@ def test_a_cached_tree_equals_a_new_one(newsfs, mount, tmp_path, seed, split):
             with newsfs.mounted(tmp_path / "new", "-o", "ro") as new:
                 assert cached == dump(new), step
                 gone = [path for path in before.keys() - cached.keys() if path.parts[0].startswith("by-")
-                               and "by-person" not in path.parts[1:]]
+                        and "by-person" not in path.parts[1:]]
                 assert [(mount / path).exists() for path in gone] == [(new / path).exists() for path in gone]
             before = cached
     finally:
