@@ -19,4 +19,4 @@ gboolean news_deliver (NewsStore *store, NewsRound *round, GError **error);
 
 /* The service that runs rounds after commits and on schedule; see cli/services.h. */
 gpointer news_deliveries_start (const char *store_dir, GError **error);
-void news_deliveries_stop (gpointer service);
+void news_deliveries_stop (gpointer data);

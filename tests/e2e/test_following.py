@@ -28,8 +28,8 @@ def sh(command, cwd):
 
 
 def filler(number, **fields):
-    words = [hashlib.sha256(f"{number} {n}".encode()).hexdigest()[:7].translate(str.maketrans("0123456789", "ghijklmnop"))
-             for n in range(40)]
+    letters = str.maketrans("0123456789", "ghijklmnop")
+    words = [hashlib.sha256(f"{number} {n}".encode()).hexdigest()[:7].translate(letters) for n in range(40)]
     return {"id": f"n{number}", "title": " ".join(words[:4]), "body": " ".join(words), "date": "2024-03-02", **fields}
 
 

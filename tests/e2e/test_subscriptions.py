@@ -105,12 +105,14 @@ def test_the_three_kinds(newsfs, mount):
     newsfs.run("subscribe", "add", "long", "levee", "--kind", "detail")
     newsfs.run("subscribe", "add", "own", "levee", "--kind", "custom", "--template", r"{date}\t{title} {places} \{id}")
     newsfs.run("subscribe", "add", "search", "levee", "--fields", "Stars, source")
-    item = newsfs.add_rows(flood(title="Levee {body} breaks", places=["China/Chongqing"], stars=4, source="Post"))["flood"]
+    row = flood(title="Levee {body} breaks", places=["China/Chongqing"], stars=4, source="Post")
+    item = newsfs.add_rows(row)["flood"]
     texts = {"own": "2024-03-02\tLevee {body} breaks China/Chongqing {id}\n", "search_": "stars: 4\nsource: Post\n\n"}
     for folder, text in texts.items():
         assert (mount / "subscriptions" / folder / "new/digest.txt").read_text() == text
         assert newsfs.run("subscribe", "new", folder.rstrip("_")).stdout == text
-        assert entries(mount / "subscriptions" / folder / "feed.xml")[0].findtext(f"{ATOM}summary").strip() == text.strip()
+        [entry] = entries(mount / "subscriptions" / folder / "feed.xml")
+        assert entry.findtext(f"{ATOM}summary").strip() == text.strip()
     for file in ("digest.txt", "feed.xml", name_of(item)):
         assert FLOOD in (mount / "subscriptions/long" / file).read_text()
         short = (mount / "subscriptions/short" / file).read_text()
@@ -321,7 +323,8 @@ def test_a_command_gets_text_on_stdin_and_is_retried(newsfs, tmp_path):
     assert "status 3: not ready" in newsfs.run("subscribe", "deliver", status=1).stderr
     (tmp_path / "ready").touch()
     newsfs.run("subscribe", "deliver")
-    assert (tmp_path / "got").read_text() == item["title"] + "\n" and (tmp_path / "ids").read_text() == item["id"] + "\n"
+    assert (tmp_path / "got").read_text() == item["title"] + "\n"
+    assert (tmp_path / "ids").read_text() == item["id"] + "\n"
     assert not {"a", "b", "c", "d"} & set(os.listdir(tmp_path))
 
 

@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-#define HALF_LIFE_SECONDS (30 * 24 * 3600.0)
+#define HALF_LIFE_HOURS (30 * 24.0)
 #define MOST_PREFERENCES 40
 #define CANDIDATES_EACH 500
 /* Of the strongest preference; a weaker fit is no suggestion. */
@@ -46,7 +46,6 @@ typedef struct
   GHashTable *of_events;
 } Tally;
 
-/* A store of a few items says little about rarity, hence the prior. */
 static void
 count (Tally *tally, GHashTable *table, const Kind *kind, gint64 number, const char *name,
        guint64 n_items, double freshness)
@@ -68,8 +67,9 @@ static gboolean
 count_reading (Tally *tally, NewsReading reading, GError **error)
 {
   NewsStore *store = tally->store;
-  double age = g_get_real_time () / G_TIME_SPAN_SECOND - reading.at;
-  double freshness = exp2 (-floor (MAX (age, 0) / 3600) * 3600 / HALF_LIFE_SECONDS);
+  /* In whole hours, so that a listing does not shift from one second to the next. */
+  gint64 hours = (g_get_real_time () - reading.at * G_TIME_SPAN_SECOND) / G_TIME_SPAN_HOUR;
+  double freshness = exp2 (-MAX (hours, 0) / HALF_LIFE_HOURS);
 
   g_autoptr (NewsEvent) event = news_event_load (
       store, news_db_number (store, "SELECT event FROM items WHERE item = ?1", reading.item),
