@@ -4,6 +4,7 @@ The service worker gets the list of the others and a hash of them, so that brows
 
 import hashlib
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -19,7 +20,7 @@ def main(target: Path, folder: Path, sources: list[Path]) -> None:
     files = {AT_THE_TOP.get(name, f"/static/{name}"): source.read_bytes() for name, source in names.items()}
     build = {"version": hashlib.sha256(b"".join(files.values())).hexdigest()[:16],
              "files": ["." + path for path in files if path != "/sw.js"]}
-    files["/sw.js"] = f"const BUILD = {json.dumps(build)};\n".encode() + files["/sw.js"]
+    files["/sw.js"] = re.sub(rb"const BUILD = .*", f"const BUILD = {json.dumps(build)};".encode(), files["/sw.js"])
     rows = "".join(f'  {{ "{path}", {c_string(data)}, {len(data)} }},\n' for path, data in files.items())
     target.write_text('#include "http/reader-files.h"\n\n'
                       f"const NewsReaderFile news_reader_files[] = {{\n{rows}  {{ NULL }},\n}};\n")

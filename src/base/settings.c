@@ -51,9 +51,11 @@ const NewsSetting news_setting_table[] = {
   { "queue.key", NEWS_SETTING_CHOICE, "type", "type|source|day",
     "What waiting work is sliced by" },
 
-  /* The web server, which reads all but the first two when it starts. */
+  /* The web server, which reads the last three when it starts. */
   { "http.applications", NEWS_SETTING_CHOICE, "on", "on|off",
     "Whether visitors may apply for an account" },
+  { "http.mail", NEWS_SETTING_CHOICE, "off", "on|off",
+    "Whether accounts may have their subscriptions sent by mail" },
   { "http.quota", NEWS_SETTING_COUNT, "1024", NULL, "Megabytes that an account may upload in all" },
   { "http.proxy", NEWS_SETTING_CHOICE, "off", "on|off",
     "Believe the X-Forwarded-For, -Proto and -Host of a proxy" },

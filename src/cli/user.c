@@ -1,5 +1,5 @@
 /* newsfs user: the accounts of the web reader and the API. */
-#include "cli/command.h"
+#include "cli/listing.h"
 #include "store/accounts.h"
 #include "store/credentials.h"
 
@@ -115,7 +115,7 @@ list (NewsCall *call, GError **error)
 {
   gboolean as_json = FALSE;
   const GOptionEntry options[] = {
-    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print one JSON object a line", NULL },
+    NEWS_JSON_OPTION (as_json),
     { NULL },
   };
   return news_call_parse (call, options, "", "List the accounts and their applications.", 0, 0, error)
@@ -130,7 +130,7 @@ remove_account (NewsCall *call, GError **error)
   g_autoptr (NewsAccount) account = parse (
       call, NULL, "NAME", "Remove an account, with its tokens, favourites and subscriptions.", 1,
       error);
-  return account != NULL && news_account_remove (call->store, account->account, error);
+  return account != NULL && news_account_remove (call->store, account, error);
 }
 
 static gboolean

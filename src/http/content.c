@@ -80,6 +80,7 @@ news_media_type_of (const char *name)
   static const char *const types[][2] = {
     { ".txt", NEWS_TEXT_TYPE },
     { ".diff", NEWS_TEXT_TYPE },
+    { ".csv", "text/csv; charset=utf-8" },
     { ".json", NEWS_JSON_TYPE },
     { ".jpg", "image/jpeg" },
     { ".png", "image/png" },

@@ -6,6 +6,8 @@
 
 #include <netdb.h>
 
+#define MAX_LISTED 1000
+
 void
 news_request_clear (NewsRequest *request)
 {
@@ -197,7 +199,31 @@ news_request_choice (const NewsRequest *request, const char *key, const char *co
   return text == NULL || news_choose (key, text, choices, chosen, error);
 }
 
+GArray *
+news_request_numbers (const NewsRequest *request, const char *key, NewsFinder find, GError **error)
+{
+  const char *names = news_request_need (request, key, error);
+  if (names == NULL)
+    return NULL;
+  g_autoptr (GArray) numbers = g_array_new (FALSE, FALSE, sizeof (gint64));
+  g_auto (GStrv) each = g_strsplit_set (names, ";,", MAX_LISTED);
+  for (char **name = each; *name != NULL; name++)
+    {
+      gint64 number = find (request->store, g_strstrip (*name), error);
+      if (number == 0)
+        return NULL;
+      g_array_append_val (numbers, number);
+    }
+  return g_steal_pointer (&numbers);
+}
+
 /* The client. */
+
+const char *
+news_request_reader (const NewsRequest *request)
+{
+  return request->login->account->name;
+}
 
 /* The last value is the one that our own proxy added. */
 static const char *

@@ -80,6 +80,14 @@ gboolean news_request_number (const NewsRequest *request, const char *key, guint
 gboolean news_request_choice (const NewsRequest *request, const char *key,
                               const char *const *choices, guint *chosen, GError **error);
 
+/* Returns: (transfer full): what @find gives (gint64) for each name in a field that lists some. */
+typedef gint64 (*NewsFinder) (NewsStore *store, const char *name, GError **error);
+GArray *news_request_numbers (const NewsRequest *request, const char *key, NewsFinder find,
+                              GError **error);
+
+/* Borrowed: the name under which the account's favourites, habits and subscriptions are kept. */
+const char *news_request_reader (const NewsRequest *request);
+
 /* As the client sees them, through a proxy if the settings say that there is one. The first two
  * return: (transfer full): "203.0.113.7", and "https://news.example". */
 char *news_request_client (const NewsRequest *request);

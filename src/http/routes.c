@@ -30,6 +30,23 @@ static const NewsRoute routes[] = {
   { "GET", "/api/news", news_get_news, READER, READ, FEED },
   { "POST", "/api/news", news_get_news, READER, READ, FEED },
 
+  { "GET", "/api/favourites", news_get_favourites, READER, READ },
+  { "PUT", "/api/favourites/{id}", news_change_favourite, READER, WRITE },
+  { "DELETE", "/api/favourites/{id}", news_change_favourite, READER, WRITE },
+  { "PUT", "/api/keywords", news_change_keyword, READER, WRITE },
+  { "DELETE", "/api/keywords", news_change_keyword, READER, WRITE },
+  { "GET", "/api/habits", news_get_habits, READER, READ },
+  { "PUT", "/api/habits", news_put_habits, READER, WRITE },
+  { "DELETE", "/api/habits", news_delete_habits, READER, WRITE },
+  { "POST", "/api/habits/readings", news_post_readings, READER, WRITE },
+  { "POST", "/api/habits/searches", news_post_search, READER, WRITE },
+  { "GET", "/api/subscriptions", news_get_subscriptions, READER, READ },
+  { "POST", "/api/subscriptions", news_post_subscription, READER, WRITE },
+  { "PATCH", "/api/subscriptions/{name}", news_patch_subscription, READER, WRITE },
+  { "DELETE", "/api/subscriptions/{name}", news_delete_subscription, READER, WRITE },
+  { "POST", "/api/subscriptions/{name}/read", news_post_read_marks, READER, WRITE },
+  { "GET", "/api/subscriptions/{name}/feed.xml", news_get_subscription_feed, READER, BULK, FEED },
+
   { "POST", "/api/inbox", news_post_upload, READER, WRITE, UPLOAD | EDITS },
   { "GET", "/api/inbox", news_get_uploads, READER, READ },
 

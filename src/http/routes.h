@@ -30,9 +30,23 @@ NewsHandler news_get_item, news_get_story, news_get_part, news_get_events, news_
 NewsHandler news_patch_item, news_delete_item, news_post_unmerge, news_patch_event, news_post_merge,
     news_post_split;
 
+/* api/favourites.c */
+NewsHandler news_get_favourites, news_change_favourite, news_change_keyword, news_get_habits,
+    news_put_habits, news_delete_habits, news_post_readings, news_post_search;
+
+/* api/subscriptions.c */
+NewsHandler news_get_subscriptions, news_post_subscription, news_patch_subscription,
+    news_delete_subscription, news_post_read_marks, news_get_subscription_feed;
+
+/* api/reports.c */
+NewsHandler news_get_report;
+
 /* api/inbox.c */
 NewsHandler news_post_upload, news_get_uploads, news_get_rejected, news_delete_rejected,
     news_post_accept;
+
+/* api/feeds.c */
+NewsHandler news_get_feeds, news_post_feed, news_delete_feed;
 
 /* api/held.c */
 NewsHandler news_get_held, news_get_held_item, news_post_release, news_delete_held;

@@ -1,6 +1,7 @@
 #include "store/accounts.h"
 
 #include "store/db.h"
+#include "store/readers.h"
 #include "store/credentials.h"
 
 #include <sodium.h>
@@ -207,13 +208,13 @@ news_account_add (NewsStore *store, const char *name, const char *password, News
 }
 
 gboolean
-news_account_remove (NewsStore *store, gint64 account, GError **error)
+news_account_remove (NewsStore *store, const NewsAccount *account, GError **error)
 {
   if (!news_store_begin (store, error))
     return FALSE;
-  news_db_run (store, "DELETE FROM tokens WHERE account = ?1", account);
-  news_db_run (store, "DELETE FROM accounts WHERE account = ?1", account);
-  return news_store_commit (store, error);
+  news_db_run (store, "DELETE FROM tokens WHERE account = ?1", account->account);
+  news_db_run (store, "DELETE FROM accounts WHERE account = ?1", account->account);
+  return news_store_finish (store, news_reader_forget (store, account->name, error), error);
 }
 
 gint64

@@ -49,8 +49,8 @@ gboolean news_accounts_have_admin (NewsStore *store);
 gint64 news_account_add (NewsStore *store, const char *name, const char *password, NewsAccess role,
                          const char *note, GError **error);
 
-/* Also an admin, the last one included. Its tokens go with it. */
-gboolean news_account_remove (NewsStore *store, gint64 account, GError **error);
+/* Also an admin, the last one included. Its tokens go too, and all that it kept as a reader. */
+gboolean news_account_remove (NewsStore *store, const NewsAccount *account, GError **error);
 
 /* Gives 0 for a wrong name or password alike, after the same work. */
 gint64 news_account_verify (NewsStore *store, const char *name, const char *password);

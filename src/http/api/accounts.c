@@ -56,7 +56,7 @@ news_delete_account (NewsRequest *request, GError **error)
   g_autoptr (NewsAccount) account = find (request, error);
   if (account != NULL && account->account == request->login->account->account)
     return news_fail (error, NEWS_ERROR_DENIED, "Another admin must remove your own account");
-  return account != NULL && news_account_remove (request->store, account->account, error);
+  return account != NULL && news_account_remove (request->store, account, error);
 }
 
 gboolean

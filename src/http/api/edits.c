@@ -4,26 +4,6 @@
 #include "ingest/corrections.h"
 #include "ingest/review.h"
 
-typedef gint64 (*Finder) (NewsStore *store, const char *name, GError **error);
-
-/* Returns: (transfer full): the numbers (gint64) of those that @names lists. */
-static GArray *
-find_each (NewsRequest *request, const char *names, Finder find, GError **error)
-{
-  if (names == NULL)
-    return NULL;
-  g_autoptr (GArray) numbers = g_array_new (FALSE, FALSE, sizeof (gint64));
-  g_auto (GStrv) each = g_strsplit_set (names, ";,", -1);
-  for (char **name = each; *name != NULL; name++)
-    {
-      gint64 number = find (request->store, g_strstrip (*name), error);
-      if (number == 0)
-        return NULL;
-      g_array_append_val (numbers, number);
-    }
-  return g_steal_pointer (&numbers);
-}
-
 gboolean
 news_patch_item (NewsRequest *request, GError **error)
 {
@@ -47,8 +27,9 @@ news_patch_item (NewsRequest *request, GError **error)
 gboolean
 news_delete_item (NewsRequest *request, GError **error)
 {
-  g_autoptr (GArray) items = find_each (request, request->values[0], news_item_find, error);
-  return items != NULL && news_trash (request->store, items, error);
+  gint64 item = news_item_find (request->store, request->values[0], error);
+  g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (gint64));
+  return item != 0 && news_trash (request->store, g_array_append_val (items, item), error);
 }
 
 gboolean
@@ -56,13 +37,8 @@ news_post_unmerge (NewsRequest *request, GError **error)
 {
   gint64 item = news_item_find (request->store, request->values[0], error);
   g_autoptr (GArray) made = g_array_new (FALSE, FALSE, sizeof (gint64));
-  if (item == 0 || !news_unmerge (request->store, item, made, error))
-    return FALSE;
-  json_t *ids = json_array ();
-  for (guint i = 0; i < made->len; i++)
-    json_array_append_new (
-        ids, json_string (news_item_id (request->store, g_array_index (made, gint64, i)).text));
-  return news_reply_list (request, "ids", ids);
+  return item != 0 && news_unmerge (request->store, item, made, error)
+         && news_reply_list (request, "ids", news_ids_json (request->store, made));
 }
 
 gboolean
@@ -81,7 +57,7 @@ news_post_merge (NewsRequest *request, GError **error)
   gint64 into = news_event_find (request->store, request->values[0], error);
   g_autoptr (GArray) others =
       into != 0
-          ? find_each (request, news_request_need (request, "events", error), news_event_find, error)
+          ? news_request_numbers (request, "events", news_event_find, error)
           : NULL;
   return others != NULL && news_correct_event_merge (request->store, into, others, error)
          && news_reply_event (request, into, error);
@@ -91,7 +67,7 @@ gboolean
 news_post_split (NewsRequest *request, GError **error)
 {
   g_autoptr (GArray) items =
-      find_each (request, news_request_need (request, "items", error), news_item_find, error);
+      news_request_numbers (request, "items", news_item_find, error);
   gint64 event = items != NULL ? news_correct_event_split (request->store, items, error) : 0;
   request->status = MHD_HTTP_CREATED;
   return event != 0 && news_reply_event (request, event, error);

@@ -19,6 +19,15 @@ news_get_item (NewsRequest *request, GError **error)
   return item != 0 && news_reply_item (request, item, error);
 }
 
+json_t *
+news_ids_json (NewsStore *store, const GArray *items)
+{
+  json_t *ids = json_array ();
+  for (guint i = 0; i < items->len; i++)
+    json_array_append_new (ids, json_string (news_item_id (store, g_array_index (items, gint64, i)).text));
+  return ids;
+}
+
 /* Versions. */
 
 static gint64

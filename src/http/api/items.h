@@ -6,6 +6,9 @@
 
 gboolean news_reply_item (NewsRequest *request, gint64 item, GError **error);
 
+/* Returns: (transfer full): an array of the ids of @items (gint64). */
+json_t *news_ids_json (NewsStore *store, const GArray *items);
+
 /* Returns: (transfer full): the item's JSON with "versions": who carried the story and when,
  * earliest first. */
 json_t *news_versioned_json (NewsStore *store, const NewsItem *item);

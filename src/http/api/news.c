@@ -72,7 +72,7 @@ select_news (NewsRequest *request, NewsSelection *selection, GError **error)
       category != NULL ? g_strdup_printf ("category:\"%s\" %s", g_strdelimit (category, "\"", ' '),
                                           keyword ?: "")
                        : g_strdup (keyword);
-  return news_selection_init (selection, request, query, query == NULL ? "latest" : NULL, error);
+  return news_selection_init (selection, request, query, query == NULL ? "headlines" : NULL, error);
 }
 
 static gboolean

@@ -71,6 +71,7 @@ news_get_digest (NewsRequest *request, GError **error)
   g_autoptr (NewsSet) items = news_selection_read (&selection, request, error)
                                   ? news_selection_items (&selection, request->store, error)
                                   : NULL;
-  const char *title = news_request_text (request, "q") ?: news_request_text (request, "view") ?: "";
-  return items != NULL && news_reply_digest (request, items, kind, title, error);
+  NewsDigestOptions options = news_digest_options (request, kind);
+  return items != NULL
+         && news_reply_digest (request, kind, news_digest (request->store, items, &options, error));
 }

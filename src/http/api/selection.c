@@ -21,14 +21,8 @@ gboolean
 news_selection_init (NewsSelection *selection, NewsRequest *request, const char *query,
                      const char *view, GError **error)
 {
-  if ((selection->query = news_query_parse (query ?: "", error)) == NULL || view == NULL)
-    return selection->query != NULL;
-  if ((selection->view = news_view_items (request, view, error)) == NULL)
-    return FALSE;
-  selection->within = roaring_bitmap_create ();
-  for (guint i = 0; i < selection->view->len; i++)
-    roaring_bitmap_add (selection->within, g_array_index (selection->view, gint64, i));
-  return TRUE;
+  return (selection->query = news_query_parse (query ?: "", error)) != NULL
+         && (view == NULL || news_selection_set_view (selection, request, view, error));
 }
 
 gboolean
@@ -166,19 +160,22 @@ link_to_page (const NewsItem *item, const char *part, gpointer request)
   return g_strconcat (origin, "/#/item/", item->id.text, NULL);
 }
 
-gboolean
-news_reply_digest (NewsRequest *request, const NewsSet *items, NewsDigestKind kind,
-                   const char *title, GError **error)
+NewsDigestOptions
+news_digest_options (NewsRequest *request, NewsDigestKind kind)
 {
-  NewsDigestOptions options = {
+  return (NewsDigestOptions){
     .kind = kind,
-    .title = title,
+    .title = news_request_text (request, "q") ?: news_request_text (request, "view") ?: "",
     .link = kind == NEWS_DIGEST_HTML || kind == NEWS_DIGEST_TEXT ? link_to_page : link_to_file,
     .link_data = request,
     .links_are_urls = TRUE,
     .full_text = news_request_flag (request, "full"),
   };
-  GBytes *digest = news_digest (request->store, items, &options, error);
+}
+
+gboolean
+news_reply_digest (NewsRequest *request, NewsDigestKind kind, GBytes *digest)
+{
   if (digest == NULL)
     return FALSE;
   NewsContent *content = news_content_for_bytes (digest, news_digest_media_type (kind));

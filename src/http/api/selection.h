@@ -1,15 +1,15 @@
 /* The items that a request asks for with `q` and `view`, and the ways to hand them out. */
 #pragma once
 
-#include "fs-layout/digest.h"
+#include "fs-layout/bulletin.h"
 #include "http/request.h"
 #include "store/query.h"
 
 typedef struct
 {
   NewsQuery *query;
-  GArray *view;    /* nullable: the view's items (gint64), in its own order */
-  NewsSet *within; /* nullable: the same as a set */
+  GArray *view;    /* nullable: the items (gint64) of a view that has an order of its own */
+  NewsSet *within; /* nullable: the view's items */
 } NewsSelection;
 
 void news_selection_clear (NewsSelection *selection);
@@ -31,5 +31,7 @@ GArray *news_selection_page (const NewsSelection *selection, NewsRequest *reques
  * if it came with one. */
 char *news_part_url (const NewsRequest *request, const NewsItem *item, const char *part);
 
-gboolean news_reply_digest (NewsRequest *request, const NewsSet *items, NewsDigestKind kind,
-                            const char *title, GError **error);
+NewsDigestOptions news_digest_options (NewsRequest *request, NewsDigestKind kind);
+
+/* Takes @digest, which may be NULL. */
+gboolean news_reply_digest (NewsRequest *request, NewsDigestKind kind, GBytes *digest);

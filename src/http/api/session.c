@@ -18,7 +18,7 @@ take_turn (NewsRequest *request, const char *key, guint limit, GError **error)
     return TRUE;
   news_reply_header (request, "Retry-After", "%u", seconds);
   return news_refuse (error, MHD_HTTP_TOO_MANY_REQUESTS,
-                      "Too many attempts; try again in %u minutes", (seconds + 59) / 60);
+                      "Too many attempts; try again within a quarter of an hour");
 }
 
 gint64

@@ -1,37 +1,83 @@
 #include "http/api/views.h"
 
 #include "store/browse.h"
+#include "store/favourites.h"
+#include "store/habits.h"
+#include "store/leading.h"
+
+/* Each gives items (gint64), best first. Those outside @within may stay. */
+typedef GArray *(*Lister) (NewsStore *store, const char *reader, const NewsSet *within,
+                           GError **error);
 
 static GArray *
-latest (NewsStore *store, const char *reader G_GNUC_UNUSED, GError **error)
+latest (NewsStore *store G_GNUC_UNUSED, const char *reader G_GNUC_UNUSED, const NewsSet *within,
+        GError **error G_GNUC_UNUSED)
 {
-  g_autoptr (NewsSet) all = news_all_items (store, error);
-  if (all == NULL)
-    return NULL;
   GArray *items = g_array_new (FALSE, FALSE, sizeof (gint64));
   roaring_uint32_iterator_t each;
-  for (roaring_init_iterator_last (all, &each); each.has_value && items->len < NEWS_LATEST_COUNT;
+  for (roaring_init_iterator_last (within, &each); each.has_value && items->len < NEWS_LATEST_COUNT;
        roaring_previous_uint32_iterator (&each))
     g_array_append_vals (items, &(gint64){ each.current_value }, 1);
   return items;
 }
 
-static const struct
+static GArray *
+headlines (NewsStore *store, const char *reader G_GNUC_UNUSED, const NewsSet *within, GError **error)
 {
-  const char *name;
-  GArray *(*list) (NewsStore *store, const char *reader, GError **error);
-} views[] = {
-  { "latest", latest },
-};
+  return news_headlines (store, within, NEWS_HEADLINE_COUNT, error);
+}
 
-GArray *
-news_view_items (NewsRequest *request, const char *name, GError **error)
+static GArray *
+hot_pictures (NewsStore *store, const char *reader G_GNUC_UNUSED, const NewsSet *within,
+              GError **error)
 {
-  const char *names[G_N_ELEMENTS (views) + 1] = { NULL };
-  for (gsize i = 0; i < G_N_ELEMENTS (views); i++)
-    names[i] = views[i].name;
+  return news_hot_pictures (store, within, NEWS_HOT_PICTURE_COUNT, error);
+}
+
+static GArray *
+for_you (NewsStore *store, const char *reader, const NewsSet *within, GError **error)
+{
+  return news_for_you (store, reader, within, NEWS_FOR_YOU_COUNT, error);
+}
+
+static GArray *
+favourites (NewsStore *store, const char *reader, const NewsSet *within G_GNUC_UNUSED, GError **error)
+{
+  return news_favourite_items (store, reader, error);
+}
+
+static const char *const names[] = { "latest",  "headlines",  "hot-pictures",      "for-you",
+                                     "favourites", "subscription:NAME", "unread:NAME", NULL };
+static const Lister listers[] = { latest, headlines, hot_pictures, for_you, favourites };
+
+static gboolean
+set_list (NewsSelection *selection, NewsRequest *request, Lister list, GError **error)
+{
+  g_autoptr (NewsSet) matches = news_query_items (request->store, selection->query, NULL, error);
+  if (matches == NULL
+      || (selection->view = list (request->store, news_request_reader (request), matches, error))
+             == NULL)
+    return FALSE;
+  selection->within = roaring_bitmap_create ();
+  for (guint i = 0; i < selection->view->len; i++)
+    roaring_bitmap_add (selection->within, g_array_index (selection->view, gint64, i));
+  return TRUE;
+}
+
+gboolean
+news_selection_set_view (NewsSelection *selection, NewsRequest *request, const char *name,
+                         GError **error)
+{
+  gboolean is_unread = g_str_has_prefix (name, "unread:");
   guint chosen;
-  return news_choose ("view", name, names, &chosen, error)
-             ? views[chosen].list (request->store, request->login->account->name, error)
-             : NULL;
+  if (!is_unread && !g_str_has_prefix (name, "subscription:"))
+    return news_choose ("view", name, names, &chosen, error)
+           && set_list (selection, request, listers[chosen], error);
+
+  g_autoptr (NewsSubscription) subscription = news_subscription_find (
+      request->store, news_request_reader (request), strchr (name, ':') + 1, error);
+  if (subscription != NULL)
+    selection->within = (is_unread ? news_subscription_unread : news_subscription_items) (
+        request->store, subscription, NULL, error);
+  return selection->within != NULL;
 }

@@ -1,7 +1,8 @@
-/* The lists that `view=` names: those of the tree that are no query. */
+/* What `view=` names: the directories of the tree that are no query. */
 #pragma once
 
-#include "http/request.h"
+#include "http/api/selection.h"
 
-/* Returns: (transfer full): the view's items (gint64) for the reader who asks, best first. */
-GArray *news_view_items (NewsRequest *request, const char *name, GError **error);
+/* Narrows @selection, which has its query, to a view as the reader who asks sees it. */
+gboolean news_selection_set_view (NewsSelection *selection, NewsRequest *request, const char *name,
+                                  GError **error);

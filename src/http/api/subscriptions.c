@@ -1,0 +1,114 @@
+/* A reader's subscriptions. Nothing here saves one as `by_owner`, or changes one that is, so an
+ * account cannot have a command run, a file written or a private address called. */
+#include "deliver/subscribe.h"
+#include "http/api/selection.h"
+#include "http/routes.h"
+
+static NewsSubscription *
+find (NewsRequest *request, GError **error)
+{
+  return news_subscription_find (request->store, news_request_reader (request), request->values[0],
+                                 error);
+}
+
+gboolean
+news_get_subscriptions (NewsRequest *request, GError **error)
+{
+  g_autoptr (GPtrArray) all =
+      news_subscriptions_list (request->store, news_request_reader (request), error);
+  if (all == NULL)
+    return FALSE;
+  g_autoptr (json_t) list = json_array ();
+  for (guint i = 0; i < all->len; i++)
+    if (json_array_append_new (list, news_subscription_json (request->store, all->pdata[i], error))
+        != 0)
+      return FALSE;
+  return news_reply_list (request, "subscriptions", g_steal_pointer (&list));
+}
+
+/* A field that is given and empty is cleared. */
+static void
+take_field (const NewsRequest *request, const char *key, char **field)
+{
+  if (g_hash_table_contains (request->fields, key))
+    news_text_replace (field, g_strdup (news_request_text (request, key)));
+}
+
+static gboolean
+check_permission (NewsRequest *request, const NewsSubscription *subscription, GError **error)
+{
+  if (subscription->by_owner)
+    return news_fail (error, NEWS_ERROR_DENIED,
+                      "This subscription was made with `newsfs subscribe`; change it there");
+  return news_request_text (request, news_way_name (NEWS_WAY_MAIL)) == NULL
+         || news_settings_is_on (news_store_settings (request->store), "http.mail")
+         || news_fail (error, NEWS_ERROR_DENIED,
+                       "Accounts may not have mail sent; the setting http.mail allows it");
+}
+
+static gboolean
+save (NewsRequest *request, NewsSubscription *subscription, GError **error)
+{
+  if (!check_permission (request, subscription, error))
+    return FALSE;
+  take_field (request, "name", &subscription->name);
+  take_field (request, "query", &subscription->query);
+  take_field (request, "fields", &subscription->fields);
+  take_field (request, "template", &subscription->template);
+  take_field (request, "schedule", &subscription->schedule);
+  for (NewsWay way = 0; way < NEWS_N_WAYS; way++)
+    take_field (request, news_way_name (way), &subscription->targets[way]);
+  if (subscription->fields != NULL)
+    g_strdelimit (subscription->fields, ";", ',');
+  if (subscription->name == NULL || subscription->query == NULL)
+    return news_fail (error, NEWS_ERROR_USAGE, "A subscription needs a name and a query");
+
+  const char *kind = news_request_text (request, "kind");
+  return (kind == NULL || news_subscription_kind_parse (kind, &subscription->kind, error))
+         && news_subscribe (request->store, subscription, error)
+         && news_reply_json (request, news_subscription_json (request->store, subscription, error));
+}
+
+gboolean
+news_post_subscription (NewsRequest *request, GError **error)
+{
+  g_autoptr (NewsSubscription) subscription = g_new0 (NewsSubscription, 1);
+  subscription->reader = g_strdup (news_request_reader (request));
+  subscription->kind = NEWS_SUBSCRIPTION_ABSTRACT;
+  request->status = MHD_HTTP_CREATED;
+  return save (request, subscription, error);
+}
+
+gboolean
+news_patch_subscription (NewsRequest *request, GError **error)
+{
+  g_autoptr (NewsSubscription) subscription = find (request, error);
+  return subscription != NULL && save (request, subscription, error);
+}
+
+gboolean
+news_delete_subscription (NewsRequest *request, GError **error)
+{
+  g_autoptr (NewsSubscription) subscription = find (request, error);
+  return subscription != NULL && news_subscription_remove (request->store, subscription, error);
+}
+
+gboolean
+news_post_read_marks (NewsRequest *request, GError **error)
+{
+  g_autoptr (NewsSubscription) subscription = find (request, error);
+  return subscription != NULL
+         && news_subscription_mark_read (request->store, subscription, NULL, error);
+}
+
+gboolean
+news_get_subscription_feed (NewsRequest *request, GError **error)
+{
+  g_autoptr (NewsSubscription) subscription = find (request, error);
+  g_autoptr (NewsSet) items =
+      subscription != NULL ? news_subscription_items (request->store, subscription, NULL, error) : NULL;
+  return items != NULL
+         && news_reply_digest (request, NEWS_DIGEST_FEED,
+                               news_bulletin (request->store, subscription, items,
+                                              news_digest_options (request, NEWS_DIGEST_FEED), error));
+}

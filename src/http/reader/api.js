@@ -1,0 +1,80 @@
+import { queryString } from './dom.js';
+import { t } from './words.js';
+
+export class ApiError extends Error {
+  /** @param {number} status 0 if the server could not be reached @param {string} message */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export const session = {
+  /** @type {Me | null} */
+  me: null,
+  /** @type {Set<string>} */
+  favourites: new Set(),
+};
+
+export const mayEdit = () => session.me !== null && session.me.role !== 'reader' && !session.me.read_only;
+
+/** @param {number} status @param {string} body */
+function failure(status, body) {
+  if (status === 0) return new ApiError(0, t('The archive cannot be reached.'));
+  if (status === 401 && session.me) dispatchEvent(new Event('loggedout'));
+  try {
+    return new ApiError(status, t(JSON.parse(body).error));
+  } catch {
+    return new ApiError(status, t('The server answered with status {0}.', status));
+  }
+}
+
+/** @param {string} path @param {RequestInit} [options] */
+async function request(path, options) {
+  const response = await fetch(`api/${path}`, options).catch(() => {
+    throw failure(0, '');
+  });
+  if (!response.ok) throw failure(response.status, await response.text());
+  return response;
+}
+
+/** @param {string} path @param {Fields} [query] @returns {Promise<any>} */
+export const get = async (path, query = {}) => (await request(path + queryString(query))).json();
+
+/** @param {string} path @param {Fields} [query] */
+export const getText = async (path, query = {}) => (await request(path + queryString(query))).text();
+
+/** @param {string} method @param {string} path @param {Fields} [fields] @returns {Promise<any>} */
+export async function send(method, path, fields = {}) {
+  const headers = { 'Content-Type': 'application/json', 'X-CSRF-Token': session.me?.csrf ?? '' };
+  const response = await request(path, { method, headers, body: JSON.stringify(fields) });
+  return response.status === 204 ? null : response.json();
+}
+
+/** For what the reader need not hear about if it fails. @param {string} path @param {string[]} ids */
+export function note(path, ids) {
+  if (ids.length) send('POST', path, { ids }).catch(() => {});
+}
+
+/**
+ * `fetch` cannot report the progress of an upload.
+ * @param {File} file @param {string} name @param {(share: number) => void} onProgress
+ * @returns {Promise<DroppedFile>}
+ */
+export function upload(file, name, onProgress) {
+  return new Promise((resolve, reject) => {
+    const call = new XMLHttpRequest();
+    call.open('POST', `api/inbox${queryString({ name })}`);
+    call.setRequestHeader('X-CSRF-Token', session.me?.csrf ?? '');
+    call.setRequestHeader('Content-Type', 'application/octet-stream');
+    call.upload.onprogress = (event) => onProgress(event.loaded / event.total);
+    call.onloadend = () => (call.status === 202 ? resolve(JSON.parse(call.responseText)) : reject(failure(call.status, call.responseText)));
+    call.send(file);
+  });
+}
+
+/** @param {string} id @param {string} part */
+export const partUrl = (id, part) => `api/items/${id}/${encodeURI(part)}`;
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));

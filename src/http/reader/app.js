@@ -1,0 +1,73 @@
+import { ApiError, get, session } from './api.js';
+import { fill, link } from './dom.js';
+import { listenForKeys } from './keys.js';
+import { forgetFavourites, keepFavourites } from './offline.js';
+import { accountPage } from './pages/account.js';
+import { adminPage } from './pages/admin.js';
+import { applyPage, loginPage, setupPage } from './pages/entrance.js';
+import { eventPage } from './pages/event.js';
+import { favouritesPage, forYouPage } from './pages/favourites.js';
+import { frontPage } from './pages/front.js';
+import { itemPage } from './pages/item.js';
+import { papersPage } from './pages/papers.js';
+import { picturesPage } from './pages/pictures.js';
+import { reportsPage } from './pages/reports.js';
+import { searchPage } from './pages/search.js';
+import { subscriptionsPage } from './pages/subscriptions.js';
+import { acceptDrops, uploadPage } from './pages/upload.js';
+import { address, main, useRoutes } from './router.js';
+import { morePage, shell } from './shell.js';
+import { applyTheme } from './theme.js';
+import { language } from './words.js';
+
+const pages = {
+  '': frontPage,
+  search: searchPage,
+  item: itemPage,
+  event: eventPage,
+  papers: papersPage,
+  pictures: picturesPage,
+  reports: reportsPage,
+  favourites: favouritesPage,
+  'for-you': forYouPage,
+  subscriptions: subscriptionsPage,
+  upload: uploadPage,
+  account: accountPage,
+  admin: adminPage,
+  more: morePage,
+};
+
+// Any other address asks for a login, and then shows its page.
+const entrances = { ...Object.fromEntries(Object.keys(pages).map((name) => [name, loginPage])), apply: applyPage, setup: setupPage };
+
+function showEntrance() {
+  session.me = null;
+  fill(document.body, main);
+  return useRoutes(entrances);
+}
+
+async function start() {
+  try {
+    [session.me, session.favourites] = await Promise.all([get('me'), get('favourites').then(({ ids }) => new Set(ids))]);
+  } catch (error) {
+    if (error instanceof ApiError && error.status === 401) await forgetFavourites();
+    return showEntrance();
+  }
+  if (['apply', 'setup'].includes(address().parts[0])) history.replaceState(null, '', link(''));
+  fill(document.body, shell());
+  await useRoutes(pages);
+  return keepFavourites();
+}
+
+document.documentElement.lang = language === 'zh' ? 'zh-Hans' : 'en';
+applyTheme();
+listenForKeys();
+acceptDrops();
+addEventListener('loggedin', () => forgetFavourites().then(start));
+addEventListener('loggedout', () => {
+  session.me = null;
+  // Starting afresh leaves nothing of this reader in memory for the next.
+  forgetFavourites().then(() => location.reload());
+});
+navigator.serviceWorker?.register('sw.js').catch(() => {});
+start();

@@ -1,0 +1,60 @@
+import { get, mayEdit } from '../api.js';
+import { h, link, queryString, term } from '../dom.js';
+import { card, stars, tile } from '../parts/cards.js';
+import { bars } from '../parts/charts.js';
+import { button, heading, section } from '../parts/controls.js';
+import { mergeEvent, renameEvent, splitEvent } from '../parts/corrections.js';
+import { icon } from '../parts/icons.js';
+import { formatDay, formatSpan, formatWhen, t } from '../words.js';
+import { editSubscription } from './subscriptions.js';
+
+/** @param {VersionedItem[]} items oldest first */
+function timeline(items) {
+  const days = [...new Set(items.map(({ date }) => date))];
+  return h('ol', 'timeline', days.map((day) => h('li', {}, h('h3', 'day', formatDay(day)),
+    items.filter(({ date }) => date === day).map((item) => card(item, item.time && h('span', {}, item.time.slice(11, 16)))))));
+}
+
+/** @param {VersionedItem} item */
+function reprints(item) {
+  const [first, ...later] = item.versions.filter(({ kind }) => kind !== 'revision');
+  /** @param {Version} version */
+  const carrier = (version) => [h('strong', {}, version.source ?? t('No source')), ' ', h('span', 'quiet', formatWhen(version))];
+  return later.length > 0 && h('div', 'reprints',
+    h('a', { href: link(`item/${item.id}`), lang: item.language }, item.title),
+    h('p', {}, carrier(first)),
+    h('ul', {}, later.map((version) => h('li', {}, carrier(version)))));
+}
+
+/** @param {Address} address @returns {Promise<Page>} */
+export async function eventPage({ parts }) {
+  /** @type {Timeline} */
+  const event = await get(`events/${encodeURIComponent(parts[1])}`);
+  const q = `connector:${event.connector}`;
+  /** @type {Facets} */
+  const facets = await get('facets', { q });
+  const media = event.items.filter(({ type }) => type !== 'text');
+  const reprinted = event.items.map(reprints).filter(Boolean);
+  /** @param {string} title @param {FacetName} facet */
+  const breakdown = (title, facet) => facets[facet].length > 0 && section(title,
+    bars(facets[facet].map(({ key, name, count }) => ({ name, count, href: link('search', { q: `${q} ${term(facet, key)}` }) }))));
+
+  const summary = h('span', 'meta', stars(event.stars), h('span', {}, formatSpan(event)), h('span', {}, t('{0} report|{0} reports', event.count)),
+    event.sources > 0 && h('span', {}, t('{0} source|{0} sources', event.sources)), h('span', {}, h('code', { title: t('Connector') }, event.connector)));
+  return {
+    title: event.name,
+    isKept: true,
+    content: [
+      heading(event.name, summary, [
+        button([icon('bell'), t('Subscribe')], () => editSubscription({ name: event.name.replaceAll('/', ' ').slice(0, 60), query: q })),
+        h('a', { class: 'button', href: `api/digests/digest.html${queryString({ q })}`, target: '_blank' }, t('Digest')),
+        mayEdit() && [button(t('Rename'), () => renameEvent(event)), button(t('Merge'), () => mergeEvent(event)), event.count > 1 && button(t('Split'), () => splitEvent(event))],
+      ]),
+      media.length > 0 && section(t('Pictures, sound and video'), h('div', 'tiles', media.map(tile))),
+      h('div', 'with-aside',
+        section(t('Timeline'), timeline(event.items),
+          event.count > event.items.length && h('p', 'more', h('a', { class: 'button', href: link('search', { q }) }, t('Show more')))),
+        h('aside', {}, reprinted.length > 0 && section(t('Who reprinted whom'), reprinted), breakdown(t('Sources'), 'source'), breakdown(t('People'), 'person'))),
+    ],
+  };
+}

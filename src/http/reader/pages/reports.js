@@ -1,0 +1,83 @@
+// A report is a chart and its table. A bar drills down: it narrows the query and takes the next
+// finer dimension, or at the finest shows the items.
+import { ApiError, get } from '../api.js';
+import { h, link, queryString } from '../dom.js';
+import { bars, histogram } from '../parts/charts.js';
+import { chooser, emptyState, heading, labelled, table, tabs } from '../parts/controls.js';
+import { icon } from '../parts/icons.js';
+import { categoryName, formatDay, formatNumber, label, languageName, t } from '../words.js';
+import { filterChips } from './search.js';
+
+const DIMENSIONS = ['year', 'month', 'day', 'country', 'region', 'city', 'person', 'category', 'subcategory', 'source', 'type', 'stars', 'language', 'event'];
+const PERIODS = ['year', 'month', 'day'];
+const ROWS = 30;
+const PERIODS_SHOWN = 120;
+
+/** @type {Record<string, string>} */
+const FINER = { year: 'month', month: 'day', country: 'region', region: 'city', category: 'source', source: 'category', type: 'source', language: 'source', person: 'month' };
+
+/** @param {string} column @param {string | number | null} value */
+function cellText(column, value) {
+  if (value === null) return PERIODS.includes(column) ? t('Undated') : '–';
+  if (PERIODS.includes(column)) return formatDay(String(value));
+  if (typeof value === 'number') return formatNumber(value);
+  if (column === 'language') return languageName(value);
+  return ['category', 'subcategory', 'type'].includes(column) ? categoryName(value) : value;
+}
+
+/** @param {Figures} report @param {(row: Record<string, any>) => string} drill */
+function chart({ rows, dimensions, charted, series }, drill) {
+  const drawn = rows.filter((row) => row.query !== null && row[charted] !== null);
+  if (series && drawn.every((row) => row[charted] >= 0)) {
+    const byKey = new Map(drawn.filter((row) => /^\d{4}/.test(row[dimensions[0]])).map((row) => [String(row[dimensions[0]]), row]));
+    return histogram([...byKey].map(([key, row]) => ({ key, count: row[charted] })), (key) => drill(byKey.get(key) ?? {}), 'tall');
+  }
+  return bars(drawn.slice(0, ROWS).map((row) => ({ name: dimensions.map((name) => cellText(name, row[name])).join(' · '), count: row[charted], href: drill(row) })));
+}
+
+/** @param {Figures} report */
+function figures({ rows, columns }) {
+  return table(columns.map(label), rows.map((row) => columns.map((column, index) => (index === 0 && row.query !== null
+    ? h('a', { href: link('search', { q: row.query }) }, cellText(column, row[column]))
+    : cellText(column, row[column])))));
+}
+
+/** @param {Address} address @returns {Promise<Page>} */
+export async function reportsPage({ query }) {
+  const { kind = 'counts', q = '', by = kind === 'counts' ? 'year' : '' } = query;
+  const kinds = { counts: t('Counts'), rising: t('Rising'), share: t('Share of voice'), first: t('First to publish'), tone: t('Tone'), gaps: t('Gaps in coverage') };
+  /** @param {Fields} change */
+  const to = (change) => link('reports', { kind, q, by, ...change });
+  const asked = { q, by, limit: PERIODS.includes(by) ? PERIODS_SHOWN : ROWS };
+  /** @type {Figures | ApiError} */
+  const report = await get(`reports/${encodeURIComponent(kind)}`, asked).catch((error) => (error.status === 400 ? error : Promise.reject(error)));
+  const dimension = by || (report instanceof ApiError ? '' : report.dimensions[0]);
+
+  const box = h('input', { type: 'search', value: q, placeholder: t('Every item'), onchange: () => location.assign(to({ q: box.value })) });
+  /** @param {string} format */
+  const download = (format) => h('a', { class: 'button', href: `api/reports/${encodeURIComponent(kind)}${queryString({ ...asked, format })}`, download: true }, icon('download'), format.toUpperCase());
+  /** @param {Record<string, any>} row */
+  const drill = (row) => (kind === 'counts' && FINER[dimension] ? to({ q: row.query, by: FINER[dimension] }) : link('search', { q: row.query }));
+
+  const body = () => {
+    if (report instanceof ApiError) return emptyState('alert', t('That did not work'), report.message);
+    if (!report.rows.length) return emptyState('chart', t('Nothing to count'), report.note ?? t('Try a wider query.'));
+    return [
+      report.note && h('p', 'notice', t(report.note)),
+      h('div', report.series ? '' : 'side-by-side', h('section', 'section', h('h2', 'rubric', label(report.charted)), chart(report, drill)), h('section', 'section', figures(report))),
+    ];
+  };
+  return {
+    title: t('Reports'),
+    isKept: true,
+    content: [
+      heading(t('Reports'), t('Press a bar to drill down, or a row to see its items.'), [download('csv'), download('svg')]),
+      tabs('tabs', t('Reports'), Object.entries(kinds).map(([key, name]) => ({ name, href: to({ kind: key, by: '' }), isCurrent: key === kind }))),
+      h('div', 'report-controls',
+        labelled(t('By'), chooser(t('By'), Object.fromEntries(DIMENSIONS.map((name) => [name, label(name)])), dimension, (chosen) => location.assign(to({ by: chosen })))),
+        labelled(t('Query'), box)),
+      filterChips(q, (wider) => to({ q: wider })),
+      body(),
+    ],
+  };
+}

@@ -1,0 +1,151 @@
+// The query in the box is the whole state: a facet or a bar of the histogram adds a term to it.
+import { ApiError, get, getText, note, send } from '../api.js';
+import { fill, h, link, queryString, term } from '../dom.js';
+import { card, itemList, stars } from '../parts/cards.js';
+import { bars, histogram } from '../parts/charts.js';
+import { button, chooser, emptyState, heading, tabs, toast } from '../parts/controls.js';
+import { showDialog } from '../parts/dialogs.js';
+import { icon } from '../parts/icons.js';
+import { categoryName, formatSpan, label, languageName, t } from '../words.js';
+import { editSubscription } from './subscriptions.js';
+
+const FACET_ROWS = 7;
+const COMBINED_ITEMS = 60;
+const FILTER = /(?<=^|\s)(?:date|place|person|source|category|type|stars|lang):(?:"[^"]*"|[^\s()]+)(?=\s|$)/g;
+
+/** @param {string} facet @param {{key: string, name: string}} tag */
+export function tagName(facet, { key, name }) {
+  if (facet === 'category') return categoryName(key);
+  if (facet === 'stars') return '★'.repeat(Number(key));
+  if (facet === 'lang') return languageName(key);
+  return facet === 'type' ? label(key) : name;
+}
+
+/** @param {string} q @param {(found: string) => boolean} isDropped */
+const without = (q, isDropped) => q.replace(FILTER, (found) => (isDropped(found) ? '' : found)).replace(/\s+/g, ' ').trim();
+
+/** A finer date or place takes the place of the wider one. @param {string} q @param {string} key @param {string} value */
+export function narrowed(q, key, value) {
+  const isWider = (/** @type {string} */ found) => found.startsWith(`${key}:`)
+    && (key === 'date' || `${value}/`.startsWith(`${found.slice(key.length + 1).replaceAll('"', '')}/`));
+  return `${without(q, isWider)} ${term(key, value)}`.trim();
+}
+
+/** @param {string} q @param {(q: string) => string} target */
+export function filterChips(q, target) {
+  const filters = [...new Set(q.match(FILTER))];
+  return filters.length > 0 && h('div', 'chips', filters.map((filter) => h('a', { class: 'chip', href: target(without(q, (found) => found === filter)), title: t('Remove') }, filter, icon('cross'))));
+}
+
+/** Below a place that the query names, its own places are the useful ones. @param {string} q @param {Tag[]} countries */
+async function placesFor(q, countries) {
+  const under = q.match(FILTER)?.filter((found) => found.startsWith('place:')).pop()?.slice('place:'.length).replaceAll('"', '');
+  const { values } = under ? await get('facets/place', { q, under, limit: FACET_ROWS }) : { values: [] };
+  return values.length ? values : countries;
+}
+
+/** @param {Facets} facets @param {(facet: string, key: string) => string} target */
+function facetPanel(facets, target) {
+  /** @type {[FacetName, string][]} */
+  const titles = [['category', t('Category')], ['source', t('Source')], ['place', t('Places')], ['person', t('People')], ['type', t('Type')], ['stars', t('Stars')], ['lang', t('Language')]];
+  const groups = titles.filter(([facet]) => facets[facet].some(({ count }) => count < facets.total)).map(([facet, title]) => h('section', {}, h('h2', 'rubric', title),
+    bars(facets[facet].map((tag) => ({ name: tagName(facet, tag), count: tag.count, href: target(facet, tag.key) })))));
+  return groups.length > 0 && h('details', { class: 'facets', open: matchMedia('(min-width: 1100px)').matches }, h('summary', {}, t('Narrow the results')), groups);
+}
+
+/** @param {string} q */
+async function documentMode(q) {
+  return h('div', 'digest', await getText('digests/digest.txt', { q }));
+}
+
+/** The best matches by event, with their pictures and media. @param {string} q @param {string} sort */
+async function combinedMode(q, sort) {
+  const asked = { q, sort, limit: COMBINED_ITEMS };
+  /** @type {[{events: Headline[]}, {items: Item[], next: string | null}]} */
+  const [{ events }, { items, next }] = await Promise.all([get('events', asked), get('items', asked)]);
+  return [
+    events.map((event) => h('section', 'chapter',
+      h('h2', {}, h('a', { href: link(`event/${event.connector}`) }, event.name)),
+      h('p', 'meta', stars(event.stars), h('span', {}, formatSpan(event)), h('span', {}, t('{0} report|{0} reports', event.count))),
+      event.picture && h('img', { src: `api/items/${event.picture}/thumbnail.jpg`, alt: '', loading: 'lazy' }),
+      items.filter((item) => item.connector === event.connector).map((item) => card(item)))),
+    next && h('p', 'more', h('a', { class: 'button', href: `api/digests/digest.html${queryString({ q })}`, target: '_blank' }, t('Open the whole digest'))),
+  ];
+}
+
+/** @param {string} q @param {string} sort */
+function listMode(q, sort) {
+  /** @param {Item[]} items */
+  const onFirstPage = (items) => q && note('habits/searches', items.filter(({ type }) => type === 'image').map(({ id }) => id));
+  return itemList({ q, sort, snippets: Boolean(without(q, () => true)) }, { onFirstPage });
+}
+
+/** @param {string} q */
+function showExports(q) {
+  const names = { 'digest.txt': t('Text document'), 'digest.html': t('Page with pictures'), 'playlist.m3u': t('Playlist'), 'feed.xml': t('Atom feed') };
+  showDialog(t('Export'), h('nav', 'menu', Object.entries(names).map(([file, name]) => h('a', { href: `api/digests/${file}${queryString({ q })}`, download: file }, icon('download'), name))));
+}
+
+/** @param {string} q */
+function tools(q) {
+  const keep = async () => {
+    await send('PUT', 'keywords', { q });
+    toast(t('Saved among your favourites.'));
+  };
+  return [
+    q && button([icon('bookmark'), t('Save')], keep),
+    q && button([icon('bell'), t('Subscribe')], () => editSubscription({ name: q.replaceAll('/', ' ').slice(0, 60), query: q })),
+    button([icon('download'), t('Export')], () => showExports(q)),
+  ];
+}
+
+function syntax() {
+  const examples = {
+    '"interest rate"': t('a phrase'), 'flood OR storm': t('either word'), '-rain': t('without a word'), 'econom*': t('a word’s beginning'),
+    'date:2024-01..2024-03': t('Date'), 'place:China': t('Places'), 'person:"Li Wei"': t('People'), 'stars:4..': t('Stars'), 'type:video': t('Type'),
+  };
+  return h('dl', 'syntax', Object.entries(examples).map(([example, meaning]) => [h('dt', {}, h('code', {}, example)), h('dd', {}, meaning)]));
+}
+
+/** @param {Address} address @returns {Promise<Page>} */
+export async function searchPage({ query }) {
+  const { q = '', mode = 'list' } = query;
+  const sort = query.sort ?? (without(q, () => true) ? 'rank' : 'date');
+  const title = q || t('Search');
+  /** @param {Fields} change */
+  const to = (change) => link('search', { ...query, ...change });
+  const results = h('div', 'results');
+  /** @type {Facets} */
+  let facets;
+  try {
+    const loading = mode === 'document' ? documentMode(q) : (mode === 'combined' ? combinedMode : listMode)(q, sort);
+    [facets] = await Promise.all([get('facets', { q, limit: FACET_ROWS }), loading.then((content) => fill(results, content))]);
+  } catch (error) {
+    if (!(error instanceof ApiError) || error.status !== 400) throw error;
+    return { title, content: emptyState('alert', t('The query cannot be read'), error.message, syntax()) };
+  }
+  const chips = filterChips(q, (wider) => to({ q: wider }));
+  if (!facets.total) {
+    return { title, content: [heading(title, null, q && tools(q).slice(0, 2)), chips, emptyState('search', t('Nothing found'), t('Try fewer words, or subscribe to hear when something comes.'), syntax())] };
+  }
+  facets.place = await placesFor(q, facets.place);
+
+  const modes = Object.entries({ list: t('List'), document: t('Document'), combined: t('Combined') });
+  const orders = { rank: t('Best match'), date: t('Newest first'), oldest: t('Oldest first') };
+  return {
+    title,
+    isKept: true,
+    content: [
+      heading(t('{0} item|{0} items', facets.total), null, tools(q)),
+      chips,
+      facets.date.length > 1 && histogram(facets.date, (key) => to({ q: narrowed(q, 'date', key) })),
+      h('div', 'with-facets',
+        facetPanel(facets, (facet, key) => to({ q: narrowed(q, facet, key) })),
+        h('div', 'found',
+          h('div', 'toolbar',
+            tabs('switch', t('Mode'), modes.map(([key, name]) => ({ name, href: to({ mode: key }), isCurrent: key === mode }))),
+            mode !== 'document' && chooser(t('Order'), orders, sort, (chosen) => location.assign(to({ sort: chosen })))),
+          results)),
+    ],
+  };
+}

@@ -1,0 +1,83 @@
+// An editor's dialogs for items and events.
+import { send } from '../api.js';
+import { h, link } from '../dom.js';
+import { go, reload } from '../router.js';
+import { t } from '../words.js';
+import { field, labelled, select } from './controls.js';
+import { ask } from './dialogs.js';
+
+/** @param {Story} story */
+export function correctStory(story) {
+  /** @type {Record<string, string>} */
+  const before = {
+    title: story.title,
+    abstract: story.abstract ?? '',
+    body: story.body ?? '',
+    date: story.time ?? story.date ?? '',
+    source: story.source ?? '',
+    category: story.category ?? '',
+    stars: String(story.stars),
+    people: story.people.join('; '),
+    places: story.places.map((path) => path.join('/')).join('; '),
+  };
+  /** @param {string} title @param {string} name @param {string} [hint] */
+  const line = (title, name, hint) => field(title, name, { value: before[name], required: name === 'title' }, hint);
+  /** @param {string} title @param {string} name @param {number} rows */
+  const area = (title, name, rows) => labelled(title, h('textarea', { name, rows }, before[name]));
+  const starOptions = Object.fromEntries([1, 2, 3, 4, 5].map((count) => [count, '★'.repeat(count)]));
+  ask(t('Correct'), [
+    line(t('Headline'), 'title'),
+    h('div', 'pair', line(t('Date'), 'date'), line(t('Source'), 'source'), line(t('Category'), 'category'), labelled(t('Stars'), select('stars', starOptions, before.stars))),
+    line(t('People'), 'people', t('Separate them with semicolons.')),
+    line(t('Places'), 'places'),
+    area(t('Abstract'), 'abstract', 2),
+    area(t('Text'), 'body', 8),
+  ], t('Save'), async (values) => {
+    // An empty value would take a correction back; "none" empties the field.
+    const changes = Object.entries(values).filter(([name, value]) => value !== before[name]).map(([name, value]) => [name, value.trim() || 'none']);
+    if (changes.length) await send('PATCH', `items/${story.id}`, Object.fromEntries(changes));
+    await reload();
+  });
+}
+
+/** @param {Story} story */
+export function trashStory(story) {
+  ask(t('Move to the trash'), h('p', {}, t('It will be hidden everywhere. An admin can restore it.')), t('Move to the trash'), async () => {
+    await send('DELETE', `items/${story.id}`);
+    go(link(''));
+  });
+}
+
+/** @param {Story} story */
+export function unmergeStory(story) {
+  ask(t('Separate the copies'), h('p', {}, t('Each copy becomes an item of its own.')), t('Separate the copies'), async () => {
+    await send('POST', `stories/${story.id}/unmerge`);
+    await reload();
+  });
+}
+
+/** @param {Timeline} event */
+export function renameEvent(event) {
+  ask(t('Rename'), field(t('Name'), 'name', { value: event.name }, t('Leave it empty to use the leading headline.')), t('Save'), async (values) => {
+    await send('PATCH', `events/${event.connector}`, values);
+    await reload();
+  });
+}
+
+/** @param {Timeline} event */
+export function mergeEvent(event) {
+  ask(t('Merge'), field(t('The other event'), 'other', { required: true }, t('Paste its address, its connector, or the id of one of its items.')), t('Merge'), async ({ other }) => {
+    await send('POST', `events/${event.connector}/merge`, { events: other.trim().replace(/\?.*/, '').split('/').pop() });
+    await reload();
+  });
+}
+
+/** @param {Timeline} event */
+export function splitEvent(event) {
+  const boxes = event.items.map((item) => h('label', 'check', h('input', { type: 'checkbox', name: item.id }), item.title));
+  ask(t('Split'), [h('p', {}, t('Choose the items that report another event.')), boxes], t('Split'), async (values) => {
+    if (!Object.keys(values).length) throw new Error(t('Choose the items that report another event.'));
+    const { connector } = await send('POST', 'events', { items: Object.keys(values) });
+    go(link(`event/${connector}`));
+  });
+}

@@ -1,0 +1,61 @@
+// What the API gives; docs/openapi.yaml is the reference.
+
+type Child = Node | string | number | null | undefined | false | Child[];
+type Fields = Record<string, string | number | boolean | string[] | null | undefined>;
+
+interface Address { parts: string[]; query: Record<string, string> }
+interface Page { title: string; content: Child; isKept?: boolean }
+
+interface Item {
+  id: string; type: 'text' | 'image' | 'audio' | 'video'; title: string; abstract: string | null;
+  date: string | null; time: string | null; language: string | null; source: string | null; url: string | null;
+  byline: string | null; category: string | null; stars: number; stars_reason: string; notes: string[];
+  people: string[]; places: string[][]; event: string; connector: string; copies: object[];
+  width?: number | null; height?: number | null; duration?: number | null;
+  snippet?: { title: string[]; text: string[]; second: number | null; in_copy: boolean };
+}
+
+interface Version {
+  number: number; kind: 'first' | 'reprint' | 'revision'; shown: boolean;
+  source: string | null; title: string; date: string | null; time: string | null;
+}
+
+interface VersionedItem extends Item { versions: Version[] }
+interface Story extends VersionedItem { body: string | null; comments: string | null; parts: string[] }
+
+interface EventSummary {
+  connector: string; name: string; began: string | null; ended: string | null;
+  count: number; sources: number; stars: number;
+}
+interface Headline extends EventSummary { lead: Item; picture: string | null }
+interface Timeline extends EventSummary { items: VersionedItem[] }
+
+interface Tag { key: string; name: string; count: number }
+type FacetName = 'date' | 'place' | 'person' | 'source' | 'category' | 'type' | 'stars' | 'lang';
+type Facets = Record<FacetName, Tag[]> & { total: number };
+
+interface Account {
+  name: string; role: 'applicant' | 'reader' | 'editor' | 'admin'; quota_bytes: number | null; uploaded_bytes: number;
+  application: { for: 'account' | 'quota'; quota_bytes: number | null; note: string | null; since: string } | null;
+}
+interface Me extends Account { csrf: string; read_only: boolean }
+interface Token { id: number; kind: string; label: string | null; created: string }
+
+interface Subscription {
+  name: string; query: string; kind: string; template: string | null; schedule: string | null; unread: number;
+  deliveries: { by: string; to: string; problem: string | null }[];
+}
+interface Habits { on: boolean; preferences: { kind: string; name: string; weight: number }[] }
+
+interface DroppedFile { file: string; size_bytes: number; reason: string | null }
+interface Held { id: string; since: string; title: string | null; rules: string | null }
+
+interface Figures {
+  title: string; note: string | null; dimensions: string[]; columns: string[]; charted: string; series: boolean;
+  rows: Record<string, any>[];
+}
+
+interface Feed {
+  id: number; name: string | null; url: string; state: string; entries: number;
+  last_news: string | null; problem: string | null;
+}
