@@ -1,0 +1,612 @@
+openapi: 3.0.3
+info:
+  title: newsfs
+  version: "1"
+  description: |
+    The archive over HTTP; web.md is the manual. Fields go in the query, or in a body of JSON or
+    application/x-www-form-urlencoded. `x-role` is the least role that may call an operation.
+    Every GET also answers HEAD, and honours If-None-Match and a single Range.
+    A hidden item is 404 everywhere but under /api/held.
+security: [{ token: [] }, { session: [] }]
+
+paths:
+  /api/items:
+    get:
+      summary: Search, or list a view
+      x-role: reader
+      parameters:
+        - &q { name: q, in: query, description: "A query; none is every item", schema: { type: string } }
+        - &view
+          name: view
+          in: query
+          description: latest, headlines, hot-pictures, for-you, favourites, subscription:NAME or unread:NAME
+          schema: { type: string }
+        - &sort { name: sort, in: query, description: "In a view, rank is its own order", schema: { type: string, enum: [rank, date, oldest] } }
+        - &limit { name: limit, in: query, description: "A page has at most 1,000", schema: { type: integer, minimum: 1, default: 50 } }
+        - &cursor { name: cursor, in: query, description: "The `next` of the page before", schema: { type: string } }
+        - { name: snippets, in: query, description: Add `snippet` to each item, schema: { type: boolean } }
+      responses:
+        "200":
+          description: A page
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next]
+                properties:
+                  items: { type: array, items: &Item { $ref: "#/components/schemas/Item" } }
+                  next: &maybe { type: string, nullable: true }
+        default: &error { $ref: "#/components/responses/Error" }
+  /api/items/{id}:
+    parameters: [&id { name: id, in: path, required: true, schema: &text { type: string } }]
+    get:
+      summary: An item, as `newsfs show --json` prints it
+      x-role: reader
+      responses:
+        "200": &item { description: The item, content: { application/json: { schema: *Item } } }
+        default: *error
+    patch:
+      summary: Correct an item, all or nothing
+      description: The keys of `newsfs edit`. An empty value takes a correction back; `none` empties the field.
+      x-role: editor
+      requestBody: { content: { application/json: { schema: { type: object, minProperties: 1 }, example: { stars: 5, people: [Li Wei] } } } }
+      responses: { "200": *item, "204": { description: "Corrected, and now held by the filter" }, default: *error }
+    delete:
+      summary: Move an item to the trash
+      x-role: editor
+      responses: &done { "204": { description: Done }, default: *error }
+  /api/items/{id}/{part}:
+    get:
+      summary: A file of an item
+      description: |
+        Any file of `item/<id>/` in the tree, `copies/NAME` included; `original`, whatever its
+        extension; `story.txt`, the headline and body; and for a clip `hd.mp4` and `normal.mp4`.
+        An original is always an attachment of type application/octet-stream.
+      x-role: reader
+      security: &feed [{ token: [] }, { session: [] }, { feedKey: [] }]
+      parameters: [*id, { name: part, in: path, required: true, schema: *text }]
+      responses:
+        "200": { description: The file, content: &file { "*/*": { schema: { type: string, format: binary } } } }
+        "206": { description: The range, content: *file }
+        "304": { description: The ETag still holds }
+        "416": { description: The range lies past the end, content: *file }
+        default: *error
+  /api/stories/{id}:
+    get:
+      summary: An item with its text, comments, versions and the names of its files
+      x-role: reader
+      parameters: [*id]
+      responses:
+        "200":
+          description: The story
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - &Story { $ref: "#/components/schemas/Story" }
+                  - { type: object, required: [parts], properties: { parts: &texts { type: array, items: *text } } }
+        default: *error
+  /api/stories/{id}/unmerge:
+    post:
+      summary: Make an item's copies items again
+      x-role: editor
+      parameters: [*id]
+      responses:
+        "200": { description: The new items, content: &ids { application/json: { schema: { type: object, required: [ids], properties: { ids: *texts } } } } }
+        default: *error
+  /api/facets:
+    get:
+      summary: How the matches divide
+      description: "`date` has years, months or days, oldest first; the others their largest values. Each name is also a query's key."
+      x-role: reader
+      parameters: [*q, *view, &top { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 5000 } }]
+      responses:
+        "200":
+          description: The counts
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [total, date, place, person, source, category, type, stars, lang]
+                properties: { total: &number { type: integer } }
+                additionalProperties: &tags { type: array, items: { $ref: "#/components/schemas/Tag" } }
+        default: *error
+  /api/facets/{facet}:
+    get:
+      summary: The largest values of one facet
+      x-role: reader
+      parameters:
+        - { name: facet, in: path, required: true, schema: { type: string, enum: [place, person, source, category, type, stars, lang] } }
+        - { name: under, in: query, description: The key of a wider place or category, schema: *text }
+        - *q
+        - *view
+        - *top
+      responses:
+        "200": { description: The values, content: { application/json: { schema: { type: object, required: [values], properties: { values: *tags } } } } }
+        default: *error
+  /api/events:
+    get:
+      summary: The events of a page of matches, each with its first match
+      description: "`limit` counts matches, so an event may come again on a later page."
+      x-role: reader
+      parameters: [*q, *view, *sort, *limit, *cursor]
+      responses:
+        "200":
+          description: The events
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [events, next]
+                properties:
+                  next: *maybe
+                  events:
+                    type: array
+                    items:
+                      allOf:
+                        - &Event { $ref: "#/components/schemas/Event" }
+                        - type: object
+                          required: [lead, picture]
+                          properties: { lead: *Item, picture: { type: string, nullable: true, description: The id of an item with a thumbnail } }
+        default: *error
+    post:
+      summary: Split items off into a new event
+      x-role: editor
+      requestBody: { content: { application/json: { schema: { type: object, required: [items], properties: { items: *texts } } } } }
+      responses:
+        "201": &timeline
+          description: The event with its first 1,000 items, oldest first
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - *Event
+                  - { type: object, required: [items], properties: { items: { type: array, items: &Versioned { $ref: "#/components/schemas/VersionedItem" } } } }
+        default: *error
+  /api/events/{connector}:
+    parameters: [&connector { name: connector, in: path, required: true, description: Or the id of one of its items, schema: *text }]
+    get:
+      summary: An event and its timeline
+      x-role: reader
+      responses: &event { "200": *timeline, default: *error }
+    patch:
+      summary: Rename an event; no name goes back to its leading headline
+      x-role: editor
+      requestBody: { content: { application/json: { schema: { type: object, properties: { name: *text } } } } }
+      responses: *event
+  /api/events/{connector}/merge:
+    post:
+      summary: Merge other events into this one
+      x-role: editor
+      parameters: [*connector]
+      requestBody: { content: { application/json: { schema: { type: object, required: [events], properties: { events: *texts } } } } }
+      responses: *event
+  /api/digests/{name}:
+    get:
+      summary: One document, playlist or Atom feed formed from the newest 1,000 matches
+      x-role: reader
+      security: *feed
+      parameters:
+        - { name: name, in: path, required: true, schema: { type: string, enum: [digest.txt, digest.html, playlist.m3u, feed.xml] } }
+        - { name: full, in: query, description: Bodies in place of abstracts, schema: &flag { type: boolean } }
+        - *q
+        - *view
+      responses: &document { "200": { description: The document, content: *file }, default: *error }
+  /api/news:
+    get: &news
+      summary: Whole stories for simple clients; the headlines unless a category or keyword is given
+      x-role: reader
+      security: *feed
+      parameters:
+        - { name: category, in: query, description: In English or Chinese, schema: *text }
+        - { name: keyword, in: query, description: "Any query; `q` is the same", schema: *text }
+        - { name: charset, in: query, description: "`gbk`. Accept-Charset, or a charset in Accept or Content-Type, does the same", schema: *text }
+        - { name: limit, in: query, schema: { type: integer, minimum: 1, default: 20 } }
+        - *cursor
+      responses:
+        "200":
+          description: In UTF-8 or GBK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next]
+                properties:
+                  next: *maybe
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      required: [id, title, time, content, pictures, thumbnails, source, category, stars]
+                      properties: { id: *text, title: *text, time: *maybe, content: *text, pictures: *texts, thumbnails: *texts, source: *maybe, category: *maybe, stars: *number }
+        default: *error
+    post: *news
+  /api/reports/{kind}:
+    get:
+      summary: A report, as `newsfs report` makes it
+      x-role: reader
+      parameters:
+        - { name: kind, in: path, required: true, schema: { type: string, enum: [counts, rising, share, first, tone, gaps] } }
+        - { name: by, in: query, description: Dimensions between commas, schema: *text }
+        - { name: limit, in: query, description: Values of each dimension, schema: { type: integer, minimum: 1, maximum: 1000, default: 50 } }
+        - { name: format, in: query, schema: { type: string, enum: [json, csv, svg] } }
+        - { name: rollup, in: query, schema: *flag }
+        - { name: days, in: query, schema: *number }
+        - { name: until, in: query, schema: *text }
+        - { name: as_of, in: query, description: For an admin alone, schema: *text }
+        - *q
+      responses:
+        "200":
+          description: The report. Each row's `query` finds its items.
+          content:
+            <<: *file
+            application/json:
+              schema:
+                type: object
+                required: [title, note, dimensions, columns, charted, series, rows]
+                properties: { title: *text, note: *maybe, dimensions: *texts, columns: *texts, charted: *text, series: *flag, rows: &objects { type: array, items: { type: object } } }
+        default: *error
+
+  /api/favourites:
+    get:
+      summary: Your bookmarks, latest first, and saved keywords
+      x-role: reader
+      responses:
+        "200": { description: Both lists, content: { application/json: { schema: { type: object, required: [ids, keywords], properties: { ids: *texts, keywords: *texts } } } } }
+        default: *error
+  /api/favourites/{id}:
+    parameters: [*id]
+    put: { summary: Bookmark an item, x-role: reader, responses: *done }
+    delete: { summary: Remove a bookmark, x-role: reader, responses: *done }
+  /api/keywords:
+    parameters: [*q]
+    put: { summary: Save a keyword, x-role: reader, responses: *done }
+    delete: { summary: Remove a saved keyword, x-role: reader, responses: *done }
+  /api/habits:
+    get:
+      summary: What you have read, and the preferences drawn from it
+      x-role: reader
+      responses:
+        "200": { description: The habits, content: { application/json: { schema: { type: object, required: ["on", preferences, read], properties: { "on": *flag, preferences: *objects, read: *objects } } } } }
+        default: *error
+    put:
+      summary: Turn the remembering on or off
+      x-role: reader
+      requestBody: { content: { application/json: { schema: { type: object, required: ["on"], properties: { "on": *flag } } } } }
+      responses: *done
+    delete: { summary: Forget what you have read, x-role: reader, responses: *done }
+  /api/habits/readings:
+    post: { summary: Say that you opened these items, x-role: reader, requestBody: { content: *ids }, responses: *done }
+  /api/habits/searches:
+    post: { summary: "Say that a search showed you these, which counts for hot pictures", x-role: reader, requestBody: { content: *ids }, responses: *done }
+  /api/subscriptions:
+    get:
+      summary: Your subscriptions
+      x-role: reader
+      responses:
+        "200":
+          description: Oldest first
+          content:
+            application/json:
+              schema: { type: object, required: [subscriptions], properties: { subscriptions: { type: array, items: &Subscription { $ref: "#/components/schemas/Subscription" } } } }
+        default: *error
+    post:
+      summary: Subscribe to a query; `name` and `query` are needed
+      x-role: reader
+      requestBody: &wish
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                name: *text
+                query: *text
+                kind: &kind { type: string, enum: [abstract, detail, custom] }
+                fields: *text
+                template: *text
+                schedule: *text
+                webhook: { type: string, description: Only public addresses are called }
+                mail: { type: string, description: Needs the setting http.mail }
+      responses:
+        "201": &subscription { description: The subscription, content: { application/json: { schema: *Subscription } } }
+        default: *error
+  /api/subscriptions/{name}:
+    parameters: [&name { name: name, in: path, required: true, schema: *text }]
+    patch: { summary: Change the fields given; an empty one is cleared, x-role: reader, requestBody: *wish, responses: { "200": *subscription, default: *error } }
+    delete: { summary: Unsubscribe, x-role: reader, responses: *done }
+  /api/subscriptions/{name}/read:
+    post: { summary: Mark all as read, x-role: reader, parameters: [*name], responses: *done }
+  /api/subscriptions/{name}/feed.xml:
+    get: { summary: Its Atom feed, x-role: reader, security: *feed, parameters: [*name], responses: *document }
+
+  /api/inbox:
+    post:
+      summary: Upload a file
+      description: The body is the file itself. By the answer it is on disk in inbox/uploads/ACCOUNT/, and is filed like any drop.
+      x-role: reader
+      parameters: [{ name: name, in: query, required: true, description: A name or a relative path, schema: *text }]
+      requestBody: { required: true, content: *file }
+      responses:
+        "202": { description: In the inbox, content: { application/json: { schema: &File { $ref: "#/components/schemas/File" } } } }
+        default: *error
+    get:
+      summary: Your uploads that still wait, and those that could not be read
+      x-role: reader
+      responses:
+        "200": { description: Up to 1000 of each, content: { application/json: { schema: { type: object, required: [waiting, rejected], additionalProperties: &files { type: array, items: *File } } } } }
+        default: *error
+  /api/inbox/accept:
+    post:
+      summary: File an incomplete file as it is
+      x-role: admin
+      requestBody: { content: { application/json: { schema: { type: object, required: [file], properties: { file: *text } } } } }
+      responses: *done
+  /api/rejected:
+    get:
+      summary: What could not be read
+      x-role: admin
+      responses:
+        "200": { description: Up to 1000, content: { application/json: { schema: { type: object, required: [rejected], properties: { rejected: *files } } } } }
+        default: *error
+    delete: { summary: Remove a rejected file, x-role: admin, parameters: [{ name: file, in: query, schema: *text }], responses: *done }
+
+  /api/login:
+    post:
+      summary: Start a browser session
+      security: []
+      requestBody: { content: { application/json: { schema: &Login { $ref: "#/components/schemas/Login" } } } }
+      responses:
+        "200": &me
+          description: Your account. With the session's cookie, every change must carry `csrf` as X-CSRF-Token.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - &Account { $ref: "#/components/schemas/Account" }
+                  - { type: object, required: [csrf, read_only], properties: { csrf: *maybe, read_only: *flag } }
+        default: *error
+  /api/setup:
+    post:
+      summary: Make the first admin, with the code from the link that `serve` prints
+      security: []
+      requestBody: { content: { application/json: { schema: { allOf: [*Login, { type: object, required: [code], properties: { code: *text } }] } } } }
+      responses: { "201": *me, default: *error }
+  /api/applications:
+    post:
+      summary: Apply for an account
+      security: []
+      requestBody: { content: { application/json: { schema: { allOf: [*Login, { type: object, properties: { note: *text } }] } } } }
+      responses:
+        "201": { description: It waits for an admin, content: { application/json: { schema: { type: object, required: [name], properties: { name: *text } } } } }
+        default: *error
+  /api/logout:
+    post: { summary: Revoke the session or token that makes this request, x-role: reader, responses: *done }
+  /api/me:
+    get: { summary: Your account, x-role: reader, responses: { "200": *me, default: *error } }
+  /api/me/password:
+    put:
+      summary: Change your password, which ends your other sessions
+      x-role: reader
+      requestBody: { content: { application/json: { schema: { type: object, required: [current, password], properties: { current: *text, password: *text } } } } }
+      responses: { "200": *me, default: *error }
+  /api/me/application:
+    post:
+      summary: Apply for a larger upload quota
+      x-role: reader
+      requestBody: { content: { application/json: { schema: { type: object, required: [megabytes], properties: { megabytes: *number, note: *text } } } } }
+      responses: *done
+  /api/me/tokens:
+    get:
+      summary: Your sessions, tokens and feed keys
+      x-role: reader
+      responses:
+        "200":
+          description: Without their secrets
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [tokens]
+                properties:
+                  tokens:
+                    type: array
+                    items:
+                      type: object
+                      required: [id, kind, label, created]
+                      properties: { id: *number, kind: { type: string, enum: [session, api, feed] }, label: *maybe, created: *text }
+        default: *error
+    post:
+      summary: Make a token or a feed key
+      x-role: reader
+      requestBody: { content: { application/json: { schema: { type: object, properties: { kind: { type: string, enum: [api, feed] }, label: *text } } } } }
+      responses:
+        "201": { description: It cannot be shown again, content: { application/json: { schema: { type: object, required: [token], properties: { token: *text } } } } }
+        default: *error
+  /api/me/tokens/{token}:
+    delete: { summary: Revoke one, x-role: reader, parameters: [{ name: token, in: path, required: true, schema: *number }], responses: *done }
+
+  /api/accounts:
+    get:
+      summary: Every account and application
+      x-role: admin
+      responses:
+        "200": { description: By name, content: { application/json: { schema: { type: object, required: [accounts], properties: { accounts: { type: array, items: *Account } } } } } }
+        default: *error
+    post:
+      summary: Add an account
+      x-role: admin
+      requestBody: { content: { application/json: { schema: { allOf: [*Login, { type: object, properties: { role: &role { type: string, enum: [reader, editor, admin] } } }] } } } }
+      responses:
+        "201": &account { description: The account, content: { application/json: { schema: *Account } } }
+        default: *error
+  /api/accounts/{name}:
+    parameters: [*name]
+    patch:
+      summary: Set a role, a quota or a password
+      x-role: admin
+      requestBody: { content: { application/json: { schema: { type: object, properties: { role: *role, megabytes: *number, password: *text } } } } }
+      responses: { "200": *account, default: *error }
+    delete: { summary: Remove an account and all that it kept, x-role: admin, responses: *done }
+  /api/accounts/{name}/decision:
+    post:
+      summary: Decide its application
+      x-role: admin
+      parameters: [*name]
+      requestBody: { content: { application/json: { schema: { type: object, required: [decision], properties: { decision: { type: string, enum: [approve, decline] } } } } } }
+      responses: *done
+  /api/held/{hold}:
+    get:
+      summary: What the quarantine or the trash holds
+      x-role: admin
+      parameters: [&hold { name: hold, in: path, required: true, schema: { type: string, enum: [quarantine, trash] } }]
+      responses:
+        "200":
+          description: The latest 1,000. A quarantined item has `rules` and no `title`.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [held]
+                properties:
+                  held: { type: array, items: { type: object, required: [id, since, title, rules], properties: { id: *text, since: *text, title: *maybe, rules: *maybe } } }
+        default: *error
+  /api/held/{hold}/{id}:
+    parameters: [*hold, *id]
+    get:
+      summary: A held item, for review
+      x-role: admin
+      responses: { "200": { description: The story, content: { application/json: { schema: *Story } } }, default: *error }
+    delete: { summary: Remove it for good, x-role: admin, responses: *done }
+  /api/held/{hold}/{id}/release:
+    post: { summary: Release or restore it, x-role: admin, parameters: [*hold, *id], responses: *done }
+  /api/feeds:
+    get:
+      summary: The feeds that are polled
+      x-role: admin
+      responses:
+        "200": { description: Oldest first, content: { application/json: { schema: { type: object, required: [feeds], properties: { feeds: { type: array, items: &Feed { $ref: "#/components/schemas/Feed" } } } } } } }
+        default: *error
+    post:
+      summary: Poll a feed, on public addresses alone
+      x-role: admin
+      requestBody: { content: { application/json: { schema: { type: object, required: [url], properties: { url: *text, name: *text, every: *text, full: *flag } } } } }
+      responses: { "201": { description: The feed, content: { application/json: { schema: *Feed } } }, default: *error }
+  /api/feeds/{feed}:
+    delete: { summary: Stop polling; its items stay, x-role: admin, parameters: [{ name: feed, in: path, required: true, schema: *number }], responses: *done }
+  /api/status:
+    get:
+      summary: What `newsfs status --json` prints
+      x-role: admin
+      responses:
+        "200": { description: The status, content: { application/json: { schema: { type: object, required: [items, inbox, problems], properties: { items: *number, problems: *texts } } } } }
+        default: *error
+  /api/openapi.yaml:
+    get: { summary: This description, x-role: reader, responses: *document }
+  /metrics:
+    get: { summary: The status and the server's counters for Prometheus, x-role: reader, responses: *document }
+  /healthz:
+    get:
+      summary: Whether the store can be read
+      security: []
+      responses:
+        "200": { description: It can, content: { application/json: { schema: { type: object, required: [status], properties: { status: { type: string, enum: [ok] } } } } } }
+        default: *error
+
+components:
+  securitySchemes:
+    token: { type: http, scheme: bearer, description: From `newsfs user token NAME` }
+    session: { type: apiKey, in: cookie, name: newsfs_session }
+    feedKey: { type: apiKey, in: query, name: key, description: From `newsfs user token --feed NAME` }
+  responses:
+    Error:
+      description: web.md lists the statuses
+      content: { application/json: { schema: { type: object, required: [error], properties: { error: *text } } } }
+  schemas:
+    Item:
+      type: object
+      required: [id, ref, type, title, date, time, date_from, language, source, url, category, stars, people, places, abstract, event, connector, copies, path]
+      properties:
+        id: { type: string, pattern: "^[a-z0-9]+$" }
+        ref: *maybe
+        type: { type: string, enum: [text, image, audio, video] }
+        title: *text
+        date: *maybe
+        time: *maybe
+        date_from: *maybe
+        language: *maybe
+        source: *maybe
+        url: *maybe
+        byline: *maybe
+        category: *maybe
+        stars: { type: integer, minimum: 1, maximum: 5 }
+        stars_reason: *maybe
+        people: *texts
+        places: { type: array, items: *texts }
+        abstract: *maybe
+        event: *text
+        connector: &hex { type: string, pattern: "^[0-9a-f]{8}$" }
+        copies: { type: array, items: { type: object, required: [ref, source, date], additionalProperties: *maybe } }
+        path: *text
+        format: *maybe
+        notes: *texts
+        feature: { type: object, additionalProperties: *text }
+        width: &measure { type: number, nullable: true }
+        height: *measure
+        duration: *measure
+        snippet:
+          type: object
+          description: "`title` and `text` are plain and matching stretches in turn; `second` is the moment of a subtitle."
+          required: [title, text, second, in_copy]
+          properties: { title: *texts, text: *texts, second: *measure, in_copy: *flag }
+    VersionedItem:
+      allOf:
+        - *Item
+        - type: object
+          required: [versions]
+          properties:
+            versions:
+              type: array
+              description: Who carried it, earliest first. The files of one that is not shown are copies/*_NUMBER.*
+              items:
+                type: object
+                required: [number, kind, shown, source, title, date, time]
+                properties: { number: *number, kind: { type: string, enum: [first, reprint, revision] }, shown: *flag, source: *maybe, title: *text, date: *maybe, time: *maybe }
+    Story:
+      allOf: [*Versioned, { type: object, required: [body, comments], properties: { body: *maybe, comments: *maybe } }]
+    Event:
+      type: object
+      required: [connector, name, began, ended, count, sources, stars]
+      properties: { connector: *hex, name: *text, began: *maybe, ended: *maybe, count: *number, sources: *number, stars: *number }
+    Tag:
+      type: object
+      required: [key, name, count]
+      properties: { key: *text, name: *text, count: *number }
+    Subscription:
+      type: object
+      required: [name, query, kind, fields, template, schedule, unread, deliveries]
+      properties: { name: *text, query: *text, kind: *kind, fields: *maybe, template: *maybe, schedule: *maybe, unread: *number, deliveries: *objects }
+    File:
+      type: object
+      required: [file, size_bytes]
+      properties: { file: *text, size_bytes: *number, reason: *maybe }
+    Feed:
+      type: object
+      required: [id, name, url, state, public_only, entries, last_news, problem]
+      properties: { id: *number, name: *maybe, url: *text, state: *text, public_only: *flag, entries: *number, last_news: *maybe, problem: *maybe }
+    Login:
+      type: object
+      required: [name, password]
+      properties: { name: *text, password: { type: string, format: password } }
+    Account:
+      type: object
+      required: [name, role, quota_bytes, uploaded_bytes, created, application]
+      properties:
+        name: *text
+        role: { type: string, enum: [applicant, reader, editor, admin] }
+        quota_bytes: &bytes { type: integer, nullable: true }
+        uploaded_bytes: *number
+        created: *text
+        application:
+          type: object
+          nullable: true
+          properties: { for: { type: string, enum: [account, quota] }, quota_bytes: *bytes, note: *maybe, since: *text }

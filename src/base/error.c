@@ -50,7 +50,7 @@ news_fail_errno (GError **error, const char *format, ...)
 
 gboolean
 news_choose (const char *option, const char *value, const char *const *choices, guint *chosen,
-        GError **error)
+             GError **error)
 {
   for (*chosen = 0; choices[*chosen] != NULL; ++*chosen)
     if (value == NULL || g_str_equal (value, choices[*chosen]))

@@ -55,7 +55,8 @@ serve (const Plan *plan, GError **error)
 
   plan->web->is_read_only = news_mount_is_read_only (mount);
   g_autoptr (NewsServer) server = NULL;
-  if (plan->web->listen != NULL && (server = news_serve (plan->store_dir, *plan->web, error)) == NULL)
+  if (plan->web->listen != NULL
+      && (server = news_serve (plan->store_dir, *plan->web, error)) == NULL)
     return FALSE;
 
   report_ready (plan);

@@ -247,8 +247,8 @@ news_command_search (NewsCall *call, GError **error)
   if (!news_call_parse (call, options, "[QUERY]", description, 0, G_MAXUINT, error)
       || !read_limit (limit, &search.limit, error)
       || !news_choose ("--mode", mode, modes, &search.mode, error)
-      || !news_choose ("--sort", g_strcmp0 (sort, "newest") == 0 ? "date" : sort, news_order_names, &search.order,
-                  error))
+      || !news_choose ("--sort", g_strcmp0 (sort, "newest") == 0 ? "date" : sort, news_order_names,
+                       &search.order, error))
     return FALSE;
   if (search.json && search.mode != MODE_LIST)
     return news_fail (error, NEWS_ERROR_USAGE, "--json goes only with --mode list");

@@ -51,10 +51,11 @@ news_command_serve (NewsCall *call, GError **error)
       "Take no uploads or corrections, and do no background work", NULL },
     { NULL },
   };
-  if (!news_call_parse (call, options, "",
-                        "Serves the reader and the HTTP API until it is interrupted, with or without\n"
-                        "a mount. Everyone needs an account: see `newsfs user`.",
-                        0, 0, error))
+  if (!news_call_parse (
+          call, options, "",
+          "Serves the reader and the HTTP API until it is interrupted, with or without\n"
+          "a mount. Everyone needs an account: see `newsfs user`.",
+          0, 0, error))
     return FALSE;
   given.listen = given.listen ?: g_strdup (NEWS_DEFAULT_LISTEN);
 

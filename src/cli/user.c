@@ -118,7 +118,8 @@ list (NewsCall *call, GError **error)
     NEWS_JSON_OPTION (as_json),
     { NULL },
   };
-  return news_call_parse (call, options, "", "List the accounts and their applications.", 0, 0, error)
+  return news_call_parse (call, options, "", "List the accounts and their applications.", 0, 0,
+                          error)
          && news_call_store (call, error) != NULL
          && print_each (news_accounts_json (call->store, error),
                         as_json ? news_print_json : print_account);
@@ -127,9 +128,9 @@ list (NewsCall *call, GError **error)
 static gboolean
 remove_account (NewsCall *call, GError **error)
 {
-  g_autoptr (NewsAccount) account = parse (
-      call, NULL, "NAME", "Remove an account, with its tokens, favourites and subscriptions.", 1,
-      error);
+  g_autoptr (NewsAccount) account =
+      parse (call, NULL, "NAME",
+             "Remove an account, with its tokens, favourites and subscriptions.", 1, error);
   return account != NULL && news_account_remove (call->store, account, error);
 }
 
@@ -171,7 +172,8 @@ set_quota (NewsCall *call, GError **error)
   gint64 megabytes;
   return account != NULL
          && read_number (call->args[1], 0, NEWS_MAX_QUOTA_MEGABYTES, &megabytes, error)
-         && news_account_set_quota (call->store, account->account, megabytes * NEWS_MEGABYTE, error);
+         && news_account_set_quota (call->store, account->account, megabytes * NEWS_MEGABYTE,
+                                    error);
 }
 
 static gboolean
@@ -232,10 +234,18 @@ gboolean
 news_command_user (NewsCall *call, GError **error)
 {
   static const NewsAction actions[] = {
-    { "add", add },          { "list", list },          { "remove", remove_account },
-    { "rm", remove_account }, { "password", set_password }, { "role", set_role },
-    { "quota", set_quota },  { "approve", decide },     { "decline", decide },
-    { "token", make_token }, { "tokens", list_tokens }, { "revoke", revoke_token },
+    { "add", add },
+    { "list", list },
+    { "remove", remove_account },
+    { "rm", remove_account },
+    { "password", set_password },
+    { "role", set_role },
+    { "quota", set_quota },
+    { "approve", decide },
+    { "decline", decide },
+    { "token", make_token },
+    { "tokens", list_tokens },
+    { "revoke", revoke_token },
     { NULL },
   };
   return news_call_action (call, actions,

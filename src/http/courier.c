@@ -41,7 +41,8 @@ look (NewsCourier *courier, gboolean is_called)
 
   /* Files that a full disk has stalled are not busy, and want another try. */
   g_autoptr (json_t) report = news_inbox_report (courier->store_dir);
-  gboolean has_trouble = error != NULL || json_array_size (json_object_get (report, "problems")) > 0;
+  gboolean has_trouble =
+      error != NULL || json_array_size (json_object_get (report, "problems")) > 0;
   g_clear_pointer (&courier->client, news_inbox_client_free);
   return has_trouble ? RETRY_TIME : G_TIME_SPAN_DAY;
 }

@@ -121,10 +121,9 @@ respond (Exchange *exchange)
   guint status = request->status ?: request->content != NULL ? MHD_HTTP_OK : MHD_HTTP_NO_CONTENT;
   gboolean is_conditional = status == MHD_HTTP_OK && g_str_equal (request->route->method, "GET");
   struct MHD_Response *response =
-      request->content != NULL
-          ? news_content_respond (request->content, is_conditional ? request->connection : NULL,
-                                  &status)
-          : MHD_create_response_from_buffer (0, NULL, MHD_RESPMEM_PERSISTENT);
+      request->content != NULL ? news_content_respond (
+          request->content, is_conditional ? request->connection : NULL, &status)
+                               : MHD_create_response_from_buffer (0, NULL, MHD_RESPMEM_PERSISTENT);
   if (response == NULL)
     return MHD_NO;
   for (guint i = 0; request->headers != NULL && i < request->headers->len; i += 2)

@@ -241,7 +241,8 @@ news_request_client (const NewsRequest *request)
   if (told != NULL)
     return g_strndup (told, INET6_ADDRSTRLEN);
   const struct sockaddr *address =
-      MHD_get_connection_info (request->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
+      MHD_get_connection_info (request->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
+          ->client_addr;
   char text[NI_MAXHOST] = "";
   getnameinfo (address, sizeof (struct sockaddr_in6), text, sizeof text, NULL, 0, NI_NUMERICHOST);
   return g_strdup (text);
@@ -257,7 +258,8 @@ news_request_is_secure (const NewsRequest *request)
 char *
 news_request_origin (const NewsRequest *request)
 {
-  const char *host = forwarded (request, "X-Forwarded-Host") ?: news_request_header (request, "Host");
+  const char *host =
+      forwarded (request, "X-Forwarded-Host") ?: news_request_header (request, "Host");
   if (host == NULL)
     return g_strndup (request->server->url, strlen (request->server->url) - 1);
   g_autofree char *escaped = g_uri_escape_string (host, ":[]", FALSE);
@@ -281,8 +283,8 @@ news_reply_json (NewsRequest *request, json_t *value)
     return FALSE;
   g_autoptr (json_t) taken = value;
   char *line = news_json_line (taken);
-  return news_reply (request,
-                     news_content_for_bytes (g_bytes_new_take (line, strlen (line)), NEWS_JSON_TYPE));
+  return news_reply (
+      request, news_content_for_bytes (g_bytes_new_take (line, strlen (line)), NEWS_JSON_TYPE));
 }
 
 gboolean

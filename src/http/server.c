@@ -33,8 +33,8 @@ resolve (const char *listen, GError **error)
   if (!g_ascii_string_to_unsigned (port, 10, 0, G_MAXUINT16, NULL, NULL))
     news_fail (error, NEWS_ERROR_USAGE, "--listen takes HOST:PORT, such as %s, not \"%s\"",
                NEWS_DEFAULT_LISTEN, listen);
-  else if ((status = getaddrinfo (host, port, &(struct addrinfo){ .ai_socktype = SOCK_STREAM },
-                                  &found))
+  else if ((status =
+                getaddrinfo (host, port, &(struct addrinfo){ .ai_socktype = SOCK_STREAM }, &found))
            != 0)
     news_fail (error, NEWS_ERROR_USAGE, "Cannot listen on %s: %s", listen, gai_strerror (status));
   return found;

@@ -109,7 +109,8 @@ sync_folders (const char *store_dir, const char *path)
     }
 }
 
-/* A file that would replace one that still waits goes into a numbered folder, and keeps its name. */
+/* A file that would replace one that still waits goes into a numbered folder, and keeps its name.
+ */
 static char *
 move_to_inbox (NewsUpload *upload, const char *store_dir, GError **error)
 {

@@ -1,8 +1,8 @@
 #include "store/accounts.h"
 
+#include "store/credentials.h"
 #include "store/db.h"
 #include "store/readers.h"
-#include "store/credentials.h"
 
 #include <sodium.h>
 
@@ -94,11 +94,10 @@ application_json (const NewsAccount *account)
 {
   if (account->asked == 0)
     return json_null ();
-  return json_pack ("{ss so so so}", "for", account->asked_quota > 0 ? "quota" : "account",
-                    "quota_bytes",
-                    account->asked_quota > 0 ? json_integer (account->asked_quota) : json_null (),
-                    "note", news_json_text (account->asked_note), "since",
-                    news_json_time (account->asked));
+  return json_pack (
+      "{ss so so so}", "for", account->asked_quota > 0 ? "quota" : "account", "quota_bytes",
+      account->asked_quota > 0 ? json_integer (account->asked_quota) : json_null (), "note",
+      news_json_text (account->asked_note), "since", news_json_time (account->asked));
 }
 
 json_t *
@@ -171,9 +170,9 @@ hash_password (const char *password, char hash[crypto_pwhash_STRBYTES], GError *
                       "A password is UTF-8 text of at least %d characters and at most %d bytes",
                       MIN_PASSWORD_LENGTH, MAX_PASSWORD_BYTES);
   return (sodium_init () >= 0
-          && crypto_pwhash_str_alg (hash, password, strlen (password),
-                                    crypto_pwhash_OPSLIMIT_INTERACTIVE,
-                                    crypto_pwhash_MEMLIMIT_INTERACTIVE, crypto_pwhash_ALG_ARGON2ID13)
+          && crypto_pwhash_str_alg (
+                 hash, password, strlen (password), crypto_pwhash_OPSLIMIT_INTERACTIVE,
+                 crypto_pwhash_MEMLIMIT_INTERACTIVE, crypto_pwhash_ALG_ARGON2ID13)
                  == 0)
          || news_fail (error, NEWS_ERROR_UNAVAILABLE, "No memory is left to hash the password");
 }
@@ -297,8 +296,9 @@ news_account_charge (NewsStore *store, gint64 account, gint64 bytes, GError **er
   g_autoptr (NewsAccount) before = news_account_load (store, account, error);
   news_db_run (store, "UPDATE accounts SET uploaded = uploaded + ?2 WHERE account = ?1", account,
                bytes);
-  gboolean fits = before != NULL
-                  && (bytes <= news_account_room (before) || news_account_fail_quota (before, error));
+  gboolean fits =
+      before != NULL
+      && (bytes <= news_account_room (before) || news_account_fail_quota (before, error));
   return news_store_finish (store, fits, error);
 }
 

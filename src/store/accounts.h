@@ -45,7 +45,8 @@ json_t *news_accounts_json (NewsStore *store, GError **error);
 
 gboolean news_accounts_have_admin (NewsStore *store);
 
-/* NEWS_ACCESS_NONE makes an application, with a @note (nullable) for the admin. Gives its number. */
+/* NEWS_ACCESS_NONE makes an application, with a @note (nullable) for the admin. Gives its number.
+ */
 gint64 news_account_add (NewsStore *store, const char *name, const char *password, NewsAccess role,
                          const char *note, GError **error);
 

@@ -106,8 +106,8 @@ news_token_revoke (NewsStore *store, gint64 account, gint64 token, GError **erro
 {
   if (!news_store_begin (store, error))
     return FALSE;
-  gint64 revoked = news_db_run (
-      store, "DELETE FROM tokens WHERE account = ?1 AND ?2 IN (token, 0)", account, token);
+  gint64 revoked = news_db_run (store, "DELETE FROM tokens WHERE account = ?1 AND ?2 IN (token, 0)",
+                                account, token);
   gboolean existed = revoked > 0 || token == NEWS_EVERY_TOKEN
                      || news_fail (error, NEWS_ERROR_NOT_FOUND, "The account has no such token");
   return news_store_finish (store, existed, error);

@@ -6,7 +6,7 @@
 /* Up to here, asking each item for its tags is quicker than asking each tag for its items. */
 #define FEW_ITEMS 2000
 
-#define MAX_YEARS_AS_MONTHS 8
+#define MAX_YEARS_AS_MONTHS 12
 #define MAX_MONTHS_AS_DAYS 3
 
 static NewsSet *

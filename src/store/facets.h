@@ -9,5 +9,5 @@ GPtrArray *news_facet_top (NewsStore *store, NewsFacet facet, gint64 parent, con
                            guint limit, GError **error);
 
 /* Returns: (transfer full): the NewsTags of the years, months or days that hold any of @within,
- * oldest first: the finest of those levels at which its dates span no more than about a hundred. */
+ * oldest first: the finest of those levels at which its dates span at most 144. */
 GPtrArray *news_facet_periods (NewsStore *store, const NewsSet *within, GError **error);

@@ -41,7 +41,8 @@ news_patch_account (NewsRequest *request, GError **error)
   guint megabytes = G_MAXUINT;
   NewsStore *store = request->store;
   return account != NULL && (role_name == NULL || news_access_parse (role_name, &role, error))
-         && news_request_number (request, "megabytes", 0, NEWS_MAX_QUOTA_MEGABYTES, &megabytes, error)
+         && news_request_number (request, "megabytes", 0, NEWS_MAX_QUOTA_MEGABYTES, &megabytes,
+                                 error)
          && (password == NULL
              || news_account_set_password (store, account->account, password, error))
          && (role_name == NULL || news_account_set_role (store, account->account, role, error))
@@ -65,7 +66,7 @@ news_post_decision (NewsRequest *request, GError **error)
   g_autoptr (NewsAccount) account = find (request, error);
   guint approves = FALSE;
   return account != NULL && news_request_need (request, "decision", error) != NULL
-         && news_request_choice (request, "decision", (const char *[]){ "decline", "approve", NULL },
-                                 &approves, error)
+         && news_request_choice (request, "decision",
+                                 (const char *[]){ "decline", "approve", NULL }, &approves, error)
          && news_account_decide (request->store, account->account, approves, error);
 }

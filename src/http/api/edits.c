@@ -19,7 +19,8 @@ news_patch_item (NewsRequest *request, GError **error)
     return news_fail (error, NEWS_ERROR_USAGE, "Give the fields to correct, as {\"stars\": 5}");
   if (!news_correct (request->store, item, (const char *const *) assignments->pdata, error))
     return FALSE;
-  /* A corrected text may fall to the filter; the correction stands, and there is nothing to show. */
+  /* A corrected text may fall to the filter; the correction stands, and there is nothing to show.
+   */
   return news_item_find (request->store, request->values[0], NULL) == 0
          || news_reply_item (request, item, error);
 }
@@ -56,9 +57,7 @@ news_post_merge (NewsRequest *request, GError **error)
 {
   gint64 into = news_event_find (request->store, request->values[0], error);
   g_autoptr (GArray) others =
-      into != 0
-          ? news_request_numbers (request, "events", news_event_find, error)
-          : NULL;
+      into != 0 ? news_request_numbers (request, "events", news_event_find, error) : NULL;
   return others != NULL && news_correct_event_merge (request->store, into, others, error)
          && news_reply_event (request, into, error);
 }
@@ -66,8 +65,7 @@ news_post_merge (NewsRequest *request, GError **error)
 gboolean
 news_post_split (NewsRequest *request, GError **error)
 {
-  g_autoptr (GArray) items =
-      news_request_numbers (request, "items", news_item_find, error);
+  g_autoptr (GArray) items = news_request_numbers (request, "items", news_item_find, error);
   gint64 event = items != NULL ? news_correct_event_split (request->store, items, error) : 0;
   request->status = MHD_HTTP_CREATED;
   return event != 0 && news_reply_event (request, event, error);

@@ -86,7 +86,8 @@ news_get_events (NewsRequest *request, GError **error)
           ? news_selection_page (&selection, request, NEWS_ORDER_RANK, &next, error)
           : NULL;
   g_autoptr (NewsQuery) visual = news_query_parse ("type:image,video", NULL);
-  g_autoptr (NewsSet) pictures = page != NULL ? news_query_items (store, visual, NULL, error) : NULL;
+  g_autoptr (NewsSet) pictures =
+      page != NULL ? news_query_items (store, visual, NULL, error) : NULL;
   if (pictures == NULL)
     return FALSE;
   g_autoptr (json_t) events = json_array ();

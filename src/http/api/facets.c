@@ -48,7 +48,8 @@ news_get_facets (NewsRequest *request, GError **error)
 {
   guint limit = USUAL_TOP;
   g_autoptr (NewsSet) items = read_items (request, &limit, error);
-  json_t *dates = items != NULL ? tags_json (news_facet_periods (request->store, items, error)) : NULL;
+  json_t *dates =
+      items != NULL ? tags_json (news_facet_periods (request->store, items, error)) : NULL;
   if (dates == NULL)
     return FALSE;
   g_autoptr (json_t) answer = json_pack (

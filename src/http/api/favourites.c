@@ -16,8 +16,9 @@ news_get_favourites (NewsRequest *request, GError **error)
   json_t *queries = json_array ();
   for (guint i = 0; i < keywords->len; i++)
     json_array_append_new (queries, news_json_text (((NewsKeyword *) keywords->pdata[i])->query));
-  return news_reply_json (request, json_pack ("{so so}", "ids", news_ids_json (request->store, items),
-                                              "keywords", queries));
+  return news_reply_json (
+      request,
+      json_pack ("{so so}", "ids", news_ids_json (request->store, items), "keywords", queries));
 }
 
 static gboolean

@@ -1,4 +1,5 @@
-/* The feeds that are polled. One added here is not `by_owner`, so it reaches public addresses alone. */
+/* The feeds that are polled. One added here is not `by_owner`, so it reaches public addresses
+ * alone. */
 #include "ingest/sources/feeds.h"
 #include "http/routes.h"
 

@@ -56,7 +56,8 @@ append_counters (GString *text, NewsServer *server)
                           "newsfs_http_request_seconds_total %.6f\n"
                           "# TYPE newsfs_http_connections gauge\n"
                           "newsfs_http_connections %u\n",
-                          (double) g_atomic_pointer_get (&server->answer_microseconds) / G_USEC_PER_SEC,
+                          (double) g_atomic_pointer_get (&server->answer_microseconds)
+                              / G_USEC_PER_SEC,
                           news_deadlines_count (server->deadlines));
 }
 

@@ -50,10 +50,9 @@ static NewsHold *
 find_hold (NewsRequest *request, GError **error)
 {
   NewsState state;
-  return read_state (request, &state, error)
-             ? news_hold_load (request->store,
-                               news_item_from_id (request->store, request->values[1]), state, error)
-             : NULL;
+  return read_state (request, &state, error) ? news_hold_load (
+             request->store, news_item_from_id (request->store, request->values[1]), state, error)
+                                             : NULL;
 }
 
 gboolean

@@ -24,7 +24,8 @@ news_ids_json (NewsStore *store, const GArray *items)
 {
   json_t *ids = json_array ();
   for (guint i = 0; i < items->len; i++)
-    json_array_append_new (ids, json_string (news_item_id (store, g_array_index (items, gint64, i)).text));
+    json_array_append_new (
+        ids, json_string (news_item_id (store, g_array_index (items, gint64, i)).text));
   return ids;
 }
 
@@ -79,11 +80,11 @@ versions_json (NewsStore *store, const NewsItem *item)
       g_autofree char *day = news_day_format (story->found.date.day);
       g_autofree char *time = news_date_format_time (&story->found.date);
       json_array_append_new (
-          list, json_pack ("{sI ss sb so so ss? ss?}", "number", (json_int_t) version.version,
-                           "kind", kind_of (versions, i), "shown",
-                           version.version == item->entry.version, "source",
-                           news_json_text (story->source), "title",
-                           news_json_text (story->found.title), "date", day, "time", time));
+          list,
+          json_pack ("{sI ss sb so so ss? ss?}", "number", (json_int_t) version.version, "kind",
+                     kind_of (versions, i), "shown", version.version == item->entry.version,
+                     "source", news_json_text (story->source), "title",
+                     news_json_text (story->found.title), "date", day, "time", time));
     }
   return list;
 }
@@ -206,7 +207,8 @@ reply_with_file (NewsRequest *request, const char *part, GError **error)
   /* An original may be a page or an SVG picture, whose scripts must never run here. */
   gboolean is_original = g_strcmp0 (node.part, "original") == 0;
   const char *type = is_original ? NULL : news_media_type_of (part);
-  NewsContent *content = open_node (request->store, &node, type ?: "application/octet-stream", error);
+  NewsContent *content =
+      open_node (request->store, &node, type ?: "application/octet-stream", error);
   if (content != NULL && type == NULL)
     {
       g_autofree char *name = g_strconcat (request->values[0], "-", part, NULL);

@@ -30,7 +30,8 @@ news_post_quota_application (NewsRequest *request, GError **error)
 {
   guint megabytes = 0;
   return news_request_need (request, "megabytes", error) != NULL
-         && news_request_number (request, "megabytes", 1, NEWS_MAX_QUOTA_MEGABYTES, &megabytes, error)
+         && news_request_number (request, "megabytes", 1, NEWS_MAX_QUOTA_MEGABYTES, &megabytes,
+                                 error)
          && news_account_ask_quota (request->store, own (request), megabytes * NEWS_MEGABYTE,
                                     news_request_text (request, "note"), error);
 }
@@ -38,7 +39,8 @@ news_post_quota_application (NewsRequest *request, GError **error)
 gboolean
 news_get_tokens (NewsRequest *request, GError **error)
 {
-  return news_reply_list (request, "tokens", news_tokens_json (request->store, own (request), error));
+  return news_reply_list (request, "tokens",
+                          news_tokens_json (request->store, own (request), error));
 }
 
 gboolean
@@ -48,10 +50,9 @@ news_post_token (NewsRequest *request, GError **error)
   if (!news_request_choice (request, "kind", (const char *[]){ "api", "feed", NULL }, &is_for_feeds,
                             error))
     return FALSE;
-  g_autofree char *secret =
-      news_token_create (request->store, own (request),
-                         is_for_feeds ? NEWS_TOKEN_FEED : NEWS_TOKEN_API,
-                         news_request_text (request, "label"), error);
+  g_autofree char *secret = news_token_create (request->store, own (request),
+                                               is_for_feeds ? NEWS_TOKEN_FEED : NEWS_TOKEN_API,
+                                               news_request_text (request, "label"), error);
   request->status = MHD_HTTP_CREATED;
   return secret != NULL && news_reply_json (request, json_pack ("{ss}", "token", secret));
 }

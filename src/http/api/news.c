@@ -37,7 +37,8 @@ add_pictures (NewsRequest *request, json_t *object, const GArray *pictures, GErr
       if (picture == NULL)
         return FALSE;
       const char *large = picture->entry.type == NEWS_TYPE_IMAGE ? "full.jpg" : "thumbnail.jpg";
-      json_array_append_new (json_object_get (object, "pictures"), url_json (request, picture, large));
+      json_array_append_new (json_object_get (object, "pictures"),
+                             url_json (request, picture, large));
       json_array_append_new (json_object_get (object, "thumbnails"),
                              url_json (request, picture, "thumbnail.jpg"));
     }
@@ -68,10 +69,10 @@ select_news (NewsRequest *request, NewsSelection *selection, GError **error)
 {
   const char *keyword = news_request_text (request, "keyword") ?: news_request_text (request, "q");
   g_autofree char *category = g_strdup (news_request_text (request, "category"));
-  g_autofree char *query =
-      category != NULL ? g_strdup_printf ("category:\"%s\" %s", g_strdelimit (category, "\"", ' '),
-                                          keyword ?: "")
-                       : g_strdup (keyword);
+  g_autofree char *query = category != NULL
+                               ? g_strdup_printf ("category:\"%s\" %s",
+                                                  g_strdelimit (category, "\"", ' '), keyword ?: "")
+                               : g_strdup (keyword);
   return news_selection_init (selection, request, query, query == NULL ? "headlines" : NULL, error);
 }
 
@@ -82,8 +83,8 @@ reply_in_charset (NewsRequest *request, json_t *answer)
   if (!request->is_gbk)
     return news_reply_json (request, json_incref (answer));
   g_autofree char *line = news_json_line (answer);
-  return news_reply (request,
-                     news_content_for_bytes (news_json_to_gbk (line), "application/json; charset=GBK"));
+  return news_reply (
+      request, news_content_for_bytes (news_json_to_gbk (line), "application/json; charset=GBK"));
 }
 
 gboolean
@@ -96,7 +97,8 @@ news_get_news (NewsRequest *request, GError **error)
     return FALSE;
   g_autoptr (json_t) next = NULL;
   g_autoptr (GArray) page = news_selection_page (
-      &selection, request, selection.view != NULL ? NEWS_ORDER_RANK : NEWS_ORDER_NEWEST, &next, error);
+      &selection, request, selection.view != NULL ? NEWS_ORDER_RANK : NEWS_ORDER_NEWEST, &next,
+      error);
   g_autoptr (NewsQuery) images = news_query_parse ("type:image", NULL);
   g_autoptr (NewsSet) pictures =
       page != NULL ? news_query_items (request->store, images, NULL, error) : NULL;
@@ -105,8 +107,9 @@ news_get_news (NewsRequest *request, GError **error)
 
   g_autoptr (json_t) answer = json_pack ("{s[] sO}", "items", "next", next);
   for (guint i = 0; i < page->len; i++)
-    if (json_array_append_new (json_object_get (answer, "items"),
-                               news_json (request, g_array_index (page, gint64, i), pictures, error))
+    if (json_array_append_new (
+            json_object_get (answer, "items"),
+            news_json (request, g_array_index (page, gint64, i), pictures, error))
         != 0)
       return FALSE;
   return reply_in_charset (request, answer);

@@ -34,10 +34,11 @@ news_get_report (NewsRequest *request, GError **error)
   };
   guint format = JSON;
   NewsReportRequest wanted;
-  g_autoptr (NewsReport) report = read_request (request, &wanted, error)
-                                          && news_request_choice (request, "format", formats, &format, error)
-                                      ? news_report_make (request->store, &wanted, error)
-                                      : NULL;
+  g_autoptr (NewsReport) report =
+      read_request (request, &wanted, error)
+              && news_request_choice (request, "format", formats, &format, error)
+          ? news_report_make (request->store, &wanted, error)
+          : NULL;
   if (report == NULL)
     return FALSE;
   if (format == JSON)

@@ -24,12 +24,11 @@ static json_t *
 snippet_json (const NewsQuery *query, const NewsItem *item)
 {
   g_autoptr (NewsSnippet) snippet = news_query_snippet (query, item);
-  return json_pack ("{so so so sb}", "title",
-                    stretches_json (item->story->found.title, snippet->title_hits), "text",
-                    stretches_json (snippet->text, snippet->hits), "second",
-                    snippet->millisecond >= 0 ? json_real (snippet->millisecond / 1000.0)
-                                              : json_null (),
-                    "in_copy", snippet->in_copy);
+  return json_pack (
+      "{so so so sb}", "title", stretches_json (item->story->found.title, snippet->title_hits),
+      "text", stretches_json (snippet->text, snippet->hits), "second",
+      snippet->millisecond >= 0 ? json_real (snippet->millisecond / 1000.0) : json_null (),
+      "in_copy", snippet->in_copy);
 }
 
 gboolean

@@ -108,30 +108,31 @@ news_selection_page (const NewsSelection *selection, NewsRequest *request, NewsO
   limit = MIN (limit, MAX_LIMIT);
 
   NewsStore *store = request->store;
-  g_autoptr (NewsSet) older = cursor.skip > 0 ? roaring_bitmap_from_range (0, cursor.bound, 1) : NULL;
+  g_autoptr (NewsSet) older =
+      cursor.skip > 0 ? roaring_bitmap_from_range (0, cursor.bound, 1) : NULL;
   if (older != NULL && selection->within != NULL)
     roaring_bitmap_and_inplace (older, selection->within);
   const NewsSet *within = older ?: selection->within;
   guint before = MIN (cursor.skip, SLACK), from = cursor.skip - before;
   guint wanted = before + (before > 0 ? SLACK : 0) + limit + 1;
-  GArray *page = selection->view != NULL && order == NEWS_ORDER_RANK
-                     ? page_of_view (selection, store, within, from, wanted, error)
-                     : news_query_page (store, selection->query, within, order, from, wanted, error);
+  GArray *page =
+      selection->view != NULL && order == NEWS_ORDER_RANK
+          ? page_of_view (selection, store, within, from, wanted, error)
+          : news_query_page (store, selection->query, within, order, from, wanted, error);
   if (page == NULL)
     return NULL;
 
-  guint start = before > 0
-                    ? place_after (page, cursor.last, before - !is_visible (store, cursor.last))
-                    : 0;
+  guint start =
+      before > 0 ? place_after (page, cursor.last, before - !is_visible (store, cursor.last)) : 0;
   gboolean has_more = page->len - start > limit || page->len == wanted;
   if (start > 0)
     g_array_remove_range (page, 0, start);
   g_array_set_size (page, MIN (page->len, limit));
-  *next = has_more && page->len > 0
-              ? json_sprintf ("%x-%x-%x", from + start + page->len,
-                              (guint) g_array_index (page, gint64, page->len - 1),
-                              (guint) cursor.bound)
-              : json_null ();
+  *next =
+      has_more && page->len > 0
+          ? json_sprintf ("%x-%x-%x", from + start + page->len,
+                          (guint) g_array_index (page, gint64, page->len - 1), (guint) cursor.bound)
+          : json_null ();
   return page;
 }
 

@@ -126,7 +126,8 @@ news_post_setup (NewsRequest *request, GError **error)
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&server->setup_lock);
   if (!news_secret_equal (server->setup_code, news_request_text (request, "code"))
       || news_accounts_have_admin (request->store))
-    return news_fail (error, NEWS_ERROR_DENIED, "This link has been used, or is from an earlier run");
+    return news_fail (error, NEWS_ERROR_DENIED,
+                      "This link has been used, or is from an earlier run");
   gint64 account = news_session_add_account (request, NEWS_ACCESS_ADMIN, error);
   if (account == 0)
     return FALSE;
@@ -143,5 +144,6 @@ news_post_application (NewsRequest *request, GError **error)
   g_autofree char *key = g_strconcat ("applicant ", client, NULL);
   return take_turn (request, key, APPLICATIONS_FROM_AN_ADDRESS, error)
          && news_session_add_account (request, NEWS_ACCESS_NONE, error) != 0
-         && news_reply_json (request, json_pack ("{ss}", "name", news_request_text (request, "name")));
+         && news_reply_json (request,
+                             json_pack ("{ss}", "name", news_request_text (request, "name")));
 }

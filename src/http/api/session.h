@@ -14,4 +14,5 @@ gint64 news_session_add_account (NewsRequest *request, NewsAccess role, GError *
 gboolean news_session_begin (NewsRequest *request, gint64 account, GError **error);
 
 /* Answers with the account, and what its pages need to know. @proof is nullable. */
-gboolean news_session_describe (NewsRequest *request, const NewsAccount *account, const char *proof);
+gboolean news_session_describe (NewsRequest *request, const NewsAccount *account,
+                                const char *proof);

@@ -106,9 +106,11 @@ news_get_subscription_feed (NewsRequest *request, GError **error)
 {
   g_autoptr (NewsSubscription) subscription = find (request, error);
   g_autoptr (NewsSet) items =
-      subscription != NULL ? news_subscription_items (request->store, subscription, NULL, error) : NULL;
+      subscription != NULL ? news_subscription_items (request->store, subscription, NULL, error)
+                           : NULL;
   return items != NULL
          && news_reply_digest (request, NEWS_DIGEST_FEED,
                                news_bulletin (request->store, subscription, items,
-                                              news_digest_options (request, NEWS_DIGEST_FEED), error));
+                                              news_digest_options (request, NEWS_DIGEST_FEED),
+                                              error));
 }

@@ -22,7 +22,8 @@ latest (NewsStore *store G_GNUC_UNUSED, const char *reader G_GNUC_UNUSED, const 
 }
 
 static GArray *
-headlines (NewsStore *store, const char *reader G_GNUC_UNUSED, const NewsSet *within, GError **error)
+headlines (NewsStore *store, const char *reader G_GNUC_UNUSED, const NewsSet *within,
+           GError **error)
 {
   return news_headlines (store, within, NEWS_HEADLINE_COUNT, error);
 }
@@ -41,13 +42,14 @@ for_you (NewsStore *store, const char *reader, const NewsSet *within, GError **e
 }
 
 static GArray *
-favourites (NewsStore *store, const char *reader, const NewsSet *within G_GNUC_UNUSED, GError **error)
+favourites (NewsStore *store, const char *reader, const NewsSet *within G_GNUC_UNUSED,
+            GError **error)
 {
   return news_favourite_items (store, reader, error);
 }
 
-static const char *const names[] = { "latest",  "headlines",  "hot-pictures",      "for-you",
-                                     "favourites", "subscription:NAME", "unread:NAME", NULL };
+static const char *const names[] = { "latest",     "headlines",         "hot-pictures", "for-you",
+                                     "favourites", "subscription:NAME", "unread:NAME",  NULL };
 static const Lister listers[] = { latest, headlines, hot_pictures, for_you, favourites };
 
 static gboolean

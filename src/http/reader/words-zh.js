@@ -9,6 +9,7 @@ export const chinese = {
   Address: '地址',
   Admin: '管理',
   All: '全部',
+  'All languages': '全部语言',
   'All pictures': '全部图片',
   Appearance: '外观',
   Applications: '待审申请',

@@ -12,7 +12,7 @@ import { editSubscription } from './subscriptions.js';
 function timeline(items) {
   const days = [...new Set(items.map(({ date }) => date))];
   return h('ol', 'timeline', days.map((day) => h('li', {}, h('h3', 'day', formatDay(day)),
-    items.filter(({ date }) => date === day).map((item) => card(item, item.time && h('span', {}, item.time.slice(11, 16)))))));
+    items.filter(({ date }) => date === day).map(card))));
 }
 
 /** @param {VersionedItem} item */
@@ -39,7 +39,7 @@ export async function eventPage({ parts }) {
   const breakdown = (title, facet) => facets[facet].length > 0 && section(title,
     bars(facets[facet].map(({ key, name, count }) => ({ name, count, href: link('search', { q: `${q} ${term(facet, key)}` }) }))));
 
-  const summary = h('span', 'meta', stars(event.stars), h('span', {}, formatSpan(event)), h('span', {}, t('{0} report|{0} reports', event.count)),
+  const summary = h('span', 'meta', stars(Math.max(...event.items.map((item) => item.stars))), h('span', {}, formatSpan(event)), h('span', {}, t('{0} report|{0} reports', event.count)),
     event.sources > 0 && h('span', {}, t('{0} source|{0} sources', event.sources)), h('span', {}, h('code', { title: t('Connector') }, event.connector)));
   return {
     title: event.name,

@@ -1,11 +1,14 @@
 import { get, partUrl, session } from '../api.js';
 import { h, link, term } from '../dom.js';
 import { favouriteButton, itemLink, itemList, stars, tile } from '../parts/cards.js';
-import { emptyState, section, tabs } from '../parts/controls.js';
-import { categoryName, formatDay, t } from '../words.js';
+import { chooser, emptyState, section, tabs } from '../parts/controls.js';
+import { reload } from '../router.js';
+import { categoryName, formatDay, label, languageName, t } from '../words.js';
 
 const STANDARD = ['politics', 'finance', 'technology', 'science', 'sports', 'entertainment', 'military', 'society', 'health', 'education', 'cars', 'property', 'games', 'lifestyle'];
-const HEADLINES = 10;
+const EDITIONS = 6;
+const UNDER_THE_LEAD = 4;
+const BELOW_THE_LEAD = 6;
 const BESIDE_THE_LEAD = 3;
 const PICTURES = 4;
 
@@ -32,25 +35,51 @@ function headline(event, rank) {
     favouriteButton(item.id));
 }
 
+/** @param {Headline} event */
+async function otherReports(event) {
+  /** @type {Item[]} */
+  const items = event.count > 1 ? (await get('items', { q: `connector:${event.connector}`, sort: 'date', limit: UNDER_THE_LEAD + 1 })).items : [];
+  const others = items.filter(({ id }) => id !== event.lead.id).slice(0, event.picture ? 2 : UNDER_THE_LEAD);
+  return others.length > 0 && h('ul', 'other-reports', others.map((item) => h('li', {},
+    h('a', { href: itemLink(item), lang: item.language }, item.title), ' ', h('span', 'quiet', item.source ?? label(item.type)))));
+}
+
 /** @param {Headline[]} events */
-function headlines([lead, ...rest]) {
-  return lead && [
-    h('div', 'top-stories', headline(lead, 'lead'), rest.length > 0 && h('div', {}, rest.slice(0, BESIDE_THE_LEAD).map((event) => headline(event, 'second')))),
-    rest.length > BESIDE_THE_LEAD && h('div', 'other-stories', rest.slice(BESIDE_THE_LEAD).map((event) => headline(event, 'third'))),
+async function headlines([lead, ...rest]) {
+  if (!lead) return null;
+  const beside = rest.slice(0, lead.picture || lead.count > 2 ? BESIDE_THE_LEAD : BESIDE_THE_LEAD - 1);
+  return [
+    h('div', 'top-stories',
+      h('div', {}, headline(lead, 'lead'), await otherReports(lead)),
+      beside.length > 0 && h('div', 'beside', beside.map((event) => headline(event, '')))),
+    h('div', 'other-stories', rest.slice(beside.length, beside.length + BELOW_THE_LEAD).map((event) => headline(event, ''))),
   ];
+}
+
+/** In an archive of several languages, the front page can keep to one. @param {Tag[]} languages @param {string} chosen */
+function editionChooser(languages, chosen) {
+  const options = { '': t('All languages'), ...Object.fromEntries(languages.map(({ key }) => [key, languageName(key)])) };
+  return languages.length > 1 && chooser(t('Language'), options, chosen, (edition) => {
+    localStorage.setItem('edition', edition);
+    reload();
+  });
 }
 
 /** @param {Address} address @returns {Promise<Page>} */
 export async function frontPage({ query: { category = '' } }) {
-  const q = category && term('category', category);
+  /** @type {Tag[]} */
+  const languages = (await get('facets/lang', { limit: EDITIONS })).values;
+  const edition = languages.find(({ key }) => key === localStorage.getItem('edition'))?.key ?? '';
+  const inEdition = edition && term('lang', edition);
+  const q = `${category && term('category', category)} ${inEdition}`.trim();
   const [categories, top, pictures, latest] = await Promise.all([
-    get('facets/category'),
-    get('events', { view: 'headlines', q, limit: HEADLINES }),
+    get('facets/category', { q: inEdition }),
+    get('events', { view: 'headlines', q }).then(({ events }) => headlines(events)),
     get('items', { view: 'hot-pictures', q, limit: PICTURES }),
     itemList({ q, sort: 'date' }),
   ]);
   const title = category ? categoryName(category) : t('Front page');
-  if (!latest && !category) {
+  if (!latest && !q) {
     const upload = !session.me?.read_only && h('a', { class: 'button primary', href: link('upload') }, t('Upload'));
     return { title, content: emptyState('paper', t('The archive is empty'), t('Drop articles, photos, recordings or clips anywhere on this page.'), upload) };
   }
@@ -59,8 +88,8 @@ export async function frontPage({ query: { category = '' } }) {
     isKept: true,
     content: [
       h('h1', 'unseen', title),
-      categoryBar(categories.values, category),
-      headlines(top.events),
+      h('div', 'category-bar', categoryBar(categories.values, category), editionChooser(languages, edition)),
+      top,
       pictures.items.length > 0 && section(t('Hot pictures'), h('div', 'tiles strip', pictures.items.map(tile))),
       section(t('Latest'), latest ?? h('p', 'quiet', t('None.'))),
     ],

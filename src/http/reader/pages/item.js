@@ -102,7 +102,7 @@ export async function itemPage({ parts, query }) {
       story.comments && section(t('Comments'), h('div', { class: 'comments', lang: story.language }, paragraphs(story.comments))),
       story.versions.length > 1 && section(t('Revisions and reprints'), h('ol', 'versions', story.versions.map((version) => versionRow(story, version))),
         mayEdit() && button(t('Separate the copies'), () => unmergeStory(story))),
-      others.length > 0 && section(t('More on this event'), others.map((item) => card(item)),
+      others.length > 0 && section(t('More on this event'), others.map(card),
         h('p', 'more', h('a', { class: 'button', href: link(`event/${story.connector}`) }, t('See the timeline'))))),
   };
 }

@@ -1,5 +1,5 @@
 // The query in the box is the whole state: a facet or a bar of the histogram adds a term to it.
-import { ApiError, get, getText, note, send } from '../api.js';
+import { ApiError, get, getText, note, partUrl, send } from '../api.js';
 import { fill, h, link, queryString, term } from '../dom.js';
 import { card, itemList, stars } from '../parts/cards.js';
 import { bars, histogram } from '../parts/charts.js';
@@ -14,7 +14,7 @@ const COMBINED_ITEMS = 60;
 const FILTER = /(?<=^|\s)(?:date|place|person|source|category|type|stars|lang):(?:"[^"]*"|[^\s()]+)(?=\s|$)/g;
 
 /** @param {string} facet @param {{key: string, name: string}} tag */
-export function tagName(facet, { key, name }) {
+function tagName(facet, { key, name }) {
   if (facet === 'category') return categoryName(key);
   if (facet === 'stars') return '★'.repeat(Number(key));
   if (facet === 'lang') return languageName(key);
@@ -25,7 +25,7 @@ export function tagName(facet, { key, name }) {
 const without = (q, isDropped) => q.replace(FILTER, (found) => (isDropped(found) ? '' : found)).replace(/\s+/g, ' ').trim();
 
 /** A finer date or place takes the place of the wider one. @param {string} q @param {string} key @param {string} value */
-export function narrowed(q, key, value) {
+function narrowed(q, key, value) {
   const isWider = (/** @type {string} */ found) => found.startsWith(`${key}:`)
     && (key === 'date' || `${value}/`.startsWith(`${found.slice(key.length + 1).replaceAll('"', '')}/`));
   return `${without(q, isWider)} ${term(key, value)}`.trim();
@@ -67,8 +67,8 @@ async function combinedMode(q, sort) {
     events.map((event) => h('section', 'chapter',
       h('h2', {}, h('a', { href: link(`event/${event.connector}`) }, event.name)),
       h('p', 'meta', stars(event.stars), h('span', {}, formatSpan(event)), h('span', {}, t('{0} report|{0} reports', event.count))),
-      event.picture && h('img', { src: `api/items/${event.picture}/thumbnail.jpg`, alt: '', loading: 'lazy' }),
-      items.filter((item) => item.connector === event.connector).map((item) => card(item)))),
+      event.picture && h('img', { src: partUrl(event.picture, 'thumbnail.jpg'), alt: '', loading: 'lazy' }),
+      items.filter((item) => item.connector === event.connector).map(card))),
     next && h('p', 'more', h('a', { class: 'button', href: `api/digests/digest.html${queryString({ q })}`, target: '_blank' }, t('Open the whole digest'))),
   ];
 }

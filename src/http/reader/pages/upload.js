@@ -102,7 +102,7 @@ export async function uploadPage() {
       earlier.length > 0 && section(t('Waiting'), fileTable(earlier)),
       inbox.rejected.length > 0 && section(t('Could not be read'), fileTable(inbox.rejected)));
     const ids = items.map(({ id }) => id).join();
-    if (arrivals.dataset.ids !== ids) fill(arrivals, items.length > 0 && section(t('Latest arrivals'), items.map((item) => card(item))));
+    if (arrivals.dataset.ids !== ids) fill(arrivals, items.length > 0 && section(t('Latest arrivals'), items.map(card)));
     arrivals.dataset.ids = ids;
   };
   const picker = h('input', { type: 'file', multiple: true, class: 'unseen' });

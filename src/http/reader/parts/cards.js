@@ -2,7 +2,7 @@
 import { get, partUrl, send, session } from '../api.js';
 import { fill, h, link } from '../dom.js';
 import { keepFavourites } from '../offline.js';
-import { categoryName, formatDay, formatDuration, t } from '../words.js';
+import { categoryName, formatDay, formatDuration, formatWhen, t } from '../words.js';
 import { button } from './controls.js';
 import { icon } from './icons.js';
 
@@ -42,28 +42,28 @@ const marked = (stretches) => stretches.map((text, index) => (index % 2 ? h('mar
 export const itemLink = (item) => link(`item/${item.id}`, { at: item.snippet?.second });
 
 /** @param {Item} item */
-export const hasPicture = (item) => item.type === 'image' || item.type === 'video';
+const hasPicture = (item) => item.type === 'image' || item.type === 'video';
 
-/** @param {Item} item @param {string} [part] */
-export function thumbnail(item, part = 'thumbnail.jpg') {
+/** @param {Item} item */
+function thumbnail(item) {
   return h('a', { class: `thumbnail ${item.type}`, href: itemLink(item), tabindex: -1, 'aria-hidden': 'true' },
-    hasPicture(item) ? h('img', { src: partUrl(item.id, part), alt: '', loading: 'lazy' }) : icon('audio'),
+    hasPicture(item) ? h('img', { src: partUrl(item.id, 'thumbnail.jpg'), alt: '', loading: 'lazy' }) : icon('audio'),
     item.duration ? h('span', 'duration', icon('video'), formatDuration(item.duration)) : null);
 }
 
 /** @param {Item} item @param {...Child} more */
-export function byline(item, ...more) {
+function byline(item, ...more) {
   return h('p', 'meta',
     item.stars > 1 && stars(item.stars, item.stars_reason),
     item.source && h('span', 'source', item.source),
-    h('span', {}, formatDay(item.date)),
+    h('span', {}, formatWhen(item)),
     item.category && h('span', {}, categoryName(item.category)),
     item.copies.length > 0 && h('span', {}, t('{0} copy|{0} copies', item.copies.length)),
     more);
 }
 
-/** @param {Item} item @param {Child} [extra] */
-export function card(item, extra) {
+/** @param {Item} item */
+export function card(item) {
   const { snippet } = item;
   const text = snippet ? snippet.text.join('') : item.abstract;
   return h('article', 'card',
@@ -72,8 +72,7 @@ export function card(item, extra) {
       text && text !== item.title && h('p', { class: 'abstract', lang: item.language }, snippet ? marked(snippet.text) : text),
       byline(item,
         snippet?.in_copy && h('span', {}, t('Found in a copy')),
-        typeof snippet?.second === 'number' && h('span', {}, t('Said at {0}', formatDuration(snippet.second))),
-        extra)),
+        typeof snippet?.second === 'number' && h('span', {}, t('Said at {0}', formatDuration(snippet.second))))),
     item.type !== 'text' && thumbnail(item),
     favouriteButton(item.id));
 }
@@ -88,7 +87,7 @@ export function tile(item) {
  * @param {Fields} query for /api/items
  * @param {{empty?: Child, kind?: string, show?: (item: Item) => HTMLElement, onFirstPage?: (items: Item[]) => void}} [options]
  */
-export async function itemList(query, { empty = null, kind = 'cards', show = (item) => card(item), onFirstPage } = {}) {
+export async function itemList(query, { empty = null, kind = 'cards', show = card, onFirstPage } = {}) {
   const list = h('div', kind);
   const foot = h('div', 'more');
   /** @param {string} [cursor] */
