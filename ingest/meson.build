@@ -55,6 +55,12 @@ ingest_sources += files(
   'inbox/rejected.c',
 )
 
+ingest_sources += files(
+  'upkeep/backup.c',
+  'upkeep/reindex.c',
+  'upkeep/repair.c',
+)
+
 ingest_dep = declare_dependency(
   link_with: static_library('ingest', ingest_sources, dependencies: ingest_deps),
   dependencies: ingest_deps,

@@ -250,6 +250,26 @@ remember (NewsComparer *comparer, const NewsPrint *print, GError **error)
          && catch_up (comparer, error);
 }
 
+static void
+make_labelled_print (NewsComparer *comparer, const NewsStory *story, gint64 item, NewsPrint *print)
+{
+  make_print (comparer, story, print);
+  print->item = item;
+  if (news_text_print_view (story->text_print)->category_margin == 1
+      && story->found.category != NULL)
+    print->label = news_label_for (comparer->store, story->found.category);
+}
+
+static void
+inherit_label (NewsPrint *print, const NewsPrint *known)
+{
+  if (known->by_user || print->label == 0)
+    {
+      print->label = known->label;
+      print->by_user = known->by_user;
+    }
+}
+
 gboolean
 news_comparer_learn (NewsComparer *comparer, const NewsStory *story, gint64 item, gint64 event,
                      gboolean is_copy, GError **error)
@@ -258,11 +278,7 @@ news_comparer_learn (NewsComparer *comparer, const NewsStory *story, gint64 item
   gboolean joined_by_likeness =
       event != 0 && story->text_print == comparer->weighed
       && (event == comparer->match.event || event == comparer->match.also_event);
-  make_print (comparer, story, &print);
-  print.item = item;
-  if (news_text_print_view (story->text_print)->category_margin == 1
-      && story->found.category != NULL)
-    print.label = news_label_for (comparer->store, story->found.category);
+  make_labelled_print (comparer, story, item, &print);
   if (!news_print_load (comparer->store, item, &known))
     return remember (comparer, &print, error)
            && (!joined_by_likeness
@@ -274,11 +290,7 @@ news_comparer_learn (NewsComparer *comparer, const NewsStory *story, gint64 item
       news_neighbours_enter (comparer->hints, &print);
       return news_prints_ok (comparer->store, error);
     }
-  if (known.by_user || print.label == 0)
-    {
-      print.label = known.label;
-      print.by_user = known.by_user;
-    }
+  inherit_label (&print, &known);
   return remember (comparer, &print, error);
 }
 
@@ -330,10 +342,19 @@ news_comparer_learn_category (NewsComparer *comparer, gint64 item, const char *c
 }
 
 gboolean
-news_comparer_clear (NewsComparer *comparer, GError **error)
+news_comparer_reprint (NewsComparer *comparer, const NewsStory *story, gint64 item, GError **error)
 {
-  gint64 items = news_prints_last (comparer->store);
-  news_prints_clear (comparer->store);
-  return news_prints_ok (comparer->store, error)
-         && news_hints_reset (comparer->hints, items, error);
+  NewsPrint print, known;
+  make_labelled_print (comparer, story, item, &print);
+  if (news_print_load (comparer->store, item, &known))
+    inherit_label (&print, &known);
+  news_print_save (comparer->store, &print);
+  return news_prints_ok (comparer->store, error);
+}
+
+gboolean
+news_comparer_renew_hints (NewsComparer *comparer, GError **error)
+{
+  return news_hints_reset (comparer->hints, news_prints_last (comparer->store), error)
+         && catch_up (comparer, error);
 }

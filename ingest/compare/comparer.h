@@ -38,5 +38,8 @@ gboolean news_comparer_relearn (NewsComparer *comparer, const NewsStory *story, 
 gboolean news_comparer_learn_category (NewsComparer *comparer, gint64 item, const char *category,
                                        GError **error);
 
-/* Forgets everything, for `reindex`. */
-gboolean news_comparer_clear (NewsComparer *comparer, GError **error);
+/* For `reindex`: replaces one item's print, and when all are replaced, the hints made from them.
+ * Copies are found at every moment in between. */
+gboolean news_comparer_reprint (NewsComparer *comparer, const NewsStory *story, gint64 item,
+                                GError **error);
+gboolean news_comparer_renew_hints (NewsComparer *comparer, GError **error);

@@ -97,6 +97,16 @@ overrule_findings (NewsFiler *filer, NewsStory *story, GHashTable *corrections)
     }
 }
 
+void
+news_analyse_again (NewsFiler *filer, NewsStory *story)
+{
+  /* The category that the store had learnt for it is beyond the analysis of one story. */
+  g_autofree char *learnt = g_steal_pointer (&story->found.category);
+  news_analyse (filer->analyser, story);
+  if (story->category == NULL)
+    news_text_replace (&story->found.category, g_steal_pointer (&learnt));
+}
+
 static gboolean
 apply (NewsFiler *filer, NewsStory *story, GHashTable *corrections, GError **error)
 {
@@ -108,17 +118,13 @@ apply (NewsFiler *filer, NewsStory *story, GHashTable *corrections, GError **err
   if (g_hash_table_contains (corrections, "body"))
     g_clear_pointer (&story->cues, g_bytes_unref);
 
-  /* The category that the store had learnt for it is beyond the analysis of one story. */
-  g_autofree char *learnt = g_steal_pointer (&story->found.category);
-  news_analyse (filer->analyser, story);
-  if (story->category == NULL)
-    news_text_replace (&story->found.category, g_steal_pointer (&learnt));
+  news_analyse_again (filer, story);
   overrule_findings (filer, story, corrections);
   return news_spell_story (filer, story, error);
 }
 
 gboolean
-news_item_rebuild (NewsFiler *filer, gint64 item, GError **error)
+news_item_correct_story (NewsFiler *filer, gint64 item, NewsStory **corrected, GError **error)
 {
   NewsStore *store = filer->store;
   g_autoptr (GHashTable) corrections = news_item_corrections (store, item);
@@ -133,5 +139,15 @@ news_item_rebuild (NewsFiler *filer, gint64 item, GError **error)
            && apply (filer, story, corrections, error)))
     return FALSE;
   news_item_set_corrected_story (store, item, story);
-  return news_item_refresh (store, item, error) && news_item_index (store, item, error);
+  *corrected = g_steal_pointer (&story);
+  return TRUE;
+}
+
+gboolean
+news_item_rebuild (NewsFiler *filer, gint64 item, GError **error)
+{
+  g_autoptr (NewsStory) corrected = NULL;
+  return news_item_correct_story (filer, item, &corrected, error)
+         && news_item_refresh (filer->store, item, error)
+         && news_item_index (filer->store, item, error);
 }

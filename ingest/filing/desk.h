@@ -22,6 +22,9 @@ struct NewsFiler
 /* spelling.c: records how the story's new people, places and category are written. */
 gboolean news_spell_story (NewsFiler *filer, const NewsStory *story, GError **error);
 
+/* The same for all that are known, in place of what was recorded. */
+gboolean news_spell_again (NewsFiler *filer, GError **error);
+
 /* succession.c */
 
 typedef enum
@@ -59,12 +62,20 @@ gboolean news_regroup_to_name (NewsStore *store, gint64 item, const char *name, 
 
 /* Corrections of these are no fields of the story. */
 #define NEWS_CORRECTION_STARS "stars"
-#define NEWS_CORRECTION_RELEASED "released" /* from quarantine; holds the rules that had matched   \
-                                             */
+#define NEWS_CORRECTION_RELEASED                                                                   \
+  "released" /* from quarantine; holds the rules that had matched                                  \
+              */
 
 /* Checks @value as a correction of the story's @field. */
 gboolean news_correction_check (NewsFiler *filer, const char *field, const char *value,
                                 GError **error);
+
+/* Analyses a story that has been filed before. */
+void news_analyse_again (NewsFiler *filer, NewsStory *story);
+
+/* Stores the version shown with the corrections applied, and gives it; NULL if there are none. */
+gboolean news_item_correct_story (NewsFiler *filer, gint64 item, NewsStory **corrected,
+                                  GError **error);
 
 /* Ends a change to an item's versions or corrections that began with news_item_unindex(): applies
  * the corrections to the version shown, then derives and indexes the item again. */

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define OPEN_FOLDERS 16
@@ -31,6 +32,29 @@ news_sync_path (const char *path, GError **error)
   if (fd >= 0)
     close (fd);
   return synced;
+}
+
+gboolean
+news_make_folder_durably (const char *path, GError **error)
+{
+  if (access (path, F_OK) == 0)
+    return TRUE;
+  g_autofree char *above = g_path_get_dirname (path);
+  if (errno == ENOENT && !news_make_folder_durably (above, error))
+    return FALSE;
+  if (mkdir (path, 0700) != 0 && errno != EEXIST)
+    return news_fail_errno (error, "Cannot make %s", path);
+  /* One may be allowed to write in a folder and not to read it. */
+  return access (above, R_OK) != 0 || news_sync_path (above, error);
+}
+
+gboolean
+news_move_durably (const char *from, const char *to, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (to);
+  return news_sync_path (from, error) && news_make_folder_durably (folder, error)
+         && (rename (from, to) == 0 || news_fail_errno (error, "Cannot move %s to %s", from, to))
+         && news_sync_path (folder, error);
 }
 
 static int

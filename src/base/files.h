@@ -9,5 +9,11 @@ gboolean news_write_all (int fd, const void *data, gsize size);
 /* fsync() for a file or a folder. */
 gboolean news_sync_path (const char *path, GError **error);
 
+/* Makes what is missing of a path, for its owner alone, so that it survives a power cut. */
+gboolean news_make_folder_durably (const char *path, GError **error);
+
+/* Syncs a file, and moves it into a folder that it makes if need be. */
+gboolean news_move_durably (const char *from, const char *to, GError **error);
+
 /* Removes a file, or a folder with all in it, and follows no link. A missing one is no error. */
 gboolean news_remove_tree (const char *path, GError **error);

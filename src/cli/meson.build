@@ -35,6 +35,12 @@ server_command_sources = files(
   'user.c',
 )
 
+service_command_sources += files(
+  'backup.c',
+  'check.c',
+  'reindex.c',
+)
+
 service_deps = [
   ingest_dep,
   layout_dep,

@@ -57,3 +57,17 @@ news_progress_hide (NewsProgress *progress)
     fputs (CLEAR_LINE, stderr);
   progress->drawn = 0;
 }
+
+static NewsProgress only_bar;
+
+void
+news_progress_show (guint64 done, guint64 total, const char *unit)
+{
+  news_progress_update (&only_bar, done, total, done, unit);
+}
+
+void
+news_progress_end (void)
+{
+  news_progress_hide (&only_bar);
+}

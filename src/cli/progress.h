@@ -19,3 +19,7 @@ void news_progress_update (NewsProgress *progress, guint64 done, guint64 total, 
 
 /* Takes it off the screen, before a message or at the end. */
 void news_progress_hide (NewsProgress *progress);
+
+/* The same two for the process's one bar; the first is a NewsProgressFunc. */
+void news_progress_show (guint64 done, guint64 total, const char *unit);
+void news_progress_end (void);

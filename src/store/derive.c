@@ -4,6 +4,7 @@
 #include "store/db.h"
 #include "store/stars.h"
 #include "store/tag-sets.h"
+#include "store/versions.h"
 
 #include <xxhash.h>
 
@@ -146,8 +147,16 @@ describe (NewsStore *store, const NewsStory *story, Row *row)
   tag_story (store, story, row->tags);
 }
 
+static int
+stars_due (NewsStore *store, const Row *row)
+{
+  return row->own_stars != 0
+             ? row->own_stars
+             : news_db_number (store, "SELECT stars FROM events WHERE event = ?1", row->event);
+}
+
 static void
-give_stars (NewsStore *store, Row *row)
+give_stars (NewsStore *store, Row *row, int stars)
 {
   char key[] = { (char) ('0' + row->stars), '\0' };
   gint64 old_tag = row->stars != 0 ? news_tag_find (store, NEWS_FACET_STARS, key) : 0;
@@ -155,10 +164,7 @@ give_stars (NewsStore *store, Row *row)
     if (g_array_index (row->tags, gint64, i) == old_tag)
       g_array_remove_index_fast (row->tags, i);
 
-  row->stars =
-      row->own_stars != 0
-          ? row->own_stars
-          : news_db_number (store, "SELECT stars FROM events WHERE event = ?1", row->event);
+  row->stars = stars;
   key[0] = (char) ('0' + row->stars);
   news_tags_ensure (store, NEWS_FACET_STARS, key, row->tags);
 }
@@ -173,7 +179,7 @@ static void
 finish (NewsStore *store, Row *row)
 {
   row->state = state_by_holds (store, row->item);
-  give_stars (store, row);
+  give_stars (store, row, stars_due (store, row));
   row_save (store, row);
   news_derive_event_later (store, row->event);
 }
@@ -224,6 +230,35 @@ news_derive (NewsStore *store, gint64 item)
   tag_sources_of_copies (store, &row);
   row.own_stars = news_stars_of_item (store, item, row.version);
   finish (store, &row);
+}
+
+static gboolean
+rows_are_equal (Row *a, Row *b)
+{
+  g_autoptr (GString) a_tags = news_tags_pack (a->tags), b_tags = news_tags_pack (b->tags);
+  return a->type == b->type && a->state == b->state && a->day == b->day && a->moment == b->moment
+         && a->content == b->content && a->size == b->size && a->stars == b->stars
+         && a->own_stars == b->own_stars && a->copies == b->copies && a->tone == b->tone
+         && g_strcmp0 (a->title, b->title) == 0 && g_string_equal (a_tags, b_tags);
+}
+
+gboolean
+news_item_is_up_to_date (NewsStore *store, gint64 item, const NewsStory *story)
+{
+  g_auto (Row) stored = { 0 };
+  if (!row_load (store, item, &stored))
+    return FALSE;
+  g_auto (Row) row = stored;
+  row.title = NULL;
+  row.tags = g_array_new (FALSE, FALSE, sizeof (gint64));
+  row.copies = news_db_number (store, "SELECT count(*) - 1 FROM versions WHERE item = ?1", item);
+  describe (store, story, &row);
+  tag_sources_of_copies (store, &row);
+  row.own_stars = news_stars_of_item (store, item, row.version);
+  row.state = state_by_holds (store, item);
+  /* A hidden item does not follow its event's coverage. */
+  give_stars (store, &row, row.state == NEWS_STATE_VISIBLE ? stars_due (store, &row) : row.stars);
+  return rows_are_equal (&row, &stored) && !news_db_has_fault (store);
 }
 
 void

@@ -81,6 +81,18 @@ store_sources += files(
   'follow/subscriptions.c',
 )
 
+store_sources += files(
+  'pages.c',
+  'sweep.c',
+  'upkeep/backup.c',
+  'upkeep/check.c',
+  'upkeep/check-blobs.c',
+  'upkeep/check-catalogue.c',
+  'upkeep/check-items.c',
+  'upkeep/patch.c',
+  'upkeep/rebuild.c',
+)
+
 store_schema = embed.process(
   'schema/accounts.sql',
   'schema/drops.sql',

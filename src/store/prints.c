@@ -16,12 +16,6 @@ news_print_save (NewsStore *store, const NewsPrint *print)
                news_arg_blob (print->topic.terms, print->topic.count * sizeof (guint32)));
 }
 
-void
-news_prints_clear (NewsStore *store)
-{
-  news_db_script (store, "DELETE FROM prints; DELETE FROM labels");
-}
-
 static guint
 read_hashes (NewsRows *rows, int column, guint32 *hashes, guint capacity)
 {

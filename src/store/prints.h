@@ -34,7 +34,6 @@ typedef struct
 } NewsPrint;
 
 void news_print_save (NewsStore *store, const NewsPrint *print);
-void news_prints_clear (NewsStore *store);
 
 /* Returns whether there is one. */
 gboolean news_print_load (NewsStore *store, gint64 item, NewsPrint *print);

@@ -1,11 +1,10 @@
 #include "store/schema.h"
 
 #include "base/embedded.h"
-#include "store/db.h"
+#include "store/pages.h"
 
 #include <sys/stat.h>
 
-#define FORMAT 1
 #define APPLICATION_ID 1852143475 /* "news" */
 
 NEWS_EMBEDDED (items_sql);
@@ -19,17 +18,22 @@ NEWS_EMBEDDED (readers_sql);
 NEWS_EMBEDDED (subscriptions_sql);
 
 static const char *const scripts[] = {
-  news_embedded_items_sql,
-  news_embedded_index_sql,
-  news_embedded_drops_sql,
-  news_embedded_browse_sql,
-  news_embedded_prints_sql,
-  news_embedded_accounts_sql,
-  news_embedded_loads_sql,
-  news_embedded_readers_sql,
-  news_embedded_subscriptions_sql,
+  news_embedded_items_sql,         news_embedded_index_sql,
+  news_embedded_drops_sql,         news_embedded_browse_sql,
+  news_embedded_prints_sql,        news_embedded_accounts_sql,
+  news_embedded_loads_sql,         news_embedded_readers_sql,
+  news_embedded_subscriptions_sql, NULL,
+};
+
+const char *const news_migrations[] = {
   NULL,
 };
+
+static int
+last_format (const char *const *migrations)
+{
+  return 1 + g_strv_length ((char **) migrations);
+}
 
 static gint64
 format_of (NewsStore *store)
@@ -52,7 +56,7 @@ is_ours (NewsStore *store)
 gboolean
 news_schema_is_current (NewsStore *store)
 {
-  return format_of (store) == FORMAT && is_ours (store);
+  return format_of (store) == last_format (news_migrations) && is_ours (store);
 }
 
 void
@@ -62,8 +66,10 @@ news_schema_prepare_file (NewsStore *store)
     return;
   /* The folder may have been made by the user, with a mode that lets others in. */
   chmod (news_store_dir (store), 0700);
-  news_db_script (store, "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL;"
-                         "PRAGMA journal_mode = WAL");
+  news_db_script (store, "PRAGMA page_size = " G_STRINGIFY (NEWS_PAGE_SIZE));
+  sqlite3_file_control (news_db_connection (store), "main", SQLITE_FCNTL_RESERVE_BYTES,
+                        &(int){ NEWS_SEAL_SIZE });
+  news_db_script (store, "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
 }
 
 static void
@@ -72,27 +78,40 @@ create_tables (NewsStore *store)
   for (const char *const *script = scripts; *script != NULL; script++)
     news_db_script (store, *script);
   news_db_script (store, "PRAGMA application_id = " G_STRINGIFY (APPLICATION_ID));
-  news_db_script (store, "PRAGMA user_version = " G_STRINGIFY (FORMAT));
   if (g_str_has_prefix (g_get_language_names ()[0], "zh"))
     news_db_run (store, "INSERT INTO settings VALUES ('language', 'zh')");
 }
 
 gboolean
-news_schema_install (NewsStore *store, GError **error)
+news_schema_is_usable (NewsStore *store, const char *const *migrations, GError **error)
 {
-  if (is_empty (store))
-    create_tables (store);
+  news_store_begin_reading (store);
+  gboolean is_foreign = !is_empty (store) && (!is_ours (store) || format_of (store) < 1);
   gint64 format = format_of (store);
-  gboolean ours = is_ours (store);
+  news_store_end_reading (store);
   if (!news_db_ok (store, error))
     return FALSE;
-  if (!ours)
+  if (is_foreign)
     return news_fail (error, NEWS_ERROR_STORAGE, "%s/catalogue.db is not a newsfs catalogue",
                       news_store_dir (store));
-  if (format != FORMAT)
-    return news_fail (error, NEWS_ERROR_STORAGE,
-                      "The store %s has format %" G_GINT64_FORMAT
-                      ", and this newsfs reads up to format %d: install a newer newsfs",
-                      news_store_dir (store), format, FORMAT);
-  return TRUE;
+  return format <= last_format (migrations)
+         || news_fail (error, NEWS_ERROR_STORAGE,
+                       "The store %s has format %" G_GINT64_FORMAT
+                       ", and this newsfs reads up to format %d: install a newer newsfs",
+                       news_store_dir (store), format, last_format (migrations));
+}
+
+gboolean
+news_schema_install (NewsStore *store, const char *const *migrations, GError **error)
+{
+  if (!news_schema_is_usable (store, migrations, error))
+    return FALSE;
+  if (is_empty (store))
+    create_tables (store);
+  else
+    for (gint64 format = MAX (format_of (store), 1); format < last_format (migrations); format++)
+      news_db_script (store, migrations[format - 1]);
+  g_autofree char *stamp = g_strdup_printf ("PRAGMA user_version = %d", last_format (migrations));
+  news_db_script (store, stamp);
+  return news_db_ok (store, error);
 }

@@ -1,4 +1,5 @@
 /* Each process has one folder in scratch/, and holds a lock on it for as long as it lives. */
+#include "store/scratch.h"
 
 #include "base/files.h"
 #include "store/blob-rows.h"
@@ -22,8 +23,8 @@ lock_folder (const char *path, int flags)
   return -1;
 }
 
-static gboolean
-parse_staged_name (const char *name, guint8 *hash)
+gboolean
+news_hash_parse (const char *name, guint8 *hash)
 {
   if (strspn (name, "0123456789abcdef") != 2 * NEWS_HASH_SIZE)
     return FALSE;
@@ -41,7 +42,7 @@ doom_staged_files (NewsStore *store, const char *folder, GError **error)
   guint8 hash[NEWS_HASH_SIZE];
   for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
     {
-      if (!parse_staged_name (name, hash))
+      if (!news_hash_parse (name, hash))
         continue;
       if (!began && !news_store_begin (store, error))
         return FALSE;

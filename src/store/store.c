@@ -1,4 +1,7 @@
+#include "base/files.h"
+#include "store/check.h"
 #include "store/handle.h"
+#include "store/pages.h"
 #include "store/schema.h"
 #include "store/watch.h"
 
@@ -191,6 +194,23 @@ news_store_finish (NewsStore *store, gboolean succeeded, GError **error)
 }
 
 gboolean
+news_store_ok (NewsStore *store, GError **error)
+{
+  return news_db_ok (store, error);
+}
+
+/* VACUUM takes no transaction of ours, and copies an index's entries without looking at them. */
+gboolean
+news_catalogue_rewrite (NewsStore *store, GError **error)
+{
+  if (!wait_for_turn (store, error))
+    return FALSE;
+  news_db_script (store, "REINDEX; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
+  set_lock (store, LOCK_TURN, F_UNLCK);
+  return news_db_ok (store, error);
+}
+
+gboolean
 news_store_process_has_written (void)
 {
   return g_atomic_int_get (&has_written);
@@ -223,7 +243,7 @@ connect_catalogue (NewsStore *store, GError **error)
 
   g_autofree char *uri = catalogue_uri (store->dir);
   int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
-  if (sqlite3_open_v2 (uri, &store->connection, flags, NULL) != SQLITE_OK)
+  if (sqlite3_open_v2 (uri, &store->connection, flags, news_pages_vfs ()) != SQLITE_OK)
     news_db_note_failure (store);
   sqlite3_busy_timeout (store->connection, BUSY_MILLISECONDS);
   news_db_script (store, "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
@@ -236,22 +256,19 @@ bring_up_to_date (NewsStore *store, GError **error)
 {
   if (news_schema_is_current (store))
     return TRUE;
-  if (!news_db_ok (store, error) || !wait_for_turn (store, error))
+  if (!news_schema_is_usable (store, news_migrations, error) || !wait_for_turn (store, error))
     return FALSE;
   news_schema_prepare_file (store);
   set_lock (store, LOCK_TURN, F_UNLCK);
   return news_store_begin (store, error)
-         && news_store_finish (store, news_schema_install (store, error), error);
+         && news_store_finish (store, news_schema_install (store, news_migrations, error), error);
 }
 
 NewsStore *
 news_store_open (const char *dir, GError **error)
 {
-  if (g_mkdir_with_parents (dir, 0700) != 0)
-    {
-      news_fail_errno (error, "Cannot make the store %s", dir);
-      return NULL;
-    }
+  if (!news_make_folder_durably (dir, error))
+    return NULL;
   g_autoptr (NewsStore) store = g_new0 (NewsStore, 1);
   store->dir = g_canonicalize_filename (dir, NULL);
   store->statements = news_db_statements_new ();

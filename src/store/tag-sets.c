@@ -94,6 +94,15 @@ static const NewsModule module = { .create = create,
                                    .outdate = (GDestroyNotify) g_hash_table_remove_all,
                                    .free = (GDestroyNotify) g_hash_table_unref };
 
+static Pending *
+add_pending (GHashTable *slots, gint64 slot, NewsSet *items)
+{
+  Pending *pending = g_new (Pending, 1);
+  *pending = (Pending){ slot, items };
+  g_hash_table_add (slots, pending);
+  return pending;
+}
+
 void
 news_tag_set_change (NewsStore *store, gint64 tag, gint64 item, gboolean is_member)
 {
@@ -101,15 +110,84 @@ news_tag_set_change (NewsStore *store, gint64 tag, gint64 item, gboolean is_memb
   gint64 slot = SLOT (tag, item);
   Pending *pending = g_hash_table_lookup (slots, &slot);
   if (pending == NULL)
-    {
-      pending = g_new (Pending, 1);
-      *pending = (Pending){ slot, load_slots (store, slot, slot) };
-      g_hash_table_add (slots, pending);
-    }
+    pending = add_pending (slots, slot, load_slots (store, slot, slot));
   if (is_member)
     pending->growth += roaring_bitmap_add_checked (pending->items, item);
   else
     pending->growth -= roaring_bitmap_remove_checked (pending->items, item);
+}
+
+/* Returns: (transfer full): the Pendings that the items' rows give, grown from nothing. */
+static GHashTable *
+slots_from_rows (NewsStore *store)
+{
+  GHashTable *slots = create (store);
+  g_autoptr (NewsRows) rows =
+      news_db_query (store, "SELECT item, tags FROM items WHERE +state = 0");
+  while (news_rows_next (rows))
+    {
+      gsize size;
+      const void *packed = news_rows_blob (rows, 1, &size);
+      g_autoptr (GArray) tags = news_tags_unpack (packed, size);
+      g_array_append_vals (tags, &(gint64){ NEWS_TAG_ALL }, 1);
+      guint64 item = news_rows_number (rows, 0);
+      for (guint i = 0; i < tags->len; i++)
+        {
+          gint64 slot = SLOT (g_array_index (tags, guint64, i), item);
+          Pending *pending = g_hash_table_lookup (slots, &slot);
+          if (pending == NULL)
+            pending = add_pending (slots, slot, roaring_bitmap_create ());
+          pending->growth += roaring_bitmap_add_checked (pending->items, item);
+        }
+    }
+  return slots;
+}
+
+void
+news_tag_sets_rebuild (NewsStore *store)
+{
+  g_autoptr (GHashTable) slots = slots_from_rows (store);
+  news_db_script (store, "DELETE FROM tag_sets; UPDATE tags SET items = 0");
+  flush (store, slots);
+}
+
+guint64
+news_tag_sets_count_wrong (NewsStore *store)
+{
+  g_autoptr (GHashTable) slots = slots_from_rows (store);
+  g_autoptr (NewsSet) wrong = roaring_bitmap_create ();
+  g_autoptr (NewsRows) rows = news_db_query (
+      store, "SELECT bitmap, slot, tags.items FROM tag_sets LEFT JOIN tags ON tag = slot >> 16"
+             " ORDER BY slot");
+  gint64 tag = NEWS_TAG_ALL, uncounted = 0;
+  while (news_rows_next (rows))
+    {
+      gint64 slot = news_rows_number (rows, 1);
+      if (slot >> SLOT_BITS != tag)
+        {
+          if (tag != NEWS_TAG_ALL && uncounted != 0)
+            roaring_bitmap_add (wrong, tag);
+          tag = slot >> SLOT_BITS;
+          uncounted = news_rows_number (rows, 2);
+        }
+      const Pending *due = g_hash_table_lookup (slots, &slot);
+      gsize size;
+      const void *stored = news_rows_blob (rows, 0, &size);
+      g_autoptr (NewsSet) set =
+          size > 0 ? roaring_bitmap_portable_deserialize_safe (stored, size) : NULL;
+      if (due == NULL || set == NULL || !roaring_bitmap_equals (set, due->items))
+        roaring_bitmap_add (wrong, tag);
+      uncounted -= due != NULL ? due->growth : 0;
+      g_hash_table_remove (slots, &slot);
+    }
+  if (tag != NEWS_TAG_ALL && uncounted != 0)
+    roaring_bitmap_add (wrong, tag);
+
+  GHashTableIter missing;
+  g_hash_table_iter_init (&missing, slots);
+  for (gpointer slot; g_hash_table_iter_next (&missing, &slot, NULL);)
+    roaring_bitmap_add (wrong, *(gint64 *) slot >> SLOT_BITS);
+  return roaring_bitmap_get_cardinality (wrong);
 }
 
 NewsSet *

@@ -9,6 +9,11 @@
 /* Gathered until the commit, so that a batch rewrites each bitmap once. */
 void news_tag_set_change (NewsStore *store, gint64 tag, gint64 item, gboolean is_member);
 
+/* Both read every item's row. The first must precede any change in its transaction. The second
+ * gives the number of tags whose set or count is not what the rows say. */
+void news_tag_sets_rebuild (NewsStore *store);
+guint64 news_tag_sets_count_wrong (NewsStore *store);
+
 /* Appends the tag with this key, and those above it, to @tags (gint64); makes what is missing. */
 void news_tags_ensure (NewsStore *store, NewsFacet facet, const char *key, GArray *tags);
 

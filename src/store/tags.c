@@ -267,6 +267,16 @@ news_tag_spell (NewsStore *store, NewsFacet facet, const char *key, const NewsSp
 }
 
 void
+news_tags_reset_spellings (NewsStore *store)
+{
+  news_db_script (store, "DELETE FROM spellings; UPDATE tags SET english = NULL, chinese = NULL");
+  g_autoptr (NewsRows) rows = news_db_query (store, "SELECT tag, facet, key FROM tags");
+  while (news_rows_next (rows))
+    add_spelling (store, news_rows_number (rows, 0),
+                  last_level (news_rows_number (rows, 1), news_rows_text (rows, 2)));
+}
+
+void
 news_tag_delete (NewsStore *store, gint64 tag)
 {
   news_db_run (store, "DELETE FROM tags WHERE tag = ?1", tag);

@@ -61,3 +61,6 @@ NewsSet *news_all_items (NewsStore *store, GError **error);
 /* Makes a person's or place's tag if need be, and records how it is written. */
 gboolean news_tag_spell (NewsStore *store, NewsFacet facet, const char *key,
                          const NewsSpellings *spellings, GError **error);
+
+/* Leaves each tag only the spelling of its key. */
+void news_tags_reset_spellings (NewsStore *store);

@@ -129,7 +129,7 @@ news_version_rewrite (NewsStore *store, gint64 version, const NewsStory *story)
                " WHERE version = ?1",
                version, story->source, story->found.date.day, moment_of (story), story->stars,
                story->urgency);
-  write_record (store, "UPDATE records SET record = ?2 WHERE version = ?1", version, story);
+  write_record (store, "REPLACE INTO records VALUES (?1, ?2)", version, story);
   keep_renditions (store, version, story);
 }
 
@@ -174,6 +174,13 @@ news_item_refresh (NewsStore *store, gint64 item, GError **error)
 {
   news_derive (store, item);
   return news_db_ok (store, error);
+}
+
+GArray *
+news_items_between (NewsStore *store, gint64 first, gint64 end)
+{
+  return news_db_numbers (store, "SELECT item FROM items WHERE item >= ?1 AND item < ?2", first,
+                          end);
 }
 
 GHashTable *

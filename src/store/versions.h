@@ -42,6 +42,12 @@ void news_version_rewrite (NewsStore *store, gint64 version, const NewsStory *st
 /* Derives the item's row, tags and stars again, and adds an entry to the history. */
 gboolean news_item_refresh (NewsStore *store, gint64 item, GError **error);
 
+/* Whether that would change nothing. @story is from news_item_load_story(). Makes missing tags. */
+gboolean news_item_is_up_to_date (NewsStore *store, gint64 item, const NewsStory *story);
+
+/* Returns: (transfer full): the items (gint64), in any state, from @first to just before @end. */
+GArray *news_items_between (NewsStore *store, gint64 first, gint64 end);
+
 /* Returns: (transfer full): the item's corrections, field to value. */
 GHashTable *news_item_corrections (NewsStore *store, gint64 item);
 

@@ -4,6 +4,7 @@ CREATE TABLE index_segments (
   segment INTEGER PRIMARY KEY,
   bytes INTEGER NOT NULL,       -- as first written; decides with which others it is merged
   merging_into INTEGER,
+  retired INTEGER NOT NULL DEFAULT 0, -- by `reindex`: still read, never merged, dropped at its end
   base INTEGER NOT NULL,        -- no item in it is lower
   items BLOB NOT NULL           -- a Roaring bitmap of the items that may have terms in it
 );

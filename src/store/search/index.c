@@ -190,6 +190,23 @@ news_index_clear (NewsStore *store, GError **error)
   return news_db_ok (store, error);
 }
 
+gboolean
+news_index_retire (NewsStore *store, GError **error)
+{
+  news_db_run (store, "UPDATE index_segments SET retired = 1");
+  return news_db_ok (store, error);
+}
+
+gboolean
+news_index_drop_retired (NewsStore *store, gboolean *has_more, GError **error)
+{
+  gint64 segment = news_db_number (store, "SELECT segment FROM index_segments WHERE retired");
+
+  news_db_run (store, "DELETE FROM index_blocks WHERE segment = ?1", segment);
+  *has_more = news_db_run (store, "DELETE FROM index_segments WHERE segment = ?1", segment) > 0;
+  return news_db_ok (store, error);
+}
+
 NewsSet *
 news_index_verify (NewsStore *store, GError **error)
 {

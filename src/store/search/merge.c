@@ -140,7 +140,7 @@ choose_inputs (const GArray *segments, guint tier, gboolean under_way, const New
       const NewsSegment *segment = &g_array_index (segments, NewsSegment, i);
 
       if (tier_of (segment) == tier && (segment->merging_into != 0) == under_way
-          && !is_being_written (segments, segment))
+          && !segment->is_retired && !is_being_written (segments, segment))
         inputs[count++] = segment;
     }
   return count;

@@ -25,16 +25,20 @@ news_segments_load (NewsStore *store, const NewsSet *items)
 {
   GArray *segments = g_array_new (FALSE, FALSE, sizeof (NewsSegment));
   g_autoptr (NewsRows) rows = news_db_query (
-      store, "SELECT segment, bytes, merging_into, base, items FROM index_segments ORDER BY 1");
+      store,
+      "SELECT segment, bytes, merging_into, base, items, retired FROM index_segments ORDER BY 1");
 
   g_array_set_clear_func (segments, clear_segment);
   while (news_rows_next (rows))
     {
       gsize size;
       const char *bitmap = news_rows_blob (rows, 4, &size);
-      NewsSegment segment = { news_rows_number (rows, 0), news_rows_number (rows, 1),
-                              news_rows_number (rows, 2), news_rows_number (rows, 3),
-                              roaring_bitmap_portable_deserialize_safe (bitmap, size) };
+      NewsSegment segment = { news_rows_number (rows, 0),
+                              news_rows_number (rows, 1),
+                              news_rows_number (rows, 2),
+                              news_rows_number (rows, 3),
+                              roaring_bitmap_portable_deserialize_safe (bitmap, size),
+                              news_rows_number (rows, 5) };
 
       if (segment.items == NULL)
         news_segment_report_damage (store, &segment);

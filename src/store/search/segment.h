@@ -37,6 +37,7 @@ typedef struct
   gint64 merging_into;
   guint32 base;
   NewsSet *items;
+  gboolean is_retired;
 } NewsSegment;
 
 /* Returns: (transfer full): the NewsSegments that may hold any of @items (NULL: all), oldest first.

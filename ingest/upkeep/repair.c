@@ -1,0 +1,232 @@
+/* Mends from the bottom up: the catalogue's pages, originals, renditions and records, and then all
+ * that is derived from those. Originals are read again by the pipeline, as when they came. */
+#include "ingest/upkeep/repair.h"
+
+#include "ingest/pipeline/describe.h"
+#include "ingest/pipeline/pipeline.h"
+#include "ingest/upkeep/reindex.h"
+#include "store/blobs.h"
+#include "store/versions.h"
+
+#include <unistd.h>
+
+typedef struct
+{
+  NewsStore *store;
+  NewsStore *backup;
+  NewsPipeline *pipeline;
+  char *spare; /* a path in the scratch folder */
+} Mender;
+
+typedef struct
+{
+  const NewsStory *like; /* nullable */
+  NewsStory *story;
+  GError *error;
+} Rereading;
+
+static void
+discard (NewsStory *story)
+{
+  if (story != NULL)
+    news_blobs_discard (story);
+  news_story_free (story);
+}
+typedef NewsStory StagedStory;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StagedStory, discard)
+
+/* An original may hold several stories, as a mail with pictures does. */
+static int
+resemblance (const NewsStory *story, const NewsStory *like)
+{
+  if (like == NULL)
+    return 0;
+  return 4 * (story->type == like->type)
+         + 2 * (g_strcmp0 (news_story_ref (story), news_story_ref (like)) == 0)
+         + (g_strcmp0 (story->found.title, like->title) == 0);
+}
+
+static void
+on_story (gpointer data, NewsStory *story, const NewsReceipt *receipt G_GNUC_UNUSED)
+{
+  Rereading *rereading = data;
+  if (rereading->story != NULL
+      && resemblance (story, rereading->like) <= resemblance (rereading->story, rereading->like))
+    return;
+  discard (rereading->story);
+  rereading->story = g_memdup2 (story, sizeof *story);
+  *story = (NewsStory){ 0 };
+}
+
+static void
+on_done (gpointer data, const NewsResult *result)
+{
+  if (result->error != NULL)
+    ((Rereading *) data)->error = g_error_copy (result->error);
+}
+
+/* Returns: (transfer full): the story in a version's part, staged. */
+static StagedStory *
+reread (Mender *mender, gint64 version, const char *part, const NewsStory *like, GError **error)
+{
+  static const NewsCallbacks callbacks = { .story = on_story, .done = on_done };
+  Rereading rereading = { like };
+  guint64 size;
+  if (!news_part_size (mender->store, version, part, &size, error)
+      || !news_part_extract (mender->store, version, part, mender->spare, error))
+    return NULL;
+  news_pipeline_submit (mender->pipeline,
+                        &(NewsSubmission){ .path = mender->spare,
+                                           .size = size,
+                                           .name = like != NULL ? like->name : part,
+                                           .accept_incomplete = TRUE,
+                                           .callbacks = &callbacks,
+                                           .data = &rereading });
+  news_pipeline_finish (mender->pipeline);
+  unlink (mender->spare);
+  g_autoptr (GError) cause = rereading.error;
+  if (rereading.story == NULL)
+    news_fail (error, NEWS_ERROR_INVALID, "Its %s cannot be read by itself: %s", part,
+               cause != NULL ? cause->message : "it holds no story");
+  return rereading.story;
+}
+
+static StagedStory *
+fetch_part (Mender *mender, const NewsFault *fault, GError **error)
+{
+  g_autoptr (NewsStory) carrier = news_story_new (NEWS_TYPE_TEXT);
+  news_story_add_part (carrier, "original", mender->spare);
+  if (!news_part_extract (mender->backup, fault->version, fault->part, mender->spare, error)
+      || !news_blobs_stage (mender->store, carrier, error))
+    return NULL;
+  news_text_replace (&news_story_find_part (carrier, "original")->name, g_strdup (fault->part));
+  return g_steal_pointer (&carrier);
+}
+
+static gboolean
+mend_part (Mender *mender, const NewsFault *fault, GError **error)
+{
+  NewsStore *store = mender->store;
+  g_autoptr (StagedStory) story = mender->backup != NULL ? fetch_part (mender, fault, NULL) : NULL;
+  if (story == NULL && !g_str_equal (fault->part, "original"))
+    {
+      g_autoptr (NewsStory) outline = news_version_outline (store, fault->version, error);
+      if (outline == NULL
+          || (story = reread (mender, fault->version, "original", outline, error)) == NULL)
+        return FALSE;
+    }
+  const NewsPart *part = story != NULL ? news_story_find_part (story, fault->part) : NULL;
+  if (part == NULL)
+    return news_fail (error, NEWS_ERROR_NOT_FOUND, "%s",
+                      mender->backup != NULL ? "The backup has no sound copy of it"
+                                             : "Only a backup has it: add --from BACKUP");
+  return news_store_begin (store, error)
+         && news_store_finish (store, news_part_mend (store, fault->version, part, error), error);
+}
+
+/* Lays over @story the sidecar and subtitles that are kept with the version. */
+static void
+describe_again (Mender *mender, gint64 version, NewsStory *story)
+{
+  g_autoptr (GPtrArray) names = news_version_part_names (mender->store, version);
+  for (guint i = 0; i < names->len; i++)
+    {
+      const char *name = names->pdata[i];
+      if (!g_str_equal (name, NEWS_SIDECAR_PART) && !g_str_has_prefix (name, "subtitles."))
+        continue;
+      g_autoptr (StagedStory) describer = reread (mender, version, name, NULL, NULL);
+      if (describer != NULL)
+        news_describe (story, describer);
+    }
+}
+
+/* A row or an entry may have had these from the file around it. */
+static void
+complete_from_outline (NewsStory *story, NewsStory *outline)
+{
+  if (story->id == NULL)
+    story->id = g_steal_pointer (&outline->id);
+  if (outline->source != NULL)
+    news_text_replace (&story->source, g_steal_pointer (&outline->source));
+  if (story->found.date.day != outline->date.day)
+    story->found.date = story->date = outline->date;
+}
+
+static NewsStory *
+read_record_again (Mender *mender, gint64 version, GError **error)
+{
+  g_autoptr (NewsStory) outline = news_version_outline (mender->store, version, error);
+  NewsStory *story = outline != NULL ? reread (mender, version, "original", outline, error) : NULL;
+  if (story == NULL)
+    return NULL;
+  news_blobs_discard (story);
+  g_clear_pointer (&story->parts, g_ptr_array_unref);
+  describe_again (mender, version, story);
+  complete_from_outline (story, outline);
+  return story;
+}
+
+static gboolean
+mend_record (Mender *mender, const NewsFault *fault, GError **error)
+{
+  g_autoptr (NewsStory) story =
+      mender->backup != NULL ? news_version_load (mender->backup, fault->version, NULL) : NULL;
+  if ((story == NULL && (story = read_record_again (mender, fault->version, error)) == NULL)
+      || !news_store_begin (mender->store, error))
+    return FALSE;
+  news_version_rewrite (mender->store, fault->version, story);
+  return news_store_commit (mender->store, error);
+}
+
+/* Renditions and records are read from originals, so those come first. */
+static guint
+stage_of (const NewsFault *fault)
+{
+  if (fault->kind == NEWS_FAULT_PART)
+    return g_str_equal (fault->part, "original") ? 1 : 2;
+  return fault->kind == NEWS_FAULT_RECORD ? 3 : 0;
+}
+
+static gboolean
+mend_versions (NewsStore *store, const GPtrArray *faults, const NewsRepair *repair, GError **error)
+{
+  g_autofree char *scratch = news_blobs_scratch_dir (store, error);
+  g_autoptr (NewsPipeline) pipeline =
+      scratch != NULL ? news_pipeline_new (news_store_dir (store), NEWS_PIPELINE_PREPARE, error)
+                      : NULL;
+  if (pipeline == NULL)
+    return FALSE;
+  g_autofree char *spare = g_build_filename (scratch, "mending", NULL);
+  Mender mender = { store, repair->backup, pipeline, spare };
+  for (guint stage = 1; stage <= 3; stage++)
+    for (guint i = 0; i < faults->len; i++)
+      {
+        const NewsFault *fault = faults->pdata[i];
+        g_autoptr (GError) cause = NULL;
+        if (stage_of (fault) == stage
+            && !(fault->kind == NEWS_FAULT_PART ? mend_part : mend_record) (&mender, fault, &cause))
+          repair->failed (fault, cause);
+      }
+  return TRUE;
+}
+
+static gboolean
+has_fault_up_to (const GPtrArray *faults, NewsFaultKind kind)
+{
+  return faults->len > 0 && ((const NewsFault *) faults->pdata[0])->kind <= kind;
+}
+
+gboolean
+news_repair (NewsStore *store, const GPtrArray *faults, const NewsRepair *repair, GError **error)
+{
+  if (has_fault_up_to (faults, NEWS_FAULT_KEPT) && !news_catalogue_rewrite (store, error))
+    {
+      g_prefix_error (error, "The catalogue is beyond repair; go back to a backup. ");
+      return FALSE;
+    }
+  NewsReindexed totals;
+  return mend_versions (store, faults, repair, error)
+         && (!has_fault_up_to (faults, NEWS_FAULT_DERIVED)
+             || news_reindex (store, repair->progress, &totals, error))
+         && news_blobs_remove_leftovers (store, error);
+}

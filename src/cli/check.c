@@ -1,0 +1,137 @@
+#include "store/check.h"
+#include "cli/command.h"
+#include "cli/progress.h"
+#include "fs-layout/feature.h"
+#include "ingest/upkeep/repair.h"
+#include "store/backup.h"
+#include "store/blobs.h"
+
+#include <unistd.h>
+
+#define MOST_SHOWN 200
+
+/* The bytes at each storage path are verified with the blobs. */
+static gboolean
+verify_features (NewsStore *store, const NewsItem *item, GError **error)
+{
+  NewsFeature body = news_feature_of (item, NEWS_FEATURE_BODY);
+  NewsFeature abstract = news_feature_of (item, NEWS_FEATURE_ABSTRACT);
+  if (!news_feature_is_sound (&body) || !news_feature_is_sound (&abstract))
+    return news_fail (error, NEWS_ERROR_STORAGE, "Its feature string is malformed");
+  const char *best = news_best_part (item->entry.type);
+  guint64 size;
+  return news_part_size (store, item->entry.version, best != NULL ? best : "original", &size,
+                         error);
+}
+
+static NewsFindings *
+check (NewsStore *store, GError **error)
+{
+  NewsFindings *findings =
+      news_check (store, &(NewsCheck){ verify_features, news_progress_show }, error);
+  news_progress_end ();
+  return findings;
+}
+
+static void
+print_faults (const char *prefix, const GPtrArray *faults)
+{
+  for (guint i = 0; i < MIN (faults->len, MOST_SHOWN); i++)
+    news_print ("%s%s\n", prefix, ((const NewsFault *) faults->pdata[i])->message);
+  if (faults->len > MOST_SHOWN)
+    news_print ("%s%u more\n", prefix, faults->len - MOST_SHOWN);
+}
+
+static void
+print_totals (const NewsFindings *findings)
+{
+  g_autofree char *size = g_format_size (findings->bytes);
+  g_autofree char *verdict = findings->faults->len == 0
+                                 ? g_strdup ("no faults")
+                                 : g_strdup_printf ("%u fault%s", findings->faults->len,
+                                                    findings->faults->len == 1 ? "" : "s");
+  news_print ("Checked %" G_GUINT64_FORMAT " items and %" G_GUINT64_FORMAT " blobs (%s): %s\n",
+              findings->items, findings->blobs, size, verdict);
+}
+
+static void
+tell_why (const NewsFault *fault, const GError *cause)
+{
+  news_progress_end ();
+  news_warn ("Not repaired: %s. %s", fault->message, cause->message);
+}
+
+static NewsStore *
+open_backup (NewsStore *store, const char *dir, GError **error)
+{
+  g_autofree char *catalogue = g_build_filename (dir, "catalogue.db", NULL);
+  g_autoptr (NewsStore) backup = NULL;
+  if (access (catalogue, F_OK) == 0 && (backup = news_store_open (dir, error)) == NULL)
+    return NULL;
+  if (backup != NULL && news_stores_are_kin (store, backup))
+    return g_steal_pointer (&backup);
+  news_fail (error, NEWS_ERROR_USAGE, "%s is no backup of this store", dir);
+  return NULL;
+}
+
+static gboolean
+repair (NewsCall *call, const NewsFindings *found, NewsStore *backup, GError **error)
+{
+  gboolean repaired = news_repair (call->store, found->faults,
+                                   &(NewsRepair){ backup, news_progress_show, tell_why }, error);
+  news_progress_end ();
+  g_autoptr (NewsFindings) left = repaired ? check (call->store, error) : NULL;
+  if (left == NULL)
+    return FALSE;
+  print_faults ("Still: ", left->faults);
+  news_print ("After the repair. ");
+  print_totals (left);
+  call->partly_failed |= left->faults->len > 0;
+
+  for (guint i = 0; i < found->faults->len; i++)
+    {
+      const NewsFault *fault = found->faults->pdata[i];
+      if (fault->kind == NEWS_FAULT_KEPT)
+        news_call_complain (call,
+                            "%s. Not all of that can be derived again, so a value may be wrong; a "
+                            "backup from before the damage has the right one",
+                            fault->message);
+    }
+  return TRUE;
+}
+
+gboolean
+news_command_check (NewsCall *call, GError **error)
+{
+  gboolean repairs = FALSE;
+  g_autofree char *backup_dir = NULL;
+  const GOptionEntry options[] = {
+    { "repair", 0, 0, G_OPTION_ARG_NONE, &repairs, "Derive again what is damaged", NULL },
+    { "from", 0, 0, G_OPTION_ARG_FILENAME, &backup_dir,
+      "With --repair, take damaged originals from this backup", "BACKUP" },
+    { NULL },
+  };
+  if (!news_call_parse (call, options, "",
+                        "Verifies the catalogue, every original and rendition, the index and the "
+                        "feature strings.\nIt may run beside a mount, and exits 1 if it finds a "
+                        "fault or leaves one.",
+                        0, 0, error))
+    return FALSE;
+  if (backup_dir != NULL && !repairs)
+    return news_fail (error, NEWS_ERROR_USAGE, "--from needs --repair");
+  g_autoptr (NewsStore) backup = NULL;
+  if (news_call_store (call, error) == NULL
+      || (backup_dir != NULL && (backup = open_backup (call->store, backup_dir, error)) == NULL))
+    return FALSE;
+
+  g_autoptr (NewsFindings) found = check (call->store, error);
+  if (found == NULL)
+    return FALSE;
+  print_faults ("", found->faults);
+  print_totals (found);
+  if (found->faults->len == 0)
+    return TRUE;
+  return repairs ? repair (call, found, backup, error)
+                 : news_fail (error, NEWS_ERROR_STORAGE,
+                              "`newsfs check --repair` mends what can be derived again");
+}

@@ -1,0 +1,63 @@
+/* Verifying a store while it is in use, and the store's part in mending it. */
+#pragma once
+
+#include "store/items.h"
+#include "store/sweep.h"
+
+/* By what mends it. */
+typedef enum
+{
+  NEWS_FAULT_CATALOGUE, /* a page or index of SQLite's; its content can be verified or derived */
+  NEWS_FAULT_KEPT,      /* in what users and sources said, which nothing can derive again */
+  NEWS_FAULT_PART,      /* an original or a rendition */
+  NEWS_FAULT_RECORD,    /* what was read from an original */
+  NEWS_FAULT_DERIVED,
+  NEWS_FAULT_LEFTOVER, /* a blob that no item has */
+} NewsFaultKind;
+
+typedef struct
+{
+  NewsFaultKind kind;
+  char *message;
+  gint64 version; /* of a part or a record */
+  char *part;
+} NewsFault;
+
+typedef struct
+{
+  /* A further test of each item, from any thread. */
+  gboolean (*verify_item) (NewsStore *store, const NewsItem *item, GError **error);
+  NewsProgressFunc progress; /* nullable */
+} NewsCheck;
+
+typedef struct
+{
+  GPtrArray *faults; /* NewsFault, by kind */
+  guint64 items;
+  guint64 blobs;
+  guint64 bytes;
+} NewsFindings;
+
+void news_findings_free (NewsFindings *findings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsFindings, news_findings_free)
+
+/* Reads everything once and changes nothing. Damage is a finding, and no error. */
+NewsFindings *news_check (NewsStore *store, const NewsCheck *check, GError **error);
+
+/* These two take the write lock themselves. The first writes every page and index afresh. */
+gboolean news_catalogue_rewrite (NewsStore *store, GError **error);
+gboolean news_blobs_remove_leftovers (NewsStore *store, GError **error);
+
+/* Copies a version's part to a new file at @path, and fails unless it matches its hash. */
+gboolean news_part_extract (NewsStore *store, gint64 version, const char *name, const char *path,
+                            GError **error);
+
+/* Puts a staged part in the place of the version's damaged one, for all that share that. */
+gboolean news_part_mend (NewsStore *store, gint64 version, const NewsPart *staged, GError **error);
+
+/* Returns: (transfer full): the names of a version's parts other than its original. */
+GPtrArray *news_version_part_names (NewsStore *store, gint64 version);
+
+/* Returns: (transfer full): what the catalogue knows of a version apart from its record: type,
+ * name or id, source and day, and the title if its item shows it. */
+NewsStory *news_version_outline (NewsStore *store, gint64 version, GError **error);

@@ -1,0 +1,33 @@
+/* What the files of this folder share. */
+#pragma once
+
+#include "store/check.h"
+#include "store/db.h"
+
+typedef struct
+{
+  const NewsCheck *check;
+  GMutex lock;
+  NewsFindings *findings; /* under the lock */
+} NewsAudit;
+
+/* Thread-safe. Takes @fault's message and part. */
+void news_audit_add (NewsAudit *audit, NewsFault fault);
+#define news_audit_report(audit, kind, ...)                                                        \
+  news_audit_add (audit, (NewsFault){ kind, g_strdup_printf (__VA_ARGS__) })
+
+/* Turns the handle's fault, if it has one, into a finding about @what. */
+void news_audit_absorb (NewsAudit *audit, NewsStore *store, NewsFaultKind kind, const char *what);
+
+/* check-catalogue.c, check-blobs.c, check-items.c */
+gboolean news_audit_catalogue (NewsAudit *audit, NewsStore *store, GError **error);
+gboolean news_audit_blobs (NewsAudit *audit, NewsStore *store, GError **error);
+gboolean news_audit_items (NewsAudit *audit, NewsStore *store, GError **error);
+
+/* The versions, part names and items that have the blob ?1; originals come first. */
+#define NEWS_USE_OF_BLOB                                                                           \
+  "SELECT version, 'original', item FROM versions WHERE original = ?1 UNION ALL"                   \
+  " SELECT version, name, item FROM renditions JOIN versions USING (version) WHERE blob = ?1"
+
+/* Removes the files in blobs/ that no row names. It needs the write lock, or a store at rest. */
+gboolean news_blobs_remove_strays (NewsStore *store, GError **error);

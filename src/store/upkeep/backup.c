@@ -1,0 +1,203 @@
+/* Blobs first, then the catalogue that names them, then the removal of those it no longer names. */
+#include "store/backup.h"
+
+#include "base/files.h"
+#include "store/blob-rows.h"
+#include "store/history.h"
+#include "store/pages.h"
+#include "store/upkeep/audit.h"
+#include "store/upkeep/patch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MARK "backup.lock"
+#define MAX_SNAPSHOTS 4
+
+gboolean
+news_stores_are_kin (NewsStore *a, NewsStore *b)
+{
+  static const char sql[] = "SELECT shuffle FROM identity";
+  return news_db_number (a, sql) == news_db_number (b, sql);
+}
+
+static gboolean
+has_history_of (NewsStore *store, NewsStore *copy)
+{
+  static const char sql[] =
+      "SELECT format('%d %d %s', at, item, hex(tags)) FROM history WHERE change = ?1";
+  gint64 last = news_history_last (copy);
+  g_autofree char *ours = news_db_text (store, sql, last), *theirs = news_db_text (copy, sql, last);
+  return g_strcmp0 (ours, theirs) == 0;
+}
+
+/* Opening and closing it also moves a log that an earlier run left into its catalogue. */
+static gboolean
+may_be_overwritten (NewsStore *store, const char *dir, GError **error)
+{
+  g_autofree char *catalogue = g_build_filename (dir, "catalogue.db", NULL);
+  if (access (catalogue, F_OK) != 0)
+    return TRUE;
+  g_autoptr (NewsStore) copy = news_store_open (dir, error);
+  if (copy == NULL)
+    return FALSE;
+  gboolean is_kin = news_stores_are_kin (store, copy), is_behind = has_history_of (store, copy);
+  if (!news_db_ok (store, error) || !news_db_ok (copy, error))
+    return FALSE;
+  if (!is_kin)
+    return news_fail (error, NEWS_ERROR_EXISTS, "%s is the backup of another store", dir);
+  return is_behind
+         || news_fail (error, NEWS_ERROR_EXISTS,
+                       "%s has changes that %s lacks, and they would be lost; choose a new folder",
+                       dir, news_store_dir (store));
+}
+
+static gboolean
+is_vacant (const char *dir)
+{
+  g_autoptr (GDir) listing = g_dir_open (dir, 0, NULL);
+  for (const char *name; listing != NULL && (name = g_dir_read_name (listing)) != NULL;)
+    if (!g_str_equal (name, "lost+found"))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+lies_in (const char *path, const char *folder)
+{
+  struct stat top, status;
+  g_autofree char *next = g_strdup (path);
+  for (stat (folder, &top); !g_str_equal (next, "/");
+       news_text_replace (&next, g_path_get_dirname (next)))
+    if (stat (next, &status) == 0 && status.st_dev == top.st_dev && status.st_ino == top.st_ino)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+claim (NewsBackup *backup, NewsStore *store, GError **error)
+{
+  const char *dir = backup->dir;
+  g_autofree char *mark = g_build_filename (dir, MARK, NULL);
+  if (lies_in (dir, news_store_dir (store)))
+    return news_fail (error, NEWS_ERROR_USAGE, "A backup cannot lie inside its store");
+  if (!news_make_folder_durably (dir, error))
+    return FALSE;
+  gboolean is_new = is_vacant (dir);
+  backup->lock_fd = open (mark, O_RDWR | O_CLOEXEC | (is_new ? O_CREAT : 0), 0600);
+  if (backup->lock_fd < 0 && errno == ENOENT)
+    return news_fail (error, NEWS_ERROR_EXISTS, "%s is neither empty nor a backup", dir);
+  if (backup->lock_fd < 0)
+    return news_fail_errno (error, "Cannot write in %s", dir);
+  if (flock (backup->lock_fd, LOCK_EX | LOCK_NB) != 0)
+    return news_fail (error, NEWS_ERROR_UNAVAILABLE, "Another backup is being written to %s", dir);
+  if (!is_new)
+    return may_be_overwritten (store, dir, error);
+  chmod (dir, 0700);
+  return news_sync_path (dir, error);
+}
+
+NewsBackup *
+news_backup_open (NewsStore *store, const char *dir, GError **error)
+{
+  g_autoptr (NewsBackup) backup = g_new (NewsBackup, 1);
+  *backup = (NewsBackup){ g_canonicalize_filename (dir, NULL), -1 };
+  return claim (backup, store, error) ? g_steal_pointer (&backup) : NULL;
+}
+
+void
+news_backup_close (NewsBackup *backup)
+{
+  if (backup->lock_fd >= 0)
+    close (backup->lock_fd);
+  g_free (backup->dir);
+  g_free (backup);
+}
+
+static gboolean
+copy_blob (NewsBackup *backup, NewsStore *store, gint64 blob, const char *path, GError **error)
+{
+  g_autoptr (NewsRows) use = news_db_query (store, NEWS_USE_OF_BLOB, blob);
+  if (!news_rows_next (use))
+    return news_db_ok (store, error);
+  g_autofree char *spare = g_build_filename (backup->dir, "blob.new", NULL);
+  if (news_part_extract (store, news_rows_number (use, 0), news_rows_text (use, 1), spare, error))
+    return news_move_durably (spare, path, error);
+  g_prefix_error (error, "Cannot copy the %s of item %s: ", news_rows_text (use, 1),
+                  news_item_id (store, news_rows_number (use, 2)).text);
+  return FALSE;
+}
+
+static gboolean
+copy_blobs (NewsBackup *backup, NewsStore *store, GError **error)
+{
+  gint64 last = news_db_number (store, "SELECT max(blob) FROM blobs");
+  g_autoptr (NewsRows) rows = news_db_query (
+      store, "SELECT blob, hash, size FROM blobs WHERE location = ?1", NEWS_BLOB_ON_DISK);
+  while (news_rows_next (rows))
+    {
+      gsize size;
+      const guint8 *hash = news_rows_blob (rows, 1, &size);
+      g_autofree char *source = size == NEWS_HASH_SIZE ? news_blob_path (store, hash) : NULL;
+      if (source == NULL)
+        return news_fail (error, NEWS_ERROR_STORAGE, "The table of blobs is damaged");
+      g_autofree char *path =
+          g_strconcat (backup->dir, source + strlen (news_store_dir (store)), NULL);
+      struct stat status;
+      if (stat (path, &status) == 0 && status.st_size == news_rows_number (rows, 2))
+        continue;
+      if (!copy_blob (backup, store, news_rows_number (rows, 0), path, error))
+        return FALSE;
+      backup->bytes += news_rows_number (rows, 2);
+      if (backup->progress != NULL)
+        backup->progress (news_rows_number (rows, 0), last, "blobs");
+    }
+  return news_db_ok (store, error);
+}
+
+/* A blob's file may be purged after the snapshot began; the next snapshot then lacks its row. */
+static gboolean
+copy_snapshot (NewsBackup *backup, NewsStore *store, GError **error)
+{
+  for (guint snapshots = 1;; snapshots++)
+    {
+      g_autoptr (GError) failure = NULL;
+      news_store_begin_reading (store);
+      gint64 change = news_history_last (store);
+      gboolean has_blobs = copy_blobs (backup, store, &failure);
+      if (has_blobs)
+        news_catalogue_patch (store, backup->dir, &backup->bytes, &failure);
+      news_store_end_reading (store);
+      if (failure == NULL)
+        return TRUE;
+      if (has_blobs || snapshots == MAX_SNAPSHOTS || news_history_last (store) == change)
+        {
+          g_propagate_error (error, g_steal_pointer (&failure));
+          return FALSE;
+        }
+    }
+}
+
+gboolean
+news_backup_write (NewsBackup *backup, NewsStore *store, GError **error)
+{
+  g_autoptr (NewsSet) damaged = news_pages_verify (store, error);
+  if (damaged == NULL)
+    return FALSE;
+  if (!roaring_bitmap_is_empty (damaged))
+    return news_fail (error, NEWS_ERROR_STORAGE,
+                      "The catalogue is damaged, so the backup is left as it was; run `newsfs "
+                      "check`");
+  if (!copy_snapshot (backup, store, error))
+    return FALSE;
+
+  g_autoptr (NewsStore) copy = news_store_open (backup->dir, error);
+  if (copy == NULL)
+    return FALSE;
+  news_db_run (copy, "PRAGMA wal_checkpoint(TRUNCATE)");
+  return news_blobs_remove_strays (copy, error);
+}
