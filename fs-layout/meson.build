@@ -11,6 +11,8 @@ layout_sources = files(
   'digest-text.c',
   'digest.c',
   'naming.c',
+  'report-chart.c',
+  'report-text.c',
 )
 
 layout_sources += files(

@@ -67,6 +67,17 @@ news_call_hand_on (NewsCall *call, GError **error)
   return news_fail_errno (error, "Cannot run %s", next);
 }
 
+void
+news_call_shield_negations (NewsCall *call, GStringChunk *words)
+{
+  for (guint i = 0; i < call->n_args; i++)
+    if (call->args[i][0] == '-' && call->args[i][1] != '-' && !g_str_equal (call->args[i], "-h"))
+      {
+        g_autofree char *shielded = g_strconcat (" ", call->args[i], NULL);
+        call->args[i] = g_string_chunk_insert (words, shielded);
+      }
+}
+
 NewsStore *
 news_call_store (NewsCall *call, GError **error)
 {

@@ -24,6 +24,10 @@ gboolean news_call_parse (NewsCall *call, const GOptionEntry *options, const cha
  * newsfs-server. Returns only on failure. */
 gboolean news_call_hand_on (NewsCall *call, GError **error);
 
+/* For a command that takes a query, before news_call_parse(). GOption would refuse "-word" as an
+ * unknown option; with a space before it, it is an operand. @words holds the new arguments. */
+void news_call_shield_negations (NewsCall *call, GStringChunk *words);
+
 /* Opens the store on first use. Borrowed. */
 NewsStore *news_call_store (NewsCall *call, GError **error);
 

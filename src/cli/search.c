@@ -214,18 +214,6 @@ read_limit (const char *text, int *limit, GError **error)
   return TRUE;
 }
 
-/* GOption would refuse "-word" as an unknown option; with a space before it, it is an operand. */
-static void
-shield_negations (NewsCall *call, GStringChunk *words)
-{
-  for (guint i = 0; i < call->n_args; i++)
-    if (call->args[i][0] == '-' && call->args[i][1] != '-' && !g_str_equal (call->args[i], "-h"))
-      {
-        g_autofree char *shielded = g_strconcat (" ", call->args[i], NULL);
-        call->args[i] = g_string_chunk_insert (words, shielded);
-      }
-}
-
 gboolean
 news_command_search (NewsCall *call, GError **error)
 {
@@ -243,7 +231,7 @@ news_command_search (NewsCall *call, GError **error)
     { NULL },
   };
 
-  shield_negations (call, words);
+  news_call_shield_negations (call, words);
   if (!news_call_parse (call, options, "[QUERY]", description, 0, G_MAXUINT, error)
       || !read_limit (limit, &search.limit, error)
       || !news_choose ("--mode", mode, modes, &search.mode, error)

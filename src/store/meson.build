@@ -91,6 +91,18 @@ store_sources += files(
   'upkeep/check-items.c',
   'upkeep/patch.c',
   'upkeep/rebuild.c',
+  'report/counts.c',
+  'report/dimension.c',
+  'report/facts.c',
+  'report/first.c',
+  'report/gaps.c',
+  'report/groups.c',
+  'report/job.c',
+  'report/json.c',
+  'report/past.c',
+  'report/publications.c',
+  'report/report.c',
+  'report/rising.c',
 )
 
 store_schema = embed.process(
@@ -103,6 +115,7 @@ store_schema = embed.process(
   'schema/stage.sql',
   'schema/prints.sql',
   'schema/readers.sql',
+  'schema/reports.sql',
   'schema/subscriptions.sql',
 )
 

@@ -15,6 +15,7 @@ NEWS_EMBEDDED (prints_sql);
 NEWS_EMBEDDED (accounts_sql);
 NEWS_EMBEDDED (loads_sql);
 NEWS_EMBEDDED (readers_sql);
+NEWS_EMBEDDED (reports_sql);
 NEWS_EMBEDDED (subscriptions_sql);
 
 static const char *const scripts[] = {
@@ -26,6 +27,16 @@ static const char *const scripts[] = {
 };
 
 const char *const news_migrations[] = {
+  news_embedded_items_sql,
+  news_embedded_index_sql,
+  news_embedded_drops_sql,
+  news_embedded_browse_sql,
+  news_embedded_prints_sql,
+  news_embedded_accounts_sql,
+  news_embedded_loads_sql,
+  news_embedded_readers_sql,
+  news_embedded_reports_sql,
+  news_embedded_subscriptions_sql,
   NULL,
 };
 

@@ -6,8 +6,8 @@
 typedef struct
 {
   NewsStore *store;
-  const NewsSet *within;
-  NewsSet *universe;
+  const NewsSet *universe;
+  const NewsFiling *filing;
   GArray *segments;
 } Evaluation;
 
@@ -43,7 +43,7 @@ look_up (Evaluation *evaluation, const NewsNode *node, NewsScores *scores)
     return outcome;
 
   if (evaluation->segments == NULL)
-    evaluation->segments = news_segments_load (evaluation->store, evaluation->within);
+    evaluation->segments = news_segments_load (evaluation->store, evaluation->universe);
   outcome->lookup = news_lookup_new (evaluation->store, evaluation->segments, node->pattern);
   if (scores != NULL)
     scores->rarity += news_lookup_rarity (outcome->lookup);
@@ -104,12 +104,19 @@ solve (Evaluation *evaluation, NewsOutcome *outcome, NewsScores *scores, GError 
     solve_text (outcome, scores);
   else
     {
-      outcome->sure = news_condition_items (evaluation->store, node, evaluation->universe, error);
+      const NewsFiling *filing = evaluation->filing;
+      outcome->sure = filing->meet (evaluation->store, node, filing->data, error);
       if (outcome->sure == NULL)
         return FALSE;
       outcome->possible = roaring_bitmap_copy (outcome->sure);
     }
   return TRUE;
+}
+
+static NewsSet *
+meet_now (NewsStore *store, const NewsNode *node, gconstpointer universe, GError **error)
+{
+  return news_condition_items (store, node, universe, error);
 }
 
 NewsOutcome *
@@ -122,8 +129,15 @@ news_evaluate (NewsStore *store, const NewsQuery *query, const NewsSet *within, 
     return NULL;
   if (within != NULL)
     roaring_bitmap_and_inplace (universe, within);
+  return news_evaluate_as_filed (store, query, universe, &(NewsFiling){ meet_now, universe }, scores,
+                                 error);
+}
 
-  Evaluation evaluation = { store, within, universe };
+NewsOutcome *
+news_evaluate_as_filed (NewsStore *store, const NewsQuery *query, const NewsSet *universe,
+                        const NewsFiling *filing, NewsScores *scores, GError **error)
+{
+  Evaluation evaluation = { store, universe, filing };
   g_autoptr (NewsOutcome) outcome = look_up (&evaluation, query->root, scores);
   g_clear_pointer (&evaluation.segments, g_array_unref);
   if (scores != NULL && scores->rarity > 0)
@@ -184,4 +198,18 @@ news_outcome_has (const NewsOutcome *outcome, NewsStore *store, guint32 item)
   if (texts.error != NULL)
     news_db_fault (store, g_steal_pointer (&texts.error));
   return has;
+}
+
+NewsSet *
+news_outcome_items (const NewsOutcome *outcome, NewsStore *store, GError **error)
+{
+  g_autoptr (NewsSet) unsure = roaring_bitmap_andnot (outcome->possible, outcome->sure);
+  g_autoptr (NewsSet) items = roaring_bitmap_copy (outcome->sure);
+  roaring_uint32_iterator_t each;
+
+  for (roaring_init_iterator (unsure, &each); each.has_value;
+       roaring_advance_uint32_iterator (&each))
+    if (news_outcome_has (outcome, store, each.current_value))
+      roaring_bitmap_add (items, each.current_value);
+  return news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
 }

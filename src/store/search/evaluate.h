@@ -23,8 +23,21 @@ struct NewsOutcome
  * caller frees its `items`. */
 NewsOutcome *news_evaluate (NewsStore *store, const NewsQuery *query, const NewsSet *within,
                             NewsScores *scores, GError **error);
+
+/* How items are filed: it gives those that meet a condition. */
+typedef struct
+{
+  NewsSet *(*meet) (NewsStore *store, const NewsNode *node, gconstpointer data, GError **error);
+  gconstpointer data;
+} NewsFiling;
+
+/* The same among @universe, filed otherwise than it is now. */
+NewsOutcome *news_evaluate_as_filed (NewsStore *store, const NewsQuery *query,
+                                     const NewsSet *universe, const NewsFiling *filing,
+                                     NewsScores *scores, GError **error);
 void news_outcome_free (NewsOutcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsOutcome, news_outcome_free)
 
 /* A story that cannot be read is a fault that sticks to the store's handle. */
 gboolean news_outcome_has (const NewsOutcome *outcome, NewsStore *store, guint32 item);
+NewsSet *news_outcome_items (const NewsOutcome *outcome, NewsStore *store, GError **error);

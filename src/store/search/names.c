@@ -2,6 +2,7 @@
  * read for a value, so a subscription to a name that has not turned up yet reads only new tags. */
 #include "store/search/names.h"
 
+#include "base/fold.h"
 #include "store/db.h"
 
 #define MAX_REMEMBERED 4096
@@ -103,6 +104,24 @@ lies_under (NewsStore *store, gint64 tag, const GArray *ancestors)
   return FALSE;
 }
 
+/* "/Georgia" is the tag with that very key, and not the state of the same name. */
+static gint64
+find_by_key (NewsStore *store, const NewsNode *node)
+{
+  const char *last = strrchr (node->value, '/') + 1;
+  g_autoptr (NewsRows) rows = news_db_query (
+      store, "SELECT tag, key FROM spellings CROSS JOIN tags USING (tag) WHERE folded = ?1 AND facet = ?2",
+      last, node->facet);
+
+  while (news_rows_next (rows))
+    {
+      g_autofree char *key = news_fold (news_rows_text (rows, 1));
+      if (g_str_equal (key, node->value + 1))
+        return news_rows_number (rows, 0);
+    }
+  return 0;
+}
+
 static GArray *
 follow_path (NewsStore *store, const NewsNode *node, GError **error)
 {
@@ -131,6 +150,9 @@ news_name_tags (NewsStore *store, const NewsNode *node, GError **error)
   g_autoptr (GArray) tags =
       news_tags_spelled (store, node->facet, NEWS_ANY_PARENT, node->value, error);
 
+  gint64 exact = tags != NULL && node->value[0] == '/' ? find_by_key (store, node) : 0;
+  if (exact != 0)
+    g_array_append_val (tags, exact);
   if (tags != NULL && tags->len == 0 && strchr (node->value, '/') != NULL)
     {
       g_array_unref (tags);

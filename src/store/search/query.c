@@ -8,23 +8,11 @@ const char *const news_order_names[] = {
 NewsSet *
 news_query_items (NewsStore *store, const NewsQuery *query, const NewsSet *within, GError **error)
 {
-  g_autoptr (NewsSet) items = NULL;
-
   news_store_begin_reading (store);
   g_autoptr (NewsOutcome) outcome = news_evaluate (store, query, within, NULL, error);
-  if (outcome != NULL)
-    {
-      g_autoptr (NewsSet) unsure = roaring_bitmap_andnot (outcome->possible, outcome->sure);
-      roaring_uint32_iterator_t each;
-
-      items = roaring_bitmap_copy (outcome->sure);
-      for (roaring_init_iterator (unsure, &each); each.has_value;
-           roaring_advance_uint32_iterator (&each))
-        if (news_outcome_has (outcome, store, each.current_value))
-          roaring_bitmap_add (items, each.current_value);
-    }
+  NewsSet *items = outcome != NULL ? news_outcome_items (outcome, store, error) : NULL;
   news_store_end_reading (store);
-  return outcome != NULL && news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
+  return items;
 }
 
 typedef struct

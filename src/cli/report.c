@@ -1,0 +1,120 @@
+/* newsfs report: counts and analyses, as a table, CSV, JSON or a chart. */
+#include "cli/command.h"
+#include "fs-layout/report-chart.h"
+#include "fs-layout/report-text.h"
+
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char description[] =
+    "Count the items that match a query, with their copies and independent sources.\n\n"
+    "Dimensions: year month day  country region city  person  category subcategory\n"
+    "            source  type  stars  language  event\n\n"
+    "Other kinds of report:\n"
+    "  rising   people, places and events that are in the news more than before\n"
+    "  share    share of voice, within each value of the dimensions before the last\n"
+    "  first    who published first, by source or by event\n"
+    "  tone     good and bad news, roughly, from a list of words\n"
+    "  gaps     days on which a source fell silent\n\n"
+    "  newsfs report --by month,country --rollup earthquake\n"
+    "  newsfs report share --by year,person category:politics\n"
+    "A kind comes straight after `report`; anywhere else it is a word of the query.";
+
+typedef struct
+{
+  gboolean csv;
+  gboolean json;
+  gboolean svg;
+  gboolean marked;
+} Format;
+
+static void
+print_table (const NewsReport *report)
+{
+  struct winsize window = { 0 };
+  ioctl (STDOUT_FILENO, TIOCGWINSZ, &window);
+  g_autoptr (GString) table = news_report_table (report, window.ws_col);
+  news_print ("%s", table->str);
+  fflush (stdout);
+  if (report->note != NULL)
+    fprintf (stderr, "\n%s\n", report->note);
+}
+
+static void
+print_report (const NewsReport *report, const Format *format)
+{
+  if (format->json)
+    for (guint i = 0; i < report->rows->len && !ferror (stdout); i++)
+      {
+        g_autoptr (json_t) object =
+            news_report_row_json (report, &g_array_index (report->rows, NewsReportRow, i));
+        news_print_json (object);
+      }
+  else if (format->csv || format->svg)
+    {
+      g_autoptr (GString) text = (format->csv ? news_report_csv : news_report_svg) (report);
+      fputs (format->marked ? NEWS_CSV_MARK : "", stdout);
+      fputs (text->str, stdout);
+    }
+  else
+    print_table (report);
+}
+
+/* Excel takes a file with no mark for the system's code page; a pipe's reader wants none. */
+static gboolean
+starts_a_file (void)
+{
+  struct stat status;
+  return fstat (STDOUT_FILENO, &status) == 0 && S_ISREG (status.st_mode) && status.st_size == 0;
+}
+
+gboolean
+news_command_report (NewsCall *call, GError **error)
+{
+  NewsReportRequest request = { 0 };
+  Format format = { 0 };
+  g_auto (GStrv) by = NULL;
+  g_autofree char *as_of = NULL, *until = NULL;
+  int limit = 0, days = 0;
+  const GOptionEntry options[] = {
+    { "by", 0, 0, G_OPTION_ARG_STRING_ARRAY, &by, "Break down by these", "DIM[,DIM]" },
+    { "rollup", 0, 0, G_OPTION_ARG_NONE, &request.rollup, "Add subtotals and the total", NULL },
+    { "limit", 0, 0, G_OPTION_ARG_INT, &limit, "Only the N largest values, or latest periods", "N" },
+    { "as-of", 0, 0, G_OPTION_ARG_STRING, &as_of, "As the store stood then", "DATE" },
+    { "days", 0, 0, G_OPTION_ARG_INT, &days, "The recent period (7), or the shortest gap", "N" },
+    { "until", 0, 0, G_OPTION_ARG_STRING, &until, "The end of the recent period", "DATE" },
+    { "csv", 0, 0, G_OPTION_ARG_NONE, &format.csv, "Print CSV", NULL },
+    { "json", 0, 0, G_OPTION_ARG_NONE, &format.json, "Print one object a line", NULL },
+    { "svg", 0, 0, G_OPTION_ARG_NONE, &format.svg, "Print a chart", NULL },
+    { NULL },
+  };
+
+  if (call->n_args > 0 && news_report_is_kind (call->args[0]))
+    {
+      request.kind = *call->args++;
+      call->n_args--;
+    }
+  g_autoptr (GStringChunk) words = g_string_chunk_new (64);
+  news_call_shield_negations (call, words);
+  if (!news_call_parse (call, options, "[rising|share|first|tone|gaps] [QUERY]", description, 0,
+                        G_MAXUINT, error))
+    return FALSE;
+  if (format.csv + format.json + format.svg > 1)
+    return news_fail (error, NEWS_ERROR_USAGE, "Choose one of --csv, --json and --svg");
+  if (limit < 0 || days < 0)
+    return news_fail (error, NEWS_ERROR_USAGE, "--limit and --days take no negative number");
+
+  g_autofree char *dimensions = by != NULL ? g_strjoinv (",", by) : NULL;
+  g_autofree char *query = g_strstrip (g_strjoinv (" ", call->args));
+  request = (NewsReportRequest){ request.kind, dimensions, query, as_of,
+                                 limit,        request.rollup, days,  until };
+  NewsStore *store = news_call_store (call, error);
+  g_autoptr (NewsReport) report = store != NULL ? news_report_make (store, &request, error) : NULL;
+  if (report == NULL)
+    return FALSE;
+  format.marked = format.csv && starts_a_file ();
+  print_report (report, &format);
+  return TRUE;
+}

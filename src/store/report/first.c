@@ -1,0 +1,179 @@
+/* Who published first, in each event that two or more sources have dated reports of.
+ *
+ * Two reports are compared by their times if both have one, and otherwise by their days. So a
+ * report with only a day neither beats nor loses to another of that day: they tie. */
+#include "store/report/job.h"
+#include "store/report/publications.h"
+
+typedef struct
+{
+  guint events;
+  guint first;
+  guint tied;
+  double hours_behind;
+
+  /* In the event at hand. */
+  guint32 event;
+  double lag;
+} Record;
+
+typedef struct
+{
+  NewsJob *job;
+  NewsPublications *publications;
+  Record *records;  /* by source */
+  GArray *entrants; /* the sources (guint32) of the event at hand */
+  GPtrArray *reports;
+} Race;
+
+typedef struct
+{
+  int day;
+  int untimed_day;
+  gint64 moment;
+} Earliest;
+
+static Earliest
+gather_reports (Race *race, const NewsGroup *event)
+{
+  Earliest earliest = { G_MAXINT, G_MAXINT, G_MAXINT64 };
+  g_ptr_array_set_size (race->reports, 0);
+  for (guint i = 0; i < event->n_items; i++)
+    for (guint32 next = race->publications->first[event->items[i]]; next != 0;)
+      {
+        NewsPublication *report = &g_array_index (race->publications->all, NewsPublication, next);
+        g_ptr_array_add (race->reports, report);
+        earliest.day = MIN (earliest.day, report->day);
+        if (report->has_time)
+          earliest.moment = MIN (earliest.moment, report->moment);
+        else
+          earliest.untimed_day = MIN (earliest.untimed_day, report->day);
+        next = report->next;
+      }
+  return earliest;
+}
+
+static double
+hours_behind (const NewsPublication *report, const Earliest *earliest)
+{
+  if (report->has_time && report->day <= earliest->untimed_day)
+    return (report->moment - earliest->moment) / 3600.0;
+  return 24.0 * (report->day - earliest->day);
+}
+
+static void
+time_entrants (Race *race, guint32 event, const Earliest *earliest)
+{
+  g_array_set_size (race->entrants, 0);
+  for (guint i = 0; i < race->reports->len; i++)
+    {
+      const NewsPublication *report = race->reports->pdata[i];
+      Record *record = &race->records[report->source];
+      double lag = hours_behind (report, earliest);
+      if (record->event != event)
+        g_array_append_vals (race->entrants, &report->source, 1);
+      record->lag = record->event != event ? lag : MIN (lag, record->lag);
+      record->event = event;
+    }
+}
+
+static Record *
+entrant (Race *race, guint index)
+{
+  return &race->records[g_array_index (race->entrants, guint32, index)];
+}
+
+static gboolean
+add_event (Race *race, const NewsGroup *event, const Earliest *earliest)
+{
+  NewsReportRow *row = news_job_add_row (race->job);
+  if (row == NULL)
+    return FALSE;
+  g_autoptr (GString) leaders = g_string_new (NULL);
+  for (guint i = 0; i < race->entrants->len; i++)
+    if (entrant (race, i)->lag == 0)
+      g_string_append_printf (leaders, "%s%s", leaders->len > 0 ? "; " : "",
+                              g_array_index (race->publications->sources, NewsMember,
+                                             g_array_index (race->entrants, guint32, i))
+                                  .key);
+  news_job_name (race->job, row, 0, event->axis->dimension,
+                 news_axis_member (event->axis, event->member), 1);
+  row->cells[1].text = news_job_day (race->job, news_day_from_count (earliest->day));
+  row->cells[2].text = news_job_text (race->job, "%s", leaders->str);
+  row->cells[3].number = race->entrants->len;
+  return TRUE;
+}
+
+static gboolean
+judge_event (const NewsGroup *event, gpointer data)
+{
+  Race *race = data;
+  if (event->member == 0)
+    return TRUE;
+  Earliest earliest = gather_reports (race, event);
+  time_entrants (race, event->member, &earliest);
+  if (race->entrants->len < 2)
+    return TRUE;
+  if (race->job->dimensions[0]->facet == NEWS_FACET_NONE)
+    return add_event (race, event, &earliest);
+
+  guint leaders = 0;
+  for (guint i = 0; i < race->entrants->len; i++)
+    leaders += entrant (race, i)->lag == 0;
+  for (guint i = 0; i < race->entrants->len; i++)
+    {
+      Record *record = entrant (race, i);
+      record->events++;
+      record->first += record->lag == 0 && leaders == 1;
+      record->tied += record->lag == 0 && leaders > 1;
+      record->hours_behind += record->lag;
+    }
+  return TRUE;
+}
+
+static void
+add_sources (Race *race)
+{
+  for (guint i = 0; i < race->publications->sources->len; i++)
+    {
+      const Record *record = &race->records[i];
+      NewsReportRow *row = record->events > 0 ? news_job_add_row (race->job) : NULL;
+      if (row == NULL)
+        continue;
+      news_job_name (race->job, row, 0, race->job->dimensions[0],
+                     &g_array_index (race->publications->sources, NewsMember, i), 1);
+      row->cells[1].number = record->events;
+      row->cells[2].number = record->first;
+      row->cells[3].number = record->tied;
+      row->cells[4].number = record->hours_behind / record->events;
+    }
+}
+
+gboolean
+news_report_first (NewsJob *job, GError **error)
+{
+  static const NewsColumn of_events[] = {
+    { "event" }, { "day" }, { "first" }, { "sources", TRUE }, { NULL }
+  };
+  static const NewsColumn of_sources[] = { { "source" },     { "events", TRUE },
+                                           { "first", TRUE }, { "tied", TRUE },
+                                           { "hours_behind", TRUE, 1 }, { NULL } };
+  NewsFacet facet = job->dimensions[0]->facet;
+  if (job->n_dimensions > 1 || (facet != NEWS_FACET_SOURCE && facet != NEWS_FACET_NONE))
+    return news_fail (error, NEWS_ERROR_USAGE, "`first` goes by source or by event");
+  job->report->n_dimensions = 1;
+  job->report->note = g_strdup ("Of the events that two or more sources report with a date. "
+                                "Reports of one day tie unless both have a time.");
+  news_job_add_columns (job, facet == NEWS_FACET_SOURCE ? of_sources : of_events);
+
+  g_autoptr (NewsPublications) publications = news_publications_load (job->facts);
+  g_autofree Record *records = g_new0 (Record, publications->sources->len);
+  g_autoptr (GArray) entrants = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autoptr (GPtrArray) reports = g_ptr_array_new ();
+  Race race = { job, publications, records, entrants, reports };
+  const NewsDimension *event = news_dimension_find ("event");
+  news_groups_each (job->facts, &(NewsGrouping){ &event, 1, .visit = judge_event, .data = &race });
+  add_sources (&race);
+  news_job_rank (job, facet == NEWS_FACET_SOURCE ? 2 : 3);
+  return TRUE;
+}

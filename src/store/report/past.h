@@ -1,0 +1,37 @@
+/* The catalogue as it stood at a moment, replayed from the history in one pass. */
+#pragma once
+
+#include "store/query.h"
+
+typedef struct
+{
+  guint32 event;
+  guint32 copies;
+  guint32 first_tag; /* in `tags` */
+  guint32 n_tags;
+} NewsPastItem;
+
+typedef struct
+{
+  gint64 moment;
+  NewsSet *visible; /* then */
+  /* Hidden since, other than in the trash. They are counted, but name no person or event. */
+  NewsSet *withheld;
+  GArray *items; /* NewsPastItem, by item number */
+  GArray *tags;  /* guint32 */
+} NewsPast;
+
+/* @when is a date, which means the end of that day here, or a time. */
+NewsPast *news_past_load (NewsStore *store, const char *when, GError **error);
+void news_past_free (NewsPast *past);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsPast, news_past_free)
+
+static inline const NewsPastItem *
+news_past_item (const NewsPast *past, guint32 item)
+{
+  return &g_array_index (past->items, NewsPastItem, item);
+}
+
+/* Keys are matched as items were filed then; words, against their text as it is now. */
+NewsSet *news_past_query (NewsStore *store, const NewsPast *past, const NewsQuery *query,
+                          GError **error);
