@@ -8,6 +8,7 @@ typedef struct
   char *english;     /* NULL if unknown */
   char *chinese;     /* NULL if unknown */
   GPtrArray *others; /* nullable: "U.S.", "Obama", "重庆市" */
+  gboolean is_city;
 } NewsSpellings;
 
 static inline void

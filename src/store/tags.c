@@ -258,6 +258,8 @@ news_tag_spell (NewsStore *store, NewsFacet facet, const char *key, const NewsSp
       distinct_name (store, tag, spellings->chinese, last_level (facet, key));
   news_db_run (store, "UPDATE tags SET english = ?2, chinese = ?3 WHERE tag = ?1", tag, english,
                chinese);
+  if (spellings->is_city)
+    news_db_run (store, "INSERT OR IGNORE INTO cities VALUES (?1)", key);
   const char *names[] = { english, chinese, spellings->english, spellings->chinese };
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
     add_spelling (store, tag, names[i]);

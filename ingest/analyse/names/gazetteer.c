@@ -237,6 +237,7 @@ news_place_spell (const char *key)
   if (place == 0)
     return spellings;
 
+  spellings->is_city = news_place (place)->latitude != NEWS_NO_POSITION;
   name = news_name_next (news_place_key (place));
   if (name[0] != '\0')
     spellings->chinese = g_strdup (name);

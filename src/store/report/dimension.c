@@ -87,7 +87,7 @@ news_dimension_has (NewsStore *store, const NewsDimension *dimension, const char
     level++;
   if (dimension->facet == NEWS_FACET_PLACE && dimension->level == NEWS_CITY_LEVEL
       && level < NEWS_CITY_LEVEL)
-    return news_db_number (store, "SELECT 1 FROM city_regions WHERE key = ?1", key);
+    return news_db_number (store, "SELECT 1 FROM cities WHERE key = ?1", key);
   return level == dimension->level;
 }
 
