@@ -61,6 +61,19 @@ ingest_sources += files(
   'upkeep/repair.c',
 )
 
+ingest_deps += net_dep
+ingest_sources += files(
+  'sources/address.c',
+  'sources/download.c',
+  'sources/entries.c',
+  'sources/feeds.c',
+  'sources/folder-watch.c',
+  'sources/links.c',
+  'sources/opml.c',
+  'sources/poller.c',
+  'sources/visit.c',
+)
+
 ingest_dep = declare_dependency(
   link_with: static_library('ingest', ingest_sources, dependencies: ingest_deps),
   dependencies: ingest_deps,

@@ -70,3 +70,10 @@ news_remove_tree (const char *path, GError **error)
   return nftw (path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) == 0
          || errno == ENOENT || news_fail_errno (error, "Cannot remove %s", path);
 }
+
+gboolean
+news_path_lies_in (const char *path, const char *folder)
+{
+  gsize length = g_str_equal (folder, "/") ? 0 : strlen (folder);
+  return strncmp (path, folder, length) == 0 && (path[length] == '\0' || path[length] == '/');
+}

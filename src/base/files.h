@@ -17,3 +17,6 @@ gboolean news_move_durably (const char *from, const char *to, GError **error);
 
 /* Removes a file, or a folder with all in it, and follows no link. A missing one is no error. */
 gboolean news_remove_tree (const char *path, GError **error);
+
+/* Whether @path is @folder or lies below it. Both are absolute and canonical. */
+gboolean news_path_lies_in (const char *path, const char *folder);

@@ -18,6 +18,18 @@ const NewsSetting news_setting_table[] = {
   { "read.timeout", NEWS_SETTING_COUNT, "120", NULL,
     "Seconds without progress after which a file's reader is stopped" },
 
+  /* Sources. */
+  { "feed.interval", NEWS_SETTING_COUNT, "1800", NULL,
+    "Seconds between polls of a feed that has no schedule of its own" },
+  { "feed.timeout", NEWS_SETTING_COUNT, "60", NULL,
+    "Seconds that a feed or page may take, or an enclosure stall" },
+  { "feed.size", NEWS_SETTING_COUNT, "32", NULL, "Megabytes that a feed or page may have" },
+  { "feed.enclosure", NEWS_SETTING_COUNT, "1024", NULL, "Megabytes that an enclosure may have" },
+  { "watch", NEWS_SETTING_PATHS, "", NULL,
+    "Folders whose files are filed and left in place, with \":\" between them" },
+  { "watch.settle", NEWS_SETTING_COUNT, "10", NULL,
+    "Seconds for which a watched file must be unchanged before it is read" },
+
   /* Filing. */
   { "aliases", NEWS_SETTING_PATH, "", NULL, "A file of your own names for people" },
 
@@ -76,6 +88,20 @@ news_setting_find (const char *key, GError **error)
   return NULL;
 }
 
+static char *
+make_each_absolute (const char *list)
+{
+  g_auto (GStrv) paths = g_strsplit (list, ":", -1);
+  GString *absolute = g_string_new (NULL);
+  for (char **path = paths; *path != NULL; path++)
+    if (**path != '\0')
+      {
+        g_autofree char *whole = g_canonicalize_filename (*path, NULL);
+        g_string_append_printf (absolute, "%s%s", absolute->len > 0 ? ":" : "", whole);
+      }
+  return g_string_free (absolute, FALSE);
+}
+
 char *
 news_setting_check (const NewsSetting *setting, const char *value, GError **error)
 {
@@ -103,6 +129,8 @@ news_setting_check (const NewsSetting *setting, const char *value, GError **erro
       }
     case NEWS_SETTING_PATH:
       return *value != '\0' ? g_canonicalize_filename (value, NULL) : g_strdup ("");
+    case NEWS_SETTING_PATHS:
+      return make_each_absolute (value);
     case NEWS_SETTING_TEXT:
     case NEWS_SETTING_SECRET:
       break;

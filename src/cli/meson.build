@@ -30,8 +30,9 @@ service_command_sources += files(
   'wait.c',
 )
 
-# These need libmicrohttpd, GnuTLS or libsodium, which would slow the start of the others.
+# These need libmicrohttpd, GnuTLS, libsodium or libxml2, which would slow the start of the others.
 server_command_sources = files(
+  'feed.c',
   'serve.c',
   'user.c',
 )

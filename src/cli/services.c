@@ -3,6 +3,7 @@
 #include "base/thread.h"
 #include "cli/command.h"
 #include "deliver/round.h"
+#include "ingest/sources/poller.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -10,6 +11,7 @@
 
 static const NewsService table[] = {
   { "deliveries", news_deliveries_start, news_deliveries_stop },
+  { "the polling of feeds and folders", news_sources_start, news_sources_stop },
   { NULL },
 };
 

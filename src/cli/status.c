@@ -4,6 +4,8 @@
 #include "ingest/inbox/client.h"
 #include "ingest/inbox/rejected.h"
 #include "ingest/pipeline/walk.h"
+#include "ingest/sources/feeds.h"
+#include "ingest/sources/folder-watch.h"
 #include "store/counts.h"
 
 #include <sys/statvfs.h>
@@ -81,6 +83,8 @@ static const NewsStatusSection sections[] = {
   describe_disk,
   describe_items,
   describe_inbox,
+  news_feeds_describe,
+  news_folder_watch_describe,
   news_status_subscriptions,
 };
 

@@ -1,5 +1,6 @@
 #include "fuse/mount-point.h"
 
+#include "base/files.h"
 #include "fuse/daemon.h"
 
 #include <fcntl.h>
@@ -92,13 +93,6 @@ detach (const char *point, gboolean lazily, GError **error)
   return status == 0 || news_fail (error, NEWS_ERROR_FAILED, "%s", g_strstrip (complaint));
 }
 
-static gboolean
-lies_in (const char *path, const char *folder)
-{
-  gsize length = g_str_equal (folder, "/") ? 0 : strlen (folder);
-  return strncmp (path, folder, length) == 0 && (path[length] == '\0' || path[length] == '/');
-}
-
 gboolean
 news_mount_point_prepare (const char *point, const char *store_dir, GError **error)
 {
@@ -109,11 +103,11 @@ news_mount_point_prepare (const char *point, const char *store_dir, GError **err
       return FALSE;
 
   /* The daemon would wait for itself whenever it touched the store. */
-  if (lies_in (store_dir, point))
+  if (news_path_lies_in (store_dir, point))
     return news_fail (error, NEWS_ERROR_FAILED,
                       "The store %s lies inside the mount point %s, which would hide it", store_dir,
                       point);
-  if (lies_in (point, store_dir))
+  if (news_path_lies_in (point, store_dir))
     return news_fail (error, NEWS_ERROR_FAILED, "The mount point %s lies inside the store %s",
                       point, store_dir);
   if (access ("/dev/fuse", F_OK) != 0)

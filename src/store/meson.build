@@ -25,6 +25,7 @@ store_sources = files(
   'drops.c',
   'events.c',
   'facets.c',
+  'feeds.c',
   'hints.c',
   'history.c',
   'holds.c',
@@ -43,6 +44,7 @@ store_sources = files(
   'tags.c',
   'versions.c',
   'watch.c',
+  'watched.c',
 )
 
 store_sources += files(
@@ -116,6 +118,7 @@ store_schema = embed.process(
   'schema/prints.sql',
   'schema/readers.sql',
   'schema/reports.sql',
+  'schema/sources.sql',
   'schema/subscriptions.sql',
 )
 

@@ -16,6 +16,7 @@ NEWS_EMBEDDED (accounts_sql);
 NEWS_EMBEDDED (loads_sql);
 NEWS_EMBEDDED (readers_sql);
 NEWS_EMBEDDED (reports_sql);
+NEWS_EMBEDDED (sources_sql);
 NEWS_EMBEDDED (subscriptions_sql);
 
 static const char *const scripts[] = {
@@ -36,6 +37,7 @@ const char *const news_migrations[] = {
   news_embedded_loads_sql,
   news_embedded_readers_sql,
   news_embedded_reports_sql,
+  news_embedded_sources_sql,
   news_embedded_subscriptions_sql,
   NULL,
 };

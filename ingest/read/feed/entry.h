@@ -3,6 +3,9 @@
 
 #include "ingest/read/reader.h"
 
+/* The whole message of the failure for a sound feed that is empty. */
+#define NEWS_NO_ENTRIES "It holds no feed entries"
+
 /* Returns: (transfer full) (nullable): @link as a web address, resolved against @base (nullable).
  */
 char *news_entry_resolve (const char *link, const char *base);

@@ -99,7 +99,7 @@ read_feed (const NewsInput *input, NewsSink *sink, GError **error)
   for (; news_json_next (&items, &span); count++)
     if (!read_item (span, news_line_at (&lines, span.start), feed, input, sink, error))
       return FALSE;
-  return count > 0 || news_fail (error, NEWS_ERROR_UNSUPPORTED, "It holds no feed entries");
+  return count > 0 || news_fail (error, NEWS_ERROR_UNSUPPORTED, NEWS_NO_ENTRIES);
 }
 
 static gboolean

@@ -1,0 +1,223 @@
+/* Redirects are followed here and not by libcurl, since each step has its own answer to three
+ * questions: may it be private, may it have the login, and is it permanent. */
+#include "ingest/sources/address.h"
+#include "ingest/sources/visit.h"
+#include "store/blobs.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#define MAX_REDIRECTS 10
+#define ENCLOSURE_SECONDS 3600
+#define LONGEST_PAUSE (7 * 24 * 3600)
+
+void
+news_download_clear (NewsDownload *download)
+{
+  if (download->path != NULL)
+    unlink (download->path);
+  g_clear_pointer (&download->path, g_free);
+  g_clear_pointer (&download->moved_to, g_free);
+  g_clear_pointer (&download->response, news_response_free);
+}
+
+/* A large file may take long, but may not stall. */
+static void
+forbid_stalling (CURL *curl, gpointer seconds)
+{
+  curl_easy_setopt (curl, CURLOPT_LOW_SPEED_LIMIT, 1024L);
+  curl_easy_setopt (curl, CURLOPT_LOW_SPEED_TIME, (long) GPOINTER_TO_UINT (seconds));
+}
+
+static NewsResponse *
+ask (NewsFeedVisit *visit, NewsRequest request, const char *url, GError **error)
+{
+  g_autofree char *own_login = NULL;
+  g_autofree char *bare = news_address_parse (url, &own_login, error);
+  if (bare == NULL)
+    return NULL;
+  g_autofree char *host = news_url_host (bare, NULL);
+  const NewsFeed *feed = visit->feed;
+  const char *login = news_address_shares_login (feed->origin, bare) ? feed->login : NULL;
+  g_autofree char *whole = news_address_with_login (bare, own_login ?: login);
+  request.url = whole;
+  request.public_only =
+      !g_ptr_array_find_with_equal_func (visit->trusted_hosts, host, g_str_equal, NULL);
+  NewsResponse *response = news_fetch (&request, error);
+  if (response != NULL)
+    news_text_replace (&response->url, g_steal_pointer (&bare));
+  return response;
+}
+
+static gboolean
+follow (NewsFeedVisit *visit, NewsDownload *download, const NewsRequest *request, GError **error)
+{
+  g_autofree char *url = g_strdup (download->url);
+  gboolean is_permanent = TRUE;
+  for (guint steps = 0; steps <= MAX_REDIRECTS; steps++)
+    {
+      g_clear_pointer (&download->response, news_response_free);
+      const NewsResponse *response = download->response = ask (visit, *request, url, error);
+      if (response == NULL)
+        return FALSE;
+      if (response->retry_after > 0 && response->status >= 400)
+        visit->pause_until = news_unix_now () + MIN (response->retry_after, LONGEST_PAUSE);
+      if (is_permanent && steps > 0)
+        news_text_replace (&download->moved_to, g_strdup (response->url));
+      const char *location = g_hash_table_lookup (response->headers, "location");
+      if (response->status / 100 != 3 || response->status == 304 || location == NULL)
+        return TRUE;
+      is_permanent &= response->status == 301 || response->status == 308;
+      news_text_replace (&url, news_address_resolve (response->url, location, NULL));
+      if (url == NULL)
+        return news_fail (error, NEWS_ERROR_DENIED, "It redirects to what is not http or https");
+    }
+  return news_fail (error, NEWS_ERROR_LIMIT, "It redirects more than %d times", MAX_REDIRECTS);
+}
+
+static gboolean
+check_status (const NewsDownload *download, GError **error)
+{
+  int status = download->response->status;
+  if (status / 100 == 2 || (status == 304 && download->headers != NULL))
+    return TRUE;
+  const char *meaning = status == 401   ? " (a user and password are missing or wrong)"
+                        : status == 403 ? " (forbidden)"
+                        : status == 404 ? " (not found)"
+                        : status == 410 ? " (gone for good)"
+                        : status == 429 ? " (too many requests)"
+                                        : "";
+  /* A file is often announced a moment before it is there. */
+  gboolean may_pass = status >= 500 || status == 404 || status == 408 || status == 429;
+  return news_fail (error, may_pass ? NEWS_ERROR_UNAVAILABLE : NEWS_ERROR_FAILED,
+                    "The server answers HTTP %d%s", status, meaning);
+}
+
+static FILE *
+open_scratch_file (NewsStore *store, char **path, GError **error)
+{
+  g_autofree char *folder = news_blobs_scratch_dir (store, error);
+  if (folder == NULL)
+    return NULL;
+  *path = g_build_filename (folder, "enclosure-XXXXXX", NULL);
+  int fd = g_mkstemp_full (*path, O_WRONLY | O_CLOEXEC, 0600);
+  if (fd < 0)
+    news_fail_errno (error, "Cannot make a temporary file");
+  return fd >= 0 ? fdopen (fd, "wb") : NULL;
+}
+
+gboolean
+news_download (NewsFeedVisit *visit, NewsDownload *download, GError **error)
+{
+  NewsSettings *settings = news_store_settings (visit->store);
+  guint seconds = MIN (news_settings_number (settings, "feed.timeout"), ENCLOSURE_SECONDS);
+  double megabytes =
+      news_settings_number (settings, download->is_large ? "feed.enclosure" : "feed.size");
+  NewsRequest request = { .headers = download->headers,
+                          .seconds = download->is_large ? ENCLOSURE_SECONDS : seconds,
+                          .max_bytes = MIN (megabytes, G_MAXINT) * 1000 * 1000,
+                          .cancelled = visit->cancelled,
+                          .configure = download->is_large ? forbid_stalling : NULL,
+                          .data = GUINT_TO_POINTER (seconds) };
+  if (download->is_large
+      && (request.output = open_scratch_file (visit->store, &download->path, error)) == NULL)
+    return FALSE;
+  gboolean arrived = follow (visit, download, &request, error) && check_status (download, error);
+  if (request.output != NULL && fclose (request.output) != 0 && arrived)
+    return news_fail_errno (error, "Cannot save the answer");
+  return arrived;
+}
+
+/* Reading. */
+
+typedef struct
+{
+  NewsFeedVisit *visit;
+  const char *url;
+  GPtrArray *stories;
+  GError *error;
+  GAsyncQueue *ended;
+} Reading;
+
+static void
+discard_story (gpointer story)
+{
+  news_blobs_discard (story);
+  news_story_free (story);
+}
+
+/* The pipeline frees the shell that is left. */
+static void
+keep_story (gpointer data, NewsStory *story, G_GNUC_UNUSED const NewsReceipt *receipt)
+{
+  g_ptr_array_add (((Reading *) data)->stories, g_memdup2 (story, sizeof *story));
+  *story = (NewsStory){ 0 };
+}
+
+static void
+note_refusal (gpointer data, const NewsRefusal *refusal)
+{
+  const Reading *reading = data;
+  g_autofree char *why =
+      g_strdup_printf ("line %" G_GINT64_FORMAT ": %s", refusal->line, refusal->reason);
+  news_feed_visit_note (reading->visit, reading->url, refusal->line > 0 ? why : refusal->reason);
+}
+
+static void
+end_reading (gpointer data, const NewsResult *result)
+{
+  Reading *reading = data;
+  if (result->error != NULL)
+    news_fail (&reading->error, result->is_transient ? NEWS_ERROR_STORAGE : NEWS_ERROR_INVALID,
+               "%s", result->error->message);
+  g_autoptr (GAsyncQueue) ended = g_async_queue_ref (reading->ended);
+  g_async_queue_push (ended, reading);
+}
+
+static char *
+charset_of (const NewsResponse *response)
+{
+  const char *type = g_hash_table_lookup (response->headers, "content-type");
+  const char *name = type != NULL ? strcasestr (type, "charset=") : NULL;
+  if (name == NULL)
+    return NULL;
+  name += strlen ("charset=");
+  name += strspn (name, "\"' ");
+  return g_strndup (name, strcspn (name, "\"'; "));
+}
+
+GPtrArray *
+news_download_read (NewsFeedVisit *visit, const NewsDownload *download, const char *format,
+                    GError **error)
+{
+  static const NewsCallbacks callbacks = { keep_story, note_refusal, end_reading };
+  const NewsResponse *response = download->response;
+  /* A query may hold a secret, and must not reach an item by way of a relative link. */
+  g_autofree char *url = g_strndup (response->url, strcspn (response->url, "?"));
+  g_autofree char *last_part = g_path_get_basename (url);
+  g_autofree char *name = g_uri_unescape_string (last_part, "/");
+  g_autofree char *charset = charset_of (response);
+  g_autoptr (GPtrArray) stories = g_ptr_array_new_with_free_func (discard_story);
+  g_autoptr (GAsyncQueue) ended = g_async_queue_new ();
+  Reading reading = { visit, response->url, stories, NULL, ended };
+  news_pipeline_submit (
+      visit->pipeline,
+      &(NewsSubmission){ .path = download->path,
+                         .bytes = download->is_large ? NULL : response->body,
+                         .name = name ?: last_part,
+                         .format = format,
+                         .charset = charset,
+                         .url = url,
+                         .accept_incomplete = format != NULL,
+                         .lane = download->is_large
+                                     ? NEWS_LANE_MEDIA
+                                     : news_lane_for_size (g_bytes_get_size (response->body)),
+                         .callbacks = &callbacks,
+                         .data = &reading,
+                         .cancelled = visit->cancelled });
+  g_async_queue_pop (ended);
+  if (reading.error == NULL)
+    return g_steal_pointer (&stories);
+  g_propagate_error (error, reading.error);
+  return NULL;
+}

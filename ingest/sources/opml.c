@@ -1,0 +1,105 @@
+#include "ingest/sources/opml.h"
+
+#include "base/text.h"
+#include "ingest/read/xml/tree.h"
+#include "ingest/sources/address.h"
+
+static void
+read_outlines (xmlNode *parent, const char *folder, NewsOpmlFunc func, gpointer data)
+{
+  for (xmlNode *node = xmlFirstElementChild (parent); node != NULL;
+       node = xmlNextElementSibling (node))
+    {
+      gboolean is_outline = news_xml_is (node, "outline");
+      const char *url = news_xml_attribute (node, "xmlUrl");
+      const char *name = news_xml_attribute (node, "text") ?: news_xml_attribute (node, "title");
+      if (is_outline && url != NULL)
+        func ((NewsFeedWish){ .url = url,
+                              .name = g_strcmp0 (name, url) != 0 ? name : NULL,
+                              .folder = folder },
+              data);
+      g_autofree char *inner = is_outline && url == NULL && name != NULL
+                                   ? g_build_path ("/", folder ?: "", name, NULL)
+                                   : g_strdup (folder);
+      read_outlines (node, inner, func, data);
+    }
+}
+
+static char *
+declared_encoding (const char *data, gsize size)
+{
+  const char *name = g_strstr_len (data, MIN (size, 100), "encoding=");
+  if (name == NULL || data + size - name < 50)
+    return NULL;
+  g_autofree char *quoted = g_strndup (name + strlen ("encoding=\""), 40);
+  return g_strndup (quoted, strcspn (quoted, "\"'"));
+}
+
+gboolean
+news_opml_read (GBytes *bytes, NewsOpmlFunc func, gpointer data, GError **error)
+{
+  gsize size;
+  const char *raw = g_bytes_get_data (bytes, &size) ?: "";
+  g_autofree char *encoding = declared_encoding (raw, size);
+  g_autofree char *text = news_text_decode (raw, size, encoding, error);
+  if (text == NULL)
+    return FALSE;
+  const char *start = strcasestr (text, "<opml");
+  g_autoptr (xmlDoc) document = start != NULL ? news_xml_parse (start, strlen (start), NULL) : NULL;
+  if (document == NULL)
+    return news_fail (error, NEWS_ERROR_INVALID, "It is not OPML: it has no <opml> element");
+  read_outlines (xmlDocGetRootElement (document), NULL, func, data);
+  return strcasestr (start, "</opml") != NULL
+         || news_fail (error, NEWS_ERROR_INCOMPLETE,
+                       "It breaks off before </opml>, so feeds may be missing");
+}
+
+static void append_markup (GString *out, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+static void
+append_markup (GString *out, const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  g_autofree char *markup = g_markup_vprintf_escaped (format, arguments);
+  va_end (arguments);
+  g_string_append (out, markup);
+}
+
+static void
+write_feed (GString *out, const NewsFeed *feed, gboolean with_logins)
+{
+  gboolean has_login = with_logins && news_address_shares_login (feed->origin, feed->url);
+  g_autofree char *url = news_address_with_login (feed->url, has_login ? feed->login : NULL);
+  g_autofree char *name = feed->name != NULL ? g_strdup (feed->name) : news_address_show (url);
+  append_markup (out, "%s    <outline type=\"rss\" text=\"%s\" title=\"%s\" xmlUrl=\"%s\"/>\n",
+                 feed->folder != NULL ? "  " : "", name, name, url);
+}
+
+static int
+compare_folders (gconstpointer a, gconstpointer b)
+{
+  return g_strcmp0 ((*(NewsFeed *const *) a)->folder, (*(NewsFeed *const *) b)->folder);
+}
+
+char *
+news_opml_write (GPtrArray *feeds, gboolean with_logins)
+{
+  g_ptr_array_sort (feeds, compare_folders);
+  GString *out = g_string_new ("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                               "<opml version=\"2.0\">\n"
+                               "  <head><title>newsfs feeds</title></head>\n"
+                               "  <body>\n");
+  for (guint i = 0; i < feeds->len; i++)
+    {
+      gpointer *at = &feeds->pdata[i];
+      const NewsFeed *feed = *at;
+      if (feed->folder != NULL && (i == 0 || compare_folders (at, at - 1) != 0))
+        append_markup (out, "    <outline text=\"%s\">\n", feed->folder);
+      write_feed (out, feed, with_logins);
+      if (feed->folder != NULL && (i + 1 == feeds->len || compare_folders (at, at + 1) != 0))
+        g_string_append (out, "    </outline>\n");
+    }
+  g_string_append (out, "  </body>\n</opml>\n");
+  return g_string_free (out, FALSE);
+}

@@ -1,0 +1,324 @@
+#include "base/schedule.h"
+#include "cli/command.h"
+#include "ingest/sources/address.h"
+#include "ingest/sources/folder-watch.h"
+#include "ingest/sources/opml.h"
+#include "ingest/sources/poller.h"
+
+#define USAGE "add URL… | list | rm FEED… | poll [FEED…] | import FILE… | export"
+
+typedef struct
+{
+  NewsCall *call;
+  NewsFeedWish choices;
+  guint added;
+  guint known;
+} Adding;
+
+/* clang-format off */
+#define CHOICE_OPTIONS(adding, every) \
+  { "every", 0, 0, G_OPTION_ARG_FILENAME, every, \
+    "When to poll: 10m, 2h, \"daily 08:00\"; by default the setting feed.interval", "SCHEDULE" }, \
+  { "full", 0, 0, G_OPTION_ARG_NONE, &(adding).choices.wants_pages, \
+    "Fetch each entry's page for its full text", NULL }, \
+  { "no-enclosures", 0, 0, G_OPTION_ARG_NONE, &(adding).choices.skips_enclosures, \
+    "Leave pictures, sound and video unfetched", NULL }
+/* clang-format on */
+
+static gboolean
+check_schedule (const char *schedule, GError **error)
+{
+  gint64 next;
+  return schedule == NULL || news_schedule_next (schedule, 1, &next, error);
+}
+
+static void
+add_outline (NewsFeedWish outline, gpointer data)
+{
+  Adding *adding = data;
+  NewsFeedWish wish = adding->choices;
+  wish.url = outline.url;
+  wish.name = outline.name;
+  wish.folder = outline.folder;
+  wish.keeps_old = TRUE;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *shown = news_address_show (wish.url);
+  if (news_feed_add (adding->call->store, &wish, &error) != 0)
+    adding->added++;
+  else if (error->code == NEWS_ERROR_EXISTS)
+    adding->known++;
+  else
+    news_call_complain (adding->call, "%s: %s", shown, error->message);
+}
+
+static GBytes *
+read_operand (const char *path, GError **error)
+{
+  char *data;
+  gsize size;
+  return g_file_get_contents (g_str_equal (path, "-") ? "/dev/stdin" : path, &data, &size, error)
+             ? g_bytes_new_take (data, size)
+             : NULL;
+}
+
+static gboolean
+import_file (Adding *adding, const char *path, GError **error)
+{
+  NewsStore *store = adding->call->store;
+  g_autoptr (GError) fault = NULL;
+  g_autoptr (GBytes) bytes = read_operand (path, &fault);
+  adding->added = adding->known = 0;
+  if (!news_store_begin (store, error))
+    return FALSE;
+  gboolean is_whole = bytes != NULL && news_opml_read (bytes, add_outline, adding, &fault);
+  if (!news_store_commit (store, error))
+    return FALSE;
+  if (!is_whole)
+    news_call_complain (adding->call, "%s: %s", path, fault->message);
+  if (is_whole || adding->added > 0)
+    news_print ("%s: %u added, %u there already\n", path, adding->added, adding->known);
+  return TRUE;
+}
+
+static gboolean
+add_address (Adding *adding, const char *url, GError **error)
+{
+  NewsStore *store = adding->call->store;
+  g_autofree char *shown = news_address_show (url);
+  adding->choices.url = url;
+  if (!news_store_begin (store, error))
+    return FALSE;
+  gint64 feed = news_feed_add (store, &adding->choices, error);
+  if (!news_store_finish (store, feed != 0, error))
+    {
+      g_prefix_error (error, "%s: ", shown);
+      return FALSE;
+    }
+  news_print ("%" G_GINT64_FORMAT "\t%s\n", feed, shown);
+  return TRUE;
+}
+
+static gboolean
+add (NewsCall *call, GError **error)
+{
+  Adding adding = { call, { .by_owner = TRUE } };
+  g_autofree char *every = NULL;
+  g_autofree char *name = NULL;
+  const GOptionEntry options[] = {
+    { "name", 0, 0, G_OPTION_ARG_FILENAME, &name, "What to call it; by default its title", "NAME" },
+    CHOICE_OPTIONS (adding, &every),
+    { NULL },
+  };
+  if (!news_call_parse (call, options, "URL…",
+                        "Follow RSS, Atom or JSON feeds, or those in an OPML file. They are polled "
+                        "while the store is mounted or served, and by `newsfs feed poll`.\nAdding "
+                        "a feed again changes its options.",
+                        1, G_MAXUINT, error)
+      || !check_schedule (every, error) || news_call_store (call, error) == NULL)
+    return FALSE;
+  adding.choices.name = name;
+  adding.choices.schedule = every;
+  for (char **operand = call->args; *operand != NULL; operand++)
+    if (!(g_file_test (*operand, G_FILE_TEST_EXISTS) ? import_file (&adding, *operand, error)
+                                                     : add_address (&adding, *operand, error)))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+import (NewsCall *call, GError **error)
+{
+  Adding adding = { call, { .by_owner = TRUE } };
+  g_autofree char *every = NULL;
+  const GOptionEntry options[] = { CHOICE_OPTIONS (adding, &every), { NULL } };
+  if (!news_call_parse (call, options, "FILE…",
+                        "Follow the feeds in OPML files; - is standard input. Feeds that are there "
+                        "already stay as they are.",
+                        1, G_MAXUINT, error)
+      || !check_schedule (every, error) || news_call_store (call, error) == NULL)
+    return FALSE;
+  adding.choices.schedule = every;
+  for (char **path = call->args; *path != NULL; path++)
+    if (!import_file (&adding, *path, error))
+      return FALSE;
+  return TRUE;
+}
+
+static GPtrArray *
+all_feeds (NewsCall *call, GError **error)
+{
+  return news_call_store (call, error) != NULL ? news_feeds_list (call->store, error) : NULL;
+}
+
+static gboolean export(NewsCall *call, GError **error)
+{
+  gboolean with_logins = FALSE;
+  const GOptionEntry options[] = {
+    { "passwords", 0, 0, G_OPTION_ARG_NONE, &with_logins, "Include users and passwords", NULL },
+    { NULL },
+  };
+  g_autoptr (GPtrArray) feeds = NULL;
+  if (!news_call_parse (call, options, "", "Print the feeds as OPML.", 0, 0, error)
+      || (feeds = all_feeds (call, error)) == NULL)
+    return FALSE;
+  g_autofree char *opml = news_opml_write (feeds, with_logins);
+  news_print ("%s", opml);
+  return TRUE;
+}
+
+static void
+print_feed (const NewsFeed *feed, const json_t *json)
+{
+  const char *last_news = json_string_value (json_object_get (json, "last_news"));
+  news_print ("%4" G_GINT64_FORMAT "  %-7s  %6" G_GINT64_FORMAT "  %-10.10s  %s%s%s\n", feed->feed,
+              news_feed_state (feed), feed->entries, last_news ?: "-",
+              json_string_value (json_object_get (json, "url")), feed->name != NULL ? "  " : "",
+              feed->name ?: "");
+  if (feed->problem != NULL)
+    news_print ("      %s\n", feed->problem);
+}
+
+static gboolean
+list (NewsCall *call, GError **error)
+{
+  gboolean as_json = FALSE;
+  const GOptionEntry options[] = {
+    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print one JSON object a line", NULL },
+    { NULL },
+  };
+  g_autoptr (GPtrArray) feeds = NULL;
+  if (!news_call_parse (call, options, "",
+                        "List the feeds: number, state, entries filed, day of the last news, "
+                        "address and name.",
+                        0, 0, error)
+      || (feeds = all_feeds (call, error)) == NULL)
+    return FALSE;
+  for (guint i = 0; i < feeds->len; i++)
+    {
+      g_autoptr (json_t) json = news_feed_json (call->store, feeds->pdata[i]);
+      if (as_json)
+        news_print_json (json);
+      else
+        print_feed (feeds->pdata[i], json);
+    }
+  return TRUE;
+}
+
+/* Each operand that is no feed is complained of. */
+static GArray *
+named_feeds (NewsCall *call)
+{
+  GArray *numbers = g_array_new (FALSE, FALSE, sizeof (gint64));
+  for (char **operand = call->args; *operand != NULL; operand++)
+    {
+      g_autoptr (GError) fault = NULL;
+      gint64 feed = news_feed_find (call->store, *operand, &fault);
+      if (feed != 0)
+        g_array_append_val (numbers, feed);
+      else
+        news_call_complain (call, "%s", fault->message);
+    }
+  return numbers;
+}
+
+static gboolean
+remove_feeds (NewsCall *call, GError **error)
+{
+  if (!news_call_parse (call, NULL, "FEED…",
+                        "Stop following feeds, given by number, address or name. Their items stay.",
+                        1, G_MAXUINT, error)
+      || news_call_store (call, error) == NULL)
+    return FALSE;
+  g_autoptr (GArray) numbers = named_feeds (call);
+  for (guint i = 0; i < numbers->len; i++)
+    if (!news_feed_remove (call->store, g_array_index (numbers, gint64, i), error))
+      return FALSE;
+  return TRUE;
+}
+
+static void
+print_report (const NewsPollReport *report, gpointer call)
+{
+  const NewsFeed *feed = report->feed;
+  g_autofree char *url = feed != NULL ? news_address_show (feed->url) : g_strdup ("feed");
+  for (guint i = 0; report->notes != NULL && i < report->notes->len; i++)
+    news_warn ("%s", (char *) report->notes->pdata[i]);
+  gint64 pause = feed != NULL ? feed->not_before - g_get_real_time () / G_USEC_PER_SEC : 0;
+  if (report->error != NULL)
+    news_call_complain (call, "%s: %s", url, report->error->message);
+  else if (report->was_asked || report->pages + report->enclosures > 0)
+    news_print ("%s: %u new or changed, %u pages, %u enclosures\n", url, report->entries,
+                report->pages, report->enclosures);
+  else if (feed != NULL && feed->is_gone)
+    news_warn ("%s: Not asked, as it is gone for good; --force asks", url);
+  else if (pause > 0)
+    news_warn ("%s: Not asked, as its server wants %" G_GINT64_FORMAT " more seconds of pause", url,
+               pause);
+}
+
+static GArray *
+feeds_to_poll (NewsCall *call, gboolean only_due, GError **error)
+{
+  if (call->n_args > 0)
+    return named_feeds (call);
+  if (only_due)
+    return news_feeds_due (call->store, g_get_real_time () / G_USEC_PER_SEC, error);
+  g_autoptr (GPtrArray) feeds = all_feeds (call, error);
+  GArray *numbers = feeds != NULL ? g_array_new (FALSE, FALSE, sizeof (gint64)) : NULL;
+  for (guint i = 0; feeds != NULL && i < feeds->len; i++)
+    g_array_append_val (numbers, ((NewsFeed *) feeds->pdata[i])->feed);
+  return numbers;
+}
+
+static gboolean
+read_folders (NewsCall *call, GError **error)
+{
+  NewsFolderWatch *watch = news_folder_watch_new (call->store, NULL);
+  news_folder_watch_scan (watch);
+  news_folder_watch_free (watch);
+
+  g_autoptr (json_t) status = json_object ();
+  g_autoptr (json_t) problems = json_array ();
+  gboolean described = news_folder_watch_describe (call->store, status, problems, error);
+  for (gsize i = 0; i < json_array_size (problems); i++)
+    news_call_complain (call, "%s", json_string_value (json_array_get (problems, i)));
+  return described;
+}
+
+static gboolean
+poll_feeds (NewsCall *call, GError **error)
+{
+  gboolean only_due = FALSE, forced = FALSE;
+  const GOptionEntry options[] = {
+    { "due", 0, 0, G_OPTION_ARG_NONE, &only_due, "Only those whose time has come, for cron", NULL },
+    { "force", 0, 0, G_OPTION_ARG_NONE, &forced,
+      "Also those that are gone, or whose server has asked for a pause", NULL },
+    { NULL },
+  };
+  g_autoptr (GArray) feeds = NULL;
+  if (!news_call_parse (call, options, "[FEED…]",
+                        "Poll feeds now and file what is new. With no FEED, poll them all and read "
+                        "the watched folders.",
+                        0, G_MAXUINT, error)
+      || news_call_store (call, error) == NULL
+      || (feeds = feeds_to_poll (call, only_due, error)) == NULL)
+    return FALSE;
+  NewsPollUrge urge = forced ? NEWS_POLL_FORCED : only_due ? NEWS_POLL_DUE : NEWS_POLL_NOW;
+  news_feeds_poll (call->store_dir, feeds, urge, print_report, call);
+  return call->n_args > 0 || read_folders (call, error);
+}
+
+gboolean
+news_command_feed (NewsCall *call, GError **error)
+{
+  static const NewsAction actions[] = {
+    { "add", add },
+    { "list", list },
+    { "rm", remove_feeds },
+    { "poll", poll_feeds },
+    { "import", import },
+    { "export", export },
+    { NULL },
+  };
+  return news_call_action (call, actions, USAGE, "Follow RSS, Atom and JSON feeds.", error);
+}
