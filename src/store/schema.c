@@ -19,15 +19,8 @@ NEWS_EMBEDDED (reports_sql);
 NEWS_EMBEDDED (sources_sql);
 NEWS_EMBEDDED (subscriptions_sql);
 
+/* clang-format off */
 static const char *const scripts[] = {
-  news_embedded_items_sql,         news_embedded_index_sql,
-  news_embedded_drops_sql,         news_embedded_browse_sql,
-  news_embedded_prints_sql,        news_embedded_accounts_sql,
-  news_embedded_loads_sql,         news_embedded_readers_sql,
-  news_embedded_subscriptions_sql, NULL,
-};
-
-const char *const news_migrations[] = {
   news_embedded_items_sql,
   news_embedded_index_sql,
   news_embedded_drops_sql,
@@ -41,6 +34,9 @@ const char *const news_migrations[] = {
   news_embedded_subscriptions_sql,
   NULL,
 };
+/* clang-format on */
+
+const char *const news_migrations[] = { NULL };
 
 static int
 last_format (const char *const *migrations)
