@@ -10,6 +10,7 @@ ingest_deps = [
 ]
 
 ingest_sources = files(
+  'filing/adoption.c',
   'filing/corrected.c',
   'filing/corrections.c',
   'filing/filer.c',
@@ -23,6 +24,9 @@ ingest_sources = files(
 )
 
 ingest_sources += files(
+  'bag/bagit.c',
+  'bag/take.c',
+  'bag/write.c',
   'load/extract.c',
   'load/format.c',
   'load/load.c',

@@ -50,6 +50,9 @@ gint64 news_group_choose (NewsFiler *filer, const NewsStory *story, gint64 tied_
 gboolean news_group_tie (NewsFiler *filer, const NewsStory *story, gint64 item, gint64 tied_to,
                          GError **error);
 
+/* Has those of the story's keys that are new lead to @event, and joins no events. */
+void news_group_keep_keys (NewsStore *store, const NewsStory *story, gint64 event);
+
 /* Returns: (transfer full): the event key for a name that a source or a user gave. */
 char *news_group_key_of_name (const char *name);
 

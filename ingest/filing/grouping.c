@@ -23,6 +23,15 @@ keys_of (const NewsStory *story)
   return keys;
 }
 
+void
+news_group_keep_keys (NewsStore *store, const NewsStory *story, gint64 event)
+{
+  g_autoptr (GPtrArray) keys = keys_of (story);
+  for (guint i = 0; i < keys->len; i++)
+    if (news_event_of_key (store, keys->pdata[i]) == 0)
+      news_event_set_key (store, keys->pdata[i], event);
+}
+
 /* The older connector lives on. Two events that were both shaped on purpose stay apart. */
 static gboolean
 join (NewsStore *store, gint64 a, gint64 b, GError **error)

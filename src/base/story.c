@@ -383,6 +383,30 @@ news_story_unpack (const void *data, gsize size, GError **error)
   return g_steal_pointer (&story);
 }
 
+static gboolean
+field_fits_record (const NewsStory *story, const Field *field)
+{
+  if (field->kind != TEXT && field->kind != TEXTS && field->kind != BYTES && field->kind != PARTS)
+    return TRUE;
+  const void *value = G_STRUCT_MEMBER (const void *, story, field->offset);
+  if (value == NULL || (field->life != STATED && field->life != FOUND))
+    return value == NULL;
+  const GPtrArray *texts = field->kind == TEXTS ? value : NULL;
+  for (guint i = 0; texts != NULL && i < texts->len; i++)
+    if (!g_utf8_validate (texts->pdata[i], -1, NULL))
+      return FALSE;
+  return field->kind != TEXT || g_utf8_validate (value, -1, NULL);
+}
+
+gboolean
+news_story_is_record (const NewsStory *story)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (fields); i++)
+    if (!field_fits_record (story, &fields[i]))
+      return FALSE;
+  return TRUE;
+}
+
 void
 news_texts_add (GPtrArray **texts, const char *text)
 {

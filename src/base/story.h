@@ -138,6 +138,9 @@ typedef enum
 void news_story_pack (const NewsStory *story, NewsPacking packing, GString *out);
 NewsStory *news_story_unpack (const void *data, gsize size, GError **error);
 
+/* Whether a story from outside holds only what a record does, and all its text is UTF-8. */
+gboolean news_story_is_record (const NewsStory *story);
+
 /* Adds a copy of @text to a list that is made on first use, unless it is empty or there already. */
 void news_texts_add (GPtrArray **texts, const char *text);
 

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/progress.h"
+#include "ingest/bag/bag.h"
 #include "ingest/load/load.h"
 
 #include <stdio.h>
@@ -144,9 +145,32 @@ load_tables (Import *import, GError **error)
   news_progress_hide (&import->progress);
   if (ok)
     print_report (import, &report);
-  else if ((*error)->code != NEWS_ERROR_USAGE)
-    g_prefix_error (error, "Nothing was loaded. ");
   return ok;
+}
+
+static gboolean
+take_bag (Import *import, GError **error)
+{
+  NewsCall *call = import->call;
+  if (call->n_args > 1 || import->format || import->source || import->mode || import->query)
+    return news_fail (error, NEWS_ERROR_USAGE,
+                      "A bag is imported alone, with no --format, --source, --mode or --query");
+  NewsLoadRecord record;
+  if (!news_bag_take (call->store, call->args[0], import->is_dry_run, &record, error))
+    return FALSE;
+  print_report (import, &(NewsLoadReport){ record.load, record.counts });
+  return TRUE;
+}
+
+static gboolean
+run_load (Import *import, GError **error)
+{
+  gboolean is_bag = g_file_test (import->call->args[0], G_FILE_TEST_IS_DIR);
+  if (is_bag ? take_bag (import, error) : load_tables (import, error))
+    return TRUE;
+  if ((*error)->code != NEWS_ERROR_USAGE)
+    g_prefix_error (error, "Nothing was loaded. ");
+  return FALSE;
 }
 
 static char *
@@ -240,5 +264,5 @@ news_command_import (NewsCall *call, GError **error)
     return news_loads_each (call->store, print_record, &import, error);
   if (import.refused_of != 0)
     return news_load_each_refused (call->store, import.refused_of, print_refused, &import, error);
-  return load_tables (&import, error);
+  return run_load (&import, error);
 }

@@ -34,6 +34,7 @@ store_sources = files(
   'load-stage.c',
   'loads.c',
   'prints.c',
+  'provenance.c',
   'purge.c',
   'schema.c',
   'scratch.c',
