@@ -16,14 +16,6 @@ typedef struct
   FILE *list;
 } Packing;
 
-static json_t *
-time_json (gint64 moment)
-{
-  NewsDate date = news_date_from_unix (moment, 0);
-  g_autofree char *text = news_date_format_time (&date);
-  return json_string (text);
-}
-
 /* Returns: (transfer full): the names of the version's parts, each to its path in the bag. */
 static json_t *
 pack_parts (Packing *packing, const char *folder, gint64 version, const NewsStory *story,
@@ -65,7 +57,7 @@ pack_version (Packing *packing, const NewsEntry *entry, guint place, gint64 vers
                     "date", news_json_text (date), "url", news_json_text (story->url), "file",
                     news_json_text (story->name), "line",
                     story->line > 0 ? json_integer (story->line) : json_null (), "arrived",
-                    time_json (news_version_arrived (packing->store, version)), "shown",
+                    news_json_time (news_version_arrived (packing->store, version)), "shown",
                     version == entry->version, "parts", parts, "record", record);
 }
 

@@ -24,7 +24,7 @@ typedef struct
 
   /* The filing thread's while the pipeline runs. */
   NewsFiler *filer;
-  gboolean has_begun;
+  gint64 first_item; /* that this load makes; 0 until the transaction has begun */
   guint64 n_merged;
   GError *error;
   int failed; /* atomic */
@@ -44,7 +44,15 @@ typedef struct
 static gboolean
 begin (Merge *merge, GError **error)
 {
-  return merge->has_begun || (merge->has_begun = news_filer_begin (merge->filer, error));
+  if (merge->first_item == 0 && news_filer_begin (merge->filer, error))
+    merge->first_item = news_item_next (merge->loading->store);
+  return merge->first_item != 0;
+}
+
+static gboolean
+has_key (const NewsStory *story)
+{
+  return story->id != NULL && story->source != NULL;
 }
 
 /* Takes back what a refresh did to a row. Sets @filing if the row must be filed anew. */
@@ -75,19 +83,23 @@ restate (Merge *merge, NewsStory *story, const NewsReceipt *receipt, GError **er
   return news_filer_refile (merge->filer, receipt->version, story, error);
 }
 
+/* A row with no key of its own is an update if it revises an item from before this load. */
 static void
-count (NewsLoadReport *report, NewsRowAction action, NewsFiled outcome)
+count (Merge *merge, const NewsCleanRow *row, const NewsStory *story, const NewsReceipt *receipt)
 {
-  if (outcome == NEWS_FILED_UNCHANGED)
+  NewsLoadReport *report = merge->loading->report;
+  gboolean revises = receipt->outcome == NEWS_FILED_REVISION && row->action == NEWS_ROW_NEW;
+  if (receipt->outcome == NEWS_FILED_UNCHANGED)
     report->counts.unchanged++;
-  else if (action == NEWS_ROW_CHANGED || (action == NEWS_ROW_NEW && outcome == NEWS_FILED_REVISION))
+  else if (row->action == NEWS_ROW_CHANGED
+           || (revises && !has_key (story) && receipt->item < merge->first_item))
     report->counts.updated++;
   else
     {
       report->counts.inserted++;
-      report->copies += outcome == NEWS_FILED_COPY;
+      report->copies += revises || receipt->outcome == NEWS_FILED_COPY;
     }
-  report->quarantined += outcome == NEWS_FILED_QUARANTINED;
+  report->quarantined += receipt->outcome == NEWS_FILED_QUARANTINED;
 }
 
 static gboolean
@@ -110,7 +122,7 @@ file_row (Merge *merge, NewsCleanRow *row, NewsStory *story, GError **error)
     }
   row->loaded.version = receipt.version;
   news_loaded_row_put (store, merge->loading->report->load, &row->loaded);
-  count (merge->loading->report, row->action, receipt.outcome);
+  count (merge, row, story, &receipt);
   return TRUE;
 }
 
@@ -166,7 +178,7 @@ submit_row (NewsCleanRow *row, gpointer data)
   NewsStory *story = g_steal_pointer (&row->story);
   story->name = g_path_get_basename (merge->loading->names[row->file]);
   /* A later load wins, even where it corrects the date to an earlier one. */
-  story->revision = story->id != NULL && story->source != NULL ? merge->loading->began : 0;
+  story->revision = has_key (story) ? merge->loading->began : 0;
   news_story_strip_markup (story);
   news_story_tidy (story);
 

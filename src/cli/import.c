@@ -1,13 +1,11 @@
 /* `import`: loads, their history and their refused rows. */
 
-#include "base/date.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/listing.h"
 #include "cli/progress.h"
 #include "ingest/bag/bag.h"
 #include "ingest/load/load.h"
-
-#include <stdio.h>
 
 #define MAX_REFUSALS_SHOWN 100
 #define N "%" G_GUINT64_FORMAT
@@ -117,16 +115,6 @@ print_report (const Import *import, const NewsLoadReport *report)
 }
 
 static gboolean
-find_mode (const char *name, NewsLoadMode *mode, GError **error)
-{
-  for (*mode = 0; news_load_modes[*mode] != NULL; (*mode)++)
-    if (g_ascii_strcasecmp (name, news_load_modes[*mode]) == 0)
-      return TRUE;
-  return news_fail (error, NEWS_ERROR_USAGE, "--mode takes insert, upsert or refresh, not \"%s\"",
-                    name);
-}
-
-static gboolean
 load_tables (Import *import, GError **error)
 {
   NewsCall *call = import->call;
@@ -140,7 +128,7 @@ load_tables (Import *import, GError **error)
                     show_refusal, import };
   NewsLoadReport report;
   import->shows_all = import->is_dry_run;
-  gboolean ok = find_mode (import->mode ?: "upsert", &load.mode, error)
+  gboolean ok = news_choose ("--mode", import->mode ?: "upsert", news_load_modes, &load.mode, error)
                 && news_load_run (call->store, &load, &report, error);
   news_progress_hide (&import->progress);
   if (ok)
@@ -173,31 +161,23 @@ run_load (Import *import, GError **error)
   return FALSE;
 }
 
-static char *
-format_time (gint64 moment)
-{
-  NewsDate date = news_date_from_unix (moment, 0);
-  return news_date_format_time (&date);
-}
-
 static void
 print_record (const NewsLoadRecord *record, gpointer data)
 {
-  g_autofree char *began = format_time (record->began), *ended = format_time (record->ended);
+  g_autoptr (json_t) began = news_json_time (record->began);
   g_auto (GStrv) files = g_strsplit (record->files, "\n", -1);
   if (((Import *) data)->as_json)
     {
       g_autoptr (json_t) object = counts_json (record->load, &record->counts);
       json_t *names = news_json_texts (&(GPtrArray){ (gpointer *) files, g_strv_length (files) });
-      json_object_update_new (object, json_pack ("{ss ss ss so so so}", "began", began, "ended",
-                                                 ended, "mode", record->mode, "source",
+      json_object_update_new (object, json_pack ("{sO so ss so so so}", "began", began, "ended", news_json_time (record->ended), "mode", record->mode, "source",
                                                  news_json_text (record->source), "files", names,
                                                  "failure", news_json_text (record->failure)));
       news_print_json (object);
       return;
     }
   g_autofree char *names = g_strjoinv (", ", files);
-  news_print ("%" G_GINT64_FORMAT "  %s  %-7s  %s  %s: ", record->load, began, record->mode,
+  news_print ("%" G_GINT64_FORMAT "  %s  %-7s  %s  %s: ", record->load, json_string_value (began), record->mode,
               record->source ?: "-", names);
   if (record->failure != NULL)
     news_print ("failed: %s", record->failure);
@@ -245,7 +225,7 @@ news_command_import (NewsCall *call, GError **error)
     { "history", 0, 0, G_OPTION_ARG_NONE, &import.lists_history, "List the loads so far", NULL },
     { "refused", 0, 0, G_OPTION_ARG_INT64, &import.refused_of, "Print the rows that a load refused",
       "LOAD" },
-    { "json", 0, 0, G_OPTION_ARG_NONE, &import.as_json, "Print one JSON object a line", NULL },
+    NEWS_JSON_OPTION (import.as_json),
     { NULL },
   };
   const char *usage = "FILE… | BAG | --history | --refused LOAD";

@@ -40,12 +40,11 @@ unescape (char *cell)
   static const char letters[] = "ntr0", meanings[] = "\n\t\r ";
   char *out = cell;
   for (const char *at = cell; *at != '\0'; at++)
-    if (*at != '\\' || at[1] == '\0' || at[1] == 'N')
-      *out++ = *at;
-    else if (strchr (letters, *++at) != NULL)
-      *out++ = meanings[strchr (letters, *at) - letters];
-    else
-      *out++ = *at;
+    {
+      gboolean is_escape = *at == '\\' && at[1] != '\0' && at[1] != 'N';
+      const char *letter = is_escape ? strchr (letters, *++at) : NULL;
+      *out++ = *(letter != NULL ? meanings + (letter - letters) : at);
+    }
   *out = '\0';
 }
 

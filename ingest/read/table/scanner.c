@@ -31,14 +31,12 @@ skip_mark (NewsStream *stream, const char *mark)
 NewsScanner *
 news_scanner_new (NewsStream *stream, const char *charset)
 {
-  if (skip_mark (stream, "\xff\xfe"))
-    charset = "UTF-16LE";
-  else if (skip_mark (stream, "\xfe\xff"))
+  if (skip_mark (stream, "\xfe\xff"))
     charset = "UTF-16BE";
+  else if (skip_mark (stream, "\xff\xfe") || g_ascii_strcasecmp (charset ?: "", "UTF-16") == 0)
+    charset = "UTF-16LE";
   else if (skip_mark (stream, "\ufeff"))
     charset = "UTF-8";
-  else if (charset != NULL && g_ascii_strcasecmp (charset, "UTF-16") == 0)
-    charset = "UTF-16LE";
 
   NewsScanner *lines = g_new (NewsScanner, 1);
   gboolean is_wide = charset != NULL && g_ascii_strncasecmp (charset, "UTF-16", 6) == 0;
