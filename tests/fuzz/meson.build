@@ -3,6 +3,7 @@ fuzz_targets = {
   'date': base_dep,
   'query': store_dep,
   'read': read_dep,
+  'table': read_dep,
 }
 
 # An ordinary build links each target with mutate.c, as a quick and repeatable test.
