@@ -11,10 +11,10 @@ gboolean news_filer_part (NewsFiler *filer, gint64 item, const GArray *versions,
 /* An item as another store had it. */
 typedef struct
 {
-  GArray *versions; /* NewsVersion, oldest first; their stories are staged records */
-  guint shown;      /* which of them */
-  json_t *corrections; /* fields to values */
-  const char *event_key; /* the same for all items of its event, and for no other */
+  GArray *versions;       /* NewsVersion, oldest first; their stories are staged records */
+  guint shown;            /* which of them */
+  json_t *corrections;    /* fields to values */
+  const char *event_key;  /* the same for all items of its event, and for no other */
   const char *event_name; /* nullable: one that a user or a source gave */
   gboolean event_is_pinned;
 } NewsMovedItem;

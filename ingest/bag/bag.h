@@ -10,6 +10,6 @@ gboolean news_bag_write (NewsStore *store, const char *dir, const char *query, g
 
 /* Verifies the bag and takes it in, all or nothing, as a load whose rows are its items. */
 gboolean news_bag_take (NewsStore *store, const char *dir, gboolean is_dry_run,
- NewsLoadRecord *record, GError **error);
+                        NewsLoadRecord *record, GError **error);
 
 #define NEWS_BAG_LIST "data/items.jsonl"

@@ -114,7 +114,8 @@ gboolean
 news_bag_writer_close (NewsBagWriter *writer, const char *path, FILE *file, GError **error)
 {
   writer->n_files++;
-  return close_written (writer, file, error) && list_file (writer->dir, path, writer->manifest, &writer->n_bytes, error);
+  return close_written (writer, file, error)
+         && list_file (writer->dir, path, writer->manifest, &writer->n_bytes, error);
 }
 
 gboolean
@@ -145,10 +146,10 @@ news_bag_writer_finish (NewsBagWriter *writer, const char *info, GError **error)
 {
   g_autoptr (GDateTime) now = g_date_time_new_now_local ();
   g_autofree char *today = g_date_time_format (now, "%F");
-  g_autofree char *all_info = g_strdup_printf (
-      "Bag-Software-Agent: newsfs " NEWS_VERSION "\nBagging-Date: %s\n"
-      "Payload-Oxum: %" G_GUINT64_FORMAT ".%" G_GUINT64_FORMAT "\n%s",
-      today, writer->n_bytes, writer->n_files, info);
+  g_autofree char *all_info =
+      g_strdup_printf ("Bag-Software-Agent: newsfs " NEWS_VERSION "\nBagging-Date: %s\n"
+                       "Payload-Oxum: %" G_GUINT64_FORMAT ".%" G_GUINT64_FORMAT "\n%s",
+                       today, writer->n_bytes, writer->n_files, info);
   g_autoptr (FILE) tags = news_bag_writer_open (writer, "tag" MANIFEST, error);
   writer->is_finished =
       tags != NULL && close_written (writer, g_steal_pointer (&writer->manifest), error)

@@ -19,7 +19,8 @@ gboolean news_bag_writer_copy (NewsBagWriter *writer, const char *path, NewsBlob
 
 /* The same for a file that the caller writes. Closing takes @file, and reports a failed write. */
 FILE *news_bag_writer_open (NewsBagWriter *writer, const char *path, GError **error);
-gboolean news_bag_writer_close (NewsBagWriter *writer, const char *path, FILE *file, GError **error);
+gboolean news_bag_writer_close (NewsBagWriter *writer, const char *path, FILE *file,
+                                GError **error);
 
 /* Writes the tag files, and makes the bag durable. @info is further lines for bag-info.txt. */
 gboolean news_bag_writer_finish (NewsBagWriter *writer, const char *info, GError **error);

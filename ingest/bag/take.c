@@ -146,9 +146,8 @@ gboolean
 news_bag_take (NewsStore *store, const char *dir, gboolean is_dry_run, NewsLoadRecord *record,
                GError **error)
 {
-  *record = (NewsLoadRecord){ .began = g_get_real_time () / G_USEC_PER_SEC,
-                              .mode = "bag",
-                              .files = dir };
+  *record =
+      (NewsLoadRecord){ .began = g_get_real_time () / G_USEC_PER_SEC, .mode = "bag", .files = dir };
   g_autoptr (GHashTable) payload = news_bag_verify (dir, error);
   if (payload != NULL && !g_hash_table_contains (payload, NEWS_BAG_LIST))
     return news_fail (error, NEWS_ERROR_UNSUPPORTED,

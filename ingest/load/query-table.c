@@ -33,10 +33,10 @@ read_cell (Query *query, int column)
   if (!is_used && sqlite3_column_type (query->statement, column) == SQLITE_BLOB)
     return NULL;
   const void *bytes = sqlite3_column_text (query->statement, column);
-  char *text = bytes == NULL ? NULL
-                             : news_text_decode (bytes,
-                                                 sqlite3_column_bytes (query->statement, column),
-                                                 table->layout->charset, NULL);
+  char *text = bytes == NULL
+                   ? NULL
+                   : news_text_decode (bytes, sqlite3_column_bytes (query->statement, column),
+                                       table->layout->charset, NULL);
   if (bytes != NULL && text == NULL && is_used && table->row.fault == NULL)
     table->row.fault = g_strdup_printf ("The column \"%s\" holds no text", name);
   return text;
@@ -59,8 +59,9 @@ next_row (NewsTable *table, GError **error)
       g_ptr_array_add (query->cells, cell ?: g_strdup (""));
     }
   char *raw = news_json_line (object);
-  table->row = (NewsRow){ ++query->n_rows, g_bytes_new_take (raw, strlen (raw)), table->row.fault,
-                          .is_ended = TRUE, table->header, query->cells };
+  table->row = (NewsRow){ ++query->n_rows,  g_bytes_new_take (raw, strlen (raw)),
+                          table->row.fault, .is_ended = TRUE,
+                          table->header,    query->cells };
   return TRUE;
 }
 

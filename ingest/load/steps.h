@@ -16,8 +16,8 @@ typedef struct
   gint64 began;       /* microseconds */
   NewsLoadReport *report;
 
-  GArray *unended; /* the files (guint) whose last line has no line end */
-  const char *cut; /* the name of one that is visibly cut short, or NULL */
+  GArray *unended;  /* the files (guint) whose last line has no line end */
+  const char *cut;  /* the name of one that is visibly cut short, or NULL */
   gboolean removes; /* the entries that the stage found to be leaving */
 } NewsLoading;
 

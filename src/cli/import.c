@@ -65,10 +65,11 @@ show_refusal (const NewsRefusedRow *row, gpointer data)
 static json_t *
 counts_json (gint64 load, const NewsLoadCounts *n)
 {
-  return json_pack ("{so sI sI sI sI sI sI}", "load", load != 0 ? json_integer (load) : json_null (),
-                    "read", (json_int_t) n->read, "inserted", (json_int_t) n->inserted, "updated",
-                    (json_int_t) n->updated, "unchanged", (json_int_t) n->unchanged, "refused",
-                    (json_int_t) n->refused, "removed", (json_int_t) n->removed);
+  return json_pack ("{so sI sI sI sI sI sI}", "load",
+                    load != 0 ? json_integer (load) : json_null (), "read", (json_int_t) n->read,
+                    "inserted", (json_int_t) n->inserted, "updated", (json_int_t) n->updated,
+                    "unchanged", (json_int_t) n->unchanged, "refused", (json_int_t) n->refused,
+                    "removed", (json_int_t) n->removed);
 }
 
 static void
@@ -123,9 +124,16 @@ load_tables (Import *import, GError **error)
   g_autofree char *source = news_text_tidy_line (import->source);
   if (import->source != NULL && source == NULL)
     return news_fail (error, NEWS_ERROR_USAGE, "--source needs a name");
-  NewsLoad load = { paths, import->format, source, import->query,
-                    .is_dry_run = import->is_dry_run, import->is_forced, show_progress, show_note,
-                    show_refusal, import };
+  NewsLoad load = { paths,
+                    import->format,
+                    source,
+                    import->query,
+                    .is_dry_run = import->is_dry_run,
+                    import->is_forced,
+                    show_progress,
+                    show_note,
+                    show_refusal,
+                    import };
   NewsLoadReport report;
   import->shows_all = import->is_dry_run;
   gboolean ok = news_choose ("--mode", import->mode ?: "upsert", news_load_modes, &load.mode, error)
@@ -170,15 +178,17 @@ print_record (const NewsLoadRecord *record, gpointer data)
     {
       g_autoptr (json_t) object = counts_json (record->load, &record->counts);
       json_t *names = news_json_texts (&(GPtrArray){ (gpointer *) files, g_strv_length (files) });
-      json_object_update_new (object, json_pack ("{sO so ss so so so}", "began", began, "ended", news_json_time (record->ended), "mode", record->mode, "source",
-                                                 news_json_text (record->source), "files", names,
-                                                 "failure", news_json_text (record->failure)));
+      json_object_update_new (object,
+                              json_pack ("{sO so ss so so so}", "began", began, "ended",
+                                         news_json_time (record->ended), "mode", record->mode,
+                                         "source", news_json_text (record->source), "files", names,
+                                         "failure", news_json_text (record->failure)));
       news_print_json (object);
       return;
     }
   g_autofree char *names = g_strjoinv (", ", files);
-  news_print ("%" G_GINT64_FORMAT "  %s  %-7s  %s  %s: ", record->load, json_string_value (began), record->mode,
-              record->source ?: "-", names);
+  news_print ("%" G_GINT64_FORMAT "  %s  %-7s  %s  %s: ", record->load, json_string_value (began),
+              record->mode, record->source ?: "-", names);
   if (record->failure != NULL)
     news_print ("failed: %s", record->failure);
   else
@@ -195,10 +205,9 @@ print_refused (const NewsRefusedRow *row, gpointer data)
   g_autofree char *text = news_text_decode (raw, size, NULL, NULL) ?: g_utf8_make_valid (raw, size);
   if (((Import *) data)->as_json)
     {
-      g_autoptr (json_t) object =
-          json_pack ("{so sI so so}", "file", news_json_text (row->file), "line",
-                     (json_int_t) row->line, "cause", news_json_text (row->cause), "row",
-                     news_json_text (text));
+      g_autoptr (json_t) object = json_pack (
+          "{so sI so so}", "file", news_json_text (row->file), "line", (json_int_t) row->line,
+          "cause", news_json_text (row->cause), "row", news_json_text (text));
       news_print_json (object);
       return;
     }
@@ -219,7 +228,8 @@ news_command_import (NewsCall *call, GError **error)
       "MODE" },
     { "query", 0, 0, G_OPTION_ARG_STRING, &import.query, "The SELECT to run on a SQLite file",
       "SQL" },
-    { "dry-run", 'n', 0, G_OPTION_ARG_NONE, &import.is_dry_run, "Report, and change nothing", NULL },
+    { "dry-run", 'n', 0, G_OPTION_ARG_NONE, &import.is_dry_run, "Report, and change nothing",
+      NULL },
     { "force", 0, 0, G_OPTION_ARG_NONE, &import.is_forced, "Let a refresh remove most of a source",
       NULL },
     { "history", 0, 0, G_OPTION_ARG_NONE, &import.lists_history, "List the loads so far", NULL },

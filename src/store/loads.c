@@ -69,7 +69,8 @@ news_load_each_refused (NewsStore *store, gint64 load, NewsRefusedFunc func, gpo
 {
   gboolean exists = news_db_number (store, "SELECT 1 FROM loads WHERE load = ?1", load);
   g_autoptr (NewsRows) rows = news_db_query (
-      store, "SELECT file, line, cause, raw FROM refused_rows WHERE load = ?1 ORDER BY rowid", load);
+      store, "SELECT file, line, cause, raw FROM refused_rows WHERE load = ?1 ORDER BY rowid",
+      load);
   while (news_rows_next (rows))
     {
       gsize size;
@@ -81,7 +82,8 @@ news_load_each_refused (NewsStore *store, gint64 load, NewsRefusedFunc func, gpo
     }
   return news_db_ok (store, error)
          && (exists
-             || news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no load %" G_GINT64_FORMAT, load));
+             || news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no load %" G_GINT64_FORMAT,
+                           load));
 }
 
 void
@@ -97,7 +99,8 @@ news_loaded_row_put (NewsStore *store, gint64 load, const NewsLoadedRow *row)
 gint64
 news_loaded_row_leave (NewsStore *store, gint64 load, gint64 entry)
 {
-  news_db_run (store, "UPDATE loaded_rows SET is_gone = 1, load = ?1 WHERE entry = ?2", load, entry);
+  news_db_run (store, "UPDATE loaded_rows SET is_gone = 1, load = ?1 WHERE entry = ?2", load,
+               entry);
   return news_db_number (store, "SELECT version FROM loaded_rows WHERE entry = ?1", entry);
 }
 

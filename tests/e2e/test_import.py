@@ -202,7 +202,7 @@ def test_a_database_dump_from_a_pipe(newsfs, tmp_path):
     described = "[file]\nseparator = tab\nquote = none\nescape = backslash\nheader = no\n" \
                 "[columns]\nkey = 1\ntitle = 2\nbody = 3\ndate = 4\n"
     newsfs.run("import", "-", "--format", save(tmp_path / "f.ini", described),
-               input='1\t"Quoted"\tone\\n\\ntwo C:\\\\new\t\\N\n')
+               input='1\t"Quoted"\tone\r\\n\\ntwo C:\\\\new\t\\N\n')
     assert '"Quoted"' in text_of(newsfs, "1") and "one\n\ntwo C:\\new" in text_of(newsfs, "1")
 
 

@@ -64,6 +64,12 @@ end_record (G_GNUC_UNUSED int terminator, void *data)
   ((Record *) data)->is_whole = TRUE;
 }
 
+static int
+is_line_feed (unsigned char byte)
+{
+  return byte == '\n';
+}
+
 /* Strict parsing also stops at a quote inside a cell that is not quoted, which is harmless. */
 static gboolean
 feed (Parser *parser, Record *record, const char *text, gsize length)
@@ -89,6 +95,7 @@ parse (Record *record, Quotes quotes, guint max_lines)
   g_auto (Parser) parser;
   csv_init (&parser, CSV_REPALL_NL | (quotes == QUOTES_STRICT ? CSV_STRICT : 0));
   csv_set_blk_size (&parser, BUFFER_STEP);
+  csv_set_term_func (&parser, is_line_feed);
   csv_set_delim (&parser, record->separator);
   csv_set_quote (&parser, quotes == QUOTES_NONE ? '\0' : record->layout->quote ?: '"');
   g_ptr_array_set_size (record->cells, 0);

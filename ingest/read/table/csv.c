@@ -31,12 +31,18 @@ free_csv (NewsTable *table)
   g_free (csv);
 }
 
+static gboolean
+is_blank (const char *cell)
+{
+  return cell[strspn (cell, " \t\r\n\x1a")] == '\0';
+}
+
 /* Up to the last that is not empty. */
 static guint
 count_filled (const GPtrArray *cells)
 {
   guint count = cells->len;
-  while (count > 0 && *(char *) cells->pdata[count - 1] == '\0')
+  while (count > 0 && is_blank (cells->pdata[count - 1]))
     count--;
   return count;
 }

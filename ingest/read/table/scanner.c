@@ -10,14 +10,15 @@ struct NewsScanner
 {
   NewsStream *stream;
   char *charset;
-  gsize unit;       /* bytes in a line feed */
-  gsize low_byte;   /* which of them is not zero */
-  gint64 number;    /* of the first line not taken */
-  gint64 ahead;     /* lines read ahead */
-  gsize offset;     /* the bytes that they cover */
-  gsize last_end;   /* the size of the last one's line end */
-  char *decoded;    /* the last one */
-  gboolean overran; /* the limit */
+  gsize unit;          /* bytes in a line feed */
+  gsize low_byte;      /* which of them is not zero */
+  gboolean ends_at_cr; /* as well as at LF and CR LF */
+  gint64 number;       /* of the first line not taken */
+  gint64 ahead;        /* lines read ahead */
+  gsize offset;        /* the bytes that they cover */
+  gsize last_end;      /* the size of the last one's line end */
+  char *decoded;       /* the last one */
+  gboolean overran;    /* the limit */
 };
 
 static gboolean
@@ -26,6 +27,34 @@ skip_mark (NewsStream *stream, const char *mark)
   gsize size;
   const char *data = news_stream_peek (stream, strlen (mark), &size);
   return size == strlen (mark) && memcmp (data, mark, size) == 0 && news_stream_skip (stream, size);
+}
+
+static gboolean
+is_at (const NewsScanner *lines, const char *at, const char *end, char wanted)
+{
+  return end - at >= (gssize) lines->unit && at[lines->low_byte] == wanted
+         && (lines->unit == 1 || at[1 - lines->low_byte] == '\0');
+}
+
+static gboolean
+is_pair (const NewsScanner *lines, const char *at, const char *end)
+{
+  return is_at (lines, at, end, '\r') && is_at (lines, at + lines->unit, end, '\n');
+}
+
+/* Where the first line end begins, or else @end. */
+static const char *
+find_break (const NewsScanner *lines, const char *start, const char *end)
+{
+  const char *at = start;
+  if (lines->unit == 1 && !lines->ends_at_cr)
+    at = memchr (at, '\n', end - at) ?: end;
+  while (at < end && !is_at (lines, at, end, '\n')
+         && !(lines->ends_at_cr && is_at (lines, at, end, '\r')))
+    at += MIN (end - at, (gssize) lines->unit);
+  return at - start >= (gssize) lines->unit && is_pair (lines, at - lines->unit, end)
+             ? at - lines->unit
+             : at;
 }
 
 NewsScanner *
@@ -42,6 +71,13 @@ news_scanner_new (NewsStream *stream, const char *charset)
   gboolean is_wide = charset != NULL && g_ascii_strncasecmp (charset, "UTF-16", 6) == 0;
   *lines = (NewsScanner){ stream, g_strdup (charset), is_wide ? 2 : 1,
                           is_wide && g_ascii_toupper (charset[6]) == 'B', .number = 1 };
+
+  /* Elsewhere a lone CR is text: MySQL, for one, leaves it in a cell as it is. */
+  gsize size;
+  const char *start = news_stream_peek (stream, WINDOW, &size), *end = start + size;
+  lines->ends_at_cr = TRUE;
+  const char *stop = find_break (lines, start, end);
+  lines->ends_at_cr = is_at (lines, stop, end, '\r') && !is_pair (lines, stop, end);
   return lines;
 }
 
@@ -52,27 +88,6 @@ news_scanner_free (NewsScanner *lines)
   g_free (lines->charset);
   g_free (lines->decoded);
   g_free (lines);
-}
-
-static gboolean
-is_at (const NewsScanner *lines, const char *at, const char *end, char wanted)
-{
-  return end - at >= (gssize) lines->unit && at[lines->low_byte] == wanted
-         && (lines->unit == 1 || at[1 - lines->low_byte] == '\0');
-}
-
-/* The first CR or LF, or else @end. */
-static const char *
-find_break (const NewsScanner *lines, const char *at, const char *end)
-{
-  if (lines->unit == 1)
-    {
-      const char *feed = memchr (at, '\n', end - at) ?: end;
-      return memchr (at, '\r', feed - at) ?: feed;
-    }
-  while (at < end && !is_at (lines, at, end, '\n') && !is_at (lines, at, end, '\r'))
-    at += MIN (end - at, 2);
-  return at;
 }
 
 /* One short line does not show its encoding, so the lines after it are asked too. */
@@ -103,7 +118,8 @@ decode (NewsScanner *lines, gsize start, NewsScannedLine *line)
   g_free (lines->decoded);
   /* With its line end, a line of UTF-16 cannot pass for UTF-8. */
   line->text = lines->decoded = news_text_decode (bytes, size - start, lines->charset, NULL);
-  line->length = line->text != NULL ? strcspn (line->text, "\r\n") : 0;
+  line->length = line->text != NULL ? strlen (line->text) : 0;
+  line->length -= MIN (line->length, lines->last_end / lines->unit);
 }
 
 gboolean
@@ -120,10 +136,8 @@ news_scanner_read (NewsScanner *lines, NewsScannedLine *line)
       if (size == wanted && end - stop < 4)
         continue;
 
-      gboolean is_pair =
-          is_at (lines, stop, end, '\r') && is_at (lines, stop + lines->unit, end, '\n');
       *line = (NewsScannedLine){ start, stop - start, stop < end };
-      lines->last_end = stop < end ? lines->unit * (1 + is_pair) : 0;
+      lines->last_end = stop < end ? lines->unit * (1 + is_pair (lines, stop, end)) : 0;
       lines->offset = stop - data + lines->last_end;
       lines->ahead++;
       decode (lines, start - data, line);
@@ -169,8 +183,9 @@ news_scanner_charset (const NewsScanner *lines)
 void
 news_scanner_append_end (const NewsScanner *lines, GString *out)
 {
+  char end = lines->ends_at_cr ? '\r' : '\n';
   for (gsize i = 0; i < lines->unit; i++)
-    g_string_append_c (out, i == lines->low_byte ? '\n' : '\0');
+    g_string_append_c (out, i == lines->low_byte ? end : '\0');
 }
 
 gboolean
