@@ -182,6 +182,8 @@ csv_new (GBytes *bytes, const NewsLayout *layout)
                 g_bytes_ref (bytes),
                 news_scanner_new (news_table_stream (bytes), layout->charset),
                 .cells = g_ptr_array_new_with_free_func (g_free) };
+  if (layout->has_escapes)
+    news_scanner_keep_cr (csv->lines);
   return csv;
 }
 

@@ -90,6 +90,12 @@ news_scanner_free (NewsScanner *lines)
   g_free (lines);
 }
 
+void
+news_scanner_keep_cr (NewsScanner *lines)
+{
+  lines->ends_at_cr = FALSE;
+}
+
 /* One short line does not show its encoding, so the lines after it are asked too. */
 static char *
 detect_charset (NewsScanner *lines)

@@ -19,6 +19,9 @@ NewsScanner *news_scanner_new (NewsStream *stream, const char *charset);
 void news_scanner_free (NewsScanner *lines);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsScanner, news_scanner_free)
 
+/* Makes a lone CR text, even if the first line seems to end in one. */
+void news_scanner_keep_cr (NewsScanner *lines);
+
 /* Reads one more line ahead. FALSE at the end, or once NEWS_MAX_ROW_SIZE has been read ahead. */
 gboolean news_scanner_read (NewsScanner *lines, NewsScannedLine *line);
 
