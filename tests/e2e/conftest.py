@@ -3,6 +3,7 @@
 import pytest
 
 from driver import Newsfs
+from portal import admin, portal, reader  # noqa: F401
 
 
 @pytest.fixture
