@@ -110,7 +110,7 @@ def test_bad_requests_get_a_status(portal, reader):
     for request, status in ((b"GET /healthz HTTP/1.1\r\nno colon\r\n\r\n", b"400"),
                             (b"POST /api/login HTTP/1.1\r\nHost: a\r\nContent-Length: -1\r\n\r\n", b"400"),
                             (b"GET /healthz HTTP/9.9\r\n\r\n", b"505"),
-                            (b"GET /healthz HTTP/1.1\r\nLong: " + b"x" * 32_700, b"431")):
+                            (b"GET /healthz HTTP/1.1\r\nLong: " + b"x" * 40_000, b"431")):
         with portal.connect() as connection:
             connection.sendall(request)
             assert connection.recv(99).split()[1] == status
