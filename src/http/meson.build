@@ -17,6 +17,7 @@ http_sources = files(
   'api/items.c',
   'api/me.c',
   'api/news.c',
+  'api/reports.c',
   'api/search.c',
   'api/selection.c',
   'api/session.c',

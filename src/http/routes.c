@@ -29,6 +29,7 @@ static const NewsRoute routes[] = {
   { "GET", "/api/digests/{name}", news_get_digest, READER, BULK, FEED },
   { "GET", "/api/news", news_get_news, READER, READ, FEED },
   { "POST", "/api/news", news_get_news, READER, READ, FEED },
+  { "GET", "/api/reports/{kind}", news_get_report, READER, BULK },
 
   { "GET", "/api/favourites", news_get_favourites, READER, READ },
   { "PUT", "/api/favourites/{id}", news_change_favourite, READER, WRITE },
