@@ -11,6 +11,7 @@ http_sources = files(
   'api/events.c',
   'api/facets.c',
   'api/favourites.c',
+  'api/feeds.c',
   'api/health.c',
   'api/held.c',
   'api/inbox.c',

@@ -81,6 +81,9 @@ static const NewsRoute routes[] = {
   { "GET", "/api/rejected", news_get_rejected, ADMIN, BULK },
   { "DELETE", "/api/rejected", news_delete_rejected, ADMIN, WRITE, EDITS },
   { "POST", "/api/inbox/accept", news_post_accept, ADMIN, WRITE, EDITS },
+  { "GET", "/api/feeds", news_get_feeds, ADMIN, READ },
+  { "POST", "/api/feeds", news_post_feed, ADMIN, WRITE, EDITS },
+  { "DELETE", "/api/feeds/{feed}", news_delete_feed, ADMIN, WRITE, EDITS },
   { "GET", "/api/status", news_get_status, ADMIN, BULK },
 
   { "GET", "/api/openapi.yaml", news_get_description, READER, READ, SHARED },
