@@ -75,3 +75,4 @@ endforeach
 
 subdir('tests/unit')
 subdir('tests/fuzz')
+subdir('tests/faults')

@@ -31,6 +31,10 @@ void news_inbox_writer_flushed (NewsInbox *inbox, const char *path);
  * written again. */
 void news_inbox_writer_closed (NewsInbox *inbox, const char *path, gboolean killed);
 
+/* Call after a sync, and after the close of a file that was synced: until its closing is on disk
+ * too, a power cut would leave it held as incomplete. Returns 0 or an errno. */
+int news_inbox_sync (NewsInbox *inbox);
+
 /* Call after truncate, link, unlink or a change of attributes. */
 void news_inbox_changed (NewsInbox *inbox, const char *path);
 

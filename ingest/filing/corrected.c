@@ -103,7 +103,7 @@ news_analyse_again (NewsFiler *filer, NewsStory *story)
   /* The category that the store had learnt for it is beyond the analysis of one story. */
   g_autofree char *learnt = g_steal_pointer (&story->found.category);
   news_analyse (filer->analyser, story);
-  if (story->category == NULL)
+  if (story->category == NULL && learnt != NULL)
     news_text_replace (&story->found.category, g_steal_pointer (&learnt));
 }
 

@@ -1,5 +1,6 @@
 /* The inbox's thread. It hands settled files to the pipeline, and acts on the results: a file is
  * removed only after its stories' commit, and only if it is still the file that was read. */
+#include "base/files.h"
 #include "ingest/inbox/rejected.h"
 #include "ingest/inbox/state.h"
 #include "ingest/pipeline/file-names.h"
@@ -175,6 +176,12 @@ see_off (NewsInbox *inbox, Work *work)
       news_refusals_keep (&work->refusals, inbox->rejected_dir, &fault);
       if (count_filed (&work->result) > 0)
         remember_saved_page (inbox, work->path);
+    }
+  else if (S_ISREG (work->status.st_mode) && !work->result.is_transient)
+    {
+      /* Once it has left the inbox it must survive a power cut. Here no writer waits for that. */
+      g_autofree char *path = g_strconcat (inbox->ledger.dir, "/", work->path, NULL);
+      news_sync_path (path, &fault);
     }
   if (conclude (inbox, work, &fault) && inbox->left != NULL)
     inbox->left (work->path, inbox->data);
@@ -369,6 +376,11 @@ rest (NewsInbox *inbox, gboolean has_more, gboolean *has_settling)
   NewsLedger *ledger = &inbox->ledger;
   gboolean has_stalled = ledger->queues[NEWS_FILE_STALLED].length > 0;
   inbox->is_idle = ledger->queues[NEWS_FILE_SETTLING].length == 0;
+  /* The names of files that have left may be all that remains of items purged later. */
+  if (inbox->is_idle && !has_stalled && ledger->queues[NEWS_FILE_WORKING].length == 0
+      && ledger->queues[NEWS_FILE_OPEN].length == 0
+      && ledger->journal.n_records > g_hash_table_size (ledger->files))
+    news_ledger_save (ledger, FALSE, NULL);
   gint64 pause = !inbox->is_idle ? TICK : has_stalled ? G_TIME_SPAN_SECOND : IDLE_TICK;
   if (!has_more && !inbox->is_stopping && inbox->finished.length == 0)
     g_cond_wait_until (&inbox->wake, &inbox->lock, g_get_monotonic_time () + pause);

@@ -161,6 +161,20 @@ news_inbox_writer_closed (NewsInbox *inbox, const char *path, gboolean killed)
   wake_if_idle (inbox);
 }
 
+int
+news_inbox_sync (NewsInbox *inbox)
+{
+  g_mutex_lock (&inbox->lock);
+  int fd = fcntl (inbox->ledger.journal.fd, F_DUPFD_CLOEXEC, 0);
+  int failure = fd < 0 && !news_ledger_save (&inbox->ledger, FALSE, NULL) ? EIO : 0;
+  g_mutex_unlock (&inbox->lock);
+  if (fd < 0)
+    return failure;
+  failure = fdatasync (fd) == 0 ? 0 : errno;
+  close (fd);
+  return failure;
+}
+
 void
 news_inbox_changed (NewsInbox *inbox, const char *path)
 {

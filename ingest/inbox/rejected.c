@@ -98,10 +98,9 @@ create (const char *place, const char *ending, const char *mode, GError **error)
 }
 
 static gboolean
-finish (FILE *file, gboolean durably, GError **error)
+finish (FILE *file, GError **error)
 {
-  gboolean written =
-      fflush (file) == 0 && !ferror (file) && (!durably || fsync (fileno (file)) == 0);
+  gboolean written = fflush (file) == 0 && !ferror (file) && fsync (fileno (file)) == 0;
   if (!written)
     news_fail_errno (error, "Cannot write in the rejected folder");
   fclose (file);
@@ -117,8 +116,14 @@ news_reject_file (const char *rejected_dir, const char *path, const char *source
   if (reasons == NULL)
     return FALSE;
   fputs (why, reasons);
-  return finish (reasons, FALSE, error)
-         && (rename (source, place) == 0 || news_fail_errno (error, "Cannot move it to %s", place));
+  g_autofree char *folder = g_path_get_dirname (place);
+  if (!finish (reasons, error))
+    return FALSE;
+  if (rename (source, place) != 0)
+    return news_fail_errno (error, "Cannot move it to %s", place);
+  /* It has moved, whether or not this fails. */
+  news_sync_path (folder, NULL);
+  return TRUE;
 }
 
 /* Rows and members. */
@@ -201,9 +206,9 @@ close_kept (Kept *kept, gboolean written, GError **error)
       g_autofree char *folder = g_path_get_dirname (kept->place);
       g_autofree char *why_path = g_strconcat (kept->place, NEWS_WHY_ENDING, NULL);
       if (kept->content != NULL)
-        written &= finish (kept->content, TRUE, written ? error : NULL);
+        written &= finish (kept->content, written ? error : NULL);
       if (kept->reasons != NULL)
-        written &= finish (kept->reasons, FALSE, written ? error : NULL);
+        written &= finish (kept->reasons, written ? error : NULL);
       written = written && news_sync_path (folder, error);
       if (!written)
         {

@@ -135,8 +135,10 @@ describe_again (Mender *mender, gint64 version, NewsStory *story)
       if (!g_str_equal (name, NEWS_SIDECAR_PART) && !g_str_has_prefix (name, "subtitles."))
         continue;
       g_autoptr (StagedStory) describer = reread (mender, version, name, NULL, NULL);
-      if (describer != NULL)
-        news_describe (story, describer);
+      if (describer == NULL)
+        continue;
+      news_describe (story, describer);
+      g_clear_pointer (&story->found.category, g_free);
     }
 }
 

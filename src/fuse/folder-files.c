@@ -118,6 +118,7 @@ news_folders_on_write (fuse_req_t request, fuse_ino_t ino G_GNUC_UNUSED, const c
   /* A writer that meets a full disk gives up and closes, leaving a part. */
   g_atomic_int_set (&handle->is_cut_short, written != (ssize_t) size);
   g_atomic_int_set (&handle->is_unflushed, TRUE);
+  g_atomic_int_set (&handle->is_synced, FALSE);
   if (written >= 0)
     fuse_reply_write (request, written);
   else
@@ -156,8 +157,9 @@ news_folders_on_flush (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info
   g_auto (NewsPlace) place = news_place_lock (request, ino, NULL);
   if (handle->is_counted && place.path != NULL && !g_atomic_int_get (&handle->is_cut_short))
     news_inbox_writer_flushed (place.inbox, place.path);
+  gboolean must_last = handle->is_counted && g_atomic_int_get (&handle->is_synced);
   news_place_unlock (&place);
-  fuse_reply_err (request, 0);
+  fuse_reply_err (request, must_last && place.inbox != NULL ? news_inbox_sync (place.inbox) : 0);
 }
 
 /* Also for FSYNCDIR, which has no handle. The folders on the way are synced too, as a file is not
@@ -166,7 +168,7 @@ void
 news_folders_on_fsync (fuse_req_t request, fuse_ino_t ino, int only_data G_GNUC_UNUSED,
                        struct fuse_file_info *file)
 {
-  const NewsHandle *handle = news_file_handle (file);
+  NewsHandle *handle = news_file_handle (file);
   g_auto (NewsPlace) place = news_place_lock (request, ino, NULL);
   g_autofree char *path = g_steal_pointer (&place.path);
   news_place_unlock (&place);
@@ -184,5 +186,9 @@ news_folders_on_fsync (fuse_req_t request, fuse_ino_t ino, int only_data G_GNUC_
         }
       news_text_replace (&path, g_str_equal (path, ".") ? NULL : g_path_get_dirname (path));
     }
+  if (handle != NULL && handle->is_writer)
+    g_atomic_int_set (&handle->is_synced, failure == 0);
+  else if (failure == 0 && place.inbox != NULL)
+    failure = news_inbox_sync (place.inbox);
   fuse_reply_err (request, failure);
 }

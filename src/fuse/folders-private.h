@@ -30,6 +30,7 @@ typedef struct
   gboolean is_counted;   /* as a writer, by the inbox; under the lock */
   gboolean is_cut_short; /* atomic; its last write failed, or its writer has been killed since */
   gboolean is_unflushed; /* atomic; written since the last close() */
+  gboolean is_synced;    /* atomic; by fsync(), and not written since */
 } NewsHandle;
 
 /* A locked place in one of the folders: an inode, or a name in one. Hold it in a g_auto. */

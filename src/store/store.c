@@ -245,6 +245,8 @@ connect_catalogue (NewsStore *store, GError **error)
   int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
   if (sqlite3_open_v2 (uri, &store->connection, flags, news_pages_vfs ()) != SQLITE_OK)
     news_db_note_failure (store);
+  /* The log's index keeps its place on the disk, so that a full disk can still be read. */
+  sqlite3_file_control (store->connection, "main", SQLITE_FCNTL_PERSIST_WAL, &(int){ TRUE });
   sqlite3_busy_timeout (store->connection, BUSY_MILLISECONDS);
   news_db_script (store, "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
                          "PRAGMA wal_autocheckpoint = 8192; PRAGMA journal_size_limit = 8388608");

@@ -6,6 +6,15 @@ from driver import Newsfs
 from portal import admin, portal, reader  # noqa: F401
 
 
+def pytest_addoption(parser):
+    parser.addoption("--thorough", action="store_true", help="run the long form of the tests of durability")
+
+
+@pytest.fixture
+def thorough(request):
+    return request.config.getoption("--thorough")
+
+
 @pytest.fixture
 def newsfs(tmp_path):
     """The command, on a store of its own."""

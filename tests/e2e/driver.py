@@ -55,6 +55,11 @@ class Newsfs:
                 subprocess.run(["fusermount3", "-uz", point], capture_output=True, timeout=60)
 
 
+def daemon_of(point):
+    """The id of the process that serves a mount."""
+    return int(os.getxattr(point, "user.newsfs.pid"))
+
+
 def eventually(check, seconds=30):
     """Returns the first true result of `check`."""
     deadline = time.monotonic() + seconds

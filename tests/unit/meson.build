@@ -13,6 +13,7 @@ unit_tests = {
   'read-wire': read_dep,
   'media': [read_dep, mp4_dep],
   'index': store_dep,
+  'schema': store_dep,
   'naming': layout_dep,
   'words': store_dep,
   'schedule': base_dep,

@@ -35,6 +35,17 @@ has_history_of (NewsStore *store, NewsStore *copy)
   return g_strcmp0 (ours, theirs) == 0;
 }
 
+/* If no one else has it open, its log goes when it is closed. */
+static NewsStore *
+open_copy (const char *dir, GError **error)
+{
+  NewsStore *copy = news_store_open (dir, error);
+  if (copy != NULL)
+    sqlite3_file_control (news_db_connection (copy), "main", SQLITE_FCNTL_PERSIST_WAL,
+                          &(int){ FALSE });
+  return copy;
+}
+
 /* Opening and closing it also moves a log that an earlier run left into its catalogue. */
 static gboolean
 may_be_overwritten (NewsStore *store, const char *dir, GError **error)
@@ -42,7 +53,7 @@ may_be_overwritten (NewsStore *store, const char *dir, GError **error)
   g_autofree char *catalogue = g_build_filename (dir, "catalogue.db", NULL);
   if (access (catalogue, F_OK) != 0)
     return TRUE;
-  g_autoptr (NewsStore) copy = news_store_open (dir, error);
+  g_autoptr (NewsStore) copy = open_copy (dir, error);
   if (copy == NULL)
     return FALSE;
   gboolean is_kin = news_stores_are_kin (store, copy), is_behind = has_history_of (store, copy);
@@ -195,7 +206,7 @@ news_backup_write (NewsBackup *backup, NewsStore *store, GError **error)
   if (!copy_snapshot (backup, store, error))
     return FALSE;
 
-  g_autoptr (NewsStore) copy = news_store_open (backup->dir, error);
+  g_autoptr (NewsStore) copy = open_copy (backup->dir, error);
   if (copy == NULL)
     return FALSE;
   news_db_run (copy, "PRAGMA wal_checkpoint(TRUNCATE)");

@@ -104,7 +104,7 @@ write_patch (Patch *patch, NewsStore *store, const char *path, GError **error)
          || news_fail_errno (error, "Cannot write %s", path);
 }
 
-/* The last connection to close removes the log. */
+/* The caller has just closed it in a way that removes the log, unless another has it open. */
 static gboolean
 is_unused (const char *dir, const char *log, GError **error)
 {
