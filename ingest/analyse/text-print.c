@@ -9,6 +9,9 @@
 #define NAME_BOOST 0.5f
 #define MENTION_POWER 0.65f /* each further mention adds less */
 #define NUMBER_RARITY 52
+#define TABLE_FIGURES 8
+#define TABLE_SHARE 0.22f
+#define ROW_LABEL_WEIGHT 0.2f
 
 /* MinHash over runs of tokens. Half of the keys come from the lead alone, so that a story trimmed
  * to its first paragraph still shares one. */
@@ -57,10 +60,22 @@ news_select_threshold (float *values, guint count, guint keep)
   return values[keep - 1];
 }
 
+/* The words of a table of results are its row labels, which every table of that form has. */
+static gboolean
+is_table (const NewsWording *wording)
+{
+  guint figures = 0;
+  for (guint i = 0; i < wording->n_body; i++)
+    figures += wording->body[i].kind == NEWS_STEM_NUMBER;
+  return figures >= TABLE_FIGURES && figures >= TABLE_SHARE * wording->n_body;
+}
+
 static NewsPrintTerm
-print_term (const NewsWordUse *term)
+print_term (const NewsWordUse *term, gboolean in_table)
 {
   float emphasis = powf (term->mentions, MENTION_POWER);
+  if (in_table && !term->in_title && term->kind != NEWS_STEM_NUMBER)
+    emphasis *= ROW_LABEL_WEIGHT;
   if (term->capitals * 2 >= term->count)
     emphasis *= 1 + NAME_BOOST;
   guint rarity = term->word.rarity != 0 ? term->word.rarity : NEWS_RARITY_UNKNOWN;
@@ -80,9 +95,10 @@ news_text_print_new (const NewsWording *wording, float category_margin)
 {
   NewsPrintTerm terms[G_N_ELEMENTS (wording->terms)];
   float promises[G_N_ELEMENTS (wording->terms)];
+  gboolean in_table = is_table (wording);
   for (guint i = 0; i < wording->n_terms; i++)
     {
-      terms[i] = print_term (&wording->terms[i]);
+      terms[i] = print_term (&wording->terms[i], in_table);
       promises[i] = promise (terms[i]);
     }
   float least = news_select_threshold (promises, wording->n_terms, NEWS_PRINT_TERMS);
