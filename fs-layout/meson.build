@@ -28,6 +28,7 @@ layout_sources += files(
   'views/item.c',
   'views/latest.c',
   'views/quarantine.c',
+  'views/reports.c',
   'views/search.c',
   'views/tags.c',
 )

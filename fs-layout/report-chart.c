@@ -58,7 +58,8 @@ static GString *
 figure_of (const Chart *chart, guint index)
 {
   GString *figure = g_string_new (NULL);
-  news_report_append_cell (chart->report, chart->rows->pdata[index], chart->report->charted, figure);
+  news_report_append_cell (chart->report, chart->rows->pdata[index], chart->report->charted,
+                           figure);
   return figure;
 }
 
@@ -93,10 +94,9 @@ draw_box (Chart *chart, guint index, int x, int y, int width, int height)
 {
   g_autoptr (GString) label = label_of (chart, index);
   g_autoptr (GString) figure = figure_of (chart, index);
-  g_string_append_printf (chart->out,
-                          "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"%s\"><title>",
-                          x, y, MAX (width, 1), MAX (height, 1),
-                          value_of (chart, index) < 0 ? "#c4532d" : "#2f6fa7");
+  g_string_append_printf (
+      chart->out, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"%s\"><title>", x, y,
+      MAX (width, 1), MAX (height, 1), value_of (chart, index) < 0 ? "#c4532d" : "#2f6fa7");
   append_escaped (chart->out, label->str);
   g_string_append_printf (chart->out, ": %s</title></rect>\n", figure->str);
 }
@@ -172,7 +172,8 @@ static void
 choose_rows (Chart *chart)
 {
   const NewsReport *report = chart->report;
-  for (guint i = 0; i < report->rows->len && (report->is_series || chart->rows->len < MAX_BARS); i++)
+  for (guint i = 0; i < report->rows->len && (report->is_series || chart->rows->len < MAX_BARS);
+       i++)
     {
       NewsReportRow *row = &g_array_index (report->rows, NewsReportRow, i);
       if (!news_report_charts_row (report, row))
@@ -192,7 +193,8 @@ news_report_svg (const NewsReport *report)
   Chart chart = { report, rows, .out = g_string_new (NULL) };
   choose_rows (&chart);
   gboolean is_series = report->is_series && rows->len > 0;
-  int height = TOP + (is_series ? PLOT_HEIGHT + BAR_STEP : MAX (rows->len, 1) * BAR_STEP) + NOTE_HEIGHT;
+  int height =
+      TOP + (is_series ? PLOT_HEIGHT + BAR_STEP : MAX (rows->len, 1) * BAR_STEP) + NOTE_HEIGHT;
   g_autofree char *heading = g_strdup_printf (
       "%s — %s", report->title, g_array_index (report->columns, NewsColumn, report->charted).name);
 

@@ -27,6 +27,7 @@ NEWS_EMBEDDED (README_txt);
   X (subscriptions) \
   X (for_you) \
   X (quarantine) \
+  X (reports) \
 
 #define DECLARE_VIEW(name) extern const NewsView news_view_##name;
 #define VIEW_ROW(name) &news_view_##name,

@@ -20,6 +20,7 @@ service_command_sources = files(
 
 service_command_sources += files(
   'add.c',
+  'export.c',
   'import.c',
   'inputs.c',
   'inspect.c',
@@ -47,6 +48,7 @@ service_deps = [
   ingest_dep,
   layout_dep,
   deliver_dep,
+  export_dep,
   fuse_dep,
   net_dep,
 ]

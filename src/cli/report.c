@@ -17,7 +17,8 @@ static const char description[] =
     "  share    share of voice, within each value of the dimensions before the last\n"
     "  first    who published first, by source or by event\n"
     "  tone     good and bad news, roughly, from a list of words\n"
-    "  gaps     days on which a source fell silent\n\n"
+    "  gaps     days on which a source fell silent\n"
+    "  history  each change to the item whose id is given\n\n"
     "  newsfs report --by month,country --rollup earthquake\n"
     "  newsfs report share --by year,person category:politics\n"
     "A kind comes straight after `report`; anywhere else it is a word of the query.";
@@ -81,7 +82,8 @@ news_command_report (NewsCall *call, GError **error)
   const GOptionEntry options[] = {
     { "by", 0, 0, G_OPTION_ARG_STRING_ARRAY, &by, "Break down by these", "DIM[,DIM]" },
     { "rollup", 0, 0, G_OPTION_ARG_NONE, &request.rollup, "Add subtotals and the total", NULL },
-    { "limit", 0, 0, G_OPTION_ARG_INT, &limit, "Only the N largest values, or latest periods", "N" },
+    { "limit", 0, 0, G_OPTION_ARG_INT, &limit, "Only the N largest values, or latest periods",
+      "N" },
     { "as-of", 0, 0, G_OPTION_ARG_STRING, &as_of, "As the store stood then", "DATE" },
     { "days", 0, 0, G_OPTION_ARG_INT, &days, "The recent period (7), or the shortest gap", "N" },
     { "until", 0, 0, G_OPTION_ARG_STRING, &until, "The end of the recent period", "DATE" },
@@ -98,8 +100,8 @@ news_command_report (NewsCall *call, GError **error)
     }
   g_autoptr (GStringChunk) words = g_string_chunk_new (64);
   news_call_shield_negations (call, words);
-  if (!news_call_parse (call, options, "[rising|share|first|tone|gaps] [QUERY]", description, 0,
-                        G_MAXUINT, error))
+  if (!news_call_parse (call, options, "[rising|share|first|tone|gaps|history] [QUERY]",
+                        description, 0, G_MAXUINT, error))
     return FALSE;
   if (format.csv + format.json + format.svg > 1)
     return news_fail (error, NEWS_ERROR_USAGE, "Choose one of --csv, --json and --svg");
@@ -108,8 +110,8 @@ news_command_report (NewsCall *call, GError **error)
 
   g_autofree char *dimensions = by != NULL ? g_strjoinv (",", by) : NULL;
   g_autofree char *query = g_strstrip (g_strjoinv (" ", call->args));
-  request = (NewsReportRequest){ request.kind, dimensions, query, as_of,
-                                 limit,        request.rollup, days,  until };
+  request = (NewsReportRequest){ request.kind,   dimensions, query, as_of, limit,
+                                 request.rollup, days,       until, TRUE };
   NewsStore *store = news_call_store (call, error);
   g_autoptr (NewsReport) report = store != NULL ? news_report_make (store, &request, error) : NULL;
   if (report == NULL)

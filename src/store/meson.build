@@ -100,12 +100,14 @@ store_sources += files(
   'report/first.c',
   'report/gaps.c',
   'report/groups.c',
+  'report/history.c',
   'report/job.c',
   'report/json.c',
   'report/past.c',
   'report/publications.c',
   'report/report.c',
   'report/rising.c',
+  'report/values.c',
 )
 
 store_schema = embed.process(
@@ -120,6 +122,7 @@ store_schema = embed.process(
   'schema/readers.sql',
   'schema/reports.sql',
   'schema/sources.sql',
+  'schema/views.sql',
   'schema/subscriptions.sql',
 )
 

@@ -10,7 +10,9 @@
 /* Every field may be NULL or 0. A wrong one is NEWS_ERROR_USAGE. */
 typedef struct
 {
-  const char *kind; /* "counts" (the default), "rising", "share", "first", "tone" or "gaps" */
+  /* "counts" (the default), "rising", "share", "first", "tone", "gaps", or "history", whose query
+   * is an item's id. That one also tells of hidden items, so it is for the owner alone. */
+  const char *kind;
   /* Dimensions, between commas: year, month, day, country, region, city, person, category,
    * subcategory, source, type, stars, language, event. Each kind has a default. */
   const char *by;
@@ -20,6 +22,7 @@ typedef struct
   gboolean rollup;   /* counts, tone: add subtotals and the total */
   guint days;        /* rising: the length of the recent period; gaps: the shortest gap */
   const char *until; /* rising: the last day of the recent period */
+  gboolean for_owner; /* allows "history" */
 } NewsReportRequest;
 
 typedef struct
@@ -47,9 +50,9 @@ typedef struct
 {
   const char *kind;
   char *title;
-  char *note; /* nullable: what a reader must know about the figures */
-  char *query;
-  GArray *columns;    /* NewsColumn: the dimensions, then the rest */
+  char *note;      /* nullable: what a reader must know about the figures */
+  char *query;     /* NULL if the rows stand for no items */
+  GArray *columns; /* NewsColumn: the dimensions, then the rest */
   guint n_dimensions;
   guint charted;      /* the column that a chart draws */
   gboolean is_series; /* its one dimension is time */

@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "store/pages.h"
+#include "store/report/dimension.h"
 
 #include <sys/stat.h>
 
@@ -18,6 +19,7 @@ NEWS_EMBEDDED (readers_sql);
 NEWS_EMBEDDED (reports_sql);
 NEWS_EMBEDDED (sources_sql);
 NEWS_EMBEDDED (subscriptions_sql);
+NEWS_EMBEDDED (views_sql);
 
 /* clang-format off */
 static const char *const scripts[] = {
@@ -32,6 +34,7 @@ static const char *const scripts[] = {
   news_embedded_reports_sql,
   news_embedded_sources_sql,
   news_embedded_subscriptions_sql,
+  news_embedded_views_sql,
   NULL,
 };
 /* clang-format on */
@@ -86,6 +89,7 @@ create_tables (NewsStore *store)
 {
   for (const char *const *script = scripts; *script != NULL; script++)
     news_db_script (store, *script);
+  news_dimensions_install (store);
   news_db_script (store, "PRAGMA application_id = " G_STRINGIFY (APPLICATION_ID));
   if (g_str_has_prefix (g_get_language_names ()[0], "zh"))
     news_db_run (store, "INSERT INTO settings VALUES ('language', 'zh')");

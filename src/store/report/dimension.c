@@ -4,7 +4,7 @@
 #include "store/db.h"
 #include "store/report.h"
 
-static const NewsDimension dimensions[] = {
+const NewsDimension news_dimensions[] = {
   { "year", "年", NEWS_FACET_DATE, 1, "date" },
   { "month", "月", NEWS_FACET_DATE, 2, "date" },
   { "day", "日", NEWS_FACET_DATE, 3, "date" },
@@ -19,11 +19,12 @@ static const NewsDimension dimensions[] = {
   { "stars", "星级", NEWS_FACET_STARS, 0, "stars" },
   { "language", "语言", NEWS_FACET_LANGUAGE, 0, "lang" },
   { "event", "事件", NEWS_FACET_NONE, 0, "connector" },
+  { NULL },
 };
 
 /* A query's keys name dimensions too. */
 static const char *const synonyms[][2] = {
-  { "date", "day" },     { "时间", "day" },     { "日期", "day" },      { "place", "country" },
+  { "date", "day" },     { "时间", "day" },   { "日期", "day" },      { "place", "country" },
   { "地点", "country" }, { "标签", "stars" }, { "lang", "language" },
 };
 
@@ -33,9 +34,10 @@ news_dimension_find (const char *name)
   for (gsize i = 0; i < G_N_ELEMENTS (synonyms); i++)
     if (g_str_equal (name, synonyms[i][0]))
       name = synonyms[i][1];
-  for (gsize i = 0; i < G_N_ELEMENTS (dimensions); i++)
-    if (g_str_equal (name, dimensions[i].name) || g_str_equal (name, dimensions[i].chinese))
-      return &dimensions[i];
+  for (gsize i = 0; news_dimensions[i].name != NULL; i++)
+    if (g_str_equal (name, news_dimensions[i].name)
+        || g_str_equal (name, news_dimensions[i].chinese))
+      return &news_dimensions[i];
   return NULL;
 }
 
@@ -43,8 +45,8 @@ static gboolean
 refuse (const char *name, GError **error)
 {
   g_autoptr (GString) all = g_string_new (NULL);
-  for (gsize i = 0; i < G_N_ELEMENTS (dimensions); i++)
-    g_string_append_printf (all, "%s%s", i > 0 ? ", " : "", dimensions[i].name);
+  for (gsize i = 0; news_dimensions[i].name != NULL; i++)
+    g_string_append_printf (all, "%s%s", i > 0 ? ", " : "", news_dimensions[i].name);
   return news_fail (error, NEWS_ERROR_USAGE, "\"%s\" is no dimension; there are %s", name,
                     all->str);
 }
@@ -97,4 +99,47 @@ news_keys_are_in_line (const char *a, const char *b)
   for (; *a != '\0' && *a == *b; a++)
     b++;
   return (*a == '\0' && (*b == '\0' || *b == '/')) || (*b == '\0' && *a == '/');
+}
+
+void
+news_dimensions_install (NewsStore *store)
+{
+  for (const NewsDimension *each = news_dimensions; each->name != NULL; each++)
+    news_db_run (store, "INSERT INTO dimensions VALUES (?1, ?2, ?3)", each->facet, each->name,
+                 each->level);
+}
+
+const char *
+news_facet_key (NewsFacet facet)
+{
+  const NewsDimension *each = news_dimensions;
+  while (each->facet != facet && each->facet != NEWS_FACET_NONE)
+    each++;
+  return each->key;
+}
+
+static void
+append_path (NewsStore *store, gint64 number, GString *path)
+{
+  g_autoptr (NewsTag) tag = news_tag_load (store, number, NULL);
+  if (tag == NULL)
+    return;
+  if (tag->parent != 0)
+    {
+      append_path (store, tag->parent, path);
+      g_string_append_c (path, '/');
+    }
+  g_string_append (path, tag->name);
+}
+
+char *
+news_tag_label (NewsStore *store, NewsFacet facet, gint64 tag, const char *key)
+{
+  if (facet == NEWS_FACET_DATE)
+    return g_strdelimit (g_strdup (key), "/", '-');
+  if (facet != NEWS_FACET_PLACE && facet != NEWS_FACET_PERSON)
+    return g_strdup (key);
+  GString *path = g_string_new (NULL);
+  append_path (store, tag, path);
+  return g_string_free (path, FALSE);
 }

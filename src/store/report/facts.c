@@ -24,12 +24,16 @@ news_facts_new (NewsStore *store, const NewsPast *past, NewsSet *set)
 {
   NewsFacts *facts = g_new (NewsFacts, 1);
   guint count = roaring_bitmap_get_cardinality (set);
-  *facts = (NewsFacts){
-    store, past, set, g_new (guint32, count + 1), count, roaring_bitmap_maximum (set) + 1,
-    .n_visible = news_db_number (store, "SELECT sum(items) FROM tags WHERE facet = ?1",
-                                 NEWS_FACET_TYPE),
-    .axes = g_ptr_array_new_with_free_func (axis_free), .keys = g_string_chunk_new (4096)
-  };
+  *facts = (NewsFacts){ store,
+                        past,
+                        set,
+                        g_new (guint32, count + 1),
+                        count,
+                        roaring_bitmap_maximum (set) + 1,
+                        .n_visible = news_db_number (
+                            store, "SELECT sum(items) FROM tags WHERE facet = ?1", NEWS_FACET_TYPE),
+                        .axes = g_ptr_array_new_with_free_func (axis_free),
+                        .keys = g_string_chunk_new (4096) };
   roaring_bitmap_to_uint32_array (set, facts->items);
   return facts;
 }
@@ -280,9 +284,9 @@ news_facts_axis (NewsFacts *facts, const NewsDimension *dimension, guint largest
       return facts->axes->pdata[i];
 
   NewsAxis *axis = g_new (NewsAxis, 1);
-  *axis = (NewsAxis){ dimension, g_array_new (FALSE, TRUE, sizeof (NewsMember)),
-                      g_new0 (NewsLink, facts->bound),
-                      g_array_new (FALSE, TRUE, sizeof (NewsLink)) };
+  *axis =
+      (NewsAxis){ dimension, g_array_new (FALSE, TRUE, sizeof (NewsMember)),
+                  g_new0 (NewsLink, facts->bound), g_array_new (FALSE, TRUE, sizeof (NewsLink)) };
   g_array_set_size (axis->members, 1);
   g_array_set_size (axis->more, 1);
   g_ptr_array_add (facts->axes, axis);

@@ -155,9 +155,10 @@ news_report_first (NewsJob *job, GError **error)
   static const NewsColumn of_events[] = {
     { "event" }, { "day" }, { "first" }, { "sources", TRUE }, { NULL }
   };
-  static const NewsColumn of_sources[] = { { "source" },     { "events", TRUE },
-                                           { "first", TRUE }, { "tied", TRUE },
-                                           { "hours_behind", TRUE, 1 }, { NULL } };
+  static const NewsColumn of_sources[] = {
+    { "source" },     { "events", TRUE },          { "first", TRUE },
+    { "tied", TRUE }, { "hours_behind", TRUE, 1 }, { NULL }
+  };
   NewsFacet facet = job->dimensions[0]->facet;
   if (job->n_dimensions > 1 || (facet != NEWS_FACET_SOURCE && facet != NEWS_FACET_NONE))
     return news_fail (error, NEWS_ERROR_USAGE, "`first` goes by source or by event");

@@ -85,7 +85,8 @@ news_report_gaps (NewsJob *job, GError **error)
                                              { NULL } });
 
   g_autoptr (NewsPublications) publications = news_publications_load (job->facts);
-  g_autoptr (GPtrArray) days = g_ptr_array_new_with_free_func ((GDestroyNotify) roaring_bitmap_free);
+  g_autoptr (GPtrArray) days =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) roaring_bitmap_free);
   for (guint i = 0; i < publications->sources->len; i++)
     g_ptr_array_add (days, roaring_bitmap_create ());
 

@@ -141,8 +141,9 @@ walk (const NewsGrouping *grouping, const Level *levels, const NewsGroup *group)
   for (guint i = 0; i < buckets->len; i++)
     {
       const Bucket *bucket = &g_array_index (buckets, Bucket, i);
-      NewsGroup inner = { group,           level->axis,           bucket->member,
-                          group->depth + 1, items + bucket->start, bucket->count };
+      NewsGroup inner = {
+        group, level->axis, bucket->member, group->depth + 1, items + bucket->start, bucket->count
+      };
       if (!walk (grouping, levels, &inner))
         return FALSE;
     }

@@ -27,7 +27,7 @@ news_job_add_row (NewsJob *job)
   NewsReport *report = job->report;
   if (report->rows->len == NEWS_REPORT_MAX_ROWS)
     {
-      news_db_fault (job->facts->store,
+      news_db_fault (job->store,
                      g_error_new (NEWS_ERROR, NEWS_ERROR_LIMIT,
                                   "The report has over %d rows; narrow the query or set a limit",
                                   NEWS_REPORT_MAX_ROWS));
@@ -60,7 +60,7 @@ news_job_day (NewsJob *job, int day)
 static Caption
 caption_event (NewsJob *job, guint32 event)
 {
-  NewsStore *store = job->facts->store;
+  NewsStore *store = job->store;
   NewsId connector = news_event_connector (store, event);
   g_autofree char *name =
       news_db_text (store, "SELECT name FROM events WHERE event = ?1 AND items > 0", event);
@@ -68,37 +68,14 @@ caption_event (NewsJob *job, guint32 event)
                     news_job_text (job, "connector:%s", connector.text) };
 }
 
-/* In the store's language. */
-static void
-append_path (NewsStore *store, gint64 number, GString *path)
-{
-  g_autoptr (NewsTag) tag = news_tag_load (store, number, NULL);
-  if (tag == NULL)
-    return;
-  if (tag->parent != 0)
-    {
-      append_path (store, tag->parent, path);
-      g_string_append_c (path, '/');
-    }
-  g_string_append (path, tag->name);
-}
-
 static Caption
 caption_tag (NewsJob *job, const NewsDimension *dimension, const NewsMember *member)
 {
   GStringChunk *texts = job->report->texts;
-  g_autoptr (GString) label = g_string_new (NULL);
-  if (dimension->facet == NEWS_FACET_PLACE || dimension->facet == NEWS_FACET_PERSON)
-    append_path (job->facts->store, member->number, label);
-  else
-    g_string_assign (label, member->key);
-
+  g_autofree char *label =
+      news_tag_label (job->store, dimension->facet, member->number, member->key);
   if (dimension->facet == NEWS_FACET_DATE)
-    {
-      g_strdelimit (label->str, "/", '-');
-      return (Caption){ g_string_chunk_insert (texts, label->str),
-                        news_job_text (job, "date:%s", label->str) };
-    }
+    return (Caption){ g_string_chunk_insert (texts, label), news_job_text (job, "date:%s", label) };
 
   /* A slash in front keeps the country Georgia apart from the state. A query has no way to quote a
    * quotation mark, and matches the words of the name without it. */
@@ -110,7 +87,7 @@ caption_tag (NewsJob *job, const NewsDimension *dimension, const NewsMember *mem
                           || (character > 0x7f && g_utf8_strchr ("“”„＂「」『』«»", -1, character));
       g_string_append_unichar (name, is_quote ? ' ' : character);
     }
-  return (Caption){ g_string_chunk_insert (texts, label->str),
+  return (Caption){ g_string_chunk_insert (texts, label),
                     news_job_text (job, "%s:\"%s\"", dimension->key, name->str) };
 }
 

@@ -5,10 +5,11 @@
 
 typedef struct
 {
+  NewsStore *store;
   const NewsReportRequest *request;
   const NewsDimension *dimensions[NEWS_REPORT_MAX_DIMENSIONS];
   guint n_dimensions;
-  NewsFacts *facts;
+  NewsFacts *facts; /* NULL for a history */
   NewsReport *report;
   GHashTable *captions; /* private */
 } NewsJob;
@@ -18,6 +19,7 @@ gboolean news_report_tone (NewsJob *job, GError **error);
 gboolean news_report_share (NewsJob *job, GError **error);
 gboolean news_report_rising (NewsJob *job, GError **error);
 gboolean news_report_first (NewsJob *job, GError **error);
+gboolean news_report_history (NewsJob *job, GError **error);
 gboolean news_report_gaps (NewsJob *job, GError **error);
 
 /* Adds columns, up to one with no name. The first of the numbers is charted. */

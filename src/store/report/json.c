@@ -17,6 +17,8 @@ cell_json (const NewsColumn *column, const NewsCell *cell)
 static json_t *
 query_json (const NewsReport *report, const NewsReportRow *row)
 {
+  if (report->query == NULL)
+    return json_null ();
   /* The terms go first, so that a quote or bracket which the query leaves open cannot take them. */
   g_autoptr (GString) query = g_string_new (NULL);
   for (guint i = 0; i < row->depth; i++)
@@ -49,7 +51,8 @@ names_json (const NewsReport *report, guint count)
 {
   json_t *names = json_array ();
   for (guint i = 0; i < count; i++)
-    json_array_append_new (names, json_string (g_array_index (report->columns, NewsColumn, i).name));
+    json_array_append_new (names,
+                           json_string (g_array_index (report->columns, NewsColumn, i).name));
   return names;
 }
 

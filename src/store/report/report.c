@@ -9,6 +9,7 @@ typedef struct
   gboolean rolls_up;
   gboolean takes_days;
   gboolean takes_until;
+  gboolean is_of_one_item; /* its query is an id */
 } Kind;
 
 static const Kind kinds[] = {
@@ -18,6 +19,7 @@ static const Kind kinds[] = {
   { "rising", "Rising", news_report_rising, "person,country,city,event", FALSE, TRUE, TRUE },
   { "first", "First to publish", news_report_first, "source" },
   { "gaps", "Gaps in coverage", news_report_gaps, "source", .takes_days = TRUE },
+  { "history", "History", news_report_history, .is_of_one_item = TRUE },
 };
 
 static const Kind *
@@ -38,10 +40,10 @@ news_report_is_kind (const char *name)
 static gboolean
 check_request (const Kind *kind, const NewsReportRequest *request, GError **error)
 {
-  if (kind == NULL)
+  if (kind == NULL || (kind->is_of_one_item && !request->for_owner))
     return news_fail (error, NEWS_ERROR_USAGE, "There is no report \"%s\"", request->kind);
-  const char *stray = request->rollup && !kind->rolls_up            ? "--rollup"
-                      : request->days > 0 && !kind->takes_days      ? "--days"
+  const char *stray = request->rollup && !kind->rolls_up             ? "--rollup"
+                      : request->days > 0 && !kind->takes_days       ? "--days"
                       : request->until != NULL && !kind->takes_until ? "--until"
                                                                      : NULL;
   return stray == NULL
@@ -84,6 +86,8 @@ report_new (const Kind *kind, const NewsJob *job)
 static gboolean
 fill (NewsStore *store, const Kind *kind, NewsJob *job, GError **error)
 {
+  if (kind->is_of_one_item)
+    return kind->fill (job, error) && news_db_ok (store, error);
   g_autoptr (NewsQuery) query = news_query_parse (job->report->query, error);
   if (query == NULL)
     return FALSE;
@@ -109,7 +113,7 @@ news_report_make (NewsStore *store, const NewsReportRequest *request, GError **e
   const Kind *kind = find_kind (request->kind);
   if (!check_request (kind, request, error))
     return NULL;
-  NewsJob job = { request };
+  NewsJob job = { store, request };
   const char *by = request->by ?: kind->usual_dimensions;
   if (by != NULL && !news_dimensions_parse (by, job.dimensions, &job.n_dimensions, error))
     return NULL;

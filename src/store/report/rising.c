@@ -142,9 +142,9 @@ news_report_rising (NewsJob *job, GError **error)
   const char *first = news_job_day (job, news_day_from_count (periods.first));
   const char *last = news_job_day (job, news_day_from_count (periods.last));
   periods.term = news_job_text (job, "date:%s..%s", first, last);
-  job->report->note =
-      g_strdup_printf ("Recent is %s to %s, against the %d days before. Undated items are left out.",
-                       first, last, periods.first - periods.first_before);
+  job->report->note = g_strdup_printf (
+      "Recent is %s to %s, against the %d days before. Undated items are left out.", first, last,
+      periods.first - periods.first_before);
 
   job->report->n_dimensions = RECENT;
   news_job_add_columns (job, (NewsColumn[]){ { "dimension" },
@@ -155,8 +155,8 @@ news_report_rising (NewsJob *job, GError **error)
                                              { "score", TRUE, 1 },
                                              { NULL } });
   for (guint i = 0; i < job->n_dimensions; i++)
-    news_groups_each (facts, &(NewsGrouping){ &job->dimensions[i], 1, 0, FEWEST_ITEMS,
-                                              add_if_rising, &periods });
+    news_groups_each (
+        facts, &(NewsGrouping){ &job->dimensions[i], 1, 0, FEWEST_ITEMS, add_if_rising, &periods });
   news_job_rank (job, SCORE);
   return TRUE;
 }

@@ -129,8 +129,8 @@ news_evaluate (NewsStore *store, const NewsQuery *query, const NewsSet *within, 
     return NULL;
   if (within != NULL)
     roaring_bitmap_and_inplace (universe, within);
-  return news_evaluate_as_filed (store, query, universe, &(NewsFiling){ meet_now, universe }, scores,
-                                 error);
+  return news_evaluate_as_filed (store, query, universe, &(NewsFiling){ meet_now, universe },
+                                 scores, error);
 }
 
 NewsOutcome *

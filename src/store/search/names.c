@@ -110,7 +110,8 @@ find_by_key (NewsStore *store, const NewsNode *node)
 {
   const char *last = strrchr (node->value, '/') + 1;
   g_autoptr (NewsRows) rows = news_db_query (
-      store, "SELECT tag, key FROM spellings CROSS JOIN tags USING (tag) WHERE folded = ?1 AND facet = ?2",
+      store,
+      "SELECT tag, key FROM spellings CROSS JOIN tags USING (tag) WHERE folded = ?1 AND facet = ?2",
       last, node->facet);
 
   while (news_rows_next (rows))

@@ -1,0 +1,126 @@
+/* reports: CSV tables and SVG charts. A name says what the file holds, "[KIND-]by-DIM[,DIM].csv" or
+ * "KIND.svg", and any such name answers, listed or not.
+ *
+ * A size must be exact, so a listing makes its files. They are kept for the whole process until the
+ * history moves on, and are made again only when someone asks. */
+
+#include "fs-layout/report-chart.h"
+#include "fs-layout/report-text.h"
+#include "fs-layout/views.h"
+#include "store/browse.h"
+#include "store/history.h"
+
+#define MAX_KEPT 64
+#define LARGEST 1000 /* people, events and rising values: there may be millions */
+
+static const char *const listed[] = {
+  "by-year",   "by-month",    "by-day",    "by-country", "by-region", "by-city",
+  "by-person", "by-category", "by-source", "by-type",    "by-stars",  "rising",
+  "share",     "first",       "tone",      "gaps",
+};
+
+static const char *const endings[] = { ".csv", ".svg" };
+
+typedef struct
+{
+  GBytes *files[G_N_ELEMENTS (endings)];
+} Rendering;
+
+static GMutex lock;
+static GHashTable *kept; /* stems to Renderings; under lock */
+static char *kept_for;   /* the state of the store; under lock */
+
+static void
+rendering_free (gpointer data)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (endings); i++)
+    g_bytes_unref (((Rendering *) data)->files[i]);
+  g_free (data);
+}
+
+static Rendering *
+render (NewsStore *store, const char *stem, GError **error)
+{
+  const char *by = strstr (stem, "by-");
+  g_autofree char *kind = by == stem ? NULL : g_strndup (stem, by != NULL ? by - stem - 1 : 255);
+  NewsReportRequest request = { kind, by != NULL ? by + strlen ("by-") : NULL };
+  if (strstr (stem, "person") || strstr (stem, "event") || strstr (stem, "rising"))
+    request.limit = LARGEST;
+  g_autoptr (NewsReport) report = news_report_make (store, &request, error);
+  if (report == NULL)
+    return NULL;
+
+  Rendering *rendering = g_new (Rendering, 1);
+  rendering->files[0] =
+      g_string_free_to_bytes (g_string_prepend (news_report_csv (report), NEWS_CSV_MARK));
+  rendering->files[1] = g_string_free_to_bytes (news_report_svg (report));
+  return rendering;
+}
+
+static void
+forget_if_outdated (NewsStore *store)
+{
+  /* An item dated tomorrow comes into `rising` and `gaps` with no change to the store. */
+  g_autofree char *state = g_strdup_printf (
+      "%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s %s", news_history_last (store),
+      g_get_real_time () / G_TIME_SPAN_DAY,
+      news_settings_text (news_store_settings (store), "language"), news_store_dir (store));
+  if (kept == NULL)
+    kept = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, rendering_free);
+  if (g_strcmp0 (state, kept_for) != 0 || g_hash_table_size (kept) >= MAX_KEPT)
+    g_hash_table_remove_all (kept);
+  news_text_replace (&kept_for, g_steal_pointer (&state));
+}
+
+static gboolean
+make_node (NewsStore *store, const char *stem, guint ending, NewsNode *node, GError **error)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&lock);
+  news_store_begin_reading (store);
+  forget_if_outdated (store);
+  Rendering *rendering = g_hash_table_lookup (kept, stem);
+  if (rendering == NULL && (rendering = render (store, stem, error)) != NULL)
+    g_hash_table_insert (kept, g_strdup (stem), rendering);
+  if (rendering != NULL)
+    *node =
+        news_node_for_bytes (g_bytes_ref (rendering->files[ending]), news_last_change_time (store));
+  news_store_end_reading (store);
+  return rendering != NULL;
+}
+
+static gboolean
+lookup (NewsStore *store, NewsDir *dir G_GNUC_UNUSED, const char *name, NewsNode *node,
+        GError **error)
+{
+  for (guint ending = 0; ending < G_N_ELEMENTS (endings); ending++)
+    if (g_str_has_suffix (name, endings[ending]))
+      {
+        g_autofree char *stem = g_strndup (name, strlen (name) - strlen (endings[ending]));
+        g_autoptr (GError) failure = NULL;
+        if (make_node (store, stem, ending, node, &failure)
+            || g_error_matches (failure, NEWS_ERROR, NEWS_ERROR_USAGE))
+          return TRUE;
+        g_propagate_error (error, g_steal_pointer (&failure));
+        return FALSE;
+      }
+  return TRUE;
+}
+
+static gboolean
+list (NewsStore *store, NewsDir *dir G_GNUC_UNUSED, NewsListing *listing, GError **error)
+{
+  const guint forms = G_N_ELEMENTS (endings);
+  for (guint64 i = listing->after; i < G_N_ELEMENTS (listed) * forms && !listing->is_full; i++)
+    {
+      g_autofree char *name = g_strconcat (listed[i / forms], endings[i % forms], NULL);
+      NewsNode node;
+      if (!make_node (store, listed[i / forms], i % forms, &node, error))
+        return FALSE;
+      news_listing_add (listing, i + 1, name, node);
+    }
+  return TRUE;
+}
+
+static const NewsDirKind kind_of_dir = { .lookup = lookup, .list = list, .is_plain = TRUE };
+
+const NewsView news_view_reports = { "reports", &kind_of_dir, .lifetime = NEWS_NEVER_KEPT };

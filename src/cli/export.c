@@ -1,0 +1,60 @@
+/* newsfs export: tables for Hive and Spark, or a BagIt bag. */
+#include "cli/command.h"
+#include "export/hive.h"
+#include "ingest/bag/bag.h"
+
+#include <stdio.h>
+
+static const char description[] =
+    "Write the visible items as tables for Hive and Spark: gzipped JSON Lines in a folder for\n"
+    "each day, with schema.sql. DIR may be s3://BUCKET/PREFIX. Run again, it writes only the days\n"
+    "that changed.\n\n"
+    "With --bag it writes a BagIt bag of the items that match QUERY, for another store.";
+
+static gboolean
+export_tables (NewsStore *store, const char *where, gboolean rewrites_all, GError **error)
+{
+  NewsExportTally tally = { 0 };
+  if (!news_export_hive (store, where, rewrites_all, &tally, error))
+    return FALSE;
+  printf ("Days: %u written, %u removed, %u unchanged. Items written: %" G_GUINT64_FORMAT "\n",
+          tally.days_written, tally.days_removed, tally.days_kept, tally.items_written);
+  return TRUE;
+}
+
+static gboolean
+export_bag (NewsStore *store, const char *dir, char **words, GError **error)
+{
+  g_autofree char *query = *words != NULL ? g_strjoinv (" ", words) : NULL;
+  guint64 count = 0;
+  if (!news_bag_write (store, dir, query, &count, error))
+    return FALSE;
+  printf ("Items written: %" G_GUINT64_FORMAT "\n", count);
+  return TRUE;
+}
+
+gboolean
+news_command_export (NewsCall *call, GError **error)
+{
+  gboolean as_bag = FALSE, rewrites_all = FALSE;
+  const GOptionEntry options[] = {
+    { "full", 0, 0, G_OPTION_ARG_NONE, &rewrites_all, "Write every day again", NULL },
+    { "bag", 0, 0, G_OPTION_ARG_NONE, &as_bag, "Write a BagIt bag", NULL },
+    { NULL },
+  };
+  g_autoptr (GStringChunk) words = g_string_chunk_new (64);
+  news_call_shield_negations (call, words);
+  if (!news_call_parse (call, options, "DIR | --bag DIR [QUERY]", description, 1, G_MAXUINT, error))
+    return FALSE;
+  if (g_str_has_prefix (call->args[0], " -"))
+    return news_fail (error, NEWS_ERROR_USAGE, "Unknown option%s", call->args[0]);
+  if (as_bag ? rewrites_all : call->n_args > 1)
+    return news_fail (error, NEWS_ERROR_USAGE,
+                      "A query goes only with --bag, and --full only without it");
+
+  NewsStore *store = news_call_store (call, error);
+  if (store == NULL)
+    return FALSE;
+  return as_bag ? export_bag (store, call->args[0], call->args + 1, error)
+                : export_tables (store, call->args[0], rewrites_all, error);
+}
