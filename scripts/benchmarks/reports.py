@@ -31,7 +31,8 @@ PAIRS = {
     "--by category": by_value("category"),
     "--by person": by_value("person"),
     "share": f"SELECT source, count(DISTINCT item) FROM {VERSIONS} WHERE state = 0 GROUP BY 1",
-    "tone": "SELECT day / 100, count(*), sum(tone >= 10), sum(tone <= -10), avg(tone) FROM items WHERE state = 0 GROUP BY 1",
+    "tone": "SELECT day / 100, count(*), sum(tone >= 10), sum(tone <= -10), avg(tone)"
+            " FROM items WHERE state = 0 GROUP BY 1",
     "first": f"SELECT event, source, min(v.moment) FROM {VERSIONS} WHERE state = 0 GROUP BY 1, 2",
     "gaps": f"SELECT source, v.day, count(*) FROM {VERSIONS} WHERE state = 0 GROUP BY 1, 2",
     "rising": "SELECT dimension, value, count(*) FROM news_items JOIN news_values USING (item)"

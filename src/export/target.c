@@ -177,8 +177,8 @@ gboolean
 news_target_put_text (NewsTarget *target, const char *name, const char *text, GError **error)
 {
   g_autofree char *draft = news_target_draft (target, "text");
-  return g_file_set_contents_full (draft, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error)
-         && settle (target, error) && news_target_put (target, draft, name, error)
+  return g_file_set_contents (draft, text, -1, error) && settle (target, error)
+         && news_target_put (target, draft, name, error)
          && (target->s3 != NULL || news_sync_path (target->top, error));
 }
 

@@ -7,7 +7,7 @@ from itertools import count
 
 import pytest
 
-from archive import archive, story
+from figures import archive, story
 from driver import Newsfs
 
 fresh_names = count()

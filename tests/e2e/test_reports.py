@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from archive import archive, story
+from figures import archive, story
 from stories import flood
 
 DIMENSIONS = "year month day country region city person category subcategory source type stars language".split()
@@ -129,7 +129,8 @@ def test_who_published_first(newsfs, items):
 
 def test_gaps_follow_a_sources_own_rhythm(newsfs):
     days = {"Daily": [1, 2, 3, 4, 5, 8, 9, 10, 20, 21, 22], "Weekly": [1, 8, 15, 22], "Gone": [1, 2, 3]}
-    newsfs.add_rows(*(story(f"{name}{day}", source=name, date=f"2024-03-{day:02}") for name in days for day in days[name]))
+    newsfs.add_rows(*(story(f"{name}{day}", source=name, date=f"2024-03-{day:02}")
+                      for name in days for day in days[name]))
     assert table(newsfs, "gaps") == [("Gone", "2024-03-04", "2024-03-22", "open", 19, 1),
                                      ("Daily", "2024-03-11", "2024-03-19", "ended", 9, 1)]
     assert len(report(newsfs, "gaps", "--days", "6")) == 5

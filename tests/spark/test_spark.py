@@ -11,7 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.append(str(ROOT / "tests/e2e"))
 
-from archive import archive, story  # noqa: E402
+from figures import archive, story  # noqa: E402
 from driver import Newsfs  # noqa: E402
 
 EXAMPLES = re.findall(r"^-- newsfs (report .*)\n([^;]+;)", (ROOT / "docs/export.md").read_text(), re.MULTILINE)
@@ -20,7 +20,8 @@ NEXT = "next-example"
 
 def ask_spark(export: Path, home: Path) -> list[list[list[str]]]:
     script = home / "examples.sql"
-    script.write_text((export / "schema.sql").read_text() + "".join(f"SELECT '{NEXT}';\n{sql}\n" for _, sql in EXAMPLES))
+    examples = "".join(f"SELECT '{NEXT}';\n{sql}\n" for _, sql in EXAMPLES)
+    script.write_text((export / "schema.sql").read_text() + examples)
     done = subprocess.run(
         ["spark-sql", "--master", "local[1]", "--driver-java-options", "-Dfile.encoding=UTF-8 -XX:TieredStopAtLevel=1",
          "--conf", "spark.ui.enabled=false", "--conf", "spark.sql.shuffle.partitions=1", "-S", "-f", script],
