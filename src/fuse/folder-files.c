@@ -119,6 +119,7 @@ news_folders_on_write (fuse_req_t request, fuse_ino_t ino G_GNUC_UNUSED, const c
   g_atomic_int_set (&handle->is_cut_short, written != (ssize_t) size);
   g_atomic_int_set (&handle->is_unflushed, TRUE);
   g_atomic_int_set (&handle->is_synced, FALSE);
+  g_atomic_int_set (&handle->last_writer, fuse_req_ctx (request)->pid);
   if (written >= 0)
     fuse_reply_write (request, written);
   else
@@ -143,12 +144,30 @@ is_being_killed (pid_t pid)
   return field != NULL && (g_ascii_strtoull (field, NULL, 10) & PF_SIGNALED) != 0;
 }
 
+/* A child that merely inherited the descriptor closes it too, while the writer goes on. */
+static gboolean
+is_bystander (NewsHandle *handle, pid_t closer)
+{
+  pid_t writer = g_atomic_int_get (&handle->last_writer);
+  char path[64];
+  g_snprintf (path, sizeof path, "/proc/%d", writer);
+  if (writer == 0 || closer == 0 || writer == closer || access (path, F_OK) != 0)
+    return FALSE;
+  g_snprintf (path, sizeof path, "/proc/%d/task/%d", closer, writer);
+  return access (path, F_OK) != 0;
+}
+
 /* A killed writer's files are closed like any others. Only now, while it waits for this answer, can
  * the two be told apart. */
 void
 news_folders_on_flush (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file)
 {
   NewsHandle *handle = news_file_handle (file);
+  if (is_bystander (handle, fuse_req_ctx (request)->pid))
+    {
+      fuse_reply_err (request, 0);
+      return;
+    }
   if (handle->is_writer && is_being_killed (fuse_req_ctx (request)->pid))
     g_atomic_int_set (&handle->is_cut_short, TRUE);
   g_atomic_int_set (&handle->is_unflushed, FALSE);

@@ -31,6 +31,7 @@ typedef struct
   gboolean is_cut_short; /* atomic; its last write failed, or its writer has been killed since */
   gboolean is_unflushed; /* atomic; written since the last close() */
   gboolean is_synced;    /* atomic; by fsync(), and not written since */
+  int last_writer;       /* atomic; a thread id, or 0 */
 } NewsHandle;
 
 /* A locked place in one of the folders: an inode, or a name in one. Hold it in a g_auto. */

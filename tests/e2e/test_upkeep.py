@@ -1,7 +1,6 @@
 """check, reindex and backup."""
 
 import json
-import os
 import random
 import shutil
 import sqlite3
@@ -240,8 +239,8 @@ def test_a_backup_while_files_arrive_has_each_that_was_dropped_before_it(newsfs,
     dropper.start()
     copies = []
     try:
-        with subprocess.Popen(["dd", "bs=80", f"of={mount}/inbox/half.txt"], stdin=subprocess.PIPE) as half:
-            os.write(half.stdin.fileno(), QUAKE[:80].encode())
+        with open(mount / "inbox" / "half.txt", "w") as half:
+            print(QUAKE[:80], file=half, flush=True)
             while len(copies) < 3:
                 before = set(dropped)
                 newsfs.run("backup", tmp_path / "backup")
