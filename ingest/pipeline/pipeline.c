@@ -5,6 +5,7 @@
 #include "ingest/pipeline/filing.h"
 #include "ingest/pipeline/runner.h"
 #include "store/blobs.h"
+#include "store/lots.h"
 
 #define LARGE_SIZE (1024 * 1024)
 #define HUGE_SIZE (64 * 1024 * 1024)
@@ -53,7 +54,11 @@ news_pipeline_free (NewsPipeline *pipeline)
   g_thread_join (pipeline->filing);
   news_schedule_free (pipeline->schedule);
   if (pipeline->store != NULL)
-    news_store_close (pipeline->store);
+    {
+      /* What fails is left for the next sweep. */
+      news_objects_sweep (pipeline->store, NEWS_S3_PROMPT, NULL);
+      news_store_close (pipeline->store);
+    }
   else
     news_remove_tree (pipeline->site.scratch_dir, NULL);
   g_free (pipeline->site.store_dir);

@@ -173,6 +173,8 @@ free_part (gpointer data)
   g_free (part->name);
   g_free (part->path);
   g_clear_pointer (&part->compressed, g_bytes_unref);
+  if (part->upload != NULL)
+    ((NewsShared *) part->upload)->unref (part->upload);
   g_free (part);
 }
 

@@ -28,6 +28,12 @@ typedef enum
 /* The embargo of a story that is held until further notice: the last second of 9999. */
 #define NEWS_EMBARGO_INDEFINITE G_GINT64_CONSTANT (253402300799)
 
+/* Begins a counted structure that a higher layer hangs on a story. */
+typedef struct
+{
+  GDestroyNotify unref;
+} NewsShared;
+
 /* A file made for the story: "full.jpg", "thumbnail.jpg", "high.mp3", "normal.mp3", "hd.flv",
  * "normal.flv", or "original" when that is too large to carry. Two parts may have one path. */
 typedef struct
@@ -37,6 +43,7 @@ typedef struct
   guint64 size;                /* set when the store stages it */
   guint8 hash[NEWS_HASH_SIZE]; /* likewise */
   GBytes *compressed;          /* likewise, if it is small enough to be kept in the catalogue */
+  struct NewsUpload *upload;   /* likewise, if it is on S3; a NewsShared */
   gboolean is_staged;          /* by this process */
 } NewsPart;
 

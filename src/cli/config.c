@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "ingest/filer.h"
+#include "s3/s3.h"
 
 #include <stdio.h>
 
@@ -45,6 +46,10 @@ check_effect (NewsStore *store, const char *key, const char *value, GError **err
     return news_fail (
         error, NEWS_ERROR_USAGE, "threshold.m (%s) must not be above threshold.n (%s)",
         news_settings_text (settings, "threshold.m"), news_settings_text (settings, "threshold.n"));
+  if (g_str_equal (key, "blobs"))
+    return g_str_equal (value, "local") || news_s3_check_url (value, error);
+  if (*value != '\0' && g_str_equal (key, "s3.endpoint"))
+    return news_s3_check_endpoint (value, error);
   if (*value == '\0' || !g_strv_contains ((const char *[]){ "aliases", "filter.rules", NULL }, key))
     return TRUE;
   g_autoptr (NewsFiler) filer = news_filer_new (store);

@@ -13,6 +13,7 @@ quick_command_sources = files(
 
 service_command_sources = files(
   'mount.c',
+  'blobs.c',
   'config.c',
   'edit.c',
   'hidden.c',
@@ -27,6 +28,7 @@ service_command_sources += files(
   'progress.c',
   'services.c',
   'status.c',
+  'sweeper.c',
   'subscribe.c',
   'wait.c',
 )

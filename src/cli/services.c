@@ -2,6 +2,7 @@
 
 #include "base/thread.h"
 #include "cli/command.h"
+#include "cli/sweeper.h"
 #include "deliver/round.h"
 #include "ingest/sources/poller.h"
 
@@ -12,6 +13,7 @@
 static const NewsService table[] = {
   { "deliveries", news_deliveries_start, news_deliveries_stop },
   { "the polling of feeds and folders", news_sources_start, news_sources_stop },
+  { "the sweeping of S3", news_sweeper_start, news_sweeper_stop },
   { NULL },
 };
 

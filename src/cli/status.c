@@ -86,6 +86,7 @@ static const NewsStatusSection sections[] = {
   news_feeds_describe,
   news_folder_watch_describe,
   news_status_subscriptions,
+  news_status_blobs,
 };
 
 json_t *

@@ -5,7 +5,7 @@
 #include "store/blob-rows.h"
 
 #include "base/files.h"
-#include "store/db.h"
+#include "store/block-cache.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -15,6 +15,7 @@ typedef struct
 {
   GHashTable *folders_to_sync;
   GPtrArray *staged_files;
+  GPtrArray *lots; /* one entry for each upload that has been given a row */
 } Batch;
 
 static gpointer
@@ -22,7 +23,8 @@ create (NewsStore *store G_GNUC_UNUSED)
 {
   Batch *batch = g_new (Batch, 1);
   *batch = (Batch){ g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
-                    g_ptr_array_new_with_free_func (g_free) };
+                    g_ptr_array_new_with_free_func (g_free),
+ g_ptr_array_new_with_free_func ((GDestroyNotify) news_lot_unref) };
   return batch;
 }
 
@@ -44,14 +46,17 @@ clear (gpointer state)
 {
   g_hash_table_remove_all (((Batch *) state)->folders_to_sync);
   g_ptr_array_set_size (((Batch *) state)->staged_files, 0);
+  g_ptr_array_set_size (((Batch *) state)->lots, 0);
 }
 
 static void
-remove_staged_files (NewsStore *store G_GNUC_UNUSED, gpointer state)
+end_staging (NewsStore *store G_GNUC_UNUSED, gpointer state)
 {
   Batch *batch = state;
   for (guint i = 0; i < batch->staged_files->len; i++)
     unlink (batch->staged_files->pdata[i]);
+  for (guint i = 0; i < batch->lots->len; i++)
+    news_lot_note_kept (batch->lots->pdata[i]);
   clear (batch);
 }
 
@@ -60,10 +65,11 @@ free_batch (gpointer state)
 {
   g_hash_table_unref (((Batch *) state)->folders_to_sync);
   g_ptr_array_unref (((Batch *) state)->staged_files);
+  g_ptr_array_unref (((Batch *) state)->lots);
   g_free (state);
 }
 
-static const NewsModule module = { create, sync_folders, remove_staged_files, clear, free_batch };
+static const NewsModule module = { create, sync_folders, end_staging, clear, free_batch };
 
 char *
 news_hash_text (const guint8 *hash)
@@ -79,6 +85,16 @@ news_blob_path (NewsStore *store, const guint8 *hash)
 {
   g_autofree char *text = news_hash_text (hash);
   return g_strdup_printf ("%s/blobs/%.2s/%s", news_store_dir (store), text, text);
+}
+
+void
+news_rows_hash (NewsRows *rows, int column, guint8 *hash)
+{
+  gsize size;
+  const void *stored = news_rows_blob (rows, column, &size);
+  memset (hash, 0, NEWS_HASH_SIZE);
+  if (size == NEWS_HASH_SIZE)
+    memcpy (hash, stored, size);
 }
 
 static gint32
@@ -128,20 +144,77 @@ news_blobs_settle (NewsStore *store, const NewsStory *story)
     }
 }
 
+static NewsBlobLocation
+location_of (const NewsPart *part)
+{
+  if (part->upload != NULL)
+    return NEWS_BLOB_ON_S3;
+  return part->compressed != NULL ? NEWS_BLOB_IN_CATALOGUE : NEWS_BLOB_ON_DISK;
+}
+
+static NewsArg
+data_of (const NewsPart *part)
+{
+  if (location_of (part) != NEWS_BLOB_IN_CATALOGUE)
+    return news_arg_blob (NULL, 0);
+  return news_arg_blob (g_bytes_get_data (part->compressed, NULL),
+                        g_bytes_get_size (part->compressed));
+}
+
+/* Does what the part needs beside its row. */
+static void
+place (NewsStore *store, gint64 blob, const NewsPart *part)
+{
+  if (location_of (part) == NEWS_BLOB_IN_CATALOGUE || news_db_has_fault (store))
+    return;
+  Batch *batch = news_db_module (store, &module);
+  const NewsUpload *upload = part->upload;
+  if (upload == NULL)
+    {
+      link_into_place (store, batch, part);
+      return;
+    }
+  news_db_run (store, "INSERT INTO objects VALUES (?1, ?2, ?3, ?4)", blob, upload->url, upload->size,
+               news_arg_blob (upload->sums->data ?: (const guint8 *) "", upload->sums->len));
+  g_ptr_array_add (batch->lots, news_lot_ref (upload->lot));
+}
+
 gint64
 news_blob_keep (NewsStore *store, const NewsPart *part)
 {
   gint64 blob = news_blob_find (store, part->hash);
   if (blob != 0 || news_db_has_fault (store))
     return blob;
-  gsize size = 0;
-  const void *data = part->compressed != NULL ? g_bytes_get_data (part->compressed, &size) : NULL;
-  if (data == NULL)
-    link_into_place (store, news_db_module (store, &module), part);
-  return news_db_insert (
+  blob = news_db_insert (
       store, "INSERT INTO blobs (hash, short_hash, size, location, data) VALUES (?, ?, ?, ?, ?)",
       news_arg_blob (part->hash, NEWS_HASH_SIZE), short_hash (part->hash), part->size,
-      data != NULL ? NEWS_BLOB_IN_CATALOGUE : NEWS_BLOB_ON_DISK, news_arg_blob (data, size));
+      location_of (part), data_of (part));
+  place (store, blob, part);
+  return blob;
+}
+
+static void
+vacate (NewsStore *store, gint64 blob, gboolean keeps_object)
+{
+  news_db_run (store,
+               "REPLACE INTO doomed_blobs SELECT hash, location FROM blobs"
+               " WHERE blob = ?1 AND location != ?2",
+               blob, NEWS_BLOB_IN_CATALOGUE);
+  if (!keeps_object)
+    news_db_run (store, "REPLACE INTO doomed_objects SELECT url FROM objects WHERE blob = ?1", blob);
+  news_db_run (store, "DELETE FROM objects WHERE blob = ?1", blob);
+}
+
+void
+news_blob_relocate (NewsStore *store, const NewsPart *part, gboolean keeps_object)
+{
+  gint64 blob = news_blob_find (store, part->hash);
+  if (blob == 0)
+    return;
+  vacate (store, blob, keeps_object);
+  news_db_run (store, "UPDATE blobs SET location = ?2, data = ?3 WHERE blob = ?1", blob,
+               location_of (part), data_of (part));
+  place (store, blob, part);
 }
 
 void
@@ -152,10 +225,7 @@ news_blob_release (NewsStore *store, gint64 blob)
                       " OR EXISTS (SELECT 1 FROM renditions WHERE blob = ?1)",
                       blob))
     return;
-  news_db_run (store,
-               "REPLACE INTO doomed_blobs SELECT hash, location FROM blobs"
-               " WHERE blob = ?1 AND location != ?2",
-               blob, NEWS_BLOB_IN_CATALOGUE);
+  vacate (store, blob, FALSE);
   news_db_run (store, "DELETE FROM blobs WHERE blob = ?1", blob);
 }
 
@@ -172,9 +242,13 @@ unlink_doomed (NewsStore *store, GError **error)
   g_autoptr (NewsRows) rows = news_db_query (store, "SELECT hash FROM doomed_blobs");
   while (news_rows_next (rows))
     {
-      gsize size;
-      const guint8 *hash = news_rows_blob (rows, 0, &size);
-      if (size != NEWS_HASH_SIZE || news_blob_find (store, hash) != 0 || news_db_has_fault (store))
+      guint8 hash[NEWS_HASH_SIZE];
+      news_rows_hash (rows, 0, hash);
+      news_cache_forget (news_store_dir (store), hash);
+      if (news_db_number (store, "SELECT location FROM blobs WHERE blob = ?1",
+                          news_blob_find (store, hash))
+              == NEWS_BLOB_ON_DISK
+          || news_db_has_fault (store))
         continue;
       g_autofree char *path = news_blob_path (store, hash);
       if (unlink (path) != 0 && errno != ENOENT)

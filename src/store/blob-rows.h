@@ -1,13 +1,15 @@
 /* Adding and removing blobs in a write transaction. Inside the store only. */
 #pragma once
 
-#include "store/blobs.h"
+#include "store/db.h"
+#include "store/upload.h"
 
 /* Stored: never renumber. */
 typedef enum
 {
   NEWS_BLOB_IN_CATALOGUE,
   NEWS_BLOB_ON_DISK,
+  NEWS_BLOB_ON_S3,
 } NewsBlobLocation;
 
 /* The blob with this SHA-256, or 0. */
@@ -16,7 +18,16 @@ gint64 news_blob_find (NewsStore *store, const guint8 *hash);
 /* The blob of a staged part, added if it is new. */
 gint64 news_blob_keep (NewsStore *store, const NewsPart *part);
 
-/* Removes the blob if no version uses it. Its file goes in news_blobs_remove_doomed(). */
+/* Makes a staged part the place of the blob with its hash, if there is one, and dooms the old place;
+ * an object on S3 only unless it @keeps_object. */
+void news_blob_relocate (NewsStore *store, const NewsPart *part, gboolean keeps_object);
+
+/* Two ways to stage the content of @blob as @part, outside a transaction: here, and on S3. */
+gboolean news_part_stage_blob (NewsStore *store, NewsPart *part, NewsBlob *blob, GError **error);
+gboolean news_part_upload (NewsStore *store, NewsPart *part, NewsBlob *blob, GError **error);
+
+/* Removes the blob if no version uses it. Its file goes in news_blobs_remove_doomed(), and its
+ * object in news_objects_sweep(). */
 void news_blob_release (NewsStore *store, gint64 blob);
 
 /* Notes that a file with this hash may lie in blobs/ with no row. */
@@ -28,3 +39,6 @@ gboolean news_blobs_remove_doomed (NewsStore *store, GError **error);
 /* Return: (transfer full): a hash in hex; and the place of its file. */
 char *news_hash_text (const guint8 *hash);
 char *news_blob_path (NewsStore *store, const guint8 *hash);
+
+/* Gives zeros if the column holds no hash. */
+void news_rows_hash (NewsRows *rows, int column, guint8 *hash);

@@ -1,4 +1,5 @@
-/* Originals and renditions, by their SHA-256. Small ones are rows; large ones are files. */
+/* Originals and renditions, by their SHA-256. Small ones are rows; large ones are files, or
+ * with all media objects on S3 if the setting `blobs` says so. */
 #pragma once
 
 #include "base/story.h"
@@ -13,7 +14,7 @@ char *news_blobs_scratch_dir (NewsStore *store, GError **error);
 
 /* Hashes, compresses and syncs a story's parts and original, which is slow and needs no
  * transaction. The story has `original` or a part of that name. Files in the scratch folder are
- * moved, others copied. */
+ * moved, others copied. What belongs on S3 is uploaded. */
 gboolean news_blobs_stage (NewsStore *store, NewsStory *story, GError **error);
 
 /* Has the commit of the open transaction remove the story's staged files. */
@@ -29,8 +30,8 @@ const char *news_best_part (NewsType type);
 gboolean news_part_size (NewsStore *store, gint64 version, const char *name, guint64 *size,
                          GError **error);
 
-/* Returns: (transfer full): where a part is kept: its file, or "…/catalogue.db#blobs/ROW".
- * @host (transfer full) is set to the machine that has it. */
+/* Returns: (transfer full): where a part is kept: its file, its s3:// URL, or
+ * "…/catalogue.db#blobs/ROW". @host (transfer full) is set to the machine that has it. */
 char *news_part_location (NewsStore *store, gint64 version, const char *name, char **host,
                           GError **error);
 
@@ -40,6 +41,11 @@ typedef struct NewsBlob NewsBlob;
 NewsBlob *news_part_open (NewsStore *store, gint64 version, const char *name, GError **error);
 NewsBlob *news_blob_open_file (const char *path, GError **error);
 NewsBlob *news_blob_new_from_bytes (GBytes *bytes);
+
+/* By its row, for going through many: reads from S3 are patient and pass the cache by. They fail
+ * with NEWS_ERROR_STORAGE for a damaged or missing object, and with other codes for an outage. */
+NewsBlob *news_blob_open (NewsStore *store, gint64 blob, GError **error);
+
 void news_blob_close (NewsBlob *blob);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsBlob, news_blob_close)
 

@@ -87,5 +87,11 @@ news_purge_finish (NewsStore *store, GError **error)
   if (!news_store_commit (store, error))
     return FALSE;
   news_db_run (store, "PRAGMA wal_checkpoint(TRUNCATE)");
-  return news_db_ok (store, error);
+  if (!news_db_ok (store, error))
+    return FALSE;
+  if (news_objects_sweep (store, NEWS_S3_PROMPT, error))
+    return TRUE;
+  g_prefix_error (error, "The items are purged, but not yet their objects on S3, which a mount, a "
+                         "server or `newsfs blobs sweep` will remove: ");
+  return FALSE;
 }

@@ -13,6 +13,7 @@ NEWS_EMBEDDED (index_sql);
 NEWS_EMBEDDED (drops_sql);
 NEWS_EMBEDDED (browse_sql);
 NEWS_EMBEDDED (prints_sql);
+NEWS_EMBEDDED (objects_sql);
 NEWS_EMBEDDED (accounts_sql);
 NEWS_EMBEDDED (loads_sql);
 NEWS_EMBEDDED (readers_sql);
@@ -28,6 +29,7 @@ static const char *const scripts[] = {
   news_embedded_drops_sql,
   news_embedded_browse_sql,
   news_embedded_prints_sql,
+  news_embedded_objects_sql,
   news_embedded_accounts_sql,
   news_embedded_loads_sql,
   news_embedded_readers_sql,

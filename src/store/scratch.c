@@ -63,6 +63,7 @@ clear_dead_folders (NewsStore *store, const char *top)
       int fd = lock_folder (folder, LOCK_NB);
       if (fd < 0)
         continue;
+      news_lots_close_all (store, folder);
       if (doom_staged_files (store, folder, NULL))
         news_remove_tree (folder, NULL);
       close (fd);

@@ -152,6 +152,90 @@ share_staging (NewsPart *part, const NewsPart *staged)
   part->compressed = staged->compressed != NULL ? g_bytes_ref (staged->compressed) : NULL;
 }
 
+static gboolean
+save_blob (NewsBlob *blob, const char *path, GError **error)
+{
+  int fd = open (path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+  if (fd < 0)
+    return news_fail_errno (error, "Cannot write %s", path);
+  g_autofree guint8 *chunk = g_malloc (CHUNK_SIZE);
+  gssize got;
+  for (guint64 offset = 0; (got = news_blob_read (blob, chunk, CHUNK_SIZE, offset, error)) > 0;
+       offset += got)
+    if (!news_write_all (fd, chunk, got) && !news_fail_errno (error, "Cannot write %s", path))
+      break;
+  close (fd);
+  return got == 0;
+}
+
+gboolean
+news_part_stage_blob (NewsStore *store, NewsPart *part, NewsBlob *blob, GError **error)
+{
+  g_autofree char *scratch = news_blobs_scratch_dir (store, error);
+  if (scratch == NULL)
+    return FALSE;
+  news_text_replace (&part->path, new_staged_path (scratch, "copy"));
+  part->is_staged = save_blob (blob, part->path, error) && stage_file (store, part, error);
+  if (!part->is_staged)
+    unlink (part->path);
+  return part->is_staged;
+}
+
+gboolean
+news_part_upload (NewsStore *store, NewsPart *part, NewsBlob *blob, GError **error)
+{
+  g_autoptr (NewsS3) s3 = news_s3_new (news_store_settings (store), NEWS_S3_PATIENT);
+  g_autoptr (NewsLot) lot = news_lot_open (store, error);
+  g_autoptr (NewsUpload) upload = lot != NULL ? news_upload_to_lot (lot, s3, blob, error) : NULL;
+  if (upload != NULL)
+    news_part_set_upload (part, upload);
+  return upload != NULL;
+}
+
+/* A request for each short article would cost more than all else that is done to it, and pages show
+ * thumbnails by the dozen. */
+static gboolean
+belongs_on_s3 (const NewsStory *story, const NewsPart *part)
+{
+  return part->size > NEWS_INLINE_LIMIT
+         || (story->type != NEWS_TYPE_TEXT && !g_str_equal (part->name, "thumbnail.jpg"));
+}
+
+static NewsBlob *
+open_staged (const NewsPart *part, GError **error)
+{
+  if (part->compressed == NULL)
+    return news_blob_open_file (part->path, error);
+  g_autoptr (GBytes) bytes = news_decompress (g_bytes_get_data (part->compressed, NULL),
+                                              g_bytes_get_size (part->compressed), error);
+  return bytes != NULL ? news_blob_new_from_bytes (bytes) : NULL;
+}
+
+/* A blob that the store has is not sent again. Should it be purged before the commit, the staged
+ * file takes its place. */
+static gboolean
+upload_parts (NewsStore *store, NewsStory *story, GError **error)
+{
+  for (guint i = 0; i < story->parts->len; i++)
+    {
+      NewsPart *part = story->parts->pdata[i];
+      if (part->upload == NULL && belongs_on_s3 (story, part) && news_store_uses_s3 (store)
+          && news_blob_find (store, part->hash) == 0)
+        {
+          g_autoptr (NewsBlob) blob = open_staged (part, error);
+          if (blob == NULL || !news_part_upload (store, part, blob, error))
+            return FALSE;
+        }
+      for (guint j = 0; part->upload != NULL && j < story->parts->len; j++)
+        {
+          NewsPart *twin = story->parts->pdata[j];
+          if (twin->upload == NULL && memcmp (twin->hash, part->hash, NEWS_HASH_SIZE) == 0)
+            news_part_set_upload (twin, part->upload);
+        }
+    }
+  return TRUE;
+}
+
 gboolean
 news_blobs_stage (NewsStore *store, NewsStory *story, GError **error)
 {
@@ -174,7 +258,9 @@ news_blobs_stage (NewsStore *store, NewsStory *story, GError **error)
         if (g_strcmp0 (((NewsPart *) story->parts->pdata[later])->path, path) == 0)
           share_staging (story->parts->pdata[later], part);
     }
-  return TRUE;
+  /* No writer waits for the network: what is staged under the lock stays here until a move. */
+  return sqlite3_txn_state (news_db_connection (store), NULL) == SQLITE_TXN_WRITE
+         || upload_parts (store, story, error);
 }
 
 void

@@ -1,0 +1,45 @@
+#include "cli/sweeper.h"
+
+#include "store/lots.h"
+
+#define INTERVAL (5 * G_TIME_SPAN_SECOND)
+
+typedef struct
+{
+  NewsStore *store;
+  GAsyncQueue *stop;
+  GThread *thread;
+} Sweeper;
+
+/* A failure stays for the next round, and `status` tells of an outage. */
+static gpointer
+run (gpointer data)
+{
+  Sweeper *sweeper = data;
+  while (g_async_queue_timeout_pop (sweeper->stop, INTERVAL) == NULL)
+    news_objects_sweep (sweeper->store, NEWS_S3_PROMPT, NULL);
+  return NULL;
+}
+
+gpointer
+news_sweeper_start (const char *store_dir, GError **error)
+{
+  NewsStore *store = news_store_open (store_dir, error);
+  if (store == NULL)
+    return NULL;
+  Sweeper *sweeper = g_new (Sweeper, 1);
+  *sweeper = (Sweeper){ store, g_async_queue_new () };
+  sweeper->thread = g_thread_new ("sweeper", run, sweeper);
+  return sweeper;
+}
+
+void
+news_sweeper_stop (gpointer data)
+{
+  Sweeper *sweeper = data;
+  g_async_queue_push (sweeper->stop, sweeper);
+  g_thread_join (sweeper->thread);
+  g_async_queue_unref (sweeper->stop);
+  news_store_close (sweeper->store);
+  g_free (sweeper);
+}

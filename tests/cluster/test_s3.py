@@ -1,0 +1,158 @@
+"""Blobs on a real S3 server."""
+
+import errno
+import os
+import signal
+import subprocess
+
+import pytest
+
+from archive import Archive
+from driver import eventually
+from drops import QUAKE, write
+from loopback import BUCKET
+
+MIB = 1 << 20
+
+
+def assert_originals(archive, mount, media):
+    for path in media.iterdir():
+        assert archive.original(mount, path.name).read_bytes() == path.read_bytes()
+
+
+def test_media_go_to_s3_and_come_back_whole(archive, media, tmp_path):
+    archive.use("blobs").run("add", media, write(tmp_path / "quake.txt", QUAKE))
+    assert archive.files_in("blobs") == []
+    assert archive.objects() == archive.objects_in_use() != set()
+    assert archive.status()["blobs"]["s3_objects"] == len(archive.objects())
+    with archive.mounted(tmp_path / "mount") as mount:
+        assert_originals(archive, mount, media)
+        clip = mount / archive.item("clip.mp4")["path"]
+        subprocess.run(["ffmpeg", "-v", "error", "-xerror", "-ss", "2", "-i", clip, "-f", "null", "-"],
+                       check=True, timeout=60)
+
+
+def test_the_index_names_the_real_host_and_path(archive, cluster, media):
+    archive.use("blobs").run("add", media / "clip.mp4")
+    rows = [line.split("\t") for line in archive.run("index").stdout.splitlines()]
+    assert {host for _, host, _, _ in rows} == {cluster.endpoint.removeprefix("http://")}
+    contents = [cluster.s3("GET", path.removeprefix("s3://")) for _, _, path, _ in rows]
+    assert sorted(content[:3] for content in contents) == [b"\0\0\0", b"FLV"]
+    assert (media / "clip.mp4").read_bytes() in contents
+
+
+def test_a_prefix_may_hold_spaces_and_chinese(cluster, media, tmp_path):
+    archive = Archive(tmp_path / "store", cluster, "新闻 a+b=c&d").use("blobs")
+    archive.run("add", media / "noise.wav")
+    assert archive.objects() == archive.objects_in_use() != set()
+    assert "removed       0" in archive.run("blobs", "sweep").stdout
+
+
+def test_a_seek_fetches_one_stretch_and_the_cache_is_bounded(archive, media, tmp_path):
+    archive.use("blobs").run("config", "set", "s3.cache", 6)
+    archive.run("add", media / "noise.wav")
+    whole = (media / "noise.wav").read_bytes()
+    with archive.mounted(tmp_path / "mount") as mount, open(archive.original(mount, "noise.wav"), "rb") as file:
+        assert os.pread(file.fileno(), 100, 13 * MIB + 7) == whole[13 * MIB + 7:][:100]
+        assert [path.name for path in archive.files_in("cache")] == ["13"]
+        assert file.read() == whole
+    assert 0 < sum(path.stat().st_size for path in archive.files_in("cache")) <= 6_000_000
+
+
+def test_damage_is_never_read_as_content(archive, cluster, media, tmp_path):
+    archive.use("blobs").run("add", media / "clip.mp4")
+    whole = (media / "clip.mp4").read_bytes()
+    with archive.mounted(tmp_path / "mount") as mount:
+        archive.original(mount, "clip.mp4").read_bytes()
+    cached, = archive.files_in("cache")
+    cached.write_bytes(whole[::-1])
+    with archive.mounted(tmp_path / "mount") as mount:
+        assert archive.original(mount, "clip.mp4").read_bytes() == whole
+
+    cached.unlink()
+    key, = (key for url in archive.objects() if cluster.s3("GET", key := url.removeprefix("s3://")) == whole)
+    cluster.s3("PUT", key, whole[:-1] + bytes([whole[-1] ^ 1]))
+    with archive.mounted(tmp_path / "mount") as mount, pytest.raises(OSError) as failure:
+        archive.original(mount, "clip.mp4").read_bytes()
+    assert failure.value.errno == errno.EIO
+    assert "is damaged" in archive.run("blobs", "move", "local", status=1).stderr
+    assert len(archive.objects()) == 1
+
+
+def test_a_live_store_moves_both_ways(archive, media, tmp_path):
+    archive.run("add", media)
+    on_disk = set(archive.files_in("blobs"))
+    with archive.mounted(tmp_path / "mount") as mount:
+        archive.run("blobs", "move", archive.place)
+        assert archive.files_in("blobs") == []
+        assert archive.objects() == archive.objects_in_use()
+        assert "to move       0 blobs" in archive.run("blobs", "status").stdout
+        with open(archive.original(mount, "noise.wav"), "rb") as playing:
+            start = playing.read(100)
+            archive.run("blobs", "move", "local")
+            assert start + playing.read() == (media / "noise.wav").read_bytes()
+        assert set(archive.files_in("blobs")) == on_disk
+        assert archive.objects() == set()
+        assert_originals(archive, mount, media)
+
+
+def test_a_move_that_is_killed_goes_on(archive, media, tmp_path):
+    archive.run("add", media)
+    with subprocess.Popen(archive.command("blobs", "move", archive.place), stdout=subprocess.DEVNULL) as move:
+        eventually(lambda: move.poll() is not None or list(archive.store.glob("scratch/*/lot.*")))
+        move.kill()
+    archive.run("blobs", "move")
+    assert archive.files_in("blobs") == []
+    assert archive.objects() == archive.objects_in_use()
+    assert archive.prefix.encode() not in archive.cluster.s3("GET", f"{BUCKET}/?uploads=")
+    with archive.mounted(tmp_path / "mount") as mount:
+        assert_originals(archive, mount, media)
+
+
+def test_purging_removes_objects_and_cached_blocks(archive, media, tmp_path):
+    archive.use("blobs").run("add", media / "clip.mp4", media / "clip.mp4")
+    with archive.mounted(tmp_path / "mount") as mount:
+        archive.original(mount, "clip.mp4").read_bytes()
+    archive.run("rm", archive.item("clip.mp4")["id"])
+    assert archive.objects() != set()
+    archive.run("trash", "empty")
+    assert archive.objects() == set()
+    assert archive.files_in("cache") == []
+
+
+def test_a_sweep_pages_through_strays_and_spares_the_rest(archive, cluster, media, tmp_path):
+    neighbour = Archive(tmp_path / "neighbour", cluster, archive.prefix).use("blobs")
+    neighbour.run("add", media / "photo.jpg")
+    archive.use("blobs").run("add", media / "photo.jpg")
+    own = min(archive.objects_in_use()).removeprefix("s3://").rsplit("/", 2)[0]
+    assert cluster.s3("PUT", f"{own}/stray/[1-1100]", b"x") is not None
+    assert "1100 objects" in archive.run("blobs", "sweep").stdout
+    assert archive.objects() == archive.objects_in_use() | neighbour.objects_in_use()
+
+
+def test_wrong_credentials_are_named_and_not_shown(archive, media, monkeypatch):
+    archive.use("blobs")
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "not-the-secret")
+    message = archive.run("add", media / "photo.jpg", status=1).stderr
+    assert "SignatureDoesNotMatch" in message and "not-the-secret" not in message
+    assert archive.search() == []
+
+
+@pytest.mark.parametrize("outage", [signal.SIGSTOP, signal.SIGKILL], ids=["silent", "dead"])
+def test_an_outage_fails_reads_and_holds_drops(archive, cluster, media, tmp_path, outage):
+    archive.use("blobs").run("add", media / "clip.mp4", write(tmp_path / "quake.txt", QUAKE))
+    with archive.mounted(tmp_path / "mount") as mount:
+        cluster.stop("s3") if outage == signal.SIGKILL else cluster.signal("s3", outage)
+        assert len([path.stat().st_size for path in (mount / "latest").iterdir()]) == 2
+        assert "twelve people" in next((mount / "search" / "earthquake").iterdir()).read_text()
+        read = subprocess.run(["cat", mount / archive.item("clip.mp4")["path"]], capture_output=True, timeout=20)
+        assert read.returncode == 1
+        assert any("does not answer" in problem for problem in archive.status()["problems"])
+        write(mount / "inbox" / "photo.jpg", (media / "photo.jpg").read_bytes())
+
+        cluster.signal("s3", signal.SIGCONT)
+        cluster.start_servers()
+        eventually(lambda: len(archive.search()) == 3, 90)
+        assert list((mount / "rejected").iterdir()) == []
+        assert archive.original(mount, "photo.jpg").read_bytes() == (media / "photo.jpg").read_bytes()
+        assert archive.original(mount, "clip.mp4").read_bytes() == (media / "clip.mp4").read_bytes()
