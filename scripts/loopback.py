@@ -110,17 +110,17 @@ class Cluster:
                 raise RuntimeError(f"{name} did not start:\n{self.log(name)[-2000:]}")
             time.sleep(0.1)
 
-    def signal(self, name: str, number: int) -> None:
+    def send(self, name: str, number: int) -> None:
         if (pid := self.pid(name)) is not None:
             os.kill(pid, number)
 
     def stop(self, name: str, number: int = signal.SIGKILL) -> None:
-        self.signal(name, number)
+        self.send(name, number)
         deadline = time.monotonic() + 10
         while self.pid(name) is not None:
             time.sleep(0.02)
             if time.monotonic() > deadline:
-                self.signal(name, signal.SIGKILL)
+                self.send(name, signal.SIGKILL)
         self.children = [child for child in self.children if child.poll() is None]
 
     def stop_all(self) -> None:
@@ -177,4 +177,4 @@ class Cluster:
         (self.folder / "tmp").mkdir(exist_ok=True)
         self.spawn(name, [*pinning, self.program, "worker", *options],
                    self.credentials | {"NEWSFS_QUEUE": self.queue, "TMPDIR": str(self.folder / "tmp")})
-        self.wait_until(name, lambda: f":{self.pid(name)}:" in self.redis(NODES[0], "HKEYS", "newsfs:workers"))
+        self.wait_until(name, lambda: f":{self.pid(name)}\n" in self.redis(NODES[0], "HKEYS", "newsfs:workers") + "\n")

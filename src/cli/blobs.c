@@ -29,7 +29,8 @@ news_status_blobs (NewsStore *store, json_t *status, json_t *problems G_GNUC_UNU
   json_object_set_new (status, "blobs",
                        json_pack ("{so sI sI sI}", "place", news_json_text (place_of (store)),
                                   "s3_objects", (json_int_t) counts.objects, "s3_bytes",
-                                  (json_int_t) counts.bytes, "to_remove", (json_int_t) counts.doomed));
+                                  (json_int_t) counts.bytes, "to_remove",
+                                  (json_int_t) counts.doomed));
   return probe (store, place_of (store), error);
 }
 
@@ -81,10 +82,11 @@ set_place (NewsStore *store, const char *place, GError **error)
 static gboolean
 move (NewsCall *call, GError **error)
 {
-  if (!news_call_parse (call, NULL, "[local | s3://BUCKET/PREFIX]",
-                        "Make this the setting `blobs`, and move there what is elsewhere. The store\n"
-                        "stays in use. If it is cut off, run it again.",
-                        0, 1, error)
+  if (!news_call_parse (
+          call, NULL, "[local | s3://BUCKET/PREFIX]",
+          "Make this the setting `blobs`, and move there what is elsewhere. The store\n"
+          "stays in use. If it is cut off, run it again.",
+          0, 1, error)
       || news_call_store (call, error) == NULL
       || (call->n_args > 0 && !set_place (call->store, call->args[0], error)))
     return FALSE;
@@ -100,9 +102,10 @@ static gboolean
 sweep (NewsCall *call, GError **error)
 {
   guint64 removed = 0;
-  if (!news_call_parse (call, NULL, "",
-                        "Remove from S3 what this store uploaded and no item uses, as after a power cut.",
-                        0, 0, error)
+  if (!news_call_parse (
+          call, NULL, "",
+          "Remove from S3 what this store uploaded and no item uses, as after a power cut.", 0, 0,
+          error)
       || news_call_store (call, error) == NULL
       || !news_objects_sweep_all (call->store, &removed, error))
     return FALSE;

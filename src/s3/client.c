@@ -76,8 +76,8 @@ news_s3_is_url (const char *text)
 gboolean
 news_s3_check_url (const char *url, GError **error)
 {
-  if (g_regex_match_simple ("^s3://[a-z0-9][a-z0-9.-]{1,61}[a-z0-9](/(?!\\.\\.?(/|$))[^/]+)*/?$", url,
-                            G_REGEX_DOLLAR_ENDONLY, 0))
+  if (g_regex_match_simple ("^s3://[a-z0-9][a-z0-9.-]{1,61}[a-z0-9](/(?!\\.\\.?(/|$))[^/]+)*/?$",
+                            url, G_REGEX_DOLLAR_ENDONLY, 0))
     return TRUE;
   return news_fail (error, NEWS_ERROR_USAGE,
                     "An S3 address is s3://BUCKET/PREFIX, where BUCKET is 3 to 63 lower-case "
@@ -90,9 +90,10 @@ news_s3_check_endpoint (const char *endpoint, GError **error)
   if (g_regex_match_simple ("^https?://[^/@?#\\s]+/*$", endpoint, G_REGEX_DOLLAR_ENDONLY, 0)
       && g_uri_is_valid (endpoint, G_URI_FLAGS_NONE, NULL))
     return TRUE;
-  return news_fail (error, NEWS_ERROR_USAGE,
-                    "An S3 endpoint is http://HOST[:PORT] or https://HOST[:PORT], with no path; the "
-                    "credentials go in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY");
+  return news_fail (
+      error, NEWS_ERROR_USAGE,
+      "An S3 endpoint is http://HOST[:PORT] or https://HOST[:PORT], with no path; the "
+      "credentials go in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY");
 }
 
 char *

@@ -55,12 +55,13 @@ news_s3_document_parse (GBytes *xml, const char *record_name, GError **error)
 {
   static const GMarkupParser callbacks = { start_element, end_element, add_text };
   g_autoptr (NewsS3Document) document = g_new (NewsS3Document, 1);
-  *document = (NewsS3Document){
-    NULL, new_fields (), g_ptr_array_new_with_free_func ((GDestroyNotify) g_hash_table_unref)
-  };
+  *document =
+      (NewsS3Document){ NULL, new_fields (),
+                        g_ptr_array_new_with_free_func ((GDestroyNotify) g_hash_table_unref) };
   g_autoptr (GString) text = g_string_new (NULL);
   Parser parser = { document, record_name, .text = text };
-  g_autoptr (GMarkupParseContext) context = g_markup_parse_context_new (&callbacks, 0, &parser, NULL);
+  g_autoptr (GMarkupParseContext) context =
+      g_markup_parse_context_new (&callbacks, 0, &parser, NULL);
   gsize size;
   const char *data = g_bytes_get_data (xml, &size);
   if (size > 0 && g_markup_parse_context_parse (context, data, size, NULL)

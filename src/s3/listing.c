@@ -58,8 +58,15 @@ static gboolean
 next_objects (Listing *listing, const char *max_keys, GError **error)
 {
   const char *query[] = {
-    "continuation-token", field (listing, "NextContinuationToken"), "list-type", "2",
-    "max-keys", max_keys, "prefix", listing->prefix, NULL,
+    "continuation-token",
+    field (listing, "NextContinuationToken"),
+    "list-type",
+    "2",
+    "max-keys",
+    max_keys,
+    "prefix",
+    listing->prefix,
+    NULL,
   };
   return turn_page (listing, query, "NextContinuationToken", "Contents", error);
 }
@@ -68,8 +75,15 @@ static gboolean
 next_uploads (Listing *listing, GError **error)
 {
   const char *query[] = {
-    "key-marker", field (listing, "NextKeyMarker"), "prefix", listing->prefix,
-    "upload-id-marker", field (listing, "NextUploadIdMarker"), "uploads", "", NULL,
+    "key-marker",
+    field (listing, "NextKeyMarker"),
+    "prefix",
+    listing->prefix,
+    "upload-id-marker",
+    field (listing, "NextUploadIdMarker"),
+    "uploads",
+    "",
+    NULL,
   };
   return turn_page (listing, query, "NextKeyMarker", "Upload", error);
 }

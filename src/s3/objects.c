@@ -20,8 +20,8 @@ typedef struct
 
 /* Sends a stretch of the source: the whole object, or the part that @query names. */
 static gboolean
-put_stretch (const Upload *upload, guint64 offset, gsize size, const char *const *query, char **etag,
-             GError **error)
+put_stretch (const Upload *upload, guint64 offset, gsize size, const char *const *query,
+             char **etag, GError **error)
 {
   void *buffer = g_malloc (size);
   g_autoptr (GBytes) body = g_bytes_new_take (buffer, size);
@@ -56,7 +56,8 @@ put_parts (const Upload *upload, const char *id, GError **error)
       g_autofree char *number = g_strdup_printf ("%" G_GUINT64_FORMAT, offset / part_size + 1);
       g_autofree char *etag = NULL;
       if (!put_stretch (upload, offset, MIN (part_size, upload->size - offset),
-                        (const char *[]){ "partNumber", number, "uploadId", id, NULL }, &etag, error))
+                        (const char *[]){ "partNumber", number, "uploadId", id, NULL }, &etag,
+                        error))
         return FALSE;
       g_autofree char *part = g_markup_printf_escaped (
           "<Part><PartNumber>%s</PartNumber><ETag>%s</ETag></Part>", number, etag ?: "");

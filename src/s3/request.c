@@ -99,8 +99,9 @@ make_headers (NewsS3 *s3, const NewsS3Request *request)
 static NewsErrorCode
 code_of_failure (int status, const char *code)
 {
-  static const char *const passing[] = { "InternalError", "SlowDown",         "RequestTimeout",
-                                         "BadDigest",     "OperationAborted", "IncompleteBody",
+  static const char *const passing[] = { "InternalError",      "SlowDown",
+                                         "RequestTimeout",     "BadDigest",
+                                         "OperationAborted",   "IncompleteBody",
                                          "ServiceUnavailable", NULL };
   if ((status >= 500 && status != 501) || status == 408 || status == 429
       || g_strv_contains (passing, code))

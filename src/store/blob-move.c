@@ -3,7 +3,6 @@
 #include "store/blob-rows.h"
 #include "store/db.h"
 
-
 #define THREADS 4
 #define BATCH_BLOBS 32
 #define BATCH_BYTES (16 * 1024 * 1024)
@@ -39,7 +38,8 @@ list_misplaced (NewsStore *store)
   static const char *const to_disk =
       "SELECT blob, blobs.size, hash FROM objects JOIN blobs USING (blob) WHERE ?1 IS NOT NULL";
   const char *place = news_settings_text (news_store_settings (store), "blobs");
-  g_autoptr (NewsRows) rows = news_db_query (store, news_s3_is_url (place) ? to_s3 : to_disk, place);
+  g_autoptr (NewsRows) rows =
+      news_db_query (store, news_s3_is_url (place) ? to_s3 : to_disk, place);
   GArray *list = g_array_new (FALSE, FALSE, sizeof (Misplaced));
   while (news_rows_next (rows))
     {
@@ -77,7 +77,8 @@ copy_blob (NewsStore *store, const Misplaced *one, GError **error)
     return NULL;
   g_autoptr (NewsStory) carrier = news_story_new (NEWS_TYPE_TEXT);
   NewsPart *part = news_story_add_part (carrier, "original", NULL);
-  if (!(news_store_uses_s3 (store) ? news_part_upload : news_part_stage_blob) (store, part, blob, error))
+  if (!(news_store_uses_s3 (store) ? news_part_upload : news_part_stage_blob) (store, part, blob,
+                                                                               error))
     return NULL;
   if (memcmp (part->hash, one->hash, NEWS_HASH_SIZE) == 0)
     return g_steal_pointer (&carrier);
@@ -95,7 +96,8 @@ free_carrier (gpointer carrier)
 
 /* Returns whether the move can go on. Takes @failure. */
 static gboolean
-weigh_failure (Round *round, NewsStore *store, const Misplaced *one, GError *failure, GError **error)
+weigh_failure (Round *round, NewsStore *store, const Misplaced *one, GError *failure,
+               GError **error)
 {
   g_autoptr (GError) owned = failure;
   if (news_blob_find (store, one->hash) != one->blob)
@@ -221,6 +223,7 @@ news_blobs_move (NewsStore *store, NewsMove *move, GError **error)
     return FALSE;
   return move->damaged == 0
          || news_fail (error, NEWS_ERROR_STORAGE,
-                       "%" G_GUINT64_FORMAT " blobs could not be read and were not moved; run `newsfs check`",
+                       "%" G_GUINT64_FORMAT
+                       " blobs could not be read and were not moved; run `newsfs check`",
                        move->damaged);
 }

@@ -1,7 +1,7 @@
 /* Moving blobs to the place that the setting `blobs` names, while the store is in use.
  *
- * A blob is copied and verified, its row is changed, and only then is the old copy removed. The rows
- * are all the state there is, so a move that was cut off goes on where it stopped. */
+ * A blob is copied and verified, its row is changed, and only then is the old copy removed. The
+ * rows are all the state there is, so a move that was cut off goes on where it stopped. */
 #pragma once
 
 #include "store/store.h"

@@ -24,7 +24,7 @@ create (NewsStore *store G_GNUC_UNUSED)
   Batch *batch = g_new (Batch, 1);
   *batch = (Batch){ g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
                     g_ptr_array_new_with_free_func (g_free),
- g_ptr_array_new_with_free_func ((GDestroyNotify) news_lot_unref) };
+                    g_ptr_array_new_with_free_func ((GDestroyNotify) news_lot_unref) };
   return batch;
 }
 
@@ -174,7 +174,8 @@ place (NewsStore *store, gint64 blob, const NewsPart *part)
       link_into_place (store, batch, part);
       return;
     }
-  news_db_run (store, "INSERT INTO objects VALUES (?1, ?2, ?3, ?4)", blob, upload->url, upload->size,
+  news_db_run (store, "INSERT INTO objects VALUES (?1, ?2, ?3, ?4)", blob, upload->url,
+               upload->size,
                news_arg_blob (upload->sums->data ?: (const guint8 *) "", upload->sums->len));
   g_ptr_array_add (batch->lots, news_lot_ref (upload->lot));
 }
@@ -201,7 +202,8 @@ vacate (NewsStore *store, gint64 blob, gboolean keeps_object)
                " WHERE blob = ?1 AND location != ?2",
                blob, NEWS_BLOB_IN_CATALOGUE);
   if (!keeps_object)
-    news_db_run (store, "REPLACE INTO doomed_objects SELECT url FROM objects WHERE blob = ?1", blob);
+    news_db_run (store, "REPLACE INTO doomed_objects SELECT url FROM objects WHERE blob = ?1",
+                 blob);
   news_db_run (store, "DELETE FROM objects WHERE blob = ?1", blob);
 }
 

@@ -272,7 +272,8 @@ follow_move (Remote *remote, GError *failure, GError **error)
       g_propagate_error (error, g_steal_pointer (&owned));
       return FALSE;
     }
-  g_autoptr (NewsBlob) found = open_again (remote->store_dir, remote->hash, remote->for_user, error);
+  g_autoptr (NewsBlob) found =
+      open_again (remote->store_dir, remote->hash, remote->for_user, error);
   if (found == NULL)
     return FALSE;
   if (found->remote != NULL && news_object_reader_same (found->remote->reader, remote->reader))
@@ -286,7 +287,8 @@ read_remote (Remote *remote, void *buffer, gsize size, guint64 offset, GError **
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&remote->lock);
   GError *failure = NULL;
-  if (remote->successor == NULL && news_object_read (remote->reader, buffer, size, offset, &failure))
+  if (remote->successor == NULL
+      && news_object_read (remote->reader, buffer, size, offset, &failure))
     return TRUE;
   return (failure == NULL || follow_move (remote, failure, error))
          && news_blob_read (remote->successor, buffer, size, offset, error) >= 0;

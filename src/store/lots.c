@@ -236,7 +236,8 @@ is_wanted (const char *url, gpointer data)
   const Sweep *sweep = data;
   const char *rest = url + strlen (sweep->prefix);
   g_autofree char *id = g_strndup (rest, strcspn (rest, "/"));
-  return has_row (url, sweep->store) || lot_is_open (sweep->store, id) || has_row (url, sweep->store);
+  return has_row (url, sweep->store) || lot_is_open (sweep->store, id)
+         || has_row (url, sweep->store);
 }
 
 gboolean

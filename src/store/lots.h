@@ -1,8 +1,9 @@
 /* A lot: a fresh prefix on S3 under which objects are uploaded before their rows exist.
  *
- * While it is open, a file in this process's scratch folder names it. When it closes, or the process
- * is found dead, that file moves to lots/, and the next sweep removes whatever lies under the prefix
- * and has no row. So an upload that was abandoned, repeated or cut off leaves nothing behind. */
+ * While it is open, a file in this process's scratch folder names it. When it closes, or the
+ * process is found dead, that file moves to lots/, and the next sweep removes whatever lies under
+ * the prefix and has no row. So an upload that was abandoned, repeated or cut off leaves nothing
+ * behind. */
 #pragma once
 
 #include "s3/s3.h"

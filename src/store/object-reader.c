@@ -24,7 +24,8 @@ news_object_reader_new (NewsStore *store, NewsUpload *object, gboolean for_user)
   reader->s3 = news_s3_new (settings, for_user ? NEWS_S3_PROMPT : NEWS_S3_PATIENT);
   reader->store_dir = g_strdup (news_store_dir (store));
   if (for_user)
-    reader->cache_limit = (guint64) MIN (news_settings_number (settings, "s3.cache"), G_MAXINT) * MEGABYTE;
+    reader->cache_limit =
+        (guint64) MIN (news_settings_number (settings, "s3.cache"), G_MAXINT) * MEGABYTE;
   return reader;
 }
 
@@ -54,7 +55,8 @@ static GBytes *
 fetch (NewsObjectReader *reader, guint64 block, GError **error)
 {
   gboolean reads_on = block * NEWS_BLOCK_SIZE == reader->window_offset + window_size (reader);
-  guint count = CLAMP (reads_on * 2 * window_size (reader) / NEWS_BLOCK_SIZE, 1, MOST_BLOCKS_AT_ONCE);
+  guint count =
+      CLAMP (reads_on * 2 * window_size (reader) / NEWS_BLOCK_SIZE, 1, MOST_BLOCKS_AT_ONCE);
   GBytes *bytes = news_upload_fetch (reader->object, reader->s3, block, count, error);
   for (gsize at = 0; bytes != NULL && at < g_bytes_get_size (bytes); at += NEWS_BLOCK_SIZE)
     {
@@ -82,7 +84,8 @@ move_window (NewsObjectReader *reader, guint64 offset, GError **error)
 }
 
 gboolean
-news_object_read (NewsObjectReader *reader, void *buffer, gsize size, guint64 offset, GError **error)
+news_object_read (NewsObjectReader *reader, void *buffer, gsize size, guint64 offset,
+                  GError **error)
 {
   for (gsize done = 0, taken; done < size; done += taken)
     {
@@ -90,8 +93,8 @@ news_object_read (NewsObjectReader *reader, void *buffer, gsize size, guint64 of
         return FALSE;
       gsize start = offset + done - reader->window_offset;
       taken = MIN (size - done, window_size (reader) - start);
-      memcpy ((char *) buffer + done, (const char *) g_bytes_get_data (reader->window, NULL) + start,
-              taken);
+      memcpy ((char *) buffer + done,
+              (const char *) g_bytes_get_data (reader->window, NULL) + start, taken);
     }
   return TRUE;
 }

@@ -111,7 +111,8 @@ news_upload_fetch (const NewsUpload *upload, NewsS3 *s3, guint64 first, guint co
                                 MIN (size - at, NEWS_BLOCK_SIZE)))
       {
         news_fail (error, NEWS_ERROR_STORAGE,
-                   "%s is damaged: the checksum of the block at byte %" G_GUINT64_FORMAT " is wrong",
+                   "%s is damaged: the checksum of the block at byte %" G_GUINT64_FORMAT
+                   " is wrong",
                    upload->url, offset + at);
         return NULL;
       }

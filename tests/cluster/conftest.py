@@ -31,7 +31,7 @@ def cluster(servers, monkeypatch):
     servers.start_servers()
     yield servers
     for name in servers.running():
-        servers.signal(name, signal.SIGCONT)
+        servers.send(name, signal.SIGCONT)
         if name.startswith("worker"):
             servers.stop(name, signal.SIGTERM)
 

@@ -142,7 +142,7 @@ def test_wrong_credentials_are_named_and_not_shown(archive, media, monkeypatch):
 def test_an_outage_fails_reads_and_holds_drops(archive, cluster, media, tmp_path, outage):
     archive.use("blobs").run("add", media / "clip.mp4", write(tmp_path / "quake.txt", QUAKE))
     with archive.mounted(tmp_path / "mount") as mount:
-        cluster.stop("s3") if outage == signal.SIGKILL else cluster.signal("s3", outage)
+        cluster.stop("s3") if outage == signal.SIGKILL else cluster.send("s3", outage)
         assert len([path.stat().st_size for path in (mount / "latest").iterdir()]) == 2
         assert "twelve people" in next((mount / "search" / "earthquake").iterdir()).read_text()
         read = subprocess.run(["cat", mount / archive.item("clip.mp4")["path"]], capture_output=True, timeout=20)
@@ -150,7 +150,7 @@ def test_an_outage_fails_reads_and_holds_drops(archive, cluster, media, tmp_path
         assert any("does not answer" in problem for problem in archive.status()["problems"])
         write(mount / "inbox" / "photo.jpg", (media / "photo.jpg").read_bytes())
 
-        cluster.signal("s3", signal.SIGCONT)
+        cluster.send("s3", signal.SIGCONT)
         cluster.start_servers()
         eventually(lambda: len(archive.search()) == 3, 90)
         assert list((mount / "rejected").iterdir()) == []
