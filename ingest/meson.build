@@ -3,9 +3,11 @@ subdir('read')
 subdir('analyse')
 subdir('compare')
 subdir('worker')
+subdir('cluster')
 
 ingest_deps = [
   compare_dep,
+  hiredis_dep,
   read_dep,
 ]
 
@@ -34,8 +36,9 @@ ingest_sources += files(
   'load/query-table.c',
 )
 
-ingest_sources += worker_protocol_sources + files(
+ingest_sources += worker_protocol_sources + cluster_sources + files(
   'pipeline/companions.c',
+  'pipeline/conversation.c',
   'pipeline/describe.c',
   'pipeline/file-names.c',
   'pipeline/filing.c',

@@ -1,6 +1,6 @@
 #include "ingest/pipeline/intake.h"
 
-#include "store/blobs.h"
+#include "ingest/cluster/answer.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -10,6 +10,12 @@ static const char *const part_names[] = { "original",   "full.jpg", "thumbnail.j
                                           "normal.mp3", "hd.flv",   "normal.flv",    NULL };
 
 static gboolean
+fail_changed (GError **error)
+{
+  return news_fail (error, NEWS_ERROR_INCOMPLETE, "The file changed while it was being read");
+}
+
+static gboolean
 read_small_file (NewsAttempt *attempt, GError **error)
 {
   g_autofree char *data = g_malloc (attempt->size + 1);
@@ -17,7 +23,7 @@ read_small_file (NewsAttempt *attempt, GError **error)
   if (got < 0)
     return news_fail_errno (error, "Cannot read the file");
   if (got != attempt->size)
-    return news_fail (error, NEWS_ERROR_INCOMPLETE, "The file changed while it was being read");
+    return fail_changed (error);
   attempt->bytes = g_bytes_new_take (g_steal_pointer (&data), got);
   close (g_steal_fd (&attempt->fd));
   return TRUE;
@@ -37,6 +43,18 @@ open_file (NewsAttempt *attempt, const char *path, GError **error)
   return attempt->size > NEWS_INLINE_LIMIT || read_small_file (attempt, error);
 }
 
+/* A worker's answer is about the file as it was then. */
+static gboolean
+check_as_sent (const NewsAttempt *attempt, GError **error)
+{
+  const NewsAnswer *answer = attempt->task->answer;
+  if (answer == NULL
+      || (answer->input_size == attempt->size
+          && memcmp (&answer->input_changed, &attempt->changed, sizeof attempt->changed) == 0))
+    return TRUE;
+  return fail_changed (error);
+}
+
 gboolean
 news_attempt_open (NewsAttempt *attempt, NewsTask *task)
 {
@@ -44,7 +62,8 @@ news_attempt_open (NewsAttempt *attempt, NewsTask *task)
   if (task->input.bytes != NULL)
     attempt->bytes = g_bytes_ref (task->input.bytes);
   GError *error = NULL;
-  if (task->path == NULL || open_file (attempt, task->path, &error))
+  if (task->path == NULL
+      || (open_file (attempt, task->path, &error) && check_as_sent (attempt, &error)))
     return TRUE;
   /* Such as too many open files, or a failing disk. */
   return news_task_fail (task, error, error->code == NEWS_ERROR_STORAGE);
@@ -66,13 +85,30 @@ check_unchanged (const NewsAttempt *attempt, GError **error)
       || (fstat (attempt->fd, &status) == 0 && status.st_size == attempt->size
           && memcmp (&status.st_mtim, &attempt->changed, sizeof attempt->changed) == 0))
     return TRUE;
-  return news_fail (error, NEWS_ERROR_INCOMPLETE, "The file changed while it was being read");
+  return fail_changed (error);
 }
 
 static gboolean
 fail_garbled (GError **error)
 {
   return news_fail (error, NEWS_ERROR_INVALID, "The reader gave an answer that makes no sense");
+}
+
+static char *
+take_file (const NewsIntake *intake, NewsTask *task, const char *name, GError **error)
+{
+  if (task->answer == NULL)
+    return news_process_take_file (intake->conversation.process, name, error);
+  g_autoptr (GError) failure = NULL;
+  char *path = news_answer_take_file (task->answer, intake->store, name, &failure);
+  if (path == NULL)
+    {
+      /* S3 or the disk failed, unless the answer has no such file. */
+      news_task_fail (task, g_error_copy (failure),
+                      !g_error_matches (failure, NEWS_ERROR, NEWS_ERROR_INVALID));
+      g_propagate_error (error, g_steal_pointer (&failure));
+    }
+  return path;
 }
 
 /* Stories. */
@@ -93,17 +129,26 @@ is_sound (const NewsStory *story)
 
 /* Gives each part a path out of the process's reach; @taken maps its names to those. */
 static gboolean
-take_parts (NewsProcess *process, NewsStory *story, GHashTable *taken, GError **error)
+take_parts (const NewsIntake *intake, NewsTask *task, NewsStory *story, GHashTable *taken,
+            GError **error)
 {
   for (guint i = 0; i < story->parts->len; i++)
     {
       NewsPart *part = story->parts->pdata[i];
       if (part->name == NULL || part->path == NULL || !g_strv_contains (part_names, part->name))
         return fail_garbled (error);
+      NewsUpload *upload =
+          task->answer != NULL ? news_answer_upload (task->answer, part->path) : NULL;
+      if (upload != NULL)
+        {
+          g_clear_pointer (&part->path, g_free);
+          news_part_set_upload (part, upload);
+          continue;
+        }
       char *path = g_hash_table_lookup (taken, part->path);
       if (path == NULL)
         {
-          if ((path = news_process_take_file (process, part->path, error)) == NULL)
+          if ((path = take_file (intake, task, part->path, error)) == NULL)
             return FALSE;
           g_hash_table_insert (taken, g_strdup (part->path), path);
         }
@@ -127,7 +172,10 @@ supply_original (const NewsAttempt *attempt, NewsStory *story)
 {
   if (story->original != NULL || news_story_find_part (story, "original") != NULL)
     return;
-  if (attempt->bytes != NULL)
+  const NewsAnswer *answer = attempt->task->answer;
+  if (answer != NULL && answer->input != NULL)
+    news_part_set_upload (news_story_add_part (story, "original", NULL), answer->input);
+  else if (attempt->bytes != NULL)
     story->original = g_bytes_ref (attempt->bytes);
   else if (attempt->fd >= 0)
     {
@@ -167,7 +215,7 @@ take_story (const NewsIntake *intake, NewsAttempt *attempt, NewsCursor *body, GE
   if (story->parts != NULL)
     {
       taken = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, remove_and_free);
-      if (!take_parts (intake->process, story, taken, error))
+      if (!take_parts (intake, task, story, taken, error))
         return NULL;
     }
   if (task->story != NULL)
@@ -200,11 +248,12 @@ take_story (const NewsIntake *intake, NewsAttempt *attempt, NewsCursor *body, GE
 
 /* Sets one of @bytes and @path. */
 static gboolean
-take_payload (NewsProcess *process, NewsCursor *body, GBytes **bytes, char **path, GError **error)
+take_payload (const NewsIntake *intake, NewsTask *task, NewsCursor *body, GBytes **bytes,
+              char **path, GError **error)
 {
   g_autofree char *file = news_cursor_text (body);
   if (file != NULL)
-    return (*path = news_process_take_file (process, file, error)) != NULL;
+    return (*path = take_file (intake, task, file, error)) != NULL;
   NewsCursor run = news_cursor_run (body);
   *bytes = g_bytes_new (run.next, news_cursor_left (&run));
   return !body->damaged || fail_garbled (error);
@@ -220,7 +269,7 @@ take_refusal (const NewsIntake *intake, NewsTask *task, NewsCursor *body, GError
   refusal->reason = news_cursor_text (body) ?: g_strdup ("No reason was given");
 
   g_autofree char *path = NULL;
-  if (take_payload (intake->process, body, &refusal->raw, &path, error) && path != NULL)
+  if (take_payload (intake, task, body, &refusal->raw, &path, error) && path != NULL)
     {
       refusal->raw = news_map_path (path, error);
       unlink (path);
@@ -242,7 +291,7 @@ take_child (const NewsIntake *intake, NewsTask *task, NewsCursor *body, GError *
                NEWS_MAX_DEPTH);
   else if (body->damaged)
     fail_garbled (error);
-  else if (take_payload (intake->process, body, &child->input.bytes, &child->path, error))
+  else if (take_payload (intake, task, body, &child->input.bytes, &child->path, error))
     {
       child->owns_path = child->path != NULL;
       output->weight += child->owns_path ? NEWS_MAX_CARRIED_BYTES : 0;
@@ -297,5 +346,6 @@ news_intake_end (const NewsIntake *intake, NewsAttempt *attempt)
       news_task_fail (task, changed, FALSE);
     }
   news_attempt_clear (attempt);
+  g_clear_pointer (&task->answer, news_answer_free);
   news_schedule_end_task (intake->schedule, task);
 }

@@ -1,7 +1,7 @@
 /* Turns what a reader process sends about a task into outputs that are checked and staged. */
 #pragma once
 
-#include "ingest/pipeline/process.h"
+#include "ingest/pipeline/conversation.h"
 #include "ingest/pipeline/schedule.h"
 
 /* A task while a process has it. */
@@ -17,7 +17,7 @@ typedef struct
 typedef struct
 {
   NewsSchedule *schedule;
-  NewsProcess *process;
+  NewsConversation conversation;
   NewsStore *store; /* NULL to stage nothing */
 } NewsIntake;
 

@@ -41,6 +41,8 @@ news_pipeline_new (const char *store_dir, NewsPipelineMode mode, GError **error)
 
   NewsPipeline *pipeline = g_new0 (NewsPipeline, 1);
   pipeline->site = (NewsSite){ g_strdup (store_dir), scratch_dir, mode };
+  if (store != NULL)
+    pipeline->site.dispatcher = news_dispatcher_new (pipeline->site.store_dir, scratch_dir);
   pipeline->store = g_steal_pointer (&store);
   pipeline->schedule = news_schedule_new (news_runner_start, &pipeline->site);
   pipeline->filing = g_thread_new ("filing", run_filing, pipeline);
@@ -52,6 +54,7 @@ news_pipeline_free (NewsPipeline *pipeline)
 {
   news_schedule_stop (pipeline->schedule);
   g_thread_join (pipeline->filing);
+  g_clear_pointer (&pipeline->site.dispatcher, news_dispatcher_free);
   news_schedule_free (pipeline->schedule);
   if (pipeline->store != NULL)
     {

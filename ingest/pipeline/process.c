@@ -171,6 +171,17 @@ news_process_take_file (NewsProcess *process, const char *name, GError **error)
   return NULL;
 }
 
+GPtrArray *
+news_process_list_replies (NewsProcess *process)
+{
+  GPtrArray *names = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GDir) dir = g_dir_open (process->dir, 0, NULL);
+  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
+    if (g_str_has_prefix (name, NEWS_REPLY_FILE_PREFIX))
+      g_ptr_array_add (names, g_strdup (name));
+  return names;
+}
+
 void
 news_process_tidy (NewsProcess *process)
 {

@@ -21,5 +21,8 @@ NewsChannel *news_process_channel (NewsProcess *process);
  * Returns: (transfer full): the new path, in @scratch_dir. */
 char *news_process_take_file (NewsProcess *process, const char *name, GError **error);
 
+/* Returns: (transfer full): the names of the files that its replies have named. */
+GPtrArray *news_process_list_replies (NewsProcess *process);
+
 /* Removes whatever else it left in its scratch folder. */
 void news_process_tidy (NewsProcess *process);

@@ -1,14 +1,10 @@
 #include "ingest/pipeline/runner.h"
 
-#include "base/setting-file.h"
+#include "ingest/cluster/answer.h"
 #include "ingest/pipeline/intake.h"
-#include "store/blobs.h"
 
-#define POLL_MS 250
 #define NICENESS 5
 #define MEDIA_NICENESS 15
-/* A parser cannot show progress, so a large input may be silent for longer. */
-#define BYTES_PER_EXTRA_SECOND (4 * 1024 * 1024)
 
 typedef struct
 {
@@ -16,103 +12,15 @@ typedef struct
   NewsLane lane;
   NewsIntake intake;
   NewsStore *store;
-  GString *configuration; /* as the process has it */
-  gint64 timeout;         /* seconds */
+  const NewsJob *job; /* nullable; the one whose answer it waits for */
+  gboolean uses_queue;
 } Runner;
 
-typedef enum
-{
-  ANSWERED,
-  DECLINED,
-  CRASHED,
-  HUNG,
-  ABANDONED, /* by us, while the process was still at it */
-} Ending;
-
 static gboolean
-write_configuration (Runner *runner, GString *out, GError **error)
+is_abandoned (gpointer data)
 {
-  NewsSettings *settings = runner->store != NULL ? news_store_settings (runner->store) : NULL;
-  runner->timeout = MIN (news_settings_number (settings, "read.timeout"), G_MAXINT);
-
-  g_autofree char *aliases = news_setting_read_file (settings, "aliases", error);
-  if (aliases == NULL)
-    return FALSE;
-  news_put_text (out, aliases);
-  for (const NewsSetting *setting = news_setting_table; setting->key != NULL; setting++)
-    if (setting->kind != NEWS_SETTING_SECRET)
-      {
-        news_put_text (out, setting->key);
-        news_put_text (out, news_settings_text (settings, setting->key));
-      }
-  return TRUE;
-}
-
-/* Sends what is unsent, and waits for the next reply. @job may be NULL. */
-static Ending
-await_reply (Runner *runner, const NewsJob *job, guint64 input_size, guint8 *kind, NewsCursor *body)
-{
-  NewsChannel *channel = news_process_channel (runner->intake.process);
-  /* Counted in polls and not by the clock, so that a suspended newsfs blames nobody. */
-  gint64 polls = (runner->timeout + input_size / BYTES_PER_EXTRA_SECOND) * 1000 / POLL_MS;
-  for (; polls > 0; polls--)
-    {
-      NewsChannelResult result = news_channel_flush (channel, POLL_MS);
-      if (result == NEWS_CHANNEL_DONE)
-        result = news_channel_receive (channel, POLL_MS, kind, body);
-      if (result != NEWS_CHANNEL_TIMED_OUT)
-        return result == NEWS_CHANNEL_DONE ? ANSWERED : CRASHED;
-      if (news_schedule_is_cancelled (runner->intake.schedule, job))
-        return ABANDONED;
-    }
-  return HUNG;
-}
-
-static GError *
-error_of_end (NewsCursor *body)
-{
-  g_autofree char *message = news_cursor_text (body);
-  return message != NULL ? g_error_new_literal (NEWS_ERROR, news_cursor_number (body), message)
-                         : NULL;
-}
-
-static char *
-kill_process (Runner *runner)
-{
-  g_string_truncate (runner->configuration, 0);
-  return news_process_kill (g_steal_pointer (&runner->intake.process));
-}
-
-static void
-send_run (NewsChannel *channel)
-{
-  news_channel_begin (channel, NEWS_REQUEST_RUN);
-  news_channel_end (channel);
-}
-
-static gboolean
-configure (Runner *runner, const GString *configuration, GError **error)
-{
-  NewsChannel *channel = news_process_channel (runner->intake.process);
-  g_string_append_len (news_channel_begin (channel, NEWS_REQUEST_CONFIGURE), configuration->str,
-                       configuration->len);
-  news_channel_end (channel);
-  send_run (channel);
-
-  guint8 kind;
-  NewsCursor body;
-  g_string_truncate (runner->configuration, 0);
-  if (await_reply (runner, NULL, 0, &kind, &body) != ANSWERED || kind != NEWS_REPLY_END)
-    {
-      g_autofree char *how = kill_process (runner);
-      return news_fail (error, NEWS_ERROR_FAILED, "newsfs-reader does not start (%s)", how);
-    }
-  GError *refusal = error_of_end (&body);
-  if (refusal != NULL)
-    g_propagate_error (error, refusal);
-  else
-    g_string_append_len (runner->configuration, configuration->str, configuration->len);
-  return refusal == NULL;
+  const Runner *runner = data;
+  return news_schedule_is_cancelled (runner->intake.schedule, runner->job);
 }
 
 /* Leaves the runner with a process that has the store's present settings. */
@@ -126,47 +34,42 @@ get_ready (Runner *runner, GError **error)
   if (site->mode != NEWS_PIPELINE_DESCRIBE)
     runner->intake.store = runner->store;
 
-  int niceness = runner->lane == NEWS_LANE_MEDIA ? MEDIA_NICENESS : NICENESS;
-  if (runner->intake.process == NULL
-      && (runner->intake.process = news_process_start (site->scratch_dir, niceness, error)) == NULL)
-    return FALSE;
-
+  NewsSettings *settings = runner->store != NULL ? news_store_settings (runner->store) : NULL;
+  runner->uses_queue = site->dispatcher != NULL && *news_settings_text (settings, "queue") != '\0';
+  runner->job = NULL;
+  runner->intake.conversation.timeout = news_read_timeout (settings);
   g_autoptr (GString) configuration = g_string_new (NULL);
-  return write_configuration (runner, configuration, error)
-         && (g_string_equal (configuration, runner->configuration)
-             || configure (runner, configuration, error));
+  return news_put_configuration (configuration, settings, error)
+         && news_conversation_prepare (&runner->intake.conversation, configuration, error);
 }
 
 static void
 send_request (Runner *runner, const NewsAttempt *attempt)
 {
-  NewsChannel *channel = news_process_channel (runner->intake.process);
+  NewsChannel *channel = news_process_channel (runner->intake.conversation.process);
   const NewsTask *task = attempt->task;
-  if (task->story != NULL)
-    {
-      NewsStory without_parts = *task->story;
-      without_parts.parts = NULL;
-      news_story_pack (&without_parts, NEWS_PACK_EVERYTHING,
-                       news_channel_begin (channel, NEWS_REQUEST_ANALYSE));
-      news_channel_end (channel);
-      return;
-    }
+  GString *out = news_channel_begin (channel, news_task_request (task));
+  news_task_put_request (task, out);
 
   /* An archive's member keeps its place, and what is small is soon converted. */
   gboolean may_move = task->depth == 0 && runner->lane != NEWS_LANE_MEDIA
                       && !task->input.describe_only && task->size > NEWS_INLINE_LIMIT;
-  GString *out = news_channel_begin (channel, NEWS_REQUEST_READ);
-  news_put_description (out, &task->input);
-  news_put_number (out, (attempt->fd >= 0 ? NEWS_READ_IN_FILE : 0)
-                            | (may_move ? NEWS_READ_DECLINE_SLOW : 0));
-  if (attempt->fd >= 0)
-    news_channel_attach_file (channel, attempt->fd);
-  else
-    news_put_run (out, g_bytes_get_data (attempt->bytes, NULL), g_bytes_get_size (attempt->bytes));
+  if (task->story == NULL)
+    news_conversation_put_input (&runner->intake.conversation, out, attempt->fd, attempt->bytes,
+                                 may_move ? NEWS_READ_DECLINE_SLOW : 0);
   news_channel_end (channel);
 }
 
-static Ending
+static NewsEnding
+next_reply (Runner *runner, NewsTask *task, guint8 *kind, NewsCursor *body)
+{
+  if (task->answer != NULL)
+    return news_answer_next (task->answer, kind, body) ? NEWS_ANSWERED : NEWS_CRASHED;
+  runner->job = task->job;
+  return news_conversation_await (&runner->intake.conversation, task->size, kind, body);
+}
+
+static NewsEnding
 receive_answer (Runner *runner, NewsAttempt *attempt)
 {
   NewsTask *task = attempt->task;
@@ -174,27 +77,27 @@ receive_answer (Runner *runner, NewsAttempt *attempt)
     {
       guint8 kind;
       NewsCursor body;
-      Ending ending = await_reply (runner, task->job, task->size, &kind, &body);
-      if (ending != ANSWERED)
+      NewsEnding ending = next_reply (runner, task, &kind, &body);
+      if (ending != NEWS_ANSWERED)
         return ending;
       if (kind == NEWS_REPLY_SLOW && task->depth == 0 && task->n_replies == 0
-          && runner->lane != NEWS_LANE_MEDIA)
-        return DECLINED;
+          && runner->lane != NEWS_LANE_MEDIA && task->answer == NULL)
+        return NEWS_DECLINED;
       if (kind == NEWS_REPLY_END)
         {
-          GError *error = error_of_end (&body);
+          GError *error = news_error_of_end (&body);
           if (error != NULL)
             news_task_fail (task, error, FALSE);
-          return ANSWERED;
+          return NEWS_ANSWERED;
         }
       if (news_schedule_is_cancelled (runner->intake.schedule, task->job))
-        return ABANDONED;
+        return NEWS_ABANDONED;
       /* A second attempt repeats what the first one sent. */
       if (kind == NEWS_REPLY_ALIVE || seen++ < task->n_replies)
         continue;
       task->n_replies++;
       if (!news_intake_output (&runner->intake, attempt, kind, &body))
-        return ABANDONED;
+        return NEWS_ABANDONED;
     }
 }
 
@@ -207,32 +110,22 @@ put_back (Runner *runner, NewsAttempt *attempt)
 
 /* @attempts are the ones that the process had not answered. */
 static void
-recover (Runner *runner, Ending ending, NewsAttempt *attempts, guint count)
+recover (Runner *runner, NewsEnding ending, NewsAttempt *attempts, guint count)
 {
-  g_autofree char *how = kill_process (runner);
+  g_autofree char *how = news_conversation_kill (&runner->intake.conversation);
   NewsTask *first = attempts[0].task;
-  GError *error = NULL;
-  if (ending == ABANDONED)
+  if (ending == NEWS_ABANDONED)
     news_task_fail (first, news_cancellation (), TRUE);
-  else if (ending == CRASHED && first->runs_alone)
-    news_fail (&error, NEWS_ERROR_INVALID,
-               "The reader crashed on this file twice (%s); the file is damaged, or needs more "
-               "than the limit of 4 GB of memory",
-               how);
-  else if (ending == HUNG && first->runs_alone)
-    news_fail (&error, NEWS_ERROR_LIMIT,
-               "The reader twice made no progress on this file for %" G_GINT64_FORMAT
-               " seconds, the limit that the setting read.timeout gives",
-               runner->timeout);
-  if (error != NULL)
-    news_task_fail (first, error, FALSE);
+  else if (first->runs_alone)
+    news_task_fail (first, news_conversation_blame (&runner->intake.conversation, ending, how),
+                    FALSE);
 
   for (guint i = 0; i < count; i++)
     if (attempts[i].task->error != NULL)
       news_intake_end (&runner->intake, &attempts[i]);
     else
       {
-        attempts[i].task->runs_alone |= ending != ABANDONED;
+        attempts[i].task->runs_alone |= ending != NEWS_ABANDONED;
         put_back (runner, &attempts[i]);
       }
 }
@@ -242,10 +135,10 @@ receive_answers (Runner *runner, NewsAttempt *attempts, guint count)
 {
   for (guint i = 0; i < count; i++)
     {
-      Ending ending = receive_answer (runner, &attempts[i]);
-      if (ending == ANSWERED)
+      NewsEnding ending = receive_answer (runner, &attempts[i]);
+      if (ending == NEWS_ANSWERED)
         news_intake_end (&runner->intake, &attempts[i]);
-      else if (ending == DECLINED)
+      else if (ending == NEWS_DECLINED)
         {
           news_attempt_clear (&attempts[i]);
           news_schedule_move_to_media (runner->intake.schedule, attempts[i].task);
@@ -256,7 +149,34 @@ receive_answers (Runner *runner, NewsAttempt *attempts, guint count)
           return;
         }
     }
-  news_process_tidy (runner->intake.process);
+  news_process_tidy (runner->intake.conversation.process);
+}
+
+static void
+play_back (Runner *runner, NewsAttempt *attempt)
+{
+  if (receive_answer (runner, attempt) != NEWS_ANSWERED)
+    news_task_fail (attempt->task, news_cancellation (), TRUE);
+  news_intake_end (&runner->intake, attempt);
+}
+
+static gboolean
+hand_over (Runner *runner, NewsTask *task)
+{
+  return runner->uses_queue && task->answer == NULL && task->error == NULL
+         && news_dispatcher_take (runner->site->dispatcher, runner->intake.schedule, runner->lane,
+                                  task);
+}
+
+/* Has the process do the tasks that are open, and leaves none. */
+static void
+run_attempts (Runner *runner, NewsAttempt *attempts, guint *count)
+{
+  if (*count == 0)
+    return;
+  news_conversation_run (&runner->intake.conversation);
+  receive_answers (runner, attempts, *count);
+  *count = 0;
 }
 
 static void
@@ -272,24 +192,32 @@ run_tasks (Runner *runner, const GPtrArray *tasks)
   for (guint i = 0; i < tasks->len; i++)
     {
       NewsTask *task = tasks->pdata[i];
-      NewsAttempt *attempt = &attempts[count];
-      *attempt = (NewsAttempt){ .task = task, .fd = -1 };
+      NewsAttempt attempt = { .task = task, .fd = -1 };
+      /* Tasks end in order, since taking in an answer may wait for the earlier ones to be filed. */
+      if (task->answer != NULL && count > 0)
+        {
+          run_attempts (runner, attempts, &count);
+          if (unready == NULL)
+            get_ready (runner, &unready);
+        }
       if (news_schedule_is_cancelled (schedule, task->job))
         news_task_fail (task, news_cancellation (), TRUE);
       else if (unready != NULL)
         news_task_fail (task, g_error_copy (unready), TRUE);
-      else if (news_attempt_open (attempt, task))
+
+      if (hand_over (runner, task))
+        continue;
+      if (task->error != NULL || !news_attempt_open (&attempt, task))
+        news_intake_end (&runner->intake, &attempt);
+      else if (task->answer != NULL)
+        play_back (runner, &attempt);
+      else
         {
-          send_request (runner, attempt);
-          count++;
-          continue;
+          send_request (runner, &attempt);
+          attempts[count++] = attempt;
         }
-      news_intake_end (&runner->intake, attempt);
     }
-  if (count == 0)
-    return;
-  send_run (news_process_channel (runner->intake.process));
-  receive_answers (runner, attempts, count);
+  run_attempts (runner, attempts, &count);
 }
 
 static gpointer
@@ -297,7 +225,6 @@ run (gpointer data)
 {
   Runner *runner = data;
   NewsSchedule *schedule = runner->intake.schedule;
-  runner->configuration = g_string_new (NULL);
   /* A failure shows again, and is reported, when there is a task. */
   get_ready (runner, NULL);
 
@@ -309,9 +236,8 @@ run (gpointer data)
     }
 
   g_ptr_array_unref (tasks);
-  g_clear_pointer (&runner->intake.process, news_process_stop);
+  news_conversation_clear (&runner->intake.conversation);
   g_clear_pointer (&runner->store, news_store_close);
-  g_string_free (runner->configuration, TRUE);
   g_free (runner);
   news_schedule_retire (schedule);
   return NULL;
@@ -322,5 +248,10 @@ news_runner_start (NewsSchedule *schedule, NewsLane lane, gpointer site)
 {
   Runner *runner = g_new (Runner, 1);
   *runner = (Runner){ .site = site, .lane = lane, .intake.schedule = schedule };
+  runner->intake.conversation =
+      (NewsConversation){ .scratch_dir = runner->site->scratch_dir,
+                          .niceness = lane == NEWS_LANE_MEDIA ? MEDIA_NICENESS : NICENESS,
+                          .is_abandoned = is_abandoned,
+                          .data = runner };
   g_thread_unref (g_thread_new ("runner", run, runner));
 }

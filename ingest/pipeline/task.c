@@ -1,6 +1,6 @@
 #include "ingest/pipeline/task.h"
 
-#include "ingest/worker/protocol.h"
+#include "ingest/cluster/answer.h"
 #include "store/blobs.h"
 
 #include <unistd.h>
@@ -22,8 +22,28 @@ news_task_free (NewsTask *task)
   news_input_clear (&task->input);
   news_story_free (task->story);
   g_clear_pointer (&task->members, news_members_free);
+  g_clear_pointer (&task->answer, news_answer_free);
   g_clear_error (&task->error);
   g_free (task);
+}
+
+NewsRequest
+news_task_request (const NewsTask *task)
+{
+  return task->story != NULL ? NEWS_REQUEST_ANALYSE : NEWS_REQUEST_READ;
+}
+
+void
+news_task_put_request (const NewsTask *task, GString *out)
+{
+  if (task->story == NULL)
+    {
+      news_put_description (out, &task->input);
+      return;
+    }
+  NewsStory without_parts = *task->story;
+  without_parts.parts = NULL;
+  news_story_pack (&without_parts, NEWS_PACK_EVERYTHING, out);
 }
 
 gboolean

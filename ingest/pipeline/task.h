@@ -3,7 +3,7 @@
 
 #include "ingest/pipeline/members.h"
 #include "ingest/pipeline/pipeline.h"
-#include "ingest/read/reader.h"
+#include "ingest/worker/protocol.h"
 
 #define NEWS_MAX_TASK_DEPTH 12
 
@@ -40,7 +40,8 @@ struct NewsTask
   guint64 size;
   guint64 n_replies; /* outputs received, over all attempts */
   NewsMembers *members;
-  gboolean runs_alone; /* it was in a process that died */
+  struct NewsAnswer *answer; /* nullable; from a cluster's worker */
+  gboolean runs_alone;       /* it was in a process that died */
   GError *error;
   gboolean is_transient;
 
@@ -77,6 +78,10 @@ typedef struct
 
 NewsTask *news_task_new (NewsJob *job);
 void news_task_free (NewsTask *task);
+
+/* The request that asks a reader to do it, and all of its body but a READ's flags and input. */
+NewsRequest news_task_request (const NewsTask *task);
+void news_task_put_request (const NewsTask *task, GString *out);
 
 /* Takes @error, unless the task has one already. Returns FALSE. */
 gboolean news_task_fail (NewsTask *task, GError *error, gboolean is_transient);

@@ -47,6 +47,7 @@ typedef enum
 } NewsReply;
 
 /* A payload is the name of a scratch file, or no name and then the bytes. */
+#define NEWS_REPLY_FILE_PREFIX "reply-"
 
 /* Text that may be NULL. What is taken is valid UTF-8, and the caller's. */
 void news_put_text (GString *out, const char *text);

@@ -49,7 +49,7 @@ show_alive (NewsSink *sink)
 static char *
 new_file_name (NewsReplies *replies)
 {
-  return g_strdup_printf ("reply-%" G_GUINT64_FORMAT, replies->files_made++);
+  return g_strdup_printf (NEWS_REPLY_FILE_PREFIX "%" G_GUINT64_FORMAT, replies->files_made++);
 }
 
 static char *

@@ -60,8 +60,9 @@ const NewsSetting news_setting_table[] = {
   { "s3.cache", NEWS_SETTING_COUNT, "1024", NULL, "Megabytes of S3 objects kept on this disk" },
   { "queue", NEWS_SETTING_SECRET, "", NULL,
     "redis://HOST:PORT[,…] has workers do the reading; empty does it here" },
-  { "queue.key", NEWS_SETTING_CHOICE, "type", "type|source|day",
-    "What waiting work is sliced by" },
+  { "queue.key", NEWS_SETTING_CHOICE, "type", "type|source|day", "What waiting work is sliced by" },
+  { "queue.split", NEWS_SETTING_CHOICE, "on", "on|off",
+    "Split oversized slices among the workers" },
 
   /* The web server, which reads the last three when it starts. */
   { "http.applications", NEWS_SETTING_CHOICE, "on", "on|off",

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "ingest/cluster/redis.h"
 #include "ingest/filer.h"
 #include "s3/s3.h"
 
@@ -31,9 +32,13 @@ get (NewsCall *call, GError **error)
       return TRUE;
     }
   const NewsSetting *setting = news_setting_find (call->args[0], error);
-  if (setting != NULL)
-    news_print ("%s\n", news_settings_text (settings, setting->key));
-  return setting != NULL;
+  if (setting == NULL)
+    return FALSE;
+  const char *value = news_settings_text (settings, setting->key);
+  g_autofree char *hidden =
+      g_str_equal (setting->key, "queue") ? news_redis_hide_passwords (value) : NULL;
+  news_print ("%s\n", hidden ?: value);
+  return TRUE;
 }
 
 /* Refuses a change that would stop the filing, or make its thresholds meaningless. */
@@ -50,6 +55,11 @@ check_effect (NewsStore *store, const char *key, const char *value, GError **err
     return g_str_equal (value, "local") || news_s3_check_url (value, error);
   if (*value != '\0' && g_str_equal (key, "s3.endpoint"))
     return news_s3_check_endpoint (value, error);
+  if (*value != '\0' && g_str_equal (key, "queue"))
+    {
+      g_autoptr (GPtrArray) nodes = news_redis_nodes (value, error);
+      return nodes != NULL;
+    }
   if (*value == '\0' || !g_strv_contains ((const char *[]){ "aliases", "filter.rules", NULL }, key))
     return TRUE;
   g_autoptr (NewsFiler) filer = news_filer_new (store);

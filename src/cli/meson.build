@@ -31,6 +31,7 @@ service_command_sources += files(
   'sweeper.c',
   'subscribe.c',
   'wait.c',
+  'worker.c',
 )
 
 # These need libmicrohttpd, GnuTLS, libsodium or libxml2, which would slow the start of the others.

@@ -246,7 +246,7 @@ unlink_doomed (NewsStore *store, GError **error)
     {
       guint8 hash[NEWS_HASH_SIZE];
       news_rows_hash (rows, 0, hash);
-      news_cache_forget (news_store_dir (store), hash);
+      news_block_cache_forget (news_store_dir (store), hash);
       if (news_db_number (store, "SELECT location FROM blobs WHERE blob = ?1",
                           news_blob_find (store, hash))
               == NEWS_BLOB_ON_DISK

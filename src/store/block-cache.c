@@ -30,7 +30,7 @@ path_of (const char *store_dir, const NewsUpload *object, guint64 block)
 }
 
 GBytes *
-news_cache_get (const char *store_dir, const NewsUpload *object, guint64 block)
+news_block_cache_get (const char *store_dir, const NewsUpload *object, guint64 block)
 {
   g_autofree char *path = path_of (store_dir, object, block);
   g_autofree char *data = NULL;
@@ -97,8 +97,8 @@ trim (const char *store_dir, guint64 most)
 }
 
 void
-news_cache_put (const char *store_dir, guint64 limit, const NewsUpload *object, guint64 block,
-                GBytes *bytes)
+news_block_cache_put (const char *store_dir, guint64 limit, const NewsUpload *object, guint64 block,
+                      GBytes *bytes)
 {
   gsize size;
   const char *data = g_bytes_get_data (bytes, &size);
@@ -120,7 +120,7 @@ news_cache_put (const char *store_dir, guint64 limit, const NewsUpload *object, 
 }
 
 void
-news_cache_forget (const char *store_dir, const guint8 *hash)
+news_block_cache_forget (const char *store_dir, const guint8 *hash)
 {
   g_autofree char *folder = folder_of (store_dir, hash);
   news_remove_tree (folder, NULL);

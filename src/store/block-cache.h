@@ -7,9 +7,9 @@
 #include "store/upload.h"
 
 /* Returns: (transfer full): the block, or NULL. */
-GBytes *news_cache_get (const char *store_dir, const NewsUpload *object, guint64 block);
+GBytes *news_block_cache_get (const char *store_dir, const NewsUpload *object, guint64 block);
 
-void news_cache_put (const char *store_dir, guint64 limit, const NewsUpload *object, guint64 block,
-                     GBytes *bytes);
+void news_block_cache_put (const char *store_dir, guint64 limit, const NewsUpload *object,
+                           guint64 block, GBytes *bytes);
 
-void news_cache_forget (const char *store_dir, const guint8 *hash);
+void news_block_cache_forget (const char *store_dir, const guint8 *hash);

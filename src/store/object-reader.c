@@ -62,7 +62,7 @@ fetch (NewsObjectReader *reader, guint64 block, GError **error)
     {
       g_autoptr (GBytes) one =
           g_bytes_new_from_bytes (bytes, at, MIN (g_bytes_get_size (bytes) - at, NEWS_BLOCK_SIZE));
-      news_cache_put (reader->store_dir, reader->cache_limit, reader->object, block++, one);
+      news_block_cache_put (reader->store_dir, reader->cache_limit, reader->object, block++, one);
     }
   return bytes;
 }
@@ -73,8 +73,9 @@ move_window (NewsObjectReader *reader, guint64 offset, GError **error)
   if (offset >= reader->window_offset && offset - reader->window_offset < window_size (reader))
     return TRUE;
   guint64 block = offset / NEWS_BLOCK_SIZE;
-  GBytes *bytes =
-      reader->cache_limit > 0 ? news_cache_get (reader->store_dir, reader->object, block) : NULL;
+  GBytes *bytes = reader->cache_limit > 0
+                      ? news_block_cache_get (reader->store_dir, reader->object, block)
+                      : NULL;
   if (bytes == NULL && (bytes = fetch (reader, block, error)) == NULL)
     return FALSE;
   g_clear_pointer (&reader->window, g_bytes_unref);

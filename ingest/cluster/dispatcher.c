@@ -1,0 +1,475 @@
+/* One thread owns all of the state, and the others send it events. A shipment is with a porter
+ * while it is packed or unpacked, and between the two in `posted`. */
+
+#include "ingest/cluster/dispatcher.h"
+
+#include "ingest/cluster/link.h"
+#include "ingest/cluster/survey.h"
+
+#include <unistd.h>
+
+#define PORTERS 4
+#define LULL (15 * G_TIME_SPAN_MILLISECOND)
+#define TICK (200 * G_TIME_SPAN_MILLISECOND)
+#define WARNING_INTERVAL G_TIME_SPAN_MINUTE
+#define LONGEST_BACK_OFF 30
+#define MAX_FAULTS 4
+/* Bounds the memory of the Redis nodes. */
+#define MAX_CARRIED_BYTES (128 * 1024 * 1024)
+
+struct NewsDispatcher
+{
+  const char *store_dir;
+  const char *scratch_dir;
+  GAsyncQueue *events;
+  gsize started;
+  GThread *thread;
+  NewsSchedule *schedule;
+
+  /* The thread's. */
+  NewsStore *store;
+  char *urls;       /* that these two were made from */
+  GPtrArray *nodes; /* NewsRedis */
+  GPtrArray *links;
+  GThreadPool *porters[NEWS_N_STREAMS];
+  GQueue waiting;     /* NewsWork */
+  GHashTable *posted; /* ids to NewsShipment */
+  guint shipments;
+  guint64 carried;
+  guint rounds;
+  gint64 quiet_until;
+};
+
+typedef struct
+{
+  enum
+  {
+    EVENT_WORK,
+    EVENT_PORTED,
+    EVENT_ANSWER,
+    EVENT_STOP
+  } kind;
+  gpointer subject; /* a NewsWork, a NewsShipment, or a job's id */
+  GBytes *answer;
+} Event;
+
+static void
+send_event (NewsDispatcher *dispatcher, Event event)
+{
+  g_async_queue_push (dispatcher->events, g_memdup2 (&event, sizeof event));
+}
+
+static void
+warn (NewsDispatcher *dispatcher, const char *reason)
+{
+  if (g_get_monotonic_time () < dispatcher->quiet_until)
+    return;
+  dispatcher->quiet_until = g_get_monotonic_time () + WARNING_INTERVAL;
+  g_printerr ("newsfs: waiting for the cluster: %s\n", reason);
+}
+
+/* The end of a work's stay. */
+
+static void
+give_back (NewsDispatcher *dispatcher, NewsWork *work)
+{
+  news_schedule_put_back (dispatcher->schedule, work->task);
+  g_free (work->piece.label);
+  g_free (work);
+}
+
+static gboolean
+is_cancelled (NewsDispatcher *dispatcher, const NewsWork *work)
+{
+  return news_schedule_is_cancelled (dispatcher->schedule, work->task->job);
+}
+
+static void
+fail_work (NewsWork *work, NewsErrorCode code, const char *reason, gboolean is_transient)
+{
+  news_task_fail (work->task, g_error_new_literal (NEWS_ERROR, code, reason), is_transient);
+}
+
+/* An outage is waited out. A fault that lasts fails the drop, which its owner may try again. Only
+ * an input that is alone in killing its workers is to blame. */
+static void
+weigh_failure (NewsDispatcher *dispatcher, const NewsShipment *shipment, NewsWork *work)
+{
+  if (shipment->verdict == NEWS_VERDICT_POISON && shipment->works->len == 1)
+    fail_work (work, NEWS_ERROR_INVALID, shipment->reason, FALSE);
+  else if (shipment->verdict == NEWS_VERDICT_FAULT && ++work->faults >= MAX_FAULTS)
+    fail_work (work, NEWS_ERROR_FAILED, shipment->reason, TRUE);
+  else if (shipment->reason != NULL)
+    warn (dispatcher, shipment->reason);
+  work->piece.goes_alone |= shipment->verdict != NEWS_VERDICT_OUTAGE;
+  work->not_before =
+      g_get_monotonic_time () + MIN (work->failures, LONGEST_BACK_OFF) * G_TIME_SPAN_SECOND;
+  work->failures++;
+}
+
+static guint64
+carried_size (const NewsDispatcher *dispatcher, const NewsWork *work)
+{
+  return work->piece.size > NEWS_INLINE_LIMIT && news_work_is_bulky (work)
+                 && news_store_uses_s3 (dispatcher->store)
+             ? 0
+             : work->piece.size;
+}
+
+static void
+conclude (NewsDispatcher *dispatcher, NewsShipment *shipment)
+{
+  for (guint i = 0; i < shipment->works->len; i++)
+    {
+      NewsWork *work = shipment->works->pdata[i];
+      dispatcher->carried -= work->carried;
+      if (shipment->verdict != NEWS_VERDICT_DONE)
+        {
+          g_clear_pointer (&work->task->answer, news_answer_free);
+          weigh_failure (dispatcher, shipment, work);
+        }
+    }
+  /* The shipment lets go of its lot first, so that the lot has closed when the last task is filed.
+   */
+  g_autoptr (GPtrArray) works = g_ptr_array_ref (shipment->works);
+  news_shipment_free (shipment);
+  dispatcher->shipments--;
+  for (guint i = 0; i < works->len; i++)
+    {
+      NewsWork *work = works->pdata[i];
+      if (work->task->answer != NULL || work->task->error != NULL)
+        give_back (dispatcher, work);
+      else
+        g_queue_push_tail (&dispatcher->waiting, work);
+    }
+}
+
+static void
+lose (NewsDispatcher *dispatcher, NewsShipment *shipment)
+{
+  shipment->verdict = NEWS_VERDICT_OUTAGE;
+  conclude (dispatcher, shipment);
+}
+
+/* Shipments. */
+
+static void
+port (gpointer data, gpointer dispatcher)
+{
+  NewsShipment *shipment = data;
+  (shipment->message != NULL ? news_shipment_unpack : news_shipment_pack) (shipment);
+  send_event (dispatcher, (Event){ EVENT_PORTED, shipment });
+}
+
+static void
+call_porter (NewsDispatcher *dispatcher, NewsShipment *shipment)
+{
+  /* Text has porters of its own, which no upload holds up. */
+  g_thread_pool_push (
+      dispatcher->porters[shipment->depot.lot != NULL ? NEWS_STREAM_SLOW : NEWS_STREAM_QUICK],
+      shipment, NULL);
+}
+
+static void
+on_ported (NewsDispatcher *dispatcher, NewsShipment *shipment)
+{
+  if (shipment->order == NULL)
+    {
+      conclude (dispatcher, shipment);
+      return;
+    }
+  g_hash_table_insert (dispatcher->posted, shipment->id, shipment);
+  news_link_post (dispatcher->links->pdata[shipment->node % dispatcher->links->len], shipment);
+}
+
+static void
+tell_answer (gpointer dispatcher, const char *job, GBytes *answer)
+{
+  send_event (dispatcher, (Event){ EVENT_ANSWER, g_strdup (job), answer });
+}
+
+/* Takes both. */
+static void
+on_answer (NewsDispatcher *dispatcher, char *job, GBytes *answer)
+{
+  gpointer shipment = NULL;
+  if (!g_hash_table_steal_extended (dispatcher->posted, job, NULL, &shipment))
+    g_clear_pointer (&answer, g_bytes_unref);
+  else if (answer == NULL)
+    lose (dispatcher, shipment);
+  else
+    {
+      ((NewsShipment *) shipment)->message = answer;
+      call_porter (dispatcher, shipment);
+    }
+  g_free (job);
+}
+
+static gboolean
+is_unwanted (NewsDispatcher *dispatcher, const NewsShipment *shipment)
+{
+  for (guint i = 0; i < shipment->works->len; i++)
+    if (!is_cancelled (dispatcher, shipment->works->pdata[i]))
+      return FALSE;
+  return TRUE;
+}
+
+static void
+withdraw (NewsDispatcher *dispatcher, gboolean everything)
+{
+  GHashTableIter posted;
+  g_hash_table_iter_init (&posted, dispatcher->posted);
+  for (gpointer data; g_hash_table_iter_next (&posted, NULL, &data);)
+    {
+      NewsShipment *shipment = data;
+      if (!everything && !is_unwanted (dispatcher, shipment))
+        continue;
+      g_hash_table_iter_remove (&posted);
+      news_link_withdraw (dispatcher->links->pdata[shipment->node % dispatcher->links->len],
+                          shipment->id);
+      lose (dispatcher, shipment);
+    }
+}
+
+/* Rounds. */
+
+static gboolean
+uses_queue (const NewsDispatcher *dispatcher)
+{
+  return *news_settings_text (news_store_settings (dispatcher->store), "queue") != '\0';
+}
+
+/* Follows the setting `queue`, if that is set. */
+static gboolean
+get_ready (NewsDispatcher *dispatcher, GError **error)
+{
+  if (dispatcher->store == NULL
+      && (dispatcher->store = news_store_open (dispatcher->store_dir, error)) == NULL)
+    return FALSE;
+  g_autofree char *urls =
+      g_strdup (news_settings_text (news_store_settings (dispatcher->store), "queue"));
+  if (g_strcmp0 (urls, dispatcher->urls) == 0)
+    return TRUE;
+  withdraw (dispatcher, TRUE);
+  if (*urls == '\0')
+    return TRUE;
+  GPtrArray *nodes = news_redis_nodes (urls, error);
+  if (nodes == NULL)
+    return FALSE;
+  g_clear_pointer (&dispatcher->nodes, g_ptr_array_unref);
+  dispatcher->nodes = nodes;
+  news_text_replace (&dispatcher->urls, g_steal_pointer (&urls));
+  g_ptr_array_set_size (dispatcher->links, 0);
+  for (guint i = 0; i < nodes->len; i++)
+    g_ptr_array_add (dispatcher->links, news_link_new (nodes->pdata[i], tell_answer, dispatcher));
+  return TRUE;
+}
+
+static GPtrArray *
+take_due_work (NewsDispatcher *dispatcher)
+{
+  GPtrArray *works = g_ptr_array_new ();
+  gint64 now = g_get_monotonic_time ();
+  const char *key = news_settings_text (news_store_settings (dispatcher->store), "queue.key");
+  for (guint left = dispatcher->waiting.length; left > 0; left--)
+    {
+      NewsWork *work = g_queue_pop_head (&dispatcher->waiting);
+      if (work->not_before > now || dispatcher->carried >= MAX_CARRIED_BYTES)
+        {
+          g_queue_push_tail (&dispatcher->waiting, work);
+          continue;
+        }
+      news_work_estimate (work, key);
+      dispatcher->carried += work->carried = carried_size (dispatcher, work);
+      g_ptr_array_add (works, work);
+    }
+  return works;
+}
+
+static void
+ship (NewsDispatcher *dispatcher, const NewsSlice *slice, GBytes *terms, guint node)
+{
+  g_autoptr (GError) error = NULL;
+  NewsShipment *shipment =
+      news_shipment_new (dispatcher->store, slice, terms, dispatcher->scratch_dir, &error);
+  for (guint i = 0; shipment == NULL && i < slice->pieces->len; i++)
+    {
+      NewsWork *work = slice->pieces->pdata[i];
+      dispatcher->carried -= work->carried;
+      fail_work (work, error->code, error->message, TRUE);
+      give_back (dispatcher, work);
+    }
+  if (shipment == NULL)
+    return;
+  shipment->node = node;
+  shipment->queue = g_strdup_printf ("%d.%u.%u", getpid (), dispatcher->rounds, slice->queue + 1);
+  dispatcher->shipments++;
+  call_porter (dispatcher, shipment);
+}
+
+static gboolean
+plan_round (NewsDispatcher *dispatcher, GError **error)
+{
+  g_auto (NewsSurvey) survey = news_survey (dispatcher->nodes);
+  if (json_array_size (survey.problems) > 0 && (survey.nodes_up == 0 || survey.capacity == 0))
+    warn (dispatcher, json_string_value (json_array_get (survey.problems, 0)));
+  else if (survey.capacity == 0)
+    warn (dispatcher, "No `newsfs worker` is running");
+  if (survey.nodes_up == 0)
+    return TRUE;
+  g_autoptr (GBytes) terms = news_shipment_terms (dispatcher->store, error);
+  if (terms == NULL)
+    return FALSE;
+
+  g_autoptr (GPtrArray) works = take_due_work (dispatcher);
+  guint n_queues = MAX (survey.capacity, survey.nodes_up);
+  g_autoptr (GPtrArray) slices =
+      news_slice (works, n_queues,
+                  news_settings_is_on (news_store_settings (dispatcher->store), "queue.split"));
+  g_autofree guint *nodes =
+      news_place_queues (slices, n_queues, survey.loads, dispatcher->nodes->len);
+  dispatcher->rounds += slices->len > 0;
+  for (guint i = 0; i < slices->len; i++)
+    {
+      const NewsSlice *slice = slices->pdata[i];
+      ship (dispatcher, slice, terms, nodes[slice->queue]);
+    }
+  return TRUE;
+}
+
+/* Gives back the cancelled, or with @all the rest too: failed with @error, or else to be read here.
+ */
+static void
+clear_waiting (NewsDispatcher *dispatcher, gboolean all, const GError *error)
+{
+  for (guint left = dispatcher->waiting.length; left > 0; left--)
+    {
+      NewsWork *work = g_queue_pop_head (&dispatcher->waiting);
+      if (error != NULL)
+        news_task_fail (work->task, g_error_copy (error), TRUE);
+      if (all || is_cancelled (dispatcher, work))
+        give_back (dispatcher, work);
+      else
+        g_queue_push_tail (&dispatcher->waiting, work);
+    }
+}
+
+static void
+tick (NewsDispatcher *dispatcher)
+{
+  g_autoptr (GError) error = NULL;
+  withdraw (dispatcher, FALSE);
+  clear_waiting (dispatcher, FALSE, NULL);
+  if (!get_ready (dispatcher, &error) || !uses_queue (dispatcher)
+      || (dispatcher->waiting.length > 0 && !plan_round (dispatcher, &error)))
+    clear_waiting (dispatcher, TRUE, error);
+}
+
+/* A round begins at a lull in the arrivals, so that it has many to balance and delays none. */
+static void
+serve (NewsDispatcher *dispatcher)
+{
+  for (gint64 latest = 0, due = 0;;)
+    {
+      gboolean is_idle = dispatcher->waiting.length == 0 && dispatcher->shipments == 0;
+      g_autofree Event *event =
+          is_idle ? g_async_queue_pop (dispatcher->events)
+                  : g_async_queue_timeout_pop (dispatcher->events,
+                                               MAX (due - g_get_monotonic_time (), 0));
+      gint64 now = g_get_monotonic_time ();
+      if (is_idle)
+        latest = now + TICK;
+      if (event != NULL && event->kind == EVENT_STOP)
+        return;
+      if (event != NULL && event->kind == EVENT_WORK)
+        {
+          g_queue_push_tail (&dispatcher->waiting, event->subject);
+          due = MIN (now + LULL, latest);
+        }
+      else if (event != NULL && event->kind == EVENT_PORTED)
+        on_ported (dispatcher, event->subject);
+      else if (event != NULL)
+        on_answer (dispatcher, event->subject, event->answer);
+
+      if (now >= due)
+        {
+          tick (dispatcher);
+          latest = due = g_get_monotonic_time () + TICK;
+        }
+    }
+}
+
+static gpointer
+run (gpointer data)
+{
+  NewsDispatcher *dispatcher = data;
+  dispatcher->links = g_ptr_array_new_with_free_func ((GDestroyNotify) news_link_free);
+  dispatcher->posted = g_hash_table_new (g_str_hash, g_str_equal);
+  for (NewsStreamKind stream = 0; stream < NEWS_N_STREAMS; stream++)
+    dispatcher->porters[stream] = g_thread_pool_new (port, dispatcher, PORTERS, TRUE, NULL);
+
+  serve (dispatcher);
+
+  for (NewsStreamKind stream = 0; stream < NEWS_N_STREAMS; stream++)
+    g_thread_pool_free (dispatcher->porters[stream], FALSE, TRUE);
+  g_ptr_array_unref (dispatcher->links);
+  for (Event *late; (late = g_async_queue_try_pop (dispatcher->events)) != NULL; g_free (late))
+    on_answer (dispatcher, late->subject, late->answer);
+  g_hash_table_unref (dispatcher->posted);
+  g_clear_pointer (&dispatcher->nodes, g_ptr_array_unref);
+  g_free (dispatcher->urls);
+  news_store_close (dispatcher->store);
+  return NULL;
+}
+
+NewsDispatcher *
+news_dispatcher_new (const char *store_dir, const char *scratch_dir)
+{
+  NewsDispatcher *dispatcher = g_new (NewsDispatcher, 1);
+  *dispatcher = (NewsDispatcher){ store_dir, scratch_dir, g_async_queue_new () };
+  return dispatcher;
+}
+
+void
+news_dispatcher_free (NewsDispatcher *dispatcher)
+{
+  if (dispatcher->thread != NULL)
+    {
+      send_event (dispatcher, (Event){ EVENT_STOP });
+      g_thread_join (dispatcher->thread);
+    }
+  g_async_queue_unref (dispatcher->events);
+  g_free (dispatcher);
+}
+
+gboolean
+news_dispatcher_take (NewsDispatcher *dispatcher, NewsSchedule *schedule, NewsLane lane,
+                      NewsTask *task)
+{
+  gboolean is_large = task->size > NEWS_INLINE_LIMIT;
+  NewsKind kind = task->story != NULL || task->input.first_line > 0
+                      ? NEWS_KIND_TEXT
+                      : news_kind_of_name (task->input.name);
+  /* A large archive or file of rows is cut up here, and its parts are sent. The reader also tells
+   * sound and video whose name does not, and they come again in their own lane. */
+  if (kind == NEWS_KIND_UNKNOWN && is_large && lane != NEWS_LANE_MEDIA)
+    return FALSE;
+  if (kind == NEWS_KIND_UNKNOWN && is_large)
+    kind = NEWS_KIND_VIDEO;
+  if (news_kind_is_slow (kind) && is_large && task->depth == 0 && lane != NEWS_LANE_MEDIA)
+    {
+      news_schedule_move_to_media (schedule, task);
+      return TRUE;
+    }
+
+  if (g_once_init_enter (&dispatcher->started))
+    {
+      dispatcher->schedule = schedule;
+      dispatcher->thread = g_thread_new ("dispatcher", run, dispatcher);
+      g_once_init_leave (&dispatcher->started, 1);
+    }
+  NewsWork *work = g_new (NewsWork, 1);
+  *work = (NewsWork){ .task = task, .kind = kind };
+  send_event (dispatcher, (Event){ EVENT_WORK, work });
+  return TRUE;
+}

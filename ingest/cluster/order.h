@@ -1,0 +1,28 @@
+/* Filling an order with a confined reader process: the same one that reads on a single machine. */
+#pragma once
+
+#include "ingest/cluster/message.h"
+#include "ingest/pipeline/conversation.h"
+
+/* The caller sets the first two, which are borrowed. */
+typedef struct
+{
+  GBytes *message;
+  NewsConversation *conversation;
+
+  NewsCursor rest;
+  GString *configuration;
+  char *their_prefix; /* nullable, as is the next */
+  char *own_prefix;   /* within it, for this attempt alone */
+  NewsDepot depot;
+} NewsOrder;
+
+void news_order_clear (NewsOrder *order);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (NewsOrder, news_order_clear)
+
+/* Appends the parcel of replies to @answer. An input that cannot be read is a reply and no error.
+ */
+gboolean news_order_fill (NewsOrder *order, GString *answer, GError **error);
+
+/* Removes what was uploaded for it. */
+void news_order_undo (NewsOrder *order);
