@@ -74,6 +74,8 @@ foreach name, module : media_modules + {'newsfs-s3': s3_module}
   shared_module(name, kwargs: module, name_prefix: '', install: true, install_dir: helper_dir)
 endforeach
 
+executable('bench-plan', 'scripts/benchmarks/plan.c', slicing_sources, dependencies: base_dep)
+
 subdir('tests/unit')
 subdir('tests/fuzz')
 subdir('tests/faults')

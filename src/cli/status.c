@@ -87,9 +87,7 @@ static const NewsStatusSection sections[] = {
   news_folder_watch_describe,
   news_status_subscriptions,
   news_status_blobs,
-  describe_disk, describe_items, describe_inbox, news_status_subscriptions, news_status_blobs,
-  describe_disk,     describe_items,      describe_inbox, news_status_subscriptions,
-  news_status_blobs, news_status_cluster,
+  news_status_cluster,
 };
 
 json_t *

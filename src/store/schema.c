@@ -38,11 +38,6 @@ static const char *const scripts[] = {
   news_embedded_subscriptions_sql,
   news_embedded_views_sql,
   NULL,
-  news_embedded_items_sql,         news_embedded_index_sql,
-  news_embedded_drops_sql,         news_embedded_browse_sql,
-  news_embedded_prints_sql,        news_embedded_objects_sql,
-  news_embedded_accounts_sql,      news_embedded_readers_sql,
-  news_embedded_subscriptions_sql, NULL,
 };
 /* clang-format on */
 

@@ -1,5 +1,6 @@
 # test-NAME.c and the layer that it tests.
 unit_tests = {
+  'cluster': ingest_dep,
   'confine': confine_dep,
   'pipeline': ingest_dep,
   'analyse': analyse_dep,
