@@ -179,7 +179,7 @@ on_ported (NewsDispatcher *dispatcher, NewsShipment *shipment)
       return;
     }
   g_hash_table_insert (dispatcher->posted, shipment->id, shipment);
-  news_link_post (dispatcher->links->pdata[shipment->node % dispatcher->links->len], shipment);
+  news_node_link_post (dispatcher->links->pdata[shipment->node % dispatcher->links->len], shipment);
 }
 
 static void
@@ -225,8 +225,8 @@ withdraw (NewsDispatcher *dispatcher, gboolean everything)
       if (!everything && !is_unwanted (dispatcher, shipment))
         continue;
       g_hash_table_iter_remove (&posted);
-      news_link_withdraw (dispatcher->links->pdata[shipment->node % dispatcher->links->len],
-                          shipment->id);
+      news_node_link_withdraw (dispatcher->links->pdata[shipment->node % dispatcher->links->len],
+                               shipment->id);
       lose (dispatcher, shipment);
     }
 }
@@ -261,7 +261,8 @@ get_ready (NewsDispatcher *dispatcher, GError **error)
   news_text_replace (&dispatcher->urls, g_steal_pointer (&urls));
   g_ptr_array_set_size (dispatcher->links, 0);
   for (guint i = 0; i < nodes->len; i++)
-    g_ptr_array_add (dispatcher->links, news_link_new (nodes->pdata[i], tell_answer, dispatcher));
+    g_ptr_array_add (dispatcher->links,
+                     news_node_link_new (nodes->pdata[i], tell_answer, dispatcher));
   return TRUE;
 }
 
@@ -310,7 +311,7 @@ ship (NewsDispatcher *dispatcher, const NewsSlice *slice, GBytes *terms, guint n
 static gboolean
 plan_round (NewsDispatcher *dispatcher, GError **error)
 {
-  g_auto (NewsSurvey) survey = news_survey (dispatcher->nodes);
+  g_auto (NewsNodesSurvey) survey = news_nodes_survey (dispatcher->nodes);
   if (json_array_size (survey.problems) > 0 && (survey.nodes_up == 0 || survey.capacity == 0))
     warn (dispatcher, json_string_value (json_array_get (survey.problems, 0)));
   else if (survey.capacity == 0)
@@ -403,7 +404,7 @@ static gpointer
 run (gpointer data)
 {
   NewsDispatcher *dispatcher = data;
-  dispatcher->links = g_ptr_array_new_with_free_func ((GDestroyNotify) news_link_free);
+  dispatcher->links = g_ptr_array_new_with_free_func ((GDestroyNotify) news_node_link_free);
   dispatcher->posted = g_hash_table_new (g_str_hash, g_str_equal);
   for (NewsStreamKind stream = 0; stream < NEWS_N_STREAMS; stream++)
     dispatcher->porters[stream] = g_thread_pool_new (port, dispatcher, PORTERS, TRUE, NULL);

@@ -3,9 +3,9 @@
 #define AUDIT_INTERVAL G_TIME_SPAN_SECOND
 #define WAIT_SECONDS "0.05"
 
-struct NewsLink
+struct NewsNodeLink
 {
-  NewsLinkFunc func;
+  NewsNodeLinkFunc func;
   gpointer data;
   GAsyncQueue *errands;
   GThread *thread;
@@ -40,7 +40,7 @@ free_errand (Errand *errand)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Errand, free_errand)
 
 static void
-disown_all (NewsLink *link)
+disown_all (NewsNodeLink *link)
 {
   news_redis_run (link->redis, NULL, "DEL " NEWS_KEY_ORDERS " " NEWS_KEY_ANSWERS, link->id,
                   link->id);
@@ -48,7 +48,7 @@ disown_all (NewsLink *link)
 }
 
 static void
-lose_all (NewsLink *link)
+lose_all (NewsNodeLink *link)
 {
   disown_all (link);
   GHashTableIter jobs;
@@ -59,14 +59,14 @@ lose_all (NewsLink *link)
 }
 
 static gboolean
-keep_alive (NewsLink *link)
+keep_alive (NewsNodeLink *link)
 {
   return news_redis_run (link->redis, NULL, "EXPIRE " NEWS_KEY_ORDERS " " NEWS_KEY_LIFE, link->id)
          >= 0;
 }
 
 static gboolean
-post (NewsLink *link, const Errand *errand)
+post (NewsNodeLink *link, const Errand *errand)
 {
   g_hash_table_add (link->owed, g_strdup (errand->job));
   return news_redis_run (link->redis, NULL, "HSET " NEWS_KEY_ORDERS " %s %b", link->id, errand->job,
@@ -83,14 +83,14 @@ post (NewsLink *link, const Errand *errand)
 }
 
 static gboolean
-withdraw (NewsLink *link, const char *job)
+withdraw (NewsNodeLink *link, const char *job)
 {
   return !g_hash_table_remove (link->owed, job)
          || news_redis_run (link->redis, NULL, "HDEL " NEWS_KEY_ORDERS " %s", link->id, job) >= 0;
 }
 
 static gboolean
-collect (NewsLink *link)
+collect (NewsNodeLink *link)
 {
   g_autoptr (redisReply) reply =
       news_redis_call (link->redis, NULL, "BLPOP " NEWS_KEY_ANSWERS " " WAIT_SECONDS, link->id);
@@ -108,7 +108,7 @@ collect (NewsLink *link)
 /* A worker turns an entry and its order into an answer in one step, so counted in this order, each
  * order has an entry, and each job owed has an order or an answer. */
 static gboolean
-audit (NewsLink *link)
+audit (NewsNodeLink *link)
 {
   if (g_get_monotonic_time () < link->next_audit)
     return TRUE;
@@ -125,7 +125,7 @@ audit (NewsLink *link)
 static gpointer
 run (gpointer data)
 {
-  NewsLink *link = data;
+  NewsNodeLink *link = data;
   for (;;)
     {
       g_autoptr (Errand) errand = g_hash_table_size (link->owed) == 0
@@ -144,23 +144,23 @@ run (gpointer data)
   return NULL;
 }
 
-NewsLink *
-news_link_new (const NewsRedis *node, NewsLinkFunc func, gpointer data)
+NewsNodeLink *
+news_node_link_new (const NewsRedis *node, NewsNodeLinkFunc func, gpointer data)
 {
-  NewsLink *link = g_new (NewsLink, 1);
-  *link = (NewsLink){ func,
-                      data,
-                      g_async_queue_new (),
-                      NULL,
-                      news_redis_copy (node),
-                      g_uuid_string_random (),
-                      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
+  NewsNodeLink *link = g_new (NewsNodeLink, 1);
+  *link = (NewsNodeLink){ func,
+                          data,
+                          g_async_queue_new (),
+                          NULL,
+                          news_redis_copy (node),
+                          g_uuid_string_random (),
+                          g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
   link->thread = g_thread_new ("link", run, link);
   return link;
 }
 
 void
-news_link_free (NewsLink *link)
+news_node_link_free (NewsNodeLink *link)
 {
   g_async_queue_push (link->errands, g_new0 (Errand, 1));
   g_thread_join (link->thread);
@@ -172,7 +172,7 @@ news_link_free (NewsLink *link)
 }
 
 void
-news_link_post (NewsLink *link, NewsShipment *shipment)
+news_node_link_post (NewsNodeLink *link, NewsShipment *shipment)
 {
   const NewsPiece *first = shipment->works->pdata[0];
   Errand *errand = g_new (Errand, 1);
@@ -186,7 +186,7 @@ news_link_post (NewsLink *link, NewsShipment *shipment)
 }
 
 void
-news_link_withdraw (NewsLink *link, const char *job)
+news_node_link_withdraw (NewsNodeLink *link, const char *job)
 {
   Errand *errand = g_new0 (Errand, 1);
   errand->job = g_strdup (job);

@@ -7,17 +7,17 @@
 #include "ingest/cluster/redis.h"
 #include "ingest/cluster/shipment.h"
 
-typedef struct NewsLink NewsLink;
+typedef struct NewsNodeLink NewsNodeLink;
 
 /* Runs on the link's thread, once for each job that was posted and not withdrawn. Takes @answer,
  * which is NULL for a lost job. */
-typedef void (*NewsLinkFunc) (gpointer data, const char *job, GBytes *answer);
+typedef void (*NewsNodeLinkFunc) (gpointer data, const char *job, GBytes *answer);
 
-NewsLink *news_link_new (const NewsRedis *node, NewsLinkFunc func, gpointer data);
+NewsNodeLink *news_node_link_new (const NewsRedis *node, NewsNodeLinkFunc func, gpointer data);
 
 /* Takes what it has posted off the node. */
-void news_link_free (NewsLink *link);
+void news_node_link_free (NewsNodeLink *link);
 
 /* Takes the shipment's order. */
-void news_link_post (NewsLink *link, NewsShipment *shipment);
-void news_link_withdraw (NewsLink *link, const char *job);
+void news_node_link_post (NewsNodeLink *link, NewsShipment *shipment);
+void news_node_link_withdraw (NewsNodeLink *link, const char *job);

@@ -7,8 +7,9 @@
 #include <hiredis/hiredis.h>
 
 /* What newsfs keeps on each node. */
-#define NEWS_KEY_WORKERS "newsfs:workers"    /* hash: a worker's name to its last report */
-#define NEWS_KEY_ORDERS "newsfs:orders:%s"   /* hash, for each dispatcher: a job's id to its order \
+#define NEWS_KEY_WORKERS "newsfs:workers" /* hash: a worker's name to its last report */
+#define NEWS_KEY_ORDERS                                                                            \
+  "newsfs:orders:%s"                         /* hash, for each dispatcher: a job's id to its order \
                                               */
 #define NEWS_KEY_ANSWERS "newsfs:answers:%s" /* list, likewise */
 #define NEWS_GROUP "workers"

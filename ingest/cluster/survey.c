@@ -137,7 +137,7 @@ tally_stream (NewsRedis *node, const char *key, Tally *tally, GError **error)
 
 /* Returns: (transfer full): the node's row. */
 static json_t *
-tally_node (NewsRedis *node, Tally *tally, NewsSurvey *survey, double *load)
+tally_node (NewsRedis *node, Tally *tally, NewsNodesSurvey *survey, double *load)
 {
   Tally before = *tally;
   g_autoptr (GError) error = NULL;
@@ -164,10 +164,10 @@ values_of (json_t *object)
   return values;
 }
 
-NewsSurvey
-news_survey (const GPtrArray *nodes)
+NewsNodesSurvey
+news_nodes_survey (const GPtrArray *nodes)
 {
-  NewsSurvey survey = { g_new (double, nodes->len), .problems = json_array () };
+  NewsNodesSurvey survey = { g_new (double, nodes->len), .problems = json_array () };
   Tally tally = { json_array (), json_object (), json_object () };
   json_t *rows = json_array ();
   for (guint i = 0; i < nodes->len; i++)
@@ -191,7 +191,7 @@ news_survey (const GPtrArray *nodes)
 }
 
 void
-news_survey_clear (NewsSurvey *survey)
+news_nodes_survey_clear (NewsNodesSurvey *survey)
 {
   g_free (survey->loads);
   json_decref (survey->report);

@@ -11,12 +11,12 @@ typedef struct
   guint capacity; /* the processes that the workers may run */
   json_t *report; /* as `status` shows it */
   json_t *problems;
-} NewsSurvey;
+} NewsNodesSurvey;
 
 /* @nodes are NewsRedis. */
-NewsSurvey news_survey (const GPtrArray *nodes);
-void news_survey_clear (NewsSurvey *survey);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (NewsSurvey, news_survey_clear)
+NewsNodesSurvey news_nodes_survey (const GPtrArray *nodes);
+void news_nodes_survey_clear (NewsNodesSurvey *survey);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (NewsNodesSurvey, news_nodes_survey_clear)
 
 /* A worker counts for @seconds after it says this. */
 typedef struct

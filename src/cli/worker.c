@@ -25,7 +25,7 @@ news_status_cluster (NewsStore *store, json_t *status, json_t *problems, GError 
   g_autoptr (GPtrArray) nodes = news_redis_nodes (urls, error);
   if (nodes == NULL)
     return FALSE;
-  g_auto (NewsSurvey) survey = news_survey (nodes);
+  g_auto (NewsNodesSurvey) survey = news_nodes_survey (nodes);
   json_object_set (status, "cluster", survey.report);
   json_array_extend (problems, survey.problems);
   return TRUE;
@@ -34,7 +34,7 @@ news_status_cluster (NewsStore *store, json_t *status, json_t *problems, GError 
 static gboolean
 print_backlog (const GPtrArray *nodes, GError **error)
 {
-  g_auto (NewsSurvey) survey = news_survey (nodes);
+  g_auto (NewsNodesSurvey) survey = news_nodes_survey (nodes);
   /* An empty answer would have a scaler take the machines away. */
   if (survey.nodes_up == 0)
     return news_fail (error, NEWS_ERROR_UNAVAILABLE, "%s",

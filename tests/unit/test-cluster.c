@@ -8,8 +8,8 @@ static void
 add_pieces (GPtrArray *pieces, guint count, char *label, double cost)
 {
   for (guint i = 0; i < count; i++)
-    g_ptr_array_add (pieces, g_memdup2 (&(NewsPiece){ label, .records = 1, .cost = cost },
-                                        sizeof (NewsPiece)));
+    g_ptr_array_add (
+        pieces, g_memdup2 (&(NewsPiece){ label, .records = 1, .cost = cost }, sizeof (NewsPiece)));
 }
 
 static void
@@ -64,8 +64,8 @@ test_addresses (void)
   g_autofree char *hidden = news_redis_hide_passwords (urls);
   g_assert_cmpstr (hidden, ==, "redis://me:***@a.test:7000/2, b.test,redis://***@c.test");
 
-  const char *const wrong[] = { "", "a.test", "http://a.test", "redis://", "redis://a.test,",
-                                "redis://:secret@a.test:port" };
+  const char *const wrong[] = { "",         "a.test",          "http://a.test",
+                                "redis://", "redis://a.test,", "redis://:secret@a.test:port" };
   for (gsize i = 0; i < G_N_ELEMENTS (wrong); i++)
     {
       g_autoptr (GError) error = NULL;
