@@ -27,6 +27,7 @@ VARIANTS = {
     "day-first": PLAIN.replace("2024-03-02", "02/03/2024").replace("2024-03-14", "14/03/2024").encode(),
     "month-first": PLAIN.replace("2024-03-02", "3/2/24").replace("2024-03-14", "3/14/24").encode(),
     "serial-dates": PLAIN.replace("2024-03-02", "45353").replace("2024-03-14", "45365").encode(),
+    "no-stars": as_csv([{**TABLE[0], "stars": "#N/A"}, {**TABLE[1], "stars": "0"}]).encode(),
     "gzip": gzip.compress(PLAIN.encode()),
 }
 

@@ -121,23 +121,10 @@ read_serial (const char *cell, NewsDate *date)
   return TRUE;
 }
 
-static gboolean
-means_no_date (const char *cell)
-{
-  static const char *const words[] = { "",        "-",       "n/a", "na",   "none", "null",
-                                       "undated", "unknown", "无",  "未知", "不详" };
-  for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
-    if (g_ascii_strcasecmp (cell, words[i]) == 0)
-      return TRUE;
-  return g_str_has_prefix (cell, "0000-00-00");
-}
-
 char *
 news_date_cell_spell (const char *cell, const NewsLayout *layout, const char *order, GError **error)
 {
   NewsDate date;
-  if (means_no_date (cell))
-    return g_strdup ("");
   if (layout->date_format != NULL)
     {
       if (read_formatted (cell, layout->date_format, &date))

@@ -22,8 +22,8 @@ const char *news_date_clues_order (const NewsDateClues *clues, NewsSettings *set
 /* The setting date.order: "dmy", "mdy" or NULL. */
 const char *news_date_order_set (NewsSettings *settings);
 
-/* Returns: (transfer full): the cell in a spelling that needs no layout to be read; empty if it
- * says that there is no date. Fails only if it does not fit the layout's format. */
+/* Returns: (transfer full): the cell in a spelling that needs no layout to be read.
+ * Fails only if it does not fit the layout's format. */
 char *news_date_cell_spell (const char *cell, const NewsLayout *layout, const char *order,
                             GError **error);
 

@@ -189,12 +189,27 @@ typedef struct
   NewsStory *story;
 } Statement;
 
+/* How exports spell a missing date or number. */
+static gboolean
+says_nothing (const char *cell)
+{
+  static const char *const words[] = { "",        "-",       "n/a", "#n/a", "na",
+                                       "nan",     "nat",     "0",   "none", "null",
+                                       "undated", "unknown", "无",  "未知", "不详" };
+  for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
+    if (g_ascii_strcasecmp (cell, words[i]) == 0)
+      return TRUE;
+  return g_str_has_prefix (cell, "0000-00-00");
+}
+
 static void
 state_value (NewsField field, const char *key, const char *value, gpointer data)
 {
   Statement *statement = data;
   g_autofree char *date = NULL;
   g_autoptr (GError) error = NULL;
+  if ((field == NEWS_FIELD_DATE || field == NEWS_FIELD_STARS) && says_nothing (value))
+    return;
   if (field == NEWS_FIELD_DATE)
     value = date =
         news_date_cell_spell (value, statement->table->layout,
