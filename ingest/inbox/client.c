@@ -3,6 +3,7 @@
 #include "ingest/inbox/state.h"
 
 #define POLL_TIME (40 * G_TIME_SPAN_MILLISECOND)
+#define HANDOVER_TIME (500 * G_TIME_SPAN_MILLISECOND)
 #define PATIENCE (60 * G_TIME_SPAN_SECOND)
 
 struct NewsInboxClient
@@ -30,6 +31,13 @@ news_inbox_report (const char *store_dir)
   return report;
 }
 
+void
+news_inbox_ask_for (const char *store_dir)
+{
+  g_autoptr (json_t) request = json_pack ("{ss}", "ask", "give way");
+  json_decref (news_control_ask (store_dir, request));
+}
+
 NewsInboxClient *
 news_inbox_client_new (const char *store_dir)
 {
@@ -51,6 +59,12 @@ static json_t *
 ask (NewsInboxClient *client, json_t *request, GError **error)
 {
   G_GNUC_UNUSED g_autoptr (json_t) taken = request;
+  if (client->own != NULL && g_atomic_int_get (&client->own->is_wanted))
+    {
+      g_clear_pointer (&client->own, news_inbox_stop);
+      client->has_begun = FALSE;
+      g_usleep (HANDOVER_TIME);
+    }
   for (gint64 deadline = g_get_monotonic_time () + PATIENCE; client->own == NULL;)
     {
       json_t *answer = news_control_ask (client->store_dir, request);

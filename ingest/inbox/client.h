@@ -7,6 +7,9 @@
  * "problems": [text]}. Changes nothing. */
 json_t *news_inbox_report (const char *store_dir);
 
+/* For a mount that is starting: has a client that serves the inbox let go of it. */
+void news_inbox_ask_for (const char *store_dir);
+
 /* Asks the process that serves the inbox, and serves it itself whenever there is none. */
 typedef struct NewsInboxClient NewsInboxClient;
 

@@ -276,6 +276,8 @@ news_inbox_answer (const json_t *request, gpointer data)
 {
   NewsInbox *inbox = data;
   const char *ask = json_string_value (json_object_get (request, "ask"));
+  if (g_strcmp0 (ask, "give way") == 0)
+    g_atomic_int_set (&inbox->is_wanted, TRUE);
   if (g_strcmp0 (ask, "begin") == 0)
     return answer_begin (inbox);
   if (g_strcmp0 (ask, "busy") == 0)

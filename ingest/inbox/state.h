@@ -28,6 +28,7 @@ struct NewsInbox
   GQueue finished;  /* work that the pipeline has done */
   gboolean is_idle; /* the clerk sleeps, with nothing settling */
   gboolean is_stopping;
+  gint is_wanted; /* atomic: a mount has asked for the inbox */
 };
 
 #define NEWS_INBOX_LOCKED(inbox)                                                                   \

@@ -17,7 +17,7 @@ from urllib.parse import urlencode
 from benchmarks.frame import Bench, Command, report, run_quietly
 
 CONNECTIONS = 64
-SECONDS = 5
+SECONDS = 1
 ITEMS = 1000
 WORDS = ["market", "president", "oil prices", "经济", "北京", "school", "发展", "election"]
 

@@ -12,7 +12,7 @@
   }
 
 static char *
-read_password (gboolean from_stdin, GError **error)
+ask_password (gboolean from_stdin, GError **error)
 {
   if (from_stdin)
     {
@@ -30,6 +30,17 @@ read_password (gboolean from_stdin, GError **error)
     return g_steal_pointer (&first);
   news_fail (error, NEWS_ERROR_FAILED, "The two passwords differ");
   return NULL;
+}
+
+static char *
+read_password (gboolean from_stdin, GError **error)
+{
+  char *password = ask_password (from_stdin, error);
+  g_autoptr (GError) weakness = NULL;
+  if (password != NULL && *password != '\0' && g_utf8_validate (password, -1, NULL)
+      && !news_password_check_length (password, &weakness))
+    news_warn ("%s", weakness->message);
+  return password;
 }
 
 /* Parses the call, and finds the account that its first operand names. */

@@ -7,6 +7,7 @@
 #include "fuse/mount-point.h"
 #include "fuse/notifier.h"
 #include "fuse/refresh.h"
+#include "ingest/inbox/client.h"
 
 #include <fcntl.h>
 #include <semaphore.h>
@@ -125,6 +126,7 @@ open_folders (NewsMount *mount, GError **error)
           g_propagate_error (error, g_steal_pointer (&failure));
           return FALSE;
         }
+      news_inbox_ask_for (mount->store_dir);
     }
 }
 

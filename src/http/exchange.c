@@ -22,7 +22,7 @@ typedef enum
 
 typedef struct
 {
-  NewsRequest request;
+  NewsWebRequest request;
   NewsDeadline *deadline;
   Stage stage;
   gint64 began;
@@ -37,7 +37,7 @@ typedef struct
 static gboolean
 admit (Exchange *exchange, GError **error)
 {
-  NewsRequest *request = &exchange->request;
+  NewsWebRequest *request = &exchange->request;
   if (!exchange->is_admitted)
     exchange->is_admitted = news_login_load (request, error) && news_login_check (request, error);
   if (!exchange->is_admitted || !(request->route->flags & NEWS_ROUTE_UPLOAD)
@@ -48,7 +48,7 @@ admit (Exchange *exchange, GError **error)
 }
 
 static void
-answer (NewsRequest *request, GError **error)
+answer (NewsWebRequest *request, GError **error)
 {
   NewsServer *server = request->server;
   gboolean only_reads =
@@ -72,7 +72,7 @@ answer (NewsRequest *request, GError **error)
 static gboolean
 enqueue (Exchange *exchange, gboolean is_suspended)
 {
-  NewsRequest *request = &exchange->request;
+  NewsWebRequest *request = &exchange->request;
   GRWLock *lock = &request->server->desks_lock;
   g_rw_lock_reader_lock (lock);
   GThreadPool *desk = request->server->desks[request->desk];
@@ -97,7 +97,7 @@ news_exchange_work (gpointer job, gpointer data)
 {
   Exchange *exchange = job;
   NewsServer *server = data;
-  NewsRequest *request = &exchange->request;
+  NewsWebRequest *request = &exchange->request;
   NewsDesk desk = request->desk;
   request->store = g_async_queue_try_pop (server->idle_stores)
                        ?: news_store_open (server->store_dir, &exchange->error);
@@ -115,7 +115,7 @@ news_exchange_work (gpointer job, gpointer data)
 static enum MHD_Result
 respond (Exchange *exchange)
 {
-  NewsRequest *request = &exchange->request;
+  NewsWebRequest *request = &exchange->request;
   if (exchange->error != NULL)
     news_reply_error (request, exchange->error);
   guint status = request->status ?: request->content != NULL ? MHD_HTTP_OK : MHD_HTTP_NO_CONTENT;
@@ -172,7 +172,7 @@ await_body (Exchange *exchange)
 static enum MHD_Result
 on_head (Exchange *exchange)
 {
-  NewsRequest *request = &exchange->request;
+  NewsWebRequest *request = &exchange->request;
   const char *length = news_request_header (request, "Content-Length");
   exchange->declared_size = length != NULL ? g_ascii_strtoull (length, NULL, 10) : 0;
   gboolean has_body =
@@ -189,7 +189,7 @@ on_head (Exchange *exchange)
 static enum MHD_Result
 on_body (Exchange *exchange, const char *data, size_t *unread)
 {
-  NewsRequest *request = &exchange->request;
+  NewsWebRequest *request = &exchange->request;
   gsize size = *unread;
   *unread = 0;
   news_deadline_note_bytes (exchange->deadline, size);
@@ -211,7 +211,7 @@ on_body (Exchange *exchange, const char *data, size_t *unread)
 static enum MHD_Result
 on_whole_request (Exchange *exchange)
 {
-  NewsRequest *request = &exchange->request;
+  NewsWebRequest *request = &exchange->request;
   if (exchange->error != NULL)
     return respond (exchange);
   if (request->route->desk == NEWS_DESK_NONE)

@@ -22,7 +22,7 @@ news_session_proof (const char *secret)
 }
 
 static const char *
-find_secret (const NewsRequest *request, NewsTokenKind *kind)
+find_secret (const NewsWebRequest *request, NewsTokenKind *kind)
 {
   if (request->route->access == NEWS_ACCESS_NONE)
     return NULL;
@@ -41,7 +41,7 @@ find_secret (const NewsRequest *request, NewsTokenKind *kind)
 }
 
 gboolean
-news_login_recall (NewsRequest *request)
+news_login_recall (NewsWebRequest *request)
 {
   NewsTokenKind kind;
   const char *secret = find_secret (request, &kind);
@@ -57,7 +57,7 @@ news_login_recall (NewsRequest *request)
 }
 
 gboolean
-news_login_load (NewsRequest *request, GError **error)
+news_login_load (NewsWebRequest *request, GError **error)
 {
   NewsLogin login = { 0 };
   const char *secret = find_secret (request, &login.kind);
@@ -79,7 +79,7 @@ news_login_load (NewsRequest *request, GError **error)
 /* Browsers say where a request comes from. Sec-Fetch-Site is right even behind a proxy that changes
  * Host, but is sent only over HTTPS and to loopback. */
 static gboolean
-is_from_another_site (const NewsRequest *request)
+is_from_another_site (const NewsWebRequest *request)
 {
   const char *site = news_request_header (request, "Sec-Fetch-Site");
   if (site != NULL)
@@ -90,7 +90,7 @@ is_from_another_site (const NewsRequest *request)
 }
 
 static gboolean
-is_forged (const NewsRequest *request)
+is_forged (const NewsWebRequest *request)
 {
   if (g_str_equal (request->route->method, "GET"))
     return FALSE;
@@ -102,7 +102,7 @@ is_forged (const NewsRequest *request)
 }
 
 gboolean
-news_login_check (const NewsRequest *request, GError **error)
+news_login_check (const NewsWebRequest *request, GError **error)
 {
   const NewsRoute *route = request->route;
   if (route->access != NEWS_ACCESS_NONE && request->login == NULL)

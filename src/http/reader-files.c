@@ -19,7 +19,7 @@ news_reader_files_new (void)
 }
 
 gboolean
-news_get_reader_file (NewsRequest *request, GError **error)
+news_get_reader_file (NewsWebRequest *request, GError **error)
 {
   NewsContent *content = g_hash_table_lookup (request->server->reader_files, request->path);
   return content != NULL ? news_reply (request, g_atomic_rc_box_acquire (content))

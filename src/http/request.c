@@ -9,7 +9,7 @@
 #define MAX_LISTED 1000
 
 void
-news_request_clear (NewsRequest *request)
+news_request_clear (NewsWebRequest *request)
 {
   for (gsize i = 0; i < NEWS_MAX_PATH_VALUES; i++)
     g_free (request->values[i]);
@@ -23,7 +23,7 @@ news_request_clear (NewsRequest *request)
 }
 
 const char *
-news_request_header (const NewsRequest *request, const char *name)
+news_request_header (const NewsWebRequest *request, const char *name)
 {
   return MHD_lookup_connection_value (request->connection, MHD_HEADER_KIND, name);
 }
@@ -96,7 +96,7 @@ add_json (GHashTable *fields, const char *body, GError **error)
 }
 
 static gboolean
-add_body (NewsRequest *request, gboolean is_gbk, GError **error)
+add_body (NewsWebRequest *request, gboolean is_gbk, GError **error)
 {
   const char *body = request->body->str;
   const char *type = news_request_header (request, "Content-Type") ?: "";
@@ -114,7 +114,7 @@ add_body (NewsRequest *request, gboolean is_gbk, GError **error)
 }
 
 static gboolean
-asks_for_gbk (const NewsRequest *request)
+asks_for_gbk (const NewsWebRequest *request)
 {
   const char *charset = news_request_text (request, "charset");
   if (charset != NULL)
@@ -130,7 +130,7 @@ asks_for_gbk (const NewsRequest *request)
 }
 
 gboolean
-news_request_read_fields (NewsRequest *request, GError **error)
+news_request_read_fields (NewsWebRequest *request, GError **error)
 {
   if (request->fields != NULL)
     return TRUE;
@@ -156,14 +156,14 @@ news_request_read_fields (NewsRequest *request, GError **error)
 }
 
 const char *
-news_request_text (const NewsRequest *request, const char *key)
+news_request_text (const NewsWebRequest *request, const char *key)
 {
   const char *value = g_hash_table_lookup (request->fields, key);
   return value != NULL && *value != '\0' ? value : NULL;
 }
 
 const char *
-news_request_need (const NewsRequest *request, const char *key, GError **error)
+news_request_need (const NewsWebRequest *request, const char *key, GError **error)
 {
   const char *value = news_request_text (request, key);
   if (value == NULL)
@@ -172,14 +172,14 @@ news_request_need (const NewsRequest *request, const char *key, GError **error)
 }
 
 gboolean
-news_request_flag (const NewsRequest *request, const char *key)
+news_request_flag (const NewsWebRequest *request, const char *key)
 {
   const char *value = news_request_text (request, key);
   return value != NULL && !g_str_equal (value, "0") && !g_str_equal (value, "false");
 }
 
 gboolean
-news_request_number (const NewsRequest *request, const char *key, guint min, guint max,
+news_request_number (const NewsWebRequest *request, const char *key, guint min, guint max,
                      guint *number, GError **error)
 {
   const char *text = news_request_text (request, key);
@@ -192,7 +192,7 @@ news_request_number (const NewsRequest *request, const char *key, guint min, gui
 }
 
 gboolean
-news_request_choice (const NewsRequest *request, const char *key, const char *const *choices,
+news_request_choice (const NewsWebRequest *request, const char *key, const char *const *choices,
                      guint *chosen, GError **error)
 {
   const char *text = news_request_text (request, key);
@@ -200,7 +200,8 @@ news_request_choice (const NewsRequest *request, const char *key, const char *co
 }
 
 GArray *
-news_request_numbers (const NewsRequest *request, const char *key, NewsFinder find, GError **error)
+news_request_numbers (const NewsWebRequest *request, const char *key, NewsFinder find,
+                      GError **error)
 {
   const char *names = news_request_need (request, key, error);
   if (names == NULL)
@@ -220,14 +221,14 @@ news_request_numbers (const NewsRequest *request, const char *key, NewsFinder fi
 /* The client. */
 
 const char *
-news_request_reader (const NewsRequest *request)
+news_request_reader (const NewsWebRequest *request)
 {
   return request->login->account->name;
 }
 
 /* The last value is the one that our own proxy added. */
 static const char *
-forwarded (const NewsRequest *request, const char *name)
+forwarded (const NewsWebRequest *request, const char *name)
 {
   const char *value = request->server->is_behind_proxy ? news_request_header (request, name) : NULL;
   const char *comma = value != NULL ? strrchr (value, ',') : NULL;
@@ -235,7 +236,7 @@ forwarded (const NewsRequest *request, const char *name)
 }
 
 char *
-news_request_client (const NewsRequest *request)
+news_request_client (const NewsWebRequest *request)
 {
   const char *told = forwarded (request, "X-Forwarded-For");
   if (told != NULL)
@@ -249,14 +250,14 @@ news_request_client (const NewsRequest *request)
 }
 
 gboolean
-news_request_is_secure (const NewsRequest *request)
+news_request_is_secure (const NewsWebRequest *request)
 {
   return request->server->certificate != NULL
          || g_strcmp0 (forwarded (request, "X-Forwarded-Proto"), "https") == 0;
 }
 
 char *
-news_request_origin (const NewsRequest *request)
+news_request_origin (const NewsWebRequest *request)
 {
   const char *host =
       forwarded (request, "X-Forwarded-Host") ?: news_request_header (request, "Host");
@@ -269,7 +270,7 @@ news_request_origin (const NewsRequest *request)
 /* Answers. */
 
 gboolean
-news_reply (NewsRequest *request, NewsContent *content)
+news_reply (NewsWebRequest *request, NewsContent *content)
 {
   g_clear_pointer (&request->content, news_content_unref);
   request->content = content;
@@ -277,7 +278,7 @@ news_reply (NewsRequest *request, NewsContent *content)
 }
 
 gboolean
-news_reply_json (NewsRequest *request, json_t *value)
+news_reply_json (NewsWebRequest *request, json_t *value)
 {
   if (value == NULL)
     return FALSE;
@@ -288,13 +289,13 @@ news_reply_json (NewsRequest *request, json_t *value)
 }
 
 gboolean
-news_reply_list (NewsRequest *request, const char *key, json_t *list)
+news_reply_list (NewsWebRequest *request, const char *key, json_t *list)
 {
   return list != NULL && news_reply_json (request, json_pack ("{so}", key, list));
 }
 
 void
-news_reply_header (NewsRequest *request, const char *name, const char *format, ...)
+news_reply_header (NewsWebRequest *request, const char *name, const char *format, ...)
 {
   if (request->headers == NULL)
     request->headers = g_ptr_array_new_with_free_func (g_free);
@@ -328,7 +329,7 @@ status_of (const GError *error)
 }
 
 void
-news_reply_error (NewsRequest *request, const GError *error)
+news_reply_error (NewsWebRequest *request, const GError *error)
 {
   request->status = status_of (error);
   if (request->status == MHD_HTTP_INTERNAL_SERVER_ERROR)

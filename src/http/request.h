@@ -8,11 +8,11 @@
 
 #define NEWS_MAX_PATH_VALUES 2
 
-typedef struct NewsRequest NewsRequest;
+typedef struct NewsWebRequest NewsWebRequest;
 typedef struct NewsUpload NewsUpload;
 
 /* One that succeeds without a reply answers 204. */
-typedef gboolean NewsHandler (NewsRequest *request, GError **error);
+typedef gboolean NewsHandler (NewsWebRequest *request, GError **error);
 
 typedef enum
 {
@@ -40,7 +40,7 @@ typedef struct
   char *proof; /* of a session: what a change must carry as X-CSRF-Token */
 } NewsLogin;
 
-struct NewsRequest
+struct NewsWebRequest
 {
   NewsServer *server;
   struct MHD_Connection *connection;
@@ -61,45 +61,45 @@ struct NewsRequest
   GPtrArray *headers; /* nullable: names and values in turn */
 };
 
-void news_request_clear (NewsRequest *request);
+void news_request_clear (NewsWebRequest *request);
 
-const char *news_request_header (const NewsRequest *request, const char *name);
+const char *news_request_header (const NewsWebRequest *request, const char *name);
 
 /* Gathers the fields of the query and of a JSON or form body, as UTF-8 text. */
-gboolean news_request_read_fields (NewsRequest *request, GError **error);
+gboolean news_request_read_fields (NewsWebRequest *request, GError **error);
 
 /* Borrowed. The first gives NULL for a missing or empty field; the second fails. */
-const char *news_request_text (const NewsRequest *request, const char *key);
-const char *news_request_need (const NewsRequest *request, const char *key, GError **error);
+const char *news_request_text (const NewsWebRequest *request, const char *key);
+const char *news_request_need (const NewsWebRequest *request, const char *key, GError **error);
 
-gboolean news_request_flag (const NewsRequest *request, const char *key);
+gboolean news_request_flag (const NewsWebRequest *request, const char *key);
 
 /* Both leave their result alone if the field is missing. @choices ends at NULL. */
-gboolean news_request_number (const NewsRequest *request, const char *key, guint min, guint max,
+gboolean news_request_number (const NewsWebRequest *request, const char *key, guint min, guint max,
                               guint *number, GError **error);
-gboolean news_request_choice (const NewsRequest *request, const char *key,
+gboolean news_request_choice (const NewsWebRequest *request, const char *key,
                               const char *const *choices, guint *chosen, GError **error);
 
 /* Returns: (transfer full): what @find gives (gint64) for each name in a field that lists some. */
 typedef gint64 (*NewsFinder) (NewsStore *store, const char *name, GError **error);
-GArray *news_request_numbers (const NewsRequest *request, const char *key, NewsFinder find,
+GArray *news_request_numbers (const NewsWebRequest *request, const char *key, NewsFinder find,
                               GError **error);
 
 /* Borrowed: the name under which the account's favourites, habits and subscriptions are kept. */
-const char *news_request_reader (const NewsRequest *request);
+const char *news_request_reader (const NewsWebRequest *request);
 
 /* As the client sees them, through a proxy if the settings say that there is one. The first two
  * return: (transfer full): "203.0.113.7", and "https://news.example". */
-char *news_request_client (const NewsRequest *request);
-char *news_request_origin (const NewsRequest *request);
-gboolean news_request_is_secure (const NewsRequest *request);
+char *news_request_client (const NewsWebRequest *request);
+char *news_request_origin (const NewsWebRequest *request);
+gboolean news_request_is_secure (const NewsWebRequest *request);
 
 /* These take their value, and return whether there is one, so that a handler can end with them. */
-gboolean news_reply (NewsRequest *request, NewsContent *content);
-gboolean news_reply_json (NewsRequest *request, json_t *value);
-gboolean news_reply_list (NewsRequest *request, const char *key, json_t *list);
+gboolean news_reply (NewsWebRequest *request, NewsContent *content);
+gboolean news_reply_json (NewsWebRequest *request, json_t *value);
+gboolean news_reply_list (NewsWebRequest *request, const char *key, json_t *list);
 
-void news_reply_header (NewsRequest *request, const char *name, const char *format, ...)
+void news_reply_header (NewsWebRequest *request, const char *name, const char *format, ...)
     G_GNUC_PRINTF (3, 4);
 
 /* Fails with a status that no NewsErrorCode stands for. */
@@ -108,4 +108,4 @@ void news_reply_header (NewsRequest *request, const char *name, const char *form
   (g_set_error (error, NEWS_HTTP_ERROR, status, __VA_ARGS__), FALSE)
 
 /* Makes {"error": …} the answer. The one place where errors become statuses. */
-void news_reply_error (NewsRequest *request, const GError *error);
+void news_reply_error (NewsWebRequest *request, const GError *error);

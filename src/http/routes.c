@@ -119,7 +119,7 @@ matches (const char *pattern, const char *path, Value *values)
 }
 
 static gboolean
-refuse (NewsRequest *request, GError **error)
+refuse (NewsWebRequest *request, GError **error)
 {
   g_autoptr (GString) allowed = g_string_new (NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (routes); i++)
@@ -133,7 +133,7 @@ refuse (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_route_find (NewsRequest *request, GError **error)
+news_route_find (NewsWebRequest *request, GError **error)
 {
   if (!g_utf8_validate (request->path, -1, NULL))
     return news_fail (error, NEWS_ERROR_USAGE, "The path is not UTF-8");

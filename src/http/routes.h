@@ -4,7 +4,7 @@
 #include "http/request.h"
 
 /* Sets the request's route and the values in its path, or fails with 404 or 405. */
-gboolean news_route_find (NewsRequest *request, GError **error);
+gboolean news_route_find (NewsWebRequest *request, GError **error);
 
 /* reader-files.c */
 NewsHandler news_get_reader_file;

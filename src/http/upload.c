@@ -47,7 +47,7 @@ check_name (const char *name, GError **error)
 }
 
 NewsUpload *
-news_upload_begin (NewsRequest *request, guint64 declared_size, GError **error)
+news_upload_begin (NewsWebRequest *request, guint64 declared_size, GError **error)
 {
   const NewsAccount *account = request->login->account;
   const char *name = news_request_need (request, "name", error);

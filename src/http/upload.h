@@ -6,7 +6,7 @@
 #include "http/request.h"
 
 /* Checks the name and the declared size, before any of the body is read. */
-NewsUpload *news_upload_begin (NewsRequest *request, guint64 declared_size, GError **error);
+NewsUpload *news_upload_begin (NewsWebRequest *request, guint64 declared_size, GError **error);
 void news_upload_free (NewsUpload *upload);
 
 gboolean news_upload_write (NewsUpload *upload, const char *data, gsize size, GError **error);

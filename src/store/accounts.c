@@ -161,14 +161,21 @@ check_note (const char *note, GError **error)
                        MAX_NOTE_LENGTH);
 }
 
+gboolean
+news_password_check_length (const char *password, GError **error)
+{
+  return g_utf8_strlen (password, -1) >= MIN_PASSWORD_LENGTH
+         || news_fail (error, NEWS_ERROR_USAGE,
+                       "A password of under %d characters is easy to guess", MIN_PASSWORD_LENGTH);
+}
+
 static gboolean
 hash_password (const char *password, char hash[crypto_pwhash_STRBYTES], GError **error)
 {
-  if (!g_utf8_validate (password, -1, NULL) || g_utf8_strlen (password, -1) < MIN_PASSWORD_LENGTH
-      || strlen (password) > MAX_PASSWORD_BYTES)
-    return news_fail (error, NEWS_ERROR_USAGE,
-                      "A password is UTF-8 text of at least %d characters and at most %d bytes",
-                      MIN_PASSWORD_LENGTH, MAX_PASSWORD_BYTES);
+  if (*password == '\0' || strlen (password) > MAX_PASSWORD_BYTES
+      || !g_utf8_validate (password, -1, NULL))
+    return news_fail (error, NEWS_ERROR_USAGE, "A password is UTF-8 text of 1 to %d bytes",
+                      MAX_PASSWORD_BYTES);
   return (sodium_init () >= 0
           && crypto_pwhash_str_alg (
                  hash, password, strlen (password), crypto_pwhash_OPSLIMIT_INTERACTIVE,

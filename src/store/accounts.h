@@ -45,6 +45,9 @@ json_t *news_accounts_json (NewsStore *store, GError **error);
 
 gboolean news_accounts_have_admin (NewsStore *store);
 
+/* For a new password, in UTF-8. Only the store's owner may overrule it. */
+gboolean news_password_check_length (const char *password, GError **error);
+
 /* NEWS_ACCESS_NONE makes an application, with a @note (nullable) for the admin. Gives its number.
  */
 gint64 news_account_add (NewsStore *store, const char *name, const char *password, NewsAccess role,

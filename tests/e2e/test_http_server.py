@@ -57,13 +57,14 @@ def test_a_wrong_or_cut_upload_leaves_nothing(newsfs, portal, reader):
 
 
 def test_a_mount_can_come_and_go_beside_the_server(newsfs, reader, tmp_path):
+    reader.post("/api/inbox", article(2).encode(), name="before.txt")
     with newsfs.mounted(tmp_path / "mount") as point:
         reader.post("/api/inbox", QUAKE.encode(), name="quake.txt")
         settled(reader)
         eventually(lambda: list((point / "latest").iterdir()))
     reader.post("/api/inbox", article(1).encode(), name="later.txt")
     settled(reader)
-    assert sorted(reader.refs()) == ["later.txt", "quake.txt"]
+    assert sorted(reader.refs()) == ["before.txt", "later.txt", "quake.txt"]
 
 
 def test_mount_serves_when_asked(newsfs, tmp_path):

@@ -3,26 +3,26 @@
 #include "http/routes.h"
 
 static NewsAccount *
-find (NewsRequest *request, GError **error)
+find (NewsWebRequest *request, GError **error)
 {
   return news_account_find (request->store, request->values[0], error);
 }
 
 static gboolean
-reply_with_account (NewsRequest *request, gint64 number, GError **error)
+reply_with_account (NewsWebRequest *request, gint64 number, GError **error)
 {
   g_autoptr (NewsAccount) account = news_account_load (request->store, number, error);
   return account != NULL && news_reply_json (request, news_account_json (account));
 }
 
 gboolean
-news_get_accounts (NewsRequest *request, GError **error)
+news_get_accounts (NewsWebRequest *request, GError **error)
 {
   return news_reply_list (request, "accounts", news_accounts_json (request->store, error));
 }
 
 gboolean
-news_post_account (NewsRequest *request, GError **error)
+news_post_account (NewsWebRequest *request, GError **error)
 {
   NewsAccess role;
   gint64 account = news_access_parse (news_request_text (request, "role") ?: "reader", &role, error)
@@ -32,7 +32,7 @@ news_post_account (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_patch_account (NewsRequest *request, GError **error)
+news_patch_account (NewsWebRequest *request, GError **error)
 {
   g_autoptr (NewsAccount) account = find (request, error);
   const char *role_name = news_request_text (request, "role");
@@ -44,7 +44,8 @@ news_patch_account (NewsRequest *request, GError **error)
          && news_request_number (request, "megabytes", 0, NEWS_MAX_QUOTA_MEGABYTES, &megabytes,
                                  error)
          && (password == NULL
-             || news_account_set_password (store, account->account, password, error))
+             || (news_password_check_length (password, error)
+                 && news_account_set_password (store, account->account, password, error)))
          && (role_name == NULL || news_account_set_role (store, account->account, role, error))
          && (megabytes == G_MAXUINT
              || news_account_set_quota (store, account->account, megabytes * NEWS_MEGABYTE, error))
@@ -52,7 +53,7 @@ news_patch_account (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_delete_account (NewsRequest *request, GError **error)
+news_delete_account (NewsWebRequest *request, GError **error)
 {
   g_autoptr (NewsAccount) account = find (request, error);
   if (account != NULL && account->account == request->login->account->account)
@@ -61,7 +62,7 @@ news_delete_account (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_post_decision (NewsRequest *request, GError **error)
+news_post_decision (NewsWebRequest *request, GError **error)
 {
   g_autoptr (NewsAccount) account = find (request, error);
   guint approves = FALSE;

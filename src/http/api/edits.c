@@ -5,7 +5,7 @@
 #include "ingest/review.h"
 
 gboolean
-news_patch_item (NewsRequest *request, GError **error)
+news_patch_item (NewsWebRequest *request, GError **error)
 {
   gint64 item = news_item_find (request->store, request->values[0], error);
   if (item == 0)
@@ -26,7 +26,7 @@ news_patch_item (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_delete_item (NewsRequest *request, GError **error)
+news_delete_item (NewsWebRequest *request, GError **error)
 {
   gint64 item = news_item_find (request->store, request->values[0], error);
   g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (gint64));
@@ -34,7 +34,7 @@ news_delete_item (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_post_unmerge (NewsRequest *request, GError **error)
+news_post_unmerge (NewsWebRequest *request, GError **error)
 {
   gint64 item = news_item_find (request->store, request->values[0], error);
   g_autoptr (GArray) made = g_array_new (FALSE, FALSE, sizeof (gint64));
@@ -43,7 +43,7 @@ news_post_unmerge (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_patch_event (NewsRequest *request, GError **error)
+news_patch_event (NewsWebRequest *request, GError **error)
 {
   gint64 event = news_event_find (request->store, request->values[0], error);
   return event != 0
@@ -53,7 +53,7 @@ news_patch_event (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_post_merge (NewsRequest *request, GError **error)
+news_post_merge (NewsWebRequest *request, GError **error)
 {
   gint64 into = news_event_find (request->store, request->values[0], error);
   g_autoptr (GArray) others =
@@ -63,7 +63,7 @@ news_post_merge (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_post_split (NewsRequest *request, GError **error)
+news_post_split (NewsWebRequest *request, GError **error)
 {
   g_autoptr (GArray) items = news_request_numbers (request, "items", news_item_find, error);
   gint64 event = items != NULL ? news_correct_event_split (request->store, items, error) : 0;

@@ -22,7 +22,7 @@ event_json (NewsStore *store, gint64 number, GError **error)
 }
 
 gboolean
-news_reply_event (NewsRequest *request, gint64 event, GError **error)
+news_reply_event (NewsWebRequest *request, gint64 event, GError **error)
 {
   NewsStore *store = request->store;
   g_autoptr (json_t) answer = event_json (store, event, error);
@@ -44,7 +44,7 @@ news_reply_event (NewsRequest *request, gint64 event, GError **error)
 }
 
 gboolean
-news_get_event (NewsRequest *request, GError **error)
+news_get_event (NewsWebRequest *request, GError **error)
 {
   gint64 event = news_event_find (request->store, request->values[0], error);
   return event != 0 && news_reply_event (request, event, error);
@@ -76,7 +76,7 @@ add_event (NewsStore *store, json_t *events, const NewsItem *lead, const NewsSet
 }
 
 gboolean
-news_get_events (NewsRequest *request, GError **error)
+news_get_events (NewsWebRequest *request, GError **error)
 {
   NewsStore *store = request->store;
   g_auto (NewsSelection) selection = { 0 };

@@ -34,7 +34,7 @@ tags_json (GPtrArray *tags)
 }
 
 static NewsSet *
-read_items (NewsRequest *request, guint *limit, GError **error)
+read_items (NewsWebRequest *request, guint *limit, GError **error)
 {
   g_auto (NewsSelection) selection = { 0 };
   return news_request_number (request, "limit", 1, MAX_TAGS, limit, error)
@@ -44,7 +44,7 @@ read_items (NewsRequest *request, guint *limit, GError **error)
 }
 
 gboolean
-news_get_facets (NewsRequest *request, GError **error)
+news_get_facets (NewsWebRequest *request, GError **error)
 {
   guint limit = USUAL_TOP;
   g_autoptr (NewsSet) items = read_items (request, &limit, error);
@@ -65,7 +65,7 @@ news_get_facets (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_get_tags (NewsRequest *request, GError **error)
+news_get_tags (NewsWebRequest *request, GError **error)
 {
   guint chosen, limit = USUAL_LIST;
   g_autoptr (NewsSet) items = news_choose ("The facet", request->values[0], names, &chosen, error)

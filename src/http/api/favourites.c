@@ -5,7 +5,7 @@
 #include "store/habits.h"
 
 gboolean
-news_get_favourites (NewsRequest *request, GError **error)
+news_get_favourites (NewsWebRequest *request, GError **error)
 {
   const char *reader = news_request_reader (request);
   g_autoptr (GArray) items = news_favourite_items (request->store, reader, error);
@@ -22,13 +22,13 @@ news_get_favourites (NewsRequest *request, GError **error)
 }
 
 static gboolean
-is_removal (const NewsRequest *request)
+is_removal (const NewsWebRequest *request)
 {
   return g_str_equal (request->route->method, "DELETE");
 }
 
 gboolean
-news_change_favourite (NewsRequest *request, GError **error)
+news_change_favourite (NewsWebRequest *request, GError **error)
 {
   gint64 item = news_item_find (request->store, request->values[0], error);
   return item != 0
@@ -37,7 +37,7 @@ news_change_favourite (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_change_keyword (NewsRequest *request, GError **error)
+news_change_keyword (NewsWebRequest *request, GError **error)
 {
   const char *query = news_request_need (request, "q", error);
   return query != NULL
@@ -46,14 +46,14 @@ news_change_keyword (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_get_habits (NewsRequest *request, GError **error)
+news_get_habits (NewsWebRequest *request, GError **error)
 {
   return news_reply_json (request,
                           news_habits_json (request->store, news_request_reader (request), error));
 }
 
 gboolean
-news_put_habits (NewsRequest *request, GError **error)
+news_put_habits (NewsWebRequest *request, GError **error)
 {
   return news_request_need (request, "on", error) != NULL
          && news_habits_switch (request->store, news_request_reader (request),
@@ -61,13 +61,13 @@ news_put_habits (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_delete_habits (NewsRequest *request, GError **error)
+news_delete_habits (NewsWebRequest *request, GError **error)
 {
   return news_habits_clear (request->store, news_request_reader (request), error);
 }
 
 gboolean
-news_post_readings (NewsRequest *request, GError **error)
+news_post_readings (NewsWebRequest *request, GError **error)
 {
   g_autoptr (GArray) items = news_request_numbers (request, "ids", news_item_find, error);
   return items != NULL
@@ -76,7 +76,7 @@ news_post_readings (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_post_search (NewsRequest *request, GError **error)
+news_post_search (NewsWebRequest *request, GError **error)
 {
   g_autoptr (GArray) hits = news_request_numbers (request, "ids", news_item_find, error);
   return hits != NULL

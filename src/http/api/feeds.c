@@ -4,7 +4,7 @@
 #include "http/routes.h"
 
 gboolean
-news_get_feeds (NewsRequest *request, GError **error)
+news_get_feeds (NewsWebRequest *request, GError **error)
 {
   g_autoptr (GPtrArray) feeds = news_feeds_list (request->store, error);
   json_t *list = feeds != NULL ? json_array () : NULL;
@@ -14,7 +14,7 @@ news_get_feeds (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_post_feed (NewsRequest *request, GError **error)
+news_post_feed (NewsWebRequest *request, GError **error)
 {
   NewsStore *store = request->store;
   NewsFeedWish wish = { .url = news_request_need (request, "url", error),
@@ -32,7 +32,7 @@ news_post_feed (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_delete_feed (NewsRequest *request, GError **error)
+news_delete_feed (NewsWebRequest *request, GError **error)
 {
   gint64 feed = news_feed_find (request->store, request->values[0], error);
   return feed != 0 && news_feed_remove (request->store, feed, error);

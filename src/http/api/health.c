@@ -6,7 +6,7 @@
 NEWS_EMBEDDED (openapi_yaml);
 
 gboolean
-news_get_description (NewsRequest *request, GError **error G_GNUC_UNUSED)
+news_get_description (NewsWebRequest *request, GError **error G_GNUC_UNUSED)
 {
   GBytes *text = g_bytes_new_static (news_embedded_openapi_yaml, news_embedded_openapi_yaml_size);
   return news_reply (request, news_content_for_bytes (text, "application/yaml"));
@@ -14,7 +14,7 @@ news_get_description (NewsRequest *request, GError **error G_GNUC_UNUSED)
 
 /* It is public, so it tells nothing but whether the catalogue can be read. */
 gboolean
-news_get_health (NewsRequest *request, GError **error)
+news_get_health (NewsWebRequest *request, GError **error)
 {
   g_autoptr (NewsSet) items = news_all_items (request->store, NULL);
   return items != NULL ? news_reply_json (request, json_pack ("{ss}", "status", "ok"))
@@ -22,7 +22,7 @@ news_get_health (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_get_status (NewsRequest *request, GError **error G_GNUC_UNUSED)
+news_get_status (NewsWebRequest *request, GError **error G_GNUC_UNUSED)
 {
   return news_reply_json (request, request->server->status (request->store));
 }
@@ -62,7 +62,7 @@ append_counters (GString *text, NewsServer *server)
 }
 
 gboolean
-news_get_metrics (NewsRequest *request, GError **error G_GNUC_UNUSED)
+news_get_metrics (NewsWebRequest *request, GError **error G_GNUC_UNUSED)
 {
   g_autoptr (json_t) status = request->server->status (request->store);
   GString *text = g_string_new (NULL);

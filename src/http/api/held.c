@@ -7,7 +7,7 @@
 #define MAX_LISTED 1000
 
 static gboolean
-read_state (NewsRequest *request, NewsState *state, GError **error)
+read_state (NewsWebRequest *request, NewsState *state, GError **error)
 {
   guint is_trash;
   if (!news_choose ("The hold", request->values[0], (const char *[]){ "quarantine", "trash", NULL },
@@ -32,7 +32,7 @@ hold_json (NewsStore *store, const NewsHold *hold, GError **error)
 }
 
 gboolean
-news_get_held (NewsRequest *request, GError **error)
+news_get_held (NewsWebRequest *request, GError **error)
 {
   NewsState state;
   g_autoptr (GPtrArray) holds =
@@ -47,7 +47,7 @@ news_get_held (NewsRequest *request, GError **error)
 }
 
 static NewsHold *
-find_hold (NewsRequest *request, GError **error)
+find_hold (NewsWebRequest *request, GError **error)
 {
   NewsState state;
   return read_state (request, &state, error) ? news_hold_load (
@@ -56,7 +56,7 @@ find_hold (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_get_held_item (NewsRequest *request, GError **error)
+news_get_held_item (NewsWebRequest *request, GError **error)
 {
   g_autoptr (NewsHold) hold = find_hold (request, error);
   g_autoptr (NewsItem) item =
@@ -65,7 +65,7 @@ news_get_held_item (NewsRequest *request, GError **error)
 }
 
 static gboolean
-review (NewsRequest *request, __typeof__ (news_purge) verdict, GError **error)
+review (NewsWebRequest *request, __typeof__ (news_purge) verdict, GError **error)
 {
   g_autoptr (NewsHold) hold = find_hold (request, error);
   g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (gint64));
@@ -74,13 +74,13 @@ review (NewsRequest *request, __typeof__ (news_purge) verdict, GError **error)
 }
 
 gboolean
-news_post_release (NewsRequest *request, GError **error)
+news_post_release (NewsWebRequest *request, GError **error)
 {
   return review (request, news_bring_back, error);
 }
 
 gboolean
-news_delete_held (NewsRequest *request, GError **error)
+news_delete_held (NewsWebRequest *request, GError **error)
 {
   return review (request, news_purge, error);
 }

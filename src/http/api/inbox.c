@@ -11,7 +11,7 @@
 #define MAX_LISTED 1000
 
 gboolean
-news_post_upload (NewsRequest *request, GError **error)
+news_post_upload (NewsWebRequest *request, GError **error)
 {
   if (!news_reply_json (request, news_upload_finish (request->upload, request->store, error)))
     return FALSE;
@@ -66,7 +66,7 @@ add_reasons (json_t *waiting, const char *store_dir)
 }
 
 gboolean
-news_get_uploads (NewsRequest *request, GError **error G_GNUC_UNUSED)
+news_get_uploads (NewsWebRequest *request, GError **error G_GNUC_UNUSED)
 {
   const char *store_dir = request->server->store_dir;
   g_autofree char *own = news_upload_folder (request->login->account);
@@ -79,7 +79,7 @@ news_get_uploads (NewsRequest *request, GError **error G_GNUC_UNUSED)
 }
 
 gboolean
-news_get_rejected (NewsRequest *request, GError **error G_GNUC_UNUSED)
+news_get_rejected (NewsWebRequest *request, GError **error G_GNUC_UNUSED)
 {
   g_autofree char *rejected = news_rejected_dir (request->server->store_dir);
   return news_reply_list (request, "rejected", list_files (rejected, "", TRUE));
@@ -108,7 +108,7 @@ remove_if_named (const char *path, const struct stat *status G_GNUC_UNUSED, cons
 
 /* The name is compared with those that a walk finds, and never used as a path. */
 gboolean
-news_delete_rejected (NewsRequest *request, GError **error)
+news_delete_rejected (NewsWebRequest *request, GError **error)
 {
   g_autofree char *top = news_rejected_dir (request->server->store_dir);
   Removal removal = { top, news_request_need (request, "file", error) };
@@ -120,7 +120,7 @@ news_delete_rejected (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_post_accept (NewsRequest *request, GError **error)
+news_post_accept (NewsWebRequest *request, GError **error)
 {
   const char *file = news_request_need (request, "file", error);
   return file != NULL && news_courier_accept (request->server->courier, file, error);

@@ -6,14 +6,14 @@
 #include "http/routes.h"
 
 gboolean
-news_reply_item (NewsRequest *request, gint64 number, GError **error)
+news_reply_item (NewsWebRequest *request, gint64 number, GError **error)
 {
   g_autoptr (NewsItem) item = news_item_load (request->store, number, error);
   return item != NULL && news_reply_json (request, news_item_json (request->store, item));
 }
 
 gboolean
-news_get_item (NewsRequest *request, GError **error)
+news_get_item (NewsWebRequest *request, GError **error)
 {
   gint64 item = news_item_find (request->store, request->values[0], error);
   return item != 0 && news_reply_item (request, item, error);
@@ -125,14 +125,14 @@ take_name (NewsListing *listing, guint64 key G_GNUC_UNUSED, const char *name, co
 }
 
 static gboolean
-find_node (NewsRequest *request, const char *part, NewsNode *node, GError **error)
+find_node (NewsWebRequest *request, const char *part, NewsNode *node, GError **error)
 {
   g_autofree char *path = g_build_filename ("item", request->values[0], part, NULL);
   return news_tree_lookup (request->store, path, node, error);
 }
 
 static json_t *
-list_parts (NewsRequest *request, GError **error)
+list_parts (NewsWebRequest *request, GError **error)
 {
   static const char *const folders[][2] = { { NULL, "" }, { "copies", "copies/" } };
   g_autoptr (json_t) all = json_array ();
@@ -148,7 +148,7 @@ list_parts (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_get_story (NewsRequest *request, GError **error)
+news_get_story (NewsWebRequest *request, GError **error)
 {
   gint64 number = news_item_find (request->store, request->values[0], error);
   g_autoptr (NewsItem) item = number != 0 ? news_item_load (request->store, number, error) : NULL;
@@ -172,7 +172,7 @@ open_node (NewsStore *store, const NewsNode *node, const char *type, GError **er
 }
 
 static gboolean
-reply_with_text (NewsRequest *request, gint64 item, GError **error)
+reply_with_text (NewsWebRequest *request, gint64 item, GError **error)
 {
   g_autoptr (NewsStory) story = news_item_load_story (request->store, item, error);
   char *text = story != NULL ? news_story_text (story) : NULL;
@@ -182,7 +182,7 @@ reply_with_text (NewsRequest *request, gint64 item, GError **error)
 }
 
 static gboolean
-reply_with_mp4 (NewsRequest *request, const char *part, GError **error)
+reply_with_mp4 (NewsWebRequest *request, const char *part, GError **error)
 {
   g_autofree char *name = g_strdup_printf ("%.*sflv", (int) (strlen (part) - strlen ("mp4")), part);
   g_auto (NewsNode) flv = { 0 };
@@ -197,7 +197,7 @@ reply_with_mp4 (NewsRequest *request, const char *part, GError **error)
 }
 
 static gboolean
-reply_with_file (NewsRequest *request, const char *part, GError **error)
+reply_with_file (NewsWebRequest *request, const char *part, GError **error)
 {
   g_auto (NewsNode) node = { 0 };
   if (!find_node (request, part, &node, error))
@@ -218,7 +218,7 @@ reply_with_file (NewsRequest *request, const char *part, GError **error)
 }
 
 static gboolean
-reply_with_original (NewsRequest *request, GError **error)
+reply_with_original (NewsWebRequest *request, GError **error)
 {
   g_autoptr (json_t) parts = list_parts (request, error);
   for (gsize i = 0; i < json_array_size (parts); i++)
@@ -231,7 +231,7 @@ reply_with_original (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_get_part (NewsRequest *request, GError **error)
+news_get_part (NewsWebRequest *request, GError **error)
 {
   const char *part = request->values[1];
   gint64 item = news_item_find (request->store, request->values[0], error);

@@ -4,7 +4,7 @@
 #include "http/request.h"
 #include "store/items.h"
 
-gboolean news_reply_item (NewsRequest *request, gint64 item, GError **error);
+gboolean news_reply_item (NewsWebRequest *request, gint64 item, GError **error);
 
 /* Returns: (transfer full): an array of the ids of @items (gint64). */
 json_t *news_ids_json (NewsStore *store, const GArray *items);
@@ -17,4 +17,4 @@ json_t *news_versioned_json (NewsStore *store, const NewsItem *item);
 json_t *news_story_json (NewsStore *store, const NewsItem *item);
 
 /* Answers with the event and its items. */
-gboolean news_reply_event (NewsRequest *request, gint64 event, GError **error);
+gboolean news_reply_event (NewsWebRequest *request, gint64 event, GError **error);

@@ -3,30 +3,30 @@
 #include "http/routes.h"
 
 static gint64
-own (const NewsRequest *request)
+own (const NewsWebRequest *request)
 {
   return request->login->account->account;
 }
 
 gboolean
-news_get_me (NewsRequest *request, GError **error G_GNUC_UNUSED)
+news_get_me (NewsWebRequest *request, GError **error G_GNUC_UNUSED)
 {
   return news_session_describe (request, request->login->account, request->login->proof);
 }
 
 gboolean
-news_put_password (NewsRequest *request, GError **error)
+news_put_password (NewsWebRequest *request, GError **error)
 {
   const char *current = news_request_need (request, "current", error);
   const char *password = current != NULL ? news_request_need (request, "password", error) : NULL;
-  return password != NULL
+  return password != NULL && news_password_check_length (password, error)
          && news_session_verify (request, request->login->account->name, current, error) != 0
          && news_account_set_password (request->store, own (request), password, error)
          && news_session_begin (request, own (request), error);
 }
 
 gboolean
-news_post_quota_application (NewsRequest *request, GError **error)
+news_post_quota_application (NewsWebRequest *request, GError **error)
 {
   guint megabytes = 0;
   return news_request_need (request, "megabytes", error) != NULL
@@ -37,14 +37,14 @@ news_post_quota_application (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_get_tokens (NewsRequest *request, GError **error)
+news_get_tokens (NewsWebRequest *request, GError **error)
 {
   return news_reply_list (request, "tokens",
                           news_tokens_json (request->store, own (request), error));
 }
 
 gboolean
-news_post_token (NewsRequest *request, GError **error)
+news_post_token (NewsWebRequest *request, GError **error)
 {
   guint is_for_feeds = FALSE;
   if (!news_request_choice (request, "kind", (const char *[]){ "api", "feed", NULL }, &is_for_feeds,
@@ -58,7 +58,7 @@ news_post_token (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_delete_token (NewsRequest *request, GError **error)
+news_delete_token (NewsWebRequest *request, GError **error)
 {
   gint64 token;
   if (!g_ascii_string_to_signed (request->values[0], 10, 1, G_MAXINT64, &token, NULL))

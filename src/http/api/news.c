@@ -21,14 +21,14 @@ find_pictures (NewsStore *store, const NewsItem *item, const NewsSet *all_pictur
 }
 
 static json_t *
-url_json (const NewsRequest *request, const NewsItem *item, const char *part)
+url_json (const NewsWebRequest *request, const NewsItem *item, const char *part)
 {
   g_autofree char *url = news_part_url (request, item, part);
   return json_string (url);
 }
 
 static gboolean
-add_pictures (NewsRequest *request, json_t *object, const GArray *pictures, GError **error)
+add_pictures (NewsWebRequest *request, json_t *object, const GArray *pictures, GError **error)
 {
   for (guint i = 0; i < pictures->len; i++)
     {
@@ -46,7 +46,7 @@ add_pictures (NewsRequest *request, json_t *object, const GArray *pictures, GErr
 }
 
 static json_t *
-news_json (NewsRequest *request, gint64 number, const NewsSet *all_pictures, GError **error)
+news_json (NewsWebRequest *request, gint64 number, const NewsSet *all_pictures, GError **error)
 {
   g_autoptr (NewsItem) item = news_item_load (request->store, number, error);
   g_autoptr (GArray) pictures =
@@ -65,7 +65,7 @@ news_json (NewsRequest *request, gint64 number, const NewsSet *all_pictures, GEr
 }
 
 static gboolean
-select_news (NewsRequest *request, NewsSelection *selection, GError **error)
+select_news (NewsWebRequest *request, NewsSelection *selection, GError **error)
 {
   const char *keyword = news_request_text (request, "keyword") ?: news_request_text (request, "q");
   g_autofree char *category = g_strdup (news_request_text (request, "category"));
@@ -77,7 +77,7 @@ select_news (NewsRequest *request, NewsSelection *selection, GError **error)
 }
 
 static gboolean
-reply_in_charset (NewsRequest *request, json_t *answer)
+reply_in_charset (NewsWebRequest *request, json_t *answer)
 {
   news_reply_header (request, "Vary", "Accept, Accept-Charset");
   if (!request->is_gbk)
@@ -88,7 +88,7 @@ reply_in_charset (NewsRequest *request, json_t *answer)
 }
 
 gboolean
-news_get_news (NewsRequest *request, GError **error)
+news_get_news (NewsWebRequest *request, GError **error)
 {
   if (news_request_text (request, "limit") == NULL)
     g_hash_table_replace (request->fields, g_strdup ("limit"), g_strdup (USUAL_LIMIT));

@@ -7,7 +7,7 @@
 #define MAX_LIMIT 1000
 
 static gboolean
-read_request (NewsRequest *request, NewsReportRequest *wanted, GError **error)
+read_request (NewsWebRequest *request, NewsReportRequest *wanted, GError **error)
 {
   *wanted = (NewsReportRequest){ .kind = request->values[0],
                                  .by = news_request_text (request, "by"),
@@ -24,7 +24,7 @@ read_request (NewsRequest *request, NewsReportRequest *wanted, GError **error)
 }
 
 gboolean
-news_get_report (NewsRequest *request, GError **error)
+news_get_report (NewsWebRequest *request, GError **error)
 {
   static const char *const formats[] = { "json", "csv", "svg", NULL };
   enum

@@ -32,7 +32,7 @@ snippet_json (const NewsQuery *query, const NewsItem *item)
 }
 
 gboolean
-news_get_items (NewsRequest *request, GError **error)
+news_get_items (NewsWebRequest *request, GError **error)
 {
   g_auto (NewsSelection) selection = { 0 };
   g_autoptr (json_t) next = NULL;
@@ -58,7 +58,7 @@ news_get_items (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_get_digest (NewsRequest *request, GError **error)
+news_get_digest (NewsWebRequest *request, GError **error)
 {
   NewsDigestKind kind = 0;
   while (kind < NEWS_N_DIGESTS && !g_str_equal (news_digest_name (kind), request->values[0]))

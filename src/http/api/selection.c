@@ -18,7 +18,7 @@ news_selection_clear (NewsSelection *selection)
 }
 
 gboolean
-news_selection_init (NewsSelection *selection, NewsRequest *request, const char *query,
+news_selection_init (NewsSelection *selection, NewsWebRequest *request, const char *query,
                      const char *view, GError **error)
 {
   return (selection->query = news_query_parse (query ?: "", error)) != NULL
@@ -26,7 +26,7 @@ news_selection_init (NewsSelection *selection, NewsRequest *request, const char 
 }
 
 gboolean
-news_selection_read (NewsSelection *selection, NewsRequest *request, GError **error)
+news_selection_read (NewsSelection *selection, NewsWebRequest *request, GError **error)
 {
   return news_selection_init (selection, request, news_request_text (request, "q"),
                               news_request_text (request, "view"), error);
@@ -47,7 +47,7 @@ typedef struct
 } Cursor;
 
 static gboolean
-read_cursor (NewsRequest *request, Cursor *cursor, GError **error)
+read_cursor (NewsWebRequest *request, Cursor *cursor, GError **error)
 {
   const char *text = news_request_text (request, "cursor");
   *cursor = (Cursor){ .bound = news_item_next (request->store) };
@@ -96,7 +96,7 @@ is_visible (NewsStore *store, gint64 item)
 }
 
 GArray *
-news_selection_page (const NewsSelection *selection, NewsRequest *request, NewsOrder usual_order,
+news_selection_page (const NewsSelection *selection, NewsWebRequest *request, NewsOrder usual_order,
                      json_t **next, GError **error)
 {
   guint order = usual_order, limit = USUAL_LIMIT;
@@ -137,7 +137,7 @@ news_selection_page (const NewsSelection *selection, NewsRequest *request, NewsO
 }
 
 char *
-news_part_url (const NewsRequest *request, const NewsItem *item, const char *part)
+news_part_url (const NewsWebRequest *request, const NewsItem *item, const char *part)
 {
   g_autofree char *origin = news_request_origin (request);
   gboolean has_key = request->login->kind == NEWS_TOKEN_FEED;
@@ -162,7 +162,7 @@ link_to_page (const NewsItem *item, const char *part, gpointer request)
 }
 
 NewsDigestOptions
-news_digest_options (NewsRequest *request, NewsDigestKind kind)
+news_digest_options (NewsWebRequest *request, NewsDigestKind kind)
 {
   return (NewsDigestOptions){
     .kind = kind,
@@ -175,7 +175,7 @@ news_digest_options (NewsRequest *request, NewsDigestKind kind)
 }
 
 gboolean
-news_reply_digest (NewsRequest *request, NewsDigestKind kind, GBytes *digest)
+news_reply_digest (NewsWebRequest *request, NewsDigestKind kind, GBytes *digest)
 {
   if (digest == NULL)
     return FALSE;

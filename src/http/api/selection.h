@@ -16,22 +16,22 @@ void news_selection_clear (NewsSelection *selection);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (NewsSelection, news_selection_clear)
 
 /* Both texts are nullable. */
-gboolean news_selection_init (NewsSelection *selection, NewsRequest *request, const char *query,
+gboolean news_selection_init (NewsSelection *selection, NewsWebRequest *request, const char *query,
                               const char *view, GError **error);
-gboolean news_selection_read (NewsSelection *selection, NewsRequest *request, GError **error);
+gboolean news_selection_read (NewsSelection *selection, NewsWebRequest *request, GError **error);
 
 NewsSet *news_selection_items (const NewsSelection *selection, NewsStore *store, GError **error);
 
 /* Returns: (transfer full): the page (gint64) that `sort`, `limit` and `cursor` ask for. @next is
  * set to the cursor of the following one, or to null. */
-GArray *news_selection_page (const NewsSelection *selection, NewsRequest *request,
+GArray *news_selection_page (const NewsSelection *selection, NewsWebRequest *request,
                              NewsOrder usual_order, json_t **next, GError **error);
 
 /* Returns: (transfer full): the whole address of an item's part. It carries the request's feed key,
  * if it came with one. */
-char *news_part_url (const NewsRequest *request, const NewsItem *item, const char *part);
+char *news_part_url (const NewsWebRequest *request, const NewsItem *item, const char *part);
 
-NewsDigestOptions news_digest_options (NewsRequest *request, NewsDigestKind kind);
+NewsDigestOptions news_digest_options (NewsWebRequest *request, NewsDigestKind kind);
 
 /* Takes @digest, which may be NULL. */
-gboolean news_reply_digest (NewsRequest *request, NewsDigestKind kind, GBytes *digest);
+gboolean news_reply_digest (NewsWebRequest *request, NewsDigestKind kind, GBytes *digest);

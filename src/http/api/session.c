@@ -11,7 +11,7 @@
 #define APPLICATIONS_FROM_AN_ADDRESS 10
 
 static gboolean
-take_turn (NewsRequest *request, const char *key, guint limit, GError **error)
+take_turn (NewsWebRequest *request, const char *key, guint limit, GError **error)
 {
   guint seconds = news_throttle_take (request->server->throttle, key, limit);
   if (seconds == 0)
@@ -22,7 +22,8 @@ take_turn (NewsRequest *request, const char *key, guint limit, GError **error)
 }
 
 gint64
-news_session_verify (NewsRequest *request, const char *name, const char *password, GError **error)
+news_session_verify (NewsWebRequest *request, const char *name, const char *password,
+                     GError **error)
 {
   static const guint limits[] = { GUESSES_AT_A_NAME_FROM_AN_ADDRESS, GUESSES_FROM_AN_ADDRESS,
                                   GUESSES_AT_A_NAME };
@@ -47,7 +48,7 @@ news_session_verify (NewsRequest *request, const char *name, const char *passwor
 }
 
 static void
-set_cookie (NewsRequest *request, const char *secret, int seconds)
+set_cookie (NewsWebRequest *request, const char *secret, int seconds)
 {
   news_reply_header (request, "Set-Cookie",
                      NEWS_COOKIE "=%s; Path=/; Max-Age=%d; HttpOnly; SameSite=Strict%s", secret,
@@ -55,7 +56,7 @@ set_cookie (NewsRequest *request, const char *secret, int seconds)
 }
 
 gboolean
-news_session_describe (NewsRequest *request, const NewsAccount *account, const char *proof)
+news_session_describe (NewsWebRequest *request, const NewsAccount *account, const char *proof)
 {
   json_t *object = news_account_json (account);
   json_object_set_new (object, "csrf", news_json_text (proof));
@@ -64,7 +65,7 @@ news_session_describe (NewsRequest *request, const NewsAccount *account, const c
 }
 
 gboolean
-news_session_begin (NewsRequest *request, gint64 number, GError **error)
+news_session_begin (NewsWebRequest *request, gint64 number, GError **error)
 {
   g_autoptr (NewsAccount) account = news_account_load (request->store, number, error);
   if (account == NULL)
@@ -82,7 +83,7 @@ news_session_begin (NewsRequest *request, gint64 number, GError **error)
 }
 
 static gboolean
-need_name_and_password (NewsRequest *request, const char **name, const char **password,
+need_name_and_password (NewsWebRequest *request, const char **name, const char **password,
                         GError **error)
 {
   return (*name = news_request_need (request, "name", error)) != NULL
@@ -90,10 +91,11 @@ need_name_and_password (NewsRequest *request, const char **name, const char **pa
 }
 
 gint64
-news_session_add_account (NewsRequest *request, NewsAccess role, GError **error)
+news_session_add_account (NewsWebRequest *request, NewsAccess role, GError **error)
 {
   const char *name, *password;
-  if (!need_name_and_password (request, &name, &password, error))
+  if (!need_name_and_password (request, &name, &password, error)
+      || !news_password_check_length (password, error))
     return 0;
   request->status = MHD_HTTP_CREATED;
   return news_account_add (request->store, name, password, role,
@@ -102,7 +104,7 @@ news_session_add_account (NewsRequest *request, NewsAccess role, GError **error)
 }
 
 gboolean
-news_post_login (NewsRequest *request, GError **error)
+news_post_login (NewsWebRequest *request, GError **error)
 {
   const char *name, *password;
   gint64 account = need_name_and_password (request, &name, &password, error)
@@ -112,7 +114,7 @@ news_post_login (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_post_logout (NewsRequest *request, GError **error)
+news_post_logout (NewsWebRequest *request, GError **error)
 {
   const NewsGrant *grant = &request->login->grant;
   set_cookie (request, "", 0);
@@ -120,7 +122,7 @@ news_post_logout (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_post_setup (NewsRequest *request, GError **error)
+news_post_setup (NewsWebRequest *request, GError **error)
 {
   NewsServer *server = request->server;
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&server->setup_lock);
@@ -136,7 +138,7 @@ news_post_setup (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_post_application (NewsRequest *request, GError **error)
+news_post_application (NewsWebRequest *request, GError **error)
 {
   if (!news_settings_is_on (news_store_settings (request->store), "http.applications"))
     return news_fail (error, NEWS_ERROR_DENIED, "This archive takes no applications");

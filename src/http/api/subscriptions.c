@@ -5,14 +5,14 @@
 #include "http/routes.h"
 
 static NewsSubscription *
-find (NewsRequest *request, GError **error)
+find (NewsWebRequest *request, GError **error)
 {
   return news_subscription_find (request->store, news_request_reader (request), request->values[0],
                                  error);
 }
 
 gboolean
-news_get_subscriptions (NewsRequest *request, GError **error)
+news_get_subscriptions (NewsWebRequest *request, GError **error)
 {
   g_autoptr (GPtrArray) all =
       news_subscriptions_list (request->store, news_request_reader (request), error);
@@ -28,14 +28,14 @@ news_get_subscriptions (NewsRequest *request, GError **error)
 
 /* A field that is given and empty is cleared. */
 static void
-take_field (const NewsRequest *request, const char *key, char **field)
+take_field (const NewsWebRequest *request, const char *key, char **field)
 {
   if (g_hash_table_contains (request->fields, key))
     news_text_replace (field, g_strdup (news_request_text (request, key)));
 }
 
 static gboolean
-check_permission (NewsRequest *request, const NewsSubscription *subscription, GError **error)
+check_permission (NewsWebRequest *request, const NewsSubscription *subscription, GError **error)
 {
   if (subscription->by_owner)
     return news_fail (error, NEWS_ERROR_DENIED,
@@ -47,7 +47,7 @@ check_permission (NewsRequest *request, const NewsSubscription *subscription, GE
 }
 
 static gboolean
-save (NewsRequest *request, NewsSubscription *subscription, GError **error)
+save (NewsWebRequest *request, NewsSubscription *subscription, GError **error)
 {
   if (!check_permission (request, subscription, error))
     return FALSE;
@@ -70,7 +70,7 @@ save (NewsRequest *request, NewsSubscription *subscription, GError **error)
 }
 
 gboolean
-news_post_subscription (NewsRequest *request, GError **error)
+news_post_subscription (NewsWebRequest *request, GError **error)
 {
   g_autoptr (NewsSubscription) subscription = g_new0 (NewsSubscription, 1);
   subscription->reader = g_strdup (news_request_reader (request));
@@ -80,21 +80,21 @@ news_post_subscription (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_patch_subscription (NewsRequest *request, GError **error)
+news_patch_subscription (NewsWebRequest *request, GError **error)
 {
   g_autoptr (NewsSubscription) subscription = find (request, error);
   return subscription != NULL && save (request, subscription, error);
 }
 
 gboolean
-news_delete_subscription (NewsRequest *request, GError **error)
+news_delete_subscription (NewsWebRequest *request, GError **error)
 {
   g_autoptr (NewsSubscription) subscription = find (request, error);
   return subscription != NULL && news_subscription_remove (request->store, subscription, error);
 }
 
 gboolean
-news_post_read_marks (NewsRequest *request, GError **error)
+news_post_read_marks (NewsWebRequest *request, GError **error)
 {
   g_autoptr (NewsSubscription) subscription = find (request, error);
   return subscription != NULL
@@ -102,7 +102,7 @@ news_post_read_marks (NewsRequest *request, GError **error)
 }
 
 gboolean
-news_get_subscription_feed (NewsRequest *request, GError **error)
+news_get_subscription_feed (NewsWebRequest *request, GError **error)
 {
   g_autoptr (NewsSubscription) subscription = find (request, error);
   g_autoptr (NewsSet) items =

@@ -53,7 +53,7 @@ static const char *const names[] = { "latest",     "headlines",         "hot-pic
 static const Lister listers[] = { latest, headlines, hot_pictures, for_you, favourites };
 
 static gboolean
-set_list (NewsSelection *selection, NewsRequest *request, Lister list, GError **error)
+set_list (NewsSelection *selection, NewsWebRequest *request, Lister list, GError **error)
 {
   g_autoptr (NewsSet) matches = news_query_items (request->store, selection->query, NULL, error);
   if (matches == NULL
@@ -67,7 +67,7 @@ set_list (NewsSelection *selection, NewsRequest *request, Lister list, GError **
 }
 
 gboolean
-news_selection_set_view (NewsSelection *selection, NewsRequest *request, const char *name,
+news_selection_set_view (NewsSelection *selection, NewsWebRequest *request, const char *name,
                          GError **error)
 {
   gboolean is_unread = g_str_has_prefix (name, "unread:");

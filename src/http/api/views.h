@@ -4,5 +4,5 @@
 #include "http/api/selection.h"
 
 /* Narrows @selection, which has its query, to a view as the reader who asks sees it. */
-gboolean news_selection_set_view (NewsSelection *selection, NewsRequest *request, const char *name,
-                                  GError **error);
+gboolean news_selection_set_view (NewsSelection *selection, NewsWebRequest *request,
+                                  const char *name, GError **error);

@@ -19,7 +19,7 @@ const FINER = { year: 'month', month: 'day', country: 'region', region: 'city', 
 /** @param {string} column @param {string | number | null} value */
 function cellText(column, value) {
   if (value === null) return PERIODS.includes(column) ? t('Undated') : '–';
-  if (PERIODS.includes(column)) return formatDay(String(value));
+  if ([...PERIODS, 'from', 'to'].includes(column)) return formatDay(String(value));
   if (typeof value === 'number') return formatNumber(value);
   if (column === 'language') return languageName(value);
   return ['category', 'subcategory', 'type'].includes(column) ? categoryName(value) : value;
