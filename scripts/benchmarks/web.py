@@ -96,7 +96,7 @@ def compare(work: str, ours: Server, theirs: Server, top: Path, paths: list[str]
     script = top / "paths.lua"
     script.write_text(ROTATION.format(paths=",".join(f'"{path}"' for path in paths)))
     rounds = [[microseconds_each(server, script, list(headers)) for server in (ours, theirs)] for _ in range(3)]
-    our_cost, their_cost = map(statistics.median, zip(*rounds))
+    our_cost, their_cost = (statistics.median(costs[side] for costs in rounds) for side in (0, 1))
     report(work, our_cost, "nginx", their_cost, "µs")
 
 

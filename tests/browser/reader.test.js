@@ -79,7 +79,7 @@ for (const [width, options] of Object.entries({ desktop: DESKTOP, phone: PHONE }
       await sees('1 item');
       assert.equal(await page.inputValue('#query'), 'ferries OR chess place:Kenya');
       await follow('Document');
-      assert.match(await page.textContent('.digest'), /Schoolgirl/);
+      assert.match(await page.textContent('.chapter .prose'), /Wanjiru/);
       await follow('Combined');
       await page.waitForSelector('.chapter .card');
       await search('stars:9');

@@ -128,7 +128,8 @@ def test_simple_clients_get_whole_stories_in_either_charset(newsfs, reader, tmp_
     assert reader.get(urlsplit(story["pictures"][0]).path).headers["Content-Type"] == "image/jpeg"
 
     form = urlencode({"keyword": "学校 type:text"}, encoding="gbk").encode()
-    for answer in (reader.post("/api/news", form, headers={"Content-Type": "application/x-www-form-urlencoded; charset=GBK"}),
+    declared = {"Content-Type": "application/x-www-form-urlencoded; charset=GBK"}
+    for answer in (reader.post("/api/news", form, headers=declared),
                    reader.get("/api/news", keyword="学校 type:text".encode("gbk"), charset="gbk"),
                    reader.get("/api/news", q="学校 type:text", headers={"Accept-Charset": "GB2312, utf-8;q=0.5"})):
         assert "学校开学".encode("gbk") in answer.body

@@ -83,7 +83,8 @@ def test_mount_serves_when_asked(newsfs, tmp_path):
 
 def test_an_account_cannot_have_the_server_run_write_or_call(newsfs, admin, tmp_path):
     wish = {"name": "all", "query": "levee"}
-    for way, target in (("command", f"touch {tmp_path}/ran"), ("atom", f"{tmp_path}/feed.xml"), ("mail", "a@example.org")):
+    targets = {"command": f"touch {tmp_path}/ran", "atom": f"{tmp_path}/feed.xml", "mail": "a@example.org"}
+    for way, target in targets.items():
         admin.post("/api/subscriptions", {**wish, way: target, "by_owner": True}, status=403)
     admin.post("/api/feeds", {"url": f"file://{tmp_path}/feed.xml"}, status=400)
 
@@ -140,10 +141,12 @@ def test_a_read_only_server_changes_no_item(newsfs):
 def test_tls_and_wrong_calls(newsfs, tmp_path):
     certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
     subprocess.run(["openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=test", "-addext",
-                    "subjectAltName=IP:127.0.0.1", "-out", certificate, "-keyout", key], check=True, capture_output=True)
+                    "subjectAltName=IP:127.0.0.1", "-out", certificate, "-keyout", key],
+                   check=True, capture_output=True)
     with serving(newsfs, "--tls-cert", certificate, "--tls-key", key) as portal:
         secure = urllib.request.HTTPSHandler(context=ssl.create_default_context(cafile=certificate))
-        assert urllib.request.build_opener(urllib.request.ProxyHandler({}), secure).open(portal.url + "healthz").status == 200
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), secure)
+        assert opener.open(portal.url + "healthz").status == 200
         assert "in use" in newsfs.run("serve", "--listen", portal.url.split("/")[2], status=1).stderr
     assert "PEM" in newsfs.run("serve", "--listen", "0", "--tls-cert", key, "--tls-key", key, status=1).stderr
     newsfs.run("serve", "--listen", "0", "--tls-cert", certificate, status=2)

@@ -22,7 +22,7 @@ function cellText(column, value) {
   if ([...PERIODS, 'from', 'to'].includes(column)) return formatDay(String(value));
   if (typeof value === 'number') return formatNumber(value);
   if (column === 'language') return languageName(value);
-  return ['category', 'subcategory', 'type'].includes(column) ? categoryName(value) : value;
+  return ['category', 'subcategory', 'type', 'dimension'].includes(column) ? categoryName(value) : value;
 }
 
 /** @param {Figures} report @param {(row: Record<string, any>) => string} drill */
@@ -36,8 +36,8 @@ function chart({ rows, dimensions, charted, series }, drill) {
 }
 
 /** @param {Figures} report */
-function figures({ rows, columns }) {
-  return table(columns.map(label), rows.map((row) => columns.map((column, index) => (index === 0 && row.query !== null
+function figures({ rows, columns, dimensions }) {
+  return table(columns.map(label), rows.map((row) => columns.map((column, index) => (index === Math.max(dimensions.length - 1, 0) && row.query !== null
     ? h('a', { href: link('search', { q: row.query }) }, cellText(column, row[column]))
     : cellText(column, row[column])))));
 }
@@ -51,13 +51,12 @@ export async function reportsPage({ query }) {
   const asked = { q, by, limit: PERIODS.includes(by) ? PERIODS_SHOWN : ROWS };
   /** @type {Figures | ApiError} */
   const report = await get(`reports/${encodeURIComponent(kind)}`, asked).catch((error) => (error.status === 400 ? error : Promise.reject(error)));
-  const dimension = by || (report instanceof ApiError ? '' : report.dimensions[0]);
 
   const box = h('input', { type: 'search', value: q, placeholder: t('Every item'), onchange: () => location.assign(to({ q: box.value })) });
   /** @param {string} format */
   const download = (format) => h('a', { class: 'button', href: `api/reports/${encodeURIComponent(kind)}${queryString({ ...asked, format })}`, download: true }, icon('download'), format.toUpperCase());
   /** @param {Record<string, any>} row */
-  const drill = (row) => (kind === 'counts' && FINER[dimension] ? to({ q: row.query, by: FINER[dimension] }) : link('search', { q: row.query }));
+  const drill = (row) => (kind === 'counts' && FINER[by] ? to({ q: row.query, by: FINER[by] }) : link('search', { q: row.query }));
 
   const body = () => {
     if (report instanceof ApiError) return emptyState('alert', t('That did not work'), report.message);
@@ -74,7 +73,7 @@ export async function reportsPage({ query }) {
       heading(t('Reports'), t('Press a bar to drill down, or a row to see its items.'), [download('csv'), download('svg')]),
       tabs('tabs', t('Reports'), Object.entries(kinds).map(([key, name]) => ({ name, href: to({ kind: key, by: '' }), isCurrent: key === kind }))),
       h('div', 'report-controls',
-        labelled(t('By'), chooser(t('By'), Object.fromEntries(DIMENSIONS.map((name) => [name, label(name)])), dimension, (chosen) => location.assign(to({ by: chosen })))),
+        labelled(t('By'), chooser(t('By'), { ...(by ? {} : { '': t('Default') }), ...Object.fromEntries(DIMENSIONS.map((name) => [name, label(name)])) }, by, (chosen) => location.assign(to({ by: chosen })))),
         labelled(t('Query'), box)),
       filterChips(q, (wider) => to({ q: wider })),
       body(),

@@ -1,16 +1,16 @@
 // The query in the box is the whole state: a facet or a bar of the histogram adds a term to it.
-import { ApiError, get, getText, note, partUrl, send } from '../api.js';
+import { ApiError, get, note, partUrl, send } from '../api.js';
 import { fill, h, link, queryString, term } from '../dom.js';
-import { card, itemList, stars } from '../parts/cards.js';
+import { card, itemLink, itemList, stars } from '../parts/cards.js';
 import { bars, histogram } from '../parts/charts.js';
 import { button, chooser, emptyState, heading, tabs, toast } from '../parts/controls.js';
 import { showDialog } from '../parts/dialogs.js';
 import { icon } from '../parts/icons.js';
-import { categoryName, formatSpan, label, languageName, t } from '../words.js';
+import { categoryName, formatDay, formatSpan, label, languageName, t } from '../words.js';
 import { editSubscription } from './subscriptions.js';
 
 const FACET_ROWS = 7;
-const COMBINED_ITEMS = 60;
+const ITEMS_IN_CHAPTERS = 60;
 const FILTER = /(?<=^|\s)(?:date|place|person|source|category|type|stars|lang):(?:"[^"]*"|[^\s()]+)(?=\s|$)/g;
 
 /** @param {string} facet @param {{key: string, name: string}} tag */
@@ -53,24 +53,36 @@ function facetPanel(facets, target) {
   return groups.length > 0 && h('details', { class: 'facets', open: matchMedia('(min-width: 1100px)').matches }, h('summary', {}, t('Narrow the results')), groups);
 }
 
-/** @param {string} q */
-async function documentMode(q) {
-  return h('div', 'digest', await getText('digests/digest.txt', { q }));
-}
+/** @typedef {(event: Headline, items: Item[]) => Child} Chapter */
 
-/** The best matches by event, with their pictures and media. @param {string} q @param {string} sort */
-async function combinedMode(q, sort) {
-  const asked = { q, sort, limit: COMBINED_ITEMS };
+/** The first matches by event and time. @param {string} q @param {string} sort @param {string} digest @param {Chapter} write */
+async function chapters(q, sort, digest, write) {
+  const asked = { q, sort, limit: ITEMS_IN_CHAPTERS };
   /** @type {[{events: Headline[]}, {items: Item[], next: string | null}]} */
   const [{ events }, { items, next }] = await Promise.all([get('events', asked), get('items', asked)]);
+  items.sort((a, b) => (a.time ?? a.date ?? '').localeCompare(b.time ?? b.date ?? ''));
   return [
     events.map((event) => h('section', 'chapter',
-      h('h2', {}, h('a', { href: link(`event/${event.connector}`) }, event.name)),
+      h('h2', { lang: event.lead.language }, h('a', { href: link(`event/${event.connector}`) }, event.name)),
       h('p', 'meta', stars(event.stars), h('span', {}, formatSpan(event)), h('span', {}, t('{0} report|{0} reports', event.count))),
-      event.picture && h('img', { src: partUrl(event.picture, 'thumbnail.jpg'), alt: '', loading: 'lazy' }),
-      items.filter((item) => item.connector === event.connector).map(card))),
-    next && h('p', 'more', h('a', { class: 'button', href: `api/digests/digest.html${queryString({ q })}`, target: '_blank' }, t('Open the whole digest'))),
+      write(event, items.filter((item) => item.connector === event.connector)))),
+    next && h('p', 'more', h('a', { class: 'button', href: `api/digests/${digest}${queryString({ q })}`, target: '_blank' }, t('Open the whole digest'))),
   ];
+}
+
+/** @param {string} q @param {string} sort */
+function documentMode(q, sort) {
+  return chapters(q, sort, 'digest.txt', (_, items) => items.map((item) => h('p', { class: 'prose', lang: item.language },
+    item.abstract ?? item.title, ' ',
+    h('a', { class: 'citation', href: itemLink(item), 'data-stop': true }, [item.source, formatDay(item.date)].filter(Boolean).join(', ')))));
+}
+
+/** @param {string} q @param {string} sort */
+function combinedMode(q, sort) {
+  return chapters(q, sort, 'digest.html', ({ picture }, items) => [
+    picture && h('img', { src: partUrl(picture, 'thumbnail.jpg'), alt: '', loading: 'lazy' }),
+    items.map(card),
+  ]);
 }
 
 /** @param {string} q @param {string} sort */
@@ -118,7 +130,7 @@ export async function searchPage({ query }) {
   /** @type {Facets} */
   let facets;
   try {
-    const loading = mode === 'document' ? documentMode(q) : (mode === 'combined' ? combinedMode : listMode)(q, sort);
+    const loading = (mode === 'document' ? documentMode : mode === 'combined' ? combinedMode : listMode)(q, sort);
     [facets] = await Promise.all([get('facets', { q, limit: FACET_ROWS }), loading.then((content) => fill(results, content))]);
   } catch (error) {
     if (!(error instanceof ApiError) || error.status !== 400) throw error;
@@ -144,7 +156,7 @@ export async function searchPage({ query }) {
         h('div', 'found',
           h('div', 'toolbar',
             tabs('switch', t('Mode'), modes.map(([key, name]) => ({ name, href: to({ mode: key }), isCurrent: key === mode }))),
-            mode !== 'document' && chooser(t('Order'), orders, sort, (chosen) => location.assign(to({ sort: chosen })))),
+            chooser(t('Order'), orders, sort, (chosen) => location.assign(to({ sort: chosen })))),
           results)),
     ],
   };
