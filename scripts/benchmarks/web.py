@@ -102,13 +102,14 @@ def compare(work: str, ours: Server, theirs: Server, top: Path, paths: list[str]
 
 def search_times(server: Server, while_filing: bool) -> list[float]:
     times: list[float] = []
-    while json.loads(server.call("/api/inbox"))["waiting"] if while_filing else len(times) < 25 * len(WORDS):
+    while True:
         for word in WORDS:
             start = time.perf_counter()
             server.call("/api/items?" + urlencode({"q": word, "limit": 20}))
             times.append(1000 * (time.perf_counter() - start))
             time.sleep(0.01)
-    return times
+        if not (json.loads(server.call("/api/inbox"))["waiting"] if while_filing else len(times) < 25 * len(WORDS)):
+            return times
 
 
 def print_latency(when: str, times: list[float]) -> None:
