@@ -18,4 +18,4 @@ void news_exchange_on_end (void *data, struct MHD_Connection *connection, void *
                            enum MHD_RequestTerminationCode code);
 
 /* What the threads of the desks run. */
-void news_exchange_work (gpointer exchange, gpointer data);
+void news_exchange_work (gpointer job, gpointer data);

@@ -4,7 +4,7 @@
 #include "http/request.h"
 #include "store/items.h"
 
-gboolean news_reply_item (NewsWebRequest *request, gint64 item, GError **error);
+gboolean news_reply_item (NewsWebRequest *request, gint64 number, GError **error);
 
 /* Returns: (transfer full): an array of the ids of @items (gint64). */
 json_t *news_ids_json (NewsStore *store, const GArray *items);

@@ -11,7 +11,7 @@ gint64 news_session_verify (NewsWebRequest *request, const char *name, const cha
 gint64 news_session_add_account (NewsWebRequest *request, NewsAccess role, GError **error);
 
 /* Sets the cookie, and answers as news_session_describe() does. */
-gboolean news_session_begin (NewsWebRequest *request, gint64 account, GError **error);
+gboolean news_session_begin (NewsWebRequest *request, gint64 number, GError **error);
 
 /* Answers with the account, and what its pages need to know. @proof is nullable. */
 gboolean news_session_describe (NewsWebRequest *request, const NewsAccount *account,
