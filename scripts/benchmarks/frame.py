@@ -11,8 +11,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks import generate
+
 ROOT = Path(__file__).resolve().parents[2]
 FILES_IN_FOLDER = 1000
+GENERATED_ARTICLES = 50_000
+LOT_SIZE = 100_000
 
 Command = Sequence[str | Path]
 
@@ -68,7 +72,7 @@ class Bench:
     def rows(self) -> list[dict[str, str]]:
         """The articles that have a headline and a body, thinned evenly to the limit."""
         if self.corpora is None:
-            raise SystemExit("This benchmark needs --corpora")
+            return list(generate.stories(0, self.limit or GENERATED_ARTICLES))
         rows = [row for path in sorted(self.corpora.glob("articles-*.jsonl.gz"))
                 for row in map(json.loads, gzip.open(path, "rt", encoding="utf-8"))
                 if row.get("title") and row.get("body")]
@@ -83,6 +87,18 @@ class Bench:
                 head = "".join(f"{key.title()}: {row[key]}\n" for key in ("title", "date", "source") if row.get(key))
                 path.write_text(f"{head}\n{row['body']}\n", encoding="utf-8")
         return self.kept("articles", write)
+
+    @property
+    def lot_size(self) -> int:
+        return min(self.limit or LOT_SIZE, LOT_SIZE)
+
+    def lot(self, number: int) -> Path:
+        """A folder with a lot of generated stories as JSON Lines. Each lot goes on from the one before."""
+        def write(folder: Path) -> None:
+            with open(folder / f"lot-{number}.jsonl", "w", encoding="utf-8") as lines:
+                encode = json.JSONEncoder(ensure_ascii=False).encode
+                lines.writelines(encode(row) + "\n" for row in generate.stories(number * self.lot_size, self.lot_size))
+        return self.kept(f"lot-{number}", write)
 
     def article_store(self) -> Path:
         return self.kept("article-store", lambda store: run_quietly(self.newsfs(store, "add", self.articles())))
