@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import secrets
 import shutil
 import statistics
 import subprocess
@@ -10,13 +11,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from benchmarks import generate
 
 ROOT = Path(__file__).resolve().parents[2]
 FILES_IN_FOLDER = 1000
 GENERATED_ARTICLES = 50_000
-LOT_SIZE = 100_000
+LOT_SIZE = 115_000  # stories, which make 100,000 items and their copies
 
 Command = Sequence[str | Path]
 
@@ -54,6 +56,9 @@ class Bench:
 
     def newsfs(self, store: Path, *args: str | Path) -> list[str | Path]:
         return [self.program, "--store", store, *args]
+
+    def status(self, store: Path) -> Any:
+        return json.loads(subprocess.check_output(self.newsfs(store, "status", "--json")))
 
     def fresh(self, name: str) -> Path:
         """An empty folder."""
@@ -103,6 +108,20 @@ class Bench:
     def article_store(self) -> Path:
         return self.kept("article-store", lambda store: run_quietly(self.newsfs(store, "add", self.articles())))
 
+    def lot_store(self, lots: int = 1) -> Path:
+        """A store of the first lots."""
+        def load(store: Path) -> None:
+            for number in range(lots):
+                run_quietly(self.newsfs(store, "add", self.lot(number)))
+        return self.kept(f"store-of-{lots}-lots", load)
+
+    def copy_of(self, store: Path, name: str) -> Path:
+        """A store to change, with its pages already on the disk."""
+        copy = self.fresh(name)
+        run_quietly(["cp", "-a", f"{store}/.", copy])
+        run_quietly(["sync", "--file-system", copy])
+        return copy
+
     def recoll_index(self) -> tuple[Path, float]:
         """Recoll's configuration folder for the articles, and the seconds that indexing them took."""
         def index(folder: Path) -> None:
@@ -120,3 +139,18 @@ class Bench:
             yield point
         finally:
             run_quietly(self.newsfs(store, "unmount", point))
+
+    @contextmanager
+    def served(self, store: Path) -> Iterator[tuple[str, str]]:
+        """Yields the address of `newsfs serve` and the token of a new admin."""
+        name = secrets.token_hex(4)
+        subprocess.run(self.newsfs(store, "user", "add", name, "--admin", "--password-stdin"),
+                       input=secrets.token_hex(), text=True, check=True, stdout=subprocess.DEVNULL)
+        token = subprocess.check_output(self.newsfs(store, "user", "token", name), text=True).strip()
+        with subprocess.Popen(self.newsfs(store, "serve", "--listen", "127.0.0.1:0"),
+                              stdout=subprocess.PIPE, text=True) as server:
+            try:
+                assert server.stdout is not None
+                yield server.stdout.readline().split()[-1].rstrip("/"), token
+            finally:
+                server.terminate()

@@ -1,6 +1,5 @@
 """Filing the articles by `add` and through the inbox, against recollindex."""
 
-import time
 from pathlib import Path
 
 from benchmarks.frame import Bench, bytes_below, report, run_quietly, seconds
@@ -15,12 +14,6 @@ def drop_and_wait(bench: Bench, store: Path, point: Path) -> None:
         raise SystemExit("Not every article was filed")
 
 
-def drop_until_visible(point: Path) -> None:
-    (point / "inbox" / "late.txt").write_text("Ferry service resumes\n\nThe harbour ferry runs again from Monday.\n")
-    while not any((point / "latest").glob("*Ferry-service-resumes*")):
-        time.sleep(0.02)
-
-
 def run(bench: Bench) -> None:
     articles = bench.articles()
     _, recoll_seconds = bench.recoll_index()
@@ -33,4 +26,3 @@ def run(bench: Bench) -> None:
     with bench.mounted(store) as point:
         report("cp -r into the inbox until wait returns", seconds(lambda: drop_and_wait(bench, store, point)),
                "recollindex", recoll_seconds)
-        print(f"One more text is visible after {seconds(lambda: drop_until_visible(point)):.2f} s")

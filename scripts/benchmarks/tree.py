@@ -41,7 +41,7 @@ def copy_out(bench: Bench, store: Path) -> Path:
 
 
 def walk(bench: Bench) -> None:
-    store = bench.article_store()
+    store = bench.lot_store()
     plain = copy_out(bench, store)
     count = sum(len(files) for _, _, files in os.walk(plain))
     for name in ("ls -lR", "grep -r", "find"):
