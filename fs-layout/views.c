@@ -90,7 +90,7 @@ guint
 news_views_count_links (NewsStore *store, const NewsEntry *entry)
 {
   guint filings[NEWS_N_FACETS];
-  news_item_count_filings (store, entry->item, filings);
+  news_item_count_filings (store, entry->tags, filings);
   guint links = 0;
   for (gsize i = 0; i < G_N_ELEMENTS (views); i++)
     {

@@ -26,7 +26,7 @@ load_item (const Meeting *meeting, const NewsDrop *drop, NewsEntry *entry)
 {
   if (drop->story != NULL || !news_entry_load_any (meeting->store, drop->item, entry, NULL))
     return FALSE;
-  g_clear_pointer (&entry->title, g_free);
+  news_entry_clear (entry);
   return entry->state != NEWS_STATE_TRASHED;
 }
 

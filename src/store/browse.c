@@ -144,12 +144,9 @@ know_tag (NewsStore *store, Memory *memory, guint32 tag)
 }
 
 void
-news_item_count_filings (NewsStore *store, gint64 item, guint counts[NEWS_N_FACETS])
+news_item_count_filings (NewsStore *store, const GArray *tags, guint counts[NEWS_N_FACETS])
 {
   memset (counts, 0, NEWS_N_FACETS * sizeof *counts);
-  g_autoptr (GArray) tags = news_item_tags (store, item, NULL);
-  if (tags == NULL)
-    return;
   Memory *memory = news_db_module (store, &module);
   g_autofree KnownTag *known = g_new (KnownTag, tags->len);
   for (guint i = 0; i < tags->len; i++)

@@ -19,8 +19,8 @@ NewsSet *news_events_of_items (NewsStore *store, const NewsSet *items, GError **
 /* The first of the NEWS_LATEST_COUNT visible items that arrived last. Kept until a commit. */
 gint64 news_latest_first (NewsStore *store);
 
-/* Counts, for each facet, the item's tags that have none of its other tags below them. */
-void news_item_count_filings (NewsStore *store, gint64 item, guint counts[NEWS_N_FACETS]);
+/* Counts, for each facet, those of an item's @tags that have none of the others below them. */
+void news_item_count_filings (NewsStore *store, const GArray *tags, guint counts[NEWS_N_FACETS]);
 
 /* The top-level tags of @facet that any of @items has, at the cost of a lookup for each item. */
 NewsSet *news_tags_of_items (NewsStore *store, const NewsSet *items, NewsFacet facet,

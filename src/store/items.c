@@ -10,6 +10,7 @@ void
 news_entry_clear (NewsEntry *entry)
 {
   g_clear_pointer (&entry->title, g_free);
+  g_clear_pointer (&entry->tags, g_array_unref);
 }
 
 static gboolean
@@ -18,15 +19,6 @@ fail_missing (NewsStore *store, gint64 item, GError **error)
   return news_db_ok (store, error)
          && news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no item %s",
                        news_item_id (store, item).text);
-}
-
-static guint
-count_varints (const guint8 *data, gsize size)
-{
-  guint count = 0;
-  for (gsize i = 0; i < size; i++)
-    count += data[i] < 0x80;
-  return count;
 }
 
 static gboolean
@@ -53,7 +45,7 @@ load_entry (NewsStore *store, gint64 item, gboolean hidden_too, NewsEntry *entry
                         .event = news_rows_number (rows, 7),
                         .version = news_rows_number (rows, 8),
                         .copies = news_rows_number (rows, 9),
-                        .tag_count = count_varints (tags, size),
+                        .tags = news_tags_unpack (tags, size),
                         .title = g_strdup (news_rows_text (rows, 11)) };
   return TRUE;
 }

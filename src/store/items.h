@@ -34,7 +34,7 @@ typedef struct
   gint64 event;
   gint64 version; /* the one shown */
   guint copies;
-  guint tag_count;
+  GArray *tags; /* gint64, at every level */
   char *title;
 } NewsEntry;
 
