@@ -45,7 +45,7 @@ subdir('src/cli')
 
 # Several programs, so that a short command maps few libraries and parsers run apart from the store.
 newsfs = executable('newsfs', quick_command_sources,
-  dependencies: layout_dep,
+  dependencies: [quick_command_archives, layout_dep],
   install: true,
 )
 service = executable('newsfs-service', quick_command_sources, service_command_sources,

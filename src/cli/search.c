@@ -11,6 +11,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#define HITS_IN_ONE_SNAPSHOT 25
+
 #define SHORT_PAGE 100
 
 static const char description[] =
@@ -122,11 +124,17 @@ print_plain_item (const Search *search, gint64 number, GError **error)
 static gboolean
 print_list (const Search *search, const GArray *hits, GError **error)
 {
-  for (guint i = 0; i < hits->len && !ferror (stdout); i++)
-    if (!(search->json ? print_whole_item
-                       : print_plain_item) (search, g_array_index (hits, gint64, i), error))
-      return FALSE;
-  return TRUE;
+  /* A long list may wait on a pager, and a snapshot held that long would let the log grow. */
+  gboolean is_short = hits->len <= HITS_IN_ONE_SNAPSHOT, printed = TRUE;
+
+  if (is_short)
+    news_store_begin_reading (search->store);
+  for (guint i = 0; printed && i < hits->len && !ferror (stdout); i++)
+    printed = (search->json ? print_whole_item
+                            : print_plain_item) (search, g_array_index (hits, gint64, i), error);
+  if (is_short)
+    news_store_end_reading (search->store);
+  return printed;
 }
 
 /* Returns: (nullable): a data: URL, so that the page shows its pictures wherever it is saved. */
