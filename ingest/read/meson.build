@@ -39,6 +39,7 @@ read_sources += files(
   'page/roles.c',
   'page/warc.c',
   'prose.c',
+  'input.c',
   'reader.c',
   'sniff.c',
   'stream.c',

@@ -1,0 +1,74 @@
+/* What readers share. It stands apart from their table, so that a program that needs only this does
+ * not map every format's library. */
+#include "ingest/read/input.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+#define MAX_EXTENSION 8
+
+char *
+news_input_extension (const NewsInput *input)
+{
+  const char *name = input->name, *end = name + strlen (name);
+  if (end - name > 3 && g_ascii_strcasecmp (end - 3, ".gz") == 0)
+    end -= 3;
+  const char *start = end;
+  while (start > name && g_ascii_isalnum (start[-1]))
+    start--;
+  if (start == name || start[-1] != '.' || start == end || end - start > MAX_EXTENSION)
+    return NULL;
+  return g_ascii_strdown (start, end - start);
+}
+
+gboolean
+news_input_has_extension (const NewsInput *input, const char *extensions)
+{
+  g_autofree char *extension = news_input_extension (input);
+  for (const char *at = extensions; extension != NULL && *at != '\0'; at += *at == '|')
+    {
+      gsize length = strcspn (at, "|");
+      if (strlen (extension) == length && strncmp (at, extension, length) == 0)
+        return TRUE;
+      at += length;
+    }
+  return FALSE;
+}
+
+char *
+news_input_decode (const NewsInput *input, GError **error)
+{
+  gsize size = 0;
+  const void *data = g_bytes_get_data (input->bytes, &size);
+  return news_text_decode (data, size, input->charset, error);
+}
+
+void
+news_story_tidy (NewsStory *story)
+{
+  char **lines[] = { &story->id,       &story->title,    &story->abstract,
+                     &story->byline,   &story->source,   &story->url,
+                     &story->language, &story->category, &story->event };
+  for (gsize i = 0; i < G_N_ELEMENTS (lines); i++)
+    news_text_replace (lines[i], news_text_tidy_line (*lines[i]));
+  /* Cues are places in the body, so a body that has them must stay as it is. */
+  if (story->cues == NULL)
+    news_text_replace (&story->body, news_text_tidy_body (story->body));
+  news_text_replace (&story->comments, news_text_tidy_body (story->comments));
+
+  if (story->body != NULL && strstr (story->body, "\ufffd") != NULL)
+    news_texts_add (&story->notes, "Some characters could not be decoded and show as \ufffd");
+
+  GPtrArray **lists[] = { &story->people, &story->places, &story->notes };
+  for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
+    {
+      g_autoptr (GPtrArray) untidy = g_steal_pointer (lists[i]);
+      for (guint j = 0; untidy != NULL && j < untidy->len; j++)
+        {
+          g_autofree char *text = news_text_tidy_line (untidy->pdata[j]);
+          if (text != NULL)
+            news_texts_add (lists[i], text);
+        }
+    }
+}
