@@ -39,6 +39,7 @@ ingest_sources += files(
 ingest_sources += worker_protocol_sources + cluster_sources + files(
   'pipeline/companions.c',
   'pipeline/conversation.c',
+  'pipeline/courtesy.c',
   'pipeline/describe.c',
   'pipeline/file-names.c',
   'pipeline/filing.c',

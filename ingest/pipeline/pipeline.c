@@ -1,6 +1,7 @@
 #include "ingest/pipeline/pipeline.h"
 
 #include "base/files.h"
+#include "ingest/pipeline/courtesy.h"
 #include "ingest/pipeline/file-names.h"
 #include "ingest/pipeline/filing.h"
 #include "ingest/pipeline/runner.h"
@@ -22,6 +23,7 @@ static gpointer
 run_filing (gpointer data)
 {
   NewsPipeline *pipeline = data;
+  news_take_long_turns ();
   news_filing_run (pipeline->schedule,
                    pipeline->site.mode == NEWS_PIPELINE_FILE ? pipeline->store : NULL);
   return NULL;

@@ -1,6 +1,7 @@
 #include "ingest/pipeline/runner.h"
 
 #include "ingest/cluster/answer.h"
+#include "ingest/pipeline/courtesy.h"
 #include "ingest/pipeline/intake.h"
 
 #define NICENESS 5
@@ -224,6 +225,7 @@ static gpointer
 run (gpointer data)
 {
   Runner *runner = data;
+  news_take_long_turns ();
   NewsSchedule *schedule = runner->intake.schedule;
   /* A failure shows again, and is reported, when there is a task. */
   get_ready (runner, NULL);
