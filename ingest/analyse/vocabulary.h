@@ -35,7 +35,7 @@ typedef struct
   guint16 strength : 2;                   /* how strongly, from 1 to 3 */
 } NewsWord;
 
-#define NEWS_VOCABULARY_SLOTS (1 << 17)
+#define NEWS_VOCABULARY_SLOTS (1 << 18)
 
 extern const NewsWord news_vocabulary[NEWS_VOCABULARY_SLOTS];
 
@@ -47,6 +47,12 @@ news_vocabulary_slot (const NewsWord *table, guint32 hash)
   while (table[slot].hash != hash && table[slot].hash != 0)
     slot = (slot + 1) % NEWS_VOCABULARY_SLOTS;
   return slot;
+}
+
+static inline void
+news_vocabulary_prefetch (guint32 hash)
+{
+  __builtin_prefetch (&news_vocabulary[hash % NEWS_VOCABULARY_SLOTS]);
 }
 
 static inline const NewsWord *

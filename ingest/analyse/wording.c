@@ -70,6 +70,18 @@ longest_match (const NewsStem *tokens, guint count, const NewsWord **word)
   return length;
 }
 
+/* The table is larger than the processor's cache. Most Chinese words are pairs. */
+static void
+prefetch_entries (const NewsStem *tokens, guint count)
+{
+  for (guint i = 0; i < count; i++)
+    {
+      news_vocabulary_prefetch (tokens[i].hash);
+      if (i > 0 && tokens[i].kind == NEWS_STEM_HAN)
+        news_vocabulary_prefetch (news_hash_join (tokens[i - 1].hash, tokens[i].hash));
+    }
+}
+
 static void
 read_terms (Reading *reading, const NewsStem *tokens, guint count)
 {
@@ -77,6 +89,7 @@ read_terms (Reading *reading, const NewsStem *tokens, guint count)
   NewsWording *wording = reading->wording;
   const NewsStem *leftover = NULL; /* the last token, if it was a Han character in no word */
 
+  prefetch_entries (tokens, count);
   for (guint i = 0, length; i < count; i += length, reading->position++)
     {
       const NewsStem *token = &tokens[i];

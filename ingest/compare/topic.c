@@ -41,6 +41,8 @@ news_topic_weigh (NewsTopic *topic, const NewsTextPrint *print, const NewsHints 
   float weights[NEWS_PRINT_TERMS], shuffled[NEWS_PRINT_TERMS];
   float items = news_hints_items (hints) + PRIOR_ITEMS;
   for (guint i = 0; i < print->n_terms; i++)
+    news_hints_prefetch_term (hints, news_topic_hash (print->terms[i].hash));
+  for (guint i = 0; i < print->n_terms; i++)
     {
       const NewsPrintTerm *term = &print->terms[i];
       const NewsTermTally *tally = news_hints_term (hints, news_topic_hash (term->hash));

@@ -303,6 +303,12 @@ news_hints_term (const NewsHints *hints, guint32 term)
   return NULL;
 }
 
+void
+news_hints_prefetch_term (const NewsHints *hints, guint32 term)
+{
+  __builtin_prefetch (set_of (hints, term));
+}
+
 NewsTermTally *
 news_hints_count_term (NewsHints *hints, guint32 term)
 {

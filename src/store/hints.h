@@ -47,6 +47,7 @@ typedef struct
 
 /* NULL for a term that is not known. */
 const NewsTermTally *news_hints_term (const NewsHints *hints, guint32 term);
+void news_hints_prefetch_term (const NewsHints *hints, guint32 term);
 
 /* Counts one more item with @term. Returns its tally to write in, or NULL if there is no room. */
 NewsTermTally *news_hints_count_term (NewsHints *hints, guint32 term);
