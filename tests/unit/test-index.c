@@ -199,7 +199,7 @@ test_bits (void)
 
   for (guint32 item = 1; item <= 140000; item += item < 60000 ? 3 : 79999)
     {
-      news_bits_add (bits, item);
+      news_bits_add (bits, &item, 1);
       roaring_bitmap_add (expected, item);
     }
   g_autoptr (NewsSet) set = news_bits_to_set (bits);

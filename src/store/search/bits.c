@@ -24,6 +24,23 @@ news_bits_new (guint32 highest_item)
   return (NewsBits){ g_malloc0 (size), size };
 }
 
+/* A word is gathered in a register, since each bit set in memory would wait for the one before. */
+void
+news_bits_add (NewsBits bits, const guint32 *items, gsize count)
+{
+  guint64 *words = (guint64 *) bits.bytes;
+
+  for (gsize i = 0; i < count && items[i] / 8 < bits.size;)
+    {
+      guint32 at = items[i] / 64;
+      guint64 word = 0;
+
+      for (; i < count && items[i] / 64 == at; i++)
+        word |= (guint64) 1 << items[i] % 64;
+      words[at] |= GUINT64_TO_LE (word);
+    }
+}
+
 static void
 add_chunk (NewsSet *set, guint32 key, const guint8 *bytes)
 {

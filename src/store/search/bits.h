@@ -11,13 +11,8 @@ typedef struct
 
 NewsBits news_bits_new (guint32 highest_item);
 
-/* An item far above the highest is ignored. */
-static inline void
-news_bits_add (NewsBits bits, guint32 item)
-{
-  if (item / 8 < bits.size)
-    bits.bytes[item / 8] |= 1 << item % 8;
-}
+/* @items ascend. One far above the highest is ignored. */
+void news_bits_add (NewsBits bits, const guint32 *items, gsize count);
 
 /* Frees @bits. */
 NewsSet *news_bits_to_set (NewsBits bits);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #define MAX_SCORED_PROBES 15
+#define N_MARKS ((MAX_SCORED_PROBES + 1) * NEWS_N_IMPACTS)
 #define POSTINGS_AT_ONCE 1024
 
 /* A probe with a byte for each so many items is gathered in plain bits. */
@@ -172,18 +173,36 @@ static void
 add_points (const Reading *reading, const NewsPosting *postings, gsize count)
 {
   const NewsScores scores = *reading->scores;
+  guint8 counted[N_MARKS] = { 0 }; /* what this probe has given an item with that mark */
+  const guint own_marks = scores.n_probes << NEWS_IMPACT_BITS;
 
+  memcpy (counted + own_marks, reading->points, NEWS_N_IMPACTS);
   for (gsize i = 0; i < count && news_posting_item (postings[i]) < scores.n_items; i++)
     {
       struct NewsScore *score = &scores.items[news_posting_item (postings[i])];
-      guint impact = news_posting_impact (postings[i]);
-      int gain = reading->points[impact];
+      guint mark = own_marks | news_posting_impact (postings[i]);
+      int gain = counted[mark] - counted[score->mark];
 
-      if (score->probe == scores.n_probes)
-        gain -= reading->points[score->impact];
       if (gain > 0)
-        *score = (struct NewsScore){ score->relevance + gain, scores.n_probes, impact };
+        *score = (struct NewsScore){ score->relevance + gain, mark };
     }
+}
+
+/* Turns @postings into the items of those with a wanted impact, and counts them. */
+static gsize
+keep_items (const Reading *reading, NewsPosting *postings, gsize count)
+{
+  guint lowest = reading->min_impact, span = reading->max_impact - lowest;
+  gsize kept = 0;
+
+  for (gsize i = 0; i < count; i++)
+    {
+      guint impact = news_posting_impact (postings[i]);
+
+      postings[kept] = news_posting_item (postings[i]);
+      kept += impact - lowest <= span;
+    }
+  return kept;
 }
 
 /* Into @items, or if that is NULL into @bits. */
@@ -191,26 +210,16 @@ static void
 read_list (NewsList list, const Reading *reading, NewsSet *items, NewsBits bits)
 {
   NewsPosting postings[POSTINGS_AT_ONCE];
-  guint lowest = reading->min_impact, span = reading->max_impact - lowest;
 
   for (gsize count; (count = news_list_read (&list, postings, POSTINGS_AT_ONCE)) > 0;)
     {
-      gsize kept = 0;
-
       if (reading->scores != NULL)
         add_points (reading, postings, count);
-      for (gsize i = 0; i < count; i++)
-        {
-          guint impact = news_posting_impact (postings[i]);
-
-          postings[kept] = news_posting_item (postings[i]);
-          kept += impact - lowest <= span;
-        }
+      count = keep_items (reading, postings, count);
       if (items != NULL)
-        roaring_bitmap_add_many (items, kept, postings);
+        roaring_bitmap_add_many (items, count, postings);
       else
-        for (gsize i = 0; i < kept; i++)
-          news_bits_add (bits, postings[i]);
+        news_bits_add (bits, postings, count);
     }
 }
 

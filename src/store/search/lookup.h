@@ -15,8 +15,9 @@ typedef struct
   struct NewsScore
   {
     guint8 relevance;
-    guint8 probe : 4;  /* the last that counted, */
-    guint8 impact : 4; /* and how: a probe counts once, though several of its lists name the item */
+    /* The last probe that counted, above its impact: a probe counts once, though several of its
+     * lists name the item. */
+    guint8 mark;
   } * items;
   guint32 n_items;
   guint n_probes;
