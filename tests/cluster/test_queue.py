@@ -24,7 +24,7 @@ def load(tmp_path_factory, media):
     folder = tmp_path_factory.mktemp("load")
     for number in range(150):
         write(folder / f"paper-{number % 3}" / f"2024-03-0{number % 5 + 1}-{number}.txt", article(number))
-    rows = [{"id": f"row-{number}", "title": f"Row {number}", "body": article(-number, 300)} for number in range(1, 500)]
+    rows = [{"id": f"row-{number}", "title": f"Row {number}", "body": article(1000 + number, 300)} for number in range(1, 500)]
     write(folder / "rows.jsonl", "".join(json.dumps(row) + "\n" for row in rows) + "{not a row\n" + json.dumps(rows[0]) + "\n")
     write(folder / "quake.txt", QUAKE)
     write(folder / "reprint.txt", QUAKE + "Reprinted.\n")
