@@ -24,6 +24,11 @@ struct NewsMove
 /* Call it outside a transaction. Fails too if any blob was damaged. */
 gboolean news_blobs_move (NewsStore *store, NewsMove *move, GError **error);
 
+/* Makes the copy of a store stand alone: it fetches its objects, leaves them on S3 for the store
+ * that owns them, and uses neither S3 nor the queue any more. Does nothing to one that never did.
+ */
+gboolean news_blobs_detach_copy (NewsStore *copy, GError **error);
+
 /* What a move would take. */
 gboolean news_blobs_count_misplaced (NewsStore *store, guint64 *blobs, guint64 *bytes,
                                      GError **error);
