@@ -76,6 +76,7 @@ endforeach
 
 executable('bench-plan', 'scripts/benchmarks/plan.c', slicing_sources, dependencies: base_dep)
 
+subdir('scripts/package')
 subdir('tests/unit')
 subdir('tests/fuzz')
 subdir('tests/faults')

@@ -9,9 +9,14 @@ news_helper_path (const char *name)
   if (program != NULL)
     {
       g_autofree char *folder = g_path_get_dirname (program);
-      g_autofree char *beside = g_build_filename (folder, name, NULL);
-      if (g_file_test (beside, G_FILE_TEST_IS_EXECUTABLE))
-        return g_steal_pointer (&beside);
+      /* A build folder, and an installation wherever it has been put. */
+      static const char *const places[] = { ".", "../libexec/newsfs" };
+      for (gsize i = 0; i < G_N_ELEMENTS (places); i++)
+        {
+          g_autofree char *path = g_build_filename (folder, places[i], name, NULL);
+          if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
+            return g_canonicalize_filename (path, NULL);
+        }
     }
   return g_build_filename (NEWS_HELPER_DIR, name, NULL);
 }
