@@ -91,8 +91,8 @@ check_folder (NewsStore *store, const char *folder, GError **error)
   if (!check_no_tree (folder, error))
     return NULL;
   g_autofree char *inside = g_build_filename (folder, ".", NULL);
-  g_autofree char *real = realpath (inside, NULL);
   g_autofree char *real_store = realpath (news_store_dir (store), NULL);
+  g_autofree char *real = realpath (inside, NULL);
   if (real == NULL || access (real, R_OK | X_OK) != 0)
     news_fail_errno (error, "Cannot open it");
   else if (real_store != NULL && news_path_lies_in (real, real_store))

@@ -4,12 +4,27 @@
 #include "ingest/read/xml/tree.h"
 #include "ingest/sources/address.h"
 
+/* Exporters put raw HTML in attributes, and the rest of such an outline is parsed as text. */
+static void
+read_broken_outlines (const char *text, const char *folder, NewsOpmlFunc func, gpointer data)
+{
+  while ((text = strcasestr (text, "xmlUrl=\"")) != NULL)
+    {
+      text += strlen ("xmlUrl=\"");
+      g_autofree char *url = g_strndup (text, strcspn (text, "\""));
+      func ((NewsFeedWish){ .url = url, .folder = folder }, data);
+    }
+}
+
 static void
 read_outlines (xmlNode *parent, const char *folder, NewsOpmlFunc func, gpointer data)
 {
-  for (xmlNode *node = xmlFirstElementChild (parent); node != NULL;
-       node = xmlNextElementSibling (node))
+  for (xmlNode *node = parent->children; node != NULL; node = node->next)
     {
+      if (node->type == XML_TEXT_NODE)
+        read_broken_outlines ((const char *) node->content, folder, func, data);
+      if (node->type != XML_ELEMENT_NODE)
+        continue;
       gboolean is_outline = news_xml_is (node, "outline");
       const char *url = news_xml_attribute (node, "xmlUrl");
       const char *name = news_xml_attribute (node, "text") ?: news_xml_attribute (node, "title");
@@ -46,7 +61,7 @@ news_opml_read (GBytes *bytes, NewsOpmlFunc func, gpointer data, GError **error)
     return FALSE;
   const char *start = strcasestr (text, "<opml");
   g_autoptr (xmlDoc) document = start != NULL ? news_xml_parse (start, strlen (start), NULL) : NULL;
-  if (document == NULL)
+  if (xmlDocGetRootElement (document) == NULL)
     return news_fail (error, NEWS_ERROR_INVALID, "It is not OPML: it has no <opml> element");
   read_outlines (xmlDocGetRootElement (document), NULL, func, data);
   return strcasestr (start, "</opml") != NULL
