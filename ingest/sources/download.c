@@ -37,6 +37,11 @@ ask (NewsFeedVisit *visit, NewsRequest request, const char *url, GError **error)
   if (bare == NULL)
     return NULL;
   g_autofree char *host = news_url_host (bare, NULL);
+  if (g_strcmp0 (host, visit->paused_host) == 0 && visit->pause_until > news_unix_now ())
+    {
+      news_fail (error, NEWS_ERROR_UNAVAILABLE, "The server has asked for a pause");
+      return NULL;
+    }
   const NewsFeed *feed = visit->feed;
   const char *login = news_address_shares_login (feed->origin, bare) ? feed->login : NULL;
   g_autofree char *whole = news_address_with_login (bare, own_login ?: login);
@@ -44,8 +49,14 @@ ask (NewsFeedVisit *visit, NewsRequest request, const char *url, GError **error)
   request.public_only =
       !g_ptr_array_find_with_equal_func (visit->trusted_hosts, host, g_str_equal, NULL);
   NewsResponse *response = news_fetch (&request, error);
-  if (response != NULL)
-    news_text_replace (&response->url, g_steal_pointer (&bare));
+  if (response == NULL)
+    return NULL;
+  news_text_replace (&response->url, g_steal_pointer (&bare));
+  if (response->retry_after > 0 && response->status >= 400)
+    {
+      visit->pause_until = news_unix_now () + MIN (response->retry_after, LONGEST_PAUSE);
+      news_text_replace (&visit->paused_host, g_steal_pointer (&host));
+    }
   return response;
 }
 
@@ -60,8 +71,6 @@ follow (NewsFeedVisit *visit, NewsDownload *download, const NewsRequest *request
       const NewsResponse *response = download->response = ask (visit, *request, url, error);
       if (response == NULL)
         return FALSE;
-      if (response->retry_after > 0 && response->status >= 400)
-        visit->pause_until = news_unix_now () + MIN (response->retry_after, LONGEST_PAUSE);
       if (is_permanent && steps > 0)
         news_text_replace (&download->moved_to, g_strdup (response->url));
       const char *location = g_hash_table_lookup (response->headers, "location");

@@ -78,6 +78,7 @@ visit_feed (gpointer number, gpointer data)
   g_hash_table_remove (poller->busy, number);
   g_mutex_unlock (&poller->lock);
 
+  g_free (visit.paused_host);
   g_clear_error (&visit.report.error);
   g_clear_pointer (&visit.report.notes, g_ptr_array_unref);
   g_clear_pointer (&visit.feed, news_feed_free);

@@ -17,6 +17,7 @@ typedef struct
   GPtrArray *trusted_hosts; /* those that may be private */
   NewsFiler *filer;         /* made on first use */
   gint64 pause_until;       /* Unix time, if a server has asked for a pause */
+  char *paused_host;
   NewsPollReport report;
 } NewsFeedVisit;
 

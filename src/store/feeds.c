@@ -79,7 +79,8 @@ news_feed_load (NewsStore *store, gint64 feed, GError **error)
 gint64
 news_feed_of_url (NewsStore *store, const char *url)
 {
-  return news_db_number (store, "SELECT feed FROM feeds WHERE ?1 IN (origin, url)", url);
+  return news_db_number (
+      store, "SELECT feed FROM feeds WHERE ?1 IN (origin, url) ORDER BY origin != ?1", url);
 }
 
 GArray *
@@ -103,10 +104,11 @@ news_feed_save_choices (NewsStore *store, NewsFeed *feed)
                                  feed->origin);
   news_db_run (store,
                "UPDATE feeds SET login = ?2, name = ?3, folder = ?4, schedule = ?5, by_owner = ?6,"
-               " wants_pages = ?7, wants_enclosures = ?8, due = not_before, is_gone = 0"
+               " wants_pages = ?7, wants_enclosures = ?8, due = not_before, is_gone = 0,"
+               " origin = ?9"
                " WHERE feed = ?1",
                feed->feed, feed->login, feed->name, feed->folder, feed->schedule, feed->by_owner,
-               feed->wants_pages, feed->wants_enclosures);
+               feed->wants_pages, feed->wants_enclosures, feed->origin);
 }
 
 void

@@ -249,6 +249,22 @@ def test_links_that_fail_are_tried_again(newsfs, site, picture):
     assert len(newsfs.search()) == 2 and feeds(newsfs)[0]["links_waiting"] == 0
 
 
+def test_a_pause_holds_for_the_other_links(newsfs, site):
+    links = [enclosure(site.put(path, "", 429, Retry_After=600)) for path in ("/a.png", "/b.png")]
+    follow(newsfs, site.put("/f", rss(entry(*FERRY, "".join(links)))))
+    assert len(site.requests) == 2 and feeds(newsfs)[0]["links_waiting"] == 2
+
+
+def test_a_login_can_be_given_where_a_feed_has_moved(newsfs, site):
+    with publishing() as new:
+        site.put("/f", "", 308, Location=new.put("/f", rss()))
+        follow(newsfs, site.url("/f", "ann:old@"))
+        follow(newsfs, new.url("/f"))
+        follow(newsfs, new.url("/f", "ann:new@"))
+    assert [request.headers["Authorization"] for request in new.requests] == [None, None, "Basic YW5uOm5ldw=="]
+    assert len(feeds(newsfs)) == 1
+
+
 def test_links_reach_no_private_host_that_was_not_added(newsfs, site, elsewhere, picture, tmp_path):
     (tmp_path / "private.txt").write_text("Private notes\n\nThese are nobody's news.\n")
     links = [elsewhere.put("/p.png", picture), site.put("/hop", "", 302, Location=elsewhere.url("/p.png")),

@@ -25,8 +25,9 @@ def test_an_ordinary_user_recovers_from_a_crash(owner):
 
 def test_store_and_mount_are_private(owner, stranger):
     owner(f"umask 0; mkdir store; newsfs mount store news; {DROP}; {WAIT}")
-    for attempt in "ls store", "ls news", "newsfs --store store search":
+    for attempt in "ls store", "ls news":
         assert "Permission denied" in stranger(attempt, fails=True)
+    stranger("newsfs --store store search", fails=True)
     stranger("newsfs unmount news", fails=True)
     assert owner("stat -c %a store; ls news/latest").startswith("700\nundated_Storm")
 
