@@ -34,6 +34,10 @@ typedef enum
   NEWS_KIN_SAME_ID, /* its maker sent it under the same id */
 } NewsKinship;
 
+/* Makes a reader's account the issuer of what it uploaded, so that the story can revise or withdraw
+ * only that reader's own. Returns whether it is such a story. */
+gboolean news_confine_to_uploader (NewsStore *store, NewsStory *story);
+
 gboolean news_same_maker (const NewsStory *a, const NewsStory *b);
 
 /* Whether @story takes the place of the version shown. */

@@ -273,13 +273,15 @@ news_filer_file (NewsFiler *filer, NewsStory *story, const NewsFiling *filing, N
 {
   NewsStore *store = filer->store;
   news_blobs_settle (store, story);
+  gboolean restores = !news_confine_to_uploader (store, story) && filing->restores;
   NewsFound same = news_version_find_same (store, story);
   *receipt = (NewsReceipt){ NEWS_FILED_UNCHANGED, same.item, same.version };
-  if (same.item != 0 && filing->restores && news_hold_lift (store, same.item, NEWS_STATE_TRASHED))
+  if (same.item != 0 && restores && news_hold_lift (store, same.item, NEWS_STATE_TRASHED))
     receipt->outcome = NEWS_FILED_RESTORED;
-  if (same.item != 0 || (!filing->restores && news_original_was_purged (store, story)))
+  if (same.item != 0 || (!restores && news_original_was_purged (store, story)))
     return TRUE;
-  return file_unseen (&(Arrival){ filer, story, filing, receipt }, error)
+  return file_unseen (&(Arrival){ filer, story, &(NewsFiling){ restores, filing->event }, receipt },
+                      error)
          && news_group_tie (filer, story, receipt->item, filing->event, error);
 }
 

@@ -2,11 +2,32 @@
  * story, takes the place of the first. */
 
 #include "ingest/filing/desk.h"
+#include "store/accounts.h"
 
 /* A body shorter than this share of the one shown is a trimmed version, and no correction. */
 #define TRIMMED_BELOW 0.85
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static gboolean
+is_from_reader (const NewsStory *story)
+{
+  return story->issuer != NULL && g_str_has_prefix (story->issuer, NEWS_UPLOADS_FOLDER "/");
+}
+
+gboolean
+news_confine_to_uploader (NewsStore *store, NewsStory *story)
+{
+  if (story->name == NULL || !g_str_has_prefix (story->name, NEWS_UPLOADS_FOLDER "/"))
+    return FALSE;
+  const char *start = story->name + strlen (NEWS_UPLOADS_FOLDER "/");
+  g_autofree char *name = g_strndup (start, strcspn (start, "/"));
+  g_autoptr (NewsAccount) account = news_account_find (store, name, NULL);
+  if (account == NULL || account->role >= NEWS_ACCESS_EDITOR)
+    return FALSE;
+  news_text_replace (&story->issuer, g_strconcat (NEWS_UPLOADS_FOLDER "/", name, NULL));
+  return TRUE;
+}
 
 gboolean
 news_same_maker (const NewsStory *a, const NewsStory *b)
@@ -57,6 +78,8 @@ loses_text (const NewsStory *story, const NewsStory *shown)
 gboolean
 news_succeeds (const NewsStory *story, const NewsStory *shown, NewsKinship kinship)
 {
+  if (is_from_reader (story) && g_strcmp0 (story->issuer, shown->issuer) != 0)
+    return FALSE;
   int order = compare_revisions (story, shown);
   if (story->killed)
     return order >= 0;

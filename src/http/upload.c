@@ -24,7 +24,7 @@ struct NewsUpload
 char *
 news_upload_folder (const NewsAccount *account)
 {
-  return g_build_filename ("uploads", account->name, NULL);
+  return g_build_filename (NEWS_UPLOADS_FOLDER, account->name, NULL);
 }
 
 static gboolean

@@ -9,6 +9,9 @@
 #define NEWS_MAX_QUOTA_MEGABYTES G_MAXINT
 
 /* Each may do all that those before it may. Stored: never renumber. */
+/* In the inbox; each account has a folder of its name there. */
+#define NEWS_UPLOADS_FOLDER "uploads"
+
 typedef enum
 {
   NEWS_ACCESS_NONE, /* a visitor, or an applicant */

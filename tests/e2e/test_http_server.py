@@ -1,5 +1,6 @@
 """The server as a process: uploads, company with a mount, TLS, and requests that go wrong."""
 
+import json
 import socket
 import ssl
 import subprocess
@@ -21,6 +22,15 @@ def settled(client):
 def head(client, size, name="a.txt", more=""):
     return (f"POST /api/inbox?name={name} HTTP/1.1\r\nHost: here\r\nContent-Length: {size}\r\n{more}"
             f"Authorization: {client.headers['Authorization']}\r\n\r\n").encode()
+
+
+def test_a_readers_upload_cannot_revise_anothers_story(newsfs, admin, reader):
+    item = newsfs.add_rows(flood(source="Wire"))["flood"]
+    for client, title in (reader, item["title"]), (admin, "Revised by admin"):
+        row = flood(source="Wire", title=f"Revised by {'admin' if client is admin else 'reader'}", date="2024-03-03")
+        client.post("/api/inbox", json.dumps(row).encode(), name="revision.json")
+        settled(client)
+        assert newsfs.show(item["id"])["title"] == title
 
 
 def test_serve_alone_files_uploads(newsfs, admin, reader):
