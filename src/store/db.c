@@ -65,7 +65,13 @@ news_db_note_failure (NewsStore *store)
   const char *cause = code == NEWS_ERROR_FULL        ? "no space is left on its disk"
                       : code == NEWS_ERROR_READ_ONLY ? "it is read-only"
                                                      : sqlite3_errmsg (store->connection);
-  news_db_fault (store, g_error_new (NEWS_ERROR, code, "The store %s: %s", store->dir, cause));
+  /* "unable to open database file" and "disk I/O error" do not say why. */
+  int result = sqlite3_errcode (store->connection),
+      number = sqlite3_system_errno (store->connection);
+  gboolean has_errno = code == NEWS_ERROR_STORAGE && number != 0
+                       && (result == SQLITE_CANTOPEN || result == SQLITE_IOERR);
+  news_db_fault (store, g_error_new (NEWS_ERROR, code, "The store %s: %s%s%s", store->dir, cause,
+                                     has_errno ? ": " : "", has_errno ? g_strerror (number) : ""));
 }
 
 gboolean
