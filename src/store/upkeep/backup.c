@@ -148,14 +148,12 @@ copy_blobs (NewsBackup *backup, NewsStore *store, GError **error)
 {
   gint64 last = news_db_number (store, "SELECT max(blob) FROM blobs");
   g_autoptr (NewsRows) rows = news_db_query (
-      store, "SELECT blob, hash, size FROM blobs WHERE location = ?1", NEWS_BLOB_ON_DISK);
+      store, "SELECT blob, hash, size FROM blobs WHERE location != ?1", NEWS_BLOB_IN_CATALOGUE);
   while (news_rows_next (rows))
     {
-      gsize size;
-      const guint8 *hash = news_rows_blob (rows, 1, &size);
-      g_autofree char *source = size == NEWS_HASH_SIZE ? news_blob_path (store, hash) : NULL;
-      if (source == NULL)
-        return news_fail (error, NEWS_ERROR_STORAGE, "The table of blobs is damaged");
+      guint8 hash[NEWS_HASH_SIZE];
+      news_rows_hash (rows, 1, hash);
+      g_autofree char *source = news_blob_path (store, hash);
       g_autofree char *path =
           g_strconcat (backup->dir, source + strlen (news_store_dir (store)), NULL);
       struct stat status;
@@ -193,6 +191,19 @@ copy_snapshot (NewsBackup *backup, NewsStore *store, GError **error)
     }
 }
 
+/* The copy has S3's blobs as files. It must not remove the store's objects, or take its work. */
+static gboolean
+make_self_contained (NewsStore *copy, GError **error)
+{
+  if (!news_store_begin (copy, error))
+    return FALSE;
+  news_db_run (copy, "UPDATE blobs SET location = ?1 WHERE blob IN (SELECT blob FROM objects)",
+               NEWS_BLOB_ON_DISK);
+  news_db_script (copy, "DELETE FROM objects WHERE TRUE; DELETE FROM doomed_objects WHERE TRUE;"
+                        "DELETE FROM settings WHERE key IN ('blobs', 'queue')");
+  return news_store_commit (copy, error);
+}
+
 gboolean
 news_backup_write (NewsBackup *backup, NewsStore *store, GError **error)
 {
@@ -207,7 +218,7 @@ news_backup_write (NewsBackup *backup, NewsStore *store, GError **error)
     return FALSE;
 
   g_autoptr (NewsStore) copy = open_copy (backup->dir, error);
-  if (copy == NULL)
+  if (copy == NULL || !make_self_contained (copy, error))
     return FALSE;
   news_db_run (copy, "PRAGMA wal_checkpoint(TRUNCATE)");
   return news_blobs_remove_strays (copy, error);

@@ -1,4 +1,4 @@
-/* Each blob is read once, by the way that the tree reads it, and compared with its hash. */
+/* Each blob is read once, from its storage path, and compared with its hash. */
 
 #include "base/files.h"
 #include "store/blob-rows.h"
@@ -49,19 +49,17 @@ blob_of_part (NewsStore *store, gint64 version, const char *name)
 }
 
 static gboolean
-verify_part (NewsStore *store, gint64 version, const char *name, int copy_fd, guint64 *size,
-             GError **error)
+verify_blob (NewsStore *store, gint64 number, int copy_fd, guint64 *size, GError **error)
 {
-  g_autoptr (NewsBlob) blob = news_part_open (store, version, name, error);
+  g_autoptr (NewsBlob) blob = news_blob_open (store, number, error);
   guint8 hash[NEWS_HASH_SIZE];
-  if (blob == NULL || !hash_blob (blob, copy_fd, hash, error)
-      || !news_part_size (store, version, name, size, error))
+  if (blob == NULL || !hash_blob (blob, copy_fd, hash, error))
     return FALSE;
   struct stat status;
   gboolean is_file = news_blob_fd (blob) >= 0 && fstat (news_blob_fd (blob), &status) == 0;
-  if (*size != (is_file ? (guint64) status.st_size : news_blob_size (blob)))
-    return news_fail (error, NEWS_ERROR_STORAGE, "Its size has changed");
-  return news_blob_find (store, hash) == blob_of_part (store, version, name)
+  *size = is_file ? (guint64) status.st_size : news_blob_size (blob);
+  return (news_blob_find (store, hash) == number
+          && news_db_number (store, "SELECT size = ?2 FROM blobs WHERE blob = ?1", number, *size))
          || (news_db_ok (store, error)
              && news_fail (error, NEWS_ERROR_STORAGE, "Its bytes do not match their SHA-256"));
 }
@@ -74,7 +72,7 @@ news_part_extract (NewsStore *store, gint64 version, const char *name, const cha
   if (fd < 0)
     return news_fail_errno (error, "Cannot write %s", path);
   guint64 size;
-  gboolean copied = verify_part (store, version, name, fd, &size, error);
+  gboolean copied = verify_blob (store, blob_of_part (store, version, name), fd, &size, error);
   if (close (fd) != 0 && copied)
     copied = news_fail_errno (error, "Cannot write %s", path);
   if (!copied)
@@ -119,15 +117,16 @@ audit_blob (NewsAudit *audit, NewsStore *store, gint64 blob, guint64 *bytes, GEr
   for (guint tries = 1;; tries++)
     {
       Use use = first_use (store, blob);
-      g_autofree char *name = use.name;
+      G_GNUC_UNUSED g_autofree char *name = use.name;
       g_autoptr (GError) damage = NULL;
       guint64 size = 0;
-      if (use.version == 0 || verify_part (store, use.version, name, -1, &size, &damage))
+      if (use.version == 0 || verify_blob (store, blob, -1, &size, &damage))
         {
           *bytes += size;
           return TRUE;
         }
-      if (damage->code == NEWS_ERROR_UNAVAILABLE || damage->code == NEWS_ERROR_DENIED)
+      /* An outage of S3 is no damage. */
+      if (damage->code != NEWS_ERROR_STORAGE && damage->code != NEWS_ERROR_NOT_FOUND)
         return news_fail (error, damage->code, "%s", damage->message);
       if (tries == 2)
         {
@@ -245,19 +244,20 @@ news_blobs_remove_leftovers (NewsStore *store, GError **error)
          && news_blobs_remove_doomed (store, error);
 }
 
-/* The damaged row gives up its hash first, or the same bytes would be taken as stored already. */
 gboolean
 news_part_mend (NewsStore *store, gint64 version, const NewsPart *staged, GError **error)
 {
   gint64 damaged = blob_of_part (store, version, staged->name);
-  news_db_run (store,
-               "REPLACE INTO doomed_blobs SELECT hash, location FROM blobs"
-               " WHERE blob = ?1 AND location != ?2",
-               damaged, NEWS_BLOB_IN_CATALOGUE);
-  news_db_run (store, "UPDATE blobs SET hash = x'', short_hash = 0 WHERE blob = ?1", damaged);
+  /* The same bytes again take the place of the damaged ones. An encoder may give others. */
+  if (news_blob_find (store, staged->hash) == damaged)
+    {
+      news_blob_relocate (store, staged, FALSE);
+      news_db_run (store, "UPDATE blobs SET size = ?2 WHERE blob = ?1", damaged, staged->size);
+      return news_db_ok (store, error);
+    }
   gint64 sound = news_blob_keep (store, staged);
   news_db_run (store, "UPDATE versions SET original = ?2 WHERE original = ?1", damaged, sound);
   news_db_run (store, "UPDATE renditions SET blob = ?2 WHERE blob = ?1", damaged, sound);
-  news_db_run (store, "DELETE FROM blobs WHERE blob = ?1", damaged);
+  news_blob_release (store, damaged);
   return news_db_ok (store, error);
 }
