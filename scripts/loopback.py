@@ -131,16 +131,18 @@ class Cluster:
 
     def s3(self, method: str, path: str, body: bytes = b"") -> bytes | None:
         """A request by the curl program, which shares no code with newsfs's client. None if it fails."""
+        upload = ["-H", "Content-Type: application/octet-stream", "--data-binary", "@-"] if body else []
         done = subprocess.run(["curl", "-sf", "-m", "10", "--noproxy", "*", "--aws-sigv4", "aws:amz:us-east-1:s3",
                                "-u", ":".join(self.credentials.values()), "-X", method,
-                               "-H", "x-amz-content-sha256: UNSIGNED-PAYLOAD",
-                               *(["-H", "Content-Type: application/octet-stream", "--data-binary", "@-"] if body else []),
+                               "-H", "x-amz-content-sha256: UNSIGNED-PAYLOAD", *upload,
                                f"{self.endpoint}/{path}"], input=body, capture_output=True)
         return done.stdout if done.returncode == 0 else None
 
     def s3_works(self) -> bool:
         self.s3("PUT", BUCKET)
-        return self.s3("PUT", f"{BUCKET}/ready", b"yes") is not None and self.s3("GET", f"{BUCKET}/ready") == b"yes"
+        # A tiny object is taken before there is a volume for a real one.
+        content = bytes(1 << 20)
+        return self.s3("PUT", f"{BUCKET}/ready", content) is not None and self.s3("GET", f"{BUCKET}/ready") == content
 
     def start_s3(self) -> None:
         key, secret = self.credentials.values()
@@ -177,4 +179,5 @@ class Cluster:
         (self.folder / "tmp").mkdir(exist_ok=True)
         self.spawn(name, [*pinning, self.program, "worker", *options],
                    self.credentials | {"NEWSFS_QUEUE": self.queue, "TMPDIR": str(self.folder / "tmp")})
-        self.wait_until(name, lambda: f":{self.pid(name)}\n" in self.redis(NODES[0], "HKEYS", "newsfs:workers") + "\n")
+        self.wait_until(name, lambda: any(f":{self.pid(name)}\n" in self.redis(node, "HKEYS", "newsfs:workers") + "\n"
+                                          for node in NODES))

@@ -100,6 +100,7 @@ def run(bench: Bench) -> None:
     os.environ.update(cluster.credentials)
     try:
         cluster.start_servers()
+        load(bench, cluster, min(clips.rglob("*.avi")), 1)  # The servers are slow at first.
         two = load(bench, cluster, clips, 2)
         report(f"{CLIPS} clips, two workers pinned to a core each", two, "one worker", load(bench, cluster, clips, 1))
         report(f"the same, {BUSY_SOURCE_CLIPS} from one source, in balanced slices", two, "unsplit",

@@ -24,8 +24,9 @@ def load(tmp_path_factory, media):
     folder = tmp_path_factory.mktemp("load")
     for number in range(150):
         write(folder / f"paper-{number % 3}" / f"2024-03-0{number % 5 + 1}-{number}.txt", article(number))
-    rows = [{"id": f"row-{number}", "title": f"Row {number}", "body": article(1000 + number, 300)} for number in range(1, 500)]
-    write(folder / "rows.jsonl", "".join(json.dumps(row) + "\n" for row in rows) + "{not a row\n" + json.dumps(rows[0]) + "\n")
+    rows = [json.dumps({"id": f"row-{number}", "title": f"Row {number}", "body": article(number, 300)})
+            for number in range(1000, 1500)]
+    write(folder / "rows.jsonl", "\n".join([*rows, "{not a row", rows[0], ""]))
     write(folder / "quake.txt", QUAKE)
     write(folder / "reprint.txt", QUAKE + "Reprinted.\n")
     write(folder / "damaged.jpg", b"\xff\xd8\xff\xe0" + bytes(300) + b"\xff\xd9")
@@ -232,7 +233,8 @@ def test_text_does_not_wait_behind_video(archive, cluster, tmp_path):
 def test_status_shows_slices_by_the_key(archive, tmp_path, key, labels):
     archive.use("queue").run("config", "set", "queue.key", key)
     for number in range(40):
-        write(tmp_path / "papers" / ("post", "times")[number % 2] / f"2024-03-0{number // 20 + 1} {number}.txt", article(number))
+        paper = ("post", "times")[number % 2]
+        write(tmp_path / "papers" / paper / f"2024-03-0{number // 20 + 1} {number}.txt", article(number))
     with archive.mounted(tmp_path / "mount") as mount:
         subprocess.run(["cp", "-r", tmp_path / "papers", mount / "inbox"], check=True, timeout=60)
         eventually(lambda: backlog(archive)["backlog_records"] == 40)

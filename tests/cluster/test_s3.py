@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from archive import Archive
-from driver import eventually
+from driver import Newsfs, eventually
 from drops import QUAKE, write
 from loopback import BUCKET
 
@@ -156,3 +156,17 @@ def test_an_outage_fails_reads_and_holds_drops(archive, cluster, media, tmp_path
         assert list((mount / "rejected").iterdir()) == []
         assert archive.original(mount, "photo.jpg").read_bytes() == (media / "photo.jpg").read_bytes()
         assert archive.original(mount, "clip.mp4").read_bytes() == (media / "clip.mp4").read_bytes()
+
+
+def test_a_backup_stands_alone(archive, media, tmp_path):
+    archive.use("blobs").run("add", media / "clip.mp4", media / "photo.jpg")
+    objects = archive.objects()
+    for _ in range(2):
+        archive.run("backup", tmp_path / "backup")
+    backup = Newsfs(tmp_path / "backup")
+    assert "blobs" not in backup.json("status", "--json")[0]
+    backup.run("check")
+    backup.run("rm", *(item["id"] for item in backup.search()))
+    backup.run("trash", "empty")
+    assert archive.objects() == objects
+    archive.run("check")
