@@ -70,8 +70,11 @@ news_blobs_count_misplaced (NewsStore *store, guint64 *blobs, guint64 *bytes, GE
 
 /* Returns: (transfer full): a story whose one part is the blob, staged in its new place. */
 static NewsStory *
-copy_from (NewsStore *store, const Misplaced *one, NewsBlob *blob, GError **error)
+copy_blob (NewsStore *store, const Misplaced *one, GError **error)
 {
+  g_autoptr (NewsBlob) blob = news_blob_open (store, one->blob, error);
+  if (blob == NULL)
+    return NULL;
   g_autoptr (NewsStory) carrier = news_story_new (NEWS_TYPE_TEXT);
   NewsPart *part = news_story_add_part (carrier, "original", NULL);
   if (!(news_store_uses_s3 (store) ? news_part_upload : news_part_stage_blob) (store, part, blob,
@@ -82,19 +85,6 @@ copy_from (NewsStore *store, const Misplaced *one, NewsBlob *blob, GError **erro
   news_blobs_discard (carrier);
   news_fail (error, NEWS_ERROR_STORAGE, "Its content does not match its SHA-256");
   return NULL;
-}
-
-static NewsStory *
-copy_blob (NewsStore *store, const Misplaced *one, GError **error)
-{
-  /* A backup has the files that the last one fetched. */
-  g_autofree char *path = news_blob_path (store, one->hash);
-  g_autoptr (NewsBlob) here = news_store_uses_s3 (store) ? NULL : news_blob_open_file (path, NULL);
-  NewsStory *carrier = here != NULL ? copy_from (store, one, here, NULL) : NULL;
-  if (carrier != NULL)
-    return carrier;
-  g_autoptr (NewsBlob) blob = news_blob_open (store, one->blob, error);
-  return blob != NULL ? copy_from (store, one, blob, error) : NULL;
 }
 
 static void
@@ -140,7 +130,7 @@ commit_batch (Round *round, NewsStore *store, const GPtrArray *carriers, GError 
   for (guint i = 0; i < carriers->len; i++)
     {
       const NewsPart *part = news_story_find_part (carriers->pdata[i], "original");
-      news_blob_relocate (store, part, round->move->keeps_objects);
+      news_blob_relocate (store, part, FALSE);
       bytes += part->size;
     }
   if (!news_store_commit (store, error))
@@ -229,25 +219,11 @@ news_blobs_move (NewsStore *store, NewsMove *move, GError **error)
         return FALSE;
     }
   if (!news_blobs_remove_doomed (store, error)
-      || (!move->keeps_objects && !news_objects_sweep (store, NEWS_S3_PATIENT, error)))
+      || !news_objects_sweep (store, NEWS_S3_PATIENT, error))
     return FALSE;
   return move->damaged == 0
          || news_fail (error, NEWS_ERROR_STORAGE,
                        "%" G_GUINT64_FORMAT
                        " blobs could not be read and were not moved; run `newsfs check`",
                        move->damaged);
-}
-
-gboolean
-news_blobs_detach_copy (NewsStore *copy, GError **error)
-{
-  if (!news_db_number (copy, "SELECT 1 FROM settings WHERE key IN ('blobs', 'queue')"))
-    return news_db_ok (copy, error);
-  if (!news_store_begin (copy, error))
-    return FALSE;
-  news_db_run (copy, "DELETE FROM doomed_objects");
-  gboolean is_set =
-      news_store_set (copy, "blobs", "local", error) && news_store_set (copy, "queue", "", error);
-  return news_store_finish (copy, is_set, error)
-         && news_blobs_move (copy, &(NewsMove){ .keeps_objects = TRUE }, error);
 }

@@ -9,7 +9,6 @@
 typedef struct NewsMove NewsMove;
 struct NewsMove
 {
-  gboolean keeps_objects; /* leaves on S3 what it fetches, as the copy of a store must */
   /* Both nullable, and called by one thread at a time. */
   void (*progressed) (NewsMove *move);
   void (*failed) (NewsMove *move, const GError *error); /* one blob is damaged; the rest go on */
@@ -23,11 +22,6 @@ struct NewsMove
 
 /* Call it outside a transaction. Fails too if any blob was damaged. */
 gboolean news_blobs_move (NewsStore *store, NewsMove *move, GError **error);
-
-/* Makes the copy of a store stand alone: it fetches its objects, leaves them on S3 for the store
- * that owns them, and uses neither S3 nor the queue any more. Does nothing to one that never did.
- */
-gboolean news_blobs_detach_copy (NewsStore *copy, GError **error);
 
 /* What a move would take. */
 gboolean news_blobs_count_misplaced (NewsStore *store, guint64 *blobs, guint64 *bytes,

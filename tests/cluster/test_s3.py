@@ -170,3 +170,15 @@ def test_a_backup_stands_alone(archive, media, tmp_path):
     backup.run("trash", "empty")
     assert archive.objects() == objects
     archive.run("check")
+
+
+def test_check_finds_a_damaged_object_and_repair_replaces_it(archive, cluster, media):
+    archive.use("blobs").run("add", media / "clip.mp4")
+    url = next(url for url in archive.objects() if cluster.s3("GET", url.removeprefix("s3://"))[:3] == b"FLV")
+    cluster.s3("PUT", url.removeprefix("s3://"), cluster.s3("GET", url.removeprefix("s3://"))[::-1])
+    found = archive.run("check", status=1)
+    assert url in found.stdout + found.stderr
+    archive.run("check", "--repair")
+    archive.run("check")
+    archive.run("blobs", "sweep")
+    assert url not in archive.objects() == archive.objects_in_use()
