@@ -39,7 +39,7 @@ class Urn:
         self.balls = numpy.repeat(numpy.array(things, dtype=object), counts)
 
     def draw(self, chance: numpy.random.Generator, count: int) -> list[str]:
-        return self.balls[chance.integers(len(self.balls), size=count)].tolist()
+        return list(self.balls[chance.integers(len(self.balls), size=count)])
 
 
 @dataclass

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import os
 import random
 import subprocess
 from collections.abc import Iterable, Iterator
@@ -45,7 +44,7 @@ def spliced(rows: list[Row], size: int) -> Iterator[Row]:
 
 def peak_megabytes(command: list[str | Path]) -> float:
     """Of the largest process. GNU time measures it, as a child of Python would inherit its peak."""
-    done = subprocess.run(["time", "-f", "%M", *map(os.fspath, command)], check=True, capture_output=True, text=True)
+    done = subprocess.run(["time", "-f", "%M", *command], check=True, capture_output=True, text=True)
     return int(done.stderr.split()[-1]) / 1024
 
 

@@ -130,7 +130,7 @@ commit_batch (Round *round, NewsStore *store, const GPtrArray *carriers, GError 
   for (guint i = 0; i < carriers->len; i++)
     {
       const NewsPart *part = news_story_find_part (carriers->pdata[i], "original");
-      news_blob_relocate (store, part, FALSE);
+      news_blob_relocate (store, part);
       bytes += part->size;
     }
   if (!news_store_commit (store, error))

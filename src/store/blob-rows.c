@@ -195,25 +195,23 @@ news_blob_keep (NewsStore *store, const NewsPart *part)
 }
 
 static void
-vacate (NewsStore *store, gint64 blob, gboolean keeps_object)
+vacate (NewsStore *store, gint64 blob)
 {
   news_db_run (store,
                "REPLACE INTO doomed_blobs SELECT hash, location FROM blobs"
                " WHERE blob = ?1 AND location != ?2",
                blob, NEWS_BLOB_IN_CATALOGUE);
-  if (!keeps_object)
-    news_db_run (store, "REPLACE INTO doomed_objects SELECT url FROM objects WHERE blob = ?1",
-                 blob);
+  news_db_run (store, "REPLACE INTO doomed_objects SELECT url FROM objects WHERE blob = ?1", blob);
   news_db_run (store, "DELETE FROM objects WHERE blob = ?1", blob);
 }
 
 void
-news_blob_relocate (NewsStore *store, const NewsPart *part, gboolean keeps_object)
+news_blob_relocate (NewsStore *store, const NewsPart *part)
 {
   gint64 blob = news_blob_find (store, part->hash);
   if (blob == 0)
     return;
-  vacate (store, blob, keeps_object);
+  vacate (store, blob);
   news_db_run (store, "UPDATE blobs SET location = ?2, data = ?3 WHERE blob = ?1", blob,
                location_of (part), data_of (part));
   place (store, blob, part);
@@ -227,7 +225,7 @@ news_blob_release (NewsStore *store, gint64 blob)
                       " OR EXISTS (SELECT 1 FROM renditions WHERE blob = ?1)",
                       blob))
     return;
-  vacate (store, blob, FALSE);
+  vacate (store, blob);
   news_db_run (store, "DELETE FROM blobs WHERE blob = ?1", blob);
 }
 

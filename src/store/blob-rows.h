@@ -19,8 +19,8 @@ gint64 news_blob_find (NewsStore *store, const guint8 *hash);
 gint64 news_blob_keep (NewsStore *store, const NewsPart *part);
 
 /* Makes a staged part the place of the blob with its hash, if there is one, and dooms the old
- * place; an object on S3 only unless it @keeps_object. */
-void news_blob_relocate (NewsStore *store, const NewsPart *part, gboolean keeps_object);
+ * place. */
+void news_blob_relocate (NewsStore *store, const NewsPart *part);
 
 /* Two ways to stage the content of @blob as @part, outside a transaction: here, and on S3. */
 gboolean news_part_stage_blob (NewsStore *store, NewsPart *part, NewsBlob *blob, GError **error);

@@ -78,6 +78,7 @@ def test_a_stated_event_joins_unlike_stories_and_parts_like_ones(newsfs):
 
 
 def test_spellings_of_one_source_or_person_meet(newsfs):
-    newsfs.add_rows(flood(source="Daily Post", people=["Renée Okoro"]), chess(source="DAILY POST", people=["Renee Okoro"]))
+    newsfs.add_rows(flood(source="Daily Post", people=["Renée Okoro"]),
+                    chess(source="DAILY POST", people=["Renee Okoro"]))
     assert len(newsfs.search('source:"daily post"')) == 2
     assert {item["people"][0] for item in newsfs.search()} == {"Renée Okoro"}

@@ -251,7 +251,7 @@ news_part_mend (NewsStore *store, gint64 version, const NewsPart *staged, GError
   /* The same bytes again take the place of the damaged ones. An encoder may give others. */
   if (news_blob_find (store, staged->hash) == damaged)
     {
-      news_blob_relocate (store, staged, FALSE);
+      news_blob_relocate (store, staged);
       news_db_run (store, "UPDATE blobs SET size = ?2 WHERE blob = ?1", damaged, staged->size);
       return news_db_ok (store, error);
     }
