@@ -1,11 +1,11 @@
 #include "ingest/pipeline/file-names.h"
 
+#include "base/photo-size.h"
 #include "base/text.h"
 
 #include <stdio.h>
 
 #define MAX_EXTENSION 5
-#define SMALLEST_PHOTO_SIZE (30 * 1024) /* icons, logos and teasers stay below it */
 #define PAGE_HEAD_SIZE (1024 * 1024)
 
 static const char *const litter_names[] = { ".DS_Store",   "Thumbs.db",  "ehthumbs.db",
@@ -127,8 +127,9 @@ char *
 news_name_as_page_resource (const char *path, guint64 size)
 {
   const char *folder = resource_folder_in (path);
-  gboolean is_news = ending_length (path, document_endings) > 0
-                     || (size >= SMALLEST_PHOTO_SIZE && ending_length (path, photo_endings) > 0);
+  gboolean is_news =
+      ending_length (path, document_endings) > 0
+      || (size >= NEWS_SMALLEST_PHOTO_SIZE && ending_length (path, photo_endings) > 0);
   return folder != NULL && !is_news ? g_strndup (path, folder - path) : NULL;
 }
 

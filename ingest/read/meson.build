@@ -21,6 +21,7 @@ read_sources += files(
   'fields.c',
   'gzip.c',
   'html-text.c',
+  'json/decoded.c',
   'json/document.c',
   'json/lines.c',
   'json/row.c',

@@ -1,6 +1,7 @@
 /* Bytes into UTF-8. Apart from text.c so that programs which never decode do not map ICU. */
 #include "base/error.h"
 #include "base/text.h"
+#include "base/tracer.h"
 
 #include <uchardet.h>
 #include <unicode/ucnv.h>
@@ -43,6 +44,14 @@ news_text_charset (const void *data, gsize size)
   return charset;
 }
 
+static UConverter *
+choose_converter (const char *bytes, gsize size, const char *label)
+{
+  UConverter *converter = open_converter (label);
+  g_autofree char *detected = converter == NULL ? news_text_charset (bytes, size) : NULL;
+  return converter != NULL ? converter : open_converter (detected);
+}
+
 char *
 news_text_decode (const void *data, gsize size, const char *declared, GError **error)
 {
@@ -59,10 +68,8 @@ news_text_decode (const void *data, gsize size, const char *declared, GError **e
   if (marked == NULL && g_utf8_validate_len (bytes, size, NULL))
     return g_strndup (bytes, size);
 
-  g_autoptr (UConverter) converter = open_converter (marked != NULL ? marked : declared);
-  g_autofree char *detected = converter == NULL ? news_text_charset (bytes, size) : NULL;
-  if (converter == NULL)
-    converter = open_converter (detected);
+  g_autoptr (UConverter) converter =
+      choose_converter (bytes, size, marked != NULL ? marked : declared);
   gsize room = size * 3 + 1;
   g_autofree char *text = g_malloc (room);
   gsize length = ucnv_toAlgorithmic (UCNV_UTF8, converter, text, (int32_t) room, bytes + mark_size,
@@ -73,4 +80,44 @@ news_text_decode (const void *data, gsize size, const char *declared, GError **e
       return NULL;
     }
   return g_realloc (g_steal_pointer (&text), length + 1);
+}
+
+struct NewsTracer
+{
+  UConverter *converter;
+  const char *start;
+  const char *next;
+  const char *end;
+  gsize decoded; /* bytes of UTF-8 that those before @next make */
+};
+
+NewsTracer *
+news_tracer_new (const void *data, gsize size, const char *declared)
+{
+  const char *bytes = data;
+  int32_t mark_size = 0;
+  const char *marked = ucnv_detectUnicodeSignature (bytes, (int32_t) size, &mark_size,
+                                                    &(UErrorCode){ U_ZERO_ERROR });
+  NewsTracer tracer = { choose_converter (bytes, size, marked != NULL ? marked : declared), bytes,
+                        bytes + mark_size, bytes + size };
+  return g_memdup2 (&tracer, sizeof tracer);
+}
+
+void
+news_tracer_free (NewsTracer *tracer)
+{
+  ucnv_close (tracer->converter);
+  g_free (tracer);
+}
+
+gsize
+news_tracer_advance (NewsTracer *tracer, gsize offset)
+{
+  for (UErrorCode status = U_ZERO_ERROR; tracer->decoded < offset && U_SUCCESS (status);)
+    {
+      UChar32 character =
+          ucnv_getNextUChar (tracer->converter, &tracer->next, tracer->end, &status);
+      tracer->decoded += g_unichar_to_utf8 (character, NULL);
+    }
+  return tracer->next - tracer->start;
 }

@@ -2,16 +2,12 @@
  * own. They share an event, and the mail's date and sender stand in for any that they lack. */
 #include <string.h>
 
+#include "base/photo-size.h"
 #include "base/text.h"
 #include "ingest/read/container/mime.h"
 #include "ingest/read/draft.h"
 #include "ingest/read/html-text.h"
 #include "ingest/read/readers.h"
-
-enum
-{
-  MAX_DECORATION = 30 << 10, /* bytes; a smaller picture set into the text is a logo or a spacer */
-};
 
 typedef struct
 {
@@ -69,7 +65,7 @@ is_decoration (GMimeObject *part)
       || g_mime_part_is_attachment (GMIME_PART (part)))
     return FALSE;
   g_autoptr (GBytes) bytes = news_mime_content (part);
-  return g_bytes_get_size (bytes) < MAX_DECORATION;
+  return g_bytes_get_size (bytes) < NEWS_SMALLEST_PHOTO_SIZE;
 }
 
 /* GMime bounds the nesting. */

@@ -1,6 +1,7 @@
 /* A JSON document: one story, a sidecar, a list of stories, or an object that wraps such a list.
  * Lists are scanned, never loaded whole, and handed out in slices like JSON Lines. */
 #include "ingest/read/fields.h"
+#include "ingest/read/json/decoded.h"
 #include "ingest/read/json/lines.h"
 #include "ingest/read/json/row.h"
 #include "ingest/read/readers.h"
@@ -254,14 +255,7 @@ read_json (const NewsInput *input, NewsSink *sink, GError **error)
     return read_slice (input, sink, error);
   if (is_utf8 (span_of (input->bytes)))
     return read_utf8 (input, input, sink, error);
-
-  char *text = news_input_decode (input, error);
-  if (text == NULL)
-    return FALSE;
-  g_autoptr (GBytes) bytes = g_bytes_new_take (text, strlen (text));
-  NewsInput decoded = *input;
-  decoded.bytes = bytes;
-  return read_utf8 (&decoded, input, sink, error);
+  return news_json_read_decoded (input, read_utf8, sink, error);
 }
 
 static gboolean

@@ -1,7 +1,9 @@
-/* A web archive (ISO 28500), one record at a time. Pages, PDFs and extracted texts are deferred as
- * inputs of their own. The pictures, scripts, redirects and error pages of a crawl are not news. */
+/* A web archive (ISO 28500), one record at a time. Pages, documents, photos, sound, video and
+ * extracted texts are deferred as inputs of their own. The icons, scripts, redirects and error
+ * pages of a crawl are not news. */
 #include "ingest/read/page/warc.h"
 
+#include "base/photo-size.h"
 #include "ingest/read/page/charset.h"
 #include "ingest/read/page/document.h"
 #include "ingest/read/readers.h"
@@ -93,13 +95,40 @@ inflate_body (GBytes *body)
 }
 
 static const char *
-wanted_extension (const char *headers, gboolean is_conversion)
+wanted_extension (const char *headers, guint64 size, gboolean is_conversion)
 {
-  if (header_has (headers, "Content-Type", "html"))
-    return "html";
-  if (header_has (headers, "Content-Type", "application/pdf"))
-    return "pdf";
-  return is_conversion && header_has (headers, "Content-Type", "text/plain") ? "txt" : NULL;
+  static const char *const kinds[][2] = {
+    { "html", "html" },
+    { "application/pdf", "pdf" },
+    { "application/msword", "doc" },
+    { "wordprocessingml", "docx" },
+    { "opendocument.text", "odt" },
+    { "/rtf", "rtf" },
+    { "image/jpeg", "jpg" },
+    { "image/png", "png" },
+    { "image/webp", "webp" },
+    { "image/avif", "avif" },
+    { "image/gif", "gif" },
+    { "image/tiff", "tif" },
+    { "audio/mp4", "m4a" },
+    { "audio/x-m4a", "m4a" },
+    { "audio/ogg", "ogg" },
+    { "wav", "wav" },
+    { "video/mp4", "mp4" },
+    { "/webm", "webm" },
+    { "video/quicktime", "mov" },
+    { "video/x-flv", "flv" },
+    { "video/ogg", "ogv" },
+    { "audio/mpeg", "mp3" },
+  };
+  g_autofree char *type = header_value (headers, "Content-Type");
+  if (strcasestr (type, "mpegurl") != NULL
+      || (strcasestr (type, "image/") != NULL && size < NEWS_SMALLEST_PHOTO_SIZE))
+    return NULL;
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (strcasestr (type, kinds[i][0]) != NULL)
+      return kinds[i][1];
+  return is_conversion && strcasestr (type, "text/plain") != NULL ? "txt" : NULL;
 }
 
 /* @headers describe @stored: they are the HTTP response's, or else the record's. */
@@ -162,7 +191,7 @@ read_record (Archive *archive, const char *record, GError **error)
                             ? g_str_has_prefix (strchrnul (response, ' '), " 200")
                             : is_conversion || header_has (record, "WARC-Type", "resource");
   const char *headers = response != NULL ? response : record;
-  const char *extension = is_content ? wanted_extension (headers, is_conversion) : NULL;
+  const char *extension = is_content ? wanted_extension (headers, length, is_conversion) : NULL;
   if (extension == NULL || length == 0)
     return news_stream_skip (archive->stream, length) || fail_cut (archive, error);
   if (length > NEWS_FREE_EXPANSION)
