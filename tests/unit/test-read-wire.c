@@ -127,6 +127,7 @@ test_kills_and_holds (void)
     { "g2.xml", "stat:usable", "stat:canceled", TRUE, MARCH_3 },
     { "g2.xml", "stat:usable", "stat:withheld", FALSE, NEWS_EMBARGO_INDEFINITE },
     { "g2.xml", "2024-03-03T00:00:00Z", "", FALSE, NEWS_EMBARGO_INDEFINITE },
+    { "g2.xml", "2024-03-03T00:00:00Z", "2024-03-03T08:00:00", FALSE, MARCH_3 },
     { "g2.xml", "2024-03-03T00:00:00Z", "soon", FALSE, NEWS_EMBARGO_INDEFINITE },
     { "newsml-1.xml", "Embargoed", "Canceled", TRUE, 0 },
     { "nitf.xml", "embargoed", "canceled", TRUE, MARCH_3 },

@@ -134,7 +134,6 @@ fill_nitf (NewsStory *story, xmlNode *nitf, G_GNUC_UNUSED xmlNode *frame, const 
                                   ?: news_xml_attribute_at (data, "doc.rights", "owner")
                                   ?: news_xml_attribute_at (data, "doc-id", "regsrc")));
   news_draft_offer (&story->source, news_xml_line (nitf, "body/body.head/rights/rights.owner"));
-  read_status (story, data);
   news_draft_offer (&story->issuer, g_strdup (news_xml_attribute_at (data, "doc-id", "regsrc")));
 
   const char *issued = news_xml_attribute_at (data, "date.issue", "norm");
@@ -143,6 +142,7 @@ fill_nitf (NewsStory *story, xmlNode *nitf, G_GNUC_UNUSED xmlNode *frame, const 
   news_draft_offer_date (
       story, news_xml_attribute (news_xml_find (nitf, NULL, "story.date"), "norm"), input);
   news_draft_offer_date (story, news_xml_attribute_at (data, "date.release", "norm"), input);
+  read_status (story, data);
   news_wire_set_revision (story, news_xml_attribute_at (data, "du-key", "version"), issued);
   news_wire_set_urgency (story, news_xml_attribute_at (data, "urgency", "ed-urg"));
   const char *url = news_xml_attribute_at (head, "pubdata", "ex-ref");

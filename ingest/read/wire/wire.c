@@ -108,6 +108,10 @@ news_wire_set_embargo (NewsStory *story, const char *time)
   if (time != NULL && news_date_parse (time, NULL, &date, NULL))
     {
       date.has_time = TRUE; /* a bare day begins at midnight */
+      /* The agency's own zone, or else the last on earth, so that it never ends early. */
+      if (!date.has_zone)
+        date.utc_offset = story->date.has_zone ? story->date.utc_offset : -12 * 3600;
+      date.has_zone = TRUE;
       story->embargo = news_date_to_unix (&date);
       return;
     }
