@@ -314,3 +314,12 @@ def test_a_clip_encoded_again_is_a_copy_but_a_shared_opening_or_a_dub_is_not(new
     ffmpeg(f"-i {clip} -vf hflip=enable=floor(t/4) -c:a copy -preset ultrafast", drop / "opening.mp4")
     ffmpeg(f"-i {clip} {SPEECH.format(7)} -map 0:v -map 1 -c:v copy", drop / "dub.mp4")
     assert groups(newsfs, drop) == [["clip.mp4", "small.avi"], ["dub.mp4"], ["opening.mp4"]]
+
+
+def test_a_broadcast_goes_on_after_a_long_dropout(newsfs, tmp_path):
+    whole = ffmpeg("-f lavfi -i testsrc2=160x120:25:d=6 -g 12", tmp_path / "whole.ts").read_bytes()
+    middle = len(whole) // 188 // 2 * 188
+    (tmp_path / "capture.ts").write_bytes(whole[:middle] + bytes(188 * 1000) + whole[middle:])
+    newsfs.run("add", tmp_path / "capture.ts")
+    with newsfs.mounted(tmp_path / "mount") as mount:
+        assert duration(mount / newsfs.search()[0]["path"]) > 5.5

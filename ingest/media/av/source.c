@@ -113,12 +113,26 @@ follow_clock (NewsSource *source, const AVStream *stream, const AVPacket *packet
   *last = now + av_rescale_q (packet->duration, stream->time_base, AV_TIME_BASE_Q);
 }
 
+/* A demuxer that cannot find its way through a damaged stretch at once returns an error, often
+ * EAGAIN, and goes on from there when asked again. So only a failure that gets no further is the
+ * end. */
+static gboolean
+read_packet (AVFormatContext *format, AVPacket *packet)
+{
+  for (gint64 failed_at = -1;; failed_at = avio_tell (format->pb))
+    {
+      int status = av_read_frame (format, packet);
+      if (status >= 0 || status == AVERROR_EOF || avio_tell (format->pb) <= failed_at)
+        return status >= 0;
+    }
+}
+
 gboolean
 news_source_next (NewsSource *source, AVPacket *packet)
 {
   AVFormatContext *format = source->format;
   av_packet_unref (packet);
-  if (av_read_frame (format, packet) < 0)
+  if (!read_packet (format, packet))
     return FALSE;
 
   const AVStream *stream = format->streams[packet->stream_index];
