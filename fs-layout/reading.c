@@ -30,7 +30,7 @@ struct NewsReadingWatch
   gboolean is_stopping;
 };
 
-static NewsReadingWatch *current;
+static NewsReadingWatch *current; /* atomic */
 
 /* By the name of the thread that opens, of which the kernel keeps 15 bytes. */
 static gboolean
@@ -108,7 +108,7 @@ add_to_burst (Burst *burst, gint64 item)
 void
 news_reading_opened (NewsStore *store G_GNUC_UNUSED, gint64 item, const NewsCaller *caller)
 {
-  NewsReadingWatch *watch = current;
+  NewsReadingWatch *watch = g_atomic_pointer_get (&current);
   gint64 now = g_get_monotonic_time ();
   int group;
   if (watch == NULL || !identify (caller->pid, now, &group))
@@ -186,14 +186,14 @@ news_reading_start (const char *store_dir)
   watch->store_dir = g_strdup (store_dir);
   watch->bursts = g_hash_table_new_full (g_int_hash, g_int_equal, g_free, NULL);
   watch->thread = news_thread_new_unsignalled ("reading", run, watch);
-  current = watch;
+  g_atomic_pointer_set (&current, watch);
   return watch;
 }
 
 void
 news_reading_stop (NewsReadingWatch *watch)
 {
-  current = NULL;
+  g_atomic_pointer_set (&current, NULL);
   g_mutex_lock (&watch->lock);
   watch->is_stopping = TRUE;
   g_cond_signal (&watch->changed);

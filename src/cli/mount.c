@@ -41,6 +41,30 @@ report_ready (const Plan *plan)
   close (plan->ready_fd);
 }
 
+/* What runs beside a mount that can write. */
+typedef struct
+{
+  const char *store_dir;
+  NewsServices *services;
+  NewsReadingWatch *reading;
+} Background;
+
+static void
+start_background (gpointer data)
+{
+  Background *background = data;
+  background->services = news_services_start (background->store_dir);
+  background->reading = news_reading_start (background->store_dir);
+}
+
+static void
+stop_background (Background *background)
+{
+  g_clear_pointer (&background->reading, news_reading_stop);
+  g_clear_pointer (&background->services, news_services_stop);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Background, stop_background)
+
 static gboolean
 serve (const Plan *plan, GError **error)
 {
@@ -48,10 +72,9 @@ serve (const Plan *plan, GError **error)
   if (mount == NULL)
     return FALSE;
 
-  g_autoptr (NewsServices) services G_GNUC_UNUSED =
-      news_mount_is_read_only (mount) ? NULL : news_services_start (plan->store_dir);
-  g_autoptr (NewsReadingWatch) reading G_GNUC_UNUSED =
-      news_mount_is_read_only (mount) ? NULL : news_reading_start (plan->store_dir);
+  g_auto (Background) background = { plan->store_dir };
+  if (!news_mount_is_read_only (mount))
+    start_background (&background);
 
   plan->web->is_read_only = news_mount_is_read_only (mount);
   g_autoptr (NewsServer) server = NULL;
@@ -60,7 +83,7 @@ serve (const Plan *plan, GError **error)
     return FALSE;
 
   report_ready (plan);
-  return news_mount_serve (mount, error);
+  return news_mount_serve (mount, start_background, &background, error);
 }
 
 /* The fork comes before any thread or connection, as neither would survive it. A daemon that cannot

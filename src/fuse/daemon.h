@@ -32,19 +32,22 @@ typedef struct NewsRefresher NewsRefresher;
 struct NewsMount
 {
   char *store_dir;
-  gboolean is_read_only;
-  gboolean is_shared; /* with other users, so the kernel checks permissions */
+  gboolean is_read_only; /* as asked */
+  gint is_standing_by;   /* atomic: the store has not been writable yet */
+  gboolean is_shared;    /* with other users, so the kernel checks permissions */
   uid_t uid;
   gid_t gid;
   struct fuse_session *session;
 
   GMutex lock;
   GQueue idle_stores; /* under lock; the last one used first, as its cache is warm */
+  guint visits;       /* under lock */
 
   NewsInodes *inodes;
   NewsFolders *folders;
   NewsNotifier *notifier;
   NewsRefresher *refresher;
+  pid_t guard;
 };
 
 extern const struct fuse_lowlevel_ops news_operations;
@@ -93,6 +96,7 @@ typedef struct
   NewsStore *store; /* NULL, with @error set, if none could be opened */
   guint generation; /* of the inodes, from before the store was first read */
   gboolean is_reading;
+  gboolean is_stopgap; /* its handle was opened during a spell in which it could not write */
   GError *error;
 } NewsVisit;
 

@@ -69,7 +69,7 @@ news_folders_enter_top (NewsFolders *folders, NewsNodeKind top)
   struct fuse_entry_param entry = { place.name->ino, .entry_timeout = NEWS_UNTIL_CHANGED };
   /* A read-only store that was never mounted has neither folder. */
   if (news_place_stat (&place, -1, &entry.attr) != 0)
-    entry.ino = 0;
+    entry = (struct fuse_entry_param){ 0 };
   return entry;
 }
 
@@ -327,11 +327,29 @@ static gboolean
 open_top (char *path, int *fd, GError **error)
 {
   g_mkdir_with_parents (path, 0700);
-  *fd = open (path, O_PATH | O_DIRECTORY | O_CLOEXEC);
-  if (*fd < 0)
+  if (*fd < 0 && (*fd = open (path, O_PATH | O_DIRECTORY | O_CLOEXEC)) < 0)
     news_fail_errno (error, "Cannot open %s", path);
   g_free (path);
   return *fd >= 0;
+}
+
+static gboolean
+open_tops (NewsFolders *folders, GError **error)
+{
+  const char *store_dir = folders->mount->store_dir;
+  return open_top (news_inbox_dir (store_dir), &folders->inbox_fd, error)
+         && open_top (news_rejected_dir (store_dir), &folders->rejected_fd, error);
+}
+
+gboolean
+news_folders_start (NewsFolders *folders, GError **error)
+{
+  g_mutex_lock (&folders->lock);
+  if (folders->inbox == NULL && open_tops (folders, error))
+    folders->inbox = news_inbox_start (folders->mount->store_dir, on_left, folders, error);
+  gboolean has_started = folders->inbox != NULL;
+  g_mutex_unlock (&folders->lock);
+  return has_started;
 }
 
 NewsFolders *
@@ -340,13 +358,10 @@ news_folders_new (NewsMount *mount, GError **error)
   NewsFolders *folders = g_new0 (NewsFolders, 1);
   folders->mount = mount;
   folders->names = news_name_tree_new ();
-  folders->rejected_fd = -1;
-  GError **unless_read_only = mount->is_read_only ? NULL : error;
-  if (open_top (news_inbox_dir (mount->store_dir), &folders->inbox_fd, unless_read_only)
-      && open_top (news_rejected_dir (mount->store_dir), &folders->rejected_fd, unless_read_only)
-      && !mount->is_read_only)
-    folders->inbox = news_inbox_start (mount->store_dir, on_left, folders, error);
-  if (folders->inbox == NULL && !mount->is_read_only)
+  folders->inbox_fd = folders->rejected_fd = -1;
+  if (news_mount_is_read_only (mount))
+    open_tops (folders, NULL);
+  else if (!news_folders_start (folders, error))
     g_clear_pointer (&folders, news_folders_free);
   return folders;
 }

@@ -11,6 +11,9 @@
 NewsFolders *news_folders_new (NewsMount *mount, GError **error);
 void news_folders_free (NewsFolders *folders);
 
+/* Starts the inbox of a mount that has stood by, unless that is done. */
+gboolean news_folders_start (NewsFolders *folders, GError **error);
+
 struct fuse_entry_param news_folders_enter_top (NewsFolders *folders, NewsNodeKind top);
 void news_folders_forget (NewsFolders *folders, fuse_ino_t ino, guint64 count);
 

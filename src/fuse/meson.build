@@ -12,6 +12,7 @@ fuse_sources = files(
   'folder-files.c',
   'folder-names.c',
   'folders.c',
+  'guard.c',
   'inodes.c',
   'known-items.c',
   'known-paths.c',
@@ -22,6 +23,7 @@ fuse_sources = files(
   'notifier.c',
   'operations.c',
   'refresh.c',
+  'standby.c',
   'visit.c',
 )
 

@@ -2,11 +2,13 @@
 
 #include "base/files.h"
 #include "fuse/folders.h"
+#include "fuse/guard.h"
 #include "fuse/inodes.h"
 #include "fuse/loop.h"
 #include "fuse/mount-point.h"
 #include "fuse/notifier.h"
 #include "fuse/refresh.h"
+#include "fuse/standby.h"
 #include "ingest/inbox/client.h"
 
 #include <fcntl.h>
@@ -17,6 +19,7 @@
 
 #define READ_AHEAD_KB "512"
 #define MAX_OPEN_FILES 65536
+#define STANDBY_TICK (200 * G_TIME_SPAN_MILLISECOND)
 
 /* After `umount`, the last daemon may need this long to let go of the inbox. */
 #define HANDOVER_TIME (5 * G_TIME_SPAN_SECOND)
@@ -73,7 +76,7 @@ take_options (NewsMount *mount, const char *given)
                           || g_str_equal (*option, "allow_root")
                           || g_str_equal (*option, "default_permissions");
     }
-  mount->is_read_only |= access (mount->store_dir, W_OK) != 0;
+  mount->is_standing_by = access (mount->store_dir, W_OK) != 0;
   fuse_opt_add_opt (&options, mount->is_read_only ? "ro" : "rw");
   if (mount->is_shared)
     fuse_opt_add_opt (&options, "default_permissions");
@@ -109,7 +112,7 @@ static gboolean
 open_folders (NewsMount *mount, GError **error)
 {
   g_autofree char *other =
-      mount->is_read_only ? NULL : news_mount_point_of_store (mount->store_dir);
+      news_mount_is_read_only (mount) ? NULL : news_mount_point_of_store (mount->store_dir);
   if (other != NULL)
     return news_fail (error, NEWS_ERROR_UNAVAILABLE,
                       "The store %s is already mounted at %s; a second mount must be `-o ro`",
@@ -157,6 +160,7 @@ attach (NewsMount *mount, const char *point, GError **error)
     {
       fuse_session_process_buf (mount->session, &request);
       read_further_ahead (point);
+      mount->guard = news_guard_start (point);
     }
   free (request.mem);
   return is_attached || fail_with_complaint (error, NEWS_ERROR_FAILED, point);
@@ -220,14 +224,32 @@ news_mount_new (const char *store_dir, const char *point, const char *options, G
 gboolean
 news_mount_is_read_only (NewsMount *mount)
 {
-  return mount->is_read_only;
+  return mount->is_read_only || g_atomic_int_get (&mount->is_standing_by);
+}
+
+/* Returns FALSE if the mount is to stop first. */
+static gboolean
+stand_by (NewsMount *mount)
+{
+  for (struct timespec seen = { 0 }; g_atomic_int_get (&mount->is_standing_by);)
+    {
+      g_usleep (STANDBY_TICK);
+      if (sem_trywait (&should_stop) == 0)
+        return FALSE;
+      news_standby_look (mount, &seen);
+    }
+  return TRUE;
 }
 
 gboolean
-news_mount_serve (NewsMount *mount, GError **error)
+news_mount_serve (NewsMount *mount, NewsMountFunc resumed, gpointer data, GError **error)
 {
+  gboolean was_read_only = news_mount_is_read_only (mount);
   NewsLoop *loop = news_loop_start (mount->session, ask_to_stop);
-  while (sem_wait (&should_stop) != 0)
+  gboolean goes_on = stand_by (mount);
+  if (was_read_only && !news_mount_is_read_only (mount))
+    resumed (data);
+  while (goes_on && sem_wait (&should_stop) != 0)
     continue;
 
   /* A notice can wait in the kernel for a request, so notices end while requests are still served.
@@ -244,6 +266,7 @@ news_mount_free (NewsMount *mount)
   g_clear_pointer (&mount->refresher, news_refresher_free);
   if (mount->notifier != NULL)
     news_notifier_stop (mount->notifier);
+  news_guard_stop (mount->guard);
   if (mount->session != NULL)
     fuse_session_unmount (mount->session);
   g_clear_pointer (&mount->folders, news_folders_free);

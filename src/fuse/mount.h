@@ -11,11 +11,14 @@ typedef struct NewsMount NewsMount;
 NewsMount *news_mount_new (const char *store_dir, const char *point, const char *options,
                            GError **error);
 
-/* Whether that was asked for, or the store cannot be written. Such a mount has no inbox at work. */
+/* Whether that was asked for, or the store cannot be written yet. Such a mount files nothing. */
 gboolean news_mount_is_read_only (NewsMount *mount);
 
-/* Returns once the tree has been unmounted, or on SIGTERM, SIGINT or SIGHUP. */
-gboolean news_mount_serve (NewsMount *mount, GError **error);
+typedef void (*NewsMountFunc) (gpointer data);
+
+/* Returns once the tree has been unmounted, or on SIGTERM, SIGINT or SIGHUP. Calls @resumed if the
+ * mount ceases to be read-only. */
+gboolean news_mount_serve (NewsMount *mount, NewsMountFunc resumed, gpointer data, GError **error);
 
 /* Unmounts, if need be. */
 void news_mount_free (NewsMount *mount);

@@ -32,6 +32,13 @@ require_same_side (fuse_req_t request, fuse_ino_t one, fuse_ino_t other)
   return require (request, news_ino_is_in_folder (one) == news_ino_is_in_folder (other), EPERM);
 }
 
+/* The store may have just become writable, but nothing would count the inbox's writers yet. */
+static gboolean
+require_writable (fuse_req_t request)
+{
+  return require (request, !news_mount_is_read_only (fuse_req_userdata (request)), EROFS);
+}
+
 static void
 on_init (void *data G_GNUC_UNUSED, struct fuse_conn_info *connection)
 {
@@ -130,13 +137,15 @@ static void
 on_create (fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode,
            struct fuse_file_info *file)
 {
-  HANDLER (parent, create) (request, parent, name, mode, file);
+  if (require_writable (request))
+    HANDLER (parent, create) (request, parent, name, mode, file);
 }
 
 static void
 on_open (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file)
 {
-  HANDLER (ino, open) (request, ino, file);
+  if ((file->flags & O_ACCMODE) == O_RDONLY || require_writable (request))
+    HANDLER (ino, open) (request, ino, file);
 }
 
 static void

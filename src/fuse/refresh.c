@@ -5,8 +5,6 @@
 #include "store/history.h"
 #include "store/watch.h"
 
-#include <unistd.h>
-
 struct NewsRefresher
 {
   NewsMount *mount;
@@ -72,18 +70,38 @@ outdate (NewsRefresher *refresher, GError **error)
   return TRUE;
 }
 
+static gboolean
+catch_up (NewsRefresher *refresher, GError **error)
+{
+  if (refresher->store == NULL
+      && (refresher->store = news_store_open (refresher->mount->store_dir, error)) == NULL)
+    return FALSE;
+  news_store_begin_reading (refresher->store);
+  gint64 outside_changes = news_store_outside_changes (refresher->store);
+  gboolean has_caught_up =
+      outside_changes == refresher->outside_changes || outdate (refresher, error);
+  if (has_caught_up)
+    refresher->outside_changes = outside_changes;
+  news_store_end_reading (refresher->store);
+  return has_caught_up;
+}
+
 void
 news_refresher_catch_up (NewsRefresher *refresher)
 {
-  g_mutex_lock (&refresher->lock);
-  news_store_begin_reading (refresher->store);
-  gint64 outside_changes = news_store_outside_changes (refresher->store);
   g_autoptr (GError) error = NULL;
-  if (outside_changes == refresher->outside_changes || outdate (refresher, &error))
-    refresher->outside_changes = outside_changes;
-  else
+  g_mutex_lock (&refresher->lock);
+  if (!catch_up (refresher, &error))
     g_printerr ("newsfs: Cannot follow the store's changes: %s\n", error->message);
-  news_store_end_reading (refresher->store);
+  g_mutex_unlock (&refresher->lock);
+}
+
+void
+news_refresher_close_store (NewsRefresher *refresher)
+{
+  g_mutex_lock (&refresher->lock);
+  g_clear_pointer (&refresher->store, news_store_close);
+  refresher->outside_changes = -1;
   g_mutex_unlock (&refresher->lock);
 }
 
@@ -93,6 +111,13 @@ on_commit (gpointer data)
   NewsRefresher *refresher = data;
   news_refresher_catch_up (refresher);
   news_notifier_flush (refresher->mount->notifier);
+}
+
+gboolean
+news_refresher_start (NewsRefresher *refresher, GError **error)
+{
+  refresher->watch = news_watch_start (refresher->mount->store_dir, on_commit, refresher, error);
+  return refresher->watch != NULL;
 }
 
 NewsRefresher *
@@ -109,11 +134,8 @@ news_refresher_new (NewsMount *mount, GError **error)
   refresher->latest_first = news_latest_first (store);
   refresher->shape = shape_of (store);
 
-  /* A watch is a socket in the store. Where none can be made, nothing is expected to change. */
-  if (access (mount->store_dir, W_OK) != 0)
-    return refresher;
-  refresher->watch = news_watch_start (mount->store_dir, on_commit, refresher, error);
-  if (refresher->watch == NULL)
+  /* A watch is a socket in the store, so a mount that stands by has none. */
+  if (!mount->is_standing_by && !news_refresher_start (refresher, error))
     g_clear_pointer (&refresher, news_refresher_free);
   return refresher;
 }

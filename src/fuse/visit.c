@@ -1,7 +1,22 @@
 #include "fuse/inodes.h"
 
+#include <unistd.h>
+
 /* Each has a page cache of its own, so those that a burst of requests opened are not all kept. */
 #define MAX_IDLE_STORES 6
+
+/* Takes @store, which may be NULL. */
+static void
+leave (NewsMount *mount, NewsStore *store)
+{
+  g_mutex_lock (&mount->lock);
+  mount->visits--;
+  if (store != NULL)
+    g_queue_push_head (&mount->idle_stores, store);
+  g_autoptr (NewsStore) spare G_GNUC_UNUSED =
+      mount->idle_stores.length > MAX_IDLE_STORES ? g_queue_pop_tail (&mount->idle_stores) : NULL;
+  g_mutex_unlock (&mount->lock);
+}
 
 NewsVisit
 news_visit_begin (NewsMount *mount)
@@ -9,9 +24,15 @@ news_visit_begin (NewsMount *mount)
   NewsVisit visit = { mount, .generation = news_inodes_generation (mount->inodes) };
   g_mutex_lock (&mount->lock);
   visit.store = g_queue_pop_head (&mount->idle_stores);
+  mount->visits++;
   g_mutex_unlock (&mount->lock);
-  if (visit.store == NULL)
-    visit.store = news_store_open (mount->store_dir, &visit.error);
+  if (visit.store != NULL)
+    return visit;
+
+  visit.is_stopgap =
+      !g_atomic_int_get (&mount->is_standing_by) && access (mount->store_dir, W_OK) != 0;
+  if ((visit.store = news_store_open (mount->store_dir, &visit.error)) == NULL)
+    leave (mount, NULL);
   return visit;
 }
 
@@ -42,12 +63,9 @@ news_visit_end (NewsVisit *visit)
     return;
   if (visit->is_reading)
     news_store_end_reading (visit->store);
-  NewsMount *mount = visit->mount;
-  g_mutex_lock (&mount->lock);
-  g_queue_push_head (&mount->idle_stores, g_steal_pointer (&visit->store));
-  g_autoptr (NewsStore) spare G_GNUC_UNUSED =
-      mount->idle_stores.length > MAX_IDLE_STORES ? g_queue_pop_tail (&mount->idle_stores) : NULL;
-  g_mutex_unlock (&mount->lock);
+  if (visit->is_stopgap)
+    g_clear_pointer (&visit->store, news_store_close);
+  leave (visit->mount, g_steal_pointer (&visit->store));
 }
 
 int

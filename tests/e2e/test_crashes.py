@@ -1,16 +1,20 @@
 """kill -9 at random moments of mixed work, and other rough handling."""
 
+import fcntl
 import json
 import os
 import random
 import select
 import signal
+import socket
+import sqlite3
 import subprocess
 import threading
 import time
 from collections import Counter
-from contextlib import contextmanager, suppress
+from contextlib import chdir, closing, contextmanager, suppress
 from itertools import count
+from pathlib import Path
 
 import pytest
 
@@ -213,6 +217,49 @@ def test_a_read_only_store_can_be_read_checked_and_backed_up(newsfs, tmp_path):
             assert_only_reads_work(newsfs, tmp_path, item, "read-only")
         remount("rw")
         newsfs.run("add", tmp_path / "quake.txt")
+
+
+def test_a_store_that_was_read_only_when_mounted_takes_up_its_work(newsfs, tmp_path):
+    with own_disk(newsfs.store) as remount:
+        item = newsfs.add_rows(chess())["chess"]
+        remount("ro")
+        with newsfs.mounted(tmp_path / "mount") as mount:
+            assert "queen" in (mount / item["path"]).read_text() and "inbox" not in os.listdir(mount)
+            remount("rw")
+            eventually(lambda: "inbox" in os.listdir(mount))
+            write(mount / "inbox/quake.txt", QUAKE)
+            newsfs.run("wait")
+            os.setxattr(mount / item["path"], "user.news.stars", b"5")
+            assert len(os.listdir(mount / "latest")) == 2
+            newsfs.run("rm", item["id"])
+            assert not (mount / item["path"]).exists()
+
+
+def test_a_daemon_killed_while_it_takes_back_an_entry_frees_its_users(newsfs, mount):
+    if os.geteuid() != 0 and not os.listdir("/sys/fs/fuse/connections"):
+        pytest.skip("aborting a connection needs root or fusectl")
+    item = newsfs.add_rows(chess())["chess"]
+    path, daemon = mount / item["path"], daemon_of(mount)
+
+    def waits_in(thread, place):
+        return any(place in (task / "wchan").read_text() and thread in (task / "comm").read_text()
+                   for task in Path(f"/proc/{daemon}/task").iterdir())
+
+    with open(newsfs.store / "write.lock", "w") as turn, closing(sqlite3.connect(newsfs.store / "catalogue.db")) as db:
+        # The move holds its directory's lock while the daemon waits for its turn to write.
+        fcntl.lockf(turn, fcntl.LOCK_EX)
+        mover = subprocess.Popen(["mv", path, mount / "by-stars/5"], stderr=subprocess.DEVNULL)
+        eventually(lambda: waits_in("fuse", "setlk"))
+        with db, socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as bell, chdir(newsfs.store / "watchers"):
+            db.execute("INSERT INTO history SELECT NULL, at, item, state, event, copies, tags FROM history")
+            db.commit()
+            for name in os.listdir():
+                bell.sendto(b"", name)
+        eventually(lambda: waits_in("notifier", "inval_entry"))
+        os.kill(daemon, signal.SIGKILL)
+        assert mover.wait(30) != 0
+    newsfs.run("mount", mount)
+    assert "queen" in path.read_text()
 
 
 @pytest.mark.parametrize("is_mounted", [True, False])
