@@ -4,6 +4,7 @@
 #include "fs-layout/item-json.h"
 #include "fs-layout/naming.h"
 #include "fs-layout/views.h"
+#include "store/check.h"
 #include "store/events.h"
 
 #define SOURCE_BYTES 60
@@ -23,6 +24,23 @@ add_part (NewsStore *store, GArray *entries, const char *name, gint64 version, c
 }
 
 static gboolean
+add_describers (NewsStore *store, GArray *entries, const char *prefix, gint64 version, gint64 mtime,
+                GError **error)
+{
+  g_autoptr (GPtrArray) parts = news_version_part_names (store, version);
+  for (guint i = 0; i < parts->len; i++)
+    {
+      g_autofree char *name = g_strconcat (prefix, parts->pdata[i], NULL);
+      if (news_part_is_describer (parts->pdata[i])
+          && !add_part (store, entries, name, version, g_intern_string (parts->pdata[i]), mtime,
+                        error))
+        return FALSE;
+    }
+  return news_store_ok (store, error);
+}
+
+/* With what was dropped beside it. */
+static gboolean
 add_original (NewsStore *store, GArray *entries, const char *prefix, gint64 version,
               const NewsStory *story, gint64 mtime, GError **error)
 {
@@ -31,7 +49,8 @@ add_original (NewsStore *store, GArray *entries, const char *prefix, gint64 vers
   news_append_slug (name, story->extension != NULL ? story->extension : "", EXTENSION_BYTES);
   if (g_str_has_suffix (name->str, "."))
     g_string_append (name, "bin");
-  return add_part (store, entries, name->str, version, "original", mtime, error);
+  return add_part (store, entries, name->str, version, "original", mtime, error)
+         && add_describers (store, entries, prefix, version, mtime, error);
 }
 
 static void

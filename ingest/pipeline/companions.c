@@ -30,9 +30,10 @@ load_item (const Meeting *meeting, const NewsDrop *drop, NewsEntry *entry)
   return entry->state != NEWS_STATE_TRASHED;
 }
 
-/* Gives @story the describer's own bytes as one more part. */
+/* Gives @story the describer's own bytes as one more part, beside those of any earlier one. */
 static gboolean
-keep_describer (NewsStore *store, NewsStory *story, const NewsStory *describer, GError **error)
+keep_describer (NewsStore *store, gint64 version, NewsStory *story, const NewsStory *describer,
+                GError **error)
 {
   if (describer->original == NULL)
     return TRUE;
@@ -40,8 +41,9 @@ keep_describer (NewsStore *store, NewsStory *story, const NewsStory *describer, 
   carrier->original = g_bytes_ref (describer->original);
   if (!news_blobs_stage (store, carrier, error))
     return FALSE;
-  news_text_replace (&news_story_find_part (carrier, "original")->name,
-                     news_describer_part_name (describer));
+  NewsPart *part = news_story_find_part (carrier, "original");
+  for (guint number = 1; number == 1 || news_part_would_replace (store, version, part); number++)
+    news_text_replace (&part->name, news_describer_part_name (describer, number));
   story->parts = g_steal_pointer (&carrier->parts);
   return TRUE;
 }
@@ -51,7 +53,7 @@ describe_version (const Meeting *meeting, gint64 version, const NewsStory *descr
                   GError **error)
 {
   g_autoptr (NewsStory) story = news_version_load (meeting->store, version, error);
-  if (story == NULL || !keep_describer (meeting->store, story, describer, error))
+  if (story == NULL || !keep_describer (meeting->store, version, story, describer, error))
     return FALSE;
   news_describe (story, describer);
   return news_filer_refile (meeting->filer, version, story, error);
@@ -71,6 +73,7 @@ file_describer (const Meeting *meeting, GError **error)
 {
   NewsOutput *output = meeting->output;
   gint64 event = 0;
+  news_blobs_settle (meeting->store, output->story);
   for (guint i = 0; i < meeting->others->len; i++)
     {
       const NewsDrop *drop = &g_array_index (meeting->others, NewsDrop, i);

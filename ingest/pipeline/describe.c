@@ -85,10 +85,15 @@ news_describe (NewsStory *story, const NewsStory *describer)
 }
 
 char *
-news_describer_part_name (const NewsStory *describer)
+news_describer_part_name (const NewsStory *describer, guint number)
 {
+  g_autofree char *mark = number > 1 ? g_strdup_printf ("_%02u", number) : g_strdup ("");
   if (describer->role == NEWS_ROLE_SIDECAR)
-    return g_strdup (NEWS_SIDECAR_PART);
-  return g_strjoin (".", "subtitles", describer->found.language ?: "und", describer->extension,
-                    NULL);
+    return g_strdup_printf ("sidecar%s.json", mark);
+  /* The ending comes from the file's name, and decides how a browser takes the part. */
+  const char *extension = describer->extension ?: "";
+  gboolean is_usual =
+      g_strv_contains ((const char *[]){ "srt", "vtt", "ass", "ssa", NULL }, extension);
+  return g_strdup_printf ("subtitles.%s%s.%s", describer->found.language ?: "und", mark,
+                          is_usual ? extension : "txt");
 }

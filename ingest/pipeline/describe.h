@@ -10,5 +10,6 @@ gboolean news_describes (const NewsStory *describer, NewsType type);
 /* A sidecar's values win; subtitles follow the body. Doing it twice changes nothing more. */
 void news_describe (NewsStory *story, const NewsStory *describer);
 
-/* Returns: (transfer full): the name of the part that keeps the describer's own bytes. */
-char *news_describer_part_name (const NewsStory *describer);
+/* Returns: (transfer full): the name of the part that keeps the describer's own bytes, as the
+ * @number-th of its kind. Later ones sort later. */
+char *news_describer_part_name (const NewsStory *describer, guint number);

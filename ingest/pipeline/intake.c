@@ -184,6 +184,28 @@ supply_original (const NewsAttempt *attempt, NewsStory *story)
     }
 }
 
+/* A sidecar or subtitles may meet their files later, so they carry their bytes at any size. */
+static gboolean
+carry_describer (const NewsAttempt *attempt, NewsStory *story)
+{
+  const NewsPart *part = story->role != NEWS_ROLE_ITEM && story->original == NULL
+                             ? news_story_find_part (story, "original")
+                             : NULL;
+  if (part == NULL)
+    return TRUE;
+  g_autofree char *input = g_strdup_printf ("/proc/self/fd/%d", attempt->fd);
+  GError *error = NULL;
+  char *bytes;
+  gsize size;
+  if (!g_file_get_contents (part->path ?: input, &bytes, &size, NULL))
+    {
+      news_fail (&error, NEWS_ERROR_STORAGE, "Cannot read the file again");
+      return news_task_fail (attempt->task, error, TRUE);
+    }
+  story->original = g_bytes_new_take (bytes, size);
+  return TRUE;
+}
+
 static gboolean
 stage (const NewsIntake *intake, NewsTask *task, NewsStory *story)
 {
@@ -230,7 +252,8 @@ take_story (const NewsIntake *intake, NewsAttempt *attempt, NewsCursor *body, GE
 
   gboolean is_row = story->original != NULL;
   supply_original (attempt, story);
-  if (!stage (intake, task, story) || (!is_row && !check_unchanged (attempt, error)))
+  if (!carry_describer (attempt, story) || !stage (intake, task, story)
+      || (!is_row && !check_unchanged (attempt, error)))
     {
       news_blobs_discard (story);
       return NULL;

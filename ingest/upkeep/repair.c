@@ -132,7 +132,7 @@ describe_again (Mender *mender, gint64 version, NewsStory *story)
   for (guint i = 0; i < names->len; i++)
     {
       const char *name = names->pdata[i];
-      if (!g_str_equal (name, NEWS_SIDECAR_PART) && !g_str_has_prefix (name, "subtitles."))
+      if (!news_part_is_describer (name))
         continue;
       g_autoptr (StagedStory) describer = reread (mender, version, name, NULL, NULL);
       if (describer == NULL)

@@ -58,6 +58,13 @@ gboolean news_part_mend (NewsStore *store, gint64 version, const NewsPart *stage
 /* Returns: (transfer full): the names of a version's parts other than its original. */
 GPtrArray *news_version_part_names (NewsStore *store, gint64 version);
 
+/* Whether a part of this name is a sidecar or subtitles that were dropped with the original. */
+static inline gboolean
+news_part_is_describer (const char *name)
+{
+  return g_str_has_prefix (name, "sidecar") || g_str_has_prefix (name, "subtitles.");
+}
+
 /* Returns: (transfer full): what the catalogue knows of a version apart from its record: type,
  * name or id, source and day, and the title if its item shows it. */
 NewsStory *news_version_outline (NewsStore *store, gint64 version, GError **error);

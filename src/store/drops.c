@@ -67,6 +67,15 @@ news_drops_detach (NewsStore *store, gint64 row)
 }
 
 gboolean
+news_part_would_replace (NewsStore *store, gint64 version, const NewsPart *part)
+{
+  return news_db_number (store,
+                         "SELECT hash != ?3 FROM renditions JOIN blobs USING (blob)"
+                         " WHERE version = ?1 AND name = ?2",
+                         version, part->name, news_arg_blob (part->hash, NEWS_HASH_SIZE));
+}
+
+gboolean
 news_drops_expire (NewsStore *store, gint64 before, GError **error)
 {
   /* Rows are nearly in order of time, so this reads only what it removes. */

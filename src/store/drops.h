@@ -26,4 +26,7 @@ void news_drops_put (NewsStore *store, const char *stem, const char *name, const
 /* Records that a sidecar or subtitles are no item any more. */
 void news_drops_detach (NewsStore *store, gint64 row);
 
+/* Whether the version has a part with the name of the staged @part and other bytes. */
+gboolean news_part_would_replace (NewsStore *store, gint64 version, const NewsPart *part);
+
 gboolean news_drops_expire (NewsStore *store, gint64 before, GError **error);

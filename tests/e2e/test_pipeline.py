@@ -142,6 +142,47 @@ def test_subtitles_become_the_clips_body(newsfs, tmp_path, calls):
     assert len(newsfs.search("lighthouse")) == 1
 
 
+@pytest.mark.parametrize("order", ["mp4 srt json", "json srt mp4"])
+def test_sidecars_and_subtitles_keep_their_bytes_at_any_size(newsfs, tmp_path, order):
+    make_clip(tmp_path / "clip.mp4")
+    cues = "".join(f"{n}\n00:00:00,500 --> 00:00:01,500\nThe lighthouse has stood {n} days.\n\n" for n in range(5000))
+    subtitles = write(tmp_path / "clip.srt", cues).read_bytes()
+    sidecar = write(tmp_path / "clip.json", json.dumps({"title": "12 dead", "own": "x" * 300_000})).read_bytes()
+    for ending in order.split():
+        newsfs.run("add", tmp_path / f"clip.{ending}")
+    corrected = write(tmp_path / "clip.json", json.dumps({"title": "13 dead"})).read_bytes()
+    for _ in range(2):
+        newsfs.run("add", tmp_path / "clip.json")
+    (item,) = newsfs.search()
+    assert item["title"] == "13 dead"
+    with newsfs.mounted(tmp_path / "mount") as mount:
+        kept = {path.name: path.read_bytes() for path in (mount / "item" / item["id"]).glob("s*")}
+    assert kept == {"subtitles.en.srt": subtitles, "sidecar.json": sidecar, "sidecar_02.json": corrected}
+    newsfs.run("check")
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-16"])
+@pytest.mark.parametrize("frame", [("[", ",\n", "]"), ("", "\r\n", "\r\n")])
+def test_rows_in_any_encoding_keep_their_bytes(newsfs, tmp_path, encoding, frame):
+    bodies = ["重庆市今天上午发生地震，目前没有人员伤亡，救援队伍正在赶往现场。", "央行宣布下调存款准备金率，银行间市场的利率随即回落。"]
+    lines = [json.dumps({"id": str(n), "body": body, "own": " " * 300_000 * n}, ensure_ascii=False)
+             for n, body in enumerate(bodies + ["全国各地迎来降雪天气，多条高速公路临时封闭。"])]
+    newsfs.run("add", write(tmp_path / "rows.json", (frame[0] + frame[1].join(lines) + frame[2]).encode(encoding)))
+    with newsfs.mounted(tmp_path / "mount") as mount:
+        kept = {item["ref"]: next((mount / "item" / item["id"]).glob("original.*")).read_bytes() for item in newsfs.search()}
+    assert kept == {str(n): line.encode(encoding.replace("16", "16-le")) for n, line in enumerate(lines)}
+
+
+def test_a_web_archive_gives_its_clips_too(newsfs, tmp_path):
+    make_clip(tmp_path / "clip.mp4")
+    archive = b""
+    for kind, body in [("text/html", PAGE.encode()), ("image/png", b"icon"), ("video/mp4", (tmp_path / "clip.mp4").read_bytes())]:
+        response = f"HTTP/1.1 200 OK\r\nContent-Type: {kind}\r\n\r\n".encode() + body
+        archive += f"WARC/1.0\r\nWARC-Type: response\r\nContent-Length: {len(response)}\r\n\r\n".encode() + response + b"\r\n\r\n"
+    newsfs.run("add", write(tmp_path / "crawl.warc", archive))
+    assert sorted(item["type"] for item in newsfs.search()) == ["text", "video"]
+
+
 def test_subtitles_alone_are_an_item(newsfs, tmp_path):
     newsfs.run("add", write(tmp_path / "clip.srt", SUBTITLES))
     assert [item["type"] for item in newsfs.search("lighthouse")] == ["text"]
