@@ -8,6 +8,7 @@
 #include "store/block-cache.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -132,15 +133,37 @@ link_into_place (NewsStore *store, Batch *batch, const NewsPart *part)
     news_db_fault (store, error);
 }
 
+/* A file that is dropped again leaves the inbox, and may be the last sound copy of its blob. */
+static void
+renew_file (NewsStore *store, Batch *batch, const NewsPart *part)
+{
+  if (!part->is_staged || part->upload != NULL
+      || !news_db_number (store, "SELECT location = ?2 FROM blobs WHERE blob = ?1",
+                          news_blob_find (store, part->hash), NEWS_BLOB_ON_DISK))
+    return;
+  g_autofree char *path = news_blob_path (store, part->hash);
+  g_autofree char *spare = g_strconcat (part->path, ".spare", NULL);
+  char *folder = g_path_get_dirname (path);
+  g_mkdir_with_parents (folder, 0700);
+  g_hash_table_add (batch->folders_to_sync, folder);
+  GError *error = NULL;
+  if ((link (part->path, spare) != 0 || rename (spare, path) != 0)
+      && !news_fail_errno (&error, "Cannot store %s", path))
+    news_db_fault (store, error);
+  unlink (spare);
+}
+
 void
 news_blobs_settle (NewsStore *store, const NewsStory *story)
 {
   for (guint i = 0; story->parts != NULL && i < story->parts->len; i++)
     {
       const NewsPart *part = story->parts->pdata[i];
-      if (part->path != NULL)
-        g_ptr_array_add (((Batch *) news_db_module (store, &module))->staged_files,
-                         g_strdup (part->path));
+      if (part->path == NULL)
+        continue;
+      Batch *batch = news_db_module (store, &module);
+      g_ptr_array_add (batch->staged_files, g_strdup (part->path));
+      renew_file (store, batch, part);
     }
 }
 

@@ -6,6 +6,9 @@
 #include "store/tag-sets.h"
 #include "store/versions.h"
 
+#define SPELL_MILLISECONDS 250
+#define PATIENCE G_TIME_SPAN_MINUTE
+
 static void
 remove_versions (NewsStore *store, gint64 item)
 {
@@ -77,6 +80,27 @@ remove_unused_names (NewsStore *store)
                " AND (SELECT merged_into FROM events WHERE event = event_keys.event) IS NULL");
 }
 
+/* Until this, the old pages are in the log or the catalogue. A checkpoint keeps writers out while
+ * it waits for readers, so it waits in short spells. That it gave up, or met another checkpoint, is
+ * told by its row and is no error. */
+static gboolean
+empty_log (NewsStore *store, GError **error)
+{
+  int usual = news_db_number (store, "PRAGMA busy_timeout");
+  sqlite3_busy_timeout (news_db_connection (store), SPELL_MILLISECONDS);
+  gboolean is_busy;
+  for (gint64 deadline = g_get_monotonic_time () + PATIENCE;
+       (is_busy = news_db_number (store, "PRAGMA wal_checkpoint(TRUNCATE)"))
+       && g_get_monotonic_time () < deadline;)
+    g_usleep (SPELL_MILLISECONDS * G_TIME_SPAN_MILLISECOND);
+  sqlite3_busy_timeout (news_db_connection (store), usual);
+  return news_db_ok (store, error)
+         && (!is_busy
+             || news_fail (error, NEWS_ERROR_UNAVAILABLE,
+                           "The items are purged, but their text is still on disk for a backup or "
+                           "a search that began earlier; purge again when that has ended"));
+}
+
 gboolean
 news_purge_finish (NewsStore *store, GError **error)
 {
@@ -84,10 +108,7 @@ news_purge_finish (NewsStore *store, GError **error)
     return FALSE;
   remove_unused_names (store);
   news_db_run (store, "PRAGMA incremental_vacuum");
-  if (!news_store_commit (store, error))
-    return FALSE;
-  news_db_run (store, "PRAGMA wal_checkpoint(TRUNCATE)");
-  if (!news_db_ok (store, error))
+  if (!news_store_commit (store, error) || !empty_log (store, error))
     return FALSE;
   if (news_objects_sweep (store, NEWS_S3_PROMPT, error))
     return TRUE;

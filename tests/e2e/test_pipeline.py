@@ -258,3 +258,29 @@ def test_readers_have_no_privileges_or_secrets(newsfs, tmp_path, monkeypatch):
     assert "NoNewPrivs:\t1" in Path(f"/proc/{pid}/status").read_text()
     assert b"not-a-real-key" not in Path(f"/proc/{pid}/environ").read_bytes()
     process.communicate(timeout=120)
+
+
+def test_a_file_dropped_again_mends_its_stored_copy(newsfs, tmp_path):
+    row = write(tmp_path / "quake.json", json.dumps({"body": QUAKE, "own": "x" * 300_000}))
+    newsfs.run("add", row)
+    (blob,) = (newsfs.store / "blobs").glob("*/*")
+    blob.write_bytes(b"rot")
+    newsfs.run("check", status=1)
+    newsfs.run("add", row)
+    assert blob.read_bytes() == row.read_bytes()
+    newsfs.run("check")
+
+
+def test_emptying_the_trash_waits_for_a_reader_and_holds_up_no_writer(newsfs):
+    items = newsfs.add_rows({"id": "gone", "body": "Zanzibar quota."}, {"id": "kept", "body": QUAKE})
+    newsfs.run("rm", items["gone"]["id"])
+    with closing(sqlite3.connect(newsfs.store / "catalogue.db")) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT count(*) FROM items").fetchall()
+        with subprocess.Popen(newsfs.command("trash", "empty")) as emptying:
+            eventually(lambda: not newsfs.run("trash", "list").stdout)
+            newsfs.run("edit", items["kept"]["id"], "stars=5", timeout=40)
+            assert emptying.poll() is None
+            reader.rollback()
+        assert emptying.returncode == 0
+        assert (newsfs.store / "catalogue.db-wal").stat().st_size == 0
