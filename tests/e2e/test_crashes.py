@@ -189,7 +189,8 @@ def own_disk(folder, size="16m"):
     if subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={size}", "tmpfs", folder], capture_output=True).returncode:
         pytest.skip("mounting a small disk needs root")
     try:
-        yield lambda options: subprocess.run(["mount", "-o", "remount," + options, folder], check=True)
+        # The disk stays busy for a moment after a command has ended.
+        yield lambda options: eventually(lambda: subprocess.run(["mount", "-o", "remount," + options, folder]).returncode == 0)
     finally:
         subprocess.run(["umount", "-l", folder], check=True)
 
