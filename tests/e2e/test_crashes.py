@@ -190,7 +190,8 @@ def own_disk(folder, size="16m"):
         pytest.skip("mounting a small disk needs root")
     try:
         # The disk stays busy for a moment after a command has ended.
-        yield lambda options: eventually(lambda: subprocess.run(["mount", "-o", "remount," + options, folder]).returncode == 0)
+        yield lambda options: eventually(
+            lambda: subprocess.run(["mount", "-o", "remount," + options, folder]).returncode == 0)
     finally:
         subprocess.run(["umount", "-l", folder], check=True)
 

@@ -169,16 +169,19 @@ def test_rows_in_any_encoding_keep_their_bytes(newsfs, tmp_path, encoding, frame
              for n, body in enumerate(bodies + ["全国各地迎来降雪天气，多条高速公路临时封闭。"])]
     newsfs.run("add", write(tmp_path / "rows.json", (frame[0] + frame[1].join(lines) + frame[2]).encode(encoding)))
     with newsfs.mounted(tmp_path / "mount") as mount:
-        kept = {item["ref"]: next((mount / "item" / item["id"]).glob("original.*")).read_bytes() for item in newsfs.search()}
+        kept = {item["ref"]: next((mount / "item" / item["id"]).glob("original.*")).read_bytes()
+                for item in newsfs.search()}
     assert kept == {str(n): line.encode(encoding.replace("16", "16-le")) for n, line in enumerate(lines)}
 
 
 def test_a_web_archive_gives_its_clips_too(newsfs, tmp_path):
     make_clip(tmp_path / "clip.mp4")
     archive = b""
-    for kind, body in [("text/html", PAGE.encode()), ("image/png", b"icon"), ("video/mp4", (tmp_path / "clip.mp4").read_bytes())]:
+    for kind, body in [("text/html", PAGE.encode()), ("image/png", b"icon"),
+                       ("video/mp4", (tmp_path / "clip.mp4").read_bytes())]:
         response = f"HTTP/1.1 200 OK\r\nContent-Type: {kind}\r\n\r\n".encode() + body
-        archive += f"WARC/1.0\r\nWARC-Type: response\r\nContent-Length: {len(response)}\r\n\r\n".encode() + response + b"\r\n\r\n"
+        archive += f"WARC/1.0\r\nWARC-Type: response\r\nContent-Length: {len(response)}\r\n\r\n".encode()
+        archive += response + b"\r\n\r\n"
     newsfs.run("add", write(tmp_path / "crawl.warc", archive))
     assert sorted(item["type"] for item in newsfs.search()) == ["text", "video"]
 
