@@ -6,6 +6,7 @@
 #include "fs-layout/views.h"
 #include "store/check.h"
 #include "store/events.h"
+#include "store/provenance.h"
 
 #define SOURCE_BYTES 60
 #define EXTENSION_BYTES 16
@@ -27,7 +28,7 @@ static gboolean
 add_describers (NewsStore *store, GArray *entries, const char *prefix, gint64 version, gint64 mtime,
                 GError **error)
 {
-  g_autoptr (GPtrArray) parts = news_version_part_names (store, version);
+  g_autoptr (GPtrArray) parts = news_version_renditions (store, version);
   for (guint i = 0; i < parts->len; i++)
     {
       g_autofree char *name = g_strconcat (prefix, parts->pdata[i], NULL);

@@ -6,6 +6,7 @@
 #include "ingest/pipeline/pipeline.h"
 #include "ingest/upkeep/reindex.h"
 #include "store/blobs.h"
+#include "store/provenance.h"
 #include "store/versions.h"
 
 #include <unistd.h>
@@ -128,7 +129,7 @@ mend_part (Mender *mender, const NewsFault *fault, GError **error)
 static void
 describe_again (Mender *mender, gint64 version, NewsStory *story)
 {
-  g_autoptr (GPtrArray) names = news_version_part_names (mender->store, version);
+  g_autoptr (GPtrArray) names = news_version_renditions (mender->store, version);
   for (guint i = 0; i < names->len; i++)
     {
       const char *name = names->pdata[i];

@@ -2,7 +2,10 @@
 #include "store/watch.h"
 
 #include <locale.h>
+#include <malloc.h>
 #include <stdio.h>
+
+#define MALLOC_ARENAS 3
 
 typedef struct
 {
@@ -90,6 +93,8 @@ main (int argc, char **argv)
 {
   /* Arguments and output are UTF-8 whatever the locale, so that cron and a terminal agree. */
   setlocale (LC_CTYPE, "C.UTF-8");
+  /* With glibc's eight arenas a core, a daemon's freed memory scatters and is never given back. */
+  mallopt (M_ARENA_MAX, MALLOC_ARENAS);
 
   g_autoptr (GPtrArray) args = g_ptr_array_new ();
   for (int i = 1; i < argc; i++)

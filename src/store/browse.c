@@ -162,7 +162,7 @@ news_item_count_filings (NewsStore *store, const GArray *tags, guint counts[NEWS
 }
 
 NewsSet *
-news_tags_of_items (NewsStore *store, const NewsSet *items, NewsFacet facet, GError **error)
+news_all_tags_of_items (NewsStore *store, const NewsSet *items, GError **error)
 {
   g_autoptr (NewsSet) all = roaring_bitmap_create ();
   roaring_uint32_iterator_t each;
@@ -175,7 +175,16 @@ news_tags_of_items (NewsStore *store, const NewsSet *items, NewsFacet facet, GEr
       for (guint i = 0; i < tags->len; i++)
         roaring_bitmap_add (all, g_array_index (tags, gint64, i));
     }
+  return g_steal_pointer (&all);
+}
 
+NewsSet *
+news_tags_of_items (NewsStore *store, const NewsSet *items, NewsFacet facet, GError **error)
+{
+  g_autoptr (NewsSet) all = news_all_tags_of_items (store, items, error);
+  if (all == NULL)
+    return NULL;
+  roaring_uint32_iterator_t each;
   Memory *memory = news_db_module (store, &module);
   NewsSet *found = roaring_bitmap_create ();
   for (roaring_init_iterator (all, &each); each.has_value; roaring_advance_uint32_iterator (&each))

@@ -22,7 +22,10 @@ gint64 news_latest_first (NewsStore *store);
 /* Counts, for each facet, those of an item's @tags that have none of the others below them. */
 void news_item_count_filings (NewsStore *store, const GArray *tags, guint counts[NEWS_N_FACETS]);
 
-/* The top-level tags of @facet that any of @items has, at the cost of a lookup for each item. */
+/* The tags that any of @items has, at the cost of a lookup for each item. */
+NewsSet *news_all_tags_of_items (NewsStore *store, const NewsSet *items, GError **error);
+
+/* Only those at the top level of @facet. */
 NewsSet *news_tags_of_items (NewsStore *store, const NewsSet *items, NewsFacet facet,
                              GError **error);
 

@@ -55,9 +55,6 @@ gboolean news_part_extract (NewsStore *store, gint64 version, const char *name, 
 /* Puts a staged part in the place of the version's damaged one, for all that share that. */
 gboolean news_part_mend (NewsStore *store, gint64 version, const NewsPart *staged, GError **error);
 
-/* Returns: (transfer full): the names of a version's parts other than its original. */
-GPtrArray *news_version_part_names (NewsStore *store, gint64 version);
-
 /* Whether a part of this name is a sidecar or subtitles that were dropped with the original. */
 static inline gboolean
 news_part_is_describer (const char *name)

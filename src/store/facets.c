@@ -1,5 +1,6 @@
 #include "store/facets.h"
 
+#include "store/browse.h"
 #include "store/db.h"
 #include "store/items.h"
 
@@ -8,23 +9,6 @@
 
 #define MAX_YEARS_AS_MONTHS 12
 #define MAX_MONTHS_AS_DAYS 3
-
-static NewsSet *
-tags_of_items (NewsStore *store, const NewsSet *items, GError **error)
-{
-  g_autoptr (NewsSet) all = roaring_bitmap_create ();
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (items, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
-    {
-      g_autoptr (GArray) tags = news_item_tags (store, each.current_value, error);
-      if (tags == NULL)
-        return NULL;
-      for (guint i = 0; i < tags->len; i++)
-        roaring_bitmap_add (all, g_array_index (tags, gint64, i));
-    }
-  return g_steal_pointer (&all);
-}
 
 static guint64
 count_at (const GPtrArray *tags, guint index)
@@ -61,7 +45,7 @@ news_facet_top (NewsStore *store, NewsFacet facet, gint64 parent, const NewsSet 
   gboolean has_many_tags = facet == NEWS_FACET_PERSON || facet == NEWS_FACET_SOURCE;
   g_autoptr (NewsSet) candidates = NULL;
   if (has_many_tags && roaring_bitmap_get_cardinality (within) <= FEW_ITEMS
-      && (candidates = tags_of_items (store, within, error)) == NULL)
+      && (candidates = news_all_tags_of_items (store, within, error)) == NULL)
     return NULL;
 
   g_autoptr (GPtrArray) top = g_ptr_array_new_with_free_func ((GDestroyNotify) news_tag_free);

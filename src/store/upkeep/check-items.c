@@ -126,17 +126,6 @@ news_audit_items (NewsAudit *audit, NewsStore *store, GError **error)
       error);
 }
 
-GPtrArray *
-news_version_part_names (NewsStore *store, gint64 version)
-{
-  GPtrArray *names = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (NewsRows) rows =
-      news_db_query (store, "SELECT name FROM renditions WHERE version = ?1", version);
-  while (news_rows_next (rows))
-    g_ptr_array_add (names, g_strdup (news_rows_text (rows, 0)));
-  return names;
-}
-
 NewsStory *
 news_version_outline (NewsStore *store, gint64 version, GError **error)
 {
