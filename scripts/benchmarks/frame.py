@@ -27,6 +27,15 @@ def run_quietly(command: Command) -> None:
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
+@contextmanager
+def running(command: Command) -> Iterator[subprocess.Popen[str]]:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
 def seconds(work: Command | Callable[[], object], runs: int = 1) -> float:
     """The median wall time of a command or a function."""
     times = []
@@ -147,10 +156,6 @@ class Bench:
         subprocess.run(self.newsfs(store, "user", "add", name, "--admin", "--password-stdin"),
                        input=secrets.token_hex(), text=True, check=True, stdout=subprocess.DEVNULL)
         token = subprocess.check_output(self.newsfs(store, "user", "token", name), text=True).strip()
-        with subprocess.Popen(self.newsfs(store, "serve", "--listen", "127.0.0.1:0"),
-                              stdout=subprocess.PIPE, text=True) as server:
-            try:
-                assert server.stdout is not None
-                yield server.stdout.readline().split()[-1].rstrip("/"), token
-            finally:
-                server.terminate()
+        with running(self.newsfs(store, "serve", "--listen", "127.0.0.1:0")) as server:
+            assert server.stdout is not None
+            yield server.stdout.readline().split()[-1].rstrip("/"), token

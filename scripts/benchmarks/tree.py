@@ -30,7 +30,7 @@ def time_walk(name: str, folder: Path, runs: int = 1) -> float:
 
 
 def first_and_repeated(name: str, folder: Path) -> tuple[float, float]:
-    return time_walk(name, folder), time_walk(name, folder, REPEATS)
+    return time_walk(name, folder), time_walk(name, folder, 3)
 
 
 def copy_out(bench: Bench, store: Path) -> Path:

@@ -1,7 +1,6 @@
 """The HTTP API against nginx serving the same bytes as files, and search while the server files an upload."""
 
 import json
-import os
 import re
 import socket
 import statistics
@@ -14,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlencode
 
-from benchmarks.frame import Bench, Command, report, run_quietly
+from benchmarks.frame import Bench, report, run_quietly, running
 
 CONNECTIONS = 64
 SECONDS = 1
@@ -47,23 +46,6 @@ class Server:
         request = urllib.request.Request(self.url + path, body, {"Authorization": f"Bearer {self.token}"})
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as answer:
             return bytes(answer.read())
-
-
-@contextmanager
-def running(command: Command) -> Iterator[subprocess.Popen[str]]:
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
-
-
-@contextmanager
-def our_server(bench: Bench, store: Path) -> Iterator[Server]:
-    with running(bench.newsfs(store, "serve", "--listen", "127.0.0.1:0")) as process:
-        assert process.stdout is not None
-        token = subprocess.check_output(bench.newsfs(store, "user", "token", "bench"), text=True).strip()
-        yield Server(process.stdout.readline().split()[-1].rstrip("/"), token)
 
 
 @contextmanager
@@ -124,10 +106,10 @@ def run(bench: Bench) -> None:
     (top / "first.jsonl").write_text("".join(lines[::2]))
     run_quietly(["ffmpeg", "-f", "lavfi", "-i", "testsrc2=s=1280x720:d=10", "-preset", "ultrafast", top / "clip.mp4"])
     run_quietly(bench.newsfs(store, "add", top / "first.jsonl", top / "clip.mp4"))
-    subprocess.run(bench.newsfs(store, "user", "add", "bench", "--admin", "--password-stdin"),
-                   input=os.urandom(16).hex(), text=True, check=True)
 
-    with our_server(bench, store) as ours, nginx(top) as theirs:
+    with bench.served(store) as (url, token), nginx(top) as theirs:
+        ours = Server(url, token)
+
         def ids(query: str) -> list[str]:
             return [item["id"] for item in json.loads(ours.call(f"/api/items?q={query}&limit={ITEMS}"))["items"]]
 
