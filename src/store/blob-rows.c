@@ -276,6 +276,11 @@ unlink_doomed (NewsStore *store, GError **error)
       g_autofree char *path = news_blob_path (store, hash);
       if (unlink (path) != 0 && errno != ENOENT)
         return news_fail_errno (error, "Cannot remove %s", path);
+      /* Or a power cut would bring the file back, with no row left to say that it must go. */
+      g_autofree char *folder = g_path_get_dirname (path);
+      if (access (folder, F_OK) == 0)
+        g_hash_table_add (((Batch *) news_db_module (store, &module))->folders_to_sync,
+                          g_steal_pointer (&folder));
     }
   news_db_run (store, "DELETE FROM doomed_blobs");
   return TRUE;
