@@ -75,7 +75,7 @@ forget_if_outdated (NewsStore *store)
 static gboolean
 make_node (NewsStore *store, const char *stem, guint ending, NewsNode *node, GError **error)
 {
-  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   news_store_begin_reading (store);
   forget_if_outdated (store);
   Rendering *rendering = g_hash_table_lookup (kept, stem);

@@ -89,7 +89,7 @@ news_bag_writer_new (const char *dir, GError **error)
 void
 news_bag_writer_free (NewsBagWriter *writer)
 {
-  static const char *const names[] = { "bagit.txt", "data", MANIFEST, "tag" MANIFEST,
+  static const char *const names[] = { "bagit.txt", "data", MANIFEST, ("tag" MANIFEST),
                                        "bag-info.txt" };
   g_clear_pointer (&writer->manifest, fclose);
   for (gsize i = 0; !writer->is_finished && i < G_N_ELEMENTS (names); i++)
@@ -150,7 +150,7 @@ news_bag_writer_finish (NewsBagWriter *writer, const char *info, GError **error)
       g_strdup_printf ("Bag-Software-Agent: newsfs " NEWS_VERSION "\nBagging-Date: %s\n"
                        "Payload-Oxum: %" G_GUINT64_FORMAT ".%" G_GUINT64_FORMAT "\n%s",
                        today, writer->n_bytes, writer->n_files, info);
-  g_autoptr (FILE) tags = news_bag_writer_open (writer, "tag" MANIFEST, error);
+  g_autoptr (FILE) tags = news_bag_writer_open (writer, ("tag" MANIFEST), error);
   writer->is_finished =
       tags != NULL && close_written (writer, g_steal_pointer (&writer->manifest), error)
       && list_file (writer->dir, MANIFEST, tags, &(guint64){ 0 }, error)

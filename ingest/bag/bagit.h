@@ -18,7 +18,7 @@ gboolean news_bag_writer_copy (NewsBagWriter *writer, const char *path, NewsBlob
                                GError **error);
 
 /* The same for a file that the caller writes. Closing takes @file, and reports a failed write. */
-FILE *news_bag_writer_open (NewsBagWriter *writer, const char *path, GError **error);
+FILE *news_bag_writer_open (NewsBagWriter *writer, const char *name, GError **error);
 gboolean news_bag_writer_close (NewsBagWriter *writer, const char *path, FILE *file,
                                 GError **error);
 

@@ -3,6 +3,6 @@
 
 #include "ingest/read/table/table.h"
 
-/* With no @query, the file must have exactly one table of stories. The file is never changed. */
-NewsTable *news_table_open_query (const char *path, const char *query, const NewsLayout *layout,
+/* With no @sql, the file must have exactly one table of stories. The file is never changed. */
+NewsTable *news_table_open_query (const char *path, const char *sql, const NewsLayout *layout,
                                   GError **error);

@@ -164,7 +164,7 @@ reindex_slice (NewsStore *store, gint64 first, gint64 end, gpointer data, GError
       || !news_filer_finish (filer, write_slice (filer, analyses, &totals, error), error))
     return FALSE;
   Run *run = data;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
   run->totals->items += totals.items;
   run->totals->changed += totals.changed;
   run->totals->damaged += totals.damaged;

@@ -63,8 +63,7 @@ take_queue (NewsCall *call)
       g_free (urls);
       urls = g_strdup (value);
       g_autofree char *hidden = news_redis_hide_passwords (urls);
-      memset (value, ' ', strlen (urls));
-      memcpy (value, hidden, MIN (strlen (hidden), strlen (urls)));
+      g_snprintf (value, strlen (urls) + 1, "%-*s", (int) strlen (urls), hidden);
     }
   call->args[call->n_args = kept] = NULL;
   return urls;

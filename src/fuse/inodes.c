@@ -22,7 +22,7 @@ struct NewsInodes
 };
 
 #define LOCK(inodes)                                                                               \
-  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&(inodes)->lock)
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&(inodes)->lock)
 
 NewsInodes *
 news_inodes_new (gint64 changed)

@@ -139,7 +139,7 @@ judge (NewsS3 *s3, const NewsS3Request *request, int status, GBytes *body, GErro
 static gboolean
 is_known_silent (void)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&outage.lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&outage.lock);
   return g_get_monotonic_time () < outage.silent_until;
 }
 
@@ -147,7 +147,7 @@ is_known_silent (void)
 static gint64
 note_outcome (gint64 sent, int status, gboolean is_unavailable)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&outage.lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&outage.lock);
   gint64 now = g_get_monotonic_time ();
   if (!is_unavailable)
     return outage.began = outage.silent_until = 0;

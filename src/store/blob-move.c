@@ -114,7 +114,7 @@ weigh_failure (Round *round, NewsStore *store, const Misplaced *one, GError *fai
 
   g_autofree char *hash = news_hash_text (one->hash);
   g_prefix_error (&owned, "The blob %s stays where it is: ", hash);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&round->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&round->lock);
   round->move->damaged++;
   if (round->move->failed != NULL)
     round->move->failed (round->move, owned);
@@ -135,7 +135,7 @@ commit_batch (Round *round, NewsStore *store, const GPtrArray *carriers, GError 
     }
   if (!news_store_commit (store, error))
     return FALSE;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&round->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&round->lock);
   round->move->blobs += carriers->len;
   round->move->bytes += bytes;
   if (round->move->progressed != NULL)
@@ -146,7 +146,7 @@ commit_batch (Round *round, NewsStore *store, const GPtrArray *carriers, GError 
 static const Misplaced *
 take_next (Round *round)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&round->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&round->lock);
   return round->error == NULL && round->next < round->misplaced->len
              ? &g_array_index (round->misplaced, Misplaced, round->next++)
              : NULL;
@@ -183,7 +183,7 @@ run_mover (gpointer data)
   g_autoptr (NewsStore) store = news_store_open (round->store_dir, &error);
   if (store != NULL && move_batches (round, store, &error))
     return NULL;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&round->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&round->lock);
   if (round->error == NULL)
     round->error = g_steal_pointer (&error);
   return NULL;

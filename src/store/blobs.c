@@ -285,7 +285,7 @@ follow_move (Remote *remote, GError *failure, GError **error)
 static gboolean
 read_remote (Remote *remote, void *buffer, gsize size, guint64 offset, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&remote->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&remote->lock);
   GError *failure = NULL;
   if (remote->successor == NULL
       && news_object_read (remote->reader, buffer, size, offset, &failure))

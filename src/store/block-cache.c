@@ -104,7 +104,7 @@ news_block_cache_put (const char *store_dir, guint64 limit, const NewsUpload *ob
   const char *data = g_bytes_get_data (bytes, &size);
   if (size > limit)
     return;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
   if (size > room || limit != limit_of_room)
     {
       room = MAX (limit / SLACK_SHARE, size);

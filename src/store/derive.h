@@ -21,4 +21,4 @@ void news_derive_removal (NewsStore *store, gint64 item);
 void news_derive_event_later (NewsStore *store, gint64 event);
 
 /* Does so now, if it is due. */
-void news_derive_event_now (NewsStore *store, gint64 event);
+void news_derive_event_now (NewsStore *store, gint64 number);

@@ -94,7 +94,7 @@ make_folder (NewsStore *store, GError **error)
 char *
 news_blobs_scratch_dir (NewsStore *store, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
   if (folders == NULL)
     folders = g_hash_table_new (g_str_hash, g_str_equal);
   char *folder = g_hash_table_lookup (folders, news_store_dir (store));

@@ -15,7 +15,7 @@ static gint64
 take_slice (Crew *crew, gint64 finished)
 {
   const NewsSweep *sweep = crew->sweep;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&crew->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&crew->lock);
   crew->done += finished;
   if (sweep->progress != NULL)
     sweep->progress (crew->done, sweep->last, sweep->unit);
@@ -37,7 +37,7 @@ work (gpointer data)
       end = MIN (first + sweep->slice, sweep->last + 1);
       sweep->func (store, first, end, sweep->data, &error);
     }
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&crew->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&crew->lock);
   if (crew->error == NULL)
     crew->error = g_steal_pointer (&error);
   return NULL;

@@ -7,7 +7,7 @@
 typedef void (*NewsValueVisit) (const char *dimension, const char *value, gpointer data);
 
 /* Visits a tag once for each dimension that it is a value of: Beijing is a region and a city. */
-gboolean news_tag_values (NewsStore *store, gint64 tag, NewsValueVisit visit, gpointer data,
+gboolean news_tag_values (NewsStore *store, gint64 number, NewsValueVisit visit, gpointer data,
                           GError **error);
 
 typedef struct

@@ -147,7 +147,7 @@ audit_slice (NewsStore *store, gint64 first, gint64 end, gpointer data, GError *
     if (!audit_blob (audit, store, g_array_index (blobs, gint64, i), &bytes, error))
       return FALSE;
   news_audit_absorb (audit, store, NEWS_FAULT_CATALOGUE, "The table of blobs");
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&audit->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&audit->lock);
   audit->findings->blobs += blobs->len;
   audit->findings->bytes += bytes;
   return TRUE;
