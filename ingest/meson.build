@@ -3,7 +3,7 @@ subdir('read')
 subdir('analyse')
 subdir('compare')
 subdir('worker')
-subdir('cluster')
+subdir('pipeline/cluster')
 
 ingest_deps = [
   compare_dep,

@@ -1,6 +1,6 @@
 #include "ingest/pipeline/intake.h"
 
-#include "ingest/cluster/answer.h"
+#include "ingest/pipeline/cluster/answer.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

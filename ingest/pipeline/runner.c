@@ -1,6 +1,6 @@
 #include "ingest/pipeline/runner.h"
 
-#include "ingest/cluster/answer.h"
+#include "ingest/pipeline/cluster/answer.h"
 #include "ingest/pipeline/courtesy.h"
 #include "ingest/pipeline/intake.h"
 

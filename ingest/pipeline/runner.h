@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "ingest/cluster/dispatcher.h"
+#include "ingest/pipeline/cluster/dispatcher.h"
 
 typedef struct
 {

@@ -1,6 +1,6 @@
 #include "ingest/pipeline/task.h"
 
-#include "ingest/cluster/answer.h"
+#include "ingest/pipeline/cluster/answer.h"
 #include "store/blobs.h"
 
 #include <unistd.h>

@@ -2,7 +2,7 @@
  *   bench-plan QUEUES on|off < NAME SIZE lines
  * prints each slice, the costliest first, as the numbers of its lines. */
 
-#include "ingest/cluster/estimate.h"
+#include "ingest/pipeline/cluster/estimate.h"
 
 #include <stdio.h>
 

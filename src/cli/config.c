@@ -1,6 +1,6 @@
 #include "cli/command.h"
-#include "ingest/cluster/redis.h"
 #include "ingest/filer.h"
+#include "ingest/pipeline/cluster/redis.h"
 #include "s3/s3.h"
 
 #include <stdio.h>

@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "cli/status.h"
-#include "ingest/cluster/crew.h"
-#include "ingest/cluster/survey.h"
+#include "ingest/pipeline/cluster/crew.h"
+#include "ingest/pipeline/cluster/survey.h"
 
 #include <fcntl.h>
 #include <signal.h>

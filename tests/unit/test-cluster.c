@@ -1,8 +1,8 @@
 /* What needs no server: slicing, addresses, and answers that make no sense. */
 
-#include "ingest/cluster/answer.h"
-#include "ingest/cluster/estimate.h"
-#include "ingest/cluster/redis.h"
+#include "ingest/pipeline/cluster/answer.h"
+#include "ingest/pipeline/cluster/estimate.h"
+#include "ingest/pipeline/cluster/redis.h"
 
 static void
 add_pieces (GPtrArray *pieces, guint count, char *label, double cost)

@@ -2,8 +2,8 @@
  * thread; a shipment is in one thread's hands at a time. */
 #pragma once
 
-#include "ingest/cluster/answer.h"
-#include "ingest/cluster/estimate.h"
+#include "ingest/pipeline/cluster/answer.h"
+#include "ingest/pipeline/cluster/estimate.h"
 #include "ingest/pipeline/task.h"
 
 /* A task while the dispatcher has it. */

@@ -1,4 +1,4 @@
-#include "ingest/cluster/shipment.h"
+#include "ingest/pipeline/cluster/shipment.h"
 
 #include "ingest/pipeline/conversation.h"
 #include "ingest/pipeline/intake.h"

@@ -1,7 +1,7 @@
-#include "ingest/cluster/crew.h"
+#include "ingest/pipeline/cluster/crew.h"
 
-#include "ingest/cluster/job.h"
-#include "ingest/cluster/survey.h"
+#include "ingest/pipeline/cluster/job.h"
+#include "ingest/pipeline/cluster/survey.h"
 
 #include <unistd.h>
 

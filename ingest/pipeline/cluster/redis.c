@@ -1,4 +1,4 @@
-#include "ingest/cluster/redis.h"
+#include "ingest/pipeline/cluster/redis.h"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -1,4 +1,4 @@
-#include "ingest/cluster/message.h"
+#include "ingest/pipeline/cluster/message.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 /* Filling an order with a confined reader process: the same one that reads on a single machine. */
 #pragma once
 
-#include "ingest/cluster/message.h"
+#include "ingest/pipeline/cluster/message.h"
 #include "ingest/pipeline/conversation.h"
 
 /* The caller sets the first two, which are borrowed. */

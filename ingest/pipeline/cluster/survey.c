@@ -1,4 +1,4 @@
-#include "ingest/cluster/survey.h"
+#include "ingest/pipeline/cluster/survey.h"
 
 /* `wanted_processes` would clear the backlog in this time. */
 #define TARGET_MILLISECONDS 60000

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "ingest/cluster/redis.h"
+#include "ingest/pipeline/cluster/redis.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 /* What a worker's reader said about one task. A runner plays it back as if its own had said it. */
 #pragma once
 
-#include "ingest/cluster/message.h"
+#include "ingest/pipeline/cluster/message.h"
 
 #include <time.h>
 

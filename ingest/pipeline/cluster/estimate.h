@@ -2,7 +2,7 @@
  * not parse it. A wrong guess costs balance, and changes no result. */
 #pragma once
 
-#include "ingest/cluster/slicing.h"
+#include "ingest/pipeline/cluster/slicing.h"
 
 typedef enum
 {

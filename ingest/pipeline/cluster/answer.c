@@ -1,4 +1,4 @@
-#include "ingest/cluster/answer.h"
+#include "ingest/pipeline/cluster/answer.h"
 
 static void
 free_parcel (gpointer parcel)

@@ -1,4 +1,4 @@
-#include "ingest/cluster/slicing.h"
+#include "ingest/pipeline/cluster/slicing.h"
 
 /* With several slices for each queue, a wrong estimate of one matters little. */
 #define SLICES_PER_QUEUE 8

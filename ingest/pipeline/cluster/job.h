@@ -1,7 +1,7 @@
 /* A worker's side of one job: from its entry in a stream to its answer. */
 #pragma once
 
-#include "ingest/cluster/redis.h"
+#include "ingest/pipeline/cluster/redis.h"
 #include "ingest/pipeline/conversation.h"
 
 /* A job that so many workers have taken and not answered is not tried again. */

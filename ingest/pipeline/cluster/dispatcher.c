@@ -1,10 +1,10 @@
 /* One thread owns all of the state, and the others send it events. A shipment is with a porter
  * while it is packed or unpacked, and between the two in `posted`. */
 
-#include "ingest/cluster/dispatcher.h"
+#include "ingest/pipeline/cluster/dispatcher.h"
 
-#include "ingest/cluster/link.h"
-#include "ingest/cluster/survey.h"
+#include "ingest/pipeline/cluster/link.h"
+#include "ingest/pipeline/cluster/survey.h"
 
 #include <unistd.h>
 

@@ -1,4 +1,4 @@
-#include "ingest/cluster/link.h"
+#include "ingest/pipeline/cluster/link.h"
 
 #define AUDIT_INTERVAL G_TIME_SPAN_SECOND
 #define WAIT_SECONDS "0.05"

@@ -1,6 +1,6 @@
-#include "ingest/cluster/job.h"
+#include "ingest/pipeline/cluster/job.h"
 
-#include "ingest/cluster/order.h"
+#include "ingest/pipeline/cluster/order.h"
 
 /* Consumers are never removed from a group, so they are named by machine and not by process. */
 #define CONSUMER g_get_host_name ()

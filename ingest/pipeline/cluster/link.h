@@ -4,8 +4,8 @@
  * it gives all of those jobs up as lost, and they are posted again under new ids. */
 #pragma once
 
-#include "ingest/cluster/redis.h"
-#include "ingest/cluster/shipment.h"
+#include "ingest/pipeline/cluster/redis.h"
+#include "ingest/pipeline/cluster/shipment.h"
 
 typedef struct NewsNodeLink NewsNodeLink;
 

@@ -1,4 +1,4 @@
-#include "ingest/cluster/estimate.h"
+#include "ingest/pipeline/cluster/estimate.h"
 
 #include "base/date.h"
 

@@ -1,6 +1,6 @@
-#include "ingest/cluster/order.h"
+#include "ingest/pipeline/cluster/order.h"
 
-#include "ingest/cluster/answer.h"
+#include "ingest/pipeline/cluster/answer.h"
 
 #include <fcntl.h>
 #include <unistd.h>
