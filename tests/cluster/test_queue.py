@@ -198,7 +198,8 @@ def test_drops_outlive_the_catalogue_node_and_redis(archive, cluster, media, tmp
         write(mount / "inbox" / "clip.mp4", (media / "clip.mp4").read_bytes())
         write(mount / "inbox" / "quake.txt", QUAKE)
         eventually(lambda: backlog(archive)["backlog_jobs"] == 2)
-        assert any("no `newsfs worker`" in problem for problem in archive.status()["problems"])
+        # A worker that an earlier test killed still counts for a few seconds.
+        eventually(lambda: any("no `newsfs worker`" in problem for problem in archive.status()["problems"]), 90)
     lose_both_nodes(cluster)
     cluster.start_worker("worker-1")
     with archive.mounted(tmp_path / "mount"):
