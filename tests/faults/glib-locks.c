@@ -93,3 +93,12 @@ g_bytes_unref (GBytes *bytes)
     }
   REAL (g_bytes_unref) (bytes);
 }
+
+/* GAsyncQueue takes its lock inside GLib, out of reach, and frees the pusher's link under it. */
+const char *__tsan_default_suppressions (void);
+
+const char *
+__tsan_default_suppressions (void)
+{
+  return "race:g_queue_pop_tail\n";
+}
