@@ -43,7 +43,9 @@ news_same_maker (const NewsStory *a, const NewsStory *b)
 static int
 compare_revisions (const NewsStory *a, const NewsStory *b)
 {
-  return a->revision > 0 && b->revision > 0 ? COMPARE (a->revision, b->revision) : 0;
+  /* Each story counts its own versions. */
+  gboolean share_a_count = g_strcmp0 (a->id, b->id) == 0 && a->revision > 0 && b->revision > 0;
+  return share_a_count ? COMPARE (a->revision, b->revision) : 0;
 }
 
 static int

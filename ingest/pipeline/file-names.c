@@ -19,13 +19,16 @@ static const char *const temporary_endings[] = { "~",           ".part",       "
                                                  ".!qB",        NULL };
 static const char *const page_endings[] = { ".html", ".htm", ".xhtml", ".shtml", NULL };
 static const char *const resource_folders[] = { "_files/", ".files/", NULL };
-static const char *const photo_endings[] = { ".jpg",  ".jpeg", ".png", ".webp",
-                                             ".avif", ".heic", NULL };
+static const char *const photo_endings[] = { ".jpg",  ".jpeg", ".png", ".webp", ".avif",
+                                             ".heic", ".gif",  ".tif", ".tiff", NULL };
 /* News in its own right, wherever it lies. */
-static const char *const document_endings[] = { ".pdf", ".doc",  ".docx",  ".odt", ".rtf", ".md",
-                                                ".eml", ".mbox", ".jsonl", ".zip", ".tar", ".gz",
-                                                ".mp3", ".m4a",  ".wav",   ".mp4", ".mov", ".mkv",
-                                                ".flv", ".avi",  NULL };
+static const char *const document_endings[] = {
+  ".pdf",  ".doc", ".docx", ".odt",  ".rtf", ".md",  ".eml", ".mbox", ".jsonl", ".zip",
+  ".tar",  ".gz",  ".mp3",  ".m4a",  ".wav", ".mp4", ".mov", ".mkv",  ".flv",   ".avi",
+  ".webm", ".m4v", ".mpg",  ".mpeg", ".wmv", ".3gp", ".ogv", ".ogg",  ".oga",   ".opus",
+  ".flac", ".aac", ".wma",  ".aiff", ".amr", ".csv", ".tsv", ".xlsx", ".pptx",  ".7z",
+  ".rar",  ".tgz", ".xz",   ".bz2",  ".zst", NULL
+};
 
 static const char *
 last_part (const char *path)

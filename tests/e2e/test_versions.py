@@ -82,3 +82,13 @@ def test_spellings_of_one_source_or_person_meet(newsfs):
                     chess(source="DAILY POST", people=["Renee Okoro"]))
     assert len(newsfs.search('source:"daily post"')) == 2
     assert {item["people"][0] for item in newsfs.search()} == {"Renée Okoro"}
+
+
+def test_a_kill_counts_though_the_story_lies_under_a_reprint_with_a_higher_version(newsfs):
+    def wire(agency, version, **more):
+        return {"uri": f"urn:newsml:{agency}.example:1", "version": version, "headline": "Minister resigns",
+                "versioncreated": "2024-03-02T08:15:00Z", "body_text": FLOOD, **more}
+
+    newsfs.add_rows(wire("post", 7), wire("agency", 1))
+    assert [len(item["copies"]) for item in newsfs.search()] == [1]
+    assert newsfs.add_rows(wire("agency", 2, pubstatus="canceled")) == {}
