@@ -7,6 +7,7 @@ docs/media.md at the same settings; newsfs also reads tags, makes prints and sto
 import json
 import resource
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -90,18 +91,25 @@ def costs(commands: list[Command]) -> tuple[float, float]:
     return wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
+def compare(bench: Bench, what: str, paths: list[Path], peer: str,
+            commands: Callable[[Path, Path], list[Command]]) -> None:
+    store, out = bench.fresh("media-store"), bench.fresh("media-renditions")
+    run_quietly(bench.newsfs(store, "status"))
+    ours = costs([bench.newsfs(store, "add", *paths)])
+    theirs = costs([command for path in paths for command in commands(path, out)])
+    for measure, our_cost, their_cost in zip(("wall", "CPU"), ours, theirs):
+        report(f"All renditions of {len(paths)} {what}, {measure} time", our_cost, peer, their_cost)
+
+
 def run(bench: Bench) -> None:
     if bench.samples is None:
         print("skipped: it needs --samples")
         return
-    for kind, peer, commands in (("photos", "vips", vips_commands), ("audio", "ffmpeg", ffmpeg_commands),
-                                 ("video", "ffmpeg", ffmpeg_commands)):
-        paths = sorted(path for path in (bench.samples / kind).iterdir()
-                       if path.suffix not in (".srt", ".vtt", ".ass"))
-        store, out = bench.fresh("media-store"), bench.fresh("media-renditions")
-        run_quietly(bench.newsfs(store, "status"))
-        ours = costs([bench.newsfs(store, "add", *paths)])
-        theirs = costs([command for path in paths for command in commands(path, out)])
-        for measure, our_cost, their_cost in zip(("wall", "CPU"), ours, theirs):
-            report(f"All renditions of {len(paths)} files in {kind}/, {measure} time",
-                   our_cost, peer, their_cost)
+    photos, recordings, clips = (sorted(path for path in (bench.samples / kind).iterdir()
+                                        if path.suffix not in (".srt", ".vtt", ".ass"))
+                                 for kind in ("photos", "audio", "video"))
+    compare(bench, "photos", photos, "vips", vips_commands)
+    compare(bench, "recordings", recordings, "ffmpeg", ffmpeg_commands)
+    compare(bench, "clips", clips, "ffmpeg", ffmpeg_commands)
+    encoded = [clip for clip in clips if "libx264" in ffmpeg_commands(clip, bench.work)[0]]
+    compare(bench, "clips that both must encode", encoded, "ffmpeg", ffmpeg_commands)
