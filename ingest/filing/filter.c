@@ -212,6 +212,15 @@ scan (const NewsFilter *filter, const char *text, GPtrArray *hits)
     }
 }
 
+/* What only repeats the body has been counted there. */
+static void
+scan_unless_in_body (const NewsFilter *filter, const NewsStory *story, const char *text,
+                     GPtrArray *hits)
+{
+  if (text != NULL && (story->body == NULL || strstr (story->body, text) == NULL))
+    scan (filter, text, hits);
+}
+
 static int
 compare_lines (gconstpointer a, gconstpointer b)
 {
@@ -225,9 +234,13 @@ news_filter_check (const NewsFilter *filter, const NewsStory *story)
   scan (filter, story->title, hits);
   scan (filter, story->body, hits);
   scan (filter, story->comments, hits);
-  if (story->abstract != NULL
-      && (story->body == NULL || strstr (story->body, story->abstract) == NULL))
-    scan (filter, story->abstract, hits);
+  const char *labels[] = { story->abstract, story->byline, story->source, story->event };
+  for (gsize i = 0; i < G_N_ELEMENTS (labels); i++)
+    scan_unless_in_body (filter, story, labels[i], hits);
+  const GPtrArray *lists[] = { story->people, story->places };
+  for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
+    for (guint j = 0; lists[i] != NULL && j < lists[i]->len; j++)
+      scan_unless_in_body (filter, story, lists[i]->pdata[j], hits);
   if (hits->len < filter->min_hits)
     return NULL;
 

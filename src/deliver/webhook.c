@@ -3,8 +3,6 @@
 #include "deliver/ways.h"
 #include "net/fetch.h"
 
-#define MAX_ANSWER_BYTES (1 << 20)
-
 static json_t *
 items_json (const NewsParcel *parcel, GError **error)
 {
@@ -39,6 +37,19 @@ pack (const NewsParcel *parcel, GError **error)
   return g_bytes_new_take (line, strlen (line));
 }
 
+static size_t
+discard (char *bytes G_GNUC_UNUSED, size_t one G_GNUC_UNUSED, size_t size, void *data G_GNUC_UNUSED)
+{
+  return size;
+}
+
+/* Only the status counts. To fail on a long answer would send a delivered message again. */
+static void
+ignore_answer (CURL *curl, gpointer data G_GNUC_UNUSED)
+{
+  curl_easy_setopt (curl, CURLOPT_WRITEFUNCTION, discard);
+}
+
 static gboolean
 post (NewsParcel *parcel, GBytes *message, GError **error)
 {
@@ -48,7 +59,7 @@ post (NewsParcel *parcel, GBytes *message, GError **error)
     .headers = (const char *[]){ "Content-Type: application/json", "Expect:", key, NULL },
     .body = message,
     .seconds = NEWS_SEND_SECONDS,
-    .max_bytes = MAX_ANSWER_BYTES,
+    .configure = ignore_answer,
     .public_only = !parcel->subscription->by_owner,
   };
   g_autoptr (NewsResponse) response = news_fetch (&request, error);

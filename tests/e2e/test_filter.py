@@ -34,6 +34,14 @@ def test_matching_respects_boundaries_case_width_and_script(newsfs, rules, body,
     assert ("a" in held(newsfs), "a" in visible) == (is_held, not is_held)
 
 
+def test_stated_names_count_unless_they_repeat_the_body(newsfs, rules):
+    rules("casino\n")
+    newsfs.add_rows({"id": "a", "title": "Report", "body": "A casino opened.",
+                     "people": ["Casino Joe"], "source": "Casino"},
+                    {"id": "b", "title": "Note", "body": "Casino Joe sold his casino.", "people": ["Casino Joe"]})
+    assert list(held(newsfs)) == ["a"]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])
 def test_rules_in_any_encoding(newsfs, rules, encoding):
     rules("# 这是敏感词列表，每行一个词语\r\n赌博\r\n", encoding)
