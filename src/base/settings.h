@@ -10,7 +10,7 @@ typedef enum
   NEWS_SETTING_CHOICE,
   NEWS_SETTING_COUNT,
   NEWS_SETTING_FRACTION,
-  NEWS_SETTING_PATH, /* made absolute when set */
+  NEWS_SETTING_PATH,  /* made absolute when set */
   NEWS_SETTING_PATHS, /* the same for several, with ":" between them */
 } NewsSettingKind;
 

@@ -17,11 +17,11 @@ typedef struct
    * subcategory, source, type, stars, language, event. Each kind has a default. */
   const char *by;
   const char *query;
-  const char *as_of; /* a date or time. It also counts what has been deleted since. */
-  guint limit;       /* of each dimension: the largest values, or the latest periods */
-  gboolean rollup;   /* counts, tone: add subtotals and the total */
-  guint days;        /* rising: the length of the recent period; gaps: the shortest gap */
-  const char *until; /* rising: the last day of the recent period */
+  const char *as_of;  /* a date or time. It also counts what has been deleted since. */
+  guint limit;        /* of each dimension: the largest values, or the latest periods */
+  gboolean rollup;    /* counts, tone: add subtotals and the total */
+  guint days;         /* rising: the length of the recent period; gaps: the shortest gap */
+  const char *until;  /* rising: the last day of the recent period */
   gboolean for_owner; /* allows "history" */
 } NewsReportRequest;
 
