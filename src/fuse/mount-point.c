@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <mntent.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/mount.h>
 #include <sys/pidfd.h>
@@ -14,6 +15,7 @@
 #include <unistd.h>
 
 #define TYPE "fuse.newsfs"
+#define DAEMON_NOTICE_MILLISECONDS 1000
 #define DAEMON_END_MILLISECONDS 60000
 
 char *
@@ -141,7 +143,13 @@ news_mount_point_unmount (const char *point, gboolean lazily, GError **error)
   gboolean is_detached = detach (point, FALSE, error);
   if (daemon >= 0)
     {
-      poll (&(struct pollfd){ daemon, POLLIN }, 1, is_detached ? DAEMON_END_MILLISECONDS : 0);
+      /* A mount namespace made meanwhile has a copy of the mount, which keeps the daemon going. */
+      struct pollfd ended = { daemon, POLLIN };
+      if (is_detached && poll (&ended, 1, DAEMON_NOTICE_MILLISECONDS) == 0)
+        {
+          pidfd_send_signal (daemon, SIGTERM, NULL, 0);
+          poll (&ended, 1, DAEMON_END_MILLISECONDS);
+        }
       close (daemon);
     }
   return is_detached;

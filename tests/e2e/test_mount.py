@@ -177,3 +177,15 @@ def test_others_get_only_what_they_are_allowed(newsfs, stories):
             assert as_other("cp -a deep mount/inbox/").stderr == ""
             newsfs.run("wait")
     assert headlines(newsfs) == HEADLINES
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="making a mount namespace needs root")
+def test_unmount_ends_the_daemon_though_another_namespace_has_the_mount(newsfs, tmp_path):
+    point = tmp_path / "mount"
+    point.mkdir()
+    newsfs.run("mount", point)
+    with subprocess.Popen(["unshare", "--mount", "sh", "-c", "echo; read -r _"],
+                          stdin=subprocess.PIPE, stdout=subprocess.PIPE) as namespace:
+        namespace.stdout.readline()
+        newsfs.run("unmount", point, timeout=30)
+        assert not newsfs.json("status", "--json")[0]["inbox"]["served"]
