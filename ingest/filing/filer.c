@@ -90,10 +90,7 @@ news_filer_rollback (NewsFiler *filer)
 gboolean
 news_filer_finish (NewsFiler *filer, gboolean succeeded, GError **error)
 {
-  if (succeeded)
-    return news_filer_commit (filer, error);
-  news_filer_rollback (filer);
-  return FALSE;
+  return news_store_finish (filer->store, succeeded, error);
 }
 
 /* One story on its way in. */
@@ -121,15 +118,14 @@ hold (Arrival *arrival, gint64 item, NewsState state, char *reason, GError **err
   return news_hold_put (arrival->filer->store, &(NewsHold){ item, state, 0, until, reason }, error);
 }
 
-/* Hides the item for what the story says. Only a story that it shows can withdraw it. */
+/* Hides the item for what the story that it shows says. */
 static gboolean
-put_holds (Arrival *arrival, gint64 item, gboolean is_shown, char *sensitive, GError **error)
+put_holds (Arrival *arrival, gint64 item, char *sensitive, GError **error)
 {
   const NewsStory *story = arrival->story;
   return (!is_embargoed (story) || hold (arrival, item, NEWS_STATE_EMBARGOED, NULL, error))
          && (sensitive == NULL || hold (arrival, item, NEWS_STATE_QUARANTINED, sensitive, error))
-         && (!story->killed || !is_shown
-             || hold (arrival, item, NEWS_STATE_WITHDRAWN, NULL, error));
+         && (!story->killed || hold (arrival, item, NEWS_STATE_WITHDRAWN, NULL, error));
 }
 
 static gboolean
@@ -139,7 +135,7 @@ file_as_new (Arrival *arrival, const NewsMatch *match, char *sensitive, GError *
   const NewsStory *story = arrival->story;
   gint64 event = news_group_choose (filer, story, arrival->filing->event, match, error);
   arrival->receipt->outcome = NEWS_FILED_NEW;
-  if (event == 0 || !put_holds (arrival, news_item_next (filer->store), TRUE, sensitive, error))
+  if (event == 0 || !put_holds (arrival, news_item_next (filer->store), sensitive, error))
     return FALSE;
   NewsFound made = news_item_create (filer->store, story, event);
   arrival->receipt->item = made.item;
@@ -178,7 +174,7 @@ file_under (Arrival *arrival, const NewsEntry *entry, gboolean succeeds, GError 
     }
   /* A version that a later one has overtaken no longer decides the embargo. */
   g_autofree char *sensitive = news_review_story (filer, story, entry->item);
-  if (!(succeeds ? put_holds (arrival, entry->item, TRUE, sensitive, error)
+  if (!(succeeds ? put_holds (arrival, entry->item, sensitive, error)
                  : sensitive == NULL
                        || hold (arrival, entry->item, NEWS_STATE_QUARANTINED, sensitive, error)))
     return FALSE;

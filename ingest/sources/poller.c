@@ -133,15 +133,6 @@ news_feeds_poll (const char *store_dir, const GArray *feeds, NewsPollUrge urge, 
   poller_finish (&poller);
 }
 
-gboolean
-news_feed_hasten (NewsStore *store, gint64 number, GError **error)
-{
-  g_autoptr (NewsFeed) feed = news_feed_load (store, number, error);
-  if (feed != NULL)
-    news_feed_save_choices (store, feed);
-  return feed != NULL;
-}
-
 /* The service. */
 
 typedef struct

@@ -28,10 +28,6 @@ typedef void (*NewsPollFunc) (const NewsPollReport *report, gpointer data);
 void news_feeds_poll (const char *store_dir, const GArray *feeds, NewsPollUrge urge,
                       NewsPollFunc func, gpointer data);
 
-/* Has the mount's or server's poller ask a feed within a second, unless its server wants a pause.
- * Call it in a transaction. */
-gboolean news_feed_hasten (NewsStore *store, gint64 number, GError **error);
-
 /* A service that polls whatever is due, and reads the watched folders. */
 gpointer news_sources_start (const char *store_dir, GError **error);
 void news_sources_stop (gpointer data);

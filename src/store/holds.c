@@ -54,12 +54,6 @@ news_holds_list (NewsStore *store, NewsState state, GError **error)
   return news_db_ok (store, error) ? g_steal_pointer (&holds) : NULL;
 }
 
-guint64
-news_holds_count (NewsStore *store, NewsState state)
-{
-  return news_db_number (store, "SELECT count(*) FROM holds WHERE state = ?1", state);
-}
-
 gboolean
 news_hold_put (NewsStore *store, const NewsHold *hold, GError **error)
 {

@@ -20,7 +20,6 @@ NewsHold *news_hold_load (NewsStore *store, gint64 item, NewsState state, GError
 
 /* Returns: (transfer full): the NewsHolds of one state, by item. */
 GPtrArray *news_holds_list (NewsStore *store, NewsState state, GError **error);
-guint64 news_holds_count (NewsStore *store, NewsState state);
 
 /* Replaces any hold of that state. */
 gboolean news_hold_put (NewsStore *store, const NewsHold *hold, GError **error);
