@@ -1,6 +1,6 @@
 #include "fs-layout/attributes.h"
 
-#include "fs-layout/item-json.h"
+#include "render/item-json.h"
 
 /* Lists of records, such as the copies, are left to meta.json: `cp -a` must fit every attribute
  * into one block of the disk that it copies to. */

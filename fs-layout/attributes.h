@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "store/store.h"
+#include "db/store.h"
 
 #define NEWS_ATTRIBUTE_PREFIX "user.news."
 

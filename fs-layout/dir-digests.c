@@ -1,8 +1,8 @@
 /* The digests that every directory of a view answers to. */
 
-#include "fs-layout/digest.h"
-#include "fs-layout/naming.h"
 #include "fs-layout/views.h"
+#include "render/digest.h"
+#include "render/naming.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 #include "fs-layout/dir.h"
 
-#include "fs-layout/naming.h"
 #include "fs-layout/views.h"
+#include "render/naming.h"
 
 typedef struct
 {

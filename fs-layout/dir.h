@@ -6,8 +6,8 @@
  * own store handle. A name that does not exist is NEWS_ERROR_NOT_FOUND. */
 #pragma once
 
-#include "fs-layout/digest.h"
 #include "fs-layout/node.h"
+#include "render/digest.h"
 
 typedef struct NewsView NewsView;
 

@@ -1,24 +1,13 @@
 layout_deps = [
+  render_dep,
   store_dep,
 ]
 
 layout_sources = files(
-  'bulletin.c',
-  'feature.c',
-  'item-json.c',
-  'digest-feed.c',
-  'digest-html.c',
-  'digest-text.c',
-  'digest.c',
-  'naming.c',
-  'report-chart.c',
-  'report-text.c',
-  'template.c',
 )
 
 layout_sources += files(
   'attributes.c',
-  'diff.c',
   'dir-digests.c',
   'dir.c',
   'node.c',

@@ -68,12 +68,12 @@ part_of (NewsType type, NewsQuality quality)
 static char *
 item_text (NewsStore *store, gint64 item, NewsQuality quality, GError **error)
 {
-  g_autoptr (NewsStory) story = news_item_load_story (store, item, error);
-  if (story == NULL)
+  g_autoptr (NewsRecord) record = news_item_load_record (store, item, error);
+  if (record == NULL)
     return NULL;
   if (quality == NEWS_QUALITY_LESSER)
-    news_text_replace (&story->body, g_strdup (story->found.abstract));
-  return news_story_text (story);
+    news_text_replace (&record->body, g_strdup (record->found.abstract));
+  return news_record_text (record);
 }
 
 gboolean

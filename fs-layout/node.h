@@ -1,8 +1,8 @@
 /* What a name in the tree stands for. A node is a value; it owns its directory or bytes. */
 #pragma once
 
-#include "store/blobs.h"
-#include "store/items.h"
+#include "blobs/blobs.h"
+#include "catalogue/items.h"
 
 typedef struct NewsDir NewsDir;
 

@@ -1,8 +1,8 @@
 #include "fs-layout/reading.h"
 
 #include "base/thread.h"
-#include "store/habits.h"
-#include "store/readers.h"
+#include "users/habits.h"
+#include "users/readers.h"
 
 #include <unistd.h>
 
@@ -15,7 +15,7 @@ typedef struct
   int group; /* first, as the table's key */
   gint64 last_open;
   guint n_items; /* past MOST_WITHOUT_PAUSE it is a scan */
-  NewsOpening items[MOST_WITHOUT_PAUSE];
+  NewsItemOpening items[MOST_WITHOUT_PAUSE];
 } Burst;
 
 struct NewsReadingWatch
@@ -93,7 +93,7 @@ add_to_burst (Burst *burst, gint64 item)
   while (place < burst->n_items && burst->items[place].item != item)
     place++;
   if (place < MOST_WITHOUT_PAUSE)
-    burst->items[place] = (NewsOpening){ item, g_get_real_time () };
+    burst->items[place] = (NewsItemOpening){ item, g_get_real_time () };
   burst->n_items = MAX (burst->n_items, place + 1);
 }
 
@@ -158,7 +158,7 @@ run (gpointer data)
   NewsReadingWatch *watch = data;
   for (gboolean is_last = FALSE; !is_last;)
     {
-      g_autoptr (GArray) read = g_array_new (FALSE, FALSE, sizeof (NewsOpening));
+      g_autoptr (GArray) read = g_array_new (FALSE, FALSE, sizeof (NewsItemOpening));
       g_mutex_lock (&watch->lock);
       is_last = watch->is_stopping;
       gint64 next = take_ended (watch, read);

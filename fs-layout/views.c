@@ -1,9 +1,9 @@
 #include "fs-layout/views.h"
 
 #include "base/embedded.h"
-#include "fs-layout/digest.h"
-#include "fs-layout/naming.h"
-#include "store/browse.h"
+#include "catalogue/browse.h"
+#include "render/digest.h"
+#include "render/naming.h"
 
 NEWS_EMBEDDED (README_txt);
 

@@ -1,7 +1,7 @@
 /* A user's corrections, as `edit`, extended attributes, `mv` and the API make them. */
 #pragma once
 
-#include "store/store.h"
+#include "db/store.h"
 
 /* Applies "KEY=VALUE" strings to an item, all or none, in a transaction of its own. The keys are
  * title, abstract, body, comments, date, source, url, language, category, stars, people, places,

@@ -2,8 +2,8 @@
  * A batch is one transaction. One thread uses a filer, with a store handle of its own. */
 #pragma once
 
-#include "base/story.h"
-#include "store/store.h"
+#include "base/record.h"
+#include "db/store.h"
 
 typedef struct NewsFiler NewsFiler;
 
@@ -50,9 +50,9 @@ gboolean news_filer_finish (NewsFiler *filer, gboolean succeeded, GError **error
 
 /* Files an analysed story that news_blobs_stage() has staged. Stories that share a key in their
  * `groups`, or state the same `event`, share an event. */
-gboolean news_filer_file (NewsFiler *filer, NewsStory *story, const NewsFiling *filing,
+gboolean news_filer_file (NewsFiler *filer, NewsRecord *record, const NewsFiling *filing,
                           NewsReceipt *receipt, GError **error);
 
-/* Puts @story in the place of a version's record and derives its item again, after a sidecar or
+/* Puts @record in the place of a version's record and derives its item again, after a sidecar or
  * subtitles have added to it, or for `reindex`. It analyses the story itself. */
-gboolean news_filer_refile (NewsFiler *filer, gint64 version, NewsStory *story, GError **error);
+gboolean news_filer_refile (NewsFiler *filer, gint64 version, NewsRecord *record, GError **error);

@@ -31,15 +31,17 @@ ingest_sources += files(
   'bag/write.c',
   'load/extract.c',
   'load/format.c',
+  'load/load-table.c',
   'load/load.c',
   'load/merge.c',
   'load/query-table.c',
+  'load/stage.c',
 )
 
 ingest_sources += worker_protocol_sources + cluster_sources + files(
   'pipeline/companions.c',
   'pipeline/conversation.c',
-  'pipeline/courtesy.c',
+  'pipeline/time-slice.c',
   'pipeline/describe.c',
   'pipeline/file-names.c',
   'pipeline/filing.c',
@@ -54,7 +56,7 @@ ingest_sources += worker_protocol_sources + cluster_sources + files(
 )
 
 ingest_sources += files(
-  'inbox/clerk.c',
+  'inbox/thread.c',
   'inbox/client.c',
   'inbox/control.c',
   'inbox/inbox.c',
@@ -64,7 +66,7 @@ ingest_sources += files(
 )
 
 ingest_sources += files(
-  'upkeep/backup.c',
+  'upkeep/backup-files.c',
   'upkeep/reindex.c',
   'upkeep/repair.c',
 )
@@ -74,12 +76,14 @@ ingest_sources += files(
   'sources/address.c',
   'sources/download.c',
   'sources/entries.c',
+  'sources/feed-table.c',
   'sources/feeds.c',
   'sources/folder-watch.c',
   'sources/links.c',
   'sources/opml.c',
   'sources/poller.c',
   'sources/visit.c',
+  'sources/watched-table.c',
 )
 
 ingest_dep = declare_dependency(

@@ -2,7 +2,7 @@
  * @items hold gint64. */
 #pragma once
 
-#include "store/items.h"
+#include "catalogue/items.h"
 
 gboolean news_trash (NewsStore *store, const GArray *items, GError **error);
 

@@ -1,8 +1,8 @@
 /* Moving whole versions and items about, in a filer's open batch. */
 #pragma once
 
+#include "catalogue/items.h"
 #include "ingest/filer.h"
-#include "store/items.h"
 
 /* Takes some of an item's @versions (gint64, oldest first) away to a new item in the trash. */
 gboolean news_filer_part (NewsFiler *filer, gint64 item, const GArray *versions, const char *reason,

@@ -1,10 +1,10 @@
 /* by-event and by-connector. An event's directory is found by its connector alone, so one that was
  * renamed, merged or moved to another month still resolves. */
 
-#include "store/events.h"
-#include "fs-layout/naming.h"
+#include "catalogue/events.h"
+#include "catalogue/browse.h"
 #include "fs-layout/views.h"
-#include "store/browse.h"
+#include "render/naming.h"
 
 #define LAST_DAY 99999999
 #define PREFIX_LENGTH 2

@@ -2,11 +2,11 @@
  *
  * Nothing here has content of its own, so a file that is not an item of the store is refused. */
 
-#include "store/favourites.h"
-#include "fs-layout/naming.h"
+#include "users/favourites.h"
 #include "fs-layout/views/saved-names.h"
-#include "store/query.h"
-#include "store/readers.h"
+#include "query/query.h"
+#include "render/naming.h"
+#include "users/readers.h"
 
 static gboolean
 refuse (GError **error)

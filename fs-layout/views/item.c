@@ -1,12 +1,12 @@
 /* item/<id>/: every part of one item. Its number, and that of copies/, is the item. */
 
-#include "fs-layout/diff.h"
-#include "fs-layout/item-json.h"
-#include "fs-layout/naming.h"
+#include "catalogue/events.h"
+#include "catalogue/provenance.h"
 #include "fs-layout/views.h"
-#include "store/check.h"
-#include "store/events.h"
-#include "store/provenance.h"
+#include "render/diff.h"
+#include "render/item-json.h"
+#include "render/naming.h"
+#include "upkeep/check.h"
 
 #define SOURCE_BYTES 60
 #define EXTENSION_BYTES 16
@@ -43,11 +43,11 @@ add_describers (NewsStore *store, GArray *entries, const char *prefix, gint64 ve
 /* With what was dropped beside it. */
 static gboolean
 add_original (NewsStore *store, GArray *entries, const char *prefix, gint64 version,
-              const NewsStory *story, gint64 mtime, GError **error)
+              const NewsRecord *record, gint64 mtime, GError **error)
 {
   g_autoptr (GString) name = g_string_new (prefix);
   g_string_append (name, "original.");
-  news_append_slug (name, story->extension != NULL ? story->extension : "", EXTENSION_BYTES);
+  news_append_slug (name, record->extension != NULL ? record->extension : "", EXTENSION_BYTES);
   if (g_str_has_suffix (name->str, "."))
     g_string_append (name, "bin");
   return add_part (store, entries, name->str, version, "original", mtime, error)
@@ -65,10 +65,10 @@ add_text (GArray *entries, const char *prefix, const char *ending, char *text, g
 static char *
 copy_prefix (const NewsVersion *copy)
 {
-  g_autofree char *day = news_day_format (copy->story->found.date.day);
+  g_autofree char *day = news_day_format (copy->record->found.date.day);
   GString *prefix = g_string_new (day != NULL ? day : "undated");
   g_string_append_c (prefix, '_');
-  news_append_slug (prefix, copy->story->source != NULL ? copy->story->source : "no source",
+  news_append_slug (prefix, copy->record->source != NULL ? copy->record->source : "no source",
                     SOURCE_BYTES);
   g_string_append_printf (prefix, "_%" G_GINT64_FORMAT ".", copy->version);
   return g_string_free (prefix, FALSE);
@@ -79,16 +79,17 @@ add_copy (NewsStore *store, GArray *entries, const NewsItem *item, const NewsVer
           GError **error)
 {
   g_autofree char *prefix = copy_prefix (copy);
-  g_autofree char *shown = news_story_text (item->story);
-  char *text = news_story_text (copy->story);
+  g_autofree char *shown = news_record_text (item->record);
+  char *text = news_record_text (copy->record);
   add_text (entries, prefix, "diff", news_diff (text, shown), item->entry.mtime);
   add_text (entries, prefix, "txt", text, copy->arrived);
 
-  const char *part = news_best_part (copy->story->type);
-  g_autofree char *name = g_strconcat (prefix, news_type_extension (copy->story->type), NULL);
+  const char *part = news_best_part (copy->record->type);
+  g_autofree char *name = g_strconcat (prefix, news_type_extension (copy->record->type), NULL);
   return (part == NULL
           || add_part (store, entries, name, copy->version, part, copy->arrived, error))
-         && add_original (store, entries, prefix, copy->version, copy->story, copy->arrived, error);
+         && add_original (store, entries, prefix, copy->version, copy->record, copy->arrived,
+                          error);
 }
 
 static gboolean
@@ -149,12 +150,12 @@ fill_parts (NewsStore *store, NewsDir *dir, GArray *entries, GError **error)
   g_autofree char *line = news_json_line (meta);
   /* Its stars and event change with no change of content, so it takes its directory's time. */
   add_text (entries, "meta", ".json", as_lines (line), 0);
-  add_text (entries, "headline", ".txt", as_lines (item->story->found.title), mtime);
+  add_text (entries, "headline", ".txt", as_lines (item->record->found.title), mtime);
   guint first_to_read = entries->len;
-  add_text (entries, "abstract", ".txt", as_lines (item->story->found.abstract), mtime);
-  add_text (entries, "body", ".txt", as_lines (item->story->body), mtime);
-  add_text (entries, "comments", ".txt", as_lines (item->story->comments), mtime);
-  if (!add_original (store, entries, "", item->entry.version, item->story, mtime, error))
+  add_text (entries, "abstract", ".txt", as_lines (item->record->found.abstract), mtime);
+  add_text (entries, "body", ".txt", as_lines (item->record->body), mtime);
+  add_text (entries, "comments", ".txt", as_lines (item->record->comments), mtime);
+  if (!add_original (store, entries, "", item->entry.version, item->record, mtime, error))
     return FALSE;
   news_entries_count_as_reading (entries, first_to_read, item->entry.item);
   return add_event_link (store, dir, entries, item, error)

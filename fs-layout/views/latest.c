@@ -1,7 +1,7 @@
 /* latest: the newest arrivals, of the store or of the view that it is appended to. */
 
+#include "catalogue/browse.h"
 #include "fs-layout/views.h"
-#include "store/browse.h"
 
 static NewsSet *
 select_latest (NewsStore *store, NewsDir *dir, GError **error)

@@ -2,8 +2,8 @@
  * Appended to another view, each picks among that view's items. */
 
 #include "fs-layout/reading.h"
-#include "store/habits.h"
-#include "store/leading.h"
+#include "users/habits.h"
+#include "users/leading.h"
 
 typedef GArray *(*Ranking) (NewsStore *store, const NewsSet *within, guint limit, GError **error);
 

@@ -1,7 +1,7 @@
 /* quarantine: why each item is held, and nothing that it says, not even its headline. */
 
+#include "catalogue/holds.h"
 #include "fs-layout/views.h"
-#include "store/holds.h"
 
 static void
 add_reason (NewsStore *store, GArray *entries, const NewsHold *hold)

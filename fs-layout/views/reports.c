@@ -4,11 +4,11 @@
  * A size must be exact, so a listing makes its files. They are kept for the whole process until the
  * history moves on, and are made again only when someone asks. */
 
-#include "fs-layout/report-chart.h"
-#include "fs-layout/report-text.h"
+#include "catalogue/browse.h"
+#include "catalogue/history.h"
 #include "fs-layout/views.h"
-#include "store/browse.h"
-#include "store/history.h"
+#include "render/report-chart.h"
+#include "render/report-text.h"
 
 #define MAX_KEPT 64
 #define LARGEST 1000 /* people, events and rising values: there may be millions */

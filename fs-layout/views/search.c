@@ -1,8 +1,8 @@
 /* search/<query>/: any name is a query. It runs only when its directory is used. */
 
-#include "fs-layout/naming.h"
 #include "fs-layout/views.h"
-#include "store/query.h"
+#include "query/query.h"
+#include "render/naming.h"
 
 /* A name's aliases can change with no entry in the history. */
 #define LIFETIME_SECONDS 60

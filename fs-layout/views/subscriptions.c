@@ -1,10 +1,10 @@
 /* subscriptions: a live directory for each, with new/ for what is unread. Each directory below the
  * top has its subscription's number. */
 
-#include "fs-layout/bulletin.h"
-#include "fs-layout/naming.h"
 #include "fs-layout/views/saved-names.h"
-#include "store/readers.h"
+#include "render/bulletin.h"
+#include "render/naming.h"
+#include "users/readers.h"
 
 static gpointer
 load (NewsStore *store, NewsDir *dir, GError **error)

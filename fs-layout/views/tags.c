@@ -2,9 +2,9 @@
  * item. A directory's number is its tag, and 0 at the top of the view. */
 
 #include "base/fold.h"
-#include "fs-layout/naming.h"
+#include "catalogue/browse.h"
 #include "fs-layout/views.h"
-#include "store/browse.h"
+#include "render/naming.h"
 
 #define PAGE_OF_TAGS 128
 

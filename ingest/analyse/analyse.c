@@ -5,7 +5,7 @@
 #include "ingest/analyse/category.h"
 #include "ingest/analyse/dating.h"
 #include "ingest/analyse/names.h"
-#include "ingest/analyse/text-print.h"
+#include "ingest/analyse/text-fingerprint.h"
 
 #include <math.h>
 
@@ -51,13 +51,13 @@ title_from_name (const char *name)
 }
 
 static char *
-find_title (const NewsStory *story, const NewsOpening *opening)
+find_title (const NewsRecord *record, const NewsOpening *opening)
 {
-  char *title = news_text_tidy_line (story->title);
+  char *title = news_text_tidy_line (record->title);
   if (title == NULL)
     title = news_opening_headline (opening);
-  if (title == NULL && story->name != NULL)
-    title = title_from_name (story->name);
+  if (title == NULL && record->name != NULL)
+    title = title_from_name (record->name);
   return title != NULL ? title : g_strdup ("Untitled");
 }
 
@@ -78,41 +78,42 @@ unspaced_language (const char *text)
 
 /* The text outranks the label, which sites often leave at their template's default. */
 static char *
-find_language (const NewsStory *story, const NewsWording *wording, const char *text)
+find_language (const NewsRecord *record, const NewsWording *wording, const char *text)
 {
   if (wording->n_han > wording->n_words && unspaced_language (text) != NULL)
     return g_strdup (unspaced_language (text));
 
   gboolean reads_as_english = wording->n_known_words * 5 > wording->n_words * 3;
-  if (story->language != NULL && !(reads_as_english && g_str_has_prefix (story->language, "zh")))
+  if (record->language != NULL && !(reads_as_english && g_str_has_prefix (record->language, "zh")))
     {
-      gsize length = strcspn (story->language, "-_");
+      gsize length = strcspn (record->language, "-_");
       if (length == 2 || (length == 3 && !reads_as_english))
-        return g_ascii_strdown (story->language, length);
+        return g_ascii_strdown (record->language, length);
     }
   return reads_as_english ? g_strdup ("en") : NULL;
 }
 
 void
-news_analyse (NewsAnalyser *analyser, NewsStory *story)
+news_analyse (NewsAnalyser *analyser, NewsRecord *record)
 {
   NewsWording *wording = &analyser->wording;
-  const char *body = story->body != NULL ? story->body : story->abstract;
-  NewsOpening opening = news_opening_find (body != NULL ? body : "", story->title);
+  const char *body = record->body != NULL ? record->body : record->abstract;
+  NewsOpening opening = news_opening_find (body != NULL ? body : "", record->title);
 
-  news_story_clear_findings (story);
-  news_wording_read (wording, story->title, body);
-  story->found.title = find_title (story, &opening);
-  story->found.abstract = story->abstract != NULL ? news_text_tidy_line (story->abstract)
-                                                  : news_opening_abstract (opening.lead);
-  story->found.language =
-      find_language (story, wording, body != NULL ? opening.lead : story->found.title);
-  story->found.tone = lroundf (100 * (wording->good - wording->bad)
-                               / (wording->good + wording->bad + NEUTRAL_MENTIONS));
-  news_dating_find (story, &opening, analyser->date_order);
-  news_names_find (analyser->names, story);
-  news_wording_mark_names (wording, story->people_mentioned);
-  news_wording_mark_names (wording, story->places_mentioned);
-  story->text_print = news_text_print_new (wording, news_category_find (story, wording));
-  story->terms = news_terms_of_story (story);
+  news_record_clear_findings (record);
+  news_wording_read (wording, record->title, body);
+  record->found.title = find_title (record, &opening);
+  record->found.abstract = record->abstract != NULL ? news_text_tidy_line (record->abstract)
+                                                    : news_opening_abstract (opening.lead);
+  record->found.language =
+      find_language (record, wording, body != NULL ? opening.lead : record->found.title);
+  record->found.tone = lroundf (100 * (wording->good - wording->bad)
+                                / (wording->good + wording->bad + NEUTRAL_MENTIONS));
+  news_dating_find (record, &opening, analyser->date_order);
+  news_names_find (analyser->names, record);
+  news_wording_mark_names (wording, record->people_mentioned);
+  news_wording_mark_names (wording, record->places_mentioned);
+  record->text_fingerprint =
+      news_text_fingerprint_new (wording, news_category_find (record, wording));
+  record->terms = news_terms_of_record (record);
 }

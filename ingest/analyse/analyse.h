@@ -1,8 +1,8 @@
 /* Analysis: everything that can be found from one story alone, with no store. */
 #pragma once
 
+#include "base/record.h"
 #include "base/settings.h"
-#include "base/story.h"
 
 typedef struct NewsAnalyser NewsAnalyser;
 
@@ -11,5 +11,5 @@ NewsAnalyser *news_analyser_new (NewsSettings *settings, const char *aliases, GE
 void news_analyser_free (NewsAnalyser *analyser);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsAnalyser, news_analyser_free)
 
-/* Replaces the story's findings, mentions, text print and terms. */
-void news_analyse (NewsAnalyser *analyser, NewsStory *story);
+/* Replaces the story's findings, mentions, text fingerprint and terms. */
+void news_analyse (NewsAnalyser *analyser, NewsRecord *record);

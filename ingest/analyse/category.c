@@ -130,16 +130,16 @@ score_words (const NewsWording *wording, float *scores)
 }
 
 float
-news_category_find (NewsStory *story, const NewsWording *wording)
+news_category_find (NewsRecord *record, const NewsWording *wording)
 {
-  if (story->category != NULL
-      && (story->found.category = news_category_from_label (story->category)) != NULL)
+  if (record->category != NULL
+      && (record->found.category = news_category_from_label (record->category)) != NULL)
     return 1;
 
   float scores[NEWS_N_CATEGORIES] = { 0 };
   score_words (wording, scores);
-  if (story->url != NULL)
-    score_address (story->url, scores);
+  if (record->url != NULL)
+    score_address (record->url, scores);
 
   int best = 0;
   float second = 0;
@@ -150,6 +150,6 @@ news_category_find (NewsStory *story, const NewsWording *wording)
     }
   if (scores[best] < LEAST_SCORE)
     return 0;
-  story->found.category = g_strdup (news_category_keys[best]);
+  record->found.category = g_strdup (news_category_keys[best]);
   return (scores[best] - second) / (scores[best] + DOUBT);
 }

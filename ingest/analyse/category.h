@@ -1,8 +1,8 @@
 /* Categories from one story alone: its source's label, else its address and its words. */
 #pragma once
 
+#include "base/record.h"
 #include "base/spellings.h"
-#include "base/story.h"
 #include "ingest/analyse/wording.h"
 
 /* Returns: (transfer full) (nullable): the key under which a label is filed. A known first level,
@@ -14,4 +14,4 @@ char *news_category_from_label (const char *label);
 NewsSpellings *news_category_spellings (const char *key);
 
 /* Sets found.category, which stays NULL if nothing suggests one. Returns how sure it is, 0 to 1. */
-float news_category_find (NewsStory *story, const NewsWording *wording);
+float news_category_find (NewsRecord *record, const NewsWording *wording);

@@ -5,11 +5,11 @@
 #define STAMP_LINES 8
 #define OPENING_DATE_MAX 24
 
-typedef gboolean (*Finder) (const NewsStory *story, const NewsOpening *opening, const char *order,
+typedef gboolean (*Finder) (const NewsRecord *record, const NewsOpening *opening, const char *order,
                             NewsDate *date);
 
 static gboolean
-in_dateline (const NewsStory *story G_GNUC_UNUSED, const NewsOpening *opening, const char *order,
+in_dateline (const NewsRecord *record G_GNUC_UNUSED, const NewsOpening *opening, const char *order,
              NewsDate *date)
 {
   return opening->lead > opening->dateline
@@ -29,7 +29,7 @@ is_stamp (const char *line, gsize length)
 
 /* The short lines above the lead, or at the top of a body that has no real sentence. */
 static gboolean
-in_front_matter (const NewsStory *story, const NewsOpening *opening, const char *order,
+in_front_matter (const NewsRecord *record, const NewsOpening *opening, const char *order,
                  NewsDate *date)
 {
   const char *line = opening->front;
@@ -38,7 +38,7 @@ in_front_matter (const NewsStory *story, const NewsOpening *opening, const char 
       gsize length = strcspn (line, "\n");
       if (line >= opening->lead && (line > opening->front || opening->lead > opening->front))
         break;
-      gboolean is_title = story->title != NULL && g_str_has_prefix (line, story->title);
+      gboolean is_title = record->title != NULL && g_str_has_prefix (line, record->title);
       if (!is_title && is_stamp (line, length) && news_date_find (line, length, order, date))
         return TRUE;
       line += length + strspn (line + length, "\n");
@@ -47,36 +47,36 @@ in_front_matter (const NewsStory *story, const NewsOpening *opening, const char 
 }
 
 static gboolean
-in_url (const NewsStory *story, const NewsOpening *opening G_GNUC_UNUSED, const char *order,
+in_url (const NewsRecord *record, const NewsOpening *opening G_GNUC_UNUSED, const char *order,
         NewsDate *date)
 {
-  return story->url != NULL && news_date_find_in_name (story->url, order, date);
+  return record->url != NULL && news_date_find_in_name (record->url, order, date);
 }
 
 static gboolean
-is_one_of_many (const NewsStory *story)
+is_one_of_many (const NewsRecord *record)
 {
-  return story->line > 1 || (story->line == 1 && !g_str_has_suffix (story->name, ".json"));
+  return record->line > 1 || (record->line == 1 && !g_str_has_suffix (record->name, ".json"));
 }
 
 /* The name of an export or a feed tells when it was saved, not when each of its rows appeared.
  * Likewise a folder counts only if it is named by nothing but the day: 2024/03/02/quake.txt. */
 static gboolean
-in_file_name (const NewsStory *story, const NewsOpening *opening G_GNUC_UNUSED, const char *order,
+in_file_name (const NewsRecord *record, const NewsOpening *opening G_GNUC_UNUSED, const char *order,
               NewsDate *date)
 {
-  if (story->name == NULL || is_one_of_many (story))
+  if (record->name == NULL || is_one_of_many (record))
     return FALSE;
-  const char *slash = strrchr (story->name, '/');
-  if (news_date_find_in_name (slash != NULL ? slash + 1 : story->name, order, date))
+  const char *slash = strrchr (record->name, '/');
+  if (news_date_find_in_name (slash != NULL ? slash + 1 : record->name, order, date))
     return TRUE;
   if (slash == NULL)
     return FALSE;
 
   const char *start = slash;
-  while (start > story->name && (g_ascii_isdigit (start[-1]) || strchr ("/-_.", start[-1])))
+  while (start > record->name && (g_ascii_isdigit (start[-1]) || strchr ("/-_.", start[-1])))
     start--;
-  start = start > story->name ? strchr (start, '/') : start;
+  start = start > record->name ? strchr (start, '/') : start;
   g_autofree char *folders = g_strndup (start, slash + 1 - start);
   return news_date_find_in_name (folders, order, date);
 }
@@ -92,7 +92,7 @@ mentions_later_year (const char *text, int year)
 
 /* Chinese reports open with the day of the news: "2024年3月2日，重庆…". So do retrospectives. */
 static gboolean
-in_first_words (const NewsStory *story, const NewsOpening *opening, const char *order,
+in_first_words (const NewsRecord *record, const NewsOpening *opening, const char *order,
                 NewsDate *date)
 {
   static const char *const looking_back[] = { "周年", "年前", "年后", "年过去",
@@ -103,7 +103,7 @@ in_first_words (const NewsStory *story, const NewsOpening *opening, const char *
     return FALSE;
   for (gsize i = 0; i < G_N_ELEMENTS (looking_back); i++)
     if (strstr (opening->lead, looking_back[i]) != NULL
-        || strstr (story->found.title, looking_back[i]) != NULL)
+        || strstr (record->found.title, looking_back[i]) != NULL)
       return FALSE;
   return !mentions_later_year (opening->lead, date->day / 10000);
 }
@@ -123,50 +123,51 @@ static const struct
 };
 
 static void
-note_ambiguity (NewsStory *story, const NewsOpening *opening)
+note_ambiguity (NewsRecord *record, const NewsOpening *opening)
 {
   NewsDate day_first, month_first;
   for (gsize i = 0; i < G_N_ELEMENTS (finders); i++)
-    if (finders[i].find (story, opening, "dmy", &day_first)
-        && finders[i].find (story, opening, "mdy", &month_first))
+    if (finders[i].find (record, opening, "dmy", &day_first)
+        && finders[i].find (record, opening, "mdy", &month_first))
       {
         g_autofree char *one = news_day_format (day_first.day);
         g_autofree char *other = news_day_format (month_first.day);
         g_autofree char *note = g_strdup_printf (
             AMBIGUITY " %s: %s or %s; set date.order to dmy or mdy", finders[i].place, one, other);
-        news_texts_add (&story->notes, note);
+        news_texts_add (&record->notes, note);
         return;
       }
 }
 
 /* A stored story is analysed again after date.order has been set. */
 static void
-drop_old_note (NewsStory *story)
+drop_old_note (NewsRecord *record)
 {
-  for (guint i = story->notes != NULL ? story->notes->len : 0; i-- > 0;)
-    if (g_str_has_prefix (story->notes->pdata[i], AMBIGUITY))
-      g_ptr_array_remove_index (story->notes, i);
+  for (guint i = record->notes != NULL ? record->notes->len : 0; i-- > 0;)
+    if (g_str_has_prefix (record->notes->pdata[i], AMBIGUITY))
+      g_ptr_array_remove_index (record->notes, i);
 }
 
 void
-news_dating_find (NewsStory *story, const NewsOpening *opening, const char *order)
+news_dating_find (NewsRecord *record, const NewsOpening *opening, const char *order)
 {
-  drop_old_note (story);
-  if (story->date.day != 0)
+  drop_old_note (record);
+  if (record->date.day != 0)
     {
-      story->found.date = story->date;
-      story->found.date_from = g_strdup (story->date_from != NULL ? story->date_from : "metadata");
+      record->found.date = record->date;
+      record->found.date_from =
+          g_strdup (record->date_from != NULL ? record->date_from : "metadata");
       return;
     }
   for (gsize i = 0; i < G_N_ELEMENTS (finders); i++)
     {
       NewsDate date = { 0 };
-      if (finders[i].find (story, opening, order, &date))
+      if (finders[i].find (record, opening, order, &date))
         {
-          story->found.date = date;
-          story->found.date_from = g_strdup (finders[i].date_from);
+          record->found.date = date;
+          record->found.date_from = g_strdup (finders[i].date_from);
           return;
         }
     }
-  note_ambiguity (story, opening);
+  note_ambiguity (record, opening);
 }

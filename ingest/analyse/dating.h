@@ -2,9 +2,9 @@
  * dateline with no year, or a date that a sentence merely mentions. */
 #pragma once
 
-#include "base/story.h"
+#include "base/record.h"
 #include "ingest/analyse/opening.h"
 
 /* Sets found.date and found.date_from, or adds a note if the only date is ambiguous.
  * @order: the setting date.order. */
-void news_dating_find (NewsStory *story, const NewsOpening *opening, const char *order);
+void news_dating_find (NewsRecord *record, const NewsOpening *opening, const char *order);

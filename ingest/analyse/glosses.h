@@ -1,5 +1,5 @@
-/* The English terms that a Chinese term stands for, by the 24 bits of its hash that a print keeps.
- * scripts/build/gloss-table.c compiles the table from ingest/data/words/glosses.txt. */
+/* The English terms that a Chinese term stands for, by the 24 bits of its hash that a fingerprint
+ * keeps. scripts/build/gloss-table.c compiles the table from ingest/data/words/glosses.txt. */
 #pragma once
 
 #include <glib.h>
@@ -8,7 +8,8 @@
 #define NEWS_GLOSS_SLOTS (1 << 16)
 #define NEWS_GLOSS_MASK 0xffffff
 
-/* The terms stand apart from their glosses, so that telling a print's language reads little. */
+/* The terms stand apart from their glosses, so that telling a fingerprint's language reads little.
+ */
 typedef struct
 {
   guint32 terms[NEWS_GLOSS_SLOTS];                     /* 0 in a free slot */

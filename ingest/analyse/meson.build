@@ -8,7 +8,7 @@ analyse_sources = files(
   'dating.c',
   'opening.c',
   'stems.c',
-  'text-print.c',
+  'text-fingerprint.c',
   'wording.c',
 )
 analyse_sources += embed.process('boilerplate.regex', 'caption.regex', 'dateline.regex')

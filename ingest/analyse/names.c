@@ -1,5 +1,6 @@
 /* The finders in names/ mark the names in a story's text; people.c and places.c decide who and
- * where they are and which of them the story is about. docs/names.md describes the method. */
+ * where they are and which of them the story is about. docs/reference/names.md describes the
+ * method. */
 #include "ingest/analyse/names.h"
 
 #include "ingest/analyse/names/gazetteer.h"
@@ -32,10 +33,10 @@ news_names_free (NewsNames *names)
 /* The headline, then the body from *@body_start. A headline that analysis cut from the body would
  * count twice and might end inside a name, so it is left out. */
 static GString *
-text_of (const NewsStory *story, gsize *body_start)
+text_of (const NewsRecord *record, gsize *body_start)
 {
-  const char *body = story->body != NULL ? story->body : story->abstract;
-  const char *title = story->title != NULL || body != NULL ? story->title : story->found.title;
+  const char *body = record->body != NULL ? record->body : record->abstract;
+  const char *title = record->title != NULL || body != NULL ? record->title : record->found.title;
   GString *text = g_string_new (title);
 
   g_string_append_c (text, '\n');
@@ -80,15 +81,15 @@ find_mentions (const NewsNames *names, const GString *text, const char *language
 }
 
 static void
-list_mentions (const GArray *mentions, NewsStory *story)
+list_mentions (const GArray *mentions, NewsRecord *record)
 {
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
 
   for (guint i = 0; i < mentions->len; i++)
     {
       const NewsMention *mention = &g_array_index (mentions, NewsMention, i);
-      GPtrArray **list = mention->kind == NEWS_MENTION_PERSON ? &story->people_mentioned
-                                                              : &story->places_mentioned;
+      GPtrArray **list = mention->kind == NEWS_MENTION_PERSON ? &record->people_mentioned
+                                                              : &record->places_mentioned;
 
       if (mention->kind == NEWS_MENTION_HINT)
         continue;
@@ -135,27 +136,28 @@ drop_wider_places (GPtrArray *keys)
 }
 
 void
-news_names_find (NewsNames *names, NewsStory *story)
+news_names_find (NewsNames *names, NewsRecord *record)
 {
   gsize body_start;
-  g_autoptr (GString) text = text_of (story, &body_start);
-  g_autoptr (GArray) mentions = find_mentions (names, text, story->found.language);
+  g_autoptr (GString) text = text_of (record, &body_start);
+  g_autoptr (GArray) mentions = find_mentions (names, text, record->found.language);
   const char *body = text->str + body_start;
   const char *rest = text->str + MIN (body_start + LEAD_SIZE, text->len);
 
-  list_mentions (mentions, story);
+  list_mentions (mentions, record);
 
-  add_keys (names, story->people, news_names_person_key, &story->found.people);
-  if (story->people == NULL)
-    news_choose_people (&names->people, mentions, body, rest, story->byline, &story->found.people);
+  add_keys (names, record->people, news_names_person_key, &record->found.people);
+  if (record->people == NULL)
+    news_choose_people (&names->people, mentions, body, rest, record->byline,
+                        &record->found.people);
 
-  add_keys (names, story->places, news_names_place_key, &story->found.places);
-  if (story->places == NULL && story->has_position)
-    news_texts_add (&story->found.places,
-                    news_place_key (news_place_at (story->latitude, story->longitude)));
-  if (story->places == NULL && story->found.places == NULL)
-    news_choose_places (mentions, body, rest, &story->found.places);
-  drop_wider_places (story->found.places);
+  add_keys (names, record->places, news_names_place_key, &record->found.places);
+  if (record->places == NULL && record->has_position)
+    news_texts_add (&record->found.places,
+                    news_place_key (news_place_at (record->latitude, record->longitude)));
+  if (record->places == NULL && record->found.places == NULL)
+    news_choose_places (mentions, body, rest, &record->found.places);
+  drop_wider_places (record->found.places);
 }
 
 char *

@@ -2,8 +2,8 @@
  * A person's key is a name; a place's is its English path, "China/Chongqing". */
 #pragma once
 
+#include "base/record.h"
 #include "base/spellings.h"
-#include "base/story.h"
 
 typedef struct NewsNames NewsNames;
 
@@ -14,7 +14,7 @@ void news_names_free (NewsNames *names);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsNames, news_names_free)
 
 /* Sets the story's mentions, found.people and found.places. Stated names and position win. */
-void news_names_find (NewsNames *names, NewsStory *story);
+void news_names_find (NewsNames *names, NewsRecord *record);
 
 /* Return: (transfer full): the key for a name that a user typed; an unknown name is its own key. */
 char *news_names_person_key (NewsNames *names, const char *name);

@@ -1,8 +1,8 @@
 /* Bags (BagIt 1.0, RFC 8493): items as they are, for an archive or for another store.
- * docs/import.md describes the payload. */
+ * docs/reference/import.md describes the payload. */
 #pragma once
 
-#include "store/loads.h"
+#include "ingest/load/load-table.h"
 
 /* Writes the visible items that match @query (nullable) to @dir, which must be new or empty. */
 gboolean news_bag_write (NewsStore *store, const char *dir, const char *query, guint64 *n_items,

@@ -1,7 +1,7 @@
 /* The BagIt layout itself, whatever the payload. */
 #pragma once
 
-#include "store/blobs.h"
+#include "blobs/blobs.h"
 
 #include <stdio.h>
 

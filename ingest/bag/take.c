@@ -1,8 +1,8 @@
 /* A bag's items into the store, in one transaction. */
+#include "catalogue/versions.h"
 #include "ingest/bag/bag.h"
 #include "ingest/bag/bagit.h"
 #include "ingest/transfer.h"
-#include "store/versions.h"
 
 #include <unistd.h>
 
@@ -25,7 +25,7 @@ fail_garbled (GError **error)
 }
 
 static gboolean
-add_parts (const Taking *taking, json_t *parts, NewsStory *story, GError **error)
+add_parts (const Taking *taking, json_t *parts, NewsRecord *record, GError **error)
 {
   const char *name;
   json_t *path;
@@ -34,34 +34,34 @@ add_parts (const Taking *taking, json_t *parts, NewsStory *story, GError **error
     if (!g_hash_table_contains (taking->payload, json_string_value (path) ?: ""))
       return news_fail (error, NEWS_ERROR_INVALID, "its %s is not in the bag", name);
     g_autofree char *full = g_build_filename (taking->dir, json_string_value (path), NULL);
-    news_story_add_part (story, name, full);
+    news_record_add_part (record, name, full);
   }
-  return news_story_find_part (story, "original") != NULL || fail_garbled (error);
+  return news_record_find_part (record, "original") != NULL || fail_garbled (error);
 }
 
 static gboolean
 read_version (const Taking *taking, json_t *version, NewsMovedItem *item, GError **error)
 {
-  const char *record, *arrived;
+  const char *stored, *arrived;
   json_t *parts;
   int is_shown;
   NewsDate date;
-  if (json_unpack (version, "{ss ss sb so}", "record", &record, "arrived", &arrived, "shown",
+  if (json_unpack (version, "{ss ss sb so}", "record", &stored, "arrived", &arrived, "shown",
                    &is_shown, "parts", &parts)
           != 0
       || !news_date_parse (arrived, NULL, &date, NULL))
     return fail_garbled (error);
   gsize size;
-  g_autofree guchar *packed = g_base64_decode (record, &size);
-  g_autoptr (NewsStory) story = news_story_unpack (packed, size, NULL);
-  if (story == NULL || !news_story_is_record (story)
-      || strchr (story->extension ?: "", '/') != NULL)
+  g_autofree guchar *packed = g_base64_decode (stored, &size);
+  g_autoptr (NewsRecord) record = news_record_unpack (packed, size, NULL);
+  if (record == NULL || !news_record_is_record (record)
+      || strchr (record->extension ?: "", '/') != NULL)
     return fail_garbled (error);
-  if (!add_parts (taking, parts, story, error) || !news_blobs_stage (taking->store, story, error))
+  if (!add_parts (taking, parts, record, error) || !news_blobs_stage (taking->store, record, error))
     return FALSE;
   if (is_shown)
     item->shown = item->versions->len;
-  NewsVersion moved = { .story = g_steal_pointer (&story), news_date_to_unix (&date) };
+  NewsVersion moved = { .record = g_steal_pointer (&record), news_date_to_unix (&date) };
   g_array_append_val (item->versions, moved);
   return TRUE;
 }
@@ -69,7 +69,7 @@ read_version (const Taking *taking, json_t *version, NewsMovedItem *item, GError
 static void
 clear_version (gpointer version)
 {
-  news_story_free (((NewsVersion *) version)->story);
+  news_record_free (((NewsVersion *) version)->record);
 }
 
 static gboolean
@@ -125,7 +125,7 @@ take_items (Taking *taking, GError **error)
 }
 
 static gboolean
-take_and_record (Taking *taking, gboolean is_dry_run, NewsLoadRecord *record, GError **error)
+take_and_record (Taking *taking, gboolean is_dry_run, NewsLoadRecord *stored, GError **error)
 {
   g_autofree char *scratch = news_blobs_scratch_dir (taking->store, error);
   if (scratch == NULL || !news_filer_begin (taking->filer, error))
@@ -136,17 +136,17 @@ take_and_record (Taking *taking, gboolean is_dry_run, NewsLoadRecord *record, GE
       news_filer_rollback (taking->filer);
       return ok;
     }
-  record->load = news_load_next (taking->store);
-  record->ended = g_get_real_time () / G_USEC_PER_SEC;
-  news_load_record (taking->store, record);
+  stored->load = news_load_next (taking->store);
+  stored->ended = g_get_real_time () / G_USEC_PER_SEC;
+  news_load_record (taking->store, stored);
   return news_filer_commit (taking->filer, error);
 }
 
 gboolean
-news_bag_take (NewsStore *store, const char *dir, gboolean is_dry_run, NewsLoadRecord *record,
+news_bag_take (NewsStore *store, const char *dir, gboolean is_dry_run, NewsLoadRecord *stored,
                GError **error)
 {
-  *record =
+  *stored =
       (NewsLoadRecord){ .began = g_get_real_time () / G_USEC_PER_SEC, .mode = "bag", .files = dir };
   g_autoptr (GHashTable) payload = news_bag_verify (dir, error);
   if (payload != NULL && !g_hash_table_contains (payload, NEWS_BAG_LIST))
@@ -156,8 +156,8 @@ news_bag_take (NewsStore *store, const char *dir, gboolean is_dry_run, NewsLoadR
   if (lock < 0)
     return FALSE;
   g_autoptr (NewsFiler) filer = news_filer_new (store);
-  gboolean ok = take_and_record (&(Taking){ store, dir, payload, filer, .counts = &record->counts },
-                                 is_dry_run, record, error);
+  gboolean ok = take_and_record (&(Taking){ store, dir, payload, filer, .counts = &stored->counts },
+                                 is_dry_run, stored, error);
   close (lock);
   return ok;
 }

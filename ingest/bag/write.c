@@ -1,11 +1,11 @@
 /* Items into a bag, all from one state of the store. */
 #include "base/text.h"
+#include "catalogue/events.h"
+#include "catalogue/provenance.h"
+#include "catalogue/versions.h"
 #include "ingest/bag/bag.h"
 #include "ingest/bag/bagit.h"
-#include "store/events.h"
-#include "store/provenance.h"
-#include "store/query.h"
-#include "store/versions.h"
+#include "query/query.h"
 
 #include <stdio.h>
 
@@ -18,7 +18,7 @@ typedef struct
 
 /* Returns: (transfer full): the names of the version's parts, each to its path in the bag. */
 static json_t *
-pack_parts (Packing *packing, const char *folder, gint64 version, const NewsStory *story,
+pack_parts (Packing *packing, const char *folder, gint64 version, const NewsRecord *record,
             GError **error)
 {
   g_autoptr (json_t) paths = json_object ();
@@ -26,7 +26,7 @@ pack_parts (Packing *packing, const char *folder, gint64 version, const NewsStor
   g_ptr_array_insert (names, 0, g_strdup ("original"));
   for (guint i = 0; i < names->len; i++)
     {
-      g_autofree char *file = i == 0 ? g_strconcat ("original.", story->extension ?: "bin", NULL)
+      g_autofree char *file = i == 0 ? g_strconcat ("original.", record->extension ?: "bin", NULL)
                                      : g_strdup (names->pdata[i]);
       g_strcanon (file, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".", '_');
       g_autofree char *path = g_strconcat (folder, file, NULL);
@@ -43,22 +43,22 @@ pack_version (Packing *packing, const NewsEntry *entry, guint place, gint64 vers
 {
   NewsId id = news_item_id (packing->store, entry->item);
   g_autofree char *folder = g_strdup_printf ("data/items/%.2s/%s/%u-", id.text, id.text, place + 1);
-  g_autoptr (NewsStory) story = news_version_load (packing->store, version, error);
-  json_t *parts = story != NULL ? pack_parts (packing, folder, version, story, error) : NULL;
+  g_autoptr (NewsRecord) record = news_version_load (packing->store, version, error);
+  json_t *parts = record != NULL ? pack_parts (packing, folder, version, record, error) : NULL;
   if (parts == NULL)
     return NULL;
   g_autoptr (GString) packed = g_string_new (NULL);
-  news_story_pack (story, NEWS_PACK_RECORD, packed);
-  g_autofree char *record = g_base64_encode ((guchar *) packed->str, packed->len);
-  g_autofree char *date = news_day_format (story->found.date.day);
+  news_record_pack (record, NEWS_PACK_RECORD, packed);
+  g_autofree char *stored = g_base64_encode ((guchar *) packed->str, packed->len);
+  g_autofree char *date = news_day_format (record->found.date.day);
   return json_pack ("{so so so so so so so so sb so ss}", "ref",
-                    news_json_text (news_story_ref (story)), "title",
-                    news_json_text (story->found.title), "source", news_json_text (story->source),
-                    "date", news_json_text (date), "url", news_json_text (story->url), "file",
-                    news_json_text (story->name), "line",
-                    story->line > 0 ? json_integer (story->line) : json_null (), "arrived",
+                    news_json_text (news_record_ref (record)), "title",
+                    news_json_text (record->found.title), "source", news_json_text (record->source),
+                    "date", news_json_text (date), "url", news_json_text (record->url), "file",
+                    news_json_text (record->name), "line",
+                    record->line > 0 ? json_integer (record->line) : json_null (), "arrived",
                     news_json_time (news_version_arrived (packing->store, version)), "shown",
-                    version == entry->version, "parts", parts, "record", record);
+                    version == entry->version, "parts", parts, "record", stored);
 }
 
 static json_t *

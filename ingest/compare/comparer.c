@@ -1,13 +1,14 @@
-/* The comparer holds nothing of the store in memory: prints are in the catalogue, and the hints
- * that lead to them are a mapped file that catches up with the prints at the start of a batch. */
+/* The comparer holds nothing of the store in memory: fingerprints are in the catalogue, and the
+ * hints that lead to them are a mapped file that catches up with the fingerprints at the start of a
+ * batch. */
 #include "ingest/compare/comparer.h"
 
-#include "base/media-print.h"
+#include "base/media-fingerprint.h"
+#include "catalogue/events.h"
+#include "ingest/compare/category-model.h"
+#include "ingest/compare/event-split.h"
 #include "ingest/compare/grouping.h"
-#include "ingest/compare/lessons.h"
 #include "ingest/compare/likeness.h"
-#include "ingest/compare/parting.h"
-#include "store/events.h"
 
 #define REPLAY_BATCH 256
 #define MATES_READ 8
@@ -16,16 +17,17 @@
 #define KEY_COSINE 0.12f     /* what each key in common takes off that */
 #define EDITION_APART_DAYS 6 /* a routine report this much later is another event */
 
-G_STATIC_ASSERT (NEWS_MEDIA_KEYS_MAX <= NEWS_PRINT_KEYS && NEWS_TEXT_KEYS <= NEWS_PRINT_KEYS);
+G_STATIC_ASSERT (NEWS_MEDIA_KEYS_MAX <= NEWS_FINGERPRINT_KEYS
+                 && NEWS_TEXT_KEYS <= NEWS_FINGERPRINT_KEYS);
 
 struct NewsComparer
 {
   NewsStore *store;
-  NewsHints *hints;
+  NewsCandidates *candidates;
   float event_threshold;
   float copy_threshold;
 
-  /* The print of the story last matched, which is learnt next. */
+  /* The fingerprint of the story last matched, which is learnt next. */
   GBytes *weighed;
   NewsTopic topic;
   NewsMatch match;
@@ -36,38 +38,38 @@ news_comparer_new (NewsStore *store)
 {
   NewsComparer *comparer = g_new0 (NewsComparer, 1);
   comparer->store = store;
-  comparer->hints = news_hints_new (news_store_dir (store));
+  comparer->candidates = news_candidates_new (news_store_dir (store));
   return comparer;
 }
 
 void
 news_comparer_free (NewsComparer *comparer)
 {
-  news_hints_free (comparer->hints);
+  news_candidates_free (comparer->candidates);
   g_bytes_unref (comparer->weighed);
   g_free (comparer);
 }
 
 static void
-add_hints (NewsComparer *comparer, const NewsPrint *print)
+add_candidates (NewsComparer *comparer, const NewsFingerprint *print)
 {
-  news_neighbours_enter (comparer->hints, print);
-  news_lessons_learn (comparer->hints, print);
-  news_hints_count_item (comparer->hints, print->item);
+  news_neighbours_enter (comparer->candidates, print);
+  news_category_model_learn (comparer->candidates, print);
+  news_candidates_count_item (comparer->candidates, print->item);
 }
 
 static gboolean
 catch_up (NewsComparer *comparer, GError **error)
 {
-  g_autofree NewsPrint *prints = g_new (NewsPrint, REPLAY_BATCH);
+  g_autofree NewsFingerprint *prints = g_new (NewsFingerprint, REPLAY_BATCH);
   for (guint count = REPLAY_BATCH; count == REPLAY_BATCH;)
     {
-      count = news_prints_after (comparer->store, news_hints_last (comparer->hints), prints,
-                                 REPLAY_BATCH);
+      count = news_fingerprints_after (comparer->store, news_candidates_last (comparer->candidates),
+                                       prints, REPLAY_BATCH);
       for (guint i = 0; i < count; i++)
-        add_hints (comparer, &prints[i]);
+        add_candidates (comparer, &prints[i]);
     }
-  return news_prints_ok (comparer->store, error);
+  return news_fingerprints_ok (comparer->store, error);
 }
 
 gboolean
@@ -77,74 +79,76 @@ news_comparer_begin (NewsComparer *comparer, GError **error)
   comparer->event_threshold = news_settings_number (settings, "threshold.m");
   comparer->copy_threshold = news_settings_number (settings, "threshold.n");
 
-  gint64 last = news_prints_last (comparer->store);
-  return news_prints_ok (comparer->store, error) && news_hints_attach (comparer->hints, last, error)
+  gint64 last = news_fingerprints_last (comparer->store);
+  return news_fingerprints_ok (comparer->store, error)
+         && news_candidates_attach (comparer->candidates, last, error)
          && catch_up (comparer, error);
 }
 
 static void
-make_print (NewsComparer *comparer, const NewsStory *story, NewsPrint *print)
+make_print (NewsComparer *comparer, const NewsRecord *record, NewsFingerprint *print)
 {
-  const NewsTextPrint *text = news_text_print_view (story->text_print);
-  if (story->text_print == NULL || story->text_print != comparer->weighed)
+  const NewsTextFingerprint *text = news_text_fingerprint_view (record->text_fingerprint);
+  if (record->text_fingerprint == NULL || record->text_fingerprint != comparer->weighed)
     {
       g_bytes_unref (comparer->weighed);
-      comparer->weighed = story->text_print != NULL ? g_bytes_ref (story->text_print) : NULL;
-      news_topic_weigh (&comparer->topic, text, comparer->hints);
+      comparer->weighed =
+          record->text_fingerprint != NULL ? g_bytes_ref (record->text_fingerprint) : NULL;
+      news_topic_weigh (&comparer->topic, text, comparer->candidates);
     }
-  *print = (NewsPrint){ .topic = comparer->topic, .type = story->type };
-  print->day = story->found.date.day;
+  *print = (NewsFingerprint){ .topic = comparer->topic, .type = record->type };
+  print->day = record->found.date.day;
 
-  if (story->type == NEWS_TYPE_TEXT)
+  if (record->type == NEWS_TYPE_TEXT)
     {
       print->n_keys = text->keys[0] != 0 ? NEWS_TEXT_KEYS : 0;
       memcpy (print->keys, text->keys, sizeof text->keys);
       return;
     }
   guint64 keys[NEWS_MEDIA_KEYS_MAX];
-  print->n_keys = news_media_print_keys (story->media_print, keys);
+  print->n_keys = news_media_fingerprint_keys (record->media_fingerprint, keys);
   for (guint i = 0; i < print->n_keys; i++)
     print->keys[i] = news_hash_join (keys[i] >> 32, keys[i]);
 }
 
 static void
-look_around (NewsComparer *comparer, const NewsStory *story, NewsPrint *print, NewsTopicSum *sum,
-             NewsNeighbours *neighbours)
+look_around (NewsComparer *comparer, const NewsRecord *record, NewsFingerprint *print,
+             NewsTopicSum *sum, NewsNeighbours *neighbours)
 {
-  make_print (comparer, story, print);
+  make_print (comparer, record, print);
   news_topic_sum_init (sum);
   news_topic_sum_add (sum, &print->topic);
-  news_neighbours_find (neighbours, comparer->store, comparer->hints, print, sum);
+  news_neighbours_find (neighbours, comparer->store, comparer->candidates, print, sum);
 }
 
 static gboolean
-can_take_copies (const NewsPrint *print, NewsType type)
+can_take_copies (const NewsFingerprint *print, NewsType type)
 {
   return print->type == type
          && (print->state == NEWS_STATE_VISIBLE || print->state == NEWS_STATE_QUARANTINED);
 }
 
 static gboolean
-find_media_copy (NewsComparer *comparer, const NewsStory *story, const NewsNeighbours *neighbours,
+find_media_copy (NewsComparer *comparer, const NewsRecord *record, const NewsNeighbours *neighbours,
                  NewsMatch *match, GError **error)
 {
   for (guint i = 0; i < neighbours->count && match->copy_of == 0; i++)
     {
       const NewsNeighbour *neighbour = &neighbours->all[i];
-      if (!can_take_copies (&neighbour->print, story->type))
+      if (!can_take_copies (&neighbour->print, record->type))
         continue;
-      g_autoptr (NewsStory) other =
-          news_item_load_story (comparer->store, neighbour->print.item, error);
+      g_autoptr (NewsRecord) other =
+          news_item_load_record (comparer->store, neighbour->print.item, error);
       if (other == NULL)
         return FALSE;
-      if (news_media_print_same (story->media_print, other->media_print))
+      if (news_media_fingerprint_same (record->media_fingerprint, other->media_fingerprint))
         match->copy_of = neighbour->print.item;
     }
   return TRUE;
 }
 
 /* The likeliest text whose bit is not yet set in *@read, or NULL. */
-static const NewsPrint *
+static const NewsFingerprint *
 next_likely_copy (const NewsNeighbours *neighbours, guint *read)
 {
   int best = -1;
@@ -176,7 +180,7 @@ is_long_before_or_after (int day, int other)
 
 /* Sets *@barred to the event of an earlier edition of a routine report. */
 static gboolean
-find_text_copy (NewsComparer *comparer, const NewsStory *story, const NewsNeighbours *neighbours,
+find_text_copy (NewsComparer *comparer, const NewsRecord *record, const NewsNeighbours *neighbours,
                 NewsMatch *match, gint64 *barred, GError **error)
 {
   g_autoptr (NewsLikenessText) text = NULL;
@@ -184,14 +188,14 @@ find_text_copy (NewsComparer *comparer, const NewsStory *story, const NewsNeighb
   guint read = 0;
   for (guint tries = 0; tries < TEXTS_READ && closest < 1; tries++)
     {
-      const NewsPrint *print = next_likely_copy (neighbours, &read);
+      const NewsFingerprint *print = next_likely_copy (neighbours, &read);
       if (print == NULL)
         break;
-      g_autoptr (NewsStory) other = news_item_load_story (comparer->store, print->item, error);
+      g_autoptr (NewsRecord) other = news_item_load_record (comparer->store, print->item, error);
       if (other == NULL)
         return FALSE;
 
-      text = text != NULL ? text : news_likeness_text_new (story);
+      text = text != NULL ? text : news_likeness_text_new (record);
       g_autoptr (NewsLikenessText) other_text = news_likeness_text_new (other);
       NewsLikeness likeness = news_likeness (text, other_text, comparer->copy_threshold);
       likeness.closeness -= print->state != NEWS_STATE_VISIBLE;
@@ -201,73 +205,75 @@ find_text_copy (NewsComparer *comparer, const NewsStory *story, const NewsNeighb
           *match = (NewsMatch){ .copy_of = print->item, .is_full = likeness.is_full };
         }
       if (likeness.kind == NEWS_LIKENESS_EDITION
-          && is_long_before_or_after (story->found.date.day, print->day))
+          && is_long_before_or_after (record->found.date.day, print->day))
         *barred = print->event;
     }
   return TRUE;
 }
 
 static void
-improve_category (NewsComparer *comparer, NewsStory *story, const NewsTopic *topic)
+improve_category (NewsComparer *comparer, NewsRecord *record, const NewsTopic *topic)
 {
-  float margin = news_text_print_view (story->text_print)->category_margin;
-  gint64 label = margin < 1 ? news_lessons_label (comparer->hints, topic, margin) : 0;
+  float margin = news_text_fingerprint_view (record->text_fingerprint)->category_margin;
+  gint64 label = margin < 1 ? news_category_model_label (comparer->candidates, topic, margin) : 0;
   char *category = label != 0 ? news_label_category (comparer->store, label) : NULL;
   if (category != NULL)
-    news_text_replace (&story->found.category, category);
+    news_text_replace (&record->found.category, category);
 }
 
 gboolean
-news_comparer_match (NewsComparer *comparer, NewsStory *story, NewsMatch *match, GError **error)
+news_comparer_match (NewsComparer *comparer, NewsRecord *record, NewsMatch *match, GError **error)
 {
-  NewsPrint print;
+  NewsFingerprint print;
   NewsTopicSum sum;
   NewsNeighbours neighbours;
   *match = (NewsMatch){ 0 };
-  look_around (comparer, story, &print, &sum, &neighbours);
-  improve_category (comparer, story, &print.topic);
+  look_around (comparer, record, &print, &sum, &neighbours);
+  improve_category (comparer, record, &print.topic);
 
   gint64 barred = 0;
-  if (story->type == NEWS_TYPE_TEXT
-          ? !find_text_copy (comparer, story, &neighbours, match, &barred, error)
-          : !find_media_copy (comparer, story, &neighbours, match, error))
+  if (record->type == NEWS_TYPE_TEXT
+          ? !find_text_copy (comparer, record, &neighbours, match, &barred, error)
+          : !find_media_copy (comparer, record, &neighbours, match, error))
     return FALSE;
   if (match->copy_of == 0)
     {
-      const NewsTextPrint *text = news_text_print_view (story->text_print);
+      const NewsTextFingerprint *text = news_text_fingerprint_view (record->text_fingerprint);
       news_grouping_choose (comparer->store, &print, text, &sum, &neighbours,
                             comparer->event_threshold, barred, match);
-      news_neighbours_find_foreign (&neighbours, comparer->store, comparer->hints, &print);
+      news_neighbours_find_foreign (&neighbours, comparer->store, comparer->candidates, &print);
       news_grouping_pair (comparer->store, &print, text, &neighbours, comparer->event_threshold,
                           match);
     }
   comparer->match = *match;
-  return news_prints_ok (comparer->store, error);
+  return news_fingerprints_ok (comparer->store, error);
 }
 
 static gboolean
-remember (NewsComparer *comparer, const NewsPrint *print, GError **error)
+remember (NewsComparer *comparer, const NewsFingerprint *print, GError **error)
 {
-  news_print_save (comparer->store, print);
-  add_hints (comparer, print);
-  if (!news_hints_are_full (comparer->hints))
-    return news_prints_ok (comparer->store, error);
-  return news_hints_reset (comparer->hints, news_hints_items (comparer->hints), error)
+  news_fingerprint_save (comparer->store, print);
+  add_candidates (comparer, print);
+  if (!news_candidates_are_full (comparer->candidates))
+    return news_fingerprints_ok (comparer->store, error);
+  return news_candidates_reset (comparer->candidates, news_candidates_items (comparer->candidates),
+                                error)
          && catch_up (comparer, error);
 }
 
 static void
-make_labelled_print (NewsComparer *comparer, const NewsStory *story, gint64 item, NewsPrint *print)
+make_labelled_print (NewsComparer *comparer, const NewsRecord *record, gint64 item,
+                     NewsFingerprint *print)
 {
-  make_print (comparer, story, print);
+  make_print (comparer, record, print);
   print->item = item;
-  if (news_text_print_view (story->text_print)->category_margin == 1
-      && story->found.category != NULL)
-    print->label = news_label_for (comparer->store, story->found.category);
+  if (news_text_fingerprint_view (record->text_fingerprint)->category_margin == 1
+      && record->found.category != NULL)
+    print->label = news_label_for (comparer->store, record->found.category);
 }
 
 static void
-inherit_label (NewsPrint *print, const NewsPrint *known)
+inherit_label (NewsFingerprint *print, const NewsFingerprint *known)
 {
   if (known->by_user || print->label == 0)
     {
@@ -277,24 +283,26 @@ inherit_label (NewsPrint *print, const NewsPrint *known)
 }
 
 gboolean
-news_comparer_learn (NewsComparer *comparer, const NewsStory *story, gint64 item, gint64 event,
+news_comparer_learn (NewsComparer *comparer, const NewsRecord *record, gint64 item, gint64 event,
                      gboolean is_copy, GError **error)
 {
-  NewsPrint print, known;
+  NewsFingerprint print, known;
   gboolean joined_by_likeness =
-      event != 0 && story->text_print == comparer->weighed
+      event != 0 && record->text_fingerprint == comparer->weighed
       && (event == comparer->match.event || event == comparer->match.also_event);
-  make_labelled_print (comparer, story, item, &print);
-  if (!news_print_load (comparer->store, item, &known))
+  make_labelled_print (comparer, record, item, &print);
+  if (!news_fingerprint_load (comparer->store, item, &known))
     return remember (comparer, &print, error)
            && (!joined_by_likeness
-               || news_parting_review (comparer->store, event, comparer->event_threshold, error));
+               || news_event_split_review (comparer->store, event, comparer->event_threshold,
+                                           error));
 
-  /* An item keeps the print of its first story, unless that was a stub or has been replaced. */
+  /* An item keeps the fingerprint of its first story, unless that was a stub or has been replaced.
+   */
   if (is_copy && print.topic.count <= known.topic.count)
     {
-      news_neighbours_enter (comparer->hints, &print);
-      return news_prints_ok (comparer->store, error);
+      news_neighbours_enter (comparer->candidates, &print);
+      return news_fingerprints_ok (comparer->store, error);
     }
   inherit_label (&print, &known);
   return remember (comparer, &print, error);
@@ -303,64 +311,68 @@ news_comparer_learn (NewsComparer *comparer, const NewsStory *story, gint64 item
 static gboolean
 is_wordless (NewsStore *store, gint64 event)
 {
-  NewsPrint members[MATES_READ];
-  guint count = news_prints_of_event (store, event, members, MATES_READ), terms = 0;
+  NewsFingerprint members[MATES_READ];
+  guint count = news_fingerprints_of_event (store, event, members, MATES_READ), terms = 0;
   for (guint i = 0; i < count; i++)
     terms += members[i].topic.count;
   return terms == 0;
 }
 
 static gboolean
-join_by_first_words (NewsComparer *comparer, const NewsStory *story, gint64 event, GError **error)
+join_by_first_words (NewsComparer *comparer, const NewsRecord *record, gint64 event, GError **error)
 {
-  NewsPrint print;
+  NewsFingerprint print;
   NewsTopicSum sum;
   NewsNeighbours neighbours;
   NewsMatch match = { 0 };
-  look_around (comparer, story, &print, &sum, &neighbours);
-  news_grouping_choose (comparer->store, &print, news_text_print_view (story->text_print), &sum,
-                        &neighbours, comparer->event_threshold, event, &match);
+  look_around (comparer, record, &print, &sum, &neighbours);
+  news_grouping_choose (comparer->store, &print,
+                        news_text_fingerprint_view (record->text_fingerprint), &sum, &neighbours,
+                        comparer->event_threshold, event, &match);
   return match.event == 0 || news_event_merge (comparer->store, match.event, event, error);
 }
 
 gboolean
-news_comparer_relearn (NewsComparer *comparer, const NewsStory *story, gint64 item, GError **error)
+news_comparer_relearn (NewsComparer *comparer, const NewsRecord *record, gint64 item,
+                       GError **error)
 {
-  NewsPrint known;
-  if (news_print_load (comparer->store, item, &known) && story->event == NULL
+  NewsFingerprint known;
+  if (news_fingerprint_load (comparer->store, item, &known) && record->event == NULL
       && !news_event_is_pinned (comparer->store, known.event)
       && is_wordless (comparer->store, known.event)
-      && !join_by_first_words (comparer, story, known.event, error))
+      && !join_by_first_words (comparer, record, known.event, error))
     return FALSE;
-  return news_comparer_learn (comparer, story, item, 0, FALSE, error);
+  return news_comparer_learn (comparer, record, item, 0, FALSE, error);
 }
 
 gboolean
 news_comparer_learn_category (NewsComparer *comparer, gint64 item, const char *category,
                               GError **error)
 {
-  NewsPrint print;
-  if (!news_print_load (comparer->store, item, &print))
-    return news_prints_ok (comparer->store, error);
+  NewsFingerprint print;
+  if (!news_fingerprint_load (comparer->store, item, &print))
+    return news_fingerprints_ok (comparer->store, error);
   print.label = category != NULL ? news_label_for (comparer->store, category) : 0;
   print.by_user = category != NULL;
   return remember (comparer, &print, error);
 }
 
 gboolean
-news_comparer_reprint (NewsComparer *comparer, const NewsStory *story, gint64 item, GError **error)
+news_comparer_reprint (NewsComparer *comparer, const NewsRecord *record, gint64 item,
+                       GError **error)
 {
-  NewsPrint print, known;
-  make_labelled_print (comparer, story, item, &print);
-  if (news_print_load (comparer->store, item, &known))
+  NewsFingerprint print, known;
+  make_labelled_print (comparer, record, item, &print);
+  if (news_fingerprint_load (comparer->store, item, &known))
     inherit_label (&print, &known);
-  news_print_save (comparer->store, &print);
-  return news_prints_ok (comparer->store, error);
+  news_fingerprint_save (comparer->store, &print);
+  return news_fingerprints_ok (comparer->store, error);
 }
 
 gboolean
-news_comparer_renew_hints (NewsComparer *comparer, GError **error)
+news_comparer_renew_candidates (NewsComparer *comparer, GError **error)
 {
-  return news_hints_reset (comparer->hints, news_prints_last (comparer->store), error)
+  return news_candidates_reset (comparer->candidates, news_fingerprints_last (comparer->store),
+                                error)
          && catch_up (comparer, error);
 }

@@ -2,8 +2,8 @@
  * The cost for one story does not grow with the store. All calls are inside a write transaction. */
 #pragma once
 
-#include "base/story.h"
-#include "store/store.h"
+#include "base/record.h"
+#include "db/store.h"
 
 typedef struct NewsComparer NewsComparer;
 
@@ -22,24 +22,24 @@ void news_comparer_free (NewsComparer *comparer);
 gboolean news_comparer_begin (NewsComparer *comparer, GError **error);
 
 /* May also improve found.category from what the store has learnt. */
-gboolean news_comparer_match (NewsComparer *comparer, NewsStory *story, NewsMatch *match,
+gboolean news_comparer_match (NewsComparer *comparer, NewsRecord *record, NewsMatch *match,
                               GError **error);
 
 /* Remembers a story that was filed as, or under, @item. */
-gboolean news_comparer_learn (NewsComparer *comparer, const NewsStory *story, gint64 item,
+gboolean news_comparer_learn (NewsComparer *comparer, const NewsRecord *record, gint64 item,
                               gint64 event, gboolean is_copy, GError **error);
 
 /* Remembers an item's story anew, after a sidecar or subtitles have added to it. If these are the
  * first words in its event, that event joins the one which they report. */
-gboolean news_comparer_relearn (NewsComparer *comparer, const NewsStory *story, gint64 item,
+gboolean news_comparer_relearn (NewsComparer *comparer, const NewsRecord *record, gint64 item,
                                 GError **error);
 
 /* Learns from a category (nullable) that a user gave to an item. */
 gboolean news_comparer_learn_category (NewsComparer *comparer, gint64 item, const char *category,
                                        GError **error);
 
-/* For `reindex`: replaces one item's print, and when all are replaced, the hints made from them.
- * Copies are found at every moment in between. */
-gboolean news_comparer_reprint (NewsComparer *comparer, const NewsStory *story, gint64 item,
+/* For `reindex`: replaces one item's fingerprint, and when all are replaced, the hints made from
+ * them. Copies are found at every moment in between. */
+gboolean news_comparer_reprint (NewsComparer *comparer, const NewsRecord *record, gint64 item,
                                 GError **error);
-gboolean news_comparer_renew_hints (NewsComparer *comparer, GError **error);
+gboolean news_comparer_renew_candidates (NewsComparer *comparer, GError **error);

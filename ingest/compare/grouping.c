@@ -32,12 +32,12 @@ typedef struct
 
 typedef struct
 {
-  const NewsPrint *print;
+  const NewsFingerprint *print;
   gboolean is_brief;
   gboolean is_chinese;
   Days days;
   NewsTopic names;
-} Story;
+} Record;
 
 typedef struct
 {
@@ -85,12 +85,12 @@ add_in_english (NewsTopicSum *sum, const NewsTopic *topic)
 
 /* The event of @member, as its items in that one's language tell it. */
 static void
-load_event (NewsStore *store, const NewsPrint *member,
+load_event (NewsStore *store, const NewsFingerprint *member,
             void (*add) (NewsTopicSum *, const NewsTopic *), Event *event)
 {
-  NewsPrint members[MEMBERS];
+  NewsFingerprint members[MEMBERS];
   gint64 number = member->event;
-  guint read = news_prints_of_event (store, number, members, MEMBERS);
+  guint read = news_fingerprints_of_event (store, number, members, MEMBERS);
   guint count =
       read > 1 ? news_topics_keep_language (members, read, news_topic_is_chinese (&member->topic))
                : read;
@@ -111,11 +111,11 @@ load_event (NewsStore *store, const NewsPrint *member,
   if (read == MEMBERS || event->is_bilingual)
     {
       int began, ended;
-      news_prints_event_days (store, number, &began, &ended);
+      news_fingerprints_event_days (store, number, &began, &ended);
       add_day (&event->days, began);
       add_day (&event->days, ended);
       if (event->days.count == 0 && count == MEMBERS)
-        event->size = news_prints_count_of_event (store, number, UNDATED_SIZE_MAX);
+        event->size = news_fingerprints_count_of_event (store, number, UNDATED_SIZE_MAX);
     }
 }
 
@@ -129,32 +129,32 @@ allowance (gboolean a_is_text, gboolean b_is_text)
  * form for another subject. A story that shares only common words may be on a standing subject:
  * the more likely, the more items have gathered, or if one side alone has a date. */
 static float
-naming (const Story *story, const Event *event)
+naming (const Record *record, const Event *event)
 {
   const NewsTopicSum *sum = &event->sum;
-  float foreign = story->is_brief ? news_topic_sum_foreignness (sum, &story->names) : 0;
-  float needed = NAMED_SHARE * news_topic_sum_dot (sum, &story->print->topic);
-  float named = news_topic_sum_dot (sum, &story->names);
+  float foreign = record->is_brief ? news_topic_sum_foreignness (sum, &record->names) : 0;
+  float needed = NAMED_SHARE * news_topic_sum_dot (sum, &record->print->topic);
+  float named = news_topic_sum_dot (sum, &record->names);
   float vagueness = named < needed ? 1 - named / needed : 0;
-  gboolean is_half_dated = story->print->type == NEWS_TYPE_TEXT && event->has_text
-                           && (story->days.count == 0) != (event->days.count == 0);
+  gboolean is_half_dated = record->print->type == NEWS_TYPE_TEXT && event->has_text
+                           && (record->days.count == 0) != (event->days.count == 0);
   float doubt = MAX (event->size / HALVING_ITEMS, is_half_dated);
   return MAX (1 - FOREIGN_NAMES_PENALTY * foreign, 0) / (1 + vagueness * doubt * doubt);
 }
 
 /* The nearest neighbour whose event is not among the @count in @tried, or NULL. One of the other
  * language would be near by a brand or a figure alone. */
-static const NewsPrint *
-next_lead (const Story *story, const NewsNeighbours *neighbours, float least, const gint64 *tried,
+static const NewsFingerprint *
+next_lead (const Record *record, const NewsNeighbours *neighbours, float least, const gint64 *tried,
            guint count)
 {
-  const NewsPrint *lead = NULL;
+  const NewsFingerprint *lead = NULL;
   for (guint i = 0; i < neighbours->count; i++)
     {
-      const NewsPrint *other = &neighbours->all[i].print;
+      const NewsFingerprint *other = &neighbours->all[i].print;
       float similarity =
           neighbours->all[i].cosine
-          * allowance (story->print->type == NEWS_TYPE_TEXT, other->type == NEWS_TYPE_TEXT);
+          * allowance (record->print->type == NEWS_TYPE_TEXT, other->type == NEWS_TYPE_TEXT);
       gboolean is_open = similarity >= least && other->state != NEWS_STATE_TRASHED;
       for (guint j = 0; j < count; j++)
         is_open &= other->event != tried[j];
@@ -163,9 +163,9 @@ next_lead (const Story *story, const NewsNeighbours *neighbours, float least, co
 
       Days its_days = { 0 };
       add_day (&its_days, other->day);
-      similarity *= nearness (&story->days, &its_days);
+      similarity *= nearness (&record->days, &its_days);
       if (similarity >= least && similarity > 0
-          && news_topic_is_chinese (&other->topic) == story->is_chinese)
+          && news_topic_is_chinese (&other->topic) == record->is_chinese)
         {
           least = similarity;
           lead = other;
@@ -175,31 +175,32 @@ next_lead (const Story *story, const NewsNeighbours *neighbours, float least, co
 }
 
 void
-news_grouping_choose (NewsStore *store, const NewsPrint *print, const NewsTextPrint *text,
-                      const NewsTopicSum *sum, const NewsNeighbours *neighbours, float threshold,
-                      gint64 barred, NewsMatch *match)
+news_grouping_choose (NewsStore *store, const NewsFingerprint *print,
+                      const NewsTextFingerprint *text, const NewsTopicSum *sum,
+                      const NewsNeighbours *neighbours, float threshold, gint64 barred,
+                      NewsMatch *match)
 {
   Event events[EVENTS_TRIED], *best = NULL;
   gint64 tried[EVENTS_TRIED + 1] = { barred };
-  Story story = { print, print->type == NEWS_TYPE_TEXT && text->n_terms < BRIEF_TERMS,
-                  news_topic_is_chinese (&print->topic) };
-  add_day (&story.days, print->day);
+  Record record = { print, print->type == NEWS_TYPE_TEXT && text->n_terms < BRIEF_TERMS,
+                    news_topic_is_chinese (&print->topic) };
+  add_day (&record.days, print->day);
 
   guint count = 0;
   for (; count < EVENTS_TRIED && print->topic.count >= TERMS_MIN; count++)
     {
       Event *event = &events[count];
-      const NewsPrint *lead =
-          next_lead (&story, neighbours, threshold * NEIGHBOUR_SHARE, tried, count + 1);
+      const NewsFingerprint *lead =
+          next_lead (&record, neighbours, threshold * NEIGHBOUR_SHARE, tried, count + 1);
       if (lead == NULL)
         break;
       tried[count + 1] = lead->event;
       if (count == 0)
-        news_topic_select (&story.names, &print->topic, text, TRUE);
+        news_topic_select (&record.names, &print->topic, text, TRUE);
       load_event (store, lead, news_topic_sum_add, event);
       event->similarity = news_topic_sum_similarity (sum, &event->sum)
                           * allowance (print->type == NEWS_TYPE_TEXT, event->has_text)
-                          * nearness (&story.days, &event->days) * naming (&story, event);
+                          * nearness (&record.days, &event->days) * naming (&record, event);
       if (event->similarity >= threshold && (best == NULL || event->similarity > best->similarity))
         best = event;
     }
@@ -220,7 +221,7 @@ news_grouping_choose (NewsStore *store, const NewsPrint *print, const NewsTextPr
 /* Glosses blur words, so a story's names and its other terms must each agree with @english: else
  * it is a like happening in another country, or another piece of news about one person. */
 static gboolean
-agrees_in_both_parts (const NewsPrint *print, const NewsTextPrint *text,
+agrees_in_both_parts (const NewsFingerprint *print, const NewsTextFingerprint *text,
                       const NewsTopicSum *english)
 {
   for (int names = FALSE; names <= TRUE; names++)
@@ -235,15 +236,15 @@ agrees_in_both_parts (const NewsPrint *print, const NewsTextPrint *text,
 }
 
 /* The story of the other language that reports the same, or NULL. */
-static const NewsPrint *
-find_counterpart (const NewsPrint *print, const NewsTextPrint *text, const NewsNeighbours *foreign,
-                  float least)
+static const NewsFingerprint *
+find_counterpart (const NewsFingerprint *print, const NewsTextFingerprint *text,
+                  const NewsNeighbours *foreign, float least)
 {
   NewsTopicSum own, other;
   news_topic_sum_init (&own);
   add_in_english (&own, &print->topic);
 
-  const NewsPrint *best = NULL;
+  const NewsFingerprint *best = NULL;
   for (const NewsNeighbour *each = foreign->all; each < foreign->all + foreign->count; each++)
     {
       news_topic_sum_init (&other);
@@ -261,18 +262,18 @@ find_counterpart (const NewsPrint *print, const NewsTextPrint *text, const NewsN
 
 /* An event takes in one of the other language only once, or running stories would form chains. */
 void
-news_grouping_pair (NewsStore *store, const NewsPrint *print, const NewsTextPrint *text,
+news_grouping_pair (NewsStore *store, const NewsFingerprint *print, const NewsTextFingerprint *text,
                     const NewsNeighbours *foreign, float threshold, NewsMatch *match)
 {
   if (foreign->count == 0 || match->also_event != 0)
     return;
-  const NewsPrint *counterpart =
+  const NewsFingerprint *counterpart =
       find_counterpart (print, text, foreign, threshold * COUNTERPART_SHARE);
   if (counterpart == NULL || counterpart->event == match->event)
     return;
 
   Event own, other;
-  NewsPrint joined = *print;
+  NewsFingerprint joined = *print;
   joined.event = match->event;
   load_event (store, &joined, add_in_english, &own);
   load_event (store, counterpart, add_in_english, &other);

@@ -5,14 +5,16 @@
 #include "ingest/compare/comparer.h"
 #include "ingest/compare/neighbours.h"
 
-/* Sets @match's event and also_event. @print is made from @text, @sum holds its topic, and
+/* Sets @match's event and also_event. @fingerprint is made from @text, @sum holds its topic, and
  * @threshold is M.
  * @barred: an event that the story must not join, or 0. */
-void news_grouping_choose (NewsStore *store, const NewsPrint *print, const NewsTextPrint *text,
-                           const NewsTopicSum *sum, const NewsNeighbours *neighbours,
-                           float threshold, gint64 barred, NewsMatch *match);
+void news_grouping_choose (NewsStore *store, const NewsFingerprint *print,
+                           const NewsTextFingerprint *text, const NewsTopicSum *sum,
+                           const NewsNeighbours *neighbours, float threshold, gint64 barred,
+                           NewsMatch *match);
 
 /* Adds to @match the event of a story among @foreign that reports the same in the other language.
  */
-void news_grouping_pair (NewsStore *store, const NewsPrint *print, const NewsTextPrint *text,
-                         const NewsNeighbours *foreign, float threshold, NewsMatch *match);
+void news_grouping_pair (NewsStore *store, const NewsFingerprint *print,
+                         const NewsTextFingerprint *text, const NewsNeighbours *foreign,
+                         float threshold, NewsMatch *match);

@@ -37,7 +37,7 @@ typedef struct
 
 struct NewsLikenessText
 {
-  const NewsStory *story;
+  const NewsRecord *record;
   NewsStem title[NEWS_TITLE_TOKENS];
   guint n_title;
   NewsStem *tokens;
@@ -111,13 +111,15 @@ has_figure_at (const NewsLikenessText *text, guint at)
 }
 
 NewsLikenessText *
-news_likeness_text_new (const NewsStory *story)
+news_likeness_text_new (const NewsRecord *record)
 {
-  const char *body = story->body ? story->body : story->abstract ? story->abstract : story->title;
+  const char *body = record->body       ? record->body
+                     : record->abstract ? record->abstract
+                                        : record->title;
   gsize capacity = MIN (body != NULL ? strlen (body) : 0, TOKENS_MAX);
   NewsLikenessText *text = g_new0 (NewsLikenessText, 1);
-  text->story = story;
-  text->n_title = news_stems_scan (story->title, text->title, NEWS_TITLE_TOKENS);
+  text->record = record;
+  text->n_title = news_stems_scan (record->title, text->title, NEWS_TITLE_TOKENS);
   text->tokens = g_new (NewsStem, capacity);
   text->count = news_stems_scan (body, text->tokens, capacity);
 
@@ -365,7 +367,7 @@ has_own_subject (const NewsLikenessText *text, const NewsLikenessText *other, gu
 }
 
 static int
-days_between (const NewsStory *a, const NewsStory *b)
+days_between (const NewsRecord *a, const NewsRecord *b)
 {
   if (a->found.date.day == 0 || b->found.date.day == 0)
     return 0;
@@ -426,13 +428,13 @@ news_likeness (const NewsLikenessText *text, const NewsLikenessText *other, floa
 {
   const NewsLikenessText *shorter = text->count <= other->count ? text : other;
   const NewsLikenessText *longer = shorter == text ? other : text;
-  const char *source = text->story->source;
+  const char *source = text->record->source;
   Pair pair = { shorter,
                 longer,
                 share_held (shorter, longer, TOKENS_MAX),
                 compare_figures (shorter, longer),
-                days_between (text->story, other->story),
-                source != NULL && g_strcmp0 (source, other->story->source) == 0 };
+                days_between (text->record, other->record),
+                source != NULL && g_strcmp0 (source, other->record->source) == 0 };
   if (!shares_wording (&pair, threshold) || has_two_subjects (&pair))
     return (NewsLikeness){ NEWS_LIKENESS_NONE };
   if (is_another_edition (&pair))

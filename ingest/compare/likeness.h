@@ -2,7 +2,7 @@
  * A wrong merge hides a story, so in doubt they are not. */
 #pragma once
 
-#include "base/story.h"
+#include "base/record.h"
 
 typedef enum
 {
@@ -20,8 +20,8 @@ typedef struct
 
 typedef struct NewsLikenessText NewsLikenessText;
 
-/* Borrows @story, which has been analysed. */
-NewsLikenessText *news_likeness_text_new (const NewsStory *story);
+/* Borrows @record, which has been analysed. */
+NewsLikenessText *news_likeness_text_new (const NewsRecord *record);
 void news_likeness_text_free (NewsLikenessText *text);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsLikenessText, news_likeness_text_free)
 

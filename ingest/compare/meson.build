@@ -6,10 +6,10 @@ compare_deps = [
 compare_sources = files(
   'comparer.c',
   'grouping.c',
-  'lessons.c',
+  'category-model.c',
   'likeness.c',
   'neighbours.c',
-  'parting.c',
+  'event-split.c',
   'topic.c',
 )
 

@@ -15,7 +15,7 @@
 #define TRANSLATED_TERMS 5
 #define FOREIGN_SEATS 6
 #define FOREIGN_DAYS 2
-#define LOOKUPS_MAX (NEWS_PRINT_KEYS + 4 * SOUGHT_TERMS)
+#define LOOKUPS_MAX (NEWS_FINGERPRINT_KEYS + 4 * SOUGHT_TERMS)
 #define BALLOT_SLOTS 4096
 
 typedef struct
@@ -35,7 +35,7 @@ typedef struct
 typedef struct
 {
   guint count;
-  Candidate candidates[LOOKUPS_MAX * NEWS_HINTS_FOUND_MAX];
+  Candidate candidates[LOOKUPS_MAX * NEWS_CANDIDATES_FOUND_MAX];
   guint16 slots[BALLOT_SLOTS]; /* numbered from 1 */
 } Ballot;
 
@@ -62,7 +62,7 @@ add_terms (Lookups *lookups, const NewsTopic *topic, guint limit, guint32 period
 }
 
 static void
-start_with_keys (Lookups *lookups, const NewsPrint *print)
+start_with_keys (Lookups *lookups, const NewsFingerprint *print)
 {
   lookups->count = print->n_keys;
   memcpy (lookups->keys, print->keys, print->n_keys * sizeof *print->keys);
@@ -70,7 +70,7 @@ start_with_keys (Lookups *lookups, const NewsPrint *print)
 }
 
 void
-news_neighbours_enter (NewsHints *hints, const NewsPrint *print)
+news_neighbours_enter (NewsCandidates *candidates, const NewsFingerprint *print)
 {
   Lookups lookups;
   start_with_keys (&lookups, print);
@@ -84,9 +84,9 @@ news_neighbours_enter (NewsHints *hints, const NewsPrint *print)
       add_terms (&lookups, &english, TRANSLATED_TERMS, period_of (print->day) + TRANSLATED);
     }
   for (guint i = 0; i < lookups.count; i++)
-    news_hints_prefetch (hints, lookups.keys[i]);
+    news_candidates_prefetch (candidates, lookups.keys[i]);
   for (guint i = 0; i < lookups.count; i++)
-    news_hints_add (hints, lookups.keys[i], print->item);
+    news_candidates_add (candidates, lookups.keys[i], print->item);
 }
 
 static Candidate *
@@ -104,17 +104,17 @@ candidate_for (Ballot *ballot, guint32 item)
 }
 
 static void
-count_votes (Ballot *ballot, const NewsHints *hints, const Lookups *lookups)
+count_votes (Ballot *ballot, const NewsCandidates *candidates, const Lookups *lookups)
 {
   for (guint i = 0; i < lookups->count; i++)
-    news_hints_prefetch (hints, lookups->keys[i]);
+    news_candidates_prefetch (candidates, lookups->keys[i]);
 
   ballot->count = 0;
   memset (ballot->slots, 0, sizeof ballot->slots);
   for (guint i = 0; i < lookups->count; i++)
     {
-      guint32 items[NEWS_HINTS_FOUND_MAX];
-      for (guint found = news_hints_find (hints, lookups->keys[i], items); found-- > 0;)
+      guint32 items[NEWS_CANDIDATES_FOUND_MAX];
+      for (guint found = news_candidates_find (candidates, lookups->keys[i], items); found-- > 0;)
         {
           Candidate *candidate = candidate_for (ballot, items[found]);
           candidate->shared_keys += lookups->weights[i] == 0;
@@ -124,7 +124,7 @@ count_votes (Ballot *ballot, const NewsHints *hints, const Lookups *lookups)
 }
 
 static void
-hold_ballot (Ballot *ballot, const NewsHints *hints, const NewsPrint *print)
+hold_ballot (Ballot *ballot, const NewsCandidates *candidates, const NewsFingerprint *print)
 {
   Lookups lookups;
   start_with_keys (&lookups, print);
@@ -138,7 +138,7 @@ hold_ballot (Ballot *ballot, const NewsHints *hints, const NewsPrint *print)
   /* For a dated story, a timeless entry is most often of another time. */
   for (guint i = dated_lookups; period != TIMELESS && i < lookups.count; i++)
     lookups.weights[i] *= 0.3f;
-  count_votes (ballot, hints, &lookups);
+  count_votes (ballot, candidates, &lookups);
 }
 
 /* Takes the best candidate off the ballot. Its item is 0 if none is good enough. */
@@ -164,11 +164,12 @@ elect (Ballot *ballot, gboolean by_keys)
 }
 
 void
-news_neighbours_find (NewsNeighbours *neighbours, NewsStore *store, const NewsHints *hints,
-                      const NewsPrint *print, const NewsTopicSum *sum)
+news_neighbours_find (NewsNeighbours *neighbours, NewsStore *store,
+                      const NewsCandidates *candidates, const NewsFingerprint *print,
+                      const NewsTopicSum *sum)
 {
   Ballot ballot;
-  hold_ballot (&ballot, hints, print);
+  hold_ballot (&ballot, candidates, print);
 
   neighbours->count = 0;
   for (int by_keys = TRUE; by_keys >= FALSE; by_keys--)
@@ -178,7 +179,7 @@ news_neighbours_find (NewsNeighbours *neighbours, NewsStore *store, const NewsHi
         NewsNeighbour *neighbour = &neighbours->all[neighbours->count];
         if (candidate.item == 0)
           break;
-        if (!news_print_load (store, candidate.item, &neighbour->print))
+        if (!news_fingerprint_load (store, candidate.item, &neighbour->print))
           continue;
         neighbour->shared_keys = candidate.shared_keys;
         neighbour->cosine = news_topic_sum_dot (sum, &neighbour->print.topic);
@@ -187,15 +188,15 @@ news_neighbours_find (NewsNeighbours *neighbours, NewsStore *store, const NewsHi
 }
 
 static gboolean
-is_of_same_days (const NewsPrint *a, const NewsPrint *b)
+is_of_same_days (const NewsFingerprint *a, const NewsFingerprint *b)
 {
   return b->day != 0
          && ABS (news_day_to_count (a->day) - news_day_to_count (b->day)) <= FOREIGN_DAYS;
 }
 
 void
-news_neighbours_find_foreign (NewsNeighbours *neighbours, NewsStore *store, const NewsHints *hints,
-                              const NewsPrint *print)
+news_neighbours_find_foreign (NewsNeighbours *neighbours, NewsStore *store,
+                              const NewsCandidates *candidates, const NewsFingerprint *print)
 {
   neighbours->count = 0;
   if (print->day == 0)
@@ -212,15 +213,16 @@ news_neighbours_find_foreign (NewsNeighbours *neighbours, NewsStore *store, cons
   for (guint32 near = period_at (count - FOREIGN_DAYS); near <= period_at (count + FOREIGN_DAYS);
        near++)
     add_terms (&lookups, &english, SOUGHT_TERMS, near + (is_chinese ? 0 : TRANSLATED));
-  count_votes (&ballot, hints, &lookups);
+  count_votes (&ballot, candidates, &lookups);
 
   for (guint seats = FOREIGN_SEATS; seats > 0; seats--)
     {
       gint64 item = elect (&ballot, FALSE).item;
-      NewsPrint *other = &neighbours->all[neighbours->count].print;
+      NewsFingerprint *other = &neighbours->all[neighbours->count].print;
       if (item == 0)
         break;
-      neighbours->count += news_print_load (store, item, other) && is_of_same_days (print, other)
+      neighbours->count += news_fingerprint_load (store, item, other)
+                           && is_of_same_days (print, other)
                            && news_topic_is_chinese (&other->topic) != is_chinese;
     }
 }

@@ -1,5 +1,5 @@
 /* Finding the few stored items that are most like a story, through the hints.
- * The number of lookups and of prints read has a fixed bound. */
+ * The number of lookups and of fingerprints read has a fixed bound. */
 #pragma once
 
 #include "ingest/compare/topic.h"
@@ -8,7 +8,7 @@
 
 typedef struct
 {
-  NewsPrint print;
+  NewsFingerprint print;
   guint shared_keys;
   float cosine;
 } NewsNeighbour;
@@ -19,13 +19,15 @@ typedef struct
   NewsNeighbour all[NEWS_NEIGHBOURS_MAX];
 } NewsNeighbours;
 
-/* @sum holds the topic of @print. */
-void news_neighbours_find (NewsNeighbours *neighbours, NewsStore *store, const NewsHints *hints,
-                           const NewsPrint *print, const NewsTopicSum *sum);
+/* @sum holds the topic of @fingerprint. */
+void news_neighbours_find (NewsNeighbours *neighbours, NewsStore *store,
+                           const NewsCandidates *candidates, const NewsFingerprint *print,
+                           const NewsTopicSum *sum);
 
-/* The same among the items of the other language and of the same days. Sets only their prints. */
+/* The same among the items of the other language and of the same days. Sets only their
+ * fingerprints. */
 void news_neighbours_find_foreign (NewsNeighbours *neighbours, NewsStore *store,
-                                   const NewsHints *hints, const NewsPrint *print);
+                                   const NewsCandidates *candidates, const NewsFingerprint *print);
 
 /* Makes an item findable by its keys and weightiest terms. */
-void news_neighbours_enter (NewsHints *hints, const NewsPrint *print);
+void news_neighbours_enter (NewsCandidates *candidates, const NewsFingerprint *print);

@@ -43,7 +43,7 @@ insert_term (NewsTopic *topic, guint32 term)
 static void
 keep_weightiest (NewsTopic *topic, const guint32 *hashes, const float *weights, guint count)
 {
-  float shuffled[MAX (NEWS_PRINT_TERMS, NEWS_GLOSSES_MAX * NEWS_TOPIC_TERMS)];
+  float shuffled[MAX (NEWS_FINGERPRINT_TERMS, NEWS_GLOSSES_MAX * NEWS_TOPIC_TERMS)];
   memcpy (shuffled, weights, count * sizeof *weights);
   float least = news_select_threshold (shuffled, count, NEWS_TOPIC_TERMS), squares = 0;
   for (guint i = 0; i < MIN (count, NEWS_TOPIC_TERMS); i++)
@@ -59,18 +59,19 @@ keep_weightiest (NewsTopic *topic, const guint32 *hashes, const float *weights, 
 }
 
 void
-news_topic_weigh (NewsTopic *topic, const NewsTextPrint *print, const NewsHints *hints)
+news_topic_weigh (NewsTopic *topic, const NewsTextFingerprint *print,
+                  const NewsCandidates *candidates)
 {
-  guint32 hashes[NEWS_PRINT_TERMS];
-  float weights[NEWS_PRINT_TERMS];
-  float items = news_hints_items (hints) + PRIOR_ITEMS;
+  guint32 hashes[NEWS_FINGERPRINT_TERMS];
+  float weights[NEWS_FINGERPRINT_TERMS];
+  float items = news_candidates_items (candidates) + PRIOR_ITEMS;
   for (guint i = 0; i < print->n_terms; i++)
-    news_hints_prefetch_term (hints, news_topic_hash (print->terms[i].hash));
+    news_candidates_prefetch_term (candidates, news_topic_hash (print->terms[i].hash));
   for (guint i = 0; i < print->n_terms; i++)
     {
-      const NewsPrintTerm *term = &print->terms[i];
+      const NewsFingerprintTerm *term = &print->terms[i];
       hashes[i] = news_topic_hash (term->hash);
-      const NewsTermTally *tally = news_hints_term (hints, hashes[i]);
+      const NewsTermTally *tally = news_candidates_term (candidates, hashes[i]);
       float seen = tally != NULL ? tally->items : 0, routine = seen / (items * ROUTINE_SHARE);
       float holders = PRIOR_ITEMS * expected_share (term->rarity) + seen;
       weights[i] = term->emphasis * logf (MAX (items / holders, 1.05f)) / (1 + routine * routine);
@@ -79,11 +80,11 @@ news_topic_weigh (NewsTopic *topic, const NewsTextPrint *print, const NewsHints 
 }
 
 void
-news_topic_select (NewsTopic *part, const NewsTopic *topic, const NewsTextPrint *print,
+news_topic_select (NewsTopic *part, const NewsTopic *topic, const NewsTextFingerprint *print,
                    gboolean names)
 {
   part->count = 0;
-  for (const NewsPrintTerm *term = print->terms; term < print->terms + print->n_terms; term++)
+  for (const NewsFingerprintTerm *term = print->terms; term < print->terms + print->n_terms; term++)
     for (guint i = 0; term->is_name == names && i < topic->count; i++)
       if (news_topic_hash (topic->terms[i]) == news_topic_hash (term->hash))
         insert_term (part, topic->terms[i]);
@@ -171,7 +172,7 @@ news_topic_is_chinese (const NewsTopic *topic)
 }
 
 guint
-news_topics_keep_language (NewsPrint *prints, guint count, gboolean chinese)
+news_topics_keep_language (NewsFingerprint *prints, guint count, gboolean chinese)
 {
   guint kept = 0;
   for (guint i = 0; i < count; i++)

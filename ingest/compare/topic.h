@@ -1,9 +1,9 @@
 /* Topics: stories as vectors of weighted terms, and sums of them for events. */
 #pragma once
 
-#include "ingest/analyse/text-print.h"
-#include "store/hints.h"
-#include "store/prints.h"
+#include "index/similar/candidates.h"
+#include "index/similar/fingerprints.h"
+#include "ingest/analyse/text-fingerprint.h"
 
 static inline guint32
 news_topic_hash (guint32 term)
@@ -19,16 +19,18 @@ news_topic_weight (guint32 term)
 }
 
 /* TF-IDF, where rarity starts as that of the language and becomes that of the store. */
-void news_topic_weigh (NewsTopic *topic, const NewsTextPrint *print, const NewsHints *hints);
+void news_topic_weigh (NewsTopic *topic, const NewsTextFingerprint *print,
+                       const NewsCandidates *candidates);
 
-/* The terms of @topic that are @names, or that are not, in the @print it was weighed from. */
-void news_topic_select (NewsTopic *part, const NewsTopic *topic, const NewsTextPrint *print,
+/* The terms of @topic that are @names, or that are not, in the @fingerprint it was weighed from. */
+void news_topic_select (NewsTopic *part, const NewsTopic *topic, const NewsTextFingerprint *print,
                         gboolean names);
 
 gboolean news_topic_is_chinese (const NewsTopic *topic);
 
-/* Moves the prints of one language, and those with no terms, to the front. Returns their number. */
-guint news_topics_keep_language (NewsPrint *prints, guint count, gboolean chinese);
+/* Moves the fingerprints of one language, and those with no terms, to the front. Returns their
+ * number. */
+guint news_topics_keep_language (NewsFingerprint *prints, guint count, gboolean chinese);
 
 /* Word by word, and scaled to a length of 1. English terms stay as they are. */
 void news_topic_translate (NewsTopic *english, const NewsTopic *topic);

@@ -1,11 +1,11 @@
 /* An item from another store. It is put together as it was, since comparing its versions again
  * would undo what a user merged, split or unmerged there. */
-#include "ingest/filing/desk.h"
+#include "blobs/blobs.h"
+#include "catalogue/events.h"
+#include "catalogue/provenance.h"
+#include "index/words/index.h"
+#include "ingest/filing/filer-private.h"
 #include "ingest/transfer.h"
-#include "store/blobs.h"
-#include "store/events.h"
-#include "store/index.h"
-#include "store/provenance.h"
 
 static NewsVersion *
 version_at (const NewsMovedItem *moved, guint index)
@@ -15,15 +15,15 @@ version_at (const NewsMovedItem *moved, guint index)
 
 /* The other store's settings and lessons decided the date and the category. */
 static void
-analyse_again (NewsFiler *filer, NewsStory *story)
+analyse_again (NewsFiler *filer, NewsRecord *record)
 {
-  NewsDate date = story->found.date;
-  char *date_from = g_steal_pointer (&story->found.date_from);
-  char *category = g_steal_pointer (&story->found.category);
-  news_analyse (filer->analyser, story);
-  story->found.date = date;
-  news_text_replace (&story->found.date_from, date_from);
-  news_text_replace (&story->found.category, category);
+  NewsDate date = record->found.date;
+  char *date_from = g_steal_pointer (&record->found.date_from);
+  char *category = g_steal_pointer (&record->found.category);
+  news_analyse (filer->analyser, record);
+  record->found.date = date;
+  news_text_replace (&record->found.date_from, date_from);
+  news_text_replace (&record->found.category, category);
 }
 
 /* Sets @known to an item from before @first_item that has one of the versions, or a reprint. */
@@ -32,15 +32,15 @@ find_known (NewsFiler *filer, const NewsMovedItem *moved, gint64 first_item, gin
             GError **error)
 {
   for (guint i = 0; i < moved->versions->len; i++)
-    if ((*known = news_version_find_same (filer->store, version_at (moved, i)->story).item) != 0
+    if ((*known = news_version_find_same (filer->store, version_at (moved, i)->record).item) != 0
         && *known < first_item)
       return TRUE;
-  NewsStory *story = version_at (moved, moved->shown)->story;
-  NewsMatch match = { news_version_find_keyed (filer->store, story).item };
-  char *category = g_strdup (story->found.category);
+  NewsRecord *record = version_at (moved, moved->shown)->record;
+  NewsMatch match = { news_version_find_keyed (filer->store, record).item };
+  char *category = g_strdup (record->found.category);
   gboolean ok = first_item == 1 || match.copy_of != 0
-                || news_comparer_match (filer->comparer, story, &match, error);
-  news_text_replace (&story->found.category, category);
+                || news_comparer_match (filer->comparer, record, &match, error);
+  news_text_replace (&record->found.category, category);
   *known = match.copy_of < first_item ? match.copy_of : 0;
   return ok;
 }
@@ -89,23 +89,23 @@ add_version (NewsFiler *filer, const NewsMovedItem *moved, guint index, gint64 i
              GError **error)
 {
   NewsStore *store = filer->store;
-  NewsStory *story = version_at (moved, index)->story;
-  g_autofree char *sensitive = news_review_story (filer, story, 0);
-  if (!news_spell_story (filer, story, error)
+  NewsRecord *record = version_at (moved, index)->record;
+  g_autofree char *sensitive = news_review_record (filer, record, 0);
+  if (!news_spell_record (filer, record, error)
       || (sensitive != NULL
           && !news_hold_put (
               store, &(NewsHold){ item, NEWS_STATE_QUARANTINED, .reason = sensitive }, error)))
     return FALSE;
-  news_blobs_settle (store, story);
-  gint64 version = index == 0 ? news_item_create (store, story, event).version
-                              : news_item_add_version (store, item, story);
+  news_blobs_settle (store, record);
+  gint64 version = index == 0 ? news_item_create (store, record, event).version
+                              : news_item_add_version (store, item, record);
   news_version_set_arrived (store, version, version_at (moved, index)->arrived);
   if (index > 0 && index == moved->shown)
     news_item_show_version (store, item, version);
-  news_group_keep_keys (store, story, event);
-  return news_index_add (store, item, story->terms, error)
-         && (story->killed
-             || news_comparer_learn (filer->comparer, story, item, event,
+  news_group_keep_keys (store, record, event);
+  return news_index_add (store, item, record->terms, error)
+         && (record->killed
+             || news_comparer_learn (filer->comparer, record, item, event,
                                      index > 0 && index != moved->shown, error));
 }
 
@@ -129,7 +129,7 @@ merge_into_store (NewsFiler *filer, const NewsMovedItem *moved, NewsFiled *outco
   for (guint i = 0; i < moved->versions->len; i++)
     {
       NewsReceipt receipt;
-      if (!news_filer_file (filer, version_at (moved, i)->story, &(NewsFiling){ 0 }, &receipt,
+      if (!news_filer_file (filer, version_at (moved, i)->record, &(NewsFiling){ 0 }, &receipt,
                             error))
         return FALSE;
       if (receipt.outcome != NEWS_FILED_UNCHANGED)
@@ -153,12 +153,12 @@ news_filer_adopt (NewsFiler *filer, const NewsMovedItem *moved, gint64 first_ite
                   NewsFiled *outcome, GError **error)
 {
   *outcome = NEWS_FILED_UNCHANGED;
-  const NewsStory *shown = version_at (moved, moved->shown)->story;
+  const NewsRecord *shown = version_at (moved, moved->shown)->record;
   if (news_original_was_purged (filer->store, shown)
       && news_version_find_same (filer->store, shown).item == 0)
     return TRUE;
   for (guint i = 0; i < moved->versions->len; i++)
-    analyse_again (filer, version_at (moved, i)->story);
+    analyse_again (filer, version_at (moved, i)->record);
   gint64 known;
   if (!find_known (filer, moved, first_item, &known, error))
     return FALSE;

@@ -1,6 +1,6 @@
 #include "ingest/corrections.h"
 
-#include "ingest/filing/desk.h"
+#include "ingest/filing/filer-private.h"
 #include "ingest/read/fields.h"
 
 static const char *const field_names[] = {
@@ -17,7 +17,7 @@ typedef struct
 {
   NewsFiler *filer;
   gint64 item;
-  gboolean changes_story;
+  gboolean changes_record;
   gboolean gives_category;
 } Edit;
 
@@ -46,10 +46,10 @@ assign_field (Edit *edit, NewsField field, const char *value, GError **error)
   g_autofree char *kept = NULL;
   if (*value != '\0' && (kept = settle_value (edit->filer, field, value, error)) == NULL)
     return FALSE;
-  if (field != NEWS_FIELD_STARS && !edit->changes_story
+  if (field != NEWS_FIELD_STARS && !edit->changes_record
       && !news_item_unindex (edit->filer->store, edit->item, error))
     return FALSE;
-  edit->changes_story |= field != NEWS_FIELD_STARS;
+  edit->changes_record |= field != NEWS_FIELD_STARS;
   edit->gives_category |= field == NEWS_FIELD_CATEGORY && kept != NULL;
   news_item_set_correction (edit->filer->store, edit->item, field_names[field], kept);
   return TRUE;
@@ -84,9 +84,9 @@ assign (Edit *edit, const char *assignment, GError **error)
 static gboolean
 teach_category (NewsFiler *filer, gint64 item, GError **error)
 {
-  g_autoptr (NewsStory) story = news_item_load_story (filer->store, item, error);
-  return story != NULL
-         && news_comparer_learn_category (filer->comparer, item, story->found.category, error);
+  g_autoptr (NewsRecord) record = news_item_load_record (filer->store, item, error);
+  return record != NULL
+         && news_comparer_learn_category (filer->comparer, item, record->found.category, error);
 }
 
 static gboolean
@@ -98,7 +98,7 @@ correct (Edit *edit, const char *const *assignments, GError **error)
   for (const char *const *assignment = assignments; *assignment != NULL; assignment++)
     if (!assign (edit, *assignment, error))
       return FALSE;
-  if (!edit->changes_story)
+  if (!edit->changes_record)
     return news_item_refresh (edit->filer->store, edit->item, error);
   return news_item_rebuild (edit->filer, edit->item, error)
          && (!edit->gives_category || teach_category (edit->filer, edit->item, error));
@@ -127,14 +127,14 @@ unmerge (NewsFiler *filer, gint64 number, GArray *new_items, GError **error)
     {
       NewsVersion *copy = item->copies->pdata[i];
       /* A kill that was overtaken is part of the item's past, and no story of its own. */
-      if (copy->story->killed)
+      if (copy->record->killed)
         continue;
       gint64 made =
-          news_item_create_from_copy (store, copy->version, copy->story, item->entry.event);
+          news_item_create_from_copy (store, copy->version, copy->record, item->entry.event);
       g_array_append_val (new_items, made);
-      news_analyse (filer->analyser, copy->story);
+      news_analyse (filer->analyser, copy->record);
       if (!news_item_index (store, made, error)
-          || !news_comparer_learn (filer->comparer, copy->story, made, item->entry.event, FALSE,
+          || !news_comparer_learn (filer->comparer, copy->record, made, item->entry.event, FALSE,
                                    error))
         return FALSE;
     }

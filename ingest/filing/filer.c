@@ -1,7 +1,7 @@
 #include "base/setting-file.h"
-#include "ingest/filing/desk.h"
-#include "store/blobs.h"
-#include "store/index.h"
+#include "blobs/blobs.h"
+#include "index/words/index.h"
+#include "ingest/filing/filer-private.h"
 
 NewsFiler *
 news_filer_new (NewsStore *store)
@@ -97,15 +97,15 @@ news_filer_finish (NewsFiler *filer, gboolean succeeded, GError **error)
 typedef struct
 {
   NewsFiler *filer;
-  NewsStory *story;
+  NewsRecord *record;
   const NewsFiling *filing;
   NewsReceipt *receipt;
 } Arrival;
 
 static gboolean
-is_embargoed (const NewsStory *story)
+is_embargoed (const NewsRecord *record)
 {
-  return story->embargo > g_get_real_time () / G_USEC_PER_SEC;
+  return record->embargo > g_get_real_time () / G_USEC_PER_SEC;
 }
 
 static gboolean
@@ -114,7 +114,7 @@ hold (Arrival *arrival, gint64 item, NewsState state, char *reason, GError **err
   if (state != NEWS_STATE_EMBARGOED)
     arrival->receipt->outcome =
         state == NEWS_STATE_WITHDRAWN ? NEWS_FILED_WITHDRAWN : NEWS_FILED_QUARANTINED;
-  gint64 until = state == NEWS_STATE_EMBARGOED ? arrival->story->embargo : 0;
+  gint64 until = state == NEWS_STATE_EMBARGOED ? arrival->record->embargo : 0;
   return news_hold_put (arrival->filer->store, &(NewsHold){ item, state, 0, until, reason }, error);
 }
 
@@ -122,27 +122,27 @@ hold (Arrival *arrival, gint64 item, NewsState state, char *reason, GError **err
 static gboolean
 put_holds (Arrival *arrival, gint64 item, char *sensitive, GError **error)
 {
-  const NewsStory *story = arrival->story;
-  return (!is_embargoed (story) || hold (arrival, item, NEWS_STATE_EMBARGOED, NULL, error))
+  const NewsRecord *record = arrival->record;
+  return (!is_embargoed (record) || hold (arrival, item, NEWS_STATE_EMBARGOED, NULL, error))
          && (sensitive == NULL || hold (arrival, item, NEWS_STATE_QUARANTINED, sensitive, error))
-         && (!story->killed || hold (arrival, item, NEWS_STATE_WITHDRAWN, NULL, error));
+         && (!record->killed || hold (arrival, item, NEWS_STATE_WITHDRAWN, NULL, error));
 }
 
 static gboolean
 file_as_new (Arrival *arrival, const NewsMatch *match, char *sensitive, GError **error)
 {
   NewsFiler *filer = arrival->filer;
-  const NewsStory *story = arrival->story;
-  gint64 event = news_group_choose (filer, story, arrival->filing->event, match, error);
+  const NewsRecord *record = arrival->record;
+  gint64 event = news_group_choose (filer, record, arrival->filing->event, match, error);
   arrival->receipt->outcome = NEWS_FILED_NEW;
   if (event == 0 || !put_holds (arrival, news_item_next (filer->store), sensitive, error))
     return FALSE;
-  NewsFound made = news_item_create (filer->store, story, event);
+  NewsFound made = news_item_create (filer->store, record, event);
   arrival->receipt->item = made.item;
   arrival->receipt->version = made.version;
-  return news_index_add (filer->store, made.item, story->terms, error)
-         && (story->killed
-             || news_comparer_learn (filer->comparer, story, made.item, event, FALSE, error));
+  return news_index_add (filer->store, made.item, record->terms, error)
+         && (record->killed
+             || news_comparer_learn (filer->comparer, record, made.item, event, FALSE, error));
 }
 
 static gboolean
@@ -157,32 +157,32 @@ file_under (Arrival *arrival, const NewsEntry *entry, gboolean succeeds, GError 
 {
   NewsFiler *filer = arrival->filer;
   NewsStore *store = filer->store;
-  const NewsStory *story = arrival->story;
+  const NewsRecord *record = arrival->record;
   gboolean rebuilds = succeeds && has_corrections (store, entry->item);
   if (rebuilds && !news_item_unindex (store, entry->item, error))
     return FALSE;
 
   *arrival->receipt = (NewsReceipt){ succeeds ? NEWS_FILED_REVISION : NEWS_FILED_COPY, entry->item,
-                                     news_item_add_version (store, entry->item, story) };
+                                     news_item_add_version (store, entry->item, record) };
   if (succeeds)
     {
       news_item_show_version (store, entry->item, arrival->receipt->version);
       news_hold_lift (store, entry->item, NEWS_STATE_WITHDRAWN);
       news_hold_lift (store, entry->item, NEWS_STATE_EMBARGOED);
-      if (arrival->filing->restores && !story->killed)
+      if (arrival->filing->restores && !record->killed)
         news_hold_lift (store, entry->item, NEWS_STATE_TRASHED);
     }
   /* A version that a later one has overtaken no longer decides the embargo. */
-  g_autofree char *sensitive = news_review_story (filer, story, entry->item);
+  g_autofree char *sensitive = news_review_record (filer, record, entry->item);
   if (!(succeeds ? put_holds (arrival, entry->item, sensitive, error)
                  : sensitive == NULL
                        || hold (arrival, entry->item, NEWS_STATE_QUARANTINED, sensitive, error)))
     return FALSE;
   return (rebuilds ? news_item_rebuild (filer, entry->item, error)
                    : news_item_refresh (store, entry->item, error)
-                         && news_index_add (store, entry->item, story->terms, error))
-         && (story->killed
-             || news_comparer_learn (filer->comparer, story, entry->item, entry->event, !succeeds,
+                         && news_index_add (store, entry->item, record->terms, error))
+         && (record->killed
+             || news_comparer_learn (filer->comparer, record, entry->item, entry->event, !succeeds,
                                      error));
 }
 
@@ -190,14 +190,14 @@ file_under (Arrival *arrival, const NewsEntry *entry, gboolean succeeds, GError 
 typedef struct
 {
   NewsEntry entry;
-  NewsStory *shown;
+  NewsRecord *shown;
 } Kin;
 
 static void
 kin_clear (Kin *kin)
 {
   news_entry_clear (&kin->entry);
-  g_clear_pointer (&kin->shown, news_story_free);
+  g_clear_pointer (&kin->shown, news_record_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Kin, kin_clear)
 
@@ -212,26 +212,26 @@ kin_load (NewsStore *store, gint64 item, Kin *kin, GError **error)
 static gboolean
 find_likeness (Arrival *arrival, NewsMatch *match, GError **error)
 {
-  const NewsStory *story = arrival->story;
-  NewsFound twin = news_version_find_twin (arrival->filer->store, story);
-  g_autoptr (NewsStory) other =
+  const NewsRecord *record = arrival->record;
+  NewsFound twin = news_version_find_twin (arrival->filer->store, record);
+  g_autoptr (NewsRecord) other =
       twin.item != 0 ? news_version_load (arrival->filer->store, twin.version, NULL) : NULL;
-  if (other != NULL && other->type == story->type
-      && (story->type != NEWS_TYPE_TEXT || g_strcmp0 (other->body, story->body) == 0)
-      && g_strcmp0 (other->id, story->id) == 0)
+  if (other != NULL && other->type == record->type
+      && (record->type != NEWS_TYPE_TEXT || g_strcmp0 (other->body, record->body) == 0)
+      && g_strcmp0 (other->id, record->id) == 0)
     match->copy_of = twin.item;
-  return match->copy_of != 0 || story->killed
-         || news_comparer_match (arrival->filer->comparer, arrival->story, match, error);
+  return match->copy_of != 0 || record->killed
+         || news_comparer_match (arrival->filer->comparer, arrival->record, match, error);
 }
 
 static gboolean
 file_by_likeness (Arrival *arrival, GError **error)
 {
-  const NewsStory *story = arrival->story;
+  const NewsRecord *record = arrival->record;
   NewsMatch match = { 0 };
-  if (!find_likeness (arrival, &match, error) || !news_spell_story (arrival->filer, story, error))
+  if (!find_likeness (arrival, &match, error) || !news_spell_record (arrival->filer, record, error))
     return FALSE;
-  g_autofree char *sensitive = news_review_story (arrival->filer, story, match.copy_of);
+  g_autofree char *sensitive = news_review_record (arrival->filer, record, match.copy_of);
   if (match.copy_of == 0)
     return file_as_new (arrival, &match, sensitive, error);
 
@@ -240,63 +240,64 @@ file_by_likeness (Arrival *arrival, GError **error)
     return FALSE;
   /* Under a hidden item a plain story would vanish, and under a visible one a hidden story show. */
   NewsState state = sensitive != NULL ? NEWS_STATE_QUARANTINED : NEWS_STATE_VISIBLE;
-  if (kin.entry.state != state || is_embargoed (story))
+  if (kin.entry.state != state || is_embargoed (record))
     return file_as_new (arrival, &(NewsMatch){ .event = kin.entry.event }, sensitive, error);
   NewsKinship kinship = match.is_full ? NEWS_KIN_FULLER : NEWS_KIN_ALIKE;
-  return file_under (arrival, &kin.entry, news_succeeds (story, kin.shown, kinship), error);
+  return file_under (arrival, &kin.entry, news_succeeds (record, kin.shown, kinship), error);
 }
 
 static gboolean
 file_unseen (Arrival *arrival, GError **error)
 {
-  const NewsStory *story = arrival->story;
-  NewsFound keyed = news_version_find_keyed (arrival->filer->store, story);
+  const NewsRecord *record = arrival->record;
+  NewsFound keyed = news_version_find_keyed (arrival->filer->store, record);
   g_auto (Kin) kin = { 0 };
   if (keyed.item != 0 && !kin_load (arrival->filer->store, keyed.item, &kin, error))
     return FALSE;
   /* Where the id's earlier version only reprinted another's story, this one may no longer do so. */
   if (keyed.item == 0
-      || !(story->killed || (news_same_maker (story, kin.shown) && story->type == kin.entry.type)))
+      || !(record->killed
+           || (news_same_maker (record, kin.shown) && record->type == kin.entry.type)))
     return file_by_likeness (arrival, error);
-  return news_spell_story (arrival->filer, story, error)
-         && file_under (arrival, &kin.entry, news_succeeds (story, kin.shown, NEWS_KIN_SAME_ID),
+  return news_spell_record (arrival->filer, record, error)
+         && file_under (arrival, &kin.entry, news_succeeds (record, kin.shown, NEWS_KIN_SAME_ID),
                         error);
 }
 
 gboolean
-news_filer_file (NewsFiler *filer, NewsStory *story, const NewsFiling *filing, NewsReceipt *receipt,
-                 GError **error)
+news_filer_file (NewsFiler *filer, NewsRecord *record, const NewsFiling *filing,
+                 NewsReceipt *receipt, GError **error)
 {
   NewsStore *store = filer->store;
-  news_blobs_settle (store, story);
-  gboolean restores = !news_confine_to_uploader (store, story) && filing->restores;
-  news_version_keep_decimal_id (store, story);
-  NewsFound same = news_version_find_same (store, story);
+  news_blobs_settle (store, record);
+  gboolean restores = !news_confine_to_uploader (store, record) && filing->restores;
+  news_version_keep_decimal_id (store, record);
+  NewsFound same = news_version_find_same (store, record);
   *receipt = (NewsReceipt){ NEWS_FILED_UNCHANGED, same.item, same.version };
   if (same.item != 0 && restores && news_hold_lift (store, same.item, NEWS_STATE_TRASHED))
     receipt->outcome = NEWS_FILED_RESTORED;
-  if (same.item != 0 || (!restores && news_original_was_purged (store, story)))
+  if (same.item != 0 || (!restores && news_original_was_purged (store, record)))
     return TRUE;
-  return file_unseen (&(Arrival){ filer, story, &(NewsFiling){ restores, filing->event }, receipt },
-                      error)
-         && news_group_tie (filer, story, receipt->item, filing->event, error);
+  return file_unseen (
+             &(Arrival){ filer, record, &(NewsFiling){ restores, filing->event }, receipt }, error)
+         && news_group_tie (filer, record, receipt->item, filing->event, error);
 }
 
 gboolean
-news_filer_refile (NewsFiler *filer, gint64 version, NewsStory *story, GError **error)
+news_filer_refile (NewsFiler *filer, gint64 version, NewsRecord *record, GError **error)
 {
   NewsStore *store = filer->store;
   gint64 item = news_version_item (store, version);
-  news_blobs_settle (store, story);
-  news_analyse (filer->analyser, story);
-  if (!news_item_unindex (store, item, error) || !news_spell_story (filer, story, error))
+  news_blobs_settle (store, record);
+  news_analyse (filer->analyser, record);
+  if (!news_item_unindex (store, item, error) || !news_spell_record (filer, record, error))
     return FALSE;
-  news_version_rewrite (store, version, story);
-  g_autofree char *sensitive = news_review_story (filer, story, item);
+  news_version_rewrite (store, version, record);
+  g_autofree char *sensitive = news_review_record (filer, record, item);
   return (sensitive == NULL
           || news_hold_put (store, &(NewsHold){ item, NEWS_STATE_QUARANTINED, .reason = sensitive },
                             error))
          && news_item_rebuild (filer, item, error)
-         && news_comparer_relearn (filer->comparer, story, item, error)
-         && news_group_tie (filer, story, item, 0, error);
+         && news_comparer_relearn (filer->comparer, record, item, error)
+         && news_group_tie (filer, record, item, 0, error);
 }

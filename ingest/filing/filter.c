@@ -214,10 +214,10 @@ scan (const NewsFilter *filter, const char *text, GPtrArray *hits)
 
 /* What only repeats the body has been counted there. */
 static void
-scan_unless_in_body (const NewsFilter *filter, const NewsStory *story, const char *text,
+scan_unless_in_body (const NewsFilter *filter, const NewsRecord *record, const char *text,
                      GPtrArray *hits)
 {
-  if (text != NULL && (story->body == NULL || strstr (story->body, text) == NULL))
+  if (text != NULL && (record->body == NULL || strstr (record->body, text) == NULL))
     scan (filter, text, hits);
 }
 
@@ -228,19 +228,19 @@ compare_lines (gconstpointer a, gconstpointer b)
 }
 
 char *
-news_filter_check (const NewsFilter *filter, const NewsStory *story)
+news_filter_check (const NewsFilter *filter, const NewsRecord *record)
 {
   g_autoptr (GPtrArray) hits = g_ptr_array_new ();
-  scan (filter, story->title, hits);
-  scan (filter, story->body, hits);
-  scan (filter, story->comments, hits);
-  const char *labels[] = { story->abstract, story->byline, story->source, story->event };
+  scan (filter, record->title, hits);
+  scan (filter, record->body, hits);
+  scan (filter, record->comments, hits);
+  const char *labels[] = { record->abstract, record->byline, record->source, record->event };
   for (gsize i = 0; i < G_N_ELEMENTS (labels); i++)
-    scan_unless_in_body (filter, story, labels[i], hits);
-  const GPtrArray *lists[] = { story->people, story->places };
+    scan_unless_in_body (filter, record, labels[i], hits);
+  const GPtrArray *lists[] = { record->people, record->places };
   for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
     for (guint j = 0; lists[i] != NULL && j < lists[i]->len; j++)
-      scan_unless_in_body (filter, story, lists[i]->pdata[j], hits);
+      scan_unless_in_body (filter, record, lists[i]->pdata[j], hits);
   if (hits->len < filter->min_hits)
     return NULL;
 

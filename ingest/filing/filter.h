@@ -1,7 +1,7 @@
 /* The sensitive-word filter: one pass over a text, whatever the number of rules. */
 #pragma once
 
-#include "base/story.h"
+#include "base/record.h"
 
 typedef struct NewsFilter NewsFilter;
 
@@ -12,4 +12,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsFilter, news_filter_free)
 
 /* Returns: (transfer full) (nullable): the rules that matched, one a line with its count, if the
  * story has enough hits. */
-char *news_filter_check (const NewsFilter *filter, const NewsStory *story);
+char *news_filter_check (const NewsFilter *filter, const NewsRecord *record);

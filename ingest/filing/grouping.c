@@ -1,9 +1,9 @@
 /* Which event an item is in. What a file states ties it to one; likeness decides the rest. */
 
 #include "base/fold.h"
-#include "ingest/filing/desk.h"
-#include "store/events.h"
-#include "store/query.h"
+#include "catalogue/events.h"
+#include "ingest/filing/filer-private.h"
+#include "query/query.h"
 
 #define HEADLINES_TRIED 16
 
@@ -16,20 +16,20 @@ news_group_key_of_name (const char *name)
 
 /* The stated event's key, if any, comes first. */
 static GPtrArray *
-keys_of (const NewsStory *story)
+keys_of (const NewsRecord *record)
 {
   GPtrArray *keys = g_ptr_array_new_with_free_func (g_free);
-  if (story->event != NULL)
-    g_ptr_array_add (keys, news_group_key_of_name (story->event));
-  for (guint i = 0; story->groups != NULL && i < story->groups->len; i++)
-    g_ptr_array_add (keys, g_strconcat ("group:", story->groups->pdata[i], NULL));
+  if (record->event != NULL)
+    g_ptr_array_add (keys, news_group_key_of_name (record->event));
+  for (guint i = 0; record->groups != NULL && i < record->groups->len; i++)
+    g_ptr_array_add (keys, g_strconcat ("group:", record->groups->pdata[i], NULL));
   return keys;
 }
 
 void
-news_group_keep_keys (NewsStore *store, const NewsStory *story, gint64 event)
+news_group_keep_keys (NewsStore *store, const NewsRecord *record, gint64 event)
 {
-  g_autoptr (GPtrArray) keys = keys_of (story);
+  g_autoptr (GPtrArray) keys = keys_of (record);
   for (guint i = 0; i < keys->len; i++)
     if (news_event_of_key (store, keys->pdata[i]) == 0)
       news_event_set_key (store, keys->pdata[i], event);
@@ -83,19 +83,19 @@ event_headed (NewsStore *store, const char *name)
 }
 
 gint64
-news_group_choose (NewsFiler *filer, const NewsStory *story, gint64 tied_to, const NewsMatch *match,
-                   GError **error)
+news_group_choose (NewsFiler *filer, const NewsRecord *record, gint64 tied_to,
+                   const NewsMatch *match, GError **error)
 {
   NewsStore *store = filer->store;
-  g_autoptr (GPtrArray) keys = keys_of (story);
+  g_autoptr (GPtrArray) keys = keys_of (record);
   gint64 event = 0;
-  for (guint i = 0; event == 0 && i < (story->event != NULL ? 1 : keys->len); i++)
+  for (guint i = 0; event == 0 && i < (record->event != NULL ? 1 : keys->len); i++)
     event = news_event_of_key (store, keys->pdata[i]);
-  if (event == 0 && story->event != NULL)
-    event = event_headed (store, story->event);
+  if (event == 0 && record->event != NULL)
+    event = event_headed (store, record->event);
   if (event != 0)
     return event;
-  if (story->event != NULL)
+  if (record->event != NULL)
     return match->event != 0
                    && !news_event_is_pinned (store, news_event_resolve (store, match->event))
                ? news_event_resolve (store, match->event)
@@ -113,27 +113,27 @@ news_group_choose (NewsFiler *filer, const NewsStory *story, gint64 tied_to, con
 }
 
 gboolean
-news_group_tie (NewsFiler *filer, const NewsStory *story, gint64 item, gint64 tied_to,
+news_group_tie (NewsFiler *filer, const NewsRecord *record, gint64 item, gint64 tied_to,
                 GError **error)
 {
-  if (story->event == NULL && story->groups == NULL && tied_to == 0)
+  if (record->event == NULL && record->groups == NULL && tied_to == 0)
     return TRUE;
   NewsStore *store = filer->store;
   g_auto (NewsEntry) entry = { 0 };
   if (!news_entry_load_any (store, item, &entry, error))
     return FALSE;
 
-  g_autoptr (GPtrArray) keys = keys_of (story);
+  g_autoptr (GPtrArray) keys = keys_of (record);
   for (guint i = 0; i < keys->len; i++)
     {
       gint64 event = news_event_resolve (store, entry.event);
       gint64 tied = news_event_of_key (store, keys->pdata[i]);
-      gboolean is_name = i == 0 && story->event != NULL;
+      gboolean is_name = i == 0 && record->event != NULL;
       if (tied == 0 && is_name && news_event_is_pinned (store, event))
         continue;
       if (tied == 0)
         news_event_set_key (store, keys->pdata[i], event);
-      if (tied == 0 && is_name ? !news_event_rename (store, event, story->event, error)
+      if (tied == 0 && is_name ? !news_event_rename (store, event, record->event, error)
                                : !tie (store, event, tied, error))
         return FALSE;
     }

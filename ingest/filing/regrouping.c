@@ -1,9 +1,9 @@
 /* A user's corrections to events. */
 
 #include "base/text.h"
+#include "catalogue/events.h"
 #include "ingest/corrections.h"
-#include "ingest/filing/desk.h"
-#include "store/events.h"
+#include "ingest/filing/filer-private.h"
 
 gint64
 news_event_find (NewsStore *store, const char *text, GError **error)

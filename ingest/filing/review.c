@@ -1,14 +1,15 @@
 #include "ingest/review.h"
 
-#include "ingest/filing/desk.h"
-#include "store/purge.h"
+#include "ingest/filing/filer-private.h"
+#include "upkeep/purge.h"
 
 #define ITEMS_IN_BATCH 2000
 
 char *
-news_review_story (NewsFiler *filer, const NewsStory *story, gint64 item)
+news_review_record (NewsFiler *filer, const NewsRecord *record, gint64 item)
 {
-  g_autofree char *reason = filer->filter != NULL ? news_filter_check (filer->filter, story) : NULL;
+  g_autofree char *reason =
+      filer->filter != NULL ? news_filter_check (filer->filter, record) : NULL;
   if (reason == NULL || item == 0)
     return g_steal_pointer (&reason);
   g_autoptr (GHashTable) corrections = news_item_corrections (filer->store, item);
@@ -112,9 +113,9 @@ review_item (NewsFiler *filer, gint64 number, guint *held, GError **error)
     return fault == NULL || fault->code == NEWS_ERROR_NOT_FOUND
            || news_fail (error, fault->code, "%s", fault->message);
 
-  g_autofree char *reason = news_review_story (filer, item->story, number);
+  g_autofree char *reason = news_review_record (filer, item->record, number);
   for (guint i = 0; reason == NULL && i < item->copies->len; i++)
-    reason = news_review_story (filer, ((NewsVersion *) item->copies->pdata[i])->story, number);
+    reason = news_review_record (filer, ((NewsVersion *) item->copies->pdata[i])->record, number);
   *held += reason != NULL;
   return reason == NULL
          || news_hold_put (filer->store,

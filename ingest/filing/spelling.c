@@ -1,6 +1,6 @@
 #include "ingest/analyse/category.h"
-#include "ingest/filing/desk.h"
-#include "store/rebuild.h"
+#include "ingest/filing/filer-private.h"
+#include "upkeep/rebuild.h"
 
 static gboolean
 spell (NewsFiler *filer, NewsFacet facet, const char *key, GError **error)
@@ -41,11 +41,11 @@ spell_category (NewsFiler *filer, const char *category, GError **error)
 }
 
 gboolean
-news_spell_story (NewsFiler *filer, const NewsStory *story, GError **error)
+news_spell_record (NewsFiler *filer, const NewsRecord *record, GError **error)
 {
-  return spell_each (filer, NEWS_FACET_PERSON, story->found.people, error)
-         && spell_each (filer, NEWS_FACET_PLACE, story->found.places, error)
-         && spell_category (filer, story->found.category, error);
+  return spell_each (filer, NEWS_FACET_PERSON, record->found.people, error)
+         && spell_each (filer, NEWS_FACET_PLACE, record->found.places, error)
+         && spell_category (filer, record->found.category, error);
 }
 
 gboolean

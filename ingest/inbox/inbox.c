@@ -52,10 +52,10 @@ news_inbox_start (const char *store_dir, NewsInboxLeft left, gpointer data, GErr
   NewsInbox *inbox = g_new (NewsInbox, 1);
   *inbox = (NewsInbox){ g_strdup (store_dir), news_rejected_dir (store_dir), lock_fd, left, data };
   news_ledger_init (&inbox->ledger, store_dir);
-  /* If these two fail, the clerk keeps trying them. */
+  /* If these two fail, the inbox thread keeps trying them. */
   news_ledger_save (&inbox->ledger, FALSE, NULL);
   inbox->control = news_control_start (store_dir, news_inbox_answer, inbox);
-  inbox->clerk = g_thread_new ("inbox", news_inbox_run_clerk, inbox);
+  inbox->thread = g_thread_new ("inbox", news_inbox_run_thread, inbox);
   return inbox;
 }
 
@@ -66,7 +66,7 @@ news_inbox_stop (NewsInbox *inbox)
   inbox->is_stopping = TRUE;
   g_cond_signal (&inbox->wake);
   g_mutex_unlock (&inbox->lock);
-  g_thread_join (inbox->clerk);
+  g_thread_join (inbox->thread);
 
   news_ledger_save (&inbox->ledger, TRUE, NULL);
   news_ledger_clear (&inbox->ledger);
@@ -76,7 +76,7 @@ news_inbox_stop (NewsInbox *inbox)
   g_free (inbox);
 }
 
-/* A clerk with files to settle looks often enough by itself. */
+/* A inbox thread with files to settle looks often enough by itself. */
 static void
 wake_if_idle (NewsInbox *inbox)
 {

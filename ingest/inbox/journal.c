@@ -47,7 +47,7 @@ take_string (NewsCursor *cursor)
 static void
 free_record (gpointer record)
 {
-  g_free (((NewsRecord *) record)->reason);
+  g_free (((NewsJournalEntry *) record)->reason);
   g_free (record);
 }
 
@@ -72,7 +72,7 @@ news_journal_read (NewsJournal *journal, gboolean *power_was_cut)
       g_autofree char *reason = take_string (&cursor);
       if (cursor.damaged || path == NULL)
         break;
-      NewsRecord record = { closed_size, g_steal_pointer (&reason) };
+      NewsJournalEntry record = { closed_size, g_steal_pointer (&reason) };
       g_hash_table_replace (records, g_strdup (path), g_memdup2 (&record, sizeof record));
       if (closed_size == NEWS_SIZE_GONE)
         g_hash_table_remove (records, path);
@@ -81,7 +81,7 @@ news_journal_read (NewsJournal *journal, gboolean *power_was_cut)
 }
 
 void
-news_journal_note (NewsJournal *journal, const char *path, const NewsRecord *record)
+news_journal_note (NewsJournal *journal, const char *path, const NewsJournalEntry *record)
 {
   g_autoptr (GString) alone = journal->rewritten == NULL ? g_string_sized_new (255) : NULL;
   GString *out = journal->rewritten ?: alone;

@@ -1,6 +1,6 @@
 #include "ingest/inbox/ledger.h"
 
-#include "base/story.h"
+#include "base/record.h"
 #include "ingest/inbox.h"
 #include "ingest/pipeline/file-names.h"
 #include "ingest/pipeline/walk.h"
@@ -58,7 +58,7 @@ static void
 note_gone (NewsLedger *ledger, const NewsFile *file)
 {
   if (file->record.closed_size != NEWS_SIZE_GONE)
-    news_journal_note (&ledger->journal, file->path, &(NewsRecord){ NEWS_SIZE_GONE });
+    news_journal_note (&ledger->journal, file->path, &(NewsJournalEntry){ NEWS_SIZE_GONE });
 }
 
 void
@@ -184,12 +184,12 @@ take_up (const char *path, const struct stat *status, const GError *error, gpoin
   if (error != NULL)
     return;
   NewsFile *file = news_ledger_find_or_add (stock->ledger, path);
-  const NewsRecord *record = g_hash_table_lookup (stock->records, path);
+  const NewsJournalEntry *record = g_hash_table_lookup (stock->records, path);
   gboolean is_doubtful = stock->power_was_cut && (status->st_mode & NEWS_INBOX_CAME_WHOLE) == 0;
   if (record == NULL)
     file->record.closed_size = is_doubtful ? NEWS_SIZE_UNCLOSED : status->st_size;
   else if (record->closed_size == status->st_size || record->closed_size == NEWS_SIZE_KILLED)
-    file->record = (NewsRecord){ record->closed_size, g_strdup (record->reason) };
+    file->record = (NewsJournalEntry){ record->closed_size, g_strdup (record->reason) };
   else
     file->record.closed_size = NEWS_SIZE_UNCLOSED;
 

@@ -26,7 +26,7 @@ typedef struct
   GList link;      /* in its state's queue */
   guint64 arrival; /* counts up */
   guint writers;
-  NewsRecord record;
+  NewsJournalEntry record;
   gboolean is_killed;   /* one of the present writers was */
   gboolean was_cut_off; /* before they came, when it had this size and time */
   gint64 cut_size;

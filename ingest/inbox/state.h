@@ -1,5 +1,6 @@
 /* What the parts of a running inbox share: the front's calls (inbox.c), the thread that takes
- * settled files and sees them off (clerk.c), and the one that answers other processes (control.c).
+ * settled files and sees them off (inbox thread.c), and the one that answers other processes
+ * (control.c).
  */
 #pragma once
 
@@ -16,9 +17,9 @@ struct NewsInbox
   int lock_fd;
   NewsInboxLeft left;
   gpointer data;
-  GThread *clerk;
+  GThread *thread;
 
-  /* The clerk's. */
+  /* The inbox thread's. */
   NewsPipeline *pipeline; /* NULL until it is needed and the store can be written */
   NewsControl *control;
   GHashTable *saved_pages; /* filed lately, whose "_files" folders may follow */
@@ -27,12 +28,12 @@ struct NewsInbox
   GCond wake;
   NewsLedger ledger;
   GQueue finished;  /* work that the pipeline has done */
-  gboolean is_idle; /* the clerk sleeps, with nothing settling */
+  gboolean is_idle; /* the inbox thread sleeps, with nothing settling */
   gboolean is_stopping;
   gint is_wanted; /* atomic: a mount has asked for the inbox */
 };
 
 /* For both, @data is the NewsInbox. */
-gpointer news_inbox_run_clerk (gpointer data);
+gpointer news_inbox_run_thread (gpointer data);
 
 json_t *news_inbox_answer (const json_t *request, gpointer data);

@@ -1,13 +1,13 @@
 /* From files to raw rows in the stage. */
 #include "base/files.h"
 #include "base/text.h"
+#include "blobs/blobs.h"
 #include "ingest/load/query-table.h"
 #include "ingest/load/steps.h"
 #include "ingest/read/reader.h"
 #include "ingest/read/table/scanner.h"
 #include "ingest/read/table/workbook.h"
 #include "ingest/worker/protocol.h"
-#include "store/blobs.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -54,7 +54,8 @@ open_input (NewsStore *store, const char *path, struct stat *status, GError **er
 static char
 first_character (GBytes *bytes, const NewsLayout *layout)
 {
-  g_autoptr (NewsScanner) lines = news_scanner_new (news_table_stream (bytes), layout->charset);
+  g_autoptr (NewsTableScanner) lines =
+      news_scanner_new (news_table_stream (bytes), layout->charset);
   for (NewsScannedLine line; news_scanner_read (lines, &line) && line.text != NULL;)
     for (gsize i = 0; i < line.length; i++)
       if (!g_ascii_isspace (line.text[i]))
@@ -117,13 +118,13 @@ stage_row (Extraction *extraction, GError **error)
   if (!news_table_settle_dates (table, extraction->settings, error))
     return FALSE;
 
-  g_autoptr (NewsStory) story = raw.story = news_table_story (table, extraction->settings);
-  news_format_fill_in (loading->format, story);
-  char **codes[] = { &story->id, &story->source, &story->category };
+  g_autoptr (NewsRecord) record = raw.record = news_table_record (table, extraction->settings);
+  news_format_fill_in (loading->format, record);
+  char **codes[] = { &record->id, &record->source, &record->category };
   for (gsize i = 0; i < G_N_ELEMENTS (codes); i++)
     news_text_replace (codes[i], news_text_tidy_line (*codes[i]));
   /* A drop files such a row with a note. A load can be mended and run again. */
-  raw.fault = row->fault ?: story->notes != NULL ? story->notes->pdata[0] : NULL;
+  raw.fault = row->fault ?: record->notes != NULL ? record->notes->pdata[0] : NULL;
   if (row->is_cut || (raw.fault != NULL && !row->is_ended))
     loading->cut = loading->names[extraction->file];
   news_stage_add (loading->stage, &raw);

@@ -38,7 +38,7 @@ news_format_free (NewsFormat *format)
   g_free (format->source);
   g_free (format->query);
   g_array_unref (format->codes);
-  news_story_free (format->defaults);
+  news_record_free (format->defaults);
   g_free (format);
 }
 
@@ -269,18 +269,18 @@ set_default (Reading *reading, const char *key, const char *value, GError **erro
 }
 
 void
-news_format_fill_in (const NewsFormat *format, NewsStory *story)
+news_format_fill_in (const NewsFormat *format, NewsRecord *record)
 {
-  const NewsStory *defaults = format->defaults;
-  if (story->date.day == 0 && defaults->date.day != 0)
+  const NewsRecord *defaults = format->defaults;
+  if (record->date.day == 0 && defaults->date.day != 0)
     {
-      story->date = defaults->date;
-      news_text_replace (&story->date_from, g_strdup (defaults->date_from));
+      record->date = defaults->date;
+      news_text_replace (&record->date_from, g_strdup (defaults->date_from));
     }
-  story->stars = story->stars ?: defaults->stars;
-  story->event = story->event ?: g_strdup (defaults->event);
-  story->byline = story->byline ?: g_strdup (defaults->byline);
-  story->language = story->language ?: g_strdup (defaults->language);
+  record->stars = record->stars ?: defaults->stars;
+  record->event = record->event ?: g_strdup (defaults->event);
+  record->byline = record->byline ?: g_strdup (defaults->byline);
+  record->language = record->language ?: g_strdup (defaults->language);
 }
 
 /* The file. */
@@ -390,7 +390,7 @@ news_format_read (const char *path, NewsSettings *settings, GError **error)
   g_autoptr (NewsFormat) format = g_new0 (NewsFormat, 1);
   format->codes = g_array_new (FALSE, FALSE, sizeof (NewsCode));
   g_array_set_clear_func (format->codes, code_clear);
-  format->defaults = news_story_new (NEWS_TYPE_TEXT);
+  format->defaults = news_record_new (NEWS_TYPE_TEXT);
   g_autoptr (GError) fault = NULL;
   if (path == NULL || read_format (format, path, settings, &fault))
     return g_steal_pointer (&format);

@@ -1,4 +1,4 @@
-/* Format files: how to read one system's exports. docs/import.md lists the keys. */
+/* Format files: how to read one system's exports. docs/reference/import.md lists the keys. */
 #pragma once
 
 #include "ingest/read/table/table.h"
@@ -16,9 +16,9 @@ typedef struct
   NewsLayout layout;
   char *source; /* these two are nullable */
   char *query;
-  GArray *codes;       /* NewsCode; the defaults of their fields come last */
-  NewsStory *defaults; /* for the other fields */
-  guint64 digest;      /* of all that it was read from */
+  GArray *codes;        /* NewsCode; the defaults of their fields come last */
+  NewsRecord *defaults; /* for the other fields */
+  guint64 digest;       /* of all that it was read from */
 } NewsFormat;
 
 /* A NULL @path leaves everything to be found out. A faulty file is NEWS_ERROR_USAGE. */
@@ -26,5 +26,5 @@ NewsFormat *news_format_read (const char *path, NewsSettings *settings, GError *
 void news_format_free (NewsFormat *format);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsFormat, news_format_free)
 
-/* Gives @story those of `defaults` that it lacks. */
-void news_format_fill_in (const NewsFormat *format, NewsStory *story);
+/* Gives @record those of `defaults` that it lacks. */
+void news_format_fill_in (const NewsFormat *format, NewsRecord *record);

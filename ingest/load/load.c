@@ -1,7 +1,7 @@
 /* The steps of a load in order, and what stands between a bad file and the store. */
+#include "blobs/blobs.h"
 #include "ingest/load/steps.h"
 #include "ingest/pipeline/file-names.h"
-#include "store/blobs.h"
 
 #include <unistd.h>
 
@@ -39,7 +39,7 @@ refuse_shortened_last_rows (NewsLoading *loading)
       NewsCleanRow *row =
           end->has_line_end ? NULL : news_stage_change_at (loading->stage, end->row);
       if (row != NULL
-          && begins_original (loading->store, row->loaded.version, row->story->original))
+          && begins_original (loading->store, row->loaded.version, row->record->original))
         {
           news_stage_refuse (loading->stage, end->row, "The file ends in the middle of this row");
           loading->cut = loading->names[end->file];

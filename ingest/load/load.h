@@ -6,7 +6,7 @@
  * does not grow with the files. */
 #pragma once
 
-#include "store/loads.h"
+#include "ingest/load/load-table.h"
 
 typedef enum
 {

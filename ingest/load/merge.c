@@ -1,12 +1,12 @@
 /* The one transaction of a load. The pipeline analyses the changed rows on every core, and each is
  * filed as it comes back. The write lock is taken when the first one does. */
+#include "catalogue/holds.h"
+#include "catalogue/versions.h"
 #include "ingest/load/steps.h"
 #include "ingest/pipeline/pipeline.h"
 #include "ingest/read/json/row.h"
 #include "ingest/transfer.h"
-#include "store/holds.h"
-#include "store/purge.h"
-#include "store/versions.h"
+#include "upkeep/purge.h"
 
 /* The pipeline bounds the number of submissions, and not their size. */
 #define MAX_BYTES_UNDER_WAY ((gsize) 16 << 20)
@@ -50,9 +50,9 @@ begin (Merge *merge, GError **error)
 }
 
 static gboolean
-has_key (const NewsStory *story)
+has_key (const NewsRecord *record)
 {
-  return story->id != NULL && story->source != NULL;
+  return record->id != NULL && record->source != NULL;
 }
 
 /* Takes back what a refresh did to a row. Sets @filing if the row must be filed anew. */
@@ -72,7 +72,7 @@ undo_removal (NewsStore *store, gint64 item, NewsFiling *filing, GError **error)
 /* The store has these bytes already, but the row is back to an earlier text, or a look-up table
  * now reads it otherwise. */
 static gboolean
-restate (Merge *merge, NewsStory *story, const NewsReceipt *receipt, GError **error)
+restate (Merge *merge, NewsRecord *record, const NewsReceipt *receipt, GError **error)
 {
   NewsStore *store = merge->loading->store;
   g_auto (NewsEntry) entry = { 0 };
@@ -80,19 +80,19 @@ restate (Merge *merge, NewsStory *story, const NewsReceipt *receipt, GError **er
     return FALSE;
   if (news_versions_share_key (store, entry.version, receipt->version))
     news_item_show_version (store, receipt->item, receipt->version);
-  return news_filer_refile (merge->filer, receipt->version, story, error);
+  return news_filer_refile (merge->filer, receipt->version, record, error);
 }
 
 /* A row with no key of its own is an update if it revises an item from before this load. */
 static void
-count (Merge *merge, const NewsCleanRow *row, const NewsStory *story, const NewsReceipt *receipt)
+count (Merge *merge, const NewsCleanRow *row, const NewsRecord *record, const NewsReceipt *receipt)
 {
   NewsLoadReport *report = merge->loading->report;
   gboolean revises = receipt->outcome == NEWS_FILED_REVISION && row->action == NEWS_ROW_NEW;
   if (receipt->outcome == NEWS_FILED_UNCHANGED)
     report->counts.unchanged++;
   else if (row->action == NEWS_ROW_CHANGED
-           || (revises && !has_key (story) && receipt->item < merge->first_item))
+           || (revises && !has_key (record) && receipt->item < merge->first_item))
     report->counts.updated++;
   else
     {
@@ -103,7 +103,7 @@ count (Merge *merge, const NewsCleanRow *row, const NewsStory *story, const News
 }
 
 static gboolean
-file_row (Merge *merge, NewsCleanRow *row, NewsStory *story, GError **error)
+file_row (Merge *merge, NewsCleanRow *row, NewsRecord *record, GError **error)
 {
   NewsStore *store = merge->loading->store;
   gint64 known = row->loaded.version, item = known != 0 ? news_version_item (store, known) : 0;
@@ -112,31 +112,31 @@ file_row (Merge *merge, NewsCleanRow *row, NewsStory *story, GError **error)
   if (row->action == NEWS_ROW_RETURNED && !undo_removal (store, item, &filing, error))
     return FALSE;
   gboolean user_purged = row->action == NEWS_ROW_CHANGED && known != 0 && item == 0;
-  if (!user_purged && !news_filer_file (merge->filer, story, &filing, &receipt, error))
+  if (!user_purged && !news_filer_file (merge->filer, record, &filing, &receipt, error))
     return FALSE;
   if (known != 0 && receipt.item != 0 && receipt.outcome == NEWS_FILED_UNCHANGED)
     {
       receipt.outcome = NEWS_FILED_REVISION;
-      if (!restate (merge, story, &receipt, error))
+      if (!restate (merge, record, &receipt, error))
         return FALSE;
     }
   row->loaded.version = receipt.version;
   news_loaded_row_put (store, merge->loading->report->load, &row->loaded);
-  count (merge, row, story, &receipt);
+  count (merge, row, record, &receipt);
   return TRUE;
 }
 
 static void
-on_story (gpointer data, NewsStory *story, G_GNUC_UNUSED const NewsReceipt *receipt)
+on_record (gpointer data, NewsRecord *record, G_GNUC_UNUSED const NewsReceipt *receipt)
 {
   Ticket *ticket = data;
   Merge *merge = ticket->merge;
   const NewsLoad *load = merge->loading->load;
   if (merge->error != NULL || !begin (merge, &merge->error)
-      || !file_row (merge, ticket->row, story, &merge->error))
+      || !file_row (merge, ticket->row, record, &merge->error))
     return;
   /* Its staged files now go with the transaction. */
-  g_clear_pointer (&story->parts, g_ptr_array_unref);
+  g_clear_pointer (&record->parts, g_ptr_array_unref);
   if (++merge->n_merged % ROWS_IN_FLUSH == 0)
     news_store_flush (merge->loading->store);
   load->progress ("rows filed", merge->n_merged, merge->n_changes, merge->n_merged, load->data);
@@ -173,20 +173,20 @@ wait_for_room (Merge *merge, gsize size)
 static gboolean
 submit_row (NewsCleanRow *row, gpointer data)
 {
-  static const NewsCallbacks callbacks = { .story = on_story, .done = on_done };
+  static const NewsCallbacks callbacks = { .record = on_record, .done = on_done };
   Merge *merge = data;
-  NewsStory *story = g_steal_pointer (&row->story);
-  story->name = g_path_get_basename (merge->loading->names[row->file]);
+  NewsRecord *record = g_steal_pointer (&row->record);
+  record->name = g_path_get_basename (merge->loading->names[row->file]);
   /* A later load wins, even where it corrects the date to an earlier one. */
-  story->revision = has_key (story) ? merge->loading->began : 0;
-  news_story_strip_markup (story);
-  news_story_tidy (story);
+  record->revision = has_key (record) ? merge->loading->began : 0;
+  news_record_strip_markup (record);
+  news_record_tidy (record);
 
   Ticket *ticket = g_new (Ticket, 1);
-  *ticket = (Ticket){ merge, row, g_bytes_get_size (story->original) };
+  *ticket = (Ticket){ merge, row, g_bytes_get_size (record->original) };
   wait_for_room (merge, ticket->size);
-  news_pipeline_submit (merge->pipeline, &(NewsSubmission){ .story = story,
-                                                            .name = story->name,
+  news_pipeline_submit (merge->pipeline, &(NewsSubmission){ .record = record,
+                                                            .name = record->name,
                                                             .callbacks = &callbacks,
                                                             .data = ticket,
                                                             .cancelled = &merge->failed });

@@ -3,7 +3,7 @@
 
 #include "ingest/load/format.h"
 #include "ingest/load/load.h"
-#include "store/load-stage.h"
+#include "ingest/load/stage.h"
 
 typedef struct
 {

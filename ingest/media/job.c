@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 const char *
-news_media_new_part (const NewsMediaJob *job, NewsStory *story, const char *name, GError **error)
+news_media_new_part (const NewsMediaJob *job, NewsRecord *record, const char *name, GError **error)
 {
   g_autofree char *path = g_strdup_printf ("%s/XXXXXX-%s", job->scratch_dir, name);
   int fd = g_mkstemp (path);
@@ -14,14 +14,14 @@ news_media_new_part (const NewsMediaJob *job, NewsStory *story, const char *name
       return NULL;
     }
   close (fd);
-  return news_story_add_part (story, name, path)->path;
+  return news_record_add_part (record, name, path)->path;
 }
 
 gboolean
-news_media_write_part (const NewsMediaJob *job, NewsStory *story, const char *name,
+news_media_write_part (const NewsMediaJob *job, NewsRecord *record, const char *name,
                        const void *data, gsize size, GError **error)
 {
-  const char *path = news_media_new_part (job, story, name, error);
+  const char *path = news_media_new_part (job, record, name, error);
   if (path == NULL)
     return FALSE;
   FILE *file = fopen (path, "we");

@@ -5,7 +5,7 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
-typedef gboolean (*Convert) (NewsMediaJob *job, NewsStory *story, GError **error);
+typedef gboolean (*Convert) (NewsMediaJob *job, NewsRecord *record, GError **error);
 
 static const char *const module_names[NEWS_N_MODULES] = {
   [NEWS_MODULE_PICTURE] = "newsfs-pictures.so",
@@ -28,7 +28,7 @@ load (NewsMediaModule module, GError **error)
   return loaded[module];
 }
 
-NewsStory *
+NewsRecord *
 news_media_convert (NewsMediaModule module, NewsMediaJob *job, GError **error)
 {
   if (!job->accept_incomplete && !news_framing_check (job->bytes, error))
@@ -37,10 +37,10 @@ news_media_convert (NewsMediaModule module, NewsMediaJob *job, GError **error)
   if (convert == NULL)
     return NULL;
 
-  g_autoptr (NewsStory) story = news_story_new (NEWS_TYPE_IMAGE);
-  if (convert (job, story, error))
-    return g_steal_pointer (&story);
-  for (guint i = 0; story->parts != NULL && i < story->parts->len; i++)
-    unlink (((NewsPart *) story->parts->pdata[i])->path);
+  g_autoptr (NewsRecord) record = news_record_new (NEWS_TYPE_IMAGE);
+  if (convert (job, record, error))
+    return g_steal_pointer (&record);
+  for (guint i = 0; record->parts != NULL && i < record->parts->len; i++)
+    unlink (((NewsPart *) record->parts->pdata[i])->path);
   return NULL;
 }

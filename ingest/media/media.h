@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/story.h"
+#include "base/record.h"
 
 /* The longest side of a thumbnail. */
 #define NEWS_THUMBNAIL_SIDE 400
@@ -31,17 +31,17 @@ typedef enum
 
 /* Returns: (transfer full): the story, with its parts in the scratch folder. A failure leaves no
  * file there. */
-NewsStory *news_media_convert (NewsMediaModule module, NewsMediaJob *job, GError **error);
+NewsRecord *news_media_convert (NewsMediaModule module, NewsMediaJob *job, GError **error);
 
 /* What each module exports. It sets the story's type. */
-gboolean news_module_convert (NewsMediaJob *job, NewsStory *story, GError **error);
+gboolean news_module_convert (NewsMediaJob *job, NewsRecord *record, GError **error);
 
-/* Makes an empty scratch file the part @name of @story. Returns: (transfer none): its path. */
-const char *news_media_new_part (const NewsMediaJob *job, NewsStory *story, const char *name,
+/* Makes an empty scratch file the part @name of @record. Returns: (transfer none): its path. */
+const char *news_media_new_part (const NewsMediaJob *job, NewsRecord *record, const char *name,
                                  GError **error);
 
 /* The same, with its content. */
-gboolean news_media_write_part (const NewsMediaJob *job, NewsStory *story, const char *name,
+gboolean news_media_write_part (const NewsMediaJob *job, NewsRecord *record, const char *name,
                                 const void *data, gsize size, GError **error);
 
 void news_media_advance (NewsMediaJob *job);

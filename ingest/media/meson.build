@@ -44,7 +44,7 @@ media_modules = {
       'picture/convert.c',
       'picture/decode.c',
       'picture/pages.c',
-      'picture/print.c',
+      'picture/fingerprint.c',
       'picture/tags.c',
     ),
     'dependencies': [

@@ -107,7 +107,7 @@ new_lines (const char *text, const char *before)
 }
 
 gboolean
-news_transcript_give (NewsTranscript *transcript, guint32 origin, NewsStory *story)
+news_transcript_give (NewsTranscript *transcript, guint32 origin, NewsRecord *record)
 {
   if (transcript->cues->len == 0)
     return FALSE;
@@ -128,8 +128,8 @@ news_transcript_give (NewsTranscript *transcript, guint32 origin, NewsStory *sto
       g_byte_array_append (starts, (const guint8 *) &start, sizeof start);
       g_string_append (body, line);
     }
-  news_text_replace (&story->body, g_string_free (body, FALSE));
-  g_clear_pointer (&story->cues, g_bytes_unref);
-  story->cues = g_byte_array_free_to_bytes (starts);
+  news_text_replace (&record->body, g_string_free (body, FALSE));
+  g_clear_pointer (&record->cues, g_bytes_unref);
+  record->cues = g_byte_array_free_to_bytes (starts);
   return TRUE;
 }

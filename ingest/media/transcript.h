@@ -1,7 +1,7 @@
 /* Subtitles as a body: one line for each cue, in order of time, and where each line starts. */
 #pragma once
 
-#include "base/story.h"
+#include "base/record.h"
 
 typedef struct NewsTranscript NewsTranscript;
 
@@ -14,4 +14,4 @@ void news_transcript_add (NewsTranscript *transcript, guint32 millisecond, const
 
 /* Sets the body and cues. They count from the millisecond @origin. With no words it returns FALSE
  * and leaves the story alone. */
-gboolean news_transcript_give (NewsTranscript *transcript, guint32 origin, NewsStory *story);
+gboolean news_transcript_give (NewsTranscript *transcript, guint32 origin, NewsRecord *record);

@@ -1,12 +1,12 @@
 #include "ingest/pipeline/companions.h"
 
+#include "blobs/blobs.h"
+#include "catalogue/drops.h"
+#include "catalogue/events.h"
+#include "catalogue/versions.h"
 #include "ingest/pipeline/describe.h"
 #include "ingest/pipeline/file-names.h"
-#include "store/blobs.h"
-#include "store/drops.h"
-#include "store/events.h"
-#include "store/purge.h"
-#include "store/versions.h"
+#include "upkeep/purge.h"
 
 #define TOGETHER_SECONDS 600
 /* A clip is filed long after it was dropped. */
@@ -24,48 +24,48 @@ typedef struct
 static gboolean
 load_item (const Meeting *meeting, const NewsDrop *drop, NewsEntry *entry)
 {
-  if (drop->story != NULL || !news_entry_load_any (meeting->store, drop->item, entry, NULL))
+  if (drop->record != NULL || !news_entry_load_any (meeting->store, drop->item, entry, NULL))
     return FALSE;
   news_entry_clear (entry);
   return entry->state != NEWS_STATE_TRASHED;
 }
 
-/* Gives @story the describer's own bytes as one more part, beside those of any earlier one. */
+/* Gives @record the describer's own bytes as one more part, beside those of any earlier one. */
 static gboolean
-keep_describer (NewsStore *store, gint64 version, NewsStory *story, const NewsStory *describer,
+keep_describer (NewsStore *store, gint64 version, NewsRecord *record, const NewsRecord *describer,
                 GError **error)
 {
   if (describer->original == NULL)
     return TRUE;
-  g_autoptr (NewsStory) carrier = news_story_new (NEWS_TYPE_TEXT);
+  g_autoptr (NewsRecord) carrier = news_record_new (NEWS_TYPE_TEXT);
   carrier->original = g_bytes_ref (describer->original);
   if (!news_blobs_stage (store, carrier, error))
     return FALSE;
-  NewsPart *part = news_story_find_part (carrier, "original");
+  NewsPart *part = news_record_find_part (carrier, "original");
   for (guint number = 1; number == 1 || news_part_would_replace (store, version, part); number++)
     news_text_replace (&part->name, news_describer_part_name (describer, number));
-  story->parts = g_steal_pointer (&carrier->parts);
+  record->parts = g_steal_pointer (&carrier->parts);
   return TRUE;
 }
 
 static gboolean
-describe_version (const Meeting *meeting, gint64 version, const NewsStory *describer,
+describe_version (const Meeting *meeting, gint64 version, const NewsRecord *describer,
                   GError **error)
 {
-  g_autoptr (NewsStory) story = news_version_load (meeting->store, version, error);
-  if (story == NULL || !keep_describer (meeting->store, version, story, describer, error))
+  g_autoptr (NewsRecord) record = news_version_load (meeting->store, version, error);
+  if (record == NULL || !keep_describer (meeting->store, version, record, describer, error))
     return FALSE;
-  news_describe (story, describer);
-  return news_filer_refile (meeting->filer, version, story, error);
+  news_describe (record, describer);
+  return news_filer_refile (meeting->filer, version, record, error);
 }
 
 static gboolean
-file_story (const Meeting *meeting, gint64 event, GError **error)
+file_record (const Meeting *meeting, gint64 event, GError **error)
 {
   NewsOutput *output = meeting->output;
   NewsFiling filing = output->job->filing;
   filing.event = filing.event ?: event;
-  return news_filer_file (meeting->filer, output->story, &filing, &output->receipt, error);
+  return news_filer_file (meeting->filer, output->record, &filing, &output->receipt, error);
 }
 
 static gboolean
@@ -73,7 +73,7 @@ file_describer (const Meeting *meeting, GError **error)
 {
   NewsOutput *output = meeting->output;
   gint64 event = 0;
-  news_blobs_settle (meeting->store, output->story);
+  news_blobs_settle (meeting->store, output->record);
   for (guint i = 0; i < meeting->others->len; i++)
     {
       const NewsDrop *drop = &g_array_index (meeting->others, NewsDrop, i);
@@ -81,13 +81,13 @@ file_describer (const Meeting *meeting, GError **error)
       if (!load_item (meeting, drop, &entry))
         continue;
       event = entry.event;
-      if (!news_describes (output->story, entry.type))
+      if (!news_describes (output->record, entry.type))
         continue;
       output->joined = TRUE;
-      if (!describe_version (meeting, drop->version, output->story, error))
+      if (!describe_version (meeting, drop->version, output->record, error))
         return FALSE;
     }
-  return output->joined || file_story (meeting, event, error);
+  return output->joined || file_record (meeting, event, error);
 }
 
 /* A text finds its event better than a picture or clip does, so it follows no new one of those. */
@@ -99,7 +99,7 @@ event_to_join (const Meeting *meeting)
       const NewsDrop *drop = &g_array_index (meeting->others, NewsDrop, i);
       NewsEntry entry;
       if (load_item (meeting, drop, &entry)
-          && (meeting->output->story->type != NEWS_TYPE_TEXT || entry.type == NEWS_TYPE_TEXT
+          && (meeting->output->record->type != NEWS_TYPE_TEXT || entry.type == NEWS_TYPE_TEXT
               || !drop->is_new))
         return entry.event;
     }
@@ -138,40 +138,41 @@ withdraw_lone_item (const Meeting *meeting, const NewsDrop *drop, GError **error
 
 /* The same file is known again by its source too, and a sidecar may have replaced that. */
 static void
-recall_source (NewsStore *store, NewsStory *story)
+recall_source (NewsStore *store, NewsRecord *record)
 {
   guint64 size;
-  NewsFound twin = story->source != NULL ? news_version_find_twin (store, story) : (NewsFound){ 0 };
+  NewsFound twin =
+      record->source != NULL ? news_version_find_twin (store, record) : (NewsFound){ 0 };
   if (twin.item == 0 || !news_part_size (store, twin.version, NEWS_SIDECAR_PART, &size, NULL))
     return;
-  g_autoptr (NewsStory) stored = news_version_load (store, twin.version, NULL);
-  g_autofree char *name = g_path_get_basename (story->name);
+  g_autoptr (NewsRecord) stored = news_version_load (store, twin.version, NULL);
+  g_autofree char *name = g_path_get_basename (record->name);
   if (stored != NULL && stored->name != NULL && g_str_has_suffix (stored->name, name))
-    news_text_replace (&story->source, g_steal_pointer (&stored->source));
+    news_text_replace (&record->source, g_steal_pointer (&stored->source));
 }
 
 static gboolean
 file_item (const Meeting *meeting, GError **error)
 {
   NewsOutput *output = meeting->output;
-  recall_source (meeting->store, output->story);
+  recall_source (meeting->store, output->record);
   /* First, or the file could be taken for a copy or a follower of its own description. */
   for (guint i = 0; i < meeting->others->len; i++)
     {
       const NewsDrop *drop = &g_array_index (meeting->others, NewsDrop, i);
-      if (drop->story != NULL && news_describes (drop->story, output->story->type)
+      if (drop->record != NULL && news_describes (drop->record, output->record->type)
           && !withdraw_lone_item (meeting, drop, error))
         return FALSE;
     }
-  if (!file_story (meeting, event_to_join (meeting), error))
+  if (!file_record (meeting, event_to_join (meeting), error))
     return FALSE;
   if (meeting->others->len == 0 || output->receipt.version == 0)
     return TRUE;
 
   for (guint i = 0; i < meeting->others->len; i++)
     {
-      const NewsStory *describer = g_array_index (meeting->others, NewsDrop, i).story;
-      if (describer != NULL && news_describes (describer, output->story->type)
+      const NewsRecord *describer = g_array_index (meeting->others, NewsDrop, i).record;
+      if (describer != NULL && news_describes (describer, output->record->type)
           && !describe_version (meeting, output->receipt.version, describer, error))
         return FALSE;
     }
@@ -188,7 +189,7 @@ take_earlier_self (GArray *drops)
       if (!drop.has_same_name)
         continue;
       g_array_remove_index (drops, i);
-      drop.story = NULL;
+      drop.record = NULL;
       return drop;
     }
   return (NewsDrop){ 0 };
@@ -199,19 +200,19 @@ news_companions_file (NewsStore *store, NewsFiler *filer, NewsOutput *output, GE
 {
   Meeting meeting = { store, filer, output };
   const NewsJob *job = output->job;
-  NewsStory *story = output->story;
+  NewsRecord *record = output->record;
   output->joined = FALSE;
   output->receipt = (NewsReceipt){ 0 };
-  if (job->folder == NULL || !output->is_whole_file || story->killed)
-    return file_story (&meeting, 0, error);
+  if (job->folder == NULL || !output->is_whole_file || record->killed)
+    return file_record (&meeting, 0, error);
 
-  g_autofree char *stem = news_name_stem (job->folder, story->name, story->role);
-  g_autofree char *name = g_path_get_basename (story->name);
+  g_autofree char *stem = news_name_stem (job->folder, record->name, record->role);
+  g_autofree char *name = g_path_get_basename (record->name);
   g_autoptr (GArray) others = meeting.others = news_drops_find (
       store, stem, name, job->dropped - TOGETHER_SECONDS, job->dropped + TOGETHER_SECONDS);
   NewsDrop earlier = take_earlier_self (others);
 
-  gboolean is_item = story->role == NEWS_ROLE_ITEM;
+  gboolean is_item = record->role == NEWS_ROLE_ITEM;
   if (!(is_item ? file_item (&meeting, error) : file_describer (&meeting, error)))
     return FALSE;
   const NewsReceipt *receipt = &output->receipt;
@@ -224,7 +225,7 @@ news_companions_file (NewsStore *store, NewsFiler *filer, NewsOutput *output, GE
                                .item = receipt->item,
                                .version = receipt->version,
                                .is_new = is_new,
-                               .story = is_item ? NULL : story });
+                               .record = is_item ? NULL : record });
   return TRUE;
 }
 

@@ -1,7 +1,7 @@
 #include "ingest/pipeline/describe.h"
 
 gboolean
-news_describes (const NewsStory *describer, NewsType type)
+news_describes (const NewsRecord *describer, NewsType type)
 {
   return describer->role == NEWS_ROLE_SIDECAR || type == NEWS_TYPE_AUDIO || type == NEWS_TYPE_VIDEO;
 }
@@ -23,27 +23,27 @@ lay_list (GPtrArray **field, const GPtrArray *texts)
 }
 
 static void
-lay_sidecar (NewsStory *story, const NewsStory *sidecar)
+lay_sidecar (NewsRecord *record, const NewsRecord *sidecar)
 {
-  lay_text (&story->id, sidecar->id);
-  lay_text (&story->title, sidecar->title);
-  lay_text (&story->abstract, sidecar->abstract);
-  lay_text (&story->comments, sidecar->comments);
-  lay_text (&story->byline, sidecar->byline);
-  lay_text (&story->source, sidecar->source);
-  lay_text (&story->url, sidecar->url);
-  lay_text (&story->language, sidecar->language);
-  lay_text (&story->category, sidecar->category);
-  lay_text (&story->event, sidecar->event);
-  lay_list (&story->people, sidecar->people);
-  lay_list (&story->places, sidecar->places);
-  story->has_position &= sidecar->places == NULL;
-  story->stars = sidecar->stars ?: story->stars;
-  story->embargo = sidecar->embargo ?: story->embargo;
+  lay_text (&record->id, sidecar->id);
+  lay_text (&record->title, sidecar->title);
+  lay_text (&record->abstract, sidecar->abstract);
+  lay_text (&record->comments, sidecar->comments);
+  lay_text (&record->byline, sidecar->byline);
+  lay_text (&record->source, sidecar->source);
+  lay_text (&record->url, sidecar->url);
+  lay_text (&record->language, sidecar->language);
+  lay_text (&record->category, sidecar->category);
+  lay_text (&record->event, sidecar->event);
+  lay_list (&record->people, sidecar->people);
+  lay_list (&record->places, sidecar->places);
+  record->has_position &= sidecar->places == NULL;
+  record->stars = sidecar->stars ?: record->stars;
+  record->embargo = sidecar->embargo ?: record->embargo;
   if (sidecar->date.day != 0)
     {
-      story->date = sidecar->date;
-      lay_text (&story->date_from, sidecar->date_from);
+      record->date = sidecar->date;
+      lay_text (&record->date_from, sidecar->date_from);
     }
 }
 
@@ -60,32 +60,32 @@ append_cues (GArray *cues, GBytes *more, gsize shift)
 }
 
 static void
-append_subtitles (NewsStory *story, const NewsStory *subtitles)
+append_subtitles (NewsRecord *record, const NewsRecord *subtitles)
 {
   if (subtitles->body == NULL
-      || (story->body != NULL && strstr (story->body, subtitles->body) != NULL))
+      || (record->body != NULL && strstr (record->body, subtitles->body) != NULL))
     return;
-  char *body = story->body != NULL ? g_strjoin ("\n\n", story->body, subtitles->body, NULL)
-                                   : g_strdup (subtitles->body);
+  char *body = record->body != NULL ? g_strjoin ("\n\n", record->body, subtitles->body, NULL)
+                                    : g_strdup (subtitles->body);
   g_autoptr (GArray) cues = g_array_new (FALSE, FALSE, sizeof (NewsCue));
-  append_cues (cues, story->cues, 0);
+  append_cues (cues, record->cues, 0);
   append_cues (cues, subtitles->cues, strlen (body) - strlen (subtitles->body));
-  news_text_replace (&story->body, body);
-  g_clear_pointer (&story->cues, g_bytes_unref);
-  story->cues = g_bytes_new (cues->data, cues->len * sizeof (NewsCue));
+  news_text_replace (&record->body, body);
+  g_clear_pointer (&record->cues, g_bytes_unref);
+  record->cues = g_bytes_new (cues->data, cues->len * sizeof (NewsCue));
 }
 
 void
-news_describe (NewsStory *story, const NewsStory *describer)
+news_describe (NewsRecord *record, const NewsRecord *describer)
 {
   if (describer->role == NEWS_ROLE_SIDECAR)
-    lay_sidecar (story, describer);
+    lay_sidecar (record, describer);
   else
-    append_subtitles (story, describer);
+    append_subtitles (record, describer);
 }
 
 char *
-news_describer_part_name (const NewsStory *describer, guint number)
+news_describer_part_name (const NewsRecord *describer, guint number)
 {
   g_autofree char *mark = number > 1 ? g_strdup_printf ("_%02u", number) : g_strdup ("");
   if (describer->role == NEWS_ROLE_SIDECAR)

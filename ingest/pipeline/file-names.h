@@ -1,7 +1,7 @@
 /* What a dropped file's name says about it. Paths are relative, with "/" between their parts. */
 #pragma once
 
-#include "base/story.h"
+#include "base/record.h"
 
 /* What desktops leave behind, such as .DS_Store, and all that lies in __MACOSX/. */
 gboolean news_name_is_litter (const char *path);

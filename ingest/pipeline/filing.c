@@ -23,14 +23,14 @@ fail_job (NewsJob *job, const GError *error, gboolean is_transient)
   job->result.is_transient = is_transient;
 }
 
-/* @stories are NewsOutputs. */
+/* @records are NewsOutputs. */
 static gboolean
-file_together (Filing *filing, gpointer *stories, guint count, GError **error)
+file_together (Filing *filing, gpointer *records, guint count, GError **error)
 {
   gboolean filed =
       news_filer_begin (filing->filer, error) && news_companions_expire (filing->store, error);
   for (guint i = 0; filed && i < count; i++)
-    filed = news_companions_file (filing->store, filing->filer, stories[i], error);
+    filed = news_companions_file (filing->store, filing->filer, records[i], error);
   if (filed && news_filer_commit (filing->filer, error))
     return TRUE;
   news_filer_rollback (filing->filer);
@@ -47,25 +47,25 @@ concerns_whole_store (const GError *error)
 /* Halves a batch that fails, so that one story does not hold up the rest. Once it is clear that
  * the store is at fault, @fault says why and nothing more is tried. */
 static void
-file_what_can_be (Filing *filing, gpointer *stories, guint count, GError **fault)
+file_what_can_be (Filing *filing, gpointer *records, guint count, GError **fault)
 {
   g_autoptr (GError) error = NULL;
-  if (*fault == NULL && file_together (filing, stories, count, &error))
+  if (*fault == NULL && file_together (filing, records, count, &error))
     return;
   if (error != NULL && (concerns_whole_store (error) || !file_together (filing, NULL, 0, NULL)))
     *fault = g_steal_pointer (&error);
 
   if (*fault == NULL && count > 1)
     {
-      file_what_can_be (filing, stories, count / 2, fault);
-      file_what_can_be (filing, stories + count / 2, count - count / 2, fault);
+      file_what_can_be (filing, records, count / 2, fault);
+      file_what_can_be (filing, records + count / 2, count - count / 2, fault);
       return;
     }
   for (guint i = 0; i < count; i++)
     {
-      NewsOutput *output = stories[i];
+      NewsOutput *output = records[i];
       fail_job (output->job, *fault ?: error, *fault != NULL || error->code == NEWS_ERROR_STORAGE);
-      news_output_drop_story (output);
+      news_output_drop_record (output);
     }
 }
 
@@ -74,43 +74,43 @@ static int
 compare_roles (gconstpointer a, gconstpointer b)
 {
   const NewsOutput *first = *(NewsOutput *const *) a, *second = *(NewsOutput *const *) b;
-  return (int) first->story->role - (int) second->story->role;
+  return (int) first->record->role - (int) second->record->role;
 }
 
 static void
 file_batch (Filing *filing, const GPtrArray *batch)
 {
-  g_autoptr (GPtrArray) stories = g_ptr_array_sized_new (batch->len);
+  g_autoptr (GPtrArray) records = g_ptr_array_sized_new (batch->len);
   for (guint i = 0; i < batch->len; i++)
     {
       NewsOutput *output = batch->pdata[i];
-      if (output->story != NULL && news_schedule_is_cancelled (filing->schedule, output->job))
+      if (output->record != NULL && news_schedule_is_cancelled (filing->schedule, output->job))
         {
           g_autoptr (GError) error = news_cancellation ();
           fail_job (output->job, error, TRUE);
-          news_output_drop_story (output);
+          news_output_drop_record (output);
         }
-      if (output->story != NULL)
-        g_ptr_array_add (stories, output);
+      if (output->record != NULL)
+        g_ptr_array_add (records, output);
     }
-  if (filing->store == NULL || stories->len == 0)
+  if (filing->store == NULL || records->len == 0)
     return;
 
   g_autoptr (GError) fault = NULL;
-  g_ptr_array_sort (stories, compare_roles);
-  file_what_can_be (filing, stories->pdata, stories->len, &fault);
+  g_ptr_array_sort (records, compare_roles);
+  file_what_can_be (filing, records->pdata, records->len, &fault);
 }
 
 static void
-tell_story (const Filing *filing, NewsOutput *output)
+tell_record (const Filing *filing, NewsOutput *output)
 {
   NewsJob *job = output->job;
   gboolean was_filed = filing->store != NULL && !output->joined;
   if (was_filed)
     job->result.filed[output->receipt.outcome]++;
   job->result.joined += output->joined;
-  if (job->callbacks->story != NULL)
-    job->callbacks->story (job->data, output->story, was_filed ? &output->receipt : NULL);
+  if (job->callbacks->record != NULL)
+    job->callbacks->record (job->data, output->record, was_filed ? &output->receipt : NULL);
 }
 
 static void
@@ -169,8 +169,8 @@ news_filing_run (NewsSchedule *schedule, NewsStore *store)
       for (guint i = 0; i < batch->len; i++)
         {
           NewsOutput *output = batch->pdata[i];
-          if (output->story != NULL)
-            tell_story (&filing, output);
+          if (output->record != NULL)
+            tell_record (&filing, output);
           else if (output->kind == NEWS_OUTPUT_REFUSAL)
             tell_refusal (output->job, &output->refusal);
           else if (output->kind == NEWS_OUTPUT_END)

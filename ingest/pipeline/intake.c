@@ -114,27 +114,27 @@ take_file (const NewsIntake *intake, NewsTask *task, const char *name, GError **
 /* Stories. */
 
 static gboolean
-is_sound (const NewsStory *story)
+is_sound (const NewsRecord *record)
 {
-  const char *const texts[] = { story->name,        story->id,
-                                story->found.title, story->found.abstract,
-                                story->source,      story->url,
-                                story->body };
+  const char *const texts[] = { record->name,        record->id,
+                                record->found.title, record->found.abstract,
+                                record->source,      record->url,
+                                record->body };
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
     if (texts[i] != NULL && !g_utf8_validate (texts[i], -1, NULL))
       return FALSE;
-  return story->found.title != NULL && story->role <= NEWS_ROLE_SUBTITLES
-         && (story->extension == NULL || strchr (story->extension, '/') == NULL);
+  return record->found.title != NULL && record->role <= NEWS_ROLE_SUBTITLES
+         && (record->extension == NULL || strchr (record->extension, '/') == NULL);
 }
 
 /* Gives each part a path out of the process's reach; @taken maps its names to those. */
 static gboolean
-take_parts (const NewsIntake *intake, NewsTask *task, NewsStory *story, GHashTable *taken,
+take_parts (const NewsIntake *intake, NewsTask *task, NewsRecord *record, GHashTable *taken,
             GError **error)
 {
-  for (guint i = 0; i < story->parts->len; i++)
+  for (guint i = 0; i < record->parts->len; i++)
     {
-      NewsPart *part = story->parts->pdata[i];
+      NewsPart *part = record->parts->pdata[i];
       if (part->name == NULL || part->path == NULL || !g_strv_contains (part_names, part->name))
         return fail_garbled (error);
       NewsUpload *upload =
@@ -168,28 +168,28 @@ remove_and_free (gpointer path)
 
 /* A large file is copied through its descriptor: its owner may yet rename it or write to it. */
 static void
-supply_original (const NewsAttempt *attempt, NewsStory *story)
+supply_original (const NewsAttempt *attempt, NewsRecord *record)
 {
-  if (story->original != NULL || news_story_find_part (story, "original") != NULL)
+  if (record->original != NULL || news_record_find_part (record, "original") != NULL)
     return;
   const NewsAnswer *answer = attempt->task->answer;
   if (answer != NULL && answer->input != NULL)
-    news_part_set_upload (news_story_add_part (story, "original", NULL), answer->input);
+    news_part_set_upload (news_record_add_part (record, "original", NULL), answer->input);
   else if (attempt->bytes != NULL)
-    story->original = g_bytes_ref (attempt->bytes);
+    record->original = g_bytes_ref (attempt->bytes);
   else if (attempt->fd >= 0)
     {
       g_autofree char *path = g_strdup_printf ("/proc/self/fd/%d", attempt->fd);
-      news_story_add_part (story, "original", path);
+      news_record_add_part (record, "original", path);
     }
 }
 
 /* A sidecar or subtitles may meet their files later, so they carry their bytes at any size. */
 static gboolean
-carry_describer (const NewsAttempt *attempt, NewsStory *story)
+carry_describer (const NewsAttempt *attempt, NewsRecord *record)
 {
-  const NewsPart *part = story->role != NEWS_ROLE_ITEM && story->original == NULL
-                             ? news_story_find_part (story, "original")
+  const NewsPart *part = record->role != NEWS_ROLE_ITEM && record->original == NULL
+                             ? news_record_find_part (record, "original")
                              : NULL;
   if (part == NULL)
     return TRUE;
@@ -202,17 +202,17 @@ carry_describer (const NewsAttempt *attempt, NewsStory *story)
       news_fail (&error, NEWS_ERROR_STORAGE, "Cannot read the file again");
       return news_task_fail (attempt->task, error, TRUE);
     }
-  story->original = g_bytes_new_take (bytes, size);
+  record->original = g_bytes_new_take (bytes, size);
   return TRUE;
 }
 
 static gboolean
-stage (const NewsIntake *intake, NewsTask *task, NewsStory *story)
+stage (const NewsIntake *intake, NewsTask *task, NewsRecord *record)
 {
   GError *error = NULL;
   gboolean has_original =
-      story->original != NULL || news_story_find_part (story, "original") != NULL;
-  if (intake->store == NULL || !has_original || news_blobs_stage (intake->store, story, &error))
+      record->original != NULL || news_record_find_part (record, "original") != NULL;
+  if (intake->store == NULL || !has_original || news_blobs_stage (intake->store, record, &error))
     return TRUE;
   /* The paths in the message are temporary ones, which would tell the user nothing. */
   if (error->code == NEWS_ERROR_FULL)
@@ -221,48 +221,48 @@ stage (const NewsIntake *intake, NewsTask *task, NewsStory *story)
 }
 
 static NewsOutput *
-take_story (const NewsIntake *intake, NewsAttempt *attempt, NewsCursor *body, GError **error)
+take_record (const NewsIntake *intake, NewsAttempt *attempt, NewsCursor *body, GError **error)
 {
   NewsTask *task = attempt->task;
   gboolean is_whole_file = news_cursor_number (body);
   gsize size = news_cursor_left (body);
-  g_autoptr (NewsStory) story = news_story_unpack (body->next, size, NULL);
-  if (story == NULL || !is_sound (story))
+  g_autoptr (NewsRecord) record = news_record_unpack (body->next, size, NULL);
+  if (record == NULL || !is_sound (record))
     {
       fail_garbled (error);
       return NULL;
     }
 
   g_autoptr (GHashTable) taken = NULL;
-  if (story->parts != NULL)
+  if (record->parts != NULL)
     {
       taken = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, remove_and_free);
-      if (!take_parts (intake, task, story, taken, error))
+      if (!take_parts (intake, task, record, taken, error))
         return NULL;
     }
-  if (task->story != NULL)
+  if (task->record != NULL)
     {
       /* These never went to the process. */
-      g_clear_pointer (&story->parts, g_ptr_array_unref);
-      story->parts = g_steal_pointer (&task->story->parts);
+      g_clear_pointer (&record->parts, g_ptr_array_unref);
+      record->parts = g_steal_pointer (&task->record->parts);
     }
-  if (story->name == NULL)
-    story->name = g_strdup (task->input.name);
-  news_texts_add (&story->groups, task->job->group);
+  if (record->name == NULL)
+    record->name = g_strdup (task->input.name);
+  news_texts_add (&record->groups, task->job->group);
 
-  gboolean is_row = story->original != NULL;
-  supply_original (attempt, story);
-  if (!carry_describer (attempt, story) || !stage (intake, task, story)
+  gboolean is_row = record->original != NULL;
+  supply_original (attempt, record);
+  if (!carry_describer (attempt, record) || !stage (intake, task, record)
       || (!is_row && !check_unchanged (attempt, error)))
     {
-      news_blobs_discard (story);
+      news_blobs_discard (record);
       return NULL;
     }
 
-  if (!is_row && story->original != NULL)
-    size += g_bytes_get_size (story->original);
-  NewsOutput *output = news_output_new (NEWS_OUTPUT_STORY, task->job, size);
-  output->story = g_steal_pointer (&story);
+  if (!is_row && record->original != NULL)
+    size += g_bytes_get_size (record->original);
+  NewsOutput *output = news_output_new (NEWS_OUTPUT_RECORD, task->job, size);
+  output->record = g_steal_pointer (&record);
   output->is_whole_file = is_whole_file;
   return output;
 }
@@ -339,8 +339,8 @@ news_intake_output (const NewsIntake *intake, NewsAttempt *attempt, NewsReply ki
   NewsTask *task = attempt->task;
   GError *error = NULL;
   NewsOutput *output = NULL;
-  if (kind == NEWS_REPLY_STORY)
-    output = take_story (intake, attempt, body, &error);
+  if (kind == NEWS_REPLY_RECORD)
+    output = take_record (intake, attempt, body, &error);
   else if (kind == NEWS_REPLY_REFUSAL)
     output = take_refusal (intake, task, body, &error);
   else if (kind == NEWS_REPLY_DEFER)

@@ -1,12 +1,12 @@
 #include "ingest/pipeline/pipeline.h"
 
 #include "base/files.h"
-#include "ingest/pipeline/courtesy.h"
+#include "blobs/blobs.h"
+#include "blobs/upload-batches.h"
 #include "ingest/pipeline/file-names.h"
 #include "ingest/pipeline/filing.h"
 #include "ingest/pipeline/runner.h"
-#include "store/blobs.h"
-#include "store/lots.h"
+#include "ingest/pipeline/time-slice.h"
 
 #define LARGE_SIZE (1024 * 1024)
 #define HUGE_SIZE (64 * 1024 * 1024)
@@ -86,7 +86,7 @@ news_pipeline_submit (NewsPipeline *pipeline, const NewsSubmission *submission)
 
   NewsTask *task = job->root = news_task_new (job);
   task->path = g_strdup (submission->path);
-  task->story = submission->story;
+  task->record = submission->record;
   task->size = submission->size;
   task->input = (NewsInput){ .name = news_name_to_text (submission->name ?: ""),
                              .format = g_strdup (submission->format),
@@ -99,8 +99,8 @@ news_pipeline_submit (NewsPipeline *pipeline, const NewsSubmission *submission)
       task->input.bytes = g_bytes_ref (submission->bytes);
       task->size = g_bytes_get_size (submission->bytes);
     }
-  else if (task->story != NULL && task->story->body != NULL)
-    task->size = strlen (task->story->body);
+  else if (task->record != NULL && task->record->body != NULL)
+    task->size = strlen (task->record->body);
   news_schedule_add (pipeline->schedule, job, submission->lane);
 }
 

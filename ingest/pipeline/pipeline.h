@@ -49,7 +49,7 @@ typedef struct
 typedef struct
 {
   /* @receipt is NULL unless the story was filed. To keep its staged files, steal its `parts`. */
-  void (*story) (gpointer data, NewsStory *story, const NewsReceipt *receipt);
+  void (*record) (gpointer data, NewsRecord *record, const NewsReceipt *receipt);
   void (*refusal) (gpointer data, const NewsRefusal *refusal);
   void (*done) (gpointer data, const NewsResult *result); /* exactly once, and last */
 } NewsCallbacks;
@@ -60,8 +60,8 @@ typedef struct
   /* One of these three. */
   const char *path; /* opened when its turn comes, and never changed */
   GBytes *bytes;
-  NewsStory
-      *story; /* taken; made elsewhere, so only analysed. It is staged if it has an original */
+  NewsRecord
+      *record; /* taken; made elsewhere, so only analysed. It is staged if it has an original */
 
   guint64 size;       /* of @path, roughly, to make up batches */
   const char *name;   /* as the user knows it: "day/wire.zip" */

@@ -1,8 +1,8 @@
 #include "ingest/pipeline/runner.h"
 
 #include "ingest/pipeline/cluster/answer.h"
-#include "ingest/pipeline/courtesy.h"
 #include "ingest/pipeline/intake.h"
+#include "ingest/pipeline/time-slice.h"
 
 #define NICENESS 5
 #define MEDIA_NICENESS 15
@@ -55,7 +55,7 @@ send_request (Runner *runner, const NewsAttempt *attempt)
   /* An archive's member keeps its place, and what is small is soon converted. */
   gboolean may_move = task->depth == 0 && runner->lane != NEWS_LANE_MEDIA
                       && !task->input.describe_only && task->size > NEWS_INLINE_LIMIT;
-  if (task->story == NULL)
+  if (task->record == NULL)
     news_conversation_put_input (&runner->intake.conversation, out, attempt->fd, attempt->bytes,
                                  may_move ? NEWS_READ_DECLINE_SLOW : 0);
   news_channel_end (channel);

@@ -291,12 +291,12 @@ forget_stem (NewsSchedule *schedule, NewsJob *job)
 static gboolean
 waits_for_companions (NewsSchedule *schedule, NewsJob *job, const NewsOutput *output)
 {
-  if (output->story == NULL || output->story->role == NEWS_ROLE_ITEM || job->folder == NULL
+  if (output->record == NULL || output->record->role == NEWS_ROLE_ITEM || job->folder == NULL
       || job->root->n_outputs != 1 || output != g_queue_peek_head (&job->root->outputs)
       || queue_is_full (schedule, job->root))
     return FALSE;
   forget_stem (schedule, job);
-  g_autofree char *stem = news_name_stem (job->folder, output->story->name, output->story->role);
+  g_autofree char *stem = news_name_stem (job->folder, output->record->name, output->record->role);
   if (job->root->ended && !g_hash_table_contains (schedule->stems, stem))
     return FALSE;
   if (job->root->ended && job->lane != NEWS_LANE_MEDIA)

@@ -1,7 +1,7 @@
 #include "ingest/pipeline/task.h"
 
+#include "blobs/blobs.h"
 #include "ingest/pipeline/cluster/answer.h"
-#include "store/blobs.h"
 
 #include <unistd.h>
 
@@ -20,7 +20,7 @@ news_task_free (NewsTask *task)
     unlink (task->path);
   g_free (task->path);
   news_input_clear (&task->input);
-  news_story_free (task->story);
+  news_record_free (task->record);
   g_clear_pointer (&task->members, news_members_free);
   g_clear_pointer (&task->answer, news_answer_free);
   g_clear_error (&task->error);
@@ -30,20 +30,20 @@ news_task_free (NewsTask *task)
 NewsRequest
 news_task_request (const NewsTask *task)
 {
-  return task->story != NULL ? NEWS_REQUEST_ANALYSE : NEWS_REQUEST_READ;
+  return task->record != NULL ? NEWS_REQUEST_ANALYSE : NEWS_REQUEST_READ;
 }
 
 void
 news_task_put_request (const NewsTask *task, GString *out)
 {
-  if (task->story == NULL)
+  if (task->record == NULL)
     {
       news_put_description (out, &task->input);
       return;
     }
-  NewsStory without_parts = *task->story;
+  NewsRecord without_parts = *task->record;
   without_parts.parts = NULL;
-  news_story_pack (&without_parts, NEWS_PACK_EVERYTHING, out);
+  news_record_pack (&without_parts, NEWS_PACK_EVERYTHING, out);
 }
 
 gboolean
@@ -65,23 +65,23 @@ news_output_new (NewsOutputKind kind, NewsJob *job, gsize weight)
 {
   NewsOutput *output = g_new (NewsOutput, 1);
   *output = (NewsOutput){
-    .kind = kind, .job = job, .weight = weight + sizeof (NewsStory), .link.data = output
+    .kind = kind, .job = job, .weight = weight + sizeof (NewsRecord), .link.data = output
   };
   return output;
 }
 
 void
-news_output_drop_story (NewsOutput *output)
+news_output_drop_record (NewsOutput *output)
 {
-  if (output->story != NULL)
-    news_blobs_discard (output->story);
-  g_clear_pointer (&output->story, news_story_free);
+  if (output->record != NULL)
+    news_blobs_discard (output->record);
+  g_clear_pointer (&output->record, news_record_free);
 }
 
 void
 news_output_free (NewsOutput *output)
 {
-  news_output_drop_story (output);
+  news_output_drop_record (output);
   g_free (output->refusal.name);
   g_free (output->refusal.reason);
   g_clear_pointer (&output->refusal.raw, g_bytes_unref);

@@ -36,7 +36,7 @@ struct NewsTask
   NewsInput input; /* owns its texts, and has bytes unless there is a path or a story */
   char *path;
   gboolean owns_path;
-  NewsStory *story;
+  NewsRecord *record;
   guint64 size;
   guint64 n_replies; /* outputs received, over all attempts */
   NewsMembers *members;
@@ -56,7 +56,7 @@ struct NewsTask
 
 typedef enum
 {
-  NEWS_OUTPUT_STORY,
+  NEWS_OUTPUT_RECORD,
   NEWS_OUTPUT_REFUSAL,
   NEWS_OUTPUT_CHILD,
   NEWS_OUTPUT_END, /* of a task: the job's, or one that failed */
@@ -67,7 +67,7 @@ typedef struct
   NewsOutputKind kind;
   NewsJob *job;
   gsize weight; /* roughly its memory */
-  NewsStory *story;
+  NewsRecord *record;
   gboolean is_whole_file; /* the story is no row or entry */
   NewsReceipt receipt;
   gboolean joined; /* it became part of other items, and has no receipt */
@@ -87,5 +87,5 @@ void news_task_put_request (const NewsTask *task, GString *out);
 gboolean news_task_fail (NewsTask *task, GError *error, gboolean is_transient);
 
 NewsOutput *news_output_new (NewsOutputKind kind, NewsJob *job, gsize weight);
-void news_output_drop_story (NewsOutput *output);
+void news_output_drop_record (NewsOutput *output);
 void news_output_free (NewsOutput *output);

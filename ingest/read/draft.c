@@ -23,19 +23,19 @@ news_draft_offer (char **field, char *text)
 }
 
 void
-news_draft_offer_date (NewsStory *story, const char *text, const NewsInput *input)
+news_draft_offer_date (NewsRecord *record, const char *text, const NewsInput *input)
 {
-  if (story->date.day != 0 || text == NULL || *text == '\0')
+  if (record->date.day != 0 || text == NULL || *text == '\0')
     return;
   g_autoptr (GError) error = NULL;
   NewsDate date;
   if (news_date_parse (text, news_settings_text (input->settings, "date.order"), &date, &error))
     {
-      story->date = date;
-      news_text_replace (&story->date_from, g_strdup ("metadata"));
+      record->date = date;
+      news_text_replace (&record->date_from, g_strdup ("metadata"));
     }
   else
-    news_texts_add (&story->notes, error->message);
+    news_texts_add (&record->notes, error->message);
 }
 
 gboolean
@@ -47,12 +47,12 @@ news_draft_is_web_address (const char *text)
 }
 
 void
-news_draft_add_link (NewsStory *story, const char *url)
+news_draft_add_link (NewsRecord *record, const char *url)
 {
   /* Each addition searches the list. */
   const guint max_links = 100;
-  if (news_draft_is_web_address (url) && (story->links == NULL || story->links->len < max_links))
-    news_texts_add (&story->links, url);
+  if (news_draft_is_web_address (url) && (record->links == NULL || record->links->len < max_links))
+    news_texts_add (&record->links, url);
 }
 
 static gboolean
@@ -175,13 +175,13 @@ news_draft_opens_object (const char *head)
 }
 
 gboolean
-news_draft_submit (NewsStory *story, const NewsInput *input, NewsSink *sink, GError **error)
+news_draft_submit (NewsRecord *record, const NewsInput *input, NewsSink *sink, GError **error)
 {
-  if (story->title != NULL || story->body != NULL || story->abstract != NULL || story->killed
-      || story->links != NULL)
-    return sink->add (sink, input, story, error);
+  if (record->title != NULL || record->body != NULL || record->abstract != NULL || record->killed
+      || record->links != NULL)
+    return sink->add (sink, input, record, error);
 
-  g_autoptr (NewsStory) empty = story;
+  g_autoptr (NewsRecord) empty = record;
   const char *reason = "It has neither a headline nor any text";
   if (empty->original == NULL)
     return news_fail (error, NEWS_ERROR_INVALID, "%s", reason);

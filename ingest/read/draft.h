@@ -9,10 +9,10 @@
 void news_draft_offer (char **field, char *text);
 
 /* Dates an undated story. A value that is no date, or is ambiguous, becomes a note. */
-void news_draft_offer_date (NewsStory *story, const char *text, const NewsInput *input);
+void news_draft_offer_date (NewsRecord *record, const char *text, const NewsInput *input);
 
 /* Adds an http or https address to the story's links, and nothing else. */
-void news_draft_add_link (NewsStory *story, const char *url);
+void news_draft_add_link (NewsRecord *record, const char *url);
 gboolean news_draft_is_web_address (const char *text);
 
 /* These return (transfer full) (nullable) text. The first reads HTML, where a value without tags
@@ -31,8 +31,8 @@ void news_draft_join (GString *paragraph, const char *line);
 /* Whether an input's head opens a JSON object, past any comment. */
 gboolean news_draft_opens_object (const char *head);
 
-/* Takes @story and adds it to @sink, or refuses it there if it says nothing. */
-gboolean news_draft_submit (NewsStory *story, const NewsInput *input, NewsSink *sink,
+/* Takes @record and adds it to @sink, or refuses it there if it says nothing. */
+gboolean news_draft_submit (NewsRecord *record, const NewsInput *input, NewsSink *sink,
                             GError **error);
 
 /* Numbers lines for places that only move forward. Start with { text, 1 }. */

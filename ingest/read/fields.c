@@ -14,7 +14,7 @@ typedef struct
   gsize text_offset; /* 0 for the fields that are not text */
 } FieldRow;
 
-#define TEXT(member) G_STRUCT_OFFSET (NewsStory, member)
+#define TEXT(member) G_STRUCT_OFFSET (NewsRecord, member)
 
 static const FieldRow rows[] = {
   [NEWS_FIELD_ID] = { "id", "ref guid uuid articleid newsid docid 编号 編號", TEXT (id) },
@@ -113,11 +113,11 @@ add_names (GPtrArray **names, const char *value)
 
 /* "date" and "time" may each be whole, or be a day and a time of that day. */
 static gboolean
-set_date (NewsStory *story, const char *value, gboolean wins, NewsSettings *settings,
+set_date (NewsRecord *record, const char *value, gboolean wins, NewsSettings *settings,
           GError **error)
 {
   NewsDate date = { 0 };
-  NewsDate *held = &story->date;
+  NewsDate *held = &record->date;
   if (news_date_parse_clock (value, &date))
     date.day = held->day;
   else if (!news_date_parse (value, news_settings_text (settings, "date.order"), &date,
@@ -129,13 +129,13 @@ set_date (NewsStory *story, const char *value, gboolean wins, NewsSettings *sett
   else if (wins || held->day == 0 || held->day == date.day)
     *held = date;
   if (held->day != 0)
-    news_text_replace (&story->date_from, g_strdup ("metadata"));
+    news_text_replace (&record->date_from, g_strdup ("metadata"));
   return TRUE;
 }
 
 /* "4", "4.0", "4 stars", "4星" or "★★★★". */
 static gboolean
-set_stars (NewsStory *story, const char *value, GError **error)
+set_stars (NewsRecord *record, const char *value, GError **error)
 {
   char *end = NULL;
   double stars = g_ascii_strtod (value, &end);
@@ -145,12 +145,12 @@ set_stars (NewsStory *story, const char *value, GError **error)
       stars++;
   if (!(stars >= 1 && stars <= 5) || stars != (int) stars)
     return news_fail (error, NEWS_ERROR_INVALID, "Stars go from 1 to 5, not \"%s\"", value);
-  story->stars = (int) stars;
+  record->stars = (int) stars;
   return TRUE;
 }
 
 gboolean
-news_fields_set (NewsStory *story, const char *key, const char *value, NewsSettings *settings,
+news_fields_set (NewsRecord *record, const char *key, const char *value, NewsSettings *settings,
                  GError **error)
 {
   gboolean wins = FALSE;
@@ -159,23 +159,23 @@ news_fields_set (NewsStory *story, const char *key, const char *value, NewsSetti
   if (field == NEWS_FIELD_NONE || *value == '\0')
     return TRUE;
   if (field == NEWS_FIELD_DATE)
-    return set_date (story, value, wins, settings, error);
+    return set_date (record, value, wins, settings, error);
   /* 标签 also means free tags, which are no fault. */
   if (field == NEWS_FIELD_STARS)
-    return set_stars (story, value, wins ? error : NULL) || !wins;
+    return set_stars (record, value, wins ? error : NULL) || !wins;
 
-  char **text = G_STRUCT_MEMBER_P (story, rows[field].text_offset);
+  char **text = G_STRUCT_MEMBER_P (record, rows[field].text_offset);
   if (field == NEWS_FIELD_PEOPLE || field == NEWS_FIELD_PLACES)
-    add_names (field == NEWS_FIELD_PEOPLE ? &story->people : &story->places, value);
+    add_names (field == NEWS_FIELD_PEOPLE ? &record->people : &record->places, value);
   else if (*text == NULL || wins)
     news_text_replace (text, g_strdup (value));
   return TRUE;
 }
 
 void
-news_fields_offer (NewsStory *story, const char *key, const char *value, NewsSettings *settings)
+news_fields_offer (NewsRecord *record, const char *key, const char *value, NewsSettings *settings)
 {
   g_autoptr (GError) error = NULL;
-  if (!news_fields_set (story, key, value, settings, &error))
-    news_texts_add (&story->notes, error->message);
+  if (!news_fields_set (record, key, value, settings, &error))
+    news_texts_add (&record->notes, error->message);
 }

@@ -3,8 +3,8 @@
  */
 #pragma once
 
+#include "base/record.h"
 #include "base/settings.h"
-#include "base/story.h"
 
 typedef enum
 {
@@ -31,9 +31,9 @@ NewsField news_field_find (const char *key);
 /* Sets the field that @key names; other keys and empty values change nothing. A field's own name
  * ("body") wins over a synonym ("text"), in any order. People and places are added to, and split
  * at commas and semicolons. Fails with NEWS_ERROR_INVALID for a bad date or number of stars. */
-gboolean news_fields_set (NewsStory *story, const char *key, const char *value,
+gboolean news_fields_set (NewsRecord *record, const char *key, const char *value,
                           NewsSettings *settings, GError **error);
 
 /* The same, but a bad value becomes one of the story's notes. */
-void news_fields_offer (NewsStory *story, const char *key, const char *value,
+void news_fields_offer (NewsRecord *record, const char *key, const char *value,
                         NewsSettings *settings);

@@ -45,22 +45,22 @@ news_input_decode (const NewsInput *input, GError **error)
 }
 
 void
-news_story_tidy (NewsStory *story)
+news_record_tidy (NewsRecord *record)
 {
-  char **lines[] = { &story->id,       &story->title,    &story->abstract,
-                     &story->byline,   &story->source,   &story->url,
-                     &story->language, &story->category, &story->event };
+  char **lines[] = { &record->id,       &record->title,    &record->abstract,
+                     &record->byline,   &record->source,   &record->url,
+                     &record->language, &record->category, &record->event };
   for (gsize i = 0; i < G_N_ELEMENTS (lines); i++)
     news_text_replace (lines[i], news_text_tidy_line (*lines[i]));
   /* Cues are places in the body, so a body that has them must stay as it is. */
-  if (story->cues == NULL)
-    news_text_replace (&story->body, news_text_tidy_body (story->body));
-  news_text_replace (&story->comments, news_text_tidy_body (story->comments));
+  if (record->cues == NULL)
+    news_text_replace (&record->body, news_text_tidy_body (record->body));
+  news_text_replace (&record->comments, news_text_tidy_body (record->comments));
 
-  if (story->body != NULL && strstr (story->body, "\ufffd") != NULL)
-    news_texts_add (&story->notes, "Some characters could not be decoded and show as \ufffd");
+  if (record->body != NULL && strstr (record->body, "\ufffd") != NULL)
+    news_texts_add (&record->notes, "Some characters could not be decoded and show as \ufffd");
 
-  GPtrArray **lists[] = { &story->people, &story->places, &story->notes };
+  GPtrArray **lists[] = { &record->people, &record->places, &record->notes };
   for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
     {
       g_autoptr (GPtrArray) untidy = g_steal_pointer (lists[i]);

@@ -19,21 +19,21 @@ scalar_of (const yaml_node_t *node)
 }
 
 static void
-set_field (NewsStory *story, yaml_document_t *yaml, const yaml_node_pair_t *pair,
+set_field (NewsRecord *record, yaml_document_t *yaml, const yaml_node_pair_t *pair,
            NewsSettings *settings)
 {
   const char *key = scalar_of (yaml_document_get_node (yaml, pair->key));
   const yaml_node_t *value = yaml_document_get_node (yaml, pair->value);
   if (value->type != YAML_SEQUENCE_NODE)
-    news_fields_offer (story, key, scalar_of (value), settings);
+    news_fields_offer (record, key, scalar_of (value), settings);
   else
     for (const yaml_node_item_t *item = value->data.sequence.items.start;
          item < value->data.sequence.items.top; item++)
-      news_fields_offer (story, key, scalar_of (yaml_document_get_node (yaml, *item)), settings);
+      news_fields_offer (record, key, scalar_of (yaml_document_get_node (yaml, *item)), settings);
 }
 
 static gboolean
-read_yaml (const char *text, NewsStory *story, NewsSettings *settings)
+read_yaml (const char *text, NewsRecord *record, NewsSettings *settings)
 {
   yaml_parser_t parser;
   yaml_document_t yaml;
@@ -48,7 +48,7 @@ read_yaml (const char *text, NewsStory *story, NewsSettings *settings)
   if (is_mapping)
     for (const yaml_node_pair_t *pair = root->data.mapping.pairs.start;
          pair < root->data.mapping.pairs.top; pair++)
-      set_field (story, &yaml, pair, settings);
+      set_field (record, &yaml, pair, settings);
   yaml_document_delete (&yaml);
   return is_mapping;
 }
@@ -57,7 +57,7 @@ read_yaml (const char *text, NewsStory *story, NewsSettings *settings)
  * refuses, such as `title: Quake: 12 dead`, are taken as they stand. Returns: whether any key was
  * known. */
 static gboolean
-read_lines (const char *text, NewsStory *story, NewsSettings *settings)
+read_lines (const char *text, NewsRecord *record, NewsSettings *settings)
 {
   gboolean known = FALSE;
   g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
@@ -69,8 +69,8 @@ read_lines (const char *text, NewsStory *story, NewsSettings *settings)
       *mark = '\0';
       known |= news_field_find (*line) != NEWS_FIELD_NONE;
       g_autofree char *pair = g_strconcat (*line, ": ", mark + 1, NULL);
-      if (!read_yaml (pair, story, settings))
-        news_fields_offer (story, *line, mark + 1, settings);
+      if (!read_yaml (pair, record, settings))
+        news_fields_offer (record, *line, mark + 1, settings);
     }
   return known;
 }
@@ -84,7 +84,7 @@ opens_front_matter (const char *text)
 
 /* Returns: what follows it. */
 static const char *
-take_front_matter (const char *text, NewsStory *story, NewsSettings *settings)
+take_front_matter (const char *text, NewsRecord *record, NewsSettings *settings)
 {
   text += strspn (text, " \t\n");
   const char *close =
@@ -92,8 +92,8 @@ take_front_matter (const char *text, NewsStory *story, NewsSettings *settings)
   if (close == NULL || close - text > MAX_FRONT_MATTER)
     return text;
   g_autofree char *matter = g_strndup (text + 3, close - text - 3);
-  gboolean taken =
-      (*text == '-' && read_yaml (matter, story, settings)) || read_lines (matter, story, settings);
+  gboolean taken = (*text == '-' && read_yaml (matter, record, settings))
+                   || read_lines (matter, record, settings);
   return taken ? strchrnul (close + 1, '\n') : text;
 }
 
@@ -120,18 +120,18 @@ read_markdown (const NewsInput *input, NewsSink *sink, GError **error)
       g_autoptr (GRegex) colours = g_regex_new ("\\e\\[[0-9;]*m", 0, 0, NULL);
       news_text_replace (&source, g_regex_replace_literal (colours, source, -1, 0, "", 0, NULL));
     }
-  NewsStory *story = news_story_new (NEWS_TYPE_TEXT);
-  const char *rest = take_front_matter (source, story, input->settings);
+  NewsRecord *record = news_record_new (NEWS_TYPE_TEXT);
+  const char *rest = take_front_matter (source, record, input->settings);
   /* "Unsafe" keeps the words in raw HTML; only text is taken from the result. */
   g_autofree char *html =
       cmark_markdown_to_html (rest, strlen (rest), CMARK_OPT_HARDBREAKS | CMARK_OPT_UNSAFE);
   g_autofree char *text = news_html_to_text (html);
   const char *prose = text != NULL ? text : rest; /* past the limits on HTML, it stays as typed */
   /* The front matter's title is often repeated as the first heading. */
-  if (story->title != NULL && g_str_has_prefix (prose, story->title)
-      && prose[strlen (story->title)] == '\n')
-    prose += strlen (story->title);
-  return news_prose_add (input, sink, story, prose, error);
+  if (record->title != NULL && g_str_has_prefix (prose, record->title)
+      && prose[strlen (record->title)] == '\n')
+    prose += strlen (record->title);
+  return news_prose_add (input, sink, record, prose, error);
 }
 
 const NewsReader news_reader_markdown = { "markdown", accepts_markdown, read_markdown };

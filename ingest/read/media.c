@@ -24,8 +24,8 @@ convert (NewsMediaModule module, const NewsInput *input, NewsSink *sink, GError 
     .alive = report_alive,
     .alive_data = sink,
   };
-  NewsStory *story = news_media_convert (module, &job, error);
-  return story != NULL && sink->add (sink, input, story, error);
+  NewsRecord *record = news_media_convert (module, &job, error);
+  return record != NULL && sink->add (sink, input, record, error);
 }
 
 static gboolean

@@ -107,21 +107,21 @@ find_header_in_line (const Header *header)
 
 /* Returns: past the header. */
 static const char *
-apply_header (const Header *header, NewsStory *story, NewsSettings *settings, GString *kept)
+apply_header (const Header *header, NewsRecord *record, NewsSettings *settings, GString *kept)
 {
   const char *next = find_header_in_line (header);
   const char *end = next != NULL ? next : header->end;
   g_autofree char *value = g_strndup (header->value, end - header->value);
   g_autoptr (GError) error = NULL;
   /* What stood above a "Title:" line was no headline after all. */
-  if (header->field == NEWS_FIELD_TITLE && story->title != NULL && *skip_blank (value) != '\0')
+  if (header->field == NEWS_FIELD_TITLE && record->title != NULL && *skip_blank (value) != '\0')
     {
-      g_autofree char *above = g_steal_pointer (&story->title);
+      g_autofree char *above = g_steal_pointer (&record->title);
       g_string_append_printf (kept, "%s\n", above);
     }
-  if (!news_fields_set (story, header->key, skip_blank (value), settings, &error))
+  if (!news_fields_set (record, header->key, skip_blank (value), settings, &error))
     {
-      news_texts_add (&story->notes, error->message);
+      news_texts_add (&record->notes, error->message);
       g_string_append_printf (kept, "%s:%s\n", header->key, value);
     }
   return end;
@@ -182,14 +182,14 @@ leads_to_known_header (Header header)
 /* Takes header lines from the start of @text. Those with other keys, such as "Editor:", go to
  * @kept, so that no word is lost. Returns: what follows. */
 static const char *
-take_headers (const char *text, NewsStory *story, NewsSettings *settings, GString *kept,
+take_headers (const char *text, NewsRecord *record, NewsSettings *settings, GString *kept,
               gboolean *ended)
 {
   Header header;
   const char *at = skip_blank (text);
   for (int count = 0; count < MAX_HEADERS && !*ended && parse_header (at, &header); count++)
     {
-      gboolean could_be_first = count == 0 && story->title == NULL;
+      gboolean could_be_first = count == 0 && record->title == NULL;
       if (header.field == NEWS_FIELD_NONE ? could_be_first || !leads_to_known_header (header)
                                           : could_be_first && may_be_headline (&header))
         break;
@@ -198,10 +198,10 @@ take_headers (const char *text, NewsStory *story, NewsSettings *settings, GStrin
       *ended = header.field == NEWS_FIELD_BODY;
       if (header.field == NEWS_FIELD_NONE)
         g_string_append_len (kept, at, header.end + 1 - at);
-      const char *end = *ended ? header.value : apply_header (&header, story, settings, kept);
+      const char *end = *ended ? header.value : apply_header (&header, record, settings, kept);
       at = skip_blank (end);
       /* After a blank line, "Source: …" may as well open the body; "正文：" cannot. */
-      if (!*ended && story->title != NULL && end[0] == '\n' && end[1] == '\n' && count > 0
+      if (!*ended && record->title != NULL && end[0] == '\n' && end[1] == '\n' && count > 0
           && !(parse_header (at, &header) && header.field != NEWS_FIELD_NONE
                && header.field != NEWS_FIELD_COMMENTS))
         break;
@@ -224,31 +224,31 @@ is_paragraph (const char *line, gsize size)
 }
 
 static const char *
-take_headline (const char *text, NewsStory *story)
+take_headline (const char *text, NewsRecord *record)
 {
   const char *end = strchrnul (text, '\n');
   gsize size = end - text;
   if (is_paragraph (text, size))
     return text;
-  story->title = size > 0 ? g_strndup (text, size) : NULL;
+  record->title = size > 0 ? g_strndup (text, size) : NULL;
   const char *next = end + (*end == '\n');
   gsize rule = strspn (next, "=-");
   return rule >= 3 && next[rule] == '\n' ? next + rule : next;
 }
 
 gboolean
-news_prose_add (const NewsInput *input, NewsSink *sink, NewsStory *story, const char *text,
+news_prose_add (const NewsInput *input, NewsSink *sink, NewsRecord *record, const char *text,
                 GError **error)
 {
   g_autoptr (GString) kept = g_string_new (NULL);
   gboolean ended = FALSE;
-  const char *body = take_headers (text, story, input->settings, kept, &ended);
-  if (story->title == NULL && !ended)
-    body = take_headers (take_headline (body, story), story, input->settings, kept, &ended);
+  const char *body = take_headers (text, record, input->settings, kept, &ended);
+  if (record->title == NULL && !ended)
+    body = take_headers (take_headline (body, record), record, input->settings, kept, &ended);
   if (*body != '\0' || kept->len > 0)
-    news_text_replace (&story->body, g_strconcat (body, "\n\n", kept->str, NULL));
-  if (story->title != NULL || story->body != NULL || story->abstract != NULL)
-    return sink->add (sink, input, story, error);
-  news_story_free (story);
+    news_text_replace (&record->body, g_strconcat (body, "\n\n", kept->str, NULL));
+  if (record->title != NULL || record->body != NULL || record->abstract != NULL)
+    return sink->add (sink, input, record, error);
+  news_record_free (record);
   return news_fail (error, NEWS_ERROR_INVALID, "The file is empty: it has no headline and no text");
 }

@@ -7,5 +7,5 @@
 char *news_prose_decode (const NewsInput *input, GError **error);
 
 /* Sets the story's fields from @text and gives the story to @sink. */
-gboolean news_prose_add (const NewsInput *input, NewsSink *sink, NewsStory *story, const char *text,
-                         GError **error);
+gboolean news_prose_add (const NewsInput *input, NewsSink *sink, NewsRecord *record,
+                         const char *text, GError **error);

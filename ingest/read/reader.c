@@ -59,25 +59,25 @@ typedef struct
 } Finisher;
 
 static gboolean
-finish_story (NewsSink *sink, const NewsInput *input, NewsStory *story, GError **error)
+finish_record (NewsSink *sink, const NewsInput *input, NewsRecord *record, GError **error)
 {
   Finisher *finisher = (Finisher *) sink;
-  if (story->name == NULL)
-    story->name = g_strdup (input->name);
-  if (story->format == NULL)
-    story->format = g_strdup (finisher->reader->name);
-  if (story->extension == NULL)
-    story->extension = news_input_extension (input);
-  if (story->extension == NULL)
-    story->extension = g_strdup (input->head != NULL ? "txt" : "bin");
-  if (story->url == NULL && story->original == NULL)
-    story->url = g_strdup (input->url);
-  if (story->date.day != 0 && story->date_from == NULL)
-    story->date_from = g_strdup ("metadata");
+  if (record->name == NULL)
+    record->name = g_strdup (input->name);
+  if (record->format == NULL)
+    record->format = g_strdup (finisher->reader->name);
+  if (record->extension == NULL)
+    record->extension = news_input_extension (input);
+  if (record->extension == NULL)
+    record->extension = g_strdup (input->head != NULL ? "txt" : "bin");
+  if (record->url == NULL && record->original == NULL)
+    record->url = g_strdup (input->url);
+  if (record->date.day != 0 && record->date_from == NULL)
+    record->date_from = g_strdup ("metadata");
   if (finisher->doubt != NULL)
-    news_texts_add (&story->notes, finisher->doubt);
-  news_story_tidy (story);
-  return finisher->outer->add (finisher->outer, input, story, error);
+    news_texts_add (&record->notes, finisher->doubt);
+  news_record_tidy (record);
+  return finisher->outer->add (finisher->outer, input, record, error);
 }
 
 static gboolean
@@ -163,10 +163,10 @@ news_read (const NewsInput *input, NewsSink *sink, GError **error)
     return FALSE;
 
   /* A container's reader may call back for a part of its own; one finishing is enough. */
-  NewsSink *outer = sink->add == finish_story ? ((Finisher *) sink)->outer : sink;
+  NewsSink *outer = sink->add == finish_record ? ((Finisher *) sink)->outer : sink;
   g_autofree char *doubt = doubt_of (&typed);
   Finisher finisher = {
-    { finish_story, pass_refusal, pass_input, sink->scratch_dir, pass_alive }, outer, reader, doubt
+    { finish_record, pass_refusal, pass_input, sink->scratch_dir, pass_alive }, outer, reader, doubt
   };
   return reader->read (&typed, &finisher.sink, error);
 }

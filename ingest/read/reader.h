@@ -5,8 +5,8 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/record.h"
 #include "base/settings.h"
-#include "base/story.h"
 
 typedef struct
 {
@@ -28,8 +28,8 @@ typedef struct
 typedef struct NewsSink NewsSink;
 struct NewsSink
 {
-  /* Takes @story. If its original is NULL, it is the bytes of @input. */
-  gboolean (*add) (NewsSink *sink, const NewsInput *input, NewsStory *story, GError **error);
+  /* Takes @record. If its original is NULL, it is the bytes of @input. */
+  gboolean (*add) (NewsSink *sink, const NewsInput *input, NewsRecord *record, GError **error);
 
   /* Reports one bad row, entry or member; @raw is kept for the user. @line may be 0. */
   gboolean (*refuse) (NewsSink *sink, const char *name, gint64 line, GBytes *raw,
@@ -69,7 +69,7 @@ typedef struct
 gboolean news_read (const NewsInput *input, NewsSink *sink, GError **error);
 
 /* That tidying alone. */
-void news_story_tidy (NewsStory *story);
+void news_record_tidy (NewsRecord *record);
 
 /* Loads what readers need from disk. Called once, before the process is confined. */
 gboolean news_read_prepare (GError **error);

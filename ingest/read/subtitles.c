@@ -125,11 +125,11 @@ read_subtitles (const NewsInput *input, NewsSink *sink, GError **error)
   else
     read_cues (lines, transcript);
 
-  g_autoptr (NewsStory) story = news_story_new (NEWS_TYPE_TEXT);
-  story->role = NEWS_ROLE_SUBTITLES;
-  if (!news_transcript_give (transcript, 0, story))
+  g_autoptr (NewsRecord) record = news_record_new (NEWS_TYPE_TEXT);
+  record->role = NEWS_ROLE_SUBTITLES;
+  if (!news_transcript_give (transcript, 0, record))
     return news_fail (error, NEWS_ERROR_INVALID, "The subtitles hold no timed text");
-  return sink->add (sink, input, g_steal_pointer (&story), error);
+  return sink->add (sink, input, g_steal_pointer (&record), error);
 }
 
 const NewsReader news_reader_subtitles = { "subtitles", accepts, read_subtitles };

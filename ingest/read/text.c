@@ -29,7 +29,8 @@ read_text (const NewsInput *input, NewsSink *sink, GError **error)
       return news_fail (error, NEWS_ERROR_UNSUPPORTED, "%s", other_kinds[i].reason);
 
   g_autofree char *text = news_prose_decode (input, error);
-  return text != NULL && news_prose_add (input, sink, news_story_new (NEWS_TYPE_TEXT), text, error);
+  return text != NULL
+         && news_prose_add (input, sink, news_record_new (NEWS_TYPE_TEXT), text, error);
 }
 
 const NewsReader news_reader_text = { "text", accepts_text, read_text };

@@ -1,8 +1,8 @@
 /* Redirects are followed here and not by libcurl, since each step has its own answer to three
  * questions: may it be private, may it have the login, and is it permanent. */
+#include "blobs/blobs.h"
 #include "ingest/sources/address.h"
 #include "ingest/sources/visit.h"
-#include "store/blobs.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -30,7 +30,7 @@ forbid_stalling (CURL *curl, gpointer seconds)
 }
 
 static NewsResponse *
-ask (NewsFeedVisit *visit, NewsRequest request, const char *url, GError **error)
+ask (NewsFeedVisit *visit, NewsFetchRequest request, const char *url, GError **error)
 {
   g_autofree char *own_login = NULL;
   g_autofree char *bare = news_address_parse (url, &own_login, error);
@@ -61,7 +61,8 @@ ask (NewsFeedVisit *visit, NewsRequest request, const char *url, GError **error)
 }
 
 static gboolean
-follow (NewsFeedVisit *visit, NewsDownload *download, const NewsRequest *request, GError **error)
+follow (NewsFeedVisit *visit, NewsDownload *download, const NewsFetchRequest *request,
+        GError **error)
 {
   g_autofree char *url = g_strdup (download->url);
   gboolean is_permanent = TRUE;
@@ -122,13 +123,13 @@ news_download (NewsFeedVisit *visit, NewsDownload *download, GError **error)
   guint seconds = MIN (news_settings_number (settings, "feed.timeout"), ENCLOSURE_SECONDS);
   double megabytes =
       news_settings_number (settings, download->is_large ? "feed.enclosure" : "feed.size");
-  NewsRequest request = { .headers = download->headers,
-                          .seconds = download->is_large ? ENCLOSURE_SECONDS : seconds,
-                          .max_bytes = MIN (megabytes, G_MAXINT) * 1000 * 1000,
-                          .cancelled = visit->cancelled,
-                          .connections = visit->connections,
-                          .configure = download->is_large ? forbid_stalling : NULL,
-                          .data = GUINT_TO_POINTER (seconds) };
+  NewsFetchRequest request = { .headers = download->headers,
+                               .seconds = download->is_large ? ENCLOSURE_SECONDS : seconds,
+                               .max_bytes = MIN (megabytes, G_MAXINT) * 1000 * 1000,
+                               .cancelled = visit->cancelled,
+                               .connections = visit->connections,
+                               .configure = download->is_large ? forbid_stalling : NULL,
+                               .data = GUINT_TO_POINTER (seconds) };
   if (download->is_large
       && (request.output = open_scratch_file (visit->store, &download->path, error)) == NULL)
     return FALSE;
@@ -144,24 +145,24 @@ typedef struct
 {
   NewsFeedVisit *visit;
   const char *url;
-  GPtrArray *stories;
+  GPtrArray *records;
   GError *error;
   GAsyncQueue *ended;
 } Reading;
 
 static void
-discard_story (gpointer story)
+discard_record (gpointer record)
 {
-  news_blobs_discard (story);
-  news_story_free (story);
+  news_blobs_discard (record);
+  news_record_free (record);
 }
 
 /* The pipeline frees the shell that is left. */
 static void
-keep_story (gpointer data, NewsStory *story, G_GNUC_UNUSED const NewsReceipt *receipt)
+keep_record (gpointer data, NewsRecord *record, G_GNUC_UNUSED const NewsReceipt *receipt)
 {
-  g_ptr_array_add (((Reading *) data)->stories, g_memdup2 (story, sizeof *story));
-  *story = (NewsStory){ 0 };
+  g_ptr_array_add (((Reading *) data)->records, g_memdup2 (record, sizeof *record));
+  *record = (NewsRecord){ 0 };
 }
 
 static void
@@ -200,16 +201,16 @@ GPtrArray *
 news_download_read (NewsFeedVisit *visit, const NewsDownload *download, const char *format,
                     GError **error)
 {
-  static const NewsCallbacks callbacks = { keep_story, note_refusal, end_reading };
+  static const NewsCallbacks callbacks = { keep_record, note_refusal, end_reading };
   const NewsResponse *response = download->response;
   /* A query may hold a secret, and must not reach an item by way of a relative link. */
   g_autofree char *url = g_strndup (response->url, strcspn (response->url, "?"));
   g_autofree char *last_part = g_path_get_basename (url);
   g_autofree char *name = g_uri_unescape_string (last_part, "/");
   g_autofree char *charset = charset_of (response);
-  g_autoptr (GPtrArray) stories = g_ptr_array_new_with_free_func (discard_story);
+  g_autoptr (GPtrArray) records = g_ptr_array_new_with_free_func (discard_record);
   g_autoptr (GAsyncQueue) ended = g_async_queue_new ();
-  Reading reading = { visit, response->url, stories, NULL, ended };
+  Reading reading = { visit, response->url, records, NULL, ended };
   news_pipeline_submit (
       visit->pipeline,
       &(NewsSubmission){ .path = download->path,
@@ -227,7 +228,7 @@ news_download_read (NewsFeedVisit *visit, const NewsDownload *download, const ch
                          .cancelled = visit->cancelled });
   g_async_queue_pop (ended);
   if (reading.error == NULL)
-    return g_steal_pointer (&stories);
+    return g_steal_pointer (&records);
   g_propagate_error (error, reading.error);
   return NULL;
 }

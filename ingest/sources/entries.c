@@ -9,7 +9,7 @@
 
 typedef struct
 {
-  NewsStory *story; /* borrowed */
+  NewsRecord *record; /* borrowed */
   NewsEntryKey key;
   char *page; /* these two as the feed gives them, with any secret */
   GPtrArray *links;
@@ -29,19 +29,19 @@ entry_free (gpointer data)
 }
 
 static NewsEntryKey
-key_of (const NewsFeed *feed, const NewsStory *story)
+key_of (const NewsFeed *feed, const NewsRecord *record)
 {
   GString *wording = g_string_new (NULL);
-  g_string_printf (wording, "%s\f%s\f%s", story->title ?: "", story->abstract ?: "",
-                   story->body ?: "");
+  g_string_printf (wording, "%s\f%s\f%s", record->title ?: "", record->abstract ?: "",
+                   record->body ?: "");
   /* Signed addresses differ from one poll to the next. */
-  for (guint i = 0; story->links != NULL && i < story->links->len; i++)
-    g_string_append_len (wording, story->links->pdata[i], strcspn (story->links->pdata[i], "?"));
+  for (guint i = 0; record->links != NULL && i < record->links->len; i++)
+    g_string_append_len (wording, record->links->pdata[i], strcspn (record->links->pdata[i], "?"));
   /* With no id, the address alone will not do: some feeds give every entry the same one. */
-  char *identity = story->id != NULL
-                       ? g_strjoin ("\f", feed->origin, story->id, NULL)
-                       : g_strdup_printf ("%s\f%s\f%s\f%d", feed->origin, story->url ?: "",
-                                          story->found.title, (int) story->date.day);
+  char *identity = record->id != NULL
+                       ? g_strjoin ("\f", feed->origin, record->id, NULL)
+                       : g_strdup_printf ("%s\f%s\f%s\f%d", feed->origin, record->url ?: "",
+                                          record->found.title, (int) record->date.day);
   return (NewsEntryKey){ identity, g_string_free (wording, FALSE) };
 }
 
@@ -59,18 +59,18 @@ hide_secrets (const NewsFeed *feed, char **text)
 }
 
 static Entry *
-entry_new (const NewsFeed *feed, NewsStory *story)
+entry_new (const NewsFeed *feed, NewsRecord *record)
 {
   Entry *entry = g_new (Entry, 1);
-  *entry = (Entry){ .story = story, .key = key_of (feed, story) };
-  entry->page = feed->wants_pages ? g_strdup (story->url) : NULL;
-  hide_secrets (feed, &story->url);
-  hide_secrets (feed, &story->id);
-  for (guint i = 0; story->links != NULL && i < story->links->len; i++)
+  *entry = (Entry){ .record = record, .key = key_of (feed, record) };
+  entry->page = feed->wants_pages ? g_strdup (record->url) : NULL;
+  hide_secrets (feed, &record->url);
+  hide_secrets (feed, &record->id);
+  for (guint i = 0; record->links != NULL && i < record->links->len; i++)
     {
       if (feed->wants_enclosures)
-        news_texts_add (&entry->links, story->links->pdata[i]);
-      hide_secrets (feed, (char **) &story->links->pdata[i]);
+        news_texts_add (&entry->links, record->links->pdata[i]);
+      hide_secrets (feed, (char **) &record->links->pdata[i]);
     }
   return entry;
 }
@@ -79,7 +79,7 @@ static gboolean
 file_entry (NewsFeedVisit *visit, const Entry *entry, GError **error)
 {
   NewsReceipt receipt;
-  if (!news_filer_file (visit->filer, entry->story, &(NewsFiling){ 0 }, &receipt, error))
+  if (!news_filer_file (visit->filer, entry->record, &(NewsFiling){ 0 }, &receipt, error))
     return FALSE;
   news_feed_entry_remember (visit->store, &entry->key, receipt.item);
   if (receipt.item == 0)
@@ -113,10 +113,10 @@ file_batch (NewsFeedVisit *visit, GPtrArray *batch, GError **error)
 }
 
 static gboolean
-is_feed (const GPtrArray *stories)
+is_feed (const GPtrArray *records)
 {
-  for (guint i = 0; i < stories->len; i++)
-    if (!g_str_has_suffix (((NewsStory *) stories->pdata[i])->format ?: "", "feed"))
+  for (guint i = 0; i < records->len; i++)
+    if (!g_str_has_suffix (((NewsRecord *) records->pdata[i])->format ?: "", "feed"))
       return FALSE;
   return TRUE;
 }
@@ -126,16 +126,16 @@ static GPtrArray *
 read_entries (NewsFeedVisit *visit, const NewsDownload *document, GError **error)
 {
   g_autoptr (GError) cause = NULL;
-  g_autoptr (GPtrArray) stories = news_download_read (visit, document, NULL, &cause);
-  if (stories != NULL && is_feed (stories))
-    return g_steal_pointer (&stories);
-  if (stories == NULL && g_str_equal (cause->message, NEWS_NO_ENTRIES))
+  g_autoptr (GPtrArray) records = news_download_read (visit, document, NULL, &cause);
+  if (records != NULL && is_feed (records))
+    return g_steal_pointer (&records);
+  if (records == NULL && g_str_equal (cause->message, NEWS_NO_ENTRIES))
     return g_ptr_array_new ();
 
   const char *type = g_hash_table_lookup (document->response->headers, "content-type");
-  if (stories == NULL && cause->code != NEWS_ERROR_INVALID)
+  if (records == NULL && cause->code != NEWS_ERROR_INVALID)
     g_propagate_error (error, g_steal_pointer (&cause));
-  else if (stories == NULL && (type == NULL || !g_str_has_prefix (type, "text/html")))
+  else if (records == NULL && (type == NULL || !g_str_has_prefix (type, "text/html")))
     news_fail (error, NEWS_ERROR_INVALID, "The answer is no whole feed: %s", cause->message);
   else
     news_fail (error, NEWS_ERROR_INVALID,
@@ -145,11 +145,11 @@ read_entries (NewsFeedVisit *visit, const NewsDownload *document, GError **error
 
 /* An aggregator's entries name many sources, and then none of them names the feed. */
 static const char *
-common_source (const GPtrArray *stories)
+common_source (const GPtrArray *records)
 {
-  const char *source = stories->len > 0 ? ((NewsStory *) stories->pdata[0])->source : NULL;
-  for (guint i = 1; i < stories->len; i++)
-    if (g_strcmp0 (source, ((NewsStory *) stories->pdata[i])->source) != 0)
+  const char *source = records->len > 0 ? ((NewsRecord *) records->pdata[0])->source : NULL;
+  for (guint i = 1; i < records->len; i++)
+    if (g_strcmp0 (source, ((NewsRecord *) records->pdata[i])->source) != 0)
       return NULL;
   return source;
 }
@@ -157,17 +157,17 @@ common_source (const GPtrArray *stories)
 gboolean
 news_entries_take (NewsFeedVisit *visit, const NewsDownload *document, GError **error)
 {
-  g_autoptr (GPtrArray) stories = read_entries (visit, document, error);
-  if (stories == NULL)
+  g_autoptr (GPtrArray) records = read_entries (visit, document, error);
+  if (records == NULL)
     return FALSE;
   if (visit->feed->name == NULL)
-    visit->feed->name = g_strdup (common_source (stories));
+    visit->feed->name = g_strdup (common_source (records));
 
   /* Feeds put the newest first, and it should arrive last. */
   g_autoptr (GPtrArray) batch = g_ptr_array_new_with_free_func (entry_free);
-  for (guint i = stories->len; i-- > 0;)
+  for (guint i = records->len; i-- > 0;)
     {
-      Entry *entry = entry_new (visit->feed, stories->pdata[i]);
+      Entry *entry = entry_new (visit->feed, records->pdata[i]);
       if (!news_feed_entry_is_wanted (visit->store, &entry->key))
         {
           entry_free (entry);
@@ -176,7 +176,7 @@ news_entries_take (NewsFeedVisit *visit, const NewsDownload *document, GError **
       g_ptr_array_add (batch, entry);
       /* Before it is filed, so that copies and events are found by the whole text. */
       if (entry->page != NULL)
-        news_entry_fill_from_page (visit, entry->story, entry->page, &entry->page_error);
+        news_entry_fill_from_page (visit, entry->record, entry->page, &entry->page_error);
       if (g_atomic_int_get (visit->cancelled))
         return news_fail (error, NEWS_ERROR_UNAVAILABLE, "The poll was stopped");
       if ((batch->len == BATCH_SIZE || entry->page != NULL) && !file_batch (visit, batch, error))

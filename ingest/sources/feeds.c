@@ -1,7 +1,7 @@
 #include "ingest/sources/feeds.h"
 
+#include "base/record.h"
 #include "base/schedule.h"
-#include "base/story.h"
 #include "base/text.h"
 #include "ingest/sources/address.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "store/feeds.h"
+#include "ingest/sources/feed-table.h"
 
 typedef struct
 {

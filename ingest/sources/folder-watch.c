@@ -4,7 +4,7 @@
 #include "ingest/pipeline/file-names.h"
 #include "ingest/pipeline/pipeline.h"
 #include "ingest/pipeline/walk.h"
-#include "store/watched.h"
+#include "ingest/sources/watched-table.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "store/store.h"
+#include "db/store.h"
 
 typedef struct NewsFolderWatch NewsFolderWatch;
 

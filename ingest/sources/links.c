@@ -1,9 +1,9 @@
 /* What entries point to: enclosures, which become items of the entry's event, and article pages,
  * which become the entry's text. A queue in the store keeps them until they are filed. */
-#include "ingest/filing/desk.h"
+#include "blobs/blobs.h"
+#include "ingest/filing/filer-private.h"
 #include "ingest/sources/address.h"
 #include "ingest/sources/visit.h"
-#include "store/blobs.h"
 
 /* That makes about a month. */
 #define MAX_FAILURES 40
@@ -19,12 +19,12 @@ offer (char **field, const char *text)
 }
 
 static void
-offer_date (NewsStory *story, const NewsStory *other)
+offer_date (NewsRecord *record, const NewsRecord *other)
 {
-  if (story->date.day != 0 || other->date.day == 0)
+  if (record->date.day != 0 || other->date.day == 0)
     return;
-  story->date = other->date;
-  news_text_replace (&story->date_from, g_strdup (other->date_from));
+  record->date = other->date;
+  news_text_replace (&record->date_from, g_strdup (other->date_from));
 }
 
 static gboolean
@@ -36,14 +36,14 @@ is_web_page (const NewsResponse *response)
 
 /* The page's own bytes are kept beside the entry's. */
 static void
-take_text (NewsStory *entry, NewsStory *page)
+take_text (NewsRecord *entry, NewsRecord *page)
 {
   offer (&entry->abstract, entry->found.abstract);
   news_text_replace (&entry->body, g_steal_pointer (&page->body));
   offer (&entry->title, page->title);
   offer (&entry->byline, page->byline);
   offer_date (entry, page);
-  news_text_replace (&news_story_find_part (page, "original")->name, g_strdup (PAGE_PART));
+  news_text_replace (&news_record_find_part (page, "original")->name, g_strdup (PAGE_PART));
   if (entry->parts == NULL)
     entry->parts = g_steal_pointer (&page->parts);
   else
@@ -65,7 +65,7 @@ news_feed_visit_begin (NewsFeedVisit *visit, GError **error)
 }
 
 gboolean
-news_entry_fill_from_page (NewsFeedVisit *visit, NewsStory *entry, const char *url, GError **error)
+news_entry_fill_from_page (NewsFeedVisit *visit, NewsRecord *entry, const char *url, GError **error)
 {
   g_auto (NewsDownload) download = { .url = url };
   if (!prepare_filer (visit, error) || !news_download (visit, &download, error))
@@ -75,7 +75,7 @@ news_entry_fill_from_page (NewsFeedVisit *visit, NewsStory *entry, const char *u
   g_autoptr (GPtrArray) pages = news_download_read (visit, &download, "html", error);
   if (pages == NULL)
     return FALSE;
-  NewsStory *page = pages->len > 0 ? pages->pdata[0] : NULL;
+  NewsRecord *page = pages->len > 0 ? pages->pdata[0] : NULL;
   if (page == NULL || strlen (page->body ?: "") <= strlen (entry->body ?: ""))
     return TRUE;
   take_text (entry, page);
@@ -108,7 +108,7 @@ news_link_failed (NewsFeedVisit *visit, NewsLink *link, const GError *cause)
 }
 
 static gboolean
-fetch_page (NewsFeedVisit *visit, const NewsLink *link, NewsStory *entry, GError **error)
+fetch_page (NewsFeedVisit *visit, const NewsLink *link, NewsRecord *entry, GError **error)
 {
   guint before = visit->report.pages;
   gboolean done = news_entry_fill_from_page (visit, entry, link->url, error)
@@ -128,22 +128,22 @@ fetch_page (NewsFeedVisit *visit, const NewsLink *link, NewsStory *entry, GError
 
 /* The feed's headline and date are the published ones; a file's tags are often the studio's. */
 static void
-describe_enclosure (NewsStory *story, const NewsStory *entry, const char *url)
+describe_enclosure (NewsRecord *record, const NewsRecord *entry, const char *url)
 {
-  if (story->type != NEWS_TYPE_TEXT && entry->title != NULL)
-    news_text_replace (&story->title, g_strdup (entry->title));
-  if (story->type != NEWS_TYPE_TEXT && entry->date.day != 0)
-    story->date.day = 0;
-  if (story->type != NEWS_TYPE_TEXT && story->body == NULL)
-    offer (&story->abstract, entry->found.abstract);
-  offer (&story->title, entry->title);
-  offer_date (story, entry);
-  news_text_replace (&story->source, g_strdup (entry->source));
-  news_text_replace (&story->url, news_address_show (url));
+  if (record->type != NEWS_TYPE_TEXT && entry->title != NULL)
+    news_text_replace (&record->title, g_strdup (entry->title));
+  if (record->type != NEWS_TYPE_TEXT && entry->date.day != 0)
+    record->date.day = 0;
+  if (record->type != NEWS_TYPE_TEXT && record->body == NULL)
+    offer (&record->abstract, entry->found.abstract);
+  offer (&record->title, entry->title);
+  offer_date (record, entry);
+  news_text_replace (&record->source, g_strdup (entry->source));
+  news_text_replace (&record->url, news_address_show (url));
 }
 
 static gboolean
-file_enclosure (NewsFeedVisit *visit, const NewsLink *link, const GPtrArray *stories,
+file_enclosure (NewsFeedVisit *visit, const NewsLink *link, const GPtrArray *records,
                 GError **error)
 {
   /* It may have been hidden or purged during the download. */
@@ -153,11 +153,11 @@ file_enclosure (NewsFeedVisit *visit, const NewsLink *link, const GPtrArray *sto
   /* Many entries share a logo, but a station puts each new bulletin at the address of the last. */
   gboolean may_change = FALSE;
   NewsReceipt receipt;
-  for (guint i = 0; i < stories->len; i++)
+  for (guint i = 0; i < records->len; i++)
     {
-      NewsStory *story = stories->pdata[i];
-      may_change |= story->type != NEWS_TYPE_IMAGE;
-      if (!news_filer_file (visit->filer, story, &(NewsFiling){ .event = home.event }, &receipt,
+      NewsRecord *record = records->pdata[i];
+      may_change |= record->type != NEWS_TYPE_IMAGE;
+      if (!news_filer_file (visit->filer, record, &(NewsFiling){ .event = home.event }, &receipt,
                             error))
         return FALSE;
     }
@@ -167,30 +167,31 @@ file_enclosure (NewsFeedVisit *visit, const NewsLink *link, const GPtrArray *sto
 }
 
 static gboolean
-fetch_enclosure (NewsFeedVisit *visit, const NewsLink *link, const NewsStory *entry, GError **error)
+fetch_enclosure (NewsFeedVisit *visit, const NewsLink *link, const NewsRecord *entry,
+                 GError **error)
 {
   g_auto (NewsDownload) download = { .url = link->url, .is_large = TRUE };
   if (!prepare_filer (visit, error) || !news_download (visit, &download, error))
     return FALSE;
-  g_autoptr (GPtrArray) stories = news_download_read (visit, &download, NULL, error);
-  if (stories == NULL)
+  g_autoptr (GPtrArray) records = news_download_read (visit, &download, NULL, error);
+  if (records == NULL)
     return FALSE;
-  for (guint i = 0; i < stories->len; i++)
+  for (guint i = 0; i < records->len; i++)
     {
-      NewsStory *story = stories->pdata[i];
-      if (g_strcmp0 (story->format, "html") == 0)
+      NewsRecord *record = records->pdata[i];
+      if (g_strcmp0 (record->format, "html") == 0)
         return news_fail (error, NEWS_ERROR_UNSUPPORTED, "It is a web page, and no enclosure");
-      describe_enclosure (story, entry, link->url);
-      news_analyse (visit->filer->analyser, story);
+      describe_enclosure (record, entry, link->url);
+      news_analyse (visit->filer->analyser, record);
     }
   return news_feed_visit_begin (visit, error)
-         && news_filer_finish (visit->filer, file_enclosure (visit, link, stories, error), error);
+         && news_filer_finish (visit->filer, file_enclosure (visit, link, records, error), error);
 }
 
 static gboolean
 fetch_link (NewsFeedVisit *visit, const NewsLink *link, GError **error)
 {
-  g_autoptr (NewsStory) entry = news_version_load (visit->store, link->version, error);
+  g_autoptr (NewsRecord) entry = news_version_load (visit->store, link->version, error);
   return entry != NULL
          && (link->is_page ? fetch_page (visit, link, entry, error)
                            : fetch_enclosure (visit, link, entry, error));

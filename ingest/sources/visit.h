@@ -68,7 +68,7 @@ gboolean news_entries_take (NewsFeedVisit *visit, const NewsDownload *document, 
 /* links.c */
 
 /* Gives @entry the text of the page at its address, if that is the longer. */
-gboolean news_entry_fill_from_page (NewsFeedVisit *visit, NewsStory *entry, const char *url,
+gboolean news_entry_fill_from_page (NewsFeedVisit *visit, NewsRecord *entry, const char *url,
                                     GError **error);
 
 /* Queues @link for a later try, or sets it aside. Call it in a transaction. */

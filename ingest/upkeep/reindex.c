@@ -1,12 +1,12 @@
 /* Each core analyses a slice of items with no lock, and then writes it as one batch. An item that
- * comes out as it was gets only its words and print, so the history, and with it the mounts and
- * subscribers, hear nothing. Items stay in their events and copies under their items. */
+ * comes out as it was gets only its words and fingerprint, so the history, and with it the mounts
+ * and subscribers, hear nothing. Items stay in their events and copies under their items. */
 #include "ingest/upkeep/reindex.h"
 
-#include "ingest/filing/desk.h"
-#include "store/index.h"
-#include "store/purge.h"
-#include "store/rebuild.h"
+#include "index/words/index.h"
+#include "ingest/filing/filer-private.h"
+#include "upkeep/purge.h"
+#include "upkeep/rebuild.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -17,7 +17,7 @@
 typedef struct
 {
   gint64 version;
-  NewsStory *story;
+  NewsRecord *record;
   gboolean has_changed;
 } Reading;
 
@@ -37,7 +37,7 @@ typedef struct
 static void
 clear_reading (gpointer reading)
 {
-  news_story_free (((Reading *) reading)->story);
+  news_record_free (((Reading *) reading)->record);
 }
 
 static void
@@ -57,10 +57,10 @@ analyse_item (NewsFiler *filer, gint64 item)
   for (guint i = 0; versions != NULL && i < versions->len; i++)
     {
       Reading reading = { g_array_index (versions, gint64, i) };
-      if ((reading.story = news_version_load (store, reading.version, NULL)) == NULL)
+      if ((reading.record = news_version_load (store, reading.version, NULL)) == NULL)
         return analysis;
-      news_analyse_again (filer, reading.story);
-      reading.has_changed = !news_version_is_recorded_as (store, reading.version, reading.story);
+      news_analyse_again (filer, reading.record);
+      reading.has_changed = !news_version_is_recorded_as (store, reading.version, reading.record);
       g_array_append_val (readings, reading);
     }
   analysis.readings = readings->len > 0 ? g_steal_pointer (&readings) : NULL;
@@ -70,13 +70,13 @@ analyse_item (NewsFiler *filer, gint64 item)
 static gboolean
 write_reading (NewsFiler *filer, const NewsEntry *entry, const Reading *reading, GError **error)
 {
-  const NewsStory *story = reading->story;
+  const NewsRecord *record = reading->record;
   if (reading->has_changed)
-    news_version_rewrite (filer->store, reading->version, story);
+    news_version_rewrite (filer->store, reading->version, record);
   return reading->version != entry->version
-         || (news_spell_story (filer, story, error)
-             && (story->killed
-                 || news_comparer_reprint (filer->comparer, story, entry->item, error)));
+         || (news_spell_record (filer, record, error)
+             && (record->killed
+                 || news_comparer_reprint (filer->comparer, record, entry->item, error)));
 }
 
 static gboolean
@@ -95,19 +95,19 @@ write_item (NewsFiler *filer, const Analysis *analysis, guint64 *changed, GError
         return FALSE;
     }
 
-  g_autoptr (NewsStory) corrected = NULL;
-  if (!news_item_correct_story (filer, entry.item, &corrected, error))
+  g_autoptr (NewsRecord) corrected = NULL;
+  if (!news_item_correct_record (filer, entry.item, &corrected, error))
     return FALSE;
   for (guint i = 0; i < analysis->readings->len; i++)
     {
       const Reading *reading = &g_array_index (analysis->readings, Reading, i);
       gboolean is_corrected = corrected != NULL && reading->version == entry.version;
-      if (!news_index_add (store, entry.item, (is_corrected ? corrected : reading->story)->terms,
+      if (!news_index_add (store, entry.item, (is_corrected ? corrected : reading->record)->terms,
                            error))
         return FALSE;
     }
 
-  g_autoptr (NewsStory) shown = news_item_load_story (store, entry.item, error);
+  g_autoptr (NewsRecord) shown = news_item_load_record (store, entry.item, error);
   if (shown == NULL)
     return FALSE;
   has_changed |= !news_item_is_up_to_date (store, entry.item, shown);
@@ -180,7 +180,7 @@ finish (NewsStore *store, GError **error)
          && news_filer_begin (filer, error)
          && news_filer_finish (filer,
                                news_spell_again (filer, error)
-                                   && news_comparer_renew_hints (filer->comparer, error),
+                                   && news_comparer_renew_candidates (filer->comparer, error),
                                error);
 }
 

@@ -1,7 +1,7 @@
 /* Deriving everything again from the stored texts, while the store is in use. */
 #pragma once
 
-#include "store/sweep.h"
+#include "db/sweep.h"
 
 typedef struct
 {

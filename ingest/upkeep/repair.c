@@ -3,12 +3,12 @@
 #include "ingest/upkeep/repair.h"
 
 #include "base/text.h"
+#include "blobs/blobs.h"
+#include "catalogue/provenance.h"
+#include "catalogue/versions.h"
 #include "ingest/pipeline/describe.h"
 #include "ingest/pipeline/pipeline.h"
 #include "ingest/upkeep/reindex.h"
-#include "store/blobs.h"
-#include "store/provenance.h"
-#include "store/versions.h"
 
 #include <unistd.h>
 
@@ -22,43 +22,43 @@ typedef struct
 
 typedef struct
 {
-  const NewsStory *like; /* nullable */
-  NewsStory *story;
+  const NewsRecord *like; /* nullable */
+  NewsRecord *record;
   GError *error;
   gboolean is_transient;
 } Rereading;
 
 static void
-discard (NewsStory *story)
+discard (NewsRecord *record)
 {
-  if (story != NULL)
-    news_blobs_discard (story);
-  news_story_free (story);
+  if (record != NULL)
+    news_blobs_discard (record);
+  news_record_free (record);
 }
-typedef NewsStory StagedStory;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (StagedStory, discard)
+typedef NewsRecord StagedRecord;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (StagedRecord, discard)
 
 /* An original may hold several stories, as a mail with pictures does. */
 static int
-resemblance (const NewsStory *story, const NewsStory *like)
+resemblance (const NewsRecord *record, const NewsRecord *like)
 {
   if (like == NULL)
     return 0;
-  return 4 * (story->type == like->type)
-         + 2 * (g_strcmp0 (news_story_ref (story), news_story_ref (like)) == 0)
-         + (g_strcmp0 (story->found.title, like->title) == 0);
+  return 4 * (record->type == like->type)
+         + 2 * (g_strcmp0 (news_record_ref (record), news_record_ref (like)) == 0)
+         + (g_strcmp0 (record->found.title, like->title) == 0);
 }
 
 static void
-on_story (gpointer data, NewsStory *story, const NewsReceipt *receipt G_GNUC_UNUSED)
+on_record (gpointer data, NewsRecord *record, const NewsReceipt *receipt G_GNUC_UNUSED)
 {
   Rereading *rereading = data;
-  if (rereading->story != NULL
-      && resemblance (story, rereading->like) <= resemblance (rereading->story, rereading->like))
+  if (rereading->record != NULL
+      && resemblance (record, rereading->like) <= resemblance (rereading->record, rereading->like))
     return;
-  discard (rereading->story);
-  rereading->story = g_memdup2 (story, sizeof *story);
-  *story = (NewsStory){ 0 };
+  discard (rereading->record);
+  rereading->record = g_memdup2 (record, sizeof *record);
+  *record = (NewsRecord){ 0 };
 }
 
 static void
@@ -70,10 +70,10 @@ on_done (gpointer data, const NewsResult *result)
 }
 
 /* Returns: (transfer full): the story in a version's part, staged. */
-static StagedStory *
-reread (Mender *mender, gint64 version, const char *part, const NewsStory *like, GError **error)
+static StagedRecord *
+reread (Mender *mender, gint64 version, const char *part, const NewsRecord *like, GError **error)
 {
-  static const NewsCallbacks callbacks = { .story = on_story, .done = on_done };
+  static const NewsCallbacks callbacks = { .record = on_record, .done = on_done };
   Rereading rereading = { like };
   guint64 size;
   if (!news_part_size (mender->store, version, part, &size, error)
@@ -89,26 +89,26 @@ reread (Mender *mender, gint64 version, const char *part, const NewsStory *like,
   news_pipeline_finish (mender->pipeline);
   unlink (mender->spare);
   g_autoptr (GError) cause = rereading.error;
-  if (rereading.story == NULL && rereading.is_transient)
+  if (rereading.record == NULL && rereading.is_transient)
     news_fail (error, NEWS_ERROR_UNAVAILABLE, "%s", cause->message);
-  else if (rereading.story == NULL)
+  else if (rereading.record == NULL)
     news_fail (error, NEWS_ERROR_INVALID, "Its %s cannot be read by itself: %s", part,
                cause != NULL ? cause->message : "it holds no story");
-  return rereading.story;
+  return rereading.record;
 }
 
 /* Gives NULL and no error if the backup has no sound copy. */
-static StagedStory *
+static StagedRecord *
 fetch_part (Mender *mender, const NewsFault *fault, GError **error)
 {
-  g_autoptr (NewsStory) carrier = news_story_new (NEWS_TYPE_TEXT);
-  news_story_add_part (carrier, "original", mender->spare);
+  g_autoptr (NewsRecord) carrier = news_record_new (NEWS_TYPE_TEXT);
+  news_record_add_part (carrier, "original", mender->spare);
   if (mender->salvage.backup == NULL
       || !news_part_extract (mender->salvage.backup, fault->version, fault->part, mender->spare,
                              NULL)
       || !news_blobs_stage (mender->store, carrier, error))
     return NULL;
-  news_text_replace (&news_story_find_part (carrier, "original")->name, g_strdup (fault->part));
+  news_text_replace (&news_record_find_part (carrier, "original")->name, g_strdup (fault->part));
   return g_steal_pointer (&carrier);
 }
 
@@ -117,17 +117,17 @@ mend_part (Mender *mender, const NewsFault *fault, GError **error)
 {
   NewsStore *store = mender->store;
   g_autoptr (GError) failure = NULL;
-  g_autoptr (StagedStory) story = fetch_part (mender, fault, &failure);
+  g_autoptr (StagedRecord) record = fetch_part (mender, fault, &failure);
   if (failure != NULL)
     return news_fail (error, failure->code, "%s", failure->message);
-  if (story == NULL && !g_str_equal (fault->part, "original"))
+  if (record == NULL && !g_str_equal (fault->part, "original"))
     {
-      g_autoptr (NewsStory) outline = news_version_outline (store, fault->version, error);
+      g_autoptr (NewsRecord) outline = news_version_outline (store, fault->version, error);
       if (outline == NULL
-          || (story = reread (mender, fault->version, "original", outline, error)) == NULL)
+          || (record = reread (mender, fault->version, "original", outline, error)) == NULL)
         return FALSE;
     }
-  NewsPart *part = story != NULL ? news_story_find_part (story, fault->part) : NULL;
+  NewsPart *part = record != NULL ? news_record_find_part (record, fault->part) : NULL;
   if (part == NULL)
     return news_fail (error, NEWS_ERROR_NOT_FOUND, "%s",
                       mender->salvage.backup != NULL
@@ -136,9 +136,9 @@ mend_part (Mender *mender, const NewsFault *fault, GError **error)
   return news_part_mend (store, fault->version, part, error);
 }
 
-/* Lays over @story the sidecar and subtitles that are kept with the version. */
+/* Lays over @record the sidecar and subtitles that are kept with the version. */
 static void
-describe_again (Mender *mender, gint64 version, NewsStory *story)
+describe_again (Mender *mender, gint64 version, NewsRecord *record)
 {
   g_autoptr (GPtrArray) names = news_version_renditions (mender->store, version);
   for (guint i = 0; i < names->len; i++)
@@ -146,69 +146,69 @@ describe_again (Mender *mender, gint64 version, NewsStory *story)
       const char *name = names->pdata[i];
       if (!news_part_is_describer (name))
         continue;
-      g_autoptr (StagedStory) describer = reread (mender, version, name, NULL, NULL);
+      g_autoptr (StagedRecord) describer = reread (mender, version, name, NULL, NULL);
       if (describer == NULL)
         continue;
-      news_describe (story, describer);
-      g_clear_pointer (&story->found.category, g_free);
+      news_describe (record, describer);
+      g_clear_pointer (&record->found.category, g_free);
       if (describer->title != NULL)
-        news_text_replace (&story->found.title, g_strdup (story->title));
+        news_text_replace (&record->found.title, g_strdup (record->title));
     }
 }
 
 /* A row or an entry may have had these from the file around it. */
 static void
-complete_from_outline (NewsStory *story, NewsStory *outline)
+complete_from_outline (NewsRecord *record, NewsRecord *outline)
 {
-  if (story->id == NULL)
-    story->id = g_steal_pointer (&outline->id);
+  if (record->id == NULL)
+    record->id = g_steal_pointer (&outline->id);
   if (outline->source != NULL)
-    news_text_replace (&story->source, g_steal_pointer (&outline->source));
-  if (story->found.date.day != outline->date.day)
-    story->found.date = story->date = outline->date;
+    news_text_replace (&record->source, g_steal_pointer (&outline->source));
+  if (record->found.date.day != outline->date.day)
+    record->found.date = record->date = outline->date;
 }
 
 /* A table's row without its header, or without its format file, reads as something else. */
 static gboolean
-is_as_before (Mender *mender, gint64 version, const NewsStory *story, const NewsStory *outline)
+is_as_before (Mender *mender, gint64 version, const NewsRecord *record, const NewsRecord *outline)
 {
-  return !news_version_had_other_text (mender->store, version, story)
-         && (outline->id == NULL || story->id != NULL || !g_str_equal (story->format, "text"));
+  return !news_version_had_other_text (mender->store, version, record)
+         && (outline->id == NULL || record->id != NULL || !g_str_equal (record->format, "text"));
 }
 
 /* What the catalogue knows of it, with its original as the body. */
-static NewsStory *
-make_do (Mender *mender, gint64 version, const NewsStory *outline)
+static NewsRecord *
+make_do (Mender *mender, gint64 version, const NewsRecord *outline)
 {
-  NewsStory *story = news_story_new (outline->type);
-  story->name = g_strdup (outline->name);
-  story->title = g_strdup (outline->title);
-  story->format = g_strdup ("text");
-  news_texts_add (&story->notes, "salvaged after damage");
+  NewsRecord *record = news_record_new (outline->type);
+  record->name = g_strdup (outline->name);
+  record->title = g_strdup (outline->title);
+  record->format = g_strdup ("text");
+  news_texts_add (&record->notes, "salvaged after damage");
   g_autofree char *original = NULL;
   gsize size;
-  if (story->type == NEWS_TYPE_TEXT
+  if (record->type == NEWS_TYPE_TEXT
       && news_part_extract (mender->store, version, "original", mender->spare, NULL)
       && g_file_get_contents (mender->spare, &original, &size, NULL))
-    story->body = news_text_decode (original, size, NULL, NULL);
+    record->body = news_text_decode (original, size, NULL, NULL);
   unlink (mender->spare);
-  return story;
+  return record;
 }
 
-static NewsStory *
+static NewsRecord *
 read_record_again (Mender *mender, gint64 version, GError **error)
 {
-  g_autoptr (NewsStory) outline = news_version_outline (mender->store, version, error);
+  g_autoptr (NewsRecord) outline = news_version_outline (mender->store, version, error);
   if (outline == NULL)
     return NULL;
   g_autoptr (GError) cause = NULL;
-  g_autoptr (NewsStory) story = reread (mender, version, "original", outline, &cause);
-  if (story != NULL)
+  g_autoptr (NewsRecord) record = reread (mender, version, "original", outline, &cause);
+  if (record != NULL)
     {
-      news_blobs_discard (story);
-      g_clear_pointer (&story->parts, g_ptr_array_unref);
-      describe_again (mender, version, story);
-      if (!is_as_before (mender, version, story, outline))
+      news_blobs_discard (record);
+      g_clear_pointer (&record->parts, g_ptr_array_unref);
+      describe_again (mender, version, record);
+      if (!is_as_before (mender, version, record, outline))
         news_fail (&cause, NEWS_ERROR_INVALID, "Its original, by itself, gives another text");
     }
   /* An outage passes, and is no reason to make do. */
@@ -220,26 +220,26 @@ read_record_again (Mender *mender, gint64 version, GError **error)
                  cause->code == NEWS_ERROR_INVALID ? ". Add --from BACKUP, or else --salvage" : "");
       return NULL;
     }
-  if (story == NULL || (cause != NULL && g_str_equal (story->format, "text")))
+  if (record == NULL || (cause != NULL && g_str_equal (record->format, "text")))
     {
-      news_story_free (story);
-      story = make_do (mender, version, outline);
+      news_record_free (record);
+      record = make_do (mender, version, outline);
     }
-  complete_from_outline (story, outline);
-  return g_steal_pointer (&story);
+  complete_from_outline (record, outline);
+  return g_steal_pointer (&record);
 }
 
 static gboolean
 mend_record (Mender *mender, const NewsFault *fault, GError **error)
 {
-  g_autoptr (NewsStory) story =
+  g_autoptr (NewsRecord) record =
       mender->salvage.backup != NULL
           ? news_version_load (mender->salvage.backup, fault->version, NULL)
           : NULL;
-  if ((story == NULL && (story = read_record_again (mender, fault->version, error)) == NULL)
+  if ((record == NULL && (record = read_record_again (mender, fault->version, error)) == NULL)
       || !news_store_begin (mender->store, error))
     return FALSE;
-  news_version_rewrite (mender->store, fault->version, story);
+  news_version_rewrite (mender->store, fault->version, record);
   return news_store_commit (mender->store, error);
 }
 

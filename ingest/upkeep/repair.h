@@ -1,7 +1,7 @@
 /* Mending what `check` found: from a backup where there is one, else from the originals. */
 #pragma once
 
-#include "store/check.h"
+#include "upkeep/check.h"
 
 typedef struct
 {

@@ -102,9 +102,9 @@ answer (Worker *worker, NewsRequest kind, NewsCursor *request)
     configure (worker, request, &error);
   else
     {
-      NewsStory *story = news_story_unpack (request->next, news_cursor_left (request), &error);
-      if (story != NULL)
-        news_replies_story (&worker->replies, story);
+      NewsRecord *record = news_record_unpack (request->next, news_cursor_left (request), &error);
+      if (record != NULL)
+        news_replies_record (&worker->replies, record);
     }
   news_replies_end (&worker->replies, error);
 }

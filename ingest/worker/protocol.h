@@ -38,7 +38,7 @@ typedef enum
 
 typedef enum
 {
-  NEWS_REPLY_STORY,   /* whether it is its file's only one, then a packed story */
+  NEWS_REPLY_RECORD,  /* whether it is its file's only one, then a packed story */
   NEWS_REPLY_REFUSAL, /* name, line, reason, payload */
   NEWS_REPLY_DEFER,   /* description, payload */
   NEWS_REPLY_ALIVE,

@@ -74,12 +74,12 @@ write_file (NewsReplies *replies, GBytes *bytes, GError **error)
 
 /* A reader may use the same paths for its next story, before the pipeline has taken these. */
 static gboolean
-set_parts_aside (NewsReplies *replies, NewsStory *story, GError **error)
+set_parts_aside (NewsReplies *replies, NewsRecord *record, GError **error)
 {
   g_autoptr (GHashTable) moved = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  for (guint i = 0; i < story->parts->len; i++)
+  for (guint i = 0; i < record->parts->len; i++)
     {
-      NewsPart *part = story->parts->pdata[i];
+      NewsPart *part = record->parts->pdata[i];
       char *name = g_hash_table_lookup (moved, part->path);
       if (name == NULL)
         {
@@ -95,34 +95,34 @@ set_parts_aside (NewsReplies *replies, NewsStory *story, GError **error)
 
 /* The pipeline has the whole input already, so that is not sent back. */
 static gboolean
-settle_original (NewsReplies *replies, const NewsInput *input, NewsStory *story, GError **error)
+settle_original (NewsReplies *replies, const NewsInput *input, NewsRecord *record, GError **error)
 {
-  if (story->original == NULL && news_story_find_part (story, "original") == NULL)
-    story->original = g_bytes_ref (input->bytes);
-  if (story->original == NULL)
+  if (record->original == NULL && news_record_find_part (record, "original") == NULL)
+    record->original = g_bytes_ref (input->bytes);
+  if (record->original == NULL)
     return TRUE;
 
-  if (story->original != replies->input)
+  if (record->original != replies->input)
     {
-      if (g_bytes_get_size (story->original) <= NEWS_MAX_CARRIED_BYTES)
+      if (g_bytes_get_size (record->original) <= NEWS_MAX_CARRIED_BYTES)
         return TRUE;
-      g_autofree char *name = write_file (replies, story->original, error);
+      g_autofree char *name = write_file (replies, record->original, error);
       if (name == NULL)
         return FALSE;
-      news_story_add_part (story, "original", name);
+      news_record_add_part (record, "original", name);
     }
-  g_clear_pointer (&story->original, g_bytes_unref);
+  g_clear_pointer (&record->original, g_bytes_unref);
   return TRUE;
 }
 
 void
-news_replies_story (NewsReplies *replies, NewsStory *story)
+news_replies_record (NewsReplies *replies, NewsRecord *record)
 {
-  news_analyse (replies->analyser, story);
-  GString *out = news_channel_begin (replies->channel, NEWS_REPLY_STORY);
+  news_analyse (replies->analyser, record);
+  GString *out = news_channel_begin (replies->channel, NEWS_REPLY_RECORD);
   news_put_number (out, !replies->has_siblings);
-  news_story_pack (story, NEWS_PACK_EVERYTHING, out);
-  news_story_free (story);
+  news_record_pack (record, NEWS_PACK_EVERYTHING, out);
+  news_record_free (record);
   end_message (replies);
 }
 
@@ -130,24 +130,24 @@ static void
 release_held (NewsReplies *replies)
 {
   if (replies->held != NULL)
-    news_replies_story (replies, g_steal_pointer (&replies->held));
+    news_replies_record (replies, g_steal_pointer (&replies->held));
 }
 
 static gboolean
-add_story (NewsSink *sink, const NewsInput *input, NewsStory *taken, GError **error)
+add_record (NewsSink *sink, const NewsInput *input, NewsRecord *taken, GError **error)
 {
   NewsReplies *replies = (NewsReplies *) sink;
-  g_autoptr (NewsStory) story = taken;
-  if ((story->parts != NULL && !set_parts_aside (replies, story, error))
-      || !settle_original (replies, input, story, error))
+  g_autoptr (NewsRecord) record = taken;
+  if ((record->parts != NULL && !set_parts_aside (replies, record, error))
+      || !settle_original (replies, input, record, error))
     return FALSE;
 
   replies->has_siblings |= replies->held != NULL;
   release_held (replies);
   if (replies->has_siblings)
-    news_replies_story (replies, g_steal_pointer (&story));
+    news_replies_record (replies, g_steal_pointer (&record));
   else
-    replies->held = g_steal_pointer (&story);
+    replies->held = g_steal_pointer (&record);
   return TRUE;
 }
 
@@ -200,7 +200,7 @@ defer (NewsSink *sink, const NewsInput *input, GError **error)
 void
 news_replies_init (NewsReplies *replies, NewsChannel *channel, const char *scratch_dir)
 {
-  *replies = (NewsReplies){ .sink = { .add = add_story,
+  *replies = (NewsReplies){ .sink = { .add = add_record,
                                       .refuse = refuse,
                                       .defer = defer,
                                       .alive = show_alive,
@@ -212,7 +212,7 @@ void
 news_replies_end (NewsReplies *replies, const GError *error)
 {
   if (error != NULL)
-    g_clear_pointer (&replies->held, news_story_free);
+    g_clear_pointer (&replies->held, news_record_free);
   release_held (replies);
   replies->input = NULL;
   replies->input_is_mapped = FALSE;

@@ -14,7 +14,7 @@ typedef struct
   GBytes *input; /* borrowed; NULL for a story that is only analysed */
   gboolean input_is_mapped;
   gboolean has_siblings; /* its stories are rows or entries, not a file's only one */
-  NewsStory *held;       /* the first, until that is known */
+  NewsRecord *held;      /* the first, until that is known */
 
   guint64 files_made;
   gint64 last_flush;
@@ -22,8 +22,8 @@ typedef struct
 
 void news_replies_init (NewsReplies *replies, NewsChannel *channel, const char *scratch_dir);
 
-/* Analyses and sends @story, which it takes. */
-void news_replies_story (NewsReplies *replies, NewsStory *story);
+/* Analyses and sends @record, which it takes. */
+void news_replies_record (NewsReplies *replies, NewsRecord *record);
 
 /* Ends the answer to a request. @error may be NULL. */
 void news_replies_end (NewsReplies *replies, const GError *error);

@@ -1,6 +1,6 @@
 """Workers on a loopback cluster: two beside one, and balanced slices beside one queue for each key.
 
-See docs/cluster.md for the method.
+See docs/reference/cluster.md for the method.
 """
 
 import heapq

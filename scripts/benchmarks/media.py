@@ -1,7 +1,7 @@
 """`add` of photos, recordings and clips, beside loops of vips and ffmpeg commands.
 
 The inputs are the folders photos/, audio/ and video/ of --samples. The peers make the renditions of
-docs/media.md at the same settings; newsfs also reads tags, makes prints and stores all durably.
+docs/reference/media.md at the same settings; newsfs also reads tags, makes prints and stores all durably.
 """
 
 import json

@@ -10,12 +10,12 @@ base_sources = files(
   'event-name.c',
   'helper.c',
   'json.c',
-  'media-print.c',
+  'media-fingerprint.c',
   'photo-size.c',
   'schedule.c',
   'setting-file.c',
   'settings.c',
-  'story.c',
+  'record.c',
   'varint.c',
 )
 base_sources += embed.process('clutter.regex')

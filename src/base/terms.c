@@ -92,14 +92,14 @@ news_impact_weight (guint impact)
 }
 
 GBytes *
-news_terms_of_story (const NewsStory *story)
+news_terms_of_record (const NewsRecord *record)
 {
   Counter counter = { 0 };
 
   resize (&counter, 12);
-  count_field (&counter, story->found.title, NEWS_IMPACT_TITLE);
-  count_field (&counter, story->found.abstract, NEWS_IMPACT_ABSTRACT);
-  count_field (&counter, story->body, 0);
+  count_field (&counter, record->found.title, NEWS_IMPACT_TITLE);
+  count_field (&counter, record->found.abstract, NEWS_IMPACT_ABSTRACT);
+  count_field (&counter, record->body, 0);
 
   float damping = K1 * (1 - B + B * (float) counter.tokens / USUAL_TOKENS);
   guint64 *terms = g_new (guint64, counter.n_tallies);

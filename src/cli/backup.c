@@ -1,6 +1,6 @@
-#include "ingest/upkeep/backup.h"
 #include "cli/command.h"
 #include "cli/progress.h"
+#include "ingest/upkeep/backup-files.h"
 
 gboolean
 news_command_backup (NewsCall *call, GError **error)

@@ -1,10 +1,10 @@
 /* newsfs blobs: where originals and renditions are kept. */
 
+#include "blobs/blob-move.h"
+#include "blobs/owned-prefixes.h"
+#include "blobs/upload-batches.h"
 #include "cli/progress.h"
 #include "cli/status.h"
-#include "store/blob-move.h"
-#include "store/estates.h"
-#include "store/lots.h"
 
 static const char *
 place_of (NewsStore *store)
@@ -130,7 +130,7 @@ adopt (NewsCall *call, GError **error)
              "Declare that no original or copy of this store is left. Its objects on S3\n"
              "become its own, and those that it has purged are removed.",
              0, 0, error)
-         && news_call_store (call, error) != NULL && news_estates_adopt (call->store, error)
+         && news_call_store (call, error) != NULL && news_owned_prefixes_adopt (call->store, error)
          && news_objects_sweep (call->store, NEWS_S3_PATIENT, error);
 }
 

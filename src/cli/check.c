@@ -1,10 +1,10 @@
-#include "store/check.h"
+#include "upkeep/check.h"
+#include "blobs/blobs.h"
 #include "cli/command.h"
 #include "cli/progress.h"
-#include "fs-layout/feature.h"
 #include "ingest/upkeep/repair.h"
-#include "store/backup.h"
-#include "store/blobs.h"
+#include "render/feature.h"
+#include "upkeep/backup.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
 #include "base/helper.h"
-#include "store/holds.h"
+#include "catalogue/holds.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,9 +1,9 @@
 /* newsfs favourite: bookmarks and saved keywords. */
 
 #include "cli/listing.h"
-#include "fs-layout/naming.h"
-#include "store/favourites.h"
-#include "store/readers.h"
+#include "render/naming.h"
+#include "users/favourites.h"
+#include "users/readers.h"
 
 typedef gboolean (*ItemChange) (NewsStore *store, const char *reader, gint64 item, GError **error);
 typedef gboolean (*KeywordChange) (NewsStore *store, const char *reader, const char *query,

@@ -1,10 +1,10 @@
 /* newsfs habits, and the lists that follow from what is read and reported. */
 
-#include "store/habits.h"
+#include "users/habits.h"
 #include "cli/listing.h"
-#include "store/leading.h"
-#include "store/query.h"
-#include "store/readers.h"
+#include "query/query.h"
+#include "users/leading.h"
+#include "users/readers.h"
 
 #include <stdio.h>
 

@@ -1,11 +1,11 @@
 /* The commands for what is hidden: rm, restore, trash and quarantine. */
 
+#include "blobs/upload-batches.h"
+#include "catalogue/holds.h"
 #include "cli/command.h"
 #include "cli/show.h"
-#include "fs-layout/item-json.h"
 #include "ingest/review.h"
-#include "store/holds.h"
-#include "store/lots.h"
+#include "render/item-json.h"
 
 #include <stdio.h>
 
@@ -108,7 +108,7 @@ print_hold (NewsStore *store, const NewsHold *hold, gboolean as_json, GError **e
   g_autoptr (json_t) object = rules == NULL
                                   ? news_item_json (store, item)
                                   : json_pack ("{ss so so}", "id", item->id.text, "ref",
-                                               news_json_text (news_story_ref (item->story)),
+                                               news_json_text (news_record_ref (item->record)),
                                                "rules", news_json_text (rules));
   json_object_set_new (object, "since", json_string (time));
   news_print_json (object);

@@ -1,8 +1,8 @@
 /* newsfs index. A feature string begins with its day, so the table is sorted one day at a time. */
 
+#include "blobs/blobs.h"
 #include "cli/command.h"
-#include "fs-layout/feature.h"
-#include "store/blobs.h"
+#include "render/feature.h"
 
 typedef struct
 {

@@ -33,7 +33,7 @@ typedef struct
   GCond ended;
   gboolean has_ended;
   NewsProgress progress;
-  guint64 weight_done, weight_total, n_stories, n_noted;
+  guint64 weight_done, weight_total, n_records, n_noted;
   GError *fault;
 } Run;
 
@@ -65,20 +65,20 @@ note_left_out (Run *run, const char *file)
 }
 
 static void
-on_story (gpointer data, NewsStory *story, const NewsReceipt *receipt)
+on_record (gpointer data, NewsRecord *record, const NewsReceipt *receipt)
 {
   Input *input = data;
   Run *run = input->run;
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
-  run->n_stories++;
-  if (receipt != NULL && receipt->outcome != NEWS_FILED_UNCHANGED && story->notes != NULL
-      && story->notes->len > 0 && run->n_noted++ < NOTES_SHOWN)
+  run->n_records++;
+  if (receipt != NULL && receipt->outcome != NEWS_FILED_UNCHANGED && record->notes != NULL
+      && record->notes->len > 0 && run->n_noted++ < NOTES_SHOWN)
     {
       news_progress_hide (&run->progress);
-      news_warn ("%s: Filed with a note: %s", input->file, (char *) story->notes->pdata[0]);
+      news_warn ("%s: Filed with a note: %s", input->file, (char *) record->notes->pdata[0]);
     }
-  if (run->inputs->story != NULL)
-    run->inputs->story (input->file, story, run->inputs->data);
+  if (run->inputs->record != NULL)
+    run->inputs->record (input->file, record, run->inputs->data);
 }
 
 static void
@@ -143,7 +143,7 @@ is_left_out (Run *run, const char *path)
 static void
 submit_file (const char *path, const struct stat *status, const GError *error, gpointer data)
 {
-  static const NewsCallbacks callbacks = { on_story, on_refusal, on_done };
+  static const NewsCallbacks callbacks = { on_record, on_refusal, on_done };
   Run *run = data;
   if (g_atomic_int_get (&stopped) || is_left_out (run, path))
     return;
@@ -223,7 +223,7 @@ show_progress (gpointer data)
       /* Of one file, only the count of its items says anything. */
       gboolean has_steps = run->weight_done > 0 || run->call->n_args > 1;
       news_progress_update (&run->progress, run->weight_done, has_steps ? run->weight_total : 0,
-                            run->n_stories, "items");
+                            run->n_records, "items");
       g_cond_wait_until (&run->ended, &run->lock, g_get_monotonic_time () + TICK_TIME);
     }
   news_progress_hide (&run->progress);

@@ -10,7 +10,7 @@ typedef struct
   NewsPipelineMode mode;
   gboolean accept_incomplete;
   /* Nullable; runs on another thread. @file is as the user gave it. */
-  void (*story) (const char *file, NewsStory *story, gpointer data);
+  void (*record) (const char *file, NewsRecord *record, gpointer data);
   gpointer data;
 
   NewsResult totals; /* `refused` counts whole files too */

@@ -1,5 +1,5 @@
+#include "catalogue/stars.h"
 #include "cli/inputs.h"
-#include "store/stars.h"
 
 static json_t *
 json_of_taken (char *text)
@@ -22,39 +22,39 @@ json_of_places (const GPtrArray *keys)
 }
 
 static json_t *
-json_of_story (const char *file, const NewsStory *story)
+json_of_record (const char *file, const NewsRecord *record)
 {
   static const char *const roles[] = { "item", "sidecar", "subtitles" };
-  int stars = news_stars_stated (story->stars, story->urgency);
+  int stars = news_stars_stated (record->stars, record->urgency);
   const struct
   {
     const char *key;
     json_t *value;
   } fields[] = {
     { "file", news_json_text (file) },
-    { "ref", news_json_text (news_story_ref (story)) },
-    { "type", json_string (news_type_name (story->type)) },
-    { "format", news_json_text (story->format) },
-    { "role", json_string (roles[story->role]) },
-    { "title", news_json_text (story->found.title) },
-    { "date", json_of_taken (news_day_format (story->found.date.day)) },
-    { "time", json_of_taken (news_date_format_time (&story->found.date)) },
-    { "date_from", news_json_text (story->found.date_from) },
-    { "language", news_json_text (story->found.language) },
-    { "source", news_json_text (story->source) },
-    { "byline", news_json_text (story->byline) },
-    { "url", news_json_text (story->url) },
-    { "category", news_json_text (story->found.category) },
+    { "ref", news_json_text (news_record_ref (record)) },
+    { "type", json_string (news_type_name (record->type)) },
+    { "format", news_json_text (record->format) },
+    { "role", json_string (roles[record->role]) },
+    { "title", news_json_text (record->found.title) },
+    { "date", json_of_taken (news_day_format (record->found.date.day)) },
+    { "time", json_of_taken (news_date_format_time (&record->found.date)) },
+    { "date_from", news_json_text (record->found.date_from) },
+    { "language", news_json_text (record->found.language) },
+    { "source", news_json_text (record->source) },
+    { "byline", news_json_text (record->byline) },
+    { "url", news_json_text (record->url) },
+    { "category", news_json_text (record->found.category) },
     { "stars", stars > 0 ? json_integer (stars) : json_null () },
-    { "people", news_json_texts (story->found.people) },
-    { "places", json_of_places (story->found.places) },
-    { "event", news_json_text (story->event) },
-    { "abstract", news_json_text (story->found.abstract) },
-    { "comments", news_json_text (story->comments) },
-    { "notes", news_json_texts (story->notes) },
-    { "mentions", json_pack ("{so so}", "people", news_json_texts (story->people_mentioned),
-                             "places", news_json_texts (story->places_mentioned)) },
-    { "body", news_json_text (story->body ?: "") },
+    { "people", news_json_texts (record->found.people) },
+    { "places", json_of_places (record->found.places) },
+    { "event", news_json_text (record->event) },
+    { "abstract", news_json_text (record->found.abstract) },
+    { "comments", news_json_text (record->comments) },
+    { "notes", news_json_texts (record->notes) },
+    { "mentions", json_pack ("{so so}", "people", news_json_texts (record->people_mentioned),
+                             "places", news_json_texts (record->places_mentioned)) },
+    { "body", news_json_text (record->body ?: "") },
   };
   json_t *object = json_object ();
   for (gsize i = 0; i < G_N_ELEMENTS (fields); i++)
@@ -92,9 +92,9 @@ print_plain (json_t *object)
 }
 
 static void
-print_story (const char *file, NewsStory *story, gpointer as_json)
+print_record (const char *file, NewsRecord *record, gpointer as_json)
 {
-  g_autoptr (json_t) object = json_of_story (file, story);
+  g_autoptr (json_t) object = json_of_record (file, record);
   if (*(gboolean *) as_json)
     news_print_json (object);
   else
@@ -105,7 +105,7 @@ gboolean
 news_command_inspect (NewsCall *call, GError **error)
 {
   gboolean as_json = FALSE;
-  NewsInputs inputs = { .mode = NEWS_PIPELINE_DESCRIBE, .story = print_story, .data = &as_json };
+  NewsInputs inputs = { .mode = NEWS_PIPELINE_DESCRIBE, .record = print_record, .data = &as_json };
   const GOptionEntry options[] = {
     { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print one JSON object for each item", NULL },
     NEWS_ACCEPT_OPTION (&inputs),

@@ -1,7 +1,7 @@
 #include "cli/listing.h"
 
 #include "fs-layout/dir.h"
-#include "fs-layout/item-json.h"
+#include "render/item-json.h"
 
 static void
 print_item (NewsStore *store, const NewsItem *item, gboolean as_json)

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/owner.h"
-#include "store/watch.h"
+#include "db/watch.h"
 
 #include <locale.h>
 #include <malloc.h>

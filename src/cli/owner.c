@@ -1,7 +1,7 @@
 #include "cli/owner.h"
 
 #include "base/error.h"
-#include "store/owner.h"
+#include "db/owner.h"
 
 #include <grp.h>
 #include <pwd.h>

@@ -1,7 +1,7 @@
 /* newsfs report: counts and analyses, as a table, CSV, JSON or a chart. */
 #include "cli/command.h"
-#include "fs-layout/report-chart.h"
-#include "fs-layout/report-text.h"
+#include "render/report-chart.h"
+#include "render/report-text.h"
 
 #include <stdio.h>
 #include <sys/ioctl.h>

@@ -1,12 +1,12 @@
 /* newsfs search: the list of hits, the document formed from them, or that with their pictures. */
+#include "blobs/blobs.h"
 #include "cli/command.h"
-#include "fs-layout/digest.h"
-#include "fs-layout/item-json.h"
-#include "fs-layout/naming.h"
-#include "store/blobs.h"
-#include "store/habits.h"
-#include "store/query.h"
-#include "store/readers.h"
+#include "query/query.h"
+#include "render/digest.h"
+#include "render/item-json.h"
+#include "render/naming.h"
+#include "users/habits.h"
+#include "users/readers.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -74,9 +74,9 @@ print_hit (const Search *search, const NewsItem *item)
 
   printf ("%s  %-10s  %-5s  %-5.*s  ", item->id.text, day ?: "undated",
           news_type_name (item->entry.type), item->entry.stars, "*****");
-  print_marked (search, item->story->found.title, snippet->title_hits);
-  if (item->story->source != NULL)
-    news_print ("  (%s)", item->story->source);
+  print_marked (search, item->record->found.title, snippet->title_hits);
+  if (item->record->source != NULL)
+    news_print ("  (%s)", item->record->source);
   putchar ('\n');
 
   if (snippet->text[0] == '\0' || (search->text[0] == '\0' && !search->colour))
@@ -115,10 +115,11 @@ print_plain_item (const Search *search, gint64 number, GError **error)
   if (entry.copies > 0)
     return print_whole_item (search, number, error);
 
-  g_autoptr (NewsStory) story = news_item_load_story (search->store, number, error);
-  if (story != NULL)
-    print_hit (search, &(NewsItem){ entry, news_item_id (search->store, number), .story = story });
-  return story != NULL;
+  g_autoptr (NewsRecord) record = news_item_load_record (search->store, number, error);
+  if (record != NULL)
+    print_hit (search,
+               &(NewsItem){ entry, news_item_id (search->store, number), .record = record });
+  return record != NULL;
 }
 
 static gboolean

@@ -1,7 +1,7 @@
 #include "cli/show.h"
 #include "cli/command.h"
-#include "fs-layout/item-json.h"
-#include "fs-layout/naming.h"
+#include "render/item-json.h"
+#include "render/naming.h"
 
 #include <stdio.h>
 
@@ -31,16 +31,16 @@ print_taken (const char *label, char *value)
 static void
 print_filing (const NewsItem *item)
 {
-  const NewsStory *story = item->story;
-  g_autofree char *day = news_day_format (story->found.date.day);
-  g_autofree char *time = news_date_format_time (&story->found.date);
+  const NewsRecord *record = item->record;
+  g_autofree char *day = news_day_format (record->found.date.day);
+  g_autofree char *time = news_date_format_time (&record->found.date);
   print_taken ("Date", day == NULL ? g_strdup ("undated")
                                    : g_strdup_printf ("%s (from %s)", time != NULL ? time : day,
-                                                      story->found.date_from));
-  print_field ("Source", story->source);
-  print_field ("Byline", story->byline);
-  print_field ("URL", story->url);
-  print_field ("Category", story->found.category);
+                                                      record->found.date_from));
+  print_field ("Source", record->source);
+  print_field ("Byline", record->byline);
+  print_field ("URL", record->url);
+  print_field ("Category", record->found.category);
   print_taken ("People", join (item->people, ", "));
   for (guint i = 0; i < item->places->len; i++)
     print_taken (i == 0 ? "Places" : "", join (item->places->pdata[i], "/"));
@@ -53,10 +53,10 @@ print_copies (const NewsItem *item)
 {
   for (guint i = 0; i < item->copies->len; i++)
     {
-      const NewsStory *copy = ((NewsVersion *) item->copies->pdata[i])->story;
+      const NewsRecord *copy = ((NewsVersion *) item->copies->pdata[i])->record;
       g_autofree char *day = news_day_format (copy->found.date.day);
       print_taken (i == 0 ? "Copies" : "", g_strjoin ("  ", day != NULL ? day : "undated",
-                                                      news_story_ref (copy), copy->source, NULL));
+                                                      news_record_ref (copy), copy->source, NULL));
     }
 }
 
@@ -69,16 +69,16 @@ news_print_item (NewsStore *store, const NewsItem *item, gboolean as_json)
       news_print_json (object);
       return;
     }
-  const NewsStory *story = item->story;
-  news_print ("%s\n\n", story->found.title);
-  print_taken ("Item", g_strdup_printf ("%s (%s)", item->id.text, news_type_name (story->type)));
-  print_field ("Ref", news_story_ref (story));
+  const NewsRecord *record = item->record;
+  news_print ("%s\n\n", record->found.title);
+  print_taken ("Item", g_strdup_printf ("%s (%s)", item->id.text, news_type_name (record->type)));
+  print_field ("Ref", news_record_ref (record));
   print_filing (item);
   print_copies (item);
-  print_taken ("Notes", join (story->notes, "; "));
+  print_taken ("Notes", join (record->notes, "; "));
   print_taken ("Path", news_item_path (store, &item->entry));
-  if (story->body != NULL || story->found.abstract != NULL)
-    news_print ("\n%s\n", story->body != NULL ? story->body : story->found.abstract);
+  if (record->body != NULL || record->found.abstract != NULL)
+    news_print ("\n%s\n", record->body != NULL ? record->body : record->found.abstract);
 }
 
 gint64

@@ -1,7 +1,7 @@
 /* Naming and printing one item, for the commands that take ids. */
 #pragma once
 
-#include "store/items.h"
+#include "catalogue/items.h"
 
 /* The item that an id or a file of the tree names, in whatever state; it need not exist. */
 gint64 news_item_from_operand (NewsStore *store, const char *operand, GError **error);

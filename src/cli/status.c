@@ -1,12 +1,12 @@
 #include "cli/status.h"
 
+#include "catalogue/counts.h"
 #include "ingest/inbox.h"
 #include "ingest/inbox/client.h"
 #include "ingest/inbox/rejected.h"
 #include "ingest/pipeline/walk.h"
 #include "ingest/sources/feeds.h"
 #include "ingest/sources/folder-watch.h"
-#include "store/counts.h"
 
 #include <sys/statvfs.h>
 #include <unistd.h>

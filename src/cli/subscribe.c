@@ -5,12 +5,12 @@
 #include "cli/listing.h"
 #include "cli/status.h"
 #include "deliver/round.h"
-#include "fs-layout/bulletin.h"
-#include "fs-layout/naming.h"
 #include "ingest/sources/address.h"
-#include "store/query.h"
-#include "store/readers.h"
-#include "store/routes.h"
+#include "query/query.h"
+#include "render/bulletin.h"
+#include "render/naming.h"
+#include "users/readers.h"
+#include "users/routes.h"
 
 #include <signal.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "cli/sweeper.h"
 
-#include "store/lots.h"
+#include "blobs/upload-batches.h"
 
 #define INTERVAL (5 * G_TIME_SPAN_SECOND)
 #define LONGEST_INTERVAL (5 * G_TIME_SPAN_MINUTE)

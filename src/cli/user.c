@@ -1,7 +1,7 @@
 /* newsfs user: the accounts of the web reader and the API. */
 #include "cli/listing.h"
-#include "store/accounts.h"
-#include "store/credentials.h"
+#include "users/accounts.h"
+#include "users/credentials.h"
 
 #include <stdio.h>
 #include <unistd.h>

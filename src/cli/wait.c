@@ -1,9 +1,9 @@
 /* `wait`, and `accept`, which also waits. */
 #include "cli/command.h"
 #include "cli/progress.h"
+#include "db/watch.h"
 #include "ingest/inbox/client.h"
 #include "ingest/pipeline/file-names.h"
-#include "store/watch.h"
 
 typedef struct
 {

@@ -1,8 +1,8 @@
 /* newsfs worker, and the cluster's section of `status`. */
 
+#include "ingest/pipeline/cluster/worker.h"
 #include "base/files.h"
 #include "cli/status.h"
-#include "ingest/pipeline/cluster/crew.h"
 #include "ingest/pipeline/cluster/survey.h"
 
 #include <fcntl.h>
@@ -112,7 +112,7 @@ on_signal (int number G_GNUC_UNUSED)
 }
 
 static gboolean
-work (NewsCrewPlan plan, GError **error)
+work (NewsWorkerPoolPlan plan, GError **error)
 {
   clear_dead_folders ();
   g_autofree char *folder = g_dir_make_tmp (SCRATCH_PREFIX "XXXXXX", error);
@@ -129,7 +129,7 @@ work (NewsCrewPlan plan, GError **error)
   sigaction (SIGTERM, &action, NULL);
   plan.scratch_dir = scratch_dir;
   plan.stopping = &stopping;
-  news_crew_run (&plan);
+  news_worker_pool_run (&plan);
   gboolean is_removed = news_remove_tree (folder, error);
   close (lock);
   return is_removed;
@@ -190,5 +190,5 @@ news_command_worker (NewsCall *call, GError **error)
   if (nodes == NULL)
     return FALSE;
   return shows_backlog ? print_backlog (nodes, error)
-                       : work ((NewsCrewPlan){ nodes, processes, idle, lease }, error);
+                       : work ((NewsWorkerPoolPlan){ nodes, processes, idle, lease }, error);
 }

@@ -3,17 +3,17 @@
 #include "deliver/ways.h"
 
 static GBytes *
-pack (const NewsParcel *parcel, GError **error)
+pack (const NewsDelivery *delivery, GError **error)
 {
-  return news_bulletin (parcel->store, parcel->subscription, parcel->items,
-                        news_parcel_options (parcel, NEWS_DIGEST_FEED), error);
+  return news_bulletin (delivery->store, delivery->subscription, delivery->items,
+                        news_delivery_options (delivery, NEWS_DIGEST_FEED), error);
 }
 
 static gboolean
-replace_file (NewsParcel *parcel, GBytes *feed, GError **error)
+replace_file (NewsDelivery *delivery, GBytes *feed, GError **error)
 {
   return g_file_set_contents_full (
-      parcel->target, g_bytes_get_data (feed, NULL), g_bytes_get_size (feed),
+      delivery->target, g_bytes_get_data (feed, NULL), g_bytes_get_size (feed),
       G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0666, error);
 }
 

@@ -4,32 +4,32 @@
 #include "deliver/ways.h"
 
 static char *
-ids_of (const NewsParcel *parcel)
+ids_of (const NewsDelivery *delivery)
 {
   GString *ids = g_string_new (NULL);
   roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (parcel->items, &each); each.has_value;
+  for (roaring_init_iterator (delivery->items, &each); each.has_value;
        roaring_advance_uint32_iterator (&each))
     {
-      NewsId id = news_item_id (parcel->store, each.current_value);
+      NewsId id = news_item_id (delivery->store, each.current_value);
       g_string_append_printf (ids, "%s%s", ids->len > 0 ? " " : "", id.text);
     }
   return g_string_free (ids, FALSE);
 }
 
 static gboolean
-run (NewsParcel *parcel, GBytes *text, GError **error)
+run (NewsDelivery *delivery, GBytes *text, GError **error)
 {
-  g_autofree char *ids = ids_of (parcel);
+  g_autofree char *ids = ids_of (delivery);
   g_auto (GStrv) environment = g_get_environ ();
   environment =
-      g_environ_setenv (environment, "NEWSFS_STORE", news_store_dir (parcel->store), TRUE);
+      g_environ_setenv (environment, "NEWSFS_STORE", news_store_dir (delivery->store), TRUE);
   environment =
-      g_environ_setenv (environment, "NEWSFS_SUBSCRIPTION", parcel->subscription->name, TRUE);
-  environment = g_environ_setenv (environment, "NEWSFS_DELIVERY", parcel->id, TRUE);
+      g_environ_setenv (environment, "NEWSFS_SUBSCRIPTION", delivery->subscription->name, TRUE);
+  environment = g_environ_setenv (environment, "NEWSFS_DELIVERY", delivery->id, TRUE);
   environment = g_environ_setenv (environment, "NEWSFS_IDS", ids, TRUE);
-  return news_run_program ((char *[]){ "/bin/sh", "-c", (char *) parcel->target, NULL },
+  return news_run_program ((char *[]){ "/bin/sh", "-c", (char *) delivery->target, NULL },
                            environment, text, error);
 }
 
-const NewsCarrier news_carrier_command = { news_parcel_text, run };
+const NewsCarrier news_carrier_command = { news_delivery_text, run };

@@ -32,15 +32,15 @@ append_subject (GString *mail, const char *raw)
 
 /* The subscription's name, the first headline, and how many more there are. */
 static char *
-subject_of (const NewsParcel *parcel, GError **error)
+subject_of (const NewsDelivery *delivery, GError **error)
 {
   g_auto (NewsEntry) first = { 0 };
-  if (!news_entry_load (parcel->store, roaring_bitmap_minimum (parcel->items), &first, error))
+  if (!news_entry_load (delivery->store, roaring_bitmap_minimum (delivery->items), &first, error))
     return NULL;
-  guint more = roaring_bitmap_get_cardinality (parcel->items) - 1;
+  guint more = roaring_bitmap_get_cardinality (delivery->items) - 1;
   g_autofree char *title = news_text_shorten (first.title, MAX_SUBJECT_BYTES / 2);
-  return g_strdup_printf (more > 0 ? "[%s] %s (+%u)" : "[%s] %s", parcel->subscription->name, title,
-                          more);
+  return g_strdup_printf (more > 0 ? "[%s] %s (+%u)" : "[%s] %s", delivery->subscription->name,
+                          title, more);
 }
 
 static gboolean
@@ -87,32 +87,33 @@ append_addresses (GString *mail, const char *header, const char *list, GError **
 }
 
 static GBytes *
-pack (const NewsParcel *parcel, GError **error)
+pack (const NewsDelivery *delivery, GError **error)
 {
-  const char *from = news_settings_text (news_store_settings (parcel->store), "subscribe.from");
+  const char *from = news_settings_text (news_store_settings (delivery->store), "subscribe.from");
   g_autoptr (GString) mail = g_string_new (NULL);
-  g_autoptr (GBytes) body = news_parcel_text (parcel, error);
-  g_autofree char *subject = body != NULL ? subject_of (parcel, error) : NULL;
+  g_autoptr (GBytes) body = news_delivery_text (delivery, error);
+  g_autofree char *subject = body != NULL ? subject_of (delivery, error) : NULL;
   if (subject == NULL || !append_addresses (mail, "From", from, error)
-      || !append_addresses (mail, "To", parcel->target, error))
+      || !append_addresses (mail, "To", delivery->target, error))
     return NULL;
   g_autoptr (GDateTime) now = g_date_time_new_now_local ();
   g_autofree char *date = g_date_time_format (now, "%a, %d %b %Y %T %z");
   g_string_append_printf (mail, "Date: %s\n", date);
   append_subject (mail, subject);
   g_string_append_printf (mail, "Message-ID: <%s@newsfs.invalid>\nAuto-Submitted: auto-generated\n",
-                          parcel->id);
+                          delivery->id);
   append_body (mail, body);
   return g_string_free_to_bytes (g_steal_pointer (&mail));
 }
 
 static gboolean
-hand_to_sendmail (NewsParcel *parcel, GBytes *mail, GError **error)
+hand_to_sendmail (NewsDelivery *delivery, GBytes *mail, GError **error)
 {
-  g_auto (GStrv) addresses = news_mail_addresses (parcel->target, error);
+  g_auto (GStrv) addresses = news_mail_addresses (delivery->target, error);
   if (addresses == NULL)
     return FALSE;
-  const char *set = news_settings_text (news_store_settings (parcel->store), "subscribe.sendmail");
+  const char *set =
+      news_settings_text (news_store_settings (delivery->store), "subscribe.sendmail");
   g_autofree char *in_path = g_find_program_in_path ("sendmail");
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   /* -i: a line with a single dot does not end the mail. */

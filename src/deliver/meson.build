@@ -4,7 +4,7 @@ deliver_sources = files(
   'atom.c',
   'command.c',
   'mail.c',
-  'parcel.c',
+  'delivery.c',
   'program.c',
   'round.c',
   'service.c',

@@ -4,7 +4,7 @@
 #include "deliver/round.h"
 
 #include "deliver/ways.h"
-#include "store/routes.h"
+#include "users/routes.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -42,7 +42,7 @@ typedef struct
   NewsSubscription *subscription;
   NewsSet *items;
   gint64 batch;
-  NewsParcel parcel;
+  NewsDelivery delivery;
   GBytes *content; /* NULL if there is nothing to say */
   GError *failure;
 } Attempt;
@@ -82,11 +82,11 @@ pack (NewsStore *store, const NewsRoute *route, Attempt *attempt)
   if (attempt->items == NULL
       || (roaring_bitmap_is_empty (attempt->items) && route->way != NEWS_WAY_ATOM))
     return;
-  attempt->parcel = (NewsParcel){ store, attempt->subscription,
-                                  attempt->subscription->targets[route->way], attempt->items };
-  g_snprintf (attempt->parcel.id, sizeof attempt->parcel.id, "%016" G_GINT64_MODIFIER "x",
+  attempt->delivery = (NewsDelivery){ store, attempt->subscription,
+                                      attempt->subscription->targets[route->way], attempt->items };
+  g_snprintf (attempt->delivery.id, sizeof attempt->delivery.id, "%016" G_GINT64_MODIFIER "x",
               attempt->batch);
-  attempt->content = carriers[route->way]->pack (&attempt->parcel, &attempt->failure);
+  attempt->content = carriers[route->way]->pack (&attempt->delivery, &attempt->failure);
 }
 
 static gint64
@@ -94,7 +94,7 @@ retry_time (const NewsRoute *route, const Attempt *attempt)
 {
   gint64 back_off = MIN (FIRST_RETRY_SECONDS << MIN (route->failures, 16), LONGEST_RETRY_SECONDS);
   return g_get_real_time () / G_USEC_PER_SEC + 1
-         + CLAMP (attempt->parcel.retry_after, back_off, LONGEST_RETRY_AFTER_SECONDS);
+         + CLAMP (attempt->delivery.retry_after, back_off, LONGEST_RETRY_AFTER_SECONDS);
 }
 
 static gboolean
@@ -130,7 +130,7 @@ serve_route (Work *work, NewsStore *store, NewsRoute route, GError **error)
         return TRUE;
 
       if (attempt.content != NULL)
-        carriers[route.way]->send (&attempt.parcel, attempt.content, &attempt.failure);
+        carriers[route.way]->send (&attempt.delivery, attempt.content, &attempt.failure);
       if (attempt.failure != NULL)
         return record_failure (work, &route, &attempt, store, error);
       if (!news_route_sent (store, &route, attempt.batch, attempt.items, error))

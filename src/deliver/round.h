@@ -1,7 +1,7 @@
 /* One round of deliveries: take on what is new, and send what is ready. One process at a time. */
 #pragma once
 
-#include "store/store.h"
+#include "db/store.h"
 
 typedef struct
 {

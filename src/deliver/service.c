@@ -2,9 +2,9 @@
  * the round took, so that under a bulk load rounds grow rarer and larger, and filing keeps its
  * pace with any number of subscriptions. */
 
+#include "db/watch.h"
 #include "deliver/round.h"
-#include "store/routes.h"
-#include "store/watch.h"
+#include "users/routes.h"
 
 #define REST_FACTOR 19
 #define SHORTEST_REST (G_TIME_SPAN_SECOND / 2)

@@ -1,7 +1,7 @@
 #include "deliver/subscribe.h"
 
-#include "fs-layout/bulletin.h"
 #include "net/fetch.h"
+#include "render/bulletin.h"
 
 #define MAX_TARGET_BYTES 4096
 #define MAX_ADDRESSES 20

@@ -1,7 +1,7 @@
 /* Making and changing subscriptions, for every front. */
 #pragma once
 
-#include "store/subscriptions.h"
+#include "users/subscriptions.h"
 
 /* Checks its fields, template and targets, then does news_subscription_save(). Unless it is
  * `by_owner`, a file or a command is NEWS_ERROR_DENIED. */

@@ -4,33 +4,33 @@
 #include "net/fetch.h"
 
 static json_t *
-items_json (const NewsParcel *parcel, GError **error)
+items_json (const NewsDelivery *delivery, GError **error)
 {
-  NewsDigestOptions options = news_parcel_options (parcel, NEWS_DIGEST_TEXT);
+  NewsDigestOptions options = news_delivery_options (delivery, NEWS_DIGEST_TEXT);
   g_autoptr (json_t) items = json_array ();
   roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (parcel->items, &each); each.has_value;
+  for (roaring_init_iterator (delivery->items, &each); each.has_value;
        roaring_advance_uint32_iterator (&each))
     {
-      g_autoptr (NewsItem) item = news_item_load (parcel->store, each.current_value, error);
+      g_autoptr (NewsItem) item = news_item_load (delivery->store, each.current_value, error);
       if (item == NULL)
         return NULL;
       json_array_append_new (
-          items, news_bulletin_json (parcel->store, parcel->subscription, item, &options));
+          items, news_bulletin_json (delivery->store, delivery->subscription, item, &options));
     }
   return g_steal_pointer (&items);
 }
 
 static GBytes *
-pack (const NewsParcel *parcel, GError **error)
+pack (const NewsDelivery *delivery, GError **error)
 {
-  const NewsSubscription *subscription = parcel->subscription;
-  g_autoptr (GBytes) text = news_parcel_text (parcel, error);
-  json_t *items = text != NULL ? items_json (parcel, error) : NULL;
+  const NewsSubscription *subscription = delivery->subscription;
+  g_autoptr (GBytes) text = news_delivery_text (delivery, error);
+  json_t *items = text != NULL ? items_json (delivery, error) : NULL;
   if (items == NULL)
     return NULL;
   g_autoptr (json_t) message = json_pack (
-      "{ss ss ss ss ss% so}", "delivery", parcel->id, "subscription", subscription->name, "query",
+      "{ss ss ss ss ss% so}", "delivery", delivery->id, "subscription", subscription->name, "query",
       subscription->query, "kind", news_subscription_kind_name (subscription->kind), "text",
       g_bytes_get_data (text, NULL), g_bytes_get_size (text), "items", items);
   char *line = news_json_line (message);
@@ -38,21 +38,21 @@ pack (const NewsParcel *parcel, GError **error)
 }
 
 static gboolean
-post (NewsParcel *parcel, GBytes *message, GError **error)
+post (NewsDelivery *delivery, GBytes *message, GError **error)
 {
-  g_autofree char *key = g_strconcat ("Idempotency-Key: ", parcel->id, NULL);
-  NewsRequest request = {
-    .url = parcel->target,
+  g_autofree char *key = g_strconcat ("Idempotency-Key: ", delivery->id, NULL);
+  NewsFetchRequest request = {
+    .url = delivery->target,
     .headers = (const char *[]){ "Content-Type: application/json", "Expect:", key, NULL },
     .body = message,
     .seconds = NEWS_SEND_SECONDS,
     .ignores_body = TRUE, /* to fail on that would send a delivered message again */
-    .public_only = !parcel->subscription->by_owner,
+    .public_only = !delivery->subscription->by_owner,
   };
   g_autoptr (NewsResponse) response = news_fetch (&request, error);
   if (response == NULL)
     return FALSE;
-  parcel->retry_after = response->retry_after;
+  delivery->retry_after = response->retry_after;
   return response->status / 100 == 2
          || news_fail (error, NEWS_ERROR_UNAVAILABLE, "The server answered with status %d",
                        response->status);

@@ -1,11 +1,11 @@
 #include "export/hive.h"
 
+#include "catalogue/browse.h"
+#include "catalogue/history.h"
 #include "export/tables.h"
 #include "export/target.h"
+#include "report/values.h"
 #include "s3/s3.h"
-#include "store/browse.h"
-#include "store/history.h"
-#include "store/report/values.h"
 
 #include <signal.h>
 

@@ -6,7 +6,7 @@
  * last: so the run after an interrupted one makes up for it. */
 #pragma once
 
-#include "store/store.h"
+#include "db/store.h"
 
 typedef struct
 {

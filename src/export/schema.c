@@ -29,7 +29,7 @@ declare_lines (GString *sql, const char *name, const char *location)
 }
 
 static void
-declare_view (GString *sql, const NewsTable *table)
+declare_view (GString *sql, const NewsExportTable *table)
 {
   g_string_append_printf (sql, "CREATE VIEW news_%s AS\n  SELECT dt", table->name);
   append_each (sql, table->texts, ", `", "`");

@@ -1,7 +1,7 @@
 #include "export/tables.h"
 
-#include "store/items.h"
-#include "store/report/values.h"
+#include "catalogue/items.h"
+#include "report/values.h"
 
 #include <zlib.h>
 
@@ -16,7 +16,7 @@ enum
 };
 
 /* No name is a reserved word of Hive or Spark, as `date` and `time` are. */
-const NewsTable news_tables[NEWS_N_TABLES] = {
+const NewsExportTable news_tables[NEWS_N_TABLES] = {
   [ITEMS] = { "items",
               { "id", "ref", "type", "title", "published", "lang", "source", "url", "category",
                 "event", "connector", "abstract", "body" },
@@ -56,7 +56,7 @@ news_table_writer_free (NewsTableWriter *writer)
 static void
 add_row (NewsTableWriter *writer, int table, const char *const *texts, const int *numbers)
 {
-  const NewsTable *columns = &news_tables[table];
+  const NewsExportTable *columns = &news_tables[table];
   g_autoptr (json_t) row = json_object ();
   for (int i = 0; columns->texts[i] != NULL; i++)
     json_object_set_new_nocheck (row, columns->texts[i], news_json_text (texts[i]));
@@ -67,29 +67,29 @@ add_row (NewsTableWriter *writer, int table, const char *const *texts, const int
 }
 
 static char *
-published (const NewsStory *story)
+published (const NewsRecord *record)
 {
-  return news_date_format_time (&story->found.date) ?: news_day_format (story->found.date.day);
+  return news_date_format_time (&record->found.date) ?: news_day_format (record->found.date.day);
 }
 
 static void
 add_item (NewsTableWriter *writer, const NewsItem *item)
 {
-  const NewsStory *story = item->story;
-  g_autofree char *when = published (story);
+  const NewsRecord *record = item->record;
+  g_autofree char *when = published (record);
   add_row (writer, ITEMS,
-           (const char *[]){ item->id.text, news_story_ref (story), news_type_name (story->type),
-                             story->found.title, when, story->found.language, story->source,
-                             story->url, story->found.category, item->event_name,
-                             item->connector.text, story->found.abstract, story->body },
-           (int[]){ item->entry.stars, (int) item->entry.copies, story->found.tone });
+           (const char *[]){ item->id.text, news_record_ref (record), news_type_name (record->type),
+                             record->found.title, when, record->found.language, record->source,
+                             record->url, record->found.category, item->event_name,
+                             item->connector.text, record->found.abstract, record->body },
+           (int[]){ item->entry.stars, (int) item->entry.copies, record->found.tone });
 
   for (guint i = 0; i < item->copies->len; i++)
     {
-      const NewsStory *copy = ((const NewsVersion *) item->copies->pdata[i])->story;
+      const NewsRecord *copy = ((const NewsVersion *) item->copies->pdata[i])->record;
       g_autofree char *copied = published (copy);
       add_row (writer, COPIES,
-               (const char *[]){ item->id.text, news_story_ref (copy), copy->source,
+               (const char *[]){ item->id.text, news_record_ref (copy), copy->source,
                                  copy->found.title, copy->url, copied },
                NULL);
     }

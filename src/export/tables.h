@@ -1,8 +1,8 @@
 /* The exported tables: their columns, and their rows as gzipped JSON Lines. */
 #pragma once
 
-#include "store/set.h"
-#include "store/store.h"
+#include "db/set.h"
+#include "db/store.h"
 
 #define NEWS_N_TABLES 3
 
@@ -11,9 +11,9 @@ typedef struct
   const char *name;
   const char *texts[16]; /* its columns of each type, up to a NULL */
   const char *numbers[4];
-} NewsTable;
+} NewsExportTable;
 
-extern const NewsTable news_tables[NEWS_N_TABLES];
+extern const NewsExportTable news_tables[NEWS_N_TABLES];
 
 typedef struct NewsTableWriter NewsTableWriter;
 

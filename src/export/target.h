@@ -1,7 +1,7 @@
 /* Where an export goes: a folder or a prefix on S3. Names are paths inside it. */
 #pragma once
 
-#include "store/store.h"
+#include "db/store.h"
 
 typedef struct NewsTarget NewsTarget;
 

@@ -2,12 +2,12 @@
  * else is EPERM. Each has taken effect in the whole tree by the time it is answered. */
 
 #include "fs-layout/attributes.h"
-#include "fs-layout/naming.h"
 #include "fuse/inodes.h"
 #include "fuse/notifier.h"
 #include "fuse/refresh.h"
 #include "fuse/views.h"
 #include "ingest/corrections.h"
+#include "render/naming.h"
 
 #include <fcntl.h>
 #include <sys/xattr.h>

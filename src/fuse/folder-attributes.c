@@ -19,14 +19,14 @@ typedef struct
 
 /* For the calls that take no folder to start from. */
 static char *
-whole_path (const NewsPlace *place)
+whole_path (const NewsFolderPlace *place)
 {
   return place->path != NULL ? g_strdup_printf ("/proc/self/fd/%d/%s", place->top_fd, place->path)
                              : g_strdup ("");
 }
 
 static void
-set_owner (const NewsPlace *place, Owner owner)
+set_owner (const NewsFolderPlace *place, Owner owner)
 {
   if (!place->folders->mount->is_shared)
     return;
@@ -35,7 +35,7 @@ set_owner (const NewsPlace *place, Owner owner)
 }
 
 void
-news_place_give_to_caller (const NewsPlace *place, fuse_req_t request)
+news_place_give_to_caller (const NewsFolderPlace *place, fuse_req_t request)
 {
   const struct fuse_ctx *caller = fuse_req_ctx (request);
   if (caller->uid != place->folders->mount->uid)
@@ -43,7 +43,7 @@ news_place_give_to_caller (const NewsPlace *place, fuse_req_t request)
 }
 
 int
-news_place_stat (const NewsPlace *place, int fd, struct stat *attributes)
+news_place_stat (const NewsFolderPlace *place, int fd, struct stat *attributes)
 {
   if ((fd >= 0 ? fstat (fd, attributes)
                : fstatat (place->top_fd, place->path ?: "", attributes, AT_SYMLINK_NOFOLLOW))
@@ -62,7 +62,7 @@ news_place_stat (const NewsPlace *place, int fd, struct stat *attributes)
 
 /* A file that has lost its name can still be reached through a handle. */
 static int
-any_fd (const NewsPlace *place)
+any_fd (const NewsFolderPlace *place)
 {
   if (place->name == NULL || place->name->handles == NULL)
     return -1;
@@ -70,7 +70,7 @@ any_fd (const NewsPlace *place)
 }
 
 static void
-reply_attributes (fuse_req_t request, NewsPlace *place, int failure)
+reply_attributes (fuse_req_t request, NewsFolderPlace *place, int failure)
 {
   struct stat attributes;
   if (failure == 0)
@@ -86,12 +86,13 @@ void
 news_folders_on_getattr (fuse_req_t request, fuse_ino_t ino,
                          struct fuse_file_info *file G_GNUC_UNUSED)
 {
-  g_auto (NewsPlace) place = news_place_lock (request, ino, NULL);
+  g_auto (NewsFolderPlace) place = news_place_lock (request, ino, NULL);
   reply_attributes (request, &place, 0);
 }
 
 static int
-set_size (const NewsPlace *place, const struct fuse_file_info *file, off_t old_size, off_t size)
+set_size (const NewsFolderPlace *place, const struct fuse_file_info *file, off_t old_size,
+          off_t size)
 {
   if (file != NULL)
     {
@@ -109,7 +110,7 @@ set_size (const NewsPlace *place, const struct fuse_file_info *file, off_t old_s
 }
 
 static int
-set_mode (const NewsPlace *place, mode_t mode)
+set_mode (const NewsFolderPlace *place, mode_t mode)
 {
   int fd = any_fd (place);
   return news_errno_unless (
@@ -126,7 +127,7 @@ time_to_set (struct timespec given, gboolean is_set, gboolean is_now)
 }
 
 static int
-set_times (const NewsPlace *place, const struct stat *wanted, int which)
+set_times (const NewsFolderPlace *place, const struct stat *wanted, int which)
 {
   struct timespec times[] = {
     time_to_set (wanted->st_atim, which & FUSE_SET_ATTR_ATIME, which & FUSE_SET_ATTR_ATIME_NOW),
@@ -143,7 +144,7 @@ void
 news_folders_on_setattr (fuse_req_t request, fuse_ino_t ino, struct stat *attributes, int which,
                          struct fuse_file_info *file)
 {
-  g_auto (NewsPlace) place = news_place_lock (request, ino, NULL);
+  g_auto (NewsFolderPlace) place = news_place_lock (request, ino, NULL);
   struct stat now;
   int failure = news_place_stat (&place, any_fd (&place), &now);
   if (failure == 0 && (which & FUSE_SET_ATTR_SIZE) != 0)
@@ -173,7 +174,7 @@ is_hidden (const char *name)
 void
 news_folders_on_getxattr (fuse_req_t request, fuse_ino_t ino, const char *name, size_t size)
 {
-  g_auto (NewsPlace) place = news_place_lock (request, ino, NULL);
+  g_auto (NewsFolderPlace) place = news_place_lock (request, ino, NULL);
   g_autofree char *path = whole_path (&place);
   g_autofree char *value = g_malloc (MAX_ATTRIBUTE_BYTES);
   ssize_t length = lgetxattr (path, name, value, MAX_ATTRIBUTE_BYTES);
@@ -186,7 +187,7 @@ news_folders_on_getxattr (fuse_req_t request, fuse_ino_t ino, const char *name, 
 void
 news_folders_on_listxattr (fuse_req_t request, fuse_ino_t ino, size_t size)
 {
-  g_auto (NewsPlace) place = news_place_lock (request, ino, NULL);
+  g_auto (NewsFolderPlace) place = news_place_lock (request, ino, NULL);
   g_autofree char *path = whole_path (&place);
   g_autofree char *all = g_malloc (MAX_ATTRIBUTE_BYTES);
   ssize_t length = llistxattr (path, all, MAX_ATTRIBUTE_BYTES);
@@ -201,7 +202,7 @@ void
 news_folders_on_setxattr (fuse_req_t request, fuse_ino_t ino, const char *name, const char *value,
                           size_t size, int flags)
 {
-  g_auto (NewsPlace) place = news_place_lock (request, ino, NULL);
+  g_auto (NewsFolderPlace) place = news_place_lock (request, ino, NULL);
   g_autofree char *path = whole_path (&place);
   fuse_reply_err (request, is_hidden (name) ? EPERM
                                             : news_errno_unless (
@@ -211,7 +212,7 @@ news_folders_on_setxattr (fuse_req_t request, fuse_ino_t ino, const char *name, 
 void
 news_folders_on_removexattr (fuse_req_t request, fuse_ino_t ino, const char *name)
 {
-  g_auto (NewsPlace) place = news_place_lock (request, ino, NULL);
+  g_auto (NewsFolderPlace) place = news_place_lock (request, ino, NULL);
   g_autofree char *path = whole_path (&place);
   fuse_reply_err (request,
                   is_hidden (name) ? EPERM : news_errno_unless (lremovexattr (path, name) == 0));

@@ -7,7 +7,7 @@
 
 /* Returns NULL with errno set. */
 static NewsHandle *
-open_handle (const NewsPlace *place, struct fuse_file_info *file, int more_flags, mode_t mode)
+open_handle (const NewsFolderPlace *place, struct fuse_file_info *file, int more_flags, mode_t mode)
 {
   gboolean is_writer =
       (file->flags & O_ACCMODE) != O_RDONLY || (file->flags & O_TRUNC) != 0 || more_flags != 0;
@@ -35,7 +35,7 @@ open_handle (const NewsPlace *place, struct fuse_file_info *file, int more_flags
 }
 
 static void
-close_handle (const NewsPlace *place, NewsHandle *handle)
+close_handle (const NewsFolderPlace *place, NewsHandle *handle)
 {
   close (handle->fd);
   if (handle->is_counted && place->path != NULL)
@@ -48,7 +48,7 @@ void
 news_folders_on_create (fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode,
                         struct fuse_file_info *file)
 {
-  g_auto (NewsPlace) place = news_place_lock (request, parent, name);
+  g_auto (NewsFolderPlace) place = news_place_lock (request, parent, name);
   NewsHandle *handle = open_handle (&place, file, O_CREAT, news_workable_mode (mode));
   if (handle == NULL)
     {
@@ -73,7 +73,7 @@ news_folders_on_create (fuse_req_t request, fuse_ino_t parent, const char *name,
 void
 news_folders_on_open (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file)
 {
-  g_auto (NewsPlace) place = news_place_lock (request, ino, NULL);
+  g_auto (NewsFolderPlace) place = news_place_lock (request, ino, NULL);
   NewsHandle *handle = open_handle (&place, file, 0, 0);
   if (handle == NULL)
     {
@@ -90,7 +90,7 @@ void
 news_folders_on_release (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file)
 {
   NewsHandle *handle = news_file_handle (file);
-  g_auto (NewsPlace) place = news_place_lock (request, ino, NULL);
+  g_auto (NewsFolderPlace) place = news_place_lock (request, ino, NULL);
   place.name->handles = g_slist_remove (place.name->handles, handle);
   close_handle (&place, handle);
   news_name_collect (place.folders->names, place.name);
@@ -110,7 +110,7 @@ news_folders_on_read (fuse_req_t request, fuse_ino_t ino G_GNUC_UNUSED, size_t s
 static int
 sync_with_name (fuse_req_t request, fuse_ino_t ino, NewsHandle *handle)
 {
-  g_auto (NewsPlace) place = news_place_lock (request, ino, NULL);
+  g_auto (NewsFolderPlace) place = news_place_lock (request, ino, NULL);
   g_autofree char *path = g_steal_pointer (&place.path);
   news_place_unlock (&place);
 
@@ -184,7 +184,7 @@ vouch (fuse_req_t request, fuse_ino_t ino, NewsHandle *handle)
   /* After a power cut the inbox goes by the size. */
   if (news_writing_is_presized (&handle->writing) && fdatasync (handle->fd) != 0)
     return errno;
-  g_auto (NewsPlace) place = news_place_lock (request, ino, NULL);
+  g_auto (NewsFolderPlace) place = news_place_lock (request, ino, NULL);
   if (!handle->is_counted || place.path == NULL)
     return 0;
   news_inbox_writer_flushed (place.inbox, place.path);

@@ -40,26 +40,26 @@ typedef struct
   char *path;     /* relative to top_fd; NULL, and so ENOENT, if it is gone */
   int top_fd;
   NewsInbox *inbox; /* NULL in the rejected folder */
-} NewsPlace;
+} NewsFolderPlace;
 
-NewsPlace news_place_lock (fuse_req_t request, fuse_ino_t ino, const char *child);
-void news_place_unlock (NewsPlace *place);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (NewsPlace, news_place_unlock)
+NewsFolderPlace news_place_lock (fuse_req_t request, fuse_ino_t ino, const char *child);
+void news_place_unlock (NewsFolderPlace *place);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (NewsFolderPlace, news_place_unlock)
 
 /* What fstatat() says, as the mount shows it. @fd, unless it is -1, is used in place of the path.
  */
-int news_place_stat (const NewsPlace *place, int fd, struct stat *attributes);
+int news_place_stat (const NewsFolderPlace *place, int fd, struct stat *attributes);
 
 /* Has the caller own what it has just made there, on a shared mount. */
-void news_place_give_to_caller (const NewsPlace *place, fuse_req_t request);
+void news_place_give_to_caller (const NewsFolderPlace *place, fuse_req_t request);
 
 /* Counts a reference of the kernel's to @child, for which @place was locked. A file that @is_new
  * gets a new inode even where the disk has reused the number of one that left. */
-int news_place_enter (NewsPlace *place, const char *child, int fd, gboolean is_new,
+int news_place_enter (NewsFolderPlace *place, const char *child, int fd, gboolean is_new,
                       struct fuse_entry_param *entry);
 
 /* Tells the inbox, if the place is in it. */
-void news_place_changed (const NewsPlace *place);
+void news_place_changed (const NewsFolderPlace *place);
 
 /* The daemon must be able to read and remove whatever is dropped, and runs nothing of it. */
 static inline mode_t

@@ -8,16 +8,16 @@
 
 #define FOLDER_ENTRY_SECONDS 1
 
-static NewsPlace
+static NewsFolderPlace
 place_of (NewsFolders *folders, NewsName *name, const char *child)
 {
   gboolean in_inbox = name != NULL && name->top == NEWS_NODE_INBOX;
-  return (NewsPlace){ folders, name, news_name_path (name, child),
-                      in_inbox ? folders->inbox_fd : folders->rejected_fd,
-                      in_inbox ? folders->inbox : NULL };
+  return (NewsFolderPlace){ folders, name, news_name_path (name, child),
+                            in_inbox ? folders->inbox_fd : folders->rejected_fd,
+                            in_inbox ? folders->inbox : NULL };
 }
 
-NewsPlace
+NewsFolderPlace
 news_place_lock (fuse_req_t request, fuse_ino_t ino, const char *child)
 {
   NewsFolders *folders = ((NewsMount *) fuse_req_userdata (request))->folders;
@@ -26,7 +26,7 @@ news_place_lock (fuse_req_t request, fuse_ino_t ino, const char *child)
 }
 
 void
-news_place_unlock (NewsPlace *place)
+news_place_unlock (NewsFolderPlace *place)
 {
   g_clear_pointer (&place->path, g_free);
   if (place->folders != NULL)
@@ -34,14 +34,14 @@ news_place_unlock (NewsPlace *place)
 }
 
 void
-news_place_changed (const NewsPlace *place)
+news_place_changed (const NewsFolderPlace *place)
 {
   if (place->inbox != NULL && place->path != NULL && !g_str_equal (place->path, "."))
     news_inbox_changed (place->inbox, place->path);
 }
 
 int
-news_place_enter (NewsPlace *place, const char *child, int fd, gboolean is_new,
+news_place_enter (NewsFolderPlace *place, const char *child, int fd, gboolean is_new,
                   struct fuse_entry_param *entry)
 {
   *entry = (struct fuse_entry_param){ 0 };
@@ -65,7 +65,7 @@ struct fuse_entry_param
 news_folders_enter_top (NewsFolders *folders, NewsNodeKind top)
 {
   g_mutex_lock (&folders->lock);
-  g_auto (NewsPlace) place = place_of (folders, news_name_top (folders->names, top), NULL);
+  g_auto (NewsFolderPlace) place = place_of (folders, news_name_top (folders->names, top), NULL);
   struct fuse_entry_param entry = { place.name->ino, .entry_timeout = NEWS_UNTIL_CHANGED };
   /* A read-only store that was never mounted has neither folder. */
   if (news_place_stat (&place, -1, &entry.attr) != 0)
@@ -86,7 +86,8 @@ news_folders_forget (NewsFolders *folders, fuse_ino_t ino, guint64 count)
 
 /* Answers a request that looked up or made @name, unless that had a @failure. */
 static void
-reply_entry (fuse_req_t request, NewsPlace *place, const char *name, gboolean is_new, int failure)
+reply_entry (fuse_req_t request, NewsFolderPlace *place, const char *name, gboolean is_new,
+             int failure)
 {
   struct fuse_entry_param entry;
   if (failure == 0)
@@ -103,14 +104,14 @@ reply_entry (fuse_req_t request, NewsPlace *place, const char *name, gboolean is
 void
 news_folders_on_lookup (fuse_req_t request, fuse_ino_t parent, const char *name)
 {
-  g_auto (NewsPlace) place = news_place_lock (request, parent, name);
+  g_auto (NewsFolderPlace) place = news_place_lock (request, parent, name);
   reply_entry (request, &place, name, FALSE, 0);
 }
 
 void
 news_folders_on_mkdir (fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode)
 {
-  g_auto (NewsPlace) place = news_place_lock (request, parent, name);
+  g_auto (NewsFolderPlace) place = news_place_lock (request, parent, name);
   int failure =
       place.path == NULL
           ? ENOENT
@@ -125,7 +126,7 @@ void
 news_folders_on_symlink (fuse_req_t request, const char *target, fuse_ino_t parent,
                          const char *name)
 {
-  g_auto (NewsPlace) place = news_place_lock (request, parent, name);
+  g_auto (NewsFolderPlace) place = news_place_lock (request, parent, name);
   int failure = place.path == NULL
                     ? ENOENT
                     : news_errno_unless (symlinkat (target, place.top_fd, place.path) == 0);
@@ -145,8 +146,8 @@ is_being_written (const NewsName *name)
 void
 news_folders_on_link (fuse_req_t request, fuse_ino_t ino, fuse_ino_t parent, const char *name)
 {
-  g_auto (NewsPlace) to = news_place_lock (request, parent, name);
-  NewsPlace from = place_of (to.folders, news_name_find (to.folders->names, ino), NULL);
+  g_auto (NewsFolderPlace) to = news_place_lock (request, parent, name);
+  NewsFolderPlace from = place_of (to.folders, news_name_find (to.folders->names, ino), NULL);
   int failure = from.path == NULL || to.path == NULL ? ENOENT
                 : is_being_written (from.name)       ? EPERM
                                                      : 0;
@@ -161,7 +162,7 @@ news_folders_on_link (fuse_req_t request, fuse_ino_t ino, fuse_ino_t parent, con
 void
 news_folders_on_readlink (fuse_req_t request, fuse_ino_t ino)
 {
-  g_auto (NewsPlace) place = news_place_lock (request, ino, NULL);
+  g_auto (NewsFolderPlace) place = news_place_lock (request, ino, NULL);
   char target[PATH_MAX];
   ssize_t length = readlinkat (place.top_fd, place.path ?: "", target, sizeof target);
   if (length >= 0)
@@ -171,7 +172,7 @@ news_folders_on_readlink (fuse_req_t request, fuse_ino_t ino)
 }
 
 static void
-remove_name (NewsPlace *place, const char *child)
+remove_name (NewsFolderPlace *place, const char *child)
 {
   NewsName *name = news_name_find_child (place->folders->names, place->name, child);
   if (name != NULL)
@@ -180,7 +181,7 @@ remove_name (NewsPlace *place, const char *child)
 
 /* The inbox counts writers by path, so those of a file about to lose its name are taken off. */
 static void
-count_writers (NewsPlace *place, const char *child, gboolean are_counted)
+count_writers (NewsFolderPlace *place, const char *child, gboolean are_counted)
 {
   NewsName *name = news_name_find_child (place->folders->names, place->name, child);
   for (GSList *link = name != NULL ? name->handles : NULL; link != NULL; link = link->next)
@@ -199,7 +200,7 @@ count_writers (NewsPlace *place, const char *child, gboolean are_counted)
 void
 news_folders_on_unlink (fuse_req_t request, fuse_ino_t parent, const char *name)
 {
-  g_auto (NewsPlace) place = news_place_lock (request, parent, name);
+  g_auto (NewsFolderPlace) place = news_place_lock (request, parent, name);
   const char *path = place.path ?: "";
   int failure =
       news_errno_unless (unlinkat (place.top_fd, path, 0) == 0
@@ -215,7 +216,7 @@ news_folders_on_unlink (fuse_req_t request, fuse_ino_t parent, const char *name)
 }
 
 static int
-move (NewsPlace *from, const NewsName *moved, NewsPlace *to, unsigned flags)
+move (NewsFolderPlace *from, const NewsName *moved, NewsFolderPlace *to, unsigned flags)
 {
   if (from->inbox != NULL && to->inbox != NULL)
     return news_inbox_rename (from->inbox, from->path, to->path, flags);
@@ -239,7 +240,7 @@ move (NewsPlace *from, const NewsName *moved, NewsPlace *to, unsigned flags)
 }
 
 static int
-rename_locked (NewsPlace *from, const char *name, NewsPlace *to, const char *new_name,
+rename_locked (NewsFolderPlace *from, const char *name, NewsFolderPlace *to, const char *new_name,
                unsigned flags)
 {
   NewsNameTree *names = from->folders->names;
@@ -264,8 +265,8 @@ void
 news_folders_on_rename (fuse_req_t request, fuse_ino_t parent, const char *name,
                         fuse_ino_t new_parent, const char *new_name, unsigned flags)
 {
-  g_auto (NewsPlace) from = news_place_lock (request, parent, name);
-  NewsPlace to =
+  g_auto (NewsFolderPlace) from = news_place_lock (request, parent, name);
+  NewsFolderPlace to =
       place_of (from.folders, news_name_find (from.folders->names, new_parent), new_name);
   int failure = rename_locked (&from, name, &to, new_name, flags);
   g_free (to.path);
@@ -279,7 +280,7 @@ void
 news_folders_on_readdirplus (fuse_req_t request, fuse_ino_t ino, size_t size, off_t offset,
                              struct fuse_file_info *file G_GNUC_UNUSED)
 {
-  g_auto (NewsPlace) place = news_place_lock (request, ino, NULL);
+  g_auto (NewsFolderPlace) place = news_place_lock (request, ino, NULL);
   int fd = openat (place.top_fd, place.path ?: "", O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
   DIR *folder = fd >= 0 ? fdopendir (fd) : NULL;
   int failure = news_errno_unless (folder != NULL);

@@ -7,8 +7,8 @@
  * out is not to be kept. */
 #pragma once
 
+#include "catalogue/browse.h"
 #include "fuse/daemon.h"
-#include "store/browse.h"
 
 /* @changed: the Unix time of the store's last change. */
 NewsInodes *news_inodes_new (gint64 changed);

@@ -1,9 +1,9 @@
 /* Hands each request to the views or to the real folders, after the checks that hold for both. */
 
-#include "fs-layout/naming.h"
 #include "fuse/folders.h"
 #include "fuse/inodes.h"
 #include "fuse/views.h"
+#include "render/naming.h"
 
 #include <sys/statvfs.h>
 

@@ -1,9 +1,9 @@
 #include "fuse/refresh.h"
 
+#include "catalogue/history.h"
+#include "db/watch.h"
 #include "fuse/inodes.h"
 #include "fuse/notifier.h"
-#include "store/history.h"
-#include "store/watch.h"
 
 struct NewsRefresher
 {

@@ -1,7 +1,7 @@
 /* The body of an answer, which many requests may share, and how ranges and ETags apply to it. */
 #pragma once
 
-#include "store/blobs.h"
+#include "blobs/blobs.h"
 
 #include <microhttpd.h>
 

@@ -17,7 +17,7 @@
 
 typedef enum
 {
-  STAGE_ADMITTING, /* a desk decides whether its body is wanted */
+  STAGE_ADMITTING, /* a thread pool decides whether its body is wanted */
   STAGE_RECEIVING,
   STAGE_ANSWERING,
 } Stage;
@@ -34,7 +34,7 @@ typedef struct
   GError *error;
 } Exchange;
 
-/* At a desk. */
+/* At a thread pool. */
 
 static gboolean
 admit (Exchange *exchange, GError **error)
@@ -54,7 +54,7 @@ answer (NewsWebRequest *request, GError **error)
 {
   NewsServer *server = request->server;
   gboolean only_reads =
-      g_str_equal (request->route->method, "GET") || request->route->desk == NEWS_DESK_READ;
+      g_str_equal (request->route->method, "GET") || request->route->pool == NEWS_POOL_READ;
   guint generation = news_cache_generation (server->contents);
   if (only_reads)
     news_store_begin_reading (request->store);
@@ -75,16 +75,16 @@ static gboolean
 enqueue (Exchange *exchange, gboolean is_suspended)
 {
   NewsWebRequest *request = &exchange->request;
-  GRWLock *lock = &request->server->desks_lock;
+  GRWLock *lock = &request->server->pools_lock;
   g_rw_lock_reader_lock (lock);
-  GThreadPool *desk = request->server->desks[request->desk];
-  gboolean has_room = desk != NULL
-                      && g_thread_pool_unprocessed (desk)
-                             < (request->desk <= NEWS_DESK_WRITE ? MAX_QUEUED : MAX_QUEUED_SLOW);
+  GThreadPool *pool = request->server->pools[request->pool];
+  gboolean has_room = pool != NULL
+                      && g_thread_pool_unprocessed (pool)
+                             < (request->pool <= NEWS_POOL_WRITE ? MAX_QUEUED : MAX_QUEUED_SLOW);
   if (has_room && !is_suspended)
     MHD_suspend_connection (request->connection);
   if (has_room)
-    g_thread_pool_push (desk, exchange, NULL);
+    g_thread_pool_push (pool, exchange, NULL);
   else
     {
       news_reply_header (request, "Retry-After", "1");
@@ -118,11 +118,11 @@ news_exchange_work (gpointer job, gpointer data)
   Exchange *exchange = job;
   NewsServer *server = data;
   NewsWebRequest *request = &exchange->request;
-  NewsDesk desk = request->desk;
+  NewsPool pool = request->pool;
   g_rw_lock_reader_lock (&server->pause_lock);
   work_with_store (server, exchange);
   g_rw_lock_reader_unlock (&server->pause_lock);
-  if (request->desk == desk || !enqueue (exchange, TRUE))
+  if (request->pool == pool || !enqueue (exchange, TRUE))
     MHD_resume_connection (request->connection);
 }
 
@@ -155,10 +155,10 @@ respond (Exchange *exchange)
 }
 
 static enum MHD_Result
-send_to_desk (Exchange *exchange, Stage stage, NewsDesk desk)
+send_to_pool (Exchange *exchange, Stage stage, NewsPool pool)
 {
   exchange->stage = stage;
-  exchange->request.desk = desk;
+  exchange->request.pool = pool;
   news_deadline_await (exchange->deadline, NEWS_AWAIT_NOTHING);
   return enqueue (exchange, FALSE) ? MHD_YES : respond (exchange);
 }
@@ -166,7 +166,7 @@ send_to_desk (Exchange *exchange, Stage stage, NewsDesk desk)
 static gboolean
 check_body_size (Exchange *exchange, guint64 size)
 {
-  const NewsRoute *route = exchange->request.route;
+  const NewsHttpRoute *route = exchange->request.route;
   guint limit = route->access == NEWS_ACCESS_NONE ? MAX_PUBLIC_BODY : MAX_BODY;
   return route->flags & NEWS_ROUTE_UPLOAD || size <= limit
          || news_fail (&exchange->error, NEWS_ERROR_LIMIT,
@@ -198,7 +198,7 @@ on_head (Exchange *exchange)
     exchange->is_admitted = news_login_check (request, &exchange->error);
   if (exchange->error == NULL && has_body && check_body_size (exchange, exchange->declared_size)
       && (!exchange->is_admitted || request->route->flags & NEWS_ROUTE_UPLOAD))
-    return send_to_desk (exchange, STAGE_ADMITTING, NEWS_DESK_READ);
+    return send_to_pool (exchange, STAGE_ADMITTING, NEWS_POOL_READ);
   return await_body (exchange);
 }
 
@@ -230,7 +230,7 @@ on_whole_request (Exchange *exchange)
   NewsWebRequest *request = &exchange->request;
   if (exchange->error != NULL)
     return respond (exchange);
-  if (request->route->desk == NEWS_DESK_NONE)
+  if (request->route->pool == NEWS_POOL_NONE)
     {
       request->route->handler (request, &exchange->error);
       return respond (exchange);
@@ -238,7 +238,7 @@ on_whole_request (Exchange *exchange)
   if (exchange->is_admitted && request->route->flags & NEWS_ROUTE_SHARED
       && news_reply (request, news_cache_get (request->server->contents, request->path)))
     return respond (exchange);
-  return send_to_desk (exchange, STAGE_ANSWERING, request->route->desk);
+  return send_to_pool (exchange, STAGE_ANSWERING, request->route->pool);
 }
 
 static NewsDeadline *

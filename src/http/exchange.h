@@ -1,7 +1,7 @@
 /* Takes a request from its first line to its answer, as libmicrohttpd's callbacks.
  *
- * While a desk works on a request its connection is suspended, so only one thread touches it at a
- * time. A body is read only after its sender has been let in. @data is the NewsServer. */
+ * While a thread pool works on a request its connection is suspended, so only one thread touches it
+ * at a time. A body is read only after its sender has been let in. @data is the NewsServer. */
 #pragma once
 
 #include <glib.h>
@@ -17,5 +17,5 @@ enum MHD_Result news_exchange_on_progress (void *data, struct MHD_Connection *co
 void news_exchange_on_end (void *data, struct MHD_Connection *connection, void **context,
                            enum MHD_RequestTerminationCode code);
 
-/* What the threads of the desks run. */
+/* What the threads of the thread pools run. */
 void news_exchange_work (gpointer job, gpointer data);

@@ -104,7 +104,7 @@ is_forged (const NewsWebRequest *request)
 gboolean
 news_login_check (const NewsWebRequest *request, GError **error)
 {
-  const NewsRoute *route = request->route;
+  const NewsHttpRoute *route = request->route;
   if (route->access != NEWS_ACCESS_NONE && request->login == NULL)
     return news_refuse (error, MHD_HTTP_UNAUTHORIZED,
                         "Log in, or send a token as \"Authorization: Bearer TOKEN\"");

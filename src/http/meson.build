@@ -27,7 +27,7 @@ http_sources = files(
   'cache.c',
   'clips.c',
   'content.c',
-  'courier.c',
+  'upload-dispatcher.c',
   'deadlines.c',
   'exchange.c',
   'gbk.c',
@@ -37,7 +37,7 @@ http_sources = files(
   'routes.c',
   'server.c',
   'throttle.c',
-  'trails.c',
+  'cursors.c',
   'upload.c',
 )
 
@@ -93,7 +93,7 @@ http_sources += custom_target(
 )
 
 http_dep = declare_dependency(
-  link_with: static_library('http', http_sources, embed.process('../../docs/openapi.yaml'),
+  link_with: static_library('http', http_sources, embed.process('../../docs/reference/openapi.yaml'),
                             dependencies: http_deps),
   dependencies: http_deps,
 )

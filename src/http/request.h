@@ -3,13 +3,13 @@
 
 #include "http/content.h"
 #include "http/state.h"
-#include "store/accounts.h"
-#include "store/credentials.h"
+#include "users/accounts.h"
+#include "users/credentials.h"
 
 #define NEWS_MAX_PATH_VALUES 2
 
 typedef struct NewsWebRequest NewsWebRequest;
-typedef struct NewsUpload NewsUpload;
+typedef struct NewsHttpUpload NewsHttpUpload;
 
 /* One that succeeds without a reply answers 204. */
 typedef gboolean NewsHandler (NewsWebRequest *request, GError **error);
@@ -28,9 +28,9 @@ typedef struct
   const char *path; /* "{name}" stands for one segment, and "{name...}" for the rest */
   NewsHandler *handler;
   NewsAccess access;
-  NewsDesk desk;
+  NewsPool pool;
   NewsRouteFlags flags;
-} NewsRoute;
+} NewsHttpRoute;
 
 typedef struct
 {
@@ -46,15 +46,15 @@ struct NewsWebRequest
   struct MHD_Connection *connection;
   const char *method;
   const char *path;
-  const NewsRoute *route;
+  const NewsHttpRoute *route;
   char *values[NEWS_MAX_PATH_VALUES]; /* of the route's path */
   NewsLogin *login;                   /* NULL on a public route */
-  NewsStore *store;                   /* while at a desk */
+  NewsStore *store;                   /* while at a thread pool */
   GString *body;                      /* nullable */
-  NewsUpload *upload;                 /* nullable */
+  NewsHttpUpload *upload;             /* nullable */
   GHashTable *fields;
   gboolean is_gbk; /* the client asked for that */
-  NewsDesk desk;   /* a handler that changes this is called again there */
+  NewsPool pool;   /* a handler that changes this is called again there */
 
   guint status;
   NewsContent *content;

@@ -5,11 +5,11 @@
 #define EDITOR NEWS_ACCESS_EDITOR
 #define ADMIN NEWS_ACCESS_ADMIN
 
-#define AT_ONCE NEWS_DESK_NONE
-#define READ NEWS_DESK_READ
-#define WRITE NEWS_DESK_WRITE
-#define PASSWORD NEWS_DESK_PASSWORD
-#define BULK NEWS_DESK_BULK
+#define AT_ONCE NEWS_POOL_NONE
+#define READ NEWS_POOL_READ
+#define WRITE NEWS_POOL_WRITE
+#define PASSWORD NEWS_POOL_PASSWORD
+#define BULK NEWS_POOL_BULK
 
 #define SHARED NEWS_ROUTE_SHARED
 #define FEED NEWS_ROUTE_FEED
@@ -17,11 +17,11 @@
 #define EDITS NEWS_ROUTE_EDITS
 
 /* The first match wins. */
-static const NewsRoute routes[] = {
+static const NewsHttpRoute routes[] = {
   { "GET", "/api/items/{id}", news_get_item, READER, READ, SHARED },
   { "GET", "/api/items/{id}/{part...}", news_get_part, READER, READ, SHARED | FEED },
   { "GET", "/api/items", news_get_items, READER, READ },
-  { "GET", "/api/stories/{id}", news_get_story, READER, READ, SHARED },
+  { "GET", "/api/stories/{id}", news_get_record, READER, READ, SHARED },
   { "GET", "/api/facets", news_get_facets, READER, READ },
   { "GET", "/api/facets/{facet}", news_get_tags, READER, READ },
   { "GET", "/api/events", news_get_events, READER, READ },

@@ -1,4 +1,4 @@
-/* The table of routes, and their handlers. docs/openapi.yaml describes each. */
+/* The table of routes, and their handlers. docs/reference/openapi.yaml describes each. */
 #pragma once
 
 #include "http/request.h"
@@ -24,7 +24,7 @@ NewsHandler news_get_accounts, news_post_account, news_patch_account, news_delet
 NewsHandler news_get_items, news_get_digest, news_get_facets, news_get_tags, news_get_news;
 
 /* api/items.c and api/events.c */
-NewsHandler news_get_item, news_get_story, news_get_part, news_get_events, news_get_event;
+NewsHandler news_get_item, news_get_record, news_get_part, news_get_events, news_get_event;
 
 /* api/edits.c */
 NewsHandler news_patch_item, news_delete_item, news_post_unmerge, news_patch_event, news_post_merge,

@@ -14,9 +14,9 @@
 #define LOGIN_CACHE_SIZE (1 << 20)
 #define CONTENT_CACHE_SIZE (64 << 20)
 
-static const int desk_threads[NEWS_N_DESKS] = {
-  [NEWS_DESK_READ] = 8, [NEWS_DESK_WRITE] = 2, [NEWS_DESK_PASSWORD] = 2,
-  [NEWS_DESK_BULK] = 2, [NEWS_DESK_CLIP] = 2,
+static const int pool_threads[NEWS_N_POOLS] = {
+  [NEWS_POOL_READ] = 8, [NEWS_POOL_WRITE] = 2, [NEWS_POOL_PASSWORD] = 2,
+  [NEWS_POOL_BULK] = 2, [NEWS_POOL_CLIP] = 2,
 };
 
 static struct addrinfo *
@@ -143,7 +143,7 @@ take_up_work (NewsServer *server, GError **error)
 {
   server->stands_by = FALSE;
   if (!server->stays_read_only)
-    server->courier = news_courier_start (server->store_dir);
+    server->upload_dispatcher = news_upload_dispatcher_start (server->store_dir);
   g_atomic_int_set (&server->is_read_only, server->stays_read_only);
   server->watch =
       news_watch_start (server->store_dir, (NewsWatchFunc) news_server_forget, server, error);
@@ -189,13 +189,13 @@ news_server_start (const char *store_dir, const NewsServerOptions *options, GErr
                                   * NEWS_MEGABYTE);
   server->deadlines = news_deadlines_new (timeout, options->certificate != NULL);
   server->throttle = news_throttle_new ();
-  server->trails = news_trails_new ();
+  server->cursors = news_cursors_new ();
   server->logins = news_cache_new ((GDestroyNotify) news_login_unref);
   server->contents = news_cache_new ((GDestroyNotify) news_content_unref);
   server->idle_stores = g_async_queue_new_full ((GDestroyNotify) news_store_close);
-  for (NewsDesk desk = 0; desk < NEWS_N_DESKS; desk++)
-    server->desks[desk] =
-        g_thread_pool_new (news_exchange_work, server, desk_threads[desk], TRUE, NULL);
+  for (NewsPool pool = 0; pool < NEWS_N_POOLS; pool++)
+    server->pools[pool] =
+        g_thread_pool_new (news_exchange_work, server, pool_threads[pool], TRUE, NULL);
 
   return (options->stands_by || take_up_work (server, error))
                  && read_certificate (server, options, error)
@@ -204,35 +204,35 @@ news_server_start (const char *store_dir, const NewsServerOptions *options, GErr
              : NULL;
 }
 
-/* The daemon cannot stop while a connection is suspended, so the desks finish first. */
+/* The daemon cannot stop while a connection is suspended, so the thread pools finish first. */
 static void
-close_desks (NewsServer *server)
+close_pools (NewsServer *server)
 {
-  for (NewsDesk desk = 0; desk < NEWS_N_DESKS; desk++)
+  for (NewsPool pool = 0; pool < NEWS_N_POOLS; pool++)
     {
-      g_rw_lock_writer_lock (&server->desks_lock);
-      GThreadPool *pool = g_steal_pointer (&server->desks[desk]);
-      g_rw_lock_writer_unlock (&server->desks_lock);
-      g_thread_pool_free (pool, FALSE, TRUE);
+      g_rw_lock_writer_lock (&server->pools_lock);
+      GThreadPool *threads = g_steal_pointer (&server->pools[pool]);
+      g_rw_lock_writer_unlock (&server->pools_lock);
+      g_thread_pool_free (threads, FALSE, TRUE);
     }
 }
 
 void
 news_server_stop (NewsServer *server)
 {
-  close_desks (server);
+  close_pools (server);
   g_clear_pointer (&server->daemon, MHD_stop_daemon);
-  g_clear_pointer (&server->courier, news_courier_stop);
+  g_clear_pointer (&server->upload_dispatcher, news_upload_dispatcher_stop);
   news_watch_stop (server->watch);
   g_async_queue_unref (server->idle_stores);
   news_cache_free (server->contents);
   news_cache_free (server->logins);
-  news_trails_free (server->trails);
+  news_cursors_free (server->cursors);
   news_throttle_free (server->throttle);
   news_deadlines_free (server->deadlines);
   news_clips_free (server->clips);
   g_hash_table_unref (server->reader_files);
-  g_rw_lock_clear (&server->desks_lock);
+  g_rw_lock_clear (&server->pools_lock);
   g_rw_lock_clear (&server->pause_lock);
   g_free (server->setup_code);
   g_free (server->certificate);

@@ -1,12 +1,12 @@
 /* The HTTP front: the API and the reader, over the same queries and views as the tree.
  *
  * A few threads move bytes, and answer only from memory. Whatever needs the store, a password hash
- * or a repackaged clip waits its turn at one of several desks, so that one kind of slow request
- * cannot hold up another. What is kept in memory is dropped at every commit. */
+ * or a repackaged clip waits its turn at one of several thread pools, so that one kind of slow
+ * request cannot hold up another. What is kept in memory is dropped at every commit. */
 #pragma once
 
 #include "base/json.h"
-#include "store/store.h"
+#include "db/store.h"
 
 #define NEWS_DEFAULT_LISTEN "127.0.0.1:8080"
 

@@ -1,25 +1,25 @@
 /* What the parts of the server share. */
 #pragma once
 
+#include "db/watch.h"
 #include "http/cache.h"
 #include "http/clips.h"
-#include "http/courier.h"
+#include "http/cursors.h"
 #include "http/deadlines.h"
 #include "http/server.h"
 #include "http/throttle.h"
-#include "http/trails.h"
-#include "store/watch.h"
+#include "http/upload-dispatcher.h"
 
 typedef enum
 {
-  NEWS_DESK_READ,
-  NEWS_DESK_WRITE,    /* may wait for the write lock */
-  NEWS_DESK_PASSWORD, /* each takes 64 MiB */
-  NEWS_DESK_BULK,     /* digests, reports and the status */
-  NEWS_DESK_CLIP,
-  NEWS_N_DESKS,
-  NEWS_DESK_NONE, /* answered at once, with no store */
-} NewsDesk;
+  NEWS_POOL_READ,
+  NEWS_POOL_WRITE,    /* may wait for the write lock */
+  NEWS_POOL_PASSWORD, /* each takes 64 MiB */
+  NEWS_POOL_BULK,     /* digests, reports and the status */
+  NEWS_POOL_CLIP,
+  NEWS_N_POOLS,
+  NEWS_POOL_NONE, /* answered at once, with no store */
+} NewsPool;
 
 #define NEWS_N_STATUS_CLASSES 6
 
@@ -43,13 +43,13 @@ struct NewsServer
   NewsCache *contents;
   GHashTable *reader_files; /* paths to NewsContent; never changes */
   NewsClips *clips;
-  NewsCourier *courier;
+  NewsUploadDispatcher *upload_dispatcher;
   NewsDeadlines *deadlines;
   NewsThrottle *throttle;
-  NewsTrails *trails;
+  NewsCursors *cursors;
 
-  GRWLock desks_lock;
-  GThreadPool *desks[NEWS_N_DESKS]; /* NULL while it stops */
+  GRWLock pools_lock;
+  GThreadPool *pools[NEWS_N_POOLS]; /* NULL while it stops */
 
   GMutex setup_lock;
   char *setup_code; /* NULL once there is an admin */

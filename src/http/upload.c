@@ -12,7 +12,7 @@
 #define MAX_NAME_BYTES 1024
 #define MAX_NAMESAKES 1000
 
-struct NewsUpload
+struct NewsHttpUpload
 {
   const NewsAccount *account; /* the request's, as is the name */
   const char *name;
@@ -46,7 +46,7 @@ check_name (const char *name, GError **error)
                        "\"%s\" is named like a file that is still being written", name);
 }
 
-NewsUpload *
+NewsHttpUpload *
 news_upload_begin (NewsWebRequest *request, guint64 declared_size, GError **error)
 {
   const NewsAccount *account = request->login->account;
@@ -71,14 +71,14 @@ news_upload_begin (NewsWebRequest *request, guint64 declared_size, GError **erro
   g_autofree char *path = g_build_filename (scratch, "upload-XXXXXX", NULL);
   int fd = g_mkstemp_full (path, O_WRONLY | O_CLOEXEC, 0600 | NEWS_INBOX_CAME_WHOLE);
   if (fd >= 0)
-    return g_memdup2 (&(NewsUpload){ account, name, g_steal_pointer (&path), fd },
-                      sizeof (NewsUpload));
+    return g_memdup2 (&(NewsHttpUpload){ account, name, g_steal_pointer (&path), fd },
+                      sizeof (NewsHttpUpload));
   news_fail_errno (error, "Cannot keep the upload");
   return NULL;
 }
 
 void
-news_upload_free (NewsUpload *upload)
+news_upload_free (NewsHttpUpload *upload)
 {
   if (upload->path != NULL)
     unlink (upload->path);
@@ -88,7 +88,7 @@ news_upload_free (NewsUpload *upload)
 }
 
 gboolean
-news_upload_write (NewsUpload *upload, const char *data, gsize size, GError **error)
+news_upload_write (NewsHttpUpload *upload, const char *data, gsize size, GError **error)
 {
   upload->size += size;
   if (upload->size > news_account_room (upload->account))
@@ -128,7 +128,7 @@ move_into_store (const char *source, const char *store_dir, const char *path)
 /* A file that would replace one that still waits goes into a numbered folder, and keeps its name.
  */
 static char *
-move_to_inbox (NewsUpload *upload, const char *store_dir, GError **error)
+move_to_inbox (NewsHttpUpload *upload, const char *store_dir, GError **error)
 {
   g_autofree char *inbox = news_inbox_dir (".");
   g_autofree char *own = news_upload_folder (upload->account);
@@ -150,7 +150,7 @@ move_to_inbox (NewsUpload *upload, const char *store_dir, GError **error)
 }
 
 json_t *
-news_upload_finish (NewsUpload *upload, NewsStore *store, GError **error)
+news_upload_finish (NewsHttpUpload *upload, NewsStore *store, GError **error)
 {
   gint64 account = upload->account->account;
   if (!(upload->size > 0 || news_fail (error, NEWS_ERROR_INVALID, "The file is empty"))

@@ -6,13 +6,13 @@
 #include "http/request.h"
 
 /* Checks the name and the declared size, before any of the body is read. */
-NewsUpload *news_upload_begin (NewsWebRequest *request, guint64 declared_size, GError **error);
-void news_upload_free (NewsUpload *upload);
+NewsHttpUpload *news_upload_begin (NewsWebRequest *request, guint64 declared_size, GError **error);
+void news_upload_free (NewsHttpUpload *upload);
 
-gboolean news_upload_write (NewsUpload *upload, const char *data, gsize size, GError **error);
+gboolean news_upload_write (NewsHttpUpload *upload, const char *data, gsize size, GError **error);
 
 /* Returns: (transfer full): {"file", "size_bytes"}, with its path in the inbox. */
-json_t *news_upload_finish (NewsUpload *upload, NewsStore *store, GError **error);
+json_t *news_upload_finish (NewsHttpUpload *upload, NewsStore *store, GError **error);
 
 /* Returns: (transfer full): an account's folder, relative to inbox/ and rejected/. */
 char *news_upload_folder (const NewsAccount *account);

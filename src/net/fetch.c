@@ -11,7 +11,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (CURLU, curl_url_cleanup)
 
 typedef struct
 {
-  const NewsRequest *request;
+  const NewsFetchRequest *request;
   CURL *curl;
   GByteArray *body;
   guint64 max_bytes;
@@ -128,7 +128,7 @@ is_cancelled (void *cancelled, curl_off_t to_receive G_GNUC_UNUSED,
 static void
 set_options (Transfer *transfer)
 {
-  const NewsRequest *request = transfer->request;
+  const NewsFetchRequest *request = transfer->request;
   CURL *curl = transfer->curl;
   curl_easy_setopt (curl, CURLOPT_URL, request->url);
   curl_easy_setopt (curl, CURLOPT_SHARE, request->connections);
@@ -237,7 +237,7 @@ news_connections_new (void)
 }
 
 NewsResponse *
-news_fetch (const NewsRequest *request, GError **error)
+news_fetch (const NewsFetchRequest *request, GError **error)
 {
   start_curl ();
   g_autofree char *host = news_url_host (request->url, error);

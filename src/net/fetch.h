@@ -33,7 +33,7 @@ typedef struct
   /* Nullable; sets further options, such as credentials. */
   void (*configure) (CURL *curl, gpointer data);
   gpointer data;
-} NewsRequest;
+} NewsFetchRequest;
 
 typedef struct
 {
@@ -50,7 +50,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsResponse, news_response_free)
 /* Any status is an answer. Fails with NEWS_ERROR_USAGE for a wrong URL, _DENIED for a refused
  * address, _LIMIT past the size, and else _UNAVAILABLE. No message holds the URL, which may hold a
  * password. */
-NewsResponse *news_fetch (const NewsRequest *request, GError **error);
+NewsResponse *news_fetch (const NewsFetchRequest *request, GError **error);
 
 /* Connections that stay open from request to request, for one thread at a time. */
 CURLSH *news_connections_new (void);

@@ -44,15 +44,15 @@ news_module_exchange (const NewsS3Exchange *exchange, NewsS3Answer *answer)
 {
   g_autoptr (GBytes) body =
       exchange->body != NULL ? g_bytes_new_static (exchange->body, exchange->body_size) : NULL;
-  NewsRequest request = { .url = exchange->url,
-                          .method = exchange->method,
-                          .headers = exchange->headers,
-                          .body = body,
-                          .seconds = MAX_SECONDS,
-                          .max_bytes = exchange->max_answer_size,
-                          .connections = connections_of_thread (),
-                          .configure = configure,
-                          .data = (gpointer) exchange };
+  NewsFetchRequest request = { .url = exchange->url,
+                               .method = exchange->method,
+                               .headers = exchange->headers,
+                               .body = body,
+                               .seconds = MAX_SECONDS,
+                               .max_bytes = exchange->max_answer_size,
+                               .connections = connections_of_thread (),
+                               .configure = configure,
+                               .data = (gpointer) exchange };
   g_autoptr (GError) error = NULL;
   g_autoptr (NewsResponse) response = news_fetch (&request, &error);
   if (response == NULL)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-sys.path += [str(ROOT / "scripts"), str(ROOT / "tests" / "e2e")]
+sys.path += [str(ROOT / "scripts"), str(ROOT / "tests" / "support")]
 
 from archive import Archive  # noqa: E402
 from driver import PROGRAM  # noqa: E402

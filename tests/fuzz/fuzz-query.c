@@ -1,6 +1,6 @@
 /* Any text is a query or a wrong call with a readable message, and its snippets mark whole
  * characters. The query is looked for in its own text, so that it has hits. */
-#include "store/query.h"
+#include "query/query.h"
 #include "tests/fuzz/fuzz.h"
 
 static void
@@ -35,9 +35,9 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 
   g_autofree char *valid = g_utf8_make_valid (text, -1);
   g_autoptr (GPtrArray) copies = g_ptr_array_new ();
-  NewsStory story = { .body = valid, .found.title = valid };
+  NewsRecord record = { .body = valid, .found.title = valid };
   g_autoptr (NewsSnippet) snippet =
-      news_query_snippet (query, &(NewsItem){ .story = &story, .copies = copies });
+      news_query_snippet (query, &(NewsItem){ .record = &record, .copies = copies });
   check_hits (snippet->text, snippet->hits);
   check_hits (valid, snippet->title_hits);
   return 0;

@@ -3,17 +3,17 @@
 #include "tests/unit/collect.h"
 
 static void
-check_story (const NewsStory *story)
+check_record (const NewsRecord *record)
 {
-  const char *texts[] = { story->id,     story->title,  story->abstract, story->body,
-                          story->byline, story->source, story->url,      story->category };
+  const char *texts[] = { record->id,     record->title,  record->abstract, record->body,
+                          record->byline, record->source, record->url,      record->category };
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
     g_assert_true (texts[i] == NULL || g_utf8_validate (texts[i], -1, NULL));
-  g_assert_true (story->title == NULL || strchr (story->title, '\n') == NULL);
-  int day = story->date.day;
+  g_assert_true (record->title == NULL || strchr (record->title, '\n') == NULL);
+  int day = record->date.day;
   g_assert_true (day == 0 || g_date_valid_dmy (day % 100, day / 100 % 100, day / 10000));
-  g_assert_true (story->urgency >= 0 && story->urgency <= 9);
-  g_assert_cmpuint (g_bytes_get_size (story->original), >, 0);
+  g_assert_true (record->urgency >= 0 && record->urgency <= 9);
+  g_assert_cmpuint (g_bytes_get_size (record->original), >, 0);
 }
 
 /* libgsf reports a damaged file with critical messages, and then returns an error. */
@@ -37,11 +37,11 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
                       .describe_only = TRUE,
                       .settings = settings };
   g_autoptr (Collected) result = collect_input (&input, NULL);
-  for (guint i = 0; i < result->stories->len; i++)
-    check_story (result->stories->pdata[i]);
+  for (guint i = 0; i < result->records->len; i++)
+    check_record (result->records->pdata[i]);
   if (result->error != NULL)
     g_assert_true (g_utf8_validate (result->error->message, -1, NULL));
   else
-    g_assert_cmpuint (result->stories->len + result->refusals->len, >, 0);
+    g_assert_cmpuint (result->records->len + result->refusals->len, >, 0);
   return 0;
 }

@@ -10,8 +10,8 @@ check_rows (NewsTable *table)
       g_assert_cmpint (table->row.line, >, last);
       if (!news_table_settle_dates (table, NULL, NULL))
         return;
-      g_autoptr (NewsStory) story = news_table_story (table, NULL);
-      g_assert_true (news_story_is_record (story));
+      g_autoptr (NewsRecord) record = news_table_record (table, NULL);
+      g_assert_true (news_record_is_record (record));
     }
 }
 

@@ -1,6 +1,6 @@
 """Spark SQL, through its Hive metastore, reads an export and agrees with `newsfs report`.
 
-Each example in docs/export.md opens with the report that it must equal. Run it with scripts/test-spark."""
+Each example in docs/reference/export.md opens with the report that it must equal. Run it with scripts/test-spark."""
 
 import re
 import shlex
@@ -9,12 +9,12 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-sys.path.append(str(ROOT / "tests/e2e"))
+sys.path.append(str(ROOT / "tests/support"))
 
 from figures import archive, story  # noqa: E402
 from driver import Newsfs  # noqa: E402
 
-EXAMPLES = re.findall(r"^-- newsfs (report .*)\n([^;]+;)", (ROOT / "docs/export.md").read_text(), re.MULTILINE)
+EXAMPLES = re.findall(r"^-- newsfs (report .*)\n([^;]+;)", (ROOT / "docs/reference/export.md").read_text(), re.MULTILINE)
 NEXT = "next-example"
 
 

@@ -1,4 +1,4 @@
-"""The tree through a real Samba on loopback, set up as docs/install.md says."""
+"""The tree through a real Samba on loopback, set up as docs/reference/install.md says."""
 
 import re
 import socket
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-MANUAL = Path(__file__).resolve().parents[2] / "docs/install.md"
+MANUAL = Path(__file__).resolve().parents[2] / "docs/reference/install.md"
 WAIT = "newsfs --store store wait"
 
 

@@ -8,18 +8,19 @@
 typedef struct
 {
   NewsSink sink;
-  GPtrArray *stories;  /* NewsStory, each with its original */
+  GPtrArray *records;  /* NewsRecord, each with its original */
   GPtrArray *refusals; /* "NAME:LINE: reason" */
   guint deferred;
   GError *error; /* of the input as a whole */
 } Collected;
 
 static inline gboolean
-collect_add (NewsSink *sink, const NewsInput *input, NewsStory *story, G_GNUC_UNUSED GError **error)
+collect_add (NewsSink *sink, const NewsInput *input, NewsRecord *record,
+             G_GNUC_UNUSED GError **error)
 {
-  if (story->original == NULL)
-    story->original = g_bytes_ref (input->bytes);
-  g_ptr_array_add (((Collected *) sink)->stories, story);
+  if (record->original == NULL)
+    record->original = g_bytes_ref (input->bytes);
+  g_ptr_array_add (((Collected *) sink)->records, record);
   return TRUE;
 }
 
@@ -47,7 +48,7 @@ collect_input (const NewsInput *input, const char *scratch_dir)
 {
   Collected *collected = g_new0 (Collected, 1);
   collected->sink = (NewsSink){ collect_add, collect_refuse, collect_defer, scratch_dir };
-  collected->stories = g_ptr_array_new_with_free_func ((GDestroyNotify) news_story_free);
+  collected->records = g_ptr_array_new_with_free_func ((GDestroyNotify) news_record_free);
   collected->refusals = g_ptr_array_new_with_free_func (g_free);
   gboolean succeeded = news_read (input, &collected->sink, &collected->error);
   g_assert_true (succeeded == (collected->error == NULL));
@@ -68,19 +69,19 @@ collect_text (const char *name, const char *text)
 }
 
 /* Asserts that all went well and gave one story. Borrowed. */
-static inline NewsStory *
-collected_story (const Collected *collected)
+static inline NewsRecord *
+collected_record (const Collected *collected)
 {
   g_assert_no_error (collected->error);
   g_assert_cmpuint (collected->refusals->len, ==, 0);
-  g_assert_cmpuint (collected->stories->len, ==, 1);
-  return collected->stories->pdata[0];
+  g_assert_cmpuint (collected->records->len, ==, 1);
+  return collected->records->pdata[0];
 }
 
 static inline void
 collected_free (Collected *collected)
 {
-  g_ptr_array_unref (collected->stories);
+  g_ptr_array_unref (collected->records);
   g_ptr_array_unref (collected->refusals);
   g_clear_error (&collected->error);
   g_free (collected);

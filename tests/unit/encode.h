@@ -31,9 +31,9 @@ append_gzip (GString *out, const char *data, gsize size)
 }
 
 static inline void
-assert_original (const NewsStory *story, const char *expected)
+assert_original (const NewsRecord *record, const char *expected)
 {
-  g_assert_cmpmem (g_bytes_get_data (story->original, NULL), g_bytes_get_size (story->original),
+  g_assert_cmpmem (g_bytes_get_data (record->original, NULL), g_bytes_get_size (record->original),
                    expected, strlen (expected));
 }
 

@@ -23,12 +23,12 @@ collect_seed (const char *name, const char *from, const char *to)
   return collect_bytes (name, seed->str, seed->len);
 }
 
-static inline NewsStory *
-story_among (const Collected *collected, guint index, guint count)
+static inline NewsRecord *
+record_among (const Collected *collected, guint index, guint count)
 {
   g_assert_no_error (collected->error);
-  g_assert_cmpuint (collected->stories->len, ==, count);
-  return collected->stories->pdata[index];
+  g_assert_cmpuint (collected->records->len, ==, count);
+  return collected->records->pdata[index];
 }
 
 /* Cut anywhere from byte @from to @spare bytes before its end, the seed is incomplete. */
@@ -40,6 +40,6 @@ assert_cuts_are_incomplete (const char *name, gsize from, gsize spare)
     {
       g_autoptr (Collected) cut = collect_bytes (name, seed->str, size);
       g_assert_error (cut->error, NEWS_ERROR, NEWS_ERROR_INCOMPLETE);
-      g_assert_cmpuint (cut->stories->len, ==, 0);
+      g_assert_cmpuint (cut->records->len, ==, 0);
     }
 }

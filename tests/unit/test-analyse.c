@@ -2,7 +2,7 @@
 #include "ingest/analyse/analyse.h"
 #include "ingest/analyse/category.h"
 #include "ingest/analyse/stems.h"
-#include "ingest/analyse/text-print.h"
+#include "ingest/analyse/text-fingerprint.h"
 
 #define LEAD                                                                                       \
   "A strong earthquake shook the hills north of the city on Saturday, bringing down a bridge and " \
@@ -11,18 +11,18 @@
   "重庆市北部山区发生地震，一座桥梁倒塌，四万户居民停电，救援队伍已经赶赴现场开展搜救工作。"
 
 /* Analyses a copy of the stated fields of @stated. */
-static NewsStory *
-analysed_with (const NewsStory *stated, NewsSettings *settings)
+static NewsRecord *
+analysed_with (const NewsRecord *stated, NewsSettings *settings)
 {
   g_autoptr (GString) packed = g_string_new (NULL);
-  news_story_pack (stated, NEWS_PACK_RECORD, packed);
-  NewsStory *story = news_story_unpack (packed->str, packed->len, NULL);
+  news_record_pack (stated, NEWS_PACK_RECORD, packed);
+  NewsRecord *record = news_record_unpack (packed->str, packed->len, NULL);
   g_autoptr (NewsAnalyser) analyser = news_analyser_new (settings, NULL, NULL);
-  news_analyse (analyser, story);
-  return story;
+  news_analyse (analyser, record);
+  return record;
 }
 
-#define ANALYSED(...) analysed_with (&(NewsStory){ __VA_ARGS__ }, NULL)
+#define ANALYSED(...) analysed_with (&(NewsRecord){ __VA_ARGS__ }, NULL)
 
 static void
 test_abstract_is_the_lead (void)
@@ -51,15 +51,15 @@ test_abstract_is_the_lead (void)
   for (gsize i = 0; i < G_N_ELEMENTS (openings); i++)
     {
       g_autofree char *body = g_strconcat (openings[i][0], openings[i][1], "\nMore follows.", NULL);
-      g_autoptr (NewsStory) story = ANALYSED (.title = "Quake", .body = body);
-      g_assert_cmpstr (story->found.abstract, ==, openings[i][1]);
+      g_autoptr (NewsRecord) record = ANALYSED (.title = "Quake", .body = body);
+      g_assert_cmpstr (record->found.abstract, ==, openings[i][1]);
     }
 }
 
 static void
 test_abstract_keeps_whole_sentences (void)
 {
-  g_autoptr (NewsStory) wrapped =
+  g_autoptr (NewsRecord) wrapped =
       ANALYSED (.title = "Vote",
                 .body = "The U.S. Senate passed the farm bill late on Monday after Sen.\n"
                         "Jane Roe of Ohio and Mr. Doe dropped their objections to the\n"
@@ -68,18 +68,18 @@ test_abstract_keeps_whole_sentences (void)
                    "The U.S. Senate passed the farm bill late on Monday after Sen. Jane Roe of "
                    "Ohio and Mr. Doe dropped their objections to the Department's plan.");
 
-  g_autoptr (NewsStory) stated = ANALYSED (.abstract = "In short.", .body = LEAD);
+  g_autoptr (NewsRecord) stated = ANALYSED (.abstract = "In short.", .body = LEAD);
   g_assert_cmpstr (stated->found.abstract, ==, "In short.");
 }
 
 static void
 test_title (void)
 {
-  g_autoptr (NewsStory) headed = ANALYSED (.body = "March 2, 2024\nQuake hits city\n" LEAD);
+  g_autoptr (NewsRecord) headed = ANALYSED (.body = "March 2, 2024\nQuake hits city\n" LEAD);
   g_assert_cmpstr (headed->found.title, ==, "Quake hits city");
-  g_autoptr (NewsStory) plain = ANALYSED (.body = "The bridge fell at dawn. Nobody was on it.");
+  g_autoptr (NewsRecord) plain = ANALYSED (.body = "The bridge fell at dawn. Nobody was on it.");
   g_assert_cmpstr (plain->found.title, ==, "The bridge fell at dawn");
-  g_autoptr (NewsStory) photo = ANALYSED (.type = NEWS_TYPE_IMAGE, .name = "day/old_bridge.jpg");
+  g_autoptr (NewsRecord) photo = ANALYSED (.type = NEWS_TYPE_IMAGE, .name = "day/old_bridge.jpg");
   g_assert_cmpstr (photo->found.title, ==, "old bridge");
   g_assert_null (photo->found.abstract);
   g_assert_null (photo->found.category);
@@ -90,7 +90,7 @@ test_dates (void)
 {
   static const struct
   {
-    NewsStory stated;
+    NewsRecord stated;
     int day;
     const char *from;
   } cases[] = {
@@ -112,25 +112,25 @@ test_dates (void)
   };
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      g_autoptr (NewsStory) story = analysed_with (&cases[i].stated, NULL);
-      g_test_message ("%s", story->body);
-      g_assert_cmpint (story->found.date.day, ==, cases[i].day);
-      g_assert_cmpstr (story->found.date_from, ==, cases[i].from);
-      g_assert_null (story->notes);
+      g_autoptr (NewsRecord) record = analysed_with (&cases[i].stated, NULL);
+      g_test_message ("%s", record->body);
+      g_assert_cmpint (record->found.date.day, ==, cases[i].day);
+      g_assert_cmpstr (record->found.date_from, ==, cases[i].from);
+      g_assert_null (record->notes);
     }
 }
 
 static void
 test_ambiguous_date (void)
 {
-  const NewsStory stated = { .title = "Quake", .body = "03/04/2024\n" LEAD };
-  g_autoptr (NewsStory) undecided = analysed_with (&stated, NULL);
+  const NewsRecord stated = { .title = "Quake", .body = "03/04/2024\n" LEAD };
+  g_autoptr (NewsRecord) undecided = analysed_with (&stated, NULL);
   g_assert_cmpint (undecided->found.date.day, ==, 0);
   g_assert_nonnull (strstr (undecided->notes->pdata[0], "2024-04-03 or 2024-03-04"));
 
   g_autoptr (NewsSettings) settings = news_settings_new ();
   news_settings_put (settings, "date.order", "dmy");
-  g_autoptr (NewsStory) decided = analysed_with (undecided, settings);
+  g_autoptr (NewsRecord) decided = analysed_with (undecided, settings);
   g_assert_cmpint (decided->found.date.day, ==, 20240403);
   g_assert_true (decided->notes == NULL || decided->notes->len == 0);
 }
@@ -149,9 +149,9 @@ test_language (void)
   };
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      g_autoptr (NewsStory) story =
+      g_autoptr (NewsRecord) record =
           ANALYSED (.body = (char *) cases[i][0], .language = (char *) cases[i][1]);
-      g_assert_cmpstr (story->found.language, ==, cases[i][2]);
+      g_assert_cmpstr (record->found.language, ==, cases[i][2]);
     }
 }
 
@@ -177,10 +177,10 @@ test_category_from_words (void)
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     for (int language = 1; language <= 2; language++)
       {
-        g_autoptr (NewsStory) story = ANALYSED (.title = (char *) cases[i][language]);
-        g_assert_cmpstr (story->found.category, ==, cases[i][0]);
+        g_autoptr (NewsRecord) record = ANALYSED (.title = (char *) cases[i][language]);
+        g_assert_cmpstr (record->found.category, ==, cases[i][0]);
       }
-  g_autoptr (NewsStory) addressed =
+  g_autoptr (NewsRecord) addressed =
       ANALYSED (.title = "Roe steps down", .url = "https://example.com/sport/roe-steps-down");
   g_assert_cmpstr (addressed->found.category, ==, "sports");
 }
@@ -199,15 +199,15 @@ test_category_from_label (void)
       g_autofree char *key = news_category_from_label (cases[i][0]);
       g_assert_cmpstr (key, ==, cases[i][1]);
     }
-  g_autoptr (NewsStory) story = ANALYSED (.title = "Actress wins an Oscar", .category = "Money");
-  g_assert_cmpstr (story->found.category, ==, "finance");
+  g_autoptr (NewsRecord) record = ANALYSED (.title = "Actress wins an Oscar", .category = "Money");
+  g_assert_cmpstr (record->found.category, ==, "finance");
 }
 
 static int
 tone_of (const char *body)
 {
-  g_autoptr (NewsStory) story = ANALYSED (.body = (char *) body);
-  return story->found.tone;
+  g_autoptr (NewsRecord) record = ANALYSED (.body = (char *) body);
+  return record->found.tone;
 }
 
 static void
@@ -264,11 +264,11 @@ test_odd_bodies (void)
       g_autoptr (GString) body = g_string_new (NULL);
       for (int count = 0; count < 20000; count++)
         g_string_append (body, units[i]);
-      g_autoptr (NewsStory) story = ANALYSED (.body = body->str);
+      g_autoptr (NewsRecord) record = ANALYSED (.body = body->str);
       g_autofree char *name = news_event_name_from_title (body->str);
-      g_assert_true (g_utf8_validate (story->found.title, -1, NULL));
-      g_assert_cmpuint (strlen (story->found.title), <=, 160);
-      g_assert_cmpuint (strlen (story->found.abstract ? story->found.abstract : ""), <=, 480);
+      g_assert_true (g_utf8_validate (record->found.title, -1, NULL));
+      g_assert_cmpuint (strlen (record->found.title), <=, 160);
+      g_assert_cmpuint (strlen (record->found.abstract ? record->found.abstract : ""), <=, 480);
       g_assert_cmpuint (strlen (name), <=, 160);
     }
 }

@@ -55,7 +55,7 @@ server_free (Server *server)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Server, server_free)
 
 static NewsResponse *
-fetch (const Server *server, NewsRequest request, GError **error)
+fetch (const Server *server, NewsFetchRequest request, GError **error)
 {
   g_autofree char *url = g_strdup_printf ("http://127.0.0.1:%d/", server->port);
   request.url = url;
@@ -63,7 +63,7 @@ fetch (const Server *server, NewsRequest request, GError **error)
 }
 
 static void
-assert_fails (const Server *server, NewsRequest request, NewsErrorCode code)
+assert_fails (const Server *server, NewsFetchRequest request, NewsErrorCode code)
 {
   g_autoptr (GError) error = NULL;
   g_assert_null (fetch (server, request, &error));
@@ -75,20 +75,20 @@ test_answer (void)
 {
   g_autoptr (Server) server =
       server_new ("HTTP/1.0 503 Busy\r\nRetry-After: 90\r\nETag: x\r\n\r\nlater");
-  g_autoptr (NewsResponse) response = fetch (server, (NewsRequest){ .max_bytes = 5 }, NULL);
+  g_autoptr (NewsResponse) response = fetch (server, (NewsFetchRequest){ .max_bytes = 5 }, NULL);
   g_assert_cmpint (response->status, ==, 503);
   g_assert_cmpint (response->retry_after, ==, 90);
   g_assert_cmpstr (g_hash_table_lookup (response->headers, "etag"), ==, "x");
   g_assert_cmpmem (g_bytes_get_data (response->body, NULL), g_bytes_get_size (response->body),
                    "later", 5);
-  assert_fails (server, (NewsRequest){ .max_bytes = 4 }, NEWS_ERROR_LIMIT);
+  assert_fails (server, (NewsFetchRequest){ .max_bytes = 4 }, NEWS_ERROR_LIMIT);
 }
 
 static void
 test_guard (void)
 {
   g_autoptr (Server) server = server_new ("HTTP/1.0 200 OK\r\n\r\n");
-  assert_fails (server, (NewsRequest){ .public_only = TRUE }, NEWS_ERROR_DENIED);
+  assert_fails (server, (NewsFetchRequest){ .public_only = TRUE }, NEWS_ERROR_DENIED);
   g_assert_cmpint (g_atomic_int_get (&server->connections), ==, 0);
 }
 

@@ -1,7 +1,7 @@
 /* The word index against a plain table of which item has which word. */
-#include "store/index.h"
-#include "store/search/bits.h"
-#include "store/search/lookup.h"
+#include "index/words/index.h"
+#include "query/bits.h"
+#include "query/lookup.h"
 
 #include <ftw.h>
 #include <stdio.h>
@@ -46,7 +46,7 @@ tear_down (Fixture *fixture, gconstpointer unused G_GNUC_UNUSED)
 static GBytes *
 make_terms (Fixture *fixture, guint32 seed, guint32 item, void (*note) (NewsSet *, guint32))
 {
-  g_autoptr (NewsStory) story = news_story_new (NEWS_TYPE_TEXT);
+  g_autoptr (NewsRecord) record = news_record_new (NEWS_TYPE_TEXT);
   g_autoptr (GRand) random = g_rand_new_with_seed (seed);
   GString *body = g_string_new (NULL);
 
@@ -58,8 +58,8 @@ make_terms (Fixture *fixture, guint32 seed, guint32 item, void (*note) (NewsSet 
       if (note != NULL)
         note (fixture->expected[word], item);
     }
-  story->body = g_string_free (body, FALSE);
-  return news_terms_of_story (story);
+  record->body = g_string_free (body, FALSE);
+  return news_terms_of_record (record);
 }
 
 static void

@@ -1,7 +1,7 @@
 /* The write-ahead log stays short. */
 
 #include "base/files.h"
-#include "store/db.h"
+#include "db/db.h"
 
 #include <sys/stat.h>
 

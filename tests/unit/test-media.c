@@ -1,5 +1,5 @@
 /* Subtitles, tags, framing and repackaging. Renditions and copies are tested end to end. */
-#include "base/media-print.h"
+#include "base/media-fingerprint.h"
 #include "ingest/media/av/mp4.h"
 #include "ingest/media/framing.h"
 #include "ingest/media/tag-text.h"
@@ -11,11 +11,11 @@ static void
 assert_two_cues (const char *name, const char *text)
 {
   g_autoptr (Collected) collected = collect_text (name, text);
-  const NewsStory *story = collected_story (collected);
-  g_assert_cmpint (story->role, ==, NEWS_ROLE_SUBTITLES);
-  g_assert_cmpstr (story->body, ==, "Rivers rose 2 < 3 & fell\n重庆 12");
+  const NewsRecord *record = collected_record (collected);
+  g_assert_cmpint (record->role, ==, NEWS_ROLE_SUBTITLES);
+  g_assert_cmpstr (record->body, ==, "Rivers rose 2 < 3 & fell\n重庆 12");
   const NewsCue expected[] = { { 0, 1500 }, { 25, 3723040 } };
-  g_assert_cmpmem (g_bytes_get_data (story->cues, NULL), g_bytes_get_size (story->cues), expected,
+  g_assert_cmpmem (g_bytes_get_data (record->cues, NULL), g_bytes_get_size (record->cues), expected,
                    sizeof expected);
 }
 
@@ -43,7 +43,7 @@ test_subtitles (void)
   g_autoptr (Collected) empty = collect_text ("a.vtt", "WEBVTT\n\n");
   g_assert_error (empty->error, NEWS_ERROR, NEWS_ERROR_INVALID);
   g_autoptr (Collected) prose = collect_text ("a.txt", "12:30 --> the vote\n\nIt passed.");
-  g_assert_cmpint (collected_story (prose)->role, ==, NEWS_ROLE_ITEM);
+  g_assert_cmpint (collected_record (prose)->role, ==, NEWS_ROLE_ITEM);
 }
 
 /* Whatever the pieces, each cue starts a line of the body and the times never fall. */
@@ -76,14 +76,14 @@ test_scrambled_subtitles (void)
       for (int i = 0; i < 30; i++)
         g_string_append (text, pieces[g_rand_int_range (random, 0, G_N_ELEMENTS (pieces))]);
       g_autoptr (Collected) collected = collect_text ("a.srt", text->str);
-      const NewsStory *story = collected_story (collected);
-      g_assert_true (g_utf8_validate (story->body, -1, NULL));
+      const NewsRecord *record = collected_record (collected);
+      g_assert_true (g_utf8_validate (record->body, -1, NULL));
       gsize size;
-      const NewsCue *cues = g_bytes_get_data (story->cues, &size);
+      const NewsCue *cues = g_bytes_get_data (record->cues, &size);
       for (gsize i = 1; i < size / sizeof *cues; i++)
         {
-          g_assert_cmpuint (cues[i].offset, <, strlen (story->body));
-          g_assert_cmpint (story->body[cues[i].offset - 1], ==, '\n');
+          g_assert_cmpuint (cues[i].offset, <, strlen (record->body));
+          g_assert_cmpint (record->body[cues[i].offset - 1], ==, '\n');
           g_assert_cmpuint (cues[i].millisecond, >=, cues[i - 1].millisecond);
         }
     }
@@ -137,21 +137,21 @@ test_framing_of_noise (void)
 static void
 test_print_of_nothing (void)
 {
-  NewsPrintPicture picture = { 0 };
-  NewsMediaPrint print = { .width = 640, .height = 480, .picture = &picture };
-  g_autoptr (GBytes) blank = news_media_print_pack (&print);
+  NewsFingerprintPicture picture = { 0 };
+  NewsMediaFingerprint print = { .width = 640, .height = 480, .picture = &picture };
+  g_autoptr (GBytes) blank = news_media_fingerprint_pack (&print);
   memset (picture.luma, 200, sizeof picture.luma / 3);
-  g_autoptr (GBytes) whole = news_media_print_pack (&print);
+  g_autoptr (GBytes) whole = news_media_fingerprint_pack (&print);
   g_autoptr (GBytes) damaged = g_bytes_new_from_bytes (whole, 0, 100);
 
   guint64 keys[NEWS_MEDIA_KEYS_MAX];
-  g_assert_cmpuint (news_media_print_keys (whole, keys), >, 0);
-  g_assert_true (news_media_print_same (whole, whole));
+  g_assert_cmpuint (news_media_fingerprint_keys (whole, keys), >, 0);
+  g_assert_true (news_media_fingerprint_same (whole, whole));
   GBytes *nothings[] = { blank, damaged, NULL };
   for (gsize i = 0; i < G_N_ELEMENTS (nothings); i++)
     {
-      g_assert_cmpuint (news_media_print_keys (nothings[i], keys), ==, 0);
-      g_assert_false (news_media_print_same (nothings[i], nothings[i]));
+      g_assert_cmpuint (news_media_fingerprint_keys (nothings[i], keys), ==, 0);
+      g_assert_false (news_media_fingerprint_same (nothings[i], nothings[i]));
     }
 }
 

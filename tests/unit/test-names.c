@@ -7,16 +7,16 @@ typedef struct
   const char *expected; /* joined by "|" */
 } Case;
 
-static NewsStory *
+static NewsRecord *
 analysed (const char *aliases, const char *title, const char *body)
 {
   g_autoptr (NewsNames) names = news_names_new (aliases, NULL);
-  NewsStory *story = news_story_new (NEWS_TYPE_TEXT);
+  NewsRecord *record = news_record_new (NEWS_TYPE_TEXT);
 
-  story->title = g_strdup (title);
-  story->body = g_strdup (body);
-  news_names_find (names, story);
-  return story;
+  record->title = g_strdup (title);
+  record->body = g_strdup (body);
+  news_names_find (names, record);
+  return record;
 }
 
 static void
@@ -35,9 +35,9 @@ check (const Case *cases, glong field)
 {
   for (; cases->text != NULL; cases++)
     {
-      g_autoptr (NewsStory) story = analysed (NULL, NULL, cases->text);
+      g_autoptr (NewsRecord) record = analysed (NULL, NULL, cases->text);
 
-      assert_list (G_STRUCT_MEMBER (GPtrArray *, story, field), cases->expected);
+      assert_list (G_STRUCT_MEMBER (GPtrArray *, record, field), cases->expected);
     }
 }
 
@@ -75,7 +75,7 @@ test_people_mentioned (void)
     { NULL },
   };
 
-  check (cases, G_STRUCT_OFFSET (NewsStory, people_mentioned));
+  check (cases, G_STRUCT_OFFSET (NewsRecord, people_mentioned));
 }
 
 static void
@@ -90,7 +90,7 @@ test_places_mentioned (void)
     { NULL },
   };
 
-  check (cases, G_STRUCT_OFFSET (NewsStory, places_mentioned));
+  check (cases, G_STRUCT_OFFSET (NewsRecord, places_mentioned));
 }
 
 static void
@@ -118,7 +118,7 @@ test_main_people (void)
     { NULL },
   };
 
-  check (cases, G_STRUCT_OFFSET (NewsStory, found.people));
+  check (cases, G_STRUCT_OFFSET (NewsRecord, found.people));
 }
 
 static void
@@ -127,21 +127,21 @@ test_passing_names (void)
   g_autofree char *filler = g_strnfill (400, '.');
   g_autofree char *body = g_strconcat ("Angela Merkel spoke in Berlin. Merkel left Berlin.", filler,
                                        " Bill Gates was in Peru.", NULL);
-  g_autoptr (NewsStory) story = analysed (NULL, "Merkel Bids Farewell To Her Party", body);
+  g_autoptr (NewsRecord) record = analysed (NULL, "Merkel Bids Farewell To Her Party", body);
 
-  assert_list (story->people_mentioned, "Merkel|Angela Merkel|Bill Gates");
-  assert_list (story->found.people, "Angela Merkel");
-  assert_list (story->found.places, "Germany/Berlin");
+  assert_list (record->people_mentioned, "Merkel|Angela Merkel|Bill Gates");
+  assert_list (record->found.people, "Angela Merkel");
+  assert_list (record->found.places, "Germany/Berlin");
 }
 
 static void
 test_a_firm_is_no_person_without_its_suffix (void)
 {
-  g_autoptr (NewsStory) story = analysed (
+  g_autoptr (NewsRecord) record = analysed (
       NULL, "Builder wins order",
       "Morrison Knudsen Corp won an order for a dam. Morrison Knudsen said work starts soon.");
 
-  assert_list (story->found.people, "");
+  assert_list (record->found.people, "");
 }
 
 static void
@@ -173,7 +173,7 @@ test_context_settles_places (void)
     { NULL },
   };
 
-  check (cases, G_STRUCT_OFFSET (NewsStory, found.places));
+  check (cases, G_STRUCT_OFFSET (NewsRecord, found.places));
 }
 
 static void
@@ -269,13 +269,13 @@ test_positions (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      g_autoptr (NewsStory) story = news_story_new (NEWS_TYPE_IMAGE);
+      g_autoptr (NewsRecord) record = news_record_new (NEWS_TYPE_IMAGE);
 
-      story->has_position = TRUE;
-      story->latitude = cases[i].latitude;
-      story->longitude = cases[i].longitude;
-      news_names_find (names, story);
-      assert_list (story->found.places, cases[i].expected);
+      record->has_position = TRUE;
+      record->latitude = cases[i].latitude;
+      record->longitude = cases[i].longitude;
+      news_names_find (names, record);
+      assert_list (record->found.places, cases[i].expected);
     }
 }
 
@@ -283,17 +283,17 @@ static void
 test_stated_names_win (void)
 {
   g_autoptr (NewsNames) names = news_names_new (NULL, NULL);
-  g_autoptr (NewsStory) story = news_story_new (NEWS_TYPE_TEXT);
+  g_autoptr (NewsRecord) record = news_record_new (NEWS_TYPE_TEXT);
 
-  story->body = g_strdup ("Obama flew to Paris.");
-  news_texts_add (&story->people, "普京");
-  news_texts_add (&story->places, "Asia");
-  news_texts_add (&story->places, "China");
-  news_texts_add (&story->places, "重庆");
-  news_names_find (names, story);
-  assert_list (story->found.people, "Vladimir Putin");
-  assert_list (story->found.places, "China/Chongqing");
-  assert_list (story->people_mentioned, "Obama");
+  record->body = g_strdup ("Obama flew to Paris.");
+  news_texts_add (&record->people, "普京");
+  news_texts_add (&record->places, "Asia");
+  news_texts_add (&record->places, "China");
+  news_texts_add (&record->places, "重庆");
+  news_names_find (names, record);
+  assert_list (record->found.people, "Vladimir Putin");
+  assert_list (record->found.places, "China/Chongqing");
+  assert_list (record->people_mentioned, "Obama");
 }
 
 static void
@@ -302,8 +302,8 @@ test_own_aliases (void)
   const char *aliases =
       "\xef\xbb\xbf# Ours\r\nZhao Chunyan = 赵春燕，燕子姐, Swallow Sister\r\n\r\n"
       "Putin\tVVP\r\nMutti = Angela Merkel\r\n";
-  g_autoptr (NewsStory) chinese = analysed (aliases, NULL, "燕子姐来了。");
-  g_autoptr (NewsStory) english =
+  g_autoptr (NewsRecord) chinese = analysed (aliases, NULL, "燕子姐来了。");
+  g_autoptr (NewsRecord) english =
       analysed (aliases, NULL, "Then Swallow Sister met VVP and Merkel.");
   g_autoptr (GError) error = NULL;
 
@@ -335,11 +335,11 @@ test_odd_texts (void)
         g_string_append (
             text, pieces[(first + g_test_rand_int_range (0, variety)) % G_N_ELEMENTS (pieces)]);
 
-      g_autoptr (NewsStory) story = analysed (NULL, NULL, text->str);
-      for (guint i = 0; story->people_mentioned != NULL && i < story->people_mentioned->len; i++)
+      g_autoptr (NewsRecord) record = analysed (NULL, NULL, text->str);
+      for (guint i = 0; record->people_mentioned != NULL && i < record->people_mentioned->len; i++)
         {
-          g_assert_true (g_utf8_validate (story->people_mentioned->pdata[i], -1, NULL));
-          g_assert_nonnull (strstr (text->str, story->people_mentioned->pdata[i]));
+          g_assert_true (g_utf8_validate (record->people_mentioned->pdata[i], -1, NULL));
+          g_assert_nonnull (strstr (text->str, record->people_mentioned->pdata[i]));
         }
     }
 }

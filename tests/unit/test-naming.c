@@ -1,6 +1,6 @@
-#include "fs-layout/diff.h"
-#include "fs-layout/naming.h"
 #include "fs-layout/views.h"
+#include "render/diff.h"
+#include "render/naming.h"
 
 static void
 assert_slug (const char *text, gsize max_bytes, const char *expected)

@@ -1,7 +1,7 @@
 /* The ways into the pipeline that take no file. */
 #include "base/files.h"
+#include "catalogue/items.h"
 #include "ingest/pipeline/pipeline.h"
-#include "store/items.h"
 
 typedef struct
 {
@@ -13,12 +13,12 @@ typedef struct
 } Fixture;
 
 static void
-on_story (gpointer data, NewsStory *story, const NewsReceipt *receipt)
+on_record (gpointer data, NewsRecord *record, const NewsReceipt *receipt)
 {
   Fixture *fixture = data;
-  const NewsPart *original = news_story_find_part (story, "original");
-  g_assert_nonnull (story->terms);
-  g_ptr_array_add (fixture->titles, g_strdup (story->found.title));
+  const NewsPart *original = news_record_find_part (record, "original");
+  g_assert_nonnull (record->terms);
+  g_ptr_array_add (fixture->titles, g_strdup (record->found.title));
   fixture->n_staged += original != NULL && original->is_staged;
   if (receipt != NULL)
     g_array_append_val (fixture->receipts, *receipt);
@@ -55,7 +55,7 @@ tear_down (Fixture *fixture, G_GNUC_UNUSED gconstpointer mode)
 static void
 submit (Fixture *fixture, const char *text, NewsSubmission submission)
 {
-  static const NewsCallbacks callbacks = { .story = on_story, .done = on_done };
+  static const NewsCallbacks callbacks = { .record = on_record, .done = on_done };
   g_autoptr (GBytes) bytes = text != NULL ? g_bytes_new (text, strlen (text)) : NULL;
   submission.bytes = bytes;
   submission.name = "upload.txt";
@@ -92,16 +92,16 @@ test_bytes (Fixture *fixture, G_GNUC_UNUSED gconstpointer mode)
 }
 
 static void
-test_stories (Fixture *fixture, G_GNUC_UNUSED gconstpointer mode)
+test_records (Fixture *fixture, G_GNUC_UNUSED gconstpointer mode)
 {
   const guint count = 300;
   for (guint i = 0; i < count; i++)
     {
-      NewsStory *story = news_story_new (NEWS_TYPE_TEXT);
-      story->title = g_strdup_printf ("%u", i);
-      story->body = g_strdup ("The harbour ferry runs again.");
-      story->original = i % 2 == 0 ? g_bytes_new_static ("row", 3) : NULL;
-      submit (fixture, NULL, (NewsSubmission){ .story = story });
+      NewsRecord *record = news_record_new (NEWS_TYPE_TEXT);
+      record->title = g_strdup_printf ("%u", i);
+      record->body = g_strdup ("The harbour ferry runs again.");
+      record->original = i % 2 == 0 ? g_bytes_new_static ("row", 3) : NULL;
+      submit (fixture, NULL, (NewsSubmission){ .record = record });
     }
   news_pipeline_finish (fixture->pipeline);
 
@@ -134,7 +134,7 @@ main (int argc, char **argv)
   gconstpointer file = GINT_TO_POINTER (NEWS_PIPELINE_FILE);
   gconstpointer prepare = GINT_TO_POINTER (NEWS_PIPELINE_PREPARE);
   g_test_add ("/pipeline/bytes", Fixture, file, set_up, test_bytes, tear_down);
-  g_test_add ("/pipeline/stories", Fixture, prepare, set_up, test_stories, tear_down);
+  g_test_add ("/pipeline/stories", Fixture, prepare, set_up, test_records, tear_down);
   g_test_add ("/pipeline/abandoned", Fixture, file, set_up, test_abandoned, tear_down);
   return g_test_run ();
 }

@@ -41,11 +41,11 @@ static void
 test_docx (void)
 {
   g_autoptr (Collected) file = collect_seed ("document.docx", NULL, NULL);
-  NewsStory *story = collected_story (file);
-  g_assert_cmpstr (story->title, ==, "Ferry returns");
-  g_assert_cmpstr (story->body, ==,
+  NewsRecord *record = collected_record (file);
+  g_assert_cmpstr (record->title, ==, "Ferry returns");
+  g_assert_cmpstr (record->body, ==,
                    "Harbour Board\n\nLEITH, March 2, 2024 (Post) - It sails.\n\nFare 9");
-  g_assert_cmpint (story->date.day, ==, 20240302);
+  g_assert_cmpint (record->date.day, ==, 20240302);
   assert_cuts_are_incomplete ("document.docx", 100, 22);
 }
 
@@ -62,21 +62,21 @@ test_odt (void)
                             "meta.xml",    meta,
                             NULL };
   g_autoptr (Collected) file = collect_zip ("a.odt", members);
-  NewsStory *story = collected_story (file);
-  g_assert_cmpstr (story->title, ==, "重庆发生地震");
-  g_assert_cmpstr (story->source, ==, "新华社");
-  g_assert_cmpstr (story->body, ==, "No one was hurt.");
-  g_assert_cmpint (story->date.day, ==, 20240302);
+  NewsRecord *record = collected_record (file);
+  g_assert_cmpstr (record->title, ==, "重庆发生地震");
+  g_assert_cmpstr (record->source, ==, "新华社");
+  g_assert_cmpstr (record->body, ==, "No one was hurt.");
+  g_assert_cmpint (record->date.day, ==, 20240302);
 }
 
 static void
 test_rtf (void)
 {
   g_autoptr (Collected) file = collect_seed ("document.rtf", NULL, NULL);
-  NewsStory *story = collected_story (file);
-  g_assert_cmpstr (story->title, ==, "Café opens");
-  g_assert_cmpstr (story->body, ==, "PRESS RELEASE\n\n重庆 地震 😀 {link}");
-  g_assert_cmpint (story->date.day, ==, 20240302);
+  NewsRecord *record = collected_record (file);
+  g_assert_cmpstr (record->title, ==, "Café opens");
+  g_assert_cmpstr (record->body, ==, "PRESS RELEASE\n\n重庆 地震 😀 {link}");
+  g_assert_cmpint (record->date.day, ==, 20240302);
   assert_cuts_are_incomplete ("document.rtf", 10, 1);
 }
 
@@ -85,8 +85,8 @@ static void
 test_doc (void)
 {
   g_autoptr (Collected) file = collect_seed ("document.doc", NULL, NULL);
-  g_assert_cmpstr (collected_story (file)->title, ==, "Café opens");
-  g_assert_cmpstr (collected_story (file)->body, ==, "See the map重庆");
+  g_assert_cmpstr (collected_record (file)->title, ==, "Café opens");
+  g_assert_cmpstr (collected_record (file)->body, ==, "See the map重庆");
 }
 
 /* One text as LibreOffice saves it. Each "SECRET" is deleted, a comment, or hidden in one way. */
@@ -94,7 +94,7 @@ static void
 test_unseen_text (gconstpointer name)
 {
   g_autoptr (Collected) file = collect_seed (name, NULL, NULL);
-  const char *body = collected_story (file)->body;
+  const char *body = collected_record (file)->body;
   g_assert_true (g_str_has_prefix (body, "The ferry sails on Saturday at nine.\n\n渡轮恢复。\n\n"));
   g_assert_null (strstr (body, "SECRET"));
   g_assert_nonnull (strstr (body, "Boxed words."));
@@ -106,14 +106,14 @@ test_rtf_marks_are_separate (void)
 {
   g_autoptr (Collected) file = collect_text (
       "a.rtf", "{\\rtf1 Ferry\\par It {\\deleted\\v a\\v0 b}{\\v\\deleted0 c}{\\mvf d}sails.}");
-  g_assert_cmpstr (collected_story (file)->body, ==, "It sails.");
+  g_assert_cmpstr (collected_record (file)->body, ==, "It sails.");
 }
 
 static void
 test_mailbox (void)
 {
   g_autoptr (Collected) box = collect_seed ("mail.mbox", NULL, NULL);
-  NewsStory *mail = story_among (box, 0, 3), *attached = story_among (box, 1, 3);
+  NewsRecord *mail = record_among (box, 0, 3), *attached = record_among (box, 1, 3);
   g_assert_cmpstr (mail->title, ==, "Ferry returns");
   g_assert_cmpstr (mail->body, ==, "The café sails too.");
   g_assert_cmpstr (mail->source, ==, "新闻部");
@@ -122,7 +122,7 @@ test_mailbox (void)
   g_assert_cmpstr (attached->title, ==, "Timetable");
   g_assert_cmpint (attached->date.day, ==, 20240302);
   g_assert_cmpstr (attached->groups->pdata[0], ==, mail->groups->pdata[0]);
-  g_assert_cmpstr (story_among (box, 2, 3)->body, ==, "From the quay.\nFrom here on, unquoted.");
+  g_assert_cmpstr (record_among (box, 2, 3)->body, ==, "From the quay.\nFrom here on, unquoted.");
 }
 
 static void
@@ -159,9 +159,9 @@ test_archives (void)
       g_autoptr (GBytes) bytes = make_archive (kinds[i][0], kinds[i][1], members, 0);
       g_autoptr (Collected) folder =
           collect_input (&(NewsInput){ .name = "a", .bytes = bytes }, NULL);
-      g_assert_cmpstr (story_among (folder, 0, 3)->name, ==, "a/地震.txt");
-      g_assert_cmpstr (story_among (folder, 1, 3)->name, ==, "a/新闻/重庆.txt");
-      g_assert_cmpstr (story_among (folder, 2, 3)->name, ==, "a/up.txt");
+      g_assert_cmpstr (record_among (folder, 0, 3)->name, ==, "a/地震.txt");
+      g_assert_cmpstr (record_among (folder, 1, 3)->name, ==, "a/新闻/重庆.txt");
+      g_assert_cmpstr (record_among (folder, 2, 3)->name, ==, "a/up.txt");
       g_assert_cmpstr (folder->refusals->pdata[0], ==, "a/empty.txt:0: The file is empty");
 
       gsize size = g_bytes_get_size (bytes);
@@ -183,7 +183,7 @@ test_nesting_limit (void)
       g_autoptr (Collected) folder =
           collect_input (&(NewsInput){ .name = "a", .bytes = bytes }, NULL);
       if (depth < 5)
-        g_assert_cmpstr (collected_story (folder)->title, ==, "Ferry");
+        g_assert_cmpstr (collected_record (folder)->title, ==, "Ferry");
       else
         g_assert_error (folder->error, NEWS_ERROR, NEWS_ERROR_LIMIT);
     }

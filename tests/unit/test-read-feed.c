@@ -4,17 +4,17 @@ static void
 test_ill_formed_rss (void)
 {
   g_autoptr (Collected) feed = collect_seed ("feed.rss", NULL, NULL);
-  NewsStory *story = story_among (feed, 0, 2);
-  g_assert_cmpstr (story->title, ==, "Fish & chips cost £9");
-  g_assert_cmpstr (story->body, ==, "Prices rose.\n\nIt’s 3 < 4.");
-  g_assert_cmpstr (story->source, ==, "Harbour Post");
-  g_assert_cmpstr (story->id, ==, "17");
-  g_assert_cmpstr (story->url, ==, "https://post.example/a?x=1&y=2");
-  g_assert_cmpstr (story->links->pdata[0], ==, "https://post.example/a.mp3");
-  g_assert_cmpint (story->date.day, ==, 20240302);
-  story = story_among (feed, 1, 2);
-  g_assert_cmpstr (story->abstract, ==, "First second bold");
-  g_assert_cmpint (story->date.day, ==, 0);
+  NewsRecord *record = record_among (feed, 0, 2);
+  g_assert_cmpstr (record->title, ==, "Fish & chips cost £9");
+  g_assert_cmpstr (record->body, ==, "Prices rose.\n\nIt’s 3 < 4.");
+  g_assert_cmpstr (record->source, ==, "Harbour Post");
+  g_assert_cmpstr (record->id, ==, "17");
+  g_assert_cmpstr (record->url, ==, "https://post.example/a?x=1&y=2");
+  g_assert_cmpstr (record->links->pdata[0], ==, "https://post.example/a.mp3");
+  g_assert_cmpint (record->date.day, ==, 20240302);
+  record = record_among (feed, 1, 2);
+  g_assert_cmpstr (record->abstract, ==, "First second bold");
+  g_assert_cmpint (record->date.day, ==, 0);
 }
 
 static void
@@ -33,8 +33,8 @@ test_faults_spare_the_entries (void)
   for (gsize i = 0; i < G_N_ELEMENTS (faults); i++)
     {
       g_autoptr (Collected) feed = collect_seed ("feed.rss", faults[i][0], faults[i][1]);
-      g_assert_cmpstr (story_among (feed, 0, 2)->body, ==, "Prices rose.\n\nIt’s 3 < 4.");
-      g_assert_cmpstr (story_among (feed, 1, 2)->title, ==, "重庆发生地震");
+      g_assert_cmpstr (record_among (feed, 0, 2)->body, ==, "Prices rose.\n\nIt’s 3 < 4.");
+      g_assert_cmpstr (record_among (feed, 1, 2)->title, ==, "重庆发生地震");
     }
 }
 
@@ -58,10 +58,10 @@ test_original_is_the_entry_in_its_own_encoding (void)
       g_autofree char *file = g_convert (text, -1, charset, "UTF-8", NULL, &size, NULL);
       g_autofree char *own = g_convert (entry, -1, charset, "UTF-8", NULL, &entry_size, NULL);
       g_autoptr (Collected) feed = collect_bytes ("feed.xml", file, size);
-      NewsStory *story = collected_story (feed);
-      g_assert_cmpstr (story->title, ==, "北京大雨 上午");
-      g_assert_cmpmem (g_bytes_get_data (story->original, NULL), g_bytes_get_size (story->original),
-                       own, entry_size);
+      NewsRecord *record = collected_record (feed);
+      g_assert_cmpstr (record->title, ==, "北京大雨 上午");
+      g_assert_cmpmem (g_bytes_get_data (record->original, NULL),
+                       g_bytes_get_size (record->original), own, entry_size);
     }
 }
 
@@ -69,15 +69,15 @@ static void
 test_atom (void)
 {
   g_autoptr (Collected) feed = collect_seed ("feed.atom", NULL, NULL);
-  NewsStory *story = collected_story (feed);
-  g_assert_cmpstr (story->title, ==, "Use <b> less");
-  g_assert_cmpstr (story->body, ==, "One.\n\nTwo.");
-  g_assert_cmpstr (story->abstract, ==, "In short.");
-  g_assert_cmpstr (story->byline, ==, "Li Wei");
-  g_assert_cmpstr (story->url, ==, "https://post.example/news/a.html");
-  g_assert_cmpstr (story->links->pdata[0], ==, "https://post.example/news/a.mp4");
-  g_assert_cmpint (story->date.day, ==, 20240302);
-  g_assert_cmpint (story->revision, ==, 1709510400);
+  NewsRecord *record = collected_record (feed);
+  g_assert_cmpstr (record->title, ==, "Use <b> less");
+  g_assert_cmpstr (record->body, ==, "One.\n\nTwo.");
+  g_assert_cmpstr (record->abstract, ==, "In short.");
+  g_assert_cmpstr (record->byline, ==, "Li Wei");
+  g_assert_cmpstr (record->url, ==, "https://post.example/news/a.html");
+  g_assert_cmpstr (record->links->pdata[0], ==, "https://post.example/news/a.mp4");
+  g_assert_cmpint (record->date.day, ==, 20240302);
+  g_assert_cmpint (record->revision, ==, 1709510400);
 }
 
 static void
@@ -87,22 +87,22 @@ test_rss_1 (void)
       "a.rdf",
       "<rdf:RDF><channel><title>Post</title><items><rdf:Seq/></items></channel>"
       "<item rdf:about='urn:1'><title>Ferry</title><dc:date>2024-03-02</dc:date></item></rdf:RDF>");
-  NewsStory *story = collected_story (feed);
-  g_assert_cmpstr (story->id, ==, "urn:1");
-  g_assert_cmpstr (story->source, ==, "Post");
-  g_assert_cmpint (story->date.day, ==, 20240302);
+  NewsRecord *record = collected_record (feed);
+  g_assert_cmpstr (record->id, ==, "urn:1");
+  g_assert_cmpstr (record->source, ==, "Post");
+  g_assert_cmpint (record->date.day, ==, 20240302);
 }
 
 static void
 test_json_feed (void)
 {
   g_autoptr (Collected) feed = collect_seed ("feed.json", NULL, NULL);
-  NewsStory *story = story_among (feed, 0, 1);
-  g_assert_cmpstr (story->id, ==, "7");
-  g_assert_cmpstr (story->body, ==, "It sails.");
-  g_assert_cmpstr (story->source, ==, "Harbour Post");
-  g_assert_cmpstr (story->links->pdata[0], ==, "https://post.example/a.mp3");
-  g_assert_cmpmem (g_bytes_get_data (story->original, NULL), 8, "{\"id\": 7", 8);
+  NewsRecord *record = record_among (feed, 0, 1);
+  g_assert_cmpstr (record->id, ==, "7");
+  g_assert_cmpstr (record->body, ==, "It sails.");
+  g_assert_cmpstr (record->source, ==, "Harbour Post");
+  g_assert_cmpstr (record->links->pdata[0], ==, "https://post.example/a.mp3");
+  g_assert_cmpmem (g_bytes_get_data (record->original, NULL), 8, "{\"id\": 7", 8);
   g_assert_cmpstr (feed->refusals->pdata[0], ==,
                    "feed.json:4: It has neither a headline nor any text");
 }
@@ -115,7 +115,7 @@ test_entities_name_no_file_and_do_not_multiply (void)
       "<!DOCTYPE rss [<!ENTITY file SYSTEM 'file://" NEWS_SEEDS "/read/text.txt'>"
       "<!ENTITY a 'ha'><!ENTITY b '&a;&a;'>]>"
       "<rss><channel><item><description>&file; &a; &b;</description></item></channel></rss>");
-  g_assert_cmpstr (collected_story (feed)->body, ==, "&file; ha &a;&a;");
+  g_assert_cmpstr (collected_record (feed)->body, ==, "&file; ha &a;&a;");
 }
 
 static void
@@ -126,7 +126,7 @@ test_deep_nesting_keeps_the_text (void)
     g_string_append (text, "<i>");
   g_string_append (text, "deep</description></item></rss>");
   g_autoptr (Collected) feed = collect_text ("a.xml", text->str);
-  g_assert_cmpstr (collected_story (feed)->body, ==, "deep");
+  g_assert_cmpstr (collected_record (feed)->body, ==, "deep");
 }
 
 static void

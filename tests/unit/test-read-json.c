@@ -4,11 +4,11 @@
 #define FIRST "{\"id\": 1, \"title\": \"One ]\", \"body\": \"Said \\\"no\\\\\"}"
 #define SECOND "{\"id\": 2, \"title\": \"Two\", \"content\": \"Yes\"}"
 
-static NewsStory *
-story_at (const Collected *collected, guint index)
+static NewsRecord *
+record_at (const Collected *collected, guint index)
 {
-  g_assert_cmpuint (index, <, collected->stories->len);
-  return collected->stories->pdata[index];
+  g_assert_cmpuint (index, <, collected->records->len);
+  return collected->records->pdata[index];
 }
 
 static void
@@ -30,11 +30,11 @@ test_shapes (void)
       g_autoptr (Collected) collected = collect_text ("a.json", documents[i]);
       g_assert_no_error (collected->error);
       g_assert_cmpuint (collected->refusals->len, ==, 0);
-      g_assert_cmpuint (collected->stories->len, ==, 2);
-      g_assert_cmpstr (story_at (collected, 0)->body, ==, "Said \"no\\");
-      g_assert_cmpstr (story_at (collected, 1)->id, ==, "2");
-      assert_original (story_at (collected, 0), FIRST);
-      assert_original (story_at (collected, 1), SECOND);
+      g_assert_cmpuint (collected->records->len, ==, 2);
+      g_assert_cmpstr (record_at (collected, 0)->body, ==, "Said \"no\\");
+      g_assert_cmpstr (record_at (collected, 1)->id, ==, "2");
+      assert_original (record_at (collected, 0), FIRST);
+      assert_original (record_at (collected, 1), SECOND);
     }
 }
 
@@ -48,16 +48,16 @@ test_values (void)
                               "1709367300, \"source\": {\"name\": \"Daily\"},"
                               " \"places\": [[\"China\", \"Chongqing\"], \"Paris, Texas\"], "
                               "\"comments\": [{\"text\": \"Sad\"}],}");
-  NewsStory *story = collected_story (collected);
-  g_assert_cmpstr (story->id, ==, "123456789012345678901");
-  g_assert_cmpstr (story->title, ==, "Half \ufffd");
-  g_assert_cmpstr (story->body, ==, "One\n\nTwo");
-  g_assert_cmpint (story->date.day, ==, 20240302);
-  g_assert_cmpstr (story->source, ==, "Daily");
-  g_assert_cmpstr (story->places->pdata[0], ==, "China/Chongqing");
-  g_assert_cmpstr (story->places->pdata[1], ==, "Paris, Texas");
-  g_assert_cmpstr (story->comments, ==, "Sad");
-  g_assert_cmpint (story->role, ==, NEWS_ROLE_ITEM);
+  NewsRecord *record = collected_record (collected);
+  g_assert_cmpstr (record->id, ==, "123456789012345678901");
+  g_assert_cmpstr (record->title, ==, "Half \ufffd");
+  g_assert_cmpstr (record->body, ==, "One\n\nTwo");
+  g_assert_cmpint (record->date.day, ==, 20240302);
+  g_assert_cmpstr (record->source, ==, "Daily");
+  g_assert_cmpstr (record->places->pdata[0], ==, "China/Chongqing");
+  g_assert_cmpstr (record->places->pdata[1], ==, "Paris, Texas");
+  g_assert_cmpstr (record->comments, ==, "Sad");
+  g_assert_cmpint (record->role, ==, NEWS_ROLE_ITEM);
 }
 
 static void
@@ -66,7 +66,7 @@ test_wire_rows (void)
   g_autoptr (Collected) collected =
       collect_text ("a.json", "[{\"uri\": \"urn:a\", \"urgency\": 2, \"headline\": \"Quake\", "
                               "\"body_text\": \"Walls shook.\"}]");
-  g_assert_cmpint (collected_story (collected)->urgency, ==, 2);
+  g_assert_cmpint (collected_record (collected)->urgency, ==, 2);
 }
 
 static void
@@ -74,9 +74,9 @@ test_sidecar (void)
 {
   const char *object = "{\"title\": \"Quake\", \"stars\": 5}\n";
   g_autoptr (Collected) file = collect_text ("quake.json", object);
-  g_assert_cmpint (collected_story (file)->role, ==, NEWS_ROLE_SIDECAR);
+  g_assert_cmpint (collected_record (file)->role, ==, NEWS_ROLE_SIDECAR);
   g_autoptr (Collected) row = collect_text ("quake.jsonl", object);
-  g_assert_cmpint (collected_story (row)->role, ==, NEWS_ROLE_ITEM);
+  g_assert_cmpint (collected_record (row)->role, ==, NEWS_ROLE_ITEM);
   g_autoptr (Collected) other = collect_text ("a.json", "{\"width\": 3}");
   assert_fails (other, NEWS_ERROR_UNSUPPORTED, "no news");
 }
@@ -87,8 +87,8 @@ test_bad_rows (void)
   g_autoptr (Collected) collected = collect_text (
       "a.jsonl", "{\"title\": \"x\n" FIRST "\n\n[1]\n{\"id\": 3}\n" SECOND "\n{\"title\": \"cu");
   assert_fails (collected, NEWS_ERROR_INCOMPLETE, "line 7");
-  g_assert_cmpuint (collected->stories->len, ==, 2);
-  g_assert_cmpint (story_at (collected, 1)->line, ==, 6);
+  g_assert_cmpuint (collected->records->len, ==, 2);
+  g_assert_cmpint (record_at (collected, 1)->line, ==, 6);
   g_assert_cmpuint (collected->refusals->len, ==, 3);
   g_assert_true (
       g_str_has_prefix (collected->refusals->pdata[0], "a.jsonl:1: The row is not valid"));
@@ -108,7 +108,7 @@ test_every_cut_of_a_document_is_incomplete (void)
     {
       g_autoptr (Collected) collected = collect_bytes ("a.json", document, size);
       assert_fails (collected, NEWS_ERROR_INCOMPLETE, "breaks off");
-      g_assert_cmpuint (collected->stories->len, ==, 0);
+      g_assert_cmpuint (collected->records->len, ==, 0);
     }
 }
 
@@ -124,7 +124,7 @@ test_encodings (void)
     {
       g_autoptr (Collected) collected = collect_encoded ("a.jsonl", rows, charsets[i]);
       g_assert_no_error (collected->error);
-      g_assert_cmpstr (story_at (collected, 1)->title, ==, "成功");
+      g_assert_cmpstr (record_at (collected, 1)->title, ==, "成功");
     }
 }
 
@@ -158,11 +158,11 @@ test_slices (void)
       g_autoptr (Collected) collected = collect_bytes ("export", files[i]->str, files[i]->len);
       g_assert_no_error (collected->error);
       g_assert_cmpuint (collected->deferred, >, 2);
-      g_assert_cmpuint (collected->stories->len, ==, count);
+      g_assert_cmpuint (collected->records->len, ==, count);
       for (guint j = 0; j < count; j++)
         {
-          g_assert_cmpstr (story_at (collected, j)->body, ==, bodies->pdata[j]);
-          g_assert_cmpint (story_at (collected, j)->line, ==, j + 1);
+          g_assert_cmpstr (record_at (collected, j)->body, ==, bodies->pdata[j]);
+          g_assert_cmpint (record_at (collected, j)->line, ==, j + 1);
         }
     }
 }
@@ -179,7 +179,7 @@ test_endless_row (void)
     g_string_append_len (packed, member->str, (gssize) member->len);
   g_autoptr (Collected) collected = collect_bytes ("a.jsonl.gz", packed->str, packed->len);
   assert_fails (collected, NEWS_ERROR_LIMIT, "Line 2 is over the limit of 64 MB");
-  g_assert_cmpuint (collected->stories->len, ==, 1);
+  g_assert_cmpuint (collected->records->len, ==, 1);
 }
 
 int

@@ -42,14 +42,14 @@ test_article (void)
 {
   g_autoptr (Collected) collected = collect_page (
       "<link rel=canonical href='https://www.daily.example/quake'>", "By Li Wei | March 2, 2024");
-  NewsStory *story = collected_story (collected);
-  g_assert_cmpstr (story->title, ==, "Quake hits Chongqing");
-  g_assert_cmpstr (story->body, ==, BODY);
-  g_assert_cmpstr (story->comments, ==, REMARK);
-  g_assert_cmpstr (story->byline, ==, "Li Wei");
-  g_assert_cmpstr (story->source, ==, "daily.example");
-  g_assert_cmpstr (story->date_from, ==, "dateline");
-  g_assert_cmpint (story->date.day, ==, 20240302);
+  NewsRecord *record = collected_record (collected);
+  g_assert_cmpstr (record->title, ==, "Quake hits Chongqing");
+  g_assert_cmpstr (record->body, ==, BODY);
+  g_assert_cmpstr (record->comments, ==, REMARK);
+  g_assert_cmpstr (record->byline, ==, "Li Wei");
+  g_assert_cmpstr (record->source, ==, "daily.example");
+  g_assert_cmpstr (record->date_from, ==, "dateline");
+  g_assert_cmpint (record->date.day, ==, 20240302);
 }
 
 static void
@@ -80,7 +80,7 @@ test_dates (void)
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autoptr (Collected) collected = collect_page (cases[i].head, cases[i].dateline);
-      g_assert_cmpint (collected_story (collected)->date.day, ==, cases[i].day);
+      g_assert_cmpint (collected_record (collected)->date.day, ==, cases[i].day);
     }
 }
 
@@ -99,11 +99,11 @@ test_chinese (void)
   for (gsize i = 0; i < G_N_ELEMENTS (charsets); i++)
     {
       g_autoptr (Collected) collected = collect_encoded ("a.html", page, charsets[i]);
-      NewsStory *story = collected_story (collected);
-      g_assert_cmpstr (story->title, ==, "重庆发生地震");
-      g_assert_cmpstr (story->source, ==, "示例日报");
-      g_assert_cmpint (story->date.day, ==, 20230530);
-      g_assert_cmpstr (story->body, ==,
+      NewsRecord *record = collected_record (collected);
+      g_assert_cmpstr (record->title, ==, "重庆发生地震");
+      g_assert_cmpstr (record->source, ==, "示例日报");
+      g_assert_cmpint (record->date.day, ==, 20230530);
+      g_assert_cmpstr (record->body, ==,
                        "重庆市今天上午发生地震，朱镕基路暂无人员伤亡报告。\n当地已经启动应急预案，"
                        "救援队伍正在赶往现场。");
     }
@@ -113,8 +113,8 @@ static void
 test_short_page (void)
 {
   g_autoptr (Collected) collected = collect_text ("a.html", "<h1>Quake</h1><p>Walls shook.</p>");
-  g_assert_cmpstr (collected_story (collected)->title, ==, "Quake");
-  g_assert_cmpstr (collected_story (collected)->body, ==, "Walls shook.");
+  g_assert_cmpstr (collected_record (collected)->title, ==, "Quake");
+  g_assert_cmpstr (collected_record (collected)->body, ==, "Walls shook.");
 }
 
 static void
@@ -141,7 +141,7 @@ static void
 test_nesting (void)
 {
   g_autoptr (Collected) deep = collect_nested (4000);
-  g_assert_cmpstr (collected_story (deep)->body, ==, BODY);
+  g_assert_cmpstr (collected_record (deep)->body, ==, BODY);
   g_autoptr (Collected) too_deep = collect_nested (200000);
   assert_fails (too_deep, NEWS_ERROR_LIMIT, "nested");
 }
@@ -167,24 +167,24 @@ test_mhtml (void)
       "--B\r\nContent-Type: text/html\r\n\r\n<p>An advert in a frame.</p>\r\n--B--\r\n",
       encoded);
   g_autoptr (Collected) collected = collect_text ("saved", saved);
-  NewsStory *story = collected_story (collected);
-  g_assert_cmpstr (story->body, ==, BODY);
-  g_assert_cmpstr (story->url, ==, "https://daily.example/q");
-  g_assert_cmpint (story->date.day, ==, 0);
-  assert_original (story, saved);
+  NewsRecord *record = collected_record (collected);
+  g_assert_cmpstr (record->body, ==, BODY);
+  g_assert_cmpstr (record->url, ==, "https://daily.example/q");
+  g_assert_cmpint (record->date.day, ==, 0);
+  assert_original (record, saved);
 }
 
 static void
 append_response (GString *archive, const char *head, const char *body, gsize size)
 {
-  g_autoptr (GString) record = g_string_new (NULL);
+  g_autoptr (GString) stored = g_string_new (NULL);
   g_string_printf (
-      record,
+      stored,
       "WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: <https://daily.example/q>\r\n"
       "Content-Length: %zu\r\n\r\nHTTP/1.1 %s\r\n\r\n",
       strlen (head) + 13 + size, head);
-  g_string_append (g_string_append_len (record, body, (gssize) size), "\r\n\r\n");
-  append_gzip (archive, record->str, record->len);
+  g_string_append (g_string_append_len (stored, body, (gssize) size), "\r\n\r\n");
+  append_gzip (archive, stored->str, stored->len);
 }
 
 static void
@@ -204,10 +204,10 @@ test_warc (void)
       "200 OK\r\ncontent-type: text/html\r\nContent-Encoding: gzip\r\nTransfer-Encoding: chunked",
       body->str, body->len);
   g_autoptr (Collected) collected = collect_bytes ("a.warc.gz", archive->str, archive->len);
-  NewsStory *story = collected_story (collected);
-  g_assert_cmpstr (story->body, ==, BODY);
-  g_assert_cmpstr (story->url, ==, "https://daily.example/q");
-  assert_original (story, page);
+  NewsRecord *record = collected_record (collected);
+  g_assert_cmpstr (record->body, ==, BODY);
+  g_assert_cmpstr (record->url, ==, "https://daily.example/q");
+  assert_original (record, page);
 
   g_autoptr (Collected) cut = collect_bytes ("a.warc.gz", archive->str, archive->len - 100);
   assert_fails (cut, NEWS_ERROR_INCOMPLETE, "breaks off");
@@ -233,8 +233,8 @@ test_warc_beside_pages (void)
   static const char *const titles[] = { "Feed", "Download", "Range" };
   for (guint i = 0; i < G_N_ELEMENTS (titles); i++)
     {
-      g_assert_cmpuint (collected->stories->len, ==, G_N_ELEMENTS (titles));
-      g_assert_cmpstr (((NewsStory *) collected->stories->pdata[i])->title, ==, titles[i]);
+      g_assert_cmpuint (collected->records->len, ==, G_N_ELEMENTS (titles));
+      g_assert_cmpstr (((NewsRecord *) collected->records->pdata[i])->title, ==, titles[i]);
     }
 }
 

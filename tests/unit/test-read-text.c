@@ -9,16 +9,16 @@ test_headers (void)
       "TITLE : Quake hits Chongqing\r\nEditor: Ann\r\ndate: 2 March 2024\r\nTime: 8:15 pm\r\n"
       "People: Li Wei, Ann Lee\r\nPlaces: Paris, Texas; Rome\r\nStars: 4\r\n\r\nWalls "
       "shook.\r\n\r\nSource: a well.\r\n");
-  NewsStory *story = collected_story (collected);
-  g_assert_cmpstr (story->title, ==, "Quake hits Chongqing");
-  g_assert_cmpstr (story->body, ==, "Walls shook.\n\nSource: a well.\n\nEditor: Ann");
-  g_assert_cmpint (story->date.day, ==, 20240302);
-  g_assert_cmpint (story->date.second, ==, 20 * 3600 + 15 * 60);
-  g_assert_cmpstr (story->people->pdata[1], ==, "Ann Lee");
-  g_assert_cmpstr (story->places->pdata[0], ==, "Paris, Texas");
-  g_assert_cmpint (story->stars, ==, 4);
-  g_assert_cmpstr (story->extension, ==, "txt");
-  g_assert_null (story->source);
+  NewsRecord *record = collected_record (collected);
+  g_assert_cmpstr (record->title, ==, "Quake hits Chongqing");
+  g_assert_cmpstr (record->body, ==, "Walls shook.\n\nSource: a well.\n\nEditor: Ann");
+  g_assert_cmpint (record->date.day, ==, 20240302);
+  g_assert_cmpint (record->date.second, ==, 20 * 3600 + 15 * 60);
+  g_assert_cmpstr (record->people->pdata[1], ==, "Ann Lee");
+  g_assert_cmpstr (record->places->pdata[0], ==, "Paris, Texas");
+  g_assert_cmpint (record->stars, ==, 4);
+  g_assert_cmpstr (record->extension, ==, "txt");
+  g_assert_null (record->source);
 }
 
 static void
@@ -27,12 +27,12 @@ test_chinese_headers (void)
   g_autoptr (Collected) collected = collect_text (
       "a.txt", "重庆发生地震\n时间：2023-05-30 "
                "20:00:33　来源：示例日报\n【人物】李伟、王芳\n正文：\n　　暂无伤亡。\n");
-  NewsStory *story = collected_story (collected);
-  g_assert_cmpstr (story->title, ==, "重庆发生地震");
-  g_assert_cmpint (story->date.day, ==, 20230530);
-  g_assert_cmpstr (story->source, ==, "示例日报");
-  g_assert_cmpuint (story->people->len, ==, 2);
-  g_assert_cmpstr (story->body, ==, "暂无伤亡。");
+  NewsRecord *record = collected_record (collected);
+  g_assert_cmpstr (record->title, ==, "重庆发生地震");
+  g_assert_cmpint (record->date.day, ==, 20230530);
+  g_assert_cmpstr (record->source, ==, "示例日报");
+  g_assert_cmpuint (record->people->len, ==, 2);
+  g_assert_cmpstr (record->body, ==, "暂无伤亡。");
 }
 
 static void
@@ -40,9 +40,9 @@ test_paragraph_that_opens_like_a_header (void)
 {
   g_autoptr (Collected) collected =
       collect_text ("a.txt", "标题：地震\n\n来源：示例日报今晨重庆发生地震。暂无伤亡。\n");
-  NewsStory *story = collected_story (collected);
-  g_assert_null (story->source);
-  g_assert_cmpstr (story->body, ==, "来源：示例日报今晨重庆发生地震。暂无伤亡。");
+  NewsRecord *record = collected_record (collected);
+  g_assert_null (record->source);
+  g_assert_cmpstr (record->body, ==, "来源：示例日报今晨重庆发生地震。暂无伤亡。");
 }
 
 static void
@@ -60,8 +60,8 @@ test_headlines_that_look_like_something_else (void)
     {
       g_autofree char *text = g_strdup_printf ("\n%s\n\nShe left.\n", headlines[i]);
       g_autoptr (Collected) collected = collect_text ("a.txt", text);
-      g_assert_cmpstr (collected_story (collected)->title, ==, headlines[i]);
-      g_assert_cmpstr (collected_story (collected)->body, ==, "She left.");
+      g_assert_cmpstr (collected_record (collected)->title, ==, headlines[i]);
+      g_assert_cmpstr (collected_record (collected)->body, ==, "She left.");
     }
 }
 
@@ -71,8 +71,8 @@ test_paragraph_is_no_headline (void)
   g_autofree char *words = g_strnfill (200, 'a');
   g_autofree char *text = g_strconcat (words, ".\nMore.", NULL);
   g_autoptr (Collected) collected = collect_text ("a.txt", text);
-  g_assert_null (collected_story (collected)->title);
-  g_assert_cmpstr (collected_story (collected)->body, ==, text);
+  g_assert_null (collected_record (collected)->title);
+  g_assert_cmpstr (collected_record (collected)->body, ==, text);
 }
 
 static void
@@ -80,11 +80,11 @@ test_nothing_is_lost (void)
 {
   g_autoptr (Collected) collected =
       collect_text ("a.txt", "Morning export\nTitle: Quake\nDate: 03/04/2024\n\nWalls shook.");
-  NewsStory *story = collected_story (collected);
-  g_assert_cmpstr (story->title, ==, "Quake");
-  g_assert_cmpint (story->date.day, ==, 0);
-  g_assert_nonnull (strstr (story->notes->pdata[0], "ambiguous"));
-  g_assert_cmpstr (story->body, ==, "Walls shook.\n\nMorning export\nDate: 03/04/2024");
+  NewsRecord *record = collected_record (collected);
+  g_assert_cmpstr (record->title, ==, "Quake");
+  g_assert_cmpint (record->date.day, ==, 0);
+  g_assert_nonnull (strstr (record->notes->pdata[0], "ambiguous"));
+  g_assert_cmpstr (record->body, ==, "Walls shook.\n\nMorning export\nDate: 03/04/2024");
 }
 
 static void
@@ -103,8 +103,8 @@ test_encodings (void)
       g_autofree char *text =
           g_strdup_printf ("%sTitle: News\r\n\r\n%s\r\n", cases[i][2], cases[i][0]);
       g_autoptr (Collected) collected = collect_encoded ("a.txt", text, cases[i][1]);
-      g_assert_cmpstr (collected_story (collected)->title, ==, "News");
-      g_assert_cmpstr (collected_story (collected)->body, ==, cases[i][0]);
+      g_assert_cmpstr (collected_record (collected)->title, ==, "News");
+      g_assert_cmpstr (collected_record (collected)->body, ==, cases[i][0]);
     }
 }
 
@@ -131,7 +131,7 @@ test_reasons (void)
       g_autoptr (Collected) collected =
           collect_bytes (cases[i].name, cases[i].bytes, cases[i].size);
       assert_fails (collected, cases[i].code, cases[i].words);
-      g_assert_cmpuint (collected->stories->len, ==, 0);
+      g_assert_cmpuint (collected->records->len, ==, 0);
     }
 }
 
@@ -150,11 +150,11 @@ test_markdown (void)
       g_autofree char *text =
           g_strconcat (openings[i], "\nWalls **shook** &amp; [fell](http://a.example).\n", NULL);
       g_autoptr (Collected) collected = collect_text ("a.md", text);
-      NewsStory *story = collected_story (collected);
-      g_assert_cmpstr (story->title, ==, "Quake: 12 hurt");
-      g_assert_cmpstr (story->body, ==, "Walls shook & fell.");
-      g_assert_cmpint (story->date.day, ==, 20240302);
-      g_assert_cmpstr (story->people->pdata[0], ==, "Li Wei");
+      NewsRecord *record = collected_record (collected);
+      g_assert_cmpstr (record->title, ==, "Quake: 12 hurt");
+      g_assert_cmpstr (record->body, ==, "Walls shook & fell.");
+      g_assert_cmpint (record->date.day, ==, 20240302);
+      g_assert_cmpstr (record->people->pdata[0], ==, "Li Wei");
     }
 }
 
@@ -165,8 +165,8 @@ test_gzip (void)
   append_gzip (packed, "Quake\n\nWalls ", 13);
   append_gzip (packed, "shook.", 6);
   g_autoptr (Collected) whole = collect_bytes ("a.txt.gz", packed->str, packed->len);
-  g_assert_cmpstr (collected_story (whole)->body, ==, "Walls shook.");
-  g_assert_cmpstr (collected_story (whole)->extension, ==, "txt");
+  g_assert_cmpstr (collected_record (whole)->body, ==, "Walls shook.");
+  g_assert_cmpstr (collected_record (whole)->extension, ==, "txt");
 
   g_autoptr (Collected) cut = collect_bytes ("a.txt.gz", packed->str, packed->len - 5);
   assert_fails (cut, NEWS_ERROR_INCOMPLETE, "gzip");

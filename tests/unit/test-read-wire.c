@@ -3,7 +3,7 @@
 #define MARCH_3 1709424000
 
 static gboolean
-share_a_group (const NewsStory *one, const NewsStory *other)
+share_a_group (const NewsRecord *one, const NewsRecord *other)
 {
   for (guint i = 0; i < one->groups->len; i++)
     if (g_ptr_array_find_with_equal_func (other->groups, one->groups->pdata[i], g_str_equal, NULL))
@@ -15,61 +15,61 @@ static void
 test_g2 (void)
 {
   g_autoptr (Collected) message = collect_seed ("g2.xml", NULL, NULL);
-  NewsStory *story = story_among (message, 1, 2);
-  g_assert_cmpstr (story->title, ==, "Quake hits Chongqing");
-  g_assert_cmpstr (story->body, ==, "The ground shook.\n\nNobody was hurt.");
-  g_assert_cmpstr (story->source, ==, "Example Wire");
-  g_assert_cmpstr (story->issuer, ==, "wire.example");
-  g_assert_cmpstr (story->people->pdata[0], ==, "Li Wei");
-  g_assert_cmpstr (story->places->pdata[0], ==, "China/Chongqing");
-  g_assert_cmpstr (story->category, ==, "society");
-  g_assert_cmpint (story->date.day, ==, 20240302);
-  g_assert_cmpint (story->urgency, ==, 2);
-  g_assert_cmpint (story->revision, ==, 3);
-  g_assert_cmpint (story->embargo, ==, MARCH_3);
-  g_assert_false (story->killed);
-  g_assert_true (share_a_group (story, story_among (message, 0, 2)));
+  NewsRecord *record = record_among (message, 1, 2);
+  g_assert_cmpstr (record->title, ==, "Quake hits Chongqing");
+  g_assert_cmpstr (record->body, ==, "The ground shook.\n\nNobody was hurt.");
+  g_assert_cmpstr (record->source, ==, "Example Wire");
+  g_assert_cmpstr (record->issuer, ==, "wire.example");
+  g_assert_cmpstr (record->people->pdata[0], ==, "Li Wei");
+  g_assert_cmpstr (record->places->pdata[0], ==, "China/Chongqing");
+  g_assert_cmpstr (record->category, ==, "society");
+  g_assert_cmpint (record->date.day, ==, 20240302);
+  g_assert_cmpint (record->urgency, ==, 2);
+  g_assert_cmpint (record->revision, ==, 3);
+  g_assert_cmpint (record->embargo, ==, MARCH_3);
+  g_assert_false (record->killed);
+  g_assert_true (share_a_group (record, record_among (message, 0, 2)));
 }
 
 static void
 test_newsml_1 (void)
 {
   g_autoptr (Collected) message = collect_seed ("newsml-1.xml", NULL, NULL);
-  NewsStory *story = collected_story (message);
-  g_assert_cmpstr (story->id, ==, "urn:newsml:wire.example:20240302:9");
-  g_assert_cmpstr (story->title, ==, "Rates held");
-  g_assert_cmpstr (story->body, ==, "The bank waited.");
-  g_assert_cmpstr (story->category, ==, "finance");
-  g_assert_cmpint (story->revision, ==, 2);
-  g_assert_cmpint (story->embargo, ==, MARCH_3);
+  NewsRecord *record = collected_record (message);
+  g_assert_cmpstr (record->id, ==, "urn:newsml:wire.example:20240302:9");
+  g_assert_cmpstr (record->title, ==, "Rates held");
+  g_assert_cmpstr (record->body, ==, "The bank waited.");
+  g_assert_cmpstr (record->category, ==, "finance");
+  g_assert_cmpint (record->revision, ==, 2);
+  g_assert_cmpint (record->embargo, ==, MARCH_3);
   g_autoptr (Collected) part = collect_seed ("newsml-1.xml", ">9<", ">10<");
-  g_assert_true (share_a_group (story, collected_story (part)));
+  g_assert_true (share_a_group (record, collected_record (part)));
 }
 
 static void
 test_nitf (void)
 {
   g_autoptr (Collected) message = collect_seed ("nitf.xml", NULL, NULL);
-  NewsStory *story = collected_story (message);
-  g_assert_cmpstr (story->title, ==, "Lyon win the cup");
-  g_assert_nonnull (strstr (story->body, "had been level for most"));
-  g_assert_cmpstr (story->people->pdata[0], ==, "Ana Costa");
-  g_assert_cmpstr (story->category, ==, "sports");
-  g_assert_cmpint (story->embargo, ==, MARCH_3);
+  NewsRecord *record = collected_record (message);
+  g_assert_cmpstr (record->title, ==, "Lyon win the cup");
+  g_assert_nonnull (strstr (record->body, "had been level for most"));
+  g_assert_cmpstr (record->people->pdata[0], ==, "Ana Costa");
+  g_assert_cmpstr (record->category, ==, "sports");
+  g_assert_cmpint (record->embargo, ==, MARCH_3);
 }
 
 static void
 test_ninjs (void)
 {
   g_autoptr (Collected) message = collect_seed ("ninjs.json", NULL, NULL);
-  NewsStory *story = story_among (message, 0, 2), *photo = story_among (message, 1, 2);
-  g_assert_cmpstr (story->title, ==, "Bridge opens");
-  g_assert_cmpstr (story->body, ==, "Cars crossed.");
-  g_assert_cmpstr (story->category, ==, "politics");
-  g_assert_cmpint (story->urgency, ==, 3);
+  NewsRecord *record = record_among (message, 0, 2), *photo = record_among (message, 1, 2);
+  g_assert_cmpstr (record->title, ==, "Bridge opens");
+  g_assert_cmpstr (record->body, ==, "Cars crossed.");
+  g_assert_cmpstr (record->category, ==, "politics");
+  g_assert_cmpint (record->urgency, ==, 3);
   g_assert_cmpstr (photo->body, ==, "The bridge at dawn.");
   g_assert_cmpint (photo->embargo, ==, MARCH_3);
-  g_assert_true (share_a_group (story, photo));
+  g_assert_true (share_a_group (record, photo));
 }
 
 static void
@@ -80,7 +80,7 @@ test_file_photo_links_nothing (void)
       "\"associations\": ["
       "{\"uri\": \"urn:old\", \"firstcreated\": \"2020-01-01\"}, {\"uri\": \"urn:new\"}]}";
   g_autoptr (Collected) message = collect_text ("a.json", text);
-  GPtrArray *groups = collected_story (message)->groups;
+  GPtrArray *groups = collected_record (message)->groups;
   g_assert_cmpuint (groups->len, ==, 2);
   g_assert_true (g_str_has_suffix (groups->pdata[1], "urn:new"));
 }
@@ -89,13 +89,13 @@ static void
 test_iptc_7901 (void)
 {
   g_autoptr (Collected) message = collect_seed ("iptc-7901.txt", NULL, NULL);
-  NewsStory *story = collected_story (message);
-  g_assert_cmpstr (story->title, ==, "Lyon win the cup");
-  g_assert_cmpstr (story->byline, ==, "By Ana Costa");
-  g_assert_true (g_str_has_suffix (story->body, "level for most of the evening."));
-  g_assert_cmpstr (story->source, ==, "exw");
-  g_assert_cmpint (story->date.day, ==, 20240302);
-  g_assert_cmpint (story->urgency, ==, 2);
+  NewsRecord *record = collected_record (message);
+  g_assert_cmpstr (record->title, ==, "Lyon win the cup");
+  g_assert_cmpstr (record->byline, ==, "By Ana Costa");
+  g_assert_true (g_str_has_suffix (record->body, "level for most of the evening."));
+  g_assert_cmpstr (record->source, ==, "exw");
+  g_assert_cmpint (record->date.day, ==, 20240302);
+  g_assert_cmpint (record->urgency, ==, 2);
 }
 
 static void
@@ -106,13 +106,13 @@ test_anpa_versions_in_one_file (void)
   g_string_replace (second, "1st", "2nd", 0);
   g_string_append (file, second->str);
   g_autoptr (Collected) messages = collect_text ("wire", file->str);
-  NewsStory *story = story_among (messages, 0, 2), *later = story_among (messages, 1, 2);
-  g_assert_cmpstr (story->title, ==, "Bank holds rates");
-  g_assert_cmpstr (story->body, ==, "PARIS (AP) — The bank waited.\n\n\"We can,\" it said.");
-  g_assert_cmpint (story->date.day, ==, 20240302);
-  g_assert_cmpint (story->urgency, ==, 3);
-  g_assert_cmpstr (story->id, ==, later->id);
-  g_assert_cmpint (story->revision, <, later->revision);
+  NewsRecord *record = record_among (messages, 0, 2), *later = record_among (messages, 1, 2);
+  g_assert_cmpstr (record->title, ==, "Bank holds rates");
+  g_assert_cmpstr (record->body, ==, "PARIS (AP) — The bank waited.\n\n\"We can,\" it said.");
+  g_assert_cmpint (record->date.day, ==, 20240302);
+  g_assert_cmpint (record->urgency, ==, 3);
+  g_assert_cmpstr (record->id, ==, later->id);
+  g_assert_cmpint (record->revision, <, later->revision);
 }
 
 static void
@@ -125,15 +125,15 @@ test_anpa_with_no_trailer (void)
   g_string_append (file, kill->str);
 
   g_autoptr (Collected) messages = collect_text ("wire", file->str);
-  NewsStory *story = story_among (messages, 0, 2), *later = story_among (messages, 1, 2);
-  g_assert_cmpint (story->date.day, ==, 0);
-  g_assert_nonnull (story->notes);
-  g_assert_nonnull (story->id);
-  g_assert_cmpstr (story->id, ==, later->id);
-  g_assert_true (later->killed && later->revision > story->revision);
+  NewsRecord *record = record_among (messages, 0, 2), *later = record_among (messages, 1, 2);
+  g_assert_cmpint (record->date.day, ==, 0);
+  g_assert_nonnull (record->notes);
+  g_assert_nonnull (record->id);
+  g_assert_cmpstr (record->id, ==, later->id);
+  g_assert_true (later->killed && later->revision > record->revision);
 
   g_autoptr (Collected) named = collect_text ("2019-12-31/wire", file->str);
-  g_assert_cmpint (story_among (named, 0, 2)->date.day, ==, 20200302);
+  g_assert_cmpint (record_among (named, 0, 2)->date.day, ==, 20200302);
 }
 
 static void
@@ -164,10 +164,10 @@ test_kills_and_holds (void)
     {
       g_autoptr (Collected) message = collect_seed (cases[i].seed, cases[i].from, cases[i].to);
       g_assert_no_error (message->error);
-      NewsStory *story = message->stories->pdata[message->stories->len - 1];
-      g_assert_cmpint (story->killed, ==, cases[i].killed);
-      g_assert_cmpint (story->embargo, ==, cases[i].embargo);
-      g_assert_nonnull (story->title);
+      NewsRecord *record = message->records->pdata[message->records->len - 1];
+      g_assert_cmpint (record->killed, ==, cases[i].killed);
+      g_assert_cmpint (record->embargo, ==, cases[i].embargo);
+      g_assert_nonnull (record->title);
     }
 }
 

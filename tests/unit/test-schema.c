@@ -1,8 +1,8 @@
 /* The frame of migrations, with made-up ones. */
 
 #include "base/files.h"
-#include "store/db.h"
-#include "store/schema.h"
+#include "db/db.h"
+#include "db/schema.h"
 
 #define TO_2 "ALTER TABLE settings ADD note TEXT; UPDATE settings SET note = 'second'"
 #define TO_3 "UPDATE settings SET note = note || ' third'"

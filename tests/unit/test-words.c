@@ -1,8 +1,8 @@
 /* Folding, tokens, inflection, patterns and the query parser: all that needs no store. */
 #include "base/fold.h"
 #include "base/terms.h"
-#include "store/search/forms.h"
-#include "store/search/node.h"
+#include "query/forms.h"
+#include "query/node.h"
 
 static void
 test_fold (void)
@@ -160,16 +160,16 @@ impact_of (GBytes *terms, const char *word)
 static void
 test_terms (void)
 {
-  g_autoptr (NewsStory) story = news_story_new (NEWS_TYPE_TEXT);
+  g_autoptr (NewsRecord) record = news_record_new (NEWS_TYPE_TEXT);
   GString *body = g_string_new ("once often often often often lead head");
 
   for (int i = 0; i < 5000; i++)
     g_string_append_printf (body, " w%d", i);
-  story->body = g_string_free (body, FALSE);
-  story->found.title = g_strdup ("Head");
-  story->found.abstract = g_strdup ("Lead, head");
+  record->body = g_string_free (body, FALSE);
+  record->found.title = g_strdup ("Head");
+  record->found.abstract = g_strdup ("Lead, head");
 
-  g_autoptr (GBytes) terms = news_terms_of_story (story);
+  g_autoptr (GBytes) terms = news_terms_of_record (record);
   g_assert_cmpuint (g_bytes_get_size (terms), ==, 5004 * sizeof (guint64));
   g_assert_cmpuint (impact_of (terms, "head"), >=, NEWS_IMPACT_TITLE);
   g_assert_cmpuint (impact_of (terms, "lead"), ==, NEWS_IMPACT_ABSTRACT);

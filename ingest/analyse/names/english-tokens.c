@@ -139,7 +139,7 @@ is_code (const char *start, const char *end)
   return FALSE;
 }
 
-static NewsShape
+static NewsWordShape
 shape_of (const char *start, const char *end)
 {
   const char *second = g_utf8_next_char (start);

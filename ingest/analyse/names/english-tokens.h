@@ -11,7 +11,7 @@ typedef enum
   NEWS_SHAPE_CAPITAL, /* this and the next two can be part of a name */
   NEWS_SHAPE_UPPER,
   NEWS_SHAPE_INITIAL,
-} NewsShape;
+} NewsWordShape;
 
 typedef struct
 {

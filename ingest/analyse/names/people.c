@@ -4,7 +4,7 @@
 #include "ingest/analyse/names/people.h"
 
 #include "base/fold.h"
-#include "base/story.h"
+#include "base/record.h"
 #include "ingest/analyse/names/aliases.h"
 #include "ingest/analyse/names/tables.h"
 

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#include "base/story.h"
+#include "base/record.h"
 #include "ingest/analyse/names/gazetteer.h"
 
 #define MAX_NAMES 64 /* later ones are passing names in any text that has so many */

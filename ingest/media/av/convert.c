@@ -14,14 +14,14 @@
 typedef struct
 {
   NewsMediaJob *job;
-  NewsStory *story;
+  NewsRecord *record;
   NewsSource *source;
   GArray *tracks;
   NewsChoice shown;                   /* of no track in a recording */
   NewsChoice played;                  /* of no track in a silent clip */
   int newest[AVMEDIA_TYPE_AUDIO + 1]; /* of the streams that make up each */
   NewsVideoPlan plan;
-  NewsOutput *outputs[2]; /* the second is NULL when the source is small */
+  NewsAvOutput *outputs[2]; /* the second is NULL when the source is small */
   NewsVideo *video;
   NewsSound *sound;
 } Conversion;
@@ -41,12 +41,12 @@ clear_conversion (Conversion *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Conversion, clear_conversion)
 
 static void
-note_other_tracks (NewsStory *story, const NewsChoice *choice, const char *kind)
+note_other_tracks (NewsRecord *record, const NewsChoice *choice, const char *kind)
 {
   g_autofree char *note = g_strdup_printf (
       "only one of its %u %s tracks is used; the original has all", choice->others + 1, kind);
   if (choice->others > 0)
-    news_texts_add (&story->notes, note);
+    news_texts_add (&record->notes, note);
 }
 
 /* Time starts with the first of the two tracks, and ends with the last. */
@@ -57,13 +57,13 @@ measure (Conversion *self)
   const NewsTrack *sound = self->played.track ?: video;
   double start = MIN (video->start, sound->start);
   self->source->origin = isfinite (start) ? CLAMP (start, -1e12, 1e12) : 0;
-  self->story->duration = MAX (0, MAX (video->end, sound->end) - self->source->origin);
+  self->record->duration = MAX (0, MAX (video->end, sound->end) - self->source->origin);
 }
 
 static gboolean
 describe (Conversion *self, GError **error)
 {
-  NewsStory *story = self->story;
+  NewsRecord *record = self->record;
   AVFormatContext *format = self->source->format;
   if (!news_choose_track (self->job, self->source, self->tracks, AVMEDIA_TYPE_VIDEO, NULL,
                           &self->shown, error)
@@ -72,23 +72,23 @@ describe (Conversion *self, GError **error)
     return FALSE;
   if (self->shown.track == NULL && self->played.track == NULL)
     return news_fail (error, NEWS_ERROR_INVALID, "The file holds no sound and no video");
-  note_other_tracks (story, &self->shown, "video");
-  note_other_tracks (story, &self->played, "sound");
+  note_other_tracks (record, &self->shown, "video");
+  note_other_tracks (record, &self->played, "sound");
 
   measure (self);
-  story->type = self->shown.track != NULL ? NEWS_TYPE_VIDEO : NEWS_TYPE_AUDIO;
+  record->type = self->shown.track != NULL ? NEWS_TYPE_VIDEO : NEWS_TYPE_AUDIO;
   if (self->shown.track != NULL)
     {
       self->plan =
           news_video_plan (format, self->shown.stream, self->shown.track, self->source->origin);
-      story->width = self->plan.hd.width;
-      story->height = self->plan.hd.height;
+      record->width = self->plan.hd.width;
+      record->height = self->plan.hd.height;
     }
-  if (story->duration > MOST_HOURS * 3600)
+  if (record->duration > MOST_HOURS * 3600)
     return news_fail (error, NEWS_ERROR_LIMIT, "It lasts %.0f hours; the limit is %d hours",
-                      story->duration / 3600, MOST_HOURS);
-  news_survey_give_subtitles (self->tracks, format, self->source->origin, story);
-  news_av_read_tags (format, self->played.stream ?: self->shown.stream, self->job->name, story);
+                      record->duration / 3600, MOST_HOURS);
+  news_survey_give_subtitles (self->tracks, format, self->source->origin, record);
+  news_av_read_tags (format, self->played.stream ?: self->shown.stream, self->job->name, record);
   return TRUE;
 }
 
@@ -101,20 +101,20 @@ open_outputs (Conversion *self, GError **error)
       is_clip ? self->plan.is_small : news_sound_is_small (self->played.stream, self->played.track);
   const char *path = NULL;
   for (int i = 0; i < (is_small ? 1 : 2); i++)
-    if ((path = news_media_new_part (self->job, self->story, names[i], error)) == NULL
+    if ((path = news_media_new_part (self->job, self->record, names[i], error)) == NULL
         || !news_av_check (
-            news_output_open (path, news_type_extension (self->story->type), &self->outputs[i]),
+            news_output_open (path, news_type_extension (self->record->type), &self->outputs[i]),
             "Cannot write a rendition", error))
       return FALSE;
   if (is_small)
-    news_story_add_part (self->story, names[1], path);
+    news_record_add_part (self->record, names[1], path);
   return TRUE;
 }
 
 static int
 start (Conversion *self)
 {
-  NewsOutput **outputs = self->outputs;
+  NewsAvOutput **outputs = self->outputs;
   int status = 0;
   if (self->shown.track != NULL)
     status =
@@ -123,7 +123,7 @@ start (Conversion *self)
     status = news_sound_open (self->job, &self->played, self->source->origin, self->video != NULL,
                               outputs, &self->sound);
   for (int i = 0; i < 2 && outputs[i] != NULL && status >= 0; i++)
-    status = news_output_start (outputs[i], self->story->title);
+    status = news_output_start (outputs[i], self->record->title);
   return status;
 }
 
@@ -185,39 +185,39 @@ note_losses (Conversion *self)
 {
   if (self->video != NULL
       && self->plan.length - news_video_decoded_length (self->video) > NOTABLE_LOSS)
-    news_texts_add (&self->story->notes, "some of its pictures cannot be decoded");
+    news_texts_add (&self->record->notes, "some of its pictures cannot be decoded");
   if (self->sound != NULL && news_sound_lost_seconds (self->sound) > NOTABLE_LOSS)
-    news_texts_add (&self->story->notes, "some of its sound cannot be decoded");
+    news_texts_add (&self->record->notes, "some of its sound cannot be decoded");
 }
 
 static gboolean
 add_print_and_thumbnail (Conversion *self, GError **error)
 {
-  NewsMediaPrint print = { 0 };
+  NewsMediaFingerprint print = { 0 };
   double heard = self->sound != NULL ? news_sound_describe (self->sound, &print) : 0;
   AVFrame *poster = self->video != NULL ? news_video_describe (self->video, &print) : NULL;
   if (self->video != NULL ? poster == NULL : heard == 0)
     return news_fail (error, NEWS_ERROR_INVALID, "It is damaged: none of it can be decoded");
   note_losses (self);
   if (self->video == NULL)
-    self->story->duration = heard;
+    self->record->duration = heard;
   /* Copies differ in how their tracks are staggered, so the longer one counts. */
   double played = self->played.track != NULL ? news_track_length (self->played.track) : 0;
   print.milliseconds = 1000 * (self->video != NULL ? MAX (self->plan.length, played) : heard);
-  self->story->media_print = news_media_print_pack (&print);
+  self->record->media_fingerprint = news_media_fingerprint_pack (&print);
 
   g_autoptr (AVPacket) jpeg = av_packet_alloc ();
   return poster == NULL
          || (news_av_check (news_thumbnail_encode (poster, keep_packet, jpeg),
                             "Cannot make the thumbnail", error)
-             && news_media_write_part (self->job, self->story, "thumbnail.jpg", jpeg->data,
+             && news_media_write_part (self->job, self->record, "thumbnail.jpg", jpeg->data,
                                        jpeg->size, error));
 }
 
 gboolean
-news_module_convert (NewsMediaJob *job, NewsStory *story, GError **error)
+news_module_convert (NewsMediaJob *job, NewsRecord *record, GError **error)
 {
-  g_auto (Conversion) self = { job, story };
+  g_auto (Conversion) self = { job, record };
   if ((self.tracks = news_survey (job, error)) == NULL
       || (self.source = news_source_open_bytes (job->bytes, TRUE, error)) == NULL
       || !describe (&self, error))

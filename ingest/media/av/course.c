@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#define SIDE NEWS_PRINT_SPAN_SIDE
-#define CELLS NEWS_PRINT_SPAN_CELLS
+#define SIDE NEWS_FINGERPRINT_SPAN_SIDE
+#define CELLS NEWS_FINGERPRINT_SPAN_CELLS
 
 /* Frames are averaged over a window that slides by ticks, so a copy that is a few frames late gives
  * the same means. The shortest span is as long as the window. */
@@ -16,7 +16,7 @@ struct NewsCourse
   guint scale;
   gint64 time;
   float sums[WINDOW][CELLS]; /* of the last ticks */
-  NewsPrintSpan spans[NEWS_PRINT_SPANS_MAX];
+  NewsFingerprintSpan spans[NEWS_FINGERPRINT_SPANS_MAX];
 };
 
 NewsCourse *
@@ -24,9 +24,9 @@ news_course_new (gint64 length)
 {
   NewsCourse *course = g_new0 (NewsCourse, 1);
   course->n_ticks = length / TICK / WINDOW * WINDOW;
-  while (course->n_ticks > (gint64) NEWS_PRINT_SPANS_MAX * WINDOW << course->scale)
+  while (course->n_ticks > (gint64) NEWS_FINGERPRINT_SPANS_MAX * WINDOW << course->scale)
     course->scale++;
-  for (int i = 0; i < NEWS_PRINT_SPANS_MAX; i++)
+  for (int i = 0; i < NEWS_FINGERPRINT_SPANS_MAX; i++)
     memset (course->spans[i].low, 255, CELLS);
   return course;
 }
@@ -76,7 +76,7 @@ average_cells (const AVFrame *frame, float cells[CELLS])
 static void
 end_tick (NewsCourse *course, gint64 tick)
 {
-  NewsPrintSpan *span = &course->spans[tick / WINDOW >> course->scale];
+  NewsFingerprintSpan *span = &course->spans[tick / WINDOW >> course->scale];
   for (int i = 0; i < CELLS; i++)
     {
       float sum = 0;
@@ -106,7 +106,7 @@ news_course_add (NewsCourse *course, const AVFrame *frame, gint64 until)
 }
 
 void
-news_course_describe (const NewsCourse *course, NewsMediaPrint *print)
+news_course_describe (const NewsCourse *course, NewsMediaFingerprint *print)
 {
   print->spans = course->spans;
   print->n_spans = (course->n_ticks / WINDOW + ((gint64) 1 << course->scale) - 1) >> course->scale;

@@ -20,27 +20,28 @@ struct NewsListener
   float samples[WINDOW];
   guint hops;
   guint scale;
-  float slot_power[NEWS_PRINT_SLOTS_MAX][NEWS_PRINT_BANDS];
-  double bin_power[NEWS_PRINT_BINS];
-  NewsPrintSlot slots[NEWS_PRINT_SLOTS_MAX];
-  guint8 spectrum[NEWS_PRINT_BINS];
+  float slot_power[NEWS_FINGERPRINT_SLOTS_MAX][NEWS_FINGERPRINT_BANDS];
+  double bin_power[NEWS_FINGERPRINT_BINS];
+  NewsFingerprintSlot slots[NEWS_FINGERPRINT_SLOTS_MAX];
+  guint8 spectrum[NEWS_FINGERPRINT_BINS];
 };
 
 static void
 join_slots (NewsListener *listener)
 {
-  float (*power)[NEWS_PRINT_BANDS] = listener->slot_power;
-  for (int i = 0; i < NEWS_PRINT_SLOTS_MAX; i++)
-    for (int band = 0; band < NEWS_PRINT_BANDS; band++)
+  float (*power)[NEWS_FINGERPRINT_BANDS] = listener->slot_power;
+  for (int i = 0; i < NEWS_FINGERPRINT_SLOTS_MAX; i++)
+    for (int band = 0; band < NEWS_FINGERPRINT_BANDS; band++)
       power[i][band] =
-          i < NEWS_PRINT_SLOTS_MAX / 2 ? power[2 * i][band] + power[2 * i + 1][band] : 0;
+          i < NEWS_FINGERPRINT_SLOTS_MAX / 2 ? power[2 * i][band] + power[2 * i + 1][band] : 0;
   listener->scale++;
 }
 
 static int
 take_hop (AVFrame *frame, gpointer data)
 {
-  static const int band_ends[NEWS_PRINT_BANDS] = { 12, 24, 38, 56, 80, 112, 154, NEWS_PRINT_BINS };
+  static const int band_ends[NEWS_FINGERPRINT_BANDS] = { 12, 24,  38,  56,
+                                                         80, 112, 154, NEWS_FINGERPRINT_BINS };
   NewsListener *listener = data;
   memcpy (listener->samples, listener->samples + HOP, HOP * sizeof (float));
   memcpy (listener->samples + HOP, frame->data[0], HOP * sizeof (float));
@@ -50,10 +51,10 @@ take_hop (AVFrame *frame, gpointer data)
     wave[i] = (AVComplexFloat){ listener->samples[i] * listener->taper[i], 0 };
   listener->run_transform (listener->transform, bins, wave, sizeof *wave);
 
-  if (listener->hops >> listener->scale == NEWS_PRINT_SLOTS_MAX)
+  if (listener->hops >> listener->scale == NEWS_FINGERPRINT_SLOTS_MAX)
     join_slots (listener);
   float *slot = listener->slot_power[listener->hops++ >> listener->scale];
-  for (int i = 0, band = 0; i < NEWS_PRINT_BINS; i++)
+  for (int i = 0, band = 0; i < NEWS_FINGERPRINT_BINS; i++)
     {
       AVComplexFloat bin = bins[FIRST_BIN + i];
       float power = bin.re * bin.re + bin.im * bin.im;
@@ -94,16 +95,17 @@ news_listener_hear (NewsListener *listener, const AVFrame *frame)
 }
 
 void
-news_listener_describe (NewsListener *listener, NewsMediaPrint *print)
+news_listener_describe (NewsListener *listener, NewsMediaFingerprint *print)
 {
   print->n_slots = listener->hops >> listener->scale;
   print->slot_scale = listener->scale;
   print->slots = listener->slots;
   print->spectrum = listener->spectrum;
   for (guint i = 0; i < print->n_slots; i++)
-    for (int band = 0; band < NEWS_PRINT_BANDS; band++)
+    for (int band = 0; band < NEWS_FINGERPRINT_BANDS; band++)
       listener->slots[i].bands[band] =
-          news_print_level (listener->slot_power[i][band] / (1 << listener->scale));
-  for (int i = 0; i < NEWS_PRINT_BINS; i++)
-    listener->spectrum[i] = news_print_level (listener->bin_power[i] / MAX (1, listener->hops));
+          news_fingerprint_level (listener->slot_power[i][band] / (1 << listener->scale));
+  for (int i = 0; i < NEWS_FINGERPRINT_BINS; i++)
+    listener->spectrum[i] =
+        news_fingerprint_level (listener->bin_power[i] / MAX (1, listener->hops));
 }

@@ -13,7 +13,7 @@ type_of (const NewsSource *source, int index)
 static int
 repackage (NewsSource *source, const char *path)
 {
-  g_autoptr (NewsOutput) output = NULL;
+  g_autoptr (NewsAvOutput) output = NULL;
   int status = news_output_open (path, "mp4", &output);
   int chosen[AVMEDIA_TYPE_AUDIO + 1];
   for (int type = AVMEDIA_TYPE_VIDEO; type <= AVMEDIA_TYPE_AUDIO; type++)

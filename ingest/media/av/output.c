@@ -7,7 +7,7 @@ typedef struct
   gint64 next_dts;
 } Track;
 
-struct NewsOutput
+struct NewsAvOutput
 {
   AVFormatContext *format;
   Track tracks[AVMEDIA_TYPE_AUDIO + 1];
@@ -15,16 +15,16 @@ struct NewsOutput
 };
 
 int
-news_output_open (const char *path, const char *container, NewsOutput **output)
+news_output_open (const char *path, const char *container, NewsAvOutput **output)
 {
   g_autofree char *url = g_strconcat ("file:", path, NULL);
-  *output = g_new0 (NewsOutput, 1);
+  *output = g_new0 (NewsAvOutput, 1);
   int status = avformat_alloc_output_context2 (&(*output)->format, NULL, container, url);
   return status < 0 ? status : avio_open (&(*output)->format->pb, url, AVIO_FLAG_WRITE);
 }
 
 void
-news_output_free (NewsOutput *output)
+news_output_free (NewsAvOutput *output)
 {
   if (output->format != NULL)
     avio_closep (&output->format->pb);
@@ -33,7 +33,7 @@ news_output_free (NewsOutput *output)
 }
 
 static AVCodecParameters *
-add_track (NewsOutput *output, enum AVMediaType type, AVRational time_base, AVRational frame_rate,
+add_track (NewsAvOutput *output, enum AVMediaType type, AVRational time_base, AVRational frame_rate,
            int reordered_frames)
 {
   Track *track = &output->tracks[type];
@@ -48,7 +48,7 @@ add_track (NewsOutput *output, enum AVMediaType type, AVRational time_base, AVRa
 }
 
 int
-news_output_add_copy (NewsOutput *output, const AVStream *stream)
+news_output_add_copy (NewsAvOutput *output, const AVStream *stream)
 {
   const AVCodecParameters *from = stream->codecpar;
   AVCodecParameters *to = add_track (output, from->codec_type, stream->time_base,
@@ -59,7 +59,7 @@ news_output_add_copy (NewsOutput *output, const AVStream *stream)
 }
 
 int
-news_output_add_encoded (NewsOutput *output, const AVCodecContext *encoder)
+news_output_add_encoded (NewsAvOutput *output, const AVCodecContext *encoder)
 {
   return avcodec_parameters_from_context (add_track (output, encoder->codec_type,
                                                      encoder->time_base, encoder->framerate,
@@ -69,7 +69,7 @@ news_output_add_encoded (NewsOutput *output, const AVCodecContext *encoder)
 
 /* Sound starts early too, by a frame that primes its decoder. */
 static gint64
-lead_of (const NewsOutput *output)
+lead_of (const NewsAvOutput *output)
 {
   const AVStream *stream = output->tracks[AVMEDIA_TYPE_AUDIO].stream;
   const AVCodecParameters *sound = stream != NULL ? stream->codecpar : NULL;
@@ -79,7 +79,7 @@ lead_of (const NewsOutput *output)
 }
 
 int
-news_output_start (NewsOutput *output, const char *title)
+news_output_start (NewsAvOutput *output, const char *title)
 {
   /* Each muxer takes its own options and leaves the others. */
   AVDictionary *options = NULL;
@@ -93,7 +93,7 @@ news_output_start (NewsOutput *output, const char *title)
 }
 
 int
-news_output_write (NewsOutput *output, enum AVMediaType type, const AVPacket *packet)
+news_output_write (NewsAvOutput *output, enum AVMediaType type, const AVPacket *packet)
 {
   Track *track = &output->tracks[type];
   g_autoptr (AVPacket) own = av_packet_clone (packet);
@@ -110,7 +110,7 @@ news_output_write (NewsOutput *output, enum AVMediaType type, const AVPacket *pa
 }
 
 int
-news_output_finish (NewsOutput *output)
+news_output_finish (NewsAvOutput *output)
 {
   int status = av_write_trailer (output->format);
   return status < 0 ? status : avio_closep (&output->format->pb);

@@ -22,7 +22,7 @@
 typedef struct
 {
   AVCodecContext *encoder; /* NULL copies the packets */
-  NewsOutput *outputs[2];
+  NewsAvOutput *outputs[2];
 } Version;
 
 struct NewsSound
@@ -140,11 +140,11 @@ fits_clip (const NewsSound *sound, const AVCodecParameters *codec)
 
 int
 news_sound_open (NewsMediaJob *job, const NewsChoice *choice, double origin, gboolean for_clip,
-                 NewsOutput *const outputs[2], NewsSound **out)
+                 NewsAvOutput *const outputs[2], NewsSound **out)
 {
   const AVStream *stream = choice->stream;
   const AVCodecParameters *codec = stream->codecpar;
-  NewsOutput *normal = outputs[1];
+  NewsAvOutput *normal = outputs[1];
   NewsSound *sound = *out = g_new0 (NewsSound, 1);
   sound->job = job;
   sound->track = choice->track;
@@ -274,7 +274,7 @@ news_sound_lost_seconds (const NewsSound *sound)
 }
 
 double
-news_sound_describe (NewsSound *sound, NewsMediaPrint *print)
+news_sound_describe (NewsSound *sound, NewsMediaFingerprint *print)
 {
   news_listener_describe (sound->listener, print);
   return sound->seconds;

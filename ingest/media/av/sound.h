@@ -1,10 +1,10 @@
-/* The sound of a recording or clip, decoded once for its print and for what must be encoded.
+/* The sound of a recording or clip, decoded once for its fingerprint and for what must be encoded.
  *
  * Browsers play a clip's samples one after another, whatever their times. So to stay in step with
  * the picture, silence fills what is missing, and what is too much is left out. */
 #pragma once
 
-#include "base/media-print.h"
+#include "base/media-fingerprint.h"
 #include "ingest/media/av/output.h"
 #include "ingest/media/av/tracks.h"
 
@@ -16,7 +16,7 @@ gboolean news_sound_is_small (const AVStream *stream, const NewsTrack *track);
 /* Adds a stream to the best of the @outputs and to the normal one, which may be NULL. They get the
  * same AAC for a clip, and two qualities of MP3 for a recording. @origin is the source's. */
 int news_sound_open (NewsMediaJob *job, const NewsChoice *choice, double origin, gboolean for_clip,
-                     NewsOutput *const outputs[2], NewsSound **out);
+                     NewsAvOutput *const outputs[2], NewsSound **out);
 void news_sound_free (NewsSound *sound);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsSound, news_sound_free)
 
@@ -30,5 +30,5 @@ int news_sound_keep_up (NewsSound *sound, double time);
 /* An estimate of what the decoder refused. */
 double news_sound_lost_seconds (const NewsSound *sound);
 
-/* Returns the seconds that were decoded. @print then borrows from @sound. */
-double news_sound_describe (NewsSound *sound, NewsMediaPrint *print);
+/* Returns the seconds that were decoded. @fingerprint then borrows from @sound. */
+double news_sound_describe (NewsSound *sound, NewsMediaFingerprint *print);

@@ -207,7 +207,7 @@ check_whole (const AVFormatContext *format, const GArray *tracks, GError **error
 /* Forced subtitles only translate signs and asides, so they come last. */
 void
 news_survey_give_subtitles (const GArray *tracks, const AVFormatContext *format, double origin,
-                            NewsStory *story)
+                            NewsRecord *record)
 {
   for (int rank = 0; rank < 3; rank++)
     for (guint i = 0; i < tracks->len; i++)
@@ -216,7 +216,7 @@ news_survey_give_subtitles (const GArray *tracks, const AVFormatContext *format,
         NewsTranscript *transcript = g_array_index (tracks, NewsTrack, i).transcript;
         int own_rank = flags & AV_DISPOSITION_FORCED ? 2 : !(flags & AV_DISPOSITION_DEFAULT);
         if (own_rank == rank && transcript != NULL
-            && news_transcript_give (transcript, CLAMP (origin * 1000, 0, G_MAXUINT32), story))
+            && news_transcript_give (transcript, CLAMP (origin * 1000, 0, G_MAXUINT32), record))
           return;
       }
 }

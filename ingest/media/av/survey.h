@@ -51,9 +51,9 @@ typedef struct
 /* Returns: (transfer full): a NewsTrack for each stream. */
 GArray *news_survey (NewsMediaJob *job, GError **error);
 
-/* Gives @story the best subtitles, timed from the second @origin. */
+/* Gives @record the best subtitles, timed from the second @origin. */
 void news_survey_give_subtitles (const GArray *tracks, const AVFormatContext *format, double origin,
-                                 NewsStory *story);
+                                 NewsRecord *record);
 
 static inline double
 news_track_length (const NewsTrack *track)

@@ -44,7 +44,7 @@ creation_date (const AVDictionary *tags, const char *name, NewsDate *date)
 
 /* ISO 6709, in degrees: "+51.5334-000.1255+026.756/". */
 static void
-read_position (const AVDictionary *tags, NewsStory *story)
+read_position (const AVDictionary *tags, NewsRecord *record)
 {
   g_autofree char *text =
       first_text (tags, KEYS ("com.apple.quicktime.location.ISO6709", "location"));
@@ -54,29 +54,29 @@ read_position (const AVDictionary *tags, NewsStory *story)
   double latitude = g_ascii_strtod (text, &rest);
   double longitude = g_ascii_strtod (rest, NULL);
   if (rest == text)
-    news_texts_add (&story->places, text);
+    news_texts_add (&record->places, text);
   else if ((*rest == '+' || *rest == '-') && fabs (latitude) <= 90 && fabs (longitude) <= 180
            && (latitude != 0 || longitude != 0))
     {
-      story->has_position = TRUE;
-      story->latitude = latitude;
-      story->longitude = longitude;
+      record->has_position = TRUE;
+      record->latitude = latitude;
+      record->longitude = longitude;
     }
 }
 
 void
 news_av_read_tags (const AVFormatContext *format, const AVStream *stream, const char *name,
-                   NewsStory *story)
+                   NewsRecord *record)
 {
   const AVDictionary *tags =
       g_str_equal (format->iformat->name, "ogg") ? stream->metadata : format->metadata;
-  story->title = first_text (tags, KEYS ("title", "com.apple.quicktime.title"));
-  story->byline = first_text (tags, KEYS ("artist", "author", "com.apple.quicktime.author"));
-  story->source = first_text (tags, KEYS ("publisher", "network", "organization"));
+  record->title = first_text (tags, KEYS ("title", "com.apple.quicktime.title"));
+  record->byline = first_text (tags, KEYS ("artist", "author", "com.apple.quicktime.author"));
+  record->source = first_text (tags, KEYS ("publisher", "network", "organization"));
   char *description = first_text (tags, KEYS ("synopsis", "description", "TDES", "summary",
                                               "com.apple.quicktime.description", "comment"));
-  news_text_replace (story->body == NULL ? &story->body : &story->abstract, description);
-  read_position (tags, story);
+  news_text_replace (record->body == NULL ? &record->body : &record->abstract, description);
+  read_position (tags, record);
 
   NewsDate date;
   if (first_date (tags,
@@ -85,7 +85,7 @@ news_av_read_tags (const AVFormatContext *format, const AVStream *stream, const 
                   &date)
       || creation_date (tags, name, &date))
     {
-      story->date = date;
-      story->date_from = g_strdup ("metadata");
+      record->date = date;
+      record->date_from = g_strdup ("metadata");
     }
 }

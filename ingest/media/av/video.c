@@ -12,7 +12,7 @@
 
 typedef struct
 {
-  NewsOutput *output;
+  NewsAvOutput *output;
   AVCodecContext *encoder;
   gint64 next_key;
 } Version;
@@ -183,8 +183,8 @@ open_encoder (NewsVideo *video, Version *version, NewsSize size, const char *qua
 }
 
 int
-news_video_open (const AVStream *stream, const NewsVideoPlan *plan, NewsOutput *hd,
-                 NewsOutput *normal, NewsVideo **out)
+news_video_open (const AVStream *stream, const NewsVideoPlan *plan, NewsAvOutput *hd,
+                 NewsAvOutput *normal, NewsVideo **out)
 {
   NewsVideo *video = *out = g_new0 (NewsVideo, 1);
   video->plan = *plan;
@@ -256,7 +256,7 @@ news_video_decoded_length (const NewsVideo *video)
 }
 
 AVFrame *
-news_video_describe (NewsVideo *video, NewsMediaPrint *print)
+news_video_describe (NewsVideo *video, NewsMediaFingerprint *print)
 {
   print->width = video->plan.hd.width;
   print->height = video->plan.hd.height;

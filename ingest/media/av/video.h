@@ -1,15 +1,15 @@
-/* The pictures of a clip, decoded once for both qualities, the thumbnail and the print. */
+/* The pictures of a clip, decoded once for both qualities, the thumbnail and the fingerprint. */
 #pragma once
 
-#include "base/media-print.h"
+#include "base/media-fingerprint.h"
 #include "ingest/media/av/output.h"
 #include "ingest/media/av/plan.h"
 
 typedef struct NewsVideo NewsVideo;
 
 /* Adds a stream to @hd, and to @normal, which is NULL for a small clip. */
-int news_video_open (const AVStream *stream, const NewsVideoPlan *plan, NewsOutput *hd,
-                     NewsOutput *normal, NewsVideo **out);
+int news_video_open (const AVStream *stream, const NewsVideoPlan *plan, NewsAvOutput *hd,
+                     NewsAvOutput *normal, NewsVideo **out);
 void news_video_free (NewsVideo *video);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsVideo, news_video_free)
 
@@ -23,5 +23,5 @@ int news_video_keep_up (NewsVideo *video, double time);
 double news_video_decoded_length (const NewsVideo *video);
 
 /* Returns: (transfer none): the frame for the thumbnail, or NULL if none could be decoded.
- * @print then borrows from @video. */
-AVFrame *news_video_describe (NewsVideo *video, NewsMediaPrint *print);
+ * @fingerprint then borrows from @video. */
+AVFrame *news_video_describe (NewsVideo *video, NewsMediaFingerprint *print);

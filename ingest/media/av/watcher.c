@@ -19,9 +19,9 @@ struct NewsWatcher
   guint n_moments;
   guint next;     /* the first moment that is not over */
   AVFrame *shown; /* until the next frame's time */
-  guint8 cells[NEWS_PRINT_MOMENT_CELLS];
-  NewsPrintMoment moments[NEWS_PRINT_MOMENTS_MAX];
-  guint8 detail[NEWS_PRINT_DETAIL_CELLS];
+  guint8 cells[NEWS_FINGERPRINT_MOMENT_CELLS];
+  NewsFingerprintMoment moments[NEWS_FINGERPRINT_MOMENTS_MAX];
+  guint8 detail[NEWS_FINGERPRINT_DETAIL_CELLS];
   gint64 detail_at; /* -1 until a still graphic is seen */
   AVFrame *poster;
   double poster_merit;
@@ -53,15 +53,15 @@ news_watcher_new (gint64 length, gint64 frame_length)
 {
   NewsWatcher *watcher = g_new0 (NewsWatcher, 1);
   watcher->course = news_course_new (length);
-  watcher->shrinker = new_grid_filter (NEWS_PRINT_MOMENT_SIDE, watcher->cells);
-  watcher->detailer = new_grid_filter (NEWS_PRINT_DETAIL_SIDE, watcher->detail);
+  watcher->shrinker = new_grid_filter (NEWS_FINGERPRINT_MOMENT_SIDE, watcher->cells);
+  watcher->detailer = new_grid_filter (NEWS_FINGERPRINT_DETAIL_SIDE, watcher->detail);
   watcher->detail_at = -1;
   /* Changing the frame rate can move the frames by two of the new ones. */
   watcher->reach = CLAMP (2 * frame_length + 10, 65, 200);
-  while (time_of (watcher, NEWS_PRINT_MOMENTS_MAX) < length)
+  while (time_of (watcher, NEWS_FINGERPRINT_MOMENTS_MAX) < length)
     watcher->scale++;
   do
-    memset (watcher->moments[watcher->n_moments++].low, 255, NEWS_PRINT_MOMENT_CELLS);
+    memset (watcher->moments[watcher->n_moments++].low, 255, NEWS_FINGERPRINT_MOMENT_CELLS);
   while (time_of (watcher, watcher->n_moments) < length);
   return watcher;
 }
@@ -82,12 +82,13 @@ static void
 weigh_poster (NewsWatcher *watcher, guint moment)
 {
   double sum = 0, squares = 0;
-  for (int i = 0; i < NEWS_PRINT_MOMENT_CELLS; i++)
+  for (int i = 0; i < NEWS_FINGERPRINT_MOMENT_CELLS; i++)
     {
       sum += watcher->cells[i];
       squares += watcher->cells[i] * watcher->cells[i];
     }
-  double variance = (squares - sum * sum / NEWS_PRINT_MOMENT_CELLS) / NEWS_PRINT_MOMENT_CELLS;
+  double variance =
+      (squares - sum * sum / NEWS_FINGERPRINT_MOMENT_CELLS) / NEWS_FINGERPRINT_MOMENT_CELLS;
   double merit = MIN (variance, 1600) / (moment < 2 ? 40 : 4 + moment);
   if (watcher->poster == NULL || merit > watcher->poster_merit)
     {
@@ -100,10 +101,10 @@ weigh_poster (NewsWatcher *watcher, guint moment)
 static int
 end_moment (NewsWatcher *watcher, guint at)
 {
-  const NewsPrintMoment *moment = &watcher->moments[at];
+  const NewsFingerprintMoment *moment = &watcher->moments[at];
   watcher->next = at + 1;
   int motion = 0, darkest = 255, brightest = 0;
-  for (int i = 0; i < NEWS_PRINT_MOMENT_CELLS; i++)
+  for (int i = 0; i < NEWS_FINGERPRINT_MOMENT_CELLS; i++)
     {
       motion = MAX (motion, moment->high[i] - moment->low[i]);
       darkest = MIN (darkest, moment->low[i]);
@@ -112,7 +113,7 @@ end_moment (NewsWatcher *watcher, guint at)
   if (watcher->detail_at >= 0 || motion > 2 || brightest - darkest < 16)
     return 0;
   int status = news_frame_filter_push (watcher->detailer, watcher->shown);
-  if (news_print_is_graphic (watcher->detail))
+  if (news_fingerprint_is_graphic (watcher->detail))
     watcher->detail_at = time_of (watcher, at);
   return status;
 }
@@ -129,8 +130,8 @@ count_shown (NewsWatcher *watcher, gint64 until)
       int status = at == first ? news_frame_filter_push (watcher->shrinker, watcher->shown) : 0;
       if (status < 0)
         return status;
-      NewsPrintMoment *moment = &watcher->moments[at];
-      for (int i = 0; i < NEWS_PRINT_MOMENT_CELLS; i++)
+      NewsFingerprintMoment *moment = &watcher->moments[at];
+      for (int i = 0; i < NEWS_FINGERPRINT_MOMENT_CELLS; i++)
         {
           moment->low[i] = MIN (moment->low[i], watcher->cells[i]);
           moment->high[i] = MAX (moment->high[i], watcher->cells[i]);
@@ -160,7 +161,7 @@ news_watcher_poster (const NewsWatcher *watcher)
 }
 
 void
-news_watcher_describe (const NewsWatcher *watcher, NewsMediaPrint *print)
+news_watcher_describe (const NewsWatcher *watcher, NewsMediaFingerprint *print)
 {
   news_course_describe (watcher->course, print);
   print->moments = watcher->moments;

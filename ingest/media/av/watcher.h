@@ -1,8 +1,8 @@
-/* Looks closely at a clip at up to 24 even moments and roughly all through, for its print and for a
- * frame that shows it well. Times are milliseconds. */
+/* Looks closely at a clip at up to 24 even moments and roughly all through, for its fingerprint and
+ * for a frame that shows it well. Times are milliseconds. */
 #pragma once
 
-#include "base/media-print.h"
+#include "base/media-fingerprint.h"
 #include "ingest/media/av/libav.h"
 
 typedef struct NewsWatcher NewsWatcher;
@@ -16,5 +16,5 @@ int news_watcher_see (NewsWatcher *watcher, AVFrame *frame);
 /* Returns: (transfer none) (nullable): the frame for the thumbnail. */
 AVFrame *news_watcher_poster (const NewsWatcher *watcher);
 
-/* @print then borrows from the watcher. */
-void news_watcher_describe (const NewsWatcher *watcher, NewsMediaPrint *print);
+/* @fingerprint then borrows from the watcher. */
+void news_watcher_describe (const NewsWatcher *watcher, NewsMediaFingerprint *print);

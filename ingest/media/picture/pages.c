@@ -57,7 +57,7 @@ count_columns (guint count, gint64 width, gint64 height)
 }
 
 GPtrArray *
-news_pages_decode (NewsMediaJob *job, const VipsImage *first, int count, NewsStory *story,
+news_pages_decode (NewsMediaJob *job, const VipsImage *first, int count, NewsRecord *record,
                    int *columns, GError **error)
 {
   g_autoptr (GPtrArray) pages = g_ptr_array_new_with_free_func (g_object_unref);
@@ -77,7 +77,7 @@ news_pages_decode (NewsMediaJob *job, const VipsImage *first, int count, NewsSto
           g_autofree char *note =
               g_strdup_printf ("only the first %u of its %d pages are shown; the original has all",
                                pages->len, count);
-          news_texts_add (&story->notes, note);
+          news_texts_add (&record->notes, note);
           break;
         }
       *columns = count_columns (pages->len + 1, width, height);

@@ -7,6 +7,6 @@
 gboolean news_pages_need_layout (VipsImage *image);
 
 /* Returns: (transfer full) (nullable): as many of the @count pages as fit into one JPEG, side by
- * side in so many @columns. Notes it in @story if some do not. */
+ * side in so many @columns. Notes it in @record if some do not. */
 GPtrArray *news_pages_decode (NewsMediaJob *job, const VipsImage *first, int count,
-                              NewsStory *story, int *columns, GError **error);
+                              NewsRecord *record, int *columns, GError **error);

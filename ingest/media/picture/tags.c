@@ -54,7 +54,7 @@ first_text (GExiv2Metadata *metadata, const char *const *tags)
 }
 
 static void
-read_people (GExiv2Metadata *metadata, NewsStory *story)
+read_people (GExiv2Metadata *metadata, NewsRecord *record)
 {
   g_auto (GStrv) names =
       gexiv2_metadata_try_get_tag_multiple (metadata, "Xmp.iptcExt.PersonInImage", NULL);
@@ -62,7 +62,7 @@ read_people (GExiv2Metadata *metadata, NewsStory *story)
     {
       g_autofree char *text = news_tag_text (*name);
       if (text != NULL)
-        news_texts_add (&story->people, text);
+        news_texts_add (&record->people, text);
     }
 
   /* Faces that were named in a photo manager. */
@@ -76,12 +76,12 @@ read_people (GExiv2Metadata *metadata, NewsStory *story)
         break;
       g_autofree char *name = first_text (metadata, TAGS (name_tag));
       if (name != NULL && g_str_equal (kind, "Face"))
-        news_texts_add (&story->people, name);
+        news_texts_add (&record->people, name);
     }
 }
 
 static void
-read_place (GExiv2Metadata *metadata, NewsStory *story)
+read_place (GExiv2Metadata *metadata, NewsRecord *record)
 {
   static const char *const sets[][3] = {
     { SHOWN ("CountryName"), SHOWN ("ProvinceState"), SHOWN ("City") },
@@ -90,7 +90,7 @@ read_place (GExiv2Metadata *metadata, NewsStory *story)
       "Iptc.Application2.City" },
     { CREATED ("CountryName"), CREATED ("ProvinceState"), CREATED ("City") },
   };
-  for (gsize set = 0; set < G_N_ELEMENTS (sets) && story->places == NULL; set++)
+  for (gsize set = 0; set < G_N_ELEMENTS (sets) && record->places == NULL; set++)
     {
       g_autoptr (GString) path = g_string_new (NULL);
       for (int level = 0; level < 3; level++)
@@ -100,7 +100,7 @@ read_place (GExiv2Metadata *metadata, NewsStory *story)
             g_string_append_printf (path, "%s%s", path->len > 0 ? "/" : "",
                                     g_strdelimit (name, "/\n", ' '));
         }
-      news_texts_add (&story->places, path->str);
+      news_texts_add (&record->places, path->str);
     }
 
   /* A receiver with no fix writes zeros. */
@@ -109,9 +109,9 @@ read_place (GExiv2Metadata *metadata, NewsStory *story)
       && gexiv2_metadata_try_get_gps_longitude (metadata, &longitude, NULL) && fabs (latitude) <= 90
       && fabs (longitude) <= 180 && (latitude != 0 || longitude != 0))
     {
-      story->has_position = TRUE;
-      story->latitude = latitude;
-      story->longitude = longitude;
+      record->has_position = TRUE;
+      record->latitude = latitude;
+      record->longitude = longitude;
     }
 }
 
@@ -128,7 +128,7 @@ read_stamp (GExiv2Metadata *metadata, const char *const tags[3], NewsDate *date)
 }
 
 static void
-read_date (GExiv2Metadata *metadata, NewsStory *story)
+read_date (GExiv2Metadata *metadata, NewsRecord *record)
 {
   /* The time of the last edit is not among these. */
   static const char *const stamps[][3] = {
@@ -145,17 +145,18 @@ read_date (GExiv2Metadata *metadata, NewsStory *story)
       {
         /* Agencies stamp in UTC, and give the local day in the caption. */
         gboolean is_local =
-            story->body != NULL && news_date_find (story->body, strlen (story->body), NULL, &told)
+            record->body != NULL
+            && news_date_find (record->body, strlen (record->body), NULL, &told)
             && ABS (news_day_to_count (told.day) - news_day_to_count (date.day)) == 1
             && date.utc_offset == 0;
-        story->date = is_local ? told : date;
-        story->date_from = g_strdup (is_local ? "text" : "metadata");
+        record->date = is_local ? told : date;
+        record->date_from = g_strdup (is_local ? "text" : "metadata");
         return;
       }
 }
 
 void
-news_picture_read_tags (GBytes *bytes, NewsStory *story)
+news_picture_read_tags (GBytes *bytes, NewsRecord *record)
 {
   static gboolean started;
   if (!started)
@@ -168,20 +169,20 @@ news_picture_read_tags (GBytes *bytes, NewsStory *story)
   GExiv2Metadata *metadata = gexiv2_metadata_new ();
   if (gexiv2_metadata_open_buf (metadata, data, size, NULL))
     {
-      story->title = first_text (
+      record->title = first_text (
           metadata, TAGS ("Xmp.photoshop.Headline", "Iptc.Application2.Headline", "Xmp.dc.title",
                           "Iptc.Application2.ObjectName", "Exif.Image.XPTitle"));
-      story->body =
+      record->body =
           first_text (metadata, TAGS ("Xmp.dc.description", "Iptc.Application2.Caption",
                                       "Exif.Image.ImageDescription", "Exif.Image.XPComment"));
-      story->byline = first_text (
+      record->byline = first_text (
           metadata, TAGS ("Xmp.dc.creator", "Iptc.Application2.Byline", "Exif.Image.Artist"));
-      story->source =
+      record->source =
           first_text (metadata, TAGS ("Xmp.photoshop.Credit", "Iptc.Application2.Credit",
                                       "Xmp.photoshop.Source", "Iptc.Application2.Source"));
-      read_people (metadata, story);
-      read_place (metadata, story);
-      read_date (metadata, story);
+      read_people (metadata, record);
+      read_place (metadata, record);
+      read_date (metadata, record);
     }
   g_object_unref (metadata);
 }

@@ -1,17 +1,17 @@
 #include "ingest/pipeline/cluster/answer.h"
 
 static void
-free_parcel (gpointer parcel)
+free_payload (gpointer payload)
 {
-  news_parcel_clear (parcel);
-  g_free (parcel);
+  news_payload_clear (payload);
+  g_free (payload);
 }
 
 NewsAnswer *
 news_answer_new (void)
 {
   NewsAnswer *answer = g_new0 (NewsAnswer, 1);
-  answer->files = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_parcel);
+  answer->files = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_payload);
   return answer;
 }
 
@@ -36,8 +36,8 @@ news_answer_read (NewsAnswer *answer, NewsCursor *cursor, GBytes *message, const
       if (kind != NEWS_REPLY_FILE)
         continue;
       char *name = news_cursor_text (&body) ?: g_strdup ("");
-      NewsParcel parcel = news_cursor_parcel (&body, message, depot);
-      g_hash_table_replace (answer->files, name, g_memdup2 (&parcel, sizeof parcel));
+      NewsPayload payload = news_cursor_payload (&body, message, depot);
+      g_hash_table_replace (answer->files, name, g_memdup2 (&payload, sizeof payload));
       cursor->damaged |= body.damaged;
     }
   answer->replies.end = cursor->next;
@@ -58,8 +58,8 @@ news_answer_next (NewsAnswer *answer, guint8 *kind, NewsCursor *body)
 NewsUpload *
 news_answer_upload (const NewsAnswer *answer, const char *name)
 {
-  const NewsParcel *parcel = g_hash_table_lookup (answer->files, name);
-  return parcel != NULL ? parcel->upload : NULL;
+  const NewsPayload *payload = g_hash_table_lookup (answer->files, name);
+  return payload != NULL ? payload->upload : NULL;
 }
 
 char *
@@ -72,8 +72,8 @@ news_scratch_path (const char *scratch_dir)
 char *
 news_answer_take_file (const NewsAnswer *answer, NewsStore *store, const char *name, GError **error)
 {
-  const NewsParcel *parcel = g_hash_table_lookup (answer->files, name);
-  if (parcel == NULL)
+  const NewsPayload *payload = g_hash_table_lookup (answer->files, name);
+  if (payload == NULL)
     {
       news_fail (error, NEWS_ERROR_INVALID, "The reader named a file that it did not make");
       return NULL;
@@ -83,6 +83,6 @@ news_answer_take_file (const NewsAnswer *answer, NewsStore *store, const char *n
     return NULL;
   g_autofree char *path = news_scratch_path (scratch_dir);
   g_autoptr (NewsS3) s3 =
-      parcel->upload != NULL ? news_s3_new (news_store_settings (store), NEWS_S3_PATIENT) : NULL;
-  return news_parcel_save (parcel, s3, path, error) ? g_steal_pointer (&path) : NULL;
+      payload->upload != NULL ? news_s3_new (news_store_settings (store), NEWS_S3_PATIENT) : NULL;
+  return news_payload_save (payload, s3, path, error) ? g_steal_pointer (&path) : NULL;
 }

@@ -13,7 +13,7 @@ typedef struct NewsAnswer
 
   GBytes *message;
   NewsCursor replies; /* within the message, each a kind and a run, the last an END */
-  GHashTable *files;  /* names to NewsParcel */
+  GHashTable *files;  /* names to NewsPayload */
 } NewsAnswer;
 
 NewsAnswer *news_answer_new (void);

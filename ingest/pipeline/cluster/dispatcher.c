@@ -135,7 +135,8 @@ conclude (NewsDispatcher *dispatcher, NewsShipment *shipment)
           weigh_failure (dispatcher, shipment, work);
         }
     }
-  /* The shipment lets go of its lot first, so that the lot has closed when the last task is filed.
+  /* The shipment lets go of its upload batch first, so that the upload batch has closed when the
+   * last task is filed.
    */
   g_autoptr (GPtrArray) works = g_ptr_array_ref (shipment->works);
   news_shipment_free (shipment);
@@ -180,9 +181,9 @@ static void
 call_porter (NewsDispatcher *dispatcher, NewsShipment *shipment)
 {
   /* Text has porters of its own, which no upload holds up. */
-  g_thread_pool_push (
-      dispatcher->porters[shipment->depot.lot != NULL ? NEWS_STREAM_SLOW : NEWS_STREAM_QUICK],
-      shipment, NULL);
+  g_thread_pool_push (dispatcher->porters[shipment->depot.upload_batch != NULL ? NEWS_STREAM_SLOW
+                                                                               : NEWS_STREAM_QUICK],
+                      shipment, NULL);
 }
 
 static void
@@ -468,7 +469,7 @@ news_dispatcher_take (NewsDispatcher *dispatcher, NewsSchedule *schedule, NewsLa
                       NewsTask *task)
 {
   gboolean is_large = task->size > NEWS_INLINE_LIMIT;
-  NewsKind kind = task->story != NULL || task->input.first_line > 0
+  NewsKind kind = task->record != NULL || task->input.first_line > 0
                       ? NEWS_KIND_TEXT
                       : news_kind_of_name (task->input.name);
   /* A large archive or file of rows is cut up here, and its parts are sent. The reader also tells

@@ -119,7 +119,7 @@ is_abandoned (gpointer job)
 }
 
 static gboolean
-fill_order (NewsWorkerJob *job, NewsRedis *node, NewsOrder *order, GError **error)
+fill_order (NewsWorkerJob *job, NewsRedis *node, NewsWorkOrder *order, GError **error)
 {
   g_autoptr (GString) answer = begin_answer (job, NEWS_VERDICT_DONE, NULL);
   g_autoptr (GError) failure = NULL;
@@ -162,6 +162,6 @@ news_job_do (NewsWorkerJob *job, NewsRedis *node, NewsConversation *conversation
   conversation->is_abandoned = is_abandoned;
   conversation->data = job;
   g_autoptr (GBytes) message = g_bytes_new_static (reply->str, reply->len);
-  g_auto (NewsOrder) order = { message, conversation };
+  g_auto (NewsWorkOrder) order = { message, conversation };
   return fill_order (job, node, &order, error);
 }

@@ -4,7 +4,7 @@ slicing_sources = files('estimate.c', 'slicing.c')
 
 cluster_sources = slicing_sources + files(
   'answer.c',
-  'crew.c',
+  'worker.c',
   'dispatcher.c',
   'job.c',
   'link.c',

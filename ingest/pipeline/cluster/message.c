@@ -12,10 +12,10 @@ news_verdict_of (const GError *error)
 }
 
 void
-news_parcel_clear (NewsParcel *parcel)
+news_payload_clear (NewsPayload *payload)
 {
-  g_clear_pointer (&parcel->bytes, g_bytes_unref);
-  g_clear_pointer (&parcel->upload, news_upload_unref);
+  g_clear_pointer (&payload->bytes, g_bytes_unref);
+  g_clear_pointer (&payload->upload, news_upload_unref);
 }
 
 static gboolean
@@ -33,13 +33,13 @@ put_carried (GString *out, NewsBlob *blob, GError **error)
 }
 
 gboolean
-news_put_parcel (GString *out, NewsDepot *depot, NewsBlob *blob, gsize carried, NewsUpload **upload,
-                 GError **error)
+news_put_payload (GString *out, NewsDepot *depot, NewsBlob *blob, gsize carried,
+                  NewsUpload **upload, GError **error)
 {
   if (depot->prefix == NULL || news_blob_size (blob) <= carried)
     return put_carried (out, blob, error);
   g_autofree char *url = g_strdup_printf ("%s%u", depot->prefix, depot->uploads++);
-  g_autoptr (NewsUpload) sent = news_upload_new (url, depot->lot);
+  g_autoptr (NewsUpload) sent = news_upload_new (url, depot->upload_batch);
   if (!news_upload_send (sent, depot->s3, blob, error))
     return FALSE;
   news_put_text (out, url);
@@ -60,33 +60,33 @@ take_upload (NewsCursor *cursor, const char *url, const NewsDepot *depot)
                      || strstr (url, "/../") != NULL || news_cursor_left (&hash) != NEWS_HASH_SIZE;
   if (cursor->damaged)
     return NULL;
-  NewsUpload *upload = news_upload_new (url, depot->lot);
+  NewsUpload *upload = news_upload_new (url, depot->upload_batch);
   upload->size = size;
   memcpy (upload->hash, hash.next, NEWS_HASH_SIZE);
   g_byte_array_append (upload->sums, sums.next, news_cursor_left (&sums));
   return upload;
 }
 
-NewsParcel
-news_cursor_parcel (NewsCursor *cursor, GBytes *message, const NewsDepot *depot)
+NewsPayload
+news_cursor_payload (NewsCursor *cursor, GBytes *message, const NewsDepot *depot)
 {
   g_autofree char *url = news_cursor_text (cursor);
   if (url != NULL)
-    return (NewsParcel){ .upload = take_upload (cursor, url, depot) };
+    return (NewsPayload){ .upload = take_upload (cursor, url, depot) };
   NewsCursor run = news_cursor_run (cursor);
   if (news_cursor_left (&run) == 0)
-    return (NewsParcel){ g_bytes_new_static ("", 0) };
+    return (NewsPayload){ g_bytes_new_static ("", 0) };
   gsize offset = run.next - (const guint8 *) g_bytes_get_data (message, NULL);
-  return (NewsParcel){ g_bytes_new_from_bytes (message, offset, news_cursor_left (&run)) };
+  return (NewsPayload){ g_bytes_new_from_bytes (message, offset, news_cursor_left (&run)) };
 }
 
 gboolean
-news_parcel_save (const NewsParcel *parcel, NewsS3 *s3, const char *path, GError **error)
+news_payload_save (const NewsPayload *payload, NewsS3 *s3, const char *path, GError **error)
 {
-  if (parcel->upload != NULL)
-    return news_upload_save (parcel->upload, s3, path, error);
+  if (payload->upload != NULL)
+    return news_upload_save (payload->upload, s3, path, error);
   gsize size;
-  const char *data = g_bytes_get_data (parcel->bytes, &size);
+  const char *data = g_bytes_get_data (payload->bytes, &size);
   if (g_file_set_contents_full (path, data, size, G_FILE_SET_CONTENTS_NONE, 0600, error))
     return TRUE;
   unlink (path);

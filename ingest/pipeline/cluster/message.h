@@ -1,12 +1,12 @@
 /* What a dispatcher and a worker send each other. Neither trusts the other's bytes.
  *
  * An order: the version, the S3 terms, the readers' configuration, and for each input a request to
- * a reader process with a parcel. An answer: the job's id, a verdict, and a parcel that holds, for
- * each input, the reader's replies and the files that they name, up to its END. */
+ * a reader process with a payload. An answer: the job's id, a verdict, and a payload that holds,
+ * for each input, the reader's replies and the files that they name, up to its END. */
 #pragma once
 
+#include "blobs/upload.h"
 #include "ingest/worker/protocol.h"
-#include "store/upload.h"
 
 /* Redis takes 512 MB in one value, and is slow well before that. */
 #define NEWS_MAX_MESSAGE_SIZE (256 * 1024 * 1024)
@@ -14,7 +14,7 @@
 /* The settings that a worker needs itself, as an order lists them. Ends at NULL. */
 extern const char *const news_order_settings[];
 
-/* Among the replies: a name and a parcel. */
+/* Among the replies: a name and a payload. */
 #define NEWS_REPLY_FILE 255
 
 typedef enum
@@ -32,29 +32,30 @@ typedef struct
 {
   GBytes *bytes;
   NewsUpload *upload;
-} NewsParcel;
+} NewsPayload;
 
-void news_parcel_clear (NewsParcel *parcel);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (NewsParcel, news_parcel_clear)
+void news_payload_clear (NewsPayload *payload);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (NewsPayload, news_payload_clear)
 
 /* Where one side puts what is too large to carry. */
 typedef struct
 {
   NewsS3 *s3;
-  const char *prefix; /* NULL to carry everything */
-  NewsLot *lot;       /* on the catalogue's side; what is received must lie in it */
+  const char *prefix;            /* NULL to carry everything */
+  NewsUploadBatch *upload_batch; /* on the catalogue's side; what is received must lie in it */
   guint uploads;
 } NewsDepot;
 
 /* Appends the content of @blob, and uploads it if it is larger than @carried. @upload (nullable) is
  * set if so. Fails with NEWS_ERROR_LIMIT if the message would be too large. */
-gboolean news_put_parcel (GString *out, NewsDepot *depot, NewsBlob *blob, gsize carried,
-                          NewsUpload **upload, GError **error);
+gboolean news_put_payload (GString *out, NewsDepot *depot, NewsBlob *blob, gsize carried,
+                           NewsUpload **upload, GError **error);
 
-/* @cursor is within @message, which the parcel's bytes then share. */
-NewsParcel news_cursor_parcel (NewsCursor *cursor, GBytes *message, const NewsDepot *depot);
+/* @cursor is within @message, which the payload's bytes then share. */
+NewsPayload news_cursor_payload (NewsCursor *cursor, GBytes *message, const NewsDepot *depot);
 
 /* Writes its content to a new file. */
-gboolean news_parcel_save (const NewsParcel *parcel, NewsS3 *s3, const char *path, GError **error);
+gboolean news_payload_save (const NewsPayload *payload, NewsS3 *s3, const char *path,
+                            GError **error);
 
 NewsCursor news_cursor_of (GBytes *message);

@@ -12,7 +12,7 @@ typedef struct
 {
   NewsRequest kind;
   NewsCursor head;
-  NewsParcel parcel;
+  NewsPayload payload;
   guint64 size;
   int fd; /* of the input, if it came from S3; else -1 */
 } Request;
@@ -20,14 +20,14 @@ typedef struct
 static void
 clear_request (Request *request)
 {
-  news_parcel_clear (&request->parcel);
+  news_payload_clear (&request->payload);
   if (request->fd >= 0)
     close (request->fd);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Request, clear_request)
 
 void
-news_order_clear (NewsOrder *order)
+news_order_clear (NewsWorkOrder *order)
 {
   if (order->configuration != NULL)
     g_string_free (order->configuration, TRUE);
@@ -43,7 +43,7 @@ fail_garbled (GError **error)
 }
 
 static gboolean
-read_terms (NewsOrder *order, GError **error)
+read_terms (NewsWorkOrder *order, GError **error)
 {
   order->rest = news_cursor_of (order->message);
   g_autofree char *version = news_cursor_text (&order->rest);
@@ -74,24 +74,25 @@ read_terms (NewsOrder *order, GError **error)
 }
 
 static gboolean
-read_request (NewsOrder *order, Request *request, GError **error)
+read_request (NewsWorkOrder *order, Request *request, GError **error)
 {
   request->kind = news_cursor_number (&order->rest);
   request->head = news_cursor_run (&order->rest);
   if (request->kind == NEWS_REQUEST_READ)
-    request->parcel = news_cursor_parcel (&order->rest, order->message,
-                                          &(NewsDepot){ .prefix = order->their_prefix });
+    request->payload = news_cursor_payload (&order->rest, order->message,
+                                            &(NewsDepot){ .prefix = order->their_prefix });
   if (order->rest.damaged
       || (request->kind != NEWS_REQUEST_READ && request->kind != NEWS_REQUEST_ANALYSE))
     return fail_garbled (error);
-  if (request->parcel.upload == NULL)
+  if (request->payload.upload == NULL)
     {
-      request->size = request->parcel.bytes != NULL ? g_bytes_get_size (request->parcel.bytes) : 0;
+      request->size =
+          request->payload.bytes != NULL ? g_bytes_get_size (request->payload.bytes) : 0;
       return TRUE;
     }
-  request->size = request->parcel.upload->size;
+  request->size = request->payload.upload->size;
   g_autofree char *path = news_scratch_path (order->conversation->scratch_dir);
-  if (!news_parcel_save (&request->parcel, order->depot.s3, path, error))
+  if (!news_payload_save (&request->payload, order->depot.s3, path, error))
     return FALSE;
   request->fd = open (path, O_RDONLY | O_CLOEXEC);
   gboolean is_open = request->fd >= 0 || news_fail_errno (error, "Cannot open %s", path);
@@ -106,7 +107,7 @@ send_request (NewsConversation *conversation, const Request *request)
   GString *out = news_channel_begin (channel, request->kind);
   g_string_append_len (out, (const char *) request->head.next, news_cursor_left (&request->head));
   if (request->kind == NEWS_REQUEST_READ)
-    news_conversation_put_input (conversation, out, request->fd, request->parcel.bytes, 0);
+    news_conversation_put_input (conversation, out, request->fd, request->payload.bytes, 0);
   news_channel_end (channel);
   news_conversation_run (conversation);
 }
@@ -119,7 +120,7 @@ put_reply (GString *replies, guint kind, const void *body, gsize size)
 }
 
 static gboolean
-put_file (NewsOrder *order, const char *name, GString *replies, GError **error)
+put_file (NewsWorkOrder *order, const char *name, GString *replies, GError **error)
 {
   g_autofree char *path = news_process_take_file (order->conversation->process, name, error);
   if (path == NULL)
@@ -128,14 +129,14 @@ put_file (NewsOrder *order, const char *name, GString *replies, GError **error)
   unlink (path);
   g_autoptr (GString) body = g_string_new (NULL);
   news_put_text (body, name);
-  if (blob == NULL || !news_put_parcel (body, &order->depot, blob, NEWS_INLINE_LIMIT, NULL, error))
+  if (blob == NULL || !news_put_payload (body, &order->depot, blob, NEWS_INLINE_LIMIT, NULL, error))
     return FALSE;
   put_reply (replies, NEWS_REPLY_FILE, body->str, body->len);
   return TRUE;
 }
 
 static gboolean
-put_end (NewsOrder *order, NewsCursor end, GString *replies, GError **error)
+put_end (NewsWorkOrder *order, NewsCursor end, GString *replies, GError **error)
 {
   NewsCursor copy = end;
   g_autoptr (GError) failure = news_error_of_end (&copy);
@@ -182,7 +183,7 @@ put_blame (GString *replies, GError *blame)
 }
 
 static gboolean
-answer_request (NewsOrder *order, const Request *request, GString *replies, GError **error)
+answer_request (NewsWorkOrder *order, const Request *request, GString *replies, GError **error)
 {
   NewsConversation *conversation = order->conversation;
   gsize start = replies->len;
@@ -210,7 +211,7 @@ answer_request (NewsOrder *order, const Request *request, GString *replies, GErr
 }
 
 gboolean
-news_order_fill (NewsOrder *order, GString *answer, GError **error)
+news_order_fill (NewsWorkOrder *order, GString *answer, GError **error)
 {
   if (!read_terms (order, error))
     return FALSE;
@@ -224,11 +225,11 @@ news_order_fill (NewsOrder *order, GString *answer, GError **error)
     }
   g_autoptr (GBytes) bytes = g_bytes_new_static (replies->str, replies->len);
   g_autoptr (NewsBlob) blob = news_blob_new_from_bytes (bytes);
-  return news_put_parcel (answer, &order->depot, blob, MAX_CARRIED_REPLIES, NULL, error);
+  return news_put_payload (answer, &order->depot, blob, MAX_CARRIED_REPLIES, NULL, error);
 }
 
 void
-news_order_undo (NewsOrder *order)
+news_order_undo (NewsWorkOrder *order)
 {
   if (order->depot.uploads > 0)
     news_s3_remove_all (order->depot.s3, order->own_prefix, NULL, NULL, NULL, NULL);

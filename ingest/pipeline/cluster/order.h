@@ -15,14 +15,14 @@ typedef struct
   char *their_prefix; /* nullable, as is the next */
   char *own_prefix;   /* within it, for this attempt alone */
   NewsDepot depot;
-} NewsOrder;
+} NewsWorkOrder;
 
-void news_order_clear (NewsOrder *order);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (NewsOrder, news_order_clear)
+void news_order_clear (NewsWorkOrder *order);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (NewsWorkOrder, news_order_clear)
 
-/* Appends the parcel of replies to @answer. An input that cannot be read is a reply and no error.
+/* Appends the payload of replies to @answer. An input that cannot be read is a reply and no error.
  */
-gboolean news_order_fill (NewsOrder *order, GString *answer, GError **error);
+gboolean news_order_fill (NewsWorkOrder *order, GString *answer, GError **error);
 
 /* Removes what was uploaded for it. */
-void news_order_undo (NewsOrder *order);
+void news_order_undo (NewsWorkOrder *order);

@@ -40,7 +40,7 @@ news_work_is_bulky (const NewsWork *work)
   const NewsTask *task = work->task;
   return work->kind >= NEWS_KIND_IMAGE
          || (work->piece.size > NEWS_INLINE_LIMIT && task->input.first_line == 0
-             && task->story == NULL);
+             && task->record == NULL);
 }
 
 GBytes *
@@ -74,10 +74,10 @@ news_shipment_new (NewsStore *store, const NewsSlice *slice, GBytes *terms, cons
   NewsDepot depot = { 0 };
   if (news_store_uses_s3 (store) && is_bulky (slice))
     {
-      if ((depot.lot = news_lot_open (store, error)) == NULL)
+      if ((depot.upload_batch = news_upload_batch_open (store, error)) == NULL)
         return NULL;
-      news_lot_share (depot.lot);
-      depot.prefix = news_lot_prefix (depot.lot);
+      news_upload_batch_share (depot.upload_batch);
+      depot.prefix = news_upload_batch_prefix (depot.upload_batch);
       depot.s3 = news_s3_new (news_store_settings (store), NEWS_S3_PATIENT);
     }
   NewsShipment *shipment = g_new (NewsShipment, 1);
@@ -96,7 +96,7 @@ news_shipment_free (NewsShipment *shipment)
   g_ptr_array_unref (shipment->works);
   g_free (shipment->queue);
   g_bytes_unref (shipment->terms);
-  g_clear_pointer (&shipment->depot.lot, news_lot_unref);
+  g_clear_pointer (&shipment->depot.upload_batch, news_upload_batch_unref);
   g_clear_pointer (&shipment->depot.s3, news_s3_free);
   g_clear_pointer (&shipment->order, g_bytes_unref);
   g_clear_pointer (&shipment->message, g_bytes_unref);
@@ -127,8 +127,8 @@ put_input (NewsShipment *shipment, const NewsAttempt *attempt, GString *out, GEr
   task->answer->input_size = attempt->size;
   task->answer->input_changed = attempt->changed;
   return blob != NULL
-         && news_put_parcel (out, &shipment->depot, blob, NEWS_INLINE_LIMIT, &task->answer->input,
-                             error);
+         && news_put_payload (out, &shipment->depot, blob, NEWS_INLINE_LIMIT, &task->answer->input,
+                              error);
 }
 
 static gboolean
@@ -143,7 +143,7 @@ put_request (NewsShipment *shipment, NewsTask *task, GString *out, GError **erro
       news_task_put_request (task, head);
       news_put_run (out, head->str, head->len);
       task->answer = news_answer_new ();
-      is_put = task->story != NULL || put_input (shipment, &attempt, out, error);
+      is_put = task->record != NULL || put_input (shipment, &attempt, out, error);
     }
   news_attempt_clear (&attempt);
   return is_put;
@@ -166,12 +166,12 @@ news_shipment_pack (NewsShipment *shipment)
 }
 
 static GBytes *
-hold (const NewsShipment *shipment, const NewsParcel *parcel, GError **error)
+hold (const NewsShipment *shipment, const NewsPayload *payload, GError **error)
 {
-  if (parcel->bytes != NULL && g_bytes_get_size (parcel->bytes) <= MAX_HELD_SIZE)
-    return g_bytes_ref (parcel->bytes);
+  if (payload->bytes != NULL && g_bytes_get_size (payload->bytes) <= MAX_HELD_SIZE)
+    return g_bytes_ref (payload->bytes);
   g_autofree char *path = news_scratch_path (shipment->scratch_dir);
-  if (!news_parcel_save (parcel, shipment->depot.s3, path, error))
+  if (!news_payload_save (payload, shipment->depot.s3, path, error))
     return NULL;
   GBytes *mapped = news_map_path (path, error);
   unlink (path);
@@ -187,10 +187,10 @@ fail_garbled (GError **error)
 static gboolean
 share_out (NewsShipment *shipment, NewsCursor *message, GError **error)
 {
-  g_auto (NewsParcel) parcel = news_cursor_parcel (message, shipment->message, &shipment->depot);
+  g_auto (NewsPayload) payload = news_cursor_payload (message, shipment->message, &shipment->depot);
   if (message->damaged)
     return fail_garbled (error);
-  g_autoptr (GBytes) replies = hold (shipment, &parcel, error);
+  g_autoptr (GBytes) replies = hold (shipment, &payload, error);
   if (replies == NULL)
     return FALSE;
   NewsCursor cursor = news_cursor_of (replies);

@@ -91,16 +91,16 @@ walk (Mail *mail, GMimeObject *object)
 }
 
 static gboolean
-add_attached (NewsSink *sink, const NewsInput *input, NewsStory *story, GError **error)
+add_attached (NewsSink *sink, const NewsInput *input, NewsRecord *record, GError **error)
 {
   Mail *mail = (Mail *) sink;
-  news_texts_add (&story->groups, mail->group);
-  news_draft_offer (&story->source, g_strdup (mail->sender));
-  if (story->date.day == 0)
-    story->date = mail->date;
-  if (story->original == NULL)
-    story->original = g_bytes_ref (input->bytes);
-  return mail->outer->add (mail->outer, input, story, error);
+  news_texts_add (&record->groups, mail->group);
+  news_draft_offer (&record->source, g_strdup (mail->sender));
+  if (record->date.day == 0)
+    record->date = mail->date;
+  if (record->original == NULL)
+    record->original = g_bytes_ref (input->bytes);
+  return mail->outer->add (mail->outer, input, record, error);
 }
 
 static gboolean
@@ -208,11 +208,11 @@ read_mail (const NewsInput *input, NewsSink *sink, GError **error)
     return news_fail (error, NEWS_ERROR_INCOMPLETE,
                       "The mail is cut short: its last part has no end");
 
-  g_autoptr (NewsStory) story = news_story_new (NEWS_TYPE_TEXT);
-  story->extension = g_strdup ("eml");
-  story->title = headline_of (message);
-  story->id = news_text_tidy_line (g_mime_message_get_message_id (message));
-  news_draft_offer_date (story, g_mime_object_get_header (GMIME_OBJECT (message), "Date"), input);
+  g_autoptr (NewsRecord) record = news_record_new (NEWS_TYPE_TEXT);
+  record->extension = g_strdup ("eml");
+  record->title = headline_of (message);
+  record->id = news_text_tidy_line (g_mime_message_get_message_id (message));
+  news_draft_offer_date (record, g_mime_object_get_header (GMIME_OBJECT (message), "Date"), input);
 
   g_autofree char *sender = sender_of (message);
   g_autofree char *digest = g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, input->bytes);
@@ -222,7 +222,7 @@ read_mail (const NewsInput *input, NewsSink *sink, GError **error)
   Mail mail = { { add_attached, refuse_attached, read_attached, sink->scratch_dir, pass_alive },
                 sink,
                 input,
-                story->date,
+                record->date,
                 sender,
                 group,
                 text,
@@ -230,15 +230,15 @@ read_mail (const NewsInput *input, NewsSink *sink, GError **error)
   if (body != NULL)
     walk (&mail, body);
 
-  story->source = g_strdup (sender);
-  story->body = news_text_tidy_body (text->str);
+  record->source = g_strdup (sender);
+  record->body = news_text_tidy_body (text->str);
   if (attachments->len > 0)
     {
-      news_texts_add (&story->groups, group);
-      news_draft_offer (&story->title, news_text_tidy_line (file_name_of (attachments->pdata[0])
-                                                                ?: "(no subject)"));
+      news_texts_add (&record->groups, group);
+      news_draft_offer (&record->title, news_text_tidy_line (file_name_of (attachments->pdata[0])
+                                                                 ?: "(no subject)"));
     }
-  if (!news_draft_submit (g_steal_pointer (&story), input, sink, error))
+  if (!news_draft_submit (g_steal_pointer (&record), input, sink, error))
     return FALSE;
   for (guint i = 0; i < attachments->len; i++)
     if (!read_attachment (&mail, i, error))

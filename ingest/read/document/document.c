@@ -35,8 +35,8 @@ news_document_new (const char *extension)
   NewsDocument *document = g_new0 (NewsDocument, 1);
   document->paragraphs = g_array_new (FALSE, FALSE, sizeof (NewsParagraph));
   g_array_set_clear_func (document->paragraphs, clear_paragraph);
-  document->story = news_story_new (NEWS_TYPE_TEXT);
-  document->story->extension = g_strdup (extension);
+  document->record = news_record_new (NEWS_TYPE_TEXT);
+  document->record->extension = g_strdup (extension);
   return document;
 }
 
@@ -45,7 +45,7 @@ news_document_free (NewsDocument *document)
 {
   g_array_unref (document->paragraphs);
   g_free (document->title);
-  news_story_free (document->story);
+  news_record_free (document->record);
   g_free (document);
 }
 
@@ -142,28 +142,28 @@ gboolean
 news_document_submit (NewsDocument *document, const NewsInput *input, NewsSink *sink,
                       GError **error)
 {
-  NewsStory *story = g_steal_pointer (&document->story);
+  NewsRecord *record = g_steal_pointer (&document->record);
   gboolean has_headers =
       document->paragraphs->len > 0 && is_header_line (paragraph_at (document, 0)->text);
   int headline = has_headers ? -1 : find_headline (document);
   if (headline >= 0)
-    story->title = g_strdup (paragraph_at (document, headline)->text);
+    record->title = g_strdup (paragraph_at (document, headline)->text);
   else if (!has_headers && document->title != NULL && !matches (JUNK_TITLE, document->title))
-    story->title = g_strdup (document->title);
+    record->title = g_strdup (document->title);
 
   if (find_date (document, headline, news_settings_text (input->settings, "date.order"),
-                 &story->date))
-    story->date_from = g_strdup ("dateline");
+                 &record->date))
+    record->date_from = g_strdup ("dateline");
   else
-    story->date = document->created;
+    record->date = document->created;
 
   /* A scan is kept although nothing could be read from it, and its notes say so. */
-  if (document->paragraphs->len == 0 && story->notes != NULL)
-    return sink->add (sink, input, story, error);
+  if (document->paragraphs->len == 0 && record->notes != NULL)
+    return sink->add (sink, input, record, error);
 
   g_autoptr (GString) text = g_string_new (NULL);
   for (guint i = 0; i < document->paragraphs->len; i++)
     if ((int) i != headline)
       g_string_append_printf (text, "%s\n\n", paragraph_at (document, i)->text);
-  return news_prose_add (input, sink, story, text->str, error);
+  return news_prose_add (input, sink, record, text->str, error);
 }

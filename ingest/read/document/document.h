@@ -18,7 +18,7 @@ typedef struct
   guint first_page;   /* how many of them are on it; 0 where pages are unknown */
   char *title;        /* the file's property, which is often junk */
   NewsDate created;
-  NewsStory *story; /* for its byline and notes */
+  NewsRecord *record; /* for its byline and notes */
 } NewsDocument;
 
 NewsDocument *news_document_new (const char *extension);

@@ -263,7 +263,7 @@ read_office (const Dialect *dialect, const NewsInput *input, NewsSink *sink, GEr
   read_properties (dialect, input, document);
   if (document->paragraphs->len == 0
       && news_xml_find (body, NULL, dialect == &docx ? "drawing" : "image"))
-    news_texts_add (&document->story->notes, "no text");
+    news_texts_add (&document->record->notes, "no text");
   return news_document_submit (document, input, sink, error);
 }
 

@@ -136,17 +136,17 @@ read_page (PopplerPage *page, Reading *reading)
 }
 
 static void
-add_notes (NewsStory *story, const Reading *reading)
+add_notes (NewsRecord *record, const Reading *reading)
 {
   if (reading->scans_read > 0)
-    news_texts_add (&story->notes, "read by OCR");
+    news_texts_add (&record->notes, "read by OCR");
   if (reading->lines->len == 0)
-    news_texts_add (&story->notes, "no text");
+    news_texts_add (&record->notes, "no text");
   if (reading->scans > 0 && reading->ocr == NULL)
-    news_texts_add (&story->notes, "scanned pages were not read: that needs tesseract and a "
-                                   "language named in ocr.languages");
+    news_texts_add (&record->notes, "scanned pages were not read: that needs tesseract and a "
+                                    "language named in ocr.languages");
   else if (reading->scans > reading->most_scans)
-    news_texts_add (&story->notes,
+    news_texts_add (&record->notes,
                     "some scanned pages were not read: there are too many for a file of this size");
   g_autofree char *missing =
       reading->ocr != NULL ? news_ocr_missing_language (reading->ocr, reading->languages) : NULL;
@@ -155,7 +155,7 @@ add_notes (NewsStory *story, const Reading *reading)
           ? g_strdup_printf ("OCR lacked the language %s, which is not installed", missing)
           : NULL;
   if (note != NULL)
-    news_texts_add (&story->notes, note);
+    news_texts_add (&record->notes, note);
 }
 
 static void
@@ -219,7 +219,7 @@ read_pdf (const NewsInput *input, NewsSink *sink, GError **error)
   g_autoptr (NewsDocument) document = news_document_new ("pdf");
   read_properties (pdf, document);
   news_lines_to_paragraphs (lines, document);
-  add_notes (document->story, &reading);
+  add_notes (document->record, &reading);
   g_clear_pointer (&reading.ocr, news_ocr_free);
   return news_document_submit (document, input, sink, error);
 }

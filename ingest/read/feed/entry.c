@@ -23,18 +23,19 @@ host_of (const char *url)
 }
 
 void
-news_entry_finish (NewsStory *story, const char *updated, const char *home, const NewsInput *input)
+news_entry_finish (NewsRecord *record, const char *updated, const char *home,
+                   const NewsInput *input)
 {
-  news_draft_offer_date (story, updated, input);
+  news_draft_offer_date (record, updated, input);
   NewsDate changed;
   if (updated != NULL && news_date_parse (updated, NULL, &changed, NULL))
-    story->revision = news_date_to_unix (&changed);
+    record->revision = news_date_to_unix (&changed);
 
-  if (story->body == NULL)
-    story->body = g_steal_pointer (&story->abstract);
-  else if (g_strcmp0 (story->body, story->abstract) == 0)
-    g_clear_pointer (&story->abstract, g_free);
+  if (record->body == NULL)
+    record->body = g_steal_pointer (&record->abstract);
+  else if (g_strcmp0 (record->body, record->abstract) == 0)
+    g_clear_pointer (&record->abstract, g_free);
 
-  news_draft_offer (&story->source, host_of (home));
-  news_draft_offer (&story->source, host_of (story->url));
+  news_draft_offer (&record->source, host_of (home));
+  news_draft_offer (&record->source, host_of (record->url));
 }

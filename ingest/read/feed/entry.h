@@ -12,5 +12,5 @@ char *news_entry_resolve (const char *link, const char *base);
 
 /* Settles what the entry left open. @updated (nullable) orders its versions; @home (nullable) is
  * the feed's site. */
-void news_entry_finish (NewsStory *story, const char *updated, const char *home,
+void news_entry_finish (NewsRecord *record, const char *updated, const char *home,
                         const NewsInput *input);

@@ -22,23 +22,23 @@ author_of (json_t *item)
 }
 
 static void
-fill_item (NewsStory *story, json_t *item, json_t *feed, const NewsInput *input)
+fill_item (NewsRecord *record, json_t *item, json_t *feed, const NewsInput *input)
 {
   const char *home = text_of (feed, "home_page_url");
   json_t *id = json_object_get (item, "id"), *attachment;
-  story->id = json_is_number (id) ? news_json_line (id) : g_strdup (text_of (item, "id"));
-  story->title = news_draft_line (text_of (item, "title"));
-  story->abstract = news_draft_html (text_of (item, "summary"));
-  story->body = news_draft_html (text_of (item, "content_html"));
-  news_draft_offer (&story->body, g_strdup (text_of (item, "content_text")));
-  story->url = news_entry_resolve (text_of (item, "url"), input->url ?: home);
-  story->source = g_strdup (text_of (feed, "title"));
-  story->byline = g_strdup (author_of (item) ?: author_of (feed));
+  record->id = json_is_number (id) ? news_json_line (id) : g_strdup (text_of (item, "id"));
+  record->title = news_draft_line (text_of (item, "title"));
+  record->abstract = news_draft_html (text_of (item, "summary"));
+  record->body = news_draft_html (text_of (item, "content_html"));
+  news_draft_offer (&record->body, g_strdup (text_of (item, "content_text")));
+  record->url = news_entry_resolve (text_of (item, "url"), input->url ?: home);
+  record->source = g_strdup (text_of (feed, "title"));
+  record->byline = g_strdup (author_of (item) ?: author_of (feed));
   gsize i;
   json_array_foreach (json_object_get (item, "attachments"), i, attachment)
-      news_draft_add_link (story, text_of (attachment, "url"));
-  news_draft_offer_date (story, text_of (item, "date_published"), input);
-  news_entry_finish (story, text_of (item, "date_modified"), home, input);
+      news_draft_add_link (record, text_of (attachment, "url"));
+  news_draft_offer_date (record, text_of (item, "date_published"), input);
+  news_entry_finish (record, text_of (item, "date_modified"), home, input);
 }
 
 /* Returns: (transfer full): the feed's members, but for "items", whose inside becomes @items. */
@@ -71,12 +71,12 @@ read_item (JsonSpan span, gint64 line, json_t *feed, const NewsInput *input, New
       g_autofree char *reason = g_strconcat ("The entry is not valid JSON: ", fault.text, NULL);
       return sink->refuse (sink, input->name, line, original, reason, error);
     }
-  NewsStory *story = news_story_new (NEWS_TYPE_TEXT);
-  story->original = g_steal_pointer (&original);
-  story->extension = g_strdup ("json");
-  story->line = line;
-  fill_item (story, item, feed, input);
-  return news_draft_submit (story, input, sink, error);
+  NewsRecord *record = news_record_new (NEWS_TYPE_TEXT);
+  record->original = g_steal_pointer (&original);
+  record->extension = g_strdup ("json");
+  record->line = line;
+  fill_item (record, item, feed, input);
+  return news_draft_submit (record, input, sink, error);
 }
 
 static gboolean

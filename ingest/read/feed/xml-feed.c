@@ -76,23 +76,23 @@ read_author (xmlNode *parent)
 }
 
 static void
-add_enclosure (NewsStory *story, const char *link, const char *base)
+add_enclosure (NewsRecord *record, const char *link, const char *base)
 {
   g_autofree char *url = news_entry_resolve (link, base);
-  news_draft_add_link (story, url);
+  news_draft_add_link (record, url);
 }
 
 static void
-read_enclosures (NewsStory *story, xmlNode *entry, const char *base)
+read_enclosures (NewsRecord *record, xmlNode *entry, const char *base)
 {
   NEWS_XML_EACH (enclosure, entry, "enclosure")
     add_enclosure (
-        story, news_xml_attribute (enclosure, "url") ?: news_xml_attribute (enclosure, "resource"),
+        record, news_xml_attribute (enclosure, "url") ?: news_xml_attribute (enclosure, "resource"),
         base);
   NEWS_XML_EACH (link, entry, "link")
     if (g_strcmp0 (news_xml_attribute (link, "rel"), "enclosure") == 0)
-      add_enclosure (story, news_xml_attribute (link, "href"), base);
-  if (story->links != NULL)
+      add_enclosure (record, news_xml_attribute (link, "href"), base);
+  if (record->links != NULL)
     return;
 
   /* Media RSS lists one thing in several sizes. */
@@ -107,37 +107,37 @@ read_enclosures (NewsStory *story, xmlNode *entry, const char *base)
           best = width;
         }
     }
-  add_enclosure (story, widest, base);
+  add_enclosure (record, widest, base);
 }
 
 static void
-read_identity (NewsStory *story, xmlNode *entry, const char *base)
+read_identity (NewsRecord *record, xmlNode *entry, const char *base)
 {
-  story->id = own_line (entry, "guid");
-  news_draft_offer (&story->id, own_line (entry, "id"));
-  news_draft_offer (&story->id, g_strdup (news_xml_attribute (entry, "about")));
-  story->url = read_link (entry, base);
-  if (story->url == NULL && news_draft_is_web_address (story->id)
+  record->id = own_line (entry, "guid");
+  news_draft_offer (&record->id, own_line (entry, "id"));
+  news_draft_offer (&record->id, g_strdup (news_xml_attribute (entry, "about")));
+  record->url = read_link (entry, base);
+  if (record->url == NULL && news_draft_is_web_address (record->id)
       && g_strcmp0 (news_xml_attribute_at (entry, "guid", "isPermaLink"), "false") != 0)
-    story->url = g_strdup (story->id);
+    record->url = g_strdup (record->id);
 }
 
 static void
-read_words (NewsStory *story, xmlNode *entry)
+read_words (NewsRecord *record, xmlNode *entry)
 {
-  story->title = read_title (entry);
-  story->body = read_text (own_child (entry, "encoded"));
-  news_draft_offer (&story->body, read_text (own_child (entry, "content")));
-  news_draft_offer (&story->body, read_text (own_child (entry, "full-text")));
+  record->title = read_title (entry);
+  record->body = read_text (own_child (entry, "encoded"));
+  news_draft_offer (&record->body, read_text (own_child (entry, "content")));
+  news_draft_offer (&record->body, read_text (own_child (entry, "full-text")));
   static const char *const summaries[] = { "description", "summary", "subtitle" };
-  for (gsize i = 0; i < G_N_ELEMENTS (summaries) && story->abstract == NULL; i++)
-    story->abstract = read_text (own_child (entry, summaries[i]));
-  if (story->abstract == NULL && story->body == NULL)
-    story->abstract = read_text (news_xml_find (entry, NULL, "description"));
+  for (gsize i = 0; i < G_N_ELEMENTS (summaries) && record->abstract == NULL; i++)
+    record->abstract = read_text (own_child (entry, summaries[i]));
+  if (record->abstract == NULL && record->body == NULL)
+    record->abstract = read_text (news_xml_find (entry, NULL, "description"));
 }
 
 static void
-fill_entry (NewsStory *story, xmlNode *entry, xmlNode *frame, const NewsInput *input)
+fill_entry (NewsRecord *record, xmlNode *entry, xmlNode *frame, const NewsInput *input)
 {
   xmlNode *channel = news_xml_at (frame, "channel") ?: frame;
   g_autofree char *home = read_link (channel, input->url);
@@ -145,27 +145,27 @@ fill_entry (NewsStory *story, xmlNode *entry, xmlNode *frame, const NewsInput *i
   if (!news_draft_is_web_address (base))
     base = input->url ?: home;
 
-  read_words (story, entry);
-  read_identity (story, entry, base);
-  read_enclosures (story, entry, base);
-  story->byline = read_author (entry);
+  read_words (record, entry);
+  read_identity (record, entry, base);
+  read_enclosures (record, entry, base);
+  record->byline = read_author (entry);
 
   /* An aggregator names each entry's publisher. */
   xmlNode *origin = own_child (entry, "source");
   if (xmlFirstElementChild (origin) != NULL)
-    story->source = read_title (origin);
+    record->source = read_title (origin);
   else if (news_xml_attribute (origin, "url") != NULL)
-    story->source = news_xml_line (origin, NULL);
-  news_draft_offer (&story->source, read_title (channel));
+    record->source = news_xml_line (origin, NULL);
+  news_draft_offer (&record->source, read_title (channel));
 
   static const char *const dates[] = { "pubDate", "published", "issued", "date", "created" };
   for (gsize i = 0; i < G_N_ELEMENTS (dates); i++)
     {
       g_autofree char *date = own_line (entry, dates[i]);
-      news_draft_offer_date (story, date, input);
+      news_draft_offer_date (record, date, input);
     }
   g_autofree char *updated = own_line (entry, "updated") ?: own_line (entry, "modified");
-  news_entry_finish (story, updated, home, input);
+  news_entry_finish (record, updated, home, input);
 }
 
 static gboolean

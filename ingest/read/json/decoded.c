@@ -26,12 +26,12 @@ source_of (Restorer *restorer, GBytes *row)
 }
 
 static gboolean
-add (NewsSink *sink, const NewsInput *input, NewsStory *story, GError **error)
+add (NewsSink *sink, const NewsInput *input, NewsRecord *record, GError **error)
 {
   Restorer *restorer = (Restorer *) sink;
-  g_autoptr (GBytes) row = story->original;
-  story->original = row != NULL ? source_of (restorer, row) : NULL;
-  return restorer->next->add (restorer->next, input, story, error);
+  g_autoptr (GBytes) row = record->original;
+  record->original = row != NULL ? source_of (restorer, row) : NULL;
+  return restorer->next->add (restorer->next, input, record, error);
 }
 
 /* In UTF-8, since a few rows with no mark would not show their encoding. */

@@ -97,7 +97,7 @@ field_of_key (JsonSpan key)
 }
 
 static gboolean
-lists_stories (JsonSpan list)
+lists_records (JsonSpan list)
 {
   JsonSpan rest = inside (list);
   JsonSpan row;
@@ -105,7 +105,7 @@ lists_stories (JsonSpan list)
     {
       g_autoptr (json_t) value =
           row.end - row.start <= NEWS_MAX_ROW_SIZE ? news_json_load (row, NULL) : NULL;
-      if (news_json_holds_story (value))
+      if (news_json_holds_record (value))
         return TRUE;
     }
   return FALSE;
@@ -141,7 +141,7 @@ unwrap (Document *document, JsonSpan object, int depth, GError **error)
       NewsField field = field_of_key (key);
       if (field != NEWS_FIELD_NONE && field != NEWS_FIELD_BODY)
         continue;
-      if (*value.start == '[' && lists_stories (value)
+      if (*value.start == '[' && lists_records (value)
           && !hand_out (document, inside (value), error))
         return FALSE;
       if (*value.start == '{' && depth < MAX_WRAPPING
@@ -177,34 +177,35 @@ fail_unclosed (const NewsInput *input, JsonSpan value, GError **error)
 }
 
 static gboolean
-says_anything (const NewsStory *story)
+says_anything (const NewsRecord *record)
 {
-  return story->title != NULL || story->abstract != NULL || story->date.day != 0
-         || story->source != NULL || story->people != NULL || story->places != NULL
-         || story->event != NULL || story->category != NULL || story->stars != 0
-         || story->comments != NULL || story->url != NULL || story->notes != NULL;
+  return record->title != NULL || record->abstract != NULL || record->date.day != 0
+         || record->source != NULL || record->people != NULL || record->places != NULL
+         || record->event != NULL || record->category != NULL || record->stars != 0
+         || record->comments != NULL || record->url != NULL || record->notes != NULL;
 }
 
 /* Returns: (transfer full) (nullable) */
-static NewsStory *
+static NewsRecord *
 read_object (const NewsInput *input, JsonSpan object, GError **error)
 {
   json_error_t fault;
   gboolean fits = object.end - object.start <= NEWS_MAX_ROW_SIZE;
   g_autoptr (json_t) value = fits ? news_json_load (object, &fault) : NULL;
-  g_autoptr (NewsStory) story = value != NULL ? news_json_to_story (value, input->settings) : NULL;
+  g_autoptr (NewsRecord) record =
+      value != NULL ? news_json_to_record (value, input->settings) : NULL;
   if (!fits)
     news_fail (error, NEWS_ERROR_LIMIT, "The JSON object is over the limit of %d MB",
                NEWS_MAX_ROW_SIZE >> 20);
-  else if (story == NULL)
+  else if (record == NULL)
     fail_syntax (input, object, &fault, error);
-  else if (story->body == NULL && !says_anything (story))
+  else if (record->body == NULL && !says_anything (record))
     news_fail (error, NEWS_ERROR_UNSUPPORTED,
                "The JSON holds no news: it has no \"title\", \"body\" or other known key");
   else
     {
-      story->role = story->body == NULL ? NEWS_ROLE_SIDECAR : NEWS_ROLE_ITEM;
-      return g_steal_pointer (&story);
+      record->role = record->body == NULL ? NEWS_ROLE_SIDECAR : NEWS_ROLE_ITEM;
+      return g_steal_pointer (&record);
     }
   return NULL;
 }
@@ -236,8 +237,8 @@ read_utf8 (const NewsInput *input, const NewsInput *original, NewsSink *sink, GE
     return FALSE;
   if (is_one_object && document.lists == 0)
     {
-      NewsStory *story = read_object (input, value, error);
-      return story != NULL && sink->add (sink, original, story, error);
+      NewsRecord *record = read_object (input, value, error);
+      return record != NULL && sink->add (sink, original, record, error);
     }
   for (rest = whole; !is_one_object && news_json_next (&rest, &value);)
     {

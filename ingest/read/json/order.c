@@ -15,10 +15,10 @@ news_row_dates_add (NewsRowDates *dates, JsonSpan row)
 {
   g_autofree char *reason = NULL;
   g_autoptr (json_t) object = news_json_load_row (row, &reason);
-  json_t *story = news_json_find_story (object), *value = NULL;
+  json_t *record = news_json_find_record (object), *value = NULL;
   const char *key = NULL;
   NewsDateClues *clues = &dates->clues;
-  json_object_foreach (story, key, value)
+  json_object_foreach (record, key, value)
   {
     if (is_date (key, value))
       news_date_clues_add (clues, json_string_value (value));
@@ -40,10 +40,10 @@ news_row_dates_finish (NewsRowDates *dates, NewsSettings *settings)
 void
 news_row_settle_dates (json_t *row, const char *order)
 {
-  json_t *story = news_json_find_story (row), *value = NULL;
+  json_t *record = news_json_find_record (row), *value = NULL;
   const char *key = NULL;
   NewsDate date;
-  json_object_foreach (story, key, value)
+  json_object_foreach (record, key, value)
   {
     if (!is_date (key, value) || news_date_parse (json_string_value (value), NULL, &date, NULL))
       continue;

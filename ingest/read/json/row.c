@@ -60,7 +60,7 @@ append_value (GString *out, json_t *value, NewsField field, int depth)
 }
 
 static gboolean
-states_story (json_t *object)
+states_record (json_t *object)
 {
   const char *key = NULL;
   json_t *value = NULL;
@@ -77,9 +77,9 @@ states_story (json_t *object)
 
 /* @value itself, or what it wraps, as in {"_id": 1, "_source": {…}}. */
 static json_t *
-find_story (json_t *value, int depth)
+find_record (json_t *value, int depth)
 {
-  if (states_story (value))
+  if (states_record (value))
     return value;
   const char *key = NULL;
   json_t *member = NULL;
@@ -87,7 +87,7 @@ find_story (json_t *value, int depth)
   {
     NewsField field = *key == '_' ? NEWS_FIELD_NONE : news_field_find (key);
     json_t *found = depth < MAX_WRAPPING && (field == NEWS_FIELD_NONE || field == NEWS_FIELD_BODY)
-                        ? find_story (member, depth + 1)
+                        ? find_record (member, depth + 1)
                         : NULL;
     if (found != NULL)
       return found;
@@ -96,15 +96,15 @@ find_story (json_t *value, int depth)
 }
 
 gboolean
-news_json_holds_story (json_t *value)
+news_json_holds_record (json_t *value)
 {
-  return find_story (value, 0) != NULL || (json_is_object (value) && news_ninjs_accepts (value));
+  return find_record (value, 0) != NULL || (json_is_object (value) && news_ninjs_accepts (value));
 }
 
 json_t *
-news_json_find_story (json_t *value)
+news_json_find_record (json_t *value)
 {
-  return find_story (value, 0);
+  return find_record (value, 0);
 }
 
 char *
@@ -119,7 +119,7 @@ news_json_field_text (json_t *value, NewsField field)
 }
 
 static void
-set_fields (NewsStory *story, json_t *object, const json_t *except, NewsSettings *settings)
+set_fields (NewsRecord *record, json_t *object, const json_t *except, NewsSettings *settings)
 {
   const char *key = NULL;
   json_t *value = NULL;
@@ -129,14 +129,14 @@ set_fields (NewsStory *story, json_t *object, const json_t *except, NewsSettings
     if (field == NEWS_FIELD_NONE || value == except)
       continue;
     g_autofree char *text = news_json_field_text (value, field);
-    news_fields_offer (story, key, text, settings);
+    news_fields_offer (record, key, text, settings);
   }
 }
 
 void
-news_story_strip_markup (NewsStory *story)
+news_record_strip_markup (NewsRecord *record)
 {
-  char **texts[] = { &story->body, &story->abstract, &story->comments };
+  char **texts[] = { &record->body, &record->abstract, &record->comments };
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
     {
       char *plain = *texts[i] != NULL && news_looks_like_html (*texts[i])
@@ -147,17 +147,17 @@ news_story_strip_markup (NewsStory *story)
     }
 }
 
-NewsStory *
-news_json_to_story (json_t *object, NewsSettings *settings)
+NewsRecord *
+news_json_to_record (json_t *object, NewsSettings *settings)
 {
-  NewsStory *story = news_story_new (NEWS_TYPE_TEXT);
-  json_t *inner = find_story (object, 0);
+  NewsRecord *record = news_record_new (NEWS_TYPE_TEXT);
+  json_t *inner = find_record (object, 0);
   if (inner != NULL && inner != object)
-    set_fields (story, object, inner, settings);
-  set_fields (story, inner != NULL ? inner : object, NULL, settings);
-  news_story_strip_markup (story);
-  story->extension = g_strdup ("json");
-  return story;
+    set_fields (record, object, inner, settings);
+  set_fields (record, inner != NULL ? inner : object, NULL, settings);
+  news_record_strip_markup (record);
+  record->extension = g_strdup ("json");
+  return record;
 }
 
 json_t *
@@ -194,14 +194,14 @@ news_json_add_row (const NewsInput *input, NewsSink *sink, JsonSpan text, GBytes
 
   if (input->date_order != NULL)
     news_row_settle_dates (row, input->date_order);
-  g_autoptr (NewsStory) story = news_json_to_story (row, input->settings);
-  if (story->title == NULL && story->body == NULL && story->abstract == NULL)
+  g_autoptr (NewsRecord) record = news_json_to_record (row, input->settings);
+  if (record->title == NULL && record->body == NULL && record->abstract == NULL)
     return sink->refuse (sink, input->name, line, raw, "The row has no \"title\" and no \"body\"",
                          error);
-  story->format = g_strdup ("json");
-  story->original = g_bytes_ref (raw);
-  story->line = line;
-  return sink->add (sink, input, g_steal_pointer (&story), error);
+  record->format = g_strdup ("json");
+  record->original = g_bytes_ref (raw);
+  record->line = line;
+  return sink->add (sink, input, g_steal_pointer (&record), error);
 }
 
 gboolean

@@ -11,10 +11,10 @@
 #define NEWS_SLICE_SIZE ((gsize) 512 << 10)
 
 /* Whether @value is an object with a headline or a body, or wraps one that has. */
-gboolean news_json_holds_story (json_t *value);
+gboolean news_json_holds_record (json_t *value);
 
 /* That object, or NULL. Borrowed. */
-json_t *news_json_find_story (json_t *value);
+json_t *news_json_find_record (json_t *value);
 
 /* Returns: (transfer full): the object in @text, or else NULL and the @reason. */
 json_t *news_json_load_row (JsonSpan text, char **reason);
@@ -23,10 +23,10 @@ json_t *news_json_load_row (JsonSpan text, char **reason);
 char *news_json_field_text (json_t *value, NewsField field);
 
 /* Makes plain text of a row's body, abstract and comments where they are HTML. */
-void news_story_strip_markup (NewsStory *story);
+void news_record_strip_markup (NewsRecord *record);
 
 /* Returns: (transfer full): a story with whatever fields @object states. */
-NewsStory *news_json_to_story (json_t *object, NewsSettings *settings);
+NewsRecord *news_json_to_record (json_t *object, NewsSettings *settings);
 
 /* Gives @sink the story in @text, or else refuses it. @raw is the row as the file has it. */
 gboolean news_json_add_row (const NewsInput *input, NewsSink *sink, JsonSpan text, GBytes *raw,

@@ -355,7 +355,7 @@ take_article (const Finder *finder, const PageElement *element)
       page_append_block (finder->document, page_block (finder->document, i), body);
   page->first_block = body->len > 0 ? first : PAGE_NO_BLOCK;
   page->end_block = end;
-  page->story->body = g_string_free (body, body->len == 0);
+  page->record->body = g_string_free (body, body->len == 0);
 }
 
 /* Only sentences in an element that calls itself a comment's text: the rest is forms and rules. */
@@ -397,5 +397,5 @@ page_find_article (Page *page)
     values[i + 1] = values[i] + value_of_block (&finder, i);
 
   take_article (&finder, page_element (document, choose_element (&finder)));
-  page->story->comments = take_comments (&finder);
+  page->record->comments = take_comments (&finder);
 }

@@ -92,18 +92,18 @@ read_labelled (const Page *page, const PageBlock *block, const char *label)
 static void
 read_credits (Page *page, guint index)
 {
-  NewsStory *story = page->story;
+  NewsRecord *record = page->record;
   const PageBlock *block = page_block (page->document, index);
   const char *text = page_block_text (page->document, block);
-  if (story->source == NULL)
-    story->source = read_labelled (page, block, "来源");
-  if (story->source == NULL)
-    story->source = read_labelled (page, block, "來源");
-  if (story->byline == NULL)
-    story->byline = read_labelled (page, block, "作者");
-  if (story->byline == NULL && block->length <= MAX_NAME
+  if (record->source == NULL)
+    record->source = read_labelled (page, block, "来源");
+  if (record->source == NULL)
+    record->source = read_labelled (page, block, "來源");
+  if (record->byline == NULL)
+    record->byline = read_labelled (page, block, "作者");
+  if (record->byline == NULL && block->length <= MAX_NAME
       && g_ascii_strncasecmp (text, "by ", 3) == 0 && g_ascii_isupper (text[3]))
-    story->byline = g_strndup (text + 3, strcspn (text + 3, "|,0123456789\n"));
+    record->byline = g_strndup (text + 3, strcspn (text + 3, "|,0123456789\n"));
 }
 
 static char *
@@ -155,25 +155,27 @@ is_local_day_of (const NewsDate *stated, const NewsDate *shown)
 static void
 settle_date (Page *page, NewsDate shown)
 {
-  NewsStory *story = page->story;
+  NewsRecord *record = page->record;
   NewsDate addressed = { 0 };
-  if (story->url != NULL)
-    news_date_find_in_name (story->url, page->date_order, &addressed);
+  if (record->url != NULL)
+    news_date_find_in_name (record->url, page->date_order, &addressed);
   /* A later day on the page may be that of a change, which the address then contradicts. */
-  gboolean confirmed = addressed.day == story->date.day;
-  if (story->date.day != 0
+  gboolean confirmed = addressed.day == record->date.day;
+  if (record->date.day != 0
       && (confirmed
-          || !(is_local_day_of (&story->date, &shown)
-               || is_local_day_of (&story->date, &addressed))))
+          || !(is_local_day_of (&record->date, &shown)
+               || is_local_day_of (&record->date, &addressed))))
     return;
-  if (story->date.day != 0 && !is_local_day_of (&story->date, &shown))
+  if (record->date.day != 0 && !is_local_day_of (&record->date, &shown))
     shown.day = 0;
 
   const char *from = shown.day != 0 ? "dateline" : addressed.day != 0 ? "url" : "metadata";
-  story->date = shown.day != 0 ? shown : addressed.day != 0 ? addressed : find_scripted_date (page);
-  if (story->date.day == 0)
-    story->date = page->weak_date;
-  story->date_from = story->date.day != 0 ? g_strdup (from) : NULL;
+  record->date = shown.day != 0       ? shown
+                 : addressed.day != 0 ? addressed
+                                      : find_scripted_date (page);
+  if (record->date.day == 0)
+    record->date = page->weak_date;
+  record->date_from = record->date.day != 0 ? g_strdup (from) : NULL;
 }
 
 void
@@ -209,6 +211,6 @@ page_read_dateline (Page *page)
             }
     }
   settle_date (page, shown);
-  if (page->story->source == NULL)
-    page->story->source = host_of (page->story->url);
+  if (page->record->source == NULL)
+    page->record->source = host_of (page->record->url);
 }

@@ -96,11 +96,11 @@ page_find_headline (Page *page)
     {
       const PageBlock *block = page_block (document, page->headline);
       const PageElement *box = page_element (document, block->box);
-      page->story->title =
+      page->record->title =
           box->tag == GUMBO_TAG_H1 && best < 2 && box->end_block - box->first_block == 2
               ? page_element_text (document, box)
               : g_strndup (page_block_text (document, block), block->length);
     }
   else if (titles->len > 0)
-    page->story->title = strip_site (page->titles->pdata[0], page->story->source);
+    page->record->title = strip_site (page->titles->pdata[0], page->record->source);
 }

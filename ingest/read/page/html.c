@@ -18,7 +18,7 @@ find_saved_address (const char *html)
 
 static void
 read_document (const char *html, const PageDocument *document, NewsSettings *settings,
-               NewsStory *story)
+               NewsRecord *record)
 {
   g_autofree guint16 *roles = page_find_roles (document);
   g_autoptr (GPtrArray) titles = g_ptr_array_new_with_free_func (g_free);
@@ -27,7 +27,7 @@ read_document (const char *html, const PageDocument *document, NewsSettings *set
     .document = document,
     .roles = roles,
     .date_order = news_settings_text (settings, "date.order"),
-    .story = story,
+    .record = record,
     .titles = titles,
     .headline = PAGE_NO_BLOCK,
     .first_block = PAGE_NO_BLOCK,
@@ -38,11 +38,11 @@ read_document (const char *html, const PageDocument *document, NewsSettings *set
   page_read_dateline (&page);
 
   /* Scripts or a paywall may leave only the opening of the text on the page. */
-  gsize shown = story->body != NULL ? strlen (story->body) : 0;
+  gsize shown = record->body != NULL ? strlen (record->body) : 0;
   if (page.stated_body != NULL && strlen (page.stated_body) > 3 * shown)
-    news_text_replace (&story->body, g_steal_pointer (&page.stated_body));
-  if (story->body == NULL && story->date.day != 0)
-    story->body = g_steal_pointer (&page.description);
+    news_text_replace (&record->body, g_steal_pointer (&page.stated_body));
+  if (record->body == NULL && record->date.day != 0)
+    record->body = g_steal_pointer (&page.description);
   g_free (page.description);
   g_free (page.stated_body);
 }
@@ -59,8 +59,8 @@ blank_out_nuls (const char *data, gsize size)
   return copy;
 }
 
-NewsStory *
-news_page_to_story (const NewsInput *input, GError **error)
+NewsRecord *
+news_page_to_record (const NewsInput *input, GError **error)
 {
   gsize size = g_bytes_get_size (input->bytes);
   const char *data = size > 0 ? g_bytes_get_data (input->bytes, NULL) : "";
@@ -73,11 +73,11 @@ news_page_to_story (const NewsInput *input, GError **error)
   if (document == NULL)
     return NULL;
 
-  g_autoptr (NewsStory) story = news_story_new (NEWS_TYPE_TEXT);
-  story->url = input->url != NULL ? g_strdup (input->url) : find_saved_address (html);
-  read_document (html, document, input->settings, story);
-  if (story->body != NULL)
-    return g_steal_pointer (&story);
+  g_autoptr (NewsRecord) record = news_record_new (NEWS_TYPE_TEXT);
+  record->url = input->url != NULL ? g_strdup (input->url) : find_saved_address (html);
+  read_document (html, document, input->settings, record);
+  if (record->body != NULL)
+    return g_steal_pointer (&record);
   news_fail (
       error, NEWS_ERROR_UNSUPPORTED,
       "The page has no article text. If scripts make it, save the complete page from a browser");
@@ -116,8 +116,8 @@ read_html (const NewsInput *input, NewsSink *sink, GError **error)
 {
   if (is_cut_short (input))
     return news_fail (error, NEWS_ERROR_INCOMPLETE, "The page breaks off before its </html>");
-  NewsStory *story = news_page_to_story (input, error);
-  return story != NULL && sink->add (sink, input, story, error);
+  NewsRecord *record = news_page_to_record (input, error);
+  return record != NULL && sink->add (sink, input, record, error);
 }
 
 const NewsReader news_reader_html = { "html", accepts_html, read_html };

@@ -71,10 +71,10 @@ offer_date (const Page *page, const char *value, NewsDate *held)
 static void
 offer (Page *page, Property property, const char *value)
 {
-  NewsStory *story = page->story;
-  char **texts[] = { [SOURCE] = &story->source,
-                     [URL] = &story->url,
-                     [BYLINE] = &story->byline,
+  NewsRecord *record = page->record;
+  char **texts[] = { [SOURCE] = &record->source,
+                     [URL] = &record->url,
+                     [BYLINE] = &record->byline,
 
                      [DESCRIPTION] = &page->description,
                      [BODY] = &page->stated_body };
@@ -86,7 +86,7 @@ offer (Page *page, Property property, const char *value)
   if (property == BYLINE && g_ascii_strncasecmp (value, "by ", 3) == 0)
     value += 3;
   if (property == DATE || property == WEAK_DATE)
-    offer_date (page, value, property == DATE ? &story->date : &page->weak_date);
+    offer_date (page, value, property == DATE ? &record->date : &page->weak_date);
   else if (property == TITLE && page->titles->len < MAX_TITLES)
     {
       /* Sites escape their metadata once too often. */
@@ -207,7 +207,7 @@ page_read_metadata (Page *page)
   for (guint i = 0; i < document->elements->len; i++)
     {
       const PageElement *element = page_element (document, i);
-      if (page->story->date.day == 0)
+      if (page->record->date.day == 0)
         read_microdata (page, element);
       if (element->tag == GUMBO_TAG_TITLE && !titled)
         {

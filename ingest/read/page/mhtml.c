@@ -28,7 +28,7 @@ keep_first_page (G_GNUC_UNUSED GMimeObject *parent, GMimeObject *part, void *dat
     *page = GMIME_PART (part);
 }
 
-static NewsStory *
+static NewsRecord *
 read_part (const NewsInput *input, GMimePart *part, GError **error)
 {
   g_autoptr (GBytes) bytes = news_mime_content (GMIME_OBJECT (part));
@@ -39,7 +39,7 @@ read_part (const NewsInput *input, GMimePart *part, GError **error)
   page.charset = g_mime_object_get_content_type_parameter (GMIME_OBJECT (part), "charset");
   if (location != NULL && g_str_has_prefix (location, "http"))
     page.url = location;
-  return news_page_to_story (&page, error);
+  return news_page_to_record (&page, error);
 }
 
 static gboolean
@@ -60,8 +60,8 @@ read_mhtml (const NewsInput *input, NewsSink *sink, GError **error)
     g_mime_message_foreach (message, keep_first_page, &part);
   if (part == NULL)
     return news_fail (error, NEWS_ERROR_INVALID, "The saved page has no HTML part");
-  NewsStory *story = read_part (input, part, error);
-  return story != NULL && sink->add (sink, input, story, error);
+  NewsRecord *record = read_part (input, part, error);
+  return record != NULL && sink->add (sink, input, record, error);
 }
 
 const NewsReader news_reader_mhtml = { "mhtml", accepts_mhtml, read_mhtml };

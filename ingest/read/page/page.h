@@ -2,8 +2,8 @@
  */
 #pragma once
 
+#include "base/record.h"
 #include "base/settings.h"
-#include "base/story.h"
 #include "ingest/read/page/roles.h"
 
 #define PAGE_NO_BLOCK G_MAXUINT
@@ -14,7 +14,7 @@ typedef struct
   const PageDocument *document;
   const guint16 *roles;
   const char *date_order;
-  NewsStory *story;
+  NewsRecord *record;
   GPtrArray *titles; /* as the metadata gives them, the best first */
   char *description;
   char *stated_body;  /* JSON-LD's, for a page whose text is made by scripts */

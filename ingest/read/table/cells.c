@@ -25,7 +25,7 @@ typedef enum
 
 typedef struct
 {
-  NewsScanner *lines;
+  NewsTableScanner *lines;
   const NewsLayout *layout;
   char separator;
   GPtrArray *cells;
@@ -148,7 +148,7 @@ is_cut_in_quotes (Record *record, guint width)
 }
 
 gboolean
-news_cells_read (NewsScanner *lines, const NewsLayout *layout, char separator, guint width,
+news_cells_read (NewsTableScanner *lines, const NewsLayout *layout, char separator, guint width,
                  GPtrArray *cells, NewsRow *row)
 {
   Record record = { lines, layout, separator, cells };

@@ -6,5 +6,5 @@
 
 /* Reads ahead one record and puts its cells in @cells, and any fault in @row. @width is the usual
  * number of cells, or 0. Returns FALSE at the end. */
-gboolean news_cells_read (NewsScanner *lines, const NewsLayout *layout, char separator, guint width,
-                          GPtrArray *cells, NewsRow *row);
+gboolean news_cells_read (NewsTableScanner *lines, const NewsLayout *layout, char separator,
+                          guint width, GPtrArray *cells, NewsRow *row);

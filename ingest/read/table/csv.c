@@ -11,7 +11,7 @@ typedef struct
 {
   NewsTable table;
   GBytes *bytes;
-  NewsScanner *lines;
+  NewsTableScanner *lines;
   char separator;
   GBytes *header_line;
   GPtrArray *cells;

@@ -10,7 +10,7 @@ typedef struct
 {
   NewsTable table;
   GBytes *bytes;
-  NewsScanner *lines;
+  NewsTableScanner *lines;
   GString *text; /* of the current row */
   GPtrArray *names;
   GPtrArray *cells;
@@ -39,7 +39,7 @@ next_row (NewsTable *table, GError **error)
 }
 
 static void
-add_members (JsonLines *json, json_t *object, const json_t *story, const char *prefix, int depth)
+add_members (JsonLines *json, json_t *object, const json_t *record, const char *prefix, int depth)
 {
   const char *key;
   json_t *value;
@@ -47,12 +47,12 @@ add_members (JsonLines *json, json_t *object, const json_t *story, const char *p
   {
     g_autofree char *name = g_strconcat (prefix, key, NULL);
     NewsField field = news_layout_field (json->table.layout, name);
-    if (json_is_object (value) && depth < MAX_NESTING && value != story)
+    if (json_is_object (value) && depth < MAX_NESTING && value != record)
       {
         g_autofree char *path = g_strconcat (name, ".", NULL);
-        add_members (json, value, story, path, depth + 1);
+        add_members (json, value, record, path, depth + 1);
       }
-    if (field == NEWS_FIELD_NONE || value == story)
+    if (field == NEWS_FIELD_NONE || value == record)
       continue;
     g_ptr_array_add (json->names, g_steal_pointer (&name));
     g_ptr_array_add (json->cells, news_json_field_text (value, field));
@@ -71,13 +71,13 @@ split_row (NewsTable *table)
   row->is_cut = object == NULL && !row->is_ended;
   if (object == NULL)
     return;
-  json_t *story = table->layout->columns[NEWS_FIELD_TITLE] == NULL
-                          && table->layout->columns[NEWS_FIELD_BODY] == NULL
-                      ? news_json_find_story (object)
-                      : NULL;
-  add_members (json, object, story, "", 0);
-  if (story != NULL && story != object)
-    add_members (json, story, NULL, "", 0);
+  json_t *record = table->layout->columns[NEWS_FIELD_TITLE] == NULL
+                           && table->layout->columns[NEWS_FIELD_BODY] == NULL
+                       ? news_json_find_record (object)
+                       : NULL;
+  add_members (json, object, record, "", 0);
+  if (record != NULL && record != object)
+    add_members (json, record, NULL, "", 0);
 }
 
 static NewsTable *

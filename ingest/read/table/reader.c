@@ -34,13 +34,13 @@ static gboolean
 add_row (NewsTable *table, const NewsInput *input, NewsSink *sink, GError **error)
 {
   const NewsRow *row = &table->row;
-  g_autoptr (NewsStory) story = news_table_story (table, input->settings);
+  g_autoptr (NewsRecord) record = news_table_record (table, input->settings);
   if (row->fault != NULL)
     return sink->refuse (sink, input->name, row->line, row->raw, row->fault, error);
-  news_story_strip_markup (story);
-  story->original = g_bytes_ref (row->raw);
-  story->line = row->line;
-  return sink->add (sink, input, g_steal_pointer (&story), error);
+  news_record_strip_markup (record);
+  record->original = g_bytes_ref (row->raw);
+  record->line = row->line;
+  return sink->add (sink, input, g_steal_pointer (&record), error);
 }
 
 /* A slice's first byte is the first letter of its date order, or a space. */

@@ -6,7 +6,7 @@
 
 #define WINDOW ((gsize) 8 << 10)
 
-struct NewsScanner
+struct NewsTableScanner
 {
   NewsStream *stream;
   char *charset;
@@ -30,21 +30,21 @@ skip_mark (NewsStream *stream, const char *mark)
 }
 
 static gboolean
-is_at (const NewsScanner *lines, const char *at, const char *end, char wanted)
+is_at (const NewsTableScanner *lines, const char *at, const char *end, char wanted)
 {
   return end - at >= (gssize) lines->unit && at[lines->low_byte] == wanted
          && (lines->unit == 1 || at[1 - lines->low_byte] == '\0');
 }
 
 static gboolean
-is_pair (const NewsScanner *lines, const char *at, const char *end)
+is_pair (const NewsTableScanner *lines, const char *at, const char *end)
 {
   return is_at (lines, at, end, '\r') && is_at (lines, at + lines->unit, end, '\n');
 }
 
 /* Where the first line end begins, or else @end. */
 static const char *
-find_break (const NewsScanner *lines, const char *start, const char *end)
+find_break (const NewsTableScanner *lines, const char *start, const char *end)
 {
   const char *at = start;
   if (lines->unit == 1 && !lines->ends_at_cr)
@@ -57,7 +57,7 @@ find_break (const NewsScanner *lines, const char *start, const char *end)
              : at;
 }
 
-NewsScanner *
+NewsTableScanner *
 news_scanner_new (NewsStream *stream, const char *charset)
 {
   if (skip_mark (stream, "\xfe\xff"))
@@ -67,10 +67,10 @@ news_scanner_new (NewsStream *stream, const char *charset)
   else if (skip_mark (stream, "\ufeff"))
     charset = "UTF-8";
 
-  NewsScanner *lines = g_new (NewsScanner, 1);
+  NewsTableScanner *lines = g_new (NewsTableScanner, 1);
   gboolean is_wide = charset != NULL && g_ascii_strncasecmp (charset, "UTF-16", 6) == 0;
-  *lines = (NewsScanner){ stream, g_strdup (charset), is_wide ? 2 : 1,
-                          is_wide && g_ascii_toupper (charset[6]) == 'B', .number = 1 };
+  *lines = (NewsTableScanner){ stream, g_strdup (charset), is_wide ? 2 : 1,
+                               is_wide && g_ascii_toupper (charset[6]) == 'B', .number = 1 };
 
   /* Elsewhere a lone CR is text: MySQL, for one, leaves it in a cell as it is. */
   gsize size;
@@ -82,7 +82,7 @@ news_scanner_new (NewsStream *stream, const char *charset)
 }
 
 void
-news_scanner_free (NewsScanner *lines)
+news_scanner_free (NewsTableScanner *lines)
 {
   news_stream_free (lines->stream);
   g_free (lines->charset);
@@ -91,14 +91,14 @@ news_scanner_free (NewsScanner *lines)
 }
 
 void
-news_scanner_keep_cr (NewsScanner *lines)
+news_scanner_keep_cr (NewsTableScanner *lines)
 {
   lines->ends_at_cr = FALSE;
 }
 
 /* One short line does not show its encoding, so the lines after it are asked too. */
 static char *
-detect_charset (NewsScanner *lines)
+detect_charset (NewsTableScanner *lines)
 {
   gsize size;
   const char *at = news_stream_peek (lines->stream, lines->offset + NEWS_SLICE_SIZE, &size);
@@ -113,7 +113,7 @@ detect_charset (NewsScanner *lines)
 }
 
 static void
-decode (NewsScanner *lines, gsize start, NewsScannedLine *line)
+decode (NewsTableScanner *lines, gsize start, NewsScannedLine *line)
 {
   if (lines->unit == 1 && g_utf8_validate_len (line->text, line->length, NULL))
     return;
@@ -129,7 +129,7 @@ decode (NewsScanner *lines, gsize start, NewsScannedLine *line)
 }
 
 gboolean
-news_scanner_read (NewsScanner *lines, NewsScannedLine *line)
+news_scanner_read (NewsTableScanner *lines, NewsScannedLine *line)
 {
   for (gsize wanted = lines->offset + WINDOW, size;; wanted *= 2)
     {
@@ -152,14 +152,14 @@ news_scanner_read (NewsScanner *lines, NewsScannedLine *line)
 }
 
 void
-news_scanner_rewind (NewsScanner *lines)
+news_scanner_rewind (NewsTableScanner *lines)
 {
   lines->ahead = 0;
   lines->offset = lines->last_end = 0;
 }
 
 GBytes *
-news_scanner_take (NewsScanner *lines)
+news_scanner_take (NewsTableScanner *lines)
 {
   GBytes *bytes = news_stream_take (lines->stream, lines->offset - lines->last_end);
   news_stream_skip (lines->stream, lines->last_end);
@@ -169,25 +169,25 @@ news_scanner_take (NewsScanner *lines)
 }
 
 gint64
-news_scanner_number (const NewsScanner *lines)
+news_scanner_number (const NewsTableScanner *lines)
 {
   return lines->number;
 }
 
 void
-news_scanner_renumber (NewsScanner *lines, gint64 number)
+news_scanner_renumber (NewsTableScanner *lines, gint64 number)
 {
   lines->number = number;
 }
 
 const char *
-news_scanner_charset (const NewsScanner *lines)
+news_scanner_charset (const NewsTableScanner *lines)
 {
   return lines->charset;
 }
 
 void
-news_scanner_append_end (const NewsScanner *lines, GString *out)
+news_scanner_append_end (const NewsTableScanner *lines, GString *out)
 {
   char end = lines->ends_at_cr ? '\r' : '\n';
   for (gsize i = 0; i < lines->unit; i++)
@@ -195,7 +195,7 @@ news_scanner_append_end (const NewsScanner *lines, GString *out)
 }
 
 gboolean
-news_scanner_check (const NewsScanner *lines, GError **error)
+news_scanner_check (const NewsTableScanner *lines, GError **error)
 {
   if (lines->overran)
     return news_fail (error, NEWS_ERROR_LIMIT,

@@ -4,7 +4,7 @@
 
 #include "ingest/read/stream.h"
 
-typedef struct NewsScanner NewsScanner;
+typedef struct NewsTableScanner NewsTableScanner;
 
 /* Borrowed until the next call. */
 typedef struct
@@ -15,32 +15,32 @@ typedef struct
 } NewsScannedLine;
 
 /* Takes @stream. With no @charset, a byte-order mark or else the lines themselves tell it. */
-NewsScanner *news_scanner_new (NewsStream *stream, const char *charset);
-void news_scanner_free (NewsScanner *lines);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsScanner, news_scanner_free)
+NewsTableScanner *news_scanner_new (NewsStream *stream, const char *charset);
+void news_scanner_free (NewsTableScanner *lines);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsTableScanner, news_scanner_free)
 
 /* Makes a lone CR text, even if the first line seems to end in one. */
-void news_scanner_keep_cr (NewsScanner *lines);
+void news_scanner_keep_cr (NewsTableScanner *lines);
 
 /* Reads one more line ahead. FALSE at the end, or once NEWS_MAX_ROW_SIZE has been read ahead. */
-gboolean news_scanner_read (NewsScanner *lines, NewsScannedLine *line);
+gboolean news_scanner_read (NewsTableScanner *lines, NewsScannedLine *line);
 
 /* Gives back what was read ahead. */
-void news_scanner_rewind (NewsScanner *lines);
+void news_scanner_rewind (NewsTableScanner *lines);
 
 /* Moves past what was read ahead. Returns: (transfer full): its bytes, without the last line end.
  */
-GBytes *news_scanner_take (NewsScanner *lines);
+GBytes *news_scanner_take (NewsTableScanner *lines);
 
 /* The number of the first line that has not been taken. */
-gint64 news_scanner_number (const NewsScanner *lines);
-void news_scanner_renumber (NewsScanner *lines, gint64 number);
+gint64 news_scanner_number (const NewsTableScanner *lines);
+void news_scanner_renumber (NewsTableScanner *lines, gint64 number);
 
 /* NULL while every line has been UTF-8. */
-const char *news_scanner_charset (const NewsScanner *lines);
+const char *news_scanner_charset (const NewsTableScanner *lines);
 
 /* Appends a line end in the file's own encoding. */
-void news_scanner_append_end (const NewsScanner *lines, GString *out);
+void news_scanner_append_end (const NewsTableScanner *lines, GString *out);
 
 /* Fails if the lines ended at a fault of the stream, or at the limit. */
-gboolean news_scanner_check (const NewsScanner *lines, GError **error);
+gboolean news_scanner_check (const NewsTableScanner *lines, GError **error);

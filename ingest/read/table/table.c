@@ -186,7 +186,7 @@ typedef struct
 {
   const NewsTable *table;
   NewsSettings *settings;
-  NewsStory *story;
+  NewsRecord *record;
 } Statement;
 
 /* How exports spell a missing date or number. */
@@ -226,9 +226,9 @@ state_value (NewsField field, const char *key, const char *value, gpointer data)
   if (field == NEWS_FIELD_COMMENTS && value[strspn (value, "0123456789")] == '\0')
     return;
   if (error != NULL)
-    news_texts_add (&statement->story->notes, error->message);
+    news_texts_add (&statement->record->notes, error->message);
   else
-    news_fields_offer (statement->story, key, id ?: value, statement->settings);
+    news_fields_offer (statement->record, key, id ?: value, statement->settings);
 }
 
 /* A join of two tables gives two columns called "id", and only the user knows which is meant. */
@@ -252,18 +252,18 @@ find_rival_cells (const NewsTable *table)
   return NULL;
 }
 
-NewsStory *
-news_table_story (NewsTable *table, NewsSettings *settings)
+NewsRecord *
+news_table_record (NewsTable *table, NewsSettings *settings)
 {
-  NewsStory *story = news_story_new (NEWS_TYPE_TEXT);
-  each_value (table, state_value, &(Statement){ table, settings, story });
-  news_date_give_zone (&story->date, table->layout->zone);
+  NewsRecord *record = news_record_new (NEWS_TYPE_TEXT);
+  each_value (table, state_value, &(Statement){ table, settings, record });
+  news_date_give_zone (&record->date, table->layout->zone);
   if (table->row.fault == NULL && table->header != NULL)
     table->row.fault = find_rival_cells (table);
-  if (table->row.fault == NULL && story->title == NULL && story->body == NULL
-      && story->abstract == NULL)
+  if (table->row.fault == NULL && record->title == NULL && record->body == NULL
+      && record->abstract == NULL)
     table->row.fault = g_strdup ("The row has no title and no body");
-  story->format = g_strdup (table->format);
-  story->extension = g_strdup (table->format);
-  return story;
+  record->format = g_strdup (table->format);
+  record->extension = g_strdup (table->format);
+  return record;
 }

@@ -75,7 +75,7 @@ gboolean news_table_settle_dates (NewsTable *table, NewsSettings *settings, GErr
 
 /* Returns: (transfer full): what the row states, not yet made plain and tidy. A bad value is one
  * of its notes, and a row that states no text gets a fault. Settle the dates first. */
-NewsStory *news_table_story (NewsTable *table, NewsSettings *settings);
+NewsRecord *news_table_record (NewsTable *table, NewsSettings *settings);
 
 /* Plain or gzip. Each fails if the bytes are no such table. */
 NewsTable *news_table_open_csv (GBytes *bytes, const NewsLayout *layout, GError **error);

@@ -20,23 +20,23 @@ enum
 };
 
 static void
-read_trailer (NewsStory *story, const char *trailer)
+read_trailer (NewsRecord *record, const char *trailer)
 {
   g_auto (GStrv) at = news_teleprinter_match (TRAILER, trailer);
   if (at == NULL)
     return;
-  story->source = g_strdup (at[1]);
+  record->source = g_strdup (at[1]);
   g_autofree char *spelled =
       g_strdup_printf ("%s%s-%s-%s %s:%s %s", strcmp (at[4], "70") < 0 ? "20" : "19", at[4], at[2],
                        at[3], at[5], at[6], at[7]);
-  news_date_parse (spelled, NULL, &story->date, NULL);
+  news_date_parse (spelled, NULL, &record->date, NULL);
 }
 
 /* With no trailer, the year is the one that puts the header's day nearest to a date in the file's
  * name. Failing that the story is undated, and its versions meet on the last such day to have
  * begun. Returns: that day, or 0. */
 static int
-complete_day (NewsStory *story, const char *header, const char *name)
+complete_day (NewsRecord *record, const char *header, const char *name)
 {
   g_auto (GStrv) at = news_teleprinter_match ("\\b(\\d\\d)-(\\d\\d) +\\d+\\s*$", header);
   NewsDate named, date = { 0 };
@@ -51,16 +51,16 @@ complete_day (NewsStory *story, const char *header, const char *name)
       date.day = 0;
     }
   if (is_named && date.day != 0)
-    story->date = date;
+    record->date = date;
   else
-    news_texts_add (&story->notes, "the message states no year, and its file's name no date");
+    news_texts_add (&record->notes, "the message states no year, and its file's name no date");
   return date.day;
 }
 
 /* "BC-US--Ethanol, 2nd Ld-Writethru,1140": the slug names one story for a day, and leads number
  * its versions. Alerts all share a slug, and an "Add" continues a story without replacing it. */
 static void
-read_slug (NewsStory *story, const char *slug, const char *number, int day)
+read_slug (NewsRecord *record, const char *slug, const char *number, int day)
 {
   g_auto (GStrv) parts = news_teleprinter_match ("^([^,]+)(.*)", slug);
   if (parts == NULL)
@@ -70,21 +70,21 @@ read_slug (NewsStory *story, const char *slug, const char *number, int day)
   g_auto (GStrv) status =
       news_teleprinter_match ("\\b(?:(kill|elimination)|withhold)\\b", parts[2]);
   if (status != NULL)
-    news_wire_set_status (story, *status[1] != '\0' ? "canceled" : "withheld");
+    news_wire_set_status (record, *status[1] != '\0' ? "canceled" : "withheld");
   if (day == 0)
     return;
-  story->id = g_strdup_printf (
+  record->id = g_strdup_printf (
       "%s-%d", apart != NULL && status == NULL ? number : g_strstrip (parts[1]), day);
   /* With no time, a kill is the last word and other versions go by their lead. */
   gint64 place = lead != NULL ? MIN (g_ascii_strtoull (lead[1], NULL, 10), 98) : 0;
-  story->revision = story->date.has_time ? news_date_to_unix (&story->date) * 100 + place
-                    : story->killed      ? 100
-                    : status != NULL     ? 0
-                                         : 1 + place;
+  record->revision = record->date.has_time ? news_date_to_unix (&record->date) * 100 + place
+                     : record->killed      ? 100
+                     : status != NULL      ? 0
+                                           : 1 + place;
 }
 
 static void
-read_header (NewsStory *story, const char *header, const char *slug, int day)
+read_header (NewsRecord *record, const char *header, const char *slug, int day)
 {
   g_auto (GStrv) fields = news_teleprinter_match (HEADER, header);
   if (fields == NULL)
@@ -92,12 +92,12 @@ read_header (NewsStory *story, const char *header, const char *slug, int day)
   /* Flash, bulletin, urgent; rush and deferred are routine. */
   static const char priorities[] = "fbu rd";
   const char *rank = strchr (priorities, g_ascii_tolower (*fields[2]));
-  story->urgency = rank != NULL ? (int) (rank - priorities) + 1 : 6;
+  record->urgency = rank != NULL ? (int) (rank - priorities) + 1 : 6;
 
   NewsBallot ballot = { 0 };
   news_wire_vote (&ballot, g_str_equal (fields[3], "z") ? "sports" : fields[3]);
-  news_wire_elect (story, &ballot);
-  read_slug (story, slug ?: "", fields[1], day);
+  news_wire_elect (record, &ballot);
+  read_slug (record, slug ?: "", fields[1], day);
 }
 
 /* The wire has no dash or curly quotes, and ends lines with typesetting marks. */
@@ -124,25 +124,26 @@ plain_text (const char *text)
 }
 
 static void
-read_heading_line (NewsStory *story, const char *line, gboolean is_byline)
+read_heading_line (NewsRecord *record, const char *line, gboolean is_byline)
 {
   g_auto (GStrv) note = news_teleprinter_match (NOTE, line);
   if (note != NULL)
-    news_teleprinter_read_embargo (story, line);
+    news_teleprinter_read_embargo (record, line);
   else if (is_byline)
-    news_draft_offer (&story->byline, g_strdup (line));
+    news_draft_offer (&record->byline, g_strdup (line));
   else
-    news_draft_offer (story->title == NULL ? &story->title : &story->abstract, plain_text (line));
+    news_draft_offer (record->title == NULL ? &record->title : &record->abstract,
+                      plain_text (line));
 }
 
 static void
-fill_message (NewsStory *story, const NewsTelegram *message)
+fill_message (NewsRecord *record, const NewsTelegram *message)
 {
-  read_trailer (story, message->trailer);
+  read_trailer (record, message->trailer);
   /* The agency's day turns in the American night, when it files least. */
-  int day = story->date.day != 0
-                ? news_date_from_unix (news_date_to_unix (&story->date), -8 * 3600).day
-                : complete_day (story, message->header, message->name);
+  int day = record->date.day != 0
+                ? news_date_from_unix (news_date_to_unix (&record->date), -8 * 3600).day
+                : complete_day (record, message->header, message->name);
   const char *slug = NULL;
   char *text = message->text + strspn (message->text, " \n");
   for (int i = 0; i < MAX_HEADING_LINES && *text == '^'; i++)
@@ -158,10 +159,10 @@ fill_message (NewsStory *story, const NewsTelegram *message)
               || g_str_has_prefix (line, "PM-") || g_str_has_prefix (line, "AP-")))
         slug = line;
       else
-        read_heading_line (story, line, is_byline);
+        read_heading_line (record, line, is_byline);
     }
-  read_header (story, message->header, slug, day);
-  story->body = plain_text (text);
+  read_header (record, message->header, slug, day);
+  record->body = plain_text (text);
 }
 
 static gboolean

@@ -21,7 +21,7 @@ enum
 };
 
 static void
-read_date (NewsStory *story, const char *trailer)
+read_date (NewsRecord *record, const char *trailer)
 {
   g_auto (GStrv) at = news_teleprinter_match (TRAILER, trailer);
   if (at == NULL)
@@ -30,16 +30,16 @@ read_date (NewsStory *story, const char *trailer)
   g_autofree char *spelled =
       g_strdup_printf ("%s %s %s%s %s:%s %s", at[1], at[5], strcmp (at[6], "79") < 0 ? "20" : "19",
                        at[6], at[2], at[3], at[4]);
-  if (!news_date_parse (spelled, NULL, &story->date, NULL))
+  if (!news_date_parse (spelled, NULL, &record->date, NULL))
     {
       *strrchr (spelled, ' ') = '\0'; /* a zone by its local name */
-      news_date_parse (spelled, NULL, &story->date, NULL);
+      news_date_parse (spelled, NULL, &record->date, NULL);
     }
 }
 
 /* The heading ends at " =" where the agency marks it so, and else with its first line. */
 static char *
-take_heading (NewsStory *story, char *text)
+take_heading (NewsRecord *record, char *text)
 {
   g_auto (GStrv) marked = news_teleprinter_match ("^((?:.+\\n){0,5}?.*?) ?= *\\n", text);
   if (marked != NULL && strlen (marked[0]) > MAX_HEADING)
@@ -53,50 +53,50 @@ take_heading (NewsStory *story, char *text)
     {
       g_auto (GStrv) label = news_teleprinter_match (TAKE_LABEL, g_strstrip (*line));
       if (title->len > 0 && g_str_has_prefix (*line, "By "))
-        news_draft_offer (&story->byline, g_strdup (*line));
-      else if (label == NULL && story->byline == NULL)
+        news_draft_offer (&record->byline, g_strdup (*line));
+      else if (label == NULL && record->byline == NULL)
         news_draft_join (title, *line);
     }
-  news_teleprinter_read_embargo (story, heading);
-  story->title = news_text_tidy_line (title->str);
+  news_teleprinter_read_embargo (record, heading);
+  record->title = news_text_tidy_line (title->str);
   return text + length;
 }
 
 static void
-read_header (NewsStory *story, const char *header)
+read_header (NewsRecord *record, const char *header)
 {
   g_auto (GStrv) fields = news_teleprinter_match (HEADER, header);
   if (fields == NULL)
     return;
   NewsBallot ballot = { 0 };
   news_wire_vote (&ballot, fields[4]);
-  news_wire_elect (story, &ballot);
-  news_wire_set_urgency (story, fields[3]);
+  news_wire_elect (record, &ballot);
+  news_wire_set_urgency (record, fields[3]);
 
   /* The free text ends in the agency and its own count, by custom. */
   g_auto (GStrv) agency = news_teleprinter_match ("([a-z]+)[-\\w]* +\\d+ *$", fields[5]);
-  story->source = g_strdup (agency != NULL ? agency[1] : fields[1]);
+  record->source = g_strdup (agency != NULL ? agency[1] : fields[1]);
   /* Numbers start again, so one names a message only with its time. */
-  if (story->date.day != 0)
-    story->id = g_strdup_printf ("%s%s-%d-%02d%02d", fields[1], fields[2], story->date.day,
-                                 story->date.second / 3600, story->date.second / 60 % 60);
+  if (record->date.day != 0)
+    record->id = g_strdup_printf ("%s%s-%d-%02d%02d", fields[1], fields[2], record->date.day,
+                                  record->date.second / 3600, record->date.second / 60 % 60);
 }
 
 static void
-fill_message (NewsStory *story, const NewsTelegram *message)
+fill_message (NewsRecord *record, const NewsTelegram *message)
 {
-  read_date (story, message->trailer);
-  read_header (story, message->header);
-  char *body = take_heading (story, message->text + strspn (message->text, " \n"));
-  news_teleprinter_read_embargo (story, message->header);
+  read_date (record, message->trailer);
+  read_header (record, message->header);
+  char *body = take_heading (record, message->text + strspn (message->text, " \n"));
+  news_teleprinter_read_embargo (record, message->header);
 
-  /* What follows is for the desk: contacts and notes, which stay in the original. */
+  /* What follows is for the thread pool: contacts and notes, which stay in the original. */
   g_auto (GStrv) notes = news_teleprinter_match (
       "(?s)(?:\\n# \\w+ notebook\\s*)?(?:\\n[* ]+)?\\n[^\\n]{0,40} not for publication\\s*\\n.*",
       body);
   if (notes != NULL)
     body[strlen (body) - strlen (notes[0])] = '\0';
-  story->body = news_draft_unwrap (body);
+  record->body = news_draft_unwrap (body);
 }
 
 static gboolean

@@ -46,29 +46,29 @@ read_id (xmlNode *identifier)
 }
 
 static void
-read_management (NewsStory *story, xmlNode *item, xmlNode *envelope, const NewsInput *input)
+read_management (NewsRecord *record, xmlNode *item, xmlNode *envelope, const NewsInput *input)
 {
   xmlNode *identifier = news_xml_at (item, "Identification/NewsIdentifier");
   xmlNode *management = news_xml_at (item, "NewsManagement");
-  story->source = g_strdup (formal_name (news_xml_find (item, NULL, "Provider"), "Party")
-                                ?: formal_name (envelope, "SentFrom/Party"));
+  record->source = g_strdup (formal_name (news_xml_find (item, NULL, "Provider"), "Party")
+                                 ?: formal_name (envelope, "SentFrom/Party"));
   g_autofree char *id = read_id (identifier);
-  news_wire_set_id (story, id);
+  news_wire_set_id (record, id);
 
   g_autofree char *revised = news_xml_line (management, "ThisRevisionCreated");
   g_autofree char *created = news_xml_line (management, "FirstCreated");
   g_autofree char *sent = news_xml_line (envelope, "DateAndTime");
   g_autofree char *revision = news_xml_line (identifier, "RevisionId");
-  news_draft_offer_date (story, revised ?: created ?: sent, input);
-  news_wire_set_revision (story, revision, revised);
-  news_wire_set_urgency (story, formal_name (management, "Urgency"));
-  news_wire_set_urgency (story, formal_name (envelope, "Priority"));
+  news_draft_offer_date (record, revised ?: created ?: sent, input);
+  news_wire_set_revision (record, revision, revised);
+  news_wire_set_urgency (record, formal_name (management, "Urgency"));
+  news_wire_set_urgency (record, formal_name (envelope, "Priority"));
 
   const char *status = formal_name (management, "Status") ?: "";
   g_autofree char *change = news_xml_line (management, "StatusWillChange/DateAndTime");
   if (change != NULL && g_ascii_strcasecmp (status, "Embargoed") == 0)
-    news_wire_set_embargo (story, change);
-  news_wire_set_status (story, status);
+    news_wire_set_embargo (record, change);
+  news_wire_set_status (record, status);
 }
 
 static const char *
@@ -81,35 +81,35 @@ property (xmlNode *parent, const char *name)
 }
 
 static void
-read_place (NewsStory *story, xmlNode *parent)
+read_place (NewsRecord *record, xmlNode *parent)
 {
-  news_wire_add_place (story, property (parent, "Country"), property (parent, "CountryArea"),
+  news_wire_add_place (record, property (parent, "Country"), property (parent, "CountryArea"),
                        property (parent, "City"));
 }
 
 static void
-read_subjects (NewsStory *story, xmlNode *item)
+read_subjects (NewsRecord *record, xmlNode *item)
 {
   NewsBallot ballot = { 0 };
   NEWS_XML_EACH_BELOW (codes, item, "SubjectCode")
     for (xmlNode *code = xmlFirstElementChild (codes); code != NULL; code = code->next)
       if (code->type == XML_ELEMENT_NODE)
         news_wire_vote (&ballot, news_xml_attribute (code, "FormalName"));
-  news_wire_elect (story, &ballot);
+  news_wire_elect (record, &ballot);
 
   NEWS_XML_EACH_BELOW (metadata, item, "DescriptiveMetadata")
     {
-      news_draft_offer (&story->language, g_strdup (formal_name (metadata, "Language")));
-      read_place (story, metadata);
+      news_draft_offer (&record->language, g_strdup (formal_name (metadata, "Language")));
+      read_place (record, metadata);
       NEWS_XML_EACH (location, metadata, "Location")
-        read_place (story, location);
+        read_place (record, location);
     }
   NEWS_XML_EACH_BELOW (topic, item, "Topic")
     if (g_ascii_strcasecmp (formal_name (topic, "TopicType") ?: "", "Person") == 0)
       {
         g_autofree char *name =
             news_xml_line (topic, "Description") ?: news_xml_line (topic, "FormalName");
-        news_texts_add (&story->people, name);
+        news_texts_add (&record->people, name);
       }
 }
 
@@ -129,36 +129,36 @@ is_text (xmlNode *content)
 
 /* The main component's text, or else any other, such as a photo's caption. */
 static void
-read_content (NewsStory *story, xmlNode *item)
+read_content (NewsRecord *record, xmlNode *item)
 {
   NEWS_XML_EACH_BELOW (content, item, "ContentItem")
     if (is_text (content) && has_main_role (content))
-      news_nitf_fill_from_content (story, news_xml_at (content, "DataContent"));
+      news_nitf_fill_from_content (record, news_xml_at (content, "DataContent"));
   NEWS_XML_EACH_BELOW (content, item, "ContentItem")
     {
-      if (story->body == NULL && is_text (content))
-        news_nitf_fill_from_content (story, news_xml_at (content, "DataContent"));
-      news_draft_add_link (story, news_xml_attribute (content, "Href"));
+      if (record->body == NULL && is_text (content))
+        news_nitf_fill_from_content (record, news_xml_at (content, "DataContent"));
+      news_draft_add_link (record, news_xml_attribute (content, "Href"));
     }
 }
 
 static void
-fill_item (NewsStory *story, xmlNode *item, xmlNode *root, const NewsInput *input)
+fill_item (NewsRecord *record, xmlNode *item, xmlNode *root, const NewsInput *input)
 {
-  read_management (story, item, news_xml_at (root, "NewsEnvelope"), input);
-  story->title = first_line (item, "HeadLine");
-  story->byline = first_line (item, "ByLine");
-  read_subjects (story, item);
-  read_content (story, item);
-  news_draft_offer (&story->abstract, first_line (item, "SubHeadLine"));
-  if (story->body == NULL)
-    news_draft_offer (&story->title, first_line (item, "SlugLine"));
+  read_management (record, item, news_xml_at (root, "NewsEnvelope"), input);
+  record->title = first_line (item, "HeadLine");
+  record->byline = first_line (item, "ByLine");
+  read_subjects (record, item);
+  read_content (record, item);
+  news_draft_offer (&record->abstract, first_line (item, "SubHeadLine"));
+  if (record->body == NULL)
+    news_draft_offer (&record->title, first_line (item, "SlugLine"));
 
   NEWS_XML_EACH_BELOW (part, item, "NewsItemRef")
     if (news_xml_attribute (part, "NewsItem") != NULL)
       {
         g_autofree char *id = without_revision (news_xml_attribute (part, "NewsItem"));
-        news_wire_link (story, id);
+        news_wire_link (record, id);
       }
 }
 

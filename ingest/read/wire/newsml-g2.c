@@ -29,7 +29,7 @@ attribute_has (const xmlNode *node, const char *name, const char *word)
 
 /* Wider places are nested, or listed from the nearest outwards. */
 static void
-read_place (NewsStory *story, xmlNode *place)
+read_place (NewsRecord *record, xmlNode *place)
 {
   g_autofree char *name = concept_name (place);
   g_autofree char *region = NULL;
@@ -40,7 +40,7 @@ read_place (NewsStory *story, xmlNode *place)
         region = g_steal_pointer (&country);
         country = concept_name (broader);
       }
-  news_wire_add_place (story, country, region, name);
+  news_wire_add_place (record, country, region, name);
 }
 
 static gboolean
@@ -54,7 +54,7 @@ is_place (xmlNode *subject)
 }
 
 static void
-read_subjects (NewsStory *story, xmlNode *meta)
+read_subjects (NewsRecord *record, xmlNode *meta)
 {
   NewsBallot ballot = { 0 };
   NEWS_XML_EACH (subject, meta, "subject")
@@ -63,15 +63,15 @@ read_subjects (NewsStory *story, xmlNode *meta)
       const char *code = concept_code (subject);
       if (attribute_has (subject, "type", "person")
           || news_xml_at (subject, "personDetails") != NULL)
-        news_texts_add (&story->people, name);
+        news_texts_add (&record->people, name);
       else if (!is_place (subject))
         news_wire_vote (&ballot, code != NULL && strlen (code) == 8 ? code : name);
       else if (!attribute_has (subject, "why", "ancestor"))
-        read_place (story, subject);
+        read_place (record, subject);
     }
-  news_wire_elect (story, &ballot);
+  news_wire_elect (record, &ballot);
   NEWS_XML_EACH (place, meta, "located")
-    read_place (story, place);
+    read_place (record, place);
 }
 
 static char *
@@ -85,7 +85,7 @@ read_headline (xmlNode *meta)
 
 /* The descriptions are the text of an item that has no other. */
 static void
-read_descriptions (NewsStory *story, xmlNode *meta)
+read_descriptions (NewsRecord *record, xmlNode *meta)
 {
   g_autoptr (GString) all = g_string_new (NULL);
   NEWS_XML_EACH (description, meta, "description")
@@ -94,39 +94,39 @@ read_descriptions (NewsStory *story, xmlNode *meta)
       if (text == NULL)
         continue;
       g_string_append_printf (all, "%s\n\n", text);
-      if (story->body != NULL && !attribute_has (description, "role", "caption"))
-        news_draft_offer (&story->abstract, g_steal_pointer (&text));
+      if (record->body != NULL && !attribute_has (description, "role", "caption"))
+        news_draft_offer (&record->abstract, g_steal_pointer (&text));
     }
-  news_draft_offer (&story->body, g_strdup (all->str));
+  news_draft_offer (&record->body, g_strdup (all->str));
 }
 
 static void
-read_content (NewsStory *story, xmlNode *set)
+read_content (NewsRecord *record, xmlNode *set)
 {
   NEWS_XML_EACH (content, set, "inlineXML")
-    news_nitf_fill_from_content (story, content);
+    news_nitf_fill_from_content (record, content);
   NEWS_XML_EACH (content, set, "inlineData")
     if (news_xml_attribute (content, "encoding") == NULL)
-      news_nitf_fill_from_content (story, content);
+      news_nitf_fill_from_content (record, content);
   NEWS_XML_EACH (content, set, "remoteContent")
-    news_draft_add_link (story, news_xml_attribute (content, "href"));
+    news_draft_add_link (record, news_xml_attribute (content, "href"));
 }
 
 /* A package's text is what it says of its parts. */
 static void
-read_package (NewsStory *story, xmlNode *set)
+read_package (NewsRecord *record, xmlNode *set)
 {
   g_autoptr (GString) contents = g_string_new (NULL);
   NEWS_XML_EACH_BELOW (part, set, "itemRef")
     {
-      news_wire_link (story, news_xml_attribute (part, "residref")
-                                 ?: news_xml_attribute (part, "guidref"));
+      news_wire_link (record, news_xml_attribute (part, "residref")
+                                  ?: news_xml_attribute (part, "guidref"));
       g_autofree char *title = news_xml_line (part, "headline") ?: news_xml_line (part, "title");
       g_autofree char *description = news_xml_line (part, "description");
       if (title != NULL || description != NULL)
         g_string_append_printf (contents, "%s\n%s\n\n", title ?: "", description ?: "");
     }
-  news_draft_offer (&story->body, g_strdup (contents->str));
+  news_draft_offer (&record->body, g_strdup (contents->str));
 }
 
 static char *
@@ -144,56 +144,56 @@ read_source (xmlNode *item)
 }
 
 static void
-read_management (NewsStory *story, xmlNode *item, const NewsInput *input)
+read_management (NewsRecord *record, xmlNode *item, const NewsInput *input)
 {
   xmlNode *meta = news_xml_at (item, "itemMeta");
-  story->source = read_source (item);
-  news_wire_set_id (story, news_xml_attribute (item, "guid"));
-  news_wire_set_revision (story, news_xml_attribute (item, "version") ?: "1", NULL);
+  record->source = read_source (item);
+  news_wire_set_id (record, news_xml_attribute (item, "guid"));
+  news_wire_set_revision (record, news_xml_attribute (item, "version") ?: "1", NULL);
 
   static const char *const dates[] = { "itemMeta/versionCreated", "itemMeta/firstCreated",
                                        "contentMeta/contentCreated" };
   for (gsize i = 0; i < G_N_ELEMENTS (dates); i++)
     {
       g_autofree char *date = news_xml_line (item, dates[i]);
-      news_draft_offer_date (story, date, input);
+      news_draft_offer_date (record, date, input);
     }
 
   /* An empty <embargoed/> is an embargo with no set end. */
   g_autofree char *embargo = news_xml_line (meta, "embargoed");
   if (news_xml_at (meta, "embargoed") != NULL)
-    news_wire_set_embargo (story, embargo);
-  news_wire_set_status (story, concept_code (news_xml_at (meta, "pubStatus")));
-  news_wire_note_kind (story, concept_code (news_xml_at (meta, "itemClass")));
+    news_wire_set_embargo (record, embargo);
+  news_wire_set_status (record, concept_code (news_xml_at (meta, "pubStatus")));
+  news_wire_note_kind (record, concept_code (news_xml_at (meta, "itemClass")));
   NEWS_XML_EACH (link, meta, "link")
     if (attribute_has (link, "rel", "associatedWith"))
-      news_wire_link (story, news_xml_attribute (link, "residref"));
+      news_wire_link (record, news_xml_attribute (link, "residref"));
 }
 
 static void
-fill_item (NewsStory *story, xmlNode *item, xmlNode *message, const NewsInput *input)
+fill_item (NewsRecord *record, xmlNode *item, xmlNode *message, const NewsInput *input)
 {
   xmlNode *meta = news_xml_at (item, "contentMeta");
-  read_management (story, item, input);
-  story->title = read_headline (meta);
-  story->byline = news_xml_line (meta, "by") ?: news_xml_line (meta, "creator/name");
-  story->language = g_strdup (news_xml_attribute_at (meta, "language", "tag")
-                                  ?: news_xml_attribute (item, "lang"));
-  read_subjects (story, meta);
-  read_content (story, news_xml_at (item, "contentSet"));
-  read_descriptions (story, meta);
-  read_package (story, news_xml_at (item, "groupSet"));
-  news_draft_offer (&story->title, news_xml_line (item, "itemMeta/title"));
-  if (story->body == NULL)
-    news_draft_offer (&story->title, news_xml_line (meta, "slugline"));
-  if (story->body == NULL && news_xml_is (item, "packageItem"))
-    news_draft_offer (&story->title, g_strdup (story->id));
+  read_management (record, item, input);
+  record->title = read_headline (meta);
+  record->byline = news_xml_line (meta, "by") ?: news_xml_line (meta, "creator/name");
+  record->language = g_strdup (news_xml_attribute_at (meta, "language", "tag")
+                                   ?: news_xml_attribute (item, "lang"));
+  read_subjects (record, meta);
+  read_content (record, news_xml_at (item, "contentSet"));
+  read_descriptions (record, meta);
+  read_package (record, news_xml_at (item, "groupSet"));
+  news_draft_offer (&record->title, news_xml_line (item, "itemMeta/title"));
+  if (record->body == NULL)
+    news_draft_offer (&record->title, news_xml_line (meta, "slugline"));
+  if (record->body == NULL && news_xml_is (item, "packageItem"))
+    news_draft_offer (&record->title, g_strdup (record->id));
 
   g_autofree char *sent = news_xml_line (message, "header/sent");
-  news_draft_offer_date (story, sent, input);
+  news_draft_offer_date (record, sent, input);
   g_autofree char *urgency =
       news_xml_line (meta, "urgency") ?: news_xml_line (message, "header/priority");
-  news_wire_set_urgency (story, urgency);
+  news_wire_set_urgency (record, urgency);
 }
 
 static gboolean

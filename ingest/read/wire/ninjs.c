@@ -87,24 +87,24 @@ read_body (json_t *object)
 }
 
 static void
-read_words (NewsStory *story, json_t *object)
+read_words (NewsRecord *record, json_t *object)
 {
-  story->title = g_strdup (text_of (object, "headline")
+  record->title = g_strdup (text_of (object, "headline")
                                ?: value_in_role (object, "headlines", "main")
                                ?: text_of (object, "title"));
-  story->byline = g_strdup (text_of (object, "byline") ?: text_of (object, "by"));
-  story->language = g_strdup (text_of (object, "language"));
-  story->body = read_body (object);
-  story->abstract = news_draft_prose (text_of (object, "description_text")
-                                          ?: value_in_role (object, "descriptions", "caption"));
-  news_draft_offer (&story->abstract,
+  record->byline = g_strdup (text_of (object, "byline") ?: text_of (object, "by"));
+  record->language = g_strdup (text_of (object, "language"));
+  record->body = read_body (object);
+  record->abstract = news_draft_prose (text_of (object, "description_text")
+                                           ?: value_in_role (object, "descriptions", "caption"));
+  news_draft_offer (&record->abstract,
                     news_draft_html (text_of (object, "description_html")
                                          ?: text_of (object, "description_xhtml")));
-  if (story->abstract != NULL
-      && (story->body == NULL || g_strcmp0 (story->body, story->title) == 0))
-    news_text_replace (&story->body, g_steal_pointer (&story->abstract));
-  if (story->body == NULL)
-    news_draft_offer (&story->title, g_strdup (text_of (object, "slugline")));
+  if (record->abstract != NULL
+      && (record->body == NULL || g_strcmp0 (record->body, record->title) == 0))
+    news_text_replace (&record->body, g_steal_pointer (&record->abstract));
+  if (record->body == NULL)
+    news_draft_offer (&record->title, g_strdup (text_of (object, "slugline")));
 }
 
 static void
@@ -117,12 +117,12 @@ add_names (GPtrArray **names, json_t *object, const char *name, const char *olde
 }
 
 static void
-read_subjects (NewsStory *story, json_t *object)
+read_subjects (NewsRecord *record, json_t *object)
 {
-  add_names (&story->people, object, "people", "person");
-  add_names (&story->places, object, "places", "place");
-  if (story->places == NULL)
-    news_texts_add (&story->places, text_of (object, "located"));
+  add_names (&record->people, object, "people", "person");
+  add_names (&record->places, object, "places", "place");
+  if (record->places == NULL)
+    news_texts_add (&record->places, text_of (object, "located"));
 
   NewsBallot ballot = { 0 };
   g_autoptr (json_t) subjects = list_of (object, "subjects", "subject");
@@ -134,12 +134,12 @@ read_subjects (NewsStory *story, json_t *object)
                       text_of (each, "code") ?: text_of (each, "literal") ?: text_of (each, "uri"));
     news_wire_vote (&ballot, text_of (each, "name"));
   }
-  news_wire_elect (story, &ballot);
+  news_wire_elect (record, &ballot);
 }
 
 /* Renditions are one thing in several sizes; the largest stands for them. */
 static void
-link_rendition (NewsStory *story, json_t *object)
+link_rendition (NewsRecord *record, json_t *object)
 {
   g_autoptr (json_t) renditions = list_of (object, "renditions", "renditions");
   json_t *largest = json_array_get (renditions, 0), *each;
@@ -147,7 +147,7 @@ link_rendition (NewsStory *story, json_t *object)
   json_array_foreach (renditions, i, each) if (json_number_value (member (each, "width"))
                                                > json_number_value (member (largest, "width")))
       largest = each;
-  news_draft_add_link (story, text_of (largest, "href"));
+  news_draft_add_link (record, text_of (largest, "href"));
 }
 
 static const char *
@@ -157,47 +157,48 @@ id_of (json_t *object)
 }
 
 static void
-read_management (NewsStory *story, json_t *object, const NewsStory *parent, const NewsInput *input)
+read_management (NewsRecord *record, json_t *object, const NewsRecord *parent,
+                 const NewsInput *input)
 {
   g_autoptr (json_t) sources = list_of (object, "infosources", "infosource");
-  story->source = g_strdup (text_of (object, "source") ?: text_of (object, "copyrightholder")
+  record->source = g_strdup (text_of (object, "source") ?: text_of (object, "copyrightholder")
                                 ?: text_of (json_array_get (sources, 0), "name"));
   if (parent != NULL)
-    news_draft_offer (&story->source, g_strdup (parent->source));
-  news_wire_set_id (story, id_of (object));
+    news_draft_offer (&record->source, g_strdup (parent->source));
+  news_wire_set_id (record, id_of (object));
 
   const char *made = text_of (object, "versioncreated");
-  news_draft_offer_date (story, made, input);
-  news_draft_offer_date (story, text_of (object, "firstcreated"), input);
-  news_draft_offer_date (story, text_of (object, "contentcreated"), input);
+  news_draft_offer_date (record, made, input);
+  news_draft_offer_date (record, text_of (object, "firstcreated"), input);
+  news_draft_offer_date (record, text_of (object, "contentcreated"), input);
   g_autofree char *version = text_or_number (object, "version");
   g_autofree char *urgency = text_or_number (object, "urgency");
-  news_wire_set_revision (story, version, made);
-  news_wire_set_urgency (story, urgency);
+  news_wire_set_revision (record, version, made);
+  news_wire_set_urgency (record, urgency);
 
   const char *embargo = text_of (object, "embargoed") ?: text_of (object, "embargoeduntil");
   if (embargo != NULL)
-    news_wire_set_embargo (story, embargo);
-  news_wire_set_status (story, text_of (object, "pubstatus"));
-  news_wire_note_kind (story, text_of (object, "type"));
+    news_wire_set_embargo (record, embargo);
+  news_wire_set_status (record, text_of (object, "pubstatus"));
+  news_wire_note_kind (record, text_of (object, "type"));
 }
 
-static NewsStory *
-story_of (json_t *object, const NewsStory *parent, const NewsInput *input)
+static NewsRecord *
+record_of (json_t *object, const NewsRecord *parent, const NewsInput *input)
 {
-  NewsStory *story = news_story_new (NEWS_TYPE_TEXT);
-  story->format = g_strdup ("ninjs");
-  story->extension = g_strdup ("json");
-  read_management (story, object, parent, input);
-  read_words (story, object);
-  read_subjects (story, object);
-  link_rendition (story, object);
-  return story;
+  NewsRecord *record = news_record_new (NEWS_TYPE_TEXT);
+  record->format = g_strdup ("ninjs");
+  record->extension = g_strdup ("json");
+  read_management (record, object, parent, input);
+  read_words (record, object);
+  read_subjects (record, object);
+  link_rendition (record, object);
+  return record;
 }
 
 /* A logo, a "related" story or a file photo serves many events, which must not merge through it. */
 static gboolean
-is_part (json_t *association, const NewsStory *parent, gboolean in_package)
+is_part (json_t *association, const NewsRecord *parent, gboolean in_package)
 {
   const int max_age = 2; /* days */
   const char *name = text_of (association, "name") ?: "";
@@ -213,50 +214,51 @@ is_part (json_t *association, const NewsStory *parent, gboolean in_package)
 
 /* A package's parts are stories if they say anything; a story's, if they have a text of their own.
  * A part is as hidden as its parent. */
-static NewsStory *
-story_of_part (json_t *part, const NewsStory *parent, gboolean in_package, const NewsInput *input)
+static NewsRecord *
+record_of_part (json_t *part, const NewsRecord *parent, gboolean in_package, const NewsInput *input)
 {
-  g_autoptr (NewsStory) story = story_of (part, parent, input);
+  g_autoptr (NewsRecord) record = record_of (part, parent, input);
   g_autofree char *own_text = read_body (part);
   gboolean is_text = g_ascii_strcasecmp (text_of (part, "type") ?: "text", "text") == 0;
-  if (parent->killed || story->body == NULL || !(in_package || (is_text && own_text != NULL)))
+  if (parent->killed || record->body == NULL || !(in_package || (is_text && own_text != NULL)))
     return NULL;
-  story->embargo = MAX (story->embargo, parent->embargo);
-  if (story->date.day == 0)
-    story->date = parent->date;
-  news_wire_link (story, parent->id);
+  record->embargo = MAX (record->embargo, parent->embargo);
+  if (record->date.day == 0)
+    record->date = parent->date;
+  news_wire_link (record, parent->id);
   char *json = news_json_line (part);
-  story->original = g_bytes_new_take (json, strlen (json));
-  return g_steal_pointer (&story);
+  record->original = g_bytes_new_take (json, strlen (json));
+  return g_steal_pointer (&record);
 }
 
 gboolean
 news_ninjs_add (json_t *object, GBytes *original, gint64 line, const NewsInput *input,
                 NewsSink *sink, GError **error)
 {
-  g_autoptr (GPtrArray) stories = g_ptr_array_new_with_free_func ((GDestroyNotify) news_story_free);
-  NewsStory *story = story_of (object, NULL, input);
-  story->original = original != NULL ? g_bytes_ref (original) : NULL;
-  g_ptr_array_add (stories, story);
+  g_autoptr (GPtrArray) records =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) news_record_free);
+  NewsRecord *record = record_of (object, NULL, input);
+  record->original = original != NULL ? g_bytes_ref (original) : NULL;
+  g_ptr_array_add (records, record);
 
   gboolean is_package = strcasestr (text_of (object, "type") ?: "", "composite") != NULL;
   g_autoptr (json_t) associations = list_of (object, "associations", "associations");
   gsize i;
   json_t *each;
-  json_array_foreach (associations, i, each) if (is_part (each, story, is_package))
+  json_array_foreach (associations, i, each) if (is_part (each, record, is_package))
   {
-    news_wire_link (story, id_of (each));
-    link_rendition (story, each);
-    NewsStory *part = story_of_part (each, story, is_package, input);
+    news_wire_link (record, id_of (each));
+    link_rendition (record, each);
+    NewsRecord *part = record_of_part (each, record, is_package, input);
     if (part != NULL)
-      g_ptr_array_add (stories, part);
+      g_ptr_array_add (records, part);
   }
-  if (is_package && story->body == NULL)
-    news_draft_offer (&story->title, g_strdup (story->id));
+  if (is_package && record->body == NULL)
+    news_draft_offer (&record->title, g_strdup (record->id));
 
-  for (i = 0; i < stories->len; i++)
+  for (i = 0; i < records->len; i++)
     {
-      NewsStory *next = g_steal_pointer (&stories->pdata[i]);
+      NewsRecord *next = g_steal_pointer (&records->pdata[i]);
       next->line = line;
       if (!news_draft_submit (next, input, sink, error))
         return FALSE;

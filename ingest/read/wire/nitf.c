@@ -10,22 +10,22 @@
 #include "ingest/read/xml/prose.h"
 
 static void
-read_people (NewsStory *story, xmlNode *top)
+read_people (NewsRecord *record, xmlNode *top)
 {
   const guint max_people = 100;
   NEWS_XML_EACH_BELOW (person, top, "person")
     {
       g_autofree char *name = news_xml_line (person, NULL);
-      if (name == NULL || (story->people != NULL && story->people->len >= max_people))
+      if (name == NULL || (record->people != NULL && record->people->len >= max_people))
         continue;
       if (g_str_has_suffix (name, "'s") || g_str_has_suffix (name, "’s"))
         *g_utf8_prev_char (name + strlen (name) - 1) = '\0';
-      news_texts_add (&story->people, name);
+      news_texts_add (&record->people, name);
     }
 }
 
 static void
-read_locations (NewsStory *story, xmlNode *top)
+read_locations (NewsRecord *record, xmlNode *top)
 {
   NEWS_XML_EACH (location, top, "location")
     {
@@ -33,7 +33,7 @@ read_locations (NewsStory *story, xmlNode *top)
       g_autofree char *state = news_xml_line (location, "state");
       g_autofree char *city =
           news_xml_line (location, xmlFirstElementChild (location) != NULL ? "city" : NULL);
-      news_wire_add_place (story, country, state, city);
+      news_wire_add_place (record, country, state, city);
     }
 }
 
@@ -51,102 +51,103 @@ read_body (xmlNode *body)
 }
 
 static void
-read_text (NewsStory *story, xmlNode *nitf)
+read_text (NewsRecord *record, xmlNode *nitf)
 {
   xmlNode *body = news_xml_at (nitf, "body"), *head = news_xml_at (body, "body.head");
-  news_draft_offer (&story->title, news_xml_line (news_xml_find (head, NULL, "hl1"), NULL));
-  news_draft_offer (&story->title, news_xml_line (nitf, "head/title"));
-  news_draft_offer (&story->abstract, news_xml_prose (news_xml_at (head, "abstract")));
-  news_draft_offer (&story->byline, news_xml_line (head, "byline"));
-  news_draft_offer (&story->body, read_body (body));
-  read_locations (story, news_xml_at (head, "dateline"));
+  news_draft_offer (&record->title, news_xml_line (news_xml_find (head, NULL, "hl1"), NULL));
+  news_draft_offer (&record->title, news_xml_line (nitf, "head/title"));
+  news_draft_offer (&record->abstract, news_xml_prose (news_xml_at (head, "abstract")));
+  news_draft_offer (&record->byline, news_xml_line (head, "byline"));
+  news_draft_offer (&record->body, read_body (body));
+  read_locations (record, news_xml_at (head, "dateline"));
   NEWS_XML_EACH (content, body, "body.content")
-    read_people (story, content);
+    read_people (record, content);
   NEWS_XML_EACH_BELOW (media, body, "media-reference")
-    news_draft_add_link (story, news_xml_attribute (media, "source"));
+    news_draft_add_link (record, news_xml_attribute (media, "source"));
 }
 
 void
-news_nitf_fill_from_content (NewsStory *story, xmlNode *content)
+news_nitf_fill_from_content (NewsRecord *record, xmlNode *content)
 {
   xmlNode *nitf = news_xml_at (content, "nitf");
   if (nitf != NULL)
-    read_text (story, nitf);
+    read_text (record, nitf);
   else
-    news_draft_offer (&story->body, news_xml_prose (content));
+    news_draft_offer (&record->body, news_xml_prose (content));
 }
 
 static void
-read_subjects (NewsStory *story, xmlNode *head)
+read_subjects (NewsRecord *record, xmlNode *head)
 {
   NewsBallot ballot = { 0 };
   NEWS_XML_EACH_BELOW (subject, head, "tobject.subject")
     news_wire_vote (&ballot, news_xml_attribute (subject, "tobject.subject.refnum")
                                  ?: news_xml_attribute (subject, "tobject.subject.type"));
-  news_wire_elect (story, &ballot);
+  news_wire_elect (record, &ballot);
 
   xmlNode *data = news_xml_at (head, "docdata");
   NEWS_XML_EACH (place, data, "evloc")
-    news_wire_add_place (story, news_xml_attribute (place, "iso-cc"),
+    news_wire_add_place (record, news_xml_attribute (place, "iso-cc"),
                          news_xml_attribute (place, "state-prov"),
                          news_xml_attribute (place, "city"));
   NEWS_XML_EACH (identified, data, "identified-content")
     {
-      read_people (story, identified);
-      read_locations (story, identified);
+      read_people (record, identified);
+      read_locations (record, identified);
     }
 }
 
 /* Every story may have a release time; it is an embargo when it lies after the issue. */
 static void
-read_status (NewsStory *story, xmlNode *data)
+read_status (NewsRecord *record, xmlNode *data)
 {
   const char *release = news_xml_attribute_at (data, "date.release", "norm");
   if (release != NULL
       && g_strcmp0 (release, news_xml_attribute_at (data, "date.issue", "norm")) != 0)
-    news_wire_set_embargo (story, release);
+    news_wire_set_embargo (record, release);
   const char *status = news_xml_attribute (data, "management-status");
   if (release != NULL && g_strcmp0 (status, "embargoed") == 0)
-    news_wire_set_embargo (story, release);
-  news_wire_set_status (story, status);
+    news_wire_set_embargo (record, release);
+  news_wire_set_status (record, status);
 
   /* A notice about another document acts on that one. */
   const char *other = news_xml_attribute (data, "management-doc-idref");
   if (other != NULL)
-    news_wire_set_status (story, news_xml_attribute (data, "management-idref-status"));
+    news_wire_set_status (record, news_xml_attribute (data, "management-idref-status"));
   const char *own = news_xml_attribute_at (data, "doc-id", "id-string");
-  news_wire_set_id (story, other != NULL && (story->killed || own == NULL) ? other : own);
+  news_wire_set_id (record, other != NULL && (record->killed || own == NULL) ? other : own);
 }
 
 static void
-fill_nitf (NewsStory *story, xmlNode *nitf, G_GNUC_UNUSED xmlNode *frame, const NewsInput *input)
+fill_nitf (NewsRecord *record, xmlNode *nitf, G_GNUC_UNUSED xmlNode *frame, const NewsInput *input)
 {
   xmlNode *head = news_xml_at (nitf, "head"), *data = news_xml_at (head, "docdata");
-  read_text (story, nitf);
-  read_subjects (story, head);
-  story->language =
+  read_text (record, nitf);
+  read_subjects (record, head);
+  record->language =
       g_strdup (news_xml_attribute (nitf, "baselang") ?: news_xml_attribute (nitf, "lang"));
 
-  story->source = news_xml_line (nitf, "body/body.head/distributor");
-  news_draft_offer (&story->source,
+  record->source = news_xml_line (nitf, "body/body.head/distributor");
+  news_draft_offer (&record->source,
                     g_strdup (news_xml_attribute_at (data, "doc.copyright", "holder")
                                   ?: news_xml_attribute_at (head, "pubdata", "name")
                                   ?: news_xml_attribute_at (data, "doc.rights", "owner")
                                   ?: news_xml_attribute_at (data, "doc-id", "regsrc")));
-  news_draft_offer (&story->source, news_xml_line (nitf, "body/body.head/rights/rights.owner"));
-  news_draft_offer (&story->issuer, g_strdup (news_xml_attribute_at (data, "doc-id", "regsrc")));
+  news_draft_offer (&record->source, news_xml_line (nitf, "body/body.head/rights/rights.owner"));
+  news_draft_offer (&record->issuer, g_strdup (news_xml_attribute_at (data, "doc-id", "regsrc")));
 
   const char *issued = news_xml_attribute_at (data, "date.issue", "norm");
-  news_draft_offer_date (story, issued, input);
-  news_draft_offer_date (story, news_xml_attribute_at (head, "pubdata", "date.publication"), input);
+  news_draft_offer_date (record, issued, input);
+  news_draft_offer_date (record, news_xml_attribute_at (head, "pubdata", "date.publication"),
+                         input);
   news_draft_offer_date (
-      story, news_xml_attribute (news_xml_find (nitf, NULL, "story.date"), "norm"), input);
-  news_draft_offer_date (story, news_xml_attribute_at (data, "date.release", "norm"), input);
-  read_status (story, data);
-  news_wire_set_revision (story, news_xml_attribute_at (data, "du-key", "version"), issued);
-  news_wire_set_urgency (story, news_xml_attribute_at (data, "urgency", "ed-urg"));
+      record, news_xml_attribute (news_xml_find (nitf, NULL, "story.date"), "norm"), input);
+  news_draft_offer_date (record, news_xml_attribute_at (data, "date.release", "norm"), input);
+  read_status (record, data);
+  news_wire_set_revision (record, news_xml_attribute_at (data, "du-key", "version"), issued);
+  news_wire_set_urgency (record, news_xml_attribute_at (data, "urgency", "ed-urg"));
   const char *url = news_xml_attribute_at (head, "pubdata", "ex-ref");
-  story->url = news_draft_is_web_address (url) ? g_strdup (url) : NULL;
+  record->url = news_draft_is_web_address (url) ? g_strdup (url) : NULL;
 }
 
 static const char *const names[] = { "nitf", NULL };

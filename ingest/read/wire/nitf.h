@@ -4,5 +4,5 @@
 #include "ingest/read/reader.h"
 #include "ingest/read/xml/tree.h"
 
-/* Fills what @story lacks from the content of a NewsML item: NITF, XHTML, HTML or plain text. */
-void news_nitf_fill_from_content (NewsStory *story, xmlNode *content);
+/* Fills what @record lacks from the content of a NewsML item: NITF, XHTML, HTML or plain text. */
+void news_nitf_fill_from_content (NewsRecord *record, xmlNode *content);

@@ -57,18 +57,18 @@ days_until_named (const char *text, int day)
 }
 
 void
-news_teleprinter_read_embargo (NewsStory *story, const char *notes)
+news_teleprinter_read_embargo (NewsRecord *record, const char *notes)
 {
   g_auto (GStrv) found =
       news_teleprinter_match ("(?m)(?:^\\W*(?:eds:.*?)?|[.(] ?)" NEWS_EMBARGO_WORDS "(.*)", notes);
   if (found == NULL)
     return;
   NewsDate date = { 0 };
-  if (!news_date_find (found[1], strlen (found[1]), NULL, &date) && story->date.day != 0)
+  if (!news_date_find (found[1], strlen (found[1]), NULL, &date) && record->date.day != 0)
     {
-      int days = days_until_named (found[1], story->date.day);
-      date = (NewsDate){ .day = news_day_from_count (news_day_to_count (story->date.day) + days) };
-      news_texts_add (&story->notes, "its embargo names no full date, so it may be held too long");
+      int days = days_until_named (found[1], record->date.day);
+      date = (NewsDate){ .day = news_day_from_count (news_day_to_count (record->date.day) + days) };
+      news_texts_add (&record->notes, "its embargo names no full date, so it may be held too long");
     }
   /* With no hour or no zone, the end of that day in the last zone is the safe reading. */
   if (!date.has_time)
@@ -76,7 +76,7 @@ news_teleprinter_read_embargo (NewsStory *story, const char *notes)
   if (!date.has_zone)
     date.utc_offset = -12 * 3600;
   date.has_time = date.has_zone = TRUE;
-  story->embargo = date.day != 0 ? news_date_to_unix (&date) : NEWS_EMBARGO_INDEFINITE;
+  record->embargo = date.day != 0 ? news_date_to_unix (&date) : NEWS_EMBARGO_INDEFINITE;
 }
 
 /* Returns: (transfer full): the message in UTF-8, less its carriage returns. */
@@ -104,7 +104,7 @@ cut_at (char *text, char mark)
 
 gboolean
 news_teleprinter_read (const NewsInput *input, NewsSink *sink,
-                       void (*fill) (NewsStory *, const NewsTelegram *), GError **error)
+                       void (*fill) (NewsRecord *, const NewsTelegram *), GError **error)
 {
   gsize size;
   const char *data = g_bytes_get_data (input->bytes, &size), *end = data + size;
@@ -126,12 +126,12 @@ news_teleprinter_read (const NewsInput *input, NewsSink *sink,
       telegram.text = cut_at (telegram.header, STX);
       telegram.trailer = cut_at (telegram.text, ETX);
 
-      NewsStory *story = news_story_new (NEWS_TYPE_TEXT);
-      story->line = news_line_at (&lines, start);
+      NewsRecord *record = news_record_new (NEWS_TYPE_TEXT);
+      record->line = news_line_at (&lines, start);
       if (first != last)
-        story->original = g_bytes_new_from_bytes (input->bytes, start - data, next - start);
-      fill (story, &telegram);
-      if (!news_draft_submit (story, input, sink, error))
+        record->original = g_bytes_new_from_bytes (input->bytes, start - data, next - start);
+      fill (record, &telegram);
+      if (!news_draft_submit (record, input, sink, error))
         return FALSE;
     }
   return TRUE;

@@ -17,7 +17,7 @@ gboolean news_teleprinter_accepts (const NewsInput *input, const char *header_pa
 
 /* Adds one story for each message in the file. */
 gboolean news_teleprinter_read (const NewsInput *input, NewsSink *sink,
-                                void (*fill) (NewsStory *, const NewsTelegram *), GError **error);
+                                void (*fill) (NewsRecord *, const NewsTelegram *), GError **error);
 
 /* Returns: (transfer full) (nullable): the groups of the first match, from 1; all are there. */
 GStrv news_teleprinter_match (const char *pattern, const char *text);
@@ -27,4 +27,4 @@ GStrv news_teleprinter_match (const char *pattern, const char *text);
   "(?:embargo(?:ed)? ?(?::|until|till)|embargoed (?:to|for release)|hold for release|sperrfrist)"
 
 /* These formats have no field for an embargo, so it is read from a line of @notes to editors. */
-void news_teleprinter_read_embargo (NewsStory *story, const char *notes);
+void news_teleprinter_read_embargo (NewsRecord *record, const char *notes);

@@ -48,47 +48,47 @@ issuer_of (const char *id)
 }
 
 void
-news_wire_link (NewsStory *story, const char *id)
+news_wire_link (NewsRecord *record, const char *id)
 {
   const guint max_links = 1000;
-  if (id == NULL || (story->groups != NULL && story->groups->len >= max_links))
+  if (id == NULL || (record->groups != NULL && record->groups->len >= max_links))
     return;
   /* A bare number such as "1041" is unique only within its source. */
-  const char *scope = strchr (id, ':') != NULL ? "" : story->source;
+  const char *scope = strchr (id, ':') != NULL ? "" : record->source;
   if (scope == NULL)
     return;
   g_autofree char *key = g_strconcat ("wire:", scope, "|", id, NULL);
-  news_texts_add (&story->groups, key);
+  news_texts_add (&record->groups, key);
 }
 
 void
-news_wire_set_id (NewsStory *story, const char *id)
+news_wire_set_id (NewsRecord *record, const char *id)
 {
   if (id == NULL)
     return;
-  news_text_replace (&story->id, g_strdup (id));
-  news_text_replace (&story->issuer, issuer_of (id));
-  news_draft_offer (&story->source, g_strdup (story->issuer));
-  news_wire_link (story, id);
+  news_text_replace (&record->id, g_strdup (id));
+  news_text_replace (&record->issuer, issuer_of (id));
+  news_draft_offer (&record->source, g_strdup (record->issuer));
+  news_wire_link (record, id);
 }
 
 void
-news_wire_set_urgency (NewsStory *story, const char *urgency)
+news_wire_set_urgency (NewsRecord *record, const char *urgency)
 {
   gint64 number = g_ascii_strtoll (urgency ?: "", NULL, 10);
-  if (story->urgency == 0 && number >= 1 && number <= 9)
-    story->urgency = (int) number;
+  if (record->urgency == 0 && number >= 1 && number <= 9)
+    record->urgency = (int) number;
 }
 
 void
-news_wire_set_revision (NewsStory *story, const char *number, const char *time)
+news_wire_set_revision (NewsRecord *record, const char *number, const char *time)
 {
   NewsDate made;
   if (number != NULL
-      && g_ascii_string_to_signed (number, 10, 0, G_MAXINT64, &story->revision, NULL))
+      && g_ascii_string_to_signed (number, 10, 0, G_MAXINT64, &record->revision, NULL))
     return;
   if (time != NULL && news_date_parse (time, NULL, &made, NULL))
-    story->revision = news_date_to_unix (&made);
+    record->revision = news_date_to_unix (&made);
 }
 
 const char *
@@ -102,7 +102,7 @@ news_wire_code (const char *qualified)
 }
 
 void
-news_wire_set_embargo (NewsStory *story, const char *time)
+news_wire_set_embargo (NewsRecord *record, const char *time)
 {
   NewsDate date;
   if (time != NULL && news_date_parse (time, NULL, &date, NULL))
@@ -110,36 +110,36 @@ news_wire_set_embargo (NewsStory *story, const char *time)
       date.has_time = TRUE; /* a bare day begins at midnight */
       /* The agency's own zone, or else the last on earth, so that it never ends early. */
       if (!date.has_zone)
-        date.utc_offset = story->date.has_zone ? story->date.utc_offset : -12 * 3600;
+        date.utc_offset = record->date.has_zone ? record->date.utc_offset : -12 * 3600;
       date.has_zone = TRUE;
-      story->embargo = news_date_to_unix (&date);
+      record->embargo = news_date_to_unix (&date);
       return;
     }
-  story->embargo = NEWS_EMBARGO_INDEFINITE;
-  news_texts_add (&story->notes, "held until the agency releases it");
+  record->embargo = NEWS_EMBARGO_INDEFINITE;
+  news_texts_add (&record->notes, "held until the agency releases it");
 }
 
 void
-news_wire_set_status (NewsStory *story, const char *status)
+news_wire_set_status (NewsRecord *record, const char *status)
 {
   g_autofree char *code = g_strstrip (g_ascii_strdown (news_wire_code (status) ?: "", -1));
   if (g_str_has_prefix (code, "cancel") || g_str_has_prefix (code, "kill")
       || g_str_equal (code, "withdrawn"))
-    story->killed = TRUE;
+    record->killed = TRUE;
   else if (g_str_equal (code, "withheld")
-           || (g_str_equal (code, "embargoed") && story->embargo == 0))
-    news_wire_set_embargo (story, NULL);
+           || (g_str_equal (code, "embargoed") && record->embargo == 0))
+    news_wire_set_embargo (record, NULL);
 }
 
 void
-news_wire_add_place (NewsStory *story, const char *country, const char *region, const char *city)
+news_wire_add_place (NewsRecord *record, const char *country, const char *region, const char *city)
 {
   const char *levels[] = { country, region, city };
   g_autoptr (GString) path = g_string_new (NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (levels); i++)
     if (levels[i] != NULL)
       g_string_append_printf (path, "%s%s", path->len > 0 ? "/" : "", levels[i]);
-  news_texts_add (&story->places, path->str);
+  news_texts_add (&record->places, path->str);
 }
 
 static guint
@@ -170,17 +170,17 @@ news_wire_vote (NewsBallot *ballot, const char *subject)
 }
 
 void
-news_wire_elect (NewsStory *story, const NewsBallot *ballot)
+news_wire_elect (NewsRecord *record, const NewsBallot *ballot)
 {
-  news_draft_offer (&story->category, g_strdup (topics[ballot->leader].category));
+  news_draft_offer (&record->category, g_strdup (topics[ballot->leader].category));
 }
 
 void
-news_wire_note_kind (NewsStory *story, const char *kind)
+news_wire_note_kind (NewsRecord *record, const char *kind)
 {
   static const char *const media[] = { "picture", "photo", "graphic", "audio", "video", NULL };
   g_autofree char *code = g_ascii_strdown (news_wire_code (kind) ?: "", -1);
   g_autofree char *note = g_strdup_printf ("describes a remote %s, which was not fetched", code);
   if (g_strv_contains (media, code))
-    news_texts_add (&story->notes, note);
+    news_texts_add (&record->notes, note);
 }

@@ -4,24 +4,24 @@
 #include "ingest/read/reader.h"
 
 /* Sets the id, its issuer, and the key by which packages link the story. */
-void news_wire_set_id (NewsStory *story, const char *id);
+void news_wire_set_id (NewsRecord *record, const char *id);
 
 /* Puts the story in one event with the story of this id, whenever that arrives. */
-void news_wire_link (NewsStory *story, const char *id);
+void news_wire_link (NewsRecord *record, const char *id);
 
-void news_wire_set_urgency (NewsStory *story, const char *urgency);
+void news_wire_set_urgency (NewsRecord *record, const char *urgency);
 
 /* Orders versions by their number, or else by the time at which they were made. */
-void news_wire_set_revision (NewsStory *story, const char *number, const char *time);
+void news_wire_set_revision (NewsRecord *record, const char *number, const char *time);
 
 /* Acts on a publication status: canceled, withheld, embargoed and their like. */
-void news_wire_set_status (NewsStory *story, const char *status);
+void news_wire_set_status (NewsRecord *record, const char *status);
 
 /* Hides the story until @time, or until further notice if that is NULL or no date. */
-void news_wire_set_embargo (NewsStory *story, const char *time);
+void news_wire_set_embargo (NewsRecord *record, const char *time);
 
 /* Adds a place from its parts, which may each be NULL. */
-void news_wire_add_place (NewsStory *story, const char *country, const char *region,
+void news_wire_add_place (NewsRecord *record, const char *country, const char *region,
                           const char *city);
 
 /* A story's subjects vote for its category. Start with zeros. */
@@ -33,10 +33,10 @@ typedef struct
 
 /* @subject is an IPTC subject or media topic code, with any scheme before it, or a common name. */
 void news_wire_vote (NewsBallot *ballot, const char *subject);
-void news_wire_elect (NewsStory *story, const NewsBallot *ballot);
+void news_wire_elect (NewsRecord *record, const NewsBallot *ballot);
 
 /* Returns: what follows the scheme of "stat:usable" or of an address. Borrowed. */
 const char *news_wire_code (const char *qualified);
 
 /* Notes that a story of this kind ("picture", "video"…) came without its media. */
-void news_wire_note_kind (NewsStory *story, const char *kind);
+void news_wire_note_kind (NewsRecord *record, const char *kind);

@@ -221,16 +221,16 @@ news_xml_read_parts (const NewsXmlFormat *format, const NewsInput *input, NewsSi
       const Span *span = &g_array_index (spans, Span, i);
       g_autoptr (xmlDoc) part =
           news_xml_parse (text + span->start, span->end - span->start, entities);
-      NewsStory *story = news_story_new (NEWS_TYPE_TEXT);
-      story->line = news_line_at (&lines, text + span->start);
+      NewsRecord *record = news_record_new (NEWS_TYPE_TEXT);
+      record->line = news_line_at (&lines, text + span->start);
       /* The counts differ only if half of a two-byte character looks like markup. */
       if (raw_spans->len != spans->len)
-        story->original = g_bytes_new (text + span->start, span->end - span->start);
+        record->original = g_bytes_new (text + span->start, span->end - span->start);
       else if (spans->len > 1 || !format->lone_part_is_file)
-        story->original = cut_original (input, &outline, &g_array_index (raw_spans, Span, i));
-      story->extension = g_strdup ("xml");
-      format->fill (story, xmlDocGetRootElement (part), xmlDocGetRootElement (frame), input);
-      if (!news_draft_submit (story, input, sink, error))
+        record->original = cut_original (input, &outline, &g_array_index (raw_spans, Span, i));
+      record->extension = g_strdup ("xml");
+      format->fill (record, xmlDocGetRootElement (part), xmlDocGetRootElement (frame), input);
+      if (!news_draft_submit (record, input, sink, error))
         return FALSE;
     }
   return TRUE;

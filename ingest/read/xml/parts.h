@@ -13,7 +13,7 @@ typedef struct
   const char *noun;           /* for them, in messages: "entries" */
   gboolean lone_part_is_file; /* a file of one story is that story's original */
   /* @frame is the root with the parts taken out, or NULL if the part is the root. */
-  void (*fill) (NewsStory *story, xmlNode *part, xmlNode *frame, const NewsInput *input);
+  void (*fill) (NewsRecord *record, xmlNode *part, xmlNode *frame, const NewsInput *input);
 } NewsXmlFormat;
 
 /* Adds one story for each part, with that part's own bytes as its original. */

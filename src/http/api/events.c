@@ -1,10 +1,10 @@
 /* Events: those of a query's matches, and one with its timeline. */
-#include "store/events.h"
-#include "fs-layout/item-json.h"
+#include "catalogue/events.h"
 #include "http/api/items.h"
 #include "http/api/selection.h"
 #include "http/routes.h"
 #include "ingest/corrections.h"
+#include "render/item-json.h"
 
 #define MAX_TIMELINE 1000
 

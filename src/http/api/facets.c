@@ -1,5 +1,5 @@
 /* How the matches of a query divide by date, place, person and the rest. */
-#include "store/facets.h"
+#include "catalogue/facets.h"
 #include "http/api/selection.h"
 #include "http/routes.h"
 

@@ -1,8 +1,8 @@
 /* A reader's bookmarks, saved keywords and habits. */
-#include "store/favourites.h"
+#include "users/favourites.h"
 #include "http/api/items.h"
 #include "http/routes.h"
-#include "store/habits.h"
+#include "users/habits.h"
 
 gboolean
 news_get_favourites (NewsWebRequest *request, GError **error)

@@ -1,7 +1,7 @@
 /* The server about itself. */
 #include "base/embedded.h"
+#include "catalogue/items.h"
 #include "http/routes.h"
-#include "store/items.h"
 
 NEWS_EMBEDDED (openapi_yaml);
 

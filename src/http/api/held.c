@@ -1,8 +1,8 @@
 /* The quarantine and the trash, for an admin's review. These alone show a hidden item. */
+#include "catalogue/holds.h"
 #include "http/api/items.h"
 #include "http/routes.h"
 #include "ingest/review.h"
-#include "store/holds.h"
 
 #define MAX_LISTED 1000
 
@@ -61,7 +61,7 @@ news_get_held_item (NewsWebRequest *request, GError **error)
   g_autoptr (NewsHold) hold = find_hold (request, error);
   g_autoptr (NewsItem) item =
       hold != NULL ? news_item_load_any (request->store, hold->item, error) : NULL;
-  return item != NULL && news_reply_json (request, news_story_json (request->store, item));
+  return item != NULL && news_reply_json (request, news_record_json (request->store, item));
 }
 
 static gboolean

@@ -16,7 +16,7 @@ news_post_upload (NewsWebRequest *request, GError **error)
   if (!news_reply_json (request, news_upload_finish (request->upload, request->store, error)))
     return FALSE;
   request->status = MHD_HTTP_ACCEPTED;
-  news_courier_call (request->server->courier);
+  news_upload_dispatcher_call (request->server->upload_dispatcher);
   return TRUE;
 }
 
@@ -123,5 +123,6 @@ gboolean
 news_post_accept (NewsWebRequest *request, GError **error)
 {
   const char *file = news_request_need (request, "file", error);
-  return file != NULL && news_courier_accept (request->server->courier, file, error);
+  return file != NULL
+         && news_upload_dispatcher_accept (request->server->upload_dispatcher, file, error);
 }

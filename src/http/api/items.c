@@ -2,8 +2,8 @@
 #include "http/api/items.h"
 
 #include "fs-layout/dir.h"
-#include "fs-layout/item-json.h"
 #include "http/routes.h"
+#include "render/item-json.h"
 
 gboolean
 news_reply_item (NewsWebRequest *request, gint64 number, GError **error)
@@ -34,7 +34,7 @@ news_ids_json (NewsStore *store, const GArray *items)
 static gint64
 moment_of (const NewsVersion *version)
 {
-  const NewsDate *date = &version->story->found.date;
+  const NewsDate *date = &version->record->found.date;
   return date->day != 0 ? news_date_to_unix (date) : G_MAXINT64;
 }
 
@@ -42,7 +42,7 @@ static int
 compare_versions (gconstpointer a, gconstpointer b)
 {
   const NewsVersion *left = a, *right = b;
-  const NewsDate *l = &left->story->found.date, *r = &right->story->found.date;
+  const NewsDate *l = &left->record->found.date, *r = &right->record->found.date;
   /* A day alone does not say who was first on it, so arrival decides. */
   gboolean is_tie = l->day == r->day && !(l->has_time && r->has_time);
   if (is_tie || moment_of (left) == moment_of (right))
@@ -53,9 +53,9 @@ compare_versions (gconstpointer a, gconstpointer b)
 static const char *
 kind_of (const GArray *versions, guint index)
 {
-  const char *source = g_array_index (versions, NewsVersion, index).story->source;
+  const char *source = g_array_index (versions, NewsVersion, index).record->source;
   for (guint i = 0; i < index; i++)
-    if (g_strcmp0 (g_array_index (versions, NewsVersion, i).story->source, source) == 0)
+    if (g_strcmp0 (g_array_index (versions, NewsVersion, i).record->source, source) == 0)
       return "revision";
   return index == 0 ? "first" : "reprint";
 }
@@ -64,10 +64,10 @@ static json_t *
 versions_json (NewsStore *store, const NewsItem *item)
 {
   /* The item's own story bears the earliest date of all its versions. */
-  g_autoptr (NewsStory) own =
+  g_autoptr (NewsRecord) own =
       item->copies->len > 0 ? news_version_load (store, item->entry.version, NULL) : NULL;
   g_autoptr (GArray) versions = g_array_new (FALSE, FALSE, sizeof (NewsVersion));
-  g_array_append_vals (versions, &(NewsVersion){ item->entry.version, own ?: item->story }, 1);
+  g_array_append_vals (versions, &(NewsVersion){ item->entry.version, own ?: item->record }, 1);
   for (guint i = 0; i < item->copies->len; i++)
     g_array_append_vals (versions, item->copies->pdata[i], 1);
   g_array_sort (versions, compare_versions);
@@ -76,15 +76,15 @@ versions_json (NewsStore *store, const NewsItem *item)
   for (guint i = 0; i < versions->len; i++)
     {
       NewsVersion version = g_array_index (versions, NewsVersion, i);
-      const NewsStory *story = version.story;
-      g_autofree char *day = news_day_format (story->found.date.day);
-      g_autofree char *time = news_date_format_time (&story->found.date);
+      const NewsRecord *record = version.record;
+      g_autofree char *day = news_day_format (record->found.date.day);
+      g_autofree char *time = news_date_format_time (&record->found.date);
       json_array_append_new (
           list,
           json_pack ("{sI ss sb so so ss? ss?}", "number", (json_int_t) version.version, "kind",
                      kind_of (versions, i), "shown", version.version == item->entry.version,
-                     "source", news_json_text (story->source), "title",
-                     news_json_text (story->found.title), "date", day, "time", time));
+                     "source", news_json_text (record->source), "title",
+                     news_json_text (record->found.title), "date", day, "time", time));
     }
   return list;
 }
@@ -98,11 +98,11 @@ news_versioned_json (NewsStore *store, const NewsItem *item)
 }
 
 json_t *
-news_story_json (NewsStore *store, const NewsItem *item)
+news_record_json (NewsStore *store, const NewsItem *item)
 {
   json_t *object = news_versioned_json (store, item);
-  json_object_set_new (object, "body", news_json_text (item->story->body));
-  json_object_set_new (object, "comments", news_json_text (item->story->comments));
+  json_object_set_new (object, "body", news_json_text (item->record->body));
+  json_object_set_new (object, "comments", news_json_text (item->record->comments));
   return object;
 }
 
@@ -148,14 +148,14 @@ list_parts (NewsWebRequest *request, GError **error)
 }
 
 gboolean
-news_get_story (NewsWebRequest *request, GError **error)
+news_get_record (NewsWebRequest *request, GError **error)
 {
   gint64 number = news_item_find (request->store, request->values[0], error);
   g_autoptr (NewsItem) item = number != 0 ? news_item_load (request->store, number, error) : NULL;
   json_t *parts = item != NULL ? list_parts (request, error) : NULL;
   if (parts == NULL)
     return FALSE;
-  json_t *object = news_story_json (request->store, item);
+  json_t *object = news_record_json (request->store, item);
   json_object_set_new (object, "parts", parts);
   return news_reply_json (request, object);
 }
@@ -174,8 +174,8 @@ open_node (NewsStore *store, const NewsNode *node, const char *type, GError **er
 static gboolean
 reply_with_text (NewsWebRequest *request, gint64 item, GError **error)
 {
-  g_autoptr (NewsStory) story = news_item_load_story (request->store, item, error);
-  char *text = story != NULL ? news_story_text (story) : NULL;
+  g_autoptr (NewsRecord) record = news_item_load_record (request->store, item, error);
+  char *text = record != NULL ? news_record_text (record) : NULL;
   return text != NULL
          && news_reply (request, news_content_for_bytes (g_bytes_new_take (text, strlen (text)),
                                                          NEWS_TEXT_TYPE));
@@ -189,10 +189,10 @@ reply_with_mp4 (NewsWebRequest *request, const char *part, GError **error)
   if (!find_node (request, name, &flv, error))
     return FALSE;
   NewsClips *clips = request->server->clips;
-  if (request->desk == NEWS_DESK_CLIP)
+  if (request->pool == NEWS_POOL_CLIP)
     return news_reply (request, news_clips_get (clips, request->store, &flv, error));
   if (!news_reply (request, news_clips_peek (clips, &flv)))
-    request->desk = NEWS_DESK_CLIP;
+    request->pool = NEWS_POOL_CLIP;
   return TRUE;
 }
 

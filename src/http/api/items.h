@@ -1,8 +1,8 @@
 /* One item, as the routes of items, events and edits give it. */
 #pragma once
 
+#include "catalogue/items.h"
 #include "http/request.h"
-#include "store/items.h"
 
 gboolean news_reply_item (NewsWebRequest *request, gint64 number, GError **error);
 
@@ -14,7 +14,7 @@ json_t *news_ids_json (NewsStore *store, const GArray *items);
 json_t *news_versioned_json (NewsStore *store, const NewsItem *item);
 
 /* Returns: (transfer full): that, with "body" and "comments". */
-json_t *news_story_json (NewsStore *store, const NewsItem *item);
+json_t *news_record_json (NewsStore *store, const NewsItem *item);
 
 /* Answers with the event and its items. */
 gboolean news_reply_event (NewsWebRequest *request, gint64 event, GError **error);

@@ -1,8 +1,8 @@
 /* /api/news: whole stories in one answer, for simple phone clients. */
+#include "catalogue/events.h"
 #include "http/api/selection.h"
 #include "http/gbk.h"
 #include "http/routes.h"
-#include "store/events.h"
 
 #define USUAL_LIMIT "20"
 #define MAX_PICTURES 4
@@ -53,14 +53,15 @@ news_json (NewsWebRequest *request, gint64 number, const NewsSet *all_pictures, 
       item != NULL ? find_pictures (request->store, item, all_pictures, error) : NULL;
   if (pictures == NULL)
     return NULL;
-  const NewsStory *story = item->story;
+  const NewsRecord *record = item->record;
   g_autofree char *time =
-      news_date_format_time (&story->found.date) ?: news_day_format (story->found.date.day);
-  g_autoptr (json_t) object = json_pack (
-      "{ss so so so so so si s[] s[]}", "id", item->id.text, "title",
-      news_json_text (story->found.title), "time", news_json_text (time), "content",
-      news_json_text (story->body ?: ""), "source", news_json_text (story->source), "category",
-      news_json_text (story->found.category), "stars", item->entry.stars, "pictures", "thumbnails");
+      news_date_format_time (&record->found.date) ?: news_day_format (record->found.date.day);
+  g_autoptr (json_t) object =
+      json_pack ("{ss so so so so so si s[] s[]}", "id", item->id.text, "title",
+                 news_json_text (record->found.title), "time", news_json_text (time), "content",
+                 news_json_text (record->body ?: ""), "source", news_json_text (record->source),
+                 "category", news_json_text (record->found.category), "stars", item->entry.stars,
+                 "pictures", "thumbnails");
   return add_pictures (request, object, pictures, error) ? g_steal_pointer (&object) : NULL;
 }
 

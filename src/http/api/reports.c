@@ -1,7 +1,7 @@
 /* Reports, as JSON for the reader's charts, or as CSV or SVG to save. */
-#include "fs-layout/report-chart.h"
-#include "fs-layout/report-text.h"
 #include "http/routes.h"
+#include "render/report-chart.h"
+#include "render/report-text.h"
 
 #define USUAL_LIMIT 50
 #define MAX_LIMIT 1000

@@ -1,7 +1,7 @@
 /* The three modes of a search: the list of hits, and the digests formed from them. */
-#include "fs-layout/item-json.h"
 #include "http/api/selection.h"
 #include "http/routes.h"
+#include "render/item-json.h"
 
 /* Plain and matching stretches in turn, so that no client need count bytes or parse markup. */
 static json_t *
@@ -25,7 +25,7 @@ snippet_json (const NewsQuery *query, const NewsItem *item)
 {
   g_autoptr (NewsSnippet) snippet = news_query_snippet (query, item);
   return json_pack (
-      "{so so so sb}", "title", stretches_json (item->story->found.title, snippet->title_hits),
+      "{so so so sb}", "title", stretches_json (item->record->found.title, snippet->title_hits),
       "text", stretches_json (snippet->text, snippet->hits), "second",
       snippet->millisecond >= 0 ? json_real (snippet->millisecond / 1000.0) : json_null (),
       "in_copy", snippet->in_copy);

@@ -1,7 +1,7 @@
 #include "http/api/selection.h"
 
+#include "catalogue/versions.h"
 #include "http/api/views.h"
-#include "store/versions.h"
 
 #define USUAL_LIMIT 50
 #define MAX_LIMIT 1000
@@ -81,12 +81,12 @@ static NewsSet *
 items_left (const NewsSelection *selection, NewsWebRequest *request, NewsOrder order, Cursor cursor,
             GError **error)
 {
-  NewsTrails *trails = request->server->trails;
+  NewsCursors *cursors = request->server->cursors;
   g_autoptr (NewsSet) left = roaring_bitmap_from_range (0, cursor.bound, 1);
   if (selection->within != NULL)
     roaring_bitmap_and_inplace (left, selection->within);
 
-  g_autoptr (NewsSet) given = news_trails_items (trails, cursor.given);
+  g_autoptr (NewsSet) given = news_cursors_items (cursors, cursor.given);
   if (given == NULL)
     {
       /* As after a restart. The mark is met again if the same items still come first. */
@@ -95,8 +95,8 @@ items_left (const NewsSelection *selection, NewsWebRequest *request, NewsOrder o
       if (first == NULL)
         return NULL;
       if (first->len == cursor.given.count)
-        news_trails_extend (trails, (NewsMark){ 0 }, (gint64 *) first->data, first->len);
-      given = news_trails_items (trails, cursor.given);
+        news_cursors_extend (cursors, (NewsMark){ 0 }, (gint64 *) first->data, first->len);
+      given = news_cursors_items (cursors, cursor.given);
     }
   if (given == NULL)
     {
@@ -131,8 +131,8 @@ news_selection_page (const NewsSelection *selection, NewsWebRequest *request, Ne
   if (page->len > limit)
     {
       g_array_set_size (page, limit);
-      NewsMark given =
-          news_trails_extend (request->server->trails, cursor.given, (gint64 *) page->data, limit);
+      NewsMark given = news_cursors_extend (request->server->cursors, cursor.given,
+                                            (gint64 *) page->data, limit);
       *next = json_sprintf ("%x-%" G_GINT64_MODIFIER "x-%x", (guint) given.count, given.hash,
                             (guint) cursor.bound);
     }

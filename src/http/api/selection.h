@@ -1,9 +1,9 @@
 /* The items that a request asks for with `q` and `view`, and the ways to hand them out. */
 #pragma once
 
-#include "fs-layout/bulletin.h"
 #include "http/request.h"
-#include "store/query.h"
+#include "query/query.h"
+#include "render/bulletin.h"
 
 typedef struct
 {

@@ -1,9 +1,9 @@
 #include "http/api/views.h"
 
-#include "store/browse.h"
-#include "store/favourites.h"
-#include "store/habits.h"
-#include "store/leading.h"
+#include "catalogue/browse.h"
+#include "users/favourites.h"
+#include "users/habits.h"
+#include "users/leading.h"
 
 /* Each gives items (gint64), best first. Those outside @within may stay. */
 typedef GArray *(*Lister) (NewsStore *store, const char *reader, const NewsSet *within,

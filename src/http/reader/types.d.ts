@@ -1,4 +1,4 @@
-// What the API gives; docs/openapi.yaml is the reference.
+// What the API gives; docs/reference/openapi.yaml is the reference.
 
 type Child = Node | string | number | null | undefined | false | Child[];
 type Fields = Record<string, string | number | boolean | string[] | null | undefined>;

@@ -1,7 +1,0 @@
-/* A report as an SVG chart that needs no script, style sheet or font of its own. */
-#pragma once
-
-#include "store/report.h"
-
-/* Columns on a true time axis for a series, and else bars for the first 40 rows. */
-GString *news_report_svg (const NewsReport *report);

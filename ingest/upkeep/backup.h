@@ -1,8 +1,0 @@
-/* A backup of all that a store holds: what is filed, what waits in the inbox, and what was
- * rejected.
- */
-#pragma once
-
-#include "store/backup.h"
-
-gboolean news_backup_all (NewsBackup *backup, NewsStore *store, GError **error);

@@ -1,0 +1,323 @@
+/* Reading blobs. One may be moved between finding its row and reading it, and is then looked for
+ * again by its hash. */
+
+#include "blobs/blob-rows.h"
+#include "blobs/object-reader.h"
+#include "db/compress.h"
+#include "db/db.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+/* Has one of @bytes, @fd and @remote. */
+struct NewsBlob
+{
+  GBytes *bytes;
+  int fd;
+  guint64 size;
+  struct Remote *remote;
+};
+
+typedef struct Remote
+{
+  char *store_dir;
+  guint8 hash[NEWS_HASH_SIZE];
+  gboolean for_user;
+  GMutex lock; /* for the rest */
+  NewsObjectReader *reader;
+  NewsBlob *successor; /* once the object is gone */
+} Remote;
+
+enum
+{
+  BLOB,
+  SIZE,
+  LOCATION,
+  HASH,
+  DATA
+};
+
+const char *
+news_best_part (NewsType type)
+{
+  static const char *const names[NEWS_N_TYPES] = { NULL, "full.jpg", "high.mp3", "hd.flv" };
+  return names[type];
+}
+
+#define WITH_DATA "SELECT blob, size, location, hash, data"
+#define BLOB_OF_PART                                                                               \
+  " FROM blobs WHERE blob = iif(?2 = 'original', (SELECT original FROM versions WHERE version = "  \
+  "?1), (SELECT blob FROM renditions WHERE version = ?1 AND name = ?2))"
+
+/* Takes @query. */
+static NewsRows *
+first_row (NewsStore *store, NewsRows *query, const char *name, GError **error)
+{
+  g_autoptr (NewsRows) rows = query;
+  if (news_rows_next (rows))
+    return g_steal_pointer (&rows);
+  if (news_db_ok (store, error))
+    news_fail (error, NEWS_ERROR_NOT_FOUND, "The item has no %s", name);
+  return NULL;
+}
+
+static NewsRows *
+find_part (NewsStore *store, gint64 version, const char *name, gboolean with_data, GError **error)
+{
+  const char *sql =
+      with_data ? WITH_DATA BLOB_OF_PART : "SELECT blob, size, location, hash" BLOB_OF_PART;
+  return first_row (store, news_db_query (store, sql, version, name), name, error);
+}
+
+static NewsRows *
+find_blob (NewsStore *store, gint64 blob, GError **error)
+{
+  return first_row (store, news_db_query (store, WITH_DATA " FROM blobs WHERE blob = ?1", blob),
+                    "such file any more", error);
+}
+
+gboolean
+news_part_size (NewsStore *store, gint64 version, const char *name, guint64 *size, GError **error)
+{
+  g_autoptr (NewsRows) rows = find_part (store, version, name, FALSE, error);
+  if (rows != NULL)
+    *size = news_rows_number (rows, SIZE);
+  return rows != NULL;
+}
+
+static char *
+path_in_row (NewsStore *store, NewsRows *rows)
+{
+  guint8 hash[NEWS_HASH_SIZE];
+  news_rows_hash (rows, HASH, hash);
+  return news_blob_path (store, hash);
+}
+
+static NewsUpload *
+object_in_row (NewsStore *store, NewsRows *blob, GError **error)
+{
+  g_autoptr (NewsRows) rows = news_db_query (store, "SELECT url, sums FROM objects WHERE blob = ?1",
+                                             news_rows_number (blob, BLOB));
+  if (!news_rows_next (rows))
+    {
+      if (news_db_ok (store, error))
+        news_fail (error, NEWS_ERROR_STORAGE, "The catalogue has lost a blob's address on S3");
+      return NULL;
+    }
+  NewsUpload *object = news_upload_new (news_rows_text (rows, 0), NULL);
+  gsize size;
+  const guint8 *sums = news_rows_blob (rows, 1, &size);
+  g_byte_array_append (object->sums, sums, size);
+  object->size = news_rows_number (blob, SIZE);
+  news_rows_hash (blob, HASH, object->hash);
+  return object;
+}
+
+char *
+news_part_location (NewsStore *store, gint64 version, const char *name, char **host, GError **error)
+{
+  g_autoptr (NewsRows) rows = find_part (store, version, name, FALSE, error);
+  if (rows == NULL)
+    return NULL;
+  if (news_rows_number (rows, LOCATION) == NEWS_BLOB_ON_S3)
+    {
+      g_autoptr (NewsUpload) object = object_in_row (store, rows, error);
+      if (object == NULL)
+        return NULL;
+      g_autoptr (NewsS3) s3 = news_s3_new (news_store_settings (store), NEWS_S3_PROMPT);
+      *host = news_s3_host (s3, object->url);
+      return g_strdup (object->url);
+    }
+  *host = g_strdup (g_get_host_name ());
+  if (news_rows_number (rows, LOCATION) == NEWS_BLOB_ON_DISK)
+    return path_in_row (store, rows);
+  return g_strdup_printf ("%s/catalogue.db#blobs/%" G_GINT64_FORMAT, news_store_dir (store),
+                          news_rows_number (rows, BLOB));
+}
+
+static NewsBlob *
+new_blob (NewsBlob value)
+{
+  return g_memdup2 (&value, sizeof value);
+}
+
+NewsBlob *
+news_blob_new_from_bytes (GBytes *bytes)
+{
+  return new_blob ((NewsBlob){ g_bytes_ref (bytes), -1, g_bytes_get_size (bytes) });
+}
+
+static NewsBlob *
+open_file (const char *path, guint64 size, GError **error)
+{
+  int fd = open (path, O_RDONLY | O_CLOEXEC);
+  if (fd >= 0)
+    return new_blob ((NewsBlob){ NULL, fd, size });
+  news_fail (error, NEWS_ERROR_STORAGE, "Cannot open %s: %s", path, g_strerror (errno));
+  return NULL;
+}
+
+static NewsBlob *
+open_object (NewsStore *store, NewsRows *rows, gboolean for_user, GError **error)
+{
+  NewsUpload *object = object_in_row (store, rows, error);
+  if (object == NULL)
+    return NULL;
+  Remote *remote = g_new0 (Remote, 1);
+  remote->store_dir = g_strdup (news_store_dir (store));
+  memcpy (remote->hash, object->hash, NEWS_HASH_SIZE);
+  remote->for_user = for_user;
+  remote->reader = news_object_reader_new (store, object, for_user);
+  return new_blob ((NewsBlob){ NULL, -1, object->size, remote });
+}
+
+static NewsBlob *
+open_row (NewsStore *store, NewsRows *rows, gboolean for_user, GError **error)
+{
+  if (news_rows_number (rows, LOCATION) == NEWS_BLOB_ON_S3)
+    return open_object (store, rows, for_user, error);
+  if (news_rows_number (rows, LOCATION) == NEWS_BLOB_ON_DISK)
+    {
+      g_autofree char *path = path_in_row (store, rows);
+      return open_file (path, news_rows_number (rows, SIZE), error);
+    }
+  gsize size;
+  const void *data = news_rows_blob (rows, DATA, &size);
+  g_autoptr (GBytes) bytes = news_decompress (data, size, error);
+  return bytes != NULL ? news_blob_new_from_bytes (bytes) : NULL;
+}
+
+/* With a handle of its own, which sees the catalogue as it is now. */
+static NewsBlob *
+open_again (const char *store_dir, const guint8 *hash, gboolean for_user, GError **error)
+{
+  g_autoptr (NewsStore) store = news_store_open (store_dir, error);
+  g_autoptr (NewsRows) rows =
+      store != NULL ? find_blob (store, news_blob_find (store, hash), error) : NULL;
+  return rows != NULL ? open_row (store, rows, for_user, error) : NULL;
+}
+
+static NewsBlob *
+open_wherever (NewsStore *store, NewsRows *rows, gboolean for_user, GError **error)
+{
+  if (news_rows_number (rows, LOCATION) != NEWS_BLOB_ON_DISK)
+    return open_row (store, rows, for_user, error);
+  guint8 hash[NEWS_HASH_SIZE];
+  news_rows_hash (rows, HASH, hash);
+  return open_row (store, rows, for_user, NULL)
+             ?: open_again (news_store_dir (store), hash, for_user, error);
+}
+
+NewsBlob *
+news_blob_open_file (const char *path, GError **error)
+{
+  NewsBlob *blob = open_file (path, 0, error);
+  if (blob != NULL)
+    blob->size = lseek (blob->fd, 0, SEEK_END);
+  return blob;
+}
+
+NewsBlob *
+news_part_open (NewsStore *store, gint64 version, const char *name, GError **error)
+{
+  g_autoptr (NewsRows) rows = find_part (store, version, name, TRUE, error);
+  return rows != NULL ? open_wherever (store, rows, TRUE, error) : NULL;
+}
+
+NewsBlob *
+news_blob_open (NewsStore *store, gint64 blob, GError **error)
+{
+  g_autoptr (NewsRows) rows = find_blob (store, blob, error);
+  return rows != NULL ? open_wherever (store, rows, FALSE, error) : NULL;
+}
+
+void
+news_blob_close (NewsBlob *blob)
+{
+  if (blob == NULL)
+    return;
+  if (blob->fd >= 0)
+    close (blob->fd);
+  if (blob->remote != NULL)
+    {
+      g_free (blob->remote->store_dir);
+      news_object_reader_free (blob->remote->reader);
+      news_blob_close (blob->remote->successor);
+      g_free (blob->remote);
+    }
+  g_clear_pointer (&blob->bytes, g_bytes_unref);
+  g_free (blob);
+}
+
+guint64
+news_blob_size (NewsBlob *blob)
+{
+  return blob->size;
+}
+
+int
+news_blob_fd (NewsBlob *blob)
+{
+  return blob->fd;
+}
+
+/* Takes @failure, the reader's, and tells whether the blob has been found in another place. */
+static gboolean
+follow_move (Remote *remote, GError *failure, GError **error)
+{
+  g_autoptr (GError) owned = failure;
+  if (failure->code != NEWS_ERROR_NOT_FOUND)
+    {
+      g_propagate_error (error, g_steal_pointer (&owned));
+      return FALSE;
+    }
+  g_autoptr (NewsBlob) found =
+      open_again (remote->store_dir, remote->hash, remote->for_user, error);
+  if (found == NULL)
+    return FALSE;
+  if (found->remote != NULL && news_object_reader_same (found->remote->reader, remote->reader))
+    return news_fail (error, NEWS_ERROR_STORAGE, "%s", failure->message);
+  remote->successor = g_steal_pointer (&found);
+  return TRUE;
+}
+
+static gboolean
+read_remote (Remote *remote, void *buffer, gsize size, guint64 offset, GError **error)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&remote->lock);
+  GError *failure = NULL;
+  if (remote->successor == NULL
+      && news_object_read (remote->reader, buffer, size, offset, &failure))
+    return TRUE;
+  return (failure == NULL || follow_move (remote, failure, error))
+         && news_blob_read (remote->successor, buffer, size, offset, error) >= 0;
+}
+
+gssize
+news_blob_read (NewsBlob *blob, void *buffer, gsize size, guint64 offset, GError **error)
+{
+  if (offset >= blob->size)
+    return 0;
+  size = MIN (size, blob->size - offset);
+  if (blob->remote != NULL)
+    return read_remote (blob->remote, buffer, size, offset, error) ? (gssize) size : -1;
+  if (blob->bytes != NULL)
+    {
+      memcpy (buffer, (const char *) g_bytes_get_data (blob->bytes, NULL) + offset, size);
+      return size;
+    }
+  for (gsize done = 0; done < size;)
+    {
+      gssize got =
+          TEMP_FAILURE_RETRY (pread (blob->fd, (char *) buffer + done, size - done, offset + done));
+      if (got <= 0)
+        {
+          news_fail (error, NEWS_ERROR_STORAGE, "Cannot read a stored file: %s",
+                     got < 0 ? g_strerror (errno) : "it is cut short; run `newsfs check`");
+          return -1;
+        }
+      done += got;
+    }
+  return size;
+}

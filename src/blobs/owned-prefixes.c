@@ -1,0 +1,155 @@
+#include "blobs/owned-prefixes.h"
+
+#include "db/db.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#define LEVEL_LENGTH 12
+
+static char *
+level_for (NewsStore *store, const char *place)
+{
+  g_autofree char *identity = g_strdup_printf (
+      "%" G_GINT64_FORMAT " %s %s", news_db_number (store, "SELECT shuffle FROM identity"),
+      g_get_host_name (), place);
+  g_autofree char *hash = g_compute_checksum_for_string (G_CHECKSUM_SHA256, identity, -1);
+  return g_strndup (hash, LEVEL_LENGTH);
+}
+
+/* A snapshot keeps the inode and its birth, and a cloned machine the disk's id too. */
+static char *
+own_level (NewsStore *store)
+{
+  struct statx folder = { 0 };
+  struct statvfs disk = { 0 };
+  statx (AT_FDCWD, news_store_dir (store), 0, STATX_INO | STATX_BTIME, &folder);
+  statvfs (news_store_dir (store), &disk);
+  g_autofree char *place = g_strdup_printf ("%lu %llu %lld.%u", disk.f_fsid, folder.stx_ino,
+                                            folder.stx_btime.tv_sec, folder.stx_btime.tv_nsec);
+  return level_for (store, place);
+}
+
+char *
+news_owned_prefix_current (NewsStore *store)
+{
+  g_autofree char *level = own_level (store);
+  return g_build_path ("/", news_settings_text (news_store_settings (store), "blobs"), level, "/",
+                       NULL);
+}
+
+char *
+news_owned_prefix_of (const char *url)
+{
+  g_autofree char *upload_batch = g_strndup (url, strrchr (url, '/') - url);
+  return g_strndup (upload_batch, strrchr (upload_batch, '/') + 1 - upload_batch);
+}
+
+/* Returns: (transfer full): the path of an empty file that says something of @owned_prefix. It is
+ * named after this store, so that it says nothing in a copy. */
+static char *
+note_path (NewsStore *store, const char *what, const char *owned_prefix)
+{
+  g_autofree char *level = own_level (store);
+  g_autofree char *hash = g_compute_checksum_for_string (G_CHECKSUM_SHA256, owned_prefix, -1);
+  return g_strdup_printf ("%s/lots/%s.%s.%.*s", news_store_dir (store), what, level, LEVEL_LENGTH,
+                          hash);
+}
+
+static gboolean
+write_note (const char *path, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_mkdir_with_parents (folder, 0700);
+  return g_file_set_contents (path, "", 0, error);
+}
+
+/* Release 0.1.0 named the level after the folder's path. */
+gboolean
+news_owned_prefix_is_own (NewsStore *store, const char *owned_prefix)
+{
+  g_autofree char *level = g_path_get_basename (owned_prefix);
+  g_autofree char *own = own_level (store);
+  g_autofree char *by_path = level_for (store, news_store_dir (store));
+  g_autofree char *adoption = note_path (store, "adopted", owned_prefix);
+  return g_str_equal (level, own) || g_str_equal (level, by_path) || access (adoption, F_OK) == 0;
+}
+
+GPtrArray *
+news_owned_prefixes (NewsStore *store)
+{
+  static const char *const next =
+      "SELECT min(url) FROM (SELECT min(url) AS url FROM objects WHERE url > rtrim(?1, '/') || '0'"
+      " UNION ALL SELECT min(url) FROM doomed_objects WHERE url > rtrim(?1, '/') || '0')";
+  GPtrArray *owned_prefixes = g_ptr_array_new_with_free_func (g_free);
+  for (char *url, *last = ""; (url = news_db_text (store, next, last)) != NULL; g_free (url))
+    g_ptr_array_add (owned_prefixes, last = news_owned_prefix_of (url));
+  return owned_prefixes;
+}
+
+gboolean
+news_owned_prefix_settle_claim (NewsStore *store, NewsS3 *s3, const char *owned_prefix,
+                                GError **error)
+{
+  g_autofree char *level = own_level (store);
+  g_autofree char *claim = g_strconcat (owned_prefix, NEWS_CLAIMS "/", level, NULL);
+  g_autofree char *note = note_path (store, "claimed", owned_prefix);
+  gboolean is_used =
+      news_db_number (store, "SELECT 1 FROM objects WHERE " NEWS_IN_OWNED_PREFIX, owned_prefix);
+  if (!news_db_ok (store, error))
+    return FALSE;
+  if (is_used == (access (note, F_OK) == 0))
+    return TRUE;
+  if (is_used)
+    return news_s3_put (s3, claim, 0, NULL, NULL, error) && write_note (note, error);
+  return news_s3_erase (s3, claim, error)
+         && (unlink (note) == 0 || errno == ENOENT
+             || news_fail_errno (error, "Cannot remove %s", note));
+}
+
+static gboolean
+fail_claimed (const char *url G_GNUC_UNUSED, guint64 size G_GNUC_UNUSED,
+              gpointer data G_GNUC_UNUSED, GError **error)
+{
+  return news_fail (error, NEWS_ERROR_DENIED,
+                    "A copy of this store uses its objects. `newsfs blobs move` there gives it its "
+                    "own; if that copy is gone, run `newsfs blobs adopt` here");
+}
+
+gboolean
+news_owned_prefix_check_unclaimed (NewsS3 *s3, const char *owned_prefix, GError **error)
+{
+  g_autofree char *claims = g_strconcat (owned_prefix, NEWS_CLAIMS "/", NULL);
+  return news_s3_list (s3, claims, fail_claimed, NULL, error);
+}
+
+gboolean
+news_owned_prefixes_adopt (NewsStore *store, GError **error)
+{
+  g_autoptr (NewsS3) s3 = news_s3_new (news_store_settings (store), NEWS_S3_PATIENT);
+  g_autoptr (GPtrArray) owned_prefixes = news_owned_prefixes (store);
+  for (guint i = 0; i < owned_prefixes->len; i++)
+    {
+      g_autofree char *claims = g_strconcat (owned_prefixes->pdata[i], NEWS_CLAIMS "/", NULL);
+      g_autofree char *note = note_path (store, "adopted", owned_prefixes->pdata[i]);
+      if (!news_s3_remove_all (s3, claims, NULL, NULL, NULL, error) || !write_note (note, error))
+        return FALSE;
+    }
+  return news_db_ok (store, error);
+}
+
+gboolean
+news_owned_prefixes_forget_foreign (NewsStore *store, GError **error)
+{
+  if (!news_store_begin (store, error))
+    return FALSE;
+  g_autoptr (GPtrArray) owned_prefixes = news_owned_prefixes (store);
+  for (guint i = 0; i < owned_prefixes->len; i++)
+    if (!news_owned_prefix_is_own (store, owned_prefixes->pdata[i]))
+      news_db_run (store, "DELETE FROM doomed_objects WHERE " NEWS_IN_OWNED_PREFIX,
+                   (char *) owned_prefixes->pdata[i]);
+  return news_store_commit (store, error);
+}

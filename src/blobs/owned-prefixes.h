@@ -1,0 +1,42 @@
+/* Whose objects are whose. An owned prefix is the prefix under which one store uploads: the setting
+ * `blobs` and a level named after the store's folder, which a rename keeps and no copy has.
+ *
+ * A copy of a store's folder goes on reading its original's owned prefixes. It removes nothing
+ * there, and leaves a claim in each, so that the original removes nothing either. */
+#pragma once
+
+#include "db/store.h"
+#include "s3/s3.h"
+
+/* The level within an owned prefix that holds its claims. */
+#define NEWS_CLAIMS "copies"
+
+/* Returns: (transfer full): the owned prefix that gets the store's uploads. Estates end in a slash.
+ */
+char *news_owned_prefix_current (NewsStore *store);
+
+/* Returns: (transfer full): the owned prefix of an object, or of an upload batch's prefix. */
+char *news_owned_prefix_of (const char *url);
+
+gboolean news_owned_prefix_is_own (NewsStore *store, const char *owned_prefix);
+
+/* Returns: (transfer full): the owned prefixes that hold the store's objects, in use or doomed. It
+ * costs a look-up for each. */
+GPtrArray *news_owned_prefixes (NewsStore *store);
+
+/* For the column `url` and the owned prefix ?1: '0' follows '/'. */
+#define NEWS_IN_OWNED_PREFIX "url > ?1 AND url < rtrim(?1, '/') || '0'"
+
+/* Claims another store's owned prefix if this one uses it, and else takes the claim back. It makes
+ * no request if that was done before. */
+gboolean news_owned_prefix_settle_claim (NewsStore *store, NewsS3 *s3, const char *owned_prefix,
+                                         GError **error);
+
+/* Fails with NEWS_ERROR_DENIED if a copy has claimed it. */
+gboolean news_owned_prefix_check_unclaimed (NewsS3 *s3, const char *owned_prefix, GError **error);
+
+/* Makes all of the store's owned prefixes its own, and voids the claims on them. */
+gboolean news_owned_prefixes_adopt (NewsStore *store, GError **error);
+
+/* Stops counting the doomed objects of other stores. */
+gboolean news_owned_prefixes_forget_foreign (NewsStore *store, GError **error);

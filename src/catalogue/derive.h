@@ -1,0 +1,24 @@
+/* An item's row, tags and history entry, derived from its versions, corrections and holds.
+ * Whatever changes one of those ends in one of these calls. Inside the store only. */
+#pragma once
+
+#include "catalogue/items.h"
+
+/* For an item whose one version has just been added. */
+void news_derive_new (NewsStore *store, gint64 item, gint64 version, const NewsRecord *record,
+                      gint64 event);
+
+void news_derive (NewsStore *store, gint64 item);
+
+/* Cheaper, for a change that leaves the story alone: its holds, its event or that event's stars.
+ * @event may be 0 for the one that it is in. */
+void news_derive_standing (NewsStore *store, gint64 item, gint64 event);
+
+/* Takes the item out of the catalogue and its tags' sets. */
+void news_derive_removal (NewsStore *store, gint64 item);
+
+/* Has the commit derive the event's name, days and coverage. */
+void news_derive_event_later (NewsStore *store, gint64 event);
+
+/* Does so now, if it is due. */
+void news_derive_event_now (NewsStore *store, gint64 number);

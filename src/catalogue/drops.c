@@ -1,0 +1,87 @@
+#include "catalogue/drops.h"
+
+#include "db/db.h"
+
+#include <xxhash.h>
+
+static gint64
+hash_of (const char *text)
+{
+  return XXH3_64bits (text, strlen (text));
+}
+
+static void
+clear_drop (gpointer drop)
+{
+  news_record_free (((NewsDrop *) drop)->record);
+}
+
+GArray *
+news_drops_find (NewsStore *store, const char *stem, const char *name, gint64 from, gint64 to)
+{
+  GArray *drops = g_array_new (FALSE, FALSE, sizeof (NewsDrop));
+  g_array_set_clear_func (drops, clear_drop);
+  g_autoptr (NewsRows) rows =
+      news_db_query (store,
+                     "SELECT rowid, name = ?2, at, item, version, is_new, story FROM drops"
+                     " WHERE stem = ?1 AND at BETWEEN ?3 AND ?4 ORDER BY rowid",
+                     hash_of (stem), hash_of (name), from, to);
+  while (news_rows_next (rows))
+    {
+      gsize size;
+      const void *packed = news_rows_blob (rows, 6, &size);
+      NewsDrop drop = { .row = news_rows_number (rows, 0),
+                        .has_same_name = news_rows_number (rows, 1),
+                        .at = news_rows_number (rows, 2),
+                        .item = news_rows_number (rows, 3),
+                        .version = news_rows_number (rows, 4),
+                        .is_new = news_rows_number (rows, 5),
+                        .record = packed != NULL ? news_record_unpack (packed, size, NULL) : NULL };
+      if (packed == NULL || drop.record != NULL)
+        g_array_append_val (drops, drop);
+    }
+  return drops;
+}
+
+void
+news_drops_put (NewsStore *store, const char *stem, const char *name, const NewsDrop *drop)
+{
+  g_autoptr (GString) packed = NULL;
+  if (drop->record != NULL)
+    {
+      NewsRecord without_parts = *drop->record;
+      without_parts.parts = NULL;
+      news_record_pack (&without_parts, NEWS_PACK_EVERYTHING, packed = g_string_new (NULL));
+    }
+  if (drop->row != 0)
+    news_db_run (store, "DELETE FROM drops WHERE rowid = ?1", drop->row);
+  news_db_run (store, "INSERT INTO drops VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)", hash_of (stem),
+               hash_of (name), drop->at, drop->item, drop->version, drop->is_new,
+               packed != NULL ? news_arg_blob (packed->str, packed->len) : news_arg_blob (NULL, 0));
+}
+
+void
+news_drops_detach (NewsStore *store, gint64 row)
+{
+  news_db_run (store, "UPDATE drops SET item = 0, version = 0, is_new = 0 WHERE rowid = ?1", row);
+}
+
+gboolean
+news_part_would_replace (NewsStore *store, gint64 version, const NewsPart *part)
+{
+  return news_db_number (store,
+                         "SELECT hash != ?3 FROM renditions JOIN blobs USING (blob)"
+                         " WHERE version = ?1 AND name = ?2",
+                         version, part->name, news_arg_blob (part->hash, NEWS_HASH_SIZE));
+}
+
+gboolean
+news_drops_expire (NewsStore *store, gint64 before, GError **error)
+{
+  /* Rows are nearly in order of time, so this reads only what it removes. */
+  news_db_run (store,
+               "DELETE FROM drops WHERE rowid < coalesce("
+               "(SELECT rowid FROM drops WHERE at >= ?1 ORDER BY rowid LIMIT 1), ?2)",
+               before, G_MAXINT64);
+  return news_db_ok (store, error);
+}

@@ -1,0 +1,32 @@
+/* The files that were dropped lately, by stem. A fault sticks, so that the batch cannot commit. */
+#pragma once
+
+#include "base/record.h"
+#include "db/store.h"
+
+typedef struct
+{
+  gint64 row; /* 0 until it is stored */
+  gboolean has_same_name;
+  gint64 at; /* Unix time */
+  gint64 item;
+  gint64 version;
+  gboolean is_new;
+  NewsRecord *record; /* NULL unless it is a sidecar or subtitles */
+} NewsDrop;
+
+/* Returns: (transfer full): the NewsDrops with @stem between two times, oldest first; @name is
+ * what `has_same_name` compares with. */
+GArray *news_drops_find (NewsStore *store, const char *stem, const char *name, gint64 from,
+                         gint64 to);
+
+/* Adds @drop, or replaces the row that it names. */
+void news_drops_put (NewsStore *store, const char *stem, const char *name, const NewsDrop *drop);
+
+/* Records that a sidecar or subtitles are no item any more. */
+void news_drops_detach (NewsStore *store, gint64 row);
+
+/* Whether the version has a part with the name of the staged @part and other bytes. */
+gboolean news_part_would_replace (NewsStore *store, gint64 version, const NewsPart *part);
+
+gboolean news_drops_expire (NewsStore *store, gint64 before, GError **error);

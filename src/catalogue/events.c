@@ -1,0 +1,192 @@
+#include "catalogue/events.h"
+
+#include "catalogue/derive.h"
+#include "db/db.h"
+
+void
+news_event_free (NewsEvent *event)
+{
+  if (event != NULL)
+    g_free (event->name);
+  g_free (event);
+}
+
+gint64
+news_event_resolve (NewsStore *store, gint64 event)
+{
+  while (TRUE)
+    {
+      gint64 next = news_db_number (
+          store, "SELECT coalesce(merged_into, event) FROM events WHERE event = ?1", event);
+      if (next == event || next == 0)
+        return next;
+      event = next;
+    }
+}
+
+NewsEvent *
+news_event_load (NewsStore *store, gint64 event, GError **error)
+{
+  gint64 resolved = news_event_resolve (store, event);
+  news_derive_event_now (store, resolved);
+  g_autoptr (NewsRows) rows =
+      news_db_query (store,
+                     "SELECT name, began, ended, items, sources, media, stars, pinned"
+                     " FROM events WHERE event = ?1 AND items > 0",
+                     resolved);
+  if (!news_rows_next (rows))
+    {
+      if (news_db_ok (store, error))
+        news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no event %s",
+                   news_event_connector (store, event).text);
+      return NULL;
+    }
+  NewsEvent loaded = { resolved,
+                       g_strdup (news_rows_text (rows, 0)),
+                       news_rows_number (rows, 1),
+                       news_rows_number (rows, 2),
+                       news_rows_number (rows, 3),
+                       news_rows_number (rows, 4),
+                       news_rows_number (rows, 5),
+                       news_rows_number (rows, 6),
+                       news_rows_number (rows, 7) };
+  return g_memdup2 (&loaded, sizeof loaded);
+}
+
+NewsSet *
+news_event_items (NewsStore *store, gint64 event, GError **error)
+{
+  g_autoptr (NewsSet) items = roaring_bitmap_create ();
+  g_autoptr (NewsRows) rows =
+      news_db_query (store, "SELECT item FROM items WHERE event = ?1 AND +state = 0",
+                     news_event_resolve (store, event));
+  while (news_rows_next (rows))
+    roaring_bitmap_add (items, news_rows_number (rows, 0));
+  return news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
+}
+
+GArray *
+news_events_begun (NewsStore *store, int first_day, int last_day, GError **error)
+{
+  g_autoptr (GArray) events = news_db_numbers (
+      store, "SELECT event FROM events WHERE items > 0 AND began BETWEEN ?1 AND ?2 ORDER BY began",
+      first_day, last_day);
+  return news_db_ok (store, error) ? g_steal_pointer (&events) : NULL;
+}
+
+gint64
+news_event_create (NewsStore *store, GError **error)
+{
+  gint64 event = news_db_insert (store, "INSERT INTO events DEFAULT VALUES");
+  return news_db_ok (store, error) ? event : 0;
+}
+
+static void
+derive_members (NewsStore *store, gint64 event, gint64 new_event)
+{
+  g_autoptr (GArray) items =
+      news_db_numbers (store, "SELECT item FROM items WHERE event = ?1", event);
+  for (guint i = 0; i < items->len; i++)
+    news_derive_standing (store, g_array_index (items, gint64, i), new_event);
+}
+
+static void
+redirect (NewsStore *store, gint64 from, gint64 into)
+{
+  news_db_run (store, "UPDATE events SET merged_into = ?2, name = '', named = 0 WHERE event = ?1",
+               from, into);
+}
+
+gboolean
+news_event_merge (NewsStore *store, gint64 into, gint64 from, GError **error)
+{
+  into = news_event_resolve (store, into);
+  from = news_event_resolve (store, from);
+  if (into == from || into == 0 || from == 0)
+    return news_db_ok (store, error);
+
+  g_autofree char *given_name =
+      news_db_text (store,
+                    "SELECT name FROM events WHERE event = ?2 AND named"
+                    " AND NOT (SELECT named FROM events WHERE event = ?1)",
+                    into, from);
+  if (given_name != NULL && !news_event_rename (store, into, given_name, error))
+    return FALSE;
+  if (news_event_is_pinned (store, from))
+    news_event_pin (store, into);
+  if (!news_event_may_be_parted (store, from))
+    news_event_tie (store, into);
+  derive_members (store, from, into);
+  redirect (store, from, into);
+  return news_db_ok (store, error);
+}
+
+gboolean
+news_event_rename (NewsStore *store, gint64 event, const char *name, GError **error)
+{
+  event = news_event_resolve (store, event);
+  news_db_run (store,
+               "UPDATE events SET name = coalesce(?2, ''), named = ?2 NOT NULL, pinned = 1"
+               " WHERE event = ?1",
+               event, name);
+  derive_members (store, event, 0);
+  return news_db_ok (store, error);
+}
+
+gboolean
+news_event_move_item (NewsStore *store, gint64 item, gint64 event, GError **error)
+{
+  event = news_event_resolve (store, event);
+  gint64 left = news_db_number (store, "SELECT event FROM items WHERE item = ?1", item);
+  if (event == 0 || event == left)
+    return news_db_ok (store, error);
+  news_derive_standing (store, item, event);
+  if (!news_db_number (store, "SELECT 1 FROM items WHERE event = ?1", left))
+    redirect (store, left, event);
+  return news_db_ok (store, error);
+}
+
+void
+news_event_pin (NewsStore *store, gint64 event)
+{
+  news_db_run (store, "UPDATE events SET pinned = 1 WHERE event = ?1", event);
+}
+
+gboolean
+news_event_is_pinned (NewsStore *store, gint64 event)
+{
+  return news_db_number (store, "SELECT pinned FROM events WHERE event = ?1", event);
+}
+
+void
+news_event_tie (NewsStore *store, gint64 event)
+{
+  news_db_run (store, "UPDATE events SET tied = 1 WHERE event = ?1",
+               news_event_resolve (store, event));
+}
+
+gboolean
+news_event_may_be_parted (NewsStore *store, gint64 event)
+{
+  return news_db_number (store, "SELECT NOT (pinned OR tied) FROM events WHERE event = ?1", event);
+}
+
+gint64
+news_event_named (NewsStore *store, const char *name)
+{
+  return news_db_number (
+      store, "SELECT max(event) FROM events WHERE +items > 0 AND name = ?1 COLLATE NOCASE", name);
+}
+
+gint64
+news_event_of_key (NewsStore *store, const char *key)
+{
+  return news_event_resolve (
+      store, news_db_number (store, "SELECT event FROM event_keys WHERE key = ?1", key));
+}
+
+void
+news_event_set_key (NewsStore *store, const char *key, gint64 event)
+{
+  news_db_run (store, "REPLACE INTO event_keys VALUES (?1, ?2)", key, event);
+}

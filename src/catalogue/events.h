@@ -1,0 +1,54 @@
+/* Events. A merged event's number, and so its connector, leads to the one that took it in. */
+#pragma once
+
+#include "db/set.h"
+#include "db/store.h"
+
+typedef struct
+{
+  gint64 event;
+  char *name;
+  int began; /* first and last day of its visible items, or 0 */
+  int ended;
+  guint items; /* visible */
+  guint sources;
+  guint media;     /* how many of the four types */
+  int stars;       /* for its coverage */
+  gboolean pinned; /* a user or a source shaped it, so likeness alone must not merge it */
+} NewsEvent;
+
+void news_event_free (NewsEvent *event);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsEvent, news_event_free)
+
+/* Follows merges. Gives 0 if there never was such an event. */
+gint64 news_event_resolve (NewsStore *store, gint64 event);
+
+/* Follows merges. An event with no visible item is NEWS_ERROR_NOT_FOUND. */
+NewsEvent *news_event_load (NewsStore *store, gint64 event, GError **error);
+NewsSet *news_event_items (NewsStore *store, gint64 event, GError **error);
+
+/* Returns: (transfer full): the events (gint64) with a visible item that began on these days, by
+ * that day. Days are yyyymmdd; 0 is undated. */
+GArray *news_events_begun (NewsStore *store, int first_day, int last_day, GError **error);
+
+gint64 news_event_create (NewsStore *store, GError **error);
+gboolean news_event_merge (NewsStore *store, gint64 into, gint64 from, GError **error);
+
+/* Also pins it. NULL names it after its leading item again. */
+gboolean news_event_rename (NewsStore *store, gint64 event, const char *name, GError **error);
+
+/* An event that is left empty leads to @event from then on. */
+gboolean news_event_move_item (NewsStore *store, gint64 item, gint64 event, GError **error);
+
+void news_event_pin (NewsStore *store, gint64 event);
+gboolean news_event_is_pinned (NewsStore *store, gint64 event);
+
+/* Records that a user or a file put items together in it, so likeness alone must not part it. */
+void news_event_tie (NewsStore *store, gint64 event);
+gboolean news_event_may_be_parted (NewsStore *store, gint64 event);
+/* The latest event with a visible item and this name, or 0. It reads every event. */
+gint64 news_event_named (NewsStore *store, const char *name);
+
+/* Keys tie stories to one event: packages, mails, stated names. 0 if the key is new. */
+gint64 news_event_of_key (NewsStore *store, const char *key);
+void news_event_set_key (NewsStore *store, const char *key, gint64 event);

@@ -1,0 +1,13 @@
+/* How a set of items divides among tags, for narrowing a search. */
+#pragma once
+
+#include "catalogue/tags.h"
+
+/* Returns: (transfer full): the @limit NewsTags under @parent that hold the most of @within,
+ * largest first. It reads only the sets of tags that are large enough to be among them. */
+GPtrArray *news_facet_top (NewsStore *store, NewsFacet facet, gint64 parent, const NewsSet *within,
+                           guint limit, GError **error);
+
+/* Returns: (transfer full): the NewsTags of the years, months or days that hold any of @within,
+ * oldest first: the finest of those levels at which its dates span at most 144. */
+GPtrArray *news_facet_periods (NewsStore *store, const NewsSet *within, GError **error);

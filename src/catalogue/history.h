@@ -1,0 +1,27 @@
+/* The history: one entry for each change to an item, in the order of their commits. Mounts,
+ * subscriptions and exports follow it, and reports replay it. */
+#pragma once
+
+#include "catalogue/items.h"
+
+typedef struct
+{
+  gint64 change;
+  gint64 at; /* Unix time */
+  gint64 item;
+  /* The item after the change. */
+  NewsState state;
+  gint64 event;
+  guint copies;
+  const gint64 *tags;
+  guint tag_count;
+} NewsChange;
+
+/* Returns FALSE to stop. @change is borrowed. */
+typedef gboolean (*NewsChangeFunc) (const NewsChange *change, gpointer data);
+
+/* The number of the last change, or 0. */
+gint64 news_history_last (NewsStore *store);
+
+gboolean news_history_each (NewsStore *store, gint64 after, NewsChangeFunc func, gpointer data,
+                            GError **error);

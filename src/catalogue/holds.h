@@ -1,0 +1,37 @@
+/* Holds: why an item is hidden. It may have one of each state, and shows when none is left. */
+#pragma once
+
+#include "catalogue/items.h"
+
+typedef struct
+{
+  gint64 item;
+  NewsState state;
+  gint64 at;    /* Unix time */
+  gint64 until; /* an embargo's end, or 0 */
+  char *reason; /* nullable; for the quarantine, the rules that matched */
+} NewsHold;
+
+void news_hold_free (NewsHold *hold);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsHold, news_hold_free)
+
+/* NEWS_ERROR_NOT_FOUND if the item has no such hold. */
+NewsHold *news_hold_load (NewsStore *store, gint64 item, NewsState state, GError **error);
+
+/* Returns: (transfer full): the NewsHolds of one state, by item. */
+GPtrArray *news_holds_list (NewsStore *store, NewsState state, GError **error);
+
+/* Replaces any hold of that state. */
+gboolean news_hold_put (NewsStore *store, const NewsHold *hold, GError **error);
+
+/* Returns whether there was one. */
+gboolean news_hold_lift (NewsStore *store, gint64 item, NewsState state);
+
+/* Lifts the embargoes whose time has come, in a transaction of its own if there are any. */
+gboolean news_holds_end_due (NewsStore *store, GError **error);
+
+/* The Unix time at which the next embargo ends, or 0. */
+gint64 news_holds_next_end (NewsStore *store);
+
+/* "visible", "trashed", "quarantined", "embargoed", "withdrawn", "purged". */
+const char *news_state_name (NewsState state);

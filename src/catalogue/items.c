@@ -1,0 +1,282 @@
+#include "catalogue/items.h"
+
+#include "catalogue/events.h"
+#include "catalogue/stars.h"
+#include "catalogue/tag-sets.h"
+#include "db/compress.h"
+#include "db/db.h"
+
+void
+news_entry_clear (NewsEntry *entry)
+{
+  g_clear_pointer (&entry->title, g_free);
+  g_clear_pointer (&entry->tags, g_array_unref);
+}
+
+static gboolean
+fail_missing (NewsStore *store, gint64 item, GError **error)
+{
+  return news_db_ok (store, error)
+         && news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no item %s",
+                       news_item_id (store, item).text);
+}
+
+static gboolean
+load_entry (NewsStore *store, gint64 item, gboolean hidden_too, NewsEntry *entry, GError **error)
+{
+  *entry = (NewsEntry){ 0 };
+  g_autoptr (NewsRows) rows =
+      news_db_query (store,
+                     "SELECT type, state, day, moment + 2 * edits, arrived, size, stars, event,"
+                     " version, copies, tags, title FROM items WHERE item = ?1",
+                     item);
+  if (!news_rows_next (rows) || (!hidden_too && news_rows_number (rows, 1) != NEWS_STATE_VISIBLE))
+    return fail_missing (store, item, error);
+  gsize size;
+  const guint8 *tags = news_rows_blob (rows, 10, &size);
+  *entry = (NewsEntry){ .item = item,
+                        .type = (guint64) news_rows_number (rows, 0) % NEWS_N_TYPES,
+                        .state = news_rows_number (rows, 1),
+                        .day = news_rows_number (rows, 2),
+                        .mtime = news_rows_number (rows, 3),
+                        .arrived = news_rows_number (rows, 4),
+                        .size = news_rows_number (rows, 5),
+                        .stars = news_rows_number (rows, 6),
+                        .event = news_rows_number (rows, 7),
+                        .version = news_rows_number (rows, 8),
+                        .copies = news_rows_number (rows, 9),
+                        .tags = news_tags_unpack (tags, size),
+                        .title = g_strdup (news_rows_text (rows, 11)) };
+  return TRUE;
+}
+
+gboolean
+news_entry_load (NewsStore *store, gint64 item, NewsEntry *entry, GError **error)
+{
+  return load_entry (store, item, FALSE, entry, error);
+}
+
+gboolean
+news_entry_load_any (NewsStore *store, gint64 item, NewsEntry *entry, GError **error)
+{
+  return load_entry (store, item, TRUE, entry, error);
+}
+
+gint64
+news_item_find (NewsStore *store, const char *id, GError **error)
+{
+  gint64 item = news_db_number (store, "SELECT item FROM items WHERE item = ?1 AND state = 0",
+                                news_item_from_id (store, id));
+  if (item == 0 && news_db_ok (store, error))
+    news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no item %s", id);
+  return item;
+}
+
+static NewsRecord *
+record_in_row (NewsRows *rows, GError **error)
+{
+  gsize size;
+  const void *data = news_rows_blob (rows, 0, &size);
+  g_autoptr (GBytes) stored = news_decompress (data, size, error);
+  if (stored == NULL)
+    return NULL;
+  return news_record_unpack (g_bytes_get_data (stored, NULL), g_bytes_get_size (stored), error);
+}
+
+NewsRecord *
+news_version_load (NewsStore *store, gint64 version, GError **error)
+{
+  g_autoptr (NewsRows) rows =
+      news_db_query (store, "SELECT record FROM records WHERE version = ?1", version);
+  if (news_rows_next (rows))
+    return record_in_row (rows, error);
+  if (news_db_ok (store, error))
+    news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no such version");
+  return NULL;
+}
+
+static gboolean
+take_earliest_date (NewsStore *store, gint64 item, gint64 shown, NewsRecord *record, GError **error)
+{
+  if (g_strcmp0 (record->found.date_from, NEWS_DATE_FROM_USER) == 0)
+    return TRUE;
+  gint64 earliest = news_db_number (store,
+                                    "SELECT version FROM versions WHERE item = ?1 AND day > 0"
+                                    " ORDER BY day, moment, version != ?2",
+                                    item, shown);
+  if (earliest == 0 || earliest == shown)
+    return news_db_ok (store, error);
+  g_autoptr (NewsRecord) first = news_version_load (store, earliest, error);
+  if (first == NULL)
+    return FALSE;
+  record->found.date = first->found.date;
+  news_text_replace (&record->found.date_from, g_steal_pointer (&first->found.date_from));
+  return TRUE;
+}
+
+NewsRecord *
+news_item_load_record (NewsStore *store, gint64 item, GError **error)
+{
+  g_autoptr (NewsRows) rows = news_db_query (
+      store,
+      "SELECT coalesce((SELECT record FROM corrected_records WHERE item = ?1),"
+      "                (SELECT record FROM records WHERE version = items.version)), version, copies"
+      " FROM items WHERE item = ?1",
+      item);
+  if (!news_rows_next (rows))
+    {
+      fail_missing (store, item, error);
+      return NULL;
+    }
+  g_autoptr (NewsRecord) record = record_in_row (rows, error);
+  if (record != NULL && news_rows_number (rows, 2) > 0
+      && !take_earliest_date (store, item, news_rows_number (rows, 1), record, error))
+    return NULL;
+  return g_steal_pointer (&record);
+}
+
+GArray *
+news_item_versions (NewsStore *store, gint64 item, GError **error)
+{
+  g_autoptr (GArray) versions = news_db_numbers (
+      store, "SELECT version FROM versions WHERE item = ?1 ORDER BY version", item);
+  return news_db_ok (store, error) ? g_steal_pointer (&versions) : NULL;
+}
+
+GArray *
+news_item_tags (NewsStore *store, gint64 item, GError **error)
+{
+  g_autoptr (NewsRows) rows = news_db_query (store, "SELECT tags FROM items WHERE item = ?1", item);
+  if (!news_rows_next (rows))
+    {
+      fail_missing (store, item, error);
+      return NULL;
+    }
+  gsize size;
+  const void *packed = news_rows_blob (rows, 0, &size);
+  return news_tags_unpack (packed, size);
+}
+
+char *
+news_record_text (const NewsRecord *record)
+{
+  const char *title = record->found.title != NULL ? record->found.title : record->title;
+  const char *body = record->body != NULL ? record->body : record->abstract;
+  return g_strconcat (title != NULL ? title : "", "\n\n", body, "\n", NULL);
+}
+
+static void
+free_version (gpointer data)
+{
+  news_record_free (((NewsVersion *) data)->record);
+  g_free (data);
+}
+
+static gboolean
+load_copies (NewsStore *store, NewsItem *item, GError **error)
+{
+  if (item->entry.copies == 0)
+    return TRUE;
+  g_autoptr (NewsRows) rows =
+      news_db_query (store,
+                     "SELECT record, version, arrived FROM versions JOIN records USING (version)"
+                     " WHERE item = ?1 AND version != ?2 ORDER BY version",
+                     item->entry.item, item->entry.version);
+  while (news_rows_next (rows))
+    {
+      NewsVersion copy = { news_rows_number (rows, 1), record_in_row (rows, error),
+                           news_rows_number (rows, 2) };
+      if (copy.record == NULL)
+        return FALSE;
+      g_ptr_array_add (item->copies, g_memdup2 (&copy, sizeof copy));
+    }
+  return TRUE;
+}
+
+/* Puts the names of a key's levels, widest first, at the end of @names. */
+static void
+name_levels (NewsStore *store, NewsFacet facet, const char *key, GPtrArray *names)
+{
+  guint start = names->len;
+  for (gint64 next = news_tag_find (store, facet, key); next != 0;)
+    {
+      g_autoptr (NewsTag) tag = news_tag_load (store, next, NULL);
+      if (tag == NULL)
+        break;
+      g_ptr_array_insert (names, start, g_steal_pointer (&tag->name));
+      next = tag->parent;
+    }
+  if (names->len == start)
+    g_ptr_array_add (names, g_strdup (key));
+}
+
+static void
+name_people_and_places (NewsStore *store, NewsItem *item)
+{
+  const GPtrArray *people = item->record->found.people, *places = item->record->found.places;
+  for (guint i = 0; people != NULL && i < people->len; i++)
+    name_levels (store, NEWS_FACET_PERSON, people->pdata[i], item->people);
+  for (guint i = 0; places != NULL && i < places->len; i++)
+    {
+      g_ptr_array_add (item->places, g_ptr_array_new_with_free_func (g_free));
+      name_levels (store, NEWS_FACET_PLACE, places->pdata[i], item->places->pdata[i]);
+    }
+}
+
+static gboolean
+fill_item (NewsStore *store, NewsItem *item, GError **error)
+{
+  const NewsEntry *entry = &item->entry;
+  item->record = news_item_load_record (store, entry->item, error);
+  if (item->record == NULL || !load_copies (store, item, error))
+    return FALSE;
+  item->id = news_item_id (store, entry->item);
+  item->connector = news_event_connector (store, entry->event);
+  name_people_and_places (store, item);
+
+  g_autoptr (NewsEvent) event = news_event_load (store, entry->event, NULL);
+  item->event_name = g_strdup (event != NULL ? event->name : entry->title);
+  item->stars_reason = news_stars_reason (store, entry, event);
+  return news_db_ok (store, error);
+}
+
+static NewsItem *
+load_item (NewsStore *store, gint64 number, gboolean hidden_too, GError **error)
+{
+  g_autoptr (NewsItem) item = g_new0 (NewsItem, 1);
+  item->people = g_ptr_array_new_with_free_func (g_free);
+  item->places = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+  item->copies = g_ptr_array_new_with_free_func (free_version);
+  news_store_begin_reading (store);
+  gboolean loaded =
+      load_entry (store, number, hidden_too, &item->entry, error) && fill_item (store, item, error);
+  news_store_end_reading (store);
+  return loaded ? g_steal_pointer (&item) : NULL;
+}
+
+NewsItem *
+news_item_load (NewsStore *store, gint64 item, GError **error)
+{
+  return load_item (store, item, FALSE, error);
+}
+
+NewsItem *
+news_item_load_any (NewsStore *store, gint64 item, GError **error)
+{
+  return load_item (store, item, TRUE, error);
+}
+
+void
+news_item_free (NewsItem *item)
+{
+  if (item == NULL)
+    return;
+  news_entry_clear (&item->entry);
+  news_record_free (item->record);
+  g_ptr_array_unref (item->people);
+  g_ptr_array_unref (item->places);
+  g_ptr_array_unref (item->copies);
+  g_free (item->event_name);
+  g_free (item->stars_reason);
+  g_free (item);
+}

@@ -1,0 +1,24 @@
+catalogue_deps = [blobs_dep, index_dep]
+
+catalogue_sources = files(
+  'browse.c',
+  'counts.c',
+  'derive-event.c',
+  'derive.c',
+  'drops.c',
+  'events.c',
+  'facets.c',
+  'history.c',
+  'holds.c',
+  'items.c',
+  'provenance.c',
+  'stars.c',
+  'tag-sets.c',
+  'tags.c',
+  'versions.c',
+)
+
+catalogue_dep = declare_dependency(
+  link_with: static_library('catalogue', catalogue_sources, dependencies: catalogue_deps),
+  dependencies: catalogue_deps,
+)

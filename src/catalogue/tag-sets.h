@@ -1,0 +1,25 @@
+/* Writing the sets of tags, and the packed list of an item's tags. Inside the store only. */
+#pragma once
+
+#include "catalogue/tags.h"
+
+/* The tag whose set is every visible item. */
+#define NEWS_TAG_ALL 0
+
+/* Gathered until the commit, so that a batch rewrites each bitmap once. */
+void news_tag_set_change (NewsStore *store, gint64 tag, gint64 item, gboolean is_member);
+
+/* Both read every item's row. The first must precede any change in its transaction. The second
+ * gives the number of tags whose set or count is not what the rows say. */
+void news_tag_sets_rebuild (NewsStore *store);
+guint64 news_tag_sets_count_wrong (NewsStore *store);
+
+/* Appends the tag with this key, and those above it, to @tags (gint64); makes what is missing. */
+void news_tags_ensure (NewsStore *store, NewsFacet facet, const char *key, GArray *tags);
+
+/* Removes a tag that holds nothing. Its spellings are left to the caller. */
+void news_tag_delete (NewsStore *store, gint64 tag);
+
+/* Sorts @tags and drops repeats. Returns: (transfer full): them as `items.tags` keeps them. */
+GString *news_tags_pack (GArray *tags);
+GArray *news_tags_unpack (const void *data, gsize size);

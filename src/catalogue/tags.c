@@ -1,0 +1,286 @@
+#include "base/fold.h"
+#include "catalogue/tag-sets.h"
+#include "db/db.h"
+
+#define MAX_REMEMBERED 50000
+
+#define TAG_COLUMNS "tag, facet, parent, key, english, chinese, items"
+
+/* Keys to their tags, for each facet. */
+typedef struct
+{
+  GHashTable *tags[NEWS_N_FACETS];
+} Known;
+
+static gpointer
+create (NewsStore *store G_GNUC_UNUSED)
+{
+  Known *known = g_new (Known, 1);
+  for (int facet = 0; facet < NEWS_N_FACETS; facet++)
+    known->tags[facet] = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  return known;
+}
+
+static void
+forget (gpointer state)
+{
+  for (int facet = 0; facet < NEWS_N_FACETS; facet++)
+    g_hash_table_remove_all (((Known *) state)->tags[facet]);
+}
+
+static void
+free_known (gpointer state)
+{
+  for (int facet = 0; facet < NEWS_N_FACETS; facet++)
+    g_hash_table_unref (((Known *) state)->tags[facet]);
+  g_free (state);
+}
+
+static const NewsModule module = { .create = create, .outdate = forget, .free = free_known };
+
+static gboolean
+has_levels (NewsFacet facet)
+{
+  return facet == NEWS_FACET_DATE || facet == NEWS_FACET_PLACE || facet == NEWS_FACET_CATEGORY;
+}
+
+static const char *
+last_level (NewsFacet facet, const char *key)
+{
+  const char *slash = has_levels (facet) ? strrchr (key, '/') : NULL;
+  return slash != NULL ? slash + 1 : key;
+}
+
+void
+news_tag_free (NewsTag *tag)
+{
+  if (tag == NULL)
+    return;
+  g_free (tag->key);
+  g_free (tag->name);
+  g_free (tag);
+}
+
+static gboolean
+lists_in_chinese (NewsStore *store)
+{
+  return g_str_equal (news_settings_text (news_store_settings (store), "language"), "zh");
+}
+
+static NewsTag *
+tag_in_row (NewsRows *rows, gboolean in_chinese)
+{
+  NewsTag *tag = g_new (NewsTag, 1);
+  *tag =
+      (NewsTag){ news_rows_number (rows, 0), news_rows_number (rows, 1), news_rows_number (rows, 2),
+                 g_strdup (news_rows_text (rows, 3)), .count = news_rows_number (rows, 6) };
+  const char *name = news_rows_text (rows, in_chinese ? 5 : 4);
+  tag->name = g_strdup (name != NULL ? name : last_level (tag->facet, tag->key));
+  return tag;
+}
+
+NewsTag *
+news_tag_load (NewsStore *store, gint64 tag, GError **error)
+{
+  gboolean in_chinese = lists_in_chinese (store);
+  g_autoptr (NewsRows) rows =
+      news_db_query (store, "SELECT " TAG_COLUMNS " FROM tags WHERE tag = ?1", tag);
+  if (news_rows_next (rows))
+    return tag_in_row (rows, in_chinese);
+  if (news_db_ok (store, error))
+    news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no such tag");
+  return NULL;
+}
+
+static void
+remember (NewsStore *store, NewsFacet facet, const char *key, gint64 tag)
+{
+  GHashTable *tags = ((Known *) news_db_module (store, &module))->tags[facet];
+  if (g_hash_table_size (tags) >= MAX_REMEMBERED)
+    g_hash_table_remove_all (tags);
+  if (tag != 0)
+    g_hash_table_insert (tags, g_strdup (key), GSIZE_TO_POINTER (tag));
+}
+
+/* A person, source or category that was first written in another case, width or script. */
+static gint64
+find_variant (NewsStore *store, NewsFacet facet, const char *key)
+{
+  if (facet != NEWS_FACET_PERSON && facet != NEWS_FACET_SOURCE && facet != NEWS_FACET_CATEGORY)
+    return 0;
+  /* A tag's other spellings, such as a surname, may belong to someone else as well. */
+  g_autofree char *folded = news_fold (last_level (facet, key));
+  g_autofree char *whole = news_fold (key);
+  g_autoptr (NewsRows) rows =
+      news_db_query (store,
+                     "SELECT tag, key FROM spellings CROSS JOIN tags USING (tag)"
+                     " WHERE folded = ?1 AND facet = ?2",
+                     folded, facet);
+  while (news_rows_next (rows))
+    {
+      g_autofree char *own = news_fold (news_rows_text (rows, 1));
+      if (g_str_equal (own, whole))
+        return news_rows_number (rows, 0);
+    }
+  return 0;
+}
+
+gint64
+news_tag_find (NewsStore *store, NewsFacet facet, const char *key)
+{
+  news_store_outside_changes (store);
+  Known *known = news_db_module (store, &module);
+  gint64 tag = GPOINTER_TO_SIZE (g_hash_table_lookup (known->tags[facet], key));
+  if (tag != 0)
+    return tag;
+  tag = news_db_number (store, "SELECT tag FROM tags WHERE facet = ?1 AND key = ?2", facet, key);
+  if (tag == 0)
+    tag = find_variant (store, facet, key);
+  remember (store, facet, key, tag);
+  return tag;
+}
+
+GArray *
+news_tags_spelled (NewsStore *store, NewsFacet facet, gint64 parent, const char *spelling,
+                   GError **error)
+{
+  g_autofree char *folded = news_fold (spelling);
+  g_autoptr (GArray) tags = news_db_numbers (
+      store,
+      "SELECT tag FROM spellings CROSS JOIN tags USING (tag)"
+      " WHERE folded = ?1 AND facet = ?2 AND ?3 IN (parent, -1)"
+      " ORDER BY coalesce(iif(?5, chinese, english) = ?4,"
+      "                   substr('/' || key, -length(?4) - 1) = '/' || ?4) DESC, items DESC",
+      folded, facet, parent, spelling, lists_in_chinese (store));
+  return news_db_ok (store, error) ? g_steal_pointer (&tags) : NULL;
+}
+
+GPtrArray *
+news_tags_list (NewsStore *store, NewsFacet facet, gint64 parent, const NewsSet *within,
+                gint64 after, guint limit, GError **error)
+{
+  g_autoptr (GPtrArray) tags = g_ptr_array_new_with_free_func ((GDestroyNotify) news_tag_free);
+  gboolean in_chinese = lists_in_chinese (store);
+  g_autoptr (NewsRows) rows =
+      news_db_query (store,
+                     "SELECT " TAG_COLUMNS " FROM tags"
+                     " WHERE facet = ?1 AND parent = ?2 AND tag > ?3 AND items > 0 ORDER BY tag",
+                     facet, parent, after);
+  while ((limit == 0 || tags->len < limit) && news_rows_next (rows))
+    {
+      guint64 count = news_rows_number (rows, 6);
+      if (within != NULL)
+        {
+          g_autoptr (NewsSet) items = news_tag_items (store, news_rows_number (rows, 0), error);
+          if (items == NULL)
+            return NULL;
+          count = roaring_bitmap_and_cardinality (items, within);
+        }
+      if (count == 0)
+        continue;
+      NewsTag *tag = tag_in_row (rows, in_chinese);
+      tag->count = count;
+      g_ptr_array_add (tags, tag);
+    }
+  return news_db_ok (store, error) ? g_steal_pointer (&tags) : NULL;
+}
+
+static void
+add_spelling (NewsStore *store, gint64 tag, const char *spelling)
+{
+  if (spelling == NULL)
+    return;
+  g_autofree char *folded = news_fold (spelling);
+  news_db_run (store, "INSERT OR IGNORE INTO spellings VALUES (?1, ?2)", folded, tag);
+}
+
+static gint64
+ensure_level (NewsStore *store, NewsFacet facet, gint64 parent, const char *key)
+{
+  gint64 tag = news_tag_find (store, facet, key);
+  if (tag != 0)
+    return tag;
+  tag = news_db_insert (store, "INSERT INTO tags (facet, parent, key) VALUES (?1, ?2, ?3)", facet,
+                        parent, key);
+  add_spelling (store, tag, last_level (facet, key));
+  remember (store, facet, key, tag);
+  return tag;
+}
+
+void
+news_tags_ensure (NewsStore *store, NewsFacet facet, const char *key, GArray *tags)
+{
+  if (key == NULL || *key == '\0')
+    return;
+  gint64 tag = 0;
+  for (const char *slash = has_levels (facet) ? strchr (key, '/') : NULL; slash != NULL;
+       slash = strchr (slash + 1, '/'))
+    {
+      g_autofree char *upper = g_strndup (key, slash - key);
+      tag = ensure_level (store, facet, tag, upper);
+      g_array_append_val (tags, tag);
+    }
+  tag = ensure_level (store, facet, tag, key);
+  g_array_append_val (tags, tag);
+}
+
+/* Two siblings may translate alike, and a directory cannot list one name twice. */
+static char *
+distinct_name (NewsStore *store, gint64 tag, const char *name, const char *own_name)
+{
+  if (name == NULL || g_str_equal (name, own_name))
+    return NULL;
+  g_autofree char *folded = news_fold (name);
+  gboolean is_taken = news_db_number (
+      store,
+      "SELECT 1 FROM spellings CROSS JOIN tags other USING (tag) CROSS JOIN tags own"
+      " WHERE folded = ?1 AND own.tag = ?2 AND other.tag != ?2"
+      " AND other.facet = own.facet AND other.parent = own.parent"
+      " AND (?3 IN (other.english, other.chinese)"
+      "      OR substr('/' || other.key, -length(?3) - 1) = '/' || ?3)",
+      folded, tag, name);
+  return is_taken ? g_strdup_printf ("%s (%s)", name, own_name) : g_strdup (name);
+}
+
+gboolean
+news_tag_spell (NewsStore *store, NewsFacet facet, const char *key, const NewsSpellings *spellings,
+                GError **error)
+{
+  g_autoptr (GArray) levels = g_array_new (FALSE, FALSE, sizeof (gint64));
+  news_tags_ensure (store, facet, key, levels);
+  if (levels->len == 0)
+    return TRUE;
+  gint64 tag = g_array_index (levels, gint64, levels->len - 1);
+
+  g_autofree char *english =
+      distinct_name (store, tag, spellings->english, last_level (facet, key));
+  g_autofree char *chinese =
+      distinct_name (store, tag, spellings->chinese, last_level (facet, key));
+  news_db_run (store, "UPDATE tags SET english = ?2, chinese = ?3 WHERE tag = ?1", tag, english,
+               chinese);
+  if (spellings->is_city)
+    news_db_run (store, "INSERT OR IGNORE INTO cities VALUES (?1)", key);
+  const char *names[] = { english, chinese, spellings->english, spellings->chinese };
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    add_spelling (store, tag, names[i]);
+  for (guint i = 0; spellings->others != NULL && i < spellings->others->len; i++)
+    add_spelling (store, tag, spellings->others->pdata[i]);
+  return news_db_ok (store, error);
+}
+
+void
+news_tags_reset_spellings (NewsStore *store)
+{
+  news_db_script (store, "DELETE FROM spellings; UPDATE tags SET english = NULL, chinese = NULL");
+  g_autoptr (NewsRows) rows = news_db_query (store, "SELECT tag, facet, key FROM tags");
+  while (news_rows_next (rows))
+    add_spelling (store, news_rows_number (rows, 0),
+                  last_level (news_rows_number (rows, 1), news_rows_text (rows, 2)));
+}
+
+void
+news_tag_delete (NewsStore *store, gint64 tag)
+{
+  news_db_run (store, "DELETE FROM tags WHERE tag = ?1", tag);
+  forget (news_db_module (store, &module));
+}

@@ -1,0 +1,66 @@
+/* Tags: the values under which items are filed, each with the set of its visible items.
+ *
+ * A tag of a facet with levels has a path as its key, and holds the items of the tags below it.
+ * Hidden items are in no set. Reads see the sets as last committed. */
+#pragma once
+
+#include "base/spellings.h"
+#include "db/set.h"
+#include "db/store.h"
+
+/* Stored: never renumber. */
+typedef enum
+{
+  NEWS_FACET_NONE,
+  NEWS_FACET_DATE,     /* "2024", "2024/03", "2024/03/02", "undated" */
+  NEWS_FACET_PLACE,    /* "China", "China/Chongqing" */
+  NEWS_FACET_PERSON,   /* "Barack Obama" */
+  NEWS_FACET_SOURCE,   /* of the item and of each copy */
+  NEWS_FACET_CATEGORY, /* "sports", "sports/tennis" */
+  NEWS_FACET_TYPE,     /* "text" */
+  NEWS_FACET_STARS,    /* "1" to "5" */
+  NEWS_FACET_LANGUAGE, /* "en" */
+  NEWS_N_FACETS,
+} NewsFacet;
+
+typedef struct
+{
+  gint64 tag;
+  NewsFacet facet;
+  gint64 parent; /* 0 at the top level */
+  char *key;
+  char *name;    /* of the last level, in the store's language */
+  guint64 count; /* visible items, within the set if one was given */
+} NewsTag;
+
+void news_tag_free (NewsTag *tag);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsTag, news_tag_free)
+
+NewsTag *news_tag_load (NewsStore *store, gint64 tag, GError **error);
+
+/* The tag with this key, or 0. For people, sources and categories, folding makes no difference. */
+gint64 news_tag_find (NewsStore *store, NewsFacet facet, const char *key);
+
+#define NEWS_ANY_PARENT (-1)
+
+/* Returns: (transfer full): the tags (gint64) that @spelling names, however it is folded. Those
+ * that are listed under that name come first, then the largest. */
+GArray *news_tags_spelled (NewsStore *store, NewsFacet facet, gint64 parent, const char *spelling,
+                           GError **error);
+
+/* Returns: (transfer full): up to @limit (0: all) of the NewsTags directly under @parent that have
+ * an item in @within (NULL: any), by number, starting after the tag @after. */
+GPtrArray *news_tags_list (NewsStore *store, NewsFacet facet, gint64 parent, const NewsSet *within,
+                           gint64 after, guint limit, GError **error);
+
+/* The visible items at or below a tag; only those at no tag below it; and all visible items. */
+NewsSet *news_tag_items (NewsStore *store, gint64 tag, GError **error);
+NewsSet *news_tag_own_items (NewsStore *store, gint64 tag, GError **error);
+NewsSet *news_all_items (NewsStore *store, GError **error);
+
+/* Makes a person's or place's tag if need be, and records how it is written. */
+gboolean news_tag_spell (NewsStore *store, NewsFacet facet, const char *key,
+                         const NewsSpellings *spellings, GError **error);
+
+/* Leaves each tag only the spelling of its key. */
+void news_tags_reset_spellings (NewsStore *store);

@@ -1,0 +1,67 @@
+/* Finding and writing the versions of items. Stories here have been analysed and staged.
+ * A fault sticks, so that the transaction cannot commit. */
+#pragma once
+
+#include "catalogue/items.h"
+
+typedef struct
+{
+  gint64 item; /* 0 for none */
+  gint64 version;
+} NewsFound;
+
+/* A version with the story's original, `ref` and source. */
+NewsFound news_version_find_same (NewsStore *store, const NewsRecord *record);
+
+/* A version of a visible item with the story's original, under whatever name. */
+NewsFound news_version_find_twin (NewsStore *store, const NewsRecord *record);
+
+/* The last version that the story's source sent under the story's id. */
+NewsFound news_version_find_keyed (NewsStore *store, const NewsRecord *record);
+
+/* A table's id 1041.0 is read as 1041, but release 0.1.0 kept it as it was. Gives such a row the id
+ * under which the store has it. */
+void news_version_keep_decimal_id (NewsStore *store, NewsRecord *record);
+
+gint64 news_version_item (NewsStore *store, gint64 version);
+
+/* Whether the story's original was once purged. */
+gboolean news_original_was_purged (NewsStore *store, const NewsRecord *record);
+
+/* The number that the next new item gets, so that it can be held before it ever shows. */
+gint64 news_item_next (NewsStore *store);
+
+NewsFound news_item_create (NewsStore *store, const NewsRecord *record, gint64 event);
+
+/* Makes a copy the one version of a new item. @record is its record. */
+gint64 news_item_create_from_copy (NewsStore *store, gint64 version, const NewsRecord *record,
+                                   gint64 event);
+
+/* These four leave the item to news_item_refresh(). The first gives the new version. */
+gint64 news_item_add_version (NewsStore *store, gint64 item, const NewsRecord *record);
+void news_item_show_version (NewsStore *store, gint64 item, gint64 version);
+void news_version_move (NewsStore *store, gint64 version, gint64 item);
+void news_version_rewrite (NewsStore *store, gint64 version, const NewsRecord *record);
+
+/* Derives the item's row, tags and stars again, and adds an entry to the history. */
+gboolean news_item_refresh (NewsStore *store, gint64 item, GError **error);
+
+/* Whether that would change nothing. @record is from news_item_load_record(). Makes missing tags.
+ */
+gboolean news_item_is_up_to_date (NewsStore *store, gint64 item, const NewsRecord *record);
+
+/* Returns: (transfer full): the items (gint64), in any state, from @first to just before @end. */
+GArray *news_items_between (NewsStore *store, gint64 first, gint64 end);
+
+/* Returns: (transfer full): the item's corrections, field to value. */
+GHashTable *news_item_corrections (NewsStore *store, gint64 item);
+
+/* A NULL @value takes the correction back. */
+void news_item_set_correction (NewsStore *store, gint64 item, const char *field, const char *value);
+
+/* The shown story with the corrections applied; NULL when there are none. */
+void news_item_set_corrected_record (NewsStore *store, gint64 item, const NewsRecord *record);
+
+/* Add and remove the words of the item's story as shown, and of its copies. */
+gboolean news_item_index (NewsStore *store, gint64 item, GError **error);
+gboolean news_item_unindex (NewsStore *store, gint64 item, GError **error);

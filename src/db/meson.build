@@ -1,0 +1,44 @@
+db_deps = [
+  base_dep,
+  dependency('sqlite3', version: '>= 3.40'),
+  dependency('libzstd'),
+  dependency('libxxhash'),
+  cc.find_library('roaring'),
+]
+
+db_sources = files(
+  'compress.c',
+  'config.c',
+  'db.c',
+  'ids.c',
+  'log.c',
+  'owner.c',
+  'pages.c',
+  'schema.c',
+  'seal.c',
+  'store.c',
+  'sweep.c',
+  'watch.c',
+)
+
+db_schema = embed.process(
+  'schema/accounts.sql',
+  'schema/browse.sql',
+  'schema/drops.sql',
+  'schema/index.sql',
+  'schema/items.sql',
+  'schema/loads.sql',
+  'schema/objects.sql',
+  'schema/prints.sql',
+  'schema/readers.sql',
+  'schema/reports.sql',
+  'schema/sources.sql',
+  'schema/stage.sql',
+  'schema/subscriptions.sql',
+  'schema/views.sql',
+)
+
+db_dep = declare_dependency(
+  link_with: static_library('db', db_sources, db_schema, dependencies: db_deps),
+  dependencies: db_deps,
+)

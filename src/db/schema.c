@@ -1,0 +1,132 @@
+#include "db/schema.h"
+
+#include "base/embedded.h"
+#include "db/pages.h"
+#include "report/dimension.h"
+
+#include <sys/stat.h>
+
+#define APPLICATION_ID 1852143475 /* "news" */
+
+NEWS_EMBEDDED (items_sql);
+NEWS_EMBEDDED (index_sql);
+NEWS_EMBEDDED (drops_sql);
+NEWS_EMBEDDED (browse_sql);
+NEWS_EMBEDDED (prints_sql);
+NEWS_EMBEDDED (objects_sql);
+NEWS_EMBEDDED (accounts_sql);
+NEWS_EMBEDDED (loads_sql);
+NEWS_EMBEDDED (readers_sql);
+NEWS_EMBEDDED (reports_sql);
+NEWS_EMBEDDED (sources_sql);
+NEWS_EMBEDDED (subscriptions_sql);
+NEWS_EMBEDDED (views_sql);
+
+/* clang-format off */
+static const char *const scripts[] = {
+  news_embedded_items_sql,
+  news_embedded_index_sql,
+  news_embedded_drops_sql,
+  news_embedded_browse_sql,
+  news_embedded_prints_sql,
+  news_embedded_objects_sql,
+  news_embedded_accounts_sql,
+  news_embedded_loads_sql,
+  news_embedded_readers_sql,
+  news_embedded_reports_sql,
+  news_embedded_sources_sql,
+  news_embedded_subscriptions_sql,
+  news_embedded_views_sql,
+  NULL,
+};
+/* clang-format on */
+
+const char *const news_migrations[] = { NULL };
+
+static int
+last_format (const char *const *migrations)
+{
+  return 1 + g_strv_length ((char **) migrations);
+}
+
+static gint64
+format_of (NewsStore *store)
+{
+  return news_db_number (store, "PRAGMA user_version");
+}
+
+static gboolean
+is_empty (NewsStore *store)
+{
+  return news_db_number (store, "SELECT count(*) FROM sqlite_schema") == 0;
+}
+
+static gboolean
+is_ours (NewsStore *store)
+{
+  return news_db_number (store, "PRAGMA application_id") == APPLICATION_ID;
+}
+
+gboolean
+news_schema_is_current (NewsStore *store)
+{
+  return format_of (store) == last_format (news_migrations) && is_ours (store);
+}
+
+void
+news_schema_prepare_file (NewsStore *store)
+{
+  if (!is_empty (store))
+    return;
+  /* The folder may have been made by the user, with a mode that lets others in. */
+  chmod (news_store_dir (store), 0700);
+  news_db_script (store, "PRAGMA page_size = " G_STRINGIFY (NEWS_PAGE_SIZE));
+  sqlite3_file_control (news_db_connection (store), "main", SQLITE_FCNTL_RESERVE_BYTES,
+                        &(int){ NEWS_SEAL_SIZE });
+  news_db_script (store, "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
+}
+
+static void
+create_tables (NewsStore *store)
+{
+  for (const char *const *script = scripts; *script != NULL; script++)
+    news_db_script (store, *script);
+  news_dimensions_install (store);
+  news_db_script (store, "PRAGMA application_id = " G_STRINGIFY (APPLICATION_ID));
+  if (g_str_has_prefix (g_get_language_names ()[0], "zh"))
+    news_db_run (store, "INSERT INTO settings VALUES ('language', 'zh')");
+}
+
+gboolean
+news_schema_is_usable (NewsStore *store, const char *const *migrations, GError **error)
+{
+  news_store_begin_reading (store);
+  gboolean is_foreign = !is_empty (store) && (!is_ours (store) || format_of (store) < 1);
+  gint64 format = format_of (store);
+  news_store_end_reading (store);
+  if (!news_db_ok (store, error))
+    return FALSE;
+  if (is_foreign)
+    return news_fail (error, NEWS_ERROR_STORAGE, "%s/catalogue.db is not a newsfs catalogue",
+                      news_store_dir (store));
+  return format <= last_format (migrations)
+         || news_fail (error, NEWS_ERROR_STORAGE,
+                       "The store %s has format %" G_GINT64_FORMAT
+                       ", and this newsfs reads up to format %d: install a newer newsfs",
+                       news_store_dir (store), format, last_format (migrations));
+}
+
+gboolean
+news_schema_install (NewsStore *store, const char *const *migrations, GError **error)
+{
+  if (!news_schema_is_usable (store, migrations, error))
+    return FALSE;
+  if (is_empty (store))
+    create_tables (store);
+  else
+    for (gint64 format = MAX (format_of (store), 1); format < last_format (migrations); format++)
+      news_db_script (store, migrations[format - 1]);
+  g_autofree char *stamp = g_strdup_printf ("PRAGMA user_version = %d", last_format (migrations));
+  news_db_script (store, stamp);
+  return news_db_ok (store, error);
+}

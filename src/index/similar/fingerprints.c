@@ -1,0 +1,124 @@
+#include "index/similar/fingerprints.h"
+
+#include "db/db.h"
+
+#define SELECT_PRINTS                                                                              \
+  "SELECT item, label, by_user, keys, topic, type, state, day, event"                              \
+  " FROM items CROSS JOIN prints USING (item) "
+
+G_STATIC_ASSERT (G_BYTE_ORDER == G_LITTLE_ENDIAN); /* of the stored hashes */
+
+void
+news_fingerprint_save (NewsStore *store, const NewsFingerprint *print)
+{
+  news_db_run (store, "REPLACE INTO prints VALUES (?1, ?2, ?3, ?4, ?5)", print->item, print->label,
+               print->by_user, news_arg_blob (print->keys, print->n_keys * sizeof (guint32)),
+               news_arg_blob (print->topic.terms, print->topic.count * sizeof (guint32)));
+}
+
+static guint
+read_hashes (NewsRows *rows, int column, guint32 *hashes, guint capacity)
+{
+  gsize size;
+  const void *data = news_rows_blob (rows, column, &size);
+  guint count = MIN (size / sizeof *hashes, capacity);
+  if (count > 0)
+    memcpy (hashes, data, count * sizeof *hashes);
+  return count;
+}
+
+/* Takes @query. */
+static guint
+read_prints (NewsRows *query, NewsFingerprint *prints, guint limit)
+{
+  g_autoptr (NewsRows) rows = query;
+  guint count = 0;
+  while (count < limit && news_rows_next (rows))
+    {
+      NewsFingerprint *print = &prints[count++];
+      print->item = news_rows_number (rows, 0);
+      print->label = news_rows_number (rows, 1);
+      print->by_user = news_rows_number (rows, 2);
+      print->n_keys = read_hashes (rows, 3, print->keys, NEWS_FINGERPRINT_KEYS);
+      print->topic.count = read_hashes (rows, 4, print->topic.terms, NEWS_TOPIC_TERMS);
+      print->type = news_rows_number (rows, 5);
+      print->state = news_rows_number (rows, 6);
+      print->day = news_rows_number (rows, 7);
+      print->event = news_rows_number (rows, 8);
+    }
+  return count;
+}
+
+gboolean
+news_fingerprint_load (NewsStore *store, gint64 item, NewsFingerprint *print)
+{
+  return read_prints (news_db_query (store, SELECT_PRINTS "WHERE item = ?1", item), print, 1) > 0;
+}
+
+guint
+news_fingerprints_after (NewsStore *store, gint64 item, NewsFingerprint *prints, guint limit)
+{
+  return read_prints (news_db_query (store, SELECT_PRINTS "WHERE item > ?1 ORDER BY item", item),
+                      prints, limit);
+}
+
+/* Without the plus, each call would be planned again, in case the index of hidden items fits. */
+guint
+news_fingerprints_of_event (NewsStore *store, gint64 event, NewsFingerprint *prints, guint limit)
+{
+  guint first = read_prints (
+      news_db_query (store, SELECT_PRINTS "WHERE event = ?1 AND +state != ?2 ORDER BY item", event,
+                     NEWS_STATE_TRASHED),
+      prints, limit / 2);
+  if (first < limit / 2)
+    return first;
+  NewsRows *last = news_db_query (
+      store, SELECT_PRINTS "WHERE event = ?1 AND +state != ?2 AND item > ?3 ORDER BY item DESC",
+      event, NEWS_STATE_TRASHED, prints[first - 1].item);
+  return first + read_prints (last, prints + first, limit - first);
+}
+
+guint
+news_fingerprints_count_of_event (NewsStore *store, gint64 event, guint limit)
+{
+  return news_db_number (
+      store, "SELECT count(*) FROM (SELECT 1 FROM items WHERE event = ?1 LIMIT ?2)", event, limit);
+}
+
+gint64
+news_fingerprints_last (NewsStore *store)
+{
+  return news_db_number (store, "SELECT max(item) FROM prints");
+}
+
+void
+news_fingerprints_event_days (NewsStore *store, gint64 event, int *began, int *ended)
+{
+  g_autoptr (NewsRows) rows =
+      news_db_query (store, "SELECT began, ended FROM events WHERE event = ?1", event);
+  gboolean found = news_rows_next (rows);
+  *began = found ? news_rows_number (rows, 0) : 0;
+  *ended = found ? news_rows_number (rows, 1) : 0;
+}
+
+gint64
+news_label_for (NewsStore *store, const char *category)
+{
+  gint64 label = news_db_number (store, "SELECT label FROM labels WHERE category = ?1", category);
+  if (label != 0)
+    return label;
+  return news_db_insert (store, "INSERT INTO labels (category) VALUES (?1)", category);
+}
+
+char *
+news_label_category (NewsStore *store, gint64 label)
+{
+  return news_db_text (
+      store, "SELECT category FROM labels WHERE label = ?1 AND typeof(category) = 'text'", label);
+}
+
+gboolean
+news_fingerprints_ok (NewsStore *store, GError **error)
+{
+  return news_db_ok (store, error);
+}

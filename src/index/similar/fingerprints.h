@@ -1,0 +1,62 @@
+/* Fingerprints: what the comparer keeps of each item. They hold hashes and no text.
+ *
+ * A fingerprint is always read together with its item's row, so it shows the item's present event,
+ * date and state, whatever users have done. A fault of these functions fails the transaction, and
+ * news_fingerprints_ok() reports it. */
+#pragma once
+
+#include "catalogue/items.h"
+
+#define NEWS_FINGERPRINT_KEYS 16
+#define NEWS_TOPIC_TERMS 56
+
+/* Terms from the weightiest down. Each has a weight in its top byte and a hash below. */
+typedef struct
+{
+  guint count;
+  guint32 terms[NEWS_TOPIC_TERMS];
+} NewsTopic;
+
+typedef struct
+{
+  gint64 item;
+  gint64 label;
+  gboolean by_user;
+  guint n_keys;
+  guint32 keys[NEWS_FINGERPRINT_KEYS];
+  NewsTopic topic;
+
+  /* Of the item; not saved. */
+  NewsType type;
+  NewsState state;
+  int day;
+  gint64 event;
+} NewsFingerprint;
+
+void news_fingerprint_save (NewsStore *store, const NewsFingerprint *print);
+
+/* Returns whether there is one. */
+gboolean news_fingerprint_load (NewsStore *store, gint64 item, NewsFingerprint *print);
+
+/* Fills @fingerprints with up to @limit fingerprints of the items after @item, and returns their
+ * number. */
+guint news_fingerprints_after (NewsStore *store, gint64 item, NewsFingerprint *prints, guint limit);
+
+/* The same for the first and the last items of an event, leaving out those in the trash. */
+guint news_fingerprints_of_event (NewsStore *store, gint64 event, NewsFingerprint *prints,
+                                  guint limit);
+
+/* How many items an event has, counting no further than @limit. */
+guint news_fingerprints_count_of_event (NewsStore *store, gint64 event, guint limit);
+
+/* The highest item that has a fingerprint, or 0. */
+gint64 news_fingerprints_last (NewsStore *store);
+
+/* The first and last day of an event, or 0. */
+void news_fingerprints_event_days (NewsStore *store, gint64 event, int *began, int *ended);
+
+/* A category's number, given on first use, and back. The text is the caller's. */
+gint64 news_label_for (NewsStore *store, const char *category);
+char *news_label_category (NewsStore *store, gint64 label);
+
+gboolean news_fingerprints_ok (NewsStore *store, GError **error);

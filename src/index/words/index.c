@@ -1,0 +1,279 @@
+/* Each commit takes the gathered removals out of the blocks that hold them, writes the gathered
+ * additions as one new segment, and does a share of merging. */
+#include "index/words/index.h"
+
+#include "index/words/batch.h"
+#include "index/words/merge.h"
+
+/* Sorting takes 24 bytes for each. */
+#define MAX_GATHERED_POSTINGS (1 << 20)
+
+typedef struct
+{
+  NewsBatch *added;
+  NewsBatch *removed;
+} Changes;
+
+static void
+write_segment (NewsStore *store, NewsBatch *batch)
+{
+  NewsSegment segment = news_segment_create (store, batch->items);
+  g_auto (NewsSegmentWriter) writer = news_segment_writer (store, &segment);
+
+  news_batch_sort (batch);
+  for (gsize at = 0, next; at < batch->n_postings; at = next)
+    {
+      next = news_batch_next_term (batch, at);
+      news_segment_writer_add (&writer, batch->terms[at], batch->postings + at, next - at);
+    }
+  news_segment_writer_finish (&writer);
+  news_segments_merge (store, writer.written);
+}
+
+/* Returns: (transfer full): the postings of the term that @reader is at. */
+static NewsPosting *
+read_postings (const NewsSegmentReader *reader, gsize *count)
+{
+  NewsList list = reader->list;
+  NewsPosting *postings = g_new (NewsPosting, news_cursor_left (&list.bytes));
+
+  *count = news_list_read (&list, postings, G_MAXSIZE);
+  return postings;
+}
+
+static void
+copy_without (NewsSegmentWriter *writer, const NewsSegmentReader *reader,
+              const NewsPosting *unwanted, const NewsPosting *unwanted_end)
+{
+  gsize count, kept = 0;
+  g_autofree NewsPosting *postings = read_postings (reader, &count);
+
+  for (gsize i = 0; i < count; i++)
+    {
+      guint32 item = news_posting_item (postings[i]);
+
+      while (unwanted < unwanted_end && news_posting_item (*unwanted) < item)
+        unwanted++;
+      if (unwanted == unwanted_end || news_posting_item (*unwanted) != item)
+        postings[kept++] = postings[i];
+    }
+  news_segment_writer_add (writer, reader->term, postings, kept);
+}
+
+/* Rewrites the block that @reader has just begun. Gives the first posting of @batch beyond it. */
+static gsize
+remove_from_block (NewsSegmentReader *reader, const NewsBatch *batch, gsize at)
+{
+  g_auto (NewsSegmentWriter) writer = news_segment_writer (reader->store, reader->segment);
+
+  news_segment_reader_take_block (reader);
+  while (news_segment_reader_step (reader))
+    {
+      while (at < batch->n_postings && batch->terms[at] < reader->term)
+        at++;
+
+      gsize from = at;
+      if (at < batch->n_postings && batch->terms[at] == reader->term)
+        at = news_batch_next_term (batch, at);
+      if (at > from)
+        copy_without (&writer, reader, batch->postings + from, batch->postings + at);
+      else
+        news_segment_writer_copy (&writer, reader);
+    }
+  news_segment_writer_end_block (&writer);
+  return at;
+}
+
+static void
+remove_postings (NewsStore *store, NewsBatch *batch)
+{
+  g_autoptr (GArray) segments = news_segments_load (store, batch->items);
+
+  news_batch_sort (batch);
+  for (guint i = 0; i < segments->len; i++)
+    {
+      const NewsSegment *segment = &g_array_index (segments, NewsSegment, i);
+      g_auto (NewsSegmentReader) reader = news_segment_reader (store, segment);
+
+      for (gsize at = 0; at < batch->n_postings;)
+        if (!roaring_bitmap_contains (segment->items, news_posting_item (batch->postings[at])))
+          at++;
+        else if (news_segment_reader_load (&reader, batch->terms[at]))
+          at = remove_from_block (&reader, batch, at);
+        else
+          break;
+    }
+}
+
+static void
+forget_changes (gpointer state)
+{
+  Changes *changes = state;
+
+  g_clear_pointer (&changes->added, news_batch_free);
+  g_clear_pointer (&changes->removed, news_batch_free);
+}
+
+static void
+flush_changes (NewsStore *store, gpointer state)
+{
+  Changes *changes = state;
+
+  if (changes->removed != NULL)
+    remove_postings (store, changes->removed);
+  if (changes->added != NULL)
+    write_segment (store, changes->added);
+  forget_changes (changes);
+}
+
+static gpointer
+create_changes (NewsStore *store G_GNUC_UNUSED)
+{
+  return g_new0 (Changes, 1);
+}
+
+static void
+free_changes (gpointer state)
+{
+  forget_changes (state);
+  g_free (state);
+}
+
+static const NewsModule module = {
+  .create = create_changes,
+  .flush = flush_changes,
+  .outdate = forget_changes,
+  .free = free_changes,
+};
+
+static gboolean
+gather (NewsStore *store, NewsBatch **batch, gint64 item, GBytes *terms, GError **error)
+{
+  if (item > NEWS_INDEX_MAX_ITEM)
+    return news_fail (error, NEWS_ERROR_LIMIT, "A store holds at most %u items",
+                      NEWS_INDEX_MAX_ITEM);
+  if (terms == NULL || g_bytes_get_size (terms) == 0)
+    return TRUE;
+
+  if (*batch == NULL)
+    *batch = news_batch_new ();
+  news_batch_add (*batch, item, terms);
+  if ((*batch)->n_postings >= MAX_GATHERED_POSTINGS)
+    flush_changes (store, news_db_module (store, &module));
+  return news_db_ok (store, error);
+}
+
+gboolean
+news_index_add (NewsStore *store, gint64 item, GBytes *terms, GError **error)
+{
+  Changes *changes = news_db_module (store, &module);
+
+  return gather (store, &changes->added, item, terms, error);
+}
+
+gboolean
+news_index_remove (NewsStore *store, gint64 item, GBytes *terms, GError **error)
+{
+  Changes *changes = news_db_module (store, &module);
+
+  /* Removals are written first, so this one would miss an addition that is still waiting. */
+  if (changes->added != NULL && roaring_bitmap_contains (changes->added->items, item))
+    flush_changes (store, changes);
+  return gather (store, &changes->removed, item, terms, error);
+}
+
+gboolean
+news_index_clear (NewsStore *store, GError **error)
+{
+  forget_changes (news_db_module (store, &module));
+  news_db_script (store, "DELETE FROM index_blocks; DELETE FROM index_segments");
+  return news_db_ok (store, error);
+}
+
+gboolean
+news_index_retire (NewsStore *store, GError **error)
+{
+  news_db_run (store, "UPDATE index_segments SET retired = 1");
+  return news_db_ok (store, error);
+}
+
+gboolean
+news_index_drop_retired (NewsStore *store, gboolean *has_more, GError **error)
+{
+  gint64 segment = news_db_number (store, "SELECT segment FROM index_segments WHERE retired");
+
+  news_db_run (store, "DELETE FROM index_blocks WHERE segment = ?1", segment);
+  *has_more = news_db_run (store, "DELETE FROM index_segments WHERE segment = ?1", segment) > 0;
+  return news_db_ok (store, error);
+}
+
+NewsSet *
+news_index_verify (NewsStore *store, GError **error)
+{
+  g_autoptr (NewsSet) items = roaring_bitmap_create ();
+
+  news_store_begin_reading (store);
+  g_autoptr (GArray) segments = news_segments_load (store, NULL);
+  for (guint i = 0; i < segments->len; i++)
+    {
+      const NewsSegment *segment = &g_array_index (segments, NewsSegment, i);
+      g_auto (NewsSegmentReader) reader = news_segment_reader (store, segment);
+      g_autoptr (NewsSet) found = roaring_bitmap_create ();
+
+      while (news_segment_reader_seek (&reader, reader.term + 1))
+        {
+          gsize count;
+          g_autofree NewsPosting *postings = read_postings (&reader, &count);
+
+          for (gsize at = 0; at < count; at++)
+            postings[at] = news_posting_item (postings[at]);
+          roaring_bitmap_add_many (found, count, postings);
+        }
+      if (!roaring_bitmap_is_subset (found, segment->items))
+        news_segment_report_damage (store, segment);
+      roaring_bitmap_or_inplace (items, found);
+    }
+  news_store_end_reading (store);
+  return news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
+}
+
+static gboolean
+has_posting (NewsSegmentReader *reader, NewsTerm term, guint32 item)
+{
+  if (!news_segment_reader_seek (reader, term) || reader->term != term)
+    return FALSE;
+
+  gsize count;
+  g_autofree NewsPosting *postings = read_postings (reader, &count);
+  for (gsize i = 0; i < count; i++)
+    if (news_posting_item (postings[i]) == item)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+news_index_verify_item (NewsStore *store, gint64 item, GBytes *terms, GError **error)
+{
+  g_autoptr (NewsBatch) batch = news_batch_new ();
+  g_autoptr (NewsSet) found = roaring_bitmap_create ();
+
+  news_batch_add (batch, item, terms);
+  news_batch_sort (batch);
+  news_store_begin_reading (store);
+  g_autoptr (GArray) segments = news_segments_load (store, batch->items);
+  for (guint i = 0; i < segments->len; i++)
+    {
+      g_auto (NewsSegmentReader) reader =
+          news_segment_reader (store, &g_array_index (segments, NewsSegment, i));
+
+      for (gsize at = 0; at < batch->n_postings; at++)
+        if (has_posting (&reader, batch->terms[at], item))
+          roaring_bitmap_add (found, at);
+    }
+  news_store_end_reading (store);
+
+  if (!news_db_ok (store, error))
+    return FALSE;
+  return roaring_bitmap_get_cardinality (found) == batch->n_postings
+         || news_fail (error, NEWS_ERROR_NOT_FOUND, "The word index lacks some of an item's words");
+}

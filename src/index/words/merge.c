@@ -1,0 +1,195 @@
+/* Segments of about one size make a tier, and FAN_IN of them are merged into one. Those above the
+ * last tier are left alone, so a posting is rewritten four times at most, however large the store.
+ *
+ * A merge moves terms from its inputs to its output, lowest first, and the union of all segments is
+ * the same after each. So it can stop at any term and go on in a later transaction: no commit waits
+ * for a whole merge. Blocks are deleted as they are read, and the output takes their pages. */
+#include "index/words/merge.h"
+
+#include "index/words/segment.h"
+
+#define FAN_IN 8
+#define FIRST_TIER_BYTES (32 << 10)
+#define N_TIERS 4
+
+/* Each tier may move this many times what came in, and so stays ahead of it. */
+#define PACE 3
+#define MIN_STEP_BYTES (256 << 10)
+
+typedef struct
+{
+  NewsPosting *data;
+  gsize count;
+  gsize room;
+} Postings;
+
+static guint
+tier_of (const NewsSegment *segment)
+{
+  guint tier = 0;
+
+  for (gint64 limit = FIRST_TIER_BYTES; segment->bytes >= limit; limit *= FAN_IN)
+    tier++;
+  return tier;
+}
+
+/* Lists mostly follow each other, but a copy adds postings to an old item. */
+static void
+merge_list (Postings *postings, NewsList list)
+{
+  gsize most = news_cursor_left (&list.bytes);
+
+  if (postings->room < postings->count + 2 * most)
+    {
+      postings->room = 2 * (postings->count + most);
+      postings->data = g_renew (NewsPosting, postings->data, postings->room);
+    }
+
+  NewsPosting *all = postings->data;
+  NewsPosting *added = all + postings->count + most;
+  gsize old = postings->count;
+  gsize left = news_list_read (&list, added, most);
+
+  postings->count += left;
+  while (left > 0)
+    {
+      gsize place = old + left - 1;
+      all[place] = old > 0 && all[old - 1] > added[left - 1] ? all[--old] : added[--left];
+    }
+}
+
+static void
+advance (NewsSegmentReader *reader)
+{
+  if (!news_segment_reader_step (reader)
+      && news_segment_reader_seek (reader, reader->last_term + 1))
+    news_segment_reader_take_block (reader);
+}
+
+/* Puts back what is left of the block in hand, or drops an input that is used up. */
+static void
+put_down (NewsSegmentReader *reader)
+{
+  g_auto (NewsSegmentWriter) writer = news_segment_writer (reader->store, reader->segment);
+
+  if (reader->finished)
+    news_db_run (reader->store, "DELETE FROM index_segments WHERE segment = ?1",
+                 reader->segment->segment);
+  else
+    do
+      news_segment_writer_copy (&writer, reader);
+    while (news_segment_reader_step (reader));
+  news_segment_writer_end_block (&writer);
+  news_segment_reader_clear (reader);
+}
+
+static void
+move_terms (NewsStore *store, const NewsSegment **inputs, guint n_inputs, const NewsSegment *output,
+            gint64 bytes)
+{
+  g_auto (NewsSegmentWriter) writer = news_segment_writer (store, output);
+  NewsSegmentReader readers[FAN_IN];
+  NewsTerm heads[FAN_IN];
+  Postings postings = { 0 };
+
+  for (guint i = 0; i < n_inputs; i++)
+    {
+      readers[i] = news_segment_reader (store, inputs[i]);
+      heads[i] = 0;
+    }
+  for (NewsTerm term = 0, next; term != G_MAXUINT64 && writer.written < bytes; term = next)
+    {
+      next = G_MAXUINT64;
+      postings.count = 0;
+      for (guint i = 0; i < n_inputs; i++)
+        {
+          if (heads[i] == term)
+            {
+              if (term != 0)
+                merge_list (&postings, readers[i].list);
+              advance (&readers[i]);
+              heads[i] = readers[i].finished ? G_MAXUINT64 : readers[i].term;
+            }
+          next = MIN (next, heads[i]);
+        }
+      news_segment_writer_add (&writer, term, postings.data, postings.count);
+    }
+  news_segment_writer_finish (&writer);
+  for (guint i = 0; i < n_inputs; i++)
+    put_down (&readers[i]);
+  g_free (postings.data);
+}
+
+static gboolean
+is_being_written (const GArray *segments, const NewsSegment *segment)
+{
+  for (guint i = 0; i < segments->len; i++)
+    if (g_array_index (segments, NewsSegment, i).merging_into == segment->segment)
+      return TRUE;
+  return FALSE;
+}
+
+/* The inputs of the tier's merge under way, or else its oldest idle segments. */
+static guint
+choose_inputs (const GArray *segments, guint tier, gboolean under_way, const NewsSegment **inputs)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < segments->len && count < FAN_IN; i++)
+    {
+      const NewsSegment *segment = &g_array_index (segments, NewsSegment, i);
+
+      if (tier_of (segment) == tier && (segment->merging_into != 0) == under_way
+          && !segment->is_retired && !is_being_written (segments, segment))
+        inputs[count++] = segment;
+    }
+  return count;
+}
+
+static void
+start_merge (NewsStore *store, const NewsSegment **inputs, gint64 bytes)
+{
+  g_autoptr (NewsSet) items = roaring_bitmap_create ();
+
+  for (guint i = 0; i < FAN_IN; i++)
+    roaring_bitmap_or_inplace (items, inputs[i]->items);
+
+  NewsSegment output = news_segment_create (store, items);
+  for (guint i = 0; i < FAN_IN; i++)
+    news_db_run (store, "UPDATE index_segments SET merging_into = ?2 WHERE segment = ?1",
+                 inputs[i]->segment, output.segment);
+  move_terms (store, inputs, FAN_IN, &output, bytes);
+}
+
+/* Returns whether there was anything to do. */
+static gboolean
+merge_tier (NewsStore *store, const GArray *segments, guint tier, gint64 bytes)
+{
+  const NewsSegment *inputs[FAN_IN];
+  guint n_inputs = choose_inputs (segments, tier, TRUE, inputs);
+
+  for (guint i = 0; n_inputs > 0 && i < segments->len; i++)
+    if (g_array_index (segments, NewsSegment, i).segment == inputs[0]->merging_into)
+      {
+        move_terms (store, inputs, n_inputs, &g_array_index (segments, NewsSegment, i), bytes);
+        return TRUE;
+      }
+  if (choose_inputs (segments, tier, FALSE, inputs) < FAN_IN)
+    return FALSE;
+  start_merge (store, inputs, bytes);
+  return TRUE;
+}
+
+void
+news_segments_merge (NewsStore *store, gint64 bytes)
+{
+  g_autoptr (GArray) segments = NULL;
+
+  for (guint tier = 0; tier < N_TIERS; tier++)
+    {
+      if (segments == NULL)
+        segments = news_segments_load (store, NULL);
+      if (merge_tier (store, segments, tier, MAX (PACE * bytes, MIN_STEP_BYTES)))
+        g_clear_pointer (&segments, g_array_unref);
+    }
+}

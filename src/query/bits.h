@@ -1,0 +1,18 @@
+/* A plain row of bits, for gathering a set that holds a good share of all items. */
+#pragma once
+
+#include "db/set.h"
+
+typedef struct
+{
+  guint8 *bytes;
+  gsize size;
+} NewsBits;
+
+NewsBits news_bits_new (guint32 highest_item);
+
+/* @items ascend. One far above the highest is ignored. */
+void news_bits_add (NewsBits bits, const guint32 *items, gsize count);
+
+/* Frees @bits. */
+NewsSet *news_bits_to_set (NewsBits bits);

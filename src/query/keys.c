@@ -1,0 +1,180 @@
+#include "query/keys.h"
+
+#include "base/fold.h"
+#include "base/record.h"
+#include "query/days.h"
+
+#define CONNECTOR_DIGITS 8
+#define MOST_STARS 5
+
+/* Gives NULL for a wrong value, which comes folded and trimmed. */
+typedef NewsQueryNode *(*ParseFunc) (const NewsKey *key, const char *value);
+
+struct NewsKey
+{
+  const char *names; /* folded, each between spaces */
+  ParseFunc parse;
+  NewsQueryNodeKind kind;
+  NewsFacet facet;
+  const char *wanted;
+};
+
+static gboolean
+is_listed (const char *list, const char *word)
+{
+  g_autofree char *spaced = g_strconcat (" ", word, " ", NULL);
+
+  return strchr (word, ' ') == NULL && strstr (list, spaced) != NULL;
+}
+
+static NewsQueryNode *
+value_node (NewsQueryNodeKind kind, NewsFacet facet, const char *value)
+{
+  NewsQueryNode *node = news_node_new (kind);
+
+  node->facet = facet;
+  node->value = g_strdup (value);
+  return node;
+}
+
+static NewsQueryNode *
+parse_words (const NewsKey *key, const char *value)
+{
+  return news_node_new_words (key->kind, value);
+}
+
+static NewsQueryNode *
+parse_name (const NewsKey *key, const char *value)
+{
+  NewsQueryNode *node = value_node (key->kind, key->facet, value);
+
+  node->pattern = news_pattern_new (value, NEWS_PATTERN_AS_WRITTEN);
+  return node;
+}
+
+static NewsQueryNode *
+parse_days (const NewsKey *key, const char *value)
+{
+  g_autoptr (NewsQueryNode) node = news_node_new (key->kind);
+
+  return news_days_parse (value, &node->days) ? g_steal_pointer (&node) : NULL;
+}
+
+static NewsQueryNode *
+parse_type (const NewsKey *key, const char *value)
+{
+  static const char *const names[NEWS_N_TYPES] = {
+    [NEWS_TYPE_TEXT] = " text txt article 文本 文字 文章 ",
+    [NEWS_TYPE_IMAGE] = " image jpg picture photo 图片 图像 照片 ",
+    [NEWS_TYPE_AUDIO] = " audio mp3 sound 音频 声音 录音 ",
+    [NEWS_TYPE_VIDEO] = " video flv clip 视频 影片 录像 ",
+  };
+
+  for (NewsType type = 0; type < NEWS_N_TYPES; type++)
+    if (is_listed (names[type], value))
+      return value_node (key->kind, key->facet, news_type_name (type));
+  return NULL;
+}
+
+static NewsQueryNode *
+parse_language (const NewsKey *key, const char *value)
+{
+  if (is_listed (" english 英文 英语 ", value))
+    value = "en";
+  else if (is_listed (" chinese 中文 汉语 ", value))
+    value = "zh";
+
+  g_autofree char *code = g_strndup (value, strspn (value, "abcdefghijklmnopqrstuvwxyz"));
+  gsize length = strlen (code);
+  if (length < 2 || length > 3 || strchr ("-_", value[length]) == NULL)
+    return NULL;
+  return value_node (key->kind, key->facet, code);
+}
+
+static gboolean
+parse_star_count (const char *text, int *first, int *last)
+{
+  *first = *last = text[0] - '0';
+  return *first >= 1 && *first <= MOST_STARS && (text[1] == '\0' || g_str_equal (text + 1, "星"));
+}
+
+static NewsQueryNode *
+parse_stars (const NewsKey *key, const char *value)
+{
+  int first = 1, last = MOST_STARS;
+
+  if (!news_range_parse (value, parse_star_count, &first, &last))
+    return NULL;
+
+  NewsQueryNode *node = news_node_new (NEWS_NODE_OR);
+  for (int stars = first; stars <= last; stars++)
+    news_node_add (node, value_node (key->kind, key->facet, (char[]){ '0' + stars, '\0' }));
+  return node;
+}
+
+static NewsQueryNode *
+parse_connector (const NewsKey *key G_GNUC_UNUSED, const char *value)
+{
+  if (strlen (value) != CONNECTOR_DIGITS || strspn (value, "0123456789abcdef") != CONNECTOR_DIGITS)
+    return NULL;
+  return value_node (NEWS_NODE_CONNECTOR, NEWS_FACET_NONE, value);
+}
+
+/* Words of the name, the connector, or the directory's name, which ends in it. */
+static NewsQueryNode *
+parse_event (const NewsKey *key, const char *value)
+{
+  const char *underscore = strrchr (value, '_');
+  NewsQueryNode *connector = parse_connector (key, underscore != NULL ? underscore + 1 : value);
+  NewsQueryNode *words = parse_words (key, value);
+
+  if (connector == NULL)
+    return words;
+  return news_node_add (news_node_add (news_node_new (NEWS_NODE_OR), connector), words);
+}
+
+#define DATES "a date (2024, 2024-03, 2024-03-02), a range (2024-01..2024-03), 7d or undated"
+
+static const NewsKey keys[] = {
+  { " date time 时间 日期 ", parse_days, NEWS_NODE_DATE, .wanted = DATES },
+  { " place 地点 ", parse_name, NEWS_NODE_NAME, NEWS_FACET_PLACE, "a name" },
+  { " person 人物 ", parse_name, NEWS_NODE_NAME, NEWS_FACET_PERSON, "a name" },
+  { " event 事件 ", parse_event, NEWS_NODE_EVENT, .wanted = "words of an event's name" },
+  { " type 类型 ", parse_type, NEWS_NODE_TAG, NEWS_FACET_TYPE, "text, image, audio or video" },
+  { " abstract 摘要 ", parse_words, NEWS_NODE_ABSTRACT, .wanted = "words" },
+  { " stars 标签 星级 ", parse_stars, NEWS_NODE_TAG, NEWS_FACET_STARS,
+    "1 to 5, or a range (4.., 2..3)" },
+  { " connector 连接符 ", parse_connector, .wanted = "8 hex digits" },
+  { " source 来源 ", parse_name, NEWS_NODE_NAME, NEWS_FACET_SOURCE, "a name" },
+  { " category 分类 类别 ", parse_name, NEWS_NODE_NAME, NEWS_FACET_CATEGORY, "a name" },
+  { " title 标题 ", parse_words, NEWS_NODE_TITLE, .wanted = "words" },
+  { " lang language 语言 ", parse_language, NEWS_NODE_TAG, NEWS_FACET_LANGUAGE,
+    "a language code such as en or zh" },
+  { " event-date 事件时间 ", parse_days, NEWS_NODE_EVENT_DATE, .wanted = DATES },
+};
+
+const NewsKey *
+news_key_find (const char *folded)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    if (is_listed (keys[i].names, folded))
+      return &keys[i];
+  return NULL;
+}
+
+gboolean
+news_key_takes_words (const NewsKey *key)
+{
+  return key->parse == parse_words;
+}
+
+NewsQueryNode *
+news_key_parse (const NewsKey *key, const char *name, const char *value, GError **error)
+{
+  g_autofree char *folded = g_strstrip (news_fold (value));
+  NewsQueryNode *node = *folded != '\0' ? key->parse (key, folded) : NULL;
+
+  if (node == NULL)
+    news_fail (error, NEWS_ERROR_USAGE, "%s: takes %s, not \"%s\"", name, key->wanted, value);
+  return node;
+}

@@ -1,0 +1,25 @@
+query_deps = [catalogue_dep, cc.find_library('stemmer')]
+
+query_sources = files(
+  'bits.c',
+  'conditions.c',
+  'days.c',
+  'evaluate.c',
+  'forms.c',
+  'keys.c',
+  'lookup.c',
+  'names.c',
+  'node.c',
+  'order.c',
+  'parse.c',
+  'pattern.c',
+  'query.c',
+  'rank.c',
+  'snippet.c',
+  'texts.c',
+)
+
+query_dep = declare_dependency(
+  link_with: static_library('query', query_sources, dependencies: query_deps),
+  dependencies: query_deps,
+)

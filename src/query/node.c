@@ -1,0 +1,61 @@
+#include "query/node.h"
+
+NewsQueryNode *
+news_node_new (NewsQueryNodeKind kind)
+{
+  NewsQueryNode *node = g_new0 (NewsQueryNode, 1);
+
+  node->kind = kind;
+  node->children = g_ptr_array_new_with_free_func ((GDestroyNotify) news_node_free);
+  return node;
+}
+
+void
+news_node_free (NewsQueryNode *node)
+{
+  g_ptr_array_unref (node->children);
+  g_clear_pointer (&node->pattern, news_pattern_free);
+  g_free (node->value);
+  g_free (node);
+}
+
+NewsQueryNode *
+news_node_add (NewsQueryNode *node, NewsQueryNode *child)
+{
+  if (child != NULL)
+    g_ptr_array_add (node->children, child);
+  return node;
+}
+
+NewsQueryNode *
+news_node_new_words (NewsQueryNodeKind kind, const char *text)
+{
+  g_autoptr (NewsQueryNode) node = news_node_new (kind);
+
+  node->pattern = news_pattern_new (text, NEWS_PATTERN_INFLECTED);
+  return node->pattern != NULL ? g_steal_pointer (&node) : NULL;
+}
+
+void
+news_query_free (NewsQuery *query)
+{
+  news_node_free (query->root);
+  g_free (query);
+}
+
+static gboolean
+drifts (const NewsQueryNode *node)
+{
+  gboolean found =
+      node->days.relative || node->kind == NEWS_NODE_EVENT || node->kind == NEWS_NODE_EVENT_DATE;
+
+  for (guint i = 0; !found && i < node->children->len; i++)
+    found = drifts (node->children->pdata[i]);
+  return found;
+}
+
+gboolean
+news_query_drifts (const NewsQuery *query)
+{
+  return drifts (query->root);
+}

@@ -1,0 +1,65 @@
+/* A parsed query. It refers to no store and no moment, so it can be kept and shared by threads. */
+#pragma once
+
+#include "catalogue/tags.h"
+#include "query/pattern.h"
+#include "query/query.h"
+
+typedef enum
+{
+  NEWS_NODE_AND, /* of no children: everything */
+  NEWS_NODE_OR,  /* of no children: nothing */
+  NEWS_NODE_NOT,
+
+  /* `pattern`, in the text. */
+  NEWS_NODE_WORDS,
+  NEWS_NODE_TITLE,
+  NEWS_NODE_ABSTRACT,
+
+  /* Conditions, which the catalogue answers. */
+  NEWS_NODE_TAG,        /* `facet` and `value`, a key */
+  NEWS_NODE_NAME,       /* `facet` and `value`, any spelling; failing that, `pattern` in one */
+  NEWS_NODE_DATE,       /* `days` */
+  NEWS_NODE_EVENT_DATE, /* `days` */
+  NEWS_NODE_EVENT,      /* `pattern` */
+  NEWS_NODE_CONNECTOR,  /* `value` */
+} NewsQueryNodeKind;
+
+/* Both ends are included. A month ends on its 99th, and 0 to 0 is "undated". */
+typedef struct
+{
+  int first;
+  int last;
+  gboolean relative; /* they count days from today, and are not yyyymmdd */
+} NewsDays;
+
+typedef struct
+{
+  NewsQueryNodeKind kind;
+  GPtrArray *children;
+  NewsPattern *pattern;
+  NewsFacet facet;
+  char *value;
+  NewsDays days;
+} NewsQueryNode;
+
+struct NewsQuery
+{
+  NewsQueryNode *root;
+};
+
+NewsQueryNode *news_node_new (NewsQueryNodeKind kind);
+void news_node_free (NewsQueryNode *node);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsQueryNode, news_node_free)
+
+/* Takes @child, which may be NULL. Returns @node. */
+NewsQueryNode *news_node_add (NewsQueryNode *node, NewsQueryNode *child);
+
+/* Returns: (nullable): a node with a pattern, or NULL if @text is only punctuation. */
+NewsQueryNode *news_node_new_words (NewsQueryNodeKind kind, const char *text);
+
+static inline gboolean
+news_node_is_text (const NewsQueryNode *node)
+{
+  return node->kind >= NEWS_NODE_WORDS && node->kind <= NEWS_NODE_ABSTRACT;
+}

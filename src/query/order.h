@@ -1,0 +1,27 @@
+/* Visits a set of items in order, at a cost that follows how many are visited.
+ * Faults stick to the store's handle. */
+#pragma once
+
+#include "query/lookup.h"
+#include "query/query.h"
+
+typedef struct NewsOrderedWalk NewsOrderedWalk;
+
+struct NewsOrderedWalk
+{
+  NewsStore *store;
+  guint64 wanted; /* the walk ends when `visit` has brought this to 0 */
+  void (*visit) (NewsOrderedWalk *walk, guint32 item);
+};
+
+/* By day and then time. Undated items come last either way, by arrival. */
+void news_walk_by_date (NewsOrderedWalk *walk, const NewsSet *items, NewsOrder order);
+
+/* By relevance plus points for stars and recency; equals by date, newest first. */
+void news_walk_by_rank (NewsOrderedWalk *walk, const NewsSet *items, const NewsScores *scores);
+
+/* A tag's items, or none for tag 0 or after a fault. */
+NewsSet *news_walk_tag_items (NewsOrderedWalk *walk, gint64 tag);
+
+/* As news_date_tags(), but empty after a fault. */
+GPtrArray *news_walk_date_tags (NewsOrderedWalk *walk, gint64 parent);

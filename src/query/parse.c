@@ -1,0 +1,316 @@
+/* The query language, by recursive descent. OR binds more tightly than the AND between words.
+ *
+ *   all  := any…
+ *   any  := unit ("OR" unit)…
+ *   unit := ("-" | "NOT") unit | key ":" unit | "(" all ")" | '"' phrase '"' | word
+ *
+ * Whatever does not fit is punctuation and is passed over. Only a key's value can be wrong. */
+#include "base/fold.h"
+#include "query/keys.h"
+
+#define MAX_DEPTH 32
+
+typedef struct
+{
+  const char *next;
+  guint depth;
+  const char *start;
+  GError *error;
+} Parser;
+
+/* The key whose value is being read. */
+typedef struct
+{
+  const NewsKey *key;
+  const char *name;
+} Context;
+
+static NewsQueryNode *parse_all (Parser *parser, const Context *context);
+static NewsQueryNode *parse_unit (Parser *parser, const Context *context);
+
+/* Full-width and curly forms count as their ASCII ones. */
+static gunichar
+syntax_at (const char *at)
+{
+  gunichar character = g_utf8_get_char (at);
+  gunichar folded = news_fold_char (character);
+
+  if (character != 0 && g_utf8_strchr ("「」『』„«»", -1, character) != NULL)
+    return '"';
+  if (g_unichar_isspace (character))
+    return ' ';
+  return folded != 0 ? folded : character;
+}
+
+static gboolean
+is_one_of (const char *at, const char *characters)
+{
+  return *at != '\0' && g_utf8_strchr (characters, -1, syntax_at (at)) != NULL;
+}
+
+static const char *
+skip_over (const char *at, const char *characters)
+{
+  while (is_one_of (at, characters))
+    at = g_utf8_next_char (at);
+  return at;
+}
+
+static const char *
+skip_to (const char *at, const char *characters)
+{
+  while (*at != '\0' && !is_one_of (at, characters))
+    at = g_utf8_next_char (at);
+  return at;
+}
+
+#define PAUSES " ,;!?。、"
+#define WORD_ENDS PAUSES "()\""
+
+/* Other punctuation stays inside, and makes "U.S.", "3,000" and "e-mail" phrases. */
+static const char *
+end_of_word (const char *start, const char *ends)
+{
+  const char *end = skip_to (start, ends);
+
+  while (end > start && is_one_of (end, ",:") && g_ascii_isdigit (end[-1])
+         && g_ascii_isdigit (end[1]))
+    end = skip_to (end + 1, ends);
+  return end;
+}
+
+static gboolean
+take_operator (Parser *parser, const char *operator)
+{
+  const char *at = skip_over (parser->next, PAUSES);
+
+  if (!g_str_has_prefix (at, operator))
+    return FALSE;
+
+  /* On its own it is a word. */
+  const char *after = at + strlen (operator);
+  if (*after == '\0' ? at == parser->start : !is_one_of (after, " ()\""))
+    return FALSE;
+  parser->next = skip_over (after, " ");
+  return TRUE;
+}
+
+static NewsQueryNode *
+make_leaf (Parser *parser, const Context *context, const char *start, const char *end)
+{
+  g_autofree char *text = g_strndup (start, end - start);
+
+  if (context == NULL)
+    return news_node_new_words (NEWS_NODE_WORDS, text);
+  return news_key_parse (
+      context->key, context->name, text,
+      parser->error == NULL && !news_key_takes_words (context->key) ? &parser->error : NULL);
+}
+
+/* Takes @node. A group of one is that one, and a group of none is NULL. */
+static NewsQueryNode *
+simplify (NewsQueryNode *node)
+{
+  if (node->children->len > 1)
+    return node;
+
+  NewsQueryNode *only =
+      node->children->len == 1 ? g_ptr_array_steal_index (node->children, 0) : NULL;
+  news_node_free (node);
+  return only;
+}
+
+/* The key that stands at @at, and where its colon ends. */
+static const NewsKey *
+key_at (const char *at, const char **after)
+{
+  const char *colon = skip_to (at, WORD_ENDS ":");
+
+  if (!is_one_of (colon, ":"))
+    return NULL;
+
+  g_autofree char *name = g_strndup (at, colon - at);
+  g_autofree char *folded = news_fold (name);
+  *after = g_utf8_next_char (colon);
+  return news_key_find (folded);
+}
+
+/* "type:image,video" is either. */
+static NewsQueryNode *
+parse_bare_values (Parser *parser, const Context *context)
+{
+  NewsQueryNode *values = news_node_new (NEWS_NODE_OR);
+  const char *unused;
+
+  do
+    {
+      const char *start = parser->next + (*parser->next == ',');
+
+      parser->next = skip_to (start, WORD_ENDS);
+      news_node_add (values, make_leaf (parser, context, start, parser->next));
+    }
+  while (*parser->next == ',' && parser->next[1] != '\0' && !is_one_of (parser->next + 1, WORD_ENDS)
+         && key_at (parser->next + 1, &unused) == NULL);
+  return simplify (values);
+}
+
+static NewsQueryNode *
+parse_word (Parser *parser, const Context *context)
+{
+  const char *start = parser->next;
+
+  if (context != NULL && !news_key_takes_words (context->key) && !is_one_of (start, WORD_ENDS))
+    return parse_bare_values (parser, context);
+
+  parser->next = end_of_word (start, WORD_ENDS ":");
+  if (parser->next > start)
+    return make_leaf (parser, context, start, parser->next);
+  if (*start != '\0' && !is_one_of (start, ")"))
+    parser->next = g_utf8_next_char (start);
+  return NULL;
+}
+
+/* A pasted headline may begin "Source: …", so a space after the colon makes a key only of a name
+ * without capitals, and only with a right value. Else it gives NULL and has read nothing. */
+static NewsQueryNode *
+parse_key (Parser *parser, const NewsKey *key, const char *after)
+{
+  g_autofree char *name = g_strndup (parser->next, g_utf8_prev_char (after) - parser->next);
+  Parser value = { skip_over (after, " "), parser->depth, after };
+  gboolean spaced = value.next != after;
+
+  if (spaced && g_ascii_isupper (name[0]))
+    return NULL;
+
+  g_autoptr (NewsQueryNode) node = parse_unit (&value, &(Context){ key, name });
+  if (value.error != NULL && !spaced && parser->error == NULL)
+    parser->error = g_steal_pointer (&value.error);
+  else if (value.error != NULL)
+    {
+      g_error_free (value.error);
+      return NULL;
+    }
+  if (node != NULL)
+    parser->next = value.next;
+  return g_steal_pointer (&node);
+}
+
+static NewsQueryNode *
+parse_negation (Parser *parser, const Context *context)
+{
+  NewsQueryNode *unwanted = parse_unit (parser, context);
+
+  return unwanted != NULL ? news_node_add (news_node_new (NEWS_NODE_NOT), unwanted) : NULL;
+}
+
+static NewsQueryNode *
+parse_nested (Parser *parser, const Context *context)
+{
+  const char *start = parser->next;
+  const char *second = *start != '\0' ? g_utf8_next_char (start) : start;
+
+  if (is_one_of (start, "-") && !is_one_of (second, PAUSES "-"))
+    {
+      parser->next = second;
+      return parse_negation (parser, context);
+    }
+  if (take_operator (parser, "NOT"))
+    return parse_negation (parser, context);
+  if (is_one_of (start, "("))
+    {
+      parser->next = second;
+      NewsQueryNode *group = parse_all (parser, context);
+      if (*parser->next != '\0')
+        parser->next = g_utf8_next_char (parser->next);
+      return group;
+    }
+
+  /* Keys do not nest, so no text is read more than twice. */
+  const char *after;
+  const NewsKey *key = context == NULL ? key_at (start, &after) : NULL;
+  NewsQueryNode *keyed = key != NULL ? parse_key (parser, key, after) : NULL;
+  return keyed != NULL ? keyed : parse_word (parser, context);
+}
+
+static NewsQueryNode *
+parse_unit (Parser *parser, const Context *context)
+{
+  if (is_one_of (parser->next, "\""))
+    {
+      const char *start = g_utf8_next_char (parser->next);
+      const char *end = skip_to (start, "\"");
+
+      parser->next = *end != '\0' ? g_utf8_next_char (end) : start;
+      if (*end == '\0')
+        return parse_word (parser, context);
+      if (!is_one_of (parser->next, "*"))
+        return make_leaf (parser, context, start, end);
+
+      g_autofree char *starred = g_strdup_printf ("%.*s*", (int) (end - start), start);
+      return make_leaf (parser, context, starred, starred + strlen (starred));
+    }
+  if (parser->depth >= MAX_DEPTH)
+    return parse_word (parser, context);
+
+  parser->depth++;
+  NewsQueryNode *unit = parse_nested (parser, context);
+  parser->depth--;
+  return unit;
+}
+
+static NewsQueryNode *
+parse_any (Parser *parser, const Context *context)
+{
+  NewsQueryNode *any = news_node_new (NEWS_NODE_OR);
+
+  do
+    news_node_add (any, parse_unit (parser, context));
+  while (take_operator (parser, "OR"));
+  return simplify (any);
+}
+
+/* Stops at the end or at a closing bracket. */
+static NewsQueryNode *
+parse_all (Parser *parser, const Context *context)
+{
+  NewsQueryNode *all = news_node_new (NEWS_NODE_AND);
+
+  for (;;)
+    {
+      parser->next = skip_over (parser->next, PAUSES);
+      if (*parser->next == '\0' || is_one_of (parser->next, ")"))
+        return simplify (all);
+      if (!take_operator (parser, "AND") && !take_operator (parser, "OR"))
+        news_node_add (all, parse_any (parser, context));
+    }
+}
+
+NewsQuery *
+news_query_parse (const char *text, GError **error)
+{
+  if (strlen (text) > NEWS_QUERY_MAX_BYTES)
+    {
+      news_fail (error, NEWS_ERROR_USAGE, "A query may have at most %d bytes",
+                 NEWS_QUERY_MAX_BYTES);
+      return NULL;
+    }
+
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  g_autoptr (NewsQueryNode) root = news_node_new (NEWS_NODE_AND);
+  Parser parser = { .next = valid, .start = valid };
+  while (*(parser.next = skip_over (parser.next, ")")) != '\0')
+    news_node_add (root, parse_all (&parser, NULL));
+
+  if (parser.error != NULL)
+    {
+      g_propagate_error (error, parser.error);
+      return NULL;
+    }
+  /* Nothing but punctuation finds nothing. */
+  if (root->children->len == 0 && *skip_over (valid, " *") != '\0')
+    root->kind = NEWS_NODE_OR;
+
+  NewsQuery *query = g_new (NewsQuery, 1);
+  query->root = g_steal_pointer (&root);
+  return query;
+}

@@ -1,0 +1,183 @@
+/* A rank is a small whole number: relevance, plus points for stars and for recency. Both of those
+ * come from tags' sets, so the matches fall into a few classes with no row read. Classes are
+ * scanned best first for the top ranks, and those that cannot reach them are skipped. */
+#include "query/days.h"
+#include "query/order.h"
+
+#define POINTS_PER_STAR 8
+#define N_RANKS 320
+#define ITEMS_AT_ONCE 1024
+
+/* When phrases turn many candidates down, each scan looks for this many times more. */
+#define GROWTH 8
+
+/* Points for the store's latest years, months and days that have news; each level adds to the one
+ * above. Dates that lie ahead count for nothing. */
+static const struct
+{
+  guint count;
+  guint points;
+} recent[] = { { 2, 8 }, { 2, 8 }, { 3, 8 } };
+
+/* Indexed by points; NULL where there are no items. */
+typedef NewsSet *Ranks[N_RANKS];
+
+static void
+clear_ranks (Ranks ranks)
+{
+  for (guint i = 0; i < N_RANKS; i++)
+    g_clear_pointer (&ranks[i], roaring_bitmap_free);
+}
+
+static NewsSet *
+rank_set (Ranks ranks, guint rank)
+{
+  if (ranks[rank] == NULL)
+    ranks[rank] = roaring_bitmap_create ();
+  return ranks[rank];
+}
+
+/* Moves @items up by @points, from the classes that have at most @most. */
+static void
+award (Ranks classes, guint most, const NewsSet *items, guint points)
+{
+  for (guint i = MIN (most + 1, N_RANKS - points); i-- > 0;)
+    if (classes[i] != NULL)
+      {
+        g_autoptr (NewsSet) moved = roaring_bitmap_and (classes[i], items);
+
+        roaring_bitmap_andnot_inplace (classes[i], moved);
+        if (classes[i + points] != NULL)
+          roaring_bitmap_or_inplace (classes[i + points], moved);
+        else if (!roaring_bitmap_is_empty (moved))
+          classes[i + points] = g_steal_pointer (&moved);
+      }
+}
+
+static void
+award_stars (NewsOrderedWalk *walk, Ranks classes)
+{
+  for (int stars = 2; stars <= 5; stars++)
+    {
+      gint64 tag = news_tag_find (walk->store, NEWS_FACET_STARS, (char[]){ '0' + stars, '\0' });
+      g_autoptr (NewsSet) items = news_walk_tag_items (walk, tag);
+
+      award (classes, 0, items, (stars - 1) * POINTS_PER_STAR);
+    }
+}
+
+static void
+award_recency (NewsOrderedWalk *walk, Ranks classes)
+{
+  int tomorrow = news_days_resolve ((NewsDays){ 1, 1, TRUE }).first;
+  g_autoptr (GArray) periods = g_array_new (FALSE, TRUE, sizeof (gint64));
+
+  g_array_set_size (periods, 1);
+  for (gsize level = 0; level < G_N_ELEMENTS (recent); level++)
+    {
+      g_autoptr (GArray) above = g_steal_pointer (&periods);
+      g_autoptr (NewsSet) items = roaring_bitmap_create ();
+
+      periods = g_array_new (FALSE, FALSE, sizeof (gint64));
+      for (guint i = 0; i < above->len && periods->len < recent[level].count; i++)
+        {
+          g_autoptr (GPtrArray) tags = news_walk_date_tags (walk, g_array_index (above, gint64, i));
+
+          for (guint j = 0; j < tags->len && periods->len < recent[level].count; j++)
+            {
+              const NewsTag *tag = tags->pdata[j];
+              int first = news_days_of_tag (tag).first;
+
+              if (first == 0 || first > tomorrow)
+                continue;
+
+              g_autoptr (NewsSet) own = news_walk_tag_items (walk, tag->tag);
+              roaring_bitmap_or_inplace (items, own);
+              g_array_append_val (periods, tag->tag);
+            }
+        }
+      award (classes, N_RANKS, items, recent[level].points);
+    }
+}
+
+/* Gathers the items of each rank below @ceiling, giving up low ranks as enough high ones turn up.
+ */
+typedef struct
+{
+  Ranks ranks;
+  guint64 counts[N_RANKS];
+  guint floor;
+  guint ceiling;
+  guint64 gathered; /* from the floor up */
+  guint64 enough;
+} Scan;
+
+static void
+gather (Scan *scan, guint32 item, guint rank)
+{
+  roaring_bitmap_add (rank_set (scan->ranks, rank), item);
+  scan->counts[rank]++;
+  scan->gathered++;
+  while (scan->gathered - scan->counts[scan->floor] >= scan->enough)
+    scan->gathered -= scan->counts[scan->floor++];
+}
+
+static void
+scan_class (Scan *scan, const NewsSet *class, guint points, const NewsScores *scores)
+{
+  roaring_uint32_iterator_t each;
+  guint32 items[ITEMS_AT_ONCE];
+
+  roaring_init_iterator (class, &each);
+  for (guint count; (count = roaring_read_uint32_iterator (&each, items, ITEMS_AT_ONCE)) > 0;)
+    for (guint i = 0; i < count; i++)
+      {
+        guint rank = points + scores->items[items[i]].relevance;
+
+        if (rank >= scan->floor && rank < scan->ceiling)
+          gather (scan, items[i], rank);
+      }
+}
+
+static void
+walk_ranks (NewsOrderedWalk *walk, Ranks ranks, guint floor)
+{
+  for (guint rank = N_RANKS; rank-- > floor && walk->wanted > 0;)
+    if (ranks[rank] != NULL)
+      news_walk_by_date (walk, ranks[rank], NEWS_ORDER_NEWEST);
+}
+
+static void
+walk_scored (NewsOrderedWalk *walk, Ranks classes, const NewsScores *scores)
+{
+  guint64 enough = 2 * walk->wanted;
+
+  for (guint ceiling = N_RANKS; ceiling > 0 && walk->wanted > 0; enough *= GROWTH)
+    {
+      Scan scan = { .ceiling = ceiling, .enough = enough };
+
+      for (guint points = N_RANKS; points-- > 0 && points + scores->most >= scan.floor;)
+        if (classes[points] != NULL)
+          scan_class (&scan, classes[points], points, scores);
+      walk_ranks (walk, scan.ranks, scan.floor);
+      clear_ranks (scan.ranks);
+      ceiling = scan.floor;
+    }
+}
+
+void
+news_walk_by_rank (NewsOrderedWalk *walk, const NewsSet *items, const NewsScores *scores)
+{
+  Ranks classes = { roaring_bitmap_copy (items) };
+
+  if (roaring_bitmap_get_cardinality (items) > 1)
+    {
+      award_stars (walk, classes);
+      award_recency (walk, classes);
+    }
+  if (scores->items != NULL)
+    walk_scored (walk, classes, scores);
+  else
+    walk_ranks (walk, classes, 0);
+  clear_ranks (classes);
+}

@@ -1,0 +1,241 @@
+/* A snippet is the stretch of text with the most of the query's words, cut at tokens. */
+#include "query/node.h"
+
+#define SNIPPET_BYTES 200
+#define LEAD_BYTES 50 /* before the first hit */
+#define ELLIPSIS "…"
+
+/* The best stretch is chosen among this many hits of each pattern. */
+#define MAX_HITS 200
+
+typedef struct
+{
+  NewsRange range;
+  guint pattern;
+} Hit;
+
+/* The patterns that an item is wanted for, less those that are confined to @other_field. */
+static void
+collect_patterns (const NewsQueryNode *node, NewsQueryNodeKind other_field, GPtrArray *patterns)
+{
+  if (news_node_is_text (node) && node->kind != other_field)
+    g_ptr_array_add (patterns, node->pattern);
+  for (guint i = 0; node->kind != NEWS_NODE_NOT && i < node->children->len; i++)
+    collect_patterns (node->children->pdata[i], other_field, patterns);
+}
+
+static GPtrArray *
+patterns_of (const NewsQuery *query, NewsQueryNodeKind other_field)
+{
+  GPtrArray *patterns = g_ptr_array_new ();
+
+  collect_patterns (query->root, other_field, patterns);
+  return patterns;
+}
+
+static int
+compare_hits (gconstpointer a, gconstpointer b)
+{
+  guint first = ((const Hit *) a)->range.start, second = ((const Hit *) b)->range.start;
+
+  return (first > second) - (first < second);
+}
+
+static GArray *
+find_hits (const GPtrArray *patterns, const char *text, const GArray *tokens)
+{
+  GArray *hits = g_array_new (FALSE, FALSE, sizeof (Hit));
+
+  for (guint i = 0; i < patterns->len; i++)
+    {
+      const NewsPattern *pattern = patterns->pdata[i];
+      guint most = hits->len + MAX_HITS;
+
+      for (guint at = 0; hits->len < most && news_pattern_find (pattern, text, tokens, &at);
+           at += pattern->n_slots)
+        {
+          const NewsToken *first = &g_array_index (tokens, NewsToken, at);
+          Hit hit = { { first->start, first[pattern->n_slots - 1].end }, i };
+
+          g_array_append_val (hits, hit);
+        }
+    }
+  g_array_sort (hits, compare_hits);
+  return hits;
+}
+
+typedef struct
+{
+  NewsRange first_hit;
+  guint n_patterns;
+} Stretch;
+
+/* The earliest hit with the most different patterns close behind it; with none, the text's start.
+ */
+static Stretch
+best_stretch (const GArray *hits)
+{
+  const Hit *all = (const Hit *) hits->data;
+  Stretch best = { 0 };
+
+  for (guint i = 0; i < hits->len; i++)
+    {
+      guint64 seen = (guint64) 1 << all[i].pattern % 64;
+
+      for (guint j = i + 1;
+           j < hits->len && all[j].range.end <= all[i].range.start + SNIPPET_BYTES - LEAD_BYTES;
+           j++)
+        seen |= (guint64) 1 << all[j].pattern % 64;
+      guint n_patterns = __builtin_popcountll (seen);
+      if (n_patterns > best.n_patterns)
+        best = (Stretch){ all[i].range, n_patterns };
+    }
+  return best;
+}
+
+/* Scans @text into @tokens only until a stretch has every pattern, since none can be better. */
+static GArray *
+find_enough_hits (const GPtrArray *patterns, const char *text, GArray *tokens)
+{
+  for (NewsScanner scanner = news_scanner (text);;)
+    {
+      gboolean goes_on = news_scanner_extend (&scanner, tokens);
+      g_autoptr (GArray) hits = find_hits (patterns, text, tokens);
+      Stretch best = best_stretch (hits);
+
+      if (!goes_on
+          || (best.n_patterns == patterns->len
+              && scanner.next - text > best.first_hit.start + SNIPPET_BYTES))
+        return g_steal_pointer (&hits);
+    }
+}
+
+static NewsRange
+window_around (NewsRange hit, const GArray *tokens, guint length)
+{
+  NewsRange window = hit;
+
+  for (guint i = 0; i < tokens->len; i++)
+    {
+      const NewsToken *token = &g_array_index (tokens, NewsToken, i);
+
+      if (token->start + LEAD_BYTES >= hit.start)
+        window.start = MIN (window.start, i > 0 ? token->start : 0);
+      if (token->end <= window.start + SNIPPET_BYTES)
+        window.end = MAX (window.end, token->end);
+    }
+  if (length <= window.start + SNIPPET_BYTES)
+    window.end = length;
+  return window;
+}
+
+/* Ranges that touch or overlap become one. */
+static GArray *
+ranges_in (const GArray *hits, NewsRange window, guint offset)
+{
+  GArray *ranges = g_array_new (FALSE, FALSE, sizeof (NewsRange));
+
+  for (guint i = 0; i < hits->len; i++)
+    {
+      NewsRange hit = g_array_index (hits, Hit, i).range;
+      NewsRange *last =
+          ranges->len > 0 ? &g_array_index (ranges, NewsRange, ranges->len - 1) : NULL;
+
+      if (hit.start < window.start || hit.end > window.end)
+        continue;
+      hit = (NewsRange){ hit.start - window.start + offset, hit.end - window.start + offset };
+      if (last != NULL && hit.start <= last->end)
+        last->end = MAX (last->end, hit.end);
+      else
+        g_array_append_val (ranges, hit);
+    }
+  return ranges;
+}
+
+static gint64
+moment_at (GBytes *cues, guint offset)
+{
+  gsize size = 0;
+  const char *data = cues != NULL ? g_bytes_get_data (cues, &size) : NULL;
+  gint64 millisecond = -1;
+
+  for (gsize at = 0; at + sizeof (NewsCue) <= size; at += sizeof (NewsCue))
+    {
+      NewsCue cue;
+
+      memcpy (&cue, data + at, sizeof cue);
+      if (cue.offset <= offset)
+        millisecond = cue.millisecond;
+    }
+  return millisecond;
+}
+
+/* Without a hit it takes the start of @text if @anyway, and else fails. */
+static gboolean
+cut_from (NewsSnippet *snippet, const NewsQuery *query, const char *text, GBytes *cues,
+          gboolean anyway)
+{
+  text = text != NULL ? text : "";
+
+  g_autoptr (GPtrArray) patterns = patterns_of (query, NEWS_NODE_TITLE);
+  g_autoptr (GArray) tokens = g_array_new (FALSE, FALSE, sizeof (NewsToken));
+  g_autoptr (GArray) hits = find_enough_hits (patterns, text, tokens);
+  if (hits->len == 0 && !anyway)
+    return FALSE;
+
+  NewsRange hit = best_stretch (hits).first_hit;
+  NewsRange window = window_around (hit, tokens, strlen (text));
+  const char *opening = window.start > 0 ? ELLIPSIS : "";
+
+  snippet->text = g_strdup_printf ("%s%.*s%s", opening, (int) (window.end - window.start),
+                                   text + window.start, text[window.end] != '\0' ? ELLIPSIS : "");
+  g_strdelimit (snippet->text, "\n\t", ' ');
+  snippet->hits = ranges_in (hits, window, strlen (opening));
+  snippet->millisecond = moment_at (cues, hit.start);
+  return TRUE;
+}
+
+static gboolean
+cut_from_record (NewsSnippet *snippet, const NewsQuery *query, const NewsRecord *record)
+{
+  return cut_from (snippet, query, record->body, record->cues, FALSE)
+         || cut_from (snippet, query, record->found.abstract, NULL, FALSE);
+}
+
+static gboolean
+cut_from_copies (NewsSnippet *snippet, const NewsQuery *query, const GPtrArray *copies)
+{
+  for (guint i = 0; !snippet->in_copy && copies != NULL && i < copies->len; i++)
+    {
+      const NewsRecord *copy = ((const NewsVersion *) copies->pdata[i])->record;
+
+      snippet->in_copy = cut_from_record (snippet, query, copy)
+                         || cut_from (snippet, query, copy->found.title, NULL, FALSE);
+    }
+  return snippet->in_copy;
+}
+
+void
+news_snippet_free (NewsSnippet *snippet)
+{
+  g_free (snippet->text);
+  g_array_unref (snippet->hits);
+  g_array_unref (snippet->title_hits);
+  g_free (snippet);
+}
+
+NewsSnippet *
+news_query_snippet (const NewsQuery *query, const NewsItem *item)
+{
+  NewsSnippet *snippet = g_new0 (NewsSnippet, 1);
+  const NewsRecord *record = item->record;
+  g_autoptr (GArray) tokens = news_tokens (record->found.title);
+  g_autoptr (GPtrArray) patterns = patterns_of (query, NEWS_NODE_ABSTRACT);
+  g_autoptr (GArray) hits = find_hits (patterns, record->found.title, tokens);
+
+  snippet->title_hits = ranges_in (hits, (NewsRange){ 0, G_MAXUINT }, 0);
+  if (!cut_from_record (snippet, query, record)
+      && (hits->len > 0 || !cut_from_copies (snippet, query, item->copies)))
+    cut_from (snippet, query, record->found.abstract, NULL, TRUE);
+  return snippet;
+}

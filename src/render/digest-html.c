@@ -1,0 +1,84 @@
+/* digest.html: one page with no scripts, which loads nothing but the items' own parts. */
+#include "render/digest-parts.h"
+
+static const char head[] =
+    "<meta charset=\"utf-8\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+    "<meta name=\"color-scheme\" content=\"light dark\">\n"
+    "<meta name=\"referrer\" content=\"no-referrer\">\n"
+    "<style>\n"
+    "body { font: 1rem/1.55 system-ui, sans-serif; max-width: 48rem; margin: 2rem auto;"
+    " padding: 0 1rem; overflow-wrap: anywhere }\n"
+    "section { border-top: 1px solid #8886; margin-top: 2rem }\n"
+    "h2 { font-size: 1.3rem; margin: 1rem 0 0 }\n"
+    "h3 { font-size: 1rem; margin: 0 }\n"
+    "article { display: flow-root; margin: 1.2rem 0 }\n"
+    "p { margin: .25rem 0; white-space: pre-line }\n"
+    ".about { font-size: .875rem; opacity: .75 }\n"
+    "img { float: right; max-width: 40%; max-height: 14rem; margin: 0 0 .5rem 1rem }\n"
+    "audio { width: 100% }\n"
+    "</style>\n";
+
+static void
+write_media (NewsDigest *digest, const NewsItem *item, const char *url)
+{
+  if (item->entry.type == NEWS_TYPE_AUDIO)
+    news_digest_markup (digest, "<audio controls preload=\"none\" src=\"%s\"></audio>\n", url);
+  else if (item->entry.type != NEWS_TYPE_TEXT)
+    {
+      g_autofree char *thumbnail = news_digest_url (digest, item, "thumbnail.jpg");
+
+      news_digest_markup (digest,
+                          "<a href=\"%s\"><img loading=\"lazy\" src=\"%s\" alt=\"%s\"></a>\n", url,
+                          thumbnail, item->record->found.title);
+    }
+}
+
+static void
+write_item (NewsDigest *digest, const NewsItem *item)
+{
+  g_autofree char *url = news_digest_url (digest, item, NULL);
+  g_autofree char *line = news_digest_item_line (digest, item);
+  const char *text = news_digest_item_text (digest, item);
+  const char *address = news_digest_web_address (item);
+
+  news_digest_markup (digest, "<article lang=\"%s\">\n", item->record->found.language ?: "");
+  news_digest_markup (digest, "<h3><a href=\"%s\">%s</a></h3>\n<p class=\"about\">%s</p>\n", url,
+                      item->record->found.title, line);
+  write_media (digest, item, url);
+  if (text != NULL)
+    news_digest_markup (digest, "<p>%s</p>\n", text);
+  if (address != NULL)
+    news_digest_markup (digest, "<p class=\"about\"><a href=\"%s\">%s</a></p>\n", address, address);
+  news_digest_markup (digest, "</article>\n");
+}
+
+static void
+write_event (NewsDigest *digest, const GPtrArray *event)
+{
+  const NewsItem *first = event->pdata[0];
+  g_autofree char *line = news_digest_event_line (digest, event);
+
+  news_digest_markup (digest, "<section id=\"%s\">\n<h2>%s</h2>\n<p class=\"about\">%s</p>\n",
+                      first->connector.text, first->event_name, line);
+  for (guint i = 0; i < event->len; i++)
+    write_item (digest, event->pdata[i]);
+  news_digest_markup (digest, "</section>\n");
+}
+
+void
+news_digest_write_html (NewsDigest *digest)
+{
+  g_autofree char *title = news_digest_title (digest);
+  g_autofree char *extent = news_digest_extent (digest);
+
+  news_digest_markup (digest, "<!DOCTYPE html>\n<html lang=\"%s\">\n<head>\n",
+                      digest->words->language);
+  g_string_append (digest->out, head);
+  news_digest_markup (
+      digest, "<title>%s</title>\n</head>\n<body>\n<h1>%s</h1>\n<p class=\"about\">%s</p>\n", title,
+      title, extent);
+  for (guint i = 0; i < digest->events->len; i++)
+    write_event (digest, digest->events->pdata[i]);
+  news_digest_markup (digest, "</body>\n</html>\n");
+}

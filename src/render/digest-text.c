@@ -1,0 +1,77 @@
+/* digest.txt and playlist.m3u: both go event by event, in time order. */
+#include "base/text.h"
+#include "render/digest-parts.h"
+
+static char *
+link_to (const NewsDigest *digest, const NewsItem *item)
+{
+  return digest->options->link (item, NULL, digest->options->link_data);
+}
+
+static void
+write_indented (GString *out, const char *text)
+{
+  g_auto (GStrv) lines = g_strsplit (text ?: "", "\n", -1);
+
+  for (guint i = 0; lines[i] != NULL; i++)
+    g_string_append_printf (out, "%s%s\n", lines[i][0] != '\0' ? "  " : "", lines[i]);
+}
+
+static void
+write_item (NewsDigest *digest, const NewsItem *item)
+{
+  g_autofree char *line = news_digest_item_line (digest, item);
+  g_autofree char *link = link_to (digest, item);
+
+  g_string_append_printf (digest->out, "\n* %s\n", item->record->found.title);
+  write_indented (digest->out, line);
+  write_indented (digest->out, news_digest_item_text (digest, item));
+  write_indented (digest->out, news_digest_web_address (item));
+  write_indented (digest->out, link);
+}
+
+void
+news_digest_write_text (NewsDigest *digest)
+{
+  g_autofree char *title = news_digest_title (digest);
+  g_autofree char *extent = news_digest_extent (digest);
+
+  g_string_append_printf (digest->out, "# %s\n%s\n", title, extent);
+  for (guint i = 0; i < digest->events->len; i++)
+    {
+      const GPtrArray *event = digest->events->pdata[i];
+      g_autofree char *line = news_digest_event_line (digest, event);
+
+      g_string_append_printf (digest->out, "\n\n## %s\n%s\n",
+                              ((const NewsItem *) event->pdata[0])->event_name, line);
+      for (guint j = 0; j < event->len; j++)
+        write_item (digest, event->pdata[j]);
+    }
+}
+
+static void
+write_track (NewsDigest *digest, const NewsItem *item)
+{
+  /* A second line would be played as a file. */
+  g_autofree char *title = news_text_tidy_line (item->record->found.title);
+  g_autofree char *link = link_to (digest, item);
+  int seconds = item->record->duration > 0 ? MAX ((int) (item->record->duration + 0.5), 1) : -1;
+
+  g_string_append_printf (digest->out, "#EXTINF:%d,%s\n%s\n", seconds, title ?: "", link);
+}
+
+void
+news_digest_write_playlist (NewsDigest *digest)
+{
+  g_autofree char *title = news_digest_title (digest);
+  g_autofree char *extent = news_digest_extent (digest);
+
+  g_string_append_printf (digest->out, "#EXTM3U\n#PLAYLIST:%s\n# %s\n", title, extent);
+  for (guint i = 0; i < digest->events->len; i++)
+    {
+      const GPtrArray *event = digest->events->pdata[i];
+
+      for (guint j = 0; j < event->len; j++)
+        write_track (digest, event->pdata[j]);
+    }
+}

@@ -1,0 +1,256 @@
+/* Chooses and groups a digest's items. It costs one record read for each, up to the limit. */
+#include "base/text.h"
+#include "query/query.h"
+#include "render/digest-parts.h"
+
+static const struct
+{
+  const char *name;
+  const char *media_type;
+  void (*write) (NewsDigest *digest);
+} kinds[NEWS_N_DIGESTS] = {
+  [NEWS_DIGEST_TEXT] = { "digest.txt", "text/plain; charset=utf-8", news_digest_write_text },
+  [NEWS_DIGEST_HTML] = { "digest.html", "text/html; charset=utf-8", news_digest_write_html },
+  [NEWS_DIGEST_PLAYLIST] = { "playlist.m3u", "audio/x-mpegurl", news_digest_write_playlist },
+  [NEWS_DIGEST_FEED] = { "feed.xml", "application/atom+xml", news_digest_write_feed },
+};
+
+static const NewsDigestWords english = {
+  .language = "en",
+  .all_items = "All news",
+  .items = "Items: ",
+  .events = "Events: ",
+  .limited = "There are more: these are the newest of ",
+  .undated = "undated",
+  .sources = "Sources: ",
+  .separator = ", ",
+  .types = { "text", "picture", "audio", "video" },
+};
+
+static const NewsDigestWords chinese = {
+  .language = "zh",
+  .all_items = "全部新闻",
+  .items = "条目：",
+  .events = "事件：",
+  .limited = "还有更多：仅列出最新部分，总数 ",
+  .undated = "无日期",
+  .sources = "来源：",
+  .separator = "、",
+  .types = { "文字", "图片", "音频", "视频" },
+};
+
+#define BETWEEN " · "
+
+const char *
+news_digest_name (NewsDigestKind kind)
+{
+  return kinds[kind].name;
+}
+
+const char *
+news_digest_media_type (NewsDigestKind kind)
+{
+  return kinds[kind].media_type;
+}
+
+char *
+news_digest_title (const NewsDigest *digest)
+{
+  g_autofree char *valid = g_utf8_make_valid (digest->options->title ?: "", -1);
+
+  return news_text_tidy_line (valid) ?: g_strdup (digest->words->all_items);
+}
+
+char *
+news_digest_extent (const NewsDigest *digest)
+{
+  GString *line = g_string_new (NULL);
+
+  g_string_printf (line, "%s%u" BETWEEN "%s%u", digest->words->items, digest->items->len,
+                   digest->words->events, digest->events->len);
+  if (digest->total > digest->items->len)
+    g_string_append_printf (line, BETWEEN "%s%" G_GUINT64_FORMAT, digest->words->limited,
+                            digest->total);
+  return g_string_free (line, FALSE);
+}
+
+static GString *
+line_with_day (const NewsDigest *digest, int day)
+{
+  g_autofree char *text = news_day_format (day);
+
+  return g_string_new (text ?: digest->words->undated);
+}
+
+char *
+news_digest_event_line (const NewsDigest *digest, const GPtrArray *event)
+{
+  const NewsItem *first = event->pdata[0];
+  GString *line = line_with_day (digest, first->entry.day);
+  int last_day = 0, stars = 0;
+
+  for (guint i = 0; i < event->len; i++)
+    {
+      const NewsItem *item = event->pdata[i];
+
+      last_day = MAX (last_day, item->entry.day);
+      stars = MAX (stars, item->entry.stars);
+    }
+  if (last_day != first->entry.day)
+    {
+      g_autofree char *text = news_day_format (last_day);
+      g_string_append_printf (line, " – %s", text);
+    }
+  g_string_append (line, BETWEEN);
+  while (stars-- > 0)
+    g_string_append (line, "★");
+  g_string_append_printf (line, BETWEEN "%s", first->connector.text);
+  return g_string_free (line, FALSE);
+}
+
+char *
+news_digest_item_line (const NewsDigest *digest, const NewsItem *item)
+{
+  GString *line = line_with_day (digest, item->entry.day);
+  g_autoptr (GPtrArray) sources = NULL;
+
+  if (item->entry.type != NEWS_TYPE_TEXT)
+    g_string_append_printf (line, BETWEEN "%s", digest->words->types[item->entry.type]);
+
+  news_texts_add (&sources, item->record->source);
+  for (guint i = 0; i < item->copies->len; i++)
+    news_texts_add (&sources, ((const NewsVersion *) item->copies->pdata[i])->record->source);
+  if (sources != NULL)
+    g_string_append_printf (line, BETWEEN "%s", digest->words->sources);
+  for (guint i = 0; sources != NULL && i < sources->len; i++)
+    g_string_append_printf (line, "%s%s", i > 0 ? digest->words->separator : "",
+                            (const char *) sources->pdata[i]);
+  return g_string_free (line, FALSE);
+}
+
+const char *
+news_digest_item_text (const NewsDigest *digest, const NewsItem *item)
+{
+  const NewsRecord *record = item->record;
+  const char *text =
+      digest->options->full_text && record->body ? record->body : record->found.abstract;
+
+  return g_strcmp0 (text, record->found.title) != 0 ? text : NULL;
+}
+
+const char *
+news_digest_web_address (const NewsItem *item)
+{
+  const char *scheme = item->record->url != NULL ? g_uri_peek_scheme (item->record->url) : NULL;
+
+  return g_strcmp0 (scheme, "http") == 0 || g_strcmp0 (scheme, "https") == 0 ? item->record->url
+                                                                             : NULL;
+}
+
+char *
+news_digest_url (const NewsDigest *digest, const NewsItem *item, const char *part)
+{
+  g_autofree char *link = digest->options->link (item, part, digest->options->link_data);
+
+  return digest->options->links_are_urls ? g_steal_pointer (&link)
+                                         : g_uri_escape_string (link, "/", FALSE);
+}
+
+void
+news_digest_markup (NewsDigest *digest, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *markup = g_markup_vprintf_escaped (format, arguments);
+  va_end (arguments);
+
+  /* Stored text has no control characters, but it may have these two. */
+  const char *rest = markup;
+  for (const char *at = rest; (at = strstr (at, "\xef\xbf")) != NULL; at += 3)
+    if (g_utf8_get_char (at) >= 0xfffe)
+      {
+        g_string_append_len (digest->out, rest, at - rest);
+        rest = at + 3;
+      }
+  g_string_append (digest->out, rest);
+}
+
+/* Returns: (transfer full): the visible items that a digest of this kind is about. */
+static NewsSet *
+eligible_items (NewsStore *store, const NewsSet *items, NewsDigestKind kind, GError **error)
+{
+  g_autoptr (NewsQuery) query =
+      news_query_parse (kind == NEWS_DIGEST_PLAYLIST ? "type:audio,video" : "", NULL);
+
+  return news_query_items (store, query, items, error);
+}
+
+static gboolean
+load_items (NewsDigest *digest, NewsStore *store, const NewsSet *within, GError **error)
+{
+  g_autoptr (NewsSet) eligible = eligible_items (store, within, digest->options->kind, error);
+  if (eligible == NULL)
+    return FALSE;
+
+  g_autoptr (GArray) newest =
+      news_items_page (store, eligible, NEWS_ORDER_NEWEST, NEWS_DIGEST_LIMIT, error);
+  digest->total = roaring_bitmap_get_cardinality (eligible);
+  for (guint i = 0; newest != NULL && i < newest->len; i++)
+    {
+      NewsItem *item = news_item_load (store, g_array_index (newest, gint64, i), error);
+      if (item == NULL)
+        return FALSE;
+      if (!digest->options->full_text)
+        g_clear_pointer (&item->record->body, g_free);
+      g_ptr_array_add (digest->items, item);
+    }
+  return newest != NULL;
+}
+
+/* Dated items first, so that an event with none comes last. */
+static void
+group_by_event (NewsDigest *digest)
+{
+  g_autoptr (GHashTable) events = g_hash_table_new (g_int64_hash, g_int64_equal);
+
+  for (int undated = FALSE; undated <= TRUE; undated++)
+    for (guint i = digest->items->len; i-- > 0;)
+      {
+        NewsItem *item = digest->items->pdata[i];
+        GPtrArray *event = g_hash_table_lookup (events, &item->entry.event);
+
+        if ((item->entry.day == 0) != undated)
+          continue;
+        if (event == NULL)
+          {
+            event = g_ptr_array_new ();
+            g_hash_table_insert (events, &item->entry.event, event);
+            g_ptr_array_add (digest->events, event);
+          }
+        g_ptr_array_add (event, item);
+      }
+}
+
+GBytes *
+news_digest (NewsStore *store, const NewsSet *items, const NewsDigestOptions *options,
+             GError **error)
+{
+  g_autoptr (GPtrArray) loaded = g_ptr_array_new_with_free_func ((GDestroyNotify) news_item_free);
+  g_autoptr (GPtrArray) events =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+  const char *language = news_settings_text (news_store_settings (store), "language");
+  NewsDigest digest = { options, g_str_equal (language, "zh") ? &chinese : &english, loaded,
+                        events };
+
+  news_store_begin_reading (store);
+  gboolean succeeded = load_items (&digest, store, items, error);
+  news_store_end_reading (store);
+  if (!succeeded)
+    return NULL;
+
+  group_by_event (&digest);
+  digest.out = g_string_new (NULL);
+  kinds[options->kind].write (&digest);
+  return g_string_free_to_bytes (digest.out);
+}

@@ -1,0 +1,43 @@
+/* One document formed from a set of items, for the tree, the command, HTTP and subscriptions.
+ * The same items always give the same bytes, so a size stays true until the store changes. */
+#pragma once
+
+#include "catalogue/items.h"
+
+#define NEWS_DIGEST_LIMIT 1000
+
+typedef enum
+{
+  NEWS_DIGEST_TEXT,
+  NEWS_DIGEST_HTML,
+  NEWS_DIGEST_PLAYLIST,
+  NEWS_DIGEST_FEED,
+  NEWS_N_DIGESTS
+} NewsDigestKind;
+
+/* Returns: (transfer full): where the reader finds a part of an item. @part is a file's name in
+ * item/<id>/ ("thumbnail.jpg", "hd.flv"), or NULL for the item as a view lists it. */
+typedef char *(*NewsLinkFunc) (const NewsItem *item, const char *part, gpointer data);
+
+typedef struct
+{
+  NewsDigestKind kind;
+  const char *title; /* the directory's path, the query or the subscription's name */
+  NewsLinkFunc link;
+  gpointer link_data;
+  gboolean links_are_urls; /* else they are paths, and are escaped where a URL is needed */
+  gboolean full_text;      /* bodies in place of abstracts */
+
+  /* Nullable; gives a feed's entry its text (transfer full), in place of abstract and body. */
+  char *(*describe) (const NewsItem *item, gpointer data);
+  gpointer describe_data;
+} NewsDigestOptions;
+
+/* "digest.txt", "digest.html", "playlist.m3u", "feed.xml"; and their media types. */
+const char *news_digest_name (NewsDigestKind kind);
+const char *news_digest_media_type (NewsDigestKind kind);
+
+/* Covers the newest NEWS_DIGEST_LIMIT visible items of @items (NULL: all), and says so if there
+ * are more. A playlist counts only recordings and clips. */
+GBytes *news_digest (NewsStore *store, const NewsSet *items, const NewsDigestOptions *options,
+                     GError **error);

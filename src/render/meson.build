@@ -1,0 +1,21 @@
+render_deps = [report_dep, users_dep]
+
+render_sources = files(
+  'bulletin.c',
+  'diff.c',
+  'digest-feed.c',
+  'digest-html.c',
+  'digest-text.c',
+  'digest.c',
+  'feature.c',
+  'item-json.c',
+  'naming.c',
+  'report-chart.c',
+  'report-text.c',
+  'template.c',
+)
+
+render_dep = declare_dependency(
+  link_with: static_library('render', render_sources, dependencies: render_deps),
+  dependencies: render_deps,
+)

@@ -1,0 +1,151 @@
+/* The reports that measure each group of items: counts, share of voice and tone. */
+#include "report/job.h"
+
+/* An item's tone counts as good or bad from here on, out of 100. */
+#define MARKED_TONE 10
+
+typedef struct Survey Survey;
+struct Survey
+{
+  NewsReportJob *job;
+  void (*measure) (Survey *survey, const NewsGroup *group, NewsCell *cells);
+  gint32 *numbers; /* by item: copies or tone */
+  const NewsAxis *sources;
+  guint32 *seen_in; /* by source: the last row that counted it */
+};
+
+static void
+name_groups (NewsReportJob *job, const NewsGroup *group, NewsReportRow *row)
+{
+  for (; group->axis != NULL; group = group->parent)
+    {
+      const NewsDimension *dimension = group->axis->dimension;
+      guint first_level = 1;
+      for (const NewsGroup *above = group->parent; above->axis != NULL; above = above->parent)
+        if (above->axis->dimension->facet == dimension->facet
+            && above->axis->dimension->level < dimension->level)
+          first_level = MAX (first_level, above->axis->dimension->level + 1);
+      news_job_name (job, row, group->depth - 1, dimension,
+                     news_axis_member (group->axis, group->member), first_level);
+    }
+}
+
+static gboolean
+add_group (const NewsGroup *group, gpointer data)
+{
+  Survey *survey = data;
+  NewsReportJob *job = survey->job;
+  if (group->depth < job->n_dimensions && !job->report->has_rollup)
+    return TRUE;
+
+  NewsReportRow *row = news_job_add_row (job);
+  if (row == NULL)
+    return FALSE;
+  row->depth = group->depth;
+  name_groups (job, group, row);
+  row->cells[job->n_dimensions].number = group->n_items;
+  survey->measure (survey, group, row->cells + job->n_dimensions + 1);
+  return TRUE;
+}
+
+/* @columns are those that the survey measures. */
+static void
+run (Survey *survey, const NewsColumn *columns)
+{
+  NewsReportJob *job = survey->job;
+  for (guint i = 0; i < job->n_dimensions; i++)
+    news_job_add_columns (job, (NewsColumn[]){ { job->dimensions[i]->name }, { NULL } });
+  news_job_add_columns (job, (NewsColumn[]){ { "items", TRUE }, { NULL } });
+  news_job_add_columns (job, columns);
+  job->report->n_dimensions = job->n_dimensions;
+  job->report->has_rollup = job->request->rollup || job->n_dimensions == 0;
+  job->report->is_series = job->n_dimensions == 1 && job->dimensions[0]->facet == NEWS_FACET_DATE;
+  news_groups_each (job->facts, &(NewsGrouping){ job->dimensions, job->n_dimensions,
+                                                 job->request->limit, 0, add_group, survey });
+}
+
+static void
+count (Survey *survey, const NewsGroup *group, NewsCell *cells)
+{
+  guint32 row = survey->job->report->rows->len;
+  guint64 copies = 0, sources = 0;
+  survey->seen_in[0] = row;
+  for (guint i = 0; i < group->n_items; i++)
+    {
+      copies += survey->numbers[group->items[i]];
+      for (const NewsFactLink *link = &survey->sources->first[group->items[i]]; link != NULL;
+           link = news_axis_next (survey->sources, link))
+        {
+          sources += survey->seen_in[link->member] != row;
+          survey->seen_in[link->member] = row;
+        }
+    }
+  cells[0].number = copies;
+  cells[1].number = sources;
+}
+
+gboolean
+news_report_counts (NewsReportJob *job, GError **error G_GNUC_UNUSED)
+{
+  const NewsAxis *sources = news_facts_axis (job->facts, news_dimension_find ("source"), 0);
+  g_autofree gint32 *copies = news_facts_copies (job->facts);
+  g_autofree guint32 *seen_in = g_new0 (guint32, sources->members->len);
+  run (&(Survey){ job, count, copies, sources, seen_in },
+       (NewsColumn[]){ { "copies", TRUE }, { "sources", TRUE }, { NULL } });
+  return TRUE;
+}
+
+static void
+weigh_share (Survey *survey G_GNUC_UNUSED, const NewsGroup *group, NewsCell *cells)
+{
+  cells[0].number = group->parent->n_items;
+  cells[1].number = 100.0 * group->n_items / group->parent->n_items;
+}
+
+gboolean
+news_report_share (NewsReportJob *job, GError **error G_GNUC_UNUSED)
+{
+  run (&(Survey){ job, weigh_share },
+       (NewsColumn[]){ { "of", TRUE }, { "percent", TRUE, 1 }, { NULL } });
+  job->report->charted = job->n_dimensions + 2;
+  job->report->note = g_strdup ("An item counts for each of its sources, people and places, so "
+                                "shares may add up to more than 100.");
+  return TRUE;
+}
+
+static void
+weigh_tone (Survey *survey, const NewsGroup *group, NewsCell *cells)
+{
+  gint64 sum = 0, good = 0, bad = 0, known = 0;
+  for (guint i = 0; i < group->n_items; i++)
+    {
+      int tone = survey->numbers[group->items[i]];
+      if (tone == NEWS_NO_TONE)
+        continue;
+      known++;
+      sum += tone;
+      good += tone >= MARKED_TONE;
+      bad += tone <= -MARKED_TONE;
+    }
+  cells[0].number = good;
+  cells[1].number = known - good - bad;
+  cells[2].number = bad;
+  if (known > 0)
+    cells[3].number = (double) sum / known;
+}
+
+gboolean
+news_report_tone (NewsReportJob *job, GError **error G_GNUC_UNUSED)
+{
+  g_autofree gint32 *tones = news_facts_tones (job->facts);
+  run (&(Survey){ job, weigh_tone, tones }, (NewsColumn[]){ { "positive", TRUE },
+                                                            { "neutral", TRUE },
+                                                            { "negative", TRUE },
+                                                            { "tone", TRUE, 1 },
+                                                            { NULL } });
+  job->report->charted = job->n_dimensions + 4;
+  job->report->note =
+      g_strdup ("Tone is rough: from -100 to 100, it counts good and bad words. It tells bad news "
+                "from good, not a writer's stance, and means little for a few items.");
+  return TRUE;
+}

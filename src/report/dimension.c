@@ -1,0 +1,145 @@
+#include "report/dimension.h"
+
+#include "base/fold.h"
+#include "db/db.h"
+#include "report/report.h"
+
+const NewsDimension news_dimensions[] = {
+  { "year", "年", NEWS_FACET_DATE, 1, "date" },
+  { "month", "月", NEWS_FACET_DATE, 2, "date" },
+  { "day", "日", NEWS_FACET_DATE, 3, "date" },
+  { "country", "国家", NEWS_FACET_PLACE, 1, "place" },
+  { "region", "地区", NEWS_FACET_PLACE, 2, "place" },
+  { "city", "城市", NEWS_FACET_PLACE, NEWS_CITY_LEVEL, "place" },
+  { "person", "人物", NEWS_FACET_PERSON, 0, "person" },
+  { "category", "分类", NEWS_FACET_CATEGORY, 1, "category" },
+  { "subcategory", "子分类", NEWS_FACET_CATEGORY, 2, "category" },
+  { "source", "来源", NEWS_FACET_SOURCE, 0, "source" },
+  { "type", "类型", NEWS_FACET_TYPE, 0, "type" },
+  { "stars", "星级", NEWS_FACET_STARS, 0, "stars" },
+  { "language", "语言", NEWS_FACET_LANGUAGE, 0, "lang" },
+  { "event", "事件", NEWS_FACET_NONE, 0, "connector" },
+  { NULL },
+};
+
+/* A query's keys name dimensions too. */
+static const char *const synonyms[][2] = {
+  { "date", "day" },     { "时间", "day" },   { "日期", "day" },      { "place", "country" },
+  { "地点", "country" }, { "标签", "stars" }, { "lang", "language" },
+};
+
+const NewsDimension *
+news_dimension_find (const char *name)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (synonyms); i++)
+    if (g_str_equal (name, synonyms[i][0]))
+      name = synonyms[i][1];
+  for (gsize i = 0; news_dimensions[i].name != NULL; i++)
+    if (g_str_equal (name, news_dimensions[i].name)
+        || g_str_equal (name, news_dimensions[i].chinese))
+      return &news_dimensions[i];
+  return NULL;
+}
+
+static gboolean
+refuse (const char *name, GError **error)
+{
+  g_autoptr (GString) all = g_string_new (NULL);
+  for (gsize i = 0; news_dimensions[i].name != NULL; i++)
+    g_string_append_printf (all, "%s%s", i > 0 ? ", " : "", news_dimensions[i].name);
+  return news_fail (error, NEWS_ERROR_USAGE, "\"%s\" is no dimension; there are %s", name,
+                    all->str);
+}
+
+gboolean
+news_dimensions_parse (const char *text, const NewsDimension **found, guint *count, GError **error)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  g_autofree char *folded = news_fold (valid);
+  g_auto (GStrv) names = g_strsplit_set (folded, ", ", -1);
+  *count = 0;
+  for (char **name = names; *name != NULL; name++)
+    {
+      if (**name == '\0')
+        continue;
+      const NewsDimension *dimension = news_dimension_find (*name);
+      if (dimension == NULL)
+        return refuse (*name, error);
+      for (guint i = 0; i < *count; i++)
+        if (found[i] == dimension)
+          return news_fail (error, NEWS_ERROR_USAGE, "The dimension %s is given twice", *name);
+      if (*count == NEWS_REPORT_MAX_DIMENSIONS)
+        return news_fail (error, NEWS_ERROR_USAGE, "A report takes at most %d dimensions",
+                          NEWS_REPORT_MAX_DIMENSIONS);
+      found[(*count)++] = dimension;
+    }
+  return *count > 0 || refuse (text, error);
+}
+
+gboolean
+news_dimension_has (NewsStore *store, const NewsDimension *dimension, const char *key)
+{
+  if (dimension->level == 0)
+    return TRUE;
+  if (dimension->facet == NEWS_FACET_DATE && !g_ascii_isdigit (*key))
+    return FALSE;
+
+  guint level = 1;
+  for (const char *slash = key; (slash = strchr (slash, '/')) != NULL; slash++)
+    level++;
+  if (dimension->facet == NEWS_FACET_PLACE && dimension->level == NEWS_CITY_LEVEL
+      && level < NEWS_CITY_LEVEL)
+    return news_db_number (store, "SELECT 1 FROM cities WHERE key = ?1", key);
+  return level == dimension->level;
+}
+
+gboolean
+news_keys_are_in_line (const char *a, const char *b)
+{
+  for (; *a != '\0' && *a == *b; a++)
+    b++;
+  return (*a == '\0' && (*b == '\0' || *b == '/')) || (*b == '\0' && *a == '/');
+}
+
+void
+news_dimensions_install (NewsStore *store)
+{
+  for (const NewsDimension *each = news_dimensions; each->name != NULL; each++)
+    news_db_run (store, "INSERT INTO dimensions VALUES (?1, ?2, ?3)", each->facet, each->name,
+                 each->level);
+}
+
+const char *
+news_facet_key (NewsFacet facet)
+{
+  const NewsDimension *each = news_dimensions;
+  while (each->facet != facet && each->facet != NEWS_FACET_NONE)
+    each++;
+  return each->key;
+}
+
+static void
+append_path (NewsStore *store, gint64 number, GString *path)
+{
+  g_autoptr (NewsTag) tag = news_tag_load (store, number, NULL);
+  if (tag == NULL)
+    return;
+  if (tag->parent != 0)
+    {
+      append_path (store, tag->parent, path);
+      g_string_append_c (path, '/');
+    }
+  g_string_append (path, tag->name);
+}
+
+char *
+news_tag_label (NewsStore *store, NewsFacet facet, gint64 tag, const char *key)
+{
+  if (facet == NEWS_FACET_DATE)
+    return g_strdelimit (g_strdup (key), "/", '-');
+  if (facet != NEWS_FACET_PLACE && facet != NEWS_FACET_PERSON)
+    return g_strdup (key);
+  GString *path = g_string_new (NULL);
+  append_path (store, tag, path);
+  return g_string_free (path, FALSE);
+}

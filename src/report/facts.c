@@ -1,0 +1,316 @@
+#include "report/facts.h"
+
+#include "base/varint.h"
+
+#define BRIDGED_GAP 12 /* stepping over this many rows costs about as much as one search */
+#define NOT_A_MEMBER G_MAXUINT32
+#define EASTERNMOST_OFFSET (14 * 3600)
+
+/* A row of `items` costs about as much to read as this many entries of a set. */
+#define ENTRIES_PER_ROW 60
+
+static void
+axis_free (gpointer data)
+{
+  NewsAxis *axis = data;
+  g_array_unref (axis->members);
+  g_array_unref (axis->more);
+  g_free (axis->first);
+  g_free (axis);
+}
+
+NewsFacts *
+news_facts_new (NewsStore *store, const NewsPast *past, NewsSet *set)
+{
+  NewsFacts *facts = g_new (NewsFacts, 1);
+  guint count = roaring_bitmap_get_cardinality (set);
+  *facts = (NewsFacts){ store,
+                        past,
+                        set,
+                        g_new (guint32, count + 1),
+                        count,
+                        roaring_bitmap_maximum (set) + 1,
+                        .n_visible = news_db_number (
+                            store, "SELECT sum(items) FROM tags WHERE facet = ?1", NEWS_FACET_TYPE),
+                        .axes = g_ptr_array_new_with_free_func (axis_free),
+                        .keys = g_string_chunk_new (4096) };
+  roaring_bitmap_to_uint32_array (set, facts->items);
+  return facts;
+}
+
+void
+news_facts_free (NewsFacts *facts)
+{
+  roaring_bitmap_free (facts->set);
+  g_free (facts->items);
+  g_ptr_array_unref (facts->axes);
+  g_string_chunk_free (facts->keys);
+  g_free (facts);
+}
+
+void
+news_facts_read (NewsFacts *facts, const char *sql, NewsFactFunc func, gpointer data)
+{
+  const guint32 *items = facts->items;
+  for (guint first = 0, last = 0; first < facts->n_items; first = ++last)
+    {
+      while (last + 1 < facts->n_items && items[last + 1] - items[last] <= BRIDGED_GAP)
+        last++;
+      gboolean is_unbroken = items[last] - items[first] == last - first;
+      g_autoptr (NewsRows) rows = news_db_query (facts->store, sql, items[first], items[last]);
+      while (news_rows_next (rows))
+        {
+          guint32 item = news_rows_number (rows, 0);
+          if (is_unbroken || roaring_bitmap_contains (facts->set, item))
+            func (item, rows, data);
+        }
+    }
+}
+
+static void
+note_number (guint32 item, NewsRows *rows, gpointer numbers)
+{
+  ((gint32 *) numbers)[item] = news_rows_number (rows, 1);
+}
+
+static gint32 *
+read_numbers (NewsFacts *facts, const char *sql)
+{
+  gint32 *numbers = g_new0 (gint32, facts->bound);
+  news_facts_read (facts, sql, note_number, numbers);
+  return numbers;
+}
+
+gint32 *
+news_facts_copies (NewsFacts *facts)
+{
+  if (facts->past == NULL)
+    return read_numbers (facts, "SELECT item, copies FROM items INDEXED BY copied_items"
+                                " WHERE item BETWEEN ?1 AND ?2 AND copies > 0");
+  gint32 *copies = g_new0 (gint32, facts->bound);
+  for (guint i = 0; i < facts->n_items; i++)
+    copies[facts->items[i]] = news_past_item (facts->past, facts->items[i])->copies;
+  return copies;
+}
+
+gint32 *
+news_facts_tones (NewsFacts *facts)
+{
+  if (facts->past == NULL)
+    return read_numbers (facts,
+                         "SELECT item, tone FROM items WHERE item BETWEEN ?1 AND ?2 AND tone != 0");
+  gint32 *tones = g_new (gint32, facts->bound);
+  for (guint i = 0; i < facts->n_items; i++)
+    tones[facts->items[i]] = NEWS_NO_TONE;
+  news_facts_read (facts, "SELECT item, tone FROM items WHERE item BETWEEN ?1 AND ?2", note_number,
+                   tones);
+  for (guint i = 0; i < facts->n_items; i++)
+    if (roaring_bitmap_contains (facts->past->reworded, facts->items[i]))
+      {
+        g_autoptr (GPtrArray) then = news_past_records (facts->store, facts->past, facts->items[i]);
+        if (then->len > 0)
+          tones[facts->items[i]] = ((NewsRecord *) then->pdata[0])->found.tone;
+      }
+  return tones;
+}
+
+int
+news_facts_today (const NewsFacts *facts)
+{
+  gint64 now = g_get_real_time () / G_USEC_PER_SEC;
+  if (facts->past != NULL)
+    now = MIN (now, facts->past->moment);
+  return news_date_from_unix (now, EASTERNMOST_OFFSET).day;
+}
+
+int
+news_axis_day (const NewsAxis *axis, guint32 member)
+{
+  int day = 0;
+  for (const char *next = news_axis_member (axis, member)->key; member != 0 && *next; next++)
+    if (*next != '/')
+      day = 10 * day + *next - '0';
+  return day;
+}
+
+typedef struct
+{
+  NewsFacts *facts;
+  NewsAxis *axis;
+  guint32 *members; /* by tag or event; 0 until it is first met */
+  gsize n_numbers;
+} Loader;
+
+static guint32
+add_member (Loader *loader, guint32 number, const char *key)
+{
+  NewsMember member = { number,
+                        key != NULL ? g_string_chunk_insert (loader->facts->keys, key) : NULL };
+  g_array_append_val (loader->axis->members, member);
+  return loader->axis->members->len - 1;
+}
+
+static inline void
+attach (NewsAxis *axis, guint32 item, guint32 member)
+{
+  NewsFactLink *link = &axis->first[item];
+  if (link->member != 0)
+    {
+      g_array_append_vals (axis->more, link, 1);
+      link->next = axis->more->len - 1;
+    }
+  link->member = member;
+}
+
+static guint32
+meet (Loader *loader, guint32 number)
+{
+  const NewsDimension *dimension = loader->axis->dimension;
+  if (dimension->facet == NEWS_FACET_NONE)
+    return add_member (loader, number, NULL);
+
+  NewsStore *store = loader->facts->store;
+  g_autofree char *key = news_db_text (store, "SELECT key FROM tags WHERE tag = ?1 AND facet = ?2",
+                                       number, dimension->facet);
+  return key != NULL && news_dimension_has (store, dimension, key)
+             ? add_member (loader, number, key)
+             : NOT_A_MEMBER;
+}
+
+static void
+offer (Loader *loader, guint32 item, guint64 number)
+{
+  if (number >= loader->n_numbers)
+    return;
+  if (loader->members[number] == 0)
+    loader->members[number] = meet (loader, number);
+  if (loader->members[number] != NOT_A_MEMBER)
+    attach (loader->axis, item, loader->members[number]);
+}
+
+static void
+offer_event (guint32 item, NewsRows *rows, gpointer loader)
+{
+  offer (loader, item, news_rows_number (rows, 1));
+}
+
+static void
+offer_tags (guint32 item, NewsRows *rows, gpointer loader)
+{
+  gsize size;
+  const void *packed = news_rows_blob (rows, 1, &size);
+  for (NewsCursor tags = news_cursor (packed, size); news_cursor_left (&tags) > 0 && !tags.damaged;)
+    offer (loader, item, news_cursor_number (&tags));
+}
+
+static void
+load_from_past (Loader *loader)
+{
+  const NewsPast *past = loader->facts->past;
+  NewsFacet facet = loader->axis->dimension->facet;
+  for (guint i = 0; i < loader->facts->n_items; i++)
+    {
+      guint32 number = loader->facts->items[i];
+      const NewsPastItem *item = news_past_item (past, number);
+      if ((facet == NEWS_FACET_NONE || facet == NEWS_FACET_PERSON)
+          && roaring_bitmap_contains (past->withheld, number))
+        continue;
+      if (facet == NEWS_FACET_NONE)
+        offer (loader, number, item->event);
+      for (guint j = 0; facet != NEWS_FACET_NONE && j < item->n_tags; j++)
+        offer (loader, number, g_array_index (past->tags, guint32, item->first_tag + j));
+    }
+}
+
+static void
+load_from_rows (Loader *loader)
+{
+  NewsFacts *facts = loader->facts;
+  gboolean of_events = loader->axis->dimension->facet == NEWS_FACET_NONE;
+  loader->n_numbers = 1
+                      + news_db_number (facts->store, of_events ? "SELECT max(event) FROM events"
+                                                                : "SELECT max(tag) FROM tags");
+  g_autofree guint32 *members = g_new0 (guint32, loader->n_numbers);
+  loader->members = members;
+  if (facts->past != NULL)
+    load_from_past (loader);
+  else if (of_events)
+    news_facts_read (facts, "SELECT item, event FROM items WHERE item BETWEEN ?1 AND ?2",
+                     offer_event, loader);
+  else
+    news_facts_read (facts, "SELECT item, tags FROM items WHERE item BETWEEN ?1 AND ?2", offer_tags,
+                     loader);
+}
+
+static bool
+attach_to_last (uint32_t item, void *data)
+{
+  NewsAxis *axis = data;
+  attach (axis, item, axis->members->len - 1);
+  return true;
+}
+
+static void
+load_from_sets (Loader *loader, guint largest)
+{
+  NewsFacts *facts = loader->facts;
+  const NewsDimension *dimension = loader->axis->dimension;
+  g_autoptr (NewsRows) rows =
+      largest > 0 ? news_db_query (facts->store,
+                                   "SELECT tag, key FROM tags WHERE +facet = ?1 AND items > 0"
+                                   " ORDER BY items DESC, key LIMIT ?2",
+                                   dimension->facet, largest)
+                  : news_db_query (facts->store, "SELECT tag, key FROM tags WHERE facet = ?1",
+                                   dimension->facet);
+  while (news_rows_next (rows))
+    {
+      if (!news_dimension_has (facts->store, dimension, news_rows_text (rows, 1)))
+        continue;
+      GError *error = NULL;
+      g_autoptr (NewsSet) items = news_tag_items (facts->store, news_rows_number (rows, 0), &error);
+      if (items == NULL)
+        {
+          news_db_fault (facts->store, error);
+          return;
+        }
+      if (facts->n_items != facts->n_visible)
+        roaring_bitmap_and_inplace (items, facts->set);
+      else
+        roaring_bitmap_remove_range (items, facts->bound, G_MAXUINT32);
+      add_member (loader, news_rows_number (rows, 0), news_rows_text (rows, 1));
+      roaring_iterate (items, attach_to_last, loader->axis);
+    }
+}
+
+static gboolean
+rows_cost_less (const NewsFacts *facts, NewsFacet facet)
+{
+  guint64 rows_cost = (guint64) facts->n_items * ENTRIES_PER_ROW;
+  /* People are many, and each has sets of its own to fetch. */
+  return rows_cost < facts->n_visible * (facet == NEWS_FACET_PERSON ? ENTRIES_PER_ROW / 4 : 1);
+}
+
+const NewsAxis *
+news_facts_axis (NewsFacts *facts, const NewsDimension *dimension, guint largest)
+{
+  for (guint i = 0; i < facts->axes->len; i++)
+    if (((NewsAxis *) facts->axes->pdata[i])->dimension == dimension)
+      return facts->axes->pdata[i];
+
+  NewsAxis *axis = g_new (NewsAxis, 1);
+  *axis = (NewsAxis){ dimension, g_array_new (FALSE, TRUE, sizeof (NewsMember)),
+                      g_new0 (NewsFactLink, facts->bound),
+                      g_array_new (FALSE, TRUE, sizeof (NewsFactLink)) };
+  g_array_set_size (axis->members, 1);
+  g_array_set_size (axis->more, 1);
+  g_ptr_array_add (facts->axes, axis);
+
+  Loader loader = { facts, axis };
+  NewsFacet facet = dimension->facet;
+  if (facts->past != NULL || facet == NEWS_FACET_NONE || rows_cost_less (facts, facet))
+    load_from_rows (&loader);
+  else
+    load_from_sets (&loader,
+                    facet == NEWS_FACET_PERSON && facts->n_items == facts->n_visible ? largest : 0);
+  return axis;
+}

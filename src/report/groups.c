@@ -1,0 +1,166 @@
+#include "report/groups.h"
+
+typedef struct
+{
+  const NewsAxis *axis;
+  guint32 *counters; /* by member; zero between uses */
+} Level;
+
+typedef struct
+{
+  guint32 member;
+  guint32 count;
+  gsize start;
+} Bucket;
+
+static gboolean
+is_in_line (const NewsGroup *group, const NewsAxis *axis, guint32 member)
+{
+  for (; group->axis != NULL; group = group->parent)
+    if (group->axis->dimension->facet == axis->dimension->facet && group->member != 0
+        && !news_keys_are_in_line (news_axis_member (group->axis, group->member)->key,
+                                   news_axis_member (axis, member)->key))
+      return FALSE;
+  return TRUE;
+}
+
+/* Pairs of a member and an item, in the order of the items. */
+typedef struct
+{
+  guint32 (*pairs)[2];
+  gsize length;
+  gsize room;
+} Pairs;
+
+static inline void
+add_pair (Pairs *list, guint32 member, guint32 item)
+{
+  if (list->length == list->room)
+    {
+      list->room *= 2;
+      list->pairs = g_realloc_n (list->pairs, list->room, sizeof *list->pairs);
+    }
+  list->pairs[list->length][0] = member;
+  list->pairs[list->length++][1] = item;
+}
+
+static Pairs
+pair_up (const NewsGroup *group, const NewsAxis *axis)
+{
+  Pairs list = { g_malloc_n (group->n_items + 1, sizeof *list.pairs), 0, group->n_items + 1 };
+  for (guint i = 0; i < group->n_items; i++)
+    {
+      guint32 item = group->items[i];
+      gsize before = list.length;
+      for (const NewsFactLink *link = &axis->first[item]; link != NULL;
+           link = news_axis_next (axis, link))
+        if (link->member != 0 && is_in_line (group, axis, link->member))
+          add_pair (&list, link->member, item);
+      if (list.length == before)
+        add_pair (&list, 0, item);
+    }
+  return list;
+}
+
+/* Returns: (transfer full): the items, each bucket's together. */
+static guint32 *
+distribute (const NewsGroup *group, const Level *level, guint smallest, GArray *buckets)
+{
+  Pairs list = pair_up (group, level->axis);
+  for (gsize i = 0; i < list.length; i++)
+    if (level->counters[list.pairs[i][0]]++ == 0)
+      g_array_append_vals (buckets, &(Bucket){ list.pairs[i][0] }, 1);
+
+  Bucket *all = (Bucket *) buckets->data;
+  for (gsize i = 0, start = 0; i < buckets->len; start += all[i++].count)
+    {
+      all[i] = (Bucket){ all[i].member, level->counters[all[i].member], start };
+      level->counters[all[i].member] = start;
+    }
+
+  guint32 *items = g_new (guint32, list.length);
+  for (gsize i = 0; i < list.length; i++)
+    items[level->counters[list.pairs[i][0]]++] = list.pairs[i][1];
+  g_free (list.pairs);
+
+  guint kept = 0;
+  for (guint i = 0; i < buckets->len; i++)
+    {
+      level->counters[all[i].member] = 0;
+      if (all[i].count >= smallest)
+        all[kept++] = all[i];
+    }
+  g_array_set_size (buckets, kept);
+  return items;
+}
+
+static int
+compare_buckets (gconstpointer left, gconstpointer right, gpointer data)
+{
+  const Bucket *a = left, *b = right;
+  const NewsAxis *axis = data;
+  NewsFacet facet = axis->dimension->facet;
+  if (a->member == 0 || b->member == 0)
+    return (a->member == 0) - (b->member == 0);
+  if (facet != NEWS_FACET_DATE && facet != NEWS_FACET_STARS && a->count != b->count)
+    return a->count > b->count ? -1 : 1;
+
+  const NewsMember *one = news_axis_member (axis, a->member);
+  const NewsMember *other = news_axis_member (axis, b->member);
+  if (one->key != NULL)
+    return strcmp (one->key, other->key);
+  return (one->number > other->number) - (one->number < other->number);
+}
+
+static void
+keep_to_limit (GArray *buckets, const NewsAxis *axis, guint limit)
+{
+  if (buckets->len > 0 && g_array_index (buckets, Bucket, buckets->len - 1).member == 0)
+    g_array_set_size (buckets, buckets->len - 1);
+  if (buckets->len <= limit)
+    return;
+  if (axis->dimension->facet == NEWS_FACET_DATE || axis->dimension->facet == NEWS_FACET_STARS)
+    g_array_remove_range (buckets, 0, buckets->len - limit);
+  else
+    g_array_set_size (buckets, limit);
+}
+
+static gboolean
+walk (const NewsGrouping *grouping, const Level *levels, const NewsGroup *group)
+{
+  if (group->depth == grouping->n_dimensions)
+    return grouping->visit (group, grouping->data);
+
+  const Level *level = &levels[group->depth];
+  g_autoptr (GArray) buckets = g_array_new (FALSE, FALSE, sizeof (Bucket));
+  g_autofree guint32 *items = distribute (group, level, grouping->smallest, buckets);
+  g_array_sort_with_data (buckets, compare_buckets, (gpointer) level->axis);
+  if (grouping->limit > 0)
+    keep_to_limit (buckets, level->axis, grouping->limit);
+
+  for (guint i = 0; i < buckets->len; i++)
+    {
+      const Bucket *bucket = &g_array_index (buckets, Bucket, i);
+      NewsGroup inner = {
+        group, level->axis, bucket->member, group->depth + 1, items + bucket->start, bucket->count
+      };
+      if (!walk (grouping, levels, &inner))
+        return FALSE;
+    }
+  return grouping->visit (group, grouping->data);
+}
+
+void
+news_groups_each (NewsFacts *facts, const NewsGrouping *grouping)
+{
+  Level levels[NEWS_REPORT_MAX_DIMENSIONS] = { 0 };
+  for (guint i = 0; i < grouping->n_dimensions; i++)
+    {
+      levels[i].axis =
+          news_facts_axis (facts, grouping->dimensions[i], i == 0 ? grouping->limit : 0);
+      levels[i].counters = g_new0 (guint32, levels[i].axis->members->len);
+    }
+  walk (grouping, levels, &(NewsGroup){ .items = facts->items, .n_items = facts->n_items });
+  for (guint i = 0; i < grouping->n_dimensions; i++)
+    g_free (levels[i].counters);
+}

@@ -1,0 +1,44 @@
+/* What the files of this folder share. */
+#pragma once
+
+#include "db/pages.h"
+#include "upkeep/check.h"
+
+typedef struct
+{
+  const NewsCheck *check;
+  NewsPages pages;
+  GMutex lock;
+  NewsFindings *findings; /* under the lock */
+} NewsAudit;
+
+/* Thread-safe. Takes @fault's message and part. */
+void news_audit_add (NewsAudit *audit, NewsFault fault);
+#define news_audit_report(audit, kind, ...)                                                        \
+  news_audit_add (audit, (NewsFault){ kind, g_strdup_printf (__VA_ARGS__) })
+
+/* Turns the handle's fault, if it has one, into a finding about @what. */
+void news_audit_absorb (NewsAudit *audit, NewsStore *store, NewsFaultKind kind, const char *what);
+
+gboolean news_findings_show_damage (const NewsFindings *findings);
+
+/* check-catalogue.c, check-blobs.c, check-items.c */
+gboolean news_audit_catalogue (NewsAudit *audit, NewsStore *store, GError **error);
+gboolean news_audit_blobs (NewsAudit *audit, NewsStore *store, GError **error);
+gboolean news_audit_items (NewsAudit *audit, NewsStore *store, GError **error);
+
+/* Whether its content is derived again, or verified by a hash. */
+gboolean news_table_is_replaceable (const char *table);
+
+typedef struct
+{
+  gint64 version; /* 0 if nothing has the blob */
+  char *name;     /* of the part; the caller's */
+  gint64 item;
+} NewsBlobUse;
+
+/* Originals come first. */
+NewsBlobUse news_blob_first_use (NewsStore *store, gint64 blob);
+
+/* Removes the files in blobs/ that no row names. It needs the write lock, or a store at rest. */
+gboolean news_blobs_remove_strays (NewsStore *store, GError **error);

@@ -1,0 +1,165 @@
+/* Each item: its records, its row against what they give, and its words in the index. */
+
+#include "base/terms.h"
+#include "blobs/blobs.h"
+#include "catalogue/derive.h"
+#include "catalogue/versions.h"
+#include "index/words/index.h"
+#include "upkeep/audit.h"
+
+#include <xxhash.h>
+
+#define ITEMS_IN_SLICE 256
+/* Finding all of an item's words reads a block for each, so it is done for this many items. */
+#define WORD_SAMPLES 400
+
+typedef struct
+{
+  NewsAudit *audit;
+  NewsSet *indexed; /* NULL if the index is damaged */
+  gint64 last;
+} Survey;
+
+static gboolean
+audit_records (NewsAudit *audit, NewsStore *store, gint64 item)
+{
+  g_autoptr (GArray) versions = news_item_versions (store, item, NULL);
+  gboolean are_sound = TRUE;
+  for (guint i = 0; versions != NULL && i < versions->len; i++)
+    {
+      gint64 version = g_array_index (versions, gint64, i);
+      g_autoptr (NewsRecord) record = news_version_load (store, version, NULL);
+      if (record == NULL)
+        news_audit_add (audit, (NewsFault){ NEWS_FAULT_RECORD,
+                                            g_strdup_printf ("Item %s: its stored text is damaged",
+                                                             news_item_id (store, item).text),
+                                            version });
+      are_sound &= record != NULL;
+    }
+  return are_sound;
+}
+
+static gboolean
+verify_words (const Survey *survey, NewsStore *store, const NewsItem *item, GError **error)
+{
+  gint64 number = item->entry.item;
+  if (survey->indexed == NULL
+      || (number % (survey->last / WORD_SAMPLES + 1) != 0
+          && roaring_bitmap_contains (survey->indexed, number)))
+    return TRUE;
+  g_autoptr (GBytes) terms = news_terms_of_record (item->record);
+  return news_index_verify_item (store, number, terms, error);
+}
+
+static gboolean
+verify_derived (const Survey *survey, NewsStore *store, const NewsItem *item, GError **error)
+{
+  if (!news_item_is_up_to_date (store, item->entry.item, item->record))
+    {
+      news_db_ok (store, NULL);
+      return news_fail (error, NEWS_ERROR_STORAGE, "It is listed otherwise than its text says");
+    }
+  const NewsCheck *check = survey->audit->check;
+  return verify_words (survey, store, item, error)
+         && (check->verify_item == NULL || check->verify_item (store, item, error));
+}
+
+static void
+audit_item (const Survey *survey, NewsStore *store, gint64 number)
+{
+  g_autoptr (GError) fault = NULL;
+  g_autoptr (NewsItem) item = news_item_load_any (store, number, &fault);
+  if (item != NULL ? !verify_derived (survey, store, item, &fault)
+                   : audit_records (survey->audit, store, number))
+    news_audit_report (survey->audit, NEWS_FAULT_DERIVED, "Item %s: %s",
+                       news_item_id (store, number).text, fault->message);
+  /* A corrected item is loaded without the record of the version that it shows. */
+  if (item != NULL
+      && news_db_number (store, "SELECT 1 FROM corrected_records WHERE item = ?1", number))
+    audit_records (survey->audit, store, number);
+}
+
+static gboolean
+audit_slice (NewsStore *store, gint64 first, gint64 end, gpointer data,
+             GError **error G_GNUC_UNUSED)
+{
+  const Survey *survey = data;
+  /* Deriving makes the tags that are missing. Here that must fail, and so show. */
+  news_db_script (store, "PRAGMA query_only = ON");
+  news_store_begin_reading (store);
+  g_autoptr (GArray) items = news_items_between (store, first, end);
+  news_audit_absorb (survey->audit, store, NEWS_FAULT_CATALOGUE, "The table of items");
+  for (guint i = 0; i < items->len; i++)
+    audit_item (survey, store, g_array_index (items, gint64, i));
+  news_store_end_reading (store);
+  news_audit_absorb (survey->audit, store, NEWS_FAULT_CATALOGUE, "The table of items");
+
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&survey->audit->lock);
+  survey->audit->findings->items += items->len;
+  return TRUE;
+}
+
+/* Returns: (transfer full) (nullable): the items that have any word. */
+static NewsSet *
+audit_index (NewsAudit *audit, NewsStore *store)
+{
+  g_autoptr (GError) damage = NULL;
+  news_store_begin_reading (store);
+  NewsSet *indexed = news_index_verify (store, &damage);
+  g_autoptr (NewsSet) items = news_set_take_numbers (news_items_between (store, 1, G_MAXINT64));
+  news_store_end_reading (store);
+  if (indexed == NULL)
+    news_audit_report (audit, NEWS_FAULT_DERIVED, "%s", damage->message);
+  else if (!roaring_bitmap_is_subset (indexed, items))
+    news_audit_report (audit, NEWS_FAULT_DERIVED,
+                       "The word index has words of items that are gone");
+  return indexed;
+}
+
+gboolean
+news_audit_items (NewsAudit *audit, NewsStore *store, GError **error)
+{
+  gint64 last = news_db_number (store, "SELECT max(item) FROM items");
+  g_autoptr (NewsSet) indexed = audit_index (audit, store);
+  news_audit_absorb (audit, store, NEWS_FAULT_CATALOGUE, "The table of items");
+  Survey survey = { audit, indexed, last };
+  return news_sweep (
+      store,
+      &(NewsSweep){ last, ITEMS_IN_SLICE, audit_slice, &survey, audit->check->progress, "items" },
+      error);
+}
+
+NewsRecord *
+news_version_outline (NewsStore *store, gint64 version, GError **error)
+{
+  g_autoptr (NewsRows) rows =
+      news_db_query (store,
+                     "SELECT type, ref, iif(scope NOT NULL, ref, NULL), source, versions.day,"
+                     " iif(items.version = ?1, title, NULL) FROM versions JOIN items USING (item)"
+                     " WHERE versions.version = ?1",
+                     version);
+  if (!news_rows_next (rows))
+    {
+      if (news_db_ok (store, error))
+        news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no such version");
+      return NULL;
+    }
+  NewsRecord *record = news_record_new ((guint64) news_rows_number (rows, 0) % NEWS_N_TYPES);
+  record->name = g_strdup (news_rows_text (rows, 1));
+  record->id = g_strdup (news_rows_text (rows, 2));
+  record->source = g_strdup (news_rows_text (rows, 3));
+  record->date.day = news_rows_number (rows, 4);
+  record->title = g_strdup (news_rows_text (rows, 5));
+  return record;
+}
+
+gboolean
+news_version_had_other_text (NewsStore *store, gint64 version, const NewsRecord *record)
+{
+  g_autofree char *text = news_record_text (record);
+  return news_db_number (store,
+                         "SELECT content != ?2 FROM versions JOIN items USING (item, version)"
+                         " WHERE version = ?1 AND type = ?3"
+                         " AND item NOT IN (SELECT item FROM corrections)",
+                         version, (gint64) XXH3_64bits (text, strlen (text)), NEWS_TYPE_TEXT);
+}

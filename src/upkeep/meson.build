@@ -1,0 +1,18 @@
+upkeep_deps = [report_dep, users_dep]
+
+upkeep_sources = files(
+  'backup.c',
+  'check-blobs.c',
+  'check-catalogue.c',
+  'check-items.c',
+  'check.c',
+  'patch.c',
+  'purge.c',
+  'rebuild.c',
+  'salvage.c',
+)
+
+upkeep_dep = declare_dependency(
+  link_with: static_library('upkeep', upkeep_sources, dependencies: upkeep_deps),
+  dependencies: upkeep_deps,
+)

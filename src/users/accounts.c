@@ -1,0 +1,344 @@
+#include "users/accounts.h"
+
+#include "db/db.h"
+#include "users/credentials.h"
+#include "users/readers.h"
+
+#include <sodium.h>
+
+#define MAX_NAME_LENGTH 32
+#define MIN_PASSWORD_LENGTH 8
+#define MAX_PASSWORD_BYTES 1024
+#define MAX_NOTE_LENGTH 500
+#define MAX_APPLICANTS 200
+
+#define ACCOUNT_COLUMNS                                                                            \
+  "account, name, role, coalesce(quota, -1), uploaded, created, asked, asked_quota, asked_note"
+
+static const char *const role_names[] = { "applicant", "reader", "editor", "admin" };
+
+const char *
+news_access_name (NewsAccess role)
+{
+  return role_names[role];
+}
+
+gboolean
+news_access_parse (const char *name, NewsAccess *role, GError **error)
+{
+  for (*role = NEWS_ACCESS_READER; *role <= NEWS_ACCESS_ADMIN; ++*role)
+    if (g_ascii_strcasecmp (name, role_names[*role]) == 0)
+      return TRUE;
+  return news_fail (error, NEWS_ERROR_USAGE, "A role is reader, editor or admin, not \"%s\"", name);
+}
+
+void
+news_account_free (NewsAccount *account)
+{
+  g_free (account->name);
+  g_free (account->asked_note);
+  g_free (account);
+}
+
+static NewsAccount *
+account_in_row (NewsStore *store, NewsRows *rows)
+{
+  NewsAccount *account = g_new (NewsAccount, 1);
+  *account = (NewsAccount){ .account = news_rows_number (rows, 0),
+                            .name = g_strdup (news_rows_text (rows, 1)),
+                            .role = news_rows_number (rows, 2),
+                            .quota = news_rows_number (rows, 3),
+                            .uploaded = news_rows_number (rows, 4),
+                            .created = news_rows_number (rows, 5),
+                            .asked = news_rows_number (rows, 6),
+                            .asked_quota = news_rows_number (rows, 7),
+                            .asked_note = g_strdup (news_rows_text (rows, 8)) };
+  if (account->quota < 0)
+    account->quota = MIN (news_settings_number (news_store_settings (store), "http.quota"),
+                          NEWS_MAX_QUOTA_MEGABYTES)
+                     * NEWS_MEGABYTE;
+  return account;
+}
+
+NewsAccount *
+news_account_load (NewsStore *store, gint64 account, GError **error)
+{
+  g_autoptr (NewsRows) rows =
+      news_db_query (store, "SELECT " ACCOUNT_COLUMNS " FROM accounts WHERE account = ?1", account);
+  if (news_rows_next (rows))
+    return account_in_row (store, rows);
+  if (news_db_ok (store, error))
+    news_fail (error, NEWS_ERROR_NOT_FOUND, "The account no longer exists");
+  return NULL;
+}
+
+static gint64
+account_named (NewsStore *store, const char *name)
+{
+  return news_db_number (store, "SELECT account FROM accounts WHERE name = ?1", name);
+}
+
+NewsAccount *
+news_account_find (NewsStore *store, const char *name, GError **error)
+{
+  gint64 account = account_named (store, name);
+  if (account != 0)
+    return news_account_load (store, account, error);
+  if (news_db_ok (store, error))
+    news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no account \"%s\"", name);
+  return NULL;
+}
+
+static json_t *
+application_json (const NewsAccount *account)
+{
+  if (account->asked == 0)
+    return json_null ();
+  return json_pack (
+      "{ss so so so}", "for", account->asked_quota > 0 ? "quota" : "account", "quota_bytes",
+      account->asked_quota > 0 ? json_integer (account->asked_quota) : json_null (), "note",
+      news_json_text (account->asked_note), "since", news_json_time (account->asked));
+}
+
+json_t *
+news_account_json (const NewsAccount *account)
+{
+  gboolean is_limited = account->role != NEWS_ACCESS_ADMIN;
+  return json_pack ("{ss ss so sI so so}", "name", account->name, "role",
+                    news_access_name (account->role), "quota_bytes",
+                    is_limited ? json_integer (account->quota) : json_null (), "uploaded_bytes",
+                    (json_int_t) account->uploaded, "created", news_json_time (account->created),
+                    "application", application_json (account));
+}
+
+json_t *
+news_accounts_json (NewsStore *store, GError **error)
+{
+  g_autoptr (json_t) list = json_array ();
+  g_autoptr (NewsRows) rows =
+      news_db_query (store, "SELECT " ACCOUNT_COLUMNS " FROM accounts ORDER BY name");
+  while (news_rows_next (rows))
+    {
+      g_autoptr (NewsAccount) account = account_in_row (store, rows);
+      json_array_append_new (list, news_account_json (account));
+    }
+  return news_db_ok (store, error) ? g_steal_pointer (&list) : NULL;
+}
+
+static gint64
+count_with_role (NewsStore *store, NewsAccess role)
+{
+  return news_db_number (store, "SELECT count(*) FROM accounts WHERE role = ?1", role);
+}
+
+gboolean
+news_accounts_have_admin (NewsStore *store)
+{
+  return count_with_role (store, NEWS_ACCESS_ADMIN) > 0;
+}
+
+/* A name also names a folder in the inbox. */
+static gboolean
+check_name (const char *name, GError **error)
+{
+  gboolean is_valid = g_utf8_validate (name, -1, NULL)
+                      && g_utf8_strlen (name, -1) <= MAX_NAME_LENGTH
+                      && g_unichar_isalnum (g_utf8_get_char (name));
+  for (const char *at = name; is_valid && *at != '\0'; at = g_utf8_next_char (at))
+    is_valid = g_unichar_isalnum (g_utf8_get_char (at)) || strchr ("._-@", *at) != NULL;
+  return is_valid
+         || news_fail (error, NEWS_ERROR_USAGE,
+                       "A name is 1 to %d letters, digits or . _ - @, and starts with a letter or "
+                       "digit",
+                       MAX_NAME_LENGTH);
+}
+
+static gboolean
+check_note (const char *note, GError **error)
+{
+  return note == NULL || g_utf8_strlen (note, -1) <= MAX_NOTE_LENGTH
+         || news_fail (error, NEWS_ERROR_USAGE, "A note has at most %d characters",
+                       MAX_NOTE_LENGTH);
+}
+
+gboolean
+news_password_check_length (const char *password, GError **error)
+{
+  return g_utf8_strlen (password, -1) >= MIN_PASSWORD_LENGTH
+         || news_fail (error, NEWS_ERROR_USAGE,
+                       "A password of under %d characters is easy to guess", MIN_PASSWORD_LENGTH);
+}
+
+static gboolean
+hash_password (const char *password, char hash[crypto_pwhash_STRBYTES], GError **error)
+{
+  if (*password == '\0' || strlen (password) > MAX_PASSWORD_BYTES
+      || !g_utf8_validate (password, -1, NULL))
+    return news_fail (error, NEWS_ERROR_USAGE, "A password is UTF-8 text of 1 to %d bytes",
+                      MAX_PASSWORD_BYTES);
+  return (sodium_init () >= 0
+          && crypto_pwhash_str_alg (
+                 hash, password, strlen (password), crypto_pwhash_OPSLIMIT_INTERACTIVE,
+                 crypto_pwhash_MEMLIMIT_INTERACTIVE, crypto_pwhash_ALG_ARGON2ID13)
+                 == 0)
+         || news_fail (error, NEWS_ERROR_UNAVAILABLE, "No memory is left to hash the password");
+}
+
+static gboolean
+may_add (NewsStore *store, const char *name, NewsAccess role, GError **error)
+{
+  if (account_named (store, name) != 0)
+    return news_fail (error, NEWS_ERROR_EXISTS, "The name \"%s\" is taken", name);
+  return role != NEWS_ACCESS_NONE || count_with_role (store, role) < MAX_APPLICANTS
+         || news_fail (error, NEWS_ERROR_UNAVAILABLE,
+                       "Too many applications are waiting; ask the admin for an account");
+}
+
+gint64
+news_account_add (NewsStore *store, const char *name, const char *password, NewsAccess role,
+                  const char *note, GError **error)
+{
+  char hash[crypto_pwhash_STRBYTES];
+  if (!check_name (name, error) || !check_note (note, error)
+      || !hash_password (password, hash, error) || !news_store_begin (store, error))
+    return 0;
+  gboolean is_allowed = may_add (store, name, role, error);
+  gint64 account =
+      is_allowed ? news_db_insert (store,
+                                   "INSERT INTO accounts (name, password, role, created, asked,"
+                                   " asked_note) VALUES (?1, ?2, ?3, unixepoch(),"
+                                   " iif(?3 = 0, unixepoch(), NULL), ?4)",
+                                   name, hash, role, note)
+                 : 0;
+  return news_store_finish (store, is_allowed, error) ? account : 0;
+}
+
+gboolean
+news_account_remove (NewsStore *store, const NewsAccount *account, GError **error)
+{
+  if (!news_store_begin (store, error))
+    return FALSE;
+  news_db_run (store, "DELETE FROM tokens WHERE account = ?1", account->account);
+  news_db_run (store, "DELETE FROM accounts WHERE account = ?1", account->account);
+  return news_store_finish (store, news_reader_forget (store, account->name, error), error);
+}
+
+gint64
+news_account_verify (NewsStore *store, const char *name, const char *password)
+{
+  gint64 account = account_named (store, name);
+  g_autofree char *hash =
+      news_db_text (store, "SELECT password FROM accounts WHERE account = ?1", account);
+  if (hash == NULL)
+    {
+      char unused[crypto_pwhash_STRBYTES];
+      hash_password ("takes as long", unused, NULL);
+      return 0;
+    }
+  return sodium_init () >= 0 && crypto_pwhash_str_verify (hash, password, strlen (password)) == 0
+             ? account
+             : 0;
+}
+
+gboolean
+news_account_set_password (NewsStore *store, gint64 account, const char *password, GError **error)
+{
+  char hash[crypto_pwhash_STRBYTES];
+  if (!hash_password (password, hash, error) || !news_store_begin (store, error))
+    return FALSE;
+  news_db_run (store, "UPDATE accounts SET password = ?2 WHERE account = ?1", account, hash);
+  news_db_run (store, "DELETE FROM tokens WHERE account = ?1 AND kind = ?2", account,
+               NEWS_TOKEN_SESSION);
+  return news_store_commit (store, error);
+}
+
+gboolean
+news_account_set_role (NewsStore *store, gint64 account, NewsAccess role, GError **error)
+{
+  if (!news_store_begin (store, error))
+    return FALSE;
+  gboolean had_admin = news_accounts_have_admin (store);
+  /* A role answers an application for the account. */
+  news_db_run (store,
+               "UPDATE accounts SET role = ?2, asked = iif(role = 0, NULL, asked)"
+               " WHERE account = ?1",
+               account, role);
+  gboolean is_allowed =
+      !had_admin || news_accounts_have_admin (store)
+      || news_fail (error, NEWS_ERROR_DENIED, "That is the last admin; make another one first");
+  return news_store_finish (store, is_allowed, error);
+}
+
+gboolean
+news_account_set_quota (NewsStore *store, gint64 account, gint64 bytes, GError **error)
+{
+  if (!news_store_begin (store, error))
+    return FALSE;
+  news_db_run (store, "UPDATE accounts SET quota = ?2 WHERE account = ?1", account, bytes);
+  return news_store_commit (store, error);
+}
+
+gint64
+news_account_room (const NewsAccount *account)
+{
+  return account->role == NEWS_ACCESS_ADMIN ? G_MAXINT64
+                                            : MAX (account->quota - account->uploaded, 0);
+}
+
+gboolean
+news_account_fail_quota (const NewsAccount *account, GError **error)
+{
+  g_autofree char *room = g_format_size_full (news_account_room (account), G_FORMAT_SIZE_IEC_UNITS);
+  return news_fail (error, NEWS_ERROR_LIMIT,
+                    "The file is larger than the %s left of your upload quota; you can apply for "
+                    "more",
+                    room);
+}
+
+gboolean
+news_account_charge (NewsStore *store, gint64 account, gint64 bytes, GError **error)
+{
+  if (!news_store_begin (store, error))
+    return FALSE;
+  g_autoptr (NewsAccount) before = news_account_load (store, account, error);
+  news_db_run (store, "UPDATE accounts SET uploaded = uploaded + ?2 WHERE account = ?1", account,
+               bytes);
+  gboolean fits =
+      before != NULL
+      && (bytes <= news_account_room (before) || news_account_fail_quota (before, error));
+  return news_store_finish (store, fits, error);
+}
+
+gboolean
+news_account_ask_quota (NewsStore *store, gint64 account, gint64 bytes, const char *note,
+                        GError **error)
+{
+  if (!check_note (note, error) || !news_store_begin (store, error))
+    return FALSE;
+  news_db_run (store,
+               "UPDATE accounts SET asked = unixepoch(), asked_quota = ?2, asked_note = ?3"
+               " WHERE account = ?1",
+               account, bytes, note);
+  return news_store_commit (store, error);
+}
+
+gboolean
+news_account_decide (NewsStore *store, gint64 account, gboolean approves, GError **error)
+{
+  if (!news_store_begin (store, error))
+    return FALSE;
+  if (approves)
+    news_db_run (store,
+                 "UPDATE accounts SET role = max(role, ?2), quota = coalesce(asked_quota, quota)"
+                 " WHERE account = ?1",
+                 account, NEWS_ACCESS_READER);
+  gboolean had_asked =
+      news_db_run (store,
+                   "UPDATE accounts SET asked = NULL, asked_quota = NULL, asked_note = NULL"
+                   " WHERE account = ?1 AND asked IS NOT NULL",
+                   account)
+          > 0
+      || news_fail (error, NEWS_ERROR_NOT_FOUND, "That account has not applied for anything");
+  news_db_run (store, "DELETE FROM accounts WHERE account = ?1 AND role = 0", account);
+  return news_store_finish (store, had_asked, error);
+}

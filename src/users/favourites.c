@@ -1,0 +1,153 @@
+#include "users/favourites.h"
+
+#include "users/shared.h"
+
+static gboolean
+is_visible (NewsStore *store, gint64 item, GError **error)
+{
+  g_auto (NewsEntry) entry = { 0 };
+  return news_entry_load (store, item, &entry, error);
+}
+
+/* Ends the transaction of a removal that took @rows rows. */
+static gboolean
+finish_removal (NewsStore *store, gint64 rows, const char *if_none, GError **error)
+{
+  gboolean removed = news_db_ok (store, error)
+                     && (rows > 0 || news_fail (error, NEWS_ERROR_NOT_FOUND, "%s", if_none));
+  return news_store_finish (store, removed, error);
+}
+
+gboolean
+news_is_favourite (NewsStore *store, const char *reader, gint64 item)
+{
+  return news_db_number (store, "SELECT 1 FROM favourites WHERE item = ?2 AND +reader = ?1", reader,
+                         item)
+         != 0;
+}
+
+gboolean
+news_favourite_add (NewsStore *store, const char *reader, gint64 item, GError **error)
+{
+  if (news_is_favourite (store, reader, item))
+    return is_visible (store, item, error);
+  return news_favourite_add_named (store, reader, item, NULL, NULL, error);
+}
+
+gboolean
+news_favourite_add_named (NewsStore *store, const char *reader, gint64 item, const char *name,
+                          const char *target, GError **error)
+{
+  if (!news_store_begin (store, error))
+    return FALSE;
+  /* A name that is taken can be asked for only while its item is hidden. */
+  news_db_run (store,
+               "REPLACE INTO favourites (reader, item, at, name, target)"
+               " SELECT ?1, ?2, unixepoch(), ?3, ?4 WHERE NOT EXISTS"
+               " (SELECT 1 FROM favourites WHERE item = ?2 AND +reader = ?1 AND name IS ?3)",
+               reader, item, name, target);
+  return news_store_finish (store, is_visible (store, item, error), error);
+}
+
+gboolean
+news_favourite_remove (NewsStore *store, const char *reader, gint64 item, GError **error)
+{
+  if (!news_store_begin (store, error))
+    return FALSE;
+  gint64 rows =
+      news_db_run (store, "DELETE FROM favourites WHERE item = ?2 AND +reader = ?1", reader, item);
+  return finish_removal (store, rows, "That item is not a favourite", error);
+}
+
+gboolean
+news_favourite_remove_named (NewsStore *store, const char *reader, gint64 item, const char *name,
+                             GError **error)
+{
+  if (!news_store_begin (store, error))
+    return FALSE;
+  gint64 rows =
+      news_db_run (store, "DELETE FROM favourites WHERE item = ?2 AND +reader = ?1 AND name IS ?3",
+                   reader, item, name);
+  return finish_removal (store, rows, "There is no such favourite", error);
+}
+
+static void
+free_favourite (gpointer data)
+{
+  NewsFavourite *favourite = data;
+  g_free (favourite->name);
+  g_free (favourite->target);
+  g_free (favourite);
+}
+
+GPtrArray *
+news_favourites_list (NewsStore *store, const char *reader, GError **error)
+{
+  g_autoptr (GPtrArray) favourites = g_ptr_array_new_with_free_func (free_favourite);
+  g_autoptr (NewsRows) rows = news_db_query (
+      store,
+      "SELECT item, at, name, target, favourite FROM favourites"
+      " CROSS JOIN items USING (item) WHERE reader = ?1 AND state = 0 ORDER BY favourite DESC",
+      reader);
+  while (news_rows_next (rows))
+    {
+      NewsFavourite favourite = { news_rows_number (rows, 0), news_rows_number (rows, 1),
+                                  g_strdup (news_rows_text (rows, 2)),
+                                  g_strdup (news_rows_text (rows, 3)), news_rows_number (rows, 4) };
+      g_ptr_array_add (favourites, g_memdup2 (&favourite, sizeof favourite));
+    }
+  return news_db_ok (store, error) ? g_steal_pointer (&favourites) : NULL;
+}
+
+GArray *
+news_favourite_items (NewsStore *store, const char *reader, GError **error)
+{
+  g_autoptr (GArray) items = news_db_numbers (
+      store,
+      "SELECT item FROM favourites CROSS JOIN items USING (item)"
+      " WHERE reader = ?1 AND state = 0 GROUP BY +item ORDER BY max(favourite) DESC",
+      reader);
+  return news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
+}
+
+gboolean
+news_keyword_add (NewsStore *store, const char *reader, const char *query, GError **error)
+{
+  if (!news_check_line ("The keyword", query, error) || !news_check_query (query, error)
+      || !news_store_begin (store, error))
+    return FALSE;
+  news_db_run (store, "INSERT OR IGNORE INTO keywords (reader, query) VALUES (?1, ?2)", reader,
+               query);
+  return news_store_commit (store, error);
+}
+
+gboolean
+news_keyword_remove (NewsStore *store, const char *reader, const char *query, GError **error)
+{
+  if (!news_store_begin (store, error))
+    return FALSE;
+  gint64 rows =
+      news_db_run (store, "DELETE FROM keywords WHERE reader = ?1 AND query = ?2", reader, query);
+  return finish_removal (store, rows, "That keyword is not saved", error);
+}
+
+static void
+free_keyword (gpointer keyword)
+{
+  g_free (((NewsKeyword *) keyword)->query);
+  g_free (keyword);
+}
+
+GPtrArray *
+news_keywords_list (NewsStore *store, const char *reader, GError **error)
+{
+  g_autoptr (GPtrArray) keywords = g_ptr_array_new_with_free_func (free_keyword);
+  g_autoptr (NewsRows) rows = news_db_query (
+      store, "SELECT keyword, query FROM keywords WHERE reader = ?1 ORDER BY keyword", reader);
+  while (news_rows_next (rows))
+    {
+      NewsKeyword keyword = { news_rows_number (rows, 0), g_strdup (news_rows_text (rows, 1)) };
+      g_ptr_array_add (keywords, g_memdup2 (&keyword, sizeof keyword));
+    }
+  return news_db_ok (store, error) ? g_steal_pointer (&keywords) : NULL;
+}

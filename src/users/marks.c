@@ -1,0 +1,107 @@
+#include "users/marks.h"
+
+#include "users/shared.h"
+
+/* Takes out of @items, which it passes on and which may be NULL, those with this kind of mark.
+ * Only their range is read, so asking about one costs the same however many are marked. */
+static NewsSet *
+without_marked (NewsStore *store, const NewsSubscription *subscription, gboolean dismissed,
+                NewsSet *items)
+{
+  if (items == NULL || roaring_bitmap_is_empty (items))
+    return items;
+  g_autoptr (NewsSet) marked =
+      news_db_set (store,
+                   "SELECT item FROM marks WHERE subscription = ?1 AND dismissed = ?2 AND item "
+                   "BETWEEN ?3 AND ?4",
+                   subscription->subscription, dismissed, roaring_bitmap_minimum (items),
+                   roaring_bitmap_maximum (items));
+  roaring_bitmap_andnot_inplace (items, marked);
+  return items;
+}
+
+NewsSet *
+news_subscription_items (NewsStore *store, const NewsSubscription *subscription,
+                         const NewsSet *within, GError **error)
+{
+  g_autoptr (NewsSet) items = without_marked (
+      store, subscription, TRUE, news_text_query_items (store, subscription->query, within, error));
+  return items != NULL && news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
+}
+
+NewsSet *
+news_subscription_arrivals (NewsStore *store, const NewsSubscription *subscription,
+                            const NewsSet *within, GError **error)
+{
+  g_autoptr (NewsSet) arrivals = news_db_set (store, "SELECT item FROM releases WHERE serial > ?1",
+                                              subscription->after_release);
+  gint64 last = news_db_number (store, "SELECT max(item) FROM items");
+  if (last > subscription->after_item)
+    roaring_bitmap_add_range (arrivals, subscription->after_item + 1, last + 1);
+  if (within != NULL)
+    roaring_bitmap_and_inplace (arrivals, within);
+  if (roaring_bitmap_is_empty (arrivals))
+    return news_db_ok (store, error) ? g_steal_pointer (&arrivals) : NULL;
+  return news_subscription_items (store, subscription, arrivals, error);
+}
+
+NewsSet *
+news_subscription_unread (NewsStore *store, const NewsSubscription *subscription,
+                          const NewsSet *within, GError **error)
+{
+  g_autoptr (NewsSet) items = without_marked (
+      store, subscription, FALSE, news_subscription_arrivals (store, subscription, within, error));
+  return items != NULL && news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
+}
+
+static void
+mark (NewsStore *store, const NewsSubscription *subscription, gboolean dismissed, gint64 item)
+{
+  news_db_run (store,
+               "INSERT OR IGNORE INTO marks SELECT subscription, ?2, item FROM subscriptions, items"
+               " WHERE subscription = ?1 AND item = ?3",
+               subscription->subscription, dismissed, item);
+}
+
+static gboolean
+mark_unread_ones (NewsStore *store, const NewsSubscription *subscription, const NewsSet *items,
+                  GError **error)
+{
+  g_autoptr (NewsSet) unread = news_subscription_unread (store, subscription, items, error);
+  if (unread == NULL)
+    return FALSE;
+  roaring_uint32_iterator_t each;
+  for (roaring_init_iterator (unread, &each); each.has_value;
+       roaring_advance_uint32_iterator (&each))
+    mark (store, subscription, FALSE, each.current_value);
+  return TRUE;
+}
+
+gboolean
+news_subscription_mark_read (NewsStore *store, const NewsSubscription *subscription,
+                             const NewsSet *items, GError **error)
+{
+  return news_store_begin (store, error)
+         && news_store_finish (store, mark_unread_ones (store, subscription, items, error), error);
+}
+
+gboolean
+news_mark_read_everywhere (NewsStore *store, const char *reader, const NewsSet *items,
+                           GError **error)
+{
+  g_autoptr (GPtrArray) subscriptions = news_subscriptions_list (store, reader, error);
+  for (guint i = 0; subscriptions != NULL && i < subscriptions->len; i++)
+    if (!mark_unread_ones (store, subscriptions->pdata[i], items, error))
+      return FALSE;
+  return subscriptions != NULL;
+}
+
+gboolean
+news_subscription_dismiss (NewsStore *store, const NewsSubscription *subscription, gint64 item,
+                           GError **error)
+{
+  if (!news_store_begin (store, error))
+    return FALSE;
+  mark (store, subscription, TRUE, item);
+  return news_store_commit (store, error);
+}
