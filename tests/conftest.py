@@ -4,6 +4,7 @@ import pytest
 
 from clips import drop, filed  # noqa: F401
 from driver import Newsfs
+from polling import picture  # noqa: F401
 from portal import admin, portal, reader  # noqa: F401
 
 

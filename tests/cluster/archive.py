@@ -2,7 +2,7 @@
 
 import sqlite3
 import subprocess
-from contextlib import closing
+from contextlib import closing, contextmanager
 from urllib.parse import quote
 from xml.etree import ElementTree
 
@@ -56,3 +56,13 @@ class Archive(Newsfs):
 
     def original(self, mount, ref):
         return next((mount / "item" / self.item(ref)["id"]).glob("original.*"))
+
+
+@contextmanager
+def adding(archive, *paths):
+    with subprocess.Popen(archive.command("add", *paths), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
+                          text=True) as add:
+        try:
+            yield add
+        finally:
+            add.kill()

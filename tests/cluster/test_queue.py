@@ -6,11 +6,11 @@ import os
 import signal
 import subprocess
 import zipfile
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
+from archive import adding
 from driver import Newsfs, eventually
 from drops import QUAKE, SUBTITLES, article, converters_of, ffmpeg, make_clip, readers_of, write
 from loopback import NODES
@@ -68,16 +68,6 @@ def alone(tmp_path_factory, load):
     found = contents(newsfs, folder / "mount")
     assert len(found) > 650 and len(complaints) >= 2
     return found, set(complaints)
-
-
-@contextmanager
-def adding(archive, *paths):
-    with subprocess.Popen(archive.command("add", *paths), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
-                          text=True) as add:
-        try:
-            yield add
-        finally:
-            add.kill()
 
 
 def backlog(archive):

@@ -5,10 +5,10 @@ import socket
 
 import pytest
 
+from archive import adding
 from driver import eventually
 from drops import QUAKE, article, write
 from loopback import HOST, NODES
-from test_queue import adding
 
 NODE = NODES[0]
 RIGHTS = "~newsfs:* +@read +@write +@connection +select +eval +time"

@@ -11,9 +11,9 @@ import subprocess
 
 import pytest
 
+from polling import FERRY, PAGE, enclosure, feeds, follow, rewrite, titles
 from publisher import Handler, Request, entry, publishing, rss
 from stories import flood
-from test_feeds import FERRY, PAGE, enclosure, feeds, follow, picture, rewrite, titles  # noqa: F401
 
 CLONE_NEWNET, SIOCSIFFLAGS, IFF_UP = 0x40000000, 0x8914, 1
 FAULTS = {"expired": "certificate has expired", "misnamed": "subject name", "unknown": "unable to get local issuer"}

@@ -1,7 +1,6 @@
 """Headlines, hot pictures, favourites and habits, through a real mount and the command."""
 
 import errno
-import hashlib
 import os
 import sqlite3
 import subprocess
@@ -9,28 +8,9 @@ from contextlib import closing
 
 import pytest
 
+from browsing import name_of, names, sh
 from driver import eventually
-from stories import CHESS, FLOOD, bank, chess, flood
-
-
-def names(folder):
-    return sorted(os.listdir(folder))
-
-
-def name_of(item):
-    return item["path"].rsplit("/", 1)[1]
-
-
-def sh(command, cwd):
-    """In a process group of its own, as an interactive shell would run it."""
-    return subprocess.run(command, shell=True, cwd=cwd, capture_output=True, text=True, timeout=60,
-                          start_new_session=True)
-
-
-def filler(number, **fields):
-    letters = str.maketrans("0123456789", "ghijklmnop")
-    words = [hashlib.sha256(f"{number} {n}".encode()).hexdigest()[:7].translate(letters) for n in range(40)]
-    return {"id": f"n{number}", "title": " ".join(words[:4]), "body": " ".join(words), "date": "2024-03-02", **fields}
+from stories import CHESS, FLOOD, bank, chess, filler, flood
 
 
 def read_ids(newsfs):

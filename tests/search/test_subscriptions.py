@@ -16,10 +16,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from browsing import name_of, names, sh
+from disk import fill, own_disk
 from driver import eventually
-from stories import BANK, FLOOD, bank, chess, flood
-from test_crashes import fill, own_disk
-from test_following import filler, name_of, names, sh
+from stories import BANK, FLOOD, bank, chess, filler, flood
 
 ATOM = "{http://www.w3.org/2005/Atom}"
 

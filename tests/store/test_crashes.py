@@ -18,7 +18,7 @@ from pathlib import Path
 
 import pytest
 
-from disk import own_disk
+from disk import fill, own_disk
 from driver import daemon_of, eventually
 from drops import QUAKE, article, converters_of, make_clip, write
 from stories import chess
@@ -181,12 +181,6 @@ def test_a_conversion_that_is_cut_off_is_done_at_the_next_mount(newsfs, tmp_path
         assert (mount / "item" / item["id"] / "original.mp4").read_bytes() == clip
         assert [path for path in (newsfs.store / "scratch").rglob("*") if path.is_file()] == []
     newsfs.run("check")
-
-
-def fill(folder):
-    with pytest.raises(OSError), open(folder / "filler", "wb", buffering=0) as filler:
-        while True:
-            filler.write(bytes(4096))
 
 
 def assert_only_reads_work(newsfs, tmp_path, item, cause):

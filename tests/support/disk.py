@@ -63,3 +63,9 @@ def own_disk(folder, size="16m"):
             lambda: subprocess.run(["mount", "-o", "remount," + options, folder]).returncode == 0)
     finally:
         subprocess.run(["umount", "-l", folder], check=True)
+
+
+def fill(folder):
+    with pytest.raises(OSError), open(folder / "filler", "wb", buffering=0) as filler:
+        while True:
+            filler.write(bytes(4096))

@@ -1,5 +1,7 @@
 """Invented stories for tests."""
 
+import hashlib
+
 FLOOD = (
     "Floodwater broke through the eastern levee of the Arden valley on Monday and drove 4,200 residents from "
     "their homes. Rescue crews in rubber boats worked through the night to reach farms cut off by the river. "
@@ -30,3 +32,9 @@ def chess(**fields):
 
 def bank(**fields):
     return {"id": "bank", "title": "央行宣布降准", "body": BANK, "date": "2024-03-04", **fields}
+
+
+def filler(number, **fields):
+    letters = str.maketrans("0123456789", "ghijklmnop")
+    words = [hashlib.sha256(f"{number} {n}".encode()).hexdigest()[:7].translate(letters) for n in range(40)]
+    return {"id": f"n{number}", "title": " ".join(words[:4]), "body": " ".join(words), "date": "2024-03-02", **fields}
