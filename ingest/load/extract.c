@@ -185,13 +185,19 @@ stage_query (NewsLoading *loading, guint file, GBytes *bytes, GError **error)
   return table != NULL && stage_table (loading, table, bytes, &(NewsFileEnd){ file }, error);
 }
 
+static void
+note_on_file (NewsLoading *loading, guint file, const char *sentence)
+{
+  g_autofree char *note = g_strconcat (loading->names[file], ": ", sentence, NULL);
+  loading->load->note (note, loading->load->data);
+}
+
 static gboolean
 stage_sheet (NewsLoading *loading, guint file, const NewsSheet *sheet, GError **error)
 {
   if (sheet->fault != NULL)
     {
-      g_autofree char *note = g_strconcat (loading->names[file], ": ", sheet->fault, NULL);
-      loading->load->note (note, loading->load->data);
+      note_on_file (loading, file, sheet->fault);
       return TRUE;
     }
   g_autoptr (NewsTable) table = news_table_open_csv (sheet->csv, &loading->format->layout, error);
@@ -203,6 +209,8 @@ stage_workbook (NewsLoading *loading, guint file, GBytes *bytes, GError **error)
 {
   g_autoptr (GArray) sheets = news_workbook_read (bytes, &loading->format->layout, error);
   gboolean ok = sheets != NULL;
+  if (ok && g_array_index (sheets, NewsSheet, 0).left_out != NULL)
+    note_on_file (loading, file, g_array_index (sheets, NewsSheet, 0).left_out);
   for (guint i = 0; ok && i < sheets->len; i++)
     ok = stage_sheet (loading, file, &g_array_index (sheets, NewsSheet, i), error);
   return ok;

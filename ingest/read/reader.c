@@ -76,6 +76,8 @@ finish_record (NewsSink *sink, const NewsInput *input, NewsRecord *record, GErro
     record->date_from = g_strdup ("metadata");
   if (finisher->doubt != NULL)
     news_texts_add (&record->notes, finisher->doubt);
+  if (input->note != NULL)
+    news_texts_add (&record->notes, input->note);
   news_record_tidy (record);
   return finisher->outer->add (finisher->outer, input, record, error);
 }

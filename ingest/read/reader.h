@@ -19,6 +19,7 @@ typedef struct
   const char *url;        /* where it was fetched, if known */
   gint64 first_line;      /* of a slice of a file of rows; 0 for a whole file */
   const char *date_order; /* of a slice, where its file shows one: "dmy" or "mdy" */
+  const char *note;       /* from the container, for each story read from this */
   guint depth;            /* containers around it */
   gboolean accept_incomplete; /* the user says that a file which looks cut short is whole */
   gboolean describe_only;     /* for `inspect`: make no renditions */

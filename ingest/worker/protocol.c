@@ -23,6 +23,7 @@ news_put_description (GString *out, const NewsInput *input)
   news_put_text (out, input->charset);
   news_put_text (out, input->url);
   news_put_text (out, input->date_order);
+  news_put_text (out, input->note);
   news_put_number (out, input->first_line);
   news_put_number (out, input->depth);
   news_put_number (out, input->accept_incomplete);
@@ -37,6 +38,7 @@ news_cursor_description (NewsCursor *cursor, NewsInput *input)
   input->charset = news_cursor_text (cursor);
   input->url = news_cursor_text (cursor);
   input->date_order = news_cursor_text (cursor);
+  input->note = news_cursor_text (cursor);
   input->first_line = news_cursor_number (cursor);
   input->depth = news_cursor_number (cursor);
   input->accept_incomplete = news_cursor_number (cursor);
@@ -52,6 +54,7 @@ news_input_clear (NewsInput *input)
   g_free ((char *) input->charset);
   g_free ((char *) input->url);
   g_free ((char *) input->date_order);
+  g_free ((char *) input->note);
   g_clear_pointer (&input->bytes, g_bytes_unref);
   *input = (NewsInput){ 0 };
 }

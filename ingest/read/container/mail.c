@@ -200,6 +200,9 @@ is_cut_short (GMimeObject *body, GBytes *bytes)
 static gboolean
 read_mail (const NewsInput *input, NewsSink *sink, GError **error)
 {
+  /* A mailbox has sifted its messages, and an attached one was sent on purpose. */
+  if (input->format == NULL && news_mime_is_deleted (input->bytes))
+    return news_fail (error, NEWS_ERROR_INVALID, "Its mail program has marked the mail as deleted");
   g_autoptr (GMimeMessage) message = news_mime_parse (input->bytes);
   if (message == NULL)
     return news_fail (error, NEWS_ERROR_INVALID, "The mail is damaged: its headers cannot be read");

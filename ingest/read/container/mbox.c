@@ -1,22 +1,43 @@
-/* A mailbox. Each message is deferred as a slice of the file, so any size streams. */
+/* A mailbox. Each message is deferred as a slice of the file, so any size streams. Those
+ * that are marked as deleted are passed over. */
 #include <string.h>
 
+#include "ingest/read/container/mime.h"
 #include "ingest/read/readers.h"
 
+/* Returns: the start of the next line, or NULL if there is none within a header's length. */
+static const char *
+next_line (const char *line, const char *end)
+{
+  const gssize max_line = 1000;
+  const char *newline = memchr (line, '\n', MIN (end - line, max_line));
+  return newline != NULL ? newline + 1 : NULL;
+}
+
+/* Thunderbird may follow a separator with an older one, quoted. */
+static const char *
+skip_quoted_separators (const char *line, const char *end)
+{
+  while (line != NULL && end - line > 6 && memcmp (line, ">From ", 6) == 0)
+    line = next_line (line, end);
+  return line;
+}
+
 /* A body's line may begin "From " where the mailer did not quote it, but a separator has a time in
- * it and a header after it. */
+ * it, or nothing more at all, and a header after it. */
 static gboolean
 is_separator (const char *line, const char *end)
 {
-  const gssize max_line = 1000;
-  const char *next = memchr (line, '\n', MIN (end - line, max_line));
-  if (next == NULL || next - line < 5 || memcmp (line, "From ", 5) != 0)
+  const char *next = next_line (line, end);
+  if (next == NULL || next - line < 6 || memcmp (line, "From ", 5) != 0)
     return FALSE;
   const char *colon = memchr (line, ':', next - line);
-  if (colon == NULL || !g_ascii_isdigit (colon[-1]) || !g_ascii_isdigit (colon[1]))
+  gboolean has_time = colon != NULL && g_ascii_isdigit (colon[-1]) && g_ascii_isdigit (colon[1]);
+  gboolean is_bare = line[5] == '\r' || line[5] == '\n';
+  const char *name = has_time || is_bare ? skip_quoted_separators (next, end) : NULL;
+  if (name == NULL)
     return FALSE;
-  const char *name = ++next;
-  while (next < end && (g_ascii_isalnum (*next) || *next == '-'))
+  for (next = name; next < end && (g_ascii_isalnum (*next) || *next == '-');)
     next++;
   return next > name && next < end && *next == ':';
 }
@@ -57,11 +78,15 @@ read_mbox (const NewsInput *input, NewsSink *sink, GError **error)
                       "The mailbox is not in an encoding that mail uses");
   if (end[-1] != '\n' && size % 4096 == 0 && !input->accept_incomplete)
     return news_fail (error, NEWS_ERROR_INCOMPLETE, "The mailbox breaks off inside a line");
+  gboolean has_mail = FALSE;
   for (guint number = 1; at < end && (at = memchr (at, '\n', end - at)) != NULL; number++)
     {
-      const char *start = at + 1;
+      const char *start = skip_quoted_separators (at + 1, end) ?: at + 1;
       at = find_separator (start, end);
       g_autoptr (GBytes) bytes = cut_message (input, start, at);
+      if (news_mime_is_deleted (bytes))
+        continue;
+      has_mail = TRUE;
       g_autofree char *name = g_strdup_printf ("%s/%u.eml", input->name, number);
       NewsInput message = { .name = name,
                             .bytes = bytes,
@@ -72,7 +97,9 @@ read_mbox (const NewsInput *input, NewsSink *sink, GError **error)
       if (!sink->defer (sink, &message, error))
         return FALSE;
     }
-  return TRUE;
+  return has_mail
+         || news_fail (error, NEWS_ERROR_INVALID,
+                       "All the mail in the mailbox is marked as deleted");
 }
 
 static gboolean

@@ -45,3 +45,32 @@ news_mime_content (GMimeObject *object)
   g_mime_stream_mem_set_owner (GMIME_STREAM_MEM (stream), FALSE);
   return g_byte_array_free_to_bytes (g_mime_stream_mem_get_byte_array (GMIME_STREAM_MEM (stream)));
 }
+
+/* Thunderbird's flags Expunged and IMAPDeleted are 0x8 and 0x200000. Mutt, Alpine and Dovecot write
+ * a D in X-Status. A mailbox is sifted by this, so it reads no more than the headers. */
+gboolean
+news_mime_is_deleted (GBytes *bytes)
+{
+  gsize size;
+  const char *line = g_bytes_get_data (bytes, &size), *end = line + size;
+  for (const char *next; line < end && *line != '\r' && *line != '\n'; line = next + 1)
+    {
+      if ((next = memchr (line, '\n', end - line)) == NULL)
+        break;
+      if (g_ascii_toupper (*line) != 'X')
+        continue;
+      g_autofree char *name = g_ascii_strdown (line, next - line);
+      char *value = strchr (name, ':');
+      if (value == NULL)
+        continue;
+      *value++ = '\0';
+      guint64 flags = g_ascii_strtoull (value, NULL, 16);
+      g_strstrip (value);
+      if ((g_str_equal (name, "x-mozilla-status") && (flags & 0x8) != 0)
+          || (g_str_equal (name, "x-mozilla-status2") && (flags & 0x200000) != 0)
+          || (g_str_equal (name, "x-status") && strchr (value, 'd') != NULL
+              && value[strspn (value, "adft")] == '\0'))
+        return TRUE;
+    }
+  return FALSE;
+}

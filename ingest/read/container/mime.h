@@ -12,3 +12,7 @@ GMimeMessage *news_mime_parse (GBytes *bytes);
 
 /* Returns: (transfer full): a part's content or an enclosed message, with no transfer encoding. */
 GBytes *news_mime_content (GMimeObject *object);
+
+/* Whether a mail program has marked the message as deleted, and only waits to compact its folder.
+ */
+gboolean news_mime_is_deleted (GBytes *bytes);

@@ -1,6 +1,6 @@
 /* A web archive (ISO 28500), one record at a time. Pages, feeds, documents, photos, sound, video
  * and texts are deferred as inputs of their own. The icons, scripts, redirects and error
- * pages of a crawl are not news. */
+ * pages of a crawl are not news, nor is what the crawler wrote about itself. */
 #include "ingest/read/page/warc.h"
 
 #include "base/photo-size.h"
@@ -198,10 +198,33 @@ is_whole_answer (const char *response)
   return end != NULL && *end == '/' && g_ascii_strtoull (end + 1, NULL, 10) == last + 1;
 }
 
+/* A crawler files its command line, log and screenshots as resources too, under addresses such as
+ * metadata://gnu.org/software/wget/warc/wget_arguments.txt and urn:view:https://… */
+static gboolean
+was_fetched (const char *url)
+{
+  static const char *const schemes[] = { "http", "https", "ftp", "ftps", "file", NULL };
+  const char *scheme = g_uri_peek_scheme (url);
+  return scheme == NULL || g_strv_contains (schemes, scheme);
+}
+
+/* Returns: (transfer full): the record's address, with no login. */
+static char *
+target_of (const char *record)
+{
+  /* WARC 1.0 put the address in angle brackets. */
+  char *url = g_strstrip (g_strdelimit (header_value (record, "WARC-Target-URI"), "<>", ' '));
+  char *host = strstr (url, "://");
+  const char *at = host != NULL ? memrchr (host + 3, '@', strcspn (host + 3, "/?#")) : NULL;
+  if (at != NULL)
+    memmove (host + 3, at + 1, strlen (at));
+  return url;
+}
+
 /* @headers describe @stored: they are the HTTP response's, or else the record's. */
 static gboolean
-defer_page (Archive *archive, const char *url, const char *headers, const char *extension,
-            GBytes *stored, GError **error)
+defer_page (Archive *archive, const char *record, const char *url, const char *headers,
+            const char *extension, GBytes *stored, GError **error)
 {
   g_autoptr (GBytes) joined = header_has (headers, "Transfer-Encoding", "chunked")
                                   ? join_chunks (stored)
@@ -229,6 +252,8 @@ defer_page (Archive *archive, const char *url, const char *headers, const char *
   page.format = g_str_equal (extension, "html") ? news_reader_html.name : NULL;
   page.charset = charset;
   page.url = *url != '\0' ? url : NULL;
+  if (strcasestr (record, "\nWARC-Truncated:") != NULL)
+    page.note = "The crawler kept only the beginning of this";
   page.depth++;
   page.accept_incomplete = TRUE;
   return archive->sink->defer (archive->sink, &page, error);
@@ -260,10 +285,9 @@ read_record (Archive *archive, const char *record, GError **error)
                             ? is_whole_answer (response)
                             : is_conversion || header_has (record, "WARC-Type", "resource");
   const char *headers = response != NULL ? response : record;
-  /* WARC 1.0 put the address in angle brackets. */
-  g_autofree char *url =
-      g_strstrip (g_strdelimit (header_value (record, "WARC-Target-URI"), "<>", ' '));
-  g_autofree char *extension = is_content ? wanted_extension (headers, url, is_conversion) : NULL;
+  g_autofree char *url = target_of (record);
+  g_autofree char *extension =
+      is_content && was_fetched (url) ? wanted_extension (headers, url, is_conversion) : NULL;
   if (extension == NULL || length == 0)
     return news_stream_skip (archive->stream, length) || fail_cut (archive, error);
   if (length > NEWS_FREE_EXPANSION)
@@ -276,7 +300,7 @@ read_record (Archive *archive, const char *record, GError **error)
   if (size < length)
     return fail_cut (archive, error);
   g_autoptr (GBytes) stored = news_stream_take (archive->stream, size);
-  return defer_page (archive, url, headers, extension, stored, error);
+  return defer_page (archive, record, url, headers, extension, stored, error);
 }
 
 gboolean

@@ -157,6 +157,7 @@ read_workbook (const NewsInput *input, NewsSink *sink, GError **error)
       NewsInput table = { name,
                           sheet->csv,
                           .format = news_reader_csv.name,
+                          .note = sheet->left_out,
                           .depth = input->depth + 1,
                           .describe_only = input->describe_only,
                           input->settings };

@@ -22,6 +22,13 @@ typedef struct
   guint width;
 } Line;
 
+typedef enum
+{
+  COLUMN_SHOWN,
+  COLUMN_HIDDEN,
+  COLUMN_COUNTED
+} Column;
+
 typedef struct
 {
   NewsInput zip;
@@ -31,11 +38,15 @@ typedef struct
   GPtrArray *strings;
   GPtrArray *sheets; /* a name and a relationship in turn */
   int epoch;
+  guint hidden_sheets;
+  guint hidden_rows; /* these two count only those that hold something */
+  guint hidden_columns;
 
   /* The sheet at hand. */
   GString *text;
   GArray *lines;
   guint width;
+  guint8 columns[MAX_COLUMNS + 1]; /* Column, from 1 */
 } Book;
 
 static void
@@ -56,6 +67,12 @@ number_in (const char *text)
   return g_ascii_strtoull (text ?: "", NULL, 10);
 }
 
+static gboolean
+is_true (const char *text)
+{
+  return text != NULL && (*text == '1' || *text == 't');
+}
+
 static void
 take_relationship (Book *book, xmlNode *node)
 {
@@ -70,10 +87,14 @@ take_relationship (Book *book, xmlNode *node)
 static void
 take_workbook (Book *book, xmlNode *node)
 {
-  const char *from_1904 = news_xml_attribute_at (node, "workbookPr", "date1904") ?: "0";
-  book->epoch = *from_1904 == '1' || *from_1904 == 't' ? DAYS_TO_1904 : 0;
+  book->epoch = is_true (news_xml_attribute_at (node, "workbookPr", "date1904")) ? DAYS_TO_1904 : 0;
   NEWS_XML_EACH (sheet, news_xml_at (node, "sheets"), "sheet")
     {
+      if (!g_str_equal (news_xml_attribute (sheet, "state") ?: "visible", "visible"))
+        {
+          book->hidden_sheets++;
+          continue;
+        }
       g_ptr_array_add (book->sheets, g_strdup (news_xml_attribute (sheet, "name") ?: "Sheet"));
       g_ptr_array_add (book->sheets, g_strdup (news_xml_attribute (sheet, "id") ?: ""));
     }
@@ -185,7 +206,23 @@ column_at (const char *place)
   return column;
 }
 
-/* Empty rows and cells are left out of the file. */
+/* The ranges ascend and do not overlap. */
+static void
+take_columns (Book *book, xmlNode *columns)
+{
+  guint64 column = 1;
+  NEWS_XML_EACH (range, columns, "col")
+    if (is_true (news_xml_attribute (range, "hidden")))
+      {
+        guint64 first = number_in (news_xml_attribute (range, "min"));
+        guint64 last = number_in (news_xml_attribute (range, "max"));
+        for (column = MAX (column, first); column <= MIN (last, MAX_COLUMNS); column++)
+          book->columns[column] = COLUMN_HIDDEN;
+      }
+}
+
+/* Empty rows and cells are left out of the file. A hidden row leaves an empty line, so that the
+ * others keep their numbers. */
 static void
 take_row (Book *book, xmlNode *row)
 {
@@ -194,6 +231,7 @@ take_row (Book *book, xmlNode *row)
        book->lines->len + 1 < number;)
     g_array_append_val (book->lines, line);
   guint column = 0;
+  gboolean is_hidden = is_true (news_xml_attribute (row, "hidden"));
   NEWS_XML_EACH (cell, row, "c")
     {
       column = MAX (column + 1, column_at (news_xml_attribute (cell, "r") ?: ""));
@@ -201,6 +239,17 @@ take_row (Book *book, xmlNode *row)
           (gssize) book->text->len <= book->room ? text_of_cell (book, cell) : NULL;
       if (text == NULL || *text == '\0')
         continue;
+      if (is_hidden)
+        {
+          book->hidden_rows++;
+          break;
+        }
+      if (column <= MAX_COLUMNS && book->columns[column] != COLUMN_SHOWN)
+        {
+          book->hidden_columns += book->columns[column] == COLUMN_HIDDEN;
+          book->columns[column] = COLUMN_COUNTED;
+          continue;
+        }
       for (line.width = MAX (line.width, 1); line.width < column; line.width++)
         g_string_append_c (book->text, ',');
       append_quoted (book->text, text);
@@ -208,6 +257,12 @@ take_row (Book *book, xmlNode *row)
   line.end = book->text->len;
   g_array_append_val (book->lines, line);
   book->width = MAX (book->width, line.width);
+}
+
+static void
+take_cells (Book *book, xmlNode *node)
+{
+  (news_xml_is (node, "row") ? take_row : take_columns) (book, node);
 }
 
 static gboolean
@@ -219,10 +274,11 @@ spend (Book *book, gsize size, GError **error)
                        NEWS_MAX_WORKBOOK_SIZE >> 20);
 }
 
-/* Gives @take each of a member's elements of one name. A NULL @member has none. */
+/* Gives @take each of a member's elements called @name or @other_name, which may be NULL. A NULL
+ * @member has none. */
 static gboolean
-read_member (Book *book, const char *member, const char *name, void (*take) (Book *, xmlNode *),
-             GError **error)
+read_member (Book *book, const char *member, const char *name, const char *other_name,
+             void (*take) (Book *, xmlNode *), GError **error)
 {
   if (member == NULL)
     return TRUE;
@@ -237,7 +293,9 @@ read_member (Book *book, const char *member, const char *name, void (*take) (Boo
   while (status == 1 && xmlTextReaderNodeType (reader) != XML_READER_TYPE_DOCUMENT_TYPE)
     {
       gboolean is_wanted = xmlTextReaderNodeType (reader) == XML_READER_TYPE_ELEMENT
-                           && news_xml_is (xmlTextReaderCurrentNode (reader), name);
+                           && (news_xml_is (xmlTextReaderCurrentNode (reader), name)
+                               || (other_name != NULL
+                                   && news_xml_is (xmlTextReaderCurrentNode (reader), other_name)));
       xmlNode *node = is_wanted ? xmlTextReaderExpand (reader) : NULL;
       if (node != NULL)
         take (book, node);
@@ -271,8 +329,9 @@ add_sheet (Book *book, guint index, const NewsLayout *layout, GArray *sheets, GE
 {
   g_string_truncate (book->text, 0);
   g_array_set_size (book->lines, book->width = 0);
+  memset (book->columns, COLUMN_SHOWN, sizeof book->columns);
   const char *member = g_hash_table_lookup (book->members, book->sheets->pdata[index + 1]);
-  if (!read_member (book, member ?: "such sheet", "row", take_row, error))
+  if (!read_member (book, member ?: "such sheet", "row", "cols", take_cells, error))
     return FALSE;
   if (book->width == 0)
     return TRUE;
@@ -297,6 +356,22 @@ sheet_clear (gpointer data)
   g_free (sheet->name);
   g_bytes_unref (sheet->csv);
   g_free (sheet->fault);
+  g_free (sheet->left_out);
+}
+
+/* Returns: (transfer full) (nullable) */
+static char *
+note_on_hidden (const Book *book)
+{
+  const guint counts[] = { book->hidden_sheets, book->hidden_rows, book->hidden_columns };
+  static const char *const kinds[] = { "sheet", "row", "column" };
+  g_autoptr (GString) list = g_string_new (NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (counts[i] > 0)
+      g_string_append_printf (list, "%s %u %s%s", list->len > 0 ? "," : "", counts[i], kinds[i],
+                              counts[i] > 1 ? "s" : "");
+  return list->len > 0 ? g_strconcat ("Hidden in the workbook, and not read:", list->str, NULL)
+                       : NULL;
 }
 
 gboolean
@@ -319,21 +394,25 @@ news_workbook_read (GBytes *bytes, const NewsLayout *layout, GError **error)
                          g_array_new (FALSE, FALSE, sizeof (Line)) };
   g_autoptr (GArray) sheets = g_array_new (FALSE, FALSE, sizeof (NewsSheet));
   g_array_set_clear_func (sheets, sheet_clear);
-  gboolean ok =
-      read_member (&book, WORKBOOK, "workbook", take_workbook, error)
-      && read_member (&book, "xl/_rels/workbook.xml.rels", "Relationship", take_relationship, error)
-      && read_member (&book, g_hash_table_lookup (book.members, "styles"), "styleSheet",
-                      take_styles, error)
-      && read_member (&book, g_hash_table_lookup (book.members, "sharedStrings"), "si", take_string,
-                      error);
+  gboolean ok = read_member (&book, WORKBOOK, "workbook", NULL, take_workbook, error)
+                && read_member (&book, "xl/_rels/workbook.xml.rels", "Relationship", NULL,
+                                take_relationship, error)
+                && read_member (&book, g_hash_table_lookup (book.members, "styles"), "styleSheet",
+                                NULL, take_styles, error)
+                && read_member (&book, g_hash_table_lookup (book.members, "sharedStrings"), "si",
+                                NULL, take_string, error);
   for (guint i = 0; ok && i < book.sheets->len; i += 2)
     ok = add_sheet (&book, i, layout, sheets, error);
+  g_autofree char *left_out = note_on_hidden (&book);
+  for (guint i = 0; i < sheets->len; i++)
+    g_array_index (sheets, NewsSheet, i).left_out = g_strdup (left_out);
   for (guint i = 0; ok && i < sheets->len; i++)
     if (g_array_index (sheets, NewsSheet, i).fault == NULL)
       return g_steal_pointer (&sheets);
   if (ok)
-    news_fail (error, NEWS_ERROR_INVALID, "%s",
+    news_fail (error, NEWS_ERROR_INVALID, "%s%s%s",
                sheets->len > 0 ? g_array_index (sheets, NewsSheet, 0).fault
-                               : "The workbook is empty");
+                               : "The workbook is empty",
+               left_out != NULL ? ". " : "", left_out ?: "");
   return NULL;
 }

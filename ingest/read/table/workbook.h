@@ -1,4 +1,5 @@
-/* Excel workbooks (.xlsx). Each sheet becomes the CSV that it shows, one line for each row. */
+/* Excel workbooks (.xlsx). Each sheet becomes the CSV that it shows, one line for each row.
+ * Sheets, rows and columns that are hidden are left out. */
 #pragma once
 
 #include "ingest/read/table/table.h"
@@ -10,7 +11,8 @@ typedef struct
 {
   char *name;
   GBytes *csv;
-  char *fault; /* why it is no table of stories, or NULL */
+  char *fault;    /* why it is no table of stories, or NULL */
+  char *left_out; /* a note on what the whole workbook hides, or NULL */
 } NewsSheet;
 
 gboolean news_is_workbook (GBytes *bytes);
