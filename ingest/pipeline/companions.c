@@ -179,20 +179,48 @@ file_item (const Meeting *meeting, GError **error)
   return gather_new_items (meeting, error);
 }
 
-/* A name that is dropped again is no companion of its earlier self. */
-static NewsDrop
-take_earlier_self (GArray *drops)
+static gboolean
+texts_differ (const char *a, const char *b)
 {
-  for (guint i = 0; i < drops->len; i++)
+  return a != NULL && b != NULL && !g_str_equal (a, b);
+}
+
+/* Whether a name that is dropped again now stands for something else. A sidecar with other bytes is
+ * a correction, unless it says that it is about another story. */
+static gboolean
+replaces (NewsStore *store, const NewsRecord *record, const NewsDrop *earlier)
+{
+  const NewsRecord *before = earlier->record;
+  if (before == NULL)
+    return news_drop_had_other_bytes (store, earlier, record);
+  return texts_differ (record->id, before->id)
+         || (texts_differ (record->title, before->title) && record->date.day != 0
+             && before->date.day != 0 && record->date.day != before->date.day);
+}
+
+/* Takes the name's earlier self out of @drops, as it is no companion. If it is replaced, its
+ * companions were its own and go too, but for those that still wait for a file to describe. */
+static NewsDrop
+take_earlier_self (NewsStore *store, const NewsRecord *record, GArray *drops)
+{
+  guint place = 0;
+  while (place < drops->len && !g_array_index (drops, NewsDrop, place).has_same_name)
+    place++;
+  if (place == drops->len)
+    return (NewsDrop){ 0 };
+  NewsDrop earlier = g_array_index (drops, NewsDrop, place);
+  gboolean is_replaced = replaces (store, record, &earlier);
+  g_array_remove_index (drops, place);
+  earlier.record = NULL;
+  for (guint i = drops->len; is_replaced && i-- > 0;)
     {
-      NewsDrop drop = g_array_index (drops, NewsDrop, i);
-      if (!drop.has_same_name)
+      const NewsDrop *drop = &g_array_index (drops, NewsDrop, i);
+      if (drop->record != NULL && drop->item != 0)
         continue;
+      news_drops_forget (store, drop->row);
       g_array_remove_index (drops, i);
-      drop.record = NULL;
-      return drop;
     }
-  return (NewsDrop){ 0 };
+  return earlier;
 }
 
 gboolean
@@ -210,7 +238,7 @@ news_companions_file (NewsStore *store, NewsFiler *filer, NewsOutput *output, GE
   g_autofree char *name = g_path_get_basename (record->name);
   g_autoptr (GArray) others = meeting.others = news_drops_find (
       store, stem, name, job->dropped - TOGETHER_SECONDS, job->dropped + TOGETHER_SECONDS);
-  NewsDrop earlier = take_earlier_self (others);
+  NewsDrop earlier = take_earlier_self (store, record, others);
 
   gboolean is_item = record->role == NEWS_ROLE_ITEM;
   if (!(is_item ? file_item (&meeting, error) : file_describer (&meeting, error)))

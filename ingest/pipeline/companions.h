@@ -2,7 +2,8 @@
  *
  * They share an event, and a sidecar or subtitles among them describe the rest, in whatever order
  * they come. One that comes alone is filed as an item, so that nothing is lost, and that item is
- * removed again when the first of its files arrives. Calls are inside the filer's batch. */
+ * removed again when the first of its files arrives. A name that comes again with other content
+ * starts a new set. Calls are inside the filer's batch. */
 #pragma once
 
 #include "ingest/pipeline/task.h"

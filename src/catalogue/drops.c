@@ -44,6 +44,12 @@ news_drops_find (NewsStore *store, const char *stem, const char *name, gint64 fr
 }
 
 void
+news_drops_forget (NewsStore *store, gint64 row)
+{
+  news_db_run (store, "DELETE FROM drops WHERE rowid = ?1", row);
+}
+
+void
 news_drops_put (NewsStore *store, const char *stem, const char *name, const NewsDrop *drop)
 {
   g_autoptr (GString) packed = NULL;
@@ -54,7 +60,7 @@ news_drops_put (NewsStore *store, const char *stem, const char *name, const News
       news_record_pack (&without_parts, NEWS_PACK_EVERYTHING, packed = g_string_new (NULL));
     }
   if (drop->row != 0)
-    news_db_run (store, "DELETE FROM drops WHERE rowid = ?1", drop->row);
+    news_drops_forget (store, drop->row);
   news_db_run (store, "INSERT INTO drops VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)", hash_of (stem),
                hash_of (name), drop->at, drop->item, drop->version, drop->is_new,
                packed != NULL ? news_arg_blob (packed->str, packed->len) : news_arg_blob (NULL, 0));
@@ -64,6 +70,15 @@ void
 news_drops_detach (NewsStore *store, gint64 row)
 {
   news_db_run (store, "UPDATE drops SET item = 0, version = 0, is_new = 0 WHERE rowid = ?1", row);
+}
+
+gboolean
+news_drop_had_other_bytes (NewsStore *store, const NewsDrop *drop, const NewsRecord *record)
+{
+  const NewsPart *original = news_record_find_part (record, "original");
+  return news_db_number (
+      store, "SELECT hash != ?2 FROM versions JOIN blobs ON blob = original WHERE version = ?1",
+      drop->version, news_arg_blob (original->hash, NEWS_HASH_SIZE));
 }
 
 gboolean

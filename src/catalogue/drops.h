@@ -22,9 +22,14 @@ GArray *news_drops_find (NewsStore *store, const char *stem, const char *name, g
 
 /* Adds @drop, or replaces the row that it names. */
 void news_drops_put (NewsStore *store, const char *stem, const char *name, const NewsDrop *drop);
+void news_drops_forget (NewsStore *store, gint64 row);
 
 /* Records that a sidecar or subtitles are no item any more. */
 void news_drops_detach (NewsStore *store, gint64 row);
+
+/* Whether the file of @drop differs from that of the staged @record. */
+gboolean news_drop_had_other_bytes (NewsStore *store, const NewsDrop *drop,
+                                    const NewsRecord *record);
 
 /* Whether the version has a part with the name of the staged @part and other bytes. */
 gboolean news_part_would_replace (NewsStore *store, gint64 version, const NewsPart *part);

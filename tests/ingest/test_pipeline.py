@@ -115,6 +115,40 @@ def test_one_stem_shares_an_event_and_a_sidecar_in_any_order(newsfs, tmp_path, o
         assert (item["title"], item["source"], item["date"]) == ("Rescue at dawn", "Example Daily", "2024-03-02")
 
 
+@pytest.mark.parametrize("second", [["txt"], ["txt", "json"], ["json", "txt"], ["json txt"]])
+def test_a_sidecar_describes_the_files_it_came_with_once(newsfs, tmp_path, second):
+    write(tmp_path / "in" / "story.txt", QUAKE)
+    write(tmp_path / "in" / "story.json", SIDECAR)
+    make_photo(tmp_path / "in" / "story.jpg")
+    newsfs.run("add", tmp_path / "in")
+    write(tmp_path / "in" / "story.txt", "Title: Mill reopens\nDate: 2024-05-06\n\n" + article(1))
+    write(tmp_path / "in" / "story.json", json.dumps({"title": "Wheel turns again", "date": "2024-05-07"}))
+    for call in second:
+        newsfs.run("add", *(tmp_path / "in" / f"story.{ending}" for ending in call.split()))
+    items = newsfs.search()
+    own = ("Mill reopens", "2024-05-06") if second == ["txt"] else ("Wheel turns again", "2024-05-07")
+    assert sorted((item["title"], item["date"]) for item in items) == sorted(
+        [own] + [("Rescue at dawn", "2024-03-02")] * 2)
+    assert len({item["connector"] for item in items}) == 2
+
+
+@pytest.mark.parametrize("order", ["txt json", "json txt"])
+@pytest.mark.parametrize("key, shown, value", [("byline", "byline", "Ann Example"), ("language", "language", "fr"),
+                                               ("id", "ref", "w7")])
+def test_a_sidecar_of_one_key_is_applied(newsfs, tmp_path, order, key, shown, value):
+    write(tmp_path / "quake.txt", QUAKE)
+    write(tmp_path / "quake.json", json.dumps({key: value}))
+    for ending in order.split():
+        newsfs.run("add", tmp_path / f"quake.{ending}")
+    (item,) = newsfs.search()
+    assert (item["title"], newsfs.show(item["id"])[shown]) == ("Quake hits Chongqing", value)
+
+
+def test_a_story_under_unknown_keys_is_no_sidecar(newsfs, tmp_path):
+    path = write(tmp_path / "a.json", json.dumps({"id": 7, "copy": article(1)}))
+    assert "no news" in newsfs.run("add", path, status=1).stderr
+
+
 def test_a_stem_joins_nothing_across_folders_or_rows_or_to_its_earlier_self(newsfs, tmp_path):
     newsfs.run("add", write(tmp_path / "a" / "news.txt", article(1)))
     newsfs.run("add", write(tmp_path / "a" / "news.txt", article(2)))

@@ -11,6 +11,7 @@
 
 #define MAX_WRAPPING 4
 #define ROWS_TRIED 5
+#define MAX_LABEL 60
 
 static JsonSpan
 span_of (GBytes *bytes)
@@ -177,8 +178,26 @@ fail_unclosed (const NewsInput *input, JsonSpan value, GError **error)
 }
 
 static gboolean
-says_anything (const NewsRecord *record)
+has_unknown_text (json_t *object)
 {
+  const char *key = NULL;
+  json_t *value = NULL;
+  json_object_foreach (object, key, value)
+  {
+    if (news_field_find (key) == NEWS_FIELD_NONE
+        && (json_string_length (value) > MAX_LABEL || json_is_object (value)))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static gboolean
+says_anything (const NewsRecord *record, json_t *object)
+{
+  /* A story under keys that we do not know often has these too, and is no sidecar. */
+  if (record->id != NULL || record->byline != NULL || record->language != NULL)
+    if (!has_unknown_text (object))
+      return TRUE;
   return record->title != NULL || record->abstract != NULL || record->date.day != 0
          || record->source != NULL || record->people != NULL || record->places != NULL
          || record->event != NULL || record->category != NULL || record->stars != 0
@@ -199,7 +218,7 @@ read_object (const NewsInput *input, JsonSpan object, GError **error)
                NEWS_MAX_ROW_SIZE >> 20);
   else if (record == NULL)
     fail_syntax (input, object, &fault, error);
-  else if (record->body == NULL && !says_anything (record))
+  else if (record->body == NULL && !says_anything (record, value))
     news_fail (error, NEWS_ERROR_UNSUPPORTED,
                "The JSON holds no news: it has no \"title\", \"body\" or other known key");
   else
