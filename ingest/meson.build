@@ -69,6 +69,7 @@ ingest_sources += files(
   'upkeep/backup-files.c',
   'upkeep/reindex.c',
   'upkeep/repair.c',
+  'upkeep/upgrade.c',
 )
 
 ingest_deps += net_dep

@@ -94,6 +94,7 @@ gboolean news_call_action (NewsCall *call, const NewsAction *actions, const char
   X (config, "Get or change settings") \
   X (check, "Verify the store") \
   X (reindex, "Derive everything again") \
+  X (upgrade, "Bring an older store to the present format") \
   X (backup, "Copy the store while it runs") \
   X (index, "Print the sorted table of feature strings") \
   X (blobs, "Move originals and renditions between disk and S3") \

@@ -1,10 +1,15 @@
+#include "base/helper.h"
 #include "cli/command.h"
 #include "cli/owner.h"
+#include "db/upgrade.h"
 #include "db/watch.h"
 
 #include <locale.h>
 #include <malloc.h>
+#include <signal.h>
 #include <stdio.h>
+#include <sys/prctl.h>
+#include <unistd.h>
 
 #define MALLOC_ARENAS 3
 
@@ -61,6 +66,30 @@ take_store_dir (GPtrArray *args, GError **error)
   return g_canonicalize_filename (dir, NULL);
 }
 
+/* A mount that root starts for a user still has root's rights. To kill the command is to stop the
+ * upgrade. */
+static void
+set_up_upgrader (gpointer data G_GNUC_UNUSED)
+{
+  if (setuid (getuid ()) != 0 || prctl (PR_SET_PDEATHSIG, SIGKILL) != 0)
+    _exit (1);
+}
+
+/* In a process of its own, since `newsfs` lacks the code, and a mount must start with no threads.
+ */
+static gboolean
+upgrade_store (const char *dir, GError **error)
+{
+  g_autofree char *program = news_helper_path ("newsfs-service");
+  const char *argv[] = { program, "--store", dir, "upgrade", NULL };
+  int status;
+  return (g_spawn_sync (NULL, (char **) argv, NULL, G_SPAWN_DEFAULT, set_up_upgrader, NULL, NULL,
+                        NULL, &status, NULL)
+          && status == 0)
+         || news_fail (error, NEWS_ERROR_STORAGE,
+                       "The store %s cannot be used until `newsfs upgrade` has finished", dir);
+}
+
 static gboolean
 run_command (NewsCall *call, const Command *command, GError **error)
 {
@@ -106,6 +135,7 @@ main (int argc, char **argv)
   setlocale (LC_CTYPE, "C.UTF-8");
   /* With glibc's eight arenas a core, a daemon's freed memory scatters and is never given back. */
   mallopt (M_ARENA_MAX, MALLOC_ARENAS);
+  news_store_set_upgrader (upgrade_store);
 
   g_autoptr (GPtrArray) args = g_ptr_array_new ();
   for (int i = 1; i < argc; i++)

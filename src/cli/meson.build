@@ -54,6 +54,7 @@ service_command_sources += files(
   'backup.c',
   'check.c',
   'reindex.c',
+  'upgrade.c',
 )
 
 service_deps = [

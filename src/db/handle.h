@@ -4,6 +4,7 @@
 #include "db/db.h"
 
 #define NEWS_BUSY_MILLISECONDS 60000
+#define NEWS_UPGRADE_LOCK "upgrade.lock"
 
 typedef struct
 {
@@ -30,3 +31,9 @@ struct NewsStore
 void news_db_note_failure (NewsStore *store);
 
 GHashTable *news_db_statements_new (void);
+
+/* Opens the catalogue, whatever its format. */
+NewsStore *news_store_connect (const char *dir, GError **error);
+
+/* Whether this process may open a store whose upgrade has not ended. */
+void news_store_admit_upgrading (gboolean admits);

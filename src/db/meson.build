@@ -18,6 +18,7 @@ db_sources = files(
   'seal.c',
   'store.c',
   'sweep.c',
+  'upgrade.c',
   'watch.c',
 )
 
@@ -25,6 +26,7 @@ db_schema = embed.process(
   'schema/accounts.sql',
   'schema/browse.sql',
   'schema/drops.sql',
+  'schema/format-2.sql',
   'schema/index.sql',
   'schema/items.sql',
   'schema/loads.sql',

@@ -22,6 +22,8 @@ NEWS_EMBEDDED (sources_sql);
 NEWS_EMBEDDED (subscriptions_sql);
 NEWS_EMBEDDED (views_sql);
 
+NEWS_EMBEDDED (format_2_sql);
+
 /* clang-format off */
 static const char *const scripts[] = {
   news_embedded_items_sql,
@@ -41,7 +43,7 @@ static const char *const scripts[] = {
 };
 /* clang-format on */
 
-const char *const news_migrations[] = { NULL };
+const char *const news_migrations[] = { news_embedded_format_2_sql, NULL };
 
 static int
 last_format (const char *const *migrations)
@@ -67,10 +69,20 @@ is_ours (NewsStore *store)
   return news_db_number (store, "PRAGMA application_id") == APPLICATION_ID;
 }
 
-gboolean
-news_schema_is_current (NewsStore *store)
+NewsSchemaState
+news_schema_state (NewsStore *store)
 {
-  return format_of (store) == last_format (news_migrations) && is_ours (store);
+  g_autoptr (NewsRows) row = news_db_query (
+      store,
+      "SELECT user_version, application_id, (SELECT max(name = 'upgrade') FROM sqlite_schema)"
+      " FROM pragma_user_version, pragma_application_id");
+  int last = last_format (news_migrations);
+  if (!news_rows_next (row) || news_rows_number (row, 1) != APPLICATION_ID
+      || news_rows_number (row, 0) < 1 || news_rows_number (row, 0) > last)
+    return NEWS_SCHEMA_OTHER;
+  return news_rows_number (row, 0) < last ? NEWS_SCHEMA_OLD
+         : news_rows_number (row, 2)      ? NEWS_SCHEMA_UPGRADING
+                                          : NEWS_SCHEMA_CURRENT;
 }
 
 void
@@ -125,7 +137,11 @@ news_schema_install (NewsStore *store, const char *const *migrations, GError **e
     create_tables (store);
   else
     for (gint64 format = MAX (format_of (store), 1); format < last_format (migrations); format++)
-      news_db_script (store, migrations[format - 1]);
+      {
+        news_db_script (store, migrations[format - 1]);
+        news_db_script (store, "CREATE TABLE IF NOT EXISTS upgrade"
+                               " (pass TEXT PRIMARY KEY, done INTEGER NOT NULL) WITHOUT ROWID");
+      }
   g_autofree char *stamp = g_strdup_printf ("PRAGMA user_version = %d", last_format (migrations));
   news_db_script (store, stamp);
   return news_db_ok (store, error);

@@ -10,7 +10,15 @@
 /* SQL that takes a store to the next format: the first from 1 to 2. A NULL ends the list. */
 extern const char *const news_migrations[];
 
-gboolean news_schema_is_current (NewsStore *store);
+typedef enum
+{
+  NEWS_SCHEMA_CURRENT,
+  NEWS_SCHEMA_OLD,
+  NEWS_SCHEMA_UPGRADING, /* it has the present tables, but passes remain */
+  NEWS_SCHEMA_OTHER,     /* empty, newer, or another program's */
+} NewsSchemaState;
+
+NewsSchemaState news_schema_state (NewsStore *store);
 
 /* Refuses a file that is another program's, or newer than @migrations lead to. */
 gboolean news_schema_is_usable (NewsStore *store, const char *const *migrations, GError **error);

@@ -4,6 +4,7 @@
 #include "db/owner.h"
 #include "db/pages.h"
 #include "db/schema.h"
+#include "db/upgrade.h"
 #include "db/watch.h"
 
 #include <errno.h>
@@ -20,6 +21,8 @@ enum
 };
 
 static gint has_written;
+static NewsUpgradeFunc upgrader;
+static gboolean admits_upgrading;
 
 static NewsModuleSlot
 module_at (NewsStore *store, guint index)
@@ -276,21 +279,8 @@ connect_catalogue (NewsStore *store, GError **error)
   return news_db_ok (store, error);
 }
 
-static gboolean
-bring_up_to_date (NewsStore *store, GError **error)
-{
-  if (news_schema_is_current (store))
-    return TRUE;
-  if (!news_schema_is_usable (store, news_migrations, error) || !news_store_lock (store, error))
-    return FALSE;
-  news_schema_prepare_file (store);
-  news_store_unlock (store);
-  return news_store_begin (store, error)
-         && news_store_finish (store, news_schema_install (store, news_migrations, error), error);
-}
-
 NewsStore *
-news_store_open (const char *dir, GError **error)
+news_store_connect (const char *dir, GError **error)
 {
   if (!news_store_check_access (dir, error) || !news_make_folder_durably (dir, error))
     return NULL;
@@ -299,10 +289,65 @@ news_store_open (const char *dir, GError **error)
   store->statements = news_db_statements_new ();
   store->modules = g_array_new (FALSE, FALSE, sizeof (NewsModuleSlot));
   store->turn_fd = -1;
-  if (!has_its_catalogue (store->dir, error) || !connect_catalogue (store, error)
-      || !bring_up_to_date (store, error))
+  if (!has_its_catalogue (store->dir, error) || !connect_catalogue (store, error))
     return NULL;
   return g_steal_pointer (&store);
+}
+
+static gboolean
+create_catalogue (NewsStore *store, GError **error)
+{
+  if (!news_schema_is_usable (store, news_migrations, error) || !news_store_lock (store, error))
+    return FALSE;
+  news_schema_prepare_file (store);
+  news_store_unlock (store);
+  return news_store_begin (store, error)
+         && news_store_finish (store, news_schema_install (store, news_migrations, error), error);
+}
+
+void
+news_store_set_upgrader (NewsUpgradeFunc func)
+{
+  upgrader = func;
+}
+
+void
+news_store_admit_upgrading (gboolean admits)
+{
+  admits_upgrading = admits;
+}
+
+/* Gives NULL with no error if the store needs an upgrade. */
+static NewsStore *
+open_if_current (const char *dir, GError **error)
+{
+  g_autoptr (NewsStore) store = news_store_connect (dir, error);
+  NewsSchemaState state = store != NULL ? news_schema_state (store) : NEWS_SCHEMA_OLD;
+  gboolean is_ready = state == NEWS_SCHEMA_CURRENT
+                      || (state == NEWS_SCHEMA_UPGRADING && admits_upgrading)
+                      || (state == NEWS_SCHEMA_OTHER && create_catalogue (store, error));
+  return is_ready ? g_steal_pointer (&store) : NULL;
+}
+
+NewsStore *
+news_store_open (const char *dir, GError **error)
+{
+  /* An upgrade may keep the catalogue locked for longer than SQLite would wait. */
+  g_autofree char *lock = g_build_filename (dir, NEWS_UPGRADE_LOCK, NULL);
+  gboolean may_upgrade = upgrader != NULL && !admits_upgrading && access (dir, W_OK) == 0;
+  GError *failure = NULL;
+  NewsStore *store =
+      may_upgrade && access (lock, F_OK) == 0 ? NULL : open_if_current (dir, &failure);
+  if (store == NULL && failure == NULL && may_upgrade && upgrader (dir, &failure))
+    store = open_if_current (dir, &failure);
+  if (failure != NULL)
+    g_propagate_error (error, failure);
+  else if (store == NULL)
+    news_fail (error, NEWS_ERROR_STORAGE,
+               "The store %s is of an older newsfs and cannot be upgraded where it is; copy it to "
+               "a disk that you can write, and use the copy",
+               dir);
+  return store;
 }
 
 void

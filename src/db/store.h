@@ -9,7 +9,7 @@
 
 typedef struct NewsStore NewsStore;
 
-/* Makes the store on first use, migrates an older format and refuses a newer one. */
+/* Makes the store on first use, has an older format upgraded, and refuses a newer one. */
 NewsStore *news_store_open (const char *dir, GError **error);
 void news_store_close (NewsStore *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsStore, news_store_close)

@@ -40,7 +40,7 @@ def test_a_kept_store_is_migrated_and_answers_as_it_did(newsfs, tmp_path, archiv
     assert_answers(newsfs, tmp_path / "answers")
     new = Newsfs(tmp_path / "new")
     new.search()
-    assert structure(newsfs) == structure(new), "a change to the tables needs a migration in src/db/schema.c"
+    assert structure(newsfs) == structure(new), "a change to the tables needs a migration in src/db/schema/format-2.sql"
     newsfs.run("check")
     assert "Quince" in newsfs.run("favourite", "list").stdout and "memo" in newsfs.run("trash", "list").stdout
     newsfs.run("reindex")
