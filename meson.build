@@ -7,7 +7,10 @@ project('newsfs', 'c',
 
 cc = meson.get_compiler('c')
 python = find_program('python3')
-helper_dir = get_option('prefix') / get_option('libexecdir') / 'newsfs'
+prefix = get_option('prefix')
+helper_dir = prefix / get_option('libexecdir') / 'newsfs'
+doc_dir = get_option('datadir') / 'doc/newsfs'
+paths = {'bindir': prefix / get_option('bindir'), 'docdir': prefix / doc_dir}
 
 add_project_arguments(
   '-D_GNU_SOURCE',
@@ -54,7 +57,7 @@ subdir('src/cli')
 
 # Several programs, so that a short command maps few libraries and parsers run apart from the store.
 newsfs = executable('newsfs', quick_command_sources,
-  dependencies: [quick_command_archives, layout_dep],
+  dependencies: layout_dep,
   install: true,
 )
 service = executable('newsfs-service', quick_command_sources, service_command_sources,
@@ -85,7 +88,9 @@ endforeach
 
 executable('bench-plan', 'scripts/benchmarks/plan.c', slicing_sources, dependencies: base_dep)
 
-subdir('scripts/package')
+subdir('docs')
+subdir('src/completions')
+subdir('src/systemd')
 subdir('tests/unit')
 subdir('tests/fuzz')
 subdir('tests/faults')

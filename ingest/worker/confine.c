@@ -121,6 +121,17 @@ static const char *const denied_calls[] = {
 #endif
 };
 
+/* Newer forms of the same calls, which libseccomp and the headers may not know by name. Since
+ * Linux 5.1, every architecture numbers new calls in the same order. */
+#define NEW_CALL(number) (SYS_landlock_restrict_self - 446 + (number))
+static const int denied_new_calls[] = {
+  NEW_CALL (452), /* fchmodat2 */
+  NEW_CALL (463), /* setxattrat */
+  NEW_CALL (466), /* removexattrat */
+  NEW_CALL (467), /* open_tree_attr */
+  NEW_CALL (469), /* file_setattr */
+};
+
 /* A path that this system lacks needs no rule. */
 static void
 allow_path (int ruleset, const char *path, guint64 access)
@@ -177,6 +188,8 @@ deny_calls (GError **error)
   for (gsize i = 0; result == 0 && i < G_N_ELEMENTS (denied_calls); i++)
     result = seccomp_rule_add (filter, SCMP_ACT_ERRNO (EPERM),
                                seccomp_syscall_resolve_name (denied_calls[i]), 0);
+  for (gsize i = 0; result == 0 && i < G_N_ELEMENTS (denied_new_calls); i++)
+    result = seccomp_rule_add (filter, SCMP_ACT_ERRNO (EPERM), denied_new_calls[i], 0);
   if (result == 0)
     result = seccomp_load (filter);
   seccomp_release (filter);

@@ -12,14 +12,6 @@ quick_command_sources = files(
   'search.c',
 )
 
-# Mapping these would be a fifth of a search. They go first, and leave the shared ones unneeded.
-quick_command_archives = []
-if get_option('static_command')
-  foreach name : ['glib-2.0', 'pcre2-8', 'sqlite3', 'zstd', 'xxhash', 'jansson', 'nettle', 'stemmer']
-    quick_command_archives += cc.find_library(name, static: true, required: false)
-  endforeach
-endif
-
 service_command_sources = files(
   'mount.c',
   'blobs.c',

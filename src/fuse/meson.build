@@ -32,3 +32,11 @@ fuse_dep = declare_dependency(
   link_with: static_library('fuse', fuse_sources, dependencies: fuse_deps),
   dependencies: fuse_deps,
 )
+
+# What `mount -t newsfs` and fstab call.
+foreach name : ['mount.newsfs', 'mount.fuse.newsfs']
+  configure_file(input: 'mount.newsfs.in', output: name, configuration: paths,
+    install_dir: get_option('sbindir'),
+    install_mode: 'rwxr-xr-x',
+  )
+endforeach

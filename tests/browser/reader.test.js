@@ -14,7 +14,7 @@ const ffmpeg = (...args) => execFileSync('ffmpeg', ['-v', 'error', '-f', 'lavfi'
 
 function fillStore(folder) {
   const drop = join(folder, 'drop');
-  cpSync(join(ROOT, 'scripts/examples'), drop, { recursive: true });
+  cpSync(join(ROOT, 'docs/examples'), drop, { recursive: true });
   rmSync(join(drop, 'week.jsonl'));
   ffmpeg('testsrc2=s=640x360', '-frames:v', '1', join(drop, 'harbour-storm.jpg'));
   ffmpeg('testsrc2=s=320x180:d=12', '-f', 'lavfi', '-i', 'sine=330:d=12', '-preset', 'ultrafast', '-pix_fmt', 'yuv420p', join(drop, 'harbour-storm.mp4'));

@@ -1,19 +1,14 @@
 """One real cluster for all of these tests; each has a store and a prefix of its own. See scripts/cluster."""
 
 import signal
-import sys
 import uuid
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
-sys.path += [str(ROOT / "scripts"), str(ROOT / "tests" / "support")]
-
-from archive import Archive  # noqa: E402
-from driver import PROGRAM  # noqa: E402
-from drops import ffmpeg, make_clip, make_photo  # noqa: E402
-from loopback import Cluster  # noqa: E402
+from archive import Archive
+from driver import PROGRAM
+from drops import ffmpeg, make_clip, make_photo
+from loopback import Cluster
 
 
 @pytest.fixture(scope="session")

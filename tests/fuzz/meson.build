@@ -9,7 +9,7 @@ fuzz_targets = {
 # An ordinary build links each target with mutate.c, as a quick and repeatable test.
 foreach name, layer : fuzz_targets
   source = 'fuzz-' + name + '.c'
-  if get_option('libfuzzer')
+  if get_option('c_args').contains('-fsanitize=fuzzer-no-link')
     executable('fuzz-' + name, source, dependencies: layer, link_args: '-fsanitize=fuzzer')
   else
     test('fuzz-' + name, executable('fuzz-' + name, source, 'mutate.c', dependencies: layer),

@@ -1,20 +1,17 @@
 """Spark SQL, through its Hive metastore, reads an export and agrees with `newsfs report`.
 
-Each example in docs/reference/export.md opens with the report that it must equal. Run it with scripts/test-spark."""
+Each example in docs/reference/export.md opens with the report that it must equal."""
 
 import re
 import shlex
 import subprocess
-import sys
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-sys.path.append(str(ROOT / "tests/support"))
+from driver import ROOT, Newsfs
+from figures import archive, story
 
-from figures import archive, story  # noqa: E402
-from driver import Newsfs  # noqa: E402
-
-EXAMPLES = re.findall(r"^-- newsfs (report .*)\n([^;]+;)", (ROOT / "docs/reference/export.md").read_text(), re.MULTILINE)
+PAGE = (ROOT / "docs/reference/export.md").read_text()
+EXAMPLES = re.findall(r"^-- newsfs (report .*)\n([^;]+;)", PAGE, re.MULTILINE)
 NEXT = "next-example"
 
 

@@ -1,4 +1,4 @@
-"""These tests run the installed newsfs as users of their own. Start them with scripts/test-system."""
+"""These tests run the installed newsfs as users of their own. Start them with `scripts/test system`."""
 
 import os
 import subprocess
@@ -28,7 +28,7 @@ class User:
 @pytest.fixture(scope="session")
 def scratch():
     if "NEWSFS_SCRATCH" not in os.environ:
-        pytest.exit("These tests change the system: start them with scripts/test-system")
+        pytest.exit("These tests change the system: start them with `scripts/test system`")
     scratch = Path(os.environ["NEWSFS_SCRATCH"])
     subprocess.run(["groupadd", "newsfs-desk"], check=True)
     for name, groups in ("owner", "newsfs-desk"), ("colleague", "newsfs-desk"), ("stranger", ""):

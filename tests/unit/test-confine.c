@@ -71,11 +71,29 @@ test_network (void)
   run_confined (check_network);
 }
 
+/* The filter answers before the kernel does, so this holds whether or not the kernel has them. */
+static void
+check_new_calls (void)
+{
+  const long fchmodat2 = SYS_landlock_restrict_self + 6, removexattrat = fchmodat2 + 14;
+  g_assert_cmpint (syscall (fchmodat2, AT_FDCWD, "private.txt", 0644, 0), ==, -1);
+  g_assert_cmpint (errno, ==, EPERM);
+  g_assert_cmpint (syscall (removexattrat, AT_FDCWD, "private.txt", 0, "user.note"), ==, -1);
+  g_assert_cmpint (errno, ==, EPERM);
+}
+
+static void
+test_new_calls (void)
+{
+  run_confined (check_new_calls);
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/confine/files", test_files);
   g_test_add_func ("/confine/network", test_network);
+  g_test_add_func ("/confine/new-calls", test_new_calls);
   return g_test_run ();
 }

@@ -146,9 +146,13 @@ take_decoded (AVFrame *frame, gpointer data)
   else
     frame->pts = MAX (frame->pts, video->last + 1);
   video->last = frame->pts;
-  video->end =
-      av_sat_add64 (frame->pts, av_rescale_q (frame->pkt_duration, video->decoder->pkt_timebase,
-                                              NEWS_MILLISECONDS));
+#if LIBAVUTIL_VERSION_MAJOR >= 58
+  gint64 duration = frame->duration;
+#else
+  gint64 duration = frame->pkt_duration;
+#endif
+  video->end = av_sat_add64 (
+      frame->pts, av_rescale_q (duration, video->decoder->pkt_timebase, NEWS_MILLISECONDS));
   gboolean encodes = video->hd.encoder != NULL || video->normal.encoder != NULL;
   return encodes ? make_upright (video, frame) : watch (video, frame);
 }

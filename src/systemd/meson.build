@@ -1,0 +1,9 @@
+foreach unit : ['newsfs-mount', 'newsfs-serve', 'newsfs-worker']
+  configure_file(input: unit + '.service.in', output: '@BASENAME@', configuration: paths,
+    install_dir: 'lib/systemd/system',
+  )
+endforeach
+configure_file(input: 'newsfs.service.in', output: '@BASENAME@', configuration: paths,
+  install_dir: 'lib/systemd/user',
+)
+install_data('newsfs.sysusers', rename: 'newsfs.conf', install_dir: 'lib/sysusers.d')
