@@ -13,6 +13,7 @@
 #define REPLAY_BATCH 256
 #define MATES_READ 8
 #define TEXTS_READ 3
+#define VERSIONS_READ 4
 #define COPY_COSINE 0.7f     /* worth reading even with no key in common */
 #define KEY_COSINE 0.12f     /* what each key in common takes off that */
 #define EDITION_APART_DAYS 6 /* a routine report this much later is another event */
@@ -128,6 +129,26 @@ can_take_copies (const NewsFingerprint *print, NewsType type)
          && (print->state == NEWS_STATE_VISIBLE || print->state == NEWS_STATE_QUARANTINED);
 }
 
+/* A version with no headline or date denies nothing, so those under it are asked in its place. Else
+ * it would join two things that deny each other. */
+static gboolean
+is_denied_under (NewsStore *store, const NewsLikenessText *text, gint64 item,
+                 const NewsRecord *shown)
+{
+  if (shown->title != NULL && shown->found.date.day != 0)
+    return FALSE;
+  g_autoptr (GArray) versions = news_fingerprint_dated_versions (store, item, VERSIONS_READ);
+  gboolean is_denied = FALSE;
+  for (guint i = 0; i < versions->len && !is_denied; i++)
+    {
+      g_autoptr (NewsRecord) record =
+          news_version_load (store, g_array_index (versions, gint64, i), NULL);
+      g_autoptr (NewsLikenessText) other = record != NULL ? news_likeness_text_new (record) : NULL;
+      is_denied = other != NULL && news_likeness_is_denied (text, other);
+    }
+  return is_denied;
+}
+
 static gboolean
 find_media_copy (NewsComparer *comparer, const NewsRecord *record, const NewsNeighbours *neighbours,
                  NewsMatch *match, GError **error)
@@ -141,7 +162,12 @@ find_media_copy (NewsComparer *comparer, const NewsRecord *record, const NewsNei
           news_item_load_record (comparer->store, neighbour->print.item, error);
       if (other == NULL)
         return FALSE;
-      if (news_media_fingerprint_same (record->media_fingerprint, other->media_fingerprint))
+      if (!news_media_fingerprint_same (record->media_fingerprint, other->media_fingerprint))
+        continue;
+      g_autoptr (NewsLikenessText) text = news_likeness_text_new (record);
+      g_autoptr (NewsLikenessText) other_text = news_likeness_text_new (other);
+      if (!news_likeness_is_denied (text, other_text)
+          && !is_denied_under (comparer->store, text, neighbour->print.item, other))
         match->copy_of = neighbour->print.item;
     }
   return TRUE;
@@ -199,7 +225,8 @@ find_text_copy (NewsComparer *comparer, const NewsRecord *record, const NewsNeig
       g_autoptr (NewsLikenessText) other_text = news_likeness_text_new (other);
       NewsLikeness likeness = news_likeness (text, other_text, comparer->copy_threshold);
       likeness.closeness -= print->state != NEWS_STATE_VISIBLE;
-      if (likeness.kind == NEWS_LIKENESS_COPY && likeness.closeness > closest)
+      if (likeness.kind == NEWS_LIKENESS_COPY && likeness.closeness > closest
+          && !is_denied_under (comparer->store, text, print->item, other))
         {
           closest = likeness.closeness;
           *match = (NewsMatch){ .copy_of = print->item, .is_full = likeness.is_full };

@@ -27,6 +27,7 @@
 #define TOLL_REACH 3
 #define CHANGES_MAX 64
 #define CORRECTION_DAYS 3
+#define HEADLINE_WORDS 3
 
 /* Hashes, with 0 for a free slot. */
 typedef struct
@@ -343,6 +344,17 @@ is_another_edition (const Pair *pair)
              && figures.changed * (pair->days_apart > 0 ? 2 : 1) > figures.same);
 }
 
+/* The length in tokens of the word at @at in the headline, or 0 if none that tells starts there. */
+static guint
+headline_word (const NewsLikenessText *text, guint at)
+{
+  const NewsStem *word = &text->title[at];
+  if (word->kind == NEWS_STEM_HAN)
+    return at + 1 < text->n_title && word[1].kind == NEWS_STEM_HAN && !word[1].after_break ? 2 : 0;
+  return word->kind == NEWS_STEM_WORD
+         && !(news_vocabulary_find (word->hash)->flags & (NEWS_WORD_EMPTY | NEWS_WORD_FIGURE));
+}
+
 /* Whether the headline of @text names something that @other does not mention within @reach tokens.
  * Headlines are freely rewritten, so it counts only if its own body does, or if @headline_suffices.
  */
@@ -353,17 +365,36 @@ has_own_subject (const NewsLikenessText *text, const NewsLikenessText *other, gu
   for (guint i = 0; i < text->n_title; i++)
     {
       const NewsStem *name = &text->title[i];
-      guint length = name->kind == NEWS_STEM_HAN ? 2 : 1;
-      if (name->kind == NEWS_STEM_NUMBER || i + length > text->n_title
-          || (length == 2 && (name[1].kind != NEWS_STEM_HAN || name[1].after_break))
-          || (length == 1
-              && news_vocabulary_find (name->hash)->flags & (NEWS_WORD_EMPTY | NEWS_WORD_FIGURE)))
-        continue;
-      if (!mentions (other, reach, name, length)
+      guint length = headline_word (text, i);
+      if (length > 0 && !mentions (other, reach, name, length)
           && (headline_suffices || holds (text->tokens, MIN (text->count, reach), name, length)))
         return TRUE;
     }
   return FALSE;
+}
+
+/* The words of a headline, and how many of them another story has. */
+typedef struct
+{
+  guint words;
+  guint mentioned;
+  guint in_body;
+} Echo;
+
+static Echo
+echo_in (const NewsLikenessText *text, const NewsLikenessText *other)
+{
+  Echo echo = { 0 };
+  for (guint i = 0; i < text->n_title; i++)
+    {
+      guint length = headline_word (text, i);
+      if (length == 0)
+        continue;
+      echo.words++;
+      echo.mentioned += mentions (other, TOKENS_MAX, &text->title[i], length);
+      echo.in_body += holds (other->tokens, other->count, &text->title[i], length);
+    }
+  return echo;
 }
 
 static int
@@ -372,6 +403,41 @@ days_between (const NewsRecord *a, const NewsRecord *b)
   if (a->found.date.day == 0 || b->found.date.day == 0)
     return 0;
   return abs (news_day_to_count (a->found.date.day) - news_day_to_count (b->found.date.day));
+}
+
+static gboolean
+is_one_source (const NewsRecord *a, const NewsRecord *b)
+{
+  return a->source != NULL && g_strcmp0 (a->source, b->source) == 0;
+}
+
+/* Whether it is one headline with a word replaced: "North district result" and "South…". */
+static gboolean
+fill_one_form (const NewsLikenessText *text, const NewsLikenessText *other)
+{
+  guint same = 0;
+  for (guint i = 0; text->n_title == other->n_title && i < text->n_title; i++)
+    same += text->title[i].hash == other->title[i].hash;
+  return same * 2 > text->n_title;
+}
+
+gboolean
+news_likeness_is_denied (const NewsLikenessText *text, const NewsLikenessText *other)
+{
+  Echo a = echo_in (text, other), b = echo_in (other, text);
+  gboolean each_has_own_word = a.mentioned < a.words && b.mentioned < b.words;
+  int days = days_between (text->record, other->record);
+  if (!each_has_own_word)
+    return days > CORRECTION_DAYS && own_headline_figure (text, other) != NULL
+           && own_headline_figure (other, text) != NULL;
+  if (days == 0)
+    return MIN (a.words, b.words) >= HEADLINE_WORDS && a.mentioned + b.mentioned == 0;
+
+  /* Another paper soon reprints a story in its own words, but one of the headlines is then about
+   * the body. */
+  gboolean is_borne_out = a.in_body * 3 >= a.words || b.in_body * 3 >= b.words;
+  return days > CORRECTION_DAYS || !is_borne_out || text->record->type != NEWS_TYPE_TEXT
+         || is_one_source (text->record, other->record) || fill_one_form (text, other);
 }
 
 static gboolean
@@ -428,17 +494,18 @@ news_likeness (const NewsLikenessText *text, const NewsLikenessText *other, floa
 {
   const NewsLikenessText *shorter = text->count <= other->count ? text : other;
   const NewsLikenessText *longer = shorter == text ? other : text;
-  const char *source = text->record->source;
   Pair pair = { shorter,
                 longer,
                 share_held (shorter, longer, TOKENS_MAX),
                 compare_figures (shorter, longer),
                 days_between (text->record, other->record),
-                source != NULL && g_strcmp0 (source, other->record->source) == 0 };
+                is_one_source (text->record, other->record) };
   if (!shares_wording (&pair, threshold) || has_two_subjects (&pair))
     return (NewsLikeness){ NEWS_LIKENESS_NONE };
   if (is_another_edition (&pair))
     return (NewsLikeness){ NEWS_LIKENESS_EDITION };
+  if (news_likeness_is_denied (text, other))
+    return (NewsLikeness){ NEWS_LIKENESS_NONE };
 
   /* A credit line or a tail of other matter does not make a text the full one. */
   gboolean is_full = longer == text && is_verbatim (&pair)

@@ -28,3 +28,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsLikenessText, news_likeness_text_free)
 /* @threshold: N, the share of the shorter text that the longer must hold. */
 NewsLikeness news_likeness (const NewsLikenessText *text, const NewsLikenessText *other,
                             float threshold);
+
+/* Whether their own headlines and dates say that they are two things, however alike they look. */
+gboolean news_likeness_is_denied (const NewsLikenessText *text, const NewsLikenessText *other);

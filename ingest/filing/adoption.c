@@ -102,7 +102,7 @@ add_version (NewsFiler *filer, const NewsMovedItem *moved, guint index, gint64 i
   news_version_set_arrived (store, version, version_at (moved, index)->arrived);
   if (index > 0 && index == moved->shown)
     news_item_show_version (store, item, version);
-  news_group_keep_keys (store, record, event);
+  news_group_keep_keys (store, record, item, event);
   return news_index_add (store, item, record->terms, error)
          && (record->killed
              || news_comparer_learn (filer->comparer, record, item, event,

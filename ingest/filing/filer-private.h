@@ -54,11 +54,8 @@ gint64 news_group_choose (NewsFiler *filer, const NewsRecord *record, gint64 tie
 gboolean news_group_tie (NewsFiler *filer, const NewsRecord *record, gint64 item, gint64 tied_to,
                          GError **error);
 
-/* Has those of the story's keys that are new lead to @event, and joins no events. */
-void news_group_keep_keys (NewsStore *store, const NewsRecord *record, gint64 event);
-
-/* Returns: (transfer full): the event key for a name that a source or a user gave. */
-char *news_group_key_of_name (const char *name);
+/* Has those of the story's keys that are new lead to @item's @event, and joins no events. */
+void news_group_keep_keys (NewsStore *store, const NewsRecord *record, gint64 item, gint64 event);
 
 /* regrouping.c: move an item, within a transaction. An empty value gives it an event of its own. */
 gboolean news_regroup_to_connector (NewsStore *store, gint64 item, const char *connector,

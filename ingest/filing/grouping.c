@@ -1,18 +1,11 @@
 /* Which event an item is in. What a file states ties it to one; likeness decides the rest. */
 
-#include "base/fold.h"
+#include "catalogue/event-claims.h"
 #include "catalogue/events.h"
 #include "ingest/filing/filer-private.h"
 #include "query/query.h"
 
 #define HEADLINES_TRIED 16
-
-char *
-news_group_key_of_name (const char *name)
-{
-  g_autofree char *folded = news_fold (name);
-  return g_strconcat ("event:", folded, NULL);
-}
 
 /* The stated event's key, if any, comes first. */
 static GPtrArray *
@@ -20,19 +13,25 @@ keys_of (const NewsRecord *record)
 {
   GPtrArray *keys = g_ptr_array_new_with_free_func (g_free);
   if (record->event != NULL)
-    g_ptr_array_add (keys, news_group_key_of_name (record->event));
+    g_ptr_array_add (keys, news_event_key_of_name (record->event));
   for (guint i = 0; record->groups != NULL && i < record->groups->len; i++)
     g_ptr_array_add (keys, g_strconcat ("group:", record->groups->pdata[i], NULL));
   return keys;
 }
 
 void
-news_group_keep_keys (NewsStore *store, const NewsRecord *record, gint64 event)
+news_group_keep_keys (NewsStore *store, const NewsRecord *record, gint64 item, gint64 event)
 {
   g_autoptr (GPtrArray) keys = keys_of (record);
   for (guint i = 0; i < keys->len; i++)
-    if (news_event_of_key (store, keys->pdata[i]) == 0)
-      news_event_set_key (store, keys->pdata[i], event);
+    {
+      gint64 tied = news_event_of_key (store, keys->pdata[i]);
+      gboolean is_name = i == 0 && record->event != NULL;
+      if (is_name && (tied == 0 || tied == event))
+        news_event_claim (store, item, record->event);
+      else if (tied == 0)
+        news_event_set_key (store, keys->pdata[i], event);
+    }
 }
 
 /* The older connector lives on. Two events that were both shaped on purpose stay apart. */
@@ -61,7 +60,7 @@ tie (NewsStore *store, gint64 event, gint64 other, GError **error)
 static gint64
 event_headed (NewsStore *store, const char *name)
 {
-  g_autofree char *key = news_group_key_of_name (name);
+  g_autofree char *key = news_event_key_of_name (name);
   g_autofree char *phrase = g_strdelimit (g_strdup (name), "\"", ' ');
   g_autofree char *text = g_strdup_printf ("title:\"%s\"", phrase);
   g_autoptr (NewsQuery) query = news_query_parse (text, NULL);
@@ -75,7 +74,7 @@ event_headed (NewsStore *store, const char *name)
           news_entry_load (store, g_array_index (items, gint64, i), &entry, NULL)
               ? news_event_load (store, entry.event, NULL)
               : NULL;
-      g_autofree char *its_key = event != NULL ? news_group_key_of_name (event->name) : NULL;
+      g_autofree char *its_key = event != NULL ? news_event_key_of_name (event->name) : NULL;
       if (g_strcmp0 (its_key, key) == 0)
         return event->event;
     }
@@ -131,11 +130,13 @@ news_group_tie (NewsFiler *filer, const NewsRecord *record, gint64 item, gint64 
       gboolean is_name = i == 0 && record->event != NULL;
       if (tied == 0 && is_name && news_event_is_pinned (store, event))
         continue;
-      if (tied == 0)
+      if (tied == 0 && !is_name)
         news_event_set_key (store, keys->pdata[i], event);
-      if (tied == 0 && is_name ? !news_event_rename (store, event, record->event, error)
-                               : !tie (store, event, tied, error))
+      if (!tie (store, event, tied, error))
         return FALSE;
+      if (is_name
+          && (tied == 0 || news_event_resolve (store, tied) == news_event_resolve (store, event)))
+        news_event_claim (store, item, record->event);
     }
   return tie (store, entry.event, tied_to, error);
 }

@@ -1,6 +1,7 @@
 /* A user's corrections to events. */
 
 #include "base/text.h"
+#include "catalogue/event-claims.h"
 #include "catalogue/events.h"
 #include "ingest/corrections.h"
 #include "ingest/filing/filer-private.h"
@@ -29,6 +30,8 @@ move_for_good (NewsStore *store, gint64 item, gint64 event, GError **error)
     return FALSE;
   news_event_pin (store, entry.event);
   news_event_pin (store, event);
+  if (news_event_resolve (store, event) != entry.event)
+    news_event_claims_void (store, item);
   return news_event_move_item (store, item, event, error);
 }
 
@@ -36,7 +39,7 @@ static gboolean
 give_name (NewsStore *store, gint64 event, const char *name, GError **error)
 {
   g_autofree char *tidy = news_text_tidy_line (name);
-  g_autofree char *key = tidy != NULL ? news_group_key_of_name (tidy) : NULL;
+  g_autofree char *key = tidy != NULL ? news_event_key_of_name (tidy) : NULL;
   if (key != NULL)
     news_event_set_key (store, key, event);
   return news_event_rename (store, event, tidy, error);
@@ -56,7 +59,7 @@ news_regroup_to_name (NewsStore *store, gint64 item, const char *name, GError **
   g_autoptr (NewsItem) loaded = news_item_load (store, item, error);
   if (loaded == NULL || g_str_equal (loaded->event_name, name))
     return loaded != NULL;
-  g_autofree char *key = news_group_key_of_name (name);
+  g_autofree char *key = news_event_key_of_name (name);
   gint64 event = news_event_of_key (store, key);
   if (event == 0)
     event = news_event_named (store, name);

@@ -2,11 +2,17 @@
 
 #include "base/embedded.h"
 #include "base/fold.h"
+#include "base/tokens.h"
+
+#include <math.h>
 
 /* In columns, of which a Han character takes two. */
 #define NAME_WIDTH 64
 #define WHOLE_WIDTH 78 /* a headline that is only a little longer reads better whole */
 #define CUT_WIDTH 32
+
+#define TERMS_COMPARED 48
+#define SHORT_WORD 3 /* letters; so short a word is mostly grammar */
 
 NEWS_EMBEDDED (clutter_regex);
 
@@ -110,4 +116,70 @@ news_event_name_from_title (const char *title)
   if (*end != '\0')
     drop_dangling_words (name);
   return name;
+}
+
+/* The distinct words of a name, and its pairs of characters. */
+typedef struct
+{
+  guint count;
+  NewsTerm terms[TERMS_COMPARED];
+} Terms;
+
+static gboolean
+has_term (const Terms *terms, NewsTerm term)
+{
+  for (guint i = 0; i < terms->count; i++)
+    if (terms->terms[i] == term)
+      return TRUE;
+  return FALSE;
+}
+
+static void
+read_terms (Terms *terms, const char *headline)
+{
+  g_autofree char *name = news_event_name_from_title (headline);
+  NewsScanner scanner = news_scanner (name);
+  NewsTerm previous = 0;
+  for (NewsToken token; terms->count < TERMS_COMPARED && news_scanner_next (&scanner, &token);
+       previous = token.term)
+    {
+      NewsTerm term = token.joined ? news_term_of_pair (previous, token.term) : token.term;
+      gboolean is_telling = token.joined || token.end - token.start > SHORT_WORD
+                            || g_ascii_isupper (name[token.end - 1]);
+      if (is_telling && !has_term (terms, term))
+        terms->terms[terms->count++] = term;
+    }
+}
+
+static float
+cosine (const Terms *a, const Terms *b)
+{
+  guint shared = 0;
+  for (guint i = 0; i < a->count; i++)
+    shared += has_term (b, a->terms[i]);
+  return shared > 0 ? shared / sqrtf (a->count * b->count) : 0;
+}
+
+guint
+news_headlines_most_typical (const GPtrArray *headlines)
+{
+  if (headlines->len <= 2)
+    return 0;
+  g_autofree Terms *terms = g_new0 (Terms, headlines->len);
+  g_autofree float *scores = g_new0 (float, headlines->len);
+  for (guint i = 0; i < headlines->len; i++)
+    {
+      read_terms (&terms[i], headlines->pdata[i]);
+      for (guint j = 0; j < i; j++)
+        {
+          /* The root lets what most say count for more than a few that repeat each other. */
+          float likeness = sqrtf (cosine (&terms[i], &terms[j]));
+          scores[i] += likeness;
+          scores[j] += likeness;
+        }
+    }
+  guint best = 0;
+  for (guint i = 1; i < headlines->len; i++)
+    best = scores[i] > scores[best] * 1.001f ? i : best;
+  return best;
 }

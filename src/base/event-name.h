@@ -1,6 +1,11 @@
 /* What an event is called. */
 #pragma once
 
-/* Returns: (transfer full): a short name from a headline, without the labels of the thread pool
+#include <glib.h>
+
+/* Returns: (transfer full): a short name from a headline, without the labels of the desk
  * ("UPDATE 2-", "Opinion:", "【快讯】") or the site (" - Daily Post"). Never empty. */
 char *news_event_name_from_title (const char *title);
+
+/* The index of the headline that has most words in common with the others; of equals, the first. */
+guint news_headlines_most_typical (const GPtrArray *headlines);

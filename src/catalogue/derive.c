@@ -65,6 +65,8 @@ set_membership (NewsStore *store, const Row *row, gboolean is_member)
 {
   if (row->state != NEWS_STATE_VISIBLE)
     return;
+  news_derive_event_member (store, row->item, row->event, row->type, row->day, row->tags,
+                            is_member);
   news_tag_set_change (store, NEWS_TAG_ALL, row->item, is_member);
   for (guint i = 0; i < row->tags->len; i++)
     news_tag_set_change (store, g_array_index (row->tags, gint64, i), row->item, is_member);
@@ -182,7 +184,6 @@ finish (NewsStore *store, Row *row)
   row->state = state_by_holds (store, row->item);
   give_stars (store, row, stars_due (store, row));
   row_save (store, row);
-  news_derive_event_later (store, row->event);
 }
 
 void
@@ -269,7 +270,6 @@ news_derive_standing (NewsStore *store, gint64 item, gint64 event)
   if (!row_load (store, item, &row))
     return;
   set_membership (store, &row, FALSE);
-  news_derive_event_later (store, row.event);
   if (event != 0)
     row.event = event;
   finish (store, &row);
@@ -286,5 +286,4 @@ news_derive_removal (NewsStore *store, gint64 item)
   row.state = NEWS_STATE_PURGED;
   g_autoptr (GString) tags = news_tags_pack (row.tags);
   add_to_history (store, &row, tags);
-  news_derive_event_later (store, row.event);
 }

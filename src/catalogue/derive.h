@@ -17,8 +17,15 @@ void news_derive_standing (NewsStore *store, gint64 item, gint64 event);
 /* Takes the item out of the catalogue and its tags' sets. */
 void news_derive_removal (NewsStore *store, gint64 item);
 
+/* A visible item enters or leaves @event. It must leave with the values that it entered with. */
+void news_derive_event_member (NewsStore *store, gint64 item, gint64 event, NewsType type, int day,
+                               const GArray *tags, gboolean is_member);
+
 /* Has the commit derive the event's name, days and coverage. */
 void news_derive_event_later (NewsStore *store, gint64 event);
+
+/* The same, trusting nothing that was derived before. */
+void news_derive_event_afresh (NewsStore *store, gint64 event);
 
 /* Does so now, if it is due. */
 void news_derive_event_now (NewsStore *store, gint64 number);

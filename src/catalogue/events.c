@@ -58,10 +58,20 @@ news_event_items (NewsStore *store, gint64 event, GError **error)
 {
   g_autoptr (NewsSet) items = roaring_bitmap_create ();
   g_autoptr (NewsRows) rows =
-      news_db_query (store, "SELECT item FROM items WHERE event = ?1 AND +state = 0",
+      news_db_query (store, "SELECT item FROM items WHERE event = ?1 AND state = 0",
                      news_event_resolve (store, event));
   while (news_rows_next (rows))
     roaring_bitmap_add (items, news_rows_number (rows, 0));
+  return news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
+}
+
+GArray *
+news_event_timeline (NewsStore *store, gint64 event, guint limit, GError **error)
+{
+  g_autoptr (GArray) items = news_db_numbers (store,
+                                              "SELECT item FROM items WHERE event = ?1 AND state = "
+                                              "0 ORDER BY day = 0, moment, item LIMIT ?2",
+                                              news_event_resolve (store, event), limit);
   return news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
 }
 
@@ -77,7 +87,7 @@ news_events_begun (NewsStore *store, int first_day, int last_day, GError **error
 gint64
 news_event_create (NewsStore *store, GError **error)
 {
-  gint64 event = news_db_insert (store, "INSERT INTO events DEFAULT VALUES");
+  gint64 event = news_db_insert (store, "INSERT INTO events (tally) VALUES (x'')");
   return news_db_ok (store, error) ? event : 0;
 }
 
@@ -107,9 +117,9 @@ news_event_merge (NewsStore *store, gint64 into, gint64 from, GError **error)
 
   g_autofree char *given_name =
       news_db_text (store,
-                    "SELECT name FROM events WHERE event = ?2 AND named"
-                    " AND NOT (SELECT named FROM events WHERE event = ?1)",
-                    into, from);
+                    "SELECT name FROM events WHERE event = ?2 AND named = ?3"
+                    " AND (SELECT named FROM events WHERE event = ?1) != ?3",
+                    into, from, NEWS_NAMED_BY_USER);
   if (given_name != NULL && !news_event_rename (store, into, given_name, error))
     return FALSE;
   if (news_event_is_pinned (store, from))
@@ -126,9 +136,9 @@ news_event_rename (NewsStore *store, gint64 event, const char *name, GError **er
 {
   event = news_event_resolve (store, event);
   news_db_run (store,
-               "UPDATE events SET name = coalesce(?2, ''), named = ?2 NOT NULL, pinned = 1"
+               "UPDATE events SET name = coalesce(?2, ''), named = ?3, pinned = 1"
                " WHERE event = ?1",
-               event, name);
+               event, name, name != NULL ? NEWS_NAMED_BY_USER : NEWS_NAMED_BY_HEADLINE);
   derive_members (store, event, 0);
   return news_db_ok (store, error);
 }
@@ -188,5 +198,5 @@ news_event_of_key (NewsStore *store, const char *key)
 void
 news_event_set_key (NewsStore *store, const char *key, gint64 event)
 {
-  news_db_run (store, "REPLACE INTO event_keys VALUES (?1, ?2)", key, event);
+  news_db_run (store, "REPLACE INTO event_keys VALUES (?1, ?2, 0)", key, event);
 }

@@ -4,6 +4,15 @@
 #include "db/set.h"
 #include "db/store.h"
 
+/* Where an event's name came from. The numbers are stored. */
+typedef enum
+{
+  NEWS_NAMED_BY_HEADLINE,
+  NEWS_NAMED_IN_FORMAT_1, /* by a file or a user; deriving the event finds out which */
+  NEWS_NAMED_BY_FILE,
+  NEWS_NAMED_BY_USER,
+} NewsNaming;
+
 typedef struct
 {
   gint64 event;
@@ -27,6 +36,10 @@ gint64 news_event_resolve (NewsStore *store, gint64 event);
 NewsEvent *news_event_load (NewsStore *store, gint64 event, GError **error);
 NewsSet *news_event_items (NewsStore *store, gint64 event, GError **error);
 
+/* Returns: (transfer full): its first @limit visible items (gint64) in order of their moments,
+ * whatever their zones. Undated ones come last. */
+GArray *news_event_timeline (NewsStore *store, gint64 event, guint limit, GError **error);
+
 /* Returns: (transfer full): the events (gint64) with a visible item that began on these days, by
  * that day. Days are yyyymmdd; 0 is undated. */
 GArray *news_events_begun (NewsStore *store, int first_day, int last_day, GError **error);
@@ -34,7 +47,7 @@ GArray *news_events_begun (NewsStore *store, int first_day, int last_day, GError
 gint64 news_event_create (NewsStore *store, GError **error);
 gboolean news_event_merge (NewsStore *store, gint64 into, gint64 from, GError **error);
 
-/* Also pins it. NULL names it after its leading item again. */
+/* For a user's name, which stays whatever becomes of the items. NULL takes it back. Pins it. */
 gboolean news_event_rename (NewsStore *store, gint64 event, const char *name, GError **error);
 
 /* An event that is left empty leads to @event from then on. */

@@ -6,6 +6,7 @@ catalogue_sources = files(
   'derive-event.c',
   'derive.c',
   'drops.c',
+  'event-claims.c',
   'events.c',
   'facets.c',
   'history.c',

@@ -1,5 +1,6 @@
 #include "catalogue/provenance.h"
 
+#include "catalogue/events.h"
 #include "db/db.h"
 
 GPtrArray *
@@ -28,5 +29,6 @@ news_version_set_arrived (NewsStore *store, gint64 version, gint64 arrived)
 char *
 news_event_given_name (NewsStore *store, gint64 event)
 {
-  return news_db_text (store, "SELECT name FROM events WHERE event = ?1 AND named", event);
+  return news_db_text (store, "SELECT name FROM events WHERE event = ?1 AND named = ?2", event,
+                       NEWS_NAMED_BY_USER);
 }

@@ -86,17 +86,20 @@ char *
 news_digest_event_line (const NewsDigest *digest, const GPtrArray *event)
 {
   const NewsItem *first = event->pdata[0];
-  GString *line = line_with_day (digest, first->entry.day);
-  int last_day = 0, stars = 0;
+  int first_day = first->entry.day, last_day = 0, stars = 0;
 
   for (guint i = 0; i < event->len; i++)
     {
       const NewsItem *item = event->pdata[i];
 
+      if (item->entry.day != 0)
+        first_day = MIN (first_day, item->entry.day);
       last_day = MAX (last_day, item->entry.day);
       stars = MAX (stars, item->entry.stars);
     }
-  if (last_day != first->entry.day)
+
+  GString *line = line_with_day (digest, first_day);
+  if (last_day != first_day)
     {
       g_autofree char *text = news_day_format (last_day);
       g_string_append_printf (line, " – %s", text);
@@ -208,6 +211,19 @@ load_items (NewsDigest *digest, NewsStore *store, const NewsSet *within, GError 
   return newest != NULL;
 }
 
+static int
+compare_moments (gconstpointer first, gconstpointer second)
+{
+  const NewsItem *a = *(NewsItem *const *) first, *b = *(NewsItem *const *) second;
+
+  if (a->entry.day == 0 || b->entry.day == 0)
+    return (a->entry.day == 0) - (b->entry.day == 0);
+
+  gint64 lead =
+      news_date_to_unix (&a->record->found.date) - news_date_to_unix (&b->record->found.date);
+  return (lead > 0) - (lead < 0);
+}
+
 /* Dated items first, so that an event with none comes last. */
 static void
 group_by_event (NewsDigest *digest)
@@ -230,6 +246,9 @@ group_by_event (NewsDigest *digest)
           }
         g_ptr_array_add (event, item);
       }
+  /* So far they are by their own days, which differ between zones. The sort is stable. */
+  for (guint i = 0; i < digest->events->len; i++)
+    g_ptr_array_sort (digest->events->pdata[i], compare_moments);
 }
 
 GBytes *

@@ -9,6 +9,33 @@
 
 -- Events
 
+DROP INDEX items_by_event;
+CREATE INDEX items_by_event ON items (event, state);
+ALTER TABLE events ADD COLUMN leader INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE events ADD COLUMN tally BLOB;
+ALTER TABLE event_keys ADD COLUMN stated INTEGER NOT NULL DEFAULT 0;
+
+CREATE TABLE event_claims (
+  item INTEGER NOT NULL,
+  key TEXT NOT NULL,
+  name TEXT,
+  event INTEGER NOT NULL,
+  PRIMARY KEY (item, key)
+) WITHOUT ROWID;
+CREATE INDEX event_claims_by_event ON event_claims (event, name);
+CREATE INDEX event_claims_by_key ON event_claims (key);
+
+CREATE TRIGGER event_claims_follow_items AFTER DELETE ON items
+BEGIN
+  DELETE FROM event_claims WHERE item = old.item;
+END;
+
+CREATE TRIGGER event_keys_follow_claims AFTER DELETE ON event_claims
+WHEN NOT EXISTS (SELECT 1 FROM event_claims WHERE key = old.key)
+BEGIN
+  DELETE FROM event_keys WHERE key = old.key AND stated;
+END;
+
 -- Users and subscriptions
 
 -- Sources and loads

@@ -39,7 +39,7 @@ CREATE TABLE items (
   title TEXT NOT NULL,
   tags BLOB NOT NULL          -- varints, ascending, at every level
 );
-CREATE INDEX items_by_event ON items (event);
+CREATE INDEX items_by_event ON items (event, state);
 CREATE INDEX hidden_items ON items (state) WHERE state != 0;
 
 CREATE TABLE versions (
@@ -99,7 +99,7 @@ CREATE TABLE events (
   event INTEGER PRIMARY KEY AUTOINCREMENT,
   merged_into INTEGER,
   name TEXT NOT NULL DEFAULT '',
-  named INTEGER NOT NULL DEFAULT 0, -- by a user or a source, and not after its first item
+  named INTEGER NOT NULL DEFAULT 0, -- a NewsNaming
   pinned INTEGER NOT NULL DEFAULT 0,-- shaped by a user or a source: never merged by likeness
   tied INTEGER NOT NULL DEFAULT 0,  -- holds items that were said to belong together: never parted
   began INTEGER NOT NULL DEFAULT 0,
@@ -107,12 +107,40 @@ CREATE TABLE events (
   items INTEGER NOT NULL DEFAULT 0, -- visible
   sources INTEGER NOT NULL DEFAULT 0,
   media INTEGER NOT NULL DEFAULT 0, -- how many of the four types
-  stars INTEGER NOT NULL DEFAULT 1
+  stars INTEGER NOT NULL DEFAULT 1,
+  leader INTEGER NOT NULL DEFAULT 0,-- the item whose headline names it, or 0
+  tally BLOB                        -- its visible items by type, day and source; NULL until counted
 );
 CREATE INDEX events_by_beginning ON events (began) WHERE items > 0;
 
 -- Keys that tie stories to one event: packages, mails, stated event names.
-CREATE TABLE event_keys (key TEXT PRIMARY KEY, event INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE event_keys (
+  key TEXT PRIMARY KEY,
+  event INTEGER NOT NULL,
+  stated INTEGER NOT NULL DEFAULT 0 -- a name that lasts only as long as a claim to it
+) WITHOUT ROWID;
+
+-- The names that items state for their events.
+CREATE TABLE event_claims (
+  item INTEGER NOT NULL,
+  key TEXT NOT NULL,
+  name TEXT,                  -- NULL once a user has moved the item
+  event INTEGER NOT NULL,     -- 0 while the item is hidden
+  PRIMARY KEY (item, key)
+) WITHOUT ROWID;
+CREATE INDEX event_claims_by_event ON event_claims (event, name);
+CREATE INDEX event_claims_by_key ON event_claims (key);
+
+CREATE TRIGGER event_claims_follow_items AFTER DELETE ON items
+BEGIN
+  DELETE FROM event_claims WHERE item = old.item;
+END;
+
+CREATE TRIGGER event_keys_follow_claims AFTER DELETE ON event_claims
+WHEN NOT EXISTS (SELECT 1 FROM event_claims WHERE key = old.key)
+BEGIN
+  DELETE FROM event_keys WHERE key = old.key AND stated;
+END;
 
 CREATE TABLE tags (
   tag INTEGER PRIMARY KEY AUTOINCREMENT,

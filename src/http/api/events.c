@@ -26,9 +26,8 @@ news_reply_event (NewsWebRequest *request, gint64 event, GError **error)
 {
   NewsStore *store = request->store;
   g_autoptr (json_t) answer = event_json (store, event, error);
-  g_autoptr (NewsSet) all = answer != NULL ? news_event_items (store, event, error) : NULL;
   g_autoptr (GArray) first =
-      all != NULL ? news_items_page (store, all, NEWS_ORDER_OLDEST, MAX_TIMELINE, error) : NULL;
+      answer != NULL ? news_event_timeline (store, event, MAX_TIMELINE, error) : NULL;
   if (first == NULL)
     return FALSE;
   json_t *items = json_array ();

@@ -62,20 +62,25 @@ news_fingerprints_after (NewsStore *store, gint64 item, NewsFingerprint *prints,
                       prints, limit);
 }
 
-/* Without the plus, each call would be planned again, in case the index of hidden items fits. */
 guint
 news_fingerprints_of_event (NewsStore *store, gint64 event, NewsFingerprint *prints, guint limit)
 {
   guint first = read_prints (
-      news_db_query (store, SELECT_PRINTS "WHERE event = ?1 AND +state != ?2 ORDER BY item", event,
-                     NEWS_STATE_TRASHED),
+      news_db_query (store, SELECT_PRINTS "WHERE event = ?1 AND state = 0 ORDER BY item", event),
       prints, limit / 2);
   if (first < limit / 2)
     return first;
   NewsRows *last = news_db_query (
-      store, SELECT_PRINTS "WHERE event = ?1 AND +state != ?2 AND item > ?3 ORDER BY item DESC",
-      event, NEWS_STATE_TRASHED, prints[first - 1].item);
+      store, SELECT_PRINTS "WHERE event = ?1 AND state = 0 AND item > ?2 ORDER BY item DESC", event,
+      prints[first - 1].item);
   return first + read_prints (last, prints + first, limit - first);
+}
+
+GArray *
+news_fingerprint_dated_versions (NewsStore *store, gint64 item, guint limit)
+{
+  return news_db_numbers (store, "SELECT version FROM versions WHERE item = ?1 AND day LIMIT ?2",
+                          item, limit);
 }
 
 guint

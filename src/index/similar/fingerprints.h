@@ -42,9 +42,12 @@ gboolean news_fingerprint_load (NewsStore *store, gint64 item, NewsFingerprint *
  * number. */
 guint news_fingerprints_after (NewsStore *store, gint64 item, NewsFingerprint *prints, guint limit);
 
-/* The same for the first and the last items of an event, leaving out those in the trash. */
+/* The same for the first and the last items of an event that are visible. */
 guint news_fingerprints_of_event (NewsStore *store, gint64 event, NewsFingerprint *prints,
                                   guint limit);
+
+/* Returns: (transfer full): the first @limit versions (gint64) of @item that have a date. */
+GArray *news_fingerprint_dated_versions (NewsStore *store, gint64 item, guint limit);
 
 /* How many items an event has, counting no further than @limit. */
 guint news_fingerprints_count_of_event (NewsStore *store, gint64 event, guint limit);
