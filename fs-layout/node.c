@@ -2,6 +2,8 @@
 
 #include "fs-layout/views.h"
 
+#include <xxhash.h>
+
 void
 news_node_clear (NewsNode *node)
 {
@@ -76,6 +78,15 @@ item_text (NewsStore *store, gint64 item, NewsQuality quality, GError **error)
   return news_record_text (record);
 }
 
+/* An item's time moves with its content, but not with its @abstract, which may be NULL. */
+static guint32
+edition_of (const NewsEntry *entry, const char *abstract)
+{
+  const guint64 facts[] = { entry->version, entry->mtime, entry->size };
+  return XXH3_64bits_withSeed (facts, sizeof facts,
+                               abstract != NULL ? XXH3_64bits (abstract, strlen (abstract)) : 0);
+}
+
 gboolean
 news_node_for_entry (NewsStore *store, const NewsEntry *entry, NewsQuality quality, NewsNode *node,
                      GError **error)
@@ -85,6 +96,7 @@ news_node_for_entry (NewsStore *store, const NewsEntry *entry, NewsQuality quali
                       entry->mtime,
                       .item = entry->item,
                       .quality = quality,
+                      .edition = edition_of (entry, NULL),
                       .links = 1,
                       .version = entry->version,
                       .part = part_of (entry->type, quality) };
@@ -99,6 +111,7 @@ news_node_for_entry (NewsStore *store, const NewsEntry *entry, NewsQuality quali
   if (text == NULL)
     return FALSE;
   node->size = strlen (text);
+  node->edition = edition_of (entry, text);
   return TRUE;
 }
 
@@ -112,16 +125,20 @@ news_node_for_item (NewsStore *store, gint64 item, NewsQuality quality, NewsNode
 }
 
 NewsBlob *
-news_item_open (NewsStore *store, gint64 item, NewsQuality quality, GError **error)
+news_item_open (NewsStore *store, gint64 item, NewsQuality quality, guint32 *edition,
+                GError **error)
 {
   g_auto (NewsEntry) entry = { 0 };
   if (!news_entry_load (store, item, &entry, error))
     return NULL;
+  *edition = edition_of (&entry, NULL);
   if (entry.type != NEWS_TYPE_TEXT)
     return news_part_open (store, entry.version, part_of (entry.type, quality), error);
   char *text = item_text (store, item, quality, error);
   if (text == NULL)
     return NULL;
+  if (quality == NEWS_QUALITY_LESSER)
+    *edition = edition_of (&entry, text);
   g_autoptr (GBytes) bytes = g_bytes_new_take (text, strlen (text));
   return news_blob_new_from_bytes (bytes);
 }
@@ -130,7 +147,7 @@ NewsBlob *
 news_node_open (NewsStore *store, const NewsNode *node, GError **error)
 {
   if (node->kind == NEWS_NODE_ITEM)
-    return news_item_open (store, node->item, node->quality, error);
+    return news_item_open (store, node->item, node->quality, &(guint32){ 0 }, error);
   if (node->bytes != NULL)
     return news_blob_new_from_bytes (node->bytes);
   return news_part_open (store, node->version, node->part, error);

@@ -34,6 +34,7 @@ typedef struct
 
   gint64 item; /* of an ITEM, and of a FILE whose opening is a reading of it */
   NewsQuality quality;
+  guint32 edition;   /* of an ITEM: a hash that changes with its content, size or time */
   guint links;       /* how many directories list it */
   gboolean misnamed; /* it was asked for by a name that is not, or no longer, its own */
 
@@ -67,5 +68,6 @@ gboolean news_node_for_item (NewsStore *store, gint64 item, NewsQuality quality,
 /* The content of an ITEM or FILE. */
 NewsBlob *news_node_open (NewsStore *store, const NewsNode *node, GError **error);
 
-/* The same for an item as it is now, at less cost than making its node first. */
-NewsBlob *news_item_open (NewsStore *store, gint64 item, NewsQuality quality, GError **error);
+/* The same for an item as it is now, at less cost than making its node first. Sets @edition. */
+NewsBlob *news_item_open (NewsStore *store, gint64 item, NewsQuality quality, guint32 *edition,
+                          GError **error);

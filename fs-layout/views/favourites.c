@@ -211,7 +211,7 @@ static gboolean
 begins_item (NewsStore *store, gint64 item, NewsQuality quality, GBytes *content)
 {
   gsize size = g_bytes_get_size (content);
-  g_autoptr (NewsBlob) blob = news_item_open (store, item, quality, NULL);
+  g_autoptr (NewsBlob) blob = news_item_open (store, item, quality, &(guint32){ 0 }, NULL);
   g_autofree char *start = g_malloc (size);
   return blob != NULL && news_blob_read (blob, start, size, 0, NULL) == (gssize) size
          && memcmp (start, g_bytes_get_data (content, NULL), size) == 0;

@@ -1,8 +1,10 @@
 /* Reading files in the views.
  *
- * The first OPEN of a short text puts it straight into the kernel's page cache, which saves the
- * round trips of READ and of the GETATTR that follows one. Later opens do not read the catalogue.
- * Generated files bypass that cache, so that each reader has one version from end to end. */
+ * An open file reads as one version from end to end. Each edition of an item is an inode with pages
+ * of its own. The first OPEN of a short one puts it whole into the kernel's page cache, which saves
+ * the round trips of READ and of the GETATTR that follows one, and later opens do not read the
+ * catalogue. An OPEN holds on to the content whenever that is at hand. Generated files bypass the
+ * page cache. */
 
 #include "fuse/inodes.h"
 #include "fuse/notifier.h"
@@ -26,7 +28,7 @@ static void
 push (NewsVisit *visit, fuse_ino_t ino, NewsBlob *blob)
 {
   gsize size = news_blob_size (blob);
-  if (size == 0 || size > MAX_PUSHED_BYTES)
+  if (size == 0)
     return;
   g_autofree char *content = g_malloc (size);
   struct fuse_bufvec data = FUSE_BUFVEC_INIT (size);
@@ -34,7 +36,9 @@ push (NewsVisit *visit, fuse_ino_t ino, NewsBlob *blob)
   if (news_blob_read (blob, content, size, 0, NULL) != (gssize) size)
     return;
   fuse_lowlevel_notify_store (visit->mount->session, ino, 0, &data, FUSE_BUF_NO_SPLICE);
-  /* A commit may have dropped the inode just before this older text went in. */
+  g_autoptr (GBytes) bytes = g_bytes_new_take (g_steal_pointer (&content), size);
+  news_inodes_keep_content (visit->mount->inodes, ino, bytes);
+  /* A commit may have hidden the item just before its text went in. */
   if (visit->generation != news_inodes_generation (visit->mount->inodes))
     news_notifier_drop_inode (visit->mount->notifier, ino);
 }
@@ -46,26 +50,46 @@ tell_opened (NewsVisit *visit, fuse_req_t request, gint64 item)
   news_views_tell_opened (visit->store, item, &(NewsCaller){ context->pid, context->uid });
 }
 
-static gboolean
-open_item (NewsVisit *visit, fuse_req_t request, fuse_ino_t ino)
+/* These two return 0 or an errno. After ESTALE from OPEN the kernel looks the name up again. */
+static int
+open_edition (NewsVisit *visit, fuse_ino_t ino, NewsOpenFile *open_file)
+{
+  guint32 edition;
+  g_autoptr (NewsBlob) blob = news_item_open (visit->store, news_ino_item (ino),
+                                              news_ino_quality (ino), &edition, &visit->error);
+  if (blob == NULL)
+    return news_visit_errno (visit);
+  if (news_file_ino (news_ino_file (ino), edition) != ino)
+    return ESTALE;
+  open_file->blob = g_steal_pointer (&blob);
+  open_file->generation = visit->generation;
+  return 0;
+}
+
+static int
+open_item (NewsVisit *visit, fuse_req_t request, fuse_ino_t ino, NewsOpenFile *open_file)
 {
   NewsInodes *inodes = visit->mount->inodes;
   if (visit->store == NULL)
-    return FALSE;
-  if (!news_inodes_note_opened (inodes, ino))
+    return news_visit_errno (visit);
+  if (news_inodes_note_opened (inodes, ino))
+    {
+      open_file->blob = news_inodes_recent_content (inodes, ino);
+      open_file->generation = visit->generation;
+    }
+  else
     {
       news_visit_read_again (visit);
-      g_autoptr (NewsBlob) blob =
-          news_item_open (visit->store, news_ino_item (ino), news_ino_quality (ino), &visit->error);
-      if (blob == NULL)
-        {
-          news_inodes_note_unopened (inodes, ino);
-          return FALSE;
-        }
-      push (visit, ino, blob);
+      int failure = open_edition (visit, ino, open_file);
+      if (failure == 0 && news_blob_size (open_file->blob) <= MAX_PUSHED_BYTES)
+        push (visit, ino, open_file->blob);
+      else
+        news_inodes_note_unopened (inodes, ino);
+      if (failure != 0)
+        return failure;
     }
   tell_opened (visit, request, news_ino_item (ino));
-  return TRUE;
+  return 0;
 }
 
 static gboolean
@@ -77,7 +101,7 @@ open_generated (NewsVisit *visit, fuse_req_t request, fuse_ino_t ino, NewsOpenFi
     news_visit_read_again (visit);
   if (!news_inodes_resolve (visit, ino, &node))
     return FALSE;
-  file->direct_io = node.bytes != NULL;
+  file->direct_io = TRUE;
   open_file->blob = news_node_open (visit->store, &node, &visit->error);
   if (open_file->blob != NULL && node.item != 0)
     tell_opened (visit, request, node.item);
@@ -97,32 +121,32 @@ news_views_on_open (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *f
   file->fh = GPOINTER_TO_SIZE (open_file);
   file->keep_cache = news_ino_is_item (ino);
   file->noflush = TRUE;
-  if (!(news_ino_is_item (ino) ? open_item (&visit, request, ino)
-                               : open_generated (&visit, request, ino, open_file, file)))
-    fuse_reply_err (request, news_visit_errno (&visit));
+  int failure = 0;
+  if (news_ino_is_item (ino))
+    failure = open_item (&visit, request, ino, open_file);
+  else if (!open_generated (&visit, request, ino, open_file, file))
+    failure = news_visit_errno (&visit);
+  if (failure != 0)
+    fuse_reply_err (request, failure);
   else if (fuse_reply_open (request, file) == 0)
     return;
   news_open_file_free (open_file);
 }
 
-/* All readers of an item share its pages, so one that has it open moves on to a new version too,
- * and loses a hidden one. Returns 0 or an errno. */
+/* A reader loses an item that is hidden. One that relied on the page cache, and finds its pages
+ * evicted and the item changed, gets ESTALE. Returns 0 or an errno. */
 static int
-keep_up_with_item (NewsMount *mount, fuse_ino_t ino, NewsOpenFile *open_file)
+check_item (NewsMount *mount, fuse_ino_t ino, NewsOpenFile *open_file)
 {
   if (open_file->blob != NULL && open_file->generation == news_inodes_generation (mount->inodes))
     return 0;
   g_auto (NewsVisit) visit = news_visit_begin_reading (mount);
-  g_auto (NewsNode) node = { NEWS_NODE_NONE };
-  if (!news_inodes_resolve (&visit, ino, &node))
-    return news_visit_errno (&visit);
-  if (open_file->blob == NULL || open_file->mtime != node.mtime)
-    {
-      g_clear_pointer (&open_file->blob, news_blob_close);
-      open_file->blob = news_node_open (visit.store, &node, &visit.error);
-    }
-  open_file->generation = visit.generation;
-  open_file->mtime = node.mtime;
+  if (visit.store != NULL && open_file->blob == NULL)
+    return open_edition (&visit, ino, open_file);
+  g_auto (NewsEntry) entry = { 0 };
+  if (visit.store != NULL
+      && news_entry_load (visit.store, news_ino_item (ino), &entry, &visit.error))
+    open_file->generation = visit.generation;
   return news_visit_errno (&visit);
 }
 
@@ -151,7 +175,7 @@ news_views_on_read (fuse_req_t request, fuse_ino_t ino, size_t size, off_t offse
   NewsOpenFile *open_file = news_file_handle (file);
   g_mutex_lock (&open_file->lock);
   int failure =
-      news_ino_is_item (ino) ? keep_up_with_item (fuse_req_userdata (request), ino, open_file) : 0;
+      news_ino_is_item (ino) ? check_item (fuse_req_userdata (request), ino, open_file) : 0;
   if (failure != 0)
     fuse_reply_err (request, failure);
   else if (open_file->blob != NULL)

@@ -7,6 +7,9 @@
  *   any other path     a hash of the path: a directory cannot have two parents
  *   inbox, rejected    counted as they are met; stat shows the real file's number
  *
+ * The kernel knows an item's file by a longer number than stat shows, which includes its edition.
+ * So changed content is another file to the kernel, as if it had been renamed over the old one.
+ *
  * The kernel keeps entries, attributes, listings and content until refresh.c says otherwise. */
 #pragma once
 
@@ -20,6 +23,8 @@
 
 #define NEWS_INO_FOLDER (G_GUINT64_CONSTANT (1) << 51)
 #define NEWS_INO_PATH (G_GUINT64_CONSTANT (1) << 52)
+#define NEWS_INO_ITEM (G_GUINT64_CONSTANT (1) << 63)
+#define NEWS_INO_EDITION_SHIFT 33
 
 /* Unlisted attributes of the top directory, by which `unmount` knows whom to wait for. */
 #define NEWS_PID_ATTRIBUTE "user.newsfs.pid"
@@ -62,7 +67,7 @@ extern const struct fuse_lowlevel_ops news_operations;
 static inline gboolean
 news_ino_is_item (fuse_ino_t ino)
 {
-  return ino > FUSE_ROOT_ID && ino < NEWS_INO_FOLDER;
+  return ino >= NEWS_INO_ITEM;
 }
 
 static inline gboolean
@@ -71,16 +76,29 @@ news_ino_is_in_folder (fuse_ino_t ino)
   return ino >= NEWS_INO_FOLDER && ino < NEWS_INO_PATH;
 }
 
-static inline fuse_ino_t
-news_item_ino (gint64 item, NewsQuality quality)
+/* The number that stat shows. */
+static inline guint64
+news_item_file (gint64 item, NewsQuality quality)
 {
   return item * NEWS_N_QUALITIES + quality;
+}
+
+static inline fuse_ino_t
+news_file_ino (guint64 file, guint32 edition)
+{
+  return NEWS_INO_ITEM | (guint64) edition << NEWS_INO_EDITION_SHIFT | file;
+}
+
+static inline guint64
+news_ino_file (fuse_ino_t ino)
+{
+  return ino % (G_GUINT64_CONSTANT (1) << NEWS_INO_EDITION_SHIFT);
 }
 
 static inline gint64
 news_ino_item (fuse_ino_t ino)
 {
-  return (gint64) (ino / NEWS_N_QUALITIES);
+  return (gint64) (news_ino_file (ino) / NEWS_N_QUALITIES);
 }
 
 static inline NewsQuality

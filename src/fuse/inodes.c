@@ -10,6 +10,14 @@
  * after each. So its entry is short-lived, and only those in use are looked at. */
 #define NARROWED_ENTRY_SECONDS 1
 
+#define RECENT_CONTENTS 509
+
+typedef struct
+{
+  fuse_ino_t ino;
+  GBytes *bytes;
+} Content;
+
 struct NewsInodes
 {
   GMutex lock;
@@ -20,6 +28,7 @@ struct NewsInodes
   NewsNodeCache *cache;
   fuse_ino_t ended; /* the directory whose listing was completed last, and where */
   off_t end;
+  Content recent[RECENT_CONTENTS];
 };
 
 NewsInodes *
@@ -40,6 +49,8 @@ news_inodes_free (NewsInodes *inodes)
   news_known_items_free (inodes->items);
   news_known_paths_free (inodes->paths);
   news_node_cache_free (inodes->cache);
+  for (guint i = 0; i < RECENT_CONTENTS; i++)
+    g_bytes_unref (inodes->recent[i].bytes);
   g_free (inodes);
 }
 
@@ -198,7 +209,7 @@ describe (const NewsVisit *visit, fuse_ino_t ino, const NewsNode *node, gint64 c
     time = (struct timespec){ changed / G_USEC_PER_SEC, changed % G_USEC_PER_SEC * 1000 };
   struct fuse_entry_param entry = { ino };
   entry.attr = (struct stat){
-    .st_ino = ino,
+    .st_ino = news_ino_is_item (ino) ? news_ino_file (ino) : ino,
     .st_mode = mode_of (visit->mount, node),
     .st_nlink = MAX (node->links, 1), /* for a directory, 1 tells find that it is not counted */
     .st_uid = visit->mount->uid,
@@ -243,11 +254,14 @@ describe_path_and_unlock (NewsVisit *visit, NewsPath *path, const NewsNode *node
 struct fuse_entry_param
 news_inodes_describe (NewsVisit *visit, fuse_ino_t ino, const NewsNode *node)
 {
-  if (news_ino_is_item (ino))
-    return describe (visit, ino, node, 0);
   NewsInodes *inodes = visit->mount->inodes;
   g_mutex_lock (&inodes->lock);
-  return describe_path_and_unlock (visit, news_known_paths_find (inodes->paths, ino), node);
+  if (!news_ino_is_item (ino))
+    return describe_path_and_unlock (visit, news_known_paths_find (inodes->paths, ino), node);
+  NewsNode edition = *node;
+  news_known_items_recall (inodes->items, ino, &edition);
+  g_mutex_unlock (&inodes->lock);
+  return describe (visit, ino, &edition, 0);
 }
 
 gboolean
@@ -268,11 +282,11 @@ enter_item (NewsVisit *visit, fuse_ino_t parent, const NewsDir *dir, const char 
 {
   NewsInodes *inodes = visit->mount->inodes;
   NEWS_LOCKED (inodes);
-  struct fuse_entry_param entry =
-      describe (visit, news_item_ino (node->item, node->quality), node, 0);
+  struct fuse_entry_param entry = describe (
+      visit, news_file_ino (news_item_file (node->item, node->quality), node->edition), node, 0);
   gboolean may_last = is_current (visit) && !node->misnamed && dir->lifetime > 0;
   if (news_known_items_enter (inodes->items, visit->mount->notifier, entry.ino, parent,
-                              may_last ? name : NULL))
+                              may_last ? name : NULL, node))
     entry.entry_timeout = dir->lifetime;
   return entry;
 }
@@ -334,6 +348,23 @@ news_inodes_note_unopened (NewsInodes *inodes, fuse_ino_t ino)
   news_known_items_set_opened (inodes->items, ino, FALSE);
 }
 
+void
+news_inodes_keep_content (NewsInodes *inodes, fuse_ino_t ino, GBytes *bytes)
+{
+  NEWS_LOCKED (inodes);
+  Content *slot = &inodes->recent[news_ino_file (ino) % RECENT_CONTENTS];
+  g_bytes_unref (slot->bytes);
+  *slot = (Content){ ino, g_bytes_ref (bytes) };
+}
+
+NewsBlob *
+news_inodes_recent_content (NewsInodes *inodes, fuse_ino_t ino)
+{
+  NEWS_LOCKED (inodes);
+  const Content *slot = &inodes->recent[news_ino_file (ino) % RECENT_CONTENTS];
+  return slot->ino == ino ? news_blob_new_from_bytes (slot->bytes) : NULL;
+}
+
 /* Outdating. */
 
 /* The kernel notes a directory's mtime when it starts to keep a listing, and drops the listing if
@@ -378,8 +409,8 @@ news_inodes_take_end (NewsInodes *inodes, fuse_ino_t ino, off_t offset)
 typedef struct
 {
   NewsInodes *inodes;
-  GArray *changed; /* inodes, as are the other two */
-  GArray *relinked;
+  GArray *changed;  /* inodes, as are the other two */
+  GArray *relinked; /* these keep their content */
   GArray *doubtful;
 } Outdating;
 
@@ -438,9 +469,10 @@ outdate_paths (Outdating *outdating, const NewsTouched *touched, gboolean reshap
       outdate_path (outdating, link->data);
 }
 
+/* An edition's pages stay right, and those who have it open need them, until it is hidden. */
 static void
 outdate_items (Outdating *outdating, NewsNotifier *notifier, const NewsSet *changed,
-               const NewsSet *relinked)
+               const NewsSet *visible, const NewsSet *relinked)
 {
   NewsKnownItems *items = outdating->inodes->items;
   roaring_uint32_iterator_t each;
@@ -448,26 +480,26 @@ outdate_items (Outdating *outdating, NewsNotifier *notifier, const NewsSet *chan
        roaring_advance_uint32_iterator (&each))
     for (NewsQuality quality = 0; quality < NEWS_N_QUALITIES; quality++)
       {
-        fuse_ino_t ino = news_item_ino (each.current_value, quality);
-        if (!news_known_items_take_back (items, notifier, ino))
-          continue;
-        g_array_append_val (outdating->changed, ino);
+        guint64 file = news_item_file (each.current_value, quality);
+        gboolean is_hidden = !roaring_bitmap_contains (visible, each.current_value);
+        GArray *inodes = is_hidden ? outdating->changed : outdating->relinked;
+        guint first = inodes->len;
+        news_known_items_take_back (items, notifier, file);
+        news_known_items_list (items, file, inodes);
         /* Again after its entries, in case a reply that makes the inode was still on its way. */
-        news_notifier_queue_inode (notifier, ino);
+        for (guint i = first; i < inodes->len; i++)
+          news_notifier_queue_inode (notifier, g_array_index (inodes, fuse_ino_t, i), is_hidden);
       }
 
   for (roaring_init_iterator (relinked, &each); each.has_value;
        roaring_advance_uint32_iterator (&each))
-    {
-      fuse_ino_t ino = news_item_ino (each.current_value, NEWS_QUALITY_BEST);
-      if (news_known_items_has (items, ino))
-        g_array_append_val (outdating->relinked, ino);
-    }
+    news_known_items_list (items, news_item_file (each.current_value, NEWS_QUALITY_BEST),
+                           outdating->relinked);
 }
 
 GArray *
-news_inodes_outdate (NewsMount *mount, const NewsTouched *touched, const NewsSet *relinked_items,
-                     gboolean reshaped)
+news_inodes_outdate (NewsMount *mount, const NewsTouched *touched, const NewsSet *visible,
+                     const NewsSet *relinked_items, gboolean reshaped)
 {
   NewsInodes *inodes = mount->inodes;
   g_autoptr (GArray) changed = g_array_new (FALSE, FALSE, sizeof (fuse_ino_t));
@@ -480,7 +512,7 @@ news_inodes_outdate (NewsMount *mount, const NewsTouched *touched, const NewsSet
   inodes->changed = g_get_real_time ();
   news_node_cache_clear (inodes->cache);
   inodes->ended = 0;
-  outdate_items (&outdating, mount->notifier, touched->items, relinked_items);
+  outdate_items (&outdating, mount->notifier, touched->items, visible, relinked_items);
   outdate_paths (&outdating, touched, reshaped);
   g_mutex_unlock (&inodes->lock);
 

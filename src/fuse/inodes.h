@@ -57,8 +57,14 @@ gboolean news_inodes_take_end (NewsInodes *inodes, fuse_ino_t ino, off_t offset)
 gboolean news_inodes_note_opened (NewsInodes *inodes, fuse_ino_t ino);
 void news_inodes_note_unopened (NewsInodes *inodes, fuse_ino_t ino);
 
+/* The content of a few hundred short files is kept, for readers whose pages the kernel evicts.
+ * Returns: (transfer full) (nullable) */
+NewsBlob *news_inodes_recent_content (NewsInodes *inodes, fuse_ino_t ino);
+void news_inodes_keep_content (NewsInodes *inodes, fuse_ino_t ino, GBytes *bytes);
+
 /* Starts a new generation and has the kernel drop what @touched outdates, and the link counts of
- * the items in @relinked. Entries are only queued. @reshaped: every listing is outdated. Returns:
- * (transfer full): the directories (fuse_ino_t) that may no longer exist. */
-GArray *news_inodes_outdate (NewsMount *mount, const NewsTouched *touched, const NewsSet *relinked,
-                             gboolean reshaped);
+ * the items in @relinked. Items that are not @visible lose their content too. Entries are only
+ * queued. @reshaped: every listing is outdated. Returns: (transfer full): the directories
+ * (fuse_ino_t) that may no longer exist. */
+GArray *news_inodes_outdate (NewsMount *mount, const NewsTouched *touched, const NewsSet *visible,
+                             const NewsSet *relinked, gboolean reshaped);

@@ -5,7 +5,8 @@
 typedef struct
 {
   fuse_ino_t ino;
-  char name[]; /* of an entry in it, or empty for the inode itself */
+  off_t content_from; /* -1 keeps it all */
+  char name[];        /* of an entry in it, or empty for the inode itself */
 } Notice;
 
 struct NewsNotifier
@@ -49,7 +50,7 @@ run (gpointer data)
           continue;
         }
       g_mutex_unlock (&notifier->lock);
-      send_notice (notifier, notice->ino, notice->name, 0);
+      send_notice (notifier, notice->ino, notice->name, notice->content_from);
       g_mutex_lock (&notifier->lock);
       if (++notifier->sent % 1024 == 0 || notifier->notices.length == 0)
         g_cond_broadcast (&notifier->has_sent);
@@ -106,12 +107,13 @@ news_notifier_drop_inode (NewsNotifier *notifier, fuse_ino_t ino)
   send_notice (notifier, ino, "", 0);
 }
 
-void
-news_notifier_queue_entry (NewsNotifier *notifier, fuse_ino_t parent, const char *name)
+static void
+queue (NewsNotifier *notifier, fuse_ino_t ino, const char *name, off_t content_from)
 {
   gsize size = strlen (name) + 1;
   Notice *notice = g_malloc (sizeof *notice + size);
-  notice->ino = parent;
+  notice->ino = ino;
+  notice->content_from = content_from;
   memcpy (notice->name, name, size);
 
   g_mutex_lock (&notifier->lock);
@@ -123,9 +125,15 @@ news_notifier_queue_entry (NewsNotifier *notifier, fuse_ino_t parent, const char
 }
 
 void
-news_notifier_queue_inode (NewsNotifier *notifier, fuse_ino_t ino)
+news_notifier_queue_entry (NewsNotifier *notifier, fuse_ino_t parent, const char *name)
 {
-  news_notifier_queue_entry (notifier, ino, "");
+  queue (notifier, parent, name, 0);
+}
+
+void
+news_notifier_queue_inode (NewsNotifier *notifier, fuse_ino_t ino, gboolean with_content)
+{
+  queue (notifier, ino, "", with_content ? 0 : -1);
 }
 
 void

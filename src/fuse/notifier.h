@@ -18,7 +18,7 @@ void news_notifier_drop_inode (NewsNotifier *notifier, fuse_ino_t ino);
 
 /* Soon, and in order. */
 void news_notifier_queue_entry (NewsNotifier *notifier, fuse_ino_t parent, const char *name);
-void news_notifier_queue_inode (NewsNotifier *notifier, fuse_ino_t ino);
+void news_notifier_queue_inode (NewsNotifier *notifier, fuse_ino_t ino, gboolean with_content);
 
 /* Waits, for a few seconds at most, until what was queued has been dropped. */
 void news_notifier_flush (NewsNotifier *notifier);

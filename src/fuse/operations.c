@@ -43,6 +43,9 @@ static void
 on_init (void *data G_GNUC_UNUSED, struct fuse_conn_info *connection)
 {
   connection->want |= connection->capable & FUSE_CAP_SPLICE_WRITE;
+#ifdef FUSE_CAP_DIRECT_IO_ALLOW_MMAP
+  connection->want |= connection->capable & FUSE_CAP_DIRECT_IO_ALLOW_MMAP;
+#endif
   /* Splicing requests in costs a second system call for each, and nearly all are small. */
   connection->want &= ~(FUSE_CAP_SPLICE_READ | FUSE_CAP_READDIRPLUS_AUTO);
 }

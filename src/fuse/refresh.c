@@ -50,7 +50,8 @@ outdate (NewsRefresher *refresher, GError **error)
 {
   NewsStore *store = refresher->store;
   g_autoptr (NewsTouched) touched = news_touched_since (store, refresher->last_change, error);
-  if (touched == NULL)
+  g_autoptr (NewsSet) visible = touched != NULL ? news_all_items (store, error) : NULL;
+  if (visible == NULL)
     return FALSE;
   refresher->last_change = touched->last_change;
 
@@ -63,7 +64,7 @@ outdate (NewsRefresher *refresher, GError **error)
 
   g_autofree char *old_shape = refresher->shape;
   refresher->shape = shape_of (store);
-  g_autoptr (GArray) doubtful = news_inodes_outdate (refresher->mount, touched, relinked,
+  g_autoptr (GArray) doubtful = news_inodes_outdate (refresher->mount, touched, visible, relinked,
                                                      !g_str_equal (old_shape, refresher->shape));
   if (doubtful->len > 0)
     drop_vanished (refresher->mount, doubtful);

@@ -42,9 +42,8 @@ void news_views_on_flush (fuse_req_t request, fuse_ino_t ino, struct fuse_file_i
 typedef struct
 {
   GMutex lock;
-  NewsBlob *blob;   /* the rest under lock; for a reader, opened on first use */
-  guint generation; /* in which an item's blob was last known to be right */
-  gint64 mtime;
+  NewsBlob *blob;    /* the rest under lock; NULL while the page cache serves a reader */
+  guint generation;  /* in which an item was last known to be visible */
   GByteArray *draft; /* for a writer */
   gboolean is_dirty;
 } NewsOpenFile;
