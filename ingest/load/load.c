@@ -5,9 +5,6 @@
 
 #include <unistd.h>
 
-/* Under this many, losing most rows is no sign that a file which ends properly was cut. */
-#define FEW_ROWS 10
-
 const char *const news_load_modes[] = { "insert", "upsert", "refresh", NULL };
 
 static void
@@ -79,23 +76,23 @@ stage (NewsLoading *loading, GError **error)
 #define N "%" G_GUINT64_FORMAT
 
 static gboolean
-check_not_cut (NewsLoading *loading, guint64 read, guint64 leaving, guint64 held, GError **error)
+check_not_cut (NewsLoading *loading, guint64 leaving, GError **error)
 {
-  gboolean may_lose_most = leaving < FEW_ROWS && read > 0;
+  guint64 lost, held;
+  g_autofree char *source =
+      leaving > 0 ? news_stage_worst_loss (loading->stage, loading->source, &lost, &held) : NULL;
+  if (source != NULL && lost * 10 > held)
+    return news_fail (error, NEWS_ERROR_INCOMPLETE,
+                      "The refresh would remove " N " of the " N " rows of %s, which is more than "
+                      "a tenth; if the file is whole, add --force (with --dry-run to list them)",
+                      lost, held, source);
   const char *early = NULL;
-  for (guint i = 0; i < loading->ends->len; i++)
+  for (guint i = 0; leaving >= NEWS_ROWS_IN_ENDING && i < loading->ends->len; i++)
     {
       const NewsFileEnd *end = &g_array_index (loading->ends, NewsFileEnd, i);
-      may_lose_most &= end->has_line_end;
-      if (leaving >= NEWS_ROWS_IN_ENDING
-          && news_stage_stops_early (loading->stage, loading->source, end))
+      if (news_stage_stops_early (loading->stage, loading->source, end))
         early = loading->names[end->file];
     }
-  if (leaving > held / 2 && !may_lose_most)
-    return news_fail (error, NEWS_ERROR_INCOMPLETE,
-                      "The refresh would remove " N " of the source's " N " rows, so the file may "
-                      "be cut short; if it is whole, add --force",
-                      leaving, held);
   return early == NULL
          || news_fail (error, NEWS_ERROR_INCOMPLETE,
                        "%s ends where earlier loads went on, and the refresh would remove " N
@@ -106,7 +103,7 @@ check_not_cut (NewsLoading *loading, guint64 read, guint64 leaving, guint64 held
 static gboolean
 plan_removals (NewsLoading *loading, const NewsStageCounts *counts, GError **error)
 {
-  guint64 held, leaving = news_stage_find_leaving (loading->stage, loading->source, &held);
+  guint64 leaving = news_stage_find_leaving (loading->stage, loading->source);
   gboolean is_forced = loading->load->is_forced;
   if (!news_stage_ok (loading->stage, error))
     return FALSE;
@@ -117,10 +114,10 @@ plan_removals (NewsLoading *loading, const NewsStageCounts *counts, GError **err
                       counts->read);
   if (!counts->has_source && loading->source == NULL)
     return news_fail (error, NEWS_ERROR_USAGE, "A refresh needs a source: give --source");
-  if (!is_forced && !check_not_cut (loading, counts->read, leaving, held, error))
-    return FALSE;
 
   loading->removes = leaving > 0 && (is_forced || counts->refused_without_id == 0);
+  if (loading->removes && !is_forced && !check_not_cut (loading, leaving, error))
+    return FALSE;
   if (loading->removes)
     loading->report->counts.removed = leaving;
   else if (leaving > 0)

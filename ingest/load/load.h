@@ -32,6 +32,7 @@ typedef struct
   void (*progress) (const char *unit, guint64 done, guint64 total, guint64 count, gpointer data);
   void (*note) (const char *sentence, gpointer data);
   NewsRefusedFunc refused;
+  void (*removed) (const char *line, gpointer data); /* by a load that may yet fail */
   gpointer data;
 } NewsLoad;
 

@@ -213,6 +213,20 @@ note_same (const NewsLoadedRow *row, gpointer data)
   news_loaded_row_put (loading->store, loading->report->load, row);
 }
 
+/* The headline of a hidden item is not told. */
+static void
+tell_removed (const NewsLoading *loading, gint64 item, gint64 version, gboolean is_copy)
+{
+  g_auto (NewsEntry) entry = { 0 };
+  g_autoptr (NewsRecord) record = news_version_load (loading->store, version, NULL);
+  gboolean is_visible = news_entry_load (loading->store, item, &entry, NULL);
+  g_autofree char *line = g_strdup_printf ("%s%s  %s  %s", is_copy ? "a copy of " : "",
+                                           news_item_id (loading->store, item).text,
+                                           record != NULL && record->id != NULL ? record->id : "-",
+                                           is_visible ? entry.title : "(hidden)");
+  loading->load->removed (line, loading->load->data);
+}
+
 /* An item that other rows or files still stand behind only loses this row's versions. */
 static gboolean
 remove_entry (gint64 entry, gpointer data)
@@ -220,7 +234,8 @@ remove_entry (gint64 entry, gpointer data)
   Merge *merge = data;
   NewsStore *store = merge->loading->store;
   NewsLoadReport *report = merge->loading->report;
-  gint64 item = news_version_item (store, news_loaded_row_leave (store, report->load, entry));
+  gint64 version = news_loaded_row_leave (store, report->load, entry);
+  gint64 item = news_version_item (store, version);
   g_autoptr (NewsHold) trashed = news_hold_load (store, item, NEWS_STATE_TRASHED, NULL);
   g_autoptr (GArray) gone = news_item_versions_gone (store, item);
   g_autoptr (GArray) all = news_item_versions (store, item, &merge->error);
@@ -229,6 +244,7 @@ remove_entry (gint64 entry, gpointer data)
       report->counts.removed--;
       return all != NULL;
     }
+  tell_removed (merge->loading, item, version, gone->len < all->len);
   if (gone->len < all->len)
     return news_filer_part (merge->filer, item, gone, COPY_GONE, &merge->error);
   return news_hold_put (store, &(NewsHold){ item, NEWS_STATE_TRASHED, .reason = GONE },

@@ -273,9 +273,8 @@ news_stage_refuse (NewsStage *stage, gint64 row, const char *fault)
 
 /* A refused row spares the entries with its id, since its source may be what could not be read. */
 guint64
-news_stage_find_leaving (NewsStage *stage, const char *source, guint64 *held)
+news_stage_find_leaving (NewsStage *stage, const char *source)
 {
-  *held = news_db_number (stage->db, "SELECT count(*)" OF_THE_SOURCES, source);
   return news_db_run (
       stage->db,
       "INSERT INTO leaving SELECT entry" OF_THE_SOURCES AND_NOT_DELETED
@@ -283,6 +282,21 @@ news_stage_find_leaving (NewsStage *stage, const char *source, guint64 *held)
       "  WHERE (c.origin, c.source, c.key) = (l.origin, l.source, l.key))"
       " AND key NOT IN (SELECT id FROM raw_rows WHERE fault IS NOT NULL AND id IS NOT NULL)",
       source, NEWS_STATE_TRASHED);
+}
+
+char *
+news_stage_worst_loss (NewsStage *stage, const char *source, guint64 *lost, guint64 *held)
+{
+  g_autoptr (NewsRows) rows =
+      news_db_query (stage->db,
+                     "SELECT origin, sum(entry IN leaving) AS lost, count(*) AS held" OF_THE_SOURCES
+                         AND_NOT_DELETED " GROUP BY origin ORDER BY 1.0 * lost / held DESC LIMIT 1",
+                     source, NEWS_STATE_TRASHED);
+  if (!news_rows_next (rows))
+    return NULL;
+  *lost = news_rows_number (rows, 1);
+  *held = news_rows_number (rows, 2);
+  return g_strdup (news_rows_text (rows, 0));
 }
 
 /* Entries are in the order in which their rows first came, but for those that ended a load. */

@@ -97,9 +97,12 @@ NewsStageCounts news_stage_count (NewsStage *stage);
 /* Returns: (transfer full): sentences on the commonest codes that a look-up table lacks. */
 GPtrArray *news_stage_unknown_codes (NewsStage *stage);
 
-/* Finds the entries of the load's sources that no row has, and counts them. @held is set to the
- * number that those sources have. */
-guint64 news_stage_find_leaving (NewsStage *stage, const char *source, guint64 *held);
+/* Finds the entries of the load's sources that no row has, and counts them. */
+guint64 news_stage_find_leaving (NewsStage *stage, const char *source);
+
+/* After that. Returns: (transfer full) (nullable): the source that loses the largest share of its
+ * entries, which is @lost of @held. */
+char *news_stage_worst_loss (NewsStage *stage, const char *source, guint64 *lost, guint64 *held);
 
 /* After that: whether the file went on in earlier loads, with rows that are now all leaving. */
 gboolean news_stage_stops_early (NewsStage *stage, const char *source, const NewsFileEnd *end);

@@ -16,6 +16,7 @@ typedef struct
   NewsProgress progress;
   guint64 n_refused;
   gboolean shows_all; /* refusals, as nothing keeps them */
+  GPtrArray *removed; /* lines, told once the load has succeeded */
 
   char *format;
   char *source;
@@ -31,6 +32,7 @@ typedef struct
 static void
 import_clear (Import *import)
 {
+  g_ptr_array_unref (import->removed);
   g_free (import->format);
   g_free (import->source);
   g_free (import->mode);
@@ -60,6 +62,12 @@ show_refusal (const NewsRefusedRow *row, gpointer data)
   if (import->n_refused++ < MAX_REFUSALS_SHOWN || import->shows_all)
     news_call_complain (import->call, "%s: line %" G_GINT64_FORMAT ": %s", row->file, row->line,
                         cause);
+}
+
+static void
+keep_removed (const char *line, gpointer data)
+{
+  g_ptr_array_add (((Import *) data)->removed, g_strdup (line));
 }
 
 static json_t *
@@ -133,6 +141,7 @@ load_tables (Import *import, GError **error)
                     show_progress,
                     show_note,
                     show_refusal,
+                    keep_removed,
                     import };
   NewsLoadReport report;
   import->shows_all = import->is_dry_run;
@@ -141,6 +150,14 @@ load_tables (Import *import, GError **error)
   news_progress_hide (&import->progress);
   if (ok)
     print_report (import, &report);
+  for (guint i = 0; ok && i < import->removed->len; i++)
+    {
+      const char *verb = import->is_dry_run ? "Would remove" : "Removed";
+      if (import->as_json)
+        news_warn ("%s %s", verb, (char *) import->removed->pdata[i]);
+      else
+        news_print ("%s %s\n", verb, (char *) import->removed->pdata[i]);
+    }
   return ok;
 }
 
@@ -218,7 +235,7 @@ print_refused (const NewsRefusedRow *row, gpointer data)
 gboolean
 news_command_import (NewsCall *call, GError **error)
 {
-  g_auto (Import) import = { call };
+  g_auto (Import) import = { call, .removed = g_ptr_array_new_with_free_func (g_free) };
   const GOptionEntry options[] = {
     { "format", 0, 0, G_OPTION_ARG_FILENAME, &import.format, "The file that describes the tables",
       "F.ini" },
@@ -231,7 +248,8 @@ news_command_import (NewsCall *call, GError **error)
     { "dry-run", 'n', 0, G_OPTION_ARG_NONE, &import.is_dry_run, "Report, and change nothing",
       NULL },
     { "force", 0, 0, G_OPTION_ARG_NONE, &import.is_forced,
-      "Let a refresh take a file that looks cut short", NULL },
+      "Let a refresh remove more than a tenth of a source, or take a file that looks cut short",
+      NULL },
     { "history", 0, 0, G_OPTION_ARG_NONE, &import.lists_history, "List the loads so far", NULL },
     { "refused", 0, 0, G_OPTION_ARG_INT64, &import.refused_of, "Print the rows that a load refused",
       "LOAD" },

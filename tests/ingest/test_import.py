@@ -15,6 +15,7 @@ from tables import as_csv, by_ref, load, row, rows, save
 
 OLD = ("--source", "Old")
 REFRESH = (*OLD, "--mode", "refresh")
+FORCED = (*REFRESH, "--force")
 
 
 def text_of(newsfs, ref):
@@ -74,13 +75,13 @@ def test_refresh_removes_what_is_gone_and_brings_back_what_returns(newsfs):
     load(newsfs, [row(9)], "--source", "Other")
     load(newsfs, rows(4), *OLD)
     ids = {ref: item["id"] for ref, item in by_ref(newsfs).items()}
-    assert load(newsfs, rows(3), *REFRESH) == {"unchanged": 3, "removed": 1}
+    assert load(newsfs, rows(3), *FORCED) == {"unchanged": 3, "removed": 1}
     assert sorted(by_ref(newsfs)) == ["1", "2", "3", "9"]
     assert ids["4"] in newsfs.run("trash", "list").stdout
     assert load(newsfs, rows(4), *REFRESH) == {"unchanged": 3, "inserted": 1}
     assert by_ref(newsfs)["4"]["id"] == ids["4"]
 
-    load(newsfs, rows(3), *REFRESH)
+    load(newsfs, rows(3), *FORCED)
     newsfs.run("trash", "empty")
     assert load(newsfs, rows(4), *OLD) == {"unchanged": 3, "inserted": 1}
 
@@ -100,7 +101,7 @@ def test_refresh_takes_only_its_own_copy_of_a_shared_story(newsfs):
     table = rows(2) + [row(3, body=FLOOD)]
     load(newsfs, table, *OLD)
     assert load(newsfs, [row(7, body=FLOOD)], "--source", "Post") == {"inserted": 1, "copies": 1}
-    assert load(newsfs, rows(2), *REFRESH) == {"unchanged": 2, "removed": 1}
+    assert load(newsfs, rows(2), *FORCED) == {"unchanged": 2, "removed": 1}
     [item] = newsfs.search("levee")
     assert (item["source"], item["copies"]) == ("Post", []) and len(newsfs.search("source:Old")) == 2
     load(newsfs, table, *REFRESH)
@@ -114,9 +115,10 @@ def test_refresh_of_rows_with_no_key(newsfs):
         return [{key: value for key, value in each.items() if key != "id"} for each in table]
     load(newsfs, keyless(*rows(3), row(4, body=FLOOD)), *OLD)
     mended = row(4, body=FLOOD.replace("12 people", "13 people"))
-    assert load(newsfs, keyless(*rows(2), mended), *REFRESH) == {"unchanged": 2, "updated": 1, "removed": 1}
+    assert load(newsfs, keyless(*rows(2), mended), *FORCED) == {
+        "unchanged": 2, "updated": 1, "removed": 1}
     assert len(newsfs.search()) == 3
-    assert load(newsfs, keyless(*rows(2)), *REFRESH) == {"unchanged": 2, "removed": 1}
+    assert load(newsfs, keyless(*rows(2)), *FORCED) == {"unchanged": 2, "removed": 1}
     assert len(newsfs.search()) == 2
 
 
@@ -140,25 +142,38 @@ def test_a_truncated_or_mostly_refused_file_changes_nothing(newsfs, tmp_path, co
 
 @pytest.mark.parametrize("newest_first", [False, True])
 def test_a_file_cut_at_a_line_end_is_told_from_deletions(newsfs, tmp_path, newest_first):
-    for count in range(40, 66, 2):
+    for count in range(240, 266, 8):
         table = rows(count)[::-1] if newest_first else rows(count)
         load(newsfs, table, *REFRESH)
-    for kept in 35, 53:
-        assert "may be cut short" in newsfs.run("import", "-", *REFRESH, input=as_csv(table[:kept]), status=1).stderr
-    assert len(newsfs.search()) == 64
+    for kept in 240, 253:
+        assert "ends where" in newsfs.run("import", "-", *REFRESH, input=as_csv(table[:kept]), status=1).stderr
+    assert len(newsfs.search()) == 264
 
     table = table[:10] + table[25:-4]
-    assert load(newsfs, table, *REFRESH) == {"unchanged": 45, "removed": 19}
-    table = table[:-12] + [row(99)]
-    assert load(newsfs, table, *REFRESH) == {"unchanged": 33, "inserted": 1, "removed": 12}
-    assert load(newsfs, table[:-12], *REFRESH, "--force") == {"unchanged": 22, "removed": 12}
+    assert load(newsfs, table, *REFRESH) == {"unchanged": 245, "removed": 19}
+    table = table[:-12] + [row(999)]
+    assert load(newsfs, table, *REFRESH) == {"unchanged": 233, "inserted": 1, "removed": 12}
+    assert load(newsfs, table[:-12], *FORCED) == {"unchanged": 222, "removed": 12}
 
 
 def test_a_cut_in_the_first_of_two_files_is_seen(newsfs, tmp_path):
-    files = save(tmp_path / "a.csv", rows(30)), save(tmp_path / "b.csv", rows(50)[30:])
+    files = save(tmp_path / "a.csv", rows(30)), save(tmp_path / "b.csv", rows(150)[30:])
     newsfs.run("import", *files, *REFRESH)
     save(files[0], rows(15))
     assert "a.csv ends where" in newsfs.run("import", *files, *REFRESH, status=1).stderr
+
+
+def test_a_refresh_removes_a_tenth_of_each_source_at_most_and_says_what(newsfs, tmp_path):
+    small, large = rows(20, source="Post"), rows(100, source="Wire")[20:]
+    load(newsfs, small + large)
+    ids = {ref: item["id"] for ref, item in by_ref(newsfs).items()}
+    refresh = ("import", "-", "--mode", "refresh")
+    stopped = newsfs.run(*refresh, input=as_csv(large[::-1] + small[3:]), status=1).stderr
+    assert "3 of the 20 rows of Post" in stopped and "--force" in stopped
+    planned = newsfs.run(*refresh, "--force", "--dry-run", input=as_csv(large + small[3:])).stdout
+    assert planned.count("Would remove") == 3 and len(newsfs.search()) == 100
+    said = newsfs.run(*refresh, input=as_csv(large + small[2:])).stdout.splitlines()
+    assert sorted(said[1:]) == sorted(f"Removed {ids[each['id']]}  {each['id']}  {each['title']}" for each in small[:2])
 
 
 def test_a_dry_run_counts_as_the_load_does(newsfs):
@@ -179,7 +194,7 @@ def test_a_refresh_needs_a_source_and_force_to_remove_most(newsfs, tmp_path):
 def test_refused_rows_are_reported_kept_and_never_taken_for_gone(newsfs, tmp_path):
     load(newsfs, rows(6), *OLD)
     table = [row(1), row(2, date="someday"), row(3, title="Earlier"), row(3), row(4), row(5)]
-    assert load(newsfs, table, *REFRESH, status=1) == {"unchanged": 4, "refused": 2, "removed": 1}
+    assert load(newsfs, table, *FORCED, status=1) == {"unchanged": 4, "refused": 2, "removed": 1}
     assert sorted(by_ref(newsfs)) == ["1", "2", "3", "4", "5"]
     first, second = newsfs.json("import", "--refused", "2", "--json")
     assert first["line"] == 3 and "someday" in first["cause"] and first["row"] == as_csv(table).split("\r\n")[2]
