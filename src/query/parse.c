@@ -10,6 +10,10 @@
 
 #define MAX_DEPTH 32
 
+/* "s*" reads a tenth of the index, and a query has room for 600 of them. */
+#define MAX_SHORT_PREFIXES 32
+#define SHORT_PREFIX_LETTERS 3
+
 typedef struct
 {
   const char *next;
@@ -285,6 +289,21 @@ parse_all (Parser *parser, const Context *context)
     }
 }
 
+static guint
+count_short_prefixes (const NewsQueryNode *node)
+{
+  guint count = 0;
+
+  for (guint i = 0; node->pattern != NULL && i < node->pattern->n_slots; i++)
+    {
+      const char *prefix = node->pattern->slots[i].prefix;
+      count += prefix != NULL && g_utf8_strlen (prefix, -1) <= SHORT_PREFIX_LETTERS;
+    }
+  for (guint i = 0; i < node->children->len; i++)
+    count += count_short_prefixes (node->children->pdata[i]);
+  return count;
+}
+
 NewsQuery *
 news_query_parse (const char *text, GError **error)
 {
@@ -301,6 +320,10 @@ news_query_parse (const char *text, GError **error)
   while (*(parser.next = skip_over (parser.next, ")")) != '\0')
     news_node_add (root, parse_all (&parser, NULL));
 
+  if (parser.error == NULL && count_short_prefixes (root) > MAX_SHORT_PREFIXES)
+    news_fail (&parser.error, NEWS_ERROR_USAGE,
+               "A query may have at most %d words with %d letters or fewer before their *",
+               MAX_SHORT_PREFIXES, SHORT_PREFIX_LETTERS);
   if (parser.error != NULL)
     {
       g_propagate_error (error, parser.error);

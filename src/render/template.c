@@ -43,12 +43,6 @@ news_template_plain (const json_t *value)
 }
 
 static void
-quote_nothing (GString *out, const json_t *value, gboolean is_quoted G_GNUC_UNUSED)
-{
-  append_value (out, value, ", ");
-}
-
-static void
 quote_json (GString *out, const json_t *value, gboolean is_quoted)
 {
   g_autofree char *plain = news_template_plain (value);
@@ -57,12 +51,39 @@ quote_json (GString *out, const json_t *value, gboolean is_quoted)
   g_string_append_len (out, json + is_quoted, strlen (json) - 2 * is_quoted);
 }
 
+/* Whether @text would begin an address with a scheme that may run code. Browsers pass over tabs
+ * and line breaks in an address, and spaces and control characters before it. */
+static gboolean
+has_unsafe_scheme (const char *text)
+{
+  return g_regex_match_simple (
+      "^[\\x01-\\x20]*+(?!(https?|ftps?|mailto):)[a-z][a-z\\d+.\\t\\r\\n-]*:", text,
+      G_REGEX_CASELESS, 0);
+}
+
+/* Whether a value after @out begins a link's address, in markup or Markdown. */
+static gboolean
+begins_address (const GString *out)
+{
+  const gsize enough = 64;
+  return g_regex_match_simple ("((href|src|action|data|poster)\\s*=\\s*[\"']?|]\\(<?|<link>)\\s*$",
+                               out->str + out->len - MIN (out->len, enough),
+                               G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+/* In an attribute with no quotes, a space would begin another attribute. */
 static void
 quote_markup (GString *out, const json_t *value, gboolean is_quoted G_GNUC_UNUSED)
 {
   g_autofree char *plain = news_template_plain (value);
   g_autofree char *escaped = g_markup_escape_text (plain, -1);
-  g_string_append (out, escaped);
+  gboolean is_bare =
+      g_regex_match_simple ("<\\w([^<>\"']|\"[^\"]*+\"|'[^']*+')*+$", out->str, G_REGEX_RAW, 0);
+  for (const char *at = escaped; *at != '\0'; at++)
+    if (is_bare && g_ascii_isspace (*at))
+      g_string_append_printf (out, "&#%d;", *at);
+    else
+      g_string_append_c (out, *at);
 }
 
 /* Returns: (transfer full): @value, so that a spreadsheet does not run it if it begins a cell. */
@@ -70,8 +91,34 @@ static GString *
 cell_text (const GString *out, const json_t *value)
 {
   GString *text = append_value (g_string_new (NULL), value, ", ");
-  gboolean begins_cell = out->len == 0 || strchr ("\n\t,;\"", out->str[out->len - 1]) != NULL;
+  gsize end = out->len;
+  while (end > 0 && out->str[end - 1] == ' ')
+    end--;
+  gboolean begins_cell = end == 0 || strchr ("\n\t,;|\"", out->str[end - 1]) != NULL;
   return begins_cell && news_text_is_formula (text->str) ? g_string_prepend_c (text, '\'') : text;
+}
+
+static void
+quote_nothing (GString *out, const json_t *value, gboolean is_quoted G_GNUC_UNUSED)
+{
+  append_value (out, value, ", ");
+}
+
+/* Cells with spaces between them are also a way to write prose, so they are not put in quotes. But
+ * a spreadsheet then parts a value at its own separators, and each piece must be inert. */
+static void
+quote_loose_cells (GString *out, const json_t *value, gboolean is_quoted G_GNUC_UNUSED)
+{
+  g_autofree char *plain = news_template_plain (value);
+  for (const char *at = plain; *at != '\0';)
+    {
+      gsize length = strcspn (at, "\n\t,;|\"");
+      length += at[length] != '\0';
+      g_autoptr (json_t) piece = json_stringn (at, length);
+      g_autoptr (GString) text = cell_text (out, piece);
+      g_string_append (out, text->str);
+      at += length;
+    }
 }
 
 static void
@@ -103,6 +150,8 @@ quote_for (const char *template)
     { "^\\s*<[A-Za-z]", quote_markup },
     { "\\}((?!\\\\n).)*(\\t|\\\\t)((?!\\\\n).)*\\{", quote_tsv },
     { "^" CSV_CELL "([,;]" CSV_CELL ")+(\\\\n)?$", quote_csv },
+    { "</[A-Za-z]\\w*>|<[A-Za-z]\\w*(\\s+[\\w-]+=[^<>]*|\\s*/)>|<br>", quote_markup },
+    { "\\}\"? *[,;|] *\"?\\{", quote_loose_cells },
   };
   for (gsize i = 0; i < G_N_ELEMENTS (forms); i++)
     if (g_regex_match_simple (forms[i].look, template, 0, 0))
@@ -127,7 +176,10 @@ news_template_expand (const char *template, const json_t *values, GString *out, 
           g_autofree char *name = g_ascii_strdown (next + 1, length);
           if (!news_template_check_field (name, error))
             return FALSE;
-          quote (out, json_object_get (values, name), is_quoted);
+          const json_t *value = json_object_get (values, name);
+          g_autofree char *plain = news_template_plain (value);
+          gboolean is_address = g_str_equal (name, "url") || begins_address (out);
+          quote (out, is_address && has_unsafe_scheme (plain) ? NULL : value, is_quoted);
           next += length + 1;
         }
       else if (*next == '\\' && next[1] != '\0' && strchr ("nt{\\", next[1]) != NULL)
