@@ -178,7 +178,7 @@ gboolean
 news_draft_submit (NewsRecord *record, const NewsInput *input, NewsSink *sink, GError **error)
 {
   if (record->title != NULL || record->body != NULL || record->abstract != NULL || record->killed
-      || record->links != NULL)
+      || (record->embargo != 0 && record->id != NULL) || record->links != NULL)
     return sink->add (sink, input, record, error);
 
   g_autoptr (NewsRecord) empty = record;

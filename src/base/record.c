@@ -92,6 +92,10 @@ static const Field fields[] = {
   [51] = FIELD (PARTS, parts, UNSTORED),
   [52] = FIELD (INT64, line, STATED),
   [53] = FIELD (TEXT, issuer, STATED),
+  [60] = FIELD (INT, embargo_kind, STATED),
+  [61] = FIELD (INT64, withdraws_at, STATED),
+  [62] = FIELD (DATE, revised, STATED),
+  [63] = FIELD (INT, form, STATED),
 };
 
 NewsRecord *
@@ -164,6 +168,48 @@ const char *
 news_record_maker (const NewsRecord *record)
 {
   return record->issuer != NULL ? record->issuer : record->source;
+}
+
+/* Many feeds and tables number their stories as "news:17", so not every scheme will do. */
+static gboolean
+is_uri (const char *id)
+{
+  static const char *const schemes[] = { "urn:", "tag:", "http://", "https://" };
+  for (gsize i = 0; i < G_N_ELEMENTS (schemes); i++)
+    if (g_ascii_strncasecmp (id, schemes[i], strlen (schemes[i])) == 0)
+      /* A URN has a namespace and a tag an authority, and each then a name. */
+      return i >= 2 || strchr (id + strlen (schemes[i]), ':') != NULL;
+  return FALSE;
+}
+
+const char *
+news_record_scope (const NewsRecord *record)
+{
+  if (record->id == NULL)
+    return NULL;
+  if (is_uri (record->id) && !news_record_is_upload (record))
+    return "";
+  return news_record_maker (record) ?: news_record_is_wire (record) ? NEWS_SCOPE_UNKNOWN : NULL;
+}
+
+gboolean
+news_record_is_upload (const NewsRecord *record)
+{
+  return record->issuer != NULL && g_str_has_prefix (record->issuer, NEWS_UPLOADER_PREFIX);
+}
+
+gboolean
+news_record_is_wire (const NewsRecord *record)
+{
+  static const char *const formats[] = { "newsml-g2", "newsml-1",  "nitf", "ninjs",
+                                         "anpa-1312", "iptc-7901", NULL };
+  return record->format != NULL && g_strv_contains (formats, record->format);
+}
+
+gboolean
+news_record_is_feed_entry (const NewsRecord *record)
+{
+  return record->format != NULL && g_str_has_suffix (record->format, "feed");
 }
 
 static void

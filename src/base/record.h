@@ -23,6 +23,22 @@ typedef enum
   NEWS_ROLE_SUBTITLES, /* the body of the clip dropped with it, or else an item of its own */
 } NewsRole;
 
+/* How much of its story a version is. Stored: never renumber. */
+typedef enum
+{
+  NEWS_FORM_ALONE,       /* it was sent by itself */
+  NEWS_FORM_ASSOCIATION, /* its text came inside another story or a package */
+  NEWS_FORM_TEASER,      /* a headline, summary or notice that stands for it */
+} NewsForm;
+
+/* Stored: never renumber. */
+typedef enum
+{
+  NEWS_EMBARGO_STATED,
+  NEWS_EMBARGO_UNREADABLE, /* its end is missing or is no time */
+  NEWS_EMBARGO_INHERITED,  /* it is that of the story or package around it */
+} NewsEmbargoKind;
+
 #define NEWS_HASH_SIZE 32
 
 /* The embargo of a story that is held until further notice: the last second of 9999. */
@@ -61,7 +77,7 @@ typedef struct
   NewsRole role;
   char *name;      /* the dropped path, with any archive member: "day/wire.zip/a.txt" */
   char *id;        /* the input's own id */
-  char *issuer;    /* the domain that the id names as its maker; scopes it in place of the source */
+  char *issuer;    /* who gave the id, where that is known better than by the source */
   char *format;    /* the reader's name */
   char *extension; /* of the original, with no dot */
   char *title;
@@ -81,11 +97,15 @@ typedef struct
   gboolean has_position;
   double latitude;
   double longitude;
-  int stars;         /* 1 to 5, given by the user */
-  int urgency;       /* the wire's, 1 (flash) to 9 */
-  gint64 revision;   /* the wire's version number or time; higher is later */
-  gboolean killed;   /* withdraws the item with this source and id */
-  gint64 embargo;    /* hidden until this Unix time */
+  int stars;       /* 1 to 5, given by the user */
+  int urgency;     /* the wire's, 1 (flash) to 9 */
+  gint64 revision; /* a version number, or 0 for none; higher is later */
+  gboolean killed; /* withdraws the item with this source and id */
+  gint64 embargo;  /* hidden until this Unix time */
+  NewsEmbargoKind embargo_kind;
+  gint64 withdraws_at; /* the Unix time from which it counts as killed, or 0 */
+  NewsDate revised;    /* when the wire made this version */
+  NewsForm form;
   GPtrArray *groups; /* stories that share one of these keys share an event: packages, mails */
   GPtrArray *links;  /* URLs of enclosures */
   GPtrArray *notes;  /* what the user should know: "no text layer", "ambiguous date 03/04/2024" */
@@ -128,6 +148,19 @@ const char *news_record_ref (const NewsRecord *record);
 
 /* Who sent it: the issuer of its id, else its source, else NULL. Borrowed. */
 const char *news_record_maker (const NewsRecord *record);
+
+/* Within what its id names one story: "" for a URI, else its maker. NULL if the id names none. */
+const char *news_record_scope (const NewsRecord *record);
+
+/* The scope of a wire story that names no maker. */
+#define NEWS_SCOPE_UNKNOWN "?"
+
+/* Begins the issuer of what a reader's account uploaded. */
+#define NEWS_UPLOADER_PREFIX "uploads/"
+
+gboolean news_record_is_upload (const NewsRecord *record);
+gboolean news_record_is_wire (const NewsRecord *record);
+gboolean news_record_is_feed_entry (const NewsRecord *record);
 
 NewsPart *news_record_add_part (NewsRecord *record, const char *name, const char *path);
 NewsPart *news_record_find_part (const NewsRecord *record, const char *name);

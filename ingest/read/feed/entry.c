@@ -38,4 +38,9 @@ news_entry_finish (NewsRecord *record, const char *updated, const char *home,
 
   news_draft_offer (&record->source, host_of (home));
   news_draft_offer (&record->source, host_of (record->url));
+
+  /* Titles change, and many feeds share one. An aggregator's entries have named their publisher. */
+  g_autofree char *site = host_of (home) ?: host_of (record->url) ?: host_of (input->url);
+  g_autofree char *publisher = g_steal_pointer (&record->issuer);
+  record->issuer = site != NULL ? g_strjoin (" ", site, publisher, NULL) : NULL;
 }

@@ -156,6 +156,7 @@ fill_entry (NewsRecord *record, xmlNode *entry, xmlNode *frame, const NewsInput 
     record->source = read_title (origin);
   else if (news_xml_attribute (origin, "url") != NULL)
     record->source = news_xml_line (origin, NULL);
+  record->issuer = g_strdup (record->source);
   news_draft_offer (&record->source, read_title (channel));
 
   static const char *const dates[] = { "pubDate", "published", "issued", "date", "created" };

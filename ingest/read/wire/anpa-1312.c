@@ -78,9 +78,11 @@ read_slug (NewsRecord *record, const char *slug, const char *number, int day)
   /* With no time, a kill is the last word and other versions go by their lead. */
   gint64 place = lead != NULL ? MIN (g_ascii_strtoull (lead[1], NULL, 10), 98) : 0;
   record->revision = record->date.has_time ? news_date_to_unix (&record->date) * 100 + place
-                     : record->killed      ? 100
+                     : record->killed      ? G_MAXINT64
                      : status != NULL      ? 0
                                            : 1 + place;
+  if (record->date.has_time)
+    record->revised = record->date;
 }
 
 static void

@@ -45,6 +45,36 @@ read_id (xmlNode *identifier)
   return urn != NULL ? without_revision (urn) : g_steal_pointer (&item);
 }
 
+/* An item may announce several changes of status, in any order. It is public from the first that
+ * makes it usable until the next that does not. */
+static void
+read_status (NewsRecord *record, xmlNode *management)
+{
+  const char *status = formal_name (management, "Status");
+  gboolean is_held = news_wire_status (status) != NEWS_WIRE_USABLE;
+  gint64 release = G_MAXINT64;
+  NEWS_XML_EACH (change, management, "StatusWillChange")
+    if (is_held && news_wire_status (formal_name (change, "FutureStatus")) == NEWS_WIRE_USABLE)
+      {
+        g_autofree char *time = news_xml_line (change, "DateAndTime");
+        release = MIN (release, news_wire_time (record, time, NEWS_LAST_ZONE) ?: G_MAXINT64);
+      }
+  if (release != G_MAXINT64 && news_wire_status (status) != NEWS_WIRE_CANCELED)
+    record->embargo = release;
+  else
+    news_wire_set_status (record, status);
+
+  NEWS_XML_EACH (change, management, "StatusWillChange")
+    {
+      NewsWireStatus future = news_wire_status (formal_name (change, "FutureStatus"));
+      g_autofree char *time = news_xml_line (change, "DateAndTime");
+      gint64 at = news_wire_time (record, time, NEWS_FIRST_ZONE) ?: -1;
+      gboolean precedes_release = at > 0 && at < record->embargo;
+      if (future == NEWS_WIRE_CANCELED || (future != NEWS_WIRE_USABLE && !precedes_release))
+        record->withdraws_at = MIN (record->withdraws_at ?: at, at);
+    }
+}
+
 static void
 read_management (NewsRecord *record, xmlNode *item, xmlNode *envelope, const NewsInput *input)
 {
@@ -64,11 +94,7 @@ read_management (NewsRecord *record, xmlNode *item, xmlNode *envelope, const New
   news_wire_set_urgency (record, formal_name (management, "Urgency"));
   news_wire_set_urgency (record, formal_name (envelope, "Priority"));
 
-  const char *status = formal_name (management, "Status") ?: "";
-  g_autofree char *change = news_xml_line (management, "StatusWillChange/DateAndTime");
-  if (change != NULL && g_ascii_strcasecmp (status, "Embargoed") == 0)
-    news_wire_set_embargo (record, change);
-  news_wire_set_status (record, status);
+  read_status (record, management);
 }
 
 static const char *

@@ -149,7 +149,8 @@ read_management (NewsRecord *record, xmlNode *item, const NewsInput *input)
   xmlNode *meta = news_xml_at (item, "itemMeta");
   record->source = read_source (item);
   news_wire_set_id (record, news_xml_attribute (item, "guid"));
-  news_wire_set_revision (record, news_xml_attribute (item, "version") ?: "1", NULL);
+  g_autofree char *made = news_xml_line (meta, "versionCreated");
+  news_wire_set_revision (record, news_xml_attribute (item, "version") ?: "1", made);
 
   static const char *const dates[] = { "itemMeta/versionCreated", "itemMeta/firstCreated",
                                        "contentMeta/contentCreated" };

@@ -82,7 +82,7 @@ read_body (json_t *object)
                                 && strstr (text_of (each, "contenttype") ?: "", "html") != NULL)
       body = news_draft_html (text_of (each, "value"));
   news_draft_offer (&body, news_draft_prose (text_of (object, "body_text")
-                                                 ?: value_in_role (object, "bodies", "text")));
+                                                 ?: value_in_role (object, "bodies", "text") ?: text_of (object, "body")));
   return body;
 }
 
@@ -156,6 +156,28 @@ id_of (json_t *object)
   return text_of (object, "uri") ?: text_of (object, "guid");
 }
 
+/* Returns: (nullable): the embargo's value, unless it says that there is none. */
+static json_t *
+embargo_of (json_t *object)
+{
+  static const char *const keys[] = { "embargoed", "embargoeduntil" };
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    {
+      json_t *value = member (object, keys[i]);
+      if (text_of (object, keys[i]) != NULL || json_is_true (value)
+          || json_number_value (value) != 0)
+        return value;
+    }
+  return NULL;
+}
+
+static gboolean
+states_a_hold (json_t *object)
+{
+  return embargo_of (object) != NULL
+         || news_wire_status (text_of (object, "pubstatus")) != NEWS_WIRE_USABLE;
+}
+
 static void
 read_management (NewsRecord *record, json_t *object, const NewsRecord *parent,
                  const NewsInput *input)
@@ -176,9 +198,12 @@ read_management (NewsRecord *record, json_t *object, const NewsRecord *parent,
   news_wire_set_revision (record, version, made);
   news_wire_set_urgency (record, urgency);
 
-  const char *embargo = text_of (object, "embargoed") ?: text_of (object, "embargoeduntil");
-  if (embargo != NULL)
-    news_wire_set_embargo (record, embargo);
+  /* Version 1 says "incomplete", and later ones "partial". */
+  const char *extent = text_of (object, "representationtype") ?: "";
+  if (g_ascii_strcasecmp (extent, "incomplete") == 0 || g_ascii_strcasecmp (extent, "partial") == 0)
+    record->form = NEWS_FORM_TEASER;
+  if (embargo_of (object) != NULL)
+    news_wire_set_embargo (record, json_string_value (embargo_of (object)));
   news_wire_set_status (record, text_of (object, "pubstatus"));
   news_wire_note_kind (record, text_of (object, "type"));
 }
@@ -220,8 +245,14 @@ record_of_part (json_t *part, const NewsRecord *parent, gboolean in_package, con
   g_autoptr (NewsRecord) record = record_of (part, parent, input);
   g_autofree char *own_text = read_body (part);
   gboolean is_text = g_ascii_strcasecmp (text_of (part, "type") ?: "text", "text") == 0;
-  if (parent->killed || record->body == NULL || !(in_package || (is_text && own_text != NULL)))
+  gboolean is_story = record->body != NULL && (in_package || (is_text && own_text != NULL));
+  gboolean is_notice = is_text && record->id != NULL && states_a_hold (part);
+  if (parent->killed || !(is_story || is_notice))
     return NULL;
+  if (record->form == NEWS_FORM_ALONE)
+    record->form = is_text && own_text == NULL ? NEWS_FORM_TEASER : NEWS_FORM_ASSOCIATION;
+  if (record->embargo == 0 && parent->embargo != 0)
+    record->embargo_kind = NEWS_EMBARGO_INHERITED;
   record->embargo = MAX (record->embargo, parent->embargo);
   if (record->date.day == 0)
     record->date = parent->date;
@@ -269,11 +300,18 @@ news_ninjs_add (json_t *object, GBytes *original, gint64 line, const NewsInput *
 gboolean
 news_ninjs_accepts (json_t *object)
 {
-  static const char *const marks[] = { "versioncreated", "pubstatus", "headlines",  "bodies",
-                                       "body_text",      "body_html", "body_xhtml", "associations",
-                                       "firstcreated",   "renditions" };
+  static const char *const marks[] = {
+    "versioncreated", "firstcreated",     "contentcreated",   "pubstatus",    "representationtype",
+    "headlines",      "bodies",           "body_text",        "body_html",    "body_xhtml",
+    "descriptions",   "description_text", "description_html", "associations", "renditions",
+  };
+  if (id_of (object) == NULL)
+    return FALSE;
+  /* Only the id is required. As a plain row, a held story would be published. */
+  if (states_a_hold (object))
+    return TRUE;
   /* A row that has newsfs's own key for the text means it. */
-  if (id_of (object) == NULL || text_of (object, "body") != NULL)
+  if (text_of (object, "body") != NULL)
     return FALSE;
   for (gsize i = 0; i < G_N_ELEMENTS (marks); i++)
     if (member (object, marks[i]) != NULL)

@@ -97,25 +97,102 @@ read_subjects (NewsRecord *record, xmlNode *head)
     }
 }
 
-/* Every story may have a release time; it is an embargo when it lies after the issue. */
+/* Every story may have a release time, and many give their time of issue there. With no zone, that
+ * would hold a fresh story for up to a day, so it counts only if it is ahead in every zone. */
 static void
-read_status (NewsRecord *record, xmlNode *data)
+read_status (NewsRecord *record, xmlNode *data, const char *status)
 {
   const char *release = news_xml_attribute_at (data, "date.release", "norm");
-  if (release != NULL
-      && g_strcmp0 (release, news_xml_attribute_at (data, "date.issue", "norm")) != 0)
-    news_wire_set_embargo (record, release);
-  const char *status = news_xml_attribute (data, "management-status");
-  if (release != NULL && g_strcmp0 (status, "embargoed") == 0)
+  gint64 earliest = news_wire_time (record, release, NEWS_FIRST_ZONE);
+  gboolean is_routine = g_strcmp0 (release, news_xml_attribute_at (data, "date.issue", "norm")) == 0
+                        && earliest != 0 && earliest <= g_get_real_time () / G_USEC_PER_SEC;
+  gboolean is_embargoed = news_wire_status (status) == NEWS_WIRE_EMBARGOED;
+  /* Superdesk gives the end of an embargo as the time of expiry. */
+  const char *expiry = news_xml_attribute_at (data, "date.expire", "norm");
+  if (is_embargoed && expiry != NULL && (release == NULL || is_routine))
+    news_wire_set_embargo (record, expiry);
+  else if (release != NULL && *release != '\0' && (is_embargoed || !is_routine))
     news_wire_set_embargo (record, release);
   news_wire_set_status (record, status);
+}
 
-  /* A notice about another document acts on that one. */
-  const char *other = news_xml_attribute (data, "management-doc-idref");
-  if (other != NULL)
-    news_wire_set_status (record, news_xml_attribute (data, "management-idref-status"));
+/* The id of another document that this one cancels, withholds or embargoes, or NULL. */
+static const char *
+held_document (xmlNode *data)
+{
+  const char *status = news_xml_attribute (data, "management-idref-status")
+                           ?: news_xml_attribute (data, "management-status");
+  return news_wire_status (status) != NEWS_WIRE_USABLE
+             ? news_xml_attribute (data, "management-doc-idref")
+             : NULL;
+}
+
+/* Whether it is a story of its own besides, such as one that replaces the other. */
+static gboolean
+stands_beside (xmlNode *data, const char *other)
+{
   const char *own = news_xml_attribute_at (data, "doc-id", "id-string");
-  news_wire_set_id (record, other != NULL && (record->killed || own == NULL) ? other : own);
+  const char *status = news_xml_attribute (data, "management-status");
+  return own != NULL && strcmp (own, other) != 0 && status != NULL
+         && news_wire_status (status) != NEWS_WIRE_CANCELED
+         && news_xml_attribute (data, "management-idref-status") != NULL;
+}
+
+/* `generation` counts each sending under a key, and `version` the edits within one. */
+static void
+read_revision (NewsRecord *record, xmlNode *data)
+{
+  const gint64 versions_in_generation = 1 << 20;
+  news_wire_set_revision (record, news_xml_attribute_at (data, "du-key", "version"),
+                          news_xml_attribute_at (data, "date.issue", "norm"));
+  gint64 generation;
+  if (g_ascii_string_to_signed (news_xml_attribute_at (data, "du-key", "generation") ?: "", 10, 0,
+                                G_MAXINT32, &generation, NULL))
+    record->revision = (generation + 1) * versions_in_generation
+                       + CLAMP (record->revision, 0, versions_in_generation - 1);
+}
+
+/* Makes @record a notice about the @other document, whose version numbers are not its own. */
+static void
+read_notice (NewsRecord *record, xmlNode *data, const char *other)
+{
+  record->form = NEWS_FORM_TEASER;
+  if (news_xml_attribute (data, "management-idref-status") != NULL)
+    read_status (record, data, news_xml_attribute (data, "management-idref-status"));
+  news_wire_set_revision (record, NULL, news_xml_attribute_at (data, "date.issue", "norm"));
+  news_wire_set_id (record, other);
+}
+
+static void
+read_management (NewsRecord *record, xmlNode *data)
+{
+  const char *own = news_xml_attribute_at (data, "doc-id", "id-string");
+  const char *other = held_document (data);
+  read_status (record, data, news_xml_attribute (data, "management-status"));
+  if (other != NULL && g_strcmp0 (own, other) != 0 && !stands_beside (data, other))
+    {
+      read_notice (record, data, other);
+      return;
+    }
+  if (other != NULL && g_strcmp0 (own, other) == 0)
+    news_wire_set_status (record, news_xml_attribute (data, "management-idref-status"));
+  read_revision (record, data);
+  news_wire_set_id (record, own ?: news_xml_attribute (data, "management-doc-idref"));
+}
+
+static NewsRecord *
+notice_in (const NewsRecord *record, xmlNode *nitf)
+{
+  xmlNode *data = news_xml_at (nitf, "head/docdata");
+  const char *other = held_document (data);
+  if (other == NULL || !stands_beside (data, other))
+    return NULL;
+  NewsRecord *notice = news_record_new (NEWS_TYPE_TEXT);
+  notice->source = g_strdup (record->source);
+  notice->issuer = g_strdup (record->issuer);
+  notice->date = record->date;
+  read_notice (notice, data, other);
+  return notice;
 }
 
 static void
@@ -143,8 +220,7 @@ fill_nitf (NewsRecord *record, xmlNode *nitf, G_GNUC_UNUSED xmlNode *frame, cons
   news_draft_offer_date (
       record, news_xml_attribute (news_xml_find (nitf, NULL, "story.date"), "norm"), input);
   news_draft_offer_date (record, news_xml_attribute_at (data, "date.release", "norm"), input);
-  read_status (record, data);
-  news_wire_set_revision (record, news_xml_attribute_at (data, "du-key", "version"), issued);
+  read_management (record, data);
   news_wire_set_urgency (record, news_xml_attribute_at (data, "urgency", "ed-urg"));
   const char *url = news_xml_attribute_at (head, "pubdata", "ex-ref");
   record->url = news_draft_is_web_address (url) ? g_strdup (url) : NULL;
@@ -161,7 +237,7 @@ accepts (const NewsInput *input)
 static gboolean
 read_nitf (const NewsInput *input, NewsSink *sink, GError **error)
 {
-  static const NewsXmlFormat format = { names, "NITF documents", TRUE, fill_nitf };
+  static const NewsXmlFormat format = { names, "NITF documents", TRUE, fill_nitf, notice_in };
   return news_xml_read_parts (&format, input, sink, error);
 }
 

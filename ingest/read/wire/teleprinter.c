@@ -77,6 +77,7 @@ news_teleprinter_read_embargo (NewsRecord *record, const char *notes)
     date.utc_offset = -12 * 3600;
   date.has_time = date.has_zone = TRUE;
   record->embargo = date.day != 0 ? news_date_to_unix (&date) : NEWS_EMBARGO_INDEFINITE;
+  record->embargo_kind = date.day != 0 ? NEWS_EMBARGO_STATED : NEWS_EMBARGO_UNREADABLE;
 }
 
 /* Returns: (transfer full): the message in UTF-8, less its carriage returns. */

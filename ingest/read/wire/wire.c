@@ -67,8 +67,10 @@ news_wire_set_id (NewsRecord *record, const char *id)
   if (id == NULL)
     return;
   news_text_replace (&record->id, g_strdup (id));
-  news_text_replace (&record->issuer, issuer_of (id));
-  news_draft_offer (&record->source, g_strdup (record->issuer));
+  char *domain = issuer_of (id);
+  news_draft_offer (&record->source, g_strdup (domain));
+  if (domain != NULL)
+    news_text_replace (&record->issuer, domain);
   news_wire_link (record, id);
 }
 
@@ -83,12 +85,13 @@ news_wire_set_urgency (NewsRecord *record, const char *urgency)
 void
 news_wire_set_revision (NewsRecord *record, const char *number, const char *time)
 {
-  NewsDate made;
+  /* Some agencies count from 0, which in a record means no number. */
   if (number != NULL
       && g_ascii_string_to_signed (number, 10, 0, G_MAXINT64, &record->revision, NULL))
-    return;
+    record->revision = record->revision ?: -1;
+  NewsDate made;
   if (time != NULL && news_date_parse (time, NULL, &made, NULL))
-    record->revision = news_date_to_unix (&made);
+    record->revised = made;
 }
 
 const char *
@@ -101,34 +104,65 @@ news_wire_code (const char *qualified)
   return code;
 }
 
+gint64
+news_wire_time (const NewsRecord *record, const char *time, int default_offset)
+{
+  NewsDate date;
+  if (time == NULL || !news_date_parse (time, NULL, &date, NULL) || date.day == 0)
+    return 0;
+  date.has_time = TRUE; /* a bare day begins at midnight */
+  if (!date.has_zone)
+    date.utc_offset = record->date.has_zone ? record->date.utc_offset : default_offset;
+  date.has_zone = TRUE;
+  return news_date_to_unix (&date) ?: -1;
+}
+
+static void
+hold_until_released (NewsRecord *record, NewsEmbargoKind kind)
+{
+  record->embargo = NEWS_EMBARGO_INDEFINITE;
+  record->embargo_kind = kind;
+  news_texts_add (&record->notes, "held until the agency releases it");
+}
+
 void
 news_wire_set_embargo (NewsRecord *record, const char *time)
 {
-  NewsDate date;
-  if (time != NULL && news_date_parse (time, NULL, &date, NULL))
-    {
-      date.has_time = TRUE; /* a bare day begins at midnight */
-      /* The agency's own zone, or else the last on earth, so that it never ends early. */
-      if (!date.has_zone)
-        date.utc_offset = record->date.has_zone ? record->date.utc_offset : -12 * 3600;
-      date.has_zone = TRUE;
-      record->embargo = news_date_to_unix (&date);
-      return;
-    }
-  record->embargo = NEWS_EMBARGO_INDEFINITE;
-  news_texts_add (&record->notes, "held until the agency releases it");
+  record->embargo = news_wire_time (record, time, NEWS_LAST_ZONE);
+  if (record->embargo == 0)
+    hold_until_released (record, NEWS_EMBARGO_UNREADABLE);
+}
+
+NewsWireStatus
+news_wire_status (const char *status)
+{
+  static const struct
+  {
+    const char *start;
+    NewsWireStatus status;
+  } words[] = {
+    { "cancel", NEWS_WIRE_CANCELED },    { "kill", NEWS_WIRE_CANCELED },
+    { "withdraw", NEWS_WIRE_CANCELED },  { "recall", NEWS_WIRE_CANCELED },
+    { "unpublish", NEWS_WIRE_CANCELED }, { "withh", NEWS_WIRE_WITHHELD },
+    { "embargo", NEWS_WIRE_EMBARGOED },
+  };
+  g_autofree char *code = g_strstrip (g_ascii_strdown (news_wire_code (status) ?: "", -1));
+  for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
+    if (g_str_has_prefix (code, words[i].start))
+      return words[i].status;
+  return NEWS_WIRE_USABLE;
 }
 
 void
 news_wire_set_status (NewsRecord *record, const char *status)
 {
-  g_autofree char *code = g_strstrip (g_ascii_strdown (news_wire_code (status) ?: "", -1));
-  if (g_str_has_prefix (code, "cancel") || g_str_has_prefix (code, "kill")
-      || g_str_equal (code, "withdrawn"))
+  NewsWireStatus meaning = news_wire_status (status);
+  if (meaning == NEWS_WIRE_CANCELED)
     record->killed = TRUE;
-  else if (g_str_equal (code, "withheld")
-           || (g_str_equal (code, "embargoed") && record->embargo == 0))
-    news_wire_set_embargo (record, NULL);
+  else if (meaning == NEWS_WIRE_WITHHELD)
+    hold_until_released (record, NEWS_EMBARGO_STATED);
+  else if (meaning == NEWS_WIRE_EMBARGOED && record->embargo == 0)
+    hold_until_released (record, NEWS_EMBARGO_UNREADABLE);
 }
 
 void

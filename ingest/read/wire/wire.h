@@ -11,8 +11,26 @@ void news_wire_link (NewsRecord *record, const char *id);
 
 void news_wire_set_urgency (NewsRecord *record, const char *urgency);
 
-/* Orders versions by their number, or else by the time at which they were made. */
+/* A version's number and the time at which it was made. Each orders only against its own kind. */
 void news_wire_set_revision (NewsRecord *record, const char *number, const char *time);
+
+/* The zones in which a time of day comes first and last, as seconds east. */
+#define NEWS_FIRST_ZONE (14 * 3600)
+#define NEWS_LAST_ZONE (-12 * 3600)
+
+/* The Unix time, or 0 if it cannot be read. With no zone it is in that of the story's date, or else
+ * at @default_offset. */
+gint64 news_wire_time (const NewsRecord *record, const char *time, int default_offset);
+
+typedef enum
+{
+  NEWS_WIRE_USABLE,
+  NEWS_WIRE_EMBARGOED,
+  NEWS_WIRE_WITHHELD,
+  NEWS_WIRE_CANCELED,
+} NewsWireStatus;
+
+NewsWireStatus news_wire_status (const char *status);
 
 /* Acts on a publication status: canceled, withheld, embargoed and their like. */
 void news_wire_set_status (NewsRecord *record, const char *status);

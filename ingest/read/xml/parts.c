@@ -230,7 +230,16 @@ news_xml_read_parts (const NewsXmlFormat *format, const NewsInput *input, NewsSi
         record->original = cut_original (input, &outline, &g_array_index (raw_spans, Span, i));
       record->extension = g_strdup ("xml");
       format->fill (record, xmlDocGetRootElement (part), xmlDocGetRootElement (frame), input);
-      if (!news_draft_submit (record, input, sink, error))
+      g_autoptr (NewsRecord) notice =
+          format->notice != NULL ? format->notice (record, xmlDocGetRootElement (part)) : NULL;
+      if (notice != NULL)
+        {
+          notice->line = record->line;
+          notice->extension = g_strdup (record->extension);
+          notice->original = record->original != NULL ? g_bytes_ref (record->original) : NULL;
+        }
+      if (!news_draft_submit (record, input, sink, error)
+          || (notice != NULL && !news_draft_submit (g_steal_pointer (&notice), input, sink, error)))
         return FALSE;
     }
   return TRUE;

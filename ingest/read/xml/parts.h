@@ -14,6 +14,8 @@ typedef struct
   gboolean lone_part_is_file; /* a file of one story is that story's original */
   /* @frame is the root with the parts taken out, or NULL if the part is the root. */
   void (*fill) (NewsRecord *record, xmlNode *part, xmlNode *frame, const NewsInput *input);
+  /* Nullable. A second record that the part holds, about another story, or NULL. */
+  NewsRecord *(*notice) (const NewsRecord *record, xmlNode *part);
 } NewsXmlFormat;
 
 /* Adds one story for each part, with that part's own bytes as its original. */
