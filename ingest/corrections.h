@@ -10,8 +10,11 @@
 gboolean news_correct (NewsStore *store, gint64 item, const char *const *assignments,
                        GError **error);
 
-/* Makes an item's copies items again, and appends their numbers (gint64) to @new_items. */
-gboolean news_unmerge (NewsStore *store, gint64 item, GArray *new_items, GError **error);
+/* Makes items of an item's @copies, each with its revisions, and appends their numbers (gint64) to
+ * @new_items. A copy is named by its ref, its source or its file in copies/. With none named, every
+ * story in the item is separated. The id stays with the story that came first. */
+gboolean news_unmerge (NewsStore *store, gint64 item, const char *const *copies, GArray *new_items,
+                       GError **error);
 
 /* The event that a connector, an event's directory name or an item's id stands for, or 0. */
 gint64 news_event_find (NewsStore *store, const char *text, GError **error);

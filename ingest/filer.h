@@ -24,6 +24,7 @@ typedef struct
   gboolean
       restores; /* a person dropped it, so it comes back from the trash; not so a poll or load */
   gint64 event; /* the event that it must join, or 0 */
+  gboolean is_current; /* its source says so now, even if it said the same once before */
 } NewsFiling;
 
 typedef struct

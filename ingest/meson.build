@@ -13,15 +13,16 @@ ingest_deps = [
 
 ingest_sources = files(
   'filing/adoption.c',
+  'filing/choice.c',
   'filing/corrected.c',
   'filing/corrections.c',
   'filing/filer.c',
   'filing/filter.c',
   'filing/grouping.c',
+  'filing/identity.c',
   'filing/regrouping.c',
   'filing/review.c',
   'filing/spelling.c',
-  'filing/succession.c',
   'filing/transfer.c',
 )
 

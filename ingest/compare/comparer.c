@@ -125,8 +125,7 @@ look_around (NewsComparer *comparer, const NewsRecord *record, NewsFingerprint *
 static gboolean
 can_take_copies (const NewsFingerprint *print, NewsType type)
 {
-  return print->type == type
-         && (print->state == NEWS_STATE_VISIBLE || print->state == NEWS_STATE_QUARANTINED);
+  return print->type == type && print->state != NEWS_STATE_TRASHED;
 }
 
 /* A version with no headline or date denies nothing, so those under it are asked in its place. Else
@@ -224,7 +223,7 @@ find_text_copy (NewsComparer *comparer, const NewsRecord *record, const NewsNeig
       text = text != NULL ? text : news_likeness_text_new (record);
       g_autoptr (NewsLikenessText) other_text = news_likeness_text_new (other);
       NewsLikeness likeness = news_likeness (text, other_text, comparer->copy_threshold);
-      likeness.closeness -= print->state != NEWS_STATE_VISIBLE;
+      likeness.closeness -= print->state == NEWS_STATE_QUARANTINED;
       if (likeness.kind == NEWS_LIKENESS_COPY && likeness.closeness > closest
           && !is_denied_under (comparer->store, text, print->item, other))
         {

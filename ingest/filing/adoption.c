@@ -36,7 +36,9 @@ find_known (NewsFiler *filer, const NewsMovedItem *moved, gint64 first_item, gin
         && *known < first_item)
       return TRUE;
   NewsRecord *record = version_at (moved, moved->shown)->record;
-  NewsMatch match = { news_version_find_keyed (filer->store, record).item };
+  NewsFound found;
+  news_record_free (news_find_story (filer->store, record, &found));
+  NewsMatch match = { found.item };
   char *category = g_strdup (record->found.category);
   gboolean ok = first_item == 1 || match.copy_of != 0
                 || news_comparer_match (filer->comparer, record, &match, error);
@@ -86,7 +88,7 @@ event_for (NewsStore *store, const NewsMovedItem *moved, GError **error)
 
 static gboolean
 add_version (NewsFiler *filer, const NewsMovedItem *moved, guint index, gint64 item, gint64 event,
-             GError **error)
+             gint64 *shown, GError **error)
 {
   NewsStore *store = filer->store;
   NewsRecord *record = version_at (moved, index)->record;
@@ -100,8 +102,8 @@ add_version (NewsFiler *filer, const NewsMovedItem *moved, guint index, gint64 i
   gint64 version = index == 0 ? news_item_create (store, record, event).version
                               : news_item_add_version (store, item, record);
   news_version_set_arrived (store, version, version_at (moved, index)->arrived);
-  if (index > 0 && index == moved->shown)
-    news_item_show_version (store, item, version);
+  if (index == moved->shown)
+    *shown = version;
   news_group_keep_keys (store, record, item, event);
   return news_index_add (store, item, record->terms, error)
          && (record->killed
@@ -113,10 +115,20 @@ static gboolean
 adopt_as_new (NewsFiler *filer, const NewsMovedItem *moved, GError **error)
 {
   gint64 event = event_for (filer->store, moved, error), item = news_item_next (filer->store);
+  g_autofree const NewsRecord **records = g_new (const NewsRecord *, moved->versions->len);
+  for (guint i = 0; i < moved->versions->len; i++)
+    records[i] = version_at (moved, i)->record;
+  /* The other store may be of a release that showed what it should not have. */
+  NewsStanding standing = news_standing_now (records, moved->versions->len);
+  news_holds_follow (filer->store, item, &standing);
+  gint64 shown = 0;
   gboolean ok = event != 0;
   for (guint i = 0; ok && i < moved->versions->len; i++)
-    ok = add_version (filer, moved, i, item, event, error);
-  return ok && (moved->versions->len == 1 || news_item_refresh (filer->store, item, error))
+    ok = add_version (filer, moved, i, item, event, &shown, error);
+  if (ok && standing.shown != moved->shown)
+    news_version_restate (filer->store, shown);
+  return ok && news_item_choose (filer->store, item, NULL, error)
+         && (moved->versions->len == 1 || news_item_refresh (filer->store, item, error))
          && add_corrections (filer, moved, item, &(guint){ 0 }, error);
 }
 

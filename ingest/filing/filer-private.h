@@ -3,6 +3,7 @@
 
 #include "catalogue/holds.h"
 #include "catalogue/versions.h"
+#include "db/set.h"
 #include "ingest/analyse/analyse.h"
 #include "ingest/analyse/names.h"
 #include "ingest/compare/comparer.h"
@@ -13,7 +14,8 @@ struct NewsFiler
 {
   NewsStore *store;
   NewsComparer *comparer;
-  char *made_from; /* the settings and files that the next three were made from */
+  NewsSet *unsettled; /* items whose choice of version waits for the commit */
+  char *made_from;    /* the settings and files that the next three were made from */
   NewsAnalyser *analyser;
   NewsNames *names;
   NewsFilter *filter; /* NULL with no rules */
@@ -25,23 +27,55 @@ gboolean news_spell_record (NewsFiler *filer, const NewsRecord *record, GError *
 /* The same for all that are known, in place of what was recorded. */
 gboolean news_spell_again (NewsFiler *filer, GError **error);
 
-/* succession.c */
-
-typedef enum
-{
-  NEWS_KIN_ALIKE,   /* the comparer found it to be a copy */
-  NEWS_KIN_FULLER,  /* and to be the full text of the trimmed story */
-  NEWS_KIN_SAME_ID, /* its maker sent it under the same id */
-} NewsKinship;
+/* identity.c */
 
 /* Makes a reader's account the issuer of what it uploaded, so that the story can revise or withdraw
  * only that reader's own. Returns whether it is such a story. */
 gboolean news_confine_to_uploader (NewsStore *store, NewsRecord *record);
 
-gboolean news_same_maker (const NewsRecord *a, const NewsRecord *b);
+/* Returns: (transfer full) (nullable): the last version of @record's story to arrive, as @found. */
+NewsRecord *news_find_story (NewsStore *store, NewsRecord *record, NewsFound *found);
 
-/* Whether @record takes the place of the version shown. */
-gboolean news_succeeds (const NewsRecord *record, const NewsRecord *shown, NewsKinship kinship);
+gboolean news_have_one_id (const NewsRecord *a, const NewsRecord *b);
+
+/* Whether two records with one id are two stories even so. */
+gboolean news_is_another_story (const NewsRecord *a, const NewsRecord *b);
+
+/* Far looser than being no copies: they share next to no wording. */
+gboolean news_texts_are_unlike (const NewsRecord *a, const NewsRecord *b);
+
+/* Whether it only speaks of a story: a kill, a teaser or a bare hold. */
+gboolean news_is_notice (const NewsRecord *record);
+
+/* choice.c */
+
+typedef struct
+{
+  gint64 shown; /* version */
+  gboolean is_withdrawn;
+} NewsChoice;
+
+NewsStanding news_standing_now (const NewsRecord *const *versions, guint count);
+
+/* Stores what the item's versions amount to, and leaves the rest to news_item_refresh(). The item
+ * need not be made yet. @choice may be NULL. */
+gboolean news_item_choose (NewsStore *store, gint64 item, NewsChoice *choice, GError **error);
+
+/* Ends a change to an item's versions that began with news_item_unindex(). */
+gboolean news_item_settle (NewsFiler *filer, gint64 item, GError **error);
+
+gboolean news_item_has_corrections (NewsStore *store, gint64 item);
+
+/* transfer.c */
+
+/* Makes an item of each of @parts (GArrays of versions, oldest first). The version that made @item
+ * stays in it: if a part has that one, what is in no part leaves instead. @new_items may be NULL.
+ */
+gboolean news_item_divide (NewsFiler *filer, gint64 item, const GPtrArray *parts, GArray *new_items,
+                           GError **error);
+
+/* Makes one item of two, and sets *@item to it. Does nothing if a user's work would be lost. */
+gboolean news_items_join (NewsFiler *filer, gint64 *item, gint64 other, GError **error);
 
 /* grouping.c */
 

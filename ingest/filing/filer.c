@@ -1,7 +1,12 @@
 #include "base/setting-file.h"
 #include "blobs/blobs.h"
 #include "index/words/index.h"
+#include "ingest/compare/likeness.h"
 #include "ingest/filing/filer-private.h"
+
+/* The choice among an item's versions reads them all. With more than these, it is made once for a
+ * batch, so that the cost of a copy does not grow with their number. */
+#define COPIES_SETTLED_AT_ONCE 16
 
 NewsFiler *
 news_filer_new (NewsStore *store)
@@ -9,6 +14,7 @@ news_filer_new (NewsStore *store)
   NewsFiler *filer = g_new0 (NewsFiler, 1);
   filer->store = store;
   filer->comparer = news_comparer_new (store);
+  filer->unsettled = roaring_bitmap_create ();
   return filer;
 }
 
@@ -28,6 +34,7 @@ news_filer_free (NewsFiler *filer)
     return;
   drop_tools (filer);
   news_comparer_free (filer->comparer);
+  roaring_bitmap_free (filer->unsettled);
   g_free (filer);
 }
 
@@ -78,18 +85,39 @@ news_filer_begin (NewsFiler *filer, GError **error)
 gboolean
 news_filer_commit (NewsFiler *filer, GError **error)
 {
-  return news_store_commit (filer->store, error);
+  return news_filer_finish (filer, TRUE, error);
 }
 
 void
 news_filer_rollback (NewsFiler *filer)
 {
+  roaring_bitmap_clear (filer->unsettled);
   news_store_rollback (filer->store);
+}
+
+static gboolean
+settle_batch (NewsFiler *filer, GError **error)
+{
+  NewsStore *store = filer->store;
+  gboolean ok = TRUE;
+  while (ok && !roaring_bitmap_is_empty (filer->unsettled))
+    {
+      gint64 item = roaring_bitmap_minimum (filer->unsettled);
+      roaring_bitmap_remove (filer->unsettled, item);
+      g_autoptr (GArray) left = news_items_between (store, item, item + 1);
+      if (left->len > 0 && news_item_has_corrections (store, item))
+        ok = news_item_unindex (store, item, error) && news_item_settle (filer, item, error);
+      else if (left->len > 0)
+        ok = news_item_choose (store, item, NULL, error) && news_item_refresh (store, item, error);
+    }
+  return ok;
 }
 
 gboolean
 news_filer_finish (NewsFiler *filer, gboolean succeeded, GError **error)
 {
+  succeeded = succeeded && settle_batch (filer, error);
+  roaring_bitmap_clear (filer->unsettled);
   return news_store_finish (filer->store, succeeded, error);
 }
 
@@ -103,87 +131,50 @@ typedef struct
 } Arrival;
 
 static gboolean
-is_embargoed (const NewsRecord *record)
+quarantine (NewsStore *store, gint64 item, char *reason, GError **error)
 {
-  return record->embargo > g_get_real_time () / G_USEC_PER_SEC;
+  return reason == NULL
+         || news_hold_put (store, &(NewsHold){ item, NEWS_STATE_QUARANTINED, .reason = reason },
+                           error);
+}
+
+static NewsFiled
+outcome_of (gboolean is_withdrawn, const char *sensitive, NewsFiled otherwise)
+{
+  return is_withdrawn        ? NEWS_FILED_WITHDRAWN
+         : sensitive != NULL ? NEWS_FILED_QUARANTINED
+                             : otherwise;
 }
 
 static gboolean
-hold (Arrival *arrival, gint64 item, NewsState state, char *reason, GError **error)
+states_a_hold (const NewsRecord *record)
 {
-  if (state != NEWS_STATE_EMBARGOED)
-    arrival->receipt->outcome =
-        state == NEWS_STATE_WITHDRAWN ? NEWS_FILED_WITHDRAWN : NEWS_FILED_QUARANTINED;
-  gint64 until = state == NEWS_STATE_EMBARGOED ? arrival->record->embargo : 0;
-  return news_hold_put (arrival->filer->store, &(NewsHold){ item, state, 0, until, reason }, error);
+  return record->killed || record->withdraws_at != 0
+         || record->embargo > g_get_real_time () / G_USEC_PER_SEC;
 }
 
-/* Hides the item for what the story that it shows says. */
-static gboolean
-put_holds (Arrival *arrival, gint64 item, char *sensitive, GError **error)
-{
-  const NewsRecord *record = arrival->record;
-  return (!is_embargoed (record) || hold (arrival, item, NEWS_STATE_EMBARGOED, NULL, error))
-         && (sensitive == NULL || hold (arrival, item, NEWS_STATE_QUARANTINED, sensitive, error))
-         && (!record->killed || hold (arrival, item, NEWS_STATE_WITHDRAWN, NULL, error));
-}
-
+/* Its holds come first, so that it is never visible before them. */
 static gboolean
 file_as_new (Arrival *arrival, const NewsMatch *match, char *sensitive, GError **error)
 {
   NewsFiler *filer = arrival->filer;
   const NewsRecord *record = arrival->record;
   gint64 event = news_group_choose (filer, record, arrival->filing->event, match, error);
-  arrival->receipt->outcome = NEWS_FILED_NEW;
-  if (event == 0 || !put_holds (arrival, news_item_next (filer->store), sensitive, error))
+  gint64 item = news_item_next (filer->store);
+  if (event == 0 || !quarantine (filer->store, item, sensitive, error))
     return FALSE;
+  NewsStanding standing = { 0 };
+  if (states_a_hold (record))
+    {
+      standing = news_standing_now (&record, 1);
+      news_item_set_standing (filer->store, item, &standing, 0, 0);
+    }
   NewsFound made = news_item_create (filer->store, record, event);
-  arrival->receipt->item = made.item;
-  arrival->receipt->version = made.version;
+  *arrival->receipt = (NewsReceipt){ outcome_of (standing.is_withdrawn, sensitive, NEWS_FILED_NEW),
+                                     made.item, made.version };
   return news_index_add (filer->store, made.item, record->terms, error)
          && (record->killed
              || news_comparer_learn (filer->comparer, record, made.item, event, FALSE, error));
-}
-
-static gboolean
-has_corrections (NewsStore *store, gint64 item)
-{
-  g_autoptr (GHashTable) corrections = news_item_corrections (store, item);
-  return g_hash_table_size (corrections) > 0;
-}
-
-static gboolean
-file_under (Arrival *arrival, const NewsEntry *entry, gboolean succeeds, GError **error)
-{
-  NewsFiler *filer = arrival->filer;
-  NewsStore *store = filer->store;
-  const NewsRecord *record = arrival->record;
-  gboolean rebuilds = succeeds && has_corrections (store, entry->item);
-  if (rebuilds && !news_item_unindex (store, entry->item, error))
-    return FALSE;
-
-  *arrival->receipt = (NewsReceipt){ succeeds ? NEWS_FILED_REVISION : NEWS_FILED_COPY, entry->item,
-                                     news_item_add_version (store, entry->item, record) };
-  if (succeeds)
-    {
-      news_item_show_version (store, entry->item, arrival->receipt->version);
-      news_hold_lift (store, entry->item, NEWS_STATE_WITHDRAWN);
-      news_hold_lift (store, entry->item, NEWS_STATE_EMBARGOED);
-      if (arrival->filing->restores && !record->killed)
-        news_hold_lift (store, entry->item, NEWS_STATE_TRASHED);
-    }
-  /* A version that a later one has overtaken no longer decides the embargo. */
-  g_autofree char *sensitive = news_review_record (filer, record, entry->item);
-  if (!(succeeds ? put_holds (arrival, entry->item, sensitive, error)
-                 : sensitive == NULL
-                       || hold (arrival, entry->item, NEWS_STATE_QUARANTINED, sensitive, error)))
-    return FALSE;
-  return (rebuilds ? news_item_rebuild (filer, entry->item, error)
-                   : news_item_refresh (store, entry->item, error)
-                         && news_index_add (store, entry->item, record->terms, error))
-         && (record->killed
-             || news_comparer_learn (filer->comparer, record, entry->item, entry->event, !succeeds,
-                                     error));
 }
 
 /* An item that the story may belong under, with the version that it shows. */
@@ -191,37 +182,135 @@ typedef struct
 {
   NewsEntry entry;
   NewsRecord *shown;
-} Kin;
+} Target;
 
 static void
-kin_clear (Kin *kin)
+target_clear (Target *target)
 {
-  news_entry_clear (&kin->entry);
-  g_clear_pointer (&kin->shown, news_record_free);
+  news_entry_clear (&target->entry);
+  g_clear_pointer (&target->shown, news_record_free);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Kin, kin_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Target, target_clear)
 
 static gboolean
-kin_load (NewsStore *store, gint64 item, Kin *kin, GError **error)
+target_load (NewsStore *store, gint64 item, Target *target, GError **error)
 {
-  return news_entry_load_any (store, item, &kin->entry, error)
-         && (kin->shown = news_version_load (store, kin->entry.version, error)) != NULL;
+  target_clear (target);
+  return news_entry_load_any (store, item, &target->entry, error)
+         && (target->shown = news_version_load (store, target->entry.version, error)) != NULL;
+}
+
+/* What the two alone would amount to. The @record that arrives is number 1. */
+static NewsStanding
+standing_beside (const NewsRecord *stored, const NewsRecord *record)
+{
+  return news_standing_now ((const NewsRecord *[]){ stored, record }, 2);
+}
+
+/* Adds the version and leaves the choice to the commit. Gives a forecast of that in @choice. */
+static gboolean
+add_unsettled (Arrival *arrival, const Target *target, NewsChoice *choice, GError **error)
+{
+  NewsFiler *filer = arrival->filer;
+  gint64 item = target->entry.item;
+  gint64 version = arrival->receipt->version =
+      news_item_add_version (filer->store, item, arrival->record);
+  NewsStanding standing = standing_beside (target->shown, arrival->record);
+  *choice = (NewsChoice){ standing.shown == 1 ? version : 0, standing.is_withdrawn };
+  roaring_bitmap_add (filer->unsettled, item);
+  return news_index_add (filer->store, item, arrival->record->terms, error);
+}
+
+static gboolean
+add_and_settle (Arrival *arrival, gint64 item, NewsChoice *choice, GError **error)
+{
+  NewsStore *store = arrival->filer->store;
+  /* Corrections change the words of the version shown, so those are indexed again. */
+  gboolean rebuilds = news_item_has_corrections (store, item);
+  if (rebuilds && !news_item_unindex (store, item, error))
+    return FALSE;
+  arrival->receipt->version = news_item_add_version (store, item, arrival->record);
+  return news_item_choose (store, item, choice, error)
+         && (rebuilds ? news_item_rebuild (arrival->filer, item, error)
+                      : news_item_refresh (store, item, error)
+                            && news_index_add (store, item, arrival->record->terms, error));
+}
+
+static gboolean
+file_under (Arrival *arrival, const Target *target, GError **error)
+{
+  NewsFiler *filer = arrival->filer;
+  const NewsRecord *record = arrival->record;
+  const NewsEntry *entry = &target->entry;
+  g_autofree char *sensitive = news_review_record (filer, record, entry->item);
+  NewsChoice choice;
+  if (!quarantine (filer->store, entry->item, sensitive, error)
+      || !(entry->copies < COPIES_SETTLED_AT_ONCE
+               ? add_and_settle (arrival, entry->item, &choice, error)
+               : add_unsettled (arrival, target, &choice, error)))
+    return FALSE;
+  gboolean is_shown = choice.shown == arrival->receipt->version;
+  arrival->receipt->item = entry->item;
+  arrival->receipt->outcome =
+      outcome_of (choice.is_withdrawn, sensitive, is_shown ? NEWS_FILED_REVISION : NEWS_FILED_COPY);
+  if (is_shown && arrival->filing->restores && !record->killed)
+    news_hold_lift (filer->store, entry->item, NEWS_STATE_TRASHED);
+  return record->killed
+         || news_comparer_learn (filer->comparer, record, entry->item, entry->event, !is_shown,
+                                 error);
+}
+
+static gboolean
+are_copies (NewsStore *store, const NewsRecord *a, const NewsRecord *b)
+{
+  if (a->type != NEWS_TYPE_TEXT || b->type != NEWS_TYPE_TEXT)
+    return FALSE;
+  g_autoptr (NewsLikenessText) text = news_likeness_text_new (a);
+  g_autoptr (NewsLikenessText) other = news_likeness_text_new (b);
+  float threshold = news_settings_number (news_store_settings (store), "threshold.n");
+  return news_likeness (text, other, threshold).kind == NEWS_LIKENESS_COPY;
+}
+
+static gboolean
+is_published_before (const NewsDate *date, const NewsDate *other)
+{
+  return date->day != 0
+         && (other->day == 0 || news_date_to_unix (date) < news_date_to_unix (other));
+}
+
+/* The comparer knows an item by the text that it shows. This finds a reprint of one that has since
+ * been rewritten, unless the reprint came first and would so bury the rewritten story. */
+static gint64
+find_by_earlier_text (NewsStore *store, const NewsRecord *record)
+{
+  NewsFound found = news_version_find_revised (store, record);
+  g_autoptr (NewsRecord) earlier =
+      found.item != 0 ? news_version_load (store, found.version, NULL) : NULL;
+  return earlier != NULL && !is_published_before (&record->found.date, &earlier->found.date)
+                 && are_copies (store, record, earlier)
+             ? found.item
+             : 0;
 }
 
 /* The same bytes are a copy without comparing, unless one file held several stories. */
 static gboolean
 find_likeness (Arrival *arrival, NewsMatch *match, GError **error)
 {
+  NewsStore *store = arrival->filer->store;
   const NewsRecord *record = arrival->record;
-  NewsFound twin = news_version_find_twin (arrival->filer->store, record);
+  NewsFound twin = news_version_find_twin (store, record);
   g_autoptr (NewsRecord) other =
-      twin.item != 0 ? news_version_load (arrival->filer->store, twin.version, NULL) : NULL;
+      twin.item != 0 ? news_version_load (store, twin.version, NULL) : NULL;
   if (other != NULL && other->type == record->type
       && (record->type != NEWS_TYPE_TEXT || g_strcmp0 (other->body, record->body) == 0)
       && g_strcmp0 (other->id, record->id) == 0)
     match->copy_of = twin.item;
-  return match->copy_of != 0 || record->killed
-         || news_comparer_match (arrival->filer->comparer, arrival->record, match, error);
+  if (match->copy_of != 0 || record->killed || (news_is_notice (record) && record->body == NULL))
+    return TRUE;
+  if (!news_comparer_match (arrival->filer->comparer, arrival->record, match, error))
+    return FALSE;
+  match->copy_of = match->copy_of ?: find_by_earlier_text (store, record);
+  return TRUE;
 }
 
 static gboolean
@@ -235,33 +324,121 @@ file_by_likeness (Arrival *arrival, GError **error)
   if (match.copy_of == 0)
     return file_as_new (arrival, &match, sensitive, error);
 
-  g_auto (Kin) kin = { 0 };
-  if (!kin_load (arrival->filer->store, match.copy_of, &kin, error))
+  g_auto (Target) target = { 0 };
+  if (!target_load (arrival->filer->store, match.copy_of, &target, error))
     return FALSE;
-  /* Under a hidden item a plain story would vanish, and under a visible one a hidden story show. */
-  NewsState state = sensitive != NULL ? NEWS_STATE_QUARANTINED : NEWS_STATE_VISIBLE;
-  if (kin.entry.state != state || is_embargoed (record))
-    return file_as_new (arrival, &(NewsMatch){ .event = kin.entry.event }, sensitive, error);
-  NewsKinship kinship = match.is_full ? NEWS_KIN_FULLER : NEWS_KIN_ALIKE;
-  return file_under (arrival, &kin.entry, news_succeeds (record, kin.shown, kinship), error);
+  /* What the filter or a user hid says nothing of this story, and a reader's holds count only in an
+   * item of that reader's own. */
+  NewsState state = target.entry.state;
+  if (state == NEWS_STATE_TRASHED || (state == NEWS_STATE_QUARANTINED) != (sensitive != NULL)
+      || (news_record_is_upload (record) && states_a_hold (record))
+      || (news_record_is_upload (target.shown) && states_a_hold (target.shown)))
+    return file_as_new (arrival, &(NewsMatch){ .event = target.entry.event }, sensitive, error);
+  return file_under (arrival, &target, error);
+}
+
+/* A story that was a copy under another's item leaves it when it is rewritten as something else. */
+static gboolean
+leave_if_rewritten (Arrival *arrival, const NewsRecord *stored, gint64 version, Target *target,
+                    GError **error)
+{
+  NewsStore *store = arrival->filer->store;
+  const NewsRecord *record = arrival->record;
+  if (news_have_one_id (record, target->shown) || news_is_notice (record) || states_a_hold (record)
+      || standing_beside (stored, record).shown != 1
+      || !news_texts_are_unlike (record, target->shown))
+    return TRUE;
+  g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  g_ptr_array_add (parts, news_version_with_revisions (store, version));
+  return news_item_divide (arrival->filer, target->entry.item, parts, NULL, error)
+         && target_load (store, news_version_item (store, version), target, error);
+}
+
+/* A story's kill, teaser or rewritten text may come first. Reprints of the version that arrives now
+ * have then made an item of their own, which in any other order they would not have. */
+static gboolean
+join_reprints (Arrival *arrival, Target *target, GError **error)
+{
+  NewsStore *store = arrival->filer->store;
+  const NewsRecord *record = arrival->record;
+  gboolean had_text = !news_is_notice (target->shown);
+  if (record->type != NEWS_TYPE_TEXT || news_is_notice (record) || news_record_is_upload (record)
+      || (had_text && are_copies (store, record, target->shown)))
+    return TRUE;
+  NewsMatch match = { 0 };
+  g_auto (Target) other = { 0 };
+  if (!find_likeness (arrival, &match, error))
+    return FALSE;
+  if (match.copy_of == 0 || match.copy_of == target->entry.item)
+    return TRUE;
+  if (!target_load (store, match.copy_of, &other, error))
+    return FALSE;
+  gboolean were_unmerged = had_text && are_copies (store, target->shown, other.shown);
+  gboolean would_be_buried = target->entry.state == NEWS_STATE_VISIBLE
+                             && standing_beside (target->shown, record).shown != 1
+                             && is_published_before (&other.shown->found.date, &record->found.date);
+  gint64 item = target->entry.item;
+  return were_unmerged || would_be_buried
+         || (news_items_join (arrival->filer, &item, match.copy_of, error)
+             && target_load (store, item, target, error));
 }
 
 static gboolean
 file_unseen (Arrival *arrival, GError **error)
 {
-  const NewsRecord *record = arrival->record;
-  NewsFound keyed = news_version_find_keyed (arrival->filer->store, record);
-  g_auto (Kin) kin = { 0 };
-  if (keyed.item != 0 && !kin_load (arrival->filer->store, keyed.item, &kin, error))
-    return FALSE;
-  /* Where the id's earlier version only reprinted another's story, this one may no longer do so. */
-  if (keyed.item == 0
-      || !(record->killed
-           || (news_same_maker (record, kin.shown) && record->type == kin.entry.type)))
+  NewsStore *store = arrival->filer->store;
+  NewsFound found;
+  g_autoptr (NewsRecord) stored = news_find_story (store, arrival->record, &found);
+  if (stored == NULL)
     return file_by_likeness (arrival, error);
-  return news_spell_record (arrival->filer, record, error)
-         && file_under (arrival, &kin.entry, news_succeeds (record, kin.shown, NEWS_KIN_SAME_ID),
-                        error);
+  g_auto (Target) target = { 0 };
+  if (!target_load (store, found.item, &target, error)
+      || !leave_if_rewritten (arrival, stored, found.version, &target, error)
+      || !join_reprints (arrival, &target, error)
+      || !news_spell_record (arrival->filer, arrival->record, error)
+      || !file_under (arrival, &target, error))
+    return FALSE;
+  news_version_note_revised (store, found.version, stored);
+  news_version_note_revised (store, arrival->receipt->version, arrival->record);
+  return TRUE;
+}
+
+/* The same bytes say more when they come alone, or out of a package's embargo. */
+static gboolean
+says_more (NewsStore *store, const NewsRecord *record, gint64 version)
+{
+  g_autoptr (NewsRecord) stored =
+      news_record_is_wire (record) ? news_version_load (store, version, NULL) : NULL;
+  return stored != NULL
+         && (record->form < stored->form
+             || (stored->embargo_kind == NEWS_EMBARGO_INHERITED
+                 && record->embargo < stored->embargo));
+}
+
+static gboolean
+file_again (Arrival *arrival, NewsFound same, GError **error)
+{
+  NewsStore *store = arrival->filer->store;
+  NewsReceipt *receipt = arrival->receipt;
+  if (arrival->filing->restores && news_hold_lift (store, same.item, NEWS_STATE_TRASHED))
+    receipt->outcome = NEWS_FILED_RESTORED;
+  if (says_more (store, arrival->record, same.version))
+    {
+      receipt->outcome = NEWS_FILED_REVISION;
+      return news_filer_refile (arrival->filer, same.version, arrival->record, error);
+    }
+  if (!arrival->filing->is_current || !news_version_restate (store, same.version))
+    return TRUE;
+  g_auto (NewsEntry) before = { 0 };
+  g_auto (NewsEntry) after = { 0 };
+  if (!news_entry_load_any (store, same.item, &before, error)
+      || !news_item_unindex (store, same.item, error)
+      || !news_item_settle (arrival->filer, same.item, error)
+      || !news_entry_load_any (store, same.item, &after, error))
+    return FALSE;
+  if (after.version != before.version)
+    receipt->outcome = NEWS_FILED_REVISION;
+  return TRUE;
 }
 
 gboolean
@@ -270,16 +447,17 @@ news_filer_file (NewsFiler *filer, NewsRecord *record, const NewsFiling *filing,
 {
   NewsStore *store = filer->store;
   news_blobs_settle (store, record);
-  gboolean restores = !news_confine_to_uploader (store, record) && filing->restores;
+  NewsFiling allowed = *filing;
+  allowed.restores &= !news_confine_to_uploader (store, record);
+  Arrival arrival = { filer, record, &allowed, receipt };
   news_version_keep_decimal_id (store, record);
   NewsFound same = news_version_find_same (store, record);
   *receipt = (NewsReceipt){ NEWS_FILED_UNCHANGED, same.item, same.version };
-  if (same.item != 0 && restores && news_hold_lift (store, same.item, NEWS_STATE_TRASHED))
-    receipt->outcome = NEWS_FILED_RESTORED;
-  if (same.item != 0 || (!restores && news_original_was_purged (store, record)))
+  if (same.item != 0)
+    return file_again (&arrival, same, error);
+  if (!allowed.restores && news_original_was_purged (store, record))
     return TRUE;
-  return file_unseen (
-             &(Arrival){ filer, record, &(NewsFiling){ restores, filing->event }, receipt }, error)
+  return file_unseen (&arrival, error)
          && news_group_tie (filer, record, receipt->item, filing->event, error);
 }
 
@@ -294,10 +472,7 @@ news_filer_refile (NewsFiler *filer, gint64 version, NewsRecord *record, GError 
     return FALSE;
   news_version_rewrite (store, version, record);
   g_autofree char *sensitive = news_review_record (filer, record, item);
-  return (sensitive == NULL
-          || news_hold_put (store, &(NewsHold){ item, NEWS_STATE_QUARANTINED, .reason = sensitive },
-                            error))
-         && news_item_rebuild (filer, item, error)
+  return quarantine (store, item, sensitive, error) && news_item_settle (filer, item, error)
          && news_comparer_relearn (filer->comparer, record, item, error)
          && news_group_tie (filer, record, item, 0, error);
 }

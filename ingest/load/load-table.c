@@ -120,13 +120,3 @@ news_item_versions_gone (NewsStore *store, gint64 item)
       " ORDER BY version",
       item);
 }
-
-gboolean
-news_versions_share_key (NewsStore *store, gint64 a, gint64 b)
-{
-  return news_db_number (store,
-                         "SELECT a.scope IS b.scope AND iif(a.scope IS NULL, a.source IS b.source,"
-                         " a.ref = b.ref) FROM versions a, versions b"
-                         " WHERE a.version = ?1 AND b.version = ?2",
-                         a, b);
-}

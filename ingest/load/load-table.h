@@ -70,6 +70,3 @@ gint64 news_loaded_row_leave (NewsStore *store, gint64 load, gint64 entry);
  * with no id that a later row of its source has replaced is the item's past: it is left out
  * unless all the others are gone too. */
 GArray *news_item_versions_gone (NewsStore *store, gint64 item);
-
-/* Whether both versions came under one id from one source, or with none from one source. */
-gboolean news_versions_share_key (NewsStore *store, gint64 a, gint64 b);

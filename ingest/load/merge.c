@@ -21,6 +21,7 @@ typedef struct
   NewsLoading *loading;
   NewsPipeline *pipeline;
   guint64 n_changes;
+  gint64 began; /* in microseconds, as two loads may begin in one second */
 
   /* The filing thread's while the pipeline runs. */
   NewsFiler *filer;
@@ -74,12 +75,7 @@ undo_removal (NewsStore *store, gint64 item, NewsFiling *filing, GError **error)
 static gboolean
 restate (Merge *merge, NewsRecord *record, const NewsReceipt *receipt, GError **error)
 {
-  NewsStore *store = merge->loading->store;
-  g_auto (NewsEntry) entry = { 0 };
-  if (!news_entry_load_any (store, receipt->item, &entry, error))
-    return FALSE;
-  if (news_versions_share_key (store, entry.version, receipt->version))
-    news_item_show_version (store, receipt->item, receipt->version);
+  news_version_restate (merge->loading->store, receipt->version);
   return news_filer_refile (merge->filer, receipt->version, record, error);
 }
 
@@ -178,7 +174,7 @@ submit_row (NewsCleanRow *row, gpointer data)
   NewsRecord *record = g_steal_pointer (&row->record);
   record->name = g_path_get_basename (merge->loading->names[row->file]);
   /* A later load wins, even where it corrects the date to an earlier one. */
-  record->revision = has_key (record) ? merge->loading->began : 0;
+  record->revision = has_key (record) ? merge->began : 0;
   news_record_strip_markup (record);
   news_record_tidy (record);
 
@@ -269,7 +265,7 @@ gboolean
 news_load_merge (NewsLoading *loading, guint64 n_changes, GError **error)
 {
   g_autoptr (NewsFiler) filer = news_filer_new (loading->store);
-  Merge merge = { loading, .n_changes = n_changes, filer };
+  Merge merge = { loading, .n_changes = n_changes, g_get_real_time (), filer };
   news_filer_finish (filer, merge_all (&merge) && !loading->load->is_dry_run, &merge.error);
   /* Not sooner: it sweeps S3 through a handle of its own, which would wait for this one's lock. */
   g_clear_pointer (&merge.pipeline, news_pipeline_free);

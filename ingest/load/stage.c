@@ -239,7 +239,8 @@ compare_with_catalogue (NewsStore *db, const NewsStageRules *rules)
                NEWS_ROW_NEW, differs, NEWS_ROW_RETURNED, NEWS_ROW_SAME);
   news_db_run (db,
                "UPDATE clean_rows SET action = ?2 WHERE action = ?1 AND EXISTS"
-               " (SELECT 1 FROM versions v WHERE v.scope = clean_rows.scope AND ref = key)",
+               " (SELECT 1 FROM versions v WHERE ref = key AND v.scope IN (clean_rows.scope, '') "
+               "AND v.scope IS NOT NULL)",
                NEWS_ROW_NEW, differs);
 }
 

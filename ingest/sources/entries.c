@@ -79,7 +79,8 @@ static gboolean
 file_entry (NewsFeedVisit *visit, const Entry *entry, GError **error)
 {
   NewsReceipt receipt;
-  if (!news_filer_file (visit->filer, entry->record, &(NewsFiling){ 0 }, &receipt, error))
+  if (!news_filer_file (visit->filer, entry->record,
+                        &(NewsFiling){ .is_current = entry->key.is_alone }, &receipt, error))
     return FALSE;
   news_feed_entry_remember (visit->store, &entry->key, receipt.item);
   if (receipt.item == 0)
@@ -116,7 +117,7 @@ static gboolean
 is_feed (const GPtrArray *records)
 {
   for (guint i = 0; i < records->len; i++)
-    if (!g_str_has_suffix (((NewsRecord *) records->pdata[i])->format ?: "", "feed"))
+    if (!news_record_is_feed_entry (records->pdata[i]))
       return FALSE;
   return TRUE;
 }
@@ -154,6 +155,20 @@ common_source (const GPtrArray *records)
   return source;
 }
 
+static GHashTable *
+repeated_ids (const GPtrArray *records)
+{
+  GHashTable *repeated = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  for (guint i = 0; i < records->len; i++)
+    {
+      char *id = ((NewsRecord *) records->pdata[i])->id;
+      if (id != NULL && !g_hash_table_add (seen, id))
+        g_hash_table_add (repeated, g_strdup (id));
+    }
+  return repeated;
+}
+
 gboolean
 news_entries_take (NewsFeedVisit *visit, const NewsDownload *document, GError **error)
 {
@@ -165,9 +180,13 @@ news_entries_take (NewsFeedVisit *visit, const NewsDownload *document, GError **
 
   /* Feeds put the newest first, and it should arrive last. */
   g_autoptr (GPtrArray) batch = g_ptr_array_new_with_free_func (entry_free);
+  g_autoptr (GHashTable) repeated = repeated_ids (records);
   for (guint i = records->len; i-- > 0;)
     {
+      const NewsRecord *record = records->pdata[i];
+      gboolean is_alone = record->id != NULL && !g_hash_table_contains (repeated, record->id);
       Entry *entry = entry_new (visit->feed, records->pdata[i]);
+      entry->key.is_alone = is_alone;
       if (!news_feed_entry_is_wanted (visit->store, &entry->key))
         {
           entry_free (entry);

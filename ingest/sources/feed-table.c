@@ -148,17 +148,26 @@ hash_of (const char *text, gint64 seed)
 gboolean
 news_feed_entry_is_wanted (NewsStore *store, const NewsEntryKey *key)
 {
+  gint64 entry = hash_of (key->identity, 0);
+  /* An id that has named several items does not keep new stories out because one was deleted. */
   return !news_db_number (store,
-                          "SELECT 1 FROM feed_entries AS e WHERE entry = ?1 AND (wording = ?2"
-                          " OR NOT EXISTS (SELECT 1 FROM items WHERE item = e.item)"
-                          " OR EXISTS (SELECT 1 FROM holds WHERE item = e.item AND state = ?3))",
-                          hash_of (key->identity, 0), hash_of (key->wording, 0),
-                          NEWS_STATE_TRASHED);
+                          "SELECT 1 FROM feed_entries AS e WHERE entry = ?1 AND iif("
+                          " NOT EXISTS (SELECT 1 FROM items WHERE item = e.item)"
+                          "  OR EXISTS (SELECT 1 FROM holds WHERE item = e.item AND state = ?3),"
+                          " wording = ?2 OR NOT EXISTS (SELECT 1 FROM feed_entries WHERE entry = "
+                          "?1 AND item != e.item),"
+                          " wording = ?2 AND NOT (?4 AND EXISTS (SELECT 1 FROM feed_entries"
+                          "  WHERE entry = ?1 AND item = e.item AND wording != ?2)))",
+                          entry, hash_of (key->wording, 0), NEWS_STATE_TRASHED, key->is_alone);
 }
 
+/* Earlier wordings are forgotten, so that a return to one is noticed. */
 void
 news_feed_entry_remember (NewsStore *store, const NewsEntryKey *key, gint64 item)
 {
+  if (key->is_alone)
+    news_db_run (store, "DELETE FROM feed_entries WHERE entry = ?1 AND item = ?2",
+                 hash_of (key->identity, 0), item);
   news_db_run (store, "REPLACE INTO feed_entries VALUES (?1, ?2, ?3)", hash_of (key->identity, 0),
                hash_of (key->wording, 0), item);
 }

@@ -57,6 +57,7 @@ typedef struct
 {
   char *identity;
   char *wording;
+  gboolean is_alone; /* no other entry of this poll has its id, so it is the story's present text */
 } NewsEntryKey;
 
 /* FALSE if it was filed in this wording, or in any and then trashed or purged. */

@@ -68,15 +68,10 @@ analyse_item (NewsFiler *filer, gint64 item)
 }
 
 static gboolean
-write_reading (NewsFiler *filer, const NewsEntry *entry, const Reading *reading, GError **error)
+learn_shown (NewsFiler *filer, gint64 item, const NewsRecord *record, GError **error)
 {
-  const NewsRecord *record = reading->record;
-  if (reading->has_changed)
-    news_version_rewrite (filer->store, reading->version, record);
-  return reading->version != entry->version
-         || (news_spell_record (filer, record, error)
-             && (record->killed
-                 || news_comparer_reprint (filer->comparer, record, entry->item, error)));
+  return news_spell_record (filer, record, error)
+         && (record->killed || news_comparer_reprint (filer->comparer, record, item, error));
 }
 
 static gboolean
@@ -91,7 +86,19 @@ write_item (NewsFiler *filer, const Analysis *analysis, guint64 *changed, GError
     {
       const Reading *reading = &g_array_index (analysis->readings, Reading, i);
       has_changed |= reading->has_changed;
-      if (!write_reading (filer, &entry, reading, error))
+      if (reading->has_changed)
+        news_version_rewrite (store, reading->version, reading->record);
+    }
+  NewsChoice choice;
+  if (!news_item_choose (store, entry.item, &choice, error))
+    return FALSE;
+  has_changed |= choice.shown != entry.version;
+  entry.version = choice.shown;
+  for (guint i = 0; i < analysis->readings->len; i++)
+    {
+      const Reading *reading = &g_array_index (analysis->readings, Reading, i);
+      if (reading->version == choice.shown
+          && !learn_shown (filer, entry.item, reading->record, error))
         return FALSE;
     }
 

@@ -72,10 +72,50 @@ news_hold_lift (NewsStore *store, gint64 item, NewsState state)
   return TRUE;
 }
 
+static void
+put_unless_there (NewsStore *store, gint64 item, NewsState state, gint64 until, const char *reason)
+{
+  if (!news_db_number (store,
+                       "SELECT 1 FROM holds WHERE item = ?1 AND state = ?2"
+                       " AND until IS nullif(?3, 0) AND reason IS ?4",
+                       item, state, until, reason))
+    news_hold_put (store, &(NewsHold){ item, state, 0, until, (char *) reason }, NULL);
+}
+
+/* New holds come before old ones go, so that the item never shows in between. */
+void
+news_holds_follow (NewsStore *store, gint64 item, const NewsStanding *standing)
+{
+  if (standing->is_withdrawn)
+    put_unless_there (store, item, NEWS_STATE_WITHDRAWN, 0, standing->withdrawal_doubt);
+  gboolean is_embargoed = standing->embargo != 0 && !standing->is_withdrawn;
+  if (is_embargoed)
+    put_unless_there (store, item, NEWS_STATE_EMBARGOED, standing->embargo,
+                      standing->embargo_doubt);
+  else
+    news_hold_lift (store, item, NEWS_STATE_EMBARGOED);
+  if (!standing->is_withdrawn)
+    news_hold_lift (store, item, NEWS_STATE_WITHDRAWN);
+}
+
+GPtrArray *
+news_holds_in_doubt (NewsStore *store, GError **error)
+{
+  g_autoptr (GPtrArray) holds = g_ptr_array_new_with_free_func ((GDestroyNotify) news_hold_free);
+  g_autoptr (NewsRows) rows =
+      news_db_query (store, SELECT_HOLDS " WHERE state IN (?1, ?2) AND reason != '' ORDER BY item",
+                     NEWS_STATE_EMBARGOED, NEWS_STATE_WITHDRAWN);
+  while (news_rows_next (rows))
+    g_ptr_array_add (holds, hold_in_row (rows));
+  return news_db_ok (store, error) ? g_steal_pointer (&holds) : NULL;
+}
+
 gint64
 news_holds_next_end (NewsStore *store)
 {
-  return news_db_number (store, "SELECT min(until) FROM holds WHERE until IS NOT NULL");
+  return news_db_number (
+      store, "SELECT min(at) FROM (SELECT min(until) AS at FROM holds WHERE until IS NOT NULL UNION"
+             " ALL SELECT min(withdraws_at) FROM standings WHERE withdraws_at IS NOT NULL)");
 }
 
 gboolean
@@ -86,6 +126,12 @@ news_holds_end_due (NewsStore *store, GError **error)
     return news_db_ok (store, error);
   if (!news_store_begin (store, error))
     return FALSE;
+  g_autoptr (GArray) withdrawn = news_db_numbers (
+      store, "UPDATE standings SET withdraws_at = NULL WHERE withdraws_at <= ?1 RETURNING item",
+      now);
+  for (guint i = 0; i < withdrawn->len; i++)
+    news_holds_follow (store, g_array_index (withdrawn, gint64, i),
+                       &(NewsStanding){ .is_withdrawn = TRUE });
   g_autoptr (GArray) items =
       news_db_numbers (store, "SELECT item FROM holds WHERE until <= ?1", now);
   for (guint i = 0; i < items->len; i++)

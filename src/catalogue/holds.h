@@ -2,6 +2,7 @@
 #pragma once
 
 #include "catalogue/items.h"
+#include "catalogue/standing.h"
 
 typedef struct
 {
@@ -9,7 +10,7 @@ typedef struct
   NewsState state;
   gint64 at;    /* Unix time */
   gint64 until; /* an embargo's end, or 0 */
-  char *reason; /* nullable; for the quarantine, the rules that matched */
+  char *reason; /* nullable; the quarantine's rules that matched, or a NEWS_DOUBT */
 } NewsHold;
 
 void news_hold_free (NewsHold *hold);
@@ -27,10 +28,17 @@ gboolean news_hold_put (NewsStore *store, const NewsHold *hold, GError **error);
 /* Returns whether there was one. */
 gboolean news_hold_lift (NewsStore *store, gint64 item, NewsState state);
 
-/* Lifts the embargoes whose time has come, in a transaction of its own if there are any. */
+/* Gives the item the embargo and withdrawal that its versions amount to, and no other. */
+void news_holds_follow (NewsStore *store, gint64 item, const NewsStanding *standing);
+
+/* Returns: (transfer full): the NewsHolds that stand because an order or a time cannot be told. */
+GPtrArray *news_holds_in_doubt (NewsStore *store, GError **error);
+
+/* Ends the embargoes and begins the withdrawals whose time has come, in a transaction of its own if
+ * there are any. */
 gboolean news_holds_end_due (NewsStore *store, GError **error);
 
-/* The Unix time at which the next embargo ends, or 0. */
+/* The Unix time of the next of those, or 0. */
 gint64 news_holds_next_end (NewsStore *store);
 
 /* "visible", "trashed", "quarantined", "embargoed", "withdrawn", "purged". */

@@ -100,10 +100,7 @@ take_earliest_date (NewsStore *store, gint64 item, gint64 shown, NewsRecord *rec
 {
   if (g_strcmp0 (record->found.date_from, NEWS_DATE_FROM_USER) == 0)
     return TRUE;
-  gint64 earliest = news_db_number (store,
-                                    "SELECT version FROM versions WHERE item = ?1 AND day > 0"
-                                    " ORDER BY day, moment, version != ?2",
-                                    item, shown);
+  gint64 earliest = news_db_number (store, "SELECT dated_by FROM standings WHERE item = ?1", item);
   if (earliest == 0 || earliest == shown)
     return news_db_ok (store, error);
   g_autoptr (NewsRecord) first = news_version_load (store, earliest, error);

@@ -26,7 +26,7 @@ typedef struct
   gint64 item;
   NewsType type;
   NewsState state;
-  int day;        /* the earliest of its versions, or 0 */
+  int day;        /* when the publisher shown first sent it, or 0 */
   gint64 mtime;   /* its time or else arrival, plus two seconds for each change of content */
   gint64 arrived; /* Unix time */
   guint64 size;   /* of the best part */

@@ -13,6 +13,7 @@ catalogue_sources = files(
   'holds.c',
   'items.c',
   'provenance.c',
+  'standing.c',
   'stars.c',
   'tag-sets.c',
   'tags.c',

@@ -3,9 +3,12 @@
 #include "base/terms.h"
 #include "blobs/blob-rows.h"
 #include "catalogue/derive.h"
+#include "catalogue/holds.h"
 #include "db/compress.h"
 #include "db/db.h"
 #include "index/words/index.h"
+
+#include <xxhash.h>
 
 static const NewsPart *
 original_of (const NewsRecord *record)
@@ -43,31 +46,85 @@ news_version_find_twin (NewsStore *store, const NewsRecord *record)
                                      news_blob_find (store, original_of (record)->hash)));
 }
 
-static const char *
-scope_of (const NewsRecord *record)
+GArray *
+news_versions_with_id (NewsStore *store, const char *scope, const char *id)
 {
-  return record->id != NULL ? news_record_maker (record) : NULL;
+  return news_db_numbers (store,
+                          "SELECT version FROM versions WHERE scope = ?1 AND ref = ?2"
+                          " ORDER BY version DESC LIMIT 32",
+                          scope, id);
+}
+
+GArray *
+news_version_with_revisions (NewsStore *store, gint64 version)
+{
+  return news_db_numbers (
+      store,
+      "SELECT b.version FROM versions a JOIN versions b USING (scope, ref, item)"
+      " WHERE a.version = ?1 ORDER BY 1",
+      version);
+}
+
+static gint64
+hash_of_body (const NewsRecord *record)
+{
+  return record->type == NEWS_TYPE_TEXT && record->body != NULL && !record->killed
+             ? (gint64) XXH3_64bits (record->body, strlen (record->body))
+             : 0;
+}
+
+void
+news_version_note_revised (NewsStore *store, gint64 version, const NewsRecord *record)
+{
+  gint64 hash = hash_of_body (record);
+  if (hash != 0)
+    news_db_run (store, "INSERT OR IGNORE INTO revised_texts VALUES (?1, ?2)", version, hash);
 }
 
 NewsFound
-news_version_find_keyed (NewsStore *store, const NewsRecord *record)
+news_version_find_revised (NewsStore *store, const NewsRecord *record)
 {
-  if (scope_of (record) == NULL)
-    return (NewsFound){ 0 };
-  return first_found (news_db_query (
+  return first_found (news_db_query (store,
+                                     "SELECT item, version FROM revised_texts CROSS JOIN versions"
+                                     " USING (version) WHERE hash = ?1",
+                                     hash_of_body (record)));
+}
+
+GArray *
+news_item_versions_by_arrival (NewsStore *store, gint64 item)
+{
+  return news_db_numbers (store,
+                          "SELECT version FROM versions LEFT JOIN restatements USING (version)"
+                          " WHERE item = ?1 ORDER BY coalesce(follows, version), serial",
+                          item);
+}
+
+gboolean
+news_version_restate (NewsStore *store, gint64 version)
+{
+  gint64 last = news_db_number (
       store,
-      "SELECT item, version FROM versions WHERE scope = ?1 AND ref = ?2 ORDER BY version DESC",
-      scope_of (record), record->id));
+      "SELECT b.version FROM versions a JOIN versions b USING (item)"
+      " LEFT JOIN restatements r ON r.version = b.version WHERE a.version = ?1"
+      " AND a.scope IS b.scope AND iif(a.scope IS NULL, a.source IS b.source, a.ref = b.ref)"
+      " ORDER BY coalesce(follows, b.version) DESC, serial DESC",
+      version);
+  return last != version
+         && news_db_run (store,
+                         "REPLACE INTO restatements (version, follows)"
+                         " SELECT ?1, max(version) FROM versions",
+                         version);
 }
 
 void
 news_version_keep_decimal_id (NewsStore *store, NewsRecord *record)
 {
-  if (scope_of (record) != NULL && record->id[strspn (record->id, "0123456789")] == '\0'
+  if (news_record_scope (record) != NULL && record->id[strspn (record->id, "0123456789")] == '\0'
       && (g_strcmp0 (record->format, "csv") == 0 || g_strcmp0 (record->format, "tsv") == 0)
       && news_db_number (store, "SELECT 1 FROM versions WHERE scope = ?1 AND ref = ?2 || '.0'",
-                         scope_of (record), record->id)
-      && news_version_find_keyed (store, record).item == 0)
+                         news_record_scope (record), record->id)
+      && !news_db_number (store, "SELECT 1 FROM versions WHERE scope = ?1 AND ref = ?2",
+                          news_record_scope (record), record->id))
     news_text_replace (&record->id, g_strconcat (record->id, ".0", NULL));
 }
 
@@ -126,7 +183,7 @@ news_item_add_version (NewsStore *store, gint64 item, const NewsRecord *record)
       "INSERT INTO versions (item, original, arrived, source, ref, scope, day, moment, stars,"
       " urgency) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       item, news_blob_keep (store, original_of (record)), g_get_real_time () / G_USEC_PER_SEC,
-      record->source, news_record_ref (record), scope_of (record), record->found.date.day,
+      record->source, news_record_ref (record), news_record_scope (record), record->found.date.day,
       moment_of (record), record->stars, record->urgency);
   write_record (store, "INSERT INTO records VALUES (?1, ?2)", version, record);
   keep_renditions (store, version, record);
@@ -166,20 +223,40 @@ news_version_move (NewsStore *store, gint64 version, gint64 item)
   news_db_run (store, "UPDATE versions SET item = ?2 WHERE version = ?1", version, item);
 }
 
-gint64
-news_item_create_from_copy (NewsStore *store, gint64 version, const NewsRecord *record,
+void
+news_item_create_from_copy (NewsStore *store, gint64 item, gint64 version, const NewsRecord *record,
                             gint64 event)
 {
-  gint64 item = news_item_next (store);
-  news_version_move (store, version, item);
   news_derive_new (store, item, version, record, event);
-  return item;
 }
 
 void
-news_item_show_version (NewsStore *store, gint64 item, gint64 version)
+news_item_set_standing (NewsStore *store, gint64 item, const NewsStanding *standing, gint64 shown,
+                        gint64 dated_by)
 {
-  news_db_run (store, "UPDATE items SET version = ?2 WHERE item = ?1", item, version);
+  news_holds_follow (store, item, standing);
+  news_db_run (store, "UPDATE items SET version = ?2 WHERE item = ?1 AND version != ?2", item,
+               shown);
+  if (dated_by != shown || standing->withdraws_at != 0)
+    news_db_run (store, "REPLACE INTO standings VALUES (?1, nullif(?2, ?3), nullif(?4, 0))", item,
+                 dated_by, shown, standing->withdraws_at);
+  else
+    news_db_run (store, "DELETE FROM standings WHERE item = ?1", item);
+}
+
+void
+news_item_absorb (NewsStore *store, gint64 item, gint64 other)
+{
+  static const char *const moves[] = {
+    "UPDATE versions SET item = ?1 WHERE item = ?2",
+    "UPDATE favourites SET item = ?1 WHERE item = ?2",
+    "UPDATE feed_entries SET item = ?1 WHERE item = ?2",
+    "UPDATE feed_links SET item = ?1 WHERE item = ?2",
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS (moves); i++)
+    news_db_run (store, moves[i], item, other);
+  news_derive_removal (store, other);
+  news_db_run (store, "DELETE FROM holds WHERE item = ?1", other);
 }
 
 gboolean

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "catalogue/items.h"
+#include "catalogue/standing.h"
 
 typedef struct
 {
@@ -16,8 +17,21 @@ NewsFound news_version_find_same (NewsStore *store, const NewsRecord *record);
 /* A version of a visible item with the story's original, under whatever name. */
 NewsFound news_version_find_twin (NewsStore *store, const NewsRecord *record);
 
-/* The last version that the story's source sent under the story's id. */
-NewsFound news_version_find_keyed (NewsStore *store, const NewsRecord *record);
+/* Returns: (transfer full): the last few versions (gint64) with an id, the newest first. */
+GArray *news_versions_with_id (NewsStore *store, const char *scope, const char *id);
+
+/* Returns: (transfer full): the versions (gint64) of its item that have its id, oldest first. */
+GArray *news_version_with_revisions (NewsStore *store, gint64 version);
+
+/* A version with the story's very body, among those noted as one of several of a story. */
+NewsFound news_version_find_revised (NewsStore *store, const NewsRecord *record);
+void news_version_note_revised (NewsStore *store, gint64 version, const NewsRecord *record);
+
+/* Returns: (transfer full): an item's versions (gint64), with a restated one in its new place. */
+GArray *news_item_versions_by_arrival (NewsStore *store, gint64 item);
+
+/* Makes a version the last of its story to arrive. Returns FALSE if it is already. */
+gboolean news_version_restate (NewsStore *store, gint64 version);
 
 /* A table's id 1041.0 is read as 1041, but release 0.1.0 kept it as it was. Gives such a row the id
  * under which the store has it. */
@@ -33,13 +47,16 @@ gint64 news_item_next (NewsStore *store);
 
 NewsFound news_item_create (NewsStore *store, const NewsRecord *record, gint64 event);
 
-/* Makes a copy the one version of a new item. @record is its record. */
-gint64 news_item_create_from_copy (NewsStore *store, gint64 version, const NewsRecord *record,
-                                   gint64 event);
+/* Makes the next @item, whose versions have been moved to it. @record is that of @version. */
+void news_item_create_from_copy (NewsStore *store, gint64 item, gint64 version,
+                                 const NewsRecord *record, gint64 event);
 
-/* These four leave the item to news_item_refresh(). The first gives the new version. */
+/* These leave the item to news_item_refresh(). The first gives the new version. The second moves
+ * the versions and bookmarks of @other, which has no corrections, and removes it. */
 gint64 news_item_add_version (NewsStore *store, gint64 item, const NewsRecord *record);
-void news_item_show_version (NewsStore *store, gint64 item, gint64 version);
+void news_item_absorb (NewsStore *store, gint64 item, gint64 other);
+void news_item_set_standing (NewsStore *store, gint64 item, const NewsStanding *standing,
+                             gint64 shown, gint64 dated_by);
 void news_version_move (NewsStore *store, gint64 version, gint64 item);
 void news_version_rewrite (NewsStore *store, gint64 version, const NewsRecord *record);
 

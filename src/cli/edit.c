@@ -33,12 +33,17 @@ news_command_edit (NewsCall *call, GError **error)
 gboolean
 news_command_unmerge (NewsCall *call, GError **error)
 {
-  if (!news_call_parse (call, NULL, "ID", "Make an item's copies items again, and print their ids.",
-                        1, 1, error))
+  if (!news_call_parse (call, NULL, "ID [COPY…]",
+                        "Make an item's copies items again, and print their ids.\n"
+                        "Name a copy by its ref, its source or its file in copies/. It leaves with "
+                        "its revisions.\n"
+                        "The id, corrections and bookmarks stay with the story that came first.",
+                        1, G_MAXUINT, error))
     return FALSE;
   gint64 item = first_item (call, error);
   g_autoptr (GArray) made = g_array_new (FALSE, FALSE, sizeof (gint64));
-  if (item == 0 || !news_unmerge (call->store, item, made, error))
+  if (item == 0
+      || !news_unmerge (call->store, item, (const char *const *) call->args + 1, made, error))
     return FALSE;
   for (guint i = 0; i < made->len; i++)
     puts (news_item_id (call->store, g_array_index (made, gint64, i)).text);

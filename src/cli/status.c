@@ -1,6 +1,7 @@
 #include "cli/status.h"
 
 #include "catalogue/counts.h"
+#include "catalogue/holds.h"
 #include "ingest/inbox.h"
 #include "ingest/inbox/client.h"
 #include "ingest/inbox/rejected.h"
@@ -57,6 +58,26 @@ describe_items (NewsStore *store, json_t *status, G_GNUC_UNUSED json_t *problems
   return TRUE;
 }
 
+/* Stories that are hidden only to be safe. Their ids let a user ask the agency. */
+static gboolean
+describe_doubts (NewsStore *store, json_t *status, G_GNUC_UNUSED json_t *problems, GError **error)
+{
+  g_autoptr (GPtrArray) holds = news_holds_in_doubt (store, error);
+  json_t *list = json_array ();
+  json_object_set_new (status, "undecided", list);
+  for (guint i = 0; holds != NULL && i < holds->len; i++)
+    {
+      const NewsHold *hold = holds->pdata[i];
+      g_autoptr (NewsRecord) record = news_item_load_record (store, hold->item, NULL);
+      g_autofree char *reason = g_strconcat ("hidden because ", hold->reason, NULL);
+      json_array_append_new (
+          list, json_pack ("{ss so ss ss}", "id", news_item_id (store, hold->item).text, "ref",
+                           news_json_text (record != NULL ? record->id : NULL), "state",
+                           news_state_name (hold->state), "reason", reason));
+    }
+  return holds != NULL;
+}
+
 static void
 count_rejected (const char *path, G_GNUC_UNUSED const struct stat *status, const GError *error,
                 gpointer count)
@@ -82,6 +103,7 @@ describe_inbox (NewsStore *store, json_t *status, json_t *problems, G_GNUC_UNUSE
 static const NewsStatusSection sections[] = {
   describe_disk,
   describe_items,
+  describe_doubts,
   describe_inbox,
   news_feeds_describe,
   news_folder_watch_describe,

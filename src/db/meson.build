@@ -37,6 +37,7 @@ db_schema = embed.process(
   'schema/sources.sql',
   'schema/stage.sql',
   'schema/subscriptions.sql',
+  'schema/versions.sql',
   'schema/views.sql',
 )
 

@@ -9,6 +9,7 @@
 #define APPLICATION_ID 1852143475 /* "news" */
 
 NEWS_EMBEDDED (items_sql);
+NEWS_EMBEDDED (versions_sql);
 NEWS_EMBEDDED (index_sql);
 NEWS_EMBEDDED (drops_sql);
 NEWS_EMBEDDED (browse_sql);
@@ -27,6 +28,7 @@ NEWS_EMBEDDED (format_2_sql);
 /* clang-format off */
 static const char *const scripts[] = {
   news_embedded_items_sql,
+  news_embedded_versions_sql,
   news_embedded_index_sql,
   news_embedded_drops_sql,
   news_embedded_browse_sql,

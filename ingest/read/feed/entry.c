@@ -13,8 +13,8 @@ news_entry_resolve (const char *link, const char *base)
   return news_draft_is_web_address (url) ? g_steal_pointer (&url) : NULL;
 }
 
-static char *
-host_of (const char *url)
+char *
+news_entry_host (const char *url)
 {
   g_autofree char *host = NULL;
   if (url == NULL || !g_uri_split_network (url, G_URI_FLAGS_PARSE_RELAXED, NULL, &host, NULL, NULL))
@@ -36,11 +36,11 @@ news_entry_finish (NewsRecord *record, const char *updated, const char *home,
   else if (g_strcmp0 (record->body, record->abstract) == 0)
     g_clear_pointer (&record->abstract, g_free);
 
-  news_draft_offer (&record->source, host_of (home));
-  news_draft_offer (&record->source, host_of (record->url));
+  news_draft_offer (&record->source, news_entry_host (home));
+  news_draft_offer (&record->source, news_entry_host (record->url));
 
   /* Titles change, and many feeds share one. An aggregator's entries have named their publisher. */
-  g_autofree char *site = host_of (home) ?: host_of (record->url) ?: host_of (input->url);
+  g_autofree char *site = news_entry_host (home) ?: news_entry_host (record->url) ?: news_entry_host (input->url);
   g_autofree char *publisher = g_steal_pointer (&record->issuer);
   record->issuer = site != NULL ? g_strjoin (" ", site, publisher, NULL) : NULL;
 }

@@ -14,3 +14,6 @@ char *news_entry_resolve (const char *link, const char *base);
  * the feed's site. */
 void news_entry_finish (NewsRecord *record, const char *updated, const char *home,
                         const NewsInput *input);
+
+/* Returns: (transfer full) (nullable): the host of @url (nullable), with no "www.". */
+char *news_entry_host (const char *url);

@@ -88,6 +88,7 @@ fill_message (NewsRecord *record, const NewsTelegram *message)
   read_date (record, message->trailer);
   read_header (record, message->header);
   char *body = take_heading (record, message->text + strspn (message->text, " \n"));
+  record->revised = record->date;
   news_teleprinter_read_embargo (record, message->header);
 
   /* What follows is for the thread pool: contacts and notes, which stay in the original. */

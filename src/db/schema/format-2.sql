@@ -3,6 +3,31 @@
 
 -- Versions and holds
 
+CREATE TABLE standings (
+  item INTEGER PRIMARY KEY,
+  dated_by INTEGER,
+  withdraws_at INTEGER
+);
+CREATE INDEX standings_by_withdrawal ON standings (withdraws_at) WHERE withdraws_at IS NOT NULL;
+
+CREATE TABLE restatements (
+  serial INTEGER PRIMARY KEY AUTOINCREMENT,
+  version INTEGER NOT NULL UNIQUE,
+  follows INTEGER NOT NULL
+);
+
+CREATE TABLE revised_texts (version INTEGER PRIMARY KEY, hash INTEGER NOT NULL);
+CREATE INDEX revised_texts_by_hash ON revised_texts (hash);
+
+CREATE TRIGGER standings_follow_items AFTER DELETE ON items BEGIN
+  DELETE FROM standings WHERE item = old.item;
+END;
+
+CREATE TRIGGER notes_follow_versions AFTER DELETE ON versions BEGIN
+  DELETE FROM restatements WHERE version = old.version;
+  DELETE FROM revised_texts WHERE version = old.version;
+END;
+
 -- Fields and facets
 
 -- Indexes

@@ -38,7 +38,10 @@ news_post_unmerge (NewsWebRequest *request, GError **error)
 {
   gint64 item = news_item_find (request->store, request->values[0], error);
   g_autoptr (GArray) made = g_array_new (FALSE, FALSE, sizeof (gint64));
-  return item != 0 && news_unmerge (request->store, item, made, error)
+  g_auto (GStrv) copies = g_strsplit (news_request_text (request, "copies") ?: "", ";", -1);
+  for (char **copy = copies; *copy != NULL; copy++)
+    g_strstrip (*copy);
+  return item != 0 && news_unmerge (request->store, item, (const char *const *) copies, made, error)
          && news_reply_list (request, "ids", news_ids_json (request->store, made));
 }
 
