@@ -1,5 +1,6 @@
-/* Mends from the bottom up: the catalogue's pages, originals, renditions and records, and then all
- * that is derived from those. Originals are read again by the pipeline, as when they came. */
+/* Mends from the bottom up: the catalogue's structure and rows, originals, renditions and records,
+ * and then all that is derived from those. Originals are read again by the pipeline, as when they
+ * came. */
 #include "ingest/upkeep/repair.h"
 
 #include "base/text.h"
@@ -293,13 +294,11 @@ gboolean
 news_repair (NewsStore *store, const GPtrArray *faults, const NewsRepair *repair, GError **error)
 {
   g_autoptr (NewsFindings) left = NULL;
-  if (has_fault_up_to (faults, NEWS_FAULT_CATALOGUE)
-      && (!news_catalogue_mend_pages (store, repair->salvage.backup, error)
-          || !check_again (store, repair, &left, error)))
-    return FALSE;
-  gboolean rewrites = left != NULL && has_fault_up_to (left->faults, NEWS_FAULT_CATALOGUE);
-  if (rewrites
-      && (!news_catalogue_rewrite (store, &repair->salvage, error)
+  gboolean mends_rows = has_fault_up_to (faults, NEWS_FAULT_ROWS);
+  if (mends_rows
+      && (!(has_fault_up_to (faults, NEWS_FAULT_CATALOGUE)
+                ? news_catalogue_rewrite (store, &repair->salvage, error)
+                : news_catalogue_mend_rows (store, &repair->salvage, error))
           || !check_again (store, repair, &left, error)))
     return FALSE;
   if (left != NULL)
@@ -308,7 +307,7 @@ news_repair (NewsStore *store, const GPtrArray *faults, const NewsRepair *repair
   gboolean keeps_leftovers = has_fault_up_to (faults, NEWS_FAULT_KEPT);
   NewsReindexed totals;
   return mend_versions (store, faults, repair, error)
-         && (!(rewrites || has_fault_up_to (faults, NEWS_FAULT_DERIVED))
+         && (!(mends_rows || has_fault_up_to (faults, NEWS_FAULT_DERIVED))
              || news_reindex (store, repair->check.progress, &totals, error))
          && (keeps_leftovers || news_blobs_remove_leftovers (store, error));
 }

@@ -6,8 +6,6 @@
 #include "render/feature.h"
 #include "upkeep/backup.h"
 
-#include <unistd.h>
-
 #define MOST_SHOWN 200
 
 /* The bytes at each storage path are verified with the blobs. */
@@ -62,19 +60,6 @@ tell_why (const NewsFault *fault, const GError *cause)
   news_warn ("Not repaired: %s. %s", fault->message, cause->message);
 }
 
-static NewsStore *
-open_backup (NewsStore *store, const char *dir, GError **error)
-{
-  g_autofree char *catalogue = g_build_filename (dir, "catalogue.db", NULL);
-  g_autoptr (NewsStore) backup = NULL;
-  if (access (catalogue, F_OK) == 0 && (backup = news_store_open (dir, error)) == NULL)
-    return NULL;
-  if (backup != NULL && news_stores_are_kin (store, backup))
-    return g_steal_pointer (&backup);
-  news_fail (error, NEWS_ERROR_USAGE, "%s is no backup of this store", dir);
-  return NULL;
-}
-
 static gboolean
 repair (NewsCall *call, const NewsFindings *found, NewsSalvage salvage, GError **error)
 {
@@ -89,6 +74,22 @@ repair (NewsCall *call, const NewsFindings *found, NewsSalvage salvage, GError *
   print_totals (left);
   call->partly_failed |= left->faults->len > 0;
   return TRUE;
+}
+
+/* With no @salvage it only checks. */
+static gboolean
+check_and_repair (NewsCall *call, const NewsSalvage *salvage, GError **error)
+{
+  g_autoptr (NewsFindings) found = check (call->store, error);
+  if (found == NULL)
+    return FALSE;
+  print_faults ("", found->faults);
+  print_totals (found);
+  if (found->faults->len == 0)
+    return TRUE;
+  return salvage != NULL ? repair (call, found, *salvage, error)
+                         : news_fail (error, NEWS_ERROR_STORAGE,
+                                      "`newsfs check --repair` mends what can be derived again");
 }
 
 gboolean
@@ -112,19 +113,15 @@ news_command_check (NewsCall *call, GError **error)
     return FALSE;
   if ((backup_dir != NULL || salvages) && !repairs)
     return news_fail (error, NEWS_ERROR_USAGE, "--from and --salvage need --repair");
-  g_autoptr (NewsStore) backup = NULL;
+  NewsStore *backup = NULL;
   if (news_call_store (call, error) == NULL
-      || (backup_dir != NULL && (backup = open_backup (call->store, backup_dir, error)) == NULL))
+      || (backup_dir != NULL
+          && (backup = news_backup_read (call->store, backup_dir, error)) == NULL))
     return FALSE;
 
-  g_autoptr (NewsFindings) found = check (call->store, error);
-  if (found == NULL)
-    return FALSE;
-  print_faults ("", found->faults);
-  print_totals (found);
-  if (found->faults->len == 0)
-    return TRUE;
-  return repairs ? repair (call, found, (NewsSalvage){ backup, salvages }, error)
-                 : news_fail (error, NEWS_ERROR_STORAGE,
-                              "`newsfs check --repair` mends what can be derived again");
+  gboolean is_done =
+      check_and_repair (call, repairs ? &(NewsSalvage){ backup, salvages } : NULL, error);
+  if (backup != NULL)
+    news_backup_end_reading (call->store, backup);
+  return is_done;
 }

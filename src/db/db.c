@@ -58,22 +58,15 @@ code_of_failure (sqlite3 *connection)
     }
 }
 
-gboolean
-news_db_met_damage (sqlite3 *connection)
-{
-  return sqlite3_errcode (connection) == SQLITE_CORRUPT
-         || sqlite3_extended_errcode (connection) == SQLITE_IOERR_DATA;
-}
-
 void
 news_db_note_failure (NewsStore *store)
 {
-  if (news_db_met_damage (store->connection))
+  if (sqlite3_errcode (store->connection) == SQLITE_CORRUPT)
     {
-      news_db_fault (store, g_error_new (NEWS_ERROR, NEWS_ERROR_STORAGE,
-                                         "The store %s: its catalogue is damaged, or another "
-                                         "program wrote to it; run `newsfs check --repair`",
-                                         store->dir));
+      news_db_fault (
+          store, g_error_new (NEWS_ERROR, NEWS_ERROR_STORAGE,
+                              "The store %s: its catalogue is damaged; run `newsfs check --repair`",
+                              store->dir));
       return;
     }
   NewsErrorCode code = code_of_failure (store->connection);
@@ -256,6 +249,12 @@ news_db_script (NewsStore *store, const char *sql)
 {
   if (store->fault == NULL && sqlite3_exec (store->connection, sql, NULL, NULL, NULL) != SQLITE_OK)
     news_db_note_failure (store);
+}
+
+const char *
+news_store_dir (NewsStore *store)
+{
+  return store->dir;
 }
 
 sqlite3 *

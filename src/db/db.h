@@ -116,12 +116,8 @@ gboolean news_db_has_fault (NewsStore *store);
 /* Makes @fault, which it takes, stick as a statement's would. */
 void news_db_fault (NewsStore *store, GError *fault);
 
-/* Whether that is why the last call on @connection failed. */
-gboolean news_db_met_damage (sqlite3 *connection);
-
-/* The turn to write, for work that takes no transaction of ours. */
-gboolean news_store_lock (NewsStore *store, GError **error);
-void news_store_unlock (NewsStore *store);
+/* Makes SQLite's last error on the connection stick. */
+void news_db_note_failure (NewsStore *store);
 
 /* For SQL functions and incremental blobs. */
 sqlite3 *news_db_connection (NewsStore *store);

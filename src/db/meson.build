@@ -7,24 +7,28 @@ db_deps = [
 ]
 
 db_sources = files(
+  'checksums.c',
   'compress.c',
   'config.c',
   'db.c',
+  'format-1.c',
   'ids.c',
-  'log.c',
   'owner.c',
-  'pages.c',
   'schema.c',
-  'seal.c',
   'store.c',
   'sweep.c',
+  'tables.c',
+  'transaction.c',
   'upgrade.c',
+  'wal.c',
   'watch.c',
+  'write-lock.c',
 )
 
 db_schema = embed.process(
   'schema/accounts.sql',
   'schema/browse.sql',
+  'schema/checksums.sql',
   'schema/drops.sql',
   'schema/format-2.sql',
   'schema/index.sql',

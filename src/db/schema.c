@@ -1,7 +1,8 @@
 #include "db/schema.h"
 
 #include "base/embedded.h"
-#include "db/pages.h"
+#include "db/checksums.h"
+#include "db/db.h"
 #include "report/dimension.h"
 
 #include <sys/stat.h>
@@ -16,6 +17,7 @@ NEWS_EMBEDDED (browse_sql);
 NEWS_EMBEDDED (prints_sql);
 NEWS_EMBEDDED (objects_sql);
 NEWS_EMBEDDED (accounts_sql);
+NEWS_EMBEDDED (checksums_sql);
 NEWS_EMBEDDED (loads_sql);
 NEWS_EMBEDDED (readers_sql);
 NEWS_EMBEDDED (reports_sql);
@@ -35,6 +37,7 @@ static const char *const scripts[] = {
   news_embedded_prints_sql,
   news_embedded_objects_sql,
   news_embedded_accounts_sql,
+  news_embedded_checksums_sql,
   news_embedded_loads_sql,
   news_embedded_readers_sql,
   news_embedded_reports_sql,
@@ -94,10 +97,30 @@ news_schema_prepare_file (NewsStore *store)
     return;
   /* The folder may have been made by the user, with a mode that lets others in. */
   chmod (news_store_dir (store), 0700);
-  news_db_script (store, "PRAGMA page_size = " G_STRINGIFY (NEWS_PAGE_SIZE));
-  sqlite3_file_control (news_db_connection (store), "main", SQLITE_FCNTL_RESERVE_BYTES,
-                        &(int){ NEWS_SEAL_SIZE });
-  news_db_script (store, "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
+  news_db_script (
+      store,
+      "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
+}
+
+/* The scripts are the one list of our tables, so they are run on a database in memory. */
+GPtrArray *
+news_schema_own_tables (NewsStore *store)
+{
+  sqlite3 *model = NULL;
+  sqlite3_open (":memory:", &model);
+  for (const char *const *script = scripts; *script != NULL; script++)
+    sqlite3_exec (model, *script, NULL, NULL, NULL);
+  GPtrArray *tables = news_db_tables (store);
+  for (guint i = tables->len; i-- > 0;)
+    {
+      const char *name = ((const NewsDbTable *) tables->pdata[i])->name;
+      if (g_str_has_prefix (name, "sqlite_")
+          || sqlite3_table_column_metadata (model, NULL, name, NULL, NULL, NULL, NULL, NULL, NULL)
+                 != SQLITE_OK)
+        g_ptr_array_remove_index (tables, i);
+    }
+  sqlite3_close (model);
+  return tables;
 }
 
 static void
@@ -109,6 +132,10 @@ create_tables (NewsStore *store)
   news_db_script (store, "PRAGMA application_id = " G_STRINGIFY (APPLICATION_ID));
   if (g_str_has_prefix (g_get_language_names ()[0], "zh"))
     news_db_run (store, "INSERT INTO settings VALUES ('language', 'zh')");
+  g_autoptr (GPtrArray) tables = news_db_tables (store);
+  for (guint i = 0; i < tables->len; i++)
+    if (!g_str_has_prefix (((const NewsDbTable *) tables->pdata[i])->name, "sqlite_"))
+      news_checksums_renew (store, tables->pdata[i]);
 }
 
 gboolean

@@ -1,4 +1,4 @@
-/* The catalogue's tables and its format version. For store.c.
+/* The catalogue's tables and its format version.
  *
  * The scripts in schema/ always make the present format. Once a format is released, any change to
  * them, to a record's fields or to the index's blocks needs a migration, and so is a new format.
@@ -22,6 +22,9 @@ NewsSchemaState news_schema_state (NewsStore *store);
 
 /* Refuses a file that is another program's, or newer than @migrations lead to. */
 gboolean news_schema_is_usable (NewsStore *store, const char *const *migrations, GError **error);
+
+/* Returns: (transfer full): news_db_tables() without those of SQLite and of other programs. */
+GPtrArray *news_schema_own_tables (NewsStore *store);
 
 /* Sets what SQLite takes only on an empty file and outside a transaction. */
 void news_schema_prepare_file (NewsStore *store);

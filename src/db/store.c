@@ -1,228 +1,31 @@
+/* Opening and closing a store. */
+
 #include "base/files.h"
+#include "db/copy.h"
 #include "db/handle.h"
-#include "db/log.h"
 #include "db/owner.h"
-#include "db/pages.h"
 #include "db/schema.h"
 #include "db/upgrade.h"
-#include "db/watch.h"
+#include "db/wal.h"
+#include "db/write-lock.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A writer holds the gate while it waits for the turn. So one that comes back for its next batch
- * queues behind it, where SQLite's sleep-and-retry would let a bulk load starve an edit. */
-enum
-{
-  LOCK_GATE,
-  LOCK_TURN
-};
-
-static gint has_written;
 static NewsUpgradeFunc upgrader;
 static gboolean admits_upgrading;
-
-static NewsModuleSlot
-module_at (NewsStore *store, guint index)
-{
-  return g_array_index (store->modules, NewsModuleSlot, index);
-}
-
-static void
-outdate_modules (NewsStore *store)
-{
-  store->outside_changes++;
-  for (guint i = 0; i < store->modules->len; i++)
-    if (module_at (store, i).module->outdate != NULL)
-      module_at (store, i).module->outdate (module_at (store, i).state);
-}
-
-static void
-notice_outside_commits (NewsStore *store)
-{
-  gint64 version = news_db_number (store, "PRAGMA data_version");
-  if (version != store->data_version)
-    outdate_modules (store);
-  store->data_version = version;
-}
-
-gint64
-news_store_outside_changes (NewsStore *store)
-{
-  if (!store->writing && store->readings == 0)
-    notice_outside_commits (store);
-  return store->outside_changes;
-}
-
-static void
-start_snapshot (NewsStore *store)
-{
-  news_db_run (store, "BEGIN");
-  notice_outside_commits (store);
-}
-
-/* Ends whatever transaction is open, fault or no fault. */
-static void
-end_transaction (NewsStore *store, const char *sql)
-{
-  g_autoptr (GError) fault = g_steal_pointer (&store->fault);
-  if (!sqlite3_get_autocommit (store->connection))
-    news_db_run (store, sql);
-  g_clear_error (&store->fault);
-  store->fault = g_steal_pointer (&fault);
-}
-
-void
-news_store_begin_reading (NewsStore *store)
-{
-  if (store->readings++ == 0 && !store->writing)
-    start_snapshot (store);
-}
-
-void
-news_store_end_reading (NewsStore *store)
-{
-  if (--store->readings == 0 && !store->writing)
-    end_transaction (store, "COMMIT");
-}
-
-static gboolean
-set_lock (NewsStore *store, int which, short type)
-{
-  struct flock lock = { .l_type = type, .l_whence = SEEK_SET, .l_start = which, .l_len = 1 };
-  return TEMP_FAILURE_RETRY (fcntl (store->turn_fd, F_OFD_SETLKW, &lock)) == 0;
-}
-
-gboolean
-news_store_lock (NewsStore *store, GError **error)
-{
-  if (store->turn_fd < 0)
-    {
-      g_autofree char *path = g_build_filename (store->dir, "write.lock", NULL);
-      store->turn_fd = open (path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-      if (store->turn_fd < 0)
-        return news_fail_errno (error, "Cannot write to the store %s", store->dir);
-      /* A batch's dirty pages should fit, or SQLite writes them to the log more than once. */
-      news_db_script (store, "PRAGMA cache_size = -49152");
-    }
-  gboolean locked = set_lock (store, LOCK_GATE, F_WRLCK) && set_lock (store, LOCK_TURN, F_WRLCK);
-  if (!locked)
-    news_fail_errno (error, "Cannot lock the store %s", store->dir);
-  set_lock (store, LOCK_GATE, F_UNLCK);
-  return locked;
-}
-
-void
-news_store_unlock (NewsStore *store)
-{
-  set_lock (store, LOCK_TURN, F_UNLCK);
-}
-
-static void
-stop_writing (NewsStore *store)
-{
-  store->writing = FALSE;
-  news_store_unlock (store);
-  if (store->readings > 0)
-    start_snapshot (store);
-}
-
-gboolean
-news_store_begin (NewsStore *store, GError **error)
-{
-  g_return_val_if_fail (!store->writing, FALSE);
-  if (!news_db_ok (store, error) || !news_store_lock (store, error))
-    return FALSE;
-  end_transaction (store, "COMMIT");
-  store->writing = TRUE;
-  news_db_run (store, "BEGIN IMMEDIATE");
-  notice_outside_commits (store);
-  if (news_db_ok (store, error))
-    return TRUE;
-  news_store_rollback (store);
-  return FALSE;
-}
-
-static void
-flush_modules (NewsStore *store, gboolean first)
-{
-  for (guint i = 0; i < store->modules->len; i++)
-    {
-      NewsModuleSlot slot = module_at (store, i);
-      if (slot.module->flush != NULL && slot.module->flushes_first == first)
-        slot.module->flush (store, slot.state);
-    }
-}
-
-void
-news_store_flush (NewsStore *store)
-{
-  flush_modules (store, TRUE);
-  flush_modules (store, FALSE);
-}
-
-gboolean
-news_store_commit (NewsStore *store, GError **error)
-{
-  news_store_flush (store);
-  news_db_run (store, "COMMIT");
-  if (!news_db_ok (store, error))
-    {
-      news_store_rollback (store);
-      return FALSE;
-    }
-  for (guint i = 0; i < store->modules->len; i++)
-    if (module_at (store, i).module->committed != NULL)
-      module_at (store, i).module->committed (store, module_at (store, i).state);
-  stop_writing (store);
-  g_atomic_int_set (&has_written, TRUE);
-  news_watch_notify (store->dir);
-  return TRUE;
-}
-
-void
-news_store_rollback (NewsStore *store)
-{
-  if (!store->writing)
-    return;
-  g_clear_error (&store->fault);
-  end_transaction (store, "ROLLBACK");
-  outdate_modules (store);
-  stop_writing (store);
-}
-
-gboolean
-news_store_finish (NewsStore *store, gboolean succeeded, GError **error)
-{
-  if (succeeded)
-    return news_store_commit (store, error);
-  news_store_rollback (store);
-  return FALSE;
-}
-
-gboolean
-news_store_ok (NewsStore *store, GError **error)
-{
-  return news_db_ok (store, error);
-}
-
-gboolean
-news_store_process_has_written (void)
-{
-  return g_atomic_int_get (&has_written);
-}
 
 /* SQLite cannot read a WAL database whose folder it cannot write, unless the log is there already
  * or it is told that nothing changes. */
 static char *
-catalogue_uri (const char *dir)
+catalogue_uri (const char *dir, const char *wanted_mode)
 {
   g_autofree char *path = g_build_filename (dir, "catalogue.db", NULL);
   g_autofree char *log = g_strconcat (path, "-wal", NULL);
   g_autofree char *escaped = g_uri_escape_string (path, "/", TRUE);
-  const char *mode = access (dir, W_OK) == 0   ? "rwc"
+  const char *mode = access (dir, W_OK) == 0   ? wanted_mode
                      : access (log, F_OK) == 0 ? "ro"
                                                : "ro&immutable=1";
   return g_strconcat ("file:", escaped, "?mode=", mode, NULL);
@@ -254,9 +57,9 @@ connect_catalogue (NewsStore *store, GError **error)
       g_once_init_leave (&configured, 1);
     }
 
-  g_autofree char *uri = catalogue_uri (store->dir);
+  g_autofree char *uri = catalogue_uri (store->dir, "rwc");
   int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
-  if (sqlite3_open_v2 (uri, &store->connection, flags, news_pages_vfs ()) != SQLITE_OK)
+  if (sqlite3_open_v2 (uri, &store->connection, flags, NULL) != SQLITE_OK)
     {
       news_db_note_failure (store);
       return news_db_ok (store, error);
@@ -264,18 +67,16 @@ connect_catalogue (NewsStore *store, GError **error)
   /* The log's index keeps its place on the disk, so that a full disk can still be read. */
   sqlite3_file_control (store->connection, "main", SQLITE_FCNTL_PERSIST_WAL, &(int){ TRUE });
   sqlite3_busy_timeout (store->connection, NEWS_BUSY_MILLISECONDS);
-  news_log_watch (store);
-  /* SQLite parses the schema here, which is test enough: `check` must be able to open the store. */
-  news_pages_tolerate (store, TRUE);
+  news_wal_watch (store);
+  /* SQLite parses the schema here. */
   news_db_script (store, "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
                          "PRAGMA journal_size_limit = 8388608");
-  if (news_db_met_damage (store->connection))
+  if (sqlite3_errcode (store->connection) == SQLITE_CORRUPT)
     return news_fail (
         error, NEWS_ERROR_STORAGE,
         "The store %s: its catalogue is cut short or its list of tables is destroyed; "
         "restore a backup",
         store->dir);
-  news_pages_tolerate (store, FALSE);
   return news_db_ok (store, error);
 }
 
@@ -288,10 +89,48 @@ news_store_connect (const char *dir, GError **error)
   store->dir = g_canonicalize_filename (dir, NULL);
   store->statements = news_db_statements_new ();
   store->modules = g_array_new (FALSE, FALSE, sizeof (NewsModuleSlot));
-  store->turn_fd = -1;
+  store->lock_fd = -1;
   if (!has_its_catalogue (store->dir, error) || !connect_catalogue (store, error))
     return NULL;
   return g_steal_pointer (&store);
+}
+
+gboolean
+news_store_is_current (NewsStore *store)
+{
+  return news_schema_state (store) == NEWS_SCHEMA_CURRENT;
+}
+
+gboolean
+news_catalogue_copy (NewsStore *source, NewsStore *sink, GError **error)
+{
+  sqlite3_backup *backup =
+      sqlite3_backup_init (sink->connection, "main", source->connection, "main");
+  int result = backup != NULL ? sqlite3_backup_step (backup, -1) : SQLITE_ERROR;
+  sqlite3_backup_finish (backup);
+  if (result != SQLITE_DONE)
+    news_db_note_failure (sink);
+  return news_db_ok (sink, error);
+}
+
+void
+news_catalogue_attach (NewsStore *store, const char *dir, gboolean is_writable)
+{
+  g_autofree char *uri = catalogue_uri (dir, is_writable ? "rw" : "ro");
+  news_db_run (store, "ATTACH ?1 AS backup", uri);
+}
+
+void
+news_catalogue_detach (NewsStore *store)
+{
+  sqlite3_exec (store->connection, "DETACH backup", NULL, NULL, NULL);
+}
+
+void
+news_store_set_raw (NewsStore *store, gboolean is_raw)
+{
+  store->keeps_checksums = !is_raw;
+  sqlite3_db_config (store->connection, SQLITE_DBCONFIG_ENABLE_TRIGGER, !is_raw, NULL);
 }
 
 static gboolean
@@ -326,6 +165,8 @@ open_if_current (const char *dir, GError **error)
   gboolean is_ready = state == NEWS_SCHEMA_CURRENT
                       || (state == NEWS_SCHEMA_UPGRADING && admits_upgrading)
                       || (state == NEWS_SCHEMA_OTHER && create_catalogue (store, error));
+  if (is_ready)
+    store->keeps_checksums = state != NEWS_SCHEMA_UPGRADING;
   return is_ready ? g_steal_pointer (&store) : NULL;
 }
 
@@ -357,21 +198,18 @@ news_store_close (NewsStore *store)
     return;
   news_store_rollback (store);
   for (guint i = 0; i < store->modules->len; i++)
-    module_at (store, i).module->free (module_at (store, i).state);
+    {
+      NewsModuleSlot slot = g_array_index (store->modules, NewsModuleSlot, i);
+      slot.module->free (slot.state);
+    }
   g_array_unref (store->modules);
   g_hash_table_unref (store->statements);
   sqlite3_close_v2 (store->connection);
-  if (store->turn_fd >= 0)
-    close (store->turn_fd);
+  if (store->lock_fd >= 0)
+    close (store->lock_fd);
   g_clear_error (&store->fault);
   g_free (store->dir);
   g_free (store);
-}
-
-const char *
-news_store_dir (NewsStore *store)
-{
-  return store->dir;
 }
 
 gboolean

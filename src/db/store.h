@@ -20,7 +20,8 @@ const char *news_store_dir (NewsStore *store);
  * that SQLite holds on it for this process. */
 gboolean news_store_allows_input (const char *dir, const char *path, GError **error);
 
-/* A write transaction; it waits its turn. The commit is durable, and tells the watchers. */
+/* A write transaction; it waits for the write lock. The commit is durable, and tells the watchers.
+ */
 gboolean news_store_begin (NewsStore *store, GError **error);
 gboolean news_store_commit (NewsStore *store, GError **error);
 void news_store_rollback (NewsStore *store);

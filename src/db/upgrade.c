@@ -1,5 +1,8 @@
 #include "db/upgrade.h"
 
+#include "db/checksums.h"
+#include "db/copy.h"
+#include "db/format-1.h"
 #include "db/handle.h"
 #include "db/schema.h"
 
@@ -40,7 +43,7 @@ migrate (const char *dir, const NewsUpgrade *upgrade, GError **error)
   if (!shut_others_out (store, error))
     return FALSE;
   begin_step (upgrade, "tables", 1);
-  return news_store_begin (store, error)
+  return news_format_1_verify (store, error) && news_store_begin (store, error)
          && news_store_finish (store, news_schema_install (store, news_migrations, error), error);
 }
 
@@ -70,6 +73,37 @@ run_slices (NewsStore *store, const NewsUpgradePass *pass, gint64 done, NewsProg
   return TRUE;
 }
 
+/* SQLite adds a column without writing its default into the rows, and the pre-update hook of 3.40
+ * then gives NULL for it. */
+static void
+write_out_defaults (NewsStore *store, const NewsDbTable *table)
+{
+  for (guint i = 0; i < table->columns->len && table->kind != NEWS_TABLE_UNSUMMED; i++)
+    if (news_db_table_column (table, i)->has_default)
+      {
+        const char *column = news_db_table_column (table, i)->name;
+        g_autofree char *sql = g_strdup_printf ("UPDATE $TABLE SET %s = %s", column, column);
+        news_checksums_run (store, table, sql);
+        return;
+      }
+}
+
+static gboolean
+finish (NewsStore *store, GError **error)
+{
+  news_store_set_raw (store, TRUE);
+  if (!news_store_begin (store, error))
+    return FALSE;
+  news_db_script (store, "DROP TABLE upgrade; DELETE FROM checksums");
+  g_autoptr (GPtrArray) tables = news_schema_own_tables (store);
+  for (guint i = 0; i < tables->len; i++)
+    {
+      write_out_defaults (store, tables->pdata[i]);
+      news_checksums_renew (store, tables->pdata[i]);
+    }
+  return news_store_commit (store, error);
+}
+
 static gboolean
 run_passes (const char *dir, const NewsUpgrade *upgrade, GError **error)
 {
@@ -88,10 +122,7 @@ run_passes (const char *dir, const NewsUpgrade *upgrade, GError **error)
           || !save_progress (store, pass, G_MAXINT64, error))
         return FALSE;
     }
-  if (!news_store_begin (store, error))
-    return FALSE;
-  news_db_script (store, "DROP TABLE upgrade");
-  return news_store_commit (store, error);
+  return finish (store, error);
 }
 
 gboolean

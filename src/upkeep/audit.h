@@ -1,13 +1,13 @@
 /* What the files of this folder share. */
 #pragma once
 
-#include "db/pages.h"
+#include "db/db.h"
+#include "db/set.h"
 #include "upkeep/check.h"
 
 typedef struct
 {
   const NewsCheck *check;
-  NewsPages pages;
   GMutex lock;
   NewsFindings *findings; /* under the lock */
 } NewsAudit;
@@ -20,15 +20,13 @@ void news_audit_add (NewsAudit *audit, NewsFault fault);
 /* Turns the handle's fault, if it has one, into a finding about @what. */
 void news_audit_absorb (NewsAudit *audit, NewsStore *store, NewsFaultKind kind, const char *what);
 
-gboolean news_findings_show_damage (const NewsFindings *findings);
-
 /* check-catalogue.c, check-blobs.c, check-items.c */
 gboolean news_audit_catalogue (NewsAudit *audit, NewsStore *store, GError **error);
 gboolean news_audit_blobs (NewsAudit *audit, NewsStore *store, GError **error);
 gboolean news_audit_items (NewsAudit *audit, NewsStore *store, GError **error);
 
-/* Whether its content is derived again, or verified by a hash. */
-gboolean news_table_is_replaceable (const char *table);
+/* Only its structure, its rows' checksums, and the compressed originals and texts in it. */
+gboolean news_catalogue_is_sound (NewsStore *store);
 
 typedef struct
 {

@@ -4,9 +4,10 @@
 #include "base/files.h"
 #include "blobs/blob-rows.h"
 #include "catalogue/history.h"
-#include "db/log.h"
+#include "db/copy.h"
+#include "db/wal.h"
 #include "upkeep/audit.h"
-#include "upkeep/patch.h"
+#include "upkeep/backup-rows.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,14 +19,13 @@
 #define MARK "backup.lock"
 #define MAX_SNAPSHOTS 4
 
-gboolean
-news_stores_are_kin (NewsStore *a, NewsStore *b)
+/* Whether one began as a copy of the other, so that their numbers mean the same. The random
+ * number that tells may itself have a flipped bit. */
+static gboolean
+have_one_origin (NewsStore *a, NewsStore *b)
 {
   static const char sql[] = "SELECT shuffle FROM identity";
-  news_pages_tolerate (a, TRUE);
-  gboolean are_kin = news_db_number (a, sql) == news_db_number (b, sql);
-  news_pages_tolerate (a, FALSE);
-  return are_kin;
+  return __builtin_popcountll (news_db_number (a, sql) ^ news_db_number (b, sql)) <= 1;
 }
 
 static gboolean
@@ -40,32 +40,32 @@ has_history_of (NewsStore *store, NewsStore *copy)
 
 /* If no one else has it open, its log goes when it is closed. */
 static NewsStore *
-open_copy (const char *dir, GError **error)
+without_log (NewsStore *copy)
 {
-  NewsStore *copy = news_store_open (dir, error);
   if (copy != NULL)
     sqlite3_file_control (news_db_connection (copy), "main", SQLITE_FCNTL_PERSIST_WAL,
                           &(int){ FALSE });
   return copy;
 }
 
-/* Opening and closing it also moves a log that an earlier run left into its catalogue. */
+/* A backup of an older format is not upgraded, but written anew. */
 static gboolean
-may_be_overwritten (NewsStore *store, const char *dir, GError **error)
+may_be_overwritten (NewsBackup *backup, NewsStore *store, GError **error)
 {
+  const char *dir = backup->dir;
   g_autofree char *catalogue = g_build_filename (dir, "catalogue.db", NULL);
   if (access (catalogue, F_OK) != 0)
     return TRUE;
-  g_autoptr (NewsStore) copy = open_copy (dir, error);
+  g_autoptr (NewsStore) copy = without_log (news_store_connect (dir, error));
   if (copy == NULL)
     return FALSE;
-  /* Damage in the backup is written over. */
-  news_pages_tolerate (copy, TRUE);
-  gboolean is_kin = news_stores_are_kin (store, copy), is_behind = has_history_of (store, copy);
+  gboolean is_ours = have_one_origin (store, copy), is_behind = has_history_of (store, copy);
   if (!news_db_ok (store, error) || !news_db_ok (copy, error))
     return FALSE;
-  if (!is_kin)
+  if (!is_ours)
     return news_fail (error, NEWS_ERROR_EXISTS, "%s is the backup of another store", dir);
+  backup->takes_rows = news_backup_can_take_rows (store, copy);
+  backup->last_change = news_history_last (copy);
   return is_behind
          || news_fail (error, NEWS_ERROR_EXISTS,
                        "%s has changes that %s lacks, and they would be lost; choose a new folder",
@@ -112,7 +112,7 @@ claim (NewsBackup *backup, NewsStore *store, GError **error)
   if (flock (backup->lock_fd, LOCK_EX | LOCK_NB) != 0)
     return news_fail (error, NEWS_ERROR_UNAVAILABLE, "Another backup is being written to %s", dir);
   if (!is_new)
-    return may_be_overwritten (store, dir, error);
+    return may_be_overwritten (backup, store, error);
   chmod (dir, 0700);
   return news_sync_path (dir, error);
 }
@@ -180,6 +180,56 @@ copy_blobs (NewsBackup *backup, NewsStore *store, GError **error)
   return news_db_ok (store, error);
 }
 
+static guint64
+size_of_file (const char *dir, const char *name)
+{
+  g_autofree char *path = g_build_filename (dir, name, NULL);
+  struct stat status;
+  return stat (path, &status) == 0 ? status.st_size : 0;
+}
+
+/* Its log went when we closed it, unless another program has it open. */
+static gboolean
+is_unused (NewsBackup *backup, GError **error)
+{
+  g_autofree char *log = g_build_filename (backup->dir, "catalogue.db-wal", NULL);
+  return access (log, F_OK) != 0
+         || news_fail (error, NEWS_ERROR_UNAVAILABLE,
+                       "The backup %s is in use; unmount it, and try again", backup->dir);
+}
+
+static gboolean
+copy_whole_catalogue (NewsBackup *backup, NewsStore *store, GError **error)
+{
+  g_autofree char *dir = g_build_filename (backup->dir, "catalogue.new", NULL);
+  g_autofree char *from = g_build_filename (dir, "catalogue.db", NULL);
+  g_autofree char *to = g_build_filename (backup->dir, "catalogue.db", NULL);
+  NewsStore *copy = news_remove_tree (dir, error) ? news_store_connect (dir, error) : NULL;
+  gboolean is_copied = copy != NULL && news_catalogue_copy (store, copy, error);
+  news_store_close (without_log (copy));
+  backup->bytes += size_of_file (dir, "catalogue.db");
+  is_copied = is_copied && is_unused (backup, error) && news_move_durably (from, to, error);
+  news_remove_tree (dir, NULL);
+  return is_copied;
+}
+
+/* Deleting the rows of a purged item would leave bytes of them in the file. */
+static gboolean
+copy_catalogue (NewsBackup *backup, NewsStore *store, GError **error)
+{
+  if (!backup->takes_rows
+      || news_db_number (store, "SELECT 1 FROM history WHERE change > ?1 AND state = ?2",
+                         backup->last_change, NEWS_STATE_PURGED))
+    return copy_whole_catalogue (backup, store, error);
+  news_store_set_raw (store, TRUE);
+  news_catalogue_attach (store, backup->dir, TRUE);
+  gboolean is_copied = news_backup_copy_rows (store, error);
+  backup->bytes += size_of_file (backup->dir, "catalogue.db-wal");
+  news_catalogue_detach (store);
+  news_store_set_raw (store, FALSE);
+  return is_copied;
+}
+
 /* A blob's file may be purged after the snapshot began; the next snapshot then lacks its row. */
 static gboolean
 copy_snapshot (NewsBackup *backup, NewsStore *store, GError **error)
@@ -191,7 +241,7 @@ copy_snapshot (NewsBackup *backup, NewsStore *store, GError **error)
       gint64 change = news_history_last (store);
       gboolean has_blobs = copy_blobs (backup, store, &failure);
       if (has_blobs)
-        news_catalogue_patch (store, backup->dir, &backup->bytes, &failure);
+        copy_catalogue (backup, store, &failure);
       news_store_end_reading (store);
       if (failure == NULL)
         return TRUE;
@@ -211,24 +261,15 @@ make_self_contained (NewsStore *copy, GError **error)
     return FALSE;
   news_db_run (copy, "UPDATE blobs SET location = ?1 WHERE blob IN (SELECT blob FROM objects)",
                NEWS_BLOB_ON_DISK);
-  news_db_script (copy, "DELETE FROM objects WHERE TRUE; DELETE FROM doomed_objects WHERE TRUE;"
+  news_db_script (copy, "DELETE FROM objects; DELETE FROM doomed_objects;"
                         "DELETE FROM settings WHERE key IN ('blobs', 'queue')");
   return news_store_commit (copy, error);
 }
 
-/* Only a whole check tells a page that is merely unsealed from one that was wiped. */
 static gboolean
-is_sound (NewsBackup *backup, NewsStore *store, GError **error)
+is_sound (NewsStore *store, GError **error)
 {
-  g_auto (NewsPages) pages = { 0 };
-  g_autoptr (NewsFindings) findings = NULL;
-  if (!news_pages_verify (store, &pages, error)
-      || (!roaring_bitmap_is_empty (pages.unsealed)
-          && (findings = news_check (store, &(NewsCheck){ NULL, backup->progress }, error))
-                 == NULL))
-    return FALSE;
-  return (roaring_bitmap_is_empty (pages.damaged)
-          && (findings == NULL || !news_findings_show_damage (findings)))
+  return news_catalogue_is_sound (store)
          || news_fail (error, NEWS_ERROR_STORAGE,
                        "The catalogue is damaged, so the backup is left as it was; run `newsfs "
                        "check`");
@@ -247,15 +288,68 @@ copy_blobs_ahead (NewsBackup *backup, NewsStore *store, GError **error)
 gboolean
 news_backup_write (NewsBackup *backup, NewsStore *store, GError **error)
 {
-  if (!is_sound (backup, store, error) || !copy_blobs_ahead (backup, store, error)
-      || !copy_snapshot (backup, store, error))
+  if (!is_unused (backup, error) || !is_sound (store, error)
+      || !copy_blobs_ahead (backup, store, error) || !copy_snapshot (backup, store, error))
     return FALSE;
 
-  g_autoptr (NewsStore) copy = open_copy (backup->dir, error);
+  g_autoptr (NewsStore) copy = without_log (news_store_open (backup->dir, error));
   if (copy == NULL || !make_self_contained (copy, error))
     return FALSE;
-  if (news_log_empty (copy, G_TIME_SPAN_MINUTE, error))
+  if (news_wal_empty (copy, G_TIME_SPAN_MINUTE, error))
     return news_blobs_remove_strays (copy, error);
   g_prefix_error (error, "The backup is written, but its old pages remain: ");
   return FALSE;
+}
+
+/* Links, one for each file, so that the upgrade cannot remove the backup's own. */
+static gboolean
+link_blobs (NewsStore *old, const char *dir, GError **error)
+{
+  g_autoptr (NewsRows) rows =
+      news_db_query (old, "SELECT hash FROM blobs WHERE location = ?1", NEWS_BLOB_ON_DISK);
+  while (news_rows_next (rows))
+    {
+      guint8 hash[NEWS_HASH_SIZE];
+      news_rows_hash (rows, 0, hash);
+      g_autofree char *target = news_blob_path (old, hash);
+      g_autofree char *path = g_strconcat (dir, target + strlen (news_store_dir (old)), NULL);
+      g_autofree char *folder = g_path_get_dirname (path);
+      if (g_mkdir_with_parents (folder, 0700) != 0 || symlink (target, path) != 0)
+        return news_fail_errno (error, "Cannot write %s", path);
+    }
+  return news_db_ok (old, error);
+}
+
+NewsStore *
+news_backup_read (NewsStore *store, const char *dir, GError **error)
+{
+  g_autofree char *catalogue = g_build_filename (dir, "catalogue.db", NULL);
+  g_autoptr (NewsStore) backup = NULL;
+  if (access (catalogue, F_OK) == 0 && (backup = news_store_connect (dir, error)) == NULL)
+    return NULL;
+  if (backup == NULL || !have_one_origin (store, backup))
+    {
+      news_fail (error, NEWS_ERROR_USAGE, "%s is no backup of this store", dir);
+      return NULL;
+    }
+  if (news_store_is_current (backup))
+    return g_steal_pointer (&backup);
+
+  g_autofree char *scratch = news_blobs_scratch_dir (store, error);
+  g_autofree char *copy_dir = scratch != NULL ? g_build_filename (scratch, "backup", NULL) : NULL;
+  NewsStore *copy = copy_dir != NULL ? news_store_connect (copy_dir, error) : NULL;
+  gboolean is_copied = copy != NULL && news_catalogue_copy (backup, copy, error)
+                       && link_blobs (backup, copy_dir, error);
+  news_store_close (copy);
+  return is_copied ? news_store_open (copy_dir, error) : NULL;
+}
+
+void
+news_backup_end_reading (NewsStore *store, NewsStore *backup)
+{
+  g_autofree char *dir = g_strdup (news_store_dir (backup));
+  g_autofree char *scratch = g_build_filename (news_store_dir (store), "scratch", NULL);
+  news_store_close (backup);
+  if (news_path_lies_in (dir, scratch))
+    news_remove_tree (dir, NULL);
 }

@@ -1,19 +1,11 @@
-/* The catalogue as a whole: its pages, SQLite's trees, and how the tables refer to each other. */
+/* The catalogue as a whole: SQLite's structure, the rows' checksums, and how the tables refer to
+ * each other. */
 
 #include "catalogue/tag-sets.h"
-#include "db/pages.h"
+#include "db/checksums.h"
+#include "db/compress.h"
+#include "db/schema.h"
 #include "upkeep/audit.h"
-
-gboolean
-news_table_is_replaceable (const char *table)
-{
-  static const char *const replaceable[] = {
-    "blobs",        "corrected_records", "doomed_blobs", "drops",
-    "index_blocks", "index_segments",    "labels",       "prints",
-    "records",      "spellings",         "tag_sets",     NULL,
-  };
-  return g_strv_contains (replaceable, table);
-}
 
 /* Each query counts the rows that break its rule. */
 static const struct
@@ -50,29 +42,21 @@ static const struct
 };
 
 static void
-report_pages (NewsAudit *audit, NewsStore *store, NewsSet *damaged)
+verify_checksums (NewsAudit *audit, NewsStore *store)
 {
-  g_autoptr (NewsRows) trees =
-      news_db_query (store, "SELECT name, type FROM sqlite_schema WHERE rootpage > 0"
-                            " UNION ALL SELECT 'sqlite_schema', 'table'");
-  while (!roaring_bitmap_is_empty (damaged) && news_rows_next (trees))
+  g_autoptr (GPtrArray) tables = news_schema_own_tables (store);
+  for (guint i = 0; i < tables->len; i++)
     {
-      const char *name = news_rows_text (trees, 0);
-      g_autoptr (NewsRows) pages =
-          news_db_query (store, "SELECT pageno FROM dbstat WHERE name = ?1", name);
-      guint64 count = 0;
-      while (news_rows_next (pages))
-        count += roaring_bitmap_remove_checked (damaged, news_rows_number (pages, 0));
+      const NewsDbTable *table = tables->pdata[i];
+      g_autofree char *what = g_strdup_printf ("The table \"%s\"", table->name);
+      gint64 count = news_checksums_count_wrong (store, table);
       if (count > 0)
-        news_audit_report (audit, NEWS_FAULT_CATALOGUE,
-                           "Damaged pages in the catalogue's %s \"%s\": %" G_GUINT64_FORMAT,
-                           news_rows_text (trees, 1), name, count);
+        news_audit_report (audit, NEWS_FAULT_ROWS,
+                           "%s has rows that are damaged or missing, or that another program "
+                           "changed: %" G_GINT64_FORMAT,
+                           what, count);
+      news_audit_absorb (audit, store, NEWS_FAULT_CATALOGUE, what);
     }
-  news_db_ok (store, NULL);
-  if (!roaring_bitmap_is_empty (damaged))
-    news_audit_report (audit, NEWS_FAULT_CATALOGUE,
-                       "Damaged pages elsewhere in the catalogue: %" G_GUINT64_FORMAT,
-                       (guint64) roaring_bitmap_get_cardinality (damaged));
 }
 
 static void
@@ -90,14 +74,30 @@ verify_trees (NewsAudit *audit, NewsStore *store)
 }
 
 gboolean
-news_audit_catalogue (NewsAudit *audit, NewsStore *store, GError **error)
+news_catalogue_is_sound (NewsStore *store)
 {
-  if (!news_pages_verify (store, &audit->pages, error))
-    return FALSE;
-  news_pages_tolerate (store, TRUE);
-  report_pages (audit, store, audit->pages.damaged);
+  g_autofree char *verdict = news_db_text (store, "PRAGMA integrity_check(1)");
+  gboolean is_sound = g_strcmp0 (verdict, "ok") == 0;
+  g_autoptr (GPtrArray) tables = news_schema_own_tables (store);
+  for (guint i = 0; i < tables->len && is_sound; i++)
+    is_sound = news_checksums_count_wrong (store, tables->pdata[i]) == 0;
+  g_autoptr (NewsRows) rows = news_db_query (
+      store, "SELECT record FROM records UNION ALL SELECT data FROM blobs WHERE data NOT NULL");
+  while (is_sound && news_rows_next (rows))
+    {
+      gsize size;
+      const void *frame = news_rows_blob (rows, 0, &size);
+      g_autoptr (GBytes) content = news_decompress (frame, size, NULL);
+      is_sound = content != NULL;
+    }
+  return news_db_ok (store, NULL) && is_sound;
+}
+
+gboolean
+news_audit_catalogue (NewsAudit *audit, NewsStore *store, GError **error G_GNUC_UNUSED)
+{
   verify_trees (audit, store);
-  news_pages_tolerate (store, FALSE);
+  verify_checksums (audit, store);
   for (gsize i = 0; i < G_N_ELEMENTS (rules); i++)
     {
       gint64 count = news_db_number (store, rules[i].sql);

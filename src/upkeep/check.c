@@ -40,16 +40,6 @@ compare_faults (gconstpointer a, gconstpointer b)
                                    : strcmp (left->message, right->message);
 }
 
-/* A crash may leave a blob of no item in a sound store. */
-gboolean
-news_findings_show_damage (const NewsFindings *findings)
-{
-  for (guint i = 0; i < findings->faults->len; i++)
-    if (((const NewsFault *) findings->faults->pdata[i])->kind != NEWS_FAULT_LEFTOVER)
-      return TRUE;
-  return FALSE;
-}
-
 NewsFindings *
 news_check (NewsStore *store, const NewsCheck *check, GError **error)
 {
@@ -59,10 +49,6 @@ news_check (NewsStore *store, const NewsCheck *check, GError **error)
   gboolean finished = news_audit_catalogue (&audit, store, error)
                       && news_audit_blobs (&audit, store, error)
                       && news_audit_items (&audit, store, error);
-  /* A store that cannot be written does without. */
-  if (finished && !news_findings_show_damage (findings))
-    news_pages_seal (store, audit.pages.unsealed, NULL);
-  news_pages_clear (&audit.pages);
   g_mutex_clear (&audit.lock);
   g_ptr_array_sort (findings->faults, compare_faults);
   return finished ? g_steal_pointer (&findings) : NULL;

@@ -8,6 +8,7 @@
 typedef enum
 {
   NEWS_FAULT_CATALOGUE, /* a page or a tree of SQLite's */
+  NEWS_FAULT_ROWS,      /* rows that differ from their checksums */
   NEWS_FAULT_KEPT,      /* in what users and sources said, which nothing can derive again */
   NEWS_FAULT_PART,      /* an original or a rendition */
   NEWS_FAULT_RECORD,    /* what was read from an original */
@@ -47,13 +48,13 @@ NewsFindings *news_check (NewsStore *store, const NewsCheck *check, GError **err
 typedef struct
 {
   NewsStore *backup; /* nullable */
-  gboolean
-      may_lose; /* rows that cannot be derived, or take them from damaged pages or the backup */
+  gboolean may_lose; /* rows that cannot be derived, or take unproved ones from the backup */
 } NewsSalvage;
 
-/* These three take the write lock themselves. The first puts right the pages that it can, exactly.
- * The second writes every page and index afresh, and may leave rows to be derived again. */
-gboolean news_catalogue_mend_pages (NewsStore *store, NewsStore *backup, GError **error);
+/* These three take the write lock themselves. The first puts right the rows that differ from their
+ * checksums, and the second also writes every page and index afresh. Both may leave rows to be
+ * derived again. They fail, and change nothing, rather than lose rows that they may not. */
+gboolean news_catalogue_mend_rows (NewsStore *store, const NewsSalvage *salvage, GError **error);
 gboolean news_catalogue_rewrite (NewsStore *store, const NewsSalvage *salvage, GError **error);
 gboolean news_blobs_remove_leftovers (NewsStore *store, GError **error);
 

@@ -1,15 +1,16 @@
 upkeep_deps = [report_dep, users_dep]
 
 upkeep_sources = files(
+  'backup-rows.c',
   'backup.c',
   'check-blobs.c',
   'check-catalogue.c',
   'check-items.c',
   'check.c',
-  'patch.c',
+  'mend-rows.c',
   'purge.c',
   'rebuild.c',
-  'salvage.c',
+  'rewrite.c',
 )
 
 upkeep_dep = declare_dependency(

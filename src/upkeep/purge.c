@@ -5,7 +5,7 @@
 #include "catalogue/tag-sets.h"
 #include "catalogue/versions.h"
 #include "db/db.h"
-#include "db/log.h"
+#include "db/wal.h"
 
 #define PATIENCE G_TIME_SPAN_MINUTE
 
@@ -115,7 +115,7 @@ news_purge_finish (NewsStore *store, GError **error)
 {
   if (!news_purge_unused (store, error))
     return FALSE;
-  if (!news_log_empty (store, PATIENCE, error))
+  if (!news_store_scrub (store, PATIENCE, error))
     {
       g_prefix_error (error, "The items are purged, but their text is on disk until you purge "
                              "again: ");

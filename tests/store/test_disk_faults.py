@@ -8,10 +8,10 @@ import subprocess
 
 import pytest
 
+from damage import flip, wipe
 from disk import Disk
 from driver import Newsfs, eventually
 from drops import article, write
-from test_upkeep import flip, wipe
 
 KINDS = ["error", "full", "kill", "cut"]
 LARGE_WORDS = 40000  # makes a blob that is a file
@@ -172,11 +172,13 @@ def test_a_repair_that_meets_a_fault_can_be_run_again(tmp_path, kind, thorough, 
     newsfs.run("add", write(tmp_path / "rows.jsonl", rows("a", "b")))
     newsfs.run("edit", newsfs.search()[0]["id"], "title=Corrected")
     before, catalogue = newsfs.search(), newsfs.store / "catalogue.db"
+    newsfs.run("backup", tmp_path / "backup")
+    repair = ["check", "--repair", "--from", tmp_path / "backup"]
     wipe(newsfs, "records")
     flip(catalogue, catalogue.read_bytes().index(b"titleCorrected"))
     shutil.copytree(root, pristine)
     counting = Disk(root)
-    newsfs.run("check", "--repair", env=counting.environment)
+    newsfs.run(*repair, env=counting.environment)
 
     chosen = moments(counting.calls(), thorough, kind)
     record_property("faults", len(chosen))
@@ -184,13 +186,13 @@ def test_a_repair_that_meets_a_fault_can_be_run_again(tmp_path, kind, thorough, 
         shutil.rmtree(root)
         shutil.copytree(pristine, root)
         disk = Disk(root, kind, at)
-        done = subprocess.run(newsfs.command("check", "--repair"), env=disk.environment, capture_output=True,
+        done = subprocess.run(newsfs.command(*repair), env=disk.environment, capture_output=True,
                               timeout=120)
         print(at, disk.calls()[at - 1:at], done.returncode, done.stderr)
         assert done.returncode in (0, 1, -9)
         if kind == "cut":
             disk.come_back(keeps_names=turn % 2 == 1)
-        newsfs.run("check", "--repair")
+        newsfs.run(*repair)
         assert newsfs.search() == before
 
 

@@ -12,47 +12,10 @@ from contextlib import closing
 
 import pytest
 
-from driver import Newsfs
+from damage import PAGE, blob_file, flip, select, spoil_value, wipe
+from driver import ROOT, Newsfs
 from drops import QUAKE, SUBTITLES, article, make_clip, make_photo, write
 from stories import FLOOD, bank, chess, flood
-
-PAGE = 8192
-
-
-def flip(path, offset, bit=0):
-    with open(path, "r+b") as file:
-        file.seek(offset)
-        byte = file.read(1)[0]
-        file.seek(offset)
-        file.write(bytes([byte ^ 1 << bit]))
-
-
-def select(newsfs, sql):
-    with closing(sqlite3.connect(newsfs.store / "catalogue.db")) as catalogue:
-        return catalogue.execute(sql).fetchall()
-
-
-def spoil_value(newsfs, sql):
-    """Changes two bytes on the disk, more than a page's checksum can undo, in each value that `sql` selects."""
-    catalogue = newsfs.store / "catalogue.db"
-    for (value,) in select(newsfs, sql):
-        value = value.encode() if isinstance(value, str) else value
-        middle = catalogue.read_bytes().index(value[-64:]) + min(len(value), 64) // 2
-        flip(catalogue, middle)
-        flip(catalogue, middle + 1)
-
-
-def wipe(newsfs, tree, kind="leaf", size=PAGE):
-    """Zeros the end of the first page of that kind in a table or index."""
-    (page,), = select(newsfs, f"SELECT min(pageno) FROM dbstat WHERE name = '{tree}' AND pagetype = '{kind}'")
-    with open(newsfs.store / "catalogue.db", "r+b") as file:
-        file.seek(page * PAGE - size)
-        file.write(bytes(size))
-
-
-def blob_file(newsfs, where):
-    (name,), = select(newsfs, f"SELECT lower(hex(hash)) FROM blobs WHERE blob = ({where})")
-    return newsfs.store / "blobs" / name[:2] / name
 
 
 def many(count, start=0):
@@ -77,38 +40,98 @@ def everything(newsfs):
         newsfs.run(*command).stdout for command in (["favourite", "list"], ["trash", "list"])]
 
 
-def test_a_flipped_bit_anywhere_in_the_catalogue_changes_no_answer_and_is_found_and_undone(newsfs, items, thorough):
-    assert "no faults" in newsfs.run("check").stdout
-    catalogue = newsfs.store / "catalogue.db"
-    sound, chance, before = catalogue.read_bytes(), random.Random(1), newsfs.search()
-    pages = range(0, len(sound), PAGE)
-    offsets = [page + chance.choice([chance.randrange(PAGE), chance.randrange(16), PAGE - chance.randrange(1, 99)])
-               for page in (list(pages) * 4 if thorough else chance.sample(pages, 8))]
-    for offset in offsets + [0, 16, 20, 63]:
-        flip(catalogue, offset, chance.randrange(8))
-        assert newsfs.search() == before, offset
-        newsfs.run("check", status=1)
-        newsfs.run("check", "--repair")
-        assert catalogue.read_bytes() == sound, offset
+def rows_of(newsfs, *tables):
+    return [select(newsfs, f"SELECT * FROM {table} ORDER BY 1, 2") for table in tables]
 
 
-def test_a_change_to_a_page_does_not_seal_its_damage_in(newsfs, items):
-    catalogue = newsfs.store / "catalogue.db"
-    flip(catalogue, catalogue.read_bytes().index(b"titleQueen sacrificed") + 5)
-    newsfs.run("edit", items["chess"]["id"], "stars=4")
-    assert newsfs.show(items["chess"]["id"])["title"] == "Queen sacrificed"
-    newsfs.run("check")
+def test_a_flipped_bit_among_the_rows_is_harmless_or_found_and_mended(newsfs, items, tmp_path, thorough):
+    newsfs.run("backup", tmp_path / "backup")
+    catalogue, chance = newsfs.store / "catalogue.db", random.Random(1)
+    tables = "versions", "corrections", "holds", "favourites", "blobs"
+    sound, before = catalogue.read_bytes(), (newsfs.search(), rows_of(newsfs, *tables))
+    pages = select(newsfs, "SELECT pageno, pgsize - unused FROM dbstat WHERE ncell > 0"
+                           " AND name != 'sqlite_schema' ORDER BY name, pageno")
+    found = 0
+    for page, used in pages * 8 if thorough else chance.sample(pages, 12):
+        offset = chance.choice([chance.randrange(12), *(PAGE - 1 - chance.randrange(used - 8) for _ in range(3))])
+        catalogue.write_bytes(sound)
+        flip(catalogue, (page - 1) * PAGE + offset, chance.randrange(8))
+        done = newsfs.run("check", "--repair", "--from", tmp_path / "backup")
+        found += "After the repair" in done.stdout
+        assert (newsfs.search(), rows_of(newsfs, *tables)) == before, (page, offset)
+    assert found > 6
+
+
+def test_every_table_is_checked_unless_it_is_said_not_to_be(newsfs, items, tmp_path):
+    newsfs.run("subscribe", "add", "all", "levee", "--command", "true")
+    newsfs.run("config", "set", "filter.hits", "2")
+    newsfs.run("backup", tmp_path / "backup")
+    unsummed = re.findall(r'"(\w+)", NEWS_TABLE_UNSUMMED', (ROOT / "src/db/tables.c").read_text())
+    tables = [name for name, in select(newsfs, "SELECT name FROM sqlite_schema WHERE type = 'table'")
+              if name not in [*unsummed, "sqlite_sequence", "identity"] and select(newsfs, f"SELECT 1 FROM {name}")]
+    before = everything(newsfs), [len(select(newsfs, f"SELECT 1 FROM {name}")) for name in tables]
+    newsfs.tamper(";".join(f"DELETE FROM {name}" for name in tables))
+    report = newsfs.run("check", status=1).stdout
+    assert len(tables) > 12 and [name for name in tables if f'"{name}"' not in report] == []
+    newsfs.run("check", "--repair", "--from", tmp_path / "backup")
+    assert (everything(newsfs), [len(select(newsfs, f"SELECT 1 FROM {name}")) for name in tables]) == before
+
+
+def test_a_change_to_a_row_does_not_hide_its_damage(newsfs, tmp_path):
+    newsfs.run("user", "add", "annabel", "--password-stdin", input="a long password\n")
+    newsfs.run("backup", tmp_path / "backup")
+    password = select(newsfs, "SELECT password FROM accounts")
+    spoil_value(newsfs, "SELECT password FROM accounts")
+    newsfs.run("user", "role", "annabel", "editor")
+    assert '"accounts"' in newsfs.run("check", status=1).stdout
+    newsfs.run("check", "--repair", "--from", tmp_path / "backup")
+    assert select(newsfs, "SELECT password FROM accounts") == password
+    assert "editor" in newsfs.run("user", "list").stdout
+
+
+def test_a_repair_undoes_nothing_that_was_done_since_the_backup(newsfs, items, tmp_path):
+    newsfs.run("backup", tmp_path / "backup")
+    newsfs.run("edit", items["chess"]["id"], "stars=2")
+    newsfs.run("restore", items["n2"]["id"])
+    newsfs.run("favourite", "add", items["n0"]["id"])
+    before = everything(newsfs)
     spoil_value(newsfs, "SELECT 'titleQueen sacrificed'")
-    assert "check --repair" in newsfs.run("edit", items["bank"]["id"], "stars=4", status=1).stderr
+    newsfs.run("check", "--repair", "--from", tmp_path / "backup")
+    assert everything(newsfs) == before
+
+    newsfs.run("edit", items["chess"]["id"], "title=Rook sacrificed")
+    newsfs.tamper("UPDATE corrections SET value = 'Rock sacrificed' WHERE field = 'title'")
+    assert '"corrections"' in newsfs.run("check", "--repair", "--from", tmp_path / "backup", status=1).stderr
 
 
-def test_a_wrong_byte_is_undone_without_a_backup(newsfs, items):
-    catalogue = newsfs.store / "catalogue.db"
-    sound = catalogue.read_bytes()
-    for bit in range(8):
-        flip(catalogue, sound.index(b"titleQueen sacrificed") + 5, bit)
+@pytest.mark.parametrize("act", ["ANALYZE", "VACUUM", "REINDEX", ".backup",
+                                 "CREATE TABLE _copy (id INTEGER PRIMARY KEY, seq); INSERT INTO _copy VALUES (1, 1)",
+                                 "CREATE VIEW mine AS SELECT title FROM news_items"])
+def test_the_catalogue_is_a_plain_sqlite_file(newsfs, items, tmp_path, act):
+    before, copy = everything(newsfs), Newsfs(tmp_path / "backup")
+    newsfs.run("backup", copy.store)
+    if act == ".backup":
+        newsfs.tamper(f".backup {tmp_path}/copy.db")
+        (tmp_path / "copy.db").replace(newsfs.store / "catalogue.db")
+    else:
+        newsfs.tamper(act)
+    assert "no faults" in newsfs.run("check").stdout and everything(newsfs) == before
+    for _ in range(2):
+        newsfs.run("backup", copy.store)
+    copy.run("check")
+
+    schema = select(newsfs, "SELECT name FROM sqlite_schema WHERE name NOT GLOB 'sqlite_stat*' ORDER BY 1")
+    wipe(newsfs, "items_by_event")
     newsfs.run("check", "--repair")
-    assert catalogue.read_bytes() == sound
+    assert select(newsfs, "SELECT name FROM sqlite_schema ORDER BY 1") == schema and everything(newsfs) == before
+
+
+def test_a_row_from_another_program_stops_nothing_and_can_be_accepted(newsfs, items):
+    newsfs.tamper("INSERT INTO settings VALUES ('filter.hits', '3')")
+    assert newsfs.search("levee") and '"settings"' in newsfs.run("check", status=1).stdout
+    assert "--salvage" in newsfs.run("check", "--repair", status=1).stderr
+    newsfs.run("check", "--repair", "--salvage")
+    assert newsfs.run("config", "get", "filter.hits").stdout.strip() == "3"
 
 
 def test_a_reader_that_closes_last_does_no_harm(newsfs, items, tmp_path):
@@ -118,21 +141,8 @@ def test_a_reader_that_closes_last_does_no_harm(newsfs, items, tmp_path):
         assert (newsfs.store / "catalogue.db-wal").stat().st_size > 0
     assert not (newsfs.store / "catalogue.db-wal").exists()
     assert len(newsfs.search("common")) == 52
-    left_by_a_crash = write(newsfs.store / "blobs/ab" / ("ab" * 32), "stray")
     newsfs.run("backup", tmp_path / "backup")
-    left_by_a_crash.unlink()
     newsfs.run("check")
-    pages = (newsfs.store / "catalogue.db").read_bytes()
-    assert all(any(pages[end - 8:end]) for end in range(PAGE, len(pages) + 1, PAGE))
-
-
-def test_a_view_that_another_program_added_is_kept(newsfs, items):
-    with closing(sqlite3.connect(newsfs.store / "catalogue.db")) as catalogue, catalogue:
-        catalogue.execute("CREATE VIEW mine AS SELECT title FROM news_items")
-    before = everything(newsfs)
-    assert "--salvage" in newsfs.run("check", "--repair", status=1).stderr
-    newsfs.run("check", "--repair", "--salvage")
-    assert everything(newsfs) == before and select(newsfs, "SELECT * FROM mine")
 
 
 @pytest.mark.parametrize("tree, kind", [("records", "leaf"), ("index_blocks", "leaf"), ("items_by_event", "leaf"),
@@ -151,18 +161,17 @@ def test_a_destroyed_page_of_what_is_derived_needs_no_backup(newsfs, items, moun
     assert len(list((mount / "search/rubble").iterdir())) == 1
 
 
-@pytest.mark.parametrize("table, options", [("items", []), ("holds", []), ("corrections", ["--from"]),
-                                            ("versions", ["--from"])])
-def test_a_destroyed_page_of_what_is_kept_is_salvaged_only_when_asked(newsfs, items, tmp_path, table, options):
+@pytest.mark.parametrize("table, remedy", [("items", "--salvage"), ("holds", "--salvage"), ("items", "--from"),
+                                           ("corrections", "--from"), ("versions", "--from")])
+def test_a_destroyed_page_of_what_is_kept_needs_a_backup_or_leave_to_salvage(newsfs, items, tmp_path, table, remedy):
     newsfs.run("backup", tmp_path / "backup")
     newsfs.run("rm", items["n0"]["id"])
     newsfs.run("trash", "empty", items["n0"]["id"])
     before = everything(newsfs)[0]
     wipe(newsfs, table, size=4096)
-    options = [*options, tmp_path / "backup"] if options else []
     for _ in range(2):
-        assert f'"{table}"' in newsfs.run("check", "--repair", *options, status=1).stderr
-    newsfs.run("check", "--repair", "--salvage", *options)
+        assert f'"{table}"' in newsfs.run("check", "--repair", status=1).stderr
+    newsfs.run("check", "--repair", remedy, *[tmp_path / "backup"] * (remedy == "--from"))
     assert everything(newsfs)[0] == before
 
 
@@ -185,8 +194,8 @@ def test_a_lost_catalogue_is_not_replaced_by_an_empty_one(newsfs, tmp_path):
 @pytest.mark.parametrize("sql, words", [
     ("SELECT record FROM records", "stored text is damaged"),
     ("SELECT record FROM corrected_records", "damaged"),
-    ("SELECT data FROM index_blocks LIMIT 1", "index_blocks"),
-    ("SELECT bitmap FROM tag_sets WHERE slot = 0", "tag_sets"),
+    ("SELECT data FROM index_blocks LIMIT 1", "word index"),
+    ("SELECT substr(bitmap, 9) FROM tag_sets WHERE slot = 0", "irectories"),
 ])
 def test_what_is_derived_is_repaired(newsfs, items, sql, words):
     before = everything(newsfs)
@@ -210,7 +219,7 @@ def test_what_is_derived_is_repaired(newsfs, items, sql, words):
 def test_wrong_rows_are_found_by_their_meaning_and_repaired(newsfs, items, sql):
     before = everything(newsfs)
     newsfs.tamper(sql)
-    assert "Damaged pages" not in newsfs.run("check", status=1).stdout
+    newsfs.run("check", status=1)
     newsfs.run("check", "--repair")
     assert everything(newsfs) == before
 

@@ -45,10 +45,9 @@ class Newsfs:
         return {item["ref"]: item for item in self.search()}
 
     def tamper(self, sql):
-        """Changes rows as if newsfs had: the pages are left in the log, from which it seals them."""
-        subprocess.run(["sqlite3", "-bail", self.store / "catalogue.db", ".dbconfig no_ckpt_on_close on",
-                        ".timeout 60000", sql], check=True, stdout=subprocess.DEVNULL, timeout=120)
-        self.run("config", "get")
+        """Runs SQL as another program would. `check` then finds the rows that have changed."""
+        subprocess.run(["sqlite3", "-bail", self.store / "catalogue.db", ".timeout 60000", sql], check=True,
+                       stdout=subprocess.DEVNULL, timeout=120)
 
     @contextmanager
     def mounted(self, point, *options):

@@ -66,3 +66,9 @@ END;
 -- Sources and loads
 
 -- Blobs and checksums
+CREATE TABLE checksums (
+  tbl INTEGER NOT NULL,
+  key INTEGER NOT NULL,
+  sum INTEGER NOT NULL,
+  PRIMARY KEY (tbl, key)
+) WITHOUT ROWID;
