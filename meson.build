@@ -15,6 +15,7 @@ paths = {'bindir': prefix / get_option('bindir'), 'docdir': prefix / doc_dir}
 add_project_arguments(
   '-D_GNU_SOURCE',
   '-D_FILE_OFFSET_BITS=64',
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
   '-DNEWS_VERSION="@0@"'.format(meson.project_version()),
   '-DNEWS_HELPER_DIR="@0@"'.format(helper_dir),
   '-Wno-missing-field-initializers',

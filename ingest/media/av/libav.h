@@ -53,3 +53,22 @@ int news_decoder_follow (AVCodecContext **decoder, enum AVCodecID codec, NewsFra
 int news_decode (AVCodecContext *decoder, const AVPacket *packet, NewsFrameFunc take,
                  gpointer data);
 int news_encode (AVCodecContext *encoder, const AVFrame *frame, NewsPacketFunc take, gpointer data);
+
+/* What FFmpeg 6.1 renamed. */
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
+#define news_frame_duration(frame) ((frame)->duration)
+#define news_frame_is_interlaced(frame) (((frame)->flags & AV_FRAME_FLAG_INTERLACED) != 0)
+static inline const gint32 *
+news_stream_display_matrix (const AVStream *stream)
+{
+  const AVPacketSideData *side =
+      av_packet_side_data_get (stream->codecpar->coded_side_data,
+                               stream->codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
+  return side != NULL ? (const gint32 *) side->data : NULL;
+}
+#else
+#define news_frame_duration(frame) ((frame)->pkt_duration)
+#define news_frame_is_interlaced(frame) ((frame)->interlaced_frame)
+#define news_stream_display_matrix(stream)                                                         \
+  ((const gint32 *) av_stream_get_side_data (stream, AV_PKT_DATA_DISPLAYMATRIX, NULL))
+#endif

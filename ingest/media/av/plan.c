@@ -20,8 +20,7 @@ plan_turn (NewsVideoPlan *plan, const AVStream *stream)
   static const char *const level[2][2] = { { "null", "vflip" }, { "hflip", "hflip,vflip" } };
   static const char *const sideways[2][2] = { { "transpose=cclock_flip", "transpose=cclock" },
                                               { "transpose=clock", "transpose=clock_flip" } };
-  const gint32 *matrix =
-      (const gint32 *) av_stream_get_side_data (stream, AV_PKT_DATA_DISPLAYMATRIX, NULL);
+  const gint32 *matrix = news_stream_display_matrix (stream);
   plan->is_sideways = matrix != NULL && fabs ((double) matrix[1]) > fabs ((double) matrix[0]);
   if (plan->is_sideways)
     plan->turn = sideways[matrix[3] < 0][matrix[1] < 0];

@@ -116,13 +116,13 @@ make_upright (NewsVideo *video, AVFrame *frame)
   NewsShape shape = { frame->width, frame->height,
                       states_pixel ? frame->sample_aspect_ratio : plan->shape.pixel };
   if (memcmp (&shape, &video->shape, sizeof shape) != 0
-      || (frame->interlaced_frame && !plan->is_interlaced))
+      || (news_frame_is_interlaced (frame) && !plan->is_interlaced))
     {
       int status = video->upright != NULL ? news_frame_filter_push (video->upright, NULL) : 0;
       if (status < 0)
         return status;
       video->shape = shape;
-      plan->is_interlaced |= frame->interlaced_frame;
+      plan->is_interlaced |= news_frame_is_interlaced (frame);
       g_autofree char *chain =
           news_video_plan_filters (plan, shape, plan->copies_hd ? plan->normal : plan->hd);
       g_clear_pointer (&video->upright, news_frame_filter_free);
@@ -146,11 +146,7 @@ take_decoded (AVFrame *frame, gpointer data)
   else
     frame->pts = MAX (frame->pts, video->last + 1);
   video->last = frame->pts;
-#if LIBAVUTIL_VERSION_MAJOR >= 58
-  gint64 duration = frame->duration;
-#else
-  gint64 duration = frame->pkt_duration;
-#endif
+  gint64 duration = news_frame_duration (frame);
   video->end = av_sat_add64 (
       frame->pts, av_rescale_q (duration, video->decoder->pkt_timebase, NEWS_MILLISECONDS));
   gboolean encodes = video->hd.encoder != NULL || video->normal.encoder != NULL;
