@@ -1,169 +1,50 @@
-/* Finds the article among a page's menus, teasers and comments, in time linear in the page.
+/* Chooses the element that holds the article, in time linear in the page.
  *
- * Each block gets a value: positive for prose, negative for links and scraps. The article is the
- * element whose blocks sum highest, less its furniture and the scraps at either end. Names such as
- * "sidebar" are evidence, not law: sites also put them on what wraps the whole page. */
-#include "ingest/read/page/page.h"
+ * Each block gets a value: positive for prose, negative for links and scraps. Prose counts for less
+ * where an article is unlikely: over the headline, far from it, or after the text has ended. The
+ * article is the element whose blocks sum highest. */
+#include "ingest/read/page/article.h"
+
 #include "ingest/read/page/phrases.h"
-
-#include <string.h>
-
-/* Weights: a letter is 1 and a Han character 2. */
-#define SENTENCE 25
-#define PARAGRAPH 90
-#define LONG_PROSE 600
 
 /* An element counts half with this much prose, or twice this many blocks, since the headline. */
 #define FAR_PROSE 1500
 #define NEAR_BLOCKS 40
 
-typedef enum
-{
-  PLACE_OPEN,
-  PLACE_FURNITURE,
-  PLACE_COMMENTS
-} Place;
+/* This many links in a row end a text, unless it goes on in the same kind of element. */
+#define MANY_LINKS 8
 
 typedef struct
 {
-  Page *page;
+  const PagePlaces *places;
+  const Page *page;
   const PageDocument *document;
-  guint8 *places; /* of each element */
-  double *prose;  /* running sums over the blocks, one longer than they */
-  double *values;
-  guint end_block; /* the article does not go past it */
-  guint scope;     /* the element outside which prose counts for little */
+  PageArticle article;
+  double *values; /* running sums over the blocks */
 } Finder;
 
-static gboolean
-is_heading (const Finder *finder, const PageBlock *block)
-{
-  GumboTag tag = page_element (finder->document, block->box)->tag;
-  return tag >= GUMBO_TAG_H1 && tag <= GUMBO_TAG_H6;
-}
-
-static gboolean
-is_links (const PageBlock *block)
-{
-  return block->link_weight * 10 > block->weight * 7;
-}
-
-static gboolean
-is_prose (const Finder *finder, const PageBlock *block)
-{
-  if (block->weight < SENTENCE || is_links (block) || is_heading (finder, block))
-    return FALSE;
-  const char *text = page_block_text (finder->document, block);
-  return page_ends_sentence (text, block->length)
-         || (block->weight >= PARAGRAPH && page_has_clauses (text, block->length));
-}
-
 static double
-sum_over (const double *sums, const PageElement *element)
+prose_in (const Finder *finder, const PageElement *element)
 {
-  return sums[element->end_block] - sums[MIN (element->first_block, element->end_block)];
-}
-
-static gboolean
-holds_block (const PageElement *element, guint block)
-{
-  return element->first_block <= block && block < element->end_block;
-}
-
-/* Sums the prose that stands in the open. */
-static void
-sum_prose (Finder *finder)
-{
-  for (guint i = 0; i < finder->document->blocks->len; i++)
-    {
-      const PageBlock *block = page_block (finder->document, i);
-      gboolean counts = finder->places[block->owner] == PLACE_OPEN && is_prose (finder, block);
-      finder->prose[i + 1] = finder->prose[i] + (counts ? block->weight - block->link_weight : 0);
-    }
-}
-
-static gboolean
-is_named (const Finder *finder, guint index, Place place)
-{
-  const PageElement *element = page_element (finder->document, index);
-  guint roles = finder->page->roles[index];
-  if (place == PLACE_COMMENTS)
-    return (roles & PAGE_ROLE_COMMENTS) != 0;
-  return (roles & PAGE_ROLE_FURNITURE) || element->hidden
-         || ((roles & PAGE_ROLE_SMALL_FURNITURE) && sum_over (finder->prose, element) < LONG_PROSE);
-}
-
-/* Marks each element named as @place, and all in it, unless it holds more than @most of the prose
- * or looks like the article. */
-static void
-mark_places (Finder *finder, Place place, double most)
-{
-  const Page *page = finder->page;
-  double total = finder->prose[finder->document->blocks->len];
-  for (guint i = 1; i < finder->document->elements->len; i++)
-    {
-      const PageElement *element = page_element (finder->document, i);
-      double prose = sum_over (finder->prose, element);
-      gboolean is_headed =
-          holds_block (element, page->headline) && element->tag != GUMBO_TAG_HEADER;
-      gboolean wraps =
-          prose > most * total || (is_headed && prose > MIN (total / 4, 3 * PARAGRAPH))
-          || ((page->roles[i] & PAGE_ROLE_BODY) && prose > MIN (total / 4, LONG_PROSE));
-      if (finder->places[i] == PLACE_OPEN)
-        finder->places[i] = finder->places[element->parent];
-      if (finder->places[i] == PLACE_OPEN && !wraps && is_named (finder, i, place))
-        finder->places[i] = place;
-    }
-  sum_prose (finder);
-}
-
-/* A linked headline over at most one short paragraph. */
-static gboolean
-is_teaser (const Finder *finder, const PageElement *element)
-{
-  guint count = element->end_block - element->first_block;
-  if (element->end_block <= element->first_block || count < 2 || count > 6
-      || holds_block (element, finder->page->headline) || element->tag == GUMBO_TAG_BLOCKQUOTE
-      || element->tag == GUMBO_TAG_P)
-    return FALSE;
-  guint paragraphs = 0;
-  gboolean linked_title = FALSE;
-  for (guint i = element->first_block; i < element->end_block; i++)
-    {
-      const PageBlock *block = page_block (finder->document, i);
-      linked_title |= paragraphs == 0 && is_links (block) && block->weight >= 16;
-      paragraphs += is_prose (finder, block);
-    }
-  return linked_title && paragraphs <= 1 && sum_over (finder->prose, element) < 500;
+  return page_sum_over (finder->places->prose, element);
 }
 
 /* Comments that no class names begin at their heading, once the article has begun. */
-static void
-end_at_comments (Finder *finder)
+static guint
+find_comments (const Finder *finder)
 {
   const PageDocument *document = finder->document;
+  const double *prose = finder->places->prose;
   guint headline = finder->page->headline;
-  for (guint i = headline; i < document->blocks->len && finder->end_block > i; i++)
+  for (guint i = headline; i < document->blocks->len; i++)
     {
       const PageBlock *block = page_block (document, i);
-      if (is_heading (finder, block) && finder->places[block->owner] == PLACE_OPEN
-          && finder->prose[i] - finder->prose[headline] >= 3 * PARAGRAPH
+      if (page_is_heading (document, block) && page_is_open (finder->places, i)
+          && prose[i] - prose[headline] >= 3 * PAGE_PARAGRAPH
           && page_is_comments_heading (page_block_text (document, block)))
-        finder->end_block = i;
+        return i;
     }
-}
-
-static void
-mark_teasers (Finder *finder)
-{
-  for (guint i = 1; i < finder->document->elements->len; i++)
-    {
-      const PageElement *element = page_element (finder->document, i);
-      if (finder->places[i] == PLACE_OPEN
-          && (finder->places[element->parent] != PLACE_OPEN || is_teaser (finder, element)))
-        finder->places[i] = PLACE_FURNITURE;
-    }
-  sum_prose (finder);
+  return document->blocks->len;
 }
 
 /* The first and innermost element after the headline that says it is the body, or else 0. */
@@ -175,7 +56,7 @@ find_named_body (const Finder *finder)
     {
       const PageElement *element = page_element (finder->document, i);
       if ((finder->page->roles[i] & PAGE_ROLE_BODY) && element->end_block > finder->page->headline
-          && sum_over (finder->prose, element) >= 2 * PARAGRAPH)
+          && prose_in (finder, element) >= 2 * PAGE_PARAGRAPH)
         found = i;
     }
   return found;
@@ -193,59 +74,152 @@ find_scope (const Finder *finder)
   for (; scope != 0; scope = page_element (finder->document, scope)->parent)
     {
       const PageElement *element = page_element (finder->document, scope);
-      if (holds_block (element, headline) && (body != 0 || element->tag == GUMBO_TAG_ARTICLE)
-          && sum_over (finder->prose, element) >= 2 * PARAGRAPH)
+      if (page_holds_block (element, headline) && (body != 0 || element->tag == GUMBO_TAG_ARTICLE)
+          && prose_in (finder, element) >= 2 * PAGE_PARAGRAPH)
         break;
     }
   return scope;
+}
+
+static gboolean
+is_summary (const Finder *finder, guint index)
+{
+  const guint16 *roles = finder->page->roles;
+  return ((roles[page_block (finder->document, index)->box]
+           | roles[page_container_of (finder->document, index)])
+          & PAGE_ROLE_SUMMARY)
+         != 0;
 }
 
 static double
 value_of_block (const Finder *finder, guint index)
 {
   const PageBlock *block = page_block (finder->document, index);
-  double prose = finder->prose[index + 1] - finder->prose[index];
-  if (finder->places[block->owner] != PLACE_OPEN || index >= finder->end_block)
-    return -0.1 * MIN (block->weight, PARAGRAPH);
-  if (prose > 0 && !holds_block (page_element (finder->document, finder->scope), index))
+  guint headline = finder->page->headline;
+  double prose = page_prose_of (finder->places, index);
+  if (!page_is_open (finder->places, index) || index >= finder->article.end_block)
+    return -0.1 * MIN (block->weight, PAGE_PARAGRAPH);
+  if (prose > 0
+      && !page_holds_block (page_element (finder->document, finder->article.scope), index))
     return prose * 0.1;
+  /* A summary can be longer than the brief that it sums up. */
+  if (is_summary (finder, index))
+    prose *= 0.3;
   if (prose > 0)
-    return index < finder->page->headline && finder->page->headline != PAGE_NO_BLOCK ? prose * 0.3
-                                                                                     : prose;
-  if (is_links (block))
+    return index < headline && headline != PAGE_NO_BLOCK ? prose * 0.3 : prose;
+  if (page_is_links (block))
     return -(double) block->weight * 0.7 - 5;
+  const char *text = page_block_text (finder->document, block);
   GumboTag tag = page_element (finder->document, block->box)->tag;
-  return tag == GUMBO_TAG_DIV && block->before != PAGE_BREAK_LINE ? -5 : block->weight * 0.3;
+  if ((tag == GUMBO_TAG_DIV && block->before != PAGE_BREAK_LINE)
+      || page_is_aside_phrase (text, block->length) || page_is_notice (text, block->length))
+    return -5;
+  return block->weight * 0.3;
+}
+
+/* How far the text under the headline has got. */
+typedef struct
+{
+  GHashTable *kinds; /* the paths of the elements that it has stood in */
+  double value;
+  const PageElement *frame; /* holds the headline, the dateline and the lead; nullable */
+  gboolean is_dated;
+  guint links; /* since its last paragraph, as are the next two */
+  gboolean is_closed;
+  gboolean is_headed;
+} Progress;
+
+/* Each sign that the text has ended lowers the worth of what follows. */
+static double
+share_after (const Progress *progress, guint index)
+{
+  gboolean has_left = progress->frame != NULL && !page_holds_block (progress->frame, index);
+  return (progress->is_closed ? 0.15 : 1) * (progress->links >= MANY_LINKS ? 0.3 : 1)
+         * (has_left ? 0.25 : 1) * (progress->is_headed ? 0.1 : 1);
+}
+
+static void
+note_text (const Finder *finder, Progress *progress, guint index, double value)
+{
+  const PageBlock *block = page_block (finder->document, index);
+  guint container = page_container_of (finder->document, index);
+  gpointer kind = GUINT_TO_POINTER (finder->places->paths[container]);
+  /* Western sites put stray sentences under the dateline, so one alone is no lead. */
+  gboolean is_lead =
+      !g_hash_table_add (progress->kinds, kind)
+      || (finder->page->roles[container] & (PAGE_ROLE_TEXT | PAGE_ROLE_BODY))
+      || page_has_chinese_clauses (page_block_text (finder->document, block), block->length);
+  if (is_lead && progress->is_dated && progress->frame == NULL)
+    {
+      progress->frame = page_element (finder->document, container);
+      while (!page_holds_block (progress->frame, finder->page->headline))
+        progress->frame = page_element (finder->document, progress->frame->parent);
+    }
+
+  progress->value += value;
+  progress->links = 0;
+  progress->is_closed = progress->is_headed = FALSE;
+}
+
+static void
+note_other (const Finder *finder, Progress *progress, guint index, gboolean is_known)
+{
+  const PageBlock *block = page_block (finder->document, index);
+  if (progress->value == 0)
+    progress->is_dated |= page_is_dateline (finder->document, index);
+  if (progress->value < PAGE_PARAGRAPH / 2.0 && progress->frame == NULL)
+    return;
+  progress->links += page_is_links (block);
+  progress->is_closed |=
+      page_is_closing_phrase (page_block_text (finder->document, block), block->length);
+  progress->is_headed |= progress->frame != NULL && !is_known
+                         && page_is_heading (finder->document, block)
+                         && page_is_open (finder->places, index);
+}
+
+/* Text in the kind of element that the text has stood in so far always counts in full. */
+static void
+sum_values (Finder *finder)
+{
+  g_autoptr (GHashTable) kinds = g_hash_table_new (NULL, NULL);
+  Progress progress = { kinds };
+  for (guint i = 0; i < finder->document->blocks->len; i++)
+    {
+      double value = value_of_block (finder, i);
+      guint container = page_container_of (finder->document, i);
+      guint roles = finder->page->roles[container];
+      gboolean is_known =
+          g_hash_table_contains (kinds, GUINT_TO_POINTER (finder->places->paths[container]));
+      /* Short lines are text too where the page says so. */
+      gboolean is_line =
+          progress.is_dated && value > 0 && (roles & (PAGE_ROLE_TEXT | PAGE_ROLE_BODY))
+          && page_element (finder->document, page_block (finder->document, i)->box)->tag
+                 == GUMBO_TAG_P
+          && !page_holds_block (page_element (finder->document, container), finder->page->headline);
+      if (is_line && page_prose_of (finder->places, i) == 0)
+        value *= 2;
+      gboolean is_text = is_line || page_prose_of (finder->places, i) > 0;
+      double share =
+          is_text && (is_known || (roles & PAGE_ROLE_BODY)) ? 1 : share_after (&progress, i);
+      if (i > finder->page->headline && is_text && share == 1 && !is_summary (finder, i))
+        note_text (finder, &progress, i, value);
+      else if (i > finder->page->headline)
+        note_other (finder, &progress, i, is_known);
+      finder->values[i + 1] = finder->values[i] + (value > 0 ? value * share : value);
+    }
 }
 
 static double
 score_element (const Finder *finder, guint index)
 {
   const PageElement *element = page_element (finder->document, index);
+  const double *prose = finder->places->prose;
   guint headline = finder->page->headline;
-  double score = sum_over (finder->values, element);
+  double score = page_sum_over (finder->values, element);
   if (headline != PAGE_NO_BLOCK && element->first_block > headline)
-    score /= (finder->prose[element->first_block] - finder->prose[headline]) / FAR_PROSE
+    score /= (prose[element->first_block] - prose[headline]) / FAR_PROSE
              + (double) MAX (element->first_block - headline, NEAR_BLOCKS) / NEAR_BLOCKS;
   return score;
-}
-
-/* Whether the text goes on in a sibling of the same class, as when adverts cut it into parts. */
-static gboolean
-has_twin (const Finder *finder, guint index)
-{
-  const PageElement *element = page_element (finder->document, index);
-  const char *class = page_attribute (element, "class");
-  guint end = page_element (finder->document, element->parent)->end;
-  for (guint i = element->parent + 1; i < end; i = page_element (finder->document, i)->end)
-    {
-      const PageElement *sibling = page_element (finder->document, i);
-      if (i != index && sibling->tag == element->tag && *class != '\0'
-          && g_str_equal (page_attribute (sibling, "class"), class)
-          && sum_over (finder->values, sibling) >= PARAGRAPH)
-        return TRUE;
-    }
-  return FALSE;
 }
 
 /* A long paragraph, list, quotation or table is only ever a part of the article. */
@@ -264,138 +238,46 @@ static guint
 narrow (const Finder *finder, guint best)
 {
   const PageElement *outer = page_element (finder->document, best);
-  double whole = sum_over (finder->values, outer);
+  double whole = page_sum_over (finder->values, outer);
   for (guint i = best + 1; i < outer->end && whole > 0; i++)
     {
       const PageElement *element = page_element (finder->document, i);
-      double share = sum_over (finder->values, element) / whole;
-      if (share >= 0.65 && has_twin (finder, i))
-        break;
-      if (finder->page->roles[i] & PAGE_ROLE_BODY ? share >= 0.65
+      double share = page_sum_over (finder->values, element) / whole;
+      if (finder->page->roles[i] & PAGE_ROLE_BODY ? share >= 0.55
                                                   : share >= 0.8 && may_be_article (element))
         best = i;
     }
   return best;
 }
 
-static guint
-choose_element (const Finder *finder)
+PageArticle
+page_choose_article (const PagePlaces *places)
 {
+  const PageDocument *document = places->document;
+  g_autofree double *values = g_new0 (double, document->blocks->len + 1);
+  Finder finder = { places, places->page, document, .values = values };
+  finder.article.end_block = find_comments (&finder);
+  finder.article.scope = find_scope (&finder);
+  sum_values (&finder);
+
   guint best = 0;
   double best_score = 0;
-  for (guint i = 0; i < finder->document->elements->len; i++)
-    if (finder->places[i] == PLACE_OPEN && score_element (finder, i) >= best_score
-        && score_element (finder, i) > 0)
-      {
-        best = i;
-        best_score = score_element (finder, i);
-      }
-  return narrow (finder, best);
-}
-
-static gboolean
-belongs (const Finder *finder, guint index)
-{
-  const PageBlock *block = page_block (finder->document, index);
-  const char *text = page_block_text (finder->document, block);
-  if (finder->places[block->owner] != PLACE_OPEN || index == finder->page->headline
-      || page_is_aside_phrase (text, block->length))
-    return FALSE;
-  if ((finder->page->roles[block->owner] & PAGE_ROLE_DATE) && block->weight < PARAGRAPH / 2)
-    return FALSE;
-  return !is_links (block)
-         || (block->link_weight < block->weight && page_ends_sentence (text, block->length));
-}
-
-/* Whether a block that is no sentence is still the article's, at its start or its end. */
-static gboolean
-may_be_edge (const Finder *finder, guint index, gboolean is_start)
-{
-  const PageBlock *block = page_block (finder->document, index);
-  if (!belongs (finder, index))
-    return FALSE;
-  if (is_prose (finder, block))
-    return TRUE;
-  GumboTag tag = page_element (finder->document, block->box)->tag;
-  NewsDate date;
-  if (is_start
-      && news_date_find (page_block_text (finder->document, block), block->length, "dmy", &date))
-    return FALSE;
-  return tag == GUMBO_TAG_P || tag == GUMBO_TAG_BLOCKQUOTE || tag == GUMBO_TAG_PRE
-         || (!is_start && (tag == GUMBO_TAG_TD || tag == GUMBO_TAG_LI) && block->link_weight == 0);
-}
-
-static void
-take_article (const Finder *finder, const PageElement *element)
-{
-  Page *page = finder->page;
-  guint first = element->first_block;
-  guint end = MIN (element->end_block, finder->end_block);
-  if (holds_block (element, page->headline)
-      && finder->prose[page->headline] - finder->prose[first]
-             < sum_over (finder->prose, element) / 4)
-    first = page->headline + 1;
-  for (guint i = first; i < end; i++)
-    if (finder->prose[i] - finder->prose[first] > sum_over (finder->prose, element) * 0.6
-        && page_is_closing_phrase (
-            page_block_text (finder->document, page_block (finder->document, i)),
-            page_block (finder->document, i)->length))
-      end = i;
-
-  /* With no prose at all, the page is a notice or a list, and has no edges to trim. */
-  gboolean has_prose = sum_over (finder->prose, element) > 0;
-  while (has_prose && first < end && !may_be_edge (finder, first, TRUE))
-    first++;
-  while (has_prose && first < end && !may_be_edge (finder, end - 1, FALSE))
-    end--;
-
-  GString *body = g_string_new (NULL);
-  for (guint i = first; i < end; i++)
-    if (belongs (finder, i))
-      page_append_block (finder->document, page_block (finder->document, i), body);
-  page->first_block = body->len > 0 ? first : PAGE_NO_BLOCK;
-  page->end_block = end;
-  page->record->body = g_string_free (body, body->len == 0);
-}
-
-/* Only sentences in an element that calls itself a comment's text: the rest is forms and rules. */
-static char *
-take_comments (const Finder *finder)
-{
-  GString *comments = g_string_new (NULL);
-  for (guint i = finder->page->end_block; i < finder->document->blocks->len; i++)
+  for (guint i = 0; i < document->elements->len; i++)
     {
-      const PageBlock *block = page_block (finder->document, i);
-      const PageElement *box = page_element (finder->document, block->box);
-      guint roles = finder->page->roles[block->box] | finder->page->roles[box->parent];
-      if (finder->places[block->owner] == PLACE_COMMENTS && (roles & PAGE_ROLE_TEXT)
-          && (roles & PAGE_ROLE_COMMENTS) && !(roles & PAGE_ROLE_FURNITURE) && !box->hidden
-          && is_prose (finder, block))
-        page_append_block (finder->document, block, comments);
+      double score = places->places[i] == PAGE_PLACE_OPEN ? score_element (&finder, i) : 0;
+      if (score > 0 && score >= best_score)
+        {
+          best = i;
+          best_score = score;
+        }
     }
-  return g_string_free (comments, comments->len == 0);
-}
-
-void
-page_find_article (Page *page)
-{
-  const PageDocument *document = page->document;
-  g_autofree guint8 *places = g_new0 (guint8, document->elements->len);
-  g_autofree double *prose = g_new0 (double, document->blocks->len + 1);
-  g_autofree double *values = g_new0 (double, document->blocks->len + 1);
-  Finder finder = { page, document, places, prose, values, document->blocks->len };
-  sum_prose (&finder);
-  /* Comments can be many times the article, so their size does not clear them. */
-  mark_places (&finder, PLACE_COMMENTS, 0.98);
-  /* The small ones first, so that a wrapper is judged by its share of what is left. */
-  mark_places (&finder, PLACE_FURNITURE, 0.2);
-  mark_places (&finder, PLACE_FURNITURE, 0.55);
-  mark_teasers (&finder);
-  end_at_comments (&finder);
-  finder.scope = find_scope (&finder);
-  for (guint i = 0; i < document->blocks->len; i++)
-    values[i + 1] = values[i] + value_of_block (&finder, i);
-
-  take_article (&finder, page_element (document, choose_element (&finder)));
-  page->record->comments = take_comments (&finder);
+  /* One paragraph may be a standfirst, over a text that is no longer. */
+  guint parent = page_element (document, best)->parent;
+  if (page_element (document, best)->tag == GUMBO_TAG_P
+      && page_holds_block (page_element (document, parent), finder.page->headline)
+      && page_element (document, parent)->tag != GUMBO_TAG_BODY)
+    finder.article.element = parent;
+  else
+    finder.article.element = narrow (&finder, best);
+  return finder.article;
 }

@@ -16,6 +16,16 @@ find_in_block (const Page *page, const PageBlock *block, const char *text)
   return memmem (page_block_text (page->document, block), block->length, text, strlen (text));
 }
 
+gboolean
+page_is_dateline (const PageDocument *document, guint index)
+{
+  const PageBlock *block = page_block (document, index);
+  const char *text = page_block_text (document, block);
+  NewsDate date;
+  return block->length <= MAX_LINE && !page_ends_sentence (text, block->length)
+         && news_date_find (text, block->length, "dmy", &date);
+}
+
 /* The machine-readable form of a <time> or <abbr> in or around the block. */
 static gboolean
 read_time_element (const Page *page, const PageBlock *block, NewsDate *date)
@@ -43,6 +53,39 @@ speaks_of_update (const Page *page, const PageBlock *block)
          || g_ascii_strncasecmp (text, "last ", 5) == 0;
 }
 
+/* Whether a block outside the story is in the site's own head or foot, whose date is today's. */
+static gboolean
+is_in_masthead (const Page *page, guint index)
+{
+  const PageDocument *document = page->document;
+  guint start = page->headline != PAGE_NO_BLOCK ? page->headline : page->first_block;
+  if (index >= start && (index < page->end_block || page->first_block == PAGE_NO_BLOCK))
+    return FALSE;
+  const PageBlock *block = page_block (document, index);
+  if (find_in_block (page, block, "今天是") != NULL || find_in_block (page, block, "农历") != NULL
+      || find_in_block (page, block, "Today is") != NULL)
+    return TRUE;
+
+  guint roles = 0, shared = block->owner, branch = shared;
+  for (; !page_holds_block (page_element (document, shared), start) && shared != 0;
+       shared = page_element (document, shared)->parent)
+    roles |= page->roles[branch = shared];
+  gboolean is_outside = FALSE;
+  for (guint i = page_block (document, start)->owner; i != 0;
+       i = page_element (document, i)->parent)
+    {
+      GumboTag tag = page_element (document, i)->tag;
+      if (i <= shared && (tag == GUMBO_TAG_ARTICLE || tag == GUMBO_TAG_HEADER))
+        return FALSE;
+      is_outside |= i > shared && tag == GUMBO_TAG_MAIN;
+    }
+  /* A menu between a date and the headline parts them too. */
+  guint links = 0;
+  for (guint i = page_element (document, branch)->first_block; i < start; i++)
+    links += page_is_links (page_block (document, i));
+  return is_outside || (roles & PAGE_ROLE_MASTHEAD) || links >= 2;
+}
+
 static void
 read_date (Page *page, guint index, NewsDate *date)
 {
@@ -65,6 +108,8 @@ read_date (Page *page, guint index, NewsDate *date)
           || !news_date_parse (value, page->date_order, &found, NULL))
         return;
     }
+  if (is_in_masthead (page, index))
+    return;
   if (!speaks_of_update (page, block))
     *date = found;
   else if (page->weak_date.day == 0)

@@ -107,6 +107,8 @@ hides_itself (const PageElement *element)
   const char *display = strcasestr (style, "display:");
   return (display != NULL && g_str_has_prefix (display + 8 + strspn (display + 8, " "), "none"))
          || element->tag == GUMBO_TAG_NOSCRIPT
+         /* SingleFile's mark for what the site's styles hid. */
+         || strstr (page_attribute (element, "class"), "sf-hidden") != NULL
          || gumbo_get_attribute (&element->source->attributes, "hidden") != NULL;
 }
 
@@ -155,6 +157,7 @@ add_word (Walk *walk, const char *word, gsize length, guint weight)
   block->length = text->len - block->start;
   block->weight += weight;
   block->link_weight += walk->links > 0 ? weight : 0;
+  block->ends_in_link = walk->links > 0;
   walk->pending = PAGE_BREAK_NONE;
   walk->space = FALSE;
 }

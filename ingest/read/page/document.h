@@ -41,6 +41,7 @@ typedef struct
   PageBreak before;
   guint weight;
   guint link_weight;
+  gboolean ends_in_link;
 } PageBlock;
 
 typedef struct
@@ -73,6 +74,25 @@ static inline const char *
 page_block_text (const PageDocument *document, const PageBlock *block)
 {
   return document->text->str + block->start;
+}
+
+static inline gboolean
+page_holds_block (const PageElement *element, guint block)
+{
+  return element->first_block <= block && block < element->end_block;
+}
+
+static inline gboolean
+page_is_heading (const PageDocument *document, const PageBlock *block)
+{
+  GumboTag tag = page_element (document, block->box)->tag;
+  return tag >= GUMBO_TAG_H1 && tag <= GUMBO_TAG_H6;
+}
+
+static inline gboolean
+page_is_links (const PageBlock *block)
+{
+  return block->link_weight * 10 > block->weight * 7;
 }
 
 /* Borrowed; "" if it is absent. */

@@ -1,11 +1,19 @@
 /* The headline is the line on the page that the metadata's titles repeat. They add the site's name
  * and section, and the page's own headings include the logo, so neither will do alone. */
 #include "ingest/read/page/page.h"
+#include "ingest/read/page/phrases.h"
 
 #include <string.h>
 
 #define MIN_WEIGHT 6
 #define MAX_LENGTH 400
+#define MAX_SITE_NAME 26 /* weight */
+#define MAX_DATELINE 200
+#define DATELINE_REACH 4 /* blocks */
+
+/* A line that the titles do not repeat scores between these when a dateline follows it. */
+#define SITE_NAME_SCORE 1.15
+#define DATED_SCORE 1.2
 
 /* Letters and digits alone, since quotes and dashes differ between a title and its heading. */
 static char *
@@ -35,9 +43,41 @@ share_of_titles (const Page *page, const GPtrArray *titles, const PageBlock *blo
   return best;
 }
 
-static double
-score_block (const Page *page, const GPtrArray *titles, const PageBlock *block)
+static gboolean
+has_dateline (const Page *page, guint index)
 {
+  for (guint i = index + 1; i <= index + DATELINE_REACH && i < page->document->blocks->len; i++)
+    {
+      const PageBlock *block = page_block (page->document, i);
+      if (block->length > MAX_DATELINE || page_is_heading (page->document, block))
+        break;
+      if (page_is_dateline (page->document, i))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* Many small sites give every page the same title. Their headline is told by its look alone. */
+static gboolean
+looks_like_headline (const Page *page, guint index)
+{
+  const PageBlock *block = page_block (page->document, index);
+  GumboTag tag = page_element (page->document, block->owner)->tag;
+  guint roles = page->roles[block->box] | page->roles[block->owner];
+  const char *text = page_block_text (page->document, block);
+  NewsDate date;
+  return block->weight >= 12 && block->link_weight == 0
+         && !(roles & (PAGE_ROLE_FURNITURE | PAGE_ROLE_COMMENTS))
+         && (page_is_heading (page->document, block) || (roles & PAGE_ROLE_TITLE)
+             || tag == GUMBO_TAG_B || tag == GUMBO_TAG_STRONG)
+         && !page_is_closing_phrase (text, block->length) && has_dateline (page, index)
+         && !news_date_find (text, block->length, "dmy", &date);
+}
+
+static double
+score_block (const Page *page, const GPtrArray *titles, guint index, gboolean is_before_text)
+{
+  const PageBlock *block = page_block (page->document, index);
   const PageElement *box = page_element (page->document, block->box);
   if ((block->weight < MIN_WEIGHT && box->tag != GUMBO_TAG_H1) || block->length > MAX_LENGTH
       || box->hidden)
@@ -50,7 +90,13 @@ score_block (const Page *page, const GPtrArray *titles, const PageBlock *block)
     score += 0.3;
   if (score > 0 && ((page->roles[block->box] | page->roles[block->owner]) & PAGE_ROLE_TITLE))
     score += 0.2;
-  return block->link_weight > 0 ? score - 0.25 : score;
+  if (block->link_weight > 0)
+    score -= 0.25;
+  if (score > SITE_NAME_SCORE && block->weight <= MAX_SITE_NAME && !has_dateline (page, index)
+      && (box->tag != GUMBO_TAG_H1 || block->link_weight > 0))
+    return SITE_NAME_SCORE;
+  return score < DATED_SCORE && is_before_text && looks_like_headline (page, index) ? DATED_SCORE
+                                                                                    : score;
 }
 
 /* "Quake hits Chongqing - World - Example Daily" and "重庆地震_新闻中心_示例网" without their
@@ -82,11 +128,16 @@ page_find_headline (Page *page)
     g_ptr_array_add (titles, comparable (page->titles->pdata[i], strlen (page->titles->pdata[i])));
 
   double best = titles->len > 0 ? 1 : 0.5;
+  guint prose = 0; /* since the best line so far */
   for (guint i = 0; i < document->blocks->len; i++)
     {
-      double score = score_block (page, titles, page_block (document, i));
+      const PageBlock *block = page_block (document, i);
+      double score = score_block (page, titles, i, prose < MAX_DATELINE);
+      if (page_ends_sentence (page_block_text (document, block), block->length))
+        prose += block->weight - block->link_weight;
       if (score > best)
         {
+          prose = 0;
           best = score;
           page->headline = i;
         }

@@ -3,22 +3,14 @@
 #include "base/text.h"
 #include "ingest/read/page/charset.h"
 #include "ingest/read/page/page.h"
+#include "ingest/read/page/single-file.h"
 #include "ingest/read/readers.h"
 
 #include <string.h>
 
-/* Browsers note the address in a comment at the top: "saved from url=(0023)http://…". */
-static char *
-find_saved_address (const char *html)
-{
-  const char *note = g_strstr_len (html, 1024, "saved from url=(");
-  const char *address = note != NULL ? g_strstr_len (note, 30, ")http") : NULL;
-  return address != NULL ? g_strndup (address + 1, strcspn (address + 1, " \r\n>")) : NULL;
-}
-
-static void
+static gboolean
 read_document (const char *html, const PageDocument *document, NewsSettings *settings,
-               NewsRecord *record)
+               NewsRecord *record, GError **error)
 {
   g_autofree guint16 *roles = page_find_roles (document);
   g_autoptr (GPtrArray) titles = g_ptr_array_new_with_free_func (g_free);
@@ -33,6 +25,7 @@ read_document (const char *html, const PageDocument *document, NewsSettings *set
     .first_block = PAGE_NO_BLOCK,
   };
   page_read_metadata (&page);
+  page_read_wechat (&page);
   page_find_headline (&page);
   page_find_article (&page);
   page_read_dateline (&page);
@@ -45,6 +38,7 @@ read_document (const char *html, const PageDocument *document, NewsSettings *set
     record->body = g_steal_pointer (&page.description);
   g_free (page.description);
   g_free (page.stated_body);
+  return page_check_is_story (&page, error);
 }
 
 /* Browsers pass over a stray NUL. In UTF-16, where the first tag has one, they are no strays. */
@@ -74,8 +68,10 @@ news_page_to_record (const NewsInput *input, GError **error)
     return NULL;
 
   g_autoptr (NewsRecord) record = news_record_new (NEWS_TYPE_TEXT);
-  record->url = input->url != NULL ? g_strdup (input->url) : find_saved_address (html);
-  read_document (html, document, input->settings, record);
+  record->url =
+      input->url != NULL ? g_strdup (input->url) : page_find_saved_address (html, strlen (html));
+  if (!read_document (html, document, input->settings, record, error))
+    return NULL;
   if (record->body != NULL)
     return g_steal_pointer (&record);
   news_fail (
@@ -87,7 +83,7 @@ news_page_to_record (const NewsInput *input, GError **error)
 static gboolean
 accepts_html (const NewsInput *input)
 {
-  if (g_str_equal (input->mime_type, "text/html"))
+  if (g_str_equal (input->mime_type, "text/html") || page_is_self_extracting (input->bytes))
     return TRUE;
   return input->head != NULL && news_input_has_extension (input, "html|htm|xhtml|shtml")
          && strchr (input->head, '<') != NULL;
@@ -111,12 +107,28 @@ is_cut_short (const NewsInput *input)
   return size % 4096 == 0 || (data[size - 1] != '>' && data[size - 1] != '\n');
 }
 
+static NewsRecord *
+read_self_extracting (const NewsInput *input, GError **error)
+{
+  gsize size;
+  const char *data = g_bytes_get_data (input->bytes, &size);
+  g_autofree char *address = page_find_saved_address (data, size);
+  g_autoptr (GBytes) bytes = page_extract (input, error);
+  NewsInput page = *input;
+  page.bytes = bytes;
+  page.charset = "UTF-8";
+  page.url = address ?: input->url;
+  return bytes != NULL ? news_page_to_record (&page, error) : NULL;
+}
+
 static gboolean
 read_html (const NewsInput *input, NewsSink *sink, GError **error)
 {
-  if (is_cut_short (input))
+  gboolean is_packed = page_is_self_extracting (input->bytes);
+  if (!is_packed && is_cut_short (input))
     return news_fail (error, NEWS_ERROR_INCOMPLETE, "The page breaks off before its </html>");
-  NewsRecord *record = news_page_to_record (input, error);
+  NewsRecord *record =
+      is_packed ? read_self_extracting (input, error) : news_page_to_record (input, error);
   return record != NULL && sink->add (sink, input, record, error);
 }
 

@@ -27,6 +27,9 @@ typedef struct
 /* JSON-LD, OpenGraph, Dublin Core, microdata and the title element. */
 void page_read_metadata (Page *page);
 
+/* Sets the source and date of a WeChat article. */
+void page_read_wechat (Page *page);
+
 /* Sets the title, and finds the block that shows it. */
 void page_find_headline (Page *page);
 
@@ -35,3 +38,9 @@ void page_find_article (Page *page);
 
 /* Takes the date, source and byline from the lines around the headline, and from the address. */
 void page_read_dateline (Page *page);
+
+/* Whether a block is a short line with a date, and no sentence. */
+gboolean page_is_dateline (const PageDocument *document, guint index);
+
+/* Fails with NEWS_ERROR_UNSUPPORTED for a bot check or an error page. */
+gboolean page_check_is_story (const Page *page, GError **error);

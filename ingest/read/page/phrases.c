@@ -3,7 +3,8 @@
 #include <string.h>
 
 #define MAX_ASIDE 300
-#define MAX_CLOSING 40
+#define MAX_SMALL_PRINT 900
+#define MAX_CLOSING 60
 
 /* clang-format off */
 /* A phrase matches a block's start. One that ends in "\n" must be all of it. */
@@ -16,7 +17,8 @@ static const char *const asides[] = {
   "image source", "credit:", "copyright ", "©", "all rights reserved", "tags:", "filed under",
   "loading", "this site uses", "we use cookies", "责任编辑", "責任編輯", "责编", "编辑：",
   "编辑:", "免责声明", "版权声明", "版权所有", "特别声明", "声明：", "分享到", "扫一扫",
-  "扫描二维码", "点击进入", "点击查看", "上一篇", "下一篇", "上一页", "下一页", "标签：",
+  "扫描二维码", "点击进入", "点击查看", "上一篇", "下一篇", "上一条", "下一条",
+  "上一页", "下一页", "标签：",
   "关键词：", "广告\n", "返回顶部", "字号", "字体：", "未经授权", "本文来源",
 };
 
@@ -27,6 +29,26 @@ static const char *const notices[] = {
   "仅代表作者", "仅提供信息存储", "浏览器不支持", "长按识别", "扫码关注",
 };
 
+/* Small print has one of these, or three of the hints, which a story may use too. */
+static const char *const small_print[] = {
+  "ICP备0", "ICP备1", "ICP备2", "ICP证", "公网安备", "免责声明：", "免責聲明：", "版权声明：", "凡本网",
+  "凡注明", "如有侵权", "版权归原", "不构成投资建议", "不构成任何投资", "转载请", "严禁转载",
+  "网友评论仅", "The content above", "All Rights Reserved", "All rights reserved",
+};
+
+static const char *const small_print_hints[] = {
+  "版权所有", "版權所有", "著作权归", "如涉及", "联系删除", "联系我们", "与我们联系", "风险自担",
+  "仅供参考", "未经授权", "书面授权", "转载", "轉載", "本站", "本网", "本文", "二维码",
+  "扫一扫", "长按", "公众号", "关注我们", "下载APP",  "分辨率", "主办", "地址：",
+  "电话：", "邮编：", "Copyright", "©",
+};
+
+static const char *const appeals[] = {
+  "Sign up", "sign up for", "sign up here", "ubscribe to", "ubscribe now", "ubscribe here", "newsletter",
+  "lick here", "Follow ", "follow us", "like us on", "ownload our", "ownload the app", "Send us",
+   "点击", "點我", "點擊",
+};
+
 static const char *const closings[] = {
   "related articles", "related stories", "related posts", "related news", "related content",
   "related coverage", "more from ", "more stories", "more on this", "you may also like",
@@ -34,6 +56,8 @@ static const char *const closings[] = {
   "leave a reply", "leave a comment", "comments\n", "share this", "like this:", "相关阅读",
   "相关新闻", "相关文章", "相关报道", "相关推荐", "相关链接", "推荐阅读", "延伸阅读", "热门推荐",
   "猜你喜欢", "往期回顾", "网友评论", "相關新聞", "延伸閱讀", "责任编辑", "責任編輯",
+  "责编", "编辑：", "编辑:", "上一篇", "下一篇", "上一条", "下一条", "相关内容", "相关资讯", "热门文章",
+  "为你推荐", "精彩推荐", "发表评论", "我要评论", "更多精彩", "版权声明", "免责声明",
 };
 /* clang-format on */
 
@@ -63,6 +87,44 @@ page_has_clauses (const char *text, gsize length)
   return length > 300;
 }
 
+gboolean
+page_has_chinese_clauses (const char *text, gsize length)
+{
+  return memmem (text, length, "，", 3) != NULL || memmem (text, length, "。", 3) != NULL;
+}
+
+static guint
+count_phrases (const char *text, gsize length, const char *const *phrases, gsize count)
+{
+  guint found = 0;
+  for (gsize i = 0; i < count; i++)
+    found += memmem (text, length, phrases[i], strlen (phrases[i])) != NULL;
+  return found;
+}
+
+gboolean
+page_is_notice (const char *text, gsize length)
+{
+  if (length > MAX_SMALL_PRINT)
+    return FALSE;
+  return count_phrases (text, length, small_print, G_N_ELEMENTS (small_print)) > 0
+         || count_phrases (text, length, small_print_hints, G_N_ELEMENTS (small_print_hints)) >= 3;
+}
+
+gboolean
+page_is_appeal (const char *text, gsize length)
+{
+  return length <= MAX_ASIDE && count_phrases (text, length, appeals, G_N_ELEMENTS (appeals)) > 0;
+}
+
+gboolean
+page_offers_newsletter (const char *text, gsize length)
+{
+  return length <= 2 * MAX_ASIDE && memmem (text, length, "ewsletter", 9) != NULL
+         && (memmem (text, length, "Sign up", 7) != NULL
+             || memmem (text, length, "Subscribe", 9) != NULL);
+}
+
 /* Blocks end in a newline. */
 static gboolean
 opens_with (const char *text, const char *const *phrases, gsize count)
@@ -79,10 +141,9 @@ opens_with (const char *text, const char *const *phrases, gsize count)
 gboolean
 page_is_aside_phrase (const char *text, gsize length)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (notices) && length <= MAX_ASIDE; i++)
-    if (memmem (text, length, notices[i], strlen (notices[i])) != NULL)
-      return TRUE;
-  return length <= MAX_ASIDE && opens_with (text, asides, G_N_ELEMENTS (asides));
+  return length <= MAX_ASIDE
+         && (opens_with (text, asides, G_N_ELEMENTS (asides))
+             || count_phrases (text, length, notices, G_N_ELEMENTS (notices)) > 0);
 }
 
 gboolean

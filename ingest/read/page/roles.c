@@ -12,27 +12,37 @@ static const struct
 } vocabulary[] = {
   { PAGE_ROLE_FURNITURE,
     "nav navbar navigation menu submenu breadcrumb breadcrumbs crumb crumbs pagination pager "
-    "footer foot masthead sidebar aside toolbar skip promo promotion dfp "
+    "footer foot sidebar aside toolbar skip promo promotion dfp "
     "outbrain taboola related recommend recommended recommendations recirc recirculation trending "
-    "popular teaser teasers readmore newsletter signup login donate donation "
+    "popular teaser teasers newsletter signup login donate donation "
     "caption captions credit credits copyright disclaimer disclosure cookie cookies consent gdpr "
     "modal popup tooltip dropdown bio nocontent visually visuallyhidden qrcode ewm "
     "cta xgxw tuijian fenxiang banquan" },
+  { PAGE_ROLE_FURNITURE | PAGE_ROLE_MASTHEAD, "masthead" },
+  { PAGE_ROLE_MASTHEAD, "today topbar clock weather" },
+  { PAGE_ROLE_FURNITURE | PAGE_ROLE_REST, "readmore" },
+  { PAGE_ROLE_REST, "more rest remaining remainder continued continuation expand expandable "
+                    "expanded collapsed collapsible paywall paywalled after below" },
+  { PAGE_ROLE_POST, "tweet twitter instagram weibo bluesky mastodon tiktok" },
+  { PAGE_ROLE_SMALL_FURNITURE | PAGE_ROLE_ADVERT,
+    "ad ads adv advert adverts advertisement advertising sponsor sponsored" },
   { PAGE_ROLE_SMALL_FURNITURE,
-    "ad ads adv advert adverts advertisement advertising sponsor sponsored rail widget tools "
-    "banner "
-    "prev previous next share shares sharing sharedaddy social follow subscribe subscription  "
+    "rail widget tools banner "
+    "prev previous next share shares sharing sharedaddy social follow subscribe subscription "
     "gallery slideshow carousel tags keywords topics button btn meta metadata print vote rating "
     "statement editor sr" },
   { PAGE_ROLE_COMMENTS, "comment comments commentlist disqus replies respond pinglun" },
   { PAGE_ROLE_BYLINE | PAGE_ROLE_FURNITURE, "byline bylines author authors" },
   { PAGE_ROLE_DATE, "date time timestamp datetime dateline published pubdate pubtime publishdate "
                     "postdate posted publish" },
+  { PAGE_ROLE_SUMMARY, "summary standfirst abstract excerpt description desc zhaiyao daodu" },
   { PAGE_ROLE_UPDATED, "updated modified update" },
   { PAGE_ROLE_TITLE, "title headline tit biaoti" },
   { PAGE_ROLE_TEXT, "content body text txt cont con" },
-  { PAGE_ROLE_ARTICLE, "article story entry post news art detail" },
+  { PAGE_ROLE_ARTICLE, "article story entry post news art detail rich" },
   { PAGE_ROLE_BODY, "articlebody articlecontent storybody artibody zhengwen" },
+  /* What the usual Chinese publishing systems call the text. */
+  { PAGE_ROLE_BODY, "trs ucap vsb zoom zoomcon fontzoom newscontent newstext endtext" },
   { PAGE_ROLE_STATE, "has no with without tag category is not" },
 };
 
@@ -76,6 +86,9 @@ role_of_name (GHashTable *index, const char **name)
   if ((role & PAGE_ROLE_TEXT) && (role & PAGE_ROLE_ARTICLE)
       && !(role & (PAGE_ROLE_FURNITURE | PAGE_ROLE_SMALL_FURNITURE | PAGE_ROLE_COMMENTS)))
     role |= PAGE_ROLE_BODY;
+  /* As in "TRS_Editor". */
+  if (role & PAGE_ROLE_BODY)
+    role &= ~PAGE_ROLE_SMALL_FURNITURE;
   return role;
 }
 
@@ -84,15 +97,16 @@ role_of_tag (GumboTag tag)
 {
   switch (tag)
     {
+    case GUMBO_TAG_FOOTER:
+    case GUMBO_TAG_HEADER:
+    case GUMBO_TAG_NAV:
+      return PAGE_ROLE_FURNITURE | PAGE_ROLE_MASTHEAD;
     case GUMBO_TAG_ASIDE:
     case GUMBO_TAG_FIGCAPTION:
     case GUMBO_TAG_FIGURE:
-    case GUMBO_TAG_FOOTER:
     case GUMBO_TAG_FORM:
-    case GUMBO_TAG_HEADER:
     case GUMBO_TAG_LABEL:
     case GUMBO_TAG_MENU:
-    case GUMBO_TAG_NAV:
       return PAGE_ROLE_FURNITURE;
     case GUMBO_TAG_TIME:
       return PAGE_ROLE_DATE;
@@ -112,6 +126,22 @@ role_of_element (GHashTable *index, const PageElement *element)
   return role;
 }
 
+/* A quoted post or a table is text, though it is wrapped in a "figure" or a "social-embed". */
+static void
+clear_wrappers (const PageDocument *document, guint16 *roles, guint index)
+{
+  const PageElement *inner = page_element (document, index);
+  for (int depth = 0; depth < 4; depth++, index = page_element (document, index)->parent)
+    {
+      const PageElement *element = page_element (document, index);
+      if (element->first_block < inner->first_block || element->end_block > inner->end_block + 1)
+        break;
+      roles[index] &= ~PAGE_ROLE_SMALL_FURNITURE;
+      if (element->tag == GUMBO_TAG_FIGURE)
+        roles[index] &= ~PAGE_ROLE_FURNITURE;
+    }
+}
+
 guint16 *
 page_find_roles (const PageDocument *document)
 {
@@ -123,6 +153,10 @@ page_find_roles (const PageDocument *document)
       const PageElement *element = page_element (document, i);
       if (element->text_end > element->text_start && element->tag != GUMBO_TAG_BODY)
         roles[i] = role_of_element (index, element);
+      if ((element->tag == GUMBO_TAG_BLOCKQUOTE && (roles[i] & PAGE_ROLE_POST))
+          || (element->tag == GUMBO_TAG_TABLE
+              && page_element (document, element->parent)->tag == GUMBO_TAG_FIGURE))
+        clear_wrappers (document, roles, i);
     }
   return roles;
 }

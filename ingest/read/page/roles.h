@@ -16,6 +16,11 @@ typedef enum
   PAGE_ROLE_UPDATED = 1 << 8,
   PAGE_ROLE_STATE = 1 << 9, /* "has-sidebar", "tag-video": the words after it name no role */
   PAGE_ROLE_SMALL_FURNITURE = 1 << 10, /* "widget", "ad-free": furniture unless it is long prose */
+  PAGE_ROLE_ADVERT = 1 << 11,
+  PAGE_ROLE_REST = 1 << 12, /* "read-more", "paywall", "below-ad": may hold the rest of the text */
+  PAGE_ROLE_POST = 1 << 13, /* quoted from a social network */
+  PAGE_ROLE_MASTHEAD = 1 << 14,
+  PAGE_ROLE_SUMMARY = 1 << 15,
 } PageRole;
 
 /* Returns: (transfer full): the PageRole bits of each element, not counting its ancestors'. */
