@@ -3,32 +3,15 @@
 #include "render/item-json.h"
 
 /* Lists of records, such as the copies, are left to meta.json: `cp -a` must fit every attribute
- * into one block of the disk that it copies to. */
-static void
-append_value (GString *text, json_t *value, const char *separator)
+ * into one block of the disk that it copies to. The two feature strings get a line each. */
+static GString *
+attribute_text (const char *key, json_t *value)
 {
-  if (json_is_string (value))
-    g_string_append (text, json_string_value (value));
-  else if (json_is_integer (value))
-    g_string_append_printf (text, "%" JSON_INTEGER_FORMAT, json_integer_value (value));
-  else if (json_is_real (value))
-    g_string_append_printf (text, "%.9g", json_real_value (value));
-
-  /* The feature strings: that of the abstract, then that of the body. */
-  for (void *each = json_object_iter (value); each != NULL;
-       each = json_object_iter_next (value, each))
-    {
-      if (text->len > 0)
-        g_string_append_c (text, '\n');
-      append_value (text, json_object_iter_value (each), separator);
-    }
-
-  for (gsize i = 0; i < json_array_size (value) && !json_is_object (json_array_get (value, i)); i++)
-    {
-      if (i > 0)
-        g_string_append (text, separator);
-      append_value (text, json_array_get (value, i), "/");
-    }
+  GString *text = news_json_append_plain (g_string_new (NULL), value, "; ");
+  if (g_str_equal (key, "feature"))
+    g_string_printf (text, "%s\n%s", json_string_value (json_object_get (value, "abstract")),
+                     json_string_value (json_object_get (value, "body")));
+  return text;
 }
 
 json_t *
@@ -43,8 +26,7 @@ news_item_attributes (NewsStore *store, gint64 item, GError **error)
   json_t *value;
   json_object_foreach (fields, key, value)
   {
-    g_autoptr (GString) text = g_string_new (NULL);
-    append_value (text, value, "; ");
+    g_autoptr (GString) text = attribute_text (key, value);
     g_autofree char *name = g_strconcat (NEWS_ATTRIBUTE_PREFIX, key, NULL);
     if (text->len > 0)
       json_object_set_new (attributes, name, news_json_text (text->str));

@@ -10,14 +10,9 @@ NEWS_EMBEDDED (README_txt);
 /* clang-format off */
 #define VIEWS(X) \
   X (latest) \
-  X (by_date) \
-  X (by_place) \
-  X (by_person) \
   X (by_event) \
   X (by_stars) \
   X (by_connector) \
-  X (by_source) \
-  X (by_category) \
   X (by_type) \
   X (search) \
   X (item) \
@@ -32,8 +27,25 @@ NEWS_EMBEDDED (README_txt);
 #define DECLARE_VIEW(name) extern const NewsView news_view_##name;
 #define VIEW_ROW(name) &news_view_##name,
 VIEWS (DECLARE_VIEW)
-static const NewsView *const views[] = { VIEWS (VIEW_ROW) };
+static const NewsView *const own_views[] = { VIEWS (VIEW_ROW) };
 /* clang-format on */
+
+static NewsView facet_views[NEWS_N_FACETS];
+static const NewsView *views[NEWS_N_FACETS + G_N_ELEMENTS (own_views)];
+static gsize n_views;
+
+__attribute__ ((constructor)) static void
+gather_views (void)
+{
+  for (NewsFacet facet = 1; facet < NEWS_N_FACETS; facet++)
+    if (news_facet (facet)->views != NULL)
+      {
+        facet_views[facet] = news_view_of_facet (facet);
+        views[n_views++] = &facet_views[facet];
+      }
+  for (gsize i = 0; i < G_N_ELEMENTS (own_views); i++)
+    views[n_views++] = own_views[i];
+}
 
 static NewsDir *
 open_view (NewsDir *parent, const NewsView *view)
@@ -57,7 +69,7 @@ fill_root (NewsStore *store G_GNUC_UNUSED, NewsDir *root, GArray *entries,
   news_entries_add (entries, "README.txt", news_node_for_bytes (readme, 0));
   news_entries_add (entries, "inbox", (NewsNode){ NEWS_NODE_INBOX });
   news_entries_add (entries, "rejected", (NewsNode){ NEWS_NODE_REJECTED });
-  for (gsize i = 0; i < G_N_ELEMENTS (views); i++)
+  for (gsize i = 0; i < n_views; i++)
     if (!views[i]->is_unlisted)
       news_entries_add (entries, views[i]->name, news_node_for_dir (open_view (root, views[i])));
   return TRUE;
@@ -80,8 +92,10 @@ gboolean
 news_views_lookup (NewsStore *store G_GNUC_UNUSED, NewsDir *dir, const char *name, NewsNode *node,
                    GError **error G_GNUC_UNUSED)
 {
-  for (gsize i = 0; !dir->kind->is_plain && i < G_N_ELEMENTS (views); i++)
-    if ((views[i]->narrows || dir->parent == NULL) && g_str_equal (views[i]->name, name))
+  for (gsize i = 0; !dir->kind->is_plain && i < n_views; i++)
+    if ((views[i]->narrows || dir->parent == NULL)
+        && (g_str_equal (views[i]->name, name)
+            || news_is_among (name, news_facet (views[i]->facet)->views)))
       *node = news_node_for_dir (open_view (dir, views[i]));
   return TRUE;
 }
@@ -92,7 +106,7 @@ news_views_count_links (NewsStore *store, const NewsEntry *entry)
   guint filings[NEWS_N_FACETS];
   news_item_count_filings (store, entry->tags, filings);
   guint links = 0;
-  for (gsize i = 0; i < G_N_ELEMENTS (views); i++)
+  for (gsize i = 0; i < n_views; i++)
     {
       if (views[i]->facet != NEWS_FACET_NONE)
         links += filings[views[i]->facet];
@@ -105,7 +119,7 @@ news_views_count_links (NewsStore *store, const NewsEntry *entry)
 void
 news_views_tell_opened (NewsStore *store, gint64 item, const NewsCaller *caller)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (views); i++)
+  for (gsize i = 0; i < n_views; i++)
     if (views[i]->opened != NULL)
       views[i]->opened (store, item, caller);
 }
@@ -124,7 +138,7 @@ is_reserved (const char *value)
   while (length > 0 && value[length - 1] == '_')
     length--;
   /* Without regard to case, as a Windows share looks names up. */
-  for (gsize i = 0; i < G_N_ELEMENTS (views); i++)
+  for (gsize i = 0; i < n_views; i++)
     if (is_word (views[i]->name, value, length))
       return TRUE;
   for (NewsDigestKind kind = 0; kind < NEWS_N_DIGESTS; kind++)

@@ -1,5 +1,5 @@
 /* The views: the directories at the top of the tree. Each is one file in views/ and one row of the
- * table in views.c. */
+ * table in views.c, but for those of facets, which follow from the field table. */
 #pragma once
 
 #include "fs-layout/dir.h"
@@ -29,6 +29,9 @@ struct NewsView
   /* Told whenever an item's file is opened, in any view, while the opener waits. */
   void (*opened) (NewsStore *store, gint64 item, const NewsCaller *caller);
 };
+
+/* For a facet that has `views` in the field table. Made once, and never freed. */
+NewsView news_view_of_facet (NewsFacet facet);
 
 NewsDir *news_root_new (void);
 

@@ -4,9 +4,9 @@
 #include "db/store.h"
 
 /* Applies "KEY=VALUE" strings to an item, all or none, in a transaction of its own. The keys are
- * title, abstract, body, comments, date, source, url, language, category, stars, people, places,
- * event and connector. Lists are separated by commas or semicolons. An empty value takes the
- * correction back. A wrong key or value is NEWS_ERROR_USAGE. */
+ * the NEWS_CORRECTABLE fields and `connector`. Lists are separated by commas or semicolons, and
+ * also take KEY+=VALUE and KEY-=VALUE. An empty value takes a field's corrections back. A wrong
+ * key, operator or value is NEWS_ERROR_USAGE. */
 gboolean news_correct (NewsStore *store, gint64 item, const char *const *assignments,
                        GError **error);
 

@@ -9,15 +9,14 @@
 #include "fs-layout/views.h"
 #include "render/report-chart.h"
 #include "render/report-text.h"
+#include "report/dimension.h"
 
 #define MAX_KEPT 64
 #define LARGEST 1000 /* people, events and rising values: there may be millions */
 
-static const char *const listed[] = {
-  "by-year",   "by-month",    "by-day",    "by-country", "by-region", "by-city",
-  "by-person", "by-category", "by-source", "by-type",    "by-stars",  "rising",
-  "share",     "first",       "tone",      "gaps",
-};
+/* Listed after the dimensions. */
+static const char *const kinds[] = { "rising", "share", "first", "tone", "gaps" };
+#define UNLISTED_DIMENSIONS "subcategory language event"
 
 static const char *const endings[] = { ".csv", ".svg" };
 
@@ -44,8 +43,11 @@ render (NewsStore *store, const char *stem, GError **error)
   const char *by = strstr (stem, "by-");
   g_autofree char *kind = by == stem ? NULL : g_strndup (stem, by != NULL ? by - stem - 1 : 255);
   NewsReportRequest request = { kind, by != NULL ? by + strlen ("by-") : NULL };
-  if (strstr (stem, "person") || strstr (stem, "event") || strstr (stem, "rising"))
+  if (strstr (stem, "event") || strstr (stem, "rising"))
     request.limit = LARGEST;
+  NEWS_EACH_FIELD (field, NEWS_SUBJECT)
+    if (strstr (stem, field->noun))
+      request.limit = LARGEST;
   g_autoptr (NewsReport) report = news_report_make (store, &request, error);
   if (report == NULL)
     return NULL;
@@ -106,15 +108,29 @@ lookup (NewsStore *store, NewsDir *dir G_GNUC_UNUSED, const char *name, NewsNode
   return TRUE;
 }
 
+static gpointer
+gather_stems (gpointer unused G_GNUC_UNUSED)
+{
+  GPtrArray *stems = g_ptr_array_new ();
+  for (const NewsDimension *each = news_dimensions (); each->name != NULL; each++)
+    if (!news_is_among (each->name, UNLISTED_DIMENSIONS))
+      g_ptr_array_add (stems, g_strconcat ("by-", each->name, NULL));
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    g_ptr_array_add (stems, (gpointer) kinds[i]);
+  return stems;
+}
+
 static gboolean
 list (NewsStore *store, NewsDir *dir G_GNUC_UNUSED, NewsListing *listing, GError **error)
 {
+  static GOnce once = G_ONCE_INIT;
+  const GPtrArray *stems = g_once (&once, gather_stems, NULL);
   const guint forms = G_N_ELEMENTS (endings);
-  for (guint64 i = listing->after; i < G_N_ELEMENTS (listed) * forms && !listing->is_full; i++)
+  for (guint64 i = listing->after; i < (guint64) stems->len * forms && !listing->is_full; i++)
     {
-      g_autofree char *name = g_strconcat (listed[i / forms], endings[i % forms], NULL);
+      g_autofree char *name = g_strconcat (stems->pdata[i / forms], endings[i % forms], NULL);
       NewsNode node;
-      if (!make_node (store, listed[i / forms], i % forms, &node, error))
+      if (!make_node (store, stems->pdata[i / forms], i % forms, &node, error))
         return FALSE;
       news_listing_add (listing, i + 1, name, node);
     }

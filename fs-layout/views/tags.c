@@ -1,4 +1,4 @@
-/* by-date, by-place, by-person, by-source and by-category: a directory for each tag that has an
+/* The views of facets, such as by-date and by-person: a directory for each tag that has an
  * item. A directory's number is its tag, and 0 at the top of the view. */
 
 #include "base/fold.h"
@@ -16,8 +16,7 @@ kind_for (const NewsTag *tag)
   if (tag->facet == NEWS_FACET_DATE)
     return strlen (tag->key) > strlen ("2024/03") || !g_ascii_isdigit (*tag->key) ? &day_kind
                                                                                   : &period_kind;
-  return tag->facet == NEWS_FACET_PLACE || tag->facet == NEWS_FACET_CATEGORY ? &branch_kind
-                                                                             : &leaf_kind;
+  return news_facet_is (tag->facet, NEWS_LEVELS) ? &branch_kind : &leaf_kind;
 }
 
 static NewsDir *
@@ -175,7 +174,7 @@ list_tag_set (NewsStore *store, NewsDir *dir, const NewsSet *tags, NewsListing *
   return TRUE;
 }
 
-/* People and sources are too many to try each against the items that narrow them. */
+/* The tags of a NEWS_MANY facet are too many to try each against the items that narrow them. */
 static gpointer
 find_names_within (NewsStore *store, NewsDir *top, GError **error)
 {
@@ -353,13 +352,14 @@ static const NewsDirKind branch_kind = {
   .splits = TRUE,
 };
 
-#define TAG_VIEW(name, kind, tag_facet)                                                            \
-  {                                                                                                \
-    name, kind, NEWS_UNTIL_CHANGED, .narrows = TRUE, .facet = (tag_facet)                          \
-  }
-
-const NewsView news_view_by_date = TAG_VIEW ("by-date", &dates_kind, NEWS_FACET_DATE);
-const NewsView news_view_by_place = TAG_VIEW ("by-place", &places_kind, NEWS_FACET_PLACE);
-const NewsView news_view_by_person = TAG_VIEW ("by-person", &names_kind, NEWS_FACET_PERSON);
-const NewsView news_view_by_source = TAG_VIEW ("by-source", &names_kind, NEWS_FACET_SOURCE);
-const NewsView news_view_by_category = TAG_VIEW ("by-category", &top_kind, NEWS_FACET_CATEGORY);
+NewsView
+news_view_of_facet (NewsFacet facet)
+{
+  const char *names = news_facet (facet)->views;
+  const NewsDirKind *kind = facet == NEWS_FACET_DATE           ? &dates_kind
+                            : facet == NEWS_FACET_PLACE        ? &places_kind
+                            : news_facet_is (facet, NEWS_MANY) ? &names_kind
+                                                               : &top_kind;
+  return (NewsView){ g_strndup (names, strcspn (names, " ")), kind, NEWS_UNTIL_CHANGED,
+                     .narrows = TRUE, .facet = facet };
+}

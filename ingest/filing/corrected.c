@@ -1,6 +1,10 @@
 /* A corrected story is the shown version with the user's values stated in it, analysed again.
- * So a corrected body gets its own abstract, and corrections outlive revisions and `reindex`. */
+ * So a corrected body gets its own abstract, and corrections outlive revisions and `reindex`.
+ *
+ * A correction replaces a field. A list may also have names added or taken away, which are applied
+ * last, so that the rest of the list still follows revisions and better analysis. */
 
+#include "base/fold.h"
 #include "base/text.h"
 #include "ingest/filing/filer-private.h"
 #include "ingest/read/fields.h"
@@ -12,44 +16,34 @@ means_nothing (const char *value)
   return g_strv_contains ((const char *[]){ "-", "none", "undated", "无", NULL }, value);
 }
 
-static const struct
-{
-  const char *field;
-  gsize offset;
-} texts[] = {
-  { "title", G_STRUCT_OFFSET (NewsRecord, title) },
-  { "abstract", G_STRUCT_OFFSET (NewsRecord, abstract) },
-  { "body", G_STRUCT_OFFSET (NewsRecord, body) },
-  { "comments", G_STRUCT_OFFSET (NewsRecord, comments) },
-  { "byline", G_STRUCT_OFFSET (NewsRecord, byline) },
-  { "source", G_STRUCT_OFFSET (NewsRecord, source) },
-  { "url", G_STRUCT_OFFSET (NewsRecord, url) },
-  { "language", G_STRUCT_OFFSET (NewsRecord, language) },
-  { "category", G_STRUCT_OFFSET (NewsRecord, category) },
-};
-
+/* Corrections that replace no field are left alone. */
 static gboolean
-state_field (NewsFiler *filer, NewsRecord *record, const char *field, const char *value,
+state_field (NewsFiler *filer, NewsRecord *record, const char *name, const char *value,
              GError **error)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
-    if (g_str_equal (field, texts[i].field))
-      {
-        gboolean has_paragraphs = g_str_equal (field, "body") || g_str_equal (field, "comments");
-        news_text_replace (G_STRUCT_MEMBER_P (record, texts[i].offset),
-                           means_nothing (value) ? NULL
-                           : has_paragraphs      ? news_text_tidy_body (value)
-                                                 : news_text_tidy_line (value));
-        return TRUE;
-      }
-  if (g_str_equal (field, "people"))
-    g_clear_pointer (&record->people, g_ptr_array_unref);
-  if (g_str_equal (field, "places"))
-    g_clear_pointer (&record->places, g_ptr_array_unref);
-  if (g_str_equal (field, "date"))
+  const NewsFieldInfo *field = news_field_named (name);
+  if (field == NULL || !(field->flags & NEWS_CORRECTABLE))
+    return TRUE;
+  if (news_field_is_text (field))
+    {
+      news_text_replace (&NEWS_TEXT_AT (record, field->stated),
+                         means_nothing (value)                 ? NULL
+                         : field->kind == NEWS_KIND_PARAGRAPHS ? news_text_tidy_body (value)
+                                                               : news_text_tidy_line (value));
+      return TRUE;
+    }
+  if (field->kind == NEWS_KIND_LIST)
+    g_clear_pointer (&NEWS_LIST_AT (record, field->stated), g_ptr_array_unref);
+  if (field->kind == NEWS_KIND_DATE)
     record->date = (NewsDate){ 0 };
   return means_nothing (value)
-         || news_fields_set (record, field, value, news_store_settings (filer->store), error);
+         || news_fields_set (record, name, value, news_store_settings (filer->store), error);
+}
+
+char *
+news_correction_of_change (const NewsFieldInfo *field, char sign)
+{
+  return g_strdup_printf ("%s%c", field->name, sign);
 }
 
 gboolean
@@ -64,27 +58,76 @@ news_correction_check (NewsFiler *filer, const char *field, const char *value, G
   return TRUE;
 }
 
-typedef char *(*KeyFunc) (NewsNames *names, const char *name);
+static void
+add_keys (NewsFiler *filer, const NewsFieldInfo *field, const GPtrArray *names, GPtrArray **keys)
+{
+  for (guint i = 0; names != NULL && i < names->len; i++)
+    {
+      g_autofree char *key = news_key_of_name (filer, field->facet, names->pdata[i]);
+      news_texts_add (keys, key);
+    }
+}
+
+/* Returns: (transfer full) (nullable): the names that were added to a list, or taken from it. */
+static GPtrArray *
+changed_names (GHashTable *corrections, const NewsFieldInfo *field, char sign)
+{
+  g_autofree char *name = news_correction_of_change (field, sign);
+  GPtrArray *names = NULL;
+  news_fields_split (&names, g_hash_table_lookup (corrections, name) ?: "");
+  return names;
+}
+
+/* Takes from @keys what @name stands for: its key, however folded, and with levels all below it.
+ * A name that the store knows in another spelling counts too, as it does in the tree. */
+static void
+remove_name (NewsFiler *filer, const NewsFieldInfo *field, const char *name, GPtrArray *keys)
+{
+  g_autofree char *key = news_key_of_name (filer, field->facet, name);
+  g_autofree char *unwanted = news_fold (key ?: name);
+  g_autofree char *below = g_strconcat (unwanted, "/", NULL);
+  g_autoptr (GArray) tags =
+      news_tags_spelled (filer->store, field->facet, NEWS_ANY_PARENT, name, NULL);
+  for (guint i = keys->len; i-- > 0;)
+    {
+      g_autofree char *folded = news_fold (keys->pdata[i]);
+      gboolean goes = g_str_equal (folded, unwanted)
+                      || (field->flags & NEWS_LEVELS && g_str_has_prefix (folded, below));
+      gint64 tag = news_tag_find (filer->store, field->facet, keys->pdata[i]);
+      for (guint j = 0; tags != NULL && j < tags->len; j++)
+        goes |= g_array_index (tags, gint64, j) == tag;
+      if (goes)
+        g_ptr_array_remove_index (keys, i);
+    }
+}
 
 static void
-file_only_under (NewsFiler *filer, const GPtrArray *stated, KeyFunc key_of, GPtrArray **found)
+correct_list (NewsFiler *filer, NewsRecord *record, const NewsFieldInfo *field,
+              GHashTable *corrections)
 {
-  g_clear_pointer (found, g_ptr_array_unref);
-  for (guint i = 0; stated != NULL && i < stated->len; i++)
+  GPtrArray **found = &NEWS_LIST_AT (record, field->found);
+  if (g_hash_table_contains (corrections, field->name))
     {
-      g_autofree char *key = key_of (filer->names, stated->pdata[i]);
-      news_texts_add (found, key);
+      g_clear_pointer (found, g_ptr_array_unref);
+      add_keys (filer, field, NEWS_LIST_AT (record, field->stated), found);
     }
+  g_autoptr (GPtrArray) removed = changed_names (corrections, field, '-');
+  for (guint i = 0; removed != NULL && *found != NULL && i < removed->len; i++)
+    remove_name (filer, field, removed->pdata[i], *found);
+  g_autoptr (GPtrArray) added = changed_names (corrections, field, '+');
+  add_keys (filer, field, added, found);
+  /* As stated names, so that the word filter reads them. */
+  for (guint i = 0; added != NULL && i < added->len; i++)
+    news_texts_add (&NEWS_LIST_AT (record, field->stated), added->pdata[i]);
 }
 
 /* Analysis adds to what is stated, or overrules it; a correction is the whole truth. */
 static void
 overrule_findings (NewsFiler *filer, NewsRecord *record, GHashTable *corrections)
 {
-  if (g_hash_table_contains (corrections, "people"))
-    file_only_under (filer, record->people, news_names_person_key, &record->found.people);
-  if (g_hash_table_contains (corrections, "places"))
-    file_only_under (filer, record->places, news_names_place_key, &record->found.places);
+  NEWS_EACH_FIELD (field, NEWS_CORRECTABLE)
+    if (field->kind == NEWS_KIND_LIST)
+      correct_list (filer, record, field, corrections);
   if (g_hash_table_contains (corrections, "language"))
     news_text_replace (&record->found.language,
                        record->language != NULL ? g_ascii_strdown (record->language, -1) : NULL);

@@ -21,7 +21,12 @@ struct NewsFiler
   NewsFilter *filter; /* NULL with no rules */
 };
 
-/* spelling.c: records how the story's new people, places and category are written. */
+/* spelling.c */
+
+/* Returns: (transfer full): the key under which a name that a user typed is filed. */
+char *news_key_of_name (NewsFiler *filer, NewsFacet facet, const char *name);
+
+/* Records how the record's new tags are written. */
 gboolean news_spell_record (NewsFiler *filer, const NewsRecord *record, GError **error);
 
 /* The same for all that are known, in place of what was recorded. */
@@ -103,6 +108,10 @@ gboolean news_regroup_to_name (NewsStore *store, gint64 item, const char *name, 
 #define NEWS_CORRECTION_RELEASED                                                                   \
   "released" /* from quarantine; holds the rules that had matched                                  \
               */
+
+/* Returns: (transfer full): where the names that were added to a list ('+') or taken from it ('-')
+ * are kept among the corrections: "people+". */
+char *news_correction_of_change (const NewsFieldInfo *field, char sign);
 
 /* Checks @value as a correction of the story's @field. */
 gboolean news_correction_check (NewsFiler *filer, const char *field, const char *value,

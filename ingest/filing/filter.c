@@ -1,6 +1,7 @@
 #include "ingest/filing/filter.h"
 
 #include "base/error.h"
+#include "base/fields.h"
 #include "base/fold.h"
 
 #define GAP ' '
@@ -234,13 +235,15 @@ news_filter_check (const NewsFilter *filter, const NewsRecord *record)
   scan (filter, record->title, hits);
   scan (filter, record->body, hits);
   scan (filter, record->comments, hits);
-  const char *labels[] = { record->abstract, record->byline, record->source, record->event };
-  for (gsize i = 0; i < G_N_ELEMENTS (labels); i++)
-    scan_unless_in_body (filter, record, labels[i], hits);
-  const GPtrArray *lists[] = { record->people, record->places };
-  for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
-    for (guint j = 0; lists[i] != NULL && j < lists[i]->len; j++)
-      scan_unless_in_body (filter, record, lists[i]->pdata[j], hits);
+  NEWS_EACH_FIELD (field, NEWS_SCREENED)
+    {
+      const GPtrArray *list =
+          field->kind == NEWS_KIND_LIST ? NEWS_LIST_AT (record, field->stated) : NULL;
+      for (guint i = 0; list != NULL && i < list->len; i++)
+        scan_unless_in_body (filter, record, list->pdata[i], hits);
+      if (news_field_is_text (field))
+        scan_unless_in_body (filter, record, NEWS_TEXT_AT (record, field->stated), hits);
+    }
   if (hits->len < filter->min_hits)
     return NULL;
 

@@ -64,10 +64,9 @@ static gboolean
 find_field (const char *key, NewsField *field, GError **error)
 {
   *field = is_one_of (key, "key|主键") ? NEWS_FIELD_ID : news_field_find (key);
+  g_autofree char *names = news_field_names (NEWS_CORRECTABLE);
   return *field != NEWS_FIELD_NONE
-         || wrong (error, "there is no such field; the fields are key, title, body, date, source, "
-                          "url, category, people, places, event, stars, abstract, comments, "
-                          "byline and language");
+         || wrong (error, "there is no such field; the fields are key, %s", names);
 }
 
 /* [columns] */

@@ -1,5 +1,7 @@
 #include "ingest/pipeline/describe.h"
 
+#include "base/fields.h"
+
 gboolean
 news_describes (const NewsRecord *describer, NewsType type)
 {
@@ -25,18 +27,12 @@ lay_list (GPtrArray **field, const GPtrArray *texts)
 static void
 lay_sidecar (NewsRecord *record, const NewsRecord *sidecar)
 {
-  lay_text (&record->id, sidecar->id);
-  lay_text (&record->title, sidecar->title);
-  lay_text (&record->abstract, sidecar->abstract);
+  NEWS_EACH_FIELD (field, 0)
+    if (field->own_names != NULL && field->kind == NEWS_KIND_LINE)
+      lay_text (&NEWS_TEXT_AT (record, field->stated), NEWS_TEXT_AT (sidecar, field->stated));
+    else if (field->own_names != NULL && field->kind == NEWS_KIND_LIST)
+      lay_list (&NEWS_LIST_AT (record, field->stated), NEWS_LIST_AT (sidecar, field->stated));
   lay_text (&record->comments, sidecar->comments);
-  lay_text (&record->byline, sidecar->byline);
-  lay_text (&record->source, sidecar->source);
-  lay_text (&record->url, sidecar->url);
-  lay_text (&record->language, sidecar->language);
-  lay_text (&record->category, sidecar->category);
-  lay_text (&record->event, sidecar->event);
-  lay_list (&record->people, sidecar->people);
-  lay_list (&record->places, sidecar->places);
   record->has_position &= sidecar->places == NULL;
   record->stars = sidecar->stars ?: record->stars;
   record->embargo = sidecar->embargo ?: record->embargo;

@@ -7,54 +7,16 @@
 #define MAX_KEY 32
 #define MAX_NAMES 1000
 
-typedef struct
-{
-  const char *own_names;
-  const char *synonyms;
-  gsize text_offset; /* 0 for the fields that are not text */
-} FieldRow;
-
-#define TEXT(member) G_STRUCT_OFFSET (NewsRecord, member)
-
-static const FieldRow rows[] = {
-  [NEWS_FIELD_ID] = { "id", "ref guid uuid articleid newsid docid 编号 編號", TEXT (id) },
-  [NEWS_FIELD_TITLE] = { "title 标题 標題", "headline 题目 題目 新闻标题", TEXT (title) },
-  [NEWS_FIELD_BODY] = { "body content 正文",
-                        "text articlebody article fulltext maintext bodytext contenttext story "
-                        "bodyhtml contenthtml html 内容 內容 內文 新闻内容",
-                        TEXT (body) },
-  [NEWS_FIELD_DATE] = { "date 日期",
-                        "time datetime published publishedat publishdate publisheddate pubdate "
-                        "datepublished datepublish publicationdate publishtime pubtime timestamp "
-                        "时间 時間 发布时间 發布時間 發佈時間 发布日期 發布日期 发表时间" },
-  [NEWS_FIELD_SOURCE] = { "source 来源 來源",
-                          "publisher publication outlet sitename 媒体 媒體 出处 出處",
-                          TEXT (source) },
-  [NEWS_FIELD_URL] = { "url", "link weburl permalink 链接 連結 网址 網址 原文链接", TEXT (url) },
-  [NEWS_FIELD_CATEGORY] = { "category 分类 分類",
-                            "categories section 类别 類別 栏目 欄目 频道 頻道", TEXT (category) },
-  [NEWS_FIELD_PEOPLE] = { "people 人物", "person persons" },
-  [NEWS_FIELD_PLACES] = { "places 地点 地點", "place location locations 地区 地區" },
-  [NEWS_FIELD_EVENT] = { "event 事件", "", TEXT (event) },
-  [NEWS_FIELD_STARS] = { "stars 星级 星級", "importance 标签 標籤 重要性" },
-  [NEWS_FIELD_ABSTRACT] = { "abstract 摘要",
-                            "summary description excerpt standfirst 导语 導語 简介 簡介 概要",
-                            TEXT (abstract) },
-  [NEWS_FIELD_COMMENTS] = { "comments 评论 評論", "comment", TEXT (comments) },
-  [NEWS_FIELD_BYLINE] = { "byline 作者", "author authors by reporter 记者 記者", TEXT (byline) },
-  [NEWS_FIELD_LANGUAGE] = { "language 语言 語言", "lang", TEXT (language) },
-};
-
 /* Each key to twice its field, plus one for an own name. */
 static void *
 index_keys (G_GNUC_UNUSED void *unused)
 {
   GHashTable *index = g_hash_table_new (g_str_hash, g_str_equal);
-  for (gsize field = 1; field < G_N_ELEMENTS (rows); field++)
+  for (gsize field = 1; field < NEWS_N_FIELDS; field++)
     for (gsize own = 0; own < 2; own++)
       {
-        g_autofree char **keys =
-            g_strsplit (own ? rows[field].own_names : rows[field].synonyms, " ", -1);
+        const char *names = own ? news_fields[field].own_names : news_fields[field].synonyms;
+        g_autofree char **keys = g_strsplit (names ?: "", " ", -1);
         for (char **key = keys; *key != NULL; key++)
           g_hash_table_insert (index, *key, GSIZE_TO_POINTER (field * 2 + own));
       }
@@ -95,8 +57,8 @@ separator_size (const char *at)
   return 0;
 }
 
-static void
-add_names (GPtrArray **names, const char *value)
+void
+news_fields_split (GPtrArray **names, const char *value)
 {
   /* A list with semicolons keeps its commas: "Paris, Texas; Rome". */
   gboolean keeps_commas = strchr (value, ';') != NULL;
@@ -164,11 +126,11 @@ news_fields_set (NewsRecord *record, const char *key, const char *value, NewsSet
   if (field == NEWS_FIELD_STARS)
     return set_stars (record, value, wins ? error : NULL) || !wins;
 
-  char **text = G_STRUCT_MEMBER_P (record, rows[field].text_offset);
-  if (field == NEWS_FIELD_PEOPLE || field == NEWS_FIELD_PLACES)
-    add_names (field == NEWS_FIELD_PEOPLE ? &record->people : &record->places, value);
-  else if (*text == NULL || wins)
-    news_text_replace (text, g_strdup (value));
+  NewsRecordMember stated = news_fields[field].stated;
+  if (news_fields[field].kind == NEWS_KIND_LIST)
+    news_fields_split (&NEWS_LIST_AT (record, stated), value);
+  else if (NEWS_TEXT_AT (record, stated) == NULL || wins)
+    news_text_replace (&NEWS_TEXT_AT (record, stated), g_strdup (value));
   return TRUE;
 }
 
@@ -178,4 +140,15 @@ news_fields_offer (NewsRecord *record, const char *key, const char *value, NewsS
   g_autoptr (GError) error = NULL;
   if (!news_fields_set (record, key, value, settings, &error))
     news_texts_add (&record->notes, error->message);
+}
+
+gboolean
+news_fields_any_stated (const NewsRecord *record)
+{
+  NEWS_EACH_FIELD (field, 0)
+    if (field->own_names != NULL && field != &news_fields[NEWS_FIELD_BODY]
+        && ((news_field_is_text (field) && NEWS_TEXT_AT (record, field->stated) != NULL)
+            || (field->kind == NEWS_KIND_LIST && NEWS_LIST_AT (record, field->stated) != NULL)))
+      return TRUE;
+  return record->date.day != 0 || record->stars != 0;
 }

@@ -2,6 +2,7 @@
  * not map every format's library. */
 #include "ingest/read/input.h"
 
+#include "base/fields.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -44,14 +45,26 @@ news_input_decode (const NewsInput *input, GError **error)
   return news_text_decode (data, size, input->charset, error);
 }
 
+static void
+tidy_list (GPtrArray **list)
+{
+  g_autoptr (GPtrArray) untidy = g_steal_pointer (list);
+  for (guint i = 0; untidy != NULL && i < untidy->len; i++)
+    {
+      g_autofree char *text = news_text_tidy_line (untidy->pdata[i]);
+      news_texts_add (list, text);
+    }
+}
+
 void
 news_record_tidy (NewsRecord *record)
 {
-  char **lines[] = { &record->id,       &record->title,    &record->abstract,
-                     &record->byline,   &record->source,   &record->url,
-                     &record->language, &record->category, &record->event };
-  for (gsize i = 0; i < G_N_ELEMENTS (lines); i++)
-    news_text_replace (lines[i], news_text_tidy_line (*lines[i]));
+  NEWS_EACH_FIELD (field, 0)
+    if (field->stated.number != 0 && field->kind == NEWS_KIND_LINE)
+      news_text_replace (&NEWS_TEXT_AT (record, field->stated),
+                         news_text_tidy_line (NEWS_TEXT_AT (record, field->stated)));
+    else if (field->stated.number != 0 && field->kind == NEWS_KIND_LIST)
+      tidy_list (&NEWS_LIST_AT (record, field->stated));
   /* Cues are places in the body, so a body that has them must stay as it is. */
   if (record->cues == NULL)
     news_text_replace (&record->body, news_text_tidy_body (record->body));
@@ -59,16 +72,5 @@ news_record_tidy (NewsRecord *record)
 
   if (record->body != NULL && strstr (record->body, "\ufffd") != NULL)
     news_texts_add (&record->notes, "Some characters could not be decoded and show as \ufffd");
-
-  GPtrArray **lists[] = { &record->people, &record->places, &record->notes };
-  for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
-    {
-      g_autoptr (GPtrArray) untidy = g_steal_pointer (lists[i]);
-      for (guint j = 0; untidy != NULL && j < untidy->len; j++)
-        {
-          g_autofree char *text = news_text_tidy_line (untidy->pdata[j]);
-          if (text != NULL)
-            news_texts_add (lists[i], text);
-        }
-    }
+  tidy_list (&record->notes);
 }

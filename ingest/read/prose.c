@@ -160,11 +160,10 @@ opens_a_paragraph (const Header *header)
     case NEWS_FIELD_COMMENTS:
     case NEWS_FIELD_URL:
       return FALSE;
-    case NEWS_FIELD_PEOPLE:
-    case NEWS_FIELD_PLACES:
-      return has_sentence || size > MAX_LIST_SIZE;
     default:
-      return has_sentence || size > MAX_LABEL_SIZE;
+      return has_sentence
+             || size > (news_fields[header->field].kind == NEWS_KIND_LIST ? MAX_LIST_SIZE
+                                                                          : MAX_LABEL_SIZE);
     }
 }
 

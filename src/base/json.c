@@ -33,3 +33,18 @@ news_json_line (const json_t *value)
 {
   return json_dumps (value, JSON_ENCODE_ANY | JSON_REAL_PRECISION (10));
 }
+
+GString *
+news_json_append_plain (GString *out, const json_t *value, const char *separator)
+{
+  if (json_is_string (value))
+    g_string_append (out, json_string_value (value));
+  else if (json_is_integer (value))
+    g_string_append_printf (out, "%" JSON_INTEGER_FORMAT, json_integer_value (value));
+  else if (json_is_real (value))
+    g_string_append_printf (out, "%.9g", json_real_value (value));
+  for (gsize i = 0; i < json_array_size (value) && !json_is_object (json_array_get (value, i)); i++)
+    news_json_append_plain (g_string_append (out, i > 0 ? separator : ""),
+                            json_array_get (value, i), "/");
+  return out;
+}

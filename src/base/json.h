@@ -17,3 +17,7 @@ json_t *news_json_texts (const GPtrArray *texts);
 
 /* Returns: (transfer full): @value on one line, without a newline. */
 char *news_json_line (const json_t *value);
+
+/* Appends a string, a number or a list of them as plain text. A list has @separator between its
+ * values, and slashes between the levels of one. Objects and lists of objects give nothing. */
+GString *news_json_append_plain (GString *out, const json_t *value, const char *separator);

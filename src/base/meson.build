@@ -6,6 +6,7 @@ base_deps = [
 
 base_sources = files(
   'error.c',
+  'fields.c',
   'files.c',
   'event-name.c',
   'helper.c',

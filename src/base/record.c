@@ -1,6 +1,7 @@
 #include "base/record.h"
 
 #include "base/error.h"
+#include "base/fields.h"
 #include "base/varint.h"
 
 #include <string.h>
@@ -37,32 +38,20 @@ typedef struct
     kind, G_STRUCT_OFFSET (NewsRecord, member), life                                               \
   }
 
-/* Stored records name a field by its index here: never renumber, only add. */
-static const Field fields[] = {
+#define N_NUMBERS 128
+
+/* Stored records name a member by its index here: never renumber, only add. The gaps, and the
+ * numbers from 100, are filled from the table in fields.c. */
+static Field fields[N_NUMBERS] = {
   [1] = FIELD (INT, type, STATED),
   [2] = FIELD (INT, role, STATED),
   [3] = FIELD (TEXT, name, STATED),
-  [4] = FIELD (TEXT, id, STATED),
   [5] = FIELD (TEXT, format, STATED),
   [6] = FIELD (TEXT, extension, STATED),
-  [7] = FIELD (TEXT, title, STATED),
-  [8] = FIELD (TEXT, abstract, STATED),
-  [9] = FIELD (TEXT, body, STATED),
-  [10] = FIELD (TEXT, comments, STATED),
-  [11] = FIELD (TEXT, byline, STATED),
-  [12] = FIELD (TEXT, source, STATED),
-  [13] = FIELD (TEXT, url, STATED),
-  [14] = FIELD (TEXT, language, STATED),
-  [15] = FIELD (TEXT, category, STATED),
-  [16] = FIELD (TEXT, event, STATED),
-  [17] = FIELD (DATE, date, STATED),
   [18] = FIELD (TEXT, date_from, STATED),
-  [19] = FIELD (TEXTS, people, STATED),
-  [20] = FIELD (TEXTS, places, STATED),
   [21] = FIELD (INT, has_position, STATED),
   [22] = FIELD (REAL, latitude, STATED),
   [23] = FIELD (REAL, longitude, STATED),
-  [24] = FIELD (INT, stars, STATED),
   [25] = FIELD (INT, urgency, STATED),
   [26] = FIELD (INT64, revision, STATED),
   [27] = FIELD (INT, killed, STATED),
@@ -75,17 +64,8 @@ static const Field fields[] = {
   [34] = FIELD (REAL, duration, STATED),
   [35] = FIELD (BYTES, cues, STATED),
   [36] = FIELD (BYTES, media_fingerprint, STATED),
-  [37] = FIELD (TEXT, found.title, FOUND),
-  [38] = FIELD (TEXT, found.abstract, FOUND),
-  [39] = FIELD (TEXT, found.language, FOUND),
-  [40] = FIELD (TEXT, found.category, FOUND),
-  [41] = FIELD (DATE, found.date, FOUND),
   [42] = FIELD (TEXT, found.date_from, FOUND),
-  [43] = FIELD (TEXTS, found.people, FOUND),
-  [44] = FIELD (TEXTS, found.places, FOUND),
   [45] = FIELD (INT, found.tone, FOUND),
-  [46] = FIELD (TEXTS, people_mentioned, FOUND_UNSTORED),
-  [47] = FIELD (TEXTS, places_mentioned, FOUND_UNSTORED),
   [48] = FIELD (BYTES, text_fingerprint, FOUND_UNSTORED),
   [49] = FIELD (BYTES, terms, FOUND_UNSTORED),
   [50] = FIELD (BYTES, original, UNSTORED),
@@ -97,6 +77,30 @@ static const Field fields[] = {
   [62] = FIELD (DATE, revised, STATED),
   [63] = FIELD (INT, form, STATED),
 };
+
+static void
+number_member (NewsRecordMember member, FieldKind kind, FieldLife life)
+{
+  g_assert (member.number < N_NUMBERS && fields[member.number].kind == UNUSED);
+  if (member.number != 0)
+    fields[member.number] = (Field){ kind, member.offset, life };
+}
+
+__attribute__ ((constructor)) static void
+number_members (void)
+{
+  static const FieldKind kinds[] = { [NEWS_KIND_LINE] = TEXT,
+                                     [NEWS_KIND_PARAGRAPHS] = TEXT,
+                                     [NEWS_KIND_LIST] = TEXTS,
+                                     [NEWS_KIND_DATE] = DATE,
+                                     [NEWS_KIND_NUMBER] = INT };
+  NEWS_EACH_FIELD (field, 0)
+    {
+      number_member (field->stated, kinds[field->kind], STATED);
+      number_member (field->found, kinds[field->kind], FOUND);
+      number_member (field->mentioned, kinds[field->kind], FOUND_UNSTORED);
+    }
+}
 
 NewsRecord *
 news_record_new (NewsType type)

@@ -97,26 +97,14 @@ row_save (NewsStore *store, Row *row)
 }
 
 static void
-tag_each (NewsStore *store, NewsFacet facet, const GPtrArray *keys, GArray *tags)
-{
-  for (guint i = 0; keys != NULL && i < keys->len; i++)
-    news_tags_ensure (store, facet, keys->pdata[i], tags);
-}
-
-static void
 tag_record (NewsStore *store, const NewsRecord *record, GArray *tags)
 {
-  int day = record->found.date.day;
-  char date[32] = "undated";
-  if (day != 0)
-    g_snprintf (date, sizeof date, "%04d/%02d/%02d", day / 10000, day / 100 % 100, day % 100);
-  news_tags_ensure (store, NEWS_FACET_DATE, date, tags);
-  tag_each (store, NEWS_FACET_PLACE, record->found.places, tags);
-  tag_each (store, NEWS_FACET_PERSON, record->found.people, tags);
-  news_tags_ensure (store, NEWS_FACET_SOURCE, record->source, tags);
-  news_tags_ensure (store, NEWS_FACET_CATEGORY, record->found.category, tags);
-  news_tags_ensure (store, NEWS_FACET_TYPE, news_type_name (record->type), tags);
-  news_tags_ensure (store, NEWS_FACET_LANGUAGE, record->found.language, tags);
+  for (NewsFacet facet = 1; facet < NEWS_N_FACETS; facet++)
+    {
+      g_autoptr (GPtrArray) keys = news_field_values (news_facet (facet), record);
+      for (guint i = 0; i < keys->len; i++)
+        news_tags_ensure (store, facet, keys->pdata[i], tags);
+    }
 }
 
 static void

@@ -42,9 +42,8 @@ GPtrArray *
 news_facet_top (NewsStore *store, NewsFacet facet, gint64 parent, const NewsSet *within,
                 guint limit, GError **error)
 {
-  gboolean has_many_tags = facet == NEWS_FACET_PERSON || facet == NEWS_FACET_SOURCE;
   g_autoptr (NewsSet) candidates = NULL;
-  if (has_many_tags && roaring_bitmap_get_cardinality (within) <= FEW_ITEMS
+  if (news_facet_is (facet, NEWS_MANY) && roaring_bitmap_get_cardinality (within) <= FEW_ITEMS
       && (candidates = news_all_tags_of_items (store, within, error)) == NULL)
     return NULL;
 

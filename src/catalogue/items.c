@@ -190,34 +190,41 @@ load_copies (NewsStore *store, NewsItem *item, GError **error)
   return TRUE;
 }
 
-/* Puts the names of a key's levels, widest first, at the end of @names. */
-static void
-name_levels (NewsStore *store, NewsFacet facet, const char *key, GPtrArray *names)
+/* The names of a key's levels, widest first. */
+static json_t *
+name_levels (NewsStore *store, NewsFacet facet, const char *key)
 {
-  guint start = names->len;
+  json_t *names = json_array ();
   for (gint64 next = news_tag_find (store, facet, key); next != 0;)
     {
       g_autoptr (NewsTag) tag = news_tag_load (store, next, NULL);
       if (tag == NULL)
         break;
-      g_ptr_array_insert (names, start, g_steal_pointer (&tag->name));
+      json_array_insert_new (names, 0, news_json_text (tag->name));
       next = tag->parent;
     }
-  if (names->len == start)
-    g_ptr_array_add (names, g_strdup (key));
+  if (json_array_size (names) == 0)
+    json_array_append_new (names, news_json_text (key));
+  return names;
 }
 
-static void
-name_people_and_places (NewsStore *store, NewsItem *item)
+static json_t *
+translate_names (NewsStore *store, const NewsRecord *record)
 {
-  const GPtrArray *people = item->record->found.people, *places = item->record->found.places;
-  for (guint i = 0; people != NULL && i < people->len; i++)
-    name_levels (store, NEWS_FACET_PERSON, people->pdata[i], item->people);
-  for (guint i = 0; places != NULL && i < places->len; i++)
+  json_t *object = json_object ();
+  NEWS_EACH_FIELD (field, NEWS_TRANSLATED)
     {
-      g_ptr_array_add (item->places, g_ptr_array_new_with_free_func (g_free));
-      name_levels (store, NEWS_FACET_PLACE, places->pdata[i], item->places->pdata[i]);
+      g_autoptr (GPtrArray) keys = news_field_values (field, record);
+      json_t *names = json_array ();
+      for (guint i = 0; i < keys->len; i++)
+        {
+          g_autoptr (json_t) levels = name_levels (store, field->facet, keys->pdata[i]);
+          json_array_append (names,
+                             field->flags & NEWS_LEVELS ? levels : json_array_get (levels, 0));
+        }
+      json_object_set_new_nocheck (object, field->name, names);
     }
+  return object;
 }
 
 static gboolean
@@ -229,7 +236,7 @@ fill_item (NewsStore *store, NewsItem *item, GError **error)
     return FALSE;
   item->id = news_item_id (store, entry->item);
   item->connector = news_event_connector (store, entry->event);
-  name_people_and_places (store, item);
+  item->names = translate_names (store, item->record);
 
   g_autoptr (NewsEvent) event = news_event_load (store, entry->event, NULL);
   item->event_name = g_strdup (event != NULL ? event->name : entry->title);
@@ -241,8 +248,6 @@ static NewsItem *
 load_item (NewsStore *store, gint64 number, gboolean hidden_too, GError **error)
 {
   g_autoptr (NewsItem) item = g_new0 (NewsItem, 1);
-  item->people = g_ptr_array_new_with_free_func (g_free);
-  item->places = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
   item->copies = g_ptr_array_new_with_free_func (free_version);
   news_store_begin_reading (store);
   gboolean loaded =
@@ -270,8 +275,7 @@ news_item_free (NewsItem *item)
     return;
   news_entry_clear (&item->entry);
   news_record_free (item->record);
-  g_ptr_array_unref (item->people);
-  g_ptr_array_unref (item->places);
+  json_decref (item->names);
   g_ptr_array_unref (item->copies);
   g_free (item->event_name);
   g_free (item->stars_reason);

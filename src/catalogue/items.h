@@ -62,8 +62,9 @@ typedef struct
   /* The version shown, with the item's date and the user's corrections laid over its `found`
    * fields, `body`, `comments`, `source` and `url`. */
   NewsRecord *record;
-  GPtrArray *people; /* names in the store's language */
-  GPtrArray *places; /* each a GPtrArray of such names, widest first */
+  /* The NEWS_TRANSLATED lists in the store's language, by field: {"people": ["Li Wei"]}. A value
+   * with levels is itself a list, widest first. */
+  json_t *names;
   char *event_name;
   char *stars_reason;
   GPtrArray *copies; /* NewsVersion: every version but the one shown, oldest first */

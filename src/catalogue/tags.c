@@ -38,16 +38,10 @@ free_known (gpointer state)
 
 static const NewsModule module = { .create = create, .outdate = forget, .free = free_known };
 
-static gboolean
-has_levels (NewsFacet facet)
-{
-  return facet == NEWS_FACET_DATE || facet == NEWS_FACET_PLACE || facet == NEWS_FACET_CATEGORY;
-}
-
 static const char *
 last_level (NewsFacet facet, const char *key)
 {
-  const char *slash = has_levels (facet) ? strrchr (key, '/') : NULL;
+  const char *slash = news_facet_is (facet, NEWS_LEVELS) ? strrchr (key, '/') : NULL;
   return slash != NULL ? slash + 1 : key;
 }
 
@@ -102,11 +96,11 @@ remember (NewsStore *store, NewsFacet facet, const char *key, gint64 tag)
     g_hash_table_insert (tags, g_strdup (key), GSIZE_TO_POINTER (tag));
 }
 
-/* A person, source or category that was first written in another case, width or script. */
+/* A tag that was first written in another case, width or script. */
 static gint64
 find_variant (NewsStore *store, NewsFacet facet, const char *key)
 {
-  if (facet != NEWS_FACET_PERSON && facet != NEWS_FACET_SOURCE && facet != NEWS_FACET_CATEGORY)
+  if (!news_facet_is (facet, NEWS_FOLDED))
     return 0;
   /* A tag's other spellings, such as a surname, may belong to someone else as well. */
   g_autofree char *folded = news_fold (last_level (facet, key));
@@ -213,8 +207,8 @@ news_tags_ensure (NewsStore *store, NewsFacet facet, const char *key, GArray *ta
   if (key == NULL || *key == '\0')
     return;
   gint64 tag = 0;
-  for (const char *slash = has_levels (facet) ? strchr (key, '/') : NULL; slash != NULL;
-       slash = strchr (slash + 1, '/'))
+  for (const char *slash = news_facet_is (facet, NEWS_LEVELS) ? strchr (key, '/') : NULL;
+       slash != NULL; slash = strchr (slash + 1, '/'))
     {
       g_autofree char *upper = g_strndup (key, slash - key);
       tag = ensure_level (store, facet, tag, upper);

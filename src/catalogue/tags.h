@@ -4,24 +4,10 @@
  * Hidden items are in no set. Reads see the sets as last committed. */
 #pragma once
 
+#include "base/fields.h"
 #include "base/spellings.h"
 #include "db/set.h"
 #include "db/store.h"
-
-/* Stored: never renumber. */
-typedef enum
-{
-  NEWS_FACET_NONE,
-  NEWS_FACET_DATE,     /* "2024", "2024/03", "2024/03/02", "undated" */
-  NEWS_FACET_PLACE,    /* "China", "China/Chongqing" */
-  NEWS_FACET_PERSON,   /* "Barack Obama" */
-  NEWS_FACET_SOURCE,   /* of the item and of each copy */
-  NEWS_FACET_CATEGORY, /* "sports", "sports/tennis" */
-  NEWS_FACET_TYPE,     /* "text" */
-  NEWS_FACET_STARS,    /* "1" to "5" */
-  NEWS_FACET_LANGUAGE, /* "en" */
-  NEWS_N_FACETS,
-} NewsFacet;
 
 typedef struct
 {
@@ -38,7 +24,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsTag, news_tag_free)
 
 NewsTag *news_tag_load (NewsStore *store, gint64 tag, GError **error);
 
-/* The tag with this key, or 0. For people, sources and categories, folding makes no difference. */
+/* The tag with this key, or 0. For a NEWS_FOLDED facet, folding makes no difference. */
 gint64 news_tag_find (NewsStore *store, NewsFacet facet, const char *key);
 
 #define NEWS_ANY_PARENT (-1)

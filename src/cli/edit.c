@@ -17,14 +17,15 @@ first_item (NewsCall *call, GError **error)
 gboolean
 news_command_edit (NewsCall *call, GError **error)
 {
-  if (!news_call_parse (
-          call, NULL, "ID KEY=VALUE…",
-          "Correct an item. Corrections outlive revisions and `reindex`.\n\n"
-          "Keys: title, abstract, body, comments, byline, date, source, url, language,\n"
-          "category, stars, people, places, event (a name) and connector.\n"
-          "Separate people and places with commas or semicolons.\n"
-          "KEY= takes a correction back; KEY=none empties the field.",
-          2, G_MAXUINT, error))
+  g_autofree char *keys = news_field_names (NEWS_CORRECTABLE);
+  g_autofree char *about =
+      g_strdup_printf ("Correct an item. Corrections outlive revisions and `reindex`.\n\n"
+                       "Keys: %s and connector.\n\n"
+                       "Separate the names in a list, such as people, with commas or semicolons.\n"
+                       "KEY+=NAME adds to a list, and KEY-=NAME takes from it.\n"
+                       "KEY= takes a correction back; KEY=none empties the field.",
+                       keys);
+  if (!news_call_parse (call, NULL, "ID KEY=VALUE…", about, 2, G_MAXUINT, error))
     return FALSE;
   gint64 item = first_item (call, error);
   return item != 0 && news_correct (call->store, item, (const char *const *) call->args + 1, error);

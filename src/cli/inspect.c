@@ -1,77 +1,26 @@
 #include "catalogue/stars.h"
 #include "cli/inputs.h"
-
-static json_t *
-json_of_taken (char *text)
-{
-  g_autofree char *taken = text;
-  return news_json_text (taken);
-}
-
-static json_t *
-json_of_places (const GPtrArray *keys)
-{
-  json_t *places = json_array ();
-  for (guint i = 0; keys != NULL && i < keys->len; i++)
-    {
-      g_auto (GStrv) levels = g_strsplit (keys->pdata[i], "/", -1);
-      GPtrArray list = { (gpointer *) levels, g_strv_length (levels) };
-      json_array_append_new (places, news_json_texts (&list));
-    }
-  return places;
-}
+#include "render/item-json.h"
 
 static json_t *
 json_of_record (const char *file, const NewsRecord *record)
 {
   static const char *const roles[] = { "item", "sidecar", "subtitles" };
   int stars = news_stars_stated (record->stars, record->urgency);
-  const struct
-  {
-    const char *key;
-    json_t *value;
-  } fields[] = {
-    { "file", news_json_text (file) },
-    { "ref", news_json_text (news_record_ref (record)) },
-    { "type", json_string (news_type_name (record->type)) },
-    { "format", news_json_text (record->format) },
-    { "role", json_string (roles[record->role]) },
-    { "title", news_json_text (record->found.title) },
-    { "date", json_of_taken (news_day_format (record->found.date.day)) },
-    { "time", json_of_taken (news_date_format_time (&record->found.date)) },
-    { "date_from", news_json_text (record->found.date_from) },
-    { "language", news_json_text (record->found.language) },
-    { "source", news_json_text (record->source) },
-    { "byline", news_json_text (record->byline) },
-    { "url", news_json_text (record->url) },
-    { "category", news_json_text (record->found.category) },
-    { "stars", stars > 0 ? json_integer (stars) : json_null () },
-    { "people", news_json_texts (record->found.people) },
-    { "places", json_of_places (record->found.places) },
-    { "event", news_json_text (record->event) },
-    { "abstract", news_json_text (record->found.abstract) },
-    { "comments", news_json_text (record->comments) },
-    { "notes", news_json_texts (record->notes) },
-    { "mentions", json_pack ("{so so}", "people", news_json_texts (record->people_mentioned),
-                             "places", news_json_texts (record->places_mentioned)) },
-    { "body", news_json_text (record->body ?: "") },
-  };
-  json_t *object = json_object ();
-  for (gsize i = 0; i < G_N_ELEMENTS (fields); i++)
-    json_object_set_new_nocheck (object, fields[i].key, fields[i].value);
+  json_t *mentions = json_object (), *object = json_pack ("{so}", "file", news_json_text (file));
+  NEWS_EACH_FIELD (field, 0)
+    if (field->mentioned.number != 0)
+      json_object_set_new (mentions, field->name,
+                           news_json_texts (NEWS_LIST_AT (record, field->mentioned)));
+  news_record_put_json (object, record);
+  json_object_set_new (object, "stars", stars > 0 ? json_integer (stars) : json_null ());
+  json_object_set_new (object, "format", news_json_text (record->format));
+  json_object_set_new (object, "role", json_string (roles[record->role]));
+  json_object_set_new (object, "comments", news_json_text (record->comments));
+  json_object_set_new (object, "notes", news_json_texts (record->notes));
+  json_object_set_new (object, "mentions", mentions);
+  json_object_set_new (object, "body", news_json_text (record->body ?: ""));
   return object;
-}
-
-/* Lists are joined by semicolons, and a place's levels by slashes. */
-static void
-append_value (GString *line, const json_t *value, const char *separator)
-{
-  if (json_is_integer (value))
-    g_string_append_printf (line, "%d", (int) json_integer_value (value));
-  else if (json_is_string (value))
-    g_string_append (line, json_string_value (value));
-  for (gsize i = 0; i < json_array_size (value); i++)
-    append_value (g_string_append (line, i > 0 ? separator : ""), json_array_get (value, i), "/");
 }
 
 static void
@@ -81,12 +30,11 @@ print_plain (json_t *object)
   const json_t *value;
   json_object_foreach (object, key, value)
   {
-    g_autoptr (GString) line = g_string_new (NULL);
-    append_value (line, value, "; ");
+    g_autoptr (GString) line = news_json_append_plain (g_string_new (NULL), value, "; ");
     if (line->len > 0 && g_str_equal (key, "body"))
       news_print ("\n%s\n", line->str);
     else if (line->len > 0)
-      news_print ("%s:%*s%s\n", key, 10 - (int) strlen (key), "", line->str);
+      news_print ("%s:%*s%s\n", key, MAX (10 - (int) strlen (key), 1), "", line->str);
   }
   news_print ("\n");
 }

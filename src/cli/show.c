@@ -12,15 +12,6 @@ print_field (const char *label, const char *value)
     news_print ("%-10s %s\n", label, value);
 }
 
-static char *
-join (const GPtrArray *texts, const char *separator)
-{
-  GString *joined = g_string_new (NULL);
-  for (guint i = 0; texts != NULL && i < texts->len; i++)
-    g_string_append_printf (joined, "%s%s", i > 0 ? separator : "", (char *) texts->pdata[i]);
-  return g_string_free (joined, FALSE);
-}
-
 static void
 print_taken (const char *label, char *value)
 {
@@ -29,7 +20,14 @@ print_taken (const char *label, char *value)
 }
 
 static void
-print_filing (const NewsItem *item)
+print_value (const char *label, const json_t *value, const char *separator)
+{
+  print_taken (
+      label, g_string_free (news_json_append_plain (g_string_new (NULL), value, separator), FALSE));
+}
+
+static void
+print_filing (const NewsItem *item, const json_t *object)
 {
   const NewsRecord *record = item->record;
   g_autofree char *day = news_day_format (record->found.date.day);
@@ -37,13 +35,15 @@ print_filing (const NewsItem *item)
   print_taken ("Date", day == NULL ? g_strdup ("undated")
                                    : g_strdup_printf ("%s (from %s)", time != NULL ? time : day,
                                                       record->found.date_from));
-  print_field ("Source", record->source);
-  print_field ("Byline", record->byline);
-  print_field ("URL", record->url);
-  print_field ("Category", record->found.category);
-  print_taken ("People", join (item->people, ", "));
-  for (guint i = 0; i < item->places->len; i++)
-    print_taken (i == 0 ? "Places" : "", join (item->places->pdata[i], "/"));
+  NEWS_EACH_FIELD (field, NEWS_IN_DETAILS)
+    {
+      const json_t *value = json_object_get (object, field->name);
+      if (!json_is_array (json_array_get (value, 0)))
+        print_value (field->english, value, ", ");
+      else
+        for (gsize i = 0; i < json_array_size (value); i++)
+          print_value (i == 0 ? field->english : "", json_array_get (value, i), "/");
+    }
   print_taken ("Event", g_strdup_printf ("%s (%s)", item->event_name, item->connector.text));
   print_taken ("Stars", g_strdup_printf ("%d (%s)", item->entry.stars, item->stars_reason));
 }
@@ -63,9 +63,9 @@ print_copies (const NewsItem *item)
 void
 news_print_item (NewsStore *store, const NewsItem *item, gboolean as_json)
 {
+  g_autoptr (json_t) object = news_item_json (store, item);
   if (as_json)
     {
-      g_autoptr (json_t) object = news_item_json (store, item);
       news_print_json (object);
       return;
     }
@@ -73,10 +73,10 @@ news_print_item (NewsStore *store, const NewsItem *item, gboolean as_json)
   news_print ("%s\n\n", record->found.title);
   print_taken ("Item", g_strdup_printf ("%s (%s)", item->id.text, news_type_name (record->type)));
   print_field ("Ref", news_record_ref (record));
-  print_filing (item);
+  print_filing (item, object);
   print_copies (item);
-  print_taken ("Notes", join (record->notes, "; "));
-  print_taken ("Path", news_item_path (store, &item->entry));
+  print_value ("Notes", json_object_get (object, "notes"), "; ");
+  print_value ("Path", json_object_get (object, "path"), "");
   if (record->body != NULL || record->found.abstract != NULL)
     news_print ("\n%s\n", record->body != NULL ? record->body : record->found.abstract);
 }

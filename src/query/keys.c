@@ -12,20 +12,12 @@ typedef NewsQueryNode *(*ParseFunc) (const NewsKey *key, const char *value);
 
 struct NewsKey
 {
-  const char *names; /* folded, each between spaces */
+  const char *names; /* folded, between spaces */
   ParseFunc parse;
   NewsQueryNodeKind kind;
   NewsFacet facet;
   const char *wanted;
 };
-
-static gboolean
-is_listed (const char *list, const char *word)
-{
-  g_autofree char *spaced = g_strconcat (" ", word, " ", NULL);
-
-  return strchr (word, ' ') == NULL && strstr (list, spaced) != NULL;
-}
 
 static NewsQueryNode *
 value_node (NewsQueryNodeKind kind, NewsFacet facet, const char *value)
@@ -64,14 +56,14 @@ static NewsQueryNode *
 parse_type (const NewsKey *key, const char *value)
 {
   static const char *const names[NEWS_N_TYPES] = {
-    [NEWS_TYPE_TEXT] = " text txt article 文本 文字 文章 ",
-    [NEWS_TYPE_IMAGE] = " image jpg picture photo 图片 图像 照片 ",
-    [NEWS_TYPE_AUDIO] = " audio mp3 sound 音频 声音 录音 ",
-    [NEWS_TYPE_VIDEO] = " video flv clip 视频 影片 录像 ",
+    [NEWS_TYPE_TEXT] = "text txt article 文本 文字 文章",
+    [NEWS_TYPE_IMAGE] = "image jpg picture photo 图片 图像 照片",
+    [NEWS_TYPE_AUDIO] = "audio mp3 sound 音频 声音 录音",
+    [NEWS_TYPE_VIDEO] = "video flv clip 视频 影片 录像",
   };
 
   for (NewsType type = 0; type < NEWS_N_TYPES; type++)
-    if (is_listed (names[type], value))
+    if (news_is_among (value, names[type]))
       return value_node (key->kind, key->facet, news_type_name (type));
   return NULL;
 }
@@ -79,9 +71,9 @@ parse_type (const NewsKey *key, const char *value)
 static NewsQueryNode *
 parse_language (const NewsKey *key, const char *value)
 {
-  if (is_listed (" english 英文 英语 ", value))
+  if (news_is_among (value, "english 英文 英语"))
     value = "en";
-  else if (is_listed (" chinese 中文 汉语 ", value))
+  else if (news_is_among (value, "chinese 中文 汉语"))
     value = "zh";
 
   g_autofree char *code = g_strndup (value, strspn (value, "abcdefghijklmnopqrstuvwxyz"));
@@ -135,30 +127,46 @@ parse_event (const NewsKey *key, const char *value)
 
 #define DATES "a date (2024, 2024-03, 2024-03-02), a range (2024-01..2024-03), 7d or undated"
 
-static const NewsKey keys[] = {
-  { " date time 时间 日期 ", parse_days, NEWS_NODE_DATE, .wanted = DATES },
-  { " place 地点 ", parse_name, NEWS_NODE_NAME, NEWS_FACET_PLACE, "a name" },
-  { " person 人物 ", parse_name, NEWS_NODE_NAME, NEWS_FACET_PERSON, "a name" },
-  { " event 事件 ", parse_event, NEWS_NODE_EVENT, .wanted = "words of an event's name" },
-  { " type 类型 ", parse_type, NEWS_NODE_TAG, NEWS_FACET_TYPE, "text, image, audio or video" },
-  { " abstract 摘要 ", parse_words, NEWS_NODE_ABSTRACT, .wanted = "words" },
-  { " stars 标签 星级 ", parse_stars, NEWS_NODE_TAG, NEWS_FACET_STARS,
-    "1 to 5, or a range (4.., 2..3)" },
-  { " connector 连接符 ", parse_connector, .wanted = "8 hex digits" },
-  { " source 来源 ", parse_name, NEWS_NODE_NAME, NEWS_FACET_SOURCE, "a name" },
-  { " category 分类 类别 ", parse_name, NEWS_NODE_NAME, NEWS_FACET_CATEGORY, "a name" },
-  { " title 标题 ", parse_words, NEWS_NODE_TITLE, .wanted = "words" },
-  { " lang language 语言 ", parse_language, NEWS_NODE_TAG, NEWS_FACET_LANGUAGE,
-    "a language code such as en or zh" },
-  { " event-date 事件时间 ", parse_days, NEWS_NODE_EVENT_DATE, .wanted = DATES },
+/* A facet's key is named by the field table, and takes a name unless it has a row here. */
+static NewsKey facet_keys[NEWS_N_FACETS] = {
+  [NEWS_FACET_DATE] = { NULL, parse_days, NEWS_NODE_DATE, .wanted = DATES },
+  [NEWS_FACET_TYPE] = { NULL, parse_type, NEWS_NODE_TAG, .wanted = "text, image, audio or video" },
+  [NEWS_FACET_STARS] = { NULL, parse_stars, NEWS_NODE_TAG,
+                         .wanted = "1 to 5, or a range (4.., 2..3)" },
+  [NEWS_FACET_LANGUAGE] = { NULL, parse_language, NEWS_NODE_TAG,
+                            .wanted = "a language code such as en or zh" },
 };
+
+static const NewsKey other_keys[] = {
+  { "title 标题", parse_words, NEWS_NODE_TITLE, .wanted = "words" },
+  { "abstract 摘要", parse_words, NEWS_NODE_ABSTRACT, .wanted = "words" },
+  { "event 事件", parse_event, NEWS_NODE_EVENT, .wanted = "words of an event's name" },
+  { "event-date 事件时间", parse_days, NEWS_NODE_EVENT_DATE, .wanted = DATES },
+  { "connector 连接符", parse_connector, .wanted = "8 hex digits" },
+};
+
+__attribute__ ((constructor)) static void
+complete_facet_keys (void)
+{
+  for (NewsFacet facet = 1; facet < NEWS_N_FACETS; facet++)
+    {
+      NewsKey *key = &facet_keys[facet];
+      if (key->parse == NULL)
+        *key = (NewsKey){ NULL, parse_name, NEWS_NODE_NAME, .wanted = "a name" };
+      key->names = news_facet (facet)->keys;
+      key->facet = facet;
+    }
+}
 
 const NewsKey *
 news_key_find (const char *folded)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
-    if (is_listed (keys[i].names, folded))
-      return &keys[i];
+  for (NewsFacet facet = 1; facet < NEWS_N_FACETS; facet++)
+    if (news_is_among (folded, facet_keys[facet].names))
+      return &facet_keys[facet];
+  for (gsize i = 0; i < G_N_ELEMENTS (other_keys); i++)
+    if (news_is_among (folded, other_keys[i].names))
+      return &other_keys[i];
   return NULL;
 }
 

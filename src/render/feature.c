@@ -50,11 +50,11 @@ news_feature_of (const NewsItem *item, NewsFeatureKind kind)
   g_snprintf (date, sizeof date, "%08d", item->entry.day);
   memcpy (feature.date, date, sizeof feature.date);
 
-  const GPtrArray *place = item->places->len > 0 ? item->places->pdata[0] : NULL;
+  const json_t *place = json_array_get (json_object_get (item->names, "places"), 0);
   put_name (feature.place, sizeof feature.place,
-            place != NULL ? place->pdata[place->len - 1] : NULL);
+            json_string_value (json_array_get (place, json_array_size (place) - 1)));
   put_name (feature.person, sizeof feature.person,
-            item->people->len > 0 ? item->people->pdata[0] : NULL);
+            json_string_value (json_array_get (json_object_get (item->names, "people"), 0)));
   put_name (feature.event, sizeof feature.event, item->event_name);
 
   guint32 connector = GUINT32_TO_BE (g_ascii_strtoull (item->connector.text, NULL, 16));

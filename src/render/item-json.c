@@ -12,12 +12,26 @@ take_text (char *text)
 }
 
 static json_t *
-places_json (const GPtrArray *places)
+levels_json (const char *key)
 {
-  json_t *array = json_array ();
-  for (guint i = 0; i < places->len; i++)
-    json_array_append_new (array, news_json_texts (places->pdata[i]));
-  return array;
+  g_auto (GStrv) levels = g_strsplit (key, "/", -1);
+  return news_json_texts (&(GPtrArray){ (gpointer *) levels, g_strv_length (levels) });
+}
+
+static json_t *
+field_json (const NewsFieldInfo *field, const NewsRecord *record)
+{
+  if (field->kind == NEWS_KIND_NUMBER)
+    return json_integer (G_STRUCT_MEMBER (
+        int, record, (field->found.number != 0 ? field->found : field->stated).offset));
+  g_autoptr (GPtrArray) values = news_field_values (field, record);
+  if (field->kind != NEWS_KIND_LIST)
+    return news_json_text (values->len > 0 ? values->pdata[0] : NULL);
+  json_t *list = json_array ();
+  for (guint i = 0; i < values->len; i++)
+    json_array_append_new (
+        list, (field->flags & NEWS_LEVELS ? levels_json : news_json_text) (values->pdata[i]));
+  return list;
 }
 
 static json_t *
@@ -54,32 +68,35 @@ put_media (json_t *object, const NewsRecord *record)
   PUT ("duration", record->duration > 0 ? json_real (record->duration) : json_null ());
 }
 
+void
+news_record_put_json (json_t *object, const NewsRecord *record)
+{
+  PUT ("ref", news_json_text (news_record_ref (record)));
+  NEWS_EACH_FIELD (field, NEWS_IN_JSON)
+    if (field->kind != NEWS_KIND_DATE)
+      PUT (field->name, field_json (field, record));
+    else
+      {
+        PUT ("date", take_text (news_day_format (record->found.date.day)));
+        PUT ("time", take_text (news_date_format_time (&record->found.date)));
+        PUT ("date_from", news_json_text (record->found.date_from));
+      }
+}
+
 json_t *
 news_item_json (NewsStore *store, const NewsItem *item)
 {
   const NewsRecord *record = item->record;
   json_t *object = json_object ();
   PUT ("id", json_string (item->id.text));
-  PUT ("ref", news_json_text (news_record_ref (record)));
-  PUT ("type", json_string (news_type_name (record->type)));
-  PUT ("title", news_json_text (record->found.title));
-  PUT ("date", take_text (news_day_format (record->found.date.day)));
-  PUT ("time", take_text (news_date_format_time (&record->found.date)));
-  PUT ("date_from", news_json_text (record->found.date_from));
-  PUT ("language", news_json_text (record->found.language));
-  PUT ("source", news_json_text (record->source));
-  PUT ("url", news_json_text (record->url));
-  PUT ("category", news_json_text (record->found.category));
+  news_record_put_json (object, record);
+  json_object_update (object, item->names);
   PUT ("stars", json_integer (item->entry.stars));
-  PUT ("people", news_json_texts (item->people));
-  PUT ("places", places_json (item->places));
-  PUT ("abstract", news_json_text (record->found.abstract));
   PUT ("event", news_json_text (item->event_name));
   PUT ("connector", json_string (item->connector.text));
   PUT ("copies", copies_json (item->copies));
   PUT ("path", take_text (news_item_path (store, &item->entry)));
   PUT ("stars_reason", news_json_text (item->stars_reason));
-  PUT ("byline", news_json_text (record->byline));
   PUT ("format", news_json_text (record->format));
   PUT ("notes", news_json_texts (record->notes));
   PUT ("feature", features_json (item));

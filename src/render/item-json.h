@@ -4,3 +4,6 @@
 #include "catalogue/items.h"
 
 json_t *news_item_json (NewsStore *store, const NewsItem *item);
+
+/* Adds to @object what a record says by itself: its ref, and the fields that are NEWS_IN_JSON. */
+void news_record_put_json (json_t *object, const NewsRecord *record);

@@ -1,5 +1,6 @@
 #include "render/template.h"
 
+#include "base/fields.h"
 #include "render/report-text.h"
 
 #define CSV_CELL "(\"[^\"]*\"|\\{\\w+\\}|[\\w.-]*)"
@@ -7,39 +8,27 @@
 /* @is_quoted: the field stands between double quotes. */
 typedef void (*Quote) (GString *out, const json_t *value, gboolean is_quoted);
 
-static const char *const field_names[] = {
-  "id",       "ref",   "type",      "title",    "date",  "time",   "language",
-  "source",   "url",   "byline",    "category", "stars", "people", "places",
-  "abstract", "event", "connector", "path",     "link",  "body",   NULL,
-};
+/* What a template may name besides the table's fields. */
+#define OTHER_NAMES "id ref time connector path link body"
 
 gboolean
 news_template_check_field (const char *name, GError **error)
 {
-  if (g_strv_contains (field_names, name))
+  const NewsFieldInfo *field = news_field_named (name);
+  if ((field != NULL && field->flags & NEWS_IN_JSON) || news_is_among (name, OTHER_NAMES))
     return TRUE;
-  g_autofree char *all = g_strjoinv (", ", (char **) field_names);
+  g_autofree char *names = news_field_names (NEWS_IN_JSON);
+  g_autoptr (GString) all = g_string_new (OTHER_NAMES " ");
+  g_string_replace (all, " ", ", ", 0);
+  g_string_append (all, names);
   return news_fail (error, NEWS_ERROR_USAGE, "There is no field \"%s\"; the fields are %s", name,
-                    all);
-}
-
-/* A list has commas between its values, and a place has slashes between its levels. */
-static GString *
-append_value (GString *out, const json_t *value, const char *separator)
-{
-  if (json_is_string (value))
-    g_string_append (out, json_string_value (value));
-  else if (json_is_integer (value))
-    g_string_append_printf (out, "%" JSON_INTEGER_FORMAT, json_integer_value (value));
-  for (gsize i = 0; i < json_array_size (value); i++)
-    append_value (g_string_append (out, i > 0 ? separator : ""), json_array_get (value, i), "/");
-  return out;
+                    all->str);
 }
 
 char *
 news_template_plain (const json_t *value)
 {
-  return g_string_free (append_value (g_string_new (NULL), value, ", "), FALSE);
+  return g_string_free (news_json_append_plain (g_string_new (NULL), value, ", "), FALSE);
 }
 
 static void
@@ -90,7 +79,7 @@ quote_markup (GString *out, const json_t *value, gboolean is_quoted G_GNUC_UNUSE
 static GString *
 cell_text (const GString *out, const json_t *value)
 {
-  GString *text = append_value (g_string_new (NULL), value, ", ");
+  GString *text = news_json_append_plain (g_string_new (NULL), value, ", ");
   gsize end = out->len;
   while (end > 0 && out->str[end - 1] == ' ')
     end--;
@@ -101,7 +90,7 @@ cell_text (const GString *out, const json_t *value)
 static void
 quote_nothing (GString *out, const json_t *value, gboolean is_quoted G_GNUC_UNUSED)
 {
-  append_value (out, value, ", ");
+  news_json_append_plain (out, value, ", ");
 }
 
 /* Cells with spaces between them are also a way to write prose, so they are not put in quotes. But

@@ -4,40 +4,43 @@
 #include "db/db.h"
 #include "report/report.h"
 
-const NewsDimension news_dimensions[] = {
-  { "year", "年", NEWS_FACET_DATE, 1, "date" },
-  { "month", "月", NEWS_FACET_DATE, 2, "date" },
-  { "day", "日", NEWS_FACET_DATE, 3, "date" },
-  { "country", "国家", NEWS_FACET_PLACE, 1, "place" },
-  { "region", "地区", NEWS_FACET_PLACE, 2, "place" },
-  { "city", "城市", NEWS_FACET_PLACE, NEWS_CITY_LEVEL, "place" },
-  { "person", "人物", NEWS_FACET_PERSON, 0, "person" },
-  { "category", "分类", NEWS_FACET_CATEGORY, 1, "category" },
-  { "subcategory", "子分类", NEWS_FACET_CATEGORY, 2, "category" },
-  { "source", "来源", NEWS_FACET_SOURCE, 0, "source" },
-  { "type", "类型", NEWS_FACET_TYPE, 0, "type" },
-  { "stars", "星级", NEWS_FACET_STARS, 0, "stars" },
-  { "language", "语言", NEWS_FACET_LANGUAGE, 0, "lang" },
-  { "event", "事件", NEWS_FACET_NONE, 0, "connector" },
-  { NULL },
-};
+static gpointer
+list_dimensions (gpointer unused G_GNUC_UNUSED)
+{
+  static NewsDimension all[NEWS_N_FACETS * NEWS_MAX_NAMED_LEVELS];
+  NewsDimension *next = all;
+  for (NewsFacet facet = 1; facet < NEWS_N_FACETS; facet++)
+    {
+      const NewsFieldInfo *field = news_facet (facet);
+      const char *key = news_facet_key (facet);
+      if (field->levels[0].english == NULL)
+        *next++ = (NewsDimension){ field->noun, field->chinese, facet,
+                                   news_facet_is (facet, NEWS_LEVELS), key };
+      for (guint i = 0; i < NEWS_MAX_NAMED_LEVELS && field->levels[i].english != NULL; i++)
+        *next++ = (NewsDimension){ field->levels[i].english, field->levels[i].chinese, facet, i + 1,
+                                   key };
+    }
+  *next = (NewsDimension){ "event", "事件", NEWS_FACET_NONE, 0, "connector" };
+  return all;
+}
 
-/* A query's keys name dimensions too. */
-static const char *const synonyms[][2] = {
-  { "date", "day" },     { "时间", "day" },   { "日期", "day" },      { "place", "country" },
-  { "地点", "country" }, { "标签", "stars" }, { "lang", "language" },
-};
+const NewsDimension *
+news_dimensions (void)
+{
+  static GOnce once = G_ONCE_INIT;
+  return g_once (&once, list_dimensions, NULL);
+}
 
 const NewsDimension *
 news_dimension_find (const char *name)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (synonyms); i++)
-    if (g_str_equal (name, synonyms[i][0]))
-      name = synonyms[i][1];
-  for (gsize i = 0; news_dimensions[i].name != NULL; i++)
-    if (g_str_equal (name, news_dimensions[i].name)
-        || g_str_equal (name, news_dimensions[i].chinese))
-      return &news_dimensions[i];
+  /* A facet's keys in a query name its widest dimension, but those of the date name the day. */
+  if (news_is_among (name, news_facet (NEWS_FACET_DATE)->keys))
+    name = "day";
+  for (const NewsDimension *each = news_dimensions (); each->name != NULL; each++)
+    if (g_str_equal (name, each->name) || g_str_equal (name, each->chinese)
+        || news_is_among (name, news_facet (each->facet)->keys))
+      return each;
   return NULL;
 }
 
@@ -45,8 +48,8 @@ static gboolean
 refuse (const char *name, GError **error)
 {
   g_autoptr (GString) all = g_string_new (NULL);
-  for (gsize i = 0; news_dimensions[i].name != NULL; i++)
-    g_string_append_printf (all, "%s%s", i > 0 ? ", " : "", news_dimensions[i].name);
+  for (const NewsDimension *each = news_dimensions (); each->name != NULL; each++)
+    g_string_append_printf (all, "%s%s", all->len > 0 ? ", " : "", each->name);
   return news_fail (error, NEWS_ERROR_USAGE, "\"%s\" is no dimension; there are %s", name,
                     all->str);
 }
@@ -104,18 +107,9 @@ news_keys_are_in_line (const char *a, const char *b)
 void
 news_dimensions_install (NewsStore *store)
 {
-  for (const NewsDimension *each = news_dimensions; each->name != NULL; each++)
+  for (const NewsDimension *each = news_dimensions (); each->name != NULL; each++)
     news_db_run (store, "INSERT INTO dimensions VALUES (?1, ?2, ?3)", each->facet, each->name,
                  each->level);
-}
-
-const char *
-news_facet_key (NewsFacet facet)
-{
-  const NewsDimension *each = news_dimensions;
-  while (each->facet != facet && each->facet != NEWS_FACET_NONE)
-    each++;
-  return each->key;
 }
 
 static void
@@ -137,7 +131,7 @@ news_tag_label (NewsStore *store, NewsFacet facet, gint64 tag, const char *key)
 {
   if (facet == NEWS_FACET_DATE)
     return g_strdelimit (g_strdup (key), "/", '-');
-  if (facet != NEWS_FACET_PLACE && facet != NEWS_FACET_PERSON)
+  if (!news_facet_is (facet, NEWS_TRANSLATED))
     return g_strdup (key);
   GString *path = g_string_new (NULL);
   append_path (store, tag, path);

@@ -14,17 +14,13 @@ typedef struct
 
 #define NEWS_CITY_LEVEL 3
 
-/* Up to one with no name. */
-extern const NewsDimension news_dimensions[];
+/* Those of each facet, then the event, up to one with no name. */
+const NewsDimension *news_dimensions (void);
 
 /* Fills the table that the SQL views read. */
 void news_dimensions_install (NewsStore *store);
 
-/* The key of a query that asks for a facet. */
-const char *news_facet_key (NewsFacet facet);
-
-/* Returns: (transfer full): a tag as a report shows it; people and places in the store's language.
- */
+/* Returns: (transfer full): a tag as a report shows it. */
 char *news_tag_label (NewsStore *store, NewsFacet facet, gint64 tag, const char *key);
 
 const NewsDimension *news_dimension_find (const char *name);

@@ -212,7 +212,7 @@ load_from_past (Loader *loader)
     {
       guint32 number = loader->facts->items[i];
       const NewsPastItem *item = news_past_item (past, number);
-      if ((facet == NEWS_FACET_NONE || facet == NEWS_FACET_PERSON)
+      if ((facet == NEWS_FACET_NONE || news_facet_is (facet, NEWS_SUBJECT))
           && roaring_bitmap_contains (past->withheld, number))
         continue;
       if (facet == NEWS_FACET_NONE)
@@ -287,7 +287,8 @@ rows_cost_less (const NewsFacts *facts, NewsFacet facet)
 {
   guint64 rows_cost = (guint64) facts->n_items * ENTRIES_PER_ROW;
   /* People are many, and each has sets of its own to fetch. */
-  return rows_cost < facts->n_visible * (facet == NEWS_FACET_PERSON ? ENTRIES_PER_ROW / 4 : 1);
+  return rows_cost
+         < facts->n_visible * (news_facet_is (facet, NEWS_SUBJECT) ? ENTRIES_PER_ROW / 4 : 1);
 }
 
 const NewsAxis *
@@ -310,7 +311,8 @@ news_facts_axis (NewsFacts *facts, const NewsDimension *dimension, guint largest
   if (facts->past != NULL || facet == NEWS_FACET_NONE || rows_cost_less (facts, facet))
     load_from_rows (&loader);
   else
-    load_from_sets (&loader,
-                    facet == NEWS_FACET_PERSON && facts->n_items == facts->n_visible ? largest : 0);
+    load_from_sets (
+        &loader,
+        news_facet_is (facet, NEWS_SUBJECT) && facts->n_items == facts->n_visible ? largest : 0);
   return axis;
 }

@@ -119,7 +119,7 @@ meet_condition (NewsStore *store, const NewsQueryNode *node, gconstpointer data,
 {
   const NewsPast *past = data;
   NewsSet *items = items_meeting (store, past, node, error);
-  if (items != NULL && (node->kind >= NEWS_NODE_EVENT || node->facet == NEWS_FACET_PERSON))
+  if (items != NULL && (node->kind >= NEWS_NODE_EVENT || news_facet_is (node->facet, NEWS_SUBJECT)))
     roaring_bitmap_andnot_inplace (items, past->withheld);
   return items;
 }

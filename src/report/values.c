@@ -11,7 +11,7 @@ news_tag_values (NewsStore *store, gint64 number, NewsValueVisit visit, gpointer
   if (tag == NULL)
     return FALSE;
   g_autofree char *label = news_tag_label (store, tag->facet, tag->tag, tag->key);
-  for (const NewsDimension *dimension = news_dimensions; dimension->name != NULL; dimension++)
+  for (const NewsDimension *dimension = news_dimensions (); dimension->name != NULL; dimension++)
     if (dimension->facet == tag->facet && news_dimension_has (store, dimension, tag->key))
       visit (dimension->name, label, data);
   return news_db_ok (store, error);

@@ -63,19 +63,23 @@ spare_tags (NewsSet *unused, NewsRows *query)
 }
 
 /* A name is part of the text that was purged. One that a remaining item once had stays for reports
- * of the past, unless it is a person's, whose old spelling would lead there and not to an alias. */
+ * of the past, unless it is a subject's, whose old spelling would lead there and not to an alias.
+ */
 static NewsSet *
 unused_names (NewsStore *store)
 {
-  NewsSet *unused = news_set_take_numbers (
-      news_db_numbers (store, "SELECT tag FROM tags WHERE items = 0 AND facet IN (?1, ?2, ?3)",
-                       NEWS_FACET_SOURCE, NEWS_FACET_CATEGORY, NEWS_FACET_PLACE));
+  NewsSet *unused = roaring_bitmap_create ();
+  g_autoptr (NewsSet) subjects = roaring_bitmap_create ();
+  g_autoptr (NewsRows) rows = news_db_query (store, "SELECT tag, facet FROM tags WHERE items = 0");
+  while (news_rows_next (rows))
+    if (!news_facet_is (news_rows_number (rows, 1), NEWS_FIXED))
+      roaring_bitmap_add (news_facet_is (news_rows_number (rows, 1), NEWS_SUBJECT) ? subjects
+                                                                                   : unused,
+                          news_rows_number (rows, 0));
   spare_tags (unused, news_db_query (store, "SELECT tags FROM history"
                                             " WHERE +item IN (SELECT item FROM items)"));
-  g_autoptr (NewsSet) people = news_set_take_numbers (news_db_numbers (
-      store, "SELECT tag FROM tags WHERE items = 0 AND facet = ?1", NEWS_FACET_PERSON));
-  spare_tags (people, news_db_query (store, "SELECT tags FROM items WHERE state != 0"));
-  roaring_bitmap_or_inplace (unused, people);
+  spare_tags (subjects, news_db_query (store, "SELECT tags FROM items WHERE state != 0"));
+  roaring_bitmap_or_inplace (unused, subjects);
   return unused;
 }
 

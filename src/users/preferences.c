@@ -23,12 +23,6 @@ typedef struct
 } Kind;
 
 static const Kind event_kind = { "event", 1 };
-static const Kind tag_kinds[NEWS_N_FACETS] = {
-  [NEWS_FACET_CATEGORY] = { "category", 1.5 },
-  [NEWS_FACET_PERSON] = { "person", 1 },
-  [NEWS_FACET_PLACE] = { "place", 0.5 },
-  [NEWS_FACET_SOURCE] = { "source", 0.3 },
-};
 
 static void
 free_preference (gpointer preference)
@@ -85,9 +79,9 @@ count_reading (Tally *tally, NewsReading reading, GError **error)
       g_autoptr (NewsTag) tag = news_tag_load (store, g_array_index (tags, gint64, i), error);
       if (tag == NULL)
         return FALSE;
-      if (tag_kinds[tag->facet].name != NULL)
-        count (tally, tally->of_tags, &tag_kinds[tag->facet], tag->tag, tag->name, tag->count,
-               freshness);
+      Kind kind = { news_facet (tag->facet)->noun, news_facet (tag->facet)->interest };
+      if (kind.worth > 0)
+        count (tally, tally->of_tags, &kind, tag->tag, tag->name, tag->count, freshness);
     }
   return TRUE;
 }

@@ -20,6 +20,26 @@ def test_corrections_refile_the_item_and_can_be_taken_back(newsfs):
     assert not newsfs.search("dike")
 
 
+def test_names_are_added_to_a_list_and_taken_from_it(newsfs):
+    stated = {"source": "Wire", "people": ["Ada Quill", "Vladimir Putin"], "places": ["China/Chongqing", "France"]}
+    item = newsfs.add_rows(flood(**stated))["flood"]
+    newsfs.run("edit", item["id"], "people-=普京", "people+=Li Wei; Quill, Bo", "places-=China")
+    edited = newsfs.show(item["id"])
+    assert set(edited["people"]) == set(item["people"]) - {"Vladimir Putin"} | {"Li Wei", "Quill, Bo"}
+    assert ["France"] in edited["places"] and not newsfs.search("place:China") and not newsfs.search("person:Putin")
+
+    # The rest of the list still follows a revision.
+    stated["people"].append("Omar Reed")
+    revised = newsfs.add_rows(flood(body=FLOOD + " Looting was reported.", **stated))["flood"]
+    assert set(revised["people"]) == {*edited["people"], "Omar Reed"}
+
+    newsfs.run("edit", item["id"], "people+=Vladimir Putin", "people-=li wei")
+    assert newsfs.search("person:Putin") and not newsfs.search('person:"Li Wei"')
+    newsfs.run("edit", item["id"], "people=", "places=")
+    assert set(newsfs.show(item["id"])["people"]) == {*item["people"], "Omar Reed"}
+    assert newsfs.search("place:China")
+
+
 def test_a_corrected_body_gets_its_own_abstract(newsfs):
     item = newsfs.add_rows(flood())["flood"]
     newsfs.run("edit", item["id"], "body=" + FLOOD.replace("4,200", "5,300"))
@@ -35,7 +55,9 @@ def test_corrections_outlive_a_revision(newsfs):
 
 
 @pytest.mark.parametrize("wrong, named", [("stars=9", "9"), ("date=03/04/2024", "03/04/2024"), ("colour=red", "colour"),
-                                          ("title", "KEY=VALUE")])
+                                          ("title", "KEY=VALUE"), ("title-=x", "no list"), ("stars+=1", "no list"),
+                                          ("people*=Li Wei", "people*"), ("people--=Li Wei", "people-"),
+                                          ("people=-Li Wei", "-="), ("people+=", "needs a name")])
 def test_a_wrong_correction_is_named_and_changes_nothing(newsfs, wrong, named):
     item = newsfs.add_rows(flood())["flood"]
     assert named in newsfs.run("edit", item["id"], "title=Other", wrong, status=2).stderr

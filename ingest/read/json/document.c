@@ -194,14 +194,11 @@ has_unknown_text (json_t *object)
 static gboolean
 says_anything (const NewsRecord *record, json_t *object)
 {
+  NewsRecord telling = *record;
   /* A story under keys that we do not know often has these too, and is no sidecar. */
-  if (record->id != NULL || record->byline != NULL || record->language != NULL)
-    if (!has_unknown_text (object))
-      return TRUE;
-  return record->title != NULL || record->abstract != NULL || record->date.day != 0
-         || record->source != NULL || record->people != NULL || record->places != NULL
-         || record->event != NULL || record->category != NULL || record->stars != 0
-         || record->comments != NULL || record->url != NULL || record->notes != NULL;
+  if (has_unknown_text (object))
+    telling.id = telling.byline = telling.language = NULL;
+  return news_fields_any_stated (&telling) || record->notes != NULL;
 }
 
 /* Returns: (transfer full) (nullable) */

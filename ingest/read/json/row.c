@@ -27,10 +27,8 @@ main_member (json_t *object, NewsField field)
 static const char *
 joint (NewsField field, int depth)
 {
-  if (field == NEWS_FIELD_PLACES)
-    return depth == 0 ? ";" : "/";
-  if (field == NEWS_FIELD_PEOPLE)
-    return ";";
+  if (news_fields[field].kind == NEWS_KIND_LIST)
+    return depth > 0 && news_fields[field].flags & NEWS_LEVELS ? "/" : ";";
   if (field == NEWS_FIELD_BODY || field == NEWS_FIELD_COMMENTS || field == NEWS_FIELD_ABSTRACT)
     return "\n\n";
   return field == NEWS_FIELD_BYLINE ? ", " : NULL;
@@ -113,7 +111,7 @@ news_json_field_text (json_t *value, NewsField field)
   GString *text = g_string_new (NULL);
   append_value (text, value, field, 0);
   /* A semicolon keeps "Paris, Texas" whole when it is a list's only element. */
-  if (json_is_array (value) && (field == NEWS_FIELD_PEOPLE || field == NEWS_FIELD_PLACES))
+  if (json_is_array (value) && news_fields[field].kind == NEWS_KIND_LIST)
     g_string_append_c (text, ';');
   return g_string_free (text, FALSE);
 }

@@ -3,28 +3,7 @@
 
 #include "ingest/read/table/dates.h"
 
-/* Each field's own key, and what joins the columns that make it up. */
-static const struct
-{
-  const char *key;
-  const char *joint;
-} fields[NEWS_N_FIELDS] = {
-  [NEWS_FIELD_ID] = { "id", "/" },
-  [NEWS_FIELD_TITLE] = { "title", " " },
-  [NEWS_FIELD_BODY] = { "body", "\n\n" },
-  [NEWS_FIELD_DATE] = { "date", " " },
-  [NEWS_FIELD_SOURCE] = { "source", " " },
-  [NEWS_FIELD_URL] = { "url", "" },
-  [NEWS_FIELD_CATEGORY] = { "category", "/" },
-  [NEWS_FIELD_PEOPLE] = { "people", ";" },
-  [NEWS_FIELD_PLACES] = { "places", "/" },
-  [NEWS_FIELD_EVENT] = { "event", " " },
-  [NEWS_FIELD_STARS] = { "stars", " " },
-  [NEWS_FIELD_ABSTRACT] = { "abstract", " " },
-  [NEWS_FIELD_COMMENTS] = { "comments", "\n\n" },
-  [NEWS_FIELD_BYLINE] = { "byline", ", " },
-  [NEWS_FIELD_LANGUAGE] = { "language", "-" },
-};
+G_STATIC_ASSERT (NEWS_N_FIELDS <= 32); /* sets of them are bits */
 
 NewsStream *
 news_table_stream (GBytes *bytes)
@@ -119,8 +98,9 @@ join_columns (const NewsTable *table, NewsField field)
               ? cell_value (table, index)
               : NULL;
       if (value != NULL)
-        g_string_append (g_string_append (joined, joined->len > 0 ? fields[field].joint : ""),
-                         value);
+        g_string_append (
+            g_string_append (joined, joined->len > 0 ? news_fields[field].joint ?: " " : ""),
+            value);
     }
   return g_string_free (joined, FALSE);
 }
@@ -136,7 +116,7 @@ each_value (NewsTable *table, ValueFunc func, gpointer data)
     if (table->layout->columns[field] != NULL)
       {
         g_autofree char *value = join_columns (table, field);
-        func (field, fields[field].key, value, data);
+        func (field, news_fields[field].name, value, data);
       }
   for (guint i = 0; i < table->row.names->len; i++)
     {

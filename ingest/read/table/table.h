@@ -6,8 +6,6 @@
 #include "ingest/read/fields.h"
 #include "ingest/read/stream.h"
 
-#define NEWS_N_FIELDS (NEWS_FIELD_LANGUAGE + 1)
-
 /* How a table is laid out. All zero means that it is to be found out. The table borrows it. */
 typedef struct
 {

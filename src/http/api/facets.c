@@ -7,12 +7,8 @@
 #define USUAL_LIST 200
 #define MAX_TAGS 5000
 
-/* Each is also the query's key for it. */
-static const char *const names[] = { "place", "person", "source", "category",
-                                     "type",  "stars",  "lang",   NULL };
-static const NewsFacet facets[] = { NEWS_FACET_PLACE,    NEWS_FACET_PERSON, NEWS_FACET_SOURCE,
-                                    NEWS_FACET_CATEGORY, NEWS_FACET_TYPE,   NEWS_FACET_STARS,
-                                    NEWS_FACET_LANGUAGE };
+/* Dates are answered as periods, not as the largest tags. */
+#define FIRST_FACET (NEWS_FACET_DATE + 1)
 
 /* Takes @tags, which may be NULL. */
 static json_t *
@@ -54,12 +50,12 @@ news_get_facets (NewsWebRequest *request, GError **error)
     return FALSE;
   g_autoptr (json_t) answer = json_pack (
       "{sI so}", "total", (json_int_t) roaring_bitmap_get_cardinality (items), "date", dates);
-  for (gsize i = 0; i < G_N_ELEMENTS (facets); i++)
+  for (NewsFacet facet = FIRST_FACET; facet < NEWS_N_FACETS; facet++)
     {
-      json_t *top = tags_json (news_facet_top (request->store, facets[i], 0, items, limit, error));
+      json_t *top = tags_json (news_facet_top (request->store, facet, 0, items, limit, error));
       if (top == NULL)
         return FALSE;
-      json_object_set_new (answer, names[i], top);
+      json_object_set_new (answer, news_facet_key (facet), top);
     }
   return news_reply_json (request, g_steal_pointer (&answer));
 }
@@ -67,6 +63,9 @@ news_get_facets (NewsWebRequest *request, GError **error)
 gboolean
 news_get_tags (NewsWebRequest *request, GError **error)
 {
+  const char *names[NEWS_N_FACETS] = { NULL };
+  for (NewsFacet facet = FIRST_FACET; facet < NEWS_N_FACETS; facet++)
+    names[facet - FIRST_FACET] = news_facet_key (facet);
   guint chosen, limit = USUAL_LIST;
   g_autoptr (NewsSet) items = news_choose ("The facet", request->values[0], names, &chosen, error)
                                   ? read_items (request, &limit, error)
@@ -74,10 +73,10 @@ news_get_tags (NewsWebRequest *request, GError **error)
   if (items == NULL)
     return FALSE;
   const char *under = news_request_text (request, "under");
-  gint64 parent = under != NULL ? news_tag_find (request->store, facets[chosen], under) : 0;
+  gint64 parent = under != NULL ? news_tag_find (request->store, FIRST_FACET + chosen, under) : 0;
   if (under != NULL && parent == 0)
     return news_reply_list (request, "values", json_array ());
-  return news_reply_list (
-      request, "values",
-      tags_json (news_facet_top (request->store, facets[chosen], parent, items, limit, error)));
+  return news_reply_list (request, "values",
+                          tags_json (news_facet_top (request->store, FIRST_FACET + chosen, parent,
+                                                     items, limit, error)));
 }
