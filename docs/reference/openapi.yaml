@@ -107,7 +107,7 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [total, date, place, person, source, category, type, stars, lang]
+                required: [total, date, place, person, source, category, type, stars, lang, org]
                 properties: { total: &number { type: integer } }
                 additionalProperties: &tags { type: array, items: { $ref: "#/components/schemas/Tag" } }
         default: *error
@@ -116,7 +116,7 @@ paths:
       summary: The largest values of one facet
       x-role: reader
       parameters:
-        - { name: facet, in: path, required: true, schema: { type: string, enum: [place, person, source, category, type, stars, lang] } }
+        - { name: facet, in: path, required: true, schema: { type: string, enum: [place, person, source, category, type, stars, lang, org] } }
         - { name: under, in: query, description: The key of a wider place or category, schema: *text }
         - *q
         - *view
@@ -541,6 +541,7 @@ components:
         stars: { type: integer, minimum: 1, maximum: 5 }
         stars_reason: *maybe
         people: *texts
+        organisations: *texts
         places: { type: array, items: *texts }
         abstract: *maybe
         event: *text

@@ -93,6 +93,15 @@ const NewsFieldInfo news_fields[NEWS_N_FIELDS] = {
     .own_names = "people 人物", .synonyms = "person persons", .joint = ";",
     .facet = NEWS_FACET_PERSON, "person", "person 人物", "by-person", .interest = 1,
   },
+  [NEWS_FIELD_ORGANISATIONS] = {
+    "organisations", "Organisations", "机构", NEWS_KIND_LIST,
+    DETAIL | NEWS_SCREENED | NEWS_MANY | NEWS_FOLDED | NEWS_TRANSLATED | NEWS_SUBJECT,
+    AT (organisations, 100), AT (found.organisations, 101), AT (organisations_mentioned, 102),
+    .own_names = "organisations organizations 机构 機構", .joint = ";",
+    .synonyms = "organisation organization org orgs company companies 组织 組織 公司",
+    .facet = NEWS_FACET_ORGANISATION, "organisation", "org organisation organization 机构",
+    "by-organisation by-organization", .interest = 1,
+  },
   [NEWS_FIELD_PLACES] = {
     "places", "Places", "地点", NEWS_KIND_LIST,
     DETAIL | NEWS_SCREENED | NEWS_LEVELS | NEWS_TRANSLATED,

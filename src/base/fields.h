@@ -24,6 +24,7 @@ typedef enum
   NEWS_FIELD_URL,
   NEWS_FIELD_CATEGORY,
   NEWS_FIELD_PEOPLE,
+  NEWS_FIELD_ORGANISATIONS,
   NEWS_FIELD_PLACES,
   NEWS_FIELD_STARS,
   NEWS_FIELD_ABSTRACT,
@@ -36,14 +37,15 @@ typedef enum
 typedef enum
 {
   NEWS_FACET_NONE,
-  NEWS_FACET_DATE,     /* "2024", "2024/03", "2024/03/02", "undated" */
-  NEWS_FACET_PLACE,    /* "China", "China/Chongqing" */
-  NEWS_FACET_PERSON,   /* "Barack Obama" */
-  NEWS_FACET_SOURCE,   /* of the item and of each copy */
-  NEWS_FACET_CATEGORY, /* "sports", "sports/tennis" */
-  NEWS_FACET_TYPE,     /* "text" */
-  NEWS_FACET_STARS,    /* "1" to "5" */
-  NEWS_FACET_LANGUAGE, /* "en" */
+  NEWS_FACET_DATE,         /* "2024", "2024/03", "2024/03/02", "undated" */
+  NEWS_FACET_PLACE,        /* "China", "China/Chongqing" */
+  NEWS_FACET_PERSON,       /* "Barack Obama" */
+  NEWS_FACET_SOURCE,       /* of the item and of each copy */
+  NEWS_FACET_CATEGORY,     /* "sports", "sports/tennis" */
+  NEWS_FACET_TYPE,         /* "text" */
+  NEWS_FACET_STARS,        /* "1" to "5" */
+  NEWS_FACET_LANGUAGE,     /* "en" */
+  NEWS_FACET_ORGANISATION, /* "World Health Organization" */
   NEWS_N_FACETS,
 } NewsFacet;
 

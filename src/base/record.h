@@ -93,6 +93,7 @@ typedef struct
   NewsDate date;
   char *date_from; /* "metadata", "dateline", "text", "url" or "filename" */
   GPtrArray *people;
+  GPtrArray *organisations;
   GPtrArray *places; /* each a name or a path, widest first: "China/Chongqing" */
   gboolean has_position;
   double latitude;
@@ -125,13 +126,15 @@ typedef struct
     char *category;
     NewsDate date;
     char *date_from;
-    GPtrArray *people; /* keys of the main people */
-    GPtrArray *places; /* keys of the most exact places: "China/Chongqing" */
-    int tone;          /* -100 to 100 */
+    GPtrArray *people;        /* keys of the main people */
+    GPtrArray *organisations; /* likewise */
+    GPtrArray *places;        /* keys of the most exact places: "China/Chongqing" */
+    int tone;                 /* -100 to 100 */
   } found;
 
   /* Carried to the filer, not stored in the story's record. */
   GPtrArray *people_mentioned; /* as the text writes them */
+  GPtrArray *organisations_mentioned;
   GPtrArray *places_mentioned;
   GBytes *text_fingerprint; /* for finding copies and events */
   GBytes *terms;            /* for the search index */
