@@ -70,6 +70,7 @@ ingest_sources += files(
   'upkeep/backup-files.c',
   'upkeep/reindex.c',
   'upkeep/repair.c',
+  'upkeep/upgrade-versions.c',
   'upkeep/upgrade.c',
 )
 

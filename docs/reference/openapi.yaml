@@ -91,6 +91,9 @@ paths:
       summary: Make an item's copies items again
       x-role: editor
       parameters: [*id]
+      requestBody:
+        description: Which copies, each by its ref, its source or its number among the item's versions. With none, every other story.
+        content: { application/json: { schema: { type: object, properties: { copies: *texts } } } }
       responses:
         "200": { description: The new items, content: &ids { application/json: { schema: { type: object, required: [ids], properties: { ids: *texts } } } } }
         default: *error

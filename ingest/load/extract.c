@@ -7,6 +7,8 @@
 #include "ingest/read/reader.h"
 #include "ingest/read/table/scanner.h"
 #include "ingest/read/table/workbook.h"
+#include "ingest/read/wire/ninjs.h"
+#include "ingest/read/wire/wire.h"
 #include "ingest/worker/protocol.h"
 
 #include <fcntl.h>
@@ -103,6 +105,25 @@ typedef struct
   gboolean has_line_end; /* the last row so far */
 } Extraction;
 
+/* A ninjs line is read as one, or its kill or embargo would be lost. A format file that names the
+ * columns of the text still gives the words. */
+static NewsRecord *
+read_row (NewsTable *table, NewsSettings *settings)
+{
+  g_autoptr (NewsRecord) ninjs =
+      g_str_equal (table->format, "json") ? news_ninjs_read_row (table->row.raw, settings) : NULL;
+  g_autoptr (NewsRecord) record = news_table_record (table, settings);
+  if (ninjs == NULL)
+    return g_steal_pointer (&record);
+  if (ninjs->title != NULL || ninjs->body != NULL || ninjs->killed || ninjs->embargo != 0)
+    g_clear_pointer (&table->row.fault, g_free);
+  if (table->layout->columns[NEWS_FIELD_TITLE] == NULL
+      && table->layout->columns[NEWS_FIELD_BODY] == NULL)
+    return g_steal_pointer (&ninjs);
+  news_wire_copy_state (record, ninjs);
+  return g_steal_pointer (&record);
+}
+
 static gboolean
 stage_row (Extraction *extraction, GError **error)
 {
@@ -118,13 +139,14 @@ stage_row (Extraction *extraction, GError **error)
   if (!news_table_settle_dates (table, extraction->settings, error))
     return FALSE;
 
-  g_autoptr (NewsRecord) record = raw.record = news_table_record (table, extraction->settings);
+  g_autoptr (NewsRecord) record = raw.record = read_row (table, extraction->settings);
   news_format_fill_in (loading->format, record);
   char **codes[] = { &record->id, &record->source, &record->category };
   for (gsize i = 0; i < G_N_ELEMENTS (codes); i++)
     news_text_replace (codes[i], news_text_tidy_line (*codes[i]));
   /* A drop files such a row with a note. A load can be mended and run again. */
-  raw.fault = row->fault ?: record->notes != NULL ? record->notes->pdata[0] : NULL;
+  gboolean has_bad_value = record->notes != NULL && !news_record_is_wire (record);
+  raw.fault = row->fault ?: has_bad_value ? record->notes->pdata[0] : NULL;
   if (row->is_cut || (raw.fault != NULL && !row->is_ended))
     loading->cut = loading->names[extraction->file];
   news_stage_add (loading->stage, &raw);

@@ -174,7 +174,8 @@ submit_row (NewsCleanRow *row, gpointer data)
   NewsRecord *record = g_steal_pointer (&row->record);
   record->name = g_path_get_basename (merge->loading->names[row->file]);
   /* A later load wins, even where it corrects the date to an earlier one. */
-  record->revision = has_key (record) ? merge->began : 0;
+  if (!news_record_is_wire (record))
+    record->revision = has_key (record) ? merge->began : 0;
   news_record_strip_markup (record);
   news_record_tidy (record);
 

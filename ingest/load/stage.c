@@ -132,10 +132,14 @@ news_stage_add (NewsStage *stage, const NewsRawRow *row)
   GString *packed = g_string_truncate (stage->packed, 0);
   news_record_pack (record, NEWS_PACK_RECORD, packed);
 
+  /* A wire's versions share an id and state their own order, so each is a row of its own. */
+  g_autofree char *key = news_record_is_wire (record)
+                             ? g_strdup_printf ("%s#%" G_GINT64_FORMAT, record->id, text_digest)
+                             : g_strdup (record->id);
   gint64 number = next_row (stage);
   news_db_run (stage->db, "INSERT INTO raw_rows VALUES (?, ?, ?, ?, NULL, ?, ?, ?, ?, ?, ?, ?)",
-               number, row->file, row->line, row->digest, row->fault, record->id, source, category,
-               places, people, text_digest);
+               number, row->file, row->line, row->digest, row->fault, key, source, category, places,
+               people, text_digest);
   news_db_run (stage->db, "INSERT INTO raw_texts VALUES (?, ?, coalesce(?, x''))", number,
                news_arg_blob (packed->str, packed->len),
                news_arg_blob (g_bytes_get_data (row->raw, NULL), g_bytes_get_size (row->raw)));
@@ -427,11 +431,13 @@ record_in_row (NewsRows *rows, const NewsLoadedRow *loaded, GError **error)
   if (record == NULL)
     return NULL;
   const char *scope = news_rows_text (rows, 9);
-  if (scope != NULL)
+  gboolean is_wire = news_record_is_wire (record);
+  if (scope != NULL && !is_wire)
     news_text_replace (&record->id, g_strdup (loaded->key));
   record->line = news_rows_number (rows, 8);
   record->source = *loaded->source != '\0' ? g_strdup (loaded->source) : NULL;
-  record->issuer = g_strcmp0 (scope, record->source) != 0 ? g_strdup (scope) : NULL;
+  if (!is_wire)
+    record->issuer = g_strcmp0 (scope, record->source) != 0 ? g_strdup (scope) : NULL;
   record->category = g_strdup (news_rows_text (rows, 10));
   add_names (&record->places, news_rows_text (rows, 11));
   add_names (&record->people, news_rows_text (rows, 12));

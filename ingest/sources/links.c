@@ -138,7 +138,9 @@ describe_enclosure (NewsRecord *record, const NewsRecord *entry, const char *url
     offer (&record->abstract, entry->found.abstract);
   offer (&record->title, entry->title);
   offer_date (record, entry);
-  news_text_replace (&record->source, g_strdup (entry->source));
+  /* A wire's ids may be known by its own source. */
+  if (!news_record_is_wire (record) || record->source == NULL)
+    news_text_replace (&record->source, g_strdup (entry->source));
   news_text_replace (&record->url, news_address_show (url));
 }
 

@@ -1,6 +1,7 @@
 #include "ingest/upkeep/upgrade.h"
 
 #include "ingest/upkeep/reindex.h"
+#include "ingest/upkeep/upgrade-versions.h"
 
 /* An item whose text is damaged is left for `check` to report. */
 static gboolean
@@ -15,6 +16,10 @@ static const NewsUpgradePass passes[] = {
   /* What is stored */
 
   /* What each item shows */
+  { "versions", .slice = news_upgrade_versions, .last_sql = "SELECT max(item) FROM items",
+    .slice_size = 1024, .unit = "items" },
+  { "identities", .slice = news_upgrade_identities, .last_sql = "SELECT max(item) FROM items",
+    .slice_size = 1024, .unit = "items" },
 
   /* What is derived */
   { "indexes", reindex },

@@ -202,6 +202,20 @@ news_version_rewrite (NewsStore *store, gint64 version, const NewsRecord *record
   keep_renditions (store, version, record);
 }
 
+void
+news_version_set_id (NewsStore *store, gint64 version, const NewsRecord *record)
+{
+  news_db_run (store,
+               "UPDATE versions SET ref = ?2, scope = ?3 WHERE version = ?1 AND ?3 IS NOT NULL",
+               version, record->id, news_record_scope (record));
+}
+
+gboolean
+news_version_was_loaded (NewsStore *store, gint64 version)
+{
+  return news_db_number (store, "SELECT 1 FROM loaded_rows WHERE version = ?1", version);
+}
+
 gint64
 news_item_next (NewsStore *store)
 {

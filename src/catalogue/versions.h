@@ -39,6 +39,12 @@ void news_version_keep_decimal_id (NewsStore *store, NewsRecord *record);
 
 gint64 news_version_item (NewsStore *store, gint64 version);
 
+/* Has the version found by the id and scope that @record now has. */
+void news_version_set_id (NewsStore *store, gint64 version, const NewsRecord *record);
+
+/* Whether it is the present row of some load. */
+gboolean news_version_was_loaded (NewsStore *store, gint64 version);
+
 /* Whether the story's original was once purged. */
 gboolean news_original_was_purged (NewsStore *store, const NewsRecord *record);
 

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "ingest/read/draft.h"
 #include "ingest/read/json/syntax.h"
 #include "ingest/read/readers.h"
@@ -317,6 +318,22 @@ news_ninjs_accepts (json_t *object)
     if (member (object, marks[i]) != NULL)
       return TRUE;
   return FALSE;
+}
+
+NewsRecord *
+news_ninjs_read_row (GBytes *row, NewsSettings *settings)
+{
+  gsize size;
+  const char *data = g_bytes_get_data (row, &size);
+  /* Spares other JSON a second parse. */
+  if (memmem (data, size, "\"uri\"", 5) == NULL && memmem (data, size, "\"guid\"", 6) == NULL)
+    return NULL;
+  g_autofree char *text = news_text_decode (data, size, NULL, NULL);
+  g_autoptr (json_t) object =
+      text != NULL ? news_json_load ((JsonSpan){ text, text + strlen (text) }, NULL) : NULL;
+  return news_ninjs_accepts (object)
+             ? record_of (object, NULL, &(NewsInput){ .settings = settings })
+             : NULL;
 }
 
 /* Returns: (transfer full) (nullable): the file's object, if that is all that it holds. */

@@ -10,3 +10,7 @@ gboolean news_ninjs_accepts (json_t *object);
 /* Adds the story, and those that it carries whole. @original is NULL for the whole input. */
 gboolean news_ninjs_add (json_t *object, GBytes *original, gint64 line, const NewsInput *input,
                          NewsSink *sink, GError **error);
+
+/* Returns: (transfer full) (nullable): the story of a JSON row that is ninjs, with no associations.
+ */
+NewsRecord *news_ninjs_read_row (GBytes *row, NewsSettings *settings);

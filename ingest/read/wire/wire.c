@@ -166,6 +166,23 @@ news_wire_set_status (NewsRecord *record, const char *status)
 }
 
 void
+news_wire_copy_state (NewsRecord *record, const NewsRecord *from)
+{
+  news_text_replace (&record->format, g_strdup (from->format));
+  if (from->id != NULL)
+    news_text_replace (&record->id, g_strdup (from->id));
+  if (from->issuer != NULL && !news_record_is_upload (record))
+    news_text_replace (&record->issuer, g_strdup (from->issuer));
+  record->revision = from->revision;
+  record->revised = from->revised;
+  record->form = from->form;
+  record->killed = from->killed;
+  record->withdraws_at = from->withdraws_at;
+  record->embargo = from->embargo;
+  record->embargo_kind = from->embargo_kind;
+}
+
+void
 news_wire_add_place (NewsRecord *record, const char *country, const char *region, const char *city)
 {
   const char *levels[] = { country, region, city };

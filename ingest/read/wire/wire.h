@@ -38,6 +38,9 @@ void news_wire_set_status (NewsRecord *record, const char *status);
 /* Hides the story until @time, or until further notice if that is NULL or no date. */
 void news_wire_set_embargo (NewsRecord *record, const char *time);
 
+/* Copies all that identifies, orders and hides a version, and none of its words. */
+void news_wire_copy_state (NewsRecord *record, const NewsRecord *from);
+
 /* Adds a place from its parts, which may each be NULL. */
 void news_wire_add_place (NewsRecord *record, const char *country, const char *region,
                           const char *city);

@@ -1,0 +1,302 @@
+#include "ingest/upkeep/upgrade-versions.h"
+
+#include "blobs/blobs.h"
+#include "ingest/filing/filer-private.h"
+#include "ingest/pipeline/pipeline.h"
+#include "ingest/read/feed/entry.h"
+#include "ingest/read/wire/ninjs.h"
+#include "ingest/read/wire/wire.h"
+
+#define MAX_ORIGINAL_SIZE (64 << 20)
+#define STORIES_COMPARED 32
+
+/* A version whose record changes. */
+typedef struct
+{
+  gint64 version;
+  NewsRecord *record;
+  GBytes *original;
+  GPtrArray *fresh; /* NewsRecord, as the original reads today */
+  GError *outage;
+} Rereading;
+
+static void
+rereading_free (gpointer data)
+{
+  Rereading *rereading = data;
+  news_record_free (rereading->record);
+  g_bytes_unref (rereading->original);
+  g_ptr_array_unref (rereading->fresh);
+  g_clear_error (&rereading->outage);
+  g_free (rereading);
+}
+
+/* NULL for one that is damaged, which is left for `check` to report. */
+static GBytes *
+load_original (NewsStore *store, gint64 version)
+{
+  g_autoptr (NewsBlob) blob = news_part_open (store, version, "original", NULL);
+  gsize size = blob != NULL ? news_blob_size (blob) : 0;
+  if (size == 0 || size > MAX_ORIGINAL_SIZE)
+    return NULL;
+  g_autofree char *data = g_malloc (size);
+  return news_blob_read (blob, data, size, 0, NULL) == (gssize) size
+             ? g_bytes_new_take (g_steal_pointer (&data), size)
+             : NULL;
+}
+
+static void
+on_record (gpointer data, NewsRecord *record, const NewsReceipt *receipt G_GNUC_UNUSED)
+{
+  g_autoptr (GString) packed = g_string_new (NULL);
+  news_record_pack (record, NEWS_PACK_RECORD, packed);
+  NewsRecord *copy = news_record_unpack (packed->str, packed->len, NULL);
+  if (copy != NULL)
+    g_ptr_array_add (((Rereading *) data)->fresh, copy);
+}
+
+static void
+on_done (gpointer data, const NewsResult *result)
+{
+  if (result->error != NULL && result->is_transient)
+    ((Rereading *) data)->outage = g_error_copy (result->error);
+}
+
+/* Returns whether the version needs writing again. */
+static gboolean
+reread (NewsStore *store, NewsPipeline *pipeline, Rereading *rereading)
+{
+  static const NewsCallbacks callbacks = { .record = on_record, .done = on_done };
+  NewsRecord *record = rereading->record;
+  gboolean is_wire = news_record_is_wire (record);
+  if (is_wire || g_strcmp0 (record->format, "json") == 0)
+    rereading->original = load_original (store, rereading->version);
+  if (rereading->original != NULL && is_wire)
+    news_pipeline_submit (pipeline, &(NewsSubmission){ .bytes = rereading->original,
+                                                       .name = record->name ?: "original",
+                                                       .format = record->format,
+                                                       .accept_incomplete = TRUE,
+                                                       .callbacks = &callbacks,
+                                                       .data = rereading });
+  if (is_wire)
+    return TRUE;
+  /* Sparse or imported ninjs was taken for a plain row. */
+  NewsRecord *ninjs = rereading->original != NULL
+                          ? news_ninjs_read_row (rereading->original, news_store_settings (store))
+                          : NULL;
+  if (ninjs != NULL)
+    g_ptr_array_add (rereading->fresh, ninjs);
+  return ninjs != NULL || news_record_is_feed_entry (record)
+         || g_strcmp0 (news_record_scope (record), "") == 0;
+}
+
+static guint
+count_groups (const NewsRecord *record)
+{
+  return record->groups != NULL ? record->groups->len : 0;
+}
+
+static void
+take_state (NewsRecord *record, const NewsRecord *fresh)
+{
+  /* An association's original lacks its parent, to which its record has a link. */
+  gboolean is_part =
+      g_str_equal (record->format, "ninjs") && count_groups (record) > count_groups (fresh);
+  gint64 embargo = record->embargo;
+  news_wire_copy_state (record, fresh);
+  if (!is_part)
+    return;
+  if (record->form == NEWS_FORM_ALONE)
+    record->form = NEWS_FORM_ASSOCIATION;
+  if (record->embargo == 0 && embargo != 0)
+    record->embargo_kind = NEWS_EMBARGO_INHERITED;
+  record->embargo = MAX (record->embargo, embargo);
+}
+
+/* A NITF document can hold a notice about another besides its own story. */
+static gboolean
+file_notice (NewsFiler *filer, const Rereading *rereading, NewsRecord *notice, GError **error)
+{
+  notice->original = g_bytes_ref (rereading->original);
+  news_analyse (filer->analyser, notice);
+  return news_blobs_stage (filer->store, notice, error)
+         && news_filer_file (filer, notice, &(NewsFiling){ 0 }, &(NewsReceipt){ 0 }, error);
+}
+
+static gboolean
+rewrite (NewsFiler *filer, const Rereading *rereading, GError **error)
+{
+  NewsRecord *record = rereading->record;
+  GPtrArray *fresh = rereading->fresh;
+  guint own = fresh->len > 1 && g_strcmp0 (((NewsRecord *) fresh->pdata[1])->id, record->id) == 0;
+  if (fresh->len > 0)
+    take_state (record, fresh->pdata[own]);
+  else if (news_record_is_wire (record) && record->revision == news_date_to_unix (&record->date))
+    {
+      record->revision = 0;
+      record->revised = record->date;
+    }
+  if (news_record_is_feed_entry (record) && record->issuer == NULL)
+    record->issuer = news_entry_host (record->url);
+  news_version_rewrite (filer->store, rereading->version, record);
+  news_version_set_id (filer->store, rereading->version, record);
+  return fresh->len != 2 || own == 1 || !g_str_equal (record->format, "nitf")
+         || file_notice (filer, rereading, fresh->pdata[1], error);
+}
+
+static gboolean
+reread_items (NewsStore *store, const GArray *items, GPtrArray *rereadings, GError **error)
+{
+  g_autoptr (NewsPipeline) pipeline =
+      news_pipeline_new (news_store_dir (store), NEWS_PIPELINE_DESCRIBE, error);
+  for (guint i = 0; pipeline != NULL && i < items->len; i++)
+    {
+      g_autoptr (GArray) versions =
+          news_item_versions (store, g_array_index (items, gint64, i), error);
+      if (versions == NULL)
+        return FALSE;
+      for (guint j = 0; j < versions->len; j++)
+        {
+          Rereading *rereading = g_new0 (Rereading, 1);
+          rereading->version = g_array_index (versions, gint64, j);
+          rereading->record = news_version_load (store, rereading->version, NULL);
+          rereading->fresh = g_ptr_array_new_with_free_func ((GDestroyNotify) news_record_free);
+          if (rereading->record != NULL && reread (store, pipeline, rereading))
+            g_ptr_array_add (rereadings, rereading);
+          else
+            rereading_free (rereading);
+        }
+    }
+  if (pipeline != NULL)
+    news_pipeline_finish (pipeline);
+  for (guint i = 0; i < rereadings->len; i++)
+    {
+      const GError *outage = ((Rereading *) rereadings->pdata[i])->outage;
+      if (outage != NULL)
+        return news_fail (error, outage->code, "%s", outage->message);
+    }
+  return pipeline != NULL;
+}
+
+gboolean
+news_upgrade_versions (NewsStore *store, gint64 first, gint64 end, gpointer data G_GNUC_UNUSED,
+                       GError **error)
+{
+  g_autoptr (GArray) items = news_items_between (store, first, end);
+  g_autoptr (GPtrArray) rereadings = g_ptr_array_new_with_free_func (rereading_free);
+  g_autofree char *scratch = news_blobs_scratch_dir (store, error);
+  if (scratch == NULL || !reread_items (store, items, rereadings, error))
+    return FALSE;
+  g_autoptr (NewsFiler) filer = news_filer_new (store);
+  gboolean ok = news_filer_begin (filer, error);
+  /* Where a load went back to an earlier row, only the version shown tells of it. */
+  for (guint i = 0; ok && i < items->len; i++)
+    {
+      g_auto (NewsEntry) entry = { 0 };
+      ok = news_entry_load_any (store, g_array_index (items, gint64, i), &entry, error);
+      if (ok && entry.copies > 0 && news_version_was_loaded (store, entry.version))
+        news_version_restate (store, entry.version);
+    }
+  for (guint i = 0; ok && i < rereadings->len; i++)
+    ok = rewrite (filer, rereadings->pdata[i], error);
+  return news_filer_finish (filer, ok, error);
+}
+
+/* Identities */
+
+/* The story among @lasts, each one's last version, that @record belongs to; else their number. */
+static guint
+story_of (const GPtrArray *lasts, const NewsRecord *record)
+{
+  gboolean shares_an_id = FALSE;
+  for (guint i = lasts->len; i-- > 0 && lasts->len - i <= STORIES_COMPARED;)
+    {
+      const NewsRecord *last = lasts->pdata[i];
+      gboolean has_its_id = news_record_is_feed_entry (record) && record->id != NULL
+                            && g_strcmp0 (record->id, last->id) == 0;
+      if (has_its_id ? !news_is_another_story (record, last)
+                     : lasts->len > 1 && !news_texts_are_unlike (record, last))
+        return i;
+      shares_an_id |= has_its_id;
+    }
+  return shares_an_id ? lasts->len : 0;
+}
+
+static gboolean
+part_stories (NewsFiler *filer, gint64 item, const GArray *versions, const GPtrArray *records,
+              GError **error)
+{
+  g_autoptr (GPtrArray) lasts = g_ptr_array_new ();
+  g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  for (guint i = 0; i < records->len; i++)
+    {
+      NewsRecord *record = records->pdata[i];
+      guint story = story_of (lasts, record);
+      if (story == lasts->len)
+        {
+          g_ptr_array_add (lasts, record);
+          g_ptr_array_add (parts, g_array_new (FALSE, FALSE, sizeof (gint64)));
+        }
+      if (g_strcmp0 (record->id, ((NewsRecord *) lasts->pdata[story])->id) == 0)
+        lasts->pdata[story] = record;
+      g_array_append_val ((GArray *) parts->pdata[story], g_array_index (versions, gint64, i));
+    }
+  return parts->len < 2 || news_item_divide (filer, item, parts, NULL, error);
+}
+
+/* Format 1 missed a wire's id that came with no source, and a feed's that came under a new title.
+ * Other versions of one id in two items were parted on purpose. */
+static gboolean
+join_story (NewsFiler *filer, gint64 version, const NewsRecord *record, GError **error)
+{
+  NewsStore *store = filer->store;
+  gboolean is_wire = news_record_is_wire (record);
+  if (news_record_scope (record) == NULL || !(is_wire || news_record_is_feed_entry (record)))
+    return TRUE;
+  g_autoptr (GArray) others = news_versions_with_id (store, news_record_scope (record), record->id);
+  gint64 item = news_version_item (store, version);
+  for (guint i = 0; i < others->len; i++)
+    {
+      gint64 other = g_array_index (others, gint64, i), its_item = news_version_item (store, other);
+      g_autoptr (NewsRecord) stored =
+          its_item != item ? news_version_load (store, other, NULL) : NULL;
+      if (stored != NULL && !news_is_another_story (record, stored)
+          && (is_wire || g_strcmp0 (record->source, stored->source) != 0)
+          && !news_items_join (filer, &item, its_item, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+identify_item (NewsFiler *filer, gint64 item, GError **error)
+{
+  g_autoptr (GArray) versions = news_item_versions (filer->store, item, error);
+  if (versions == NULL)
+    return FALSE;
+  g_autoptr (GPtrArray) records =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) news_record_free);
+  for (guint i = 0; i < versions->len; i++)
+    {
+      NewsRecord *record =
+          news_version_load (filer->store, g_array_index (versions, gint64, i), NULL);
+      if (record == NULL)
+        return TRUE;
+      g_ptr_array_add (records, record);
+    }
+  gboolean ok = part_stories (filer, item, versions, records, error);
+  for (guint i = 0; ok && i < records->len; i++)
+    ok = join_story (filer, g_array_index (versions, gint64, i), records->pdata[i], error);
+  return ok;
+}
+
+gboolean
+news_upgrade_identities (NewsStore *store, gint64 first, gint64 end, gpointer data G_GNUC_UNUSED,
+                         GError **error)
+{
+  g_autoptr (NewsFiler) filer = news_filer_new (store);
+  gboolean ok = news_filer_begin (filer, error);
+  for (gint64 item = first; ok && item < end; item++)
+    ok = identify_item (filer, item, error);
+  return news_filer_finish (filer, ok, error);
+}
