@@ -21,6 +21,7 @@ ingest_sources = files(
   'filing/grouping.c',
   'filing/identity.c',
   'filing/regrouping.c',
+  'filing/retraction.c',
   'filing/review.c',
   'filing/spelling.c',
   'filing/transfer.c',
@@ -68,6 +69,8 @@ ingest_sources += files(
 
 ingest_sources += files(
   'upkeep/backup-files.c',
+  'upkeep/old-crawls.c',
+  'upkeep/old-purges.c',
   'upkeep/reindex.c',
   'upkeep/repair.c',
   'upkeep/upgrade-versions.c',
@@ -85,6 +88,7 @@ ingest_sources += files(
   'sources/links.c',
   'sources/opml.c',
   'sources/poller.c',
+  'sources/secrets.c',
   'sources/visit.c',
   'sources/watched-table.c',
 )

@@ -1,5 +1,6 @@
 /* item/<id>/: every part of one item. Its number, and that of copies/, is the item. */
 
+#include "catalogue/enclosures.h"
 #include "catalogue/events.h"
 #include "catalogue/provenance.h"
 #include "fs-layout/views.h"
@@ -47,11 +48,16 @@ add_original (NewsStore *store, GArray *entries, const char *prefix, gint64 vers
 {
   g_autoptr (GString) name = g_string_new (prefix);
   g_string_append (name, "original.");
-  news_append_slug (name, record->extension != NULL ? record->extension : "", EXTENSION_BYTES);
+  NewsOriginalState state = news_original_state (store, version);
+  news_append_slug (name, news_original_extension (state, record) ?: "", EXTENSION_BYTES);
   if (g_str_has_suffix (name->str, "."))
     g_string_append (name, "bin");
-  return add_part (store, entries, name->str, version, "original", mtime, error)
-         && add_describers (store, entries, prefix, version, mtime, error);
+  if (state == NEWS_ORIGINAL_WITHHELD)
+    news_entries_add (entries, name->str,
+                      news_node_for_bytes (news_original_stand_in (store, version, record), mtime));
+  else if (!add_part (store, entries, name->str, version, "original", mtime, error))
+    return FALSE;
+  return add_describers (store, entries, prefix, version, mtime, error);
 }
 
 static void

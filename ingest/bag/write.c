@@ -1,5 +1,6 @@
 /* Items into a bag, all from one state of the store. */
 #include "base/text.h"
+#include "catalogue/enclosures.h"
 #include "catalogue/events.h"
 #include "catalogue/provenance.h"
 #include "catalogue/versions.h"
@@ -16,10 +17,11 @@ typedef struct
   FILE *list;
 } Packing;
 
-/* Returns: (transfer full): the names of the version's parts, each to its path in the bag. */
+/* Returns: (transfer full): the names of the version's parts, each to its path in the bag. A
+ * @stand_in takes the place of the original. */
 static json_t *
 pack_parts (Packing *packing, const char *folder, gint64 version, const NewsRecord *record,
-            GError **error)
+            GBytes *stand_in, GError **error)
 {
   g_autoptr (json_t) paths = json_object ();
   g_autoptr (GPtrArray) names = news_version_renditions (packing->store, version);
@@ -30,7 +32,10 @@ pack_parts (Packing *packing, const char *folder, gint64 version, const NewsReco
                                      : g_strdup (names->pdata[i]);
       g_strcanon (file, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".", '_');
       g_autofree char *path = g_strconcat (folder, file, NULL);
-      g_autoptr (NewsBlob) blob = news_part_open (packing->store, version, names->pdata[i], error);
+      g_autoptr (NewsBlob) blob =
+          i == 0 && stand_in != NULL
+              ? news_blob_new_from_bytes (stand_in)
+              : news_part_open (packing->store, version, names->pdata[i], error);
       if (blob == NULL || !news_bag_writer_copy (packing->writer, path, blob, error))
         return NULL;
       json_object_set_new (paths, names->pdata[i], json_string (path));
@@ -44,7 +49,15 @@ pack_version (Packing *packing, const NewsEntry *entry, guint place, gint64 vers
   NewsId id = news_item_id (packing->store, entry->item);
   g_autofree char *folder = g_strdup_printf ("data/items/%.2s/%s/%u-", id.text, id.text, place + 1);
   g_autoptr (NewsRecord) record = news_version_load (packing->store, version, error);
-  json_t *parts = record != NULL ? pack_parts (packing, folder, version, record, error) : NULL;
+  if (record == NULL)
+    return NULL;
+  NewsOriginalState state = news_original_state (packing->store, version);
+  g_autoptr (GBytes) stand_in = state == NEWS_ORIGINAL_WITHHELD
+                                    ? news_original_stand_in (packing->store, version, record)
+                                    : NULL;
+  news_text_replace (&record->extension, g_strdup (news_original_extension (state, record)));
+  news_texts_add (&record->notes, news_original_note (state));
+  json_t *parts = pack_parts (packing, folder, version, record, stand_in, error);
   if (parts == NULL)
     return NULL;
   g_autoptr (GString) packed = g_string_new (NULL);

@@ -190,7 +190,14 @@ gboolean
 news_item_rebuild (NewsFiler *filer, gint64 item, GError **error)
 {
   g_autoptr (NewsRecord) corrected = NULL;
-  return news_item_correct_record (filer, item, &corrected, error)
+  if (!news_item_correct_record (filer, item, &corrected, error))
+    return FALSE;
+  g_autofree char *sensitive =
+      corrected != NULL ? news_review_record (filer, corrected, item) : NULL;
+  return (sensitive == NULL
+          || news_hold_put (filer->store,
+                            &(NewsHold){ item, NEWS_STATE_QUARANTINED, .reason = sensitive },
+                            error))
          && news_item_refresh (filer->store, item, error)
          && news_item_index (filer->store, item, error);
 }

@@ -13,6 +13,7 @@
 struct NewsFiler
 {
   NewsStore *store;
+  gint64 last_change; /* of the history, before the open transaction */
   NewsComparer *comparer;
   NewsSet *unsettled; /* items whose choice of version waits for the commit */
   char *made_from;    /* the settings and files that the next three were made from */

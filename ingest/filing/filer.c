@@ -1,8 +1,11 @@
 #include "base/setting-file.h"
 #include "blobs/blobs.h"
+#include "catalogue/enclosures.h"
+#include "catalogue/history.h"
 #include "index/words/index.h"
 #include "ingest/compare/likeness.h"
 #include "ingest/filing/filer-private.h"
+#include "ingest/filing/retraction.h"
 
 /* The choice among an item's versions reads them all. With more than these, it is made once for a
  * batch, so that the cost of a copy does not grow with their number. */
@@ -78,6 +81,7 @@ news_filer_begin (NewsFiler *filer, GError **error)
 {
   if (!news_filer_prepare (filer, error) || !news_store_begin (filer->store, error))
     return FALSE;
+  filer->last_change = news_history_last (filer->store);
   return news_comparer_begin (filer->comparer, error)
          || news_store_finish (filer->store, FALSE, NULL);
 }
@@ -116,7 +120,8 @@ settle_batch (NewsFiler *filer, GError **error)
 gboolean
 news_filer_finish (NewsFiler *filer, gboolean succeeded, GError **error)
 {
-  succeeded = succeeded && settle_batch (filer, error);
+  succeeded = succeeded && settle_batch (filer, error)
+              && news_retract_since (filer->store, filer->last_change, error);
   roaring_bitmap_clear (filer->unsettled);
   return news_store_finish (filer->store, succeeded, error);
 }
@@ -453,10 +458,13 @@ news_filer_file (NewsFiler *filer, NewsRecord *record, const NewsFiling *filing,
   news_version_keep_decimal_id (store, record);
   NewsFound same = news_version_find_same (store, record);
   *receipt = (NewsReceipt){ NEWS_FILED_UNCHANGED, same.item, same.version };
-  if (same.item != 0)
-    return file_again (&arrival, same, error);
-  if (!allowed.restores && news_original_was_purged (store, record))
-    return TRUE;
+  gboolean stays_purged =
+      same.item == 0 && !allowed.restores && news_original_was_purged (store, record);
+  if (same.item != 0 || stays_purged)
+    {
+      news_enclosures_note (store, same.version, record);
+      return stays_purged || file_again (&arrival, same, error);
+    }
   return file_unseen (&arrival, error)
          && news_group_tie (filer, record, receipt->item, filing->event, error);
 }

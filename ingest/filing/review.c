@@ -1,6 +1,10 @@
 #include "ingest/review.h"
 
+#include "catalogue/enclosures.h"
+#include "catalogue/history.h"
 #include "ingest/filing/filer-private.h"
+#include "ingest/filing/retraction.h"
+#include "ingest/load/load-table.h"
 #include "upkeep/purge.h"
 
 #define ITEMS_IN_BATCH 2000
@@ -39,6 +43,7 @@ for_each (NewsStore *store, NewsState state, const GArray *items, Action action,
   if (!news_store_begin (store, error))
     return FALSE;
   gboolean ok = TRUE;
+  gint64 last_change = news_history_last (store);
   g_autoptr (NewsSet) done = roaring_bitmap_create ();
   for (guint i = 0; ok && i < items->len; i++)
     {
@@ -54,7 +59,7 @@ for_each (NewsStore *store, NewsState state, const GArray *items, Action action,
         ok = (hold = news_hold_load (store, item, state, error)) != NULL
              && action (store, hold, error);
     }
-  return news_store_finish (store, ok, error);
+  return news_store_finish (store, ok && news_retract_since (store, last_change, error), error);
 }
 
 static gboolean
@@ -92,6 +97,8 @@ news_bring_back (NewsStore *store, NewsState from, const GArray *items, GError *
 static gboolean
 purge_one (NewsStore *store, const NewsHold *hold, GError **error)
 {
+  news_enclosures_purge (store, hold->item);
+  news_loads_purge_refused (store, hold->item);
   return news_item_purge (store, hold->item, error);
 }
 
@@ -134,10 +141,10 @@ news_quarantine_apply (NewsStore *store, guint *held, GError **error)
                       "There are no rules; name a file with `newsfs config set filter.rules FILE`");
   for (gint64 first = 1, end = news_item_next (store); first < end; first += ITEMS_IN_BATCH)
     {
-      gboolean ok = news_store_begin (store, error);
+      gboolean ok = news_filer_begin (filer, error);
       for (gint64 item = first; ok && item < MIN (first + ITEMS_IN_BATCH, end); item++)
         ok = review_item (filer, item, held, error);
-      if (!news_store_finish (store, ok, error))
+      if (!news_filer_finish (filer, ok, error))
         return FALSE;
     }
   return TRUE;

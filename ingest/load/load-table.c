@@ -38,9 +38,19 @@ news_load_record (NewsStore *store, const NewsLoadRecord *record)
 void
 news_load_keep_refused (NewsStore *store, gint64 load, const NewsRefusedRow *row)
 {
-  news_db_run (store, "INSERT INTO refused_rows VALUES (?, ?, ?, ?, coalesce(?, x''))", load,
-               row->file, row->line, row->cause,
-               news_arg_blob (g_bytes_get_data (row->raw, NULL), g_bytes_get_size (row->raw)));
+  news_db_run (store, "INSERT INTO refused_rows VALUES (?, ?, ?, ?, coalesce(?, x''), ?, ?, ?)",
+               load, row->file, row->line, row->cause,
+               news_arg_blob (g_bytes_get_data (row->raw, NULL), g_bytes_get_size (row->raw)),
+               row->ref, row->source, row->title);
+}
+
+void
+news_loads_purge_refused (NewsStore *store, gint64 item)
+{
+  news_db_run (store,
+               "DELETE FROM refused_rows WHERE rowid IN"
+               " (SELECT refusal FROM hidden_refused_rows WHERE item = ?1)",
+               item);
 }
 
 gboolean
@@ -68,9 +78,11 @@ news_load_each_refused (NewsStore *store, gint64 load, NewsRefusedFunc func, gpo
                         GError **error)
 {
   gboolean exists = news_db_number (store, "SELECT 1 FROM loads WHERE load = ?1", load);
-  g_autoptr (NewsRows) rows = news_db_query (
-      store, "SELECT file, line, cause, raw FROM refused_rows WHERE load = ?1 ORDER BY rowid",
-      load);
+  g_autoptr (NewsRows) rows =
+      news_db_query (store,
+                     "SELECT file, line, cause, raw FROM refused_rows WHERE load = ?1"
+                     " AND rowid NOT IN (SELECT refusal FROM hidden_refused_rows) ORDER BY rowid",
+                     load);
   while (news_rows_next (rows))
     {
       gsize size;

@@ -32,6 +32,9 @@ typedef struct
   gint64 line;
   const char *cause;
   GBytes *raw;
+  const char *ref; /* these three are nullable, and tell whose story it is */
+  const char *source;
+  const char *title;
 } NewsRefusedRow;
 
 /* Arguments are borrowed. */
@@ -46,7 +49,12 @@ gint64 news_load_next (NewsStore *store);
 void news_load_record (NewsStore *store, const NewsLoadRecord *record);
 void news_load_keep_refused (NewsStore *store, gint64 load, const NewsRefusedRow *row);
 
+/* Deletes the refused rows that tell the story of a hidden item, before it is purged. */
+void news_loads_purge_refused (NewsStore *store, gint64 item);
+
 gboolean news_loads_each (NewsStore *store, NewsLoadFunc func, gpointer data, GError **error);
+
+/* But for those of hidden items. */
 gboolean news_load_each_refused (NewsStore *store, gint64 load, NewsRefusedFunc func, gpointer data,
                                  GError **error);
 

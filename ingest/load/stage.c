@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/json.h"
+#include "base/text.h"
 #include "blobs/blobs.h"
 #include "catalogue/holds.h"
 #include "db/db.h"
@@ -387,14 +388,22 @@ bytes_in_row (NewsRows *rows, int column)
 void
 news_stage_each_refused (NewsStage *stage, char **files, NewsRefusedFunc func, gpointer data)
 {
-  g_autoptr (NewsRows) rows =
-      news_db_query (stage->db, "SELECT file, line, fault, raw FROM raw_rows CROSS JOIN raw_texts"
-                                " USING (row) WHERE fault IS NOT NULL ORDER BY row");
+  g_autoptr (NewsRows) rows = news_db_query (
+      stage->db,
+      "SELECT file, line, fault, raw, id, " LOOKED_UP (
+          "s", "r.source") ", story"
+                           " FROM raw_rows r CROSS JOIN raw_texts USING (row)" JOIN_CODES (
+                               "s", "source", "r.source") " WHERE fault IS NOT NULL ORDER BY row");
   while (news_rows_next (rows))
     {
       g_autoptr (GBytes) raw = bytes_in_row (rows, 3);
+      gsize size;
+      const void *packed = news_rows_blob (rows, 6, &size);
+      g_autoptr (NewsRecord) record = news_record_unpack (packed, size, NULL);
+      g_autofree char *title = record != NULL ? news_text_tidy_line (record->title) : NULL;
       func (&(NewsRefusedRow){ files[news_rows_number (rows, 0)], news_rows_number (rows, 1),
-                               news_rows_text (rows, 2), raw },
+                               news_rows_text (rows, 2), raw, news_rows_text (rows, 4),
+                               news_rows_text (rows, 5), title },
             data);
     }
 }

@@ -3,6 +3,7 @@
 #include "net/fetch.h"
 
 #define MAX_LENGTH 8192
+#define MIN_SECRET_LENGTH 8 /* a shorter one may well be a word of a story */
 /* Parts of a parameter's name, but not as in "keyword", "author", "design" or "passage". */
 #define SECRET_WORDS                                                                               \
   "pass(?!age|enger)|pwd|token|key(?!word)|secret|auth(?!or(?!i[sz]))|(?<!de|as|in)sig"
@@ -101,7 +102,7 @@ compile_once (GRegex **regex, const char *pattern)
 }
 
 char *
-news_address_show (const char *text)
+news_address_show_link (const char *text)
 {
   static GRegex *login, *mistyped_login, *parameter;
   g_autofree char *valid = g_utf8_make_valid (text, -1);
@@ -112,6 +113,105 @@ news_address_show (const char *text)
   g_autofree char *bare = g_regex_replace (found, valid, -1, 0, "\\1", 0, NULL);
   return g_regex_replace (compile_once (&parameter, SECRET_PARAMETER), bare, -1, 0, "\\1…", 0,
                           NULL);
+}
+
+typedef enum
+{
+  OTHER,
+  DIGIT,
+  LOWER,
+  UPPER
+} Kind;
+
+static Kind
+kind_of (char c)
+{
+  return g_ascii_isdigit (c)   ? DIGIT
+         : g_ascii_islower (c) ? LOWER
+         : g_ascii_isupper (c) ? UPPER
+                               : OTHER;
+}
+
+/* No rule tells a token from a name for sure. Names are words, dates and short numbers, with marks
+ * between them. A token changes often between digits and letters of either case, or goes on for
+ * long with no mark and is no word. */
+static gboolean
+looks_random (const char *text)
+{
+  guint changes = 0, run = 0, vowels = 0, digits = 0;
+  for (const char *at = text; *at != '\0'; at++)
+    {
+      Kind kind = kind_of (*at), before = at > text ? kind_of (at[-1]) : OTHER;
+      if (kind == OTHER)
+        {
+          run = vowels = digits = 0;
+          continue;
+        }
+      changes += before != OTHER && before != kind && !(before == UPPER && kind == LOWER);
+      run++;
+      digits += kind == DIGIT;
+      vowels += strchr ("aeiouy", g_ascii_tolower (*at)) != NULL;
+      if (run >= 16 && kind_of (at[1]) == OTHER && (digits > 0 || vowels * 4 < run))
+        return TRUE;
+    }
+  return strlen (text) >= 10 && changes >= 4 && changes * 7 >= strlen (text);
+}
+
+/* Adds the segments of the path that hold a token, each without an ending such as ".xml". */
+static void
+add_path_tokens (GPtrArray *tokens, const char *url)
+{
+  static GRegex *announcer, *uuid;
+  const char *host = strstr (url, "://");
+  const char *start = host != NULL ? host + 3 + strcspn (host + 3, "/?#") : "";
+  g_autofree char *path = g_strndup (start, strcspn (start, "?#"));
+  g_auto (GStrv) segments = g_strsplit (path, "/", -1);
+  for (char **segment = segments; *segment != NULL; segment++)
+    {
+      char *dot = strrchr (*segment, '.');
+      if (dot != NULL && strlen (dot) <= strlen (".atom"))
+        *dot = '\0';
+      g_autofree char *plain = g_uri_unescape_string (*segment, NULL);
+      gboolean is_announced =
+          segment > segments && strlen (*segment) >= MIN_SECRET_LENGTH
+          && g_regex_match (
+              compile_once (&announcer,
+                            "^((api|access|auth)[_-]?)?(key|token)s?$|^(secret|private|auth)$"),
+              segment[-1], 0, NULL);
+      if (is_announced || looks_random (plain ?: *segment)
+          || g_regex_match (compile_once (&uuid, "[\\da-f]{8}(-[\\da-f]{4}){4}"), *segment, 0,
+                            NULL))
+        g_ptr_array_add (tokens, g_strdup (*segment));
+    }
+}
+
+void
+news_address_add_secrets (GPtrArray *secrets, const char *url)
+{
+  static GRegex *parameter;
+  add_path_tokens (secrets, url);
+  g_autoptr (GMatchInfo) match = NULL;
+  for (g_regex_match (compile_once (&parameter, SECRET_PARAMETER), url, 0, &match);
+       g_match_info_matches (match); g_match_info_next (match, NULL))
+    {
+      g_autofree char *whole = g_match_info_fetch (match, 0);
+      const char *value = strchr (whole, '=') + 1;
+      if (strlen (value) >= MIN_SECRET_LENGTH)
+        g_ptr_array_add (secrets, g_strdup (value));
+    }
+}
+
+char *
+news_address_show (const char *text)
+{
+  GString *shown = g_string_new (NULL);
+  g_autofree char *link = news_address_show_link (text);
+  g_autoptr (GPtrArray) tokens = g_ptr_array_new_with_free_func (g_free);
+  add_path_tokens (tokens, link);
+  g_string_append (shown, link);
+  for (guint i = 0; i < tokens->len; i++)
+    g_string_replace (shown, tokens->pdata[i], "…", 0);
+  return g_string_free (shown, FALSE);
 }
 
 static char *

@@ -13,8 +13,15 @@ char *news_address_resolve (const char *base, const char *link, GError **error);
 /* @url with @login (nullable) put back. */
 char *news_address_with_login (const char *url, const char *login);
 
-/* Any text, fit to be shown: with no login, and "…" for a query's passwords, keys and tokens. */
+/* Any text, fit to be shown: with no login, and "…" for passwords, keys and tokens in its query
+ * or path. */
 char *news_address_show (const char *text);
+
+/* The same for an item's address, whose path stays: there a random segment names the story. */
+char *news_address_show_link (const char *text);
+
+/* Adds copies of the tokens in a feed's address to @secrets. */
+void news_address_add_secrets (GPtrArray *secrets, const char *url);
 
 /* Whether a login for @home may be sent to @url: the same server, or that one over https. */
 gboolean news_address_shares_login (const char *home, const char *url);

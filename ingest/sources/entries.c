@@ -2,6 +2,7 @@
  * request, and that makes no revision. */
 #include "ingest/read/feed/entry.h"
 #include "ingest/sources/address.h"
+#include "ingest/sources/secrets.h"
 #include "ingest/sources/visit.h"
 
 /* Entries in one transaction, so that other writers get their turn. */
@@ -53,9 +54,9 @@ hide_secrets (const NewsFeed *feed, char **text)
   g_autofree char *bare = *text != NULL ? news_address_parse (*text, &login, NULL) : NULL;
   if (bare == NULL)
     return;
-  g_autofree char *shown_feed = news_address_show (feed->origin);
+  g_autofree char *shown_feed = news_address_show_link (feed->origin);
   if (login != NULL || !g_str_equal (shown_feed, feed->origin))
-    news_text_replace (text, news_address_show (*text));
+    news_text_replace (text, news_address_show_link (*text));
 }
 
 static Entry *
@@ -79,8 +80,9 @@ static gboolean
 file_entry (NewsFeedVisit *visit, const Entry *entry, GError **error)
 {
   NewsReceipt receipt;
-  if (!news_filer_file (visit->filer, entry->record,
-                        &(NewsFiling){ .is_current = entry->key.is_alone }, &receipt, error))
+  if (!news_secrets_remove (visit, entry->record, error)
+      || !news_filer_file (visit->filer, entry->record,
+                           &(NewsFiling){ .is_current = entry->key.is_alone }, &receipt, error))
     return FALSE;
   news_feed_entry_remember (visit->store, &entry->key, receipt.item);
   if (receipt.item == 0)

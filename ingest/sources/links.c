@@ -3,6 +3,7 @@
 #include "blobs/blobs.h"
 #include "ingest/filing/filer-private.h"
 #include "ingest/sources/address.h"
+#include "ingest/sources/secrets.h"
 #include "ingest/sources/visit.h"
 
 /* That makes about a month. */
@@ -141,7 +142,7 @@ describe_enclosure (NewsRecord *record, const NewsRecord *entry, const char *url
   /* A wire's ids may be known by its own source. */
   if (!news_record_is_wire (record) || record->source == NULL)
     news_text_replace (&record->source, g_strdup (entry->source));
-  news_text_replace (&record->url, news_address_show (url));
+  news_text_replace (&record->url, news_address_show_link (url));
 }
 
 static gboolean
@@ -159,8 +160,9 @@ file_enclosure (NewsFeedVisit *visit, const NewsLink *link, const GPtrArray *rec
     {
       NewsRecord *record = records->pdata[i];
       may_change |= record->type != NEWS_TYPE_IMAGE;
-      if (!news_filer_file (visit->filer, record, &(NewsFiling){ .event = home.event }, &receipt,
-                            error))
+      if (!news_secrets_remove (visit, record, error)
+          || !news_filer_file (visit->filer, record, &(NewsFiling){ .event = home.event }, &receipt,
+                               error))
         return FALSE;
     }
   news_link_finish (visit->store, link, may_change);

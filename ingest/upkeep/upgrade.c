@@ -1,5 +1,10 @@
 #include "ingest/upkeep/upgrade.h"
 
+#include "catalogue/enclosures.h"
+#include "ingest/filing/retraction.h"
+#include "ingest/sources/secrets.h"
+#include "ingest/upkeep/old-crawls.h"
+#include "ingest/upkeep/old-purges.h"
 #include "ingest/upkeep/reindex.h"
 #include "ingest/upkeep/upgrade-versions.h"
 
@@ -14,6 +19,10 @@ reindex (NewsStore *store, NewsProgressFunc progress, GError **error)
 /* In the order in which they run. Users see the names. */
 static const NewsUpgradePass passes[] = {
   /* What is stored */
+  { "feeds' tokens", news_secrets_upgrade },
+  { "enclosures", .slice = news_enclosures_upgrade, .last_sql = "SELECT max(version) FROM versions",
+    .slice_size = 1024, .unit = "versions" },
+  { "purged enclosures", news_complete_old_purges },
 
   /* What each item shows */
   { "versions", .slice = news_upgrade_versions, .last_sql = "SELECT max(item) FROM items",
@@ -22,6 +31,8 @@ static const NewsUpgradePass passes[] = {
     .slice_size = 1024, .unit = "items" },
 
   /* What is derived */
+  { "crawlers' records", news_trash_crawler_records },
+  { "what hidden items taught", news_retract_all },
   { "indexes", reindex },
 };
 

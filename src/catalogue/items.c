@@ -1,5 +1,6 @@
 #include "catalogue/items.h"
 
+#include "catalogue/enclosures.h"
 #include "catalogue/events.h"
 #include "catalogue/stars.h"
 #include "catalogue/tag-sets.h"
@@ -252,6 +253,9 @@ load_item (NewsStore *store, gint64 number, gboolean hidden_too, GError **error)
   news_store_begin_reading (store);
   gboolean loaded =
       load_entry (store, number, hidden_too, &item->entry, error) && fill_item (store, item, error);
+  if (loaded && !hidden_too)
+    news_texts_add (&item->record->notes,
+                    news_original_note (news_original_state (store, item->entry.version)));
   news_store_end_reading (store);
   return loaded ? g_steal_pointer (&item) : NULL;
 }

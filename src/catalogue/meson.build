@@ -7,6 +7,7 @@ catalogue_sources = files(
   'derive.c',
   'drops.c',
   'event-claims.c',
+  'enclosures.c',
   'events.c',
   'facets.c',
   'history.c',

@@ -3,6 +3,7 @@
 #include "base/terms.h"
 #include "blobs/blob-rows.h"
 #include "catalogue/derive.h"
+#include "catalogue/enclosures.h"
 #include "catalogue/holds.h"
 #include "db/compress.h"
 #include "db/db.h"
@@ -187,6 +188,7 @@ news_item_add_version (NewsStore *store, gint64 item, const NewsRecord *record)
       moment_of (record), record->stars, record->urgency);
   write_record (store, "INSERT INTO records VALUES (?1, ?2)", version, record);
   keep_renditions (store, version, record);
+  news_enclosures_note (store, version, record);
   return version;
 }
 

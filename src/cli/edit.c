@@ -1,5 +1,6 @@
 /* The commands that correct items and events: edit, unmerge and event. */
 
+#include "catalogue/holds.h"
 #include "cli/command.h"
 #include "cli/show.h"
 #include "ingest/corrections.h"
@@ -28,7 +29,12 @@ news_command_edit (NewsCall *call, GError **error)
   if (!news_call_parse (call, NULL, "ID KEY=VALUE…", about, 2, G_MAXUINT, error))
     return FALSE;
   gint64 item = first_item (call, error);
-  return item != 0 && news_correct (call->store, item, (const char *const *) call->args + 1, error);
+  if (item == 0 || !news_correct (call->store, item, (const char *const *) call->args + 1, error))
+    return FALSE;
+  g_autoptr (NewsHold) hold = news_hold_load (call->store, item, NEWS_STATE_QUARANTINED, NULL);
+  if (hold != NULL)
+    news_warn ("As corrected, the item matches the filter, and is now in quarantine");
+  return TRUE;
 }
 
 gboolean

@@ -1,6 +1,7 @@
 /* newsfs index. A feature string begins with its day, so the table is sorted one day at a time. */
 
 #include "blobs/blobs.h"
+#include "catalogue/enclosures.h"
 #include "cli/command.h"
 #include "render/feature.h"
 
@@ -30,6 +31,17 @@ compare_rows (gconstpointer a, gconstpointer b)
   return order != 0 ? order : strcmp (((const Row *) a)->line, ((const Row *) b)->line);
 }
 
+/* With no @part, that is the original or, while it is withheld, the row of the item's own text. */
+static char *
+locate (NewsStore *store, gint64 version, const char *part, char **host, GError **error)
+{
+  if (part != NULL || news_original_state (store, version) != NEWS_ORIGINAL_WITHHELD)
+    return news_part_location (store, version, part ?: "original", host, error);
+  *host = g_strdup (g_get_host_name ());
+  return g_strdup_printf ("%s/catalogue.db#records/%" G_GINT64_FORMAT, news_store_dir (store),
+                          version);
+}
+
 static gboolean
 add_row (Table *table, const NewsItem *item, NewsFeatureKind kind, GError **error)
 {
@@ -39,8 +51,7 @@ add_row (Table *table, const NewsItem *item, NewsFeatureKind kind, GError **erro
     return TRUE;
   const char *part = kind == NEWS_FEATURE_BODY ? news_best_part (item->entry.type) : NULL;
   g_autofree char *host = NULL;
-  g_autofree char *path = news_part_location (table->store, item->entry.version,
-                                              part != NULL ? part : "original", &host, error);
+  g_autofree char *path = locate (table->store, item->entry.version, part, &host, error);
   if (path == NULL)
     return FALSE;
   row.line = g_strjoin ("\t", text, host, path, item->id.text, NULL);

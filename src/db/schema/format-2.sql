@@ -63,7 +63,56 @@ END;
 
 -- Users and subscriptions
 
+-- Hiding
+
+DROP INDEX versions_by_key;
+CREATE INDEX versions_by_key ON versions (ref, scope) WHERE scope IS NOT NULL;
+CREATE INDEX prints_by_label ON prints (label) WHERE label != 0;
+
+CREATE TABLE enclosures (
+  container BLOB NOT NULL,
+  version INTEGER NOT NULL DEFAULT 0,
+  ref TEXT NOT NULL DEFAULT '',
+  scope TEXT COLLATE NOCASE,
+  until INTEGER NOT NULL DEFAULT 0,
+  quoter INTEGER,
+  is_stand_in INTEGER NOT NULL DEFAULT 0,
+  PRIMARY KEY (container, version, ref)
+) WITHOUT ROWID;
+CREATE INDEX enclosures_by_version ON enclosures (version);
+CREATE INDEX enclosures_by_ref ON enclosures (ref);
+CREATE INDEX enclosures_by_quoter ON enclosures (quoter) WHERE quoter IS NOT NULL;
+
+CREATE TRIGGER enclosures_follow_blobs AFTER DELETE ON blobs BEGIN
+  DELETE FROM enclosures WHERE container = old.hash;
+END;
+
+CREATE TRIGGER enclosures_follow_versions AFTER DELETE ON versions BEGIN
+  DELETE FROM enclosures WHERE version = old.version;
+END;
+
 -- Sources and loads
+
+ALTER TABLE refused_rows ADD COLUMN ref TEXT;
+ALTER TABLE refused_rows ADD COLUMN source TEXT COLLATE NOCASE;
+ALTER TABLE refused_rows ADD COLUMN title TEXT;
+UPDATE refused_rows SET ref = substr(cause, 10, instr(cause, '" comes again on line') - 10)
+WHERE cause GLOB 'The key "*" comes again on line *';
+-- Of a purged row only the key is left. A row that was refused for repeating it goes now.
+DELETE FROM refused_rows WHERE ref IN
+  (SELECT key FROM loaded_rows WHERE version NOT IN (SELECT version FROM versions));
+CREATE INDEX refused_rows_by_ref ON refused_rows (ref);
+CREATE INDEX refused_rows_by_title ON refused_rows (title);
+
+CREATE VIEW hidden_refused_rows AS
+SELECT item, r.rowid AS refusal FROM items i CROSS JOIN versions v USING (item)
+  CROSS JOIN refused_rows r ON r.ref = v.ref
+WHERE state != 0 AND (r.source IS NULL OR r.source IN (v.source, v.scope))
+UNION ALL
+SELECT item, r.rowid FROM items i CROSS JOIN refused_rows r ON r.title = i.title WHERE state != 0
+UNION ALL
+SELECT item, r.rowid FROM items i CROSS JOIN refused_rows r ON r.title IS NULL
+WHERE state != 0 AND length(i.title) > 3 AND instr(r.raw, CAST(i.title AS BLOB));
 
 -- Blobs and checksums
 CREATE TABLE checksums (

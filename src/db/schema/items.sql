@@ -57,7 +57,7 @@ CREATE TABLE versions (
 );
 CREATE INDEX versions_by_item ON versions (item);
 CREATE INDEX versions_by_original ON versions (original);
-CREATE INDEX versions_by_key ON versions (scope, ref) WHERE scope IS NOT NULL;
+CREATE INDEX versions_by_key ON versions (ref, scope) WHERE scope IS NOT NULL;
 
 -- Each version's story, packed and compressed. Apart, so that scans of `versions` stay small.
 CREATE TABLE records (version INTEGER PRIMARY KEY, record BLOB NOT NULL);
@@ -94,6 +94,29 @@ CREATE INDEX holds_by_end ON holds (until) WHERE until IS NOT NULL;
 
 -- Originals that were purged, so that a poll or a repeated load does not bring them back.
 CREATE TABLE purged (hash BLOB PRIMARY KEY) WITHOUT ROWID;
+
+-- What an original holds besides its own story; see catalogue/enclosures.h.
+CREATE TABLE enclosures (
+  container BLOB NOT NULL,    -- the original's SHA-256
+  version INTEGER NOT NULL DEFAULT 0, -- a story that was read out of it,
+  ref TEXT NOT NULL DEFAULT '', -- or the id of one that it carries, or neither
+  scope TEXT COLLATE NOCASE,  -- of the container's own id
+  until INTEGER NOT NULL DEFAULT 0, -- the container says that the story is hidden until then
+  quoter INTEGER,             -- the container's version, if its own text quotes the story
+  is_stand_in INTEGER NOT NULL DEFAULT 0, -- it took the place of one that held a purged story
+  PRIMARY KEY (container, version, ref)
+) WITHOUT ROWID;
+CREATE INDEX enclosures_by_version ON enclosures (version);
+CREATE INDEX enclosures_by_ref ON enclosures (ref);
+CREATE INDEX enclosures_by_quoter ON enclosures (quoter) WHERE quoter IS NOT NULL;
+
+CREATE TRIGGER enclosures_follow_blobs AFTER DELETE ON blobs BEGIN
+  DELETE FROM enclosures WHERE container = old.hash;
+END;
+
+CREATE TRIGGER enclosures_follow_versions AFTER DELETE ON versions BEGIN
+  DELETE FROM enclosures WHERE version = old.version;
+END;
 
 CREATE TABLE events (
   event INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -37,6 +37,22 @@ CREATE TABLE refused_rows (
   file TEXT NOT NULL,
   line INTEGER NOT NULL,
   cause TEXT NOT NULL,
-  raw BLOB NOT NULL
+  raw BLOB NOT NULL,
+  ref TEXT,                   -- these three as far as they could be read
+  source TEXT COLLATE NOCASE,
+  title TEXT
 );
 CREATE INDEX refused_rows_by_load ON refused_rows (load);
+CREATE INDEX refused_rows_by_ref ON refused_rows (ref);
+CREATE INDEX refused_rows_by_title ON refused_rows (title);
+
+-- A refused row tells an item's story if it has its key or its headline.
+CREATE VIEW hidden_refused_rows AS
+SELECT item, r.rowid AS refusal FROM items i CROSS JOIN versions v USING (item)
+  CROSS JOIN refused_rows r ON r.ref = v.ref
+WHERE state != 0 AND (r.source IS NULL OR r.source IN (v.source, v.scope))
+UNION ALL
+SELECT item, r.rowid FROM items i CROSS JOIN refused_rows r ON r.title = i.title WHERE state != 0
+UNION ALL
+SELECT item, r.rowid FROM items i CROSS JOIN refused_rows r ON r.title IS NULL
+WHERE state != 0 AND length(i.title) > 3 AND instr(r.raw, CAST(i.title AS BLOB));

@@ -7,6 +7,7 @@ CREATE TABLE prints (
   keys BLOB NOT NULL,         -- hashes that its copies share, 4 bytes each
   topic BLOB NOT NULL         -- its weightiest terms: a weight in the top byte, then a hash
 );
+CREATE INDEX prints_by_label ON prints (label) WHERE label != 0;
 
 CREATE TRIGGER prints_follow_items AFTER DELETE ON items
 BEGIN

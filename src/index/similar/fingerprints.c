@@ -115,11 +115,15 @@ news_label_for (NewsStore *store, const char *category)
   return news_db_insert (store, "INSERT INTO labels (category) VALUES (?1)", category);
 }
 
+/* Only a visible item teaches its category. */
 char *
 news_label_category (NewsStore *store, gint64 label)
 {
-  return news_db_text (
-      store, "SELECT category FROM labels WHERE label = ?1 AND typeof(category) = 'text'", label);
+  return news_db_text (store,
+                       "SELECT category FROM labels WHERE label = ?1 AND typeof(category) = 'text'"
+                       " AND EXISTS (SELECT 1 FROM prints p CROSS JOIN items USING (item)"
+                       "  WHERE p.label = ?1 AND p.label != 0 AND +state = 0)",
+                       label);
 }
 
 gboolean

@@ -1,0 +1,11 @@
+/* What other items took from an item goes when that is hidden: a category that only it had stated,
+ * and what a package says of it. Neither comes back with the item. */
+#pragma once
+
+#include "db/sweep.h"
+
+/* Within a transaction: for all that has been hidden or filed since @change of the history. */
+gboolean news_retract_since (NewsStore *store, gint64 change, GError **error);
+
+/* The same for a whole store of format 1, in a transaction of its own. */
+gboolean news_retract_all (NewsStore *store, NewsProgressFunc progress, GError **error);
