@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "ingest/read/document/drop-caps.h"
 #include "ingest/read/draft.h"
 
 enum
@@ -41,6 +42,17 @@ is_gap_in_chinese (const char *text, const char *at)
          && g_unichar_iswide (g_utf8_get_char (at + 1));
 }
 
+/* The characters that look like the radicals from U+2E80 on, which have no decomposition. This is
+ * Unicode's property Equivalent_Unified_Ideograph. */
+static const char like_radicals[] = "⺀厂乛乚乙亻冂𠘨刀刂卜㔾小小兀尣"
+                                    "尢𡯂巳幺彑彐忄心扌攵⺚旡日月歺母"
+                                    "民氵氺灬爫爫丬牛犭王𤴔目示礻𥫗糹"
+                                    "纟罓罒㓁冗𦉫羊𦍌𦍋耂肀聿肉𦥑艹艹"
+                                    "艹虎衤覀西见角𧢲讠贝𧾷车辶辶辶邑"
+                                    "钅長镸长门𨸏阝雨青韦页风飞食𩙿飠"
+                                    "饣𩠐马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜"
+                                    "龙龜亀龟";
+
 /* Fonts hand back ligatures, and radicals for the characters that look like them. Wide tracking
  * and OCR put spaces between Chinese characters. */
 static char *
@@ -56,7 +68,10 @@ spell_plainly (const char *text)
     {
       gunichar letters[G_UNICHAR_MAX_DECOMPOSITION_LENGTH] = { g_utf8_get_char (at) };
       gsize count = is_spaced_out && is_gap_in_chinese (text, at) ? 0 : 1;
-      if ((*letters >= 0xFB00 && *letters <= 0xFB06) || (*letters >= 0x2E80 && *letters <= 0x2FDF))
+      if (*letters >= 0x2E80 && *letters <= 0x2EF3)
+        *letters = g_utf8_get_char (g_utf8_offset_to_pointer (like_radicals, *letters - 0x2E80));
+      else if ((*letters >= 0xF900 && *letters <= 0xFB06)
+               || (*letters >= 0x2F00 && *letters <= 0x2FDF))
         count = g_unichar_fully_decompose (*letters, TRUE, letters, G_N_ELEMENTS (letters));
       for (gsize i = 0; i < count; i++)
         g_string_append_unichar (plain, letters[i]);
@@ -258,9 +273,10 @@ is_hyphenated (GArray *lines, GHashTable *words)
 void
 news_lines_to_paragraphs (GArray *lines, NewsDocument *document)
 {
+  g_autoptr (GHashTable) words = list_words (lines);
+  news_lines_join_drop_caps (lines, words);
   drop_furniture (lines);
   Habits habits = observe (lines);
-  g_autoptr (GHashTable) words = list_words (lines);
   gboolean drops_hyphens = is_hyphenated (lines, words);
   g_autoptr (GString) text = g_string_new (NULL);
   for (guint i = 0; i < lines->len; i++)

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "ingest/read/document/ocr.h"
+#include "ingest/read/document/scan.h"
 #include "ingest/read/readers.h"
 
 enum
@@ -15,7 +16,6 @@ enum
   LEAST_SCAN_SIZE = 2048,
   OCR_DPI = 250,
   MAX_OCR_PIXELS = 40 * 1000 * 1000,
-  MAX_STAMP = 40, /* bytes of text that a scanner may print on a page */
   END_WINDOW = 4096,
   OVERPRINT_REACH = 40, /* characters */
 };
@@ -85,15 +85,6 @@ add_lines (PopplerPage *page, const char *text, GArray *lines)
     }
 }
 
-static gboolean
-has_pictures (PopplerPage *page)
-{
-  GList *pictures = poppler_page_get_image_mapping (page);
-  gboolean has_any = pictures != NULL;
-  poppler_page_free_image_mapping (pictures);
-  return has_any;
-}
-
 static void
 recognise (PopplerPage *page, Reading *reading)
 {
@@ -114,8 +105,10 @@ recognise (PopplerPage *page, Reading *reading)
   cairo_surface_flush (surface);
   image.pixels = cairo_image_surface_get_data (surface);
   image.stride = cairo_image_surface_get_stride (surface);
+  guint first = reading->lines->len;
   if (image.pixels != NULL)
     news_ocr_read (reading->ocr, &image, poppler_page_get_index (page), reading->lines);
+  news_scan_remove_stamps (page, reading->lines, first);
   cairo_surface_destroy (surface);
 }
 
@@ -123,7 +116,7 @@ static void
 read_page (PopplerPage *page, Reading *reading)
 {
   g_autofree char *text = poppler_page_get_text (page);
-  gboolean is_scan = strlen (text ?: "") <= MAX_STAMP && has_pictures (page);
+  gboolean is_scan = news_page_may_be_scan (page, text);
   if (is_scan && reading->scans++ == 0)
     reading->ocr = news_ocr_new (reading->languages);
   guint before = reading->lines->len;
