@@ -189,18 +189,29 @@ perform (Transfer *transfer, GError **error)
   return code == CURLE_OK || news_fail (error, NEWS_ERROR_UNAVAILABLE, "%s", text);
 }
 
+/* Newer versions of libcurl cut their own reading of this header down to six hours. */
+static gint64
+retry_after_of (CURL *curl)
+{
+  struct curl_header *header = NULL;
+  if (curl_easy_header (curl, "Retry-After", 0, CURLH_HEADER, -1, &header) != CURLHE_OK)
+    return 0;
+  gint64 seconds = g_ascii_isdigit (*header->value)
+                       ? g_ascii_strtoll (header->value, NULL, 10)
+                       : curl_getdate (header->value, NULL) - time (NULL);
+  return CLAMP (seconds, 0, G_MAXINT);
+}
+
 static NewsResponse *
 response_of (CURL *curl, GBytes *body)
 {
   const char *url = NULL;
-  curl_off_t retry_after = 0;
   curl_easy_getinfo (curl, CURLINFO_EFFECTIVE_URL, &url);
-  curl_easy_getinfo (curl, CURLINFO_RETRY_AFTER, &retry_after);
 
   NewsResponse *response = g_new (NewsResponse, 1);
   *response = (NewsResponse){ (int) status_of (curl), g_strdup (url),
                               g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free), body,
-                              MAX (retry_after, 0) };
+                              retry_after_of (curl) };
   for (struct curl_header *header = NULL;
        (header = curl_easy_nextheader (curl, CURLH_HEADER, -1, header)) != NULL;)
     g_hash_table_replace (response->headers, g_ascii_strdown (header->name, -1),

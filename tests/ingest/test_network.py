@@ -29,7 +29,7 @@ def certificates(tmp_path_factory):
     for name in "authority", "stranger":
         openssl(f"req -x509 -newkey ed25519 -nodes -subj /CN={name} -keyout {name}.key -out {name}.pem")
     ours = "IP:127.0.0.1,DNS:news.example"
-    for name, issuer, hosts, days in [("good", "authority", ours, 1), ("expired", "authority", ours, -1),
+    for name, issuer, hosts, days in [("good", "authority", ours, 1), ("expired", "authority", ours, 0),
                                       ("misnamed", "authority", "DNS:other.example", 1),
                                       ("unknown", "stranger", ours, 1)]:
         openssl(f"req -newkey ed25519 -nodes -subj /CN={name} -addext subjectAltName={hosts} -keyout {name}.key "

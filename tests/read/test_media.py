@@ -183,7 +183,7 @@ def test_id3_in_gbk(newsfs, drop):
     ("deep.mp4", "-c:v libx265 -x265-params log-level=0 -pix_fmt yuv420p10le -ac 6", (160, 120), (160, 120)),
     ("hdr.mkv", "-c:v ffv1 -pix_fmt yuv420p10le -color_trc smpte2084", (160, 120), (160, 120)),
     ("wide.ts", "-vf setsar=4/3 -flags +ildct+ilme -top 1 -c:a ac3 -ac 6", (212, 120), (212, 120)),
-    ("large.avi", "-s 1280x720 -aspect 16:9 -r 5", (1280, 720), (852, 480)),
+    ("large.avi", "-s 1280x720 -aspect 16:9 -vf fps=5", (1280, 720), (852, 480)),
 ])
 def test_video_becomes_flv(drop, filed, name, options, hd, normal):
     item = filed(ffmpeg(f"{BARS} {TONE} {options}", drop / name))
@@ -199,7 +199,10 @@ def test_video_becomes_flv(drop, filed, name, options, hd, normal):
 @pytest.mark.parametrize("degrees", [90, 180, 270])
 def test_a_turned_clip_is_upright(drop, filed, degrees):
     level = ffmpeg(f"{MARKED} -s 80x60 -t 1", drop / "level.mp4")
-    turned = ffmpeg(f"-i {level} -c copy -metadata:s:v rotate={degrees}", drop / "turned.mp4")
+    # FFmpeg 6 replaced the option.
+    is_new = b"-display_rotation" in subprocess.run(["ffmpeg", "-h", "full"], capture_output=True).stdout
+    before, after = (f"-display_rotation {degrees}", "") if is_new else ("", f"-metadata:s:v rotate={degrees}")
+    turned = ffmpeg(f"{before} -i {level} -c copy {after}", drop / "turned.mp4")
     item = filed(turned)
     assert corners(item / "hd.flv") == corners(item / "thumbnail.jpg") == corners(turned) != corners(level)
 

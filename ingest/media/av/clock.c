@@ -99,6 +99,12 @@ news_clock_follow (NewsClock *clock, AVFormatContext *format, const AVPacket *pa
   gint64 time = av_rescale_q (packet->dts, stream->time_base, AV_TIME_BASE_Q);
   if (packet->dts == AV_NOPTS_VALUE || time < G_MININT64 / 4 || time > G_MAXINT64 / 4)
     return lane->shift;
+  /* FFmpeg may guess the first decoding time of a stream that comes late, and guess far too early.
+   */
+  gint64 shown = av_rescale_q (packet->pts, stream->time_base, AV_TIME_BASE_Q);
+  if (lane->programme == NULL && packet->pts != AV_NOPTS_VALUE && shown > time + LONGEST_LAG
+      && shown < G_MAXINT64 / 4)
+    time = shown;
   if (lane->programme == NULL)
     start_lane (clock, lane, news_programme_of (format, stream->index), type, time);
 
