@@ -36,7 +36,15 @@ accepts_picture (const NewsInput *input)
     "image/heic",          "image/heif",          "image/avif", "image/tiff",
     "image/heic-sequence", "image/heif-sequence", "image/gif",  NULL,
   };
-  return g_strv_contains (types, input->mime_type);
+  /* libmagic knows only some cameras' RAW files, and takes others for TIFF. */
+  static const char *const raw_types[] = { "image/x-canon-cr2",     "image/x-canon-cr3",
+                                           "image/x-canon-crw",     "image/x-fuji-raf",
+                                           "image/x-minolta-mrw",   "image/x-olympus-orf",
+                                           "image/x-panasonic-rw2", NULL };
+  return g_strv_contains (types, input->mime_type) || g_strv_contains (raw_types, input->mime_type)
+         || (input->head == NULL
+             && news_input_has_extension (
+                 input, "3fr|arw|cr2|cr3|crw|dng|iiq|mrw|nef|nrw|orf|pef|raf|rw2|rwl|srw"));
 }
 
 static gboolean

@@ -73,7 +73,12 @@ describe (Conversion *self, GError **error)
   if (self->shown.track == NULL && self->played.track == NULL)
     return news_fail (error, NEWS_ERROR_INVALID, "The file holds no sound and no video");
   note_other_tracks (record, &self->shown, "video");
-  note_other_tracks (record, &self->played, "sound");
+  if (self->played.n_channels > 2)
+    news_texts_add (&record->notes, "its mono tracks are mixed to stereo; the original has each");
+  if (self->played.n_channels > 0 && self->played.others > 0)
+    news_texts_add (&record->notes, "some of its sound tracks are not used; the original has all");
+  else
+    note_other_tracks (record, &self->played, "sound");
 
   measure (self);
   record->type = self->shown.track != NULL ? NEWS_TYPE_VIDEO : NEWS_TYPE_AUDIO;
@@ -137,6 +142,8 @@ pass_on (Conversion *self, const AVPacket *packet)
   guint first = g_array_index (self->tracks, NewsTrack, stream->index).first;
   enum AVMediaType type = stream->codecpar->codec_type;
   NewsChoice *choice = type == AVMEDIA_TYPE_VIDEO ? &self->shown : &self->played;
+  if (type == AVMEDIA_TYPE_AUDIO && choice->n_channels > 0 && stream != choice->stream)
+    return news_sound_push (self->sound, stream->codecpar->codec_id, packet);
   /* A parser gives up the last packet of a stream only when the file ends. */
   if (choice->track == NULL || choice->track->first != first || choice->track->type != type
       || stream->index < self->newest[type])

@@ -54,6 +54,12 @@ int news_decode (AVCodecContext *decoder, const AVPacket *packet, NewsFrameFunc 
                  gpointer data);
 int news_encode (AVCodecContext *encoder, const AVFrame *frame, NewsPacketFunc take, gpointer data);
 
+static inline gboolean
+news_codec_is_pcm (enum AVCodecID codec)
+{
+  return codec >= AV_CODEC_ID_PCM_S16LE && codec < AV_CODEC_ID_ADPCM_IMA_QT;
+}
+
 /* What FFmpeg 6.1 renamed. */
 #if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
 #define news_frame_duration(frame) ((frame)->duration)

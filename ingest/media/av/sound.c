@@ -1,6 +1,7 @@
 #include "ingest/media/av/sound.h"
 
 #include "ingest/media/av/listener.h"
+#include "ingest/media/av/mixer.h"
 #include "ingest/media/av/resampler.h"
 
 #include <libavutil/opt.h>
@@ -31,6 +32,7 @@ struct NewsSound
   const NewsTrack *track;
   double origin;
   AVCodecContext *decoder;
+  NewsMixer *mixer; /* decodes in its place if the channels are tracks; nullable */
   NewsListener *listener;
   NewsResampler *resampler; /* NULL if nothing is encoded; the encoders take the same frames */
   Version versions[2];
@@ -99,7 +101,7 @@ open_encoder (NewsSound *sound, Version *version, int bits)
   const AVCodec *codec = avcodec_find_encoder_by_name (sound->for_clip ? "aac" : "libmp3lame");
   if (codec == NULL)
     return AVERROR_ENCODER_NOT_FOUND;
-  int channels = MIN (2, sound->decoder->ch_layout.nb_channels);
+  int channels = sound->mixer != NULL ? 2 : MIN (2, sound->decoder->ch_layout.nb_channels);
   AVCodecContext *encoder = version->encoder = avcodec_alloc_context3 (codec);
   av_channel_layout_default (&encoder->ch_layout, channels);
   encoder->sample_fmt = AV_SAMPLE_FMT_FLTP;
@@ -138,6 +140,8 @@ fits_clip (const NewsSound *sound, const AVCodecParameters *codec)
          && fabs (drift) < MOST_DRIFT + frame && track->start - sound->origin < NEWS_SHORTEST_PAUSE;
 }
 
+static int take_frame (AVFrame *frame, gpointer data);
+
 int
 news_sound_open (NewsMediaJob *job, const NewsChoice *choice, double origin, gboolean for_clip,
                  NewsAvOutput *const outputs[2], NewsSound **out)
@@ -153,6 +157,8 @@ news_sound_open (NewsMediaJob *job, const NewsChoice *choice, double origin, gbo
   sound->rate = choose_rate (codec->sample_rate);
   sound->listener = news_listener_new ();
   int status = news_decoder_open (stream, 1, &sound->decoder);
+  if (status >= 0 && choice->n_channels > 0)
+    status = news_mixer_open (choice, take_frame, sound, &sound->mixer);
   if (status < 0)
     return status;
 
@@ -180,6 +186,7 @@ news_sound_free (NewsSound *sound)
   avcodec_free_context (&sound->versions[0].encoder);
   avcodec_free_context (&sound->versions[1].encoder);
   g_clear_pointer (&sound->resampler, news_resampler_free);
+  g_clear_pointer (&sound->mixer, news_mixer_free);
   news_listener_free (sound->listener);
   g_free (sound);
 }
@@ -246,6 +253,8 @@ take_frame (AVFrame *frame, gpointer data)
 int
 news_sound_push (NewsSound *sound, enum AVCodecID codec, const AVPacket *packet)
 {
+  if (sound->mixer != NULL)
+    return news_mixer_push (sound->mixer, packet);
   int status = news_decoder_follow (&sound->decoder, codec, take_frame, sound);
   if (status >= 0)
     status = news_decode (sound->decoder, packet, take_frame, sound);
@@ -260,7 +269,8 @@ news_sound_push (NewsSound *sound, enum AVCodecID codec, const AVPacket *packet)
 int
 news_sound_finish (NewsSound *sound)
 {
-  int status = news_decode (sound->decoder, NULL, take_frame, sound);
+  int status = sound->mixer != NULL ? news_mixer_push (sound->mixer, NULL)
+                                    : news_decode (sound->decoder, NULL, take_frame, sound);
   if (status >= 0 && sound->resampler != NULL)
     status = news_resampler_push (sound->resampler, NULL);
   return status < 0 ? status : encode_frame (NULL, sound);

@@ -131,6 +131,9 @@ note_packet (NewsTrack *track, AVFormatContext *format, AVPacket *packet)
   track->bytes += packet->size;
   track->ends_mid_frame =
       (gsize) packet->size < news_framing_sound_frame (packet->data, packet->size);
+  if (news_codec_is_pcm (codec->codec_id) && !track->is_audible && packet->size > 0)
+    track->is_audible =
+        packet->data[0] != 0 || memcmp (packet->data, packet->data + 1, packet->size - 1) != 0;
   note_time (track, stream, packet);
 
   size_t size = 0;

@@ -38,9 +38,10 @@ typedef struct
   double longest_run; /* between keyframes */
   gboolean lacks_times;
   gboolean ends_mid_frame;
-  gboolean changes;  /* its stream, its header or its shape, midway */
-  NewsShape largest; /* of the pictures that were looked at */
-  GArray *pauses;    /* NewsPause, in sound; nullable */
+  gboolean is_audible; /* uncompressed sound that is not all zeros */
+  gboolean changes;    /* its stream, its header or its shape, midway */
+  NewsShape largest;   /* of the pictures that were looked at */
+  GArray *pauses;      /* NewsPause, in sound; nullable */
   NewsTranscript *transcript;
 
   /* Private. */

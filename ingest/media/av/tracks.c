@@ -1,5 +1,7 @@
 #include "ingest/media/av/tracks.h"
 
+#include <math.h>
+
 static gboolean
 is_cover (const AVStream *stream, const NewsTrack *track)
 {
@@ -68,6 +70,50 @@ check_choice (const NewsChoice *choice, GError **error)
   return TRUE;
 }
 
+static const char *
+language_of (const AVStream *stream)
+{
+  const AVDictionaryEntry *entry = av_dict_get (stream->metadata, "language", NULL, 0);
+  return entry != NULL ? entry->value : "";
+}
+
+static gboolean
+is_channel (const AVStream *stream, const NewsTrack *track, const NewsChoice *choice)
+{
+  return is_described (stream) && track->packets > 0 && news_codec_is_pcm (track->codec)
+         && stream->codecpar->ch_layout.nb_channels == 1
+         && stream->codecpar->sample_rate == choice->stream->codecpar->sample_rate
+         && fabs (track->start - choice->track->start) < 0.1
+         && g_str_equal (language_of (stream), language_of (choice->stream));
+}
+
+/* Broadcast files have a fixed number of mono tracks, and leave those that they do not need silent.
+ */
+static void
+find_channels (const NewsSource *source, const GArray *tracks, NewsChoice *choice)
+{
+  if (choice->later != NULL || !is_channel (choice->stream, choice->track, choice))
+    return;
+  guint count = 0;
+  choice->others++;
+  for (guint i = 0; i < tracks->len && count < NEWS_MOST_CHANNELS; i++)
+    {
+      const NewsTrack *track = &g_array_index (tracks, NewsTrack, i);
+      if (!is_channel (stream_at (source, i), track, choice))
+        continue;
+      choice->others--;
+      choice->channels[count].track = track;
+      choice->channels[count].stream = stream_at (source, i);
+      count += track->is_audible;
+    }
+  if (count > 0)
+    {
+      choice->track = choice->channels[0].track;
+      choice->stream = choice->channels[0].stream;
+    }
+  choice->n_channels = count > 1 ? count : 0;
+}
+
 gboolean
 news_choose_track (NewsMediaJob *job, const NewsSource *source, const GArray *tracks,
                    enum AVMediaType type, const NewsTrack *beside, NewsChoice *choice,
@@ -89,9 +135,13 @@ news_choose_track (NewsMediaJob *job, const NewsSource *source, const GArray *tr
           choice->stream = stream;
         }
     }
-  return choice->track == NULL
-         || ((is_described (choice->stream) || analyse_later (job, choice, error))
-             && check_choice (choice, error));
+  if (choice->track == NULL)
+    return TRUE;
+  if ((!is_described (choice->stream) && !analyse_later (job, choice, error))
+      || !check_choice (choice, error))
+    return FALSE;
+  find_channels (source, tracks, choice);
+  return TRUE;
 }
 
 void

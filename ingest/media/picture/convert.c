@@ -3,6 +3,7 @@
  * full size, and loses nothing. */
 #include "ingest/media/picture/pages.h"
 #include "ingest/media/picture/picture.h"
+#include "ingest/media/picture/raw.h"
 
 static gboolean
 save (const NewsMediaJob *job, NewsRecord *record, const char *name, VipsImage *image, int quality,
@@ -82,7 +83,11 @@ news_module_convert (NewsMediaJob *job, NewsRecord *record, GError **error)
   if (!news_picture_start ())
     return news_fail_vips (error);
   vips_error_clear ();
-  g_autoptr (Image) image = news_picture_open (job, 0, error);
+  g_autoptr (Image) image = NULL;
+  if (!news_raw_open (job, record, &image, error))
+    return FALSE;
+  if (image == NULL)
+    image = news_picture_open (job, 0, error);
   if (image == NULL || !news_picture_check_size (image, error))
     return FALSE;
   record->type = NEWS_TYPE_IMAGE;

@@ -59,7 +59,8 @@ news_picture_open (const NewsMediaJob *job, int page, GError **error)
       return image;
     }
   news_fail (error, NEWS_ERROR_UNSUPPORTED,
-             "Only JPEG, PNG, WebP, HEIC, AVIF, TIFF and GIF pictures can be read");
+             "Only JPEG, PNG, WebP, HEIC, AVIF, TIFF and GIF pictures can be read, and the RAW "
+             "photos that LibRaw knows");
   return NULL;
 }
 
