@@ -157,13 +157,14 @@ news_evaluate_as_filed (NewsStore *store, const NewsQuery *query, const NewsSet 
 }
 
 static gboolean
-record_has (const NewsRecord *record, const NewsQueryNode *node)
+record_has (NewsItemTexts *texts, guint number, const NewsQueryNode *node)
 {
   return (node->kind != NEWS_NODE_ABSTRACT
-          && news_pattern_is_in (node->pattern, record->found.title))
+          && news_item_texts_have (texts, number, NEWS_TEXT_TITLE, node->pattern))
          || (node->kind != NEWS_NODE_TITLE
-             && news_pattern_is_in (node->pattern, record->found.abstract))
-         || (node->kind == NEWS_NODE_WORDS && news_pattern_is_in (node->pattern, record->body));
+             && news_item_texts_have (texts, number, NEWS_TEXT_ABSTRACT, node->pattern))
+         || (node->kind == NEWS_NODE_WORDS
+             && news_item_texts_have (texts, number, NEWS_TEXT_BODY, node->pattern));
 }
 
 gboolean
@@ -178,10 +179,8 @@ news_outcome_has_texts (const NewsOutcome *outcome, NewsItemTexts *texts)
 
   if (news_node_is_text (node))
     {
-      const NewsRecord *record;
-
-      for (guint i = 0; (record = news_item_texts_get (texts, i)) != NULL; i++)
-        if (record_has (record, node))
+      for (guint i = 0; news_item_texts_get (texts, i) != NULL; i++)
+        if (record_has (texts, i, node))
           return TRUE;
       return FALSE;
     }

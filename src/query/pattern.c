@@ -107,17 +107,26 @@ news_pattern_find (const NewsPattern *pattern, const char *text, const GArray *t
 }
 
 gboolean
+news_pattern_is_in_scanned (const NewsPattern *pattern, const char *text, NewsScannedText *scanned)
+{
+  if (scanned->tokens == NULL)
+    *scanned =
+        (NewsScannedText){ news_scanner (text), g_array_new (FALSE, FALSE, sizeof (NewsToken)) };
+  for (guint at = 0; !news_pattern_find (pattern, text, scanned->tokens, &at);)
+    {
+      if (scanned->has_ended)
+        return FALSE;
+      scanned->has_ended = !news_scanner_extend (&scanned->scanner, scanned->tokens);
+    }
+  return TRUE;
+}
+
+gboolean
 news_pattern_is_in (const NewsPattern *pattern, const char *text)
 {
-  g_autoptr (GArray) tokens = g_array_new (FALSE, FALSE, sizeof (NewsToken));
-  NewsScanner scanner = news_scanner (text);
-  guint at = 0;
+  NewsScannedText scanned = { 0 };
+  gboolean is_in = news_pattern_is_in_scanned (pattern, text, &scanned);
 
-  for (gboolean goes_on = TRUE; goes_on;)
-    {
-      goes_on = news_scanner_extend (&scanner, tokens);
-      if (news_pattern_find (pattern, text, tokens, &at))
-        return TRUE;
-    }
-  return FALSE;
+  g_array_unref (scanned.tokens);
+  return is_in;
 }

@@ -32,5 +32,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsPattern, news_pattern_free)
 gboolean news_pattern_find (const NewsPattern *pattern, const char *text, const GArray *tokens,
                             guint *at);
 
-/* @text may be NULL. */
+/* A text that is split into tokens only as far as is needed, and once for all patterns. */
+typedef struct
+{
+  NewsScanner scanner;
+  GArray *tokens; /* NULL before the first search; the caller frees it */
+  gboolean has_ended;
+} NewsScannedText;
+
+/* @scanned starts zeroed, and stays with one @text. */
+gboolean news_pattern_is_in_scanned (const NewsPattern *pattern, const char *text,
+                                     NewsScannedText *scanned);
+
+/* @text may be NULL, here and above. */
 gboolean news_pattern_is_in (const NewsPattern *pattern, const char *text);

@@ -7,6 +7,7 @@ news_item_texts_clear (NewsItemTexts *texts)
 {
   g_clear_pointer (&texts->records, g_ptr_array_unref);
   g_clear_pointer (&texts->copies, g_array_unref);
+  g_clear_pointer (&texts->scanned, g_array_unref);
   g_clear_error (&texts->error);
 }
 
@@ -39,4 +40,28 @@ news_item_texts_get (NewsItemTexts *texts, guint number)
   if (record != NULL)
     g_ptr_array_add (texts->records, record);
   return record;
+}
+
+static void
+clear_scanned (gpointer scanned)
+{
+  g_clear_pointer (&((NewsScannedText *) scanned)->tokens, g_array_unref);
+}
+
+gboolean
+news_item_texts_have (NewsItemTexts *texts, guint number, NewsTextPart part,
+                      const NewsPattern *pattern)
+{
+  const NewsRecord *record = texts->records->pdata[number];
+  const char *const parts[] = { record->found.title, record->found.abstract, record->body };
+
+  if (texts->scanned == NULL)
+    {
+      texts->scanned = g_array_new (FALSE, TRUE, sizeof (NewsScannedText));
+      g_array_set_clear_func (texts->scanned, clear_scanned);
+    }
+  g_array_set_size (texts->scanned, texts->records->len * NEWS_N_TEXT_PARTS);
+  return news_pattern_is_in_scanned (
+      pattern, parts[part],
+      &g_array_index (texts->scanned, NewsScannedText, number * NEWS_N_TEXT_PARTS + part));
 }
