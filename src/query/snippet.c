@@ -8,6 +8,9 @@
 /* The best stretch is chosen among this many hits of each pattern. */
 #define MAX_HITS 200
 
+/* Choosing it is quadratic in the hits that lie close, and a query may repeat a word 500 times. */
+#define MAX_HITS_AT_TOKEN 3
+
 typedef struct
 {
   NewsRange range;
@@ -45,6 +48,7 @@ static GArray *
 find_hits (const GPtrArray *patterns, const char *text, const GArray *tokens)
 {
   GArray *hits = g_array_new (FALSE, FALSE, sizeof (Hit));
+  g_autofree guint8 *counts = g_new0 (guint8, tokens->len + 1);
 
   for (guint i = 0; i < patterns->len; i++)
     {
@@ -57,6 +61,9 @@ find_hits (const GPtrArray *patterns, const char *text, const GArray *tokens)
           const NewsToken *first = &g_array_index (tokens, NewsToken, at);
           Hit hit = { { first->start, first[pattern->n_slots - 1].end }, i };
 
+          if (counts[at] == MAX_HITS_AT_TOKEN)
+            continue;
+          counts[at]++;
           g_array_append_val (hits, hit);
         }
     }
