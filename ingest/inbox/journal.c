@@ -1,5 +1,6 @@
 #include "ingest/inbox/journal.h"
 
+#include "base/boot.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/varint.h"
@@ -20,14 +21,6 @@ news_journal_clear (NewsJournal *journal)
   if (journal->fd >= 0)
     close (journal->fd);
   g_free (journal->path);
-}
-
-static char *
-read_boot_id (void)
-{
-  char *id = NULL;
-  g_file_get_contents ("/proc/sys/kernel/random/boot_id", &id, NULL, NULL);
-  return id;
 }
 
 static void
@@ -63,7 +56,7 @@ news_journal_read (NewsJournal *journal, gboolean *power_was_cut)
 
   /* It opens with the boot during which it was written to, unless it was finished. */
   NewsCursor cursor = news_cursor (data, size);
-  g_autofree char *boot = take_string (&cursor), *this_boot = read_boot_id ();
+  g_autofree char *boot = take_string (&cursor), *this_boot = news_boot_id ();
   *power_was_cut = boot != NULL && g_strcmp0 (boot, this_boot) != 0;
   while (news_cursor_left (&cursor) > 0 && !cursor.damaged)
     {
@@ -98,7 +91,7 @@ news_journal_note (NewsJournal *journal, const char *path, const NewsJournalEntr
 void
 news_journal_begin_rewrite (NewsJournal *journal, gboolean is_last)
 {
-  g_autofree char *boot = is_last ? NULL : read_boot_id ();
+  g_autofree char *boot = is_last ? NULL : news_boot_id ();
   journal->rewritten = g_string_new (NULL);
   journal->n_records = 0;
   put_string (journal->rewritten, boot);

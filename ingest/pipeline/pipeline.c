@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "blobs/blobs.h"
+#include "blobs/object-sweep.h"
 #include "blobs/upload-batches.h"
 #include "ingest/pipeline/file-names.h"
 #include "ingest/pipeline/filing.h"

@@ -1,7 +1,7 @@
 #include "ingest/upkeep/old-purges.h"
 
 #include "blobs/blob-rows.h"
-#include "blobs/scratch.h"
+#include "blobs/hash.h"
 #include "catalogue/enclosures.h"
 #include "db/db.h"
 #include "ingest/pipeline/pipeline.h"

@@ -1,5 +1,6 @@
 #include "ingest/upkeep/upgrade.h"
 
+#include "blobs/upgrade.h"
 #include "catalogue/enclosures.h"
 #include "ingest/filing/retraction.h"
 #include "ingest/sources/secrets.h"
@@ -19,6 +20,7 @@ reindex (NewsStore *store, NewsProgressFunc progress, GError **error)
 /* In the order in which they run. Users see the names. */
 static const NewsUpgradePass passes[] = {
   /* What is stored */
+  { "uploads", news_blobs_upgrade },
   { "feeds' tokens", news_secrets_upgrade },
   { "enclosures", .slice = news_enclosures_upgrade, .last_sql = "SELECT max(version) FROM versions",
     .slice_size = 1024, .unit = "versions" },

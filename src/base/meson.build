@@ -5,6 +5,7 @@ base_deps = [
 ]
 
 base_sources = files(
+  'boot.c',
   'error.c',
   'fields.c',
   'files.c',

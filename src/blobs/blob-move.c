@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "blobs/blob-rows.h"
+#include "blobs/object-sweep.h"
 #include "blobs/owned-prefixes.h"
 #include "db/db.h"
 

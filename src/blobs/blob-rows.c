@@ -73,15 +73,6 @@ free_batch (gpointer state)
 static const NewsModule module = { create, sync_folders, end_staging, clear, free_batch };
 
 char *
-news_hash_text (const guint8 *hash)
-{
-  char *text = g_malloc (2 * NEWS_HASH_SIZE + 1);
-  for (int i = 0; i < NEWS_HASH_SIZE; i++)
-    g_snprintf (text + 2 * i, 3, "%02x", hash[i]);
-  return text;
-}
-
-char *
 news_blob_path (NewsStore *store, const guint8 *hash)
 {
   g_autofree char *text = news_hash_text (hash);

@@ -1,6 +1,7 @@
-/* Adding and removing blobs in a write transaction. Inside the store only. */
+/* Adding and removing blobs in a write transaction. */
 #pragma once
 
+#include "blobs/hash.h"
 #include "blobs/upload.h"
 #include "db/db.h"
 
@@ -34,6 +35,10 @@ gboolean news_blob_is_on_s3 (NewsStore *store, gint64 blob);
 /* Reads the blob and compares it with its hash. */
 gboolean news_blob_verify (NewsStore *store, gint64 blob, GError **error);
 
+/* The same, and gives its size. It also writes the content to @copy_fd, unless that is -1. */
+gboolean news_blob_copy_verified (NewsStore *store, gint64 number, int copy_fd, guint64 *size,
+                                  GError **error);
+
 /* Of a failure to read a blob. An outage of S3, or a refusal, is no damage. */
 static inline gboolean
 news_error_is_damage (const GError *error)
@@ -51,8 +56,7 @@ void news_blob_doom (NewsStore *store, const guint8 *hash);
 /* Removes such files, in a transaction of its own, so that none is being added again meanwhile. */
 gboolean news_blobs_remove_doomed (NewsStore *store, GError **error);
 
-/* Return: (transfer full): a hash in hex; and the place of its file. */
-char *news_hash_text (const guint8 *hash);
+/* Returns: (transfer full): the place of a blob's file. */
 char *news_blob_path (NewsStore *store, const guint8 *hash);
 
 /* Gives zeros if the column holds no hash. */

@@ -1,7 +1,7 @@
 #include "blobs/block-cache.h"
 
 #include "base/files.h"
-#include "blobs/blob-rows.h"
+#include "blobs/hash.h"
 
 #include <fcntl.h>
 #include <fts.h>

@@ -1,7 +1,7 @@
 /* Blocks of S3 objects on the local disk, for all processes on a store: cache/HASH/BLOCK.
  *
  * Nothing is synced, since each block is verified when it is read. The least recently used go when
- * there is more than the limit. A failure to cache is no error. Inside the store only. */
+ * there is more than the limit. A failure to cache is no error. */
 #pragma once
 
 #include "blobs/upload.h"

@@ -5,12 +5,17 @@ blobs_sources = files(
   'blob-rows.c',
   'blobs.c',
   'block-cache.c',
+  'hash.c',
   'object-reader.c',
+  'object-sweep.c',
   'owned-prefixes.c',
   'scratch.c',
   'staging.c',
+  'upgrade.c',
   'upload-batches.c',
+  'upload-send.c',
   'upload.c',
+  'verify.c',
 )
 
 blobs_dep = declare_dependency(

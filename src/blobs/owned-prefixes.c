@@ -10,8 +10,8 @@
 
 #define LEVEL_LENGTH 12
 
-static char *
-level_for (NewsStore *store, const char *place)
+char *
+news_owned_prefix_level (NewsStore *store, const char *place)
 {
   g_autofree char *identity = g_strdup_printf (
       "%" G_GINT64_FORMAT " %s %s", news_db_number (store, "SELECT shuffle FROM identity"),
@@ -30,7 +30,7 @@ own_level (NewsStore *store)
   statvfs (news_store_dir (store), &disk);
   g_autofree char *place = g_strdup_printf ("%lu %llu %lld.%u", disk.f_fsid, folder.stx_ino,
                                             folder.stx_btime.tv_sec, folder.stx_btime.tv_nsec);
-  return level_for (store, place);
+  return news_owned_prefix_level (store, place);
 }
 
 char *
@@ -51,12 +51,11 @@ news_owned_prefix_of (const char *url)
 /* Returns: (transfer full): the path of an empty file that says something of @owned_prefix. It is
  * named after this store, so that it says nothing in a copy. */
 static char *
-note_path (NewsStore *store, const char *what, const char *owned_prefix)
+note_path (NewsStore *store, const char *what, const char *level, const char *owned_prefix)
 {
-  g_autofree char *level = own_level (store);
   g_autofree char *hash = g_compute_checksum_for_string (G_CHECKSUM_SHA256, owned_prefix, -1);
-  return g_strdup_printf ("%s/lots/%s.%s.%.*s", news_store_dir (store), what, level, LEVEL_LENGTH,
-                          hash);
+  return g_strdup_printf ("%s/" NEWS_UPLOADS_FOLDER "/%s.%s.%.*s", news_store_dir (store), what,
+                          level, LEVEL_LENGTH, hash);
 }
 
 static gboolean
@@ -67,15 +66,21 @@ write_note (const char *path, GError **error)
   return g_file_set_contents (path, "", 0, error);
 }
 
-/* Release 0.1.0 named the level after the folder's path. */
 gboolean
 news_owned_prefix_is_own (NewsStore *store, const char *owned_prefix)
 {
   g_autofree char *level = g_path_get_basename (owned_prefix);
   g_autofree char *own = own_level (store);
-  g_autofree char *by_path = level_for (store, news_store_dir (store));
-  g_autofree char *adoption = note_path (store, "adopted", owned_prefix);
-  return g_str_equal (level, own) || g_str_equal (level, by_path) || access (adoption, F_OK) == 0;
+  g_autofree char *adoption = note_path (store, "adopted", own, owned_prefix);
+  return g_str_equal (level, own) || access (adoption, F_OK) == 0;
+}
+
+gboolean
+news_owned_prefix_note_adopted (NewsStore *store, const char *owned_prefix, GError **error)
+{
+  g_autofree char *level = own_level (store);
+  g_autofree char *note = note_path (store, "adopted", level, owned_prefix);
+  return write_note (note, error);
 }
 
 GPtrArray *
@@ -96,7 +101,7 @@ news_owned_prefix_settle_claim (NewsStore *store, NewsS3 *s3, const char *owned_
 {
   g_autofree char *level = own_level (store);
   g_autofree char *claim = g_strconcat (owned_prefix, NEWS_CLAIMS "/", level, NULL);
-  g_autofree char *note = note_path (store, "claimed", owned_prefix);
+  g_autofree char *note = note_path (store, "claimed", level, owned_prefix);
   gboolean is_used =
       news_db_number (store, "SELECT 1 FROM objects WHERE " NEWS_IN_OWNED_PREFIX, owned_prefix);
   if (!news_db_ok (store, error))
@@ -134,8 +139,8 @@ news_owned_prefixes_adopt (NewsStore *store, GError **error)
   for (guint i = 0; i < owned_prefixes->len; i++)
     {
       g_autofree char *claims = g_strconcat (owned_prefixes->pdata[i], NEWS_CLAIMS "/", NULL);
-      g_autofree char *note = note_path (store, "adopted", owned_prefixes->pdata[i]);
-      if (!news_s3_remove_all (s3, claims, NULL, NULL, NULL, error) || !write_note (note, error))
+      if (!news_s3_remove_all (s3, claims, NULL, NULL, NULL, error)
+          || !news_owned_prefix_note_adopted (store, owned_prefixes->pdata[i], error))
         return FALSE;
     }
   return news_db_ok (store, error);

@@ -8,17 +8,26 @@
 #include "db/store.h"
 #include "s3/s3.h"
 
+/* The store's folder for closed upload batches, and for its notes of claims and adoptions. */
+#define NEWS_UPLOADS_FOLDER "uploads"
+
 /* The level within an owned prefix that holds its claims. */
 #define NEWS_CLAIMS "copies"
 
-/* Returns: (transfer full): the owned prefix that gets the store's uploads. Estates end in a slash.
- */
+/* Returns: (transfer full): the owned prefix that gets the store's uploads. It ends in a slash. */
 char *news_owned_prefix_current (NewsStore *store);
 
 /* Returns: (transfer full): the owned prefix of an object, or of an upload batch's prefix. */
 char *news_owned_prefix_of (const char *url);
 
 gboolean news_owned_prefix_is_own (NewsStore *store, const char *owned_prefix);
+
+/* Makes it so, and asks nothing of S3. */
+gboolean news_owned_prefix_note_adopted (NewsStore *store, const char *owned_prefix,
+                                         GError **error);
+
+/* Returns: (transfer full): the last level of the store's prefix on this host, for a @place. */
+char *news_owned_prefix_level (NewsStore *store, const char *place);
 
 /* Returns: (transfer full): the owned prefixes that hold the store's objects, in use or doomed. It
  * costs a look-up for each. */

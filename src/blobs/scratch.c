@@ -1,5 +1,4 @@
 /* Each process has one folder in scratch/, and holds a lock on it for as long as it lives. */
-#include "blobs/scratch.h"
 
 #include "base/files.h"
 #include "blobs/blob-rows.h"
@@ -21,16 +20,6 @@ lock_folder (const char *path, int flags)
     return fd;
   close (fd);
   return -1;
-}
-
-gboolean
-news_hash_parse (const char *name, guint8 *hash)
-{
-  if (strspn (name, "0123456789abcdef") != 2 * NEWS_HASH_SIZE)
-    return FALSE;
-  for (int i = 0; i < NEWS_HASH_SIZE; i++)
-    hash[i] = g_ascii_xdigit_value (name[2 * i]) << 4 | g_ascii_xdigit_value (name[2 * i + 1]);
-  return TRUE;
 }
 
 /* A staged file may have been linked into blobs/ for a commit that never came. */
@@ -101,4 +90,11 @@ news_blobs_scratch_dir (NewsStore *store, GError **error)
   if (folder == NULL && (folder = make_folder (store, error)) != NULL)
     g_hash_table_insert (folders, g_strdup (news_store_dir (store)), folder);
   return g_strdup (folder);
+}
+
+NewsUploadBatch *
+news_upload_batch_open (NewsStore *store, GError **error)
+{
+  g_autofree char *scratch = news_blobs_scratch_dir (store, error);
+  return scratch != NULL ? news_upload_batch_new (store, scratch, error) : NULL;
 }

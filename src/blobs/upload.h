@@ -37,6 +37,9 @@ GBytes *news_upload_fetch (const NewsUpload *upload, NewsS3 *s3, guint64 first, 
 /* Writes all of it, verified, to a new file. */
 gboolean news_upload_save (const NewsUpload *upload, NewsS3 *s3, const char *path, GError **error);
 
+/* As it is kept in `sums`. */
+guint64 news_upload_block_sum (const void *data, gsize size);
+
 gboolean news_upload_has_block (const NewsUpload *upload, guint64 block, const void *data,
                                 gsize size);
 

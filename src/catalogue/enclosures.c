@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "blobs/blob-rows.h"
 #include "blobs/blobs.h"
-#include "blobs/scratch.h"
+#include "blobs/hash.h"
 #include "db/db.h"
 
 #define MAIL_GROUP "mail:" /* and the SHA-256 of the mail, on it and on all that is inside it */

@@ -19,6 +19,7 @@ catalogue_sources = files(
   'tag-sets.c',
   'tags.c',
   'versions.c',
+  'watch.c',
 )
 
 catalogue_dep = declare_dependency(

@@ -1,6 +1,7 @@
 /* newsfs blobs: where originals and renditions are kept. */
 
 #include "blobs/blob-move.h"
+#include "blobs/object-sweep.h"
 #include "blobs/owned-prefixes.h"
 #include "blobs/upload-batches.h"
 #include "cli/progress.h"

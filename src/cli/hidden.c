@@ -1,5 +1,6 @@
 /* The commands for what is hidden: rm, restore, trash and quarantine. */
 
+#include "blobs/object-sweep.h"
 #include "blobs/upload-batches.h"
 #include "catalogue/holds.h"
 #include "cli/command.h"

@@ -1,8 +1,8 @@
 #include "base/helper.h"
 #include "cli/command.h"
 #include "cli/owner.h"
+#include "db/notify.h"
 #include "db/upgrade.h"
-#include "db/watch.h"
 
 #include <locale.h>
 #include <malloc.h>

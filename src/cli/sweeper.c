@@ -1,5 +1,6 @@
 #include "cli/sweeper.h"
 
+#include "blobs/object-sweep.h"
 #include "blobs/upload-batches.h"
 
 #define INTERVAL (5 * G_TIME_SPAN_SECOND)

@@ -1,7 +1,7 @@
 /* `wait`, and `accept`, which also waits. */
 #include "cli/command.h"
 #include "cli/progress.h"
-#include "db/watch.h"
+#include "db/notify.h"
 #include "ingest/inbox/client.h"
 #include "ingest/pipeline/file-names.h"
 

@@ -13,6 +13,7 @@ db_sources = files(
   'db.c',
   'format-1.c',
   'ids.c',
+  'notify.c',
   'owner.c',
   'schema.c',
   'store.c',
@@ -21,7 +22,6 @@ db_sources = files(
   'transaction.c',
   'upgrade.c',
   'wal.c',
-  'watch.c',
   'write-lock.c',
 )
 

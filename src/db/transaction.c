@@ -2,7 +2,7 @@
 
 #include "db/checksums.h"
 #include "db/handle.h"
-#include "db/watch.h"
+#include "db/notify.h"
 #include "db/write-lock.h"
 
 static gint has_written;

@@ -69,7 +69,8 @@ news_wal_empty (NewsStore *store, GTimeSpan patience, GError **error)
 gboolean
 news_store_scrub (NewsStore *store, GTimeSpan patience, GError **error)
 {
-  if (!news_store_lock (store, error))
+  /* This gives back the room of what was deleted, which a full disk needs for the next step. */
+  if (!news_wal_empty (store, patience, error) || !news_store_lock (store, error))
     return FALSE;
   news_db_script (store, "VACUUM");
   news_store_unlock (store);

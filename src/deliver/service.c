@@ -2,7 +2,7 @@
  * the round took, so that under a bulk load rounds grow rarer and larger, and filing keeps its
  * pace with any number of subscriptions. */
 
-#include "db/watch.h"
+#include "catalogue/watch.h"
 #include "deliver/round.h"
 #include "users/routes.h"
 

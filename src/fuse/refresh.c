@@ -1,7 +1,7 @@
 #include "fuse/refresh.h"
 
 #include "catalogue/history.h"
-#include "db/watch.h"
+#include "catalogue/watch.h"
 #include "fuse/inodes.h"
 #include "fuse/notifier.h"
 

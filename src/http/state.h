@@ -1,7 +1,7 @@
 /* What the parts of the server share. */
 #pragma once
 
-#include "db/watch.h"
+#include "catalogue/watch.h"
 #include "http/cache.h"
 #include "http/clips.h"
 #include "http/cursors.h"

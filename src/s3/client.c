@@ -3,6 +3,7 @@
 #include "s3/client.h"
 
 #define SCHEME "s3://"
+#define BUCKET_PLACE "{bucket}"
 #define DEFAULT_REGION "us-east-1"
 
 static const char *
@@ -98,8 +99,10 @@ news_s3_check_url (const char *url, GError **error)
 gboolean
 news_s3_check_endpoint (const char *endpoint, GError **error)
 {
-  if (g_regex_match_simple ("^https?://[^/@?#\\s]+/*$", endpoint, G_REGEX_DOLLAR_ENDONLY, 0)
-      && g_uri_is_valid (endpoint, G_URI_FLAGS_NONE, NULL))
+  g_autoptr (GString) example = g_string_new (endpoint);
+  g_string_replace (example, "//" BUCKET_PLACE ".", "//bucket.", 1);
+  if (g_regex_match_simple ("^https?://[^/@?#{}\\s]+/*$", example->str, G_REGEX_DOLLAR_ENDONLY, 0)
+      && g_uri_is_valid (example->str, G_URI_FLAGS_NONE, NULL))
     return TRUE;
   return news_fail (
       error, NEWS_ERROR_USAGE,
@@ -137,13 +140,28 @@ news_s3_learn_region (const char *url, const char *region)
   return TRUE;
 }
 
-/* Amazon prefers the bucket in the host's name, but its certificate covers no name with a dot.
- * Other services all take the bucket in the path. */
+/* Most services take the bucket in the path. Tencent's and Alibaba's need it in the host's name. */
+static char *
+address_at_endpoint (const char *endpoint, const char *bucket)
+{
+  GString *address = g_string_new (endpoint);
+  const char *host = strstr (endpoint, "://");
+  if (host != NULL
+      && (g_str_has_prefix (host, "://cos.") || g_str_has_prefix (host, "://oss-")
+          || g_str_has_prefix (host, "://s3.oss-"))
+      && (g_str_has_suffix (host, ".myqcloud.com") || g_str_has_suffix (host, ".aliyuncs.com")))
+    g_string_insert (address, host - endpoint + strlen ("://"), BUCKET_PLACE ".");
+  if (g_string_replace (address, BUCKET_PLACE, bucket, 1) == 0)
+    g_string_append_printf (address, "/%s", bucket);
+  return g_string_free (address, FALSE);
+}
+
+/* Amazon prefers the bucket in the host's name, but its certificate covers no name with a dot. */
 static char *
 bucket_address (NewsS3 *s3, const char *bucket, const char *region)
 {
   if (s3->endpoint != NULL)
-    return g_strdup_printf ("%s/%s", s3->endpoint, bucket);
+    return address_at_endpoint (s3->endpoint, bucket);
   const char *domain = g_str_has_prefix (region, "cn-") ? "amazonaws.com.cn" : "amazonaws.com";
   if (strchr (bucket, '.') != NULL)
     return g_strdup_printf ("https://s3.%s.%s/%s", region, domain, bucket);

@@ -136,6 +136,8 @@ judge (NewsS3 *s3, const NewsS3Request *request, const NewsS3Answer *answer, GBy
   g_autoptr (NewsS3Document) document = news_s3_document_parse (body, NULL);
   if (looks_good && document != NULL && !g_str_equal (document->root, "Error"))
     return TRUE;
+  if (looks_good && document == NULL && request->is_slow)
+    return news_fail (error, NEWS_ERROR_UNAVAILABLE, "S3 at %s cut its answer short", host);
   const char *code = document != NULL ? g_hash_table_lookup (document->fields, "Code") : NULL;
   const char *message = document != NULL ? g_hash_table_lookup (document->fields, "Message") : NULL;
   NewsErrorCode kind = code_of_failure (status, code ?: "");

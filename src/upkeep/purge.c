@@ -1,6 +1,7 @@
 #include "upkeep/purge.h"
 
 #include "blobs/blob-rows.h"
+#include "blobs/object-sweep.h"
 #include "catalogue/derive.h"
 #include "catalogue/tag-sets.h"
 #include "catalogue/versions.h"

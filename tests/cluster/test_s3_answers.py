@@ -4,6 +4,7 @@ import http.client
 
 import pytest
 
+from loopback import BUCKET
 from publisher import Handler, publishing
 
 
@@ -74,6 +75,23 @@ def test_passing_errors_are_tried_again_also_inside_a_200(archive, relay, media)
     archive.run("add", media / "noise.wav")
     archive.run("check")
     assert faults == {"PUT": [], "POST": []}
+
+
+def test_a_completion_that_is_cut_after_its_200_is_tried_again(archive, relay, media):
+    cut = [(200, {}, b'<?xml version="1.0"?>  <CompleteMultipartUp'), (200, {}, b"  ")]
+    relay.meddle = lambda request, send: cut.pop() if completes(request) and cut else send()
+    archive.run("add", media / "noise.wav")
+    archive.run("check")
+    assert cut == []
+
+
+def test_the_bucket_can_go_in_the_hosts_name(archive, relay, media):
+    port, seen = relay.url("").rstrip("/").rpartition(":")[2], set()
+    archive.run("config", "set", "s3.endpoint", f"http://{{bucket}}.localhost:{port}")
+    relay.meddle = lambda request, send: seen.add((request.headers["Host"], request.path)) or error(403, "Denied")
+    archive.run("add", media / "photo.jpg", status=1)
+    assert {host for host, _ in seen} == {f"{BUCKET}.localhost:{port}"}
+    assert not any(path.startswith(f"/{BUCKET}/") for _, path in seen)
 
 
 @pytest.mark.parametrize("is_done", [True, False])

@@ -207,7 +207,7 @@ def test_a_page_torn_by_a_power_cut_is_no_damage_on_a_disk_that_comes_back_read_
     with own_disk(newsfs.store) as remount:
         newsfs.add_rows(chess())
         subprocess.run(["sqlite3", newsfs.store / "catalogue.db", ".dbconfig no_ckpt_on_close on",
-                        "UPDATE history SET at = at - 1"], check=True, stdout=subprocess.DEVNULL)
+                        "UPDATE sqlite_sequence SET seq = seq + 1"], check=True, stdout=subprocess.DEVNULL)
         frame = (newsfs.store / "catalogue.db-wal").read_bytes()[log_header:]
         with open(newsfs.store / "catalogue.db", "r+b") as catalogue:
             catalogue.seek((int.from_bytes(frame[:4], "big") - 1) * page + page // 2)
@@ -222,7 +222,7 @@ def test_a_page_torn_by_a_power_cut_is_no_damage_on_a_disk_that_comes_back_read_
             catalogue.seek(catalogue.read().index(b"chess"))
             catalogue.write(b"pawn")
         remount("ro")
-        assert "Damaged pages" in newsfs.run("check", status=1).stdout
+        assert "damaged" in newsfs.run("check", status=1).stdout
 
 
 def test_a_store_that_was_read_only_when_mounted_takes_up_its_work(newsfs, tmp_path):

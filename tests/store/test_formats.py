@@ -14,10 +14,10 @@ KEPT = sorted((ROOT / "tests/store/kept").glob("*.tar.xz"))
 
 
 def structure(newsfs):
-    """The format, and each table's columns, each index's columns and each trigger's name."""
+    """The format, and each table's columns in order, each index's columns and each trigger's name."""
     with closing(sqlite3.connect(newsfs.store / "catalogue.db")) as catalogue:
         return catalogue.execute("PRAGMA user_version").fetchone(), set(catalogue.execute(
-            "SELECT s.name, c.name, c.type FROM sqlite_schema s LEFT JOIN pragma_table_info(s.name) c UNION"
+            "SELECT s.name, c.name, c.cid || c.type FROM sqlite_schema s LEFT JOIN pragma_table_info(s.name) c UNION"
             " SELECT s.name, c.name, c.seqno FROM sqlite_schema s JOIN pragma_index_info(s.name) c"))
 
 

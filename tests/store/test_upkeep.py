@@ -13,7 +13,7 @@ from contextlib import closing
 import pytest
 
 from damage import PAGE, blob_file, flip, select, spoil_value, wipe
-from driver import ROOT, Newsfs
+from driver import ROOT, Newsfs, eventually
 from drops import QUAKE, SUBTITLES, article, make_clip, make_photo, write
 from stories import FLOOD, bank, chess, flood
 
@@ -124,6 +124,28 @@ def test_the_catalogue_is_a_plain_sqlite_file(newsfs, items, tmp_path, act):
     wipe(newsfs, "items_by_event")
     newsfs.run("check", "--repair")
     assert select(newsfs, "SELECT name FROM sqlite_schema ORDER BY 1") == schema and everything(newsfs) == before
+
+
+@pytest.mark.skipif(not shutil.which("litestream"), reason="Litestream is not installed")
+def test_a_replica_by_litestream_is_a_sound_store(newsfs, items, tmp_path):
+    replica, restored = f"file://{tmp_path}/replica", Newsfs(tmp_path / "restored")
+
+    def restore():
+        shutil.rmtree(restored.store, ignore_errors=True)
+        restored.store.mkdir()
+        done = subprocess.run(["litestream", "restore", "-o", restored.store / "catalogue.db", replica], timeout=60)
+        return done.returncode == 0 and everything(restored) == everything(newsfs)
+
+    with subprocess.Popen(["litestream", "replicate", newsfs.store / "catalogue.db", replica]) as litestream:
+        try:
+            eventually(restore)
+            newsfs.add_rows(*many(50, 9))
+            newsfs.run("edit", items["bank"]["id"], "title=Replicated")
+            eventually(restore)
+            newsfs.run("check")
+        finally:
+            litestream.terminate()
+    restored.run("check")
 
 
 def test_a_row_from_another_program_stops_nothing_and_can_be_accepted(newsfs, items):

@@ -2,6 +2,7 @@
  * it likes, so only a restart of the machine can lose anything. The header tells the boot in which
  * it was written, and how far the file was last synced. */
 #include "index/similar/candidates.h"
+#include "base/boot.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -72,9 +73,7 @@ news_candidates_new (const char *store_dir)
   NewsCandidates *candidates = g_new0 (NewsCandidates, 1);
   candidates->path = g_build_filename (store_dir, "hints", NULL);
 
-  g_autofree char *boot = NULL;
-  if (!g_file_get_contents ("/proc/sys/kernel/random/boot_id", &boot, NULL, NULL))
-    boot = g_uuid_string_random ();
+  g_autofree char *boot = news_boot_id ();
   g_strlcpy (candidates->boot, boot, sizeof candidates->boot);
   return candidates;
 }
