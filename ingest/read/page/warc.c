@@ -217,7 +217,7 @@ target_of (const char *record)
   char *host = strstr (url, "://");
   const char *at = host != NULL ? memrchr (host + 3, '@', strcspn (host + 3, "/?#")) : NULL;
   if (at != NULL)
-    memmove (host + 3, at + 1, strlen (at));
+    memmove (host + 3, at + 1, strlen (at + 1) + 1);
   return url;
 }
 
