@@ -50,6 +50,11 @@ gboolean news_is_another_story (const NewsRecord *a, const NewsRecord *b);
 /* Far looser than being no copies: they share next to no wording. */
 gboolean news_texts_are_unlike (const NewsRecord *a, const NewsRecord *b);
 
+NewsLeadKeys news_lead_keys (const NewsRecord *record);
+
+/* Lets reprints find a version by its lead, after its story has been rewritten. */
+void news_note_revised (NewsStore *store, gint64 version, const NewsRecord *record);
+
 /* Whether it only speaks of a story: a kill, a teaser or a bare hold. */
 gboolean news_is_notice (const NewsRecord *record);
 

@@ -288,13 +288,17 @@ is_published_before (const NewsDate *date, const NewsDate *other)
 static gint64
 find_by_earlier_text (NewsStore *store, const NewsRecord *record)
 {
-  NewsFound found = news_version_find_revised (store, record);
-  g_autoptr (NewsRecord) earlier =
-      found.item != 0 ? news_version_load (store, found.version, NULL) : NULL;
-  return earlier != NULL && !is_published_before (&record->found.date, &earlier->found.date)
-                 && are_copies (store, record, earlier)
-             ? found.item
-             : 0;
+  NewsLeadKeys keys = news_lead_keys (record);
+  g_autoptr (GArray) versions = news_versions_revised_like (store, &keys);
+  for (guint i = 0; i < versions->len; i++)
+    {
+      gint64 version = g_array_index (versions, gint64, i);
+      g_autoptr (NewsRecord) earlier = news_version_load (store, version, NULL);
+      if (earlier != NULL && !is_published_before (&record->found.date, &earlier->found.date)
+          && are_copies (store, record, earlier))
+        return news_version_item (store, version);
+    }
+  return 0;
 }
 
 /* The same bytes are a copy without comparing, unless one file held several stories. */
@@ -403,8 +407,8 @@ file_unseen (Arrival *arrival, GError **error)
       || !news_spell_record (arrival->filer, arrival->record, error)
       || !file_under (arrival, &target, error))
     return FALSE;
-  news_version_note_revised (store, found.version, stored);
-  news_version_note_revised (store, arrival->receipt->version, arrival->record);
+  news_note_revised (store, found.version, stored);
+  news_note_revised (store, arrival->receipt->version, arrival->record);
   return TRUE;
 }
 

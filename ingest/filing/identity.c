@@ -6,6 +6,8 @@
 #include "ingest/read/feed/entry.h"
 #include "users/accounts.h"
 
+#define LEAD_TOKENS 64
+#define LEAD_RUN 5
 #define TOKENS_COMPARED 2000
 /* Texts are unlike if the longer has fewer than this share of the shorter's pairs of words. */
 #define UNLIKE_BELOW 0.25
@@ -44,6 +46,38 @@ news_texts_are_unlike (const NewsRecord *a, const NewsRecord *b)
   guint64 fewer = MIN (roaring_bitmap_get_cardinality (x), roaring_bitmap_get_cardinality (y));
   return fewer > 0 ? roaring_bitmap_and_cardinality (x, y) < UNLIKE_BELOW * fewer
                    : a->title != NULL && b->title != NULL && strcmp (a->title, b->title) != 0;
+}
+
+/* The least hashes of the lead's runs of words. A credit before it or a cut after it moves few. */
+NewsLeadKeys
+news_lead_keys (const NewsRecord *record)
+{
+  NewsStem tokens[LEAD_TOKENS];
+  guint count = record->type == NEWS_TYPE_TEXT && !record->killed
+                    ? news_stems_scan (record->body, tokens, LEAD_TOKENS)
+                    : 0;
+  NewsLeadKeys keys = { 0 };
+  for (guint start = 0; start + LEAD_RUN <= count; start++)
+    {
+      guint32 hash = 0;
+      for (guint i = start; i < start + LEAD_RUN; i++)
+        hash = news_hash_join (hash, tokens[i].hash);
+      for (guint i = 0; i < NEWS_LEAD_KEYS && hash != 0 && hash != keys.hashes[i]; i++)
+        if (keys.hashes[i] == 0 || hash < keys.hashes[i])
+          {
+            guint32 larger = keys.hashes[i];
+            keys.hashes[i] = hash;
+            hash = larger;
+          }
+    }
+  return keys;
+}
+
+void
+news_note_revised (NewsStore *store, gint64 version, const NewsRecord *record)
+{
+  NewsLeadKeys keys = news_lead_keys (record);
+  news_version_note_revised (store, version, &keys);
 }
 
 static gboolean

@@ -1,6 +1,7 @@
 #include "ingest/upkeep/upgrade-versions.h"
 
 #include "blobs/blobs.h"
+#include "ingest/compare/likeness.h"
 #include "ingest/filing/filer-private.h"
 #include "ingest/pipeline/pipeline.h"
 #include "ingest/read/feed/entry.h"
@@ -204,22 +205,33 @@ news_upgrade_versions (NewsStore *store, gint64 first, gint64 end, gpointer data
 
 /* Identities */
 
+static gboolean
+deny_each_other (const NewsRecord *a, const NewsRecord *b)
+{
+  g_autoptr (NewsLikenessText) text = news_likeness_text_new (a);
+  g_autoptr (NewsLikenessText) other = news_likeness_text_new (b);
+  return !news_is_notice (a) && !news_is_notice (b) && news_likeness_is_denied (text, other);
+}
+
 /* The story among @lasts, each one's last version, that @record belongs to; else their number. */
 static guint
 story_of (const GPtrArray *lasts, const NewsRecord *record)
 {
-  gboolean shares_an_id = FALSE;
-  for (guint i = lasts->len; i-- > 0 && lasts->len - i <= STORIES_COMPARED;)
+  guint fallback = 0, denials = 0, compared = MIN (lasts->len, STORIES_COMPARED);
+  for (guint i = lasts->len - compared; i < lasts->len; i++)
     {
       const NewsRecord *last = lasts->pdata[i];
-      gboolean has_its_id = news_record_is_feed_entry (record) && record->id != NULL
-                            && g_strcmp0 (record->id, last->id) == 0;
-      if (has_its_id ? !news_is_another_story (record, last)
-                     : lasts->len > 1 && !news_texts_are_unlike (record, last))
+      gboolean has_its_id =
+          record->id != NULL && g_strcmp0 (record->id, last->id) == 0
+          && (news_record_is_feed_entry (record) || news_have_one_id (record, last));
+      gboolean is_apart =
+          has_its_id ? news_is_another_story (record, last) : deny_each_other (record, last);
+      if (!is_apart && (has_its_id || !news_texts_are_unlike (record, last)))
         return i;
-      shares_an_id |= has_its_id;
+      denials += is_apart;
+      fallback = is_apart ? fallback : i;
     }
-  return shares_an_id ? lasts->len : 0;
+  return denials == compared ? lasts->len : fallback;
 }
 
 static gboolean
@@ -227,11 +239,20 @@ part_stories (NewsFiler *filer, gint64 item, const GArray *versions, const GPtrA
               GError **error)
 {
   g_autoptr (GPtrArray) lasts = g_ptr_array_new ();
+  g_autoptr (GHashTable) by_id = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
   for (guint i = 0; i < records->len; i++)
     {
       NewsRecord *record = records->pdata[i];
-      guint story = story_of (lasts, record);
+      /* Only a feed's id is doubted. */
+      const char *scope = news_record_is_feed_entry (record) ? NULL : news_record_scope (record);
+      char *id = scope != NULL ? g_strconcat (scope, "\n", record->id, NULL) : NULL;
+      gpointer known;
+      guint story = id != NULL && g_hash_table_lookup_extended (by_id, id, NULL, &known)
+                        ? GPOINTER_TO_UINT (known)
+                        : story_of (lasts, record);
+      if (id != NULL)
+        g_hash_table_insert (by_id, id, GUINT_TO_POINTER (story));
       if (story == lasts->len)
         {
           g_ptr_array_add (lasts, record);
@@ -284,6 +305,14 @@ identify_item (NewsFiler *filer, gint64 item, GError **error)
         return TRUE;
       g_ptr_array_add (records, record);
     }
+  for (guint i = 0; i < records->len; i++)
+    for (guint j = i + 1; j < MIN (records->len, i + STORIES_COMPARED); j++)
+      if (news_have_one_id (records->pdata[i], records->pdata[j]))
+        {
+          news_note_revised (filer->store, g_array_index (versions, gint64, i), records->pdata[i]);
+          news_note_revised (filer->store, g_array_index (versions, gint64, j), records->pdata[j]);
+          break;
+        }
   gboolean ok = part_stories (filer, item, versions, records, error);
   for (guint i = 0; ok && i < records->len; i++)
     ok = join_story (filer, g_array_index (versions, gint64, i), records->pdata[i], error);

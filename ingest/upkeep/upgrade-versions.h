@@ -8,6 +8,6 @@
 gboolean news_upgrade_versions (NewsStore *store, gint64 first, gint64 end, gpointer data,
                                 GError **error);
 
-/* Parts the stories that an id wrongly held together, and joins those that it failed to. */
+/* Parts the stories that were wrongly one item, and joins those that an id failed to. */
 gboolean news_upgrade_identities (NewsStore *store, gint64 first, gint64 end, gpointer data,
                                   GError **error);

@@ -9,8 +9,6 @@
 #include "db/db.h"
 #include "index/words/index.h"
 
-#include <xxhash.h>
-
 static const NewsPart *
 original_of (const NewsRecord *record)
 {
@@ -66,29 +64,28 @@ news_version_with_revisions (NewsStore *store, gint64 version)
       version);
 }
 
-static gint64
-hash_of_body (const NewsRecord *record)
-{
-  return record->type == NEWS_TYPE_TEXT && record->body != NULL && !record->killed
-             ? (gint64) XXH3_64bits (record->body, strlen (record->body))
-             : 0;
-}
-
 void
-news_version_note_revised (NewsStore *store, gint64 version, const NewsRecord *record)
+news_version_note_revised (NewsStore *store, gint64 version, const NewsLeadKeys *keys)
 {
-  gint64 hash = hash_of_body (record);
-  if (hash != 0)
-    news_db_run (store, "INSERT OR IGNORE INTO revised_texts VALUES (?1, ?2)", version, hash);
+  for (guint i = 0; i < NEWS_LEAD_KEYS && keys->hashes[i] != 0; i++)
+    news_db_run (store, "INSERT OR IGNORE INTO revised_texts VALUES (?1, ?2)", keys->hashes[i],
+                 version);
 }
 
-NewsFound
-news_version_find_revised (NewsStore *store, const NewsRecord *record)
+GArray *
+news_versions_revised_like (NewsStore *store, const NewsLeadKeys *keys)
 {
-  return first_found (news_db_query (store,
-                                     "SELECT item, version FROM revised_texts CROSS JOIN versions"
-                                     " USING (version) WHERE hash = ?1",
-                                     hash_of_body (record)));
+  G_STATIC_ASSERT (NEWS_LEAD_KEYS == 4);
+#define NEWEST(key)                                                                                \
+  "SELECT * FROM (SELECT version FROM revised_texts WHERE hash = " key                             \
+  " ORDER BY version DESC LIMIT 8)"
+  return news_db_numbers (
+      store,
+      "SELECT version FROM (" NEWEST ("?1") " UNION ALL " NEWEST ("?2") " UNION ALL " NEWEST (
+          "?3") " UNION ALL " NEWEST ("?4") ")"
+                                            " GROUP BY version HAVING count(*) > 1 ORDER BY "
+                                            "count(*) DESC, version LIMIT 3",
+      keys->hashes[0], keys->hashes[1], keys->hashes[2], keys->hashes[3]);
 }
 
 GArray *

@@ -23,9 +23,18 @@ GArray *news_versions_with_id (NewsStore *store, const char *scope, const char *
 /* Returns: (transfer full): the versions (gint64) of its item that have its id, oldest first. */
 GArray *news_version_with_revisions (NewsStore *store, gint64 version);
 
-/* A version with the story's very body, among those noted as one of several of a story. */
-NewsFound news_version_find_revised (NewsStore *store, const NewsRecord *record);
-void news_version_note_revised (NewsStore *store, gint64 version, const NewsRecord *record);
+/* Hashes from the start of a text, most of which a reprint of it shares. 0 ends them. */
+#define NEWS_LEAD_KEYS 4
+typedef struct
+{
+  guint32 hashes[NEWS_LEAD_KEYS];
+} NewsLeadKeys;
+
+/* Notes one of the several versions of a story. */
+void news_version_note_revised (NewsStore *store, gint64 version, const NewsLeadKeys *keys);
+
+/* Returns: (transfer full): a few noted versions (gint64) that share keys, the likeliest first. */
+GArray *news_versions_revised_like (NewsStore *store, const NewsLeadKeys *keys);
 
 /* Returns: (transfer full): an item's versions (gint64), with a restated one in its new place. */
 GArray *news_item_versions_by_arrival (NewsStore *store, gint64 item);

@@ -21,6 +21,7 @@ static const struct
   { "labels", NEWS_TABLE_DERIVED },
   { "prints", NEWS_TABLE_DERIVED },
   { "spellings", NEWS_TABLE_DERIVED },
+  { "standings", NEWS_TABLE_DERIVED },
 
   { "checksums", NEWS_TABLE_UNSUMMED },
   { "corrected_records", NEWS_TABLE_UNSUMMED },

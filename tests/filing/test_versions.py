@@ -1,6 +1,13 @@
 """Copies, revisions and the version that an item shows."""
 
+import json
+
+import pytest
+
+from drops import write
+from publisher import publishing
 from stories import FLOOD, bank, chess, flood
+from wires import Message, answers, feed, ninjs, package, row, save, story, text, words
 
 CORRECTED = FLOOD.replace("12 people", "13 people")
 
@@ -98,3 +105,109 @@ def test_a_kill_counts_though_the_story_lies_under_a_reprint_with_a_higher_versi
     newsfs.add_rows(wire("post", 7), wire("agency", 1))
     assert [len(item["copies"]) for item in newsfs.search()] == [1]
     assert newsfs.add_rows(wire("agency", 2, pubstatus="canceled")) == {}
+
+
+def add(newsfs, *messages):
+    newsfs.run("add", *save(newsfs.store.parent / "in", messages))
+    return newsfs.search()
+
+
+def undecided(newsfs):
+    return [(held["ref"], held["reason"]) for held in newsfs.json("status", "--json")[0]["undecided"]]
+
+
+def test_status_names_what_is_hidden_for_want_of_an_order_or_a_time(newsfs):
+    one, other = story(1, numbered=False), story(2)
+    assert add(newsfs, ninjs(one), ninjs(one.but(status="canceled"), versioncreated=None),
+               ninjs(other, embargoed="after the speech"), ninjs(story(3, status="withheld"))) == []
+    assert undecided(newsfs) == [(one.uri, "hidden because its versions do not tell which is the later"),
+                                 (other.uri, "hidden because its embargo has no end that can be read")]
+    assert len(add(newsfs, ninjs(story(2, 2)))) == 1
+    assert [ref for ref, _ in undecided(newsfs)] == [one.uri]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_part_is_free_once_it_has_come_outside_an_embargoed_package(newsfs, order):
+    one = story(1)
+    add(newsfs, *[package(one, ninjs(one), pubstatus="withheld"), package(one, ninjs(one), version="15")][::order])
+    assert answers(newsfs)[words(1, 1)] == [(one.title, "desk.example", one.time)]
+
+
+def test_a_substitute_under_a_new_id_replaces_a_killed_story(newsfs):
+    substitute = story(1, 3, toll=4).but(key=2)
+    assert add(newsfs, ninjs(story(1)), ninjs(Message(1, 2, status="canceled"))) == []
+    assert [item["title"] for item in add(newsfs, ninjs(substitute))] == [substitute.title]
+
+
+def test_a_story_that_joins_its_kill_hides_the_reprint_that_had_an_id(newsfs):
+    reprint, = add(newsfs, ninjs(Message(1, 2, status="canceled")), row(story(1, 2, agency="crier")))
+    assert add(newsfs, ninjs(story(1))) == []
+    assert [item["id"] for item in add(newsfs, ninjs(story(1, 3, toll=4)))] == [reprint["id"]]
+    newsfs.run("check")
+
+
+def test_a_reprint_that_is_rewritten_becomes_an_item(newsfs):
+    reprint = story(1, 2, agency="crier")
+    first, = add(newsfs, row(story(1)), row(reprint))
+    items = add(newsfs, row(reprint.but(version=3, title="Another story", body=text("another"))))
+    assert {(item["id"] == first["id"], item["source"], len(item["copies"])) for item in items} == \
+        {(True, "wire", 0), (False, "crier", 1)}
+
+
+def test_a_polled_entry_may_go_back_to_an_earlier_text(newsfs):
+    with publishing() as site:
+        newsfs.run("feed", "add", site.url("/feed"))
+        for toll in 3, 14, 3, 3, 14:
+            site.put("/feed", feed(story(1, toll=toll)))
+            newsfs.run("feed", "poll")
+            assert [item["title"] for item in newsfs.search()] == [story(1, toll=toll).title]
+    newsfs.run("reindex")
+    assert [(item["title"][-2:], len(item["copies"])) for item in newsfs.search()] == [("14", 1)]
+
+
+@pytest.mark.parametrize("copy", [[], ["1.json"]])
+def test_unmerge_leaves_the_id_corrections_and_bookmarks_with_the_first_story(newsfs, tmp_path, copy):
+    def drop(name, day, ending):
+        fields = {"title": "Levee breaks", "body": f"{FLOOD} {ending}", "source": "Wire", "date": day}
+        newsfs.run("add", write(tmp_path / name, json.dumps(fields)))
+        return newsfs.search()
+
+    first, = drop("1.json", "2024-03-02", "The north bank is dry.")
+    newsfs.run("edit", first["id"], "byline=Ann Lee")
+    newsfs.run("favourite", "add", first["id"])
+    assert [item["ref"] for item in drop("2.json", "2024-03-03", "The south bank is wet.")] == ["2.json"]
+    made, = newsfs.run("unmerge", first["id"], *copy).stdout.split()
+    assert {(item["id"], item["ref"], item["byline"]) for item in newsfs.search()} == \
+        {(first["id"], "1.json", "Ann Lee"), (made, "2.json", None)}
+    assert first["id"] in newsfs.run("favourite", "list").stdout
+    newsfs.run("check")
+
+
+def test_unmerge_keeps_revisions_in_their_line(newsfs):
+    versions = [story(1), story(1, 4, toll=14), *(story(1, hour, agency="crier") for hour in (2, 3))]
+    item, = add(newsfs, *map(row, versions), row(story(1, 2, agency="post")))
+    assert "no copy" in newsfs.run("unmerge", item["id"], "herald", status=1).stderr
+    newsfs.run("unmerge", item["id"], "crier")
+    assert {each["source"]: len(each["copies"]) for each in newsfs.search()} == {"wire": 2, "crier": 1}
+    newsfs.run("unmerge", item["id"])
+    assert {each["source"]: len(each["copies"]) for each in newsfs.search()} == {"wire": 1, "crier": 1, "post": 0}
+    assert newsfs.show(item["id"])["title"] == versions[1].title
+    assert "revisions" in newsfs.run("unmerge", item["id"], status=1).stderr
+    assert len(add(newsfs, row(story(1, 5, toll=15)))) == 3
+
+
+def test_the_api_unmerges_the_copies_that_it_is_given(newsfs, admin):
+    item, = add(newsfs, *(row(story(1, hour, agency=name)) for hour, name in enumerate(["wire", "crier", "post"])))
+    number = admin.get(f"/api/stories/{item['id']}").json["versions"][2]["number"]
+    made, = admin.post(f"/api/stories/{item['id']}/unmerge", {"copies": [str(number)]}).json["ids"]
+    assert (newsfs.show(made)["source"], len(newsfs.show(item["id"])["copies"])) == ("post", 1)
+
+
+def test_an_item_with_many_copies_shows_the_last_revision_and_heeds_a_kill(newsfs):
+    reprints = [row(story(1, 2, agency=f"paper{number}")) for number in range(40)]
+    item, = add(newsfs, *reprints)
+    newsfs.run("edit", item["id"], "byline=Ann Lee")
+    item, = add(newsfs, ninjs(story(1, 3, toll=14)), ninjs(story(1)))
+    assert (item["title"][-2:], item["source"], item["byline"]) == ("14", "wire.example", "Ann Lee")
+    assert add(newsfs, ninjs(Message(1, 4, status="canceled"))) == []
+    newsfs.run("check")

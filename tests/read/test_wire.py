@@ -1,12 +1,12 @@
 """Revisions, kills, embargoes and packages, from the file to what a search shows."""
 
 import json
-from datetime import datetime, timedelta, timezone
 from itertools import count
 
 import pytest
 
 from driver import eventually
+from wires import newsml1, story
 
 QUAKE = "A strong quake shook Chongqing on Saturday. Rescue teams said 12 people were hurt in the old town."
 RATES = "The central bank held its main rate, and its governor told reporters that prices were cooling."
@@ -76,8 +76,18 @@ def test_an_embargo_hides_until_a_later_version_lifts_it(newsfs, wire):
 
 
 def test_an_embargo_ends_by_itself(newsfs):
-    add(newsfs, g2("a", embargo=(datetime.now(timezone.utc) + timedelta(seconds=2)).isoformat()))
+    add(newsfs, g2("a", embargo="2098-01-01T00:00:00Z"))
+    assert newsfs.search() == []
+    # Stands in for the passing of time.
+    newsfs.tamper("UPDATE holds SET until = unixepoch() + 1")
     eventually(newsfs.search)
+
+
+def test_an_announced_cancel_comes_by_itself(newsfs):
+    add(newsfs, newsml1(story(1), [("Canceled", "2098-01-01T00:00:00Z")]))
+    assert len(newsfs.search()) == 1
+    newsfs.tamper("UPDATE standings SET withdraws_at = unixepoch() + 1")
+    eventually(lambda: newsfs.search() == [])
 
 
 def test_a_withheld_story_is_hidden(newsfs):

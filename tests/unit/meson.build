@@ -16,6 +16,7 @@ unit_tests = {
   'index': store_dep,
   'log': store_dep,
   'schema': store_dep,
+  'standing': store_dep,
   'naming': layout_dep,
   'words': store_dep,
   'schedule': base_dep,

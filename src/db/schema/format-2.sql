@@ -3,6 +3,9 @@
 
 -- Versions and holds
 
+DROP INDEX versions_by_original;
+CREATE INDEX versions_by_original ON versions (original, ref);
+
 CREATE TABLE standings (
   item INTEGER PRIMARY KEY,
   dated_by INTEGER,
@@ -16,8 +19,12 @@ CREATE TABLE restatements (
   follows INTEGER NOT NULL
 );
 
-CREATE TABLE revised_texts (version INTEGER PRIMARY KEY, hash INTEGER NOT NULL);
-CREATE INDEX revised_texts_by_hash ON revised_texts (hash);
+CREATE TABLE revised_texts (
+  hash INTEGER NOT NULL,
+  version INTEGER NOT NULL,
+  PRIMARY KEY (hash, version)
+) WITHOUT ROWID;
+CREATE INDEX revised_texts_by_version ON revised_texts (version);
 
 CREATE TRIGGER standings_follow_items AFTER DELETE ON items BEGIN
   DELETE FROM standings WHERE item = old.item;

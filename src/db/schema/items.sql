@@ -56,8 +56,8 @@ CREATE TABLE versions (
   urgency INTEGER NOT NULL
 );
 CREATE INDEX versions_by_item ON versions (item);
-CREATE INDEX versions_by_original ON versions (original);
 CREATE INDEX versions_by_key ON versions (ref, scope) WHERE scope IS NOT NULL;
+CREATE INDEX versions_by_original ON versions (original, ref);
 
 -- Each version's story, packed and compressed. Apart, so that scans of `versions` stay small.
 CREATE TABLE records (version INTEGER PRIMARY KEY, record BLOB NOT NULL);

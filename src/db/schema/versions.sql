@@ -15,9 +15,13 @@ CREATE TABLE restatements (
   follows INTEGER NOT NULL
 );
 
--- Hashes of the bodies of stories that have several versions, to know a reprint of an earlier one.
-CREATE TABLE revised_texts (version INTEGER PRIMARY KEY, hash INTEGER NOT NULL);
-CREATE INDEX revised_texts_by_hash ON revised_texts (hash);
+-- Hashes from the leads of stories that have several versions, to know a reprint of an earlier one.
+CREATE TABLE revised_texts (
+  hash INTEGER NOT NULL,
+  version INTEGER NOT NULL,
+  PRIMARY KEY (hash, version)
+) WITHOUT ROWID;
+CREATE INDEX revised_texts_by_version ON revised_texts (version);
 
 CREATE TRIGGER standings_follow_items AFTER DELETE ON items BEGIN
   DELETE FROM standings WHERE item = old.item;
