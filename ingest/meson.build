@@ -53,6 +53,7 @@ ingest_sources += worker_protocol_sources + cluster_sources + files(
   'pipeline/process.c',
   'pipeline/runner.c',
   'pipeline/schedule.c',
+  'pipeline/split-item.c',
   'pipeline/task.c',
   'pipeline/walk.c',
 )

@@ -492,7 +492,7 @@ paths:
     post:
       summary: Poll a feed, on public addresses alone
       x-role: admin
-      requestBody: { content: { application/json: { schema: { type: object, required: [url], properties: { url: *text, name: *text, every: *text, full: *flag } } } } }
+      requestBody: { content: { application/json: { schema: { type: object, required: [url], properties: { url: *text, name: *text, every: *text, zone: *text, full: *flag } } } } }
       responses: { "201": { description: The feed, content: { application/json: { schema: *Feed } } }, default: *error }
   /api/feeds/{feed}:
     delete: { summary: Stop polling; its items stay, x-role: admin, parameters: [{ name: feed, in: path, required: true, schema: *number }], responses: *done }

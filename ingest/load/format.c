@@ -116,14 +116,8 @@ set_date_format (NewsLayout *layout, const char *value, GError **error)
 static gboolean
 set_zone (NewsLayout *layout, const char *value, GError **error)
 {
-  /* As a POSIX zone, UTC+8 would lie west of Greenwich. */
-  if (g_regex_match_simple ("^(UTC|GMT)[+-]", value, G_REGEX_CASELESS, 0))
-    value += 3;
-  g_autofree char *padded = g_regex_match_simple ("^[+-]\\d(:|$)", value, 0, 0)
-                                ? g_strdup_printf ("%c0%s", *value, value + 1)
-                                : g_strdup (value);
   g_clear_pointer (&layout->zone, g_time_zone_unref);
-  layout->zone = g_time_zone_new_identifier (padded);
+  layout->zone = news_zone_parse (value);
   return layout->zone != NULL || wrong (error, "takes a zone such as Asia/Shanghai or +08:00");
 }
 

@@ -17,6 +17,7 @@ typedef struct
   const char *scratch_dir;
   gboolean accept_incomplete;
   gboolean describe_only;
+  gboolean is_sidecar;           /* XMP alone, with no picture */
   void (*alive) (gpointer data); /* nullable; called about once a second while work advances */
   gpointer alive_data;
   gint64 last_alive;

@@ -143,7 +143,9 @@ recall_source (NewsStore *store, NewsRecord *record)
   guint64 size;
   NewsFound twin =
       record->source != NULL ? news_version_find_twin (store, record) : (NewsFound){ 0 };
-  if (twin.item == 0 || !news_part_size (store, twin.version, NEWS_SIDECAR_PART, &size, NULL))
+  if (twin.item == 0
+      || (!news_part_size (store, twin.version, "sidecar.json", &size, NULL)
+          && !news_part_size (store, twin.version, "sidecar.xmp", &size, NULL)))
     return;
   g_autoptr (NewsRecord) stored = news_version_load (store, twin.version, NULL);
   g_autofree char *name = g_path_get_basename (record->name);

@@ -33,7 +33,16 @@ lay_sidecar (NewsRecord *record, const NewsRecord *sidecar)
     else if (field->own_names != NULL && field->kind == NEWS_KIND_LIST)
       lay_list (&NEWS_LIST_AT (record, field->stated), NEWS_LIST_AT (sidecar, field->stated));
   lay_text (&record->comments, sidecar->comments);
+  /* Only XMP has a body, which is a caption, or a position. */
+  if (record->type != NEWS_TYPE_TEXT && record->cues == NULL)
+    lay_text (&record->body, sidecar->body);
   record->has_position &= sidecar->places == NULL;
+  if (sidecar->has_position)
+    {
+      record->has_position = TRUE;
+      record->latitude = sidecar->latitude;
+      record->longitude = sidecar->longitude;
+    }
   record->stars = sidecar->stars ?: record->stars;
   record->embargo = sidecar->embargo ?: record->embargo;
   if (sidecar->date.day != 0)
@@ -85,7 +94,8 @@ news_describer_part_name (const NewsRecord *describer, guint number)
 {
   g_autofree char *mark = number > 1 ? g_strdup_printf ("_%02u", number) : g_strdup ("");
   if (describer->role == NEWS_ROLE_SIDECAR)
-    return g_strdup_printf ("sidecar%s.json", mark);
+    return g_strdup_printf ("sidecar%s.%s", mark,
+                            g_strcmp0 (describer->format, "xmp") == 0 ? "xmp" : "json");
   /* The ending comes from the file's name, and decides how a browser takes the part. */
   const char *extension = describer->extension ?: "";
   gboolean is_usual =

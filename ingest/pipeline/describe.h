@@ -3,8 +3,6 @@
 
 #include "base/record.h"
 
-#define NEWS_SIDECAR_PART "sidecar.json"
-
 gboolean news_describes (const NewsRecord *describer, NewsType type);
 
 /* A sidecar's values win; subtitles follow the body. Doing it twice changes nothing more. */

@@ -93,6 +93,18 @@ before_language (const char *name, const char *end)
   return letters == 2 || letters == 3 ? dot : end;
 }
 
+/* Likewise for what tools put before a sidecar's ending: "clip.info.json", "photo.jpg.xmp". */
+static const char *
+before_described (const char *name, const char *end)
+{
+  static const char *const others[] = { ".info", ".jpg", ".jpeg", ".png", ".webp", ".heic",
+                                        ".gif",  ".dng", ".nef",  ".cr2", ".cr3",  ".arw",
+                                        ".raf",  ".orf", ".rw2",  ".txt", NULL };
+  g_autofree char *rest = g_strndup (name, end - name);
+  gsize length = ending_length (rest, others) ?: ending_length (rest, document_endings);
+  return length < strlen (rest) ? end - length : end;
+}
+
 char *
 news_name_stem (const char *folder, const char *path, NewsRole role)
 {
@@ -101,6 +113,8 @@ news_name_stem (const char *folder, const char *path, NewsRole role)
   end = before_ending (name, end, MAX_EXTENSION);
   if (role == NEWS_ROLE_SUBTITLES)
     end = before_language (name, end);
+  else if (ending_length (name, (const char *[]){ ".json", ".xmp", NULL }) > 0)
+    end = before_described (name, end);
 
   char *stem = g_strconcat (folder, "/", path, NULL);
   stem[strlen (folder) + 1 + (end - path)] = '\0';

@@ -320,6 +320,7 @@ take_child (const NewsIntake *intake, NewsTask *task, NewsCursor *body, GError *
       output->weight += child->owns_path ? NEWS_MAX_CARRIED_BYTES : 0;
       child->size = output->weight;
       child->input.accept_incomplete = task->input.accept_incomplete;
+      child->input.splitting = task->input.splitting;
       child->input.describe_only = task->input.describe_only;
       if (task->members == NULL)
         task->members = news_members_new ((GDestroyNotify) news_output_free);

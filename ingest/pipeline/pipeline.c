@@ -94,6 +94,7 @@ news_pipeline_submit (NewsPipeline *pipeline, const NewsSubmission *submission)
                              .charset = g_strdup (submission->charset),
                              .url = g_strdup (submission->url),
                              .accept_incomplete = submission->accept_incomplete,
+                             .splitting = submission->splitting,
                              .describe_only = pipeline->site.mode == NEWS_PIPELINE_DESCRIBE };
   if (submission->bytes != NULL)
     {

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "ingest/filer.h"
+#include "ingest/read/reader.h"
 
 typedef struct NewsPipeline NewsPipeline;
 
@@ -66,10 +67,11 @@ typedef struct
   guint64 size;       /* of @path, roughly, to make up batches */
   const char *name;   /* as the user knows it: "day/wire.zip" */
   const char *folder; /* what @name is relative to; files there with one stem belong together */
-  const char *format; /* these four as in NewsInput */
+  const char *format; /* these five as in NewsInput */
   const char *charset;
   const char *url;
   gboolean accept_incomplete;
+  NewsSplitting splitting;
   const char *group; /* stories with the same one share an event */
   NewsFiling filing;
   NewsLane lane;

@@ -95,10 +95,13 @@ news_draft_prose (const char *text)
 }
 
 char *
-news_draft_line (const char *text)
+news_draft_byline (const char *text)
 {
-  g_autofree char *plain = news_draft_html (text);
-  return news_text_tidy_line (plain);
+  gsize length = strlen (text ?: "");
+  while (length > 0 && strchr (";, ", text[length - 1]) != NULL)
+    length--;
+  gsize by = length > 3 && g_ascii_strncasecmp (text, "by ", 3) == 0 ? 3 : 0;
+  return length > 0 ? g_strndup (text + by, length - by) : NULL;
 }
 
 void

@@ -16,14 +16,15 @@ void news_draft_add_link (NewsRecord *record, const char *url);
 gboolean news_draft_is_web_address (const char *text);
 
 /* These return (transfer full) (nullable) text. The first reads HTML, where a value without tags
- * keeps its line breaks. The second reads text that is plain unless it visibly has tags. The third
- * makes one line of either. */
+ * keeps its line breaks. The second reads text that is plain unless it visibly has tags. */
 char *news_draft_html (const char *html);
 char *news_draft_prose (const char *text);
-char *news_draft_line (const char *text);
 
 /* Returns: (transfer full) (nullable): @text with lines that were wrapped at a margin joined. */
 char *news_draft_unwrap (const char *text);
+
+/* Returns: (transfer full) (nullable): the names in a byline, with no "By" or last semicolon. */
+char *news_draft_byline (const char *text);
 
 /* Appends the next line of a paragraph, with a space where the script needs one. */
 void news_draft_join (GString *paragraph, const char *line);

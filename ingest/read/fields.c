@@ -32,6 +32,8 @@ look_up (const char *key, gboolean *is_own_name)
   for (const char *at = key; *at != '\0' && length < MAX_KEY; at++)
     if (strncmp (at, "\u3000", 3) == 0)
       at += 2;
+    else if (*at == '-' && (guchar) at[1] >= 0x80 && length > 0 && g_ascii_isalpha (*key))
+      break; /* CNKI gives a key in two languages: "Title-题名" */
     else if (*at != '_' && *at != '-' && !g_ascii_isspace (*at))
       plain[length++] = g_ascii_tolower (*at);
   plain[length] = '\0';

@@ -5,6 +5,20 @@
 
 #include <string.h>
 
+/* Some mail programs ignore "display: none", so a newsletter hides its preview line in other ways.
+ * On a web page the same style may fold away text that a click shows. */
+static gboolean
+is_preheader (const PageElement *element)
+{
+  const char *style = page_attribute (element, "style");
+  const char *height = strstr (style, "max-height:");
+  if (height == NULL)
+    return FALSE;
+  height += strlen ("max-height:");
+  height += strspn (height, " ");
+  return *height == '0' && height[1] != '.' && strstr (style, "hidden") != NULL;
+}
+
 char *
 news_html_to_text (const char *html)
 {
@@ -13,6 +27,11 @@ news_html_to_text (const char *html)
   g_autoptr (PageDocument) document = page_document_parse (html, NULL);
   if (document == NULL)
     return NULL;
+  for (guint i = 1; i < document->elements->len; i++)
+    {
+      PageElement *element = page_element (document, i);
+      element->hidden |= page_element (document, element->parent)->hidden || is_preheader (element);
+    }
   GString *text = g_string_new (NULL);
   for (guint i = 0; i < document->blocks->len; i++)
     if (!page_element (document, page_block (document, i)->owner)->hidden)

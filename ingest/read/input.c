@@ -59,6 +59,9 @@ tidy_list (GPtrArray **list)
 void
 news_record_tidy (NewsRecord *record)
 {
+  /* Databases end each name in a list with a semicolon. */
+  if (record->byline != NULL && g_str_has_suffix (record->byline, ";"))
+    record->byline[strlen (record->byline) - 1] = '\0';
   NEWS_EACH_FIELD (field, 0)
     if (field->stated.number != 0 && field->kind == NEWS_KIND_LINE)
       news_text_replace (&NEWS_TEXT_AT (record, field->stated),

@@ -3,6 +3,7 @@
 #include "ingest/read/html-text.h"
 #include "ingest/read/prose.h"
 #include "ingest/read/readers.h"
+#include "ingest/read/split/split.h"
 
 #include <cmark.h>
 #include <string.h>
@@ -120,18 +121,21 @@ read_markdown (const NewsInput *input, NewsSink *sink, GError **error)
       g_autoptr (GRegex) colours = g_regex_new ("\\e\\[[0-9;]*m", 0, 0, NULL);
       news_text_replace (&source, g_regex_replace_literal (colours, source, -1, 0, "", 0, NULL));
     }
-  NewsRecord *record = news_record_new (NEWS_TYPE_TEXT);
+  g_autoptr (NewsRecord) record = news_record_new (NEWS_TYPE_TEXT);
   const char *rest = take_front_matter (source, record, input->settings);
   /* "Unsafe" keeps the words in raw HTML; only text is taken from the result. */
   g_autofree char *html =
       cmark_markdown_to_html (rest, strlen (rest), CMARK_OPT_HARDBREAKS | CMARK_OPT_UNSAFE);
+  NewsSplit split = news_split_markup (html, record, input, sink, error);
+  if (split != NEWS_SPLIT_WHOLE)
+    return split == NEWS_SPLIT_DONE;
   g_autofree char *text = news_html_to_text (html);
   const char *prose = text != NULL ? text : rest; /* past the limits on HTML, it stays as typed */
   /* The front matter's title is often repeated as the first heading. */
   if (record->title != NULL && g_str_has_prefix (prose, record->title)
       && prose[strlen (record->title)] == '\n')
     prose += strlen (record->title);
-  return news_prose_add (input, sink, record, prose, error);
+  return news_prose_add (input, sink, g_steal_pointer (&record), prose, error);
 }
 
 const NewsReader news_reader_markdown = { "markdown", accepts_markdown, read_markdown };

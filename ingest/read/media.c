@@ -2,7 +2,9 @@
 #include "ingest/media/media.h"
 
 #include "ingest/media/framing.h"
+#include "ingest/read/fields.h"
 #include "ingest/read/readers.h"
+#include "ingest/read/xml/parts.h"
 
 #include <string.h>
 
@@ -53,6 +55,34 @@ read_picture (const NewsInput *input, NewsSink *sink, GError **error)
   return convert (NEWS_MODULE_PICTURE, input, sink, error);
 }
 
+static gboolean
+accepts_xmp (const NewsInput *input)
+{
+  return input->head != NULL && *input->head == '<'
+         && news_xml_root_is (input, (const char *const[]){ "xmpmeta", "xapmeta", NULL });
+}
+
+/* Exiv2 knows a sidecar only in UTF-8, and by its first tag. */
+static gboolean
+read_xmp (const NewsInput *input, NewsSink *sink, GError **error)
+{
+  g_autofree char *text = news_input_decode (input, error);
+  if (text == NULL)
+    return FALSE;
+  const char *start = strstr (text, "<x:x") ?: text, *end = g_strrstr (start, "pmeta>");
+  if (end == NULL || end == strstr (start, "pmeta"))
+    return news_fail (error, NEWS_ERROR_INCOMPLETE,
+                      "The XMP is cut short: its last tag is missing");
+  g_autoptr (GBytes) bytes = g_bytes_new (start, end + strlen ("pmeta>") - start);
+  NewsMediaJob job = { bytes, input->name, .accept_incomplete = TRUE, .is_sidecar = TRUE };
+  g_autoptr (NewsRecord) record = news_media_convert (NEWS_MODULE_PICTURE, &job, error);
+  if (record != NULL && record->body == NULL && !record->has_position
+      && !news_fields_any_stated (record))
+    return news_fail (error, NEWS_ERROR_UNSUPPORTED,
+                      "The XMP has no headline, caption, date, place or credit");
+  return record != NULL && sink->add (sink, input, g_steal_pointer (&record), error);
+}
+
 /* libmagic has no type for transport streams and some others. It loses an MP3 behind padding. */
 static gboolean
 accepts_av (const NewsInput *input)
@@ -99,5 +129,6 @@ refuse_playlist (const NewsInput *input G_GNUC_UNUSED, NewsSink *sink G_GNUC_UNU
 }
 
 const NewsReader news_reader_picture = { "picture", accepts_picture, read_picture };
+const NewsReader news_reader_xmp = { "xmp", accepts_xmp, read_xmp };
 const NewsReader news_reader_av = { "av", accepts_av, read_av };
 const NewsReader news_reader_playlist = { "playlist", accepts_playlist, refuse_playlist };

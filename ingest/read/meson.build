@@ -22,6 +22,7 @@ read_sources += files(
   'gzip.c',
   'html-text.c',
   'json/decoded.c',
+  'json/dialects.c',
   'json/document.c',
   'json/lines.c',
   'json/order.c',
@@ -49,6 +50,10 @@ read_sources += files(
   'input.c',
   'reader.c',
   'sniff.c',
+  'split/databases.c',
+  'split/download.c',
+  'split/headings.c',
+  'split/split.c',
   'stream.c',
   'text.c',
 )
@@ -62,6 +67,7 @@ read_deps += [
 ]
 read_sources += files(
   'container/archive.c',
+  'container/forward.c',
   'container/mail.c',
   'container/mbox.c',
   'container/mime.c',
@@ -71,6 +77,7 @@ read_sources += files(
   'document/document.c',
   'document/drop-caps.c',
   'document/layout.c',
+  'document/newspaper.c',
   'document/ocr.c',
   'document/office.c',
   'document/pdf.c',
@@ -91,6 +98,7 @@ read_sources += files(
   'xml/markup.c',
   'xml/parts.c',
   'xml/prose.c',
+  'xml/records.c',
   'xml/repair.c',
   'xml/tree.c',
 )

@@ -235,17 +235,23 @@ take_headline (const char *text, NewsRecord *record)
   return rule >= 3 && next[rule] == '\n' ? next + rule : next;
 }
 
+void
+news_prose_fill (NewsRecord *record, const char *text, NewsSettings *settings)
+{
+  g_autoptr (GString) kept = g_string_new (NULL);
+  gboolean ended = FALSE;
+  const char *body = take_headers (text, record, settings, kept, &ended);
+  if (record->title == NULL && !ended)
+    body = take_headers (take_headline (body, record), record, settings, kept, &ended);
+  if (*body != '\0' || kept->len > 0)
+    news_text_replace (&record->body, g_strconcat (body, "\n\n", kept->str, NULL));
+}
+
 gboolean
 news_prose_add (const NewsInput *input, NewsSink *sink, NewsRecord *record, const char *text,
                 GError **error)
 {
-  g_autoptr (GString) kept = g_string_new (NULL);
-  gboolean ended = FALSE;
-  const char *body = take_headers (text, record, input->settings, kept, &ended);
-  if (record->title == NULL && !ended)
-    body = take_headers (take_headline (body, record), record, input->settings, kept, &ended);
-  if (*body != '\0' || kept->len > 0)
-    news_text_replace (&record->body, g_strconcat (body, "\n\n", kept->str, NULL));
+  news_prose_fill (record, text, input->settings);
   if (record->title != NULL || record->body != NULL || record->abstract != NULL)
     return sink->add (sink, input, record, error);
   news_record_free (record);

@@ -14,6 +14,7 @@ static const NewsReader *const readers[] = {
 
   /* Pictures, sound, video and subtitles. */
   &news_reader_picture,
+  &news_reader_xmp,
   &news_reader_av,
   &news_reader_subtitles,
   &news_reader_playlist,
@@ -22,6 +23,7 @@ static const NewsReader *const readers[] = {
   &news_reader_feed,
   &news_reader_json_feed,
   &news_reader_opml,
+  &news_reader_records,
   &news_reader_newsml_g2,
   &news_reader_newsml_1,
   &news_reader_nitf,

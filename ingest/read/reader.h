@@ -8,6 +8,14 @@
 #include "base/record.h"
 #include "base/settings.h"
 
+/* Whether a file that may hold several stories is cut into them. */
+typedef enum
+{
+  NEWS_SPLITTING_IF_SURE,
+  NEWS_SPLITTING_ALWAYS,
+  NEWS_SPLITTING_NEVER,
+} NewsSplitting;
+
 typedef struct
 {
   const char *name;       /* the dropped path, in UTF-8, with any archive member; never opened */
@@ -24,6 +32,7 @@ typedef struct
   gboolean accept_incomplete; /* the user says that a file which looks cut short is whole */
   gboolean describe_only;     /* for `inspect`: make no renditions */
   NewsSettings *settings;
+  NewsSplitting splitting;
 } NewsInput;
 
 typedef struct NewsSink NewsSink;

@@ -5,6 +5,7 @@
 
 /* Pictures, sound, video and subtitles. */
 extern const NewsReader news_reader_picture;
+extern const NewsReader news_reader_xmp;
 extern const NewsReader news_reader_av;
 extern const NewsReader news_reader_subtitles;
 extern const NewsReader news_reader_playlist;
@@ -13,6 +14,7 @@ extern const NewsReader news_reader_playlist;
 extern const NewsReader news_reader_feed;
 extern const NewsReader news_reader_json_feed;
 extern const NewsReader news_reader_opml;
+extern const NewsReader news_reader_records;
 extern const NewsReader news_reader_newsml_g2;
 extern const NewsReader news_reader_newsml_1;
 extern const NewsReader news_reader_nitf;

@@ -41,6 +41,14 @@ news_stream_new_gzip (GBytes *bytes)
 }
 
 NewsStream *
+news_stream_new_deflate (GBytes *bytes)
+{
+  NewsStream *stream = news_stream_new_gzip (bytes);
+  inflateReset2 (&stream->zlib, -MAX_WBITS);
+  return stream;
+}
+
+NewsStream *
 news_stream_again (const NewsStream *stream)
 {
   return (stream->inflated != NULL ? news_stream_new_gzip : news_stream_new) (stream->source);

@@ -11,6 +11,7 @@ typedef struct NewsStream NewsStream;
 
 NewsStream *news_stream_new (GBytes *bytes);
 NewsStream *news_stream_new_gzip (GBytes *bytes);
+NewsStream *news_stream_new_deflate (GBytes *bytes); /* with neither gzip's header nor zlib's */
 
 /* Another stream of the same input, from its start. */
 NewsStream *news_stream_again (const NewsStream *stream);

@@ -1,6 +1,7 @@
 /* Plain text: the reader of last resort for anything that is text. */
 #include "ingest/read/prose.h"
 #include "ingest/read/readers.h"
+#include "ingest/read/split/split.h"
 
 /* Text that is no story, by its first characters or else its name. */
 static const struct
@@ -29,8 +30,13 @@ read_text (const NewsInput *input, NewsSink *sink, GError **error)
       return news_fail (error, NEWS_ERROR_UNSUPPORTED, "%s", other_kinds[i].reason);
 
   g_autofree char *text = news_prose_decode (input, error);
-  return text != NULL
-         && news_prose_add (input, sink, news_record_new (NEWS_TYPE_TEXT), text, error);
+  if (text == NULL)
+    return FALSE;
+  g_autoptr (NewsRecord) record = news_record_new (NEWS_TYPE_TEXT);
+  NewsSplit split = news_split_text (text, record, input, sink, error);
+  if (split != NEWS_SPLIT_WHOLE)
+    return split == NEWS_SPLIT_DONE;
+  return news_prose_add (input, sink, g_steal_pointer (&record), text, error);
 }
 
 const NewsReader news_reader_text = { "text", accepts_text, read_text };

@@ -74,6 +74,7 @@ follow (NewsFeedVisit *visit, NewsDownload *download, const NewsFetchRequest *re
         return FALSE;
       if (is_permanent && steps > 0)
         news_text_replace (&download->moved_to, g_strdup (response->url));
+      download->is_gone = is_permanent && response->status == 410;
       const char *location = g_hash_table_lookup (response->headers, "location");
       if (response->status / 100 != 3 || response->status == 304 || location == NULL)
         return TRUE;
@@ -91,12 +92,12 @@ check_status (const NewsDownload *download, GError **error)
   int status = download->response->status;
   if (status / 100 == 2 || (status == 304 && download->headers != NULL))
     return TRUE;
-  const char *meaning = status == 401   ? " (a user and password are missing or wrong)"
-                        : status == 403 ? " (forbidden)"
-                        : status == 404 ? " (not found)"
-                        : status == 410 ? " (gone for good)"
-                        : status == 429 ? " (too many requests)"
-                                        : "";
+  const char *meaning = status == 401       ? " (a user and password are missing or wrong)"
+                        : status == 403     ? " (forbidden)"
+                        : status == 404     ? " (not found)"
+                        : download->is_gone ? " (gone for good)"
+                        : status == 429     ? " (too many requests)"
+                                            : "";
   /* A file is often announced a moment before it is there. */
   gboolean may_pass = status >= 500 || status == 404 || status == 408 || status == 429;
   return news_fail (error, may_pass ? NEWS_ERROR_UNAVAILABLE : NEWS_ERROR_FAILED,
@@ -197,6 +198,19 @@ charset_of (const NewsResponse *response)
   return g_strndup (name, strcspn (name, "\"'; "));
 }
 
+/* Many feeds give every time in UTC, which is not the calendar that the publisher goes by. */
+static void
+put_in_zone (NewsDate *date, GTimeZone *zone)
+{
+  if (date->has_time && date->has_zone && date->utc_offset == 0)
+    {
+      gint64 moment = news_date_to_unix (date);
+      int interval = g_time_zone_find_interval (zone, G_TIME_TYPE_UNIVERSAL, moment);
+      *date = news_date_from_unix (moment, g_time_zone_get_offset (zone, interval));
+    }
+  news_date_give_zone (date, zone);
+}
+
 GPtrArray *
 news_download_read (NewsFeedVisit *visit, const NewsDownload *download, const char *format,
                     GError **error)
@@ -227,6 +241,13 @@ news_download_read (NewsFeedVisit *visit, const NewsDownload *download, const ch
                          .data = &reading,
                          .cancelled = visit->cancelled });
   g_async_queue_pop (ended);
+  g_autoptr (GTimeZone) zone =
+      visit->feed->zone != NULL ? news_zone_parse (visit->feed->zone) : NULL;
+  for (guint i = 0; zone != NULL && i < records->len; i++)
+    {
+      put_in_zone (&((NewsRecord *) records->pdata[i])->date, zone);
+      put_in_zone (&((NewsRecord *) records->pdata[i])->found.date, zone);
+    }
   if (reading.error == NULL)
     return g_steal_pointer (&records);
   g_propagate_error (error, reading.error);

@@ -8,7 +8,7 @@
 #define SELECT_FEEDS                                                                               \
   "SELECT feed, origin, url, login, name, folder, schedule, by_owner, wants_pages,"                \
   " wants_enclosures, etag, modified, due, not_before, answered, had_news, failures, is_gone,"     \
-  " entries, problem FROM feeds"
+  " entries, problem, zone FROM feeds"
 
 /* A link that is set aside has its feed's number negated, so that the search for due links, which
  * runs each second, never meets it. */
@@ -19,8 +19,8 @@
 void
 news_feed_free (NewsFeed *feed)
 {
-  char *texts[] = { feed->origin,   feed->url,  feed->login,    feed->name,   feed->folder,
-                    feed->schedule, feed->etag, feed->modified, feed->problem };
+  char *texts[] = { feed->origin,   feed->url,  feed->login,    feed->name,    feed->folder,
+                    feed->schedule, feed->etag, feed->modified, feed->problem, feed->zone };
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
     g_free (texts[i]);
   g_free (feed);
@@ -49,7 +49,8 @@ feed_of_row (NewsRows *row)
                       .failures = news_rows_number (row, 16),
                       .is_gone = news_rows_number (row, 17),
                       .entries = news_rows_number (row, 18),
-                      .problem = g_strdup (news_rows_text (row, 19)) };
+                      .problem = g_strdup (news_rows_text (row, 19)),
+                      .zone = g_strdup (news_rows_text (row, 20)) };
   return feed;
 }
 
@@ -109,10 +110,10 @@ news_feed_save_choices (NewsStore *store, NewsFeed *feed)
   news_db_run (store,
                "UPDATE feeds SET login = ?2, name = ?3, folder = ?4, schedule = ?5, by_owner = ?6,"
                " wants_pages = ?7, wants_enclosures = ?8, due = not_before, is_gone = 0,"
-               " origin = ?9"
+               " origin = ?9, zone = ?10"
                " WHERE feed = ?1",
                feed->feed, feed->login, feed->name, feed->folder, feed->schedule, feed->by_owner,
-               feed->wants_pages, feed->wants_enclosures, feed->origin);
+               feed->wants_pages, feed->wants_enclosures, feed->origin, feed->zone);
 }
 
 void

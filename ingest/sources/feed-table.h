@@ -13,6 +13,7 @@ typedef struct
   char *name;
   char *folder;
   char *schedule;
+  char *zone; /* the publisher's, for news_zone_parse() */
   gboolean by_owner;
   gboolean wants_pages;
   gboolean wants_enclosures;

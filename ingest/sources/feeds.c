@@ -32,6 +32,11 @@ news_feed_add (NewsStore *store, const NewsFeedWish *wish, GError **error)
   if (url == NULL
       || (wish->schedule != NULL && !news_schedule_next (wish->schedule, 1, &next, error)))
     return 0;
+  g_autofree char *zone_name = tidy (wish->zone);
+  g_autoptr (GTimeZone) zone = zone_name != NULL ? news_zone_parse (zone_name) : NULL;
+  if (zone_name != NULL && zone == NULL)
+    return news_fail (error, NEWS_ERROR_USAGE, "\"%s\" is no zone such as Asia/Shanghai or +08:00",
+                      zone_name);
   gint64 known = news_feed_of_url (store, url);
   if (known != 0 && (wish->keeps_old || !wish->by_owner))
     return news_fail (error, NEWS_ERROR_EXISTS, "That is feed %" G_GINT64_FORMAT " already", known);
@@ -52,6 +57,8 @@ news_feed_add (NewsStore *store, const NewsFeedWish *wish, GError **error)
   change_if_given (&feed->name, tidy (wish->name));
   change_if_given (&feed->folder, tidy (wish->folder));
   change_if_given (&feed->schedule, tidy (wish->schedule));
+  if (wish->zone != NULL)
+    news_text_replace (&feed->zone, g_steal_pointer (&zone_name));
   feed->by_owner = wish->by_owner;
   feed->wants_pages = wish->wants_pages;
   feed->wants_enclosures = !wish->skips_enclosures;
@@ -123,13 +130,14 @@ news_feed_json (NewsStore *store, const NewsFeed *feed)
 {
   g_autofree char *url = news_address_show (feed->url);
   /* clang-format off */
-  return json_pack ("{sI so so so ss so sb sb sb sI sI sI so so so sI so}",
+  return json_pack ("{sI so so so ss so so sb sb sb sI sI sI so so so sI so}",
                     "id", (json_int_t) feed->feed,
                     "name", news_json_text (feed->name),
                     "url", news_json_text (url),
                     "folder", news_json_text (feed->folder),
                     "state", news_feed_state (feed),
                     "every", news_json_text (feed->schedule),
+                    "zone", news_json_text (feed->zone),
                     "full", feed->wants_pages,
                     "enclosures", feed->wants_enclosures,
                     "public_only", !feed->by_owner,

@@ -9,6 +9,7 @@ typedef struct
   const char *url;      /* may hold a user and password */
   const char *name;     /* nullable; the feed's own title is taken at the first poll */
   const char *folder;   /* nullable */
+  const char *zone;     /* nullable; "" takes it away */
   const char *schedule; /* nullable, for the setting feed.interval; see base/schedule.h */
   gboolean wants_pages;
   gboolean skips_enclosures;

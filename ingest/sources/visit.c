@@ -80,7 +80,7 @@ ask_feed (NewsFeedVisit *visit)
   g_auto (NewsDownload) download = { feed->url, (const char *const *) headers->pdata };
   gboolean arrived = news_download (visit, &download, error);
   feed->not_before = visit->pause_until;
-  feed->is_gone = download.response != NULL && download.response->status == 410;
+  feed->is_gone = download.is_gone;
   if (arrived && (download.response->status == 304 || news_entries_take (visit, &download, error)))
     note_success (feed, &download);
   else

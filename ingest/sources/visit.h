@@ -44,6 +44,7 @@ typedef struct
 
   /* Set by news_download(). */
   NewsResponse *response; /* the last one, whatever its status */
+  gboolean is_gone;       /* the answer is 410, and no temporary redirect led to it */
   char *moved_to;         /* where permanent redirects alone led, or NULL */
   char *path;
 } NewsDownload;

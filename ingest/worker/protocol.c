@@ -28,6 +28,7 @@ news_put_description (GString *out, const NewsInput *input)
   news_put_number (out, input->depth);
   news_put_number (out, input->accept_incomplete);
   news_put_number (out, input->describe_only);
+  news_put_number (out, input->splitting);
 }
 
 void
@@ -43,6 +44,7 @@ news_cursor_description (NewsCursor *cursor, NewsInput *input)
   input->depth = news_cursor_number (cursor);
   input->accept_incomplete = news_cursor_number (cursor);
   input->describe_only = news_cursor_number (cursor);
+  input->splitting = news_cursor_number (cursor);
   cursor->damaged |= input->name == NULL;
 }
 

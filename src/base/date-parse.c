@@ -59,25 +59,33 @@ take_month_name (DateScan *scan)
   return 0;
 }
 
-/* Feeds translate the names in mail dates: Portuguese, Spanish, French, German, Italian, Chinese.
- */
+/* Feeds translate the names in mail dates, and databases use the reader's language: Portuguese,
+ * Spanish, French, German, Italian, Dutch, Chinese. */
 static int
 take_translated_month (DateScan *scan)
 {
-  static const char *const months[12][5] = {
-    { "ene", "janv", "gen", "一月" },
-    { "fev", "févr", "二月" },
-    { "mars", "mär", "mrz", "三月" },
-    { "abr", "avr", "四月" },
-    { "mai", "mag", "五月" },
-    { "juin", "giu", "六月" },
-    { "juil", "lug", "七月" },
-    { "ago", "août", "八月" },
-    { "set", "九月" },
-    { "out", "okt", "ott", "十月" },
-    { "十一月" },
-    { "dez", "dic", "déc", "十二月" },
+  static const char *const months[12][12] = {
+    { "ene", "janv", "gen", "一月", "januar", "jänner", "janvier", "enero", "janeiro", "gennaio",
+      "januari" },
+    { "fev", "févr", "二月", "februar", "février", "febrero", "fevereiro", "febbraio", "februari" },
+    { "mars", "mär", "mrz", "三月", "märz", "marzo", "março", "maart" },
+    { "abr", "avr", "四月", "avril", "abril", "aprile" },
+    { "mai", "mag", "五月", "mayo", "maio", "maggio", "mei" },
+    { "juin", "giu", "六月", "juni", "junio", "junho", "giugno" },
+    { "juil", "lug", "七月", "juli", "juillet", "julio", "julho", "luglio" },
+    { "ago", "août", "八月", "agosto", "augustus" },
+    { "set", "九月", "septembre", "septiembre", "setembro", "settembre" },
+    { "out", "okt", "ott", "十月", "oktober", "octobre", "octubre", "outubro", "ottobre" },
+    { "十一月", "novembre", "noviembre", "novembro" },
+    { "dez", "dic", "déc", "十二月", "dezember", "décembre", "diciembre", "dezembro", "dicembre" },
   };
+  DateScan numbered = *scan;
+  int number = 0;
+  if (scan_take_digits (&numbered, 2, &number) > 0 && scan_take (&numbered, "月"))
+    {
+      *scan = numbered;
+      return number;
+    }
   for (int i = 0; i < 12; i++)
     for (const char *const *name = months[i]; *name != NULL; name++)
       if (scan_take_word (scan, *name))
@@ -147,12 +155,14 @@ take_named_month_and_year (DateScan *scan, const Search *search, int day)
 {
   skip_ordinal_ending (scan);
   skip_gap (scan);
-  if (scan_take_word (scan, "of"))
+  if (scan_take_word (scan, "of") || scan_take_word (scan, "de") || scan_take_word (scan, "er"))
     skip_gap (scan);
-  int month = take_month_name (scan);
-  if (month == 0 && search->setting == IN_VALUE)
-    month = take_translated_month (scan);
+  /* The translations go first, or "março" would be taken for "Mar". */
+  int month = search->setting == IN_VALUE ? take_translated_month (scan) : 0;
+  month = month ?: take_month_name (scan);
   skip_gap (scan);
+  if (scan_take_word (scan, "de"))
+    skip_gap (scan);
   return month != 0 ? make_day (take_year (scan, search), month, day) : 0;
 }
 

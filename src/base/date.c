@@ -70,3 +70,29 @@ news_date_format_time (const NewsDate *date)
   return g_strdup_printf ("%sT%02d:%02d:%02d%s", day, date->second / 3600, date->second / 60 % 60,
                           date->second % 60, zone);
 }
+
+GTimeZone *
+news_zone_parse (const char *text)
+{
+  /* As a POSIX zone, UTC+8 would lie west of Greenwich. */
+  if (g_regex_match_simple ("^(UTC|GMT)[+-]", text, G_REGEX_CASELESS, 0))
+    text += 3;
+  /* GLib would also open any file that a path names. */
+  if (*text == '/' || *text == ':' || strstr (text, "..") != NULL)
+    return NULL;
+  g_autofree char *padded = g_regex_match_simple ("^[+-]\\d(:|$)", text, 0, 0)
+                                ? g_strdup_printf ("%c0%s", *text, text + 1)
+                                : g_strdup (text);
+  return g_time_zone_new_identifier (padded);
+}
+
+void
+news_date_give_zone (NewsDate *date, GTimeZone *zone)
+{
+  if (zone == NULL || date->day == 0 || !date->has_time || date->has_zone)
+    return;
+  gint64 local = news_date_to_unix (date);
+  date->utc_offset =
+      g_time_zone_get_offset (zone, g_time_zone_adjust_time (zone, G_TIME_TYPE_STANDARD, &local));
+  date->has_zone = TRUE;
+}

@@ -38,3 +38,9 @@ NewsDate news_date_from_unix (gint64 seconds, int utc_offset);
 /* Days since 1970, for differences, and back. */
 int news_day_to_count (int day);
 int news_day_from_count (int count);
+
+/* Returns: (transfer full) (nullable): the zone "Asia/Shanghai", "+08:00" or "UTC+8". */
+GTimeZone *news_zone_parse (const char *text);
+
+/* Takes a time that names no zone to be in @zone (nullable). */
+void news_date_give_zone (NewsDate *date, GTimeZone *zone);

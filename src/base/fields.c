@@ -29,12 +29,14 @@ type_of (const NewsRecord *record)
 const NewsFieldInfo news_fields[NEWS_N_FIELDS] = {
   [NEWS_FIELD_ID] = {
     "id", "Id", "编号", NEWS_KIND_LINE, 0, AT (id, 4),
-    .own_names = "id", .synonyms = "ref guid uuid articleid newsid docid 编号 編號", .joint = "/",
+    .own_names = "id", .joint = "/",
+    .synonyms = "ref guid uuid articleid newsid docid storeid goid accessionno accessionnumber "
+                "proquestdocumentid 编号 編號",
   },
   [NEWS_FIELD_TITLE] = {
     "title", "Headline", "标题", NEWS_KIND_LINE, NEWS_IN_JSON | NEWS_CORRECTABLE,
     AT (title, 7), AT (found.title, 37),
-    .own_names = "title 标题 標題", .synonyms = "headline 题目 題目 新闻标题",
+    .own_names = "title 标题 標題", .synonyms = "headline 题目 題目 题名 新闻标题",
   },
   [NEWS_FIELD_BODY] = {
     "body", "Text", "正文", NEWS_KIND_PARAGRAPHS, NEWS_CORRECTABLE, AT (body, 9),
@@ -66,8 +68,8 @@ const NewsFieldInfo news_fields[NEWS_N_FIELDS] = {
   [NEWS_FIELD_SOURCE] = {
     "source", "Source", "来源", NEWS_KIND_LINE, DETAIL | NEWS_SCREENED | NEWS_MANY | NEWS_FOLDED,
     AT (source, 12),
-    .own_names = "source 来源 來源",
-    .synonyms = "publisher publication outlet sitename 媒体 媒體 出处 出處",
+    .own_names = "source pubtitle publicationtitle sourcename 来源 來源",
+    .synonyms = "publisher publication outlet sitename 媒体 媒體 出处 出處 文献来源 报纸名称",
     .facet = NEWS_FACET_SOURCE, "source", "source 来源", "by-source", .interest = 0.3,
   },
   [NEWS_FIELD_BYLINE] = {
@@ -76,7 +78,8 @@ const NewsFieldInfo news_fields[NEWS_N_FIELDS] = {
   },
   [NEWS_FIELD_URL] = {
     "url", "URL", "链接", NEWS_KIND_LINE, DETAIL, AT (url, 13),
-    .own_names = "url", .synonyms = "link weburl permalink 链接 連結 网址 網址 原文链接", .joint = "",
+    .own_names = "url", .joint = "",
+    .synonyms = "link weburl permalink documenturl 链接 連結 网址 網址 原文链接",
   },
   [NEWS_FIELD_CATEGORY] = {
     "category", "Category", "分类", NEWS_KIND_LINE, DETAIL | NEWS_LEVELS | NEWS_FOLDED,

@@ -78,6 +78,7 @@ gboolean news_call_action (NewsCall *call, const NewsAction *actions, const char
   X (quarantine, "Review what the sensitive-word filter holds") \
   X (event, "Merge, split or rename events") \
   X (unmerge, "Make an item's copies items again") \
+  X (split, "Cut an item that holds several stories at its headings") \
   X (headlines, "List the leading stories of the latest days") \
   X (pictures, "List the pictures most searched for and opened") \
   X (suggest, "List items that suit your habits") \

@@ -104,8 +104,11 @@ add (NewsCall *call, GError **error)
   Adding adding = { call, { .by_owner = TRUE } };
   g_autofree char *every = NULL;
   g_autofree char *name = NULL;
+  g_autofree char *zone = NULL;
   const GOptionEntry options[] = {
     { "name", 0, 0, G_OPTION_ARG_FILENAME, &name, "What to call it; by default its title", "NAME" },
+    { "zone", 0, 0, G_OPTION_ARG_FILENAME, &zone,
+      "The publisher's time zone, for times that name none or UTC", "ZONE" },
     CHOICE_OPTIONS (adding, &every),
     { NULL },
   };
@@ -117,6 +120,7 @@ add (NewsCall *call, GError **error)
       || !check_schedule (every, error) || news_call_store (call, error) == NULL)
     return FALSE;
   adding.choices.name = name;
+  adding.choices.zone = zone;
   adding.choices.schedule = every;
   for (char **operand = call->args; *operand != NULL; operand++)
     if (!(g_file_test (*operand, G_FILE_TEST_EXISTS) ? import_file (&adding, *operand, error)

@@ -140,6 +140,14 @@ is_left_out (Run *run, const char *path)
              || belongs_to_saved_page (run, path));
 }
 
+static NewsSplitting
+splitting_of (const NewsInputs *inputs)
+{
+  if (inputs->keeps_whole)
+    return NEWS_SPLITTING_NEVER;
+  return inputs->splits ? NEWS_SPLITTING_ALWAYS : NEWS_SPLITTING_IF_SURE;
+}
+
 static void
 submit_file (const char *path, const struct stat *status, const GError *error, gpointer data)
 {
@@ -172,6 +180,7 @@ submit_file (const char *path, const struct stat *status, const GError *error, g
                                            .name = path,
                                            .folder = run->folder,
                                            .accept_incomplete = run->inputs->accept_incomplete,
+                                           .splitting = splitting_of (run->inputs),
                                            .filing.restores = TRUE,
                                            .callbacks = &callbacks,
                                            .data = input,
@@ -249,6 +258,8 @@ put_off_signals (void)
 gboolean
 news_inputs_run (NewsInputs *inputs, NewsCall *call, GError **error)
 {
+  if (inputs->splits && inputs->keeps_whole)
+    return news_fail (error, NEWS_ERROR_USAGE, "Give only one of --split and --no-split");
   gboolean describes = inputs->mode == NEWS_PIPELINE_DESCRIBE;
   g_autofree char *catalogue = g_build_filename (call->store_dir, "catalogue.db", NULL);
   gboolean has_store = !describes || g_file_test (catalogue, G_FILE_TEST_EXISTS);

@@ -28,6 +28,7 @@ service_command_sources += files(
   'inspect.c',
   'progress.c',
   'services.c',
+  'split.c',
   'status.c',
   'sweeper.c',
   'subscribe.c',

@@ -80,6 +80,13 @@ render (NewsMediaJob *job, NewsRecord *record, VipsImage **image, GError **error
 gboolean
 news_module_convert (NewsMediaJob *job, NewsRecord *record, GError **error)
 {
+  if (job->is_sidecar)
+    {
+      record->type = NEWS_TYPE_TEXT;
+      record->role = NEWS_ROLE_SIDECAR;
+      news_picture_read_tags (job->bytes, record);
+      return TRUE;
+    }
   if (!news_picture_start ())
     return news_fail_vips (error);
   vips_error_clear ();

@@ -4,6 +4,7 @@
 
 #include "base/photo-size.h"
 #include "base/text.h"
+#include "ingest/read/container/forward.h"
 #include "ingest/read/container/mime.h"
 #include "ingest/read/draft.h"
 #include "ingest/read/html-text.h"
@@ -19,6 +20,8 @@ typedef struct
   const char *group;
   GString *text;
   GPtrArray *attachments; /* GMimeObject, borrowed */
+  gboolean is_forward;    /* by its subject */
+  NewsForward *forward;
 } Mail;
 
 static gboolean
@@ -31,6 +34,17 @@ static const char *
 file_name_of (GMimeObject *object)
 {
   return GMIME_IS_PART (object) ? g_mime_part_get_filename (GMIME_PART (object)) : NULL;
+}
+
+/* Newsletters pad the line that a mail program previews with characters that do not show. */
+static char *
+without_padding (const char *text)
+{
+  if (strstr (text, "\u034f") == NULL && strstr (text, "\u200c") == NULL)
+    return g_strdup (text);
+  g_autoptr (GRegex) padding = g_regex_new (
+      "(?:\\h*+[\\x{34f}\\x{ad}\\x{200b}-\\x{200d}\\x{feff}]){3,}+|\\x{34f}(?=\\s|$)", 0, 0, NULL);
+  return g_regex_replace_literal (padding, text, -1, 0, " ", 0, NULL) ?: g_strdup (text);
 }
 
 static void
@@ -47,8 +61,16 @@ add_text (Mail *mail, GMimeObject *part)
       g_ptr_array_add (mail->attachments, part);
       return;
     }
-  g_autofree char *text =
-      has_type (part, "text", "html") ? news_html_to_text (decoded) : news_draft_unwrap (decoded);
+  gboolean is_html = has_type (part, "text", "html");
+  if (is_html)
+    news_text_replace (&decoded, news_html_to_text (decoded) ?: g_strdup (""));
+  g_autofree char *shown = without_padding (decoded);
+  char *forwarded = mail->forward->from == NULL
+                        ? news_forward_unwrap (shown, mail->is_forward, mail->forward)
+                        : NULL;
+  if (forwarded != NULL)
+    news_text_replace (&shown, forwarded);
+  g_autofree char *text = is_html ? news_text_tidy_body (shown) : news_draft_unwrap (shown);
   if (text != NULL)
     g_string_append_printf (mail->text, "%s\n\n", text);
 }
@@ -153,9 +175,8 @@ read_attachment (Mail *mail, guint index, GError **error)
 
 /* The sender's name, or else the domain of the address. */
 static char *
-sender_of (GMimeMessage *message)
+sender_of (InternetAddressList *senders)
 {
-  InternetAddressList *senders = g_mime_message_get_from (message);
   if (internet_address_list_length (senders) == 0)
     return NULL;
   InternetAddress *sender = internet_address_list_get_address (senders, 0);
@@ -168,20 +189,35 @@ sender_of (GMimeMessage *message)
 }
 
 static char *
-headline_of (GMimeMessage *message)
+headline_of (const char *subject)
 {
-  static const char *const prefixes[] = { "fwd:", "fw:", "转发：", "转发:", "轉寄:", "轉寄：" };
-  const char *subject = g_mime_message_get_subject (message) ?: "";
-  for (gsize i = 0; i < G_N_ELEMENTS (prefixes);)
-    if (g_ascii_strncasecmp (subject, prefixes[i], strlen (prefixes[i])) == 0)
-      {
-        subject += strlen (prefixes[i]);
-        subject += strspn (subject, " ");
-        i = 0;
-      }
-    else
-      i++;
-  return news_text_tidy_line (subject);
+  return subject != NULL ? news_text_tidy_line (subject + news_forward_prefix (subject)) : NULL;
+}
+
+/* Outlook writes "Name [mailto:address]", and a name may have a comma and no quotes. */
+static char *
+forwarded_sender (const char *from)
+{
+  g_autofree char *name = g_strndup (from, strcspn (from, "<["));
+  if (strchr (name, '@') == NULL && *g_strstrip (g_strdelimit (name, "\"*", ' ')) != '\0')
+    return g_steal_pointer (&name);
+  const char *domain = strchr (from, '@');
+  return domain != NULL ? g_strndup (domain + 1, strcspn (domain + 1, " >]\"")) : NULL;
+}
+
+/* The story is the forwarded mail's, and the forwarder's remark is a comment on it. */
+static void
+take_forwarded (NewsRecord *record, NewsForward *forward, const NewsInput *input)
+{
+  char *title = headline_of (forward->subject), *sender = forwarded_sender (forward->from);
+  if (title != NULL)
+    news_text_replace (&record->title, title);
+  if (sender != NULL)
+    news_text_replace (&record->source, sender);
+  record->comments = g_steal_pointer (&forward->remark);
+  record->date = (NewsDate){ 0 };
+  g_clear_pointer (&record->date_from, g_free);
+  news_draft_offer_date (record, forward->date, input);
 }
 
 /* A multipart message ends with its boundary and two dashes. */
@@ -213,11 +249,13 @@ read_mail (const NewsInput *input, NewsSink *sink, GError **error)
 
   g_autoptr (NewsRecord) record = news_record_new (NEWS_TYPE_TEXT);
   record->extension = g_strdup ("eml");
-  record->title = headline_of (message);
+  const char *subject = g_mime_message_get_subject (message);
+  record->title = headline_of (subject);
   record->id = news_text_tidy_line (g_mime_message_get_message_id (message));
   news_draft_offer_date (record, g_mime_object_get_header (GMIME_OBJECT (message), "Date"), input);
 
-  g_autofree char *sender = sender_of (message);
+  record->source = sender_of (g_mime_message_get_from (message));
+  g_auto (NewsForward) forward = { 0 };
   g_autofree char *digest = g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, input->bytes);
   g_autofree char *group = g_strconcat ("mail:", digest, NULL);
   g_autoptr (GString) text = g_string_new (NULL);
@@ -225,15 +263,19 @@ read_mail (const NewsInput *input, NewsSink *sink, GError **error)
   Mail mail = { { add_attached, refuse_attached, read_attached, sink->scratch_dir, pass_alive },
                 sink,
                 input,
-                record->date,
-                sender,
-                group,
-                text,
-                attachments };
+                .group = group,
+                .text = text,
+                .attachments = attachments,
+                .is_forward = news_forward_prefix (subject ?: "") > 0,
+                .forward = &forward };
   if (body != NULL)
     walk (&mail, body);
+  if (forward.from != NULL)
+    take_forwarded (record, &forward, input);
+  g_autofree char *sender = g_strdup (record->source);
+  mail.sender = sender;
+  mail.date = record->date;
 
-  record->source = g_strdup (sender);
   record->body = news_text_tidy_body (text->str);
   if (attachments->len > 0)
     {
@@ -241,7 +283,10 @@ read_mail (const NewsInput *input, NewsSink *sink, GError **error)
       news_draft_offer (&record->title, news_text_tidy_line (file_name_of (attachments->pdata[0])
                                                                  ?: "(no subject)"));
     }
-  if (!news_draft_submit (g_steal_pointer (&record), input, sink, error))
+  /* A mail that only passes another on is no story beside it. */
+  gboolean is_wrapper = record->body == NULL && attachments->len == 1
+                        && GMIME_IS_MESSAGE_PART (attachments->pdata[0]);
+  if (!is_wrapper && !news_draft_submit (g_steal_pointer (&record), input, sink, error))
     return FALSE;
   for (guint i = 0; i < attachments->len; i++)
     if (!read_attachment (&mail, i, error))

@@ -6,9 +6,11 @@
 #include "base/text.h"
 #include "ingest/read/fields.h"
 #include "ingest/read/prose.h"
+#include "ingest/read/split/split.h"
 
 enum
 {
+  MAX_KEY = 40,         /* bytes */
   MAX_HEADLINE = 300,   /* bytes */
   TOP_PARAGRAPHS = 20,  /* where a headline or a date may stand */
   MAX_DATE_LINE = 60,   /* bytes */
@@ -27,6 +29,7 @@ static void
 clear_paragraph (gpointer paragraph)
 {
   g_free (((NewsParagraph *) paragraph)->text);
+  g_free (((NewsParagraph *) paragraph)->link);
 }
 
 NewsDocument *
@@ -45,6 +48,7 @@ news_document_free (NewsDocument *document)
 {
   g_array_unref (document->paragraphs);
   g_free (document->title);
+  g_free (document->next.link);
   news_record_free (document->record);
   g_free (document);
 }
@@ -52,9 +56,13 @@ news_document_free (NewsDocument *document)
 void
 news_document_end_paragraph (NewsDocument *document, GString *text, double prominence)
 {
-  NewsParagraph paragraph = { news_text_tidy_body (text->str), prominence };
-  if (paragraph.text != NULL)
-    g_array_append_val (document->paragraphs, paragraph);
+  document->next.text = news_text_tidy_body (text->str);
+  document->next.prominence = prominence;
+  if (document->next.text != NULL)
+    g_array_append_val (document->paragraphs, document->next);
+  else
+    g_free (document->next.link);
+  document->next = (NewsParagraph){ 0 };
   g_string_truncate (text, 0);
 }
 
@@ -70,13 +78,16 @@ matches (const char *pattern, const char *text)
   return g_regex_match_simple (pattern, text, G_REGEX_CASELESS, 0);
 }
 
-/* Such as "Date: 2 March 2024", which news_prose_add() reads. */
-static gboolean
-is_header_line (const char *text)
+NewsField
+news_paragraph_header (const char *text)
 {
-  const char *wide_colon = strstr (text, "：") ?: text + strlen (text);
-  g_autofree char *key = g_strndup (text, MIN (strchrnul (text, ':'), wide_colon) - text);
-  return text[strlen (key)] != '\0' && news_field_find (key) != NEWS_FIELD_NONE;
+  for (const char *at = text; at - text < MAX_KEY && *at != '\0' && *at != '\n'; at++)
+    if (*at == ':' || strncmp (at, "：", 3) == 0)
+      {
+        g_autofree char *key = g_strndup (text, at - text);
+        return news_field_find (key);
+      }
+  return NEWS_FIELD_NONE;
 }
 
 static gboolean
@@ -138,13 +149,13 @@ find_date (const NewsDocument *document, int headline, const char *order, NewsDa
   return FALSE;
 }
 
-gboolean
-news_document_submit (NewsDocument *document, const NewsInput *input, NewsSink *sink,
-                      GError **error)
+NewsRecord *
+news_document_to_record (NewsDocument *document, const NewsInput *input)
 {
   NewsRecord *record = g_steal_pointer (&document->record);
   gboolean has_headers =
-      document->paragraphs->len > 0 && is_header_line (paragraph_at (document, 0)->text);
+      document->paragraphs->len > 0
+      && news_paragraph_header (paragraph_at (document, 0)->text) != NEWS_FIELD_NONE;
   int headline = has_headers ? -1 : find_headline (document);
   if (headline >= 0)
     record->title = g_strdup (paragraph_at (document, headline)->text);
@@ -157,13 +168,24 @@ news_document_submit (NewsDocument *document, const NewsInput *input, NewsSink *
   else
     record->date = document->created;
 
-  /* A scan is kept although nothing could be read from it, and its notes say so. */
-  if (document->paragraphs->len == 0 && record->notes != NULL)
-    return sink->add (sink, input, record, error);
-
   g_autoptr (GString) text = g_string_new (NULL);
   for (guint i = 0; i < document->paragraphs->len; i++)
     if ((int) i != headline)
       g_string_append_printf (text, "%s\n\n", paragraph_at (document, i)->text);
-  return news_prose_add (input, sink, record, text->str, error);
+  news_prose_fill (record, text->str, input->settings);
+  return record;
+}
+
+gboolean
+news_document_submit (NewsDocument *document, const NewsInput *input, NewsSink *sink,
+                      GError **error)
+{
+  NewsSplit split = news_split_document (document, input, sink, error);
+  if (split != NEWS_SPLIT_WHOLE)
+    return split == NEWS_SPLIT_DONE;
+  /* A scan is kept although nothing could be read from it, and its notes say so. */
+  gboolean is_scan = document->paragraphs->len == 0 && document->record->notes != NULL;
+  NewsRecord *record = news_document_to_record (document, input);
+  return is_scan ? sink->add (sink, input, record, error)
+                 : news_prose_add (input, sink, record, "", error);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "ingest/read/document/newspaper.h"
 #include "ingest/read/document/ocr.h"
 #include "ingest/read/document/scan.h"
 #include "ingest/read/readers.h"
@@ -50,9 +51,18 @@ is_overprint (const gunichar *characters, const PopplerRectangle *boxes, glong i
   return FALSE;
 }
 
-/* Poppler gives one box for each character of @text, but no space between a table's cells. */
+/* Whether a character is not where the one before it would have it go on. */
+static gboolean
+jumps (const PopplerRectangle *box)
+{
+  double height = box[-1].y2 - box[-1].y1;
+  return fabs (box->y2 - box[-1].y2) > 0.6 * height || box->x1 - box[-1].x1 > 3 * height;
+}
+
+/* Poppler gives one box for each character of @text. It gives the row of a table as one line, and
+ * takes columns of text for a table if they begin at one height. */
 static void
-add_lines (PopplerPage *page, const char *text, GArray *lines)
+add_lines (PopplerPage *page, const char *text, gboolean cuts_rows, GArray *lines)
 {
   g_autofree PopplerRectangle *boxes = NULL;
   guint n_boxes = 0;
@@ -60,7 +70,7 @@ add_lines (PopplerPage *page, const char *text, GArray *lines)
   poppler_page_get_text_layout (page, &boxes, &n_boxes);
   g_autofree gunichar *characters = g_utf8_to_ucs4_fast (text, -1, &count);
   count = MIN (count, (glong) n_boxes);
-  for (glong i = 0; i < count; i++)
+  for (glong i = 0; i < count; i += i < count && characters[i] == '\n')
     {
       g_autoptr (GString) words = g_string_new (NULL);
       NewsLine line = { .page = poppler_page_get_index (page),
@@ -69,7 +79,8 @@ add_lines (PopplerPage *page, const char *text, GArray *lines)
                         .bottom = boxes[i].y2 };
       poppler_page_get_size (page, &line.page_width, &line.page_height);
       glong first = i;
-      for (; i < count && characters[i] != '\n'; i++)
+      for (; i < count && characters[i] != '\n' && !(cuts_rows && i > first && jumps (&boxes[i]));
+           i++)
         {
           double height = boxes[i].y2 - boxes[i].y1;
           line.size += height;
@@ -83,6 +94,20 @@ add_lines (PopplerPage *page, const char *text, GArray *lines)
       line.size /= (double) MAX (i - first, 1);
       news_lines_add (lines, line, words->str, words->len);
     }
+}
+
+static void
+add_text (PopplerPage *page, const char *text, GArray *lines)
+{
+  guint first = lines->len;
+  add_lines (page, text, FALSE, lines);
+  if (!news_lines_have_headline (lines, first))
+    return;
+  guint end = lines->len;
+  g_autoptr (GArray) cut = news_lines_new ();
+  add_lines (page, text, TRUE, cut);
+  if (news_lines_take_stories (lines, cut))
+    g_array_remove_range (lines, first, end - first);
 }
 
 static void
@@ -125,7 +150,7 @@ read_page (PopplerPage *page, Reading *reading)
   if (reading->lines->len > before)
     reading->scans_read++;
   else if (text != NULL)
-    add_lines (page, text, reading->lines);
+    add_text (page, text, reading->lines);
 }
 
 static void

@@ -18,6 +18,7 @@ typedef enum
   TO_BODY,
   TO_ASIDE, /* a footnote or a text box, which follow the body */
   TO_SHAPE,
+  TO_FIELD, /* its instruction, which may be a link */
   TO_NOWHERE,
   TO_STYLES,
   TO_FONTS,
@@ -35,6 +36,8 @@ typedef struct
   int style;
   gboolean is_hidden;
   gboolean is_deleted;
+  gboolean is_bold;
+  Destination unicode_to; /* of the \ud half of a \upr, whose other half is passed over */
 } Group;
 
 typedef struct
@@ -53,7 +56,9 @@ typedef struct
   GString *text;
   GString *asides;
   GString *title;
-  int first_size; /* of the paragraph's first letter */
+  GString *field;
+  gboolean has_plain_text; /* in the paragraph, that is not bold */
+  int first_size;          /* of the paragraph's first letter */
   int created[3];
   NewsDocument *document;
 } Parser;
@@ -90,14 +95,36 @@ static int
 page_of_charset (int charset)
 {
   static const int pages[][2] = {
-    { 128, 932 },  { 129, 949 },  { 134, 936 },  { 136, 950 },  { 161, 1253 },
-    { 162, 1254 }, { 163, 1258 }, { 177, 1255 }, { 178, 1256 }, { 186, 1257 },
-    { 204, 1251 }, { 222, 874 },  { 238, 1250 }, { 0, 1252 },
+    { 128, 932 },  { 129, 949 },  { 134, 936 },  { 136, 950 },  { 161, 1253 }, { 162, 1254 },
+    { 163, 1258 }, { 177, 1255 }, { 178, 1256 }, { 186, 1257 }, { 204, 1251 }, { 222, 874 },
+    { 238, 1250 }, { 0, 1252 },   { 130, 1361 }, { 254, 437 },  { 255, 850 },  { 77, 10000 },
+    { 78, 932 },   { 79, 949 },   { 80, 936 },   { 81, 950 },   { 88, 10029 }, { 89, 10007 },
   };
   for (gsize i = 0; i < G_N_ELEMENTS (pages); i++)
     if (pages[i][0] == charset)
       return pages[i][1];
   return 0;
+}
+
+/* Returns: (transfer full): iconv's name for a Windows code page. */
+static char *
+name_of_page (int page)
+{
+  static const struct
+  {
+    int page;
+    const char *name;
+  } names[] = {
+    { 708, "ISO-8859-6" },     { 1361, "JOHAB" },    { 10000, "MACINTOSH" },
+    { 10001, "CP932" },        { 10002, "CP950" },   { 10003, "CP949" },
+    { 10007, "MAC-CYRILLIC" }, { 10008, "CP936" },   { 10029, "MAC-CENTRALEUROPE" },
+    { 20866, "KOI8-R" },       { 54936, "GB18030" }, { 65001, "UTF-8" },
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    if (names[i].page == page)
+      return g_strdup (names[i].name);
+  return page > 28590 && page <= 28605 ? g_strdup_printf ("ISO-8859-%d", page - 28590)
+                                       : g_strdup_printf ("CP%d", page);
 }
 
 static Group *
@@ -113,12 +140,15 @@ output_of (Parser *parser)
   const Group *group = group_of (parser);
   if (group->destination == TO_TITLE)
     return parser->title;
+  if (group->destination == TO_FIELD)
+    return parser->field;
   if (group->is_hidden || group->is_deleted)
     return NULL;
   if (group->destination != TO_BODY)
     return group->destination == TO_ASIDE ? parser->asides : NULL;
   if (parser->text->len == 0)
     parser->first_size = group->size;
+  parser->has_plain_text |= !group->is_bold && parser->bytes->str[strspn (parser->bytes->str, " ")];
   return parser->text;
 }
 
@@ -132,7 +162,7 @@ flush_bytes (Parser *parser)
     {
       int font = group_of (parser)->font >= 0 ? group_of (parser)->font : parser->default_font;
       int page = GPOINTER_TO_INT (g_hash_table_lookup (parser->font_pages, GINT_TO_POINTER (font)));
-      g_autofree char *name = g_strdup_printf ("CP%d", page ?: parser->code_page);
+      g_autofree char *name = name_of_page (page ?: parser->code_page);
       const GString *bytes = parser->bytes;
       g_autofree char *text =
           g_convert (bytes->str, (gssize) bytes->len, "UTF-8", name, NULL, NULL, NULL)
@@ -147,7 +177,7 @@ put_byte (Parser *parser, char byte)
 {
   if (parser->to_skip > 0)
     parser->to_skip--;
-  else if (byte != '\0' && output_of (parser) != NULL)
+  else if (byte != '\0' && (parser->bytes->len > 0 || output_of (parser) != NULL))
     g_string_append_c (parser->bytes, byte);
 }
 
@@ -159,8 +189,11 @@ put_unit (Parser *parser, gunichar unit)
   parser->high_surrogate = (unit & 0xFC00) == 0xD800 ? unit : 0;
   if ((unit & 0xFC00) == 0xDC00 && high != 0)
     unit = 0x10000 + ((high & 0x3FF) << 10) + (unit & 0x3FF);
-  if (unit != 0 && g_unichar_validate (unit) && output_of (parser) != NULL)
-    g_string_append_unichar (output_of (parser), unit);
+  GString *out = unit != 0 && g_unichar_validate (unit) ? output_of (parser) : NULL;
+  if (out != NULL)
+    g_string_append_unichar (out, unit);
+  parser->has_plain_text |=
+      out == parser->text && !group_of (parser)->is_bold && g_unichar_isalpha (unit);
 }
 
 static void
@@ -171,6 +204,14 @@ end_paragraph (Parser *parser)
       g_string_append (parser->asides, "\n\n");
       return;
     }
+  /* A link is kept for a headline, and where it ends is not followed. */
+  NewsParagraph *next = &parser->document->next;
+  const char *link = strstr (parser->field->str, "HYPERLINK \"");
+  next->is_bold = !parser->has_plain_text;
+  if (link != NULL && next->is_bold)
+    next->link = g_strndup (link + 11, strcspn (link + 11, "\""));
+  parser->has_plain_text = FALSE;
+  g_string_truncate (parser->field, 0);
   double prominence = (double) parser->first_size / ORDINARY_SIZE;
   news_document_end_paragraph (parser->document, parser->text, MAX (prominence, 1));
 }
@@ -205,6 +246,8 @@ obey_in_text (Parser *parser, const char *word, int number)
     group->substitutes = number;
   else if (g_str_equal (word, "fs"))
     group->size = number;
+  else if (g_str_equal (word, "b"))
+    group->is_bold = number != 0;
   else if (g_str_equal (word, "v"))
     group->is_hidden = number != 0;
   else if (g_str_equal (word, "deleted") || g_str_equal (word, "mvf"))
@@ -212,11 +255,16 @@ obey_in_text (Parser *parser, const char *word, int number)
   else if (g_str_equal (word, "s"))
     group->is_hidden |= g_hash_table_contains (parser->hidden_styles, GINT_TO_POINTER (number));
   else if (g_str_equal (word, "plain"))
-    *group = (Group){ group->destination, -1, ORDINARY_SIZE, group->substitutes };
+    *group = (Group){ group->destination, -1, ORDINARY_SIZE, group->substitutes,
+                      .unicode_to = group->unicode_to };
   else if (g_str_equal (word, "stylesheet"))
     group->destination = TO_STYLES;
   else if (g_str_equal (word, "ansicpg"))
-    parser->code_page = number;
+    parser->code_page = number ?: parser->code_page;
+  else if (g_str_equal (word, "mac"))
+    parser->code_page = 10000;
+  else if (g_str_equal (word, "pc") || g_str_equal (word, "pca"))
+    parser->code_page = word[2] == 'a' ? 850 : 437;
   else if (g_str_equal (word, "deff"))
     parser->default_font = number;
   else if (g_str_equal (word, "fonttbl"))
@@ -267,6 +315,15 @@ obey (Parser *parser, const char *word, int number)
     parser->at += CLAMP (number, 0, parser->end - parser->at);
   else if (enter_aside (parser, word))
     return;
+  else if (g_str_equal (word, "upr"))
+    {
+      group->unicode_to = group->destination;
+      group->destination = TO_NOWHERE;
+    }
+  else if (g_str_equal (word, "ud"))
+    group->destination = group->unicode_to;
+  else if (g_str_equal (word, "fldinst") && parser->depth > 0 && group[-1].destination == TO_BODY)
+    group->destination = TO_FIELD;
   else if (group->destination == TO_NOWHERE || g_strv_contains (unseen, word))
     group->destination = TO_NOWHERE;
   else if (group->destination == TO_STYLES)
@@ -276,9 +333,13 @@ obey (Parser *parser, const char *word, int number)
   else if (group->destination == TO_FONTS && g_str_equal (word, "fcharset"))
     g_hash_table_insert (parser->font_pages, GINT_TO_POINTER (group->font),
                          GINT_TO_POINTER (page_of_charset (number)));
+  else if (group->destination == TO_FONTS && g_str_equal (word, "cpg"))
+    g_hash_table_insert (parser->font_pages, GINT_TO_POINTER (group->font),
+                         GINT_TO_POINTER (number));
   else if (group->destination == TO_INFO || group->destination == TO_CREATED)
     obey_in_info (parser, word, number);
-  else if (group->destination != TO_FONTS && group->destination != TO_SHAPE)
+  else if (group->destination != TO_FONTS && group->destination != TO_SHAPE
+           && group->destination != TO_FIELD)
     obey_in_text (parser, word, number);
 }
 
@@ -370,9 +431,10 @@ read_rtf (const NewsInput *input, NewsSink *sink, GError **error)
   g_autoptr (GString) bytes = g_string_new (NULL);
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (GString) title = g_string_new (NULL);
+  g_autoptr (GString) field = g_string_new (NULL);
   Parser parser = { .at = memchr (data, '{', size) ?: data,
                     .end = data + size,
-                    .groups = { { TO_BODY, -1, ORDINARY_SIZE, 1 } },
+                    .groups = { { TO_BODY, -1, ORDINARY_SIZE, 1, .unicode_to = TO_NOWHERE } },
                     .code_page = 1252,
                     .font_pages = font_pages,
                     .hidden_styles = hidden_styles,
@@ -380,6 +442,7 @@ read_rtf (const NewsInput *input, NewsSink *sink, GError **error)
                     .bytes = bytes,
                     .text = text,
                     .title = title,
+                    .field = field,
                     .document = document };
   if (!parse (&parser, input, error))
     return FALSE;

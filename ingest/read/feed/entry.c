@@ -1,5 +1,6 @@
 #include "ingest/read/feed/entry.h"
 
+#include "base/text.h"
 #include "ingest/read/draft.h"
 
 char *
@@ -20,6 +21,25 @@ news_entry_host (const char *url)
   if (url == NULL || !g_uri_split_network (url, G_URI_FLAGS_PARSE_RELAXED, NULL, &host, NULL, NULL))
     return NULL;
   return g_strdup (g_str_has_prefix (host, "www.") ? host + 4 : host);
+}
+
+char *
+news_entry_plain_title (const char *text)
+{
+  g_autoptr (GString) plain = g_string_new (NULL);
+  for (const char *at = text ?: ""; *at != '\0'; at++)
+    {
+      char *end = NULL;
+      guint64 code = g_str_has_prefix (at, "&#") ? g_ascii_strtoull (at + 2, &end, 10) : 0;
+      if (code >= ' ' && code <= G_MAXINT && *end == ';' && g_unichar_validate (code))
+        {
+          g_string_append_unichar (plain, code);
+          at = end;
+        }
+      else
+        g_string_append_c (plain, *at);
+    }
+  return news_text_tidy_line (plain->str);
 }
 
 void

@@ -10,6 +10,10 @@
  */
 char *news_entry_resolve (const char *link, const char *base);
 
+/* Returns: (transfer full) (nullable): a title that is plain text, on one line. Blogging programs
+ * leave numbered references such as "&#8217;" in those, which are decoded. */
+char *news_entry_plain_title (const char *text);
+
 /* Settles what the entry left open. @updated (nullable) orders its versions; @home (nullable) is
  * the feed's site. */
 void news_entry_finish (NewsRecord *record, const char *updated, const char *home,

@@ -27,8 +27,8 @@ fill_item (NewsRecord *record, json_t *item, json_t *feed, const NewsInput *inpu
   const char *home = text_of (feed, "home_page_url");
   json_t *id = json_object_get (item, "id"), *attachment;
   record->id = json_is_number (id) ? news_json_line (id) : g_strdup (text_of (item, "id"));
-  record->title = news_draft_line (text_of (item, "title"));
-  record->abstract = news_draft_html (text_of (item, "summary"));
+  record->title = news_entry_plain_title (text_of (item, "title"));
+  record->abstract = news_draft_prose (text_of (item, "summary"));
   record->body = news_draft_html (text_of (item, "content_html"));
   news_draft_offer (&record->body, g_strdup (text_of (item, "content_text")));
   record->url = news_entry_resolve (text_of (item, "url"), input->url ?: home);

@@ -2,6 +2,7 @@
  * Lists are scanned, never loaded whole, and handed out in slices like JSON Lines. */
 #include "ingest/read/fields.h"
 #include "ingest/read/json/decoded.h"
+#include "ingest/read/json/dialects.h"
 #include "ingest/read/json/lines.h"
 #include "ingest/read/json/order.h"
 #include "ingest/read/json/row.h"
@@ -130,6 +131,19 @@ has_body (JsonSpan object)
   return titled && has_parts;
 }
 
+/* A downloader's chapters and formats have titles too, and are no stories. */
+static gboolean
+describes_download (JsonSpan object)
+{
+  gsize size = object.end - object.start;
+  g_autoptr (json_t) value =
+      size <= NEWS_MAX_ROW_SIZE && news_json_may_describe_download (object.start, size)
+          ? news_json_load (object, NULL)
+          : NULL;
+  g_autoptr (json_t) translated = news_json_translate (value);
+  return translated != NULL;
+}
+
 /* Hands out the lists of stories in {"data": {"articles": […]}} and the stories in {"17": {…}}. */
 static gboolean
 unwrap (Document *document, JsonSpan object, int depth, GError **error)
@@ -249,7 +263,7 @@ read_utf8 (const NewsInput *input, const NewsInput *original, NewsSink *sink, GE
 
   Document document = { input, sink, whole.start, 1 };
   gboolean is_one_object = count == 1 && *value.start == '{';
-  if (is_one_object && !unwrap (&document, value, 0, error))
+  if (is_one_object && !describes_download (value) && !unwrap (&document, value, 0, error))
     return FALSE;
   if (is_one_object && document.lists == 0)
     {

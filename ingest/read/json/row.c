@@ -2,6 +2,7 @@
 
 #include "ingest/read/fields.h"
 #include "ingest/read/html-text.h"
+#include "ingest/read/json/dialects.h"
 #include "ingest/read/json/order.h"
 #include "ingest/read/wire/ninjs.h"
 
@@ -149,6 +150,8 @@ NewsRecord *
 news_json_to_record (json_t *object, NewsSettings *settings)
 {
   NewsRecord *record = news_record_new (NEWS_TYPE_TEXT);
+  g_autoptr (json_t) translated = news_json_translate (object);
+  object = translated ?: object;
   json_t *inner = find_record (object, 0);
   if (inner != NULL && inner != object)
     set_fields (record, object, inner, settings);

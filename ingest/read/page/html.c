@@ -5,6 +5,7 @@
 #include "ingest/read/page/page.h"
 #include "ingest/read/page/single-file.h"
 #include "ingest/read/readers.h"
+#include "ingest/read/split/split.h"
 
 #include <string.h>
 
@@ -127,6 +128,9 @@ read_html (const NewsInput *input, NewsSink *sink, GError **error)
   gboolean is_packed = page_is_self_extracting (input->bytes);
   if (!is_packed && is_cut_short (input))
     return news_fail (error, NEWS_ERROR_INCOMPLETE, "The page breaks off before its </html>");
+  NewsSplit split = is_packed ? NEWS_SPLIT_WHOLE : news_split_page (input, sink, error);
+  if (split != NEWS_SPLIT_WHOLE)
+    return split == NEWS_SPLIT_DONE;
   NewsRecord *record =
       is_packed ? read_self_extracting (input, error) : news_page_to_record (input, error);
   return record != NULL && sink->add (sink, input, record, error);

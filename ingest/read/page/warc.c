@@ -85,14 +85,22 @@ join_chunks (GBytes *body)
   return g_bytes_ref (g_bytes_get_size (bytes) > 0 ? bytes : body);
 }
 
-/* Likewise. */
+/* Likewise. Some servers send "deflate" without zlib's header. Plain text can begin like that, so
+ * such a body counts only if it has no fault. */
 static GBytes *
 inflate_body (GBytes *body)
 {
   g_autoptr (NewsStream) stream = news_stream_new_gzip (body);
   gsize size = 0;
   news_stream_peek (stream, NEWS_MAX_HTML_SIZE + 1, &size);
-  return size > 0 ? news_stream_take (stream, size) : g_bytes_ref (body);
+  if (size > 0)
+    return news_stream_take (stream, size);
+  g_autoptr (NewsStream) raw = news_stream_new_deflate (body);
+  g_autoptr (GError) fault = NULL;
+  news_stream_peek (raw, NEWS_MAX_HTML_SIZE + 1, &size);
+  gboolean is_sound = news_stream_check (raw, &fault) || fault->code == NEWS_ERROR_INCOMPLETE;
+  return is_sound && size > g_bytes_get_size (body) / 2 ? news_stream_take (raw, size)
+                                                        : g_bytes_ref (body);
 }
 
 /* What has one of these in its address is news, whatever type the server gave it. */

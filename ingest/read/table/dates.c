@@ -173,14 +173,3 @@ news_date_cell_spell (const char *cell, const NewsLayout *layout, const char *or
     }
   return spell (&date);
 }
-
-void
-news_date_give_zone (NewsDate *date, GTimeZone *zone)
-{
-  if (zone == NULL || date->day == 0 || !date->has_time || date->has_zone)
-    return;
-  gint64 local = news_date_to_unix (date);
-  date->utc_offset =
-      g_time_zone_get_offset (zone, g_time_zone_adjust_time (zone, G_TIME_TYPE_STANDARD, &local));
-  date->has_zone = TRUE;
-}

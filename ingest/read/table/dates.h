@@ -30,6 +30,3 @@ char *news_date_cell_spell (const char *cell, const NewsLayout *layout, const ch
 /* Returns: (transfer full): a spreadsheet's count of days since day @epoch, as a date or, below 1,
  * as a time of day. */
 char *news_date_serial_spell (double serial, int epoch);
-
-/* For a time that names no zone. @zone may be NULL. */
-void news_date_give_zone (NewsDate *date, GTimeZone *zone);

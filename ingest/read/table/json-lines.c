@@ -1,5 +1,6 @@
 /* JSON Lines as a table: a row's members are its columns, and "a.b" names a member of a member.
  * A row is parsed only when its cells are asked for. */
+#include "ingest/read/json/dialects.h"
 #include "ingest/read/json/row.h"
 #include "ingest/read/table/scanner.h"
 #include "ingest/read/table/table.h"
@@ -71,6 +72,16 @@ split_row (NewsTable *table)
   row->is_cut = object == NULL && !row->is_ended;
   if (object == NULL)
     return;
+  /* A tool's own keys are for a format file to name, if there is one. */
+  gboolean is_mapped = FALSE;
+  for (NewsField field = 1; field < NEWS_N_FIELDS; field++)
+    is_mapped |= table->layout->columns[field] != NULL;
+  json_t *translated = is_mapped ? NULL : news_json_translate (object);
+  if (translated != NULL)
+    {
+      json_decref (object);
+      object = translated;
+    }
   json_t *record = table->layout->columns[NEWS_FIELD_TITLE] == NULL
                            && table->layout->columns[NEWS_FIELD_BODY] == NULL
                        ? news_json_find_record (object)

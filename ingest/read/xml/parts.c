@@ -105,7 +105,12 @@ decode (const NewsInput *input, const Outline *outline, GError **error)
     (void) sscanf (key, "encoding%*[ ='\"]%40[A-Za-z0-9._-]", declared);
   gsize size;
   const void *data = g_bytes_get_data (input->bytes, &size);
-  return news_text_decode (data, size, *declared != '\0' ? declared : input->charset, error);
+  /* A server's word comes first (RFC 7303, 3.2). But UTF-8 is tried anyway, and is what servers say
+   * when nobody has told them. */
+  gboolean is_served = input->charset != NULL && news_text_knows_charset (input->charset)
+                       && g_ascii_strcasecmp (input->charset, "utf-8") != 0;
+  return news_text_decode (data, size, *declared != '\0' && !is_served ? declared : input->charset,
+                           error);
 }
 
 typedef struct

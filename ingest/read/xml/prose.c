@@ -10,7 +10,7 @@ static const char *const blocks[] = { "p",       "div",        "h1",         "h2
                                       "block",   "bq",         "table",      "ul",      "ol",
                                       "dl",      "hr",         "blockquote", "figure",  "media",
                                       "note",    "credit",     "section",    "article", "pre",
-                                      "tagline", "figcaption", NULL };
+                                      "tagline", "figcaption", "paragraph",  NULL };
 static const char *const lines[] = { "br", "li", "tr", "dt", "dd", "caption", NULL };
 static const char *const cells[] = { "td", "th", NULL };
 

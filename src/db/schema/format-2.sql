@@ -99,6 +99,7 @@ CREATE TRIGGER enclosures_follow_versions AFTER DELETE ON versions BEGIN
 END;
 
 -- Sources and loads
+ALTER TABLE feeds ADD COLUMN zone TEXT;
 
 ALTER TABLE refused_rows ADD COLUMN ref TEXT;
 ALTER TABLE refused_rows ADD COLUMN source TEXT COLLATE NOCASE;

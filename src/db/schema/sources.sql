@@ -19,7 +19,8 @@ CREATE TABLE feeds (
   failures INTEGER NOT NULL DEFAULT 0, -- in a row
   is_gone INTEGER NOT NULL DEFAULT 0,
   entries INTEGER NOT NULL DEFAULT 0,
-  problem TEXT
+  problem TEXT,
+  zone TEXT                            -- the publisher's, as the user named it
 );
 CREATE INDEX feeds_by_due ON feeds (due);
 

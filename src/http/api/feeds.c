@@ -19,6 +19,7 @@ news_post_feed (NewsWebRequest *request, GError **error)
   NewsStore *store = request->store;
   NewsFeedWish wish = { .url = news_request_need (request, "url", error),
                         .name = news_request_text (request, "name"),
+                        .zone = news_request_text (request, "zone"),
                         .schedule = news_request_text (request, "every"),
                         .wants_pages = news_request_flag (request, "full"),
                         .keeps_old = TRUE };

@@ -1,0 +1,113 @@
+#include "ingest/pipeline/split-item.h"
+
+#include "blobs/blobs.h"
+#include "catalogue/items.h"
+#include "ingest/pipeline/pipeline.h"
+#include "upkeep/check.h"
+#include "upkeep/purge.h"
+
+#include <unistd.h>
+
+typedef struct
+{
+  GPtrArray *records; /* staged */
+  GError *error;
+} Reading;
+
+static void
+discard (gpointer record)
+{
+  news_blobs_discard (record);
+  news_record_free (record);
+}
+
+static void
+keep_record (gpointer data, NewsRecord *record, G_GNUC_UNUSED const NewsReceipt *receipt)
+{
+  g_ptr_array_add (((Reading *) data)->records, g_memdup2 (record, sizeof *record));
+  *record = (NewsRecord){ 0 };
+}
+
+static void
+keep_error (gpointer data, const NewsResult *result)
+{
+  ((Reading *) data)->error = result->error != NULL ? g_error_copy (result->error) : NULL;
+}
+
+static gboolean
+read_again (NewsStore *store, const NewsItem *whole, GPtrArray *records, GError **error)
+{
+  static const NewsCallbacks callbacks = { .record = keep_record, .done = keep_error };
+  g_autofree char *scratch = news_blobs_scratch_dir (store, error);
+  g_autofree char *path = scratch != NULL ? g_build_filename (scratch, "whole", NULL) : NULL;
+  g_autoptr (NewsPipeline) pipeline =
+      path != NULL ? news_pipeline_new (news_store_dir (store), NEWS_PIPELINE_PREPARE, error)
+                   : NULL;
+  if (pipeline == NULL || !news_part_extract (store, whole->entry.version, "original", path, error))
+    return FALSE;
+  /* A story that was cut from a document has a text as its original. */
+  g_autofree char *name =
+      g_strconcat (whole->record->name, whole->record->line > 0 ? ".txt" : "", NULL);
+  Reading reading = { records };
+  news_pipeline_submit (pipeline, &(NewsSubmission){ .path = path,
+                                                     .name = name,
+                                                     .accept_incomplete = TRUE,
+                                                     .splitting = NEWS_SPLITTING_ALWAYS,
+                                                     .callbacks = &callbacks,
+                                                     .data = &reading });
+  news_pipeline_finish (pipeline);
+  unlink (path);
+  if (reading.error != NULL)
+    g_propagate_error (error, reading.error);
+  return reading.error == NULL;
+}
+
+/* The whole goes first, or its parts would be taken for trimmed copies of it. */
+static gboolean
+replace (NewsStore *store, NewsFiler *filer, const NewsItem *whole, GPtrArray *records,
+         GArray *made, GError **error)
+{
+  if (!news_item_purge (store, whole->entry.item, error))
+    return FALSE;
+  for (guint i = 0; i < records->len; i++)
+    {
+      NewsRecord *record = records->pdata[i];
+      /* A sidecar or a correction may have said these of the whole. */
+      if (record->source == NULL)
+        record->source = g_strdup (whole->record->source);
+      if (record->date.day == 0 && whole->record->found.date.day != 0)
+        {
+          record->found.date = record->date = whole->record->found.date;
+          news_text_replace (&record->found.date_from, g_strdup (whole->record->found.date_from));
+        }
+      NewsReceipt receipt;
+      if (!news_filer_file (filer, record, &(NewsFiling){ .restores = TRUE }, &receipt, error))
+        return FALSE;
+      g_array_append_val (made, receipt.item);
+    }
+  return TRUE;
+}
+
+gboolean
+news_split_item (NewsStore *store, gint64 item, GArray *made, GError **error)
+{
+  g_autoptr (NewsItem) whole = news_item_load (store, item, error);
+  if (whole == NULL)
+    return FALSE;
+  if (whole->entry.copies > 0)
+    return news_fail (error, NEWS_ERROR_USAGE, "%s has copies; `newsfs unmerge` it first",
+                      whole->id.text);
+  g_autoptr (GPtrArray) records = g_ptr_array_new_with_free_func (discard);
+  gboolean is_cut_from_page =
+      whole->record->line > 0 && g_strcmp0 (whole->record->extension, "txt") != 0;
+  if (whole->entry.type == NEWS_TYPE_TEXT && !is_cut_from_page
+      && !read_again (store, whole, records, error))
+    return FALSE;
+  /* A mail gives several items too, but each under a name of its own. */
+  if (records->len < 2 || ((NewsRecord *) records->pdata[0])->line == 0)
+    return news_fail (error, NEWS_ERROR_USAGE, "%s has no headings to split it at", whole->id.text);
+
+  g_autoptr (NewsFiler) filer = news_filer_new (store);
+  return news_filer_begin (filer, error)
+         && news_filer_finish (filer, replace (store, filer, whole, records, made, error), error);
+}

@@ -1,0 +1,85 @@
+#include "ingest/read/json/dialects.h"
+
+#include <string.h>
+
+#define KEYS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+typedef struct
+{
+  const char *mark;               /* a key that it always has */
+  const char *const *other_marks; /* and it has one of these */
+  const char *const *fields[10];  /* each our key and then its keys, the best first */
+} Dialect;
+
+static const Dialect dialects[] = {
+  /* yt-dlp and youtube-dl. Their "url" is a signed address of the media itself. */
+  { "webpage_url",
+    KEYS ("extractor", "extractor_key", "formats"),
+    { KEYS ("id", "id"), KEYS ("title", "fulltitle", "title"), KEYS ("abstract", "description"),
+      KEYS ("date", "release_timestamp", "timestamp", "release_date", "upload_date"),
+      KEYS ("source", "channel", "uploader", "webpage_url_domain"), KEYS ("url", "webpage_url"),
+      KEYS ("language", "language"), KEYS ("places", "location"), KEYS ("comments", "comments") } },
+  /* news-please. */
+  { "source_domain",
+    KEYS ("maintext", "date_download", "date_publish"),
+    { KEYS ("id", "id"), KEYS ("title", "title", "title_page", "title_rss"),
+      KEYS ("body", "maintext", "text"), KEYS ("abstract", "description"),
+      KEYS ("date", "date_publish"), KEYS ("source", "source_domain"), KEYS ("url", "url"),
+      KEYS ("byline", "authors"), KEYS ("language", "language") } },
+  /* trafilatura. Its "source" is the page's address. */
+  { "hostname",
+    KEYS ("raw_text", "source-hostname", "fingerprint", "filedate"),
+    { KEYS ("title", "title"), KEYS ("body", "text", "raw_text"),
+      KEYS ("abstract", "excerpt", "description"), KEYS ("date", "date"),
+      KEYS ("source", "source-hostname", "sitename", "hostname"), KEYS ("url", "url", "source"),
+      KEYS ("byline", "author"), KEYS ("language", "language"), KEYS ("comments", "comments") } },
+};
+
+static gboolean
+speaks (json_t *object, const Dialect *dialect)
+{
+  if (json_object_get (object, dialect->mark) == NULL)
+    return FALSE;
+  const char *const *mark = dialect->other_marks;
+  while (*mark != NULL && json_object_get (object, *mark) == NULL)
+    mark++;
+  return *mark != NULL;
+}
+
+/* Python's None is null, or the word where the program made a string of it. */
+static json_t *
+first_value (json_t *object, const char *const *keys)
+{
+  for (; *keys != NULL; keys++)
+    {
+      json_t *value = json_object_get (object, *keys);
+      const char *text = json_string_value (value);
+      if (value != NULL && !json_is_null (value)
+          && (text == NULL || (*text != '\0' && !g_str_equal (text, "None"))))
+        return value;
+    }
+  return NULL;
+}
+
+json_t *
+news_json_translate (json_t *object)
+{
+  const Dialect *dialect = dialects;
+  while (dialect < dialects + G_N_ELEMENTS (dialects) && !speaks (object, dialect))
+    dialect++;
+  if (dialect == dialects + G_N_ELEMENTS (dialects))
+    return NULL;
+  json_t *ours = json_object ();
+  for (gsize i = 0; i < G_N_ELEMENTS (dialect->fields) && dialect->fields[i] != NULL; i++)
+    json_object_set (ours, dialect->fields[i][0], first_value (object, dialect->fields[i] + 1));
+  const char *source = json_string_value (json_object_get (ours, "source"));
+  if (source != NULL && g_str_has_prefix (source, "www."))
+    json_object_set_new (ours, "source", json_string (source + strlen ("www.")));
+  return ours;
+}
+
+gboolean
+news_json_may_describe_download (const char *text, gsize length)
+{
+  return memmem (text, length, "\"webpage_url\"", strlen ("\"webpage_url\"")) != NULL;
+}

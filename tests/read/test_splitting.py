@@ -1,0 +1,115 @@
+"""Files with one heading a story, and articles that only look like them."""
+
+import textwrap
+
+import cairo
+import pytest
+
+from downloads import ARTICLES, as_docx, as_text, headline
+from drops import write
+
+TITLES = [article.title for article in ARTICLES]
+BROADCAST = [("古桥修缮完工重新开放", "一座百年石桥经过八个月修缮，昨天重新向行人开放，桥面石板全部按原样铺回。"),
+             ("早稻收购价格稳中有升", "早稻收购全面展开，各地粮库延长收购时间，农户售粮排队时间明显缩短。"),
+             ("图书馆夜间开放试点启动", "三家公共图书馆本周起开放至夜间十一点，首日到馆读者超过两千人。")]
+FEATURE = [
+    ("Night trains return to the coast line", ARTICLES[0].paragraphs[0]),
+    ("Why the sleeper trains were stopped", "The sleeper carriages lost money for a decade, the operator said, and the "
+     "coast line was closed at night for repairs to its sea wall."),
+    ("What passengers will find on the trains", "Passengers on the coast line get a berth and breakfast, and the "
+     "operator has fitted the sleeper carriages with showers."),
+]
+
+
+def read(newsfs, tmp_path, name, content, *options):
+    return newsfs.json("inspect", "--json", *options, write(tmp_path / name, content))
+
+
+def stories(heading):
+    return [part for article in ARTICLES for part in [heading(article), *article.paragraphs]]
+
+
+@pytest.mark.parametrize("name, content", [
+    ("day.md", as_text(["# Evening bulletin, 4 March 2024", *stories(lambda a: f"## {a.title}")])),
+    ("day.md", as_text(["---\nsource: Evening bulletin\ndate: 2024-03-04\n---", *stories(lambda a: f"# {a.title}")])),
+    ("day.txt", as_text(["Evening bulletin", "Monday, March 4, 2024", *stories(lambda a: a.title)])),
+    ("day.txt", as_text(textwrap.fill(part) for part in [
+        "Evening bulletin 2024-03-04", *stories(lambda a: a.title)]).replace(b"\n", b"\r\n")),
+    ("day.docx", as_docx(["Evening bulletin", "4 March 2024", *stories(lambda a: headline(a.title))])),
+], ids=["markdown", "front-matter", "text", "wrapped", "docx"])
+def test_a_bulletin_gives_its_date_and_name_to_each_story(newsfs, tmp_path, name, content):
+    items = read(newsfs, tmp_path, name, content)
+    assert [(item["title"], item["date"], item["source"], item["body"].split()) for item in items] == [
+        (a.title, "2024-03-04", "Evening bulletin", " ".join(a.paragraphs).split()) for a in ARTICLES]
+
+
+@pytest.mark.parametrize("heading", [lambda a: f"Title: {a.title}\nDate: {a.day}\nSource: {a.source}",
+                                     lambda a: f"-----\n\n{a.title}\nSource: {a.source}\nDate: {a.day}"])
+def test_stories_with_headers_of_their_own(newsfs, tmp_path, heading):
+    items = read(newsfs, tmp_path, "cuttings.txt", as_text(stories(heading)))
+    assert [(item["title"], item["date"], item["source"]) for item in items] == [
+        (a.title, str(a.day), a.source) for a in ARTICLES]
+
+
+def test_a_broadcast_with_a_summary_and_links(newsfs, tmp_path):
+    summary = "本期节目主要内容：" + "；".join(title for title, _ in BROADCAST)
+    parts = [f"### {title}\n\n<p><strong>示例网消息</strong>：{text}</p>\n\n[查看原文](https://tv.example/{n})"
+             for n, (title, text) in enumerate(BROADCAST)]
+    items = read(newsfs, tmp_path, "day.md", as_text(["# 《晚间新闻》 (20240304)", "## 摘要", summary, "## 详细", *parts]))
+    assert [(item["title"], item["date"], item["source"], item["url"], item["body"]) for item in items] == [
+        (title, "2024-03-04", "晚间新闻", f"https://tv.example/{n}", f"示例网消息：{text}")
+        for n, (title, text) in enumerate(BROADCAST)]
+
+
+@pytest.mark.parametrize("first, rest", [("# ", "## "), ("## ", "## "), ("", "")])
+def test_an_article_with_subheadings_stays_whole(newsfs, tmp_path, first, rest):
+    text = as_text(f"{rest if n else first}{heading}\n\n{body}" for n, (heading, body) in enumerate(FEATURE))
+    (item,) = read(newsfs, tmp_path, "feature.md" if first else "feature.txt", text)
+    assert (item["title"], item["notes"]) == (FEATURE[0][0], [])
+
+
+def test_a_doubt_is_a_note_and_the_user_decides(newsfs, tmp_path):
+    text = as_text(["# What caught the eye of our readers this week", *stories(lambda a: f"## {a.title}")])
+    assert [item["title"] for item in read(newsfs, tmp_path, "week.md", text, "--split")] == TITLES
+    assert "newsfs split" in newsfs.run("add", tmp_path / "week.md").stderr
+    (whole,) = newsfs.search()
+    newsfs.run("edit", whole["id"], "date=2024-03-04")
+    made = newsfs.run("split", whole["id"]).stdout.split()
+    assert [(newsfs.show(item)["title"], newsfs.show(item)["date"]) for item in made] == [
+        (title, "2024-03-04") for title in TITLES]
+    assert len(newsfs.search()) == 3
+    assert "no headings" in newsfs.run("split", made[0], status=2).stderr
+    newsfs.run("check")
+
+
+def test_no_split_keeps_a_bulletin_whole(newsfs, tmp_path):
+    text = as_text(["# Evening bulletin, 4 March 2024", *stories(lambda a: f"## {a.title}")])
+    assert len(read(newsfs, tmp_path, "day.md", text, "--no-split")) == 1
+
+
+@pytest.mark.parametrize("later", [False, True])
+def test_a_newspaper_page(newsfs, tmp_path, later):
+    path = tmp_path / "page.pdf"
+    with cairo.PDFSurface(str(path), 1000, 600) as surface:
+        pen = cairo.Context(surface)
+
+        def draw(x, y, size, lines):
+            pen.set_font_size(size)
+            for n, line in enumerate(lines):
+                pen.move_to(x, y + n * size * 1.25)
+                pen.show_text(line)
+
+        draw(40, 90, 44, ["Example Coast Courier"])
+        draw(40, 120, 10, ["Monday, March 4, 2024"])
+        for column, article in enumerate(ARTICLES):
+            draw(40 + 320 * column, 180, 17, textwrap.wrap(article.title, 28))
+            draw(40 + 320 * column, 240, 10, textwrap.wrap(" ".join(article.paragraphs), 48))
+    newsfs.run("add", *["--no-split"] * later, path)
+    if later:
+        newsfs.run("split", newsfs.search()[0]["id"])
+    items = newsfs.search()
+    assert sorted((item["title"], item["date"], item["source"]) for item in items) == [
+        (title, "2024-03-04", "Example Coast Courier") for title in sorted(TITLES)]
+    with newsfs.mounted(tmp_path / "mount") as mount:
+        assert (mount / "item" / items[0]["id"] / "original.pdf").read_bytes() == path.read_bytes()
+    newsfs.run("check")
