@@ -120,6 +120,9 @@ copy_readable_rows (NewsStore *store, NewsStore *fresh, GError **error)
       if (!g_str_has_prefix (table->name, "sqlite_stat"))
         copy_table (&(Copier){ store, fresh }, table);
     }
+  /* The blocks of a lost segment would be taken for those of the next. */
+  news_db_script (fresh, "DELETE FROM index_blocks"
+                         " WHERE segment NOT IN (SELECT segment FROM index_segments)");
   /* Adding the rows has counted them too. The higher count is the one that holds. */
   news_db_script (fresh, "DELETE FROM sqlite_sequence WHERE rowid NOT IN (SELECT rowid FROM"
                          " (SELECT rowid, max(seq) FROM sqlite_sequence GROUP BY name)); COMMIT");

@@ -222,7 +222,7 @@ def test_a_page_torn_by_a_power_cut_is_no_damage_on_a_disk_that_comes_back_read_
             catalogue.seek(catalogue.read().index(b"chess"))
             catalogue.write(b"pawn")
         remount("ro")
-        assert "damaged" in newsfs.run("check", status=1).stdout
+        assert ": 1 fault" in newsfs.run("check", status=1).stdout
 
 
 def test_a_store_that_was_read_only_when_mounted_takes_up_its_work(newsfs, tmp_path):

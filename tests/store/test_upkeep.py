@@ -168,7 +168,7 @@ def test_a_reader_that_closes_last_does_no_harm(newsfs, items, tmp_path):
 
 
 @pytest.mark.parametrize("tree, kind", [("records", "leaf"), ("index_blocks", "leaf"), ("items_by_event", "leaf"),
-                                        ("prints", "internal")])
+                                        ("index_segments", "leaf"), ("prints", "internal")])
 def test_a_destroyed_page_of_what_is_derived_needs_no_backup(newsfs, items, mount, tmp_path, tree, kind):
     newsfs.add_rows(*many(60, 9))
     newsfs.run("trash", "empty")
