@@ -2,8 +2,25 @@
  * that turns out to be the same story. */
 #include "ingest/transfer.h"
 
+#include "base/terms.h"
+#include "index/words/index.h"
 #include "ingest/corrections.h"
 #include "ingest/filing/filer-private.h"
+
+/* Unlike news_item_index(), this does not load the item, which would derive its event each time. */
+static gboolean
+index_versions (NewsStore *store, gint64 item, const GArray *versions, GError **error)
+{
+  for (guint i = 0; i < versions->len; i++)
+    {
+      g_autoptr (NewsRecord) record =
+          news_version_load (store, g_array_index (versions, gint64, i), error);
+      g_autoptr (GBytes) terms = record != NULL ? news_terms_of_record (record) : NULL;
+      if (terms == NULL || !news_index_add (store, item, terms, error))
+        return FALSE;
+    }
+  return TRUE;
+}
 
 /* Makes an item of some of @from's versions, and leaves @from to the caller. Gives 0 on error. */
 static gint64
@@ -26,7 +43,7 @@ move_to_new_item (NewsFiler *filer, const NewsEntry *from, const GArray *version
   news_item_create_from_copy (store, item, choice.shown, record, from->event);
   news_analyse_again (filer, record);
   return (versions->len == 1 || news_item_refresh (store, item, error))
-                 && news_item_index (store, item, error)
+                 && index_versions (store, item, versions, error)
                  && (record->killed
                      || news_comparer_learn (filer->comparer, record, item, 0, FALSE, error))
              ? item
