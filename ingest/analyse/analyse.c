@@ -111,8 +111,6 @@ news_analyse (NewsAnalyser *analyser, NewsRecord *record)
                                 / (wording->good + wording->bad + NEUTRAL_MENTIONS));
   news_dating_find (record, &opening, analyser->date_order);
   news_names_find (analyser->names, record);
-  for (guint i = 0; record->organisations != NULL && i < record->organisations->len; i++)
-    news_texts_add (&record->found.organisations, record->organisations->pdata[i]);
   news_wording_mark_names (wording, record->people_mentioned);
   news_wording_mark_names (wording, record->places_mentioned);
   record->text_fingerprint =

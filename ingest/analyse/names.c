@@ -1,9 +1,10 @@
-/* The finders in names/ mark the names in a story's text; people.c and places.c decide who and
- * where they are and which of them the story is about. docs/reference/names.md describes the
- * method. */
+/* names/mentions.c marks the names in a record's text. people.c, places.c and organisations.c
+ * decide what each stands for and which of them the record is about. docs/design/names.md describes
+ * the method. */
 #include "ingest/analyse/names.h"
 
 #include "ingest/analyse/names/gazetteer.h"
+#include "ingest/analyse/names/organisations.h"
 #include "ingest/analyse/names/people.h"
 #include "ingest/analyse/names/places.h"
 
@@ -13,87 +14,69 @@
 struct NewsNames
 {
   NewsPeople people;
+  NewsNameFinder *finder;
+  GString *text; /* of the record in hand */
+  NewsMentions mentions;
 };
 
 NewsNames *
 news_names_new (const char *aliases, GError **error)
 {
   g_autoptr (NewsNames) names = g_new0 (NewsNames, 1);
+  gboolean valid = news_people_init (&names->people, aliases, error);
 
-  return news_people_init (&names->people, aliases, error) ? g_steal_pointer (&names) : NULL;
+  names->finder = news_name_finder_new (names->people.keys);
+  names->text = g_string_new (NULL);
+  names->mentions.all = g_array_new (FALSE, FALSE, sizeof (NewsMention));
+  return valid ? g_steal_pointer (&names) : NULL;
 }
 
 void
 news_names_free (NewsNames *names)
 {
+  g_array_unref (names->mentions.all);
+  g_string_free (names->text, TRUE);
+  news_name_finder_free (names->finder);
   news_people_clear (&names->people);
   g_free (names);
 }
 
-/* The headline, then the body from *@body_start. A headline that analysis cut from the body would
- * count twice and might end inside a name, so it is left out. */
-static GString *
-text_of (const NewsRecord *record, gsize *body_start)
+/* The headline, then the body. A headline that analysis cut from the body would count twice and
+ * might end inside a name, so it is left out. */
+static void
+take_text (NewsNames *names, const NewsRecord *record)
 {
   const char *body = record->body != NULL ? record->body : record->abstract;
   const char *title = record->title != NULL || body != NULL ? record->title : record->found.title;
-  GString *text = g_string_new (title);
+  GString *text =
+      g_string_append_c (g_string_assign (names->text, title != NULL ? title : ""), '\n');
+  gsize body_start = text->len;
 
-  g_string_append_c (text, '\n');
-  *body_start = text->len;
   if (body != NULL)
     g_string_append_len (text, body, (gssize) strnlen (body, MAX_TEXT_SIZE + 1));
   if (text->len > MAX_TEXT_SIZE)
     g_string_truncate (text, g_utf8_prev_char (text->str + MAX_TEXT_SIZE) - text->str);
-  *body_start = MIN (*body_start, text->len);
-  return text;
-}
-
-static int
-earlier_first (gconstpointer first, gconstpointer second)
-{
-  const NewsMention *a = first;
-  const NewsMention *b = second;
-
-  return (a->text > b->text) - (a->text < b->text);
-}
-
-static GArray *
-find_mentions (const NewsNames *names, const GString *text, const char *language)
-{
-  GArray *mentions = g_array_sized_new (FALSE, FALSE, sizeof (NewsMention), 64);
-  gsize spaces = 0;
-  gsize han = 0;
-
-  for (gsize i = 0; i < text->len; i++)
-    {
-      spaces += text->str[i] == ' ';
-      han += (guchar) (text->str[i] - 0xe4) < 6; /* the first bytes of U+4000 to U+9FFF */
-    }
-
-  /* The Latin words in Chinese news are mostly brands. */
-  if (han == 0 || spaces * 3 > han)
-    news_find_english_names (text->str, names->people.keys, mentions);
-  if (han > 1 && g_strcmp0 (language, "ja") != 0)
-    news_find_chinese_names (text->str, names->people.keys, mentions);
-  g_array_sort (mentions, earlier_first);
-  return mentions;
+  names->mentions.start = text->str;
+  names->mentions.body = text->str + MIN (body_start, text->len);
+  names->mentions.rest = text->str + MIN (body_start + LEAD_SIZE, text->len);
+  names->mentions.end = text->str + text->len;
 }
 
 static void
 list_mentions (const GArray *mentions, NewsRecord *record)
 {
+  GPtrArray **lists[] = { &record->people_mentioned, &record->places_mentioned,
+                          &record->organisations_mentioned };
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
 
   for (guint i = 0; i < mentions->len; i++)
     {
       const NewsMention *mention = &g_array_index (mentions, NewsMention, i);
-      GPtrArray **list = mention->kind == NEWS_MENTION_PERSON ? &record->people_mentioned
-                                                              : &record->places_mentioned;
 
       if (mention->kind == NEWS_MENTION_HINT)
         continue;
 
+      GPtrArray **list = lists[mention->kind];
       g_autofree char *name = g_strndup (mention->text, mention->length);
       if (g_hash_table_contains (seen, name))
         continue;
@@ -135,29 +118,88 @@ drop_wider_places (GPtrArray *keys)
     }
 }
 
-void
-news_names_find (NewsNames *names, NewsRecord *record)
+/* Returns: (transfer full): the country of the item's first place, or NULL. */
+static char *
+main_country (const NewsRecord *record)
 {
-  gsize body_start;
-  g_autoptr (GString) text = text_of (record, &body_start);
-  g_autoptr (GArray) mentions = find_mentions (names, text, record->found.language);
-  const char *body = text->str + body_start;
-  const char *rest = text->str + MIN (body_start + LEAD_SIZE, text->len);
+  const char *place = record->found.places != NULL ? record->found.places->pdata[0] : NULL;
 
-  list_mentions (mentions, record);
+  return place != NULL ? g_strndup (place, strcspn (place, "/")) : NULL;
+}
 
-  add_keys (names, record->people, news_names_person_key, &record->found.people);
-  if (record->people == NULL)
-    news_choose_people (&names->people, mentions, body, rest, record->byline,
-                        &record->found.people);
+/* Chinese news seldom names its own country. Papers outside the mainland write 國. */
+static gboolean
+is_domestic (const char *text)
+{
+  static const char *const words[] = { "我国", "全国", "我军", "全党", "总书记" };
 
+  for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
+    if (strstr (text, words[i]) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+static void
+find_places (NewsNames *names, NewsRecord *record)
+{
   add_keys (names, record->places, news_names_place_key, &record->found.places);
   if (record->places == NULL && record->has_position)
     news_texts_add (&record->found.places,
                     news_place_key (news_place_at (record->latitude, record->longitude)));
   if (record->places == NULL && record->found.places == NULL)
-    news_choose_places (mentions, body, rest, &record->found.places);
+    news_choose_places (&names->mentions, &record->found.places);
+  if (record->places == NULL && record->found.places == NULL && is_domestic (names->text->str))
+    news_texts_add (&record->found.places, "China");
   drop_wider_places (record->found.places);
+}
+
+void
+news_names_find (NewsNames *names, NewsRecord *record)
+{
+  take_text (names, record);
+  news_name_finder_find (names->finder, names->text->str, record->found.language,
+                         names->mentions.all);
+  list_mentions (names->mentions.all, record);
+  find_places (names, record);
+
+  add_keys (names, record->people, news_names_person_key, &record->found.people);
+  if (record->people == NULL)
+    news_choose_people (&names->people, &names->mentions, record->byline, &record->found.people);
+
+  g_autofree char *country = main_country (record);
+  add_keys (names, record->organisations, news_names_organisation_key,
+            &record->found.organisations);
+  if (record->organisations == NULL)
+    news_choose_organisations (&names->mentions, country, record->source,
+                               &record->found.organisations);
+}
+
+const NewsMentions *
+news_names_mentions (const NewsNames *names)
+{
+  return &names->mentions;
+}
+
+const char *
+news_names_listed (NewsNames *names, NewsMentionKind kind, const char *phrase)
+{
+  if (!g_utf8_validate (phrase, -1, NULL))
+    return NULL;
+  if (kind == NEWS_MENTION_PERSON)
+    return news_people_listed (&names->people, phrase);
+  if (kind == NEWS_MENTION_ORGANISATION)
+    return news_organisation_listed (phrase);
+
+  guint32 place = *news_places_named (news_name_hash_string (phrase));
+  return place != 0 ? news_place_key (place) : NULL;
+}
+
+char *
+news_names_organisation_key (G_GNUC_UNUSED NewsNames *names, const char *name)
+{
+  g_autofree char *valid = g_utf8_make_valid (name, -1);
+
+  return news_organisation_key (valid);
 }
 
 char *
@@ -186,4 +228,10 @@ NewsSpellings *
 news_names_spell_place (G_GNUC_UNUSED NewsNames *names, const char *key)
 {
   return news_place_spell (key);
+}
+
+NewsSpellings *
+news_names_spell_organisation (G_GNUC_UNUSED NewsNames *names, const char *key)
+{
+  return news_organisation_spell (key);
 }

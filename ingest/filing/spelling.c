@@ -18,6 +18,7 @@ static const struct
 } vocabularies[NEWS_N_FACETS] = {
   [NEWS_FACET_PERSON] = { news_names_spell_person, news_names_person_key },
   [NEWS_FACET_PLACE] = { news_names_spell_place, news_names_place_key },
+  [NEWS_FACET_ORGANISATION] = { news_names_spell_organisation, news_names_organisation_key },
   [NEWS_FACET_CATEGORY] = { spell_category },
 };
 

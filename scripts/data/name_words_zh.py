@@ -269,7 +269,7 @@ def main(data: Path) -> None:
     jieba = {w: (int(n), tag) for w, n, tag in rows if HAN.fullmatch(w) and SIMPLIFY.transliterate(w) == w}
     kinds = {word: {kind_of(sense) for sense in senses} for word, senses in cedict().items()}
     model = Model(jieba, kinds, transliterated_towns(data))
-    model.write(data / "characters-zh.tsv")
+    model.write(Path(__file__).parent / "name-tagger/characters-zh.tsv")
     write_people(data / "people-dictionary.txt", kinds)
 
     counts = {word: count for word, (count, _) in jieba.items()}

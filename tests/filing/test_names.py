@@ -44,3 +44,18 @@ def test_the_alias_file_extends_the_list(newsfs, tmp_path):
     )
 
     assert {item["ref"] for item in newsfs.search("person:赵春燕")} == {"zh", "en"}
+
+
+def test_an_organisation_and_its_abbreviation_meet_in_both_languages(newsfs, mount):
+    newsfs.add_rows(
+        {"id": "long", "body": "The World Health Organization said that measles had returned."},
+        {"id": "short", "body": "Clean water is scarce in the camps, the WHO warned on Monday."},
+        {"id": "zh", "body": "世卫组织昨天呼吁各国储备疫苗。"},
+        {"id": "firm", "body": "Apple Inc said it would open a store."},
+    )
+
+    assert {path.name for path in (mount / "by-organisation").iterdir()} == {"World Health Organization", "Apple"}
+    assert not list((mount / "by-person").iterdir())
+    for name in ("WHO", "世界卫生组织"):
+        assert {item["ref"] for item in newsfs.search(f"org:{name}")} == {"long", "short", "zh"}
+    assert [item["ref"] for item in newsfs.search("org:AAPL")] == ["firm"]

@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "ingest/analyse/names.h"
+#include "ingest/analyse/names/tagger.h"
 
 typedef struct
 {
@@ -71,6 +72,8 @@ test_people_mentioned (void)
     { "教练王伟说，王伟连夜赶来，王伟很累。", "王伟" },
     { "Jean-Marc Delorme, a St. Louis-based lawyer, sold his Lexus CT200h.", "Jean-Marc Delorme" },
     { "總統歐巴馬表示歡迎。", "歐巴馬" },
+    { "台风“普拉桑”登陆，阿斯麦公司停产。", "" },
+    { "Hurricane Katrina spoiled the Diwali sales of Sallie Mae Inc.", "" },
     { "大家都明白，高水平的黄金市场需要和平。", "" },
     { NULL },
   };
@@ -122,6 +125,135 @@ test_main_people (void)
 }
 
 static void
+test_organisations_mentioned (void)
+{
+  static const Case cases[] = {
+    { "General Motors and Morgan Stanley rose on Wall Street in May.",
+      "General Motors|Morgan Stanley" },
+    { "The Mbarali Rice Growers Association (MRGA) sued Veltrix Holdings Ltd on Monday.",
+      "Mbarali Rice Growers Association|MRGA|Veltrix Holdings Ltd" },
+    { "Who is there? The company said that a bank had failed.", "" },
+    { "青州市恒远机械有限公司与北京大学签署了协议。", "青州市恒远机械有限公司|北京大学" },
+    { "一家公司和有关部门签署了协议。", "" },
+    { NULL },
+  };
+
+  check (cases, G_STRUCT_OFFSET (NewsRecord, organisations_mentioned));
+}
+
+static void
+test_main_organisations (void)
+{
+  static const Case cases[] = {
+    { "The WHO warned of cholera.", "World Health Organization" },
+    { "世卫组织警告说，霍乱正在蔓延。", "World Health Organization" },
+    { "美国苹果公司发布了新手机。", "Apple" },
+    { "Veltrix Tools Inc said it would close a plant. Veltrix blamed steel prices.",
+      "Veltrix Tools" },
+    { "The Mbarali Rice Growers Association (MRGA) called a strike. The MRGA wants more pay.",
+      "Mbarali Rice Growers Association" },
+    { "The Health Ministry said that cholera had reached Kenya.", "Health Ministry (Kenya)" },
+    { "The Health Ministry said that cholera was spreading.", "" },
+    { "The Senate passed a farm bill in Washington.", "US Senate" },
+    { "The Senate passed a farm bill in Nigeria.", "" },
+    { "NAIROBI (Reuters) - Tea prices rose, a trader told Reuters.", "" },
+    { "新华社北京5月3日电 茶叶价格上涨。", "" },
+    { "外交部发言人表示，中方对此表示欢迎。", "Ministry of Foreign Affairs (China)" },
+    { "县委决定修建一座水库。", "" },
+    { NULL },
+  };
+
+  check (cases, G_STRUCT_OFFSET (NewsRecord, found.organisations));
+}
+
+static void
+test_organisation_keys (void)
+{
+  static const Case cases[] = {
+    { "WHO", "World Health Organization" },
+    { "the World Health Organisation", "World Health Organization" },
+    { "世界衛生組織", "World Health Organization" },
+    { "Apple Inc.", "Apple" },
+    { "AAPL", "Apple" },
+    { "$F", "Ford" },
+    { "外交部", "Ministry of Foreign Affairs (China)" },
+    { "Veltrix Tools, Inc.", "Veltrix Tools" },
+    { "AC/DC", "AC/DC" },
+    { "Health Ministry (Kenya)", "Health Ministry (Kenya)" },
+    { "Co", "Co" },
+    { "", "" },
+    { NULL },
+  };
+
+  check_keys (cases, news_names_organisation_key);
+}
+
+static void
+test_listed_phrases (void)
+{
+  g_autoptr (NewsNames) names = news_names_new (NULL, NULL);
+
+  g_assert_cmpstr (news_names_listed (names, NEWS_MENTION_PERSON, "普京"), ==, "Vladimir Putin");
+  g_assert_cmpstr (news_names_listed (names, NEWS_MENTION_PLACE, "重庆"), ==, "China/Chongqing");
+  g_assert_cmpstr (news_names_listed (names, NEWS_MENTION_ORGANISATION, "北约"), ==, "NATO");
+  for (NewsMentionKind kind = 0; kind < NEWS_MENTION_HINT; kind++)
+    g_assert_null (news_names_listed (names, kind, "wheat prices"));
+}
+
+static void
+test_mentions_have_their_keys (void)
+{
+  g_autoptr (NewsNames) names = news_names_new (NULL, NULL);
+  g_autoptr (NewsRecord) record = news_record_new (NEWS_TYPE_TEXT);
+  g_autoptr (GString) seen = g_string_new (NULL);
+
+  record->body = g_strdup ("Mayor Alice Thornbury praised the WHO. Thornbury left.");
+  news_names_find (names, record);
+
+  const NewsMentions *mentions = news_names_mentions (names);
+  for (guint i = 0; i < mentions->all->len; i++)
+    {
+      const NewsMention *mention = &g_array_index (mentions->all, NewsMention, i);
+
+      g_string_append_printf (seen, "%td+%u %s;", mention->text - mentions->body, mention->length,
+                              mention->key);
+    }
+  g_assert_cmpstr (seen->str, ==,
+                   "6+15 Alice Thornbury;34+3 World Health Organization;39+9 Alice Thornbury;");
+}
+
+static void
+test_every_processor_tags_alike (void)
+{
+  g_autoptr (GArray) tokens = g_array_new (FALSE, FALSE, sizeof (NewsToken));
+  g_autoptr (GArray) widest = g_array_new (FALSE, FALSE, sizeof (NewsSpan));
+  g_autoptr (GArray) narrower = g_array_new (FALSE, FALSE, sizeof (NewsSpan));
+  g_autoptr (NewsTagger) tagger = news_tagger_new ();
+
+  news_chinese_tokens ("青州市恒远机械有限公司经理赵春燕昨天在重庆会见了佩特连科。", tokens);
+  news_tagger_run (tagger, &news_embedded_tagger_zh_bin, tokens, widest);
+  g_assert_cmpuint (widest->len, ==, 4);
+  for (int bits = 256; bits >= 0; bits -= 256)
+    {
+      news_tagger_limit_width (tagger, bits);
+      news_tagger_run (tagger, &news_embedded_tagger_zh_bin, tokens, narrower);
+      g_assert_cmpmem (widest->data, widest->len * sizeof (NewsSpan), narrower->data,
+                       narrower->len * sizeof (NewsSpan));
+    }
+}
+
+static void
+test_a_quoted_town_is_not_the_subject (void)
+{
+  g_autofree char *filler = g_strnfill (400, '.');
+  g_autofree char *body = g_strconcat ("Prices rose again, the Federal Reserve said.", filler,
+                                       " Milk is dear, said a shopper in Eugene, Oregon.", NULL);
+  g_autoptr (NewsRecord) record = analysed (NULL, NULL, body);
+
+  assert_list (record->found.places, "United States");
+}
+
+static void
 test_passing_names (void)
 {
   g_autofree char *filler = g_strnfill (400, '.');
@@ -169,6 +301,8 @@ test_context_settles_places (void)
     { "孩子们迎着朝阳上学。", "" },
     { "重慶發生地震。", "China/Chongqing" },
     { "中美举行会谈。", "China|United States" },
+    { "国务院决定提高养老金。", "China" },
+    { "今年我国粮食再获丰收。", "China" },
     { "北京时间昨晚，比赛结束。", "" },
     { NULL },
   };
@@ -219,6 +353,7 @@ test_person_keys (void)
     { "普京总统", "Vladimir Putin" },
     { "習近平", "Xi Jinping" },
     { "Dr Alice K. Thornbury", "Alice Thornbury" },
+    { "AC/DC", "AC/DC" },
     { "Li Wei", "Li Wei" },
     { "赵春燕", "赵春燕" },
     { "bad\xe4", "bad\xef\xbf\xbd" },
@@ -348,9 +483,17 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
+  g_test_set_nonfatal_assertions ();
   g_test_add_func ("/names/people-mentioned", test_people_mentioned);
   g_test_add_func ("/names/places-mentioned", test_places_mentioned);
   g_test_add_func ("/names/main-people", test_main_people);
+  g_test_add_func ("/names/organisations-mentioned", test_organisations_mentioned);
+  g_test_add_func ("/names/main-organisations", test_main_organisations);
+  g_test_add_func ("/names/organisation-keys", test_organisation_keys);
+  g_test_add_func ("/names/listed-phrases", test_listed_phrases);
+  g_test_add_func ("/names/mentions-have-their-keys", test_mentions_have_their_keys);
+  g_test_add_func ("/names/every-processor-tags-alike", test_every_processor_tags_alike);
+  g_test_add_func ("/names/quoted-town", test_a_quoted_town_is_not_the_subject);
   g_test_add_func ("/names/passing-names", test_passing_names);
   g_test_add_func ("/names/firms", test_a_firm_is_no_person_without_its_suffix);
   g_test_add_func ("/names/context-settles-places", test_context_settles_places);

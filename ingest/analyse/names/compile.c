@@ -9,9 +9,9 @@
 
 /* In the order of NewsWordTraits. */
 static const char *const trait_names[] = {
-  "prefix",    "common",   "stop",        "given", "surname", "person",  "place",   "proper",
-  "demonym",   "title",    "role",        "says",  "credit",  "body",    "feature", "locative",
-  "direction", "particle", "abbreviated", "team",  "article", "towards",
+  "prefix",    "common",   "stop",        "given", "surname", "person",  "place",        "proper",
+  "demonym",   "title",    "role",        "says",  "credit",  "body",    "feature",      "locative",
+  "direction", "particle", "abbreviated", "team",  "article", "towards", "organisation", "official",
 };
 
 typedef struct
@@ -20,6 +20,8 @@ typedef struct
   NewsNameTables *tables;
   GString *strings;
   gsize n_words;
+  guint32 n_organisations;
+  guint32 n_organisation_names;
   GArray *spellings; /* Spelling */
 } Compiler;
 
@@ -102,7 +104,7 @@ word_entry (Compiler *compiler, const char *word, gsize length)
   NewsSlot *slot = NEWS_SLOT (compiler->tables->words, hash);
 
   if (first - NEWS_FIRST_HAN < NEWS_N_HAN && g_utf8_next_char (word) == word + length)
-    return &compiler->tables->characters[first - NEWS_FIRST_HAN].word;
+    return &compiler->tables->characters[first - NEWS_FIRST_HAN];
   compiler->n_words += slot->check == 0;
   require (compiler->n_words < G_N_ELEMENTS (compiler->tables->words) * 2 / 3, "too many words",
            word);
@@ -124,7 +126,7 @@ change_word (Compiler *compiler, const char *word, Change change)
   *entry = (*entry & ((1 << NEWS_WORD_COST_SHIFT) - 1)) | cost << NEWS_WORD_COST_SHIFT;
 
   for (const char *at = g_utf8_next_char (word); *at != '\0'; at = g_utf8_next_char (at))
-    if (is_chinese (at) || strchr (" _-", *at) != NULL)
+    if (is_chinese (at) || strchr (" _-&.'", *at) != NULL)
       *word_entry (compiler, word, at - word) |= NEWS_WORD_PREFIX;
 }
 
@@ -166,27 +168,6 @@ add_words (Compiler *compiler, const char *file)
       else
         for (const char *word; (word = strsep (&line, " ")) != NULL;)
           change_word (compiler, word, change);
-    }
-}
-
-static void
-add_characters (Compiler *compiler)
-{
-  g_autofree char *text = read_file (compiler, "characters-zh.tsv");
-  char *rest = text;
-
-  for (char *line; (line = next_line (&rest)) != NULL;)
-    {
-      gunichar index = news_fold_char (g_utf8_get_char (next_column (&line))) - NEWS_FIRST_HAN;
-
-      for (int part = 0; index < NEWS_N_HAN && part < NEWS_N_CHARACTER_PARTS; part++)
-        {
-          guint8 *known = &compiler->tables->characters[index].costs[part];
-          guint32 cost = next_number (&line);
-
-          if (cost != 0 && (*known == 0 || cost < *known))
-            *known = cost;
-        }
     }
 }
 
@@ -366,6 +347,77 @@ add_people (Compiler *compiler, const char *file, gboolean yields)
     }
 }
 
+static gboolean
+is_abbreviation (const char *name)
+{
+  return name[strspn (name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ.")] == '\0';
+}
+
+/* "~Senate" is a name only in news of the country, and the ticker "$AAPL" only where typed. */
+static void
+add_organisation_name (Compiler *compiler, const char *name, const char *country, gboolean yields)
+{
+  gboolean local = name[0] == '~', ticker = name[0] == '$';
+  const char *bare = name + (local || ticker);
+  guint64 seed = local ? news_name_hash_string (country) : ticker ? NEWS_CODE_HASH : 0;
+  guint64 hash = news_name_hash (seed, bare, strlen (bare));
+  NewsSlot *slot = NEWS_SLOT (compiler->tables->organisation_names, hash);
+
+  if (slot->check != 0)
+    {
+      require (yields || slot->value == compiler->n_organisations, "a name is listed twice", name);
+      return;
+    }
+  require (++compiler->n_organisation_names
+               < G_N_ELEMENTS (compiler->tables->organisation_names) * 2 / 3,
+           "too many names", name);
+  *claim (slot, hash) = compiler->n_organisations;
+  add_string (compiler, name);
+  if (!ticker && is_abbreviation (bare))
+    {
+      hash = news_name_hash (NEWS_CODE_HASH, bare, strlen (bare));
+      *claim (NEWS_SLOT (compiler->tables->words, hash), hash) |= NEWS_WORD_ORGANISATION;
+    }
+  else if (!ticker)
+    change_word (compiler, bare, (Change){ NEWS_WORD_ORGANISATION, NEWS_WORD_PROPER });
+}
+
+/* After a line "[Japan]" come that country's organs. A later list yields to an earlier one. */
+static void
+add_organisations (Compiler *compiler, const char *file, gboolean yields)
+{
+  g_autofree char *text = read_file (compiler, file);
+  g_autoptr (GPtrArray) lines = news_aliases_parse (text, NULL);
+  NewsNameTables *tables = compiler->tables;
+  const char *country = "";
+
+  require (lines != NULL, "invalid", file);
+  for (guint i = 0; i < lines->len; i++)
+    {
+      char **names = lines->pdata[i];
+      const guint32 *place;
+
+      if (names[0][0] == '[')
+        {
+          country = names[0];
+          continue;
+        }
+      if (yields
+          && NEWS_SLOT (tables->organisation_names, news_name_hash_string (names[0]))->check != 0)
+        continue;
+      require (++compiler->n_organisations < G_N_ELEMENTS (tables->organisations), "too long",
+               file);
+      place =
+          &tables
+               ->namesakes[NEWS_SLOT (tables->place_names, news_name_hash_string (country))->value];
+      tables->organisations[compiler->n_organisations] =
+          (NewsOrganisation){ compiler->strings->len, *place };
+      for (; *names != NULL; names++)
+        add_organisation_name (compiler, *names, country, yields);
+      add_string (compiler, "");
+    }
+}
+
 static void
 add_borders (Compiler *compiler)
 {
@@ -391,17 +443,18 @@ main (int argc, char **argv)
   g_autofree NewsNameTables *tables = g_new0 (NewsNameTables, 1);
   g_autoptr (GString) strings = g_string_new_len ("\0\0", 3); /* the names of place 0 */
   g_autoptr (GArray) spellings = g_array_new (FALSE, FALSE, sizeof (Spelling));
-  Compiler compiler = { argv[1], tables, strings, 0, spellings };
+  Compiler compiler = { argv[1], tables, strings, .spellings = spellings };
 
   add_words (&compiler, "words-en.txt");
   add_words (&compiler, "words-zh.txt");
-  add_characters (&compiler);
   add_places (&compiler);
   add_borders (&compiler);
   add_people (&compiler, "people.txt", FALSE);
   add_people (&compiler, "people-dictionary.txt", TRUE);
   add_words (&compiler, "cues-en.txt");
   add_words (&compiler, "cues-zh.txt");
+  add_organisations (&compiler, "organisations.txt", FALSE);
+  add_organisations (&compiler, "organisations-quoted.txt", TRUE);
 
   g_string_prepend_len (strings, (const char *) tables, G_STRUCT_OFFSET (NewsNameTables, strings));
   require (g_file_set_contents (argv[2], strings->str, (gssize) strings->len, NULL), "cannot write",

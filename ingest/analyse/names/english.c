@@ -1,447 +1,293 @@
-/* Names in English text. Each run of capitalised words is cut down to the part that may be a name.
- * What speaks for or against it, in its words and around every place where the text has it, is
- * pooled, and weighed once for a person and once for a place. */
-#include "ingest/analyse/names/english-clues.h"
-#include "ingest/analyse/names/mention.h"
+/* English text as words and marks. Only the surroundings of capitals are looked up and kept, which
+ * is under half of a usual article. */
+#include "ingest/analyse/names/tokens.h"
 
-#define MAX_NAME_WORDS 6
-#define MAX_RUN_WORDS 24
+#define MAX_WORD_SIZE 100
+#define MAX_PHRASE_TOKENS 10
+#define CONTEXT 3 /* tokens kept on each side of a capital */
+#define N_AFFIXES 1024
+#define NAMED (NEWS_WORD_PLACE | NEWS_WORD_PERSON | NEWS_WORD_ORGANISATION)
 
-typedef struct Candidate Candidate;
-struct Candidate
+typedef enum
 {
-  const Token *first;
-  const Token *last;
-  guint64 hash;
-  guint64 place_hash;
-  guint64 own_clues; /* of this occurrence */
-  guint64 clues;     /* of all, in the leader */
-  Candidate *leader; /* the first with this hash */
-  gboolean in_prose; /* in the leader: some occurrence is outside headlines */
+  MARK = 1,
+  NUMBER,
+  LOWER,
+  CAPITAL, /* from here on, a word has a capital */
+  MIXED,   /* McDonald, eBay */
+  CODE,    /* CT200h, G20 */
+  INITIAL,
+  DOTTED, /* U.S. */
+  SHORT_UPPER,
+  UPPER,
+} Shape;
+
+/* Above the shape in its feature. */
+enum
+{
+  SHAPE_BITS = 15,
+  OPENS_SENTENCE = 16,
+  UNSPACED = 32,
+  IN_TITLE_CASE = 64, /* a line where capitals say little */
+  IN_UPPER_CASE = 128,
 };
 
-typedef struct
+static inline Shape
+shape (const NewsToken *token)
 {
-  GArray *candidates;
-  GArray *bodies; /* the hashes of the first words of organisations */
-  GArray *firms;  /* the hashes of names that had "Corp" or the like after them */
-  GArray *mentions;
-  gboolean foreign; /* in German, every noun has a capital */
-} Finder;
-
-static guint64
-hash_of (const Token *first, const Token *last)
-{
-  return news_name_hash (0, first->text, last->text + last->length - first->text);
+  return token->features[NEWS_FEATURE_SHAPE] & SHAPE_BITS;
 }
 
-static void
-add_candidate (Finder *finder, const Token *first, const Token *last, const Token *place)
+static inline gboolean
+is_letter (const char *at)
 {
-  Candidate candidate = { first, last, first == last ? first->hash : hash_of (first, last) };
-
-  candidate.place_hash =
-      place != NULL && has (place, NEWS_WORD_PLACE) ? place->hash : candidate.hash;
-  candidate.own_clues = news_clues_around (first, last);
-  if (place != NULL)
-    candidate.own_clues |= BIT (SEVERAL_WORDS) | BIT (PLACE_FORM);
-  else
-    candidate.own_clues |= news_clues_within (first, last);
-  g_array_append_val (finder->candidates, candidate);
+  if ((guchar) *at < 0x80)
+    return g_ascii_isalnum (*at);
+  return news_fold_entry_class (news_fold_entry (g_utf8_get_char (at))) == NEWS_CHAR_WORD;
 }
 
-static void
-add_hint (Finder *finder, const Token *token)
+static inline gboolean
+is_upper (const char *at)
 {
-  NewsMention hint = { token->text, token->length, NEWS_MENTION_HINT, token->hash };
-
-  if (has (token, NEWS_WORD_DEMONYM)
-      || (is_major_place (token) && !has (token, PERSONAL | NEWS_WORD_TEAM | NEWS_WORD_COMMON)))
-    g_array_append_val (finder->mentions, hint);
+  return (guchar) *at < 0x80 ? g_ascii_isupper (*at) : g_unichar_isupper (g_utf8_get_char (at));
 }
 
-static const Token *
-find_trait (const Token *first, const Token *last, guint32 traits)
+static inline gsize
+apostrophe_size (const char *at)
 {
-  while (last >= first && !has (last, traits))
-    last--;
-  return last >= first ? last : NULL;
+  return *at == '\'' ? 1 : *at == '\xe2' && at[1] == '\x80' && at[2] == '\x99' ? 3 : 0;
 }
 
-/* The last title that has a name after it. "King" in "Martin Luther King Jr." is none. */
-static const Token *
-find_title (const Token *first, const Token *last)
+/* "O'Neill" and "don't" are one word, and so is "1,200.5"; "Smith's" is not. */
+static gsize
+joint_size (const char *at)
 {
-  for (const Token *title = last - 1; title >= first; title--)
+  gsize size = apostrophe_size (at);
+
+  if (size > 0 && is_letter (at + size))
+    return g_ascii_tolower (at[size]) == 's' && !is_letter (at + size + 1) ? 0 : size;
+  return (*at == '.' || *at == ',') && g_ascii_isdigit (at[-1]) && g_ascii_isdigit (at[1]);
+}
+
+static Shape
+scan_word (const char *start, const char **end)
+{
+  const char *at = start;
+  guint uppers = 0, lowers = 0, digits = 0;
+
+  while (g_ascii_isupper (at[0]) && at[1] == '.' && at - start < MAX_WORD_SIZE)
+    at += 2;
+  if (at > start + 2 || (at > start && g_ascii_isupper (*at) && !is_letter (at + 1)))
     {
-      gboolean within_name = title > first && has (title, PERSONAL) && has (title - 1, PERSONAL)
-                             && !has (title - 1, NEWS_WORD_PLACE);
-
-      if (has (title + 1, NEWS_WORD_BODY | NEWS_WORD_FEATURE) && !has (title + 1, PERSONAL))
-        return NULL;
-      if (is_title (title) && !within_name)
-        return title;
+      *end = at + (g_ascii_isupper (*at) && !is_letter (at + 1));
+      return DOTTED;
     }
-  return NULL;
-}
-
-static gboolean
-is_organisation (const Token *first, const Token *last)
-{
-  const Token *body = find_trait (first, last, NEWS_WORD_BODY);
-
-  return body != NULL && first != last && (!has (body, PERSONAL) || !has (first, NEWS_WORD_GIVEN))
-         && !has (last, NEWS_WORD_FEATURE);
-}
-
-static gboolean
-is_legal_form (const Token *token)
-{
-  static const char *const forms[] = {
-    "Inc", "Corp", "Corporation", "Co", "Ltd", "Plc", "LLC", "AG"
-  };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (forms); i++)
-    if (is_word (token, forms[i]))
-      return TRUE;
-  return FALSE;
-}
-
-/* "Hudson River" and "Lake Chad", but not "Grant Hill" or "Park Geun-hye". */
-static gboolean
-has_place_form (const Token *first, const Token *last)
-{
-  if (first == last)
-    return FALSE;
-  if (has (last, NEWS_WORD_FEATURE))
-    return !has (last, NEWS_WORD_SURNAME) || !has (first, NEWS_WORD_GIVEN);
-  return has (first, NEWS_WORD_DIRECTION) && last == first + 1
-         && (has (last, NEWS_WORD_PLACE)
-             || !has (last, NEWS_WORD_COMMON | NEWS_WORD_DEMONYM | NEWS_WORD_PROPER));
-}
-
-/* Whether the first of several words only qualifies the rest: "Yesterday Smith", "Briton Tim
- * Henman". */
-static gboolean
-is_qualifier (const Token *first, const Token *last)
-{
-  if (last->phrase && has (last, NEWS_WORD_PERSON) && !has (first, NEWS_WORD_GIVEN))
-    return TRUE;
-  if (first->shape == NEWS_SHAPE_INITIAL || has (first, NEWS_WORD_PARTICLE))
-    return FALSE;
-  if (has (first, NEWS_WORD_GIVEN))
-    return (first[1].phrase && has (first + 1, NEWS_WORD_PERSON) && has (first, NEWS_WORD_COMMON))
-           || (is_major_place (first) && !has (first, NEWS_WORD_SURNAME)
-               && is_ordinary (first + 1));
-  if (has (first, NEWS_WORD_DEMONYM) || (first->opens && is_ordinary (first)))
-    return TRUE;
-  if (is_major_place (first) && !has (first, NEWS_WORD_SURNAME))
-    return first->phrase || first->shape == NEWS_SHAPE_UPPER || size_of_place (first) == COUNTRY
-           || has (first + 1, NEWS_WORD_COMMON);
-  return (first[1].phrase && has (first + 1, NEWS_WORD_PERSON))
-         || (last > first + 1
-             && (has (first + 1, NEWS_WORD_GIVEN) || !has (first + 1, NEWS_WORD_COMMON))
-             && (is_ordinary (first) || has (first, NEWS_WORD_PROPER)
-                 || first->shape == NEWS_SHAPE_UPPER));
-}
-
-/* "French", "HK$", "Bank of England". */
-static gboolean
-only_hints (const Token *first, const Token *last)
-{
-  if (is_word (first - 1, "of") && first[-2].shape == NEWS_SHAPE_CAPITAL
-      && has (first - 2, NEWS_WORD_BODY))
-    return TRUE;
-  return first == last
-         && (last[1].mark == '$' || (has (first, NEWS_WORD_DEMONYM) && !is_major_place (first)));
-}
-
-static void
-read_run (Finder *finder, const Token *first, const Token *last)
-{
-  const Token *title = find_title (first, last);
-
-  if (title == NULL && first != last && has (last, NEWS_WORD_TITLE) && !has (last, PERSONAL))
-    title = last;
-  if (title != NULL)
+  for (at = start; at - start < MAX_WORD_SIZE; at = g_utf8_next_char (at))
     {
-      if (first < title && is_major_place (first) && !is_organisation (first, title - 1))
-        add_candidate (finder, first, first, NULL);
-      else if (first < title)
-        add_hint (finder, first);
-      if (title < last)
-        read_run (finder, title + 1, last);
-    }
-  else if (is_organisation (first, last) && first->shape != NEWS_SHAPE_UPPER)
-    {
-      guint64 bare = hash_of (first, last - 1);
-
-      if (last > first + 1 && is_legal_form (last))
-        g_array_append_val (finder->firms, bare);
-      g_array_append_val (finder->bodies, first->hash);
-      add_hint (finder, first);
-    }
-  else if (has_place_form (first, last)
-           && !(first->opens && is_ordinary (first) && last > first + 1))
-    add_candidate (finder, first, last, has (last, NEWS_WORD_FEATURE) ? first : last);
-  else if (first != last && is_qualifier (first, last))
-    {
-      if (is_major_place (first) && (first->shape == NEWS_SHAPE_UPPER || !is_ordinary (last)))
-        add_candidate (finder, first, first, NULL);
-      else
-        add_hint (finder, first);
-      read_run (finder, first + 1, last);
-    }
-  else if (first->phrase && has (first, NEWS_WORD_PERSON) && first != last
-           && has (first + 1, NEWS_WORD_GIVEN))
-    add_candidate (finder, first, first, NULL);
-  else if (last > first + 1 && last->shape == NEWS_SHAPE_UPPER && last->length == 2
-           && !has (last, NEWS_WORD_PARTICLE))
-    read_run (finder, first, last - 1); /* QC, MP */
-  else if (only_hints (first, last))
-    add_hint (finder, first);
-  else if (last - first < MAX_NAME_WORDS)
-    add_candidate (finder, first, last, NULL);
-
-  /* A headline's capitals say nothing of where a name ends. */
-  for (const Token *token = first; first->headline && first != last && token <= last; token++)
-    add_candidate (finder, token, token, NULL);
-}
-
-static gboolean
-may_be_name (const Token *token)
-{
-  return token->shape >= NEWS_SHAPE_CAPITAL && !has (token, NEWS_WORD_STOP | NEWS_WORD_CREDIT);
-}
-
-static const Token *
-end_of_run (const Token *first)
-{
-  const Token *last = first;
-
-  while (!last->owns && last - first < MAX_RUN_WORDS)
-    {
-      const Token *next = last + 1;
-
-      while (next->shape == NEWS_SHAPE_LOWER && has (next, NEWS_WORD_PARTICLE) && next < last + 3)
-        next++;
-      if (!may_be_name (next)
-          || (last->shape == NEWS_SHAPE_UPPER && last[-1].mark == '\n'
-              && next->shape != NEWS_SHAPE_UPPER))
+      for (; *at >= 'a' && *at <= 'z' && at - start < MAX_WORD_SIZE; at++)
+        lowers++;
+      if (*at == ' ')
         break;
-      last = next;
+      if (at > start)
+        at += joint_size (at);
+      if (!is_letter (at))
+        break;
+      *(is_upper (at) ? &uppers : g_ascii_isdigit (*at) ? &digits : &lowers) += 1;
     }
-  return last;
+  *end = at;
+  if (uppers == 0)
+    return digits > 0 ? NUMBER : LOWER;
+  if (digits > 0)
+    return CODE;
+  if (lowers > 0)
+    return uppers == 1 && is_upper (start) ? CAPITAL : MIXED;
+  return uppers == 1 ? INITIAL : uppers <= 4 ? SHORT_UPPER : UPPER;
 }
 
+/* In ASCII: any dash is '-', any quotation mark '"'. */
+static char
+mark_of (const char *at)
+{
+  if (apostrophe_size (at) > 0 && g_ascii_tolower (at[apostrophe_size (at)]) == 's')
+    return '\'';
+  if ((guchar) *at < 0x80)
+    return *at == '\'' || *at == '`' ? '"' : *at == '\t' || *at == '\r' ? ' ' : *at;
+
+  GUnicodeType type = g_unichar_type (g_utf8_get_char (at));
+  if (type == G_UNICODE_INITIAL_PUNCTUATION || type == G_UNICODE_FINAL_PUNCTUATION)
+    return '"';
+  return type == G_UNICODE_DASH_PUNCTUATION ? '-' : type == G_UNICODE_SPACE_SEPARATOR ? ' ' : '*';
+}
+
+static void
+mark_line_style (NewsToken *first, const NewsToken *end)
+{
+  guint counts[UPPER + 1] = { 0 };
+
+  for (const NewsToken *token = first; token < end; token++)
+    if (token->length > 3 && ++counts[shape (token)] > 1 && shape (token) == LOWER)
+      return;
+
+  guint style = counts[UPPER] + counts[SHORT_UPPER] > counts[CAPITAL] + counts[LOWER]
+                    ? IN_UPPER_CASE
+                : counts[CAPITAL] > 2 + 2 * counts[LOWER] ? IN_TITLE_CASE
+                                                          : 0;
+  for (NewsToken *token = first; token < end; token++)
+    token->features[NEWS_FEATURE_SHAPE] |= style;
+}
+
+/* Hard-wrapped text breaks its lines anywhere, even inside a name. */
 static gboolean
-is_person (const Candidate *candidate)
+is_soft_break (const NewsToken *before, const char *line, const char *at)
 {
-  const Candidate *leader = candidate->leader;
-  int person;
-  int place;
-
-  news_clues_weigh (leader->clues, &person, &place);
-  if (!leader->in_prose && !(leader->clues & (BIT (LISTED_PERSON) | BIT (PART_OF_PERSON))))
-    person -= 25;
-  return person > 0 && person >= place;
+  return at - line > 40 && at - line < 82 && is_letter (at + 1) && !g_ascii_isdigit (at[1])
+         && (shape (before) == LOWER || shape (before) == CAPITAL || before->text[0] == ',');
 }
 
-static void
-add_clue (GHashTable *leaders, guint64 hash, Clue clue)
+static NewsToken *
+split (const char *text, NewsToken *token)
 {
-  Candidate *leader = g_hash_table_lookup (leaders, &hash);
+  NewsToken *line_start = token;
+  const char *line = text;
+  guint opens = OPENS_SENTENCE;
 
-  if (leader != NULL)
-    leader->clues |= BIT (clue);
-}
-
-/* "Obama" alone after "Barack Obama", and every shorter ending of a longer name. */
-static void
-mark_parts (GHashTable *leaders, const Candidate *person)
-{
-  const char *start = person->first->text;
-  const char *end = person->last->text + person->last->length;
-
-  for (const char *word = start; word < end;)
+  for (const char *at = text, *end; *at != '\0'; at = end)
     {
-      const char *stop = word + strcspn (word, " \n");
+      gboolean word = *at != ' ' && is_letter (at);
+      char mark = word ? '\0' : mark_of (at);
 
-      stop = MIN (stop, end);
-      if (stop - word > 1 && stop - word < end - start)
-        add_clue (leaders, news_name_hash (0, word, stop - word), PART_OF_PERSON);
-      if (word > start && stop < end)
-        add_clue (leaders, news_name_hash (0, word, end - word), PART_OF_PERSON);
-      word = stop + 1;
-    }
-}
+      end = g_utf8_next_char (at);
+      if (mark == '\n' && line != text && is_soft_break (token - 1, line, at))
+        mark = ' ';
+      if (*at == '\n')
+        line = end;
+      if (mark == ' ' || (mark == '\n' && token == line_start))
+        continue;
 
-static gboolean
-are_listed_together (const Candidate *one, const Candidate *next)
-{
-  const Token *between = one->last + 1;
-
-  return next->first == between + 1 && (between->mark == ',' || is_word (between, "and"));
-}
-
-static void
-pool_clues (Finder *finder)
-{
-  g_autoptr (GHashTable) leaders = g_hash_table_new (g_int64_hash, g_int64_equal);
-  Candidate *start = (Candidate *) (gpointer) finder->candidates->data;
-  Candidate *end = start + finder->candidates->len;
-
-  for (Candidate *each = start; each < end; each++)
-    {
-      if ((each->leader = g_hash_table_lookup (leaders, &each->hash)) == NULL)
-        g_hash_table_insert (leaders, &each->hash, each->leader = each);
-      each->leader->clues |= each->own_clues;
-      each->leader->in_prose |= !each->first->headline;
-    }
-  for (guint i = 0; i < finder->bodies->len; i++)
-    add_clue (leaders, g_array_index (finder->bodies, guint64, i), PART_OF_BODY);
-  for (guint i = 0; i < finder->firms->len; i++)
-    {
-      add_clue (leaders, g_array_index (finder->firms, guint64, i), PART_OF_BODY);
-      add_clue (leaders, g_array_index (finder->firms, guint64, i), AS_COMPANY);
-    }
-  for (Candidate *each = start; each < end; each++)
-    {
-      const Candidate *alone =
-          each->first != each->last ? g_hash_table_lookup (leaders, &each->last->hash) : NULL;
-
-      if (alone != NULL && alone->in_prose
-          && !(alone->clues & (BIT (AFTER_ARTICLE) | BIT (COUNTRY)))
-          && (!(alone->clues & BIT (HAS_ORDINARY))
-              || (alone->clues & (BIT (SPEAKS) | BIT (AFTER_TITLE)))))
-        each->leader->clues |= BIT (ECHOED);
-      if (each > start && are_listed_together (each - 1, each))
+      guint form = word ? scan_word (at, &end) | opens : MARK;
+      if (at == news_token_end (token - 1) && at > text && mark != '\n' && at[-1] != '\n')
+        form |= UNSPACED;
+      *token++ = (NewsToken){
+        at, { word ? 0 : news_name_hash_step (NEWS_CODE_HASH, mark) }, { form }, .length = end - at
+      };
+      opens = word ? 0 : strchr ("\n.!?:", mark) != NULL ? OPENS_SENTENCE : opens;
+      if (mark == '\n')
         {
-          gboolean after_person = is_person (each - 1);
-
-          each[-1].leader->clues |= is_person (each) ? BIT (BESIDE_PERSON) : 0;
-          each->leader->clues |= after_person ? BIT (BESIDE_PERSON) : 0;
+          mark_line_style (line_start, token);
+          line_start = token;
         }
     }
-  for (Candidate *each = start; each < end; each++)
-    if (each->leader == each && (each->clues & BIT (SEVERAL_WORDS)) && is_person (each))
-      mark_parts (leaders, each);
+  mark_line_style (line_start, token);
+  return token;
 }
 
-/* Enough to be given a directory. Names run together, as on some web pages, are not. */
-static gboolean
-is_surely_person (const Candidate *candidate)
+static guint16
+affix (const char *text, gsize length)
 {
-  const guint64 acts = BIT (AFTER_TITLE) | BIT (AFTER_ROLE) | BIT (BEFORE_ROLE) | BIT (SPEAKS)
-                       | BIT (WHO_OR_AGE) | BIT (ECHOED) | BIT (BESIDE_PERSON);
-  guint64 clues = candidate->leader->clues;
+  guint64 hash = 0;
 
-  if (!(clues & BIT (SEVERAL_WORDS)))
-    return (clues & BIT (AFTER_TITLE)) && !(clues & BIT (ALL_COMMON));
-  if (has (candidate->first, NEWS_WORD_PERSON) && !has (candidate->first, NEWS_WORD_GIVEN))
-    return FALSE;
-  for (const Token *token = candidate->first + 1; token <= candidate->last; token++)
-    if (token->hash == candidate->first->hash || token->phrase)
-      return FALSE;
-  return (clues & acts)
-         || ((clues & BIT (STARTS_GIVEN)) && !(clues & (BIT (HAS_ORDINARY) | BIT (AFTER_BODY))));
-}
-
-/* With a governor or a senator, Georgia, New York and Washington are states. */
-static guint64
-place_meant (const Candidate *candidate)
-{
-  static const char *const of_states[] = { "state", "governor", "gov.", "senator", "sen.", "rep." };
-  guint64 state = news_name_hash (candidate->place_hash, "state", strlen ("state"));
-
-  for (gsize i = 0; i < G_N_ELEMENTS (of_states); i++)
-    if (is_word (candidate->last + 1, of_states[i]) && *news_places_named (state) != 0)
-      return state;
-  return candidate->place_hash;
+  for (gsize i = 0; i < length; i++)
+    hash = news_name_hash_step (hash, (guchar) g_ascii_tolower (text[i]));
+  return 1 + hash % (N_AFFIXES - 1);
 }
 
 static void
-add_mention (Finder *finder, const Candidate *candidate)
+describe (NewsToken *token)
 {
-  const Token *first = candidate->first;
-  guint64 clues = candidate->leader->clues;
-  NewsMention mention = { first->text,
-                          candidate->last->text + candidate->last->length - first->text };
-  int person;
-  int place;
+  Shape form = shape (token);
 
-  news_clues_weigh (clues, &person, &place);
-
-  /* "Michael Jordan flew to Jordan". */
-  gboolean is_country = (clues & BIT (COUNTRY))
-                        && (candidate->own_clues & (BIT (AFTER_LOCATIVE) | BIT (AFTER_PLACE)));
-  if ((is_person (candidate) && !is_country)
-      || (clues & BIT (LISTED_PERSON) && clues & BIT (SMALL_PLACE) && !(clues & BIT (DATELINE))))
-    {
-      mention.kind = NEWS_MENTION_PERSON;
-      mention.hash = candidate->hash;
-      if (has (first - 1, NEWS_WORD_TITLE))
-        mention.with_title = hash_of (first - 1, candidate->last);
-      mention.sure =
-          is_surely_person (candidate)
-          && (!finder->foreign || ((clues & BIT (STARTS_GIVEN)) && (clues & BIT (ENDS_SURNAME))));
-      mention.credit = (candidate->own_clues & BIT (BYLINE)) != 0;
-    }
-  else if (place > 0 || is_country)
-    {
-      mention.kind = NEWS_MENTION_PLACE;
-      mention.hash = place_meant (candidate);
-      mention.sure = (clues & (BIT (AFTER_LOCATIVE) | BIT (AFTER_FEATURE) | BIT (DATELINE))) != 0;
-    }
-  else
+  if (form == NUMBER)
+    token->keys[0] = news_name_hash_step (NEWS_CODE_HASH, '0' + MIN (token->length, 5));
+  if (token->keys[0] != 0)
     return;
-  g_array_append_val (finder->mentions, mention);
+
+  guint64 hash = news_name_hash (0, token->text, token->length);
+  token->traits = news_word_traits (hash) & NEWS_WORD_TRAITS;
+  token->phrase = token->length;
+  token->keys[0] = form == LOWER ? ~hash : hash;
+  if (form == LOWER)
+    token->traits &= ~(NAMED | NEWS_WORD_GIVEN | NEWS_WORD_SURNAME | NEWS_WORD_PROPER);
+  else
+    {
+      gsize length = MIN (token->length, 3);
+
+      token->features[NEWS_FEATURE_PREFIX] = affix (token->text, length);
+      token->features[NEWS_FEATURE_SUFFIX] = affix (news_token_end (token) - length, length);
+    }
+  if (form >= DOTTED)
+    token->traits |= news_word_traits (news_name_hash (NEWS_CODE_HASH, token->text, token->length));
+  news_token_set_traits (token, token->traits, hash);
+}
+
+/* Marks every listed phrase that starts at @first, which stands for the longest. */
+static void
+mark_phrases (NewsToken *first, const NewsToken *end)
+{
+  guint64 hash = first->keys[0];
+  guint32 traits = first->traits;
+
+  for (NewsToken *last = first + 1;
+       last < end && last < first + MAX_PHRASE_TOKENS && (traits & NEWS_WORD_PREFIX); last++)
+    {
+      if (shape (last) == MARK && strchr ("-&.'\xe2", last->text[0]) == NULL)
+        return;
+      if (shape (last) == MARK)
+        continue;
+      hash = news_name_hash (hash, last->text, last->length);
+      traits = news_word_traits (hash);
+      if ((shape (last) == LOWER && last->text[-1] != '-') || (traits & NEWS_WORD_COMMON)
+          || !(traits & (NAMED | NEWS_WORD_DEMONYM | NEWS_WORD_PROPER | NEWS_WORD_TITLE)))
+        continue;
+      news_tokens_mark_listed (first, last, traits);
+      for (NewsToken *inner = first + 1; inner <= last; inner++)
+        {
+          describe (inner);
+          inner->phrase = 0;
+        }
+      first->traits = traits & NEWS_WORD_TRAITS;
+      first->phrase = MIN (news_token_end (last) - first->text, G_MAXUINT16);
+    }
 }
 
 static gboolean
-is_foreign (const GArray *tokens)
+may_be_name (const NewsToken *token)
 {
-  guint english = 0;
-  guint others = 0;
+  gboolean only_opens = (token->features[NEWS_FEATURE_SHAPE] & OPENS_SENTENCE)
+                        && shape (token) == CAPITAL && (token->traits & NEWS_WORD_STOP);
 
-  for (guint i = 0; i < tokens->len; i++)
-    {
-      const Token *token = &g_array_index (tokens, Token, i);
-
-      if (token->shape == NEWS_SHAPE_LOWER && token->described)
-        *(has (token, NEWS_WORD_COMMON | NEWS_WORD_STOP) ? &english : &others) += 1;
-    }
-  return others > 4 && others > english;
+  return !only_opens && (token->length > 1 || token->text[0] != 'I');
 }
 
 void
-news_find_english_names (const char *text, GHashTable *own, GArray *mentions)
+news_english_tokens (const char *text, GArray *tokens)
 {
-  g_autoptr (GArray) tokens = news_english_tokens (text, own);
-  g_autoptr (GArray) candidates = g_array_sized_new (FALSE, FALSE, sizeof (Candidate), 64);
-  g_autoptr (GArray) bodies = g_array_new (FALSE, FALSE, sizeof (guint64));
-  g_autoptr (GArray) firms = g_array_new (FALSE, FALSE, sizeof (guint64));
-  Finder finder = { candidates, bodies, firms, mentions, is_foreign (tokens) };
-  const Token *end = &g_array_index (tokens, Token, tokens->len);
-  const char *covered = text;
+  NewsToken *first = news_tokens_begin (tokens, text);
+  NewsToken *end = split (text, first);
+  NewsToken *kept = first;
+  NewsToken *next = first; /* the first that has been neither kept nor left out */
 
-  for (const Token *token = &g_array_index (tokens, Token, 0); token < end; token++)
-    if (may_be_name (token))
+  for (NewsToken *token = first; token < end; token++)
+    if (shape (token) >= CAPITAL)
       {
-        const Token *last = end_of_run (token);
-
-        read_run (&finder, token, last);
-        token = last;
+        describe (token);
+        mark_phrases (token, end);
       }
-  pool_clues (&finder);
-  for (guint i = 0; i < candidates->len; i++)
+  for (NewsToken *token = first, *name = NULL; token < end; token++)
     {
-      const Candidate *candidate = &g_array_index (candidates, Candidate, i);
-      guint before = mentions->len;
-
-      if (candidate->first->text >= covered)
-        add_mention (&finder, candidate);
-      if (mentions->len > before)
-        covered = candidate->last->text + candidate->last->length;
+      if (shape (token) >= CAPITAL && may_be_name (token))
+        name = token;
+      if (name == NULL || token > name + CONTEXT)
+        continue;
+      if (token - CONTEXT > next)
+        {
+          next = token - CONTEXT;
+          *kept++ = (NewsToken){ next->text };
+        }
+      for (; next <= token; next++)
+        {
+          describe (next);
+          *kept++ = *next;
+        }
     }
+  news_tokens_finish (tokens, kept, text + strlen (text));
 }

@@ -4,25 +4,6 @@
 #include "base/spellings.h"
 #include "ingest/analyse/names/tables.h"
 
-static inline const NewsPlace *
-news_place (guint32 place)
-{
-  return &NEWS_NAME_TABLES->places[place];
-}
-
-static inline const char *
-news_place_key (guint32 place)
-{
-  return NEWS_NAME_TABLES->strings + news_place (place)->names;
-}
-
-/* The places that a name may mean, largest first, ending with 0. */
-static inline const guint32 *
-news_places_named (guint64 hash)
-{
-  return &NEWS_NAME_TABLES->namesakes[NEWS_SLOT (NEWS_NAME_TABLES->place_names, hash)->value];
-}
-
 guint32 news_place_country (guint32 place);
 gboolean news_place_lies_in (guint32 place, guint32 wider);
 

@@ -3,9 +3,8 @@
  * join names, since a surname alone may be anybody's. */
 #include "ingest/analyse/names/people.h"
 
-#include "base/fold.h"
-#include "base/record.h"
 #include "ingest/analyse/names/aliases.h"
+#include "ingest/analyse/names/keys.h"
 #include "ingest/analyse/names/tables.h"
 
 #define MAX_NAMES 96 /* later ones are passing names in any text that has so many */
@@ -21,6 +20,7 @@ struct Name
   guint64 closing;
   const char *listed; /* its key, if a list has it */
   Name *same;         /* the fuller name that it stands for */
+  const char *key;    /* once it is filed */
   double weight;
   guint count;
   gboolean sure;
@@ -106,18 +106,23 @@ is_title (const char *text, gsize length)
   return (traits & NEWS_WORD_TITLE) && !(traits & NEWS_WORD_GIVEN);
 }
 
-/* "John F. SMITH" is filed as "John Smith", 约翰•史密斯 as 约翰·史密斯. */
+/* "John F. SMITH" is filed as "John Smith", 约翰•史密斯 as 约翰·史密斯. A @stated name keeps its
+ * case. */
 static char *
-tidy (const char *text, gsize length)
+tidy (const char *text, gsize length, gboolean stated)
 {
   GString *name = g_string_sized_new (length);
   const char *end = text + length;
 
   while (text < end)
     {
-      const char *space = memchr (text, ' ', end - text);
-      const char *stop = space != NULL ? space : end;
-      gboolean shouts = stop - text > 3 && g_ascii_isupper (text[1]) && g_ascii_isupper (stop[-1]);
+      const char *stop = text;
+
+      while (stop < end && !g_ascii_isspace (*stop))
+        stop++;
+
+      gboolean shouts =
+          !stated && stop - text > 3 && g_ascii_isupper (text[1]) && g_ascii_isupper (stop[-1]);
       gboolean initial = g_ascii_isupper (text[0]) && stop - text == 1 + (text[1] == '.');
       gboolean middle = name->len > 2 && name->str[name->len - 1] != '.' && stop < end;
 
@@ -162,6 +167,12 @@ listed_within (const NewsPeople *people, const char *name)
   return key;
 }
 
+const char *
+news_people_listed (const NewsPeople *people, const char *name)
+{
+  return listed_within (people, name);
+}
+
 char *
 news_people_key (const NewsPeople *people, const char *name)
 {
@@ -178,20 +189,9 @@ news_people_key (const NewsPeople *people, const char *name)
     if (!is_title (bare, space - bare) || strchr (space + 1, ' ') == NULL)
       break;
 
-  g_autofree char *tidied = tidy (bare, strlen (bare));
+  g_autofree char *tidied = tidy (bare, strlen (bare), TRUE);
   key = listed_key (people, news_name_hash_string (tidied));
   return key != NULL ? g_strdup (key) : g_steal_pointer (&tidied);
-}
-
-static void
-add_spelling (NewsSpellings *spellings, const char *name)
-{
-  char **usual = is_chinese (name) ? &spellings->chinese : &spellings->english;
-
-  if (*usual == NULL)
-    *usual = g_strdup (name);
-  else if (!g_str_equal (*usual, name))
-    news_texts_add (&spellings->others, name);
 }
 
 NewsSpellings *
@@ -200,14 +200,14 @@ news_people_spell (const NewsPeople *people, const char *key)
   NewsSpellings *spellings = g_new0 (NewsSpellings, 1);
   const char *shipped = shipped_key (news_name_hash_string (key));
 
-  add_spelling (spellings, key);
+  news_spellings_add (spellings, key);
   for (; shipped != NULL && *shipped != '\0'; shipped = news_name_next (shipped))
     if (g_strcmp0 (listed_key (people, news_name_hash_string (shipped)), key) == 0)
-      add_spelling (spellings, shipped);
+      news_spellings_add (spellings, shipped);
   for (guint i = 0; i < people->lines->len; i++)
     for (char **name = people->lines->pdata[i]; *name != NULL; name++)
       if (g_strcmp0 (listed_key (people, news_name_hash_string (*name)), key) == 0)
-        add_spelling (spellings, *name);
+        news_spellings_add (spellings, *name);
   return spellings;
 }
 
@@ -235,14 +235,13 @@ describe (Name *name, const NewsPeople *people, const NewsMention *mention)
 }
 
 static guint
-gather (Name *names, const NewsPeople *people, const GArray *mentions, const char *body,
-        const char *rest)
+gather (Name *names, Name **name_of, const NewsPeople *people, const NewsMentions *mentions)
 {
   guint n_names = 0;
 
-  for (guint i = 0; i < mentions->len; i++)
+  for (guint i = 0; i < mentions->all->len; i++)
     {
-      const NewsMention *mention = &g_array_index (mentions, NewsMention, i);
+      const NewsMention *mention = &g_array_index (mentions->all, NewsMention, i);
       Name *name = names;
 
       if (mention->kind != NEWS_MENTION_PERSON)
@@ -258,13 +257,14 @@ gather (Name *names, const NewsPeople *people, const GArray *mentions, const cha
           mention->with_title != 0 ? listed_key (people, mention->with_title) : NULL;
       if (by_title != NULL)
         name->listed = by_title;
-      if (name->first_in_body == NULL && mention->text >= body)
+      if (name->first_in_body == NULL && mention->text >= mentions->body)
         name->first_in_body = mention;
       name->titled |= by_title != NULL;
       name->sure |= mention->sure;
       name->credit |= mention->credit;
       name->count++;
-      name->weight += mention->text < body ? 3 : mention->text < rest ? 2 : 1;
+      name->weight += news_mention_weight (mentions, mention);
+      name_of[i] = name;
     }
   return n_names;
 }
@@ -367,11 +367,12 @@ can_be_filed (const Name *name, const char *byline)
 }
 
 void
-news_choose_people (const NewsPeople *people, const GArray *mentions, const char *body,
-                    const char *rest, const char *byline, GPtrArray **keys)
+news_choose_people (const NewsPeople *people, const NewsMentions *mentions, const char *byline,
+                    GPtrArray **keys)
 {
   Name names[MAX_NAMES];
-  guint n_names = gather (names, people, mentions, body, rest);
+  g_autofree Name **name_of = g_new0 (Name *, mentions->all->len);
+  guint n_names = gather (names, name_of, people, mentions);
   double least = 2;
 
   for (Name *name = names; name < names + n_names; name++)
@@ -388,6 +389,7 @@ news_choose_people (const NewsPeople *people, const GArray *mentions, const char
       fullest->count += name->count;
       fullest->sure |= name->sure || name->count > 1;
       name->weight = 0;
+      name->same = fullest;
     }
   for (guint taken = 0; taken < MAX_MAIN_PEOPLE; taken++)
     {
@@ -398,11 +400,15 @@ news_choose_people (const NewsPeople *people, const GArray *mentions, const char
             && can_be_filed (name, byline))
           best = name;
       if (best == NULL)
-        return;
+        break;
 
-      g_autofree char *own = tidy (best->first->text, best->first->length);
-      news_texts_add (keys, best->listed != NULL ? best->listed : own);
+      g_autofree char *own = tidy (best->first->text, best->first->length, FALSE);
+      best->key = news_main_name_add (keys, best->listed != NULL ? best->listed : own);
       least = MAX (least, MIN (best->weight * 0.3, 4));
       best->weight = 0;
     }
+  for (guint i = 0; i < mentions->all->len; i++)
+    if (name_of[i] != NULL)
+      g_array_index (mentions->all, NewsMention, i).key =
+          (name_of[i]->same != NULL ? name_of[i]->same : name_of[i])->key;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/spellings.h"
-#include "ingest/analyse/names/mention.h"
+#include "ingest/analyse/names/mentions.h"
 
 /* The user's aliases, in front of the shipped ones. */
 typedef struct
@@ -15,10 +15,13 @@ typedef struct
 gboolean news_people_init (NewsPeople *people, const char *aliases, GError **error);
 void news_people_clear (NewsPeople *people);
 
+/* Returns: the key of a listed person, or NULL. */
+const char *news_people_listed (const NewsPeople *people, const char *name);
+
 char *news_people_key (const NewsPeople *people, const char *name);
 NewsSpellings *news_people_spell (const NewsPeople *people, const char *key);
 
-/* Adds the keys of the main people to *@keys; the rest is as for news_choose_places().
+/* Adds the keys of the main people to *@keys, and gives them to their mentions.
  * @byline: (nullable): names in it are the story's writers. */
-void news_choose_people (const NewsPeople *people, const GArray *mentions, const char *body,
-                         const char *rest, const char *byline, GPtrArray **keys);
+void news_choose_people (const NewsPeople *people, const NewsMentions *mentions, const char *byline,
+                         GPtrArray **keys);

@@ -11,9 +11,9 @@
 #define MAX_NAMES 64 /* later ones are passing names in any text that has so many */
 #define MAX_COUNTRIES 4
 #define MAX_PARTS 3
-#define TWICE                                                                                      \
-  1.75 /* the weight of a place named twice in passing; 1 is the least that is filed               \
-        */
+#define IN_PASSING 0.9    /* the weight of a mention after the lead; 1 is the least that is filed */
+#define TWICE 1.75        /* the least weight of a region or town */
+#define SHORT_TEXT 2000.0 /* bytes; in a longer one, a town must be named more often */
 /* In thousands. A smaller place needs the support of other names, as does a city's bare name. */
 #define SMALL_TOWN 100
 #define SMALL_CITY 400
@@ -24,8 +24,10 @@ typedef struct
   guint64 beside; /* a place written next to it: "Paris, Texas", 辽宁朝阳 */
   const guint32 *namesakes;
   guint32 place;
-  double weight;
+  double weight;       /* for its country */
+  double local_weight; /* for its region and town */
   gboolean sure;
+  gboolean ordinary; /* 朝阳 is also the morning sun */
 } Name;
 
 typedef struct
@@ -64,34 +66,47 @@ are_adjacent (const NewsMention *first, const NewsMention *second)
   return second->text == end || (second->text == end + 2 && end[0] == ',');
 }
 
-static void
-gather (Reading *reading, const GArray *mentions, const char *body, const char *rest)
+static gboolean
+are_nested (guint32 one, guint32 other)
 {
+  return news_place_lies_in (one, other) || news_place_lies_in (other, one);
+}
+
+static void
+gather (Reading *reading, const NewsMentions *mentions)
+{
+  double in_passing =
+      IN_PASSING * sqrt (SHORT_TEXT / MAX (mentions->end - mentions->body, SHORT_TEXT));
   Name *previous = NULL;
 
-  for (guint i = 0; i < mentions->len; i++)
+  for (guint i = 0; i < mentions->all->len; i++)
     {
-      const NewsMention *mention = &g_array_index (mentions, NewsMention, i);
-      Name *name = mention->kind != NEWS_MENTION_PERSON ? name_of (reading, mention->hash) : NULL;
-      double weight = mention->text < body ? 3 : mention->text < rest ? 2 : 0.9;
+      const NewsMention *mention = &g_array_index (mentions->all, NewsMention, i);
+      gboolean hints = mention->kind == NEWS_MENTION_HINT;
+      Name *name =
+          hints || mention->kind == NEWS_MENTION_PLACE ? name_of (reading, mention->hash) : NULL;
+      gboolean early = mention->text < mentions->rest;
+      double weight =
+          (early ? news_mention_weight (mentions, mention) : IN_PASSING) / (1.0 + hints);
+      double local_weight = early ? weight : weight * in_passing / IN_PASSING;
 
       if (name != NULL && previous != NULL && are_adjacent (mention - 1, mention))
         {
           name->beside = previous->hash;
           previous->beside = name->hash;
+
+          /* "Eugene, Oregon" names one place once. */
+          if (!early && are_nested (name->place, previous->place))
+            local_weight = 0;
         }
       previous = name;
       if (name == NULL)
         continue;
-      name->weight += mention->kind == NEWS_MENTION_HINT ? weight / 2 : weight;
+      name->weight += weight;
+      name->local_weight += local_weight;
       name->sure |= mention->sure;
+      name->ordinary = mention->ordinary;
     }
-}
-
-static gboolean
-are_nested (guint32 one, guint32 other)
-{
-  return news_place_lies_in (one, other) || news_place_lies_in (other, one);
 }
 
 /* "Iowa, Nevada" are two states, though Iowa has a town called Nevada. */
@@ -154,12 +169,14 @@ settle (const Reading *reading, Name *name)
   if (chosen->parent != 0 && chosen->thousands < (name->sure ? SMALL_TOWN : SMALL_CITY)
       && !stands_alone && best_support < (name->sure || chosen->thousands >= SMALL_TOWN ? 0.5 : 1))
     name->place = 0;
+  if (name->ordinary && chosen->parent != 0 && best_support == 0 && name->weight < 4)
+    name->place = 0;
 }
 
 static void
-add_weight (Reading *reading, guint32 place, double weight)
+add_weight (Reading *reading, const Name *name)
 {
-  for (; place != 0; place = news_place (place)->parent)
+  for (guint32 place = name->place; place != 0; place = news_place (place)->parent)
     {
       guint i = 0;
 
@@ -167,7 +184,8 @@ add_weight (Reading *reading, guint32 place, double weight)
         i++;
       if (i == reading->n_tallies)
         reading->tallies[reading->n_tallies++] = (Tally){ place, 0 };
-      reading->tallies[i].weight += weight;
+      reading->tallies[i].weight +=
+          news_place (place)->parent == 0 ? name->weight : name->local_weight;
     }
 }
 
@@ -184,7 +202,7 @@ static void
 descend (const Reading *reading, Tally whole, GPtrArray **keys)
 {
   guint room = whole.place == 0 ? MAX_COUNTRIES : MAX_PARTS;
-  double least = whole.place == 0 ? 1 : MIN (whole.weight, MAX (TWICE, whole.weight / 5));
+  double least = whole.place == 0 ? 1 : MAX (TWICE, whole.weight / 5);
   guint taken = 0;
 
   for (guint i = 0; i < reading->n_tallies && taken < room; i++)
@@ -202,16 +220,16 @@ descend (const Reading *reading, Tally whole, GPtrArray **keys)
 }
 
 void
-news_choose_places (const GArray *mentions, const char *body, const char *rest, GPtrArray **keys)
+news_choose_places (const NewsMentions *mentions, GPtrArray **keys)
 {
   Reading reading;
 
   reading.n_names = reading.n_tallies = 0;
-  gather (&reading, mentions, body, rest);
+  gather (&reading, mentions);
   for (guint i = 0; i < reading.n_names; i++)
     settle (&reading, &reading.names[i]);
   for (guint i = 0; i < reading.n_names; i++)
-    add_weight (&reading, reading.names[i].place, reading.names[i].weight);
+    add_weight (&reading, &reading.names[i]);
   g_qsort_with_data (reading.tallies, (int) reading.n_tallies, sizeof (Tally), heavier_first, NULL);
   descend (&reading, (Tally){ 0 }, keys);
 }

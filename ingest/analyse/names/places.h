@@ -1,9 +1,7 @@
 /* Which places a text is about. */
 #pragma once
 
-#include "ingest/analyse/names/mention.h"
+#include "ingest/analyse/names/mentions.h"
 
-/* Adds the keys of the main places to *@keys. @mentions are in the order of the text; those that
- * start before @body are in the headline, and those before @rest in the lead. */
-void news_choose_places (const GArray *mentions, const char *body, const char *rest,
-                         GPtrArray **keys);
+/* Adds the keys of the main places to *@keys, the weightiest first. */
+void news_choose_places (const NewsMentions *mentions, GPtrArray **keys);

@@ -10,58 +10,41 @@
 /* What a word or phrase may be. The lists in ingest/data/names use these names in lower case. */
 typedef enum
 {
-  NEWS_WORD_PREFIX = 1 << 0,       /* a longer entry starts with it */
-  NEWS_WORD_COMMON = 1 << 1,       /* an ordinary word */
-  NEWS_WORD_STOP = 1 << 2,         /* never part of a name */
-  NEWS_WORD_GIVEN = 1 << 3,        /* a given name */
-  NEWS_WORD_SURNAME = 1 << 4,      /* a family name */
-  NEWS_WORD_PERSON = 1 << 5,       /* a known person */
-  NEWS_WORD_PLACE = 1 << 6,        /* a known place */
-  NEWS_WORD_PROPER = 1 << 7,       /* a name of something else */
-  NEWS_WORD_DEMONYM = 1 << 8,      /* French, Democrat; in Chinese, 中美 and 访华 */
-  NEWS_WORD_TITLE = 1 << 9,        /* President, 总统 */
-  NEWS_WORD_ROLE = 1 << 10,        /* striker, 村民 */
-  NEWS_WORD_SAYS = 1 << 11,        /* what mostly people do */
-  NEWS_WORD_CREDIT = 1 << 12,      /* introduces a writer or photographer */
-  NEWS_WORD_BODY = 1 << 13,        /* Ministry, 公司 */
-  NEWS_WORD_FEATURE = 1 << 14,     /* River, 县 */
-  NEWS_WORD_LOCATIVE = 1 << 15,    /* in, 位于 */
-  NEWS_WORD_DIRECTION = 1 << 16,   /* North, Lake: starts the name of a place */
-  NEWS_WORD_PARTICLE = 1 << 17,    /* van, bin; 老 in 老王 */
-  NEWS_WORD_ABBREVIATED = 1 << 18, /* its full stop ends no sentence */
-  NEWS_WORD_TEAM = 1 << 19,        /* a place that more often means its club */
-  NEWS_WORD_ARTICLE = 1 << 20,     /* the, a */
-  NEWS_WORD_TOWARDS = 1 << 21,     /* to, from, of: a weak locative */
+  NEWS_WORD_PREFIX = 1 << 0,        /* a longer entry starts with it */
+  NEWS_WORD_COMMON = 1 << 1,        /* an ordinary word */
+  NEWS_WORD_STOP = 1 << 2,          /* never part of a name */
+  NEWS_WORD_GIVEN = 1 << 3,         /* a given name */
+  NEWS_WORD_SURNAME = 1 << 4,       /* a family name */
+  NEWS_WORD_PERSON = 1 << 5,        /* a known person */
+  NEWS_WORD_PLACE = 1 << 6,         /* a known place */
+  NEWS_WORD_PROPER = 1 << 7,        /* a name of something else */
+  NEWS_WORD_DEMONYM = 1 << 8,       /* French, Democrat; in Chinese, 中美 and 访华 */
+  NEWS_WORD_TITLE = 1 << 9,         /* President, 总统 */
+  NEWS_WORD_ROLE = 1 << 10,         /* striker, 村民 */
+  NEWS_WORD_SAYS = 1 << 11,         /* what mostly people do */
+  NEWS_WORD_CREDIT = 1 << 12,       /* introduces a writer or photographer */
+  NEWS_WORD_BODY = 1 << 13,         /* Ministry, 公司 */
+  NEWS_WORD_FEATURE = 1 << 14,      /* River, 县 */
+  NEWS_WORD_LOCATIVE = 1 << 15,     /* in, 位于 */
+  NEWS_WORD_DIRECTION = 1 << 16,    /* North, Lake: starts the name of a place */
+  NEWS_WORD_PARTICLE = 1 << 17,     /* van, bin; 老 in 老王 */
+  NEWS_WORD_ABBREVIATED = 1 << 18,  /* its full stop ends no sentence */
+  NEWS_WORD_TEAM = 1 << 19,         /* a place that more often means its club */
+  NEWS_WORD_ARTICLE = 1 << 20,      /* the, a */
+  NEWS_WORD_TOWARDS = 1 << 21,      /* to, from, of: a weak locative */
+  NEWS_WORD_ORGANISATION = 1 << 22, /* a known organisation */
+  NEWS_WORD_OFFICIAL = 1 << 23,     /* Ministry, 法院: a body that every country or town has */
 } NewsWordTraits;
 
-#define NEWS_WORD_COST_SHIFT 24 /* above the traits is the cost of a Chinese word */
+/* Above the traits is the cost of a Chinese word, in tenths of -ln (probability). */
+#define NEWS_WORD_COST_SHIFT 24
+#define NEWS_WORD_TRAITS ((1U << NEWS_WORD_COST_SHIFT) - 1)
 #define NEWS_FIRST_HAN 0x4e00
 #define NEWS_N_HAN 0x5200
 #define NEWS_NO_POSITION G_MAXINT16
 
-/* Starts the hash of "CA" or "GRC", which mean nothing in running text. */
+/* Starts the hash of "WHO", "CA" or "GRC", which mean something else or nothing in lower case. */
 #define NEWS_CODE_HASH (G_GUINT64_CONSTANT (1) << 40)
-
-/* The parts that a character can play in a Chinese name that no list holds. */
-typedef enum
-{
-  NEWS_AS_SURNAME,
-  NEWS_AS_FIRST_GIVEN,
-  NEWS_AS_SECOND_GIVEN,
-  NEWS_AS_ONLY_GIVEN,
-  NEWS_AS_FOREIGN_START,
-  NEWS_AS_FOREIGN_MIDDLE,
-  NEWS_AS_FOREIGN_END,
-  NEWS_AS_PLACE,
-  NEWS_N_CHARACTER_PARTS
-} NewsCharacterPart;
-
-/* Costs are tenths of -ln (probability); 0 means never seen. */
-typedef struct
-{
-  guint32 word; /* the traits and cost of the character as a word */
-  guint8 costs[NEWS_N_CHARACTER_PARTS];
-} NewsCharacter;
 
 typedef struct
 {
@@ -85,13 +68,21 @@ typedef struct
   gint16 continues; /* the line of the point before it */
 } NewsBorderPoint;
 
+typedef struct
+{
+  guint32 names;   /* in strings: the key, then other names up to an empty one */
+  guint32 country; /* the place that it is an organ of, or 0 */
+} NewsOrganisation;
+
 /* Sizes leave the hash tables a third free or more; compile.c fails if the data outgrows them. */
 typedef struct
 {
-  NewsSlot words[800000];       /* traits and cost */
-  NewsSlot place_names[170000]; /* the start of a list in namesakes */
-  NewsSlot person_names[16000]; /* in strings: the key, then other names up to an empty one */
-  NewsCharacter characters[NEWS_N_HAN];
+  NewsSlot words[800000];             /* traits and cost */
+  NewsSlot place_names[170000];       /* the start of a list in namesakes */
+  NewsSlot person_names[16000];       /* in strings: the key, then other names up to an empty one */
+  NewsSlot organisation_names[24000]; /* in organisations */
+  NewsOrganisation organisations[4000]; /* from 1 */
+  guint32 characters[NEWS_N_HAN];       /* as words, for words of one character */
   guint32 n_places;
   NewsPlace places[60000];   /* from 1, each before its parts */
   guint32 namesakes[200000]; /* lists of places, largest first, each ending with 0 */
@@ -159,6 +150,33 @@ static inline guint32
 news_word_traits (guint64 hash)
 {
   return NEWS_SLOT (NEWS_NAME_TABLES->words, hash)->value;
+}
+
+static inline const NewsPlace *
+news_place (guint32 place)
+{
+  return &NEWS_NAME_TABLES->places[place];
+}
+
+static inline const char *
+news_place_key (guint32 place)
+{
+  return NEWS_NAME_TABLES->strings + news_place (place)->names;
+}
+
+/* The places that a name may mean, largest first, ending with 0. */
+static inline const guint32 *
+news_places_named (guint64 hash)
+{
+  return &NEWS_NAME_TABLES->namesakes[NEWS_SLOT (NEWS_NAME_TABLES->place_names, hash)->value];
+}
+
+/* Its names are 0 if the name is not listed. */
+static inline const NewsOrganisation *
+news_organisation_named (guint64 hash)
+{
+  return &NEWS_NAME_TABLES
+              ->organisations[NEWS_SLOT (NEWS_NAME_TABLES->organisation_names, hash)->value];
 }
 
 /* The next of the names that follow one another in the tables' strings. */

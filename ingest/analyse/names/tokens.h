@@ -1,0 +1,92 @@
+/* Text as the taggers read it: tokens, each with what the word lists say of it.
+ *
+ * The models are trained on exactly these features (scripts/data/name-tagger), so a change to how
+ * they are made needs new models. Additions to the word lists do not. */
+#pragma once
+
+#include "ingest/analyse/names/tables.h"
+
+/* Each feature is a small number that picks a learnt vector. */
+typedef enum
+{
+  NEWS_FEATURE_SHAPE,  /* case and spacing; in Chinese, the character's position in its word */
+  NEWS_FEATURE_TRAITS, /* three bytes of NewsWordTraits */
+  NEWS_FEATURE_LISTED = NEWS_FEATURE_TRAITS + 3, /* see news_tokens_mark_listed() */
+  NEWS_FEATURE_SIZE,                             /* of the largest place with this name */
+  NEWS_FEATURE_PREFIX,                           /* in Chinese, how rare the word is */
+  NEWS_FEATURE_SUFFIX,
+  NEWS_N_FEATURES
+} NewsFeature;
+
+typedef struct
+{
+  const char *text;
+  guint64 keys[2]; /* in the model's vocabulary, or 0: the token; the word that it is part of */
+  guint16 features[NEWS_N_FEATURES];
+  guint32 traits; /* of the word or listed phrase that starts here */
+  guint16 phrase; /* its length; 0 inside one */
+  guint16 length; /* 0 where tokens were left out, and at both ends of the text */
+} NewsToken;
+
+/* The tokens of length 0 at each end. No layer of a tagger looks further. */
+#define NEWS_TOKEN_MARGIN 4
+
+/* Both replace the contents of @tokens. English leaves out whatever is far from a capital. */
+void news_english_tokens (const char *text, GArray *tokens);
+void news_chinese_tokens (const char *text, GArray *tokens);
+
+static inline const char *
+news_token_end (const NewsToken *token)
+{
+  return token->text + token->length;
+}
+
+/* Pages past those that are written are never touched. Returns: where the first token goes. */
+static inline NewsToken *
+news_tokens_begin (GArray *tokens, const char *text)
+{
+  NewsToken *token;
+
+  g_array_set_size (tokens, strlen (text) + 2 * NEWS_TOKEN_MARGIN);
+  token = &g_array_index (tokens, NewsToken, 0);
+  for (int i = 0; i < NEWS_TOKEN_MARGIN; i++)
+    *token++ = (NewsToken){ text };
+  return token;
+}
+
+static inline void
+news_tokens_finish (GArray *tokens, NewsToken *end, const char *text_end)
+{
+  for (int i = 0; i < NEWS_TOKEN_MARGIN; i++)
+    *end++ = (NewsToken){ text_end };
+  g_array_set_size (tokens, end - &g_array_index (tokens, NewsToken, 0));
+}
+
+/* @hash is the word's. Sizes are 1 for an area with no known size, up to 6 for a country. */
+static inline void
+news_token_set_traits (NewsToken *token, guint32 traits, guint64 hash)
+{
+  for (int i = 0; i < 3; i++)
+    token->features[NEWS_FEATURE_TRAITS + i] = (traits & ~NEWS_WORD_PREFIX) >> 8 * i & 0xff;
+  if (traits & NEWS_WORD_PLACE)
+    {
+      guint32 number = *news_places_named (hash);
+      guint32 size = news_place (number)->thousands;
+
+      token->features[NEWS_FEATURE_SIZE] = number == 0 ? 1
+                                           : news_place (number)->parent == 0
+                                               ? 6
+                                               : 2 + (size >= 30) + (size >= 200) + (size >= 1500);
+    }
+}
+
+/* Notes in each token that a listed name with @traits begins, goes on or ends there. */
+static inline void
+news_tokens_mark_listed (NewsToken *first, const NewsToken *last, guint32 traits)
+{
+  guint kinds = (traits & NEWS_WORD_PERSON ? 1 : 0) | (traits & NEWS_WORD_PLACE ? 2 : 0)
+                | (traits & NEWS_WORD_ORGANISATION ? 4 : 0);
+
+  for (NewsToken *token = first; kinds != 0 && token <= last; token++)
+    token->features[NEWS_FEATURE_LISTED] |= kinds << (token == first ? 0 : token < last ? 3 : 6);
+}
