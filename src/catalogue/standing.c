@@ -10,7 +10,7 @@
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* How well a story can stand for its item, worst first. */
+/* How well a document can stand for its item, worst first. */
 typedef enum
 {
   RANK_NOTICE,
@@ -33,15 +33,15 @@ typedef struct
   const Version *head; /* the one that it shows */
   Rank rank;
   gsize longest;
-} Story;
+} Document;
 
 typedef struct
 {
   gboolean has_name;
-  GPtrArray *stories;
+  GPtrArray *documents;
   guint arrival;        /* of its first version */
   const Version *first; /* the one that dates it */
-  const Story *head;
+  const Document *head;
   gsize longest;
 } Line;
 
@@ -105,7 +105,7 @@ order_by_time (const Version *a, const Version *b)
   return ABS (gap) > margin ? COMPARE (gap, 0) : 0;
 }
 
-/* The same for two versions of one story. */
+/* The same for two versions of one document. */
 static int
 order (const Version *a, const Version *b)
 {
@@ -113,19 +113,19 @@ order (const Version *a, const Version *b)
   return x != 0 && y != 0 && x != y ? COMPARE (x, y) : order_by_time (a, b);
 }
 
-/* Lines and stories */
+/* Lines and documents */
 
 static void
-story_free (gpointer story)
+document_free (gpointer document)
 {
-  g_ptr_array_unref (((Story *) story)->versions);
-  g_free (story);
+  g_ptr_array_unref (((Document *) document)->versions);
+  g_free (document);
 }
 
 static void
 line_free (gpointer line)
 {
-  g_ptr_array_unref (((Line *) line)->stories);
+  g_ptr_array_unref (((Line *) line)->documents);
   g_free (line);
 }
 
@@ -181,23 +181,23 @@ gather_lines (Version *versions, guint count)
       if (line == NULL)
         {
           line = g_new (Line, 1);
-          *line = (Line){ *name != '\0', g_ptr_array_new_with_free_func (story_free), i };
+          *line = (Line){ *name != '\0', g_ptr_array_new_with_free_func (document_free), i };
           g_ptr_array_add (lines, line);
           g_hash_table_insert (by_name, name, line);
         }
       const NewsRecord *record = versions[i].record;
       g_autofree char *key =
           news_record_scope (record) != NULL ? g_strconcat (name, "\n", record->id, NULL) : NULL;
-      Story *story = key != NULL ? g_hash_table_lookup (by_key, key) : NULL;
-      if (story == NULL)
+      Document *document = key != NULL ? g_hash_table_lookup (by_key, key) : NULL;
+      if (document == NULL)
         {
-          story = g_new0 (Story, 1);
-          story->versions = g_ptr_array_new ();
-          g_ptr_array_add (line->stories, story);
+          document = g_new0 (Document, 1);
+          document->versions = g_ptr_array_new ();
+          g_ptr_array_add (line->documents, document);
           if (key != NULL)
-            g_hash_table_insert (by_key, g_steal_pointer (&key), story);
+            g_hash_table_insert (by_key, g_steal_pointer (&key), document);
         }
-      g_ptr_array_add (story->versions, &versions[i]);
+      g_ptr_array_add (document->versions, &versions[i]);
     }
   return lines;
 }
@@ -238,30 +238,30 @@ is_trimmed (gsize length, gsize full)
 }
 
 static void
-choose_in_story (Story *story)
+choose_in_document (Document *document)
 {
-  for (guint i = 0; i < story->versions->len; i++)
+  for (guint i = 0; i < document->versions->len; i++)
     {
-      Version *version = story->versions->pdata[i];
+      Version *version = document->versions->pdata[i];
       version->is_whole = says_something (version) && version->record->form != NEWS_FORM_TEASER;
       if (version->is_whole)
-        story->longest = MAX (story->longest, version->length);
+        document->longest = MAX (document->longest, version->length);
     }
-  /* A headline alone is whole only for a story that never had more. */
-  for (guint i = 0; story->longest > 0 && i < story->versions->len; i++)
+  /* A headline alone is whole only for a document that never had more. */
+  for (guint i = 0; document->longest > 0 && i < document->versions->len; i++)
     {
-      Version *version = story->versions->pdata[i];
+      Version *version = document->versions->pdata[i];
       version->is_whole &= version->length > 0 || version->record->type != NEWS_TYPE_TEXT;
     }
 
-  const Version *alone = latest (story->versions, is_whole_alone);
-  const Version *inside = latest (story->versions, is_whole_association);
+  const Version *alone = latest (document->versions, is_whole_alone);
+  const Version *inside = latest (document->versions, is_whole_association);
   gboolean is_overtaken = alone != NULL && inside != NULL && order (inside, alone) > 0
                           && !is_trimmed (inside->length, alone->length);
   const Version *whole = is_overtaken ? inside : alone ?: inside;
-  const Version *teaser = latest (story->versions, says_something);
-  story->head = whole ?: teaser ?: latest (story->versions, is_any);
-  story->rank = whole != NULL ? RANK_WHOLE : teaser != NULL ? RANK_TEASER : RANK_NOTICE;
+  const Version *teaser = latest (document->versions, says_something);
+  document->head = whole ?: teaser ?: latest (document->versions, is_any);
+  document->rank = whole != NULL ? RANK_WHOLE : teaser != NULL ? RANK_TEASER : RANK_NOTICE;
 }
 
 static gint64
@@ -276,9 +276,9 @@ have_one_text (const NewsRecord *a, const NewsRecord *b)
   return g_strcmp0 (a->body, b->body) == 0 && g_strcmp0 (a->title, b->title) == 0;
 }
 
-/* Which of a line's stories is the more complete. */
+/* Which of a line's documents is the more complete. */
 static int
-compare_extent (const Line *line, const Story *a, const Story *b)
+compare_extent (const Line *line, const Document *a, const Document *b)
 {
   return COMPARE (a->rank, b->rank)
              ?: COMPARE (is_trimmed (b->longest, line->longest),
@@ -300,35 +300,35 @@ dates_better (const Version *version, const Version *best)
 static void
 choose_in_line (Line *line)
 {
-  for (guint i = 0; i < line->stories->len; i++)
+  for (guint i = 0; i < line->documents->len; i++)
     {
-      const Story *story = line->stories->pdata[i];
-      if (story->rank == RANK_WHOLE)
-        line->longest = MAX (line->longest, story->longest);
-      for (guint j = 0; j < story->versions->len; j++)
-        if (dates_better (story->versions->pdata[j], line->first))
-          line->first = story->versions->pdata[j];
+      const Document *document = line->documents->pdata[i];
+      if (document->rank == RANK_WHOLE)
+        line->longest = MAX (line->longest, document->longest);
+      for (guint j = 0; j < document->versions->len; j++)
+        if (dates_better (document->versions->pdata[j], line->first))
+          line->first = document->versions->pdata[j];
     }
-  const Story *best = line->stories->pdata[0];
-  for (guint i = 1; i < line->stories->len; i++)
+  const Document *best = line->documents->pdata[0];
+  for (guint i = 1; i < line->documents->len; i++)
     {
-      const Story *story = line->stories->pdata[i];
-      if ((compare_extent (line, story, best)
-               ?: COMPARE (made_at (story->head), made_at (best->head))
-               ?: COMPARE (story->head->index, best->head->index))
+      const Document *document = line->documents->pdata[i];
+      if ((compare_extent (line, document, best)
+               ?: COMPARE (made_at (document->head), made_at (best->head))
+               ?: COMPARE (document->head->index, best->head->index))
           > 0)
-        best = story;
+        best = document;
     }
   /* The same words sent again revise nothing. */
-  for (guint i = 0; i < line->stories->len; i++)
+  for (guint i = 0; i < line->documents->len; i++)
     {
-      const Story *story = line->stories->pdata[i];
-      if (compare_extent (line, story, best) == 0
-          && have_one_text (story->head->record, best->head->record)
-          && (COMPARE (published_at (story->head), published_at (best->head))
-                  ?: COMPARE (story->head->index, best->head->index))
+      const Document *document = line->documents->pdata[i];
+      if (compare_extent (line, document, best) == 0
+          && have_one_text (document->head->record, best->head->record)
+          && (COMPARE (published_at (document->head), published_at (best->head))
+                  ?: COMPARE (document->head->index, best->head->index))
                  < 0)
-        best = story;
+        best = document;
     }
   line->head = best;
 }
@@ -387,7 +387,7 @@ inherits_no_embargo (const Version *version)
   return version->is_whole && version->record->embargo_kind != NEWS_EMBARGO_INHERITED;
 }
 
-/* A package's embargo does not reach a story that has also come outside it. */
+/* A package's embargo does not reach a document that has also come outside it. */
 static gboolean
 has_come_outside (const Version *part, const Version *outside)
 {
@@ -430,13 +430,13 @@ add_hold (NewsStanding *standing, const NewsRecord *record, gint64 now, const ch
 
 /* @substitute is the publisher's last whole version under any id, or NULL. */
 static void
-hold_story (NewsStanding *standing, Story *story, const Version *substitute, gint64 now)
+hold_document (NewsStanding *standing, Document *document, const Version *substitute, gint64 now)
 {
-  const Version *last = latest (story->versions, can_lift);
-  const Version *outside = latest (story->versions, inherits_no_embargo);
-  for (guint i = 0; i < story->versions->len; i++)
+  const Version *last = latest (document->versions, can_lift);
+  const Version *outside = latest (document->versions, inherits_no_embargo);
+  for (guint i = 0; i < document->versions->len; i++)
     {
-      const Version *version = story->versions->pdata[i];
+      const Version *version = document->versions->pdata[i];
       const NewsRecord *record = version->record;
       if ((!is_held (record, now) && record->withdraws_at == 0)
           || (last != NULL && order (last, version) > 0)
@@ -446,7 +446,7 @@ hold_story (NewsStanding *standing, Story *story, const Version *substitute, gin
       if (substitute != NULL && substitute != last && order_by_time (substitute, version) > 0)
         {
           if (record->killed || record->embargo == NEWS_EMBARGO_INDEFINITE)
-            story->rank = MIN (story->rank, RANK_REPLACED);
+            document->rank = MIN (document->rank, RANK_REPLACED);
           continue;
         }
       gboolean is_in_doubt =
@@ -459,14 +459,14 @@ static void
 hold_line (NewsStanding *standing, Line *line, gint64 now)
 {
   const Version *substitute = NULL;
-  for (guint i = 0; line->has_name && i < line->stories->len; i++)
+  for (guint i = 0; line->has_name && i < line->documents->len; i++)
     {
-      const Version *last = latest (((Story *) line->stories->pdata[i])->versions, can_lift);
+      const Version *last = latest (((Document *) line->documents->pdata[i])->versions, can_lift);
       if (last != NULL && (substitute == NULL || made_at (last) > made_at (substitute)))
         substitute = last;
     }
-  for (guint i = 0; i < line->stories->len; i++)
-    hold_story (standing, line->stories->pdata[i], substitute, now);
+  for (guint i = 0; i < line->documents->len; i++)
+    hold_document (standing, line->documents->pdata[i], substitute, now);
 }
 
 NewsStanding
@@ -481,8 +481,8 @@ news_standing_of (const NewsRecord *const *records, guint count, gint64 now, New
   for (guint i = 0; i < lines->len; i++)
     {
       Line *line = lines->pdata[i];
-      for (guint j = 0; j < line->stories->len; j++)
-        choose_in_story (line->stories->pdata[j]);
+      for (guint j = 0; j < line->documents->len; j++)
+        choose_in_document (line->documents->pdata[j]);
       /* A reader can hide only what is that reader's alone. */
       if (lines->len == 1 || !news_record_is_upload (records[line->arrival]))
         hold_line (&standing, line, now);

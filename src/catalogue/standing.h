@@ -1,8 +1,8 @@
 /* What an item's versions amount to: which is shown, which gives the date, and what hides it.
  *
- * Versions with one id are a story, and one publisher's stories are a line. The answer depends on
- * the set of versions alone. Their order matters only where nothing that they state tells them
- * apart. The rules are the table in docs/reference/versions.md. */
+ * Versions with one id form a document, and one publisher's documents are a line. The answer
+ * depends on the set of versions alone. Their order matters only where nothing that they state
+ * tells them apart. The rules are the table in docs/reference/versions.md. */
 #pragma once
 
 #include "base/record.h"
@@ -25,6 +25,7 @@ typedef struct
 /* Whether @full is the text of which @trimmed is a part. */
 typedef gboolean (*NewsIsFuller) (const NewsRecord *full, const NewsRecord *trimmed);
 
-/* @versions are analysed, at least one, and in order of arrival. @now is a Unix time. */
-NewsStanding news_standing_of (const NewsRecord *const *versions, guint count, gint64 now,
+/* @records are the versions: analysed, at least one, and in order of arrival. @now is a Unix time.
+ */
+NewsStanding news_standing_of (const NewsRecord *const *records, guint count, gint64 now,
                                NewsIsFuller is_fuller);
