@@ -4,6 +4,8 @@
 #include "blobs/blobs.h"
 #include "ingest/load/query-table.h"
 #include "ingest/load/steps.h"
+#include "ingest/pipeline/file-names.h"
+#include "ingest/pipeline/walk.h"
 #include "ingest/read/reader.h"
 #include "ingest/read/table/scanner.h"
 #include "ingest/read/table/workbook.h"
@@ -147,6 +149,10 @@ stage_row (Extraction *extraction, GError **error)
   /* A drop files such a row with a note. A load can be mended and run again. */
   gboolean has_bad_value = record->notes != NULL && !news_record_is_wire (record);
   raw.fault = row->fault ?: has_bad_value ? record->notes->pdata[0] : NULL;
+  g_autofree char *file =
+      raw.fault != NULL && row->file != NULL ? news_name_to_text (row->file) : NULL;
+  g_autofree char *placed = file != NULL ? g_strdup_printf ("%s (in %s)", raw.fault, file) : NULL;
+  raw.fault = placed ?: raw.fault;
   if (row->is_cut || (raw.fault != NULL && !row->is_ended))
     loading->cut = loading->names[extraction->file];
   news_stage_add (loading->stage, &raw);
@@ -271,8 +277,81 @@ check_unchanged (int fd, const struct stat *before, GError **error)
          || news_fail (error, NEWS_ERROR_INCOMPLETE, "The file changed while it was being read");
 }
 
-gboolean
-news_load_extract (NewsLoading *loading, guint file, GError **error)
+typedef struct
+{
+  const char *top;
+  GPtrArray *paths;
+  guint others;
+  GError *error;
+} Listing;
+
+static void
+list_file (const char *path, const struct stat *status, const GError *error, gpointer data)
+{
+  Listing *listing = data;
+  if (news_name_is_litter (path) || news_name_is_temporary (path))
+    return;
+  if (error != NULL && listing->error == NULL)
+    news_fail (&listing->error, error->code, "%s: %s", path, error->message);
+  else if (error == NULL && S_ISREG (status->st_mode)
+           && news_input_has_extension (&(NewsInput){ path }, "json|jsonl|ndjson")
+           && !g_str_has_suffix (path, ".gz"))
+    g_ptr_array_add (listing->paths, g_build_filename (listing->top, path, NULL));
+  else
+    listing->others++;
+}
+
+static gboolean
+stage_json_files (NewsLoading *loading, guint file, const GPtrArray *paths, GError **error)
+{
+  if (loading->load->query != NULL || loading->format->query != NULL)
+    return news_fail (error, NEWS_ERROR_USAGE, "A query needs a SQLite file");
+  for (guint i = 0; i < paths->len; i++)
+    if (!news_store_allows_input (news_store_dir (loading->store), paths->pdata[i], error))
+      return FALSE;
+  g_autoptr (NewsTable) table = news_table_open_json_files (paths, &loading->format->layout);
+  return stage_table (loading, table, NULL, &(NewsFileEnd){ file }, error);
+}
+
+/* A folder's JSON files are one table, so that all of them decide the order of their dates. */
+static gboolean
+stage_folder (NewsLoading *loading, guint file, GError **error)
+{
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+  Listing listing = { loading->load->paths[file], paths };
+  news_walk (&(NewsWalk){ listing.top, TRUE, news_store_dir (loading->store), list_file, &listing },
+             "");
+  if (listing.error != NULL)
+    {
+      g_propagate_error (error, listing.error);
+      return FALSE;
+    }
+  if (paths->len == 0)
+    return news_fail (error, NEWS_ERROR_INVALID, "The folder is no bag, and has no JSON files");
+  g_autofree char *note = g_strdup_printf ("Left out as not JSON: %u of its files", listing.others);
+  if (listing.others > 0)
+    note_on_file (loading, file, note);
+  return stage_json_files (loading, file, paths, error);
+}
+
+/* Whether a file is JSON that is not laid out as one object a line. */
+static gboolean
+is_json_document (const char *path, GBytes *bytes, const NewsLayout *layout)
+{
+  if (!news_input_has_extension (&(NewsInput){ path }, "json") || g_str_has_suffix (path, ".gz")
+      || !g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    return FALSE;
+  g_autoptr (NewsTableScanner) lines =
+      news_scanner_new (news_table_stream (bytes), layout->charset);
+  NewsScannedLine line;
+  return first_character (bytes, layout) == '['
+         || (news_scanner_read (lines, &line) && line.text != NULL
+             && memchr (line.text, '{', line.length) != NULL
+             && memchr (line.text, '}', line.length) == NULL);
+}
+
+static gboolean
+extract_file (NewsLoading *loading, guint file, GError **error)
 {
   struct stat before;
   int fd = open_input (loading->store, loading->load->paths[file], &before, error);
@@ -281,10 +360,23 @@ news_load_extract (NewsLoading *loading, guint file, GError **error)
   /* A query sees one state of a database, whatever its owner writes meanwhile. */
   if (ok && opens_with (bytes, "SQLite format 3"))
     ok = stage_query (loading, file, bytes, error);
+  else if (ok && is_json_document (loading->load->paths[file], bytes, &loading->format->layout))
+    ok = stage_json_files (loading, file,
+                           &(GPtrArray){ (gpointer *) &loading->load->paths[file], 1 }, error)
+         && check_unchanged (fd, &before, error);
   else if (ok)
     ok = stage_flat_file (loading, file, bytes, error) && check_unchanged (fd, &before, error);
   if (fd >= 0)
     close (fd);
+  return ok;
+}
+
+gboolean
+news_load_extract (NewsLoading *loading, guint file, GError **error)
+{
+  const char *path = loading->load->paths[file];
+  gboolean is_folder = !g_str_equal (path, "-") && g_file_test (path, G_FILE_TEST_IS_DIR);
+  gboolean ok = (is_folder ? stage_folder : extract_file) (loading, file, error);
   if (!ok)
     g_prefix_error (error, "%s: ", loading->names[file]);
   return ok;

@@ -178,7 +178,10 @@ take_bag (Import *import, GError **error)
 static gboolean
 run_load (Import *import, GError **error)
 {
-  gboolean is_bag = g_file_test (import->call->args[0], G_FILE_TEST_IS_DIR);
+  g_autofree char *declaration = g_build_filename (import->call->args[0], "bagit.txt", NULL);
+  g_autofree char *manifest = g_build_filename (import->call->args[0], "manifest-sha256.txt", NULL);
+  gboolean is_bag =
+      g_file_test (declaration, G_FILE_TEST_EXISTS) || g_file_test (manifest, G_FILE_TEST_EXISTS);
   if (is_bag ? take_bag (import, error) : load_tables (import, error))
     return TRUE;
   if ((*error)->code != NEWS_ERROR_USAGE)
@@ -262,7 +265,7 @@ news_command_import (NewsCall *call, GError **error)
           "Loads CSV, TSV, xlsx, JSON Lines or SQLite files, all or nothing, and merges "
           "their rows by source and key.\ninsert adds new keys only, upsert also "
           "updates, and refresh also moves what is gone to the trash.\n- is the "
-          "standard input. A folder is a bag from `newsfs export --bag`.",
+          "standard input. A folder holds JSON files, or is a bag from `newsfs export --bag`.",
           0, G_MAXUINT, error))
     return FALSE;
   if (import.lists_history + (import.refused_of != 0) + (call->n_args > 0) != 1)

@@ -35,8 +35,9 @@ def stories(heading):
     ("day.txt", as_text(["Evening bulletin", "Monday, March 4, 2024", *stories(lambda a: a.title)])),
     ("day.txt", as_text(textwrap.fill(part) for part in [
         "Evening bulletin 2024-03-04", *stories(lambda a: a.title)]).replace(b"\n", b"\r\n")),
+    ("day.txt", as_text(["Evening bulletin 2024-03-04", *stories(lambda a: a.title)]).replace(b"\n", b"  \n")),
     ("day.docx", as_docx(["Evening bulletin", "4 March 2024", *stories(lambda a: headline(a.title))])),
-], ids=["markdown", "front-matter", "text", "wrapped", "docx"])
+], ids=["markdown", "front-matter", "text", "wrapped", "spaces", "docx"])
 def test_a_bulletin_gives_its_date_and_name_to_each_story(newsfs, tmp_path, name, content):
     items = read(newsfs, tmp_path, name, content)
     assert [(item["title"], item["date"], item["source"], item["body"].split()) for item in items] == [

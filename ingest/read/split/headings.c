@@ -182,7 +182,7 @@ is_prose (const Outline *outline, guint index)
 }
 
 /* Of guessed headings with no text between them, one heads the story: at the top of the file the
- * last, under the file's own title, and elsewhere the first, above its standfirst. */
+ * second, under the file's own title, and elsewhere the first, above its standfirst. */
 static void
 find_levels (Outline *outline)
 {
@@ -202,6 +202,7 @@ find_levels (Outline *outline)
         {
           if (open != G_MAXUINT)
             outline->levels[open] = 0;
+          is_top &= open == G_MAXUINT;
           open = i;
         }
     }

@@ -84,8 +84,11 @@ is_rule (const char *line, gsize length)
 static int
 level_of_line (const char *line, gsize length, gboolean follows_break)
 {
-  const char *next = line + length + (line[length] == '\n');
+  const char *next = strchrnul (line + length, '\n');
+  next += *next == '\n';
   gsize next_length = strcspn (next, "\n");
+  while (next_length > 0 && g_ascii_isspace (next[next_length - 1]))
+    next_length--;
   if (length > 0 && length < LONG_LINE * 2 && news_paragraph_header (line) == NEWS_FIELD_TITLE)
     return 1;
   gboolean stands_alone = next_length == 0 || next_length >= LONG_LINE

@@ -1,5 +1,7 @@
-/* JSON Lines as a table: a row's members are its columns, and "a.b" names a member of a member.
- * A row is parsed only when its cells are asked for. */
+/* JSON Lines, or many JSON files, as a table: a row's members are its columns, and "a.b" names a
+ * member of a member. A row is parsed only when its cells are asked for. */
+#include "base/text.h"
+#include "ingest/read/draft.h"
 #include "ingest/read/json/dialects.h"
 #include "ingest/read/json/row.h"
 #include "ingest/read/table/scanner.h"
@@ -15,6 +17,13 @@ typedef struct
   GString *text; /* of the current row */
   GPtrArray *names;
   GPtrArray *cells;
+
+  /* In place of the bytes and lines. */
+  const GPtrArray *paths;
+  guint files_read;
+  char *file;    /* the last of those, in UTF-8 */
+  JsonSpan rest; /* of it */
+  NewsLineCounter counter;
 } JsonLines;
 
 static gboolean
@@ -37,6 +46,50 @@ next_row (NewsTable *table, GError **error)
     }
   news_scanner_check (json->lines, error);
   return FALSE;
+}
+
+static gboolean
+open_next_file (JsonLines *json, GError **error)
+{
+  const char *path = json->paths->pdata[json->files_read++];
+  g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, error);
+  if (file == NULL)
+    return FALSE;
+  news_text_replace (&json->file, news_text_decode (g_mapped_file_get_contents (file) ?: "",
+                                                    g_mapped_file_get_length (file),
+                                                    json->table.layout->charset, NULL));
+  /* What is no text, or empty, is one bad row, so that it is reported. */
+  if (json->file == NULL || json->file[strspn (json->file, " \t\r\n")] == '\0')
+    news_text_replace (&json->file, g_strdup ("?"));
+  json->rest = (JsonSpan){ json->file, json->file + strlen (json->file) };
+  json->counter = (NewsLineCounter){ json->file, 1 };
+  return TRUE;
+}
+
+/* Brackets that stand outside any object only make lists of rows. */
+static gboolean
+next_object (JsonSpan *rest, JsonSpan *object)
+{
+  while ((rest->start = news_json_skip_gap (rest->start, rest->end)) < rest->end
+         && strchr ("[]}", *rest->start) != NULL)
+    rest->start++;
+  return news_json_next (rest, object);
+}
+
+static gboolean
+next_in_files (NewsTable *table, GError **error)
+{
+  JsonLines *json = (JsonLines *) table;
+  JsonSpan object;
+  while (json->file == NULL || !next_object (&json->rest, &object))
+    if (json->files_read == json->paths->len || !open_next_file (json, error))
+      return FALSE;
+  g_string_append_len (g_string_truncate (json->text, 0), object.start, object.end - object.start);
+  table->row = (NewsRow){ .line = news_line_at (&json->counter, object.start),
+                          .file = json->paths->pdata[json->files_read - 1],
+                          .raw = g_bytes_new (json->text->str, json->text->len),
+                          .is_ended = news_json_skip_value (object.start, object.end) != NULL };
+  return TRUE;
 }
 
 static void
@@ -94,14 +147,17 @@ split_row (NewsTable *table)
 static NewsTable *
 reopen (NewsTable *table, G_GNUC_UNUSED GError **error)
 {
-  return news_table_open_json_lines (((JsonLines *) table)->bytes, table->layout);
+  const JsonLines *json = (JsonLines *) table;
+  return json->paths != NULL ? news_table_open_json_files (json->paths, table->layout)
+                             : news_table_open_json_lines (json->bytes, table->layout);
 }
 
 static void
 free_json_lines (NewsTable *table)
 {
   JsonLines *json = (JsonLines *) table;
-  news_scanner_free (json->lines);
+  g_clear_pointer (&json->lines, news_scanner_free);
+  g_free (json->file);
   g_bytes_unref (json->bytes);
   g_string_free (json->text, TRUE);
   g_ptr_array_unref (json->names);
@@ -109,15 +165,31 @@ free_json_lines (NewsTable *table)
   g_free (json);
 }
 
-NewsTable *
-news_table_open_json_lines (GBytes *bytes, const NewsLayout *layout)
+static JsonLines *
+json_lines_new (const NewsLayout *layout)
 {
   JsonLines *json = g_new (JsonLines, 1);
   *json = (JsonLines){ { next_row, split_row, reopen, free_json_lines, layout, "json" },
-                       g_bytes_ref (bytes),
-                       news_scanner_new (news_table_stream (bytes), layout->charset),
-                       g_string_new (NULL),
-                       g_ptr_array_new_with_free_func (g_free),
-                       g_ptr_array_new_with_free_func (g_free) };
+                       .text = g_string_new (NULL),
+                       .names = g_ptr_array_new_with_free_func (g_free),
+                       .cells = g_ptr_array_new_with_free_func (g_free) };
+  return json;
+}
+
+NewsTable *
+news_table_open_json_lines (GBytes *bytes, const NewsLayout *layout)
+{
+  JsonLines *json = json_lines_new (layout);
+  json->bytes = g_bytes_ref (bytes);
+  json->lines = news_scanner_new (news_table_stream (bytes), layout->charset);
+  return &json->table;
+}
+
+NewsTable *
+news_table_open_json_files (const GPtrArray *paths, const NewsLayout *layout)
+{
+  JsonLines *json = json_lines_new (layout);
+  json->table.next = next_in_files;
+  json->paths = paths;
   return &json->table;
 }

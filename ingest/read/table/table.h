@@ -32,6 +32,7 @@ typedef struct
   gboolean is_ended; /* by a line end */
   GPtrArray *names;  /* of the cells; borrowed */
   GPtrArray *cells;  /* texts; borrowed */
+  const char *file;  /* where the table is of several; borrowed */
 } NewsRow;
 
 /* What each kind of table provides. */
@@ -78,6 +79,9 @@ NewsRecord *news_table_record (NewsTable *table, NewsSettings *settings);
 /* Plain or gzip. Each fails if the bytes are no such table. */
 NewsTable *news_table_open_csv (GBytes *bytes, const NewsLayout *layout, GError **error);
 NewsTable *news_table_open_json_lines (GBytes *bytes, const NewsLayout *layout);
+
+/* The objects in JSON files, each of which holds one, several, or a list. It borrows @paths. */
+NewsTable *news_table_open_json_files (const GPtrArray *paths, const NewsLayout *layout);
 
 /* Returns: (transfer full): a stream of @bytes, through gzip if they are that. */
 NewsStream *news_table_stream (GBytes *bytes);
