@@ -15,7 +15,8 @@ enum
 {
   MAX_SECTION_WORDS = 3,
   MAX_NAME_WORDS = 6,
-  LEAST_PROSE = 100, /* bytes in a line */
+  LONGEST_MARK = 2048, /* bytes in a line of an opening or closing */
+  LEAST_PROSE = 100,   /* bytes in a line */
 };
 
 typedef struct
@@ -70,6 +71,21 @@ span_of (const GMatchInfo *match, const char *group)
     g_match_info_fetch_pos (match, 0, &start, &end);
   const char *subject = g_match_info_get_string (match);
   return start >= 0 ? (Span){ subject + start, subject + end } : (Span){ 0 };
+}
+
+/* PCRE checks all of its subject for UTF-8 at each search, so a search for the next article is
+ * given only as much as it needs. */
+static GMatchInfo *
+search_ahead (const char *pattern, Span rest)
+{
+  for (gssize size = 2 * LONGEST_MARK; size < rest.end - rest.start; size *= 2)
+    {
+      const char *end = memchr (rest.start + size, '\n', rest.end - rest.start - size) ?: rest.end;
+      g_autoptr (GMatchInfo) match = search (pattern, (Span){ rest.start, end }, 0);
+      if (match != NULL && end - span_of (match, NULL).end >= LONGEST_MARK)
+        return g_steal_pointer (&match);
+    }
+  return search (pattern, rest, 0);
 }
 
 static char *
@@ -419,17 +435,18 @@ add_article (Download *download, Span span, const GMatchInfo *closing)
 static guint
 cut_at_openings (Download *download, Span rest)
 {
-  g_autoptr (GMatchInfo) opening = search (download->database->opening, rest, 0);
+  g_autoptr (GMatchInfo) opening = search_ahead (download->database->opening, rest);
   if (opening == NULL)
     return add_article (download, rest, NULL);
   add_outside (download, (Span){ rest.start, span_of (opening, NULL).start });
   guint count = 0;
-  for (gboolean has_more = TRUE; has_more;)
+  while (opening != NULL)
     {
       Span line = span_of (opening, NULL);
-      has_more = g_match_info_next (opening, NULL);
+      g_match_info_unref (opening);
+      opening = search_ahead (download->database->opening, (Span){ line.end, rest.end });
       Span article = { download->database->is_all_labelled ? line.start : line.end,
-                       has_more ? span_of (opening, NULL).start : rest.end };
+                       opening != NULL ? span_of (opening, NULL).start : rest.end };
       Span unread = article;
       if (add_article (download, article, NULL))
         count++;
@@ -444,8 +461,8 @@ cut_at_closings (Download *download, Span rest)
 {
   const NewsDatabase *database = download->database;
   guint count = 0;
-  g_autoptr (GMatchInfo) closing = search (database->closing, rest, 0);
-  for (gboolean has_more = closing != NULL; has_more; has_more = g_match_info_next (closing, NULL))
+  for (GMatchInfo *closing; (closing = search_ahead (database->closing, rest)) != NULL;
+       g_match_info_unref (closing))
     {
       Span article = { rest.start, span_of (closing, NULL).end };
       if (add_article (download, article, closing))
