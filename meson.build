@@ -57,7 +57,7 @@ subdir('src/http')
 subdir('src/cli')
 
 # Several programs, so that a short command maps few libraries and parsers run apart from the store.
-newsfs = executable('newsfs', quick_command_sources,
+newsfs = executable('newsfs', quick_command_sources, 'src/cli/lazy-decode.c',
   dependencies: layout_dep,
   install: true,
 )
@@ -83,7 +83,8 @@ reader = executable('newsfs-reader', worker_sources,
   install_dir: helper_dir,
 )
 
-foreach name, module : media_modules + {'newsfs-s3': s3_module}
+decode_module = {'sources': files('src/base/decode.c'), 'dependencies': base_dep}
+foreach name, module : media_modules + {'newsfs-decode': decode_module, 'newsfs-s3': s3_module}
   shared_module(name, kwargs: module, name_prefix: '', install: true, install_dir: helper_dir)
 endforeach
 
