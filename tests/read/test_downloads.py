@@ -37,6 +37,13 @@ def test_each_database_in_each_kind_of_file(newsfs, tmp_path, database, kind):
         assert [item["ref"] for item in items] == IDS[database]
 
 
+@pytest.mark.parametrize("database", ["nexis", "factiva"])
+def test_a_download_in_pdf(newsfs, tmp_path, database):
+    items = read(newsfs, tmp_path, "download.pdf", downloads.as_pdf(getattr(downloads, database)()))
+    assert [(item["title"], item["source"], item["date"], item["byline"], item["body"].split()) for item in items] == [
+        (a.title, a.source, str(a.day), a.byline, " ".join(a.paragraphs).split()) for a in ARTICLES]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_wrapped_text_in_any_encoding(newsfs, tmp_path, encoding):
     content = as_wrapped_text(downloads.lexisnexis()).decode().encode(encoding)
@@ -180,3 +187,35 @@ def test_a_story_that_names_the_marks_is_one_story(newsfs, tmp_path):
     text = as_text(["Clerk loses last page", *ARTICLES[0].paragraphs, "End of Document", "LOAD-DATE: never"])
     (item,) = read(newsfs, tmp_path, "story.txt", text)
     assert item["title"] == "Clerk loses last page" and item["body"].endswith("LOAD-DATE: never")
+
+
+def test_a_year_in_the_first_headline_is_not_its_date(newsfs, tmp_path):
+    paragraphs = [line.replace(ARTICLES[0].title, "Trains of 2024 return") for line in downloads.nexis()]
+    first = read(newsfs, tmp_path, "Files.docx", as_docx(paragraphs))[0]
+    assert (first["title"], first["date"]) == ("Trains of 2024 return", "2024-03-04")
+
+
+def test_factivas_codes_in_a_table(newsfs, tmp_path):
+    def rows(n, a):
+        yield from [("HD", a.title), ("BY", a.byline), ("WC", "60 mots"), ("PD", f"{a.day:%d %B %Y}"), ("SN", a.source)]
+        yield "<p>LP</p>", '<p class="articleParagraph">AN OLD line reopens.</p>'
+        yield "<p>TD</p>", tagged("p", a.paragraphs)
+        yield from [("<br>NS", "<br>gcat : General News"), ("<br>AN", f"<br>Document {factiva_id(n)}")]
+    tables = ("".join(f"<tr><td><b>{code}</b>&nbsp;</td><td>{value}</td></tr>" for code, value in rows(n, a))
+              for n, a in enumerate(ARTICLES))
+    items = read(newsfs, tmp_path, "Factiva.html", f"<html><h1>Factiva</h1>{tagged('table', tables)}</html>")
+    assert all(item["body"].startswith("AN OLD line reopens.") for item in items)
+    check([{**item, "body": item["body"].split("\n", 1)[1]} for item in items])
+
+
+def test_proquest_with_its_details_below_the_text(newsfs, tmp_path):
+    paragraphs = ["TABLE OF CONTENTS", *(f"{n}. {a.title}" for n, a in enumerate(ARTICLES))]
+    for n, a in enumerate(ARTICLES):
+        paragraphs += [a.title, f"{a.byline} . {a.source} ; Leeds {a.day:%d %b %Y}: 4.", "ProQuest document link",
+                       "ABSTRACT (ENGLISH)", "In short.", "FULL TEXT", *a.paragraphs, "DETAILS", "Subject:", "Travel",
+                       "Author:", a.byline, "Publication title:", f"{a.source}; Leeds", "Publication date:",
+                       f"{a.day:%b %d, %Y}", "ProQuest document ID:", f"90000{n}", "Database:", "Example Newsstream",
+                       "LINKS", "Find it in the library"]
+    items = read(newsfs, tmp_path, "ProQuestDocuments.docx", as_docx(paragraphs))
+    check(items)
+    assert [(item["ref"], item["abstract"]) for item in items] == [(ref, "In short.") for ref in IDS["proquest"]]

@@ -7,6 +7,8 @@ import zipfile
 from collections import namedtuple
 from datetime import date
 
+import cairo
+
 Article = namedtuple("Article", "title source day byline paragraphs")
 ARTICLES = [
     Article("Night trains return to the coast line", "Example Coast Courier", date(2024, 3, 4), "Ida Inkwell", [
@@ -155,6 +157,24 @@ def as_docx(paragraphs, **options):
             run = f'<w:hyperlink r:id="{links[-1][0]}">{run}</w:hyperlink>'
         body += f"<w:p>{run}</w:p>"
     return package(body, links, **options)
+
+
+def as_pdf(paragraphs):
+    out = io.BytesIO()
+    with cairo.PDFSurface(out, 612, 792) as surface:
+        pen, y = cairo.Context(surface), 100
+        for paragraph in paragraphs:
+            size = 14 if isinstance(paragraph, Bold) else 10
+            if y > 680:
+                pen.show_page()
+                y = 100
+            pen.set_font_size(size)
+            for line in textwrap.wrap(paragraph, 90):
+                pen.move_to(60, y)
+                pen.show_text(line)
+                y += size * 1.25
+            y += 7
+    return out.getvalue()
 
 
 SAVERS = {"txt": as_text, "html": as_html, "rtf": as_rtf, "docx": as_docx}

@@ -18,9 +18,10 @@ typedef struct
 
 typedef struct
 {
-  GArray *paragraphs; /* NewsParagraph */
-  guint first_page;   /* how many of them are on it; 0 where pages are unknown */
-  char *title;        /* the file's property, which is often junk */
+  GArray *paragraphs;      /* NewsParagraph */
+  guint first_page;        /* how many of them are on it; 0 where pages are unknown */
+  char *title;             /* the file's property, which is often junk */
+  gboolean has_one_column; /* is known to, so that a short line on a page ends its paragraph */
   NewsDate created;
   NewsRecord *record; /* for its byline and notes */
   NewsParagraph next; /* the level, boldness and link of the paragraph that is being read */

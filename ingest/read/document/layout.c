@@ -288,7 +288,9 @@ news_lines_to_paragraphs (GArray *lines, NewsDocument *document)
         g_string_append (g_string_truncate (text, text->len - 1), line->text);
       else
         news_draft_join (text, line->text);
-      if (!ends_paragraph (lines, i, &habits))
+      gboolean is_short = document->has_one_column && line->size < habits.size * 1.15
+                          && line->right - line->left < 0.5 * line->page_width;
+      if (!is_short && !ends_paragraph (lines, i, &habits))
         continue;
       news_document_end_paragraph (document, text, line->size / habits.size);
       if (line->page == line_at (lines, 0)->page)

@@ -8,6 +8,7 @@
 #include "ingest/read/document/ocr.h"
 #include "ingest/read/document/scan.h"
 #include "ingest/read/readers.h"
+#include "ingest/read/split/download.h"
 
 enum
 {
@@ -210,6 +211,16 @@ open_pdf (const NewsInput *input, GError **error)
   return pdf;
 }
 
+/* The short lines of a download's headers must not be run together. */
+static gboolean
+is_download (const GArray *lines)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  for (guint i = 0; i < lines->len; i++)
+    g_string_append_c (g_string_append (text, g_array_index (lines, NewsLine, i).text), '\n');
+  return news_download_has_sign (text->str);
+}
+
 static gboolean
 read_pdf (const NewsInput *input, NewsSink *sink, GError **error)
 {
@@ -236,6 +247,7 @@ read_pdf (const NewsInput *input, NewsSink *sink, GError **error)
 
   g_autoptr (NewsDocument) document = news_document_new ("pdf");
   read_properties (pdf, document);
+  document->has_one_column = is_download (lines);
   news_lines_to_paragraphs (lines, document);
   add_notes (document->record, &reading);
   g_clear_pointer (&reading.ocr, news_ocr_free);

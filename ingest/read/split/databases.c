@@ -4,6 +4,7 @@
 #define PARAGRAPH ".+(?:\\n.+){0,12}"
 /* Some issues have only a month or a season. */
 #define DATE_LINE "(?=.{4,90}$).*\\b(?:1[6-9]|20)\\d\\d(?!\\d).*"
+#define WHOLE_DATE "(?:\\pL{3,9} \\d\\d?, |\\d\\d?\\.? \\pL{3,9} )\\d{4}"
 #define COPYRIGHT "(?i:copyright|\\(c\\)|©|all rights reserved|alle rechte|tous droits|版[权權])"
 
 #define LEXIS_LENGTH "(?i:length|länge|longueur|lengte|longitud|lunghezza)"
@@ -28,6 +29,7 @@ static const NewsLabels lexis_labels[] = {
 };
 
 #define FACTIVA_ID "(?<id>[A-Za-z0-9]{4,10}(?:19|20)\\d{6}[A-Za-z0-9]{6,12})$"
+#define FACTIVA_DOCUMENT "(?:\\pL{2,12} |\\p{Han}{2,3})" FACTIVA_ID
 #define FACTIVA_WORDS " words|Wörter| mots| palabras| palavras| parole| слов|字|語|단어"
 
 static const NewsLabels factiva_codes[] = {
@@ -110,9 +112,10 @@ const NewsDatabase news_databases[] = {
       .sign = "^(?:End of Document|Ende des Dokuments|Fin du document)$"
               "|^(?<cover>Job Number: \\d+" GAP "Documents? \\(\\d+\\))",
       .closing = "^(?:End of Document|Ende des Dokuments|Fin du document)$",
+      /* A line of the cover sheet or the headline may have a year too, but the date is the last. */
       .head =
-          "^(?<title>(?:.+;" GAP "){0,3}.+)" GAP "(?!" DATE_LINE "day\\b)(?<source>.{2,150})" GAP
-          "(?<date>(?!" COPYRIGHT "|.*: )" DATE_LINE ")" GAP "(?:.+" GAP "){0,8}?"
+          "^(?<title>(?:.+;" GAP "){0,3}.+)" GAP "(?<source>(?!" WHOLE_DATE ").{2,150})" GAP
+          "(?<date>(?!" COPYRIGHT "|.*: )" DATE_LINE ")" GAP "(?:(?!" WHOLE_DATE ").+" GAP "){0,8}?"
           "(?=" LEXIS_FIRST_LABEL "|Body$)",
       .label = "^(?|([\\pL][\\pL-]{1,20}) ?: *|(Body|Graphic|Classification|Notes|Correction"
                "|ABSTRACT|FULL TEXT)$)",
@@ -140,9 +143,10 @@ const NewsDatabase news_databases[] = {
       .name = "Factiva",
       .issuer = "factiva.com",
       .words = FACTIVA_WORDS,
-      .sign = "^AN\\s+\\pL{2,12} ?" FACTIVA_ID,
-      .closing = "^AN\\s+\\pL{2,12}? " FACTIVA_ID,
-      .label = "^(?|(CO|IN|NS|RE)(?:\\s+(?=\\w+ ?: )|$)|(?!CO|IN|NS|RE)([A-Z]{2,3})(?:\\s+|$))",
+      .sign = "^AN\\s+" FACTIVA_DOCUMENT,
+      .closing = "^AN\\s+" FACTIVA_DOCUMENT,
+      .label = "^(?|(CO|IN|NS|RE)(?:\\s+(?=\\w+ ?: )|$)|(AN)(?:\\s+(?=\\S+ ?\\w{18})|$)"
+               "|(?!CO|IN|NS|RE|AN)([A-Z]{2,3})(?:\\s+|$))",
       .labels = factiva_codes,
       .is_all_labelled = TRUE,
   },
@@ -151,8 +155,8 @@ const NewsDatabase news_databases[] = {
       .name = "Factiva",
       .issuer = "factiva.com",
       .words = FACTIVA_WORDS,
-      .sign = "^\\pL{2,12} " FACTIVA_ID,
-      .closing = "^\\pL{2,12} " FACTIVA_ID,
+      .sign = "^" FACTIVA_DOCUMENT,
+      .closing = "^" FACTIVA_DOCUMENT,
       /* After the source come its code, the edition, the page, the language and the copyright. */
       .head =
           "^(?<top>(?:.+" GAP "){0,6}?)\\d[\\d,. ]* ?\\pL{1,10}" GAP "(?<date>" DATE_LINE ")" GAP

@@ -333,15 +333,16 @@ read_lines (const Download *download, Span rest, NewsRecord *record)
   for (Span line = take_line (&rest); !is_empty (line); line = take_line (&rest))
     {
       const char *start, *key = key_of (database, line, &start);
-      gboolean in_text = g_str_equal (gathering.key, "body") && value->len > 0;
+      gboolean in_text =
+          g_str_equal (gathering.key, "body") && (value->len > 0 || gathering.is_heading);
+      g_autofree char *label = key != NULL ? text_of ((Span){ line.start, start }) : NULL;
+      if (key != NULL && in_text
+          && (g_hash_table_contains (seen, label)
+              || !(g_str_equal (key, "body") || (g_str_equal (key, "abstract") && start == line.end)
+                   || ends_text (download, line, rest))))
+        key = NULL;
       if (key != NULL)
-        {
-          gboolean is_new = g_hash_table_add (seen, text_of ((Span){ line.start, start }));
-          gboolean is_sure = g_str_equal (key, "body") || g_str_equal (key, "abstract")
-                                 ? is_new && (g_str_equal (key, "body") || start == line.end)
-                                 : ends_text (download, line, rest);
-          key = in_text && !is_sure ? NULL : key;
-        }
+        g_hash_table_add (seen, g_steal_pointer (&label));
       if (key != NULL || !goes_on (download, &gathering, line))
         {
           begin_value (download, &gathering, key ?: unlabelled, record);
@@ -502,6 +503,25 @@ news_download_is_possible (const char *text)
   return database->format != NULL;
 }
 
+static GMatchInfo *
+find_sign (const NewsDatabase *database, Span whole)
+{
+  return news_download_has_word (whole.start, whole.end - whole.start, database->words)
+             ? search (database->sign, whole, 0)
+             : NULL;
+}
+
+gboolean
+news_download_has_sign (const char *text)
+{
+  const Span whole = { text, text + strlen (text) };
+  g_autoptr (GMatchInfo) sign = NULL;
+  for (const NewsDatabase *database = news_databases; database->format != NULL && sign == NULL;
+       database++)
+    sign = find_sign (database, whole);
+  return sign != NULL;
+}
+
 static NewsSplit
 submit (const Download *download, NewsSink *sink, GError **error)
 {
@@ -521,9 +541,7 @@ news_download_split (const char *text, const GArray *marks, const NewsInput *inp
     return NEWS_SPLIT_WHOLE;
   for (const NewsDatabase *database = news_databases; database->format != NULL; database++)
     {
-      g_autoptr (GMatchInfo) sign = news_download_has_word (text, whole.end - text, database->words)
-                                        ? search (database->sign, whole, 0)
-                                        : NULL;
+      g_autoptr (GMatchInfo) sign = find_sign (database, whole);
       if (sign == NULL)
         continue;
       g_autoptr (GPtrArray) records =

@@ -15,6 +15,9 @@ typedef struct
 gboolean news_download_has_word (const char *text, gsize length, const char *words);
 gboolean news_download_is_possible (const char *text);
 
+/* Whether @text has a line that only downloads have. */
+gboolean news_download_has_sign (const char *text);
+
 /* @text has no space at either end of a line. @marks (nullable) are in order. */
 NewsSplit news_download_split (const char *text, const GArray *marks, const NewsInput *input,
                                NewsSink *sink, GError **error);
