@@ -12,9 +12,10 @@ find_zip (GBytes *bytes)
 {
   gsize size;
   const char *data = g_bytes_get_data (bytes, &size);
-  gboolean is_marked =
-      size > 0 && *data == '<' && memmem (data, MIN (size, TOP), " data-sfz", 9) != NULL;
-  return is_marked ? memmem (data, size, "PK\3\4", 4) : NULL;
+  if (data == NULL || size == 0 || *data != '<'
+      || memmem (data, MIN (size, TOP), " data-sfz", 9) == NULL)
+    return NULL;
+  return memmem (data, size, "PK\3\4", 4);
 }
 
 gboolean
