@@ -3,7 +3,6 @@
 #include "blobs/blobs.h"
 #include "catalogue/events.h"
 #include "catalogue/provenance.h"
-#include "index/words/index.h"
 #include "ingest/filing/filer-private.h"
 #include "ingest/transfer.h"
 
@@ -105,7 +104,7 @@ add_version (NewsFiler *filer, const NewsMovedItem *moved, guint index, gint64 i
   if (index == moved->shown)
     *shown = version;
   news_group_keep_keys (store, record, item, event);
-  return news_index_add (store, item, record->terms, error)
+  return news_indexes_add (store, item, record, error)
          && (record->killed
              || news_comparer_learn (filer->comparer, record, item, event,
                                      index > 0 && index != moved->shown, error));

@@ -4,6 +4,7 @@
 #include "catalogue/holds.h"
 #include "catalogue/versions.h"
 #include "db/set.h"
+#include "index/indexes.h"
 #include "ingest/analyse/analyse.h"
 #include "ingest/analyse/names.h"
 #include "ingest/compare/comparer.h"

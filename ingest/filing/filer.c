@@ -2,7 +2,6 @@
 #include "blobs/blobs.h"
 #include "catalogue/enclosures.h"
 #include "catalogue/history.h"
-#include "index/words/index.h"
 #include "ingest/compare/likeness.h"
 #include "ingest/filing/filer-private.h"
 #include "ingest/filing/retraction.h"
@@ -177,7 +176,7 @@ file_as_new (Arrival *arrival, const NewsMatch *match, char *sensitive, GError *
   NewsFound made = news_item_create (filer->store, record, event);
   *arrival->receipt = (NewsReceipt){ outcome_of (standing.is_withdrawn, sensitive, NEWS_FILED_NEW),
                                      made.item, made.version };
-  return news_index_add (filer->store, made.item, record->terms, error)
+  return news_indexes_add (filer->store, made.item, record, error)
          && (record->killed
              || news_comparer_learn (filer->comparer, record, made.item, event, FALSE, error));
 }
@@ -223,7 +222,7 @@ add_unsettled (Arrival *arrival, const Target *target, NewsChoice *choice, GErro
   NewsStanding standing = standing_beside (target->shown, arrival->record);
   *choice = (NewsChoice){ standing.shown == 1 ? version : 0, standing.is_withdrawn };
   roaring_bitmap_add (filer->unsettled, item);
-  return news_index_add (filer->store, item, arrival->record->terms, error);
+  return news_indexes_add (filer->store, item, arrival->record, error);
 }
 
 static gboolean
@@ -238,7 +237,7 @@ add_and_settle (Arrival *arrival, gint64 item, NewsChoice *choice, GError **erro
   return news_item_choose (store, item, choice, error)
          && (rebuilds ? news_item_rebuild (arrival->filer, item, error)
                       : news_item_refresh (store, item, error)
-                            && news_index_add (store, item, arrival->record->terms, error));
+                            && news_indexes_add (store, item, arrival->record, error));
 }
 
 static gboolean

@@ -3,7 +3,6 @@
  * and subscribers, hear nothing. Items stay in their events and copies under their items. */
 #include "ingest/upkeep/reindex.h"
 
-#include "index/words/index.h"
 #include "ingest/filing/filer-private.h"
 #include "upkeep/purge.h"
 #include "upkeep/rebuild.h"
@@ -109,8 +108,8 @@ write_item (NewsFiler *filer, const Analysis *analysis, guint64 *changed, GError
     {
       const Reading *reading = &g_array_index (analysis->readings, Reading, i);
       gboolean is_corrected = corrected != NULL && reading->version == entry.version;
-      if (!news_index_add (store, entry.item, (is_corrected ? corrected : reading->record)->terms,
-                           error))
+      if (!news_indexes_add (store, entry.item, (is_corrected ? corrected : reading->record),
+                             error))
         return FALSE;
     }
 
@@ -183,7 +182,7 @@ static gboolean
 finish (NewsStore *store, GError **error)
 {
   g_autoptr (NewsFiler) filer = news_filer_new (store);
-  return news_rebuild_finish (store, error) && news_purge_unused (store, error)
+  return news_indexes_finish_rebuild (store, error) && news_purge_unused (store, error)
          && news_filer_begin (filer, error)
          && news_filer_finish (filer,
                                news_spell_again (filer, error)
@@ -195,7 +194,7 @@ static gboolean
 reindex (NewsStore *store, NewsProgressFunc progress, NewsReindexed *totals, GError **error)
 {
   g_autoptr (NewsFiler) filer = news_filer_new (store);
-  if (!news_filer_prepare (filer, error) || !news_rebuild_begin (store, error))
+  if (!news_filer_prepare (filer, error) || !news_indexes_begin_rebuild (store, error))
     return FALSE;
   /* Items that are filed from now on go into the new index by themselves. */
   Run run = { .totals = totals };

@@ -1,4 +1,4 @@
-catalogue_deps = [blobs_dep, index_dep]
+catalogue_deps = [blobs_dep]
 
 catalogue_sources = files(
   'browse.c',

@@ -1,13 +1,11 @@
 #include "catalogue/versions.h"
 
-#include "base/terms.h"
 #include "blobs/blob-rows.h"
 #include "catalogue/derive.h"
 #include "catalogue/enclosures.h"
 #include "catalogue/holds.h"
 #include "db/compress.h"
 #include "db/db.h"
-#include "index/words/index.h"
 
 static const NewsPart *
 original_of (const NewsRecord *record)
@@ -315,33 +313,4 @@ news_item_set_corrected_record (NewsStore *store, gint64 item, const NewsRecord 
     write_record (store, "REPLACE INTO corrected_records VALUES (?1, ?2)", item, record);
   else
     news_db_run (store, "DELETE FROM corrected_records WHERE item = ?1", item);
-}
-
-typedef gboolean (*IndexChange) (NewsStore *store, gint64 item, GBytes *terms, GError **error);
-
-static gboolean
-change_index (NewsStore *store, gint64 item, IndexChange change, GError **error)
-{
-  g_autoptr (NewsItem) loaded = news_item_load_any (store, item, error);
-  for (guint i = 0; loaded != NULL && i <= loaded->copies->len; i++)
-    {
-      const NewsVersion *copy = i < loaded->copies->len ? loaded->copies->pdata[i] : NULL;
-      g_autoptr (GBytes) terms =
-          news_terms_of_record (copy != NULL ? copy->record : loaded->record);
-      if (!change (store, item, terms, error))
-        return FALSE;
-    }
-  return loaded != NULL;
-}
-
-gboolean
-news_item_index (NewsStore *store, gint64 item, GError **error)
-{
-  return change_index (store, item, news_index_add, error);
-}
-
-gboolean
-news_item_unindex (NewsStore *store, gint64 item, GError **error)
-{
-  return change_index (store, item, news_index_remove, error);
 }

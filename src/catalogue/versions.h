@@ -93,7 +93,3 @@ void news_item_set_correction (NewsStore *store, gint64 item, const char *field,
 
 /* The shown story with the corrections applied; NULL when there are none. */
 void news_item_set_corrected_record (NewsStore *store, gint64 item, const NewsRecord *record);
-
-/* Add and remove the words of the item's story as shown, and of its copies. */
-gboolean news_item_index (NewsStore *store, gint64 item, GError **error);
-gboolean news_item_unindex (NewsStore *store, gint64 item, GError **error);

@@ -1,11 +1,15 @@
-index_deps = [db_dep]
+index_deps = [catalogue_dep]
 
 index_sources = files(
+  'filing.c',
+  'indexes.c',
   'similar/candidates.c',
   'similar/fingerprints.c',
+  'similar/row.c',
   'words/batch.c',
   'words/index.c',
   'words/merge.c',
+  'words/row.c',
   'words/segment.c',
 )
 

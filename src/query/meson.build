@@ -1,4 +1,4 @@
-query_deps = [catalogue_dep, cc.find_library('stemmer')]
+query_deps = [index_dep, cc.find_library('stemmer')]
 
 query_sources = files(
   'bits.c',

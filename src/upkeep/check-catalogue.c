@@ -1,7 +1,6 @@
 /* The catalogue as a whole: SQLite's structure, the rows' checksums, and how the tables refer to
  * each other. */
 
-#include "catalogue/tag-sets.h"
 #include "db/checksums.h"
 #include "db/compress.h"
 #include "db/schema.h"
@@ -105,14 +104,5 @@ news_audit_catalogue (NewsAudit *audit, NewsStore *store, GError **error G_GNUC_
         news_audit_report (audit, rules[i].kind, "%s: %" G_GINT64_FORMAT, rules[i].breach, count);
       news_audit_absorb (audit, store, NEWS_FAULT_CATALOGUE, "The catalogue");
     }
-
-  news_store_begin_reading (store);
-  guint64 wrong = news_tag_sets_count_wrong (store);
-  news_store_end_reading (store);
-  if (wrong > 0)
-    news_audit_report (audit, NEWS_FAULT_DERIVED,
-                       "Directories that list other items than they should: %" G_GUINT64_FORMAT,
-                       wrong);
-  news_audit_absorb (audit, store, NEWS_FAULT_DERIVED, "The directories' lists");
   return TRUE;
 }

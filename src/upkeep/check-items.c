@@ -1,22 +1,21 @@
-/* Each item: its records, its row against what they give, and its words in the index. */
+/* Each item: its records, its row against what they give, and its place in each index. */
 
-#include "base/terms.h"
 #include "blobs/blobs.h"
 #include "catalogue/derive.h"
 #include "catalogue/versions.h"
-#include "index/words/index.h"
+#include "index/indexes.h"
 #include "upkeep/audit.h"
 
 #include <xxhash.h>
 
 #define ITEMS_IN_SLICE 256
 /* Finding all of an item's words reads a block for each, so it is done for this many items. */
-#define WORD_SAMPLES 400
+#define SAMPLES 400
 
 typedef struct
 {
   NewsAudit *audit;
-  NewsSet *indexed; /* NULL if the index is damaged */
+  GHashTable *indexed; /* each sound NewsIndex to the NewsSet of its items, or to NULL */
   gint64 last;
 } Survey;
 
@@ -40,15 +39,20 @@ audit_records (NewsAudit *audit, NewsStore *store, gint64 item)
 }
 
 static gboolean
-verify_words (const Survey *survey, NewsStore *store, const NewsItem *item, GError **error)
+verify_indexed (const Survey *survey, NewsStore *store, const NewsItem *item, GError **error)
 {
   gint64 number = item->entry.item;
-  if (survey->indexed == NULL
-      || (number % (survey->last / WORD_SAMPLES + 1) != 0
-          && roaring_bitmap_contains (survey->indexed, number)))
-    return TRUE;
-  g_autoptr (GBytes) terms = news_terms_of_record (item->record);
-  return news_index_verify_item (store, number, terms, error);
+  gboolean is_sample = number % (survey->last / SAMPLES + 1) == 0;
+  for (const NewsIndex *const *index = news_indexes; *index != NULL; index++)
+    {
+      gpointer held;
+      if ((*index)->verify_item != NULL
+          && g_hash_table_lookup_extended (survey->indexed, *index, NULL, &held)
+          && (is_sample || (held != NULL && !roaring_bitmap_contains (held, number)))
+          && !(*index)->verify_item (store, number, item->record, error))
+        return FALSE;
+    }
+  return TRUE;
 }
 
 static gboolean
@@ -60,7 +64,7 @@ verify_derived (const Survey *survey, NewsStore *store, const NewsItem *item, GE
       return news_fail (error, NEWS_ERROR_STORAGE, "It is listed otherwise than its text says");
     }
   const NewsCheck *check = survey->audit->check;
-  return verify_words (survey, store, item, error)
+  return verify_indexed (survey, store, item, error)
          && (check->verify_item == NULL || check->verify_item (store, item, error));
 }
 
@@ -99,20 +103,34 @@ audit_slice (NewsStore *store, gint64 first, gint64 end, gpointer data,
   return TRUE;
 }
 
-/* Returns: (transfer full) (nullable): the items that have any word. */
-static NewsSet *
-audit_index (NewsAudit *audit, NewsStore *store)
+static void
+free_set (gpointer set)
 {
-  g_autoptr (GError) damage = NULL;
-  news_store_begin_reading (store);
-  NewsSet *indexed = news_index_verify (store, &damage);
-  g_autoptr (NewsSet) items = news_set_take_numbers (news_items_between (store, 1, G_MAXINT64));
-  news_store_end_reading (store);
-  if (indexed == NULL)
-    news_audit_report (audit, NEWS_FAULT_DERIVED, "%s", damage->message);
-  else if (!roaring_bitmap_is_subset (indexed, items))
-    news_audit_report (audit, NEWS_FAULT_DERIVED,
-                       "The word index has words of items that are gone");
+  if (set != NULL)
+    roaring_bitmap_free (set);
+}
+
+static GHashTable *
+audit_indexes (NewsAudit *audit, NewsStore *store)
+{
+  GHashTable *indexed = g_hash_table_new_full (NULL, NULL, NULL, free_set);
+  for (const NewsIndex *const *index = news_indexes; *index != NULL; index++)
+    {
+      g_autoptr (GError) damage = NULL;
+      NewsSet *held = NULL;
+      news_store_begin_reading (store);
+      gboolean is_sound = (*index)->verify == NULL || (*index)->verify (store, &held, &damage);
+      g_autoptr (NewsSet) items =
+          held != NULL ? news_set_take_numbers (news_items_between (store, 1, G_MAXINT64)) : NULL;
+      news_store_end_reading (store);
+      if (is_sound)
+        g_hash_table_insert (indexed, (gpointer) *index, held);
+      else
+        news_audit_report (audit, NEWS_FAULT_DERIVED, "%s", damage->message);
+      if (held != NULL && !roaring_bitmap_is_subset (held, items))
+        news_audit_report (audit, NEWS_FAULT_DERIVED, "%s has items that are gone", (*index)->name);
+      news_audit_absorb (audit, store, NEWS_FAULT_DERIVED, (*index)->name);
+    }
   return indexed;
 }
 
@@ -120,8 +138,8 @@ gboolean
 news_audit_items (NewsAudit *audit, NewsStore *store, GError **error)
 {
   gint64 last = news_db_number (store, "SELECT max(item) FROM items");
-  g_autoptr (NewsSet) indexed = audit_index (audit, store);
   news_audit_absorb (audit, store, NEWS_FAULT_CATALOGUE, "The table of items");
+  g_autoptr (GHashTable) indexed = audit_indexes (audit, store);
   Survey survey = { audit, indexed, last };
   return news_sweep (
       store,

@@ -1,47 +1,7 @@
 #include "upkeep/rebuild.h"
 
-#include "catalogue/derive.h"
-#include "catalogue/tag-sets.h"
 #include "db/compress.h"
 #include "db/db.h"
-#include "index/words/index.h"
-
-#define EVENTS_IN_BATCH 4096
-
-gboolean
-news_rebuild_begin (NewsStore *store, GError **error)
-{
-  g_autoptr (GError) fault = NULL;
-  g_autoptr (NewsSet) indexed = news_index_verify (store, &fault);
-  if (!news_store_begin (store, error))
-    return FALSE;
-  news_tag_sets_rebuild (store);
-  /* A damaged index answers with errors, and fails every change to an item that is in it. */
-  return news_store_finish (
-      store, indexed != NULL ? news_index_retire (store, error) : news_index_clear (store, error),
-      error);
-}
-
-gboolean
-news_rebuild_finish (NewsStore *store, GError **error)
-{
-  for (gboolean has_more = TRUE; has_more;)
-    if (!news_store_begin (store, error)
-        || !news_store_finish (store, news_index_drop_retired (store, &has_more, error), error))
-      return FALSE;
-
-  gint64 last = news_db_number (store, "SELECT max(event) FROM events");
-  for (gint64 first = 1; first <= last; first += EVENTS_IN_BATCH)
-    {
-      if (!news_store_begin (store, error))
-        return FALSE;
-      for (gint64 event = first; event < first + EVENTS_IN_BATCH && event <= last; event++)
-        news_derive_event_afresh (store, event);
-      if (!news_store_commit (store, error))
-        return FALSE;
-    }
-  return news_db_ok (store, error);
-}
 
 gint64
 news_item_last_change (NewsStore *store, gint64 item)
