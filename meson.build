@@ -34,7 +34,7 @@ embed = generator(python,
   arguments: [meson.project_source_root() / 'scripts/build/embed.py', '@INPUT@', '@OUTPUT@'],
 )
 
-# Each layer may use only those above it.
+# Each layer may use only those above it, as scripts/check-layers verifies.
 subdir('src/base')
 subdir('src/net')
 subdir('src/s3')
@@ -47,7 +47,6 @@ subdir('src/report')
 subdir('src/users')
 subdir('src/upkeep')
 subdir('src/render')
-store_dep = declare_dependency(dependencies: upkeep_dep)
 subdir('ingest')
 subdir('fs-layout')
 subdir('src/deliver')

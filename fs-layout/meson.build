@@ -1,6 +1,5 @@
 layout_deps = [
   render_dep,
-  store_dep,
 ]
 
 layout_sources = files(

@@ -41,6 +41,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsFiler, news_filer_free)
 /* Reads the aliases and filter rules that the settings name, as each batch does. */
 gboolean news_filer_prepare (NewsFiler *filer, GError **error);
 
+/* Analyses a record that has not come through the pipeline. The filer must be prepared. */
+void news_filer_analyse (NewsFiler *filer, NewsRecord *record);
+
 /* Takes the write lock. After any failure the batch is lost: call news_filer_rollback(). */
 gboolean news_filer_begin (NewsFiler *filer, GError **error);
 gboolean news_filer_commit (NewsFiler *filer, GError **error);

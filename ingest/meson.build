@@ -9,6 +9,7 @@ ingest_deps = [
   compare_dep,
   hiredis_dep,
   read_dep,
+  upkeep_dep,
 ]
 
 ingest_sources = files(
@@ -72,7 +73,7 @@ ingest_sources += files(
   'upkeep/backup-files.c',
   'upkeep/old-crawls.c',
   'upkeep/old-purges.c',
-  'upkeep/reindex.c',
+  'filing/reindex.c',
   'upkeep/repair.c',
   'upkeep/upgrade-versions.c',
   'upkeep/upgrade.c',

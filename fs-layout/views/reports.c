@@ -4,12 +4,12 @@
  * A size must be exact, so a listing makes its files. They are kept for the whole process until the
  * history moves on, and are made again only when someone asks. */
 
+#include "base/dimensions.h"
 #include "catalogue/browse.h"
 #include "catalogue/history.h"
 #include "fs-layout/views.h"
 #include "render/report-chart.h"
 #include "render/report-text.h"
-#include "report/dimension.h"
 
 #define MAX_KEPT 64
 #define LARGEST 1000 /* people, events and rising values: there may be millions */

@@ -1,6 +1,6 @@
 compare_deps = [
   analyse_dep,
-  store_dep,
+  index_dep,
 ]
 
 compare_sources = files(

@@ -141,6 +141,12 @@ overrule_findings (NewsFiler *filer, NewsRecord *record, GHashTable *corrections
 }
 
 void
+news_filer_analyse (NewsFiler *filer, NewsRecord *record)
+{
+  news_analyse (filer->analyser, record);
+}
+
+void
 news_analyse_again (NewsFiler *filer, NewsRecord *record)
 {
   /* The category that the store had learnt for it is beyond the analysis of one story. */

@@ -1,7 +1,8 @@
 /* What entries point to: enclosures, which become items of the entry's event, and article pages,
  * which become the entry's text. A queue in the store keeps them until they are filed. */
 #include "blobs/blobs.h"
-#include "ingest/filing/filer-private.h"
+#include "catalogue/items.h"
+#include "ingest/filer.h"
 #include "ingest/sources/address.h"
 #include "ingest/sources/secrets.h"
 #include "ingest/sources/visit.h"
@@ -80,7 +81,7 @@ news_entry_fill_from_page (NewsFeedVisit *visit, NewsRecord *entry, const char *
   if (page == NULL || strlen (page->body ?: "") <= strlen (entry->body ?: ""))
     return TRUE;
   take_text (entry, page);
-  news_analyse (visit->filer->analyser, entry);
+  news_filer_analyse (visit->filer, entry);
   visit->report.pages++;
   return TRUE;
 }
@@ -186,7 +187,7 @@ fetch_enclosure (NewsFeedVisit *visit, const NewsLink *link, const NewsRecord *e
       if (g_strcmp0 (record->format, "html") == 0)
         return news_fail (error, NEWS_ERROR_UNSUPPORTED, "It is a web page, and no enclosure");
       describe_enclosure (record, entry, link->url);
-      news_analyse (visit->filer->analyser, record);
+      news_filer_analyse (visit->filer, record);
     }
   return news_feed_visit_begin (visit, error)
          && news_filer_finish (visit->filer, file_enclosure (visit, link, records, error), error);

@@ -9,7 +9,7 @@
 #include "catalogue/versions.h"
 #include "ingest/pipeline/describe.h"
 #include "ingest/pipeline/pipeline.h"
-#include "ingest/upkeep/reindex.h"
+#include "ingest/reindex.h"
 
 #include <unistd.h>
 

@@ -3,10 +3,10 @@
 #include "blobs/upgrade.h"
 #include "catalogue/enclosures.h"
 #include "ingest/filing/retraction.h"
+#include "ingest/reindex.h"
 #include "ingest/sources/secrets.h"
 #include "ingest/upkeep/old-crawls.h"
 #include "ingest/upkeep/old-purges.h"
-#include "ingest/upkeep/reindex.h"
 #include "ingest/upkeep/upgrade-versions.h"
 
 /* An item whose text is damaged is left for `check` to report. */

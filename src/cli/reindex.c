@@ -1,4 +1,4 @@
-#include "ingest/upkeep/reindex.h"
+#include "ingest/reindex.h"
 #include "cli/command.h"
 #include "cli/progress.h"
 

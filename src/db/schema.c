@@ -1,9 +1,9 @@
 #include "db/schema.h"
 
+#include "base/dimensions.h"
 #include "base/embedded.h"
 #include "db/checksums.h"
 #include "db/db.h"
-#include "report/dimension.h"
 
 #include <sys/stat.h>
 
@@ -123,12 +123,21 @@ news_schema_own_tables (NewsStore *store)
   return tables;
 }
 
+/* For the analysts' views. */
+static void
+install_dimensions (NewsStore *store)
+{
+  for (const NewsDimension *each = news_dimensions (); each->name != NULL; each++)
+    news_db_run (store, "INSERT OR IGNORE INTO dimensions VALUES (?1, ?2, ?3)", each->facet,
+                 each->name, each->level);
+}
+
 static void
 create_tables (NewsStore *store)
 {
   for (const char *const *script = scripts; *script != NULL; script++)
     news_db_script (store, *script);
-  news_dimensions_install (store);
+  install_dimensions (store);
   news_db_script (store, "PRAGMA application_id = " G_STRINGIFY (APPLICATION_ID));
   if (g_str_has_prefix (g_get_language_names ()[0], "zh"))
     news_db_run (store, "INSERT INTO settings VALUES ('language', 'zh')");
@@ -168,6 +177,7 @@ news_schema_install (NewsStore *store, const char *const *migrations, GError **e
     for (gint64 format = MAX (format_of (store), 1); format < last_format (migrations); format++)
       {
         news_db_script (store, migrations[format - 1]);
+        install_dimensions (store);
         news_db_script (store, "CREATE TABLE IF NOT EXISTS upgrade"
                                " (pass TEXT PRIMARY KEY, done INTEGER NOT NULL) WITHOUT ROWID");
       }

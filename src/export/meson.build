@@ -1,4 +1,4 @@
-export_deps = [store_dep, dependency('zlib')]
+export_deps = [report_dep, dependency('zlib')]
 
 export_dep = declare_dependency(
   link_with: static_library('export',

@@ -100,7 +100,7 @@ rebuild_events (NewsStore *store, GError **error)
       if (!news_store_begin (store, error))
         return FALSE;
       for (gint64 event = first; event < first + EVENTS_IN_BATCH && event <= last; event++)
-        news_derive_event_later (store, event);
+        news_derive_event_afresh (store, event);
       if (!news_store_commit (store, error))
         return FALSE;
     }

@@ -1,29 +1,11 @@
-/* What a report can be broken down by. */
+/* The dimensions that a report asks for, and the tags that are their values. */
 #pragma once
 
+#include "base/dimensions.h"
 #include "catalogue/tags.h"
-
-typedef struct
-{
-  const char *name;
-  const char *chinese;
-  NewsFacet facet; /* NONE for events */
-  guint level;     /* of a facet with levels, from 1 */
-  const char *key; /* in a query */
-} NewsDimension;
-
-#define NEWS_CITY_LEVEL 3
-
-/* Those of each facet, then the event, up to one with no name. */
-const NewsDimension *news_dimensions (void);
-
-/* Fills the table that the SQL views read. */
-void news_dimensions_install (NewsStore *store);
 
 /* Returns: (transfer full): a tag as a report shows it. */
 char *news_tag_label (NewsStore *store, NewsFacet facet, gint64 tag, const char *key);
-
-const NewsDimension *news_dimension_find (const char *name);
 
 /* Reads "month,source" into @found, which has room for NEWS_REPORT_MAX_DIMENSIONS. */
 gboolean news_dimensions_parse (const char *text, const NewsDimension **found, guint *count,

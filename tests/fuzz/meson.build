@@ -1,7 +1,7 @@
 # fuzz-NAME.c and the layer that it tests; its seeds are in seeds/NAME/.
 fuzz_targets = {
   'date': base_dep,
-  'query': store_dep,
+  'query': query_dep,
   'read': read_dep,
   'table': read_dep,
 }

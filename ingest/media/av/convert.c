@@ -17,8 +17,8 @@ typedef struct
   NewsRecord *record;
   NewsSource *source;
   GArray *tracks;
-  NewsChoice shown;                   /* of no track in a recording */
-  NewsChoice played;                  /* of no track in a silent clip */
+  NewsTrackChoice shown;              /* of no track in a recording */
+  NewsTrackChoice played;             /* of no track in a silent clip */
   int newest[AVMEDIA_TYPE_AUDIO + 1]; /* of the streams that make up each */
   NewsVideoPlan plan;
   NewsAvOutput *outputs[2]; /* the second is NULL when the source is small */
@@ -41,7 +41,7 @@ clear_conversion (Conversion *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Conversion, clear_conversion)
 
 static void
-note_other_tracks (NewsRecord *record, const NewsChoice *choice, const char *kind)
+note_other_tracks (NewsRecord *record, const NewsTrackChoice *choice, const char *kind)
 {
   g_autofree char *note = g_strdup_printf (
       "only one of its %u %s tracks is used; the original has all", choice->others + 1, kind);
@@ -141,7 +141,7 @@ pass_on (Conversion *self, const AVPacket *packet)
     return 0;
   guint first = g_array_index (self->tracks, NewsTrack, stream->index).first;
   enum AVMediaType type = stream->codecpar->codec_type;
-  NewsChoice *choice = type == AVMEDIA_TYPE_VIDEO ? &self->shown : &self->played;
+  NewsTrackChoice *choice = type == AVMEDIA_TYPE_VIDEO ? &self->shown : &self->played;
   if (type == AVMEDIA_TYPE_AUDIO && choice->n_channels > 0 && stream != choice->stream)
     return news_sound_push (self->sound, stream->codecpar->codec_id, packet);
   /* A parser gives up the last packet of a stream only when the file ends. */

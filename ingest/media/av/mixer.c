@@ -45,7 +45,7 @@ describe_graph (const NewsMixer *mixer)
 }
 
 int
-news_mixer_open (const NewsChoice *choice, NewsFrameFunc take, gpointer data, NewsMixer **out)
+news_mixer_open (const NewsTrackChoice *choice, NewsFrameFunc take, gpointer data, NewsMixer **out)
 {
   NewsMixer *mixer = *out = g_new (NewsMixer, 1);
   *mixer = (NewsMixer){ .count = choice->n_channels,

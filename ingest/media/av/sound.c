@@ -143,7 +143,7 @@ fits_clip (const NewsSound *sound, const AVCodecParameters *codec)
 static int take_frame (AVFrame *frame, gpointer data);
 
 int
-news_sound_open (NewsMediaJob *job, const NewsChoice *choice, double origin, gboolean for_clip,
+news_sound_open (NewsMediaJob *job, const NewsTrackChoice *choice, double origin, gboolean for_clip,
                  NewsAvOutput *const outputs[2], NewsSound **out)
 {
   const AVStream *stream = choice->stream;

@@ -15,8 +15,8 @@ gboolean news_sound_is_small (const AVStream *stream, const NewsTrack *track);
 
 /* Adds a stream to the best of the @outputs and to the normal one, which may be NULL. They get the
  * same AAC for a clip, and two qualities of MP3 for a recording. @origin is the source's. */
-int news_sound_open (NewsMediaJob *job, const NewsChoice *choice, double origin, gboolean for_clip,
-                     NewsAvOutput *const outputs[2], NewsSound **out);
+int news_sound_open (NewsMediaJob *job, const NewsTrackChoice *choice, double origin,
+                     gboolean for_clip, NewsAvOutput *const outputs[2], NewsSound **out);
 void news_sound_free (NewsSound *sound);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsSound, news_sound_free)
 

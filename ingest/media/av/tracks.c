@@ -41,7 +41,7 @@ merit_of (const AVStream *stream, const NewsTrack *track, const NewsTrack *besid
 
 /* Analysis sees only the next few seconds, and can be done once. */
 static gboolean
-analyse_later (NewsMediaJob *job, NewsChoice *choice, GError **error)
+analyse_later (NewsMediaJob *job, NewsTrackChoice *choice, GError **error)
 {
   if ((choice->later = news_source_open_bytes (job->bytes, FALSE, error)) == NULL)
     return FALSE;
@@ -55,7 +55,7 @@ analyse_later (NewsMediaJob *job, NewsChoice *choice, GError **error)
 }
 
 static gboolean
-check_choice (const NewsChoice *choice, GError **error)
+check_choice (const NewsTrackChoice *choice, GError **error)
 {
   const char *kind = av_get_media_type_string (choice->track->type);
   const AVCodecParameters *codec = choice->stream != NULL ? choice->stream->codecpar : NULL;
@@ -78,7 +78,7 @@ language_of (const AVStream *stream)
 }
 
 static gboolean
-is_channel (const AVStream *stream, const NewsTrack *track, const NewsChoice *choice)
+is_channel (const AVStream *stream, const NewsTrack *track, const NewsTrackChoice *choice)
 {
   return is_described (stream) && track->packets > 0 && news_codec_is_pcm (track->codec)
          && stream->codecpar->ch_layout.nb_channels == 1
@@ -90,7 +90,7 @@ is_channel (const AVStream *stream, const NewsTrack *track, const NewsChoice *ch
 /* Broadcast files have a fixed number of mono tracks, and leave those that they do not need silent.
  */
 static void
-find_channels (const NewsSource *source, const GArray *tracks, NewsChoice *choice)
+find_channels (const NewsSource *source, const GArray *tracks, NewsTrackChoice *choice)
 {
   if (choice->later != NULL || !is_channel (choice->stream, choice->track, choice))
     return;
@@ -116,7 +116,7 @@ find_channels (const NewsSource *source, const GArray *tracks, NewsChoice *choic
 
 gboolean
 news_choose_track (NewsMediaJob *job, const NewsSource *source, const GArray *tracks,
-                   enum AVMediaType type, const NewsTrack *beside, NewsChoice *choice,
+                   enum AVMediaType type, const NewsTrack *beside, NewsTrackChoice *choice,
                    GError **error)
 {
   gint64 best = -1;
@@ -145,7 +145,7 @@ news_choose_track (NewsMediaJob *job, const NewsSource *source, const GArray *tr
 }
 
 void
-news_choice_clear (NewsChoice *choice)
+news_choice_clear (NewsTrackChoice *choice)
 {
   g_clear_pointer (&choice->later, news_source_free);
 }

@@ -19,11 +19,11 @@ typedef struct
     AVStream *stream;
   } channels[NEWS_MOST_CHANNELS];
   guint n_channels;
-} NewsChoice;
+} NewsTrackChoice;
 
 /* @source is analysed. Sound is chosen after the picture, which is @beside it; else that is NULL.
  */
 gboolean news_choose_track (NewsMediaJob *job, const NewsSource *source, const GArray *tracks,
-                            enum AVMediaType type, const NewsTrack *beside, NewsChoice *choice,
+                            enum AVMediaType type, const NewsTrack *beside, NewsTrackChoice *choice,
                             GError **error);
-void news_choice_clear (NewsChoice *choice);
+void news_choice_clear (NewsTrackChoice *choice);

@@ -33,7 +33,7 @@ WITH RECURSIVE numbers (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM numbers WHER
 INSERT INTO byte_values
 SELECT substr(bytes, n + 1, 1), (first + n) & 127, first > 127 FROM runs, numbers;
 
--- Filled from the table in report/dimension.c.
+-- Filled from the field table, whenever a store is made or upgraded.
 CREATE TABLE dimensions (
   of_facet INTEGER NOT NULL,
   name TEXT NOT NULL,

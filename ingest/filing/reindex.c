@@ -1,7 +1,7 @@
 /* Each core analyses a slice of items with no lock, and then writes it as one batch. An item that
  * comes out as it was gets only its words and fingerprint, so the history, and with it the mounts
  * and subscribers, hear nothing. Items stay in their events and copies under their items. */
-#include "ingest/upkeep/reindex.h"
+#include "ingest/reindex.h"
 
 #include "ingest/filing/filer-private.h"
 #include "upkeep/purge.h"
