@@ -97,6 +97,23 @@ paths:
       responses:
         "200": { description: The new items, content: &ids { application/json: { schema: { type: object, required: [ids], properties: { ids: *texts } } } } }
         default: *error
+  /api/fields:
+    get:
+      summary: The fields of an item, and the dimensions of reports
+      description: "`facet` is the field's name in `/api/facets` and its key in a query. With `levels`, a value is a path."
+      x-role: reader
+      responses:
+        "200":
+          description: The two lists, with labels in English and Chinese
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [fields, dimensions]
+                properties:
+                  fields: { type: array, items: { type: object, required: [name, label, kind, levels, correctable, facet] } }
+                  dimensions: { type: array, items: { type: object, required: [name, label] } }
+        default: *error
   /api/facets:
     get:
       summary: How the matches divide
@@ -110,7 +127,7 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [total, date, place, person, source, category, type, stars, lang, org]
+                required: [total, date, place, person, source, category, type, stars, lang]
                 properties: { total: &number { type: integer } }
                 additionalProperties: &tags { type: array, items: { $ref: "#/components/schemas/Tag" } }
         default: *error
@@ -119,7 +136,7 @@ paths:
       summary: The largest values of one facet
       x-role: reader
       parameters:
-        - { name: facet, in: path, required: true, schema: { type: string, enum: [place, person, source, category, type, stars, lang, org] } }
+        - { name: facet, in: path, required: true, description: A `facet` of `/api/fields` other than `date`, schema: { type: string, example: person } }
         - { name: under, in: query, description: The key of a wider place or category, schema: *text }
         - *q
         - *view

@@ -46,6 +46,7 @@ reader_files = files(
   'reader/app.js',
   'reader/app.webmanifest',
   'reader/dom.js',
+  'reader/fields.js',
   'reader/icon.png',
   'reader/icon.svg',
   'reader/index.html',

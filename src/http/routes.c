@@ -22,6 +22,7 @@ static const NewsHttpRoute routes[] = {
   { "GET", "/api/items/{id}/{part...}", news_get_part, READER, READ, SHARED | FEED },
   { "GET", "/api/items", news_get_items, READER, READ },
   { "GET", "/api/stories/{id}", news_get_record, READER, READ, SHARED },
+  { "GET", "/api/fields", news_get_fields, READER, READ },
   { "GET", "/api/facets", news_get_facets, READER, READ },
   { "GET", "/api/facets/{facet}", news_get_tags, READER, READ },
   { "GET", "/api/events", news_get_events, READER, READ },

@@ -1,5 +1,6 @@
-/* How the matches of a query divide by date, place, person and the rest. */
+/* The field table, and how the matches of a query divide by its facets. */
 #include "catalogue/facets.h"
+#include "base/dimensions.h"
 #include "http/api/selection.h"
 #include "http/routes.h"
 
@@ -79,4 +80,35 @@ news_get_tags (NewsWebRequest *request, GError **error)
   return news_reply_list (request, "values",
                           tags_json (news_facet_top (request->store, FIRST_FACET + chosen, parent,
                                                      items, limit, error)));
+}
+
+static json_t *
+label_json (const char *english, const char *chinese)
+{
+  return json_pack ("{ss ss}", "en", english, "zh", chinese);
+}
+
+gboolean
+news_get_fields (NewsWebRequest *request, GError **error G_GNUC_UNUSED)
+{
+  static const char *const kinds[] = { "line", "paragraphs", "list", "date", "number" };
+  json_t *fields = json_array (), *dimensions = json_array ();
+  NEWS_EACH_FIELD (field, 0)
+    json_array_append_new (
+        fields,
+        json_pack ("{ss so ss sb sb so}", "name", field->name, "label",
+                   label_json (field->english, field->chinese), "kind", kinds[field->kind],
+                   "levels", field->flags & NEWS_LEVELS, "correctable",
+                   field->flags & NEWS_CORRECTABLE, "facet",
+                   news_json_text (field->facet != NEWS_FACET_NONE ? news_facet_key (field->facet)
+                                                                   : NULL)));
+  for (const NewsDimension *each = news_dimensions (); each->name != NULL; each++)
+    {
+      g_autofree char *english = g_strdup (each->name);
+      *english = g_ascii_toupper (*english);
+      json_array_append_new (dimensions, json_pack ("{ss so}", "name", each->name, "label",
+                                                    label_json (english, each->chinese)));
+    }
+  return news_reply_json (request,
+                          json_pack ("{so so}", "fields", fields, "dimensions", dimensions));
 }

@@ -14,6 +14,8 @@ export const session = {
   me: null,
   /** @type {Set<string>} */
   favourites: new Set(),
+  /** The server's table of fields. @type {Schema} */
+  schema: { fields: [], dimensions: [] },
 };
 
 export const mayEdit = () => session.me !== null && session.me.role !== 'reader' && !session.me.read_only;

@@ -48,7 +48,7 @@ function showEntrance() {
 
 async function start() {
   try {
-    [session.me, session.favourites] = await Promise.all([get('me'), get('favourites').then(({ ids }) => new Set(ids))]);
+    [session.me, session.schema, session.favourites] = await Promise.all([get('me'), get('fields'), get('favourites').then(({ ids }) => new Set(ids))]);
   } catch (error) {
     if (error instanceof ApiError && error.status === 401) await forgetFavourites();
     return showEntrance();

@@ -24,7 +24,7 @@ function urlsOf({ id, type }) {
 async function refresh(only) {
   /** @type {Item[]} */
   const items = (await get('items', FAVOURITES_PAGE)).items;
-  const lists = ['api/me', 'api/favourites', `api/items?view=favourites&limit=${STORIES_KEPT}`];
+  const lists = ['api/me', 'api/fields', 'api/favourites', `api/items?view=favourites&limit=${STORIES_KEPT}`];
   const wanted = new Set([...lists, ...items.flatMap(urlsOf)].map((url) => new URL(url, location.href).href));
   const cache = await caches.open(CACHE);
   for (const kept of await cache.keys()) if (!wanted.has(kept.url)) await cache.delete(kept);

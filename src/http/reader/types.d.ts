@@ -10,7 +10,7 @@ interface Item {
   id: string; type: 'text' | 'image' | 'audio' | 'video'; title: string; abstract: string | null;
   date: string | null; time: string | null; language: string | null; source: string | null; url: string | null;
   byline: string | null; category: string | null; stars: number; stars_reason: string; notes: string[];
-  people: string[]; places: string[][]; event: string; connector: string; copies: object[];
+  event: string; connector: string; copies: object[];
   width?: number | null; height?: number | null; duration?: number | null;
   snippet?: { title: string[]; text: string[]; second: number | null; in_copy: boolean };
 }
@@ -31,8 +31,11 @@ interface Headline extends EventSummary { lead: Item; picture: string | null }
 interface Timeline extends EventSummary { items: VersionedItem[] }
 
 interface Tag { key: string; name: string; count: number }
-type FacetName = 'date' | 'place' | 'person' | 'source' | 'category' | 'type' | 'stars' | 'lang';
-type Facets = Record<FacetName, Tag[]> & { total: number };
+type Facets = Record<string, Tag[]> & { total: number };
+
+interface Labelled { name: string; label: { en: string; zh: string } }
+interface Field extends Labelled { kind: string; levels: boolean; correctable: boolean; facet: string | null }
+interface Schema { fields: Field[]; dimensions: Labelled[] }
 
 interface Account {
   name: string; role: 'applicant' | 'reader' | 'editor' | 'admin'; quota_bytes: number | null; uploaded_bytes: number;

@@ -26,6 +26,9 @@ export function t(english, ...values) {
 /** A key of the API, such as a category or a role, as a word. @param {string} key */
 export const label = (key) => t(key.charAt(0).toUpperCase() + key.slice(1).replaceAll('_', ' '));
 
+/** A field's or dimension's name in the reader's language. @param {Labelled} row */
+export const labelOf = (row) => (language === 'zh' ? row.label.zh : row.label.en);
+
 /** @param {string} category "sports/tennis" */
 export const categoryName = (category) => category.split('/').map(label).join(' › ');
 

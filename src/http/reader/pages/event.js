@@ -35,7 +35,7 @@ export async function eventPage({ parts }) {
   const facets = await get('facets', { q });
   const media = event.items.filter(({ type }) => type !== 'text');
   const reprinted = event.items.map(reprints).filter(Boolean);
-  /** @param {string} title @param {FacetName} facet */
+  /** @param {string} title @param {string} facet */
   const breakdown = (title, facet) => facets[facet].length > 0 && section(title,
     bars(facets[facet].map(({ key, name, count }) => ({ name, count, href: link('search', { q: `${q} ${term(facet, key)}` }) }))));
 

@@ -1,12 +1,13 @@
 import { get, getText, mayEdit, note, partUrl } from '../api.js';
 import { h, link, term } from '../dom.js';
+import { nameFields, pathsOf } from '../fields.js';
 import { card, favouriteButton, stars } from '../parts/cards.js';
 import { button, section } from '../parts/controls.js';
 import { correctStory, trashStory, unmergeStory } from '../parts/corrections.js';
 import { showDialog } from '../parts/dialogs.js';
 import { icon } from '../parts/icons.js';
 import { player } from '../parts/player.js';
-import { categoryName, formatWhen, label, t } from '../words.js';
+import { categoryName, formatWhen, label, labelOf, t } from '../words.js';
 
 const RELATED = 5;
 const WRAPPED_WIDTH = { min: 45, max: 100 };
@@ -53,11 +54,12 @@ function versionRow(story, version) {
 
 /** @param {Story} story */
 function facts(story) {
+  /** @param {import('../fields.js').Facet} field @returns {[string, Child[]]} */
+  const nameRow = (field) => [labelOf(field), pathsOf(story, field).map((path) => searchLink(field.facet, path.join('/'), path.join(' › ')))];
   /** @type {[string, Child[]][]} */
   const rows = [
     [t('Event'), [h('a', { href: link(`event/${story.connector}`) }, story.event)]],
-    [t('People'), story.people.map((name) => searchLink('person', name))],
-    [t('Places'), story.places.map((path) => searchLink('place', path.join('/'), path.join(' › ')))],
+    ...nameFields().map(nameRow),
     [t('Notes'), story.notes.map((text) => h('span', {}, text))],
     [t('Id'), [h('code', {}, story.id)]],
   ];

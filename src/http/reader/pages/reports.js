@@ -1,14 +1,13 @@
 // A report is a chart and its table. A bar drills down: it narrows the query and takes the next
 // finer dimension, or at the finest shows the items.
-import { ApiError, get } from '../api.js';
+import { ApiError, get, session } from '../api.js';
 import { h, link, queryString } from '../dom.js';
 import { bars, histogram } from '../parts/charts.js';
 import { chooser, emptyState, heading, labelled, table, tabs } from '../parts/controls.js';
 import { icon } from '../parts/icons.js';
-import { categoryName, formatDay, formatNumber, label, languageName, t } from '../words.js';
+import { categoryName, formatDay, formatNumber, label, labelOf, languageName, t } from '../words.js';
 import { filterChips } from './search.js';
 
-const DIMENSIONS = ['year', 'month', 'day', 'country', 'region', 'city', 'person', 'category', 'subcategory', 'source', 'type', 'stars', 'language', 'event'];
 const PERIODS = ['year', 'month', 'day'];
 const ROWS = 30;
 const PERIODS_SHOWN = 120;
@@ -35,9 +34,15 @@ function chart({ rows, dimensions, charted, series }, drill) {
   return bars(drawn.slice(0, ROWS).map((row) => ({ name: dimensions.map((name) => cellText(name, row[name])).join(' · '), count: row[charted], href: drill(row) })));
 }
 
+/** @param {string} column */
+function columnName(column) {
+  const dimension = session.schema.dimensions.find(({ name }) => name === column);
+  return dimension ? labelOf(dimension) : label(column);
+}
+
 /** @param {Figures} report */
 function figures({ rows, columns, dimensions }) {
-  return table(columns.map(label), rows.map((row) => columns.map((column, index) => (index === Math.max(dimensions.length - 1, 0) && row.query !== null
+  return table(columns.map(columnName), rows.map((row) => columns.map((column, index) => (index === Math.max(dimensions.length - 1, 0) && row.query !== null
     ? h('a', { href: link('search', { q: row.query }) }, cellText(column, row[column]))
     : cellText(column, row[column])))));
 }
@@ -73,7 +78,7 @@ export async function reportsPage({ query }) {
       heading(t('Reports'), t('Press a bar to drill down, or a row to see its items.'), [download('csv'), download('svg')]),
       tabs('tabs', t('Reports'), Object.entries(kinds).map(([key, name]) => ({ name, href: to({ kind: key, by: '' }), isCurrent: key === kind }))),
       h('div', 'report-controls',
-        labelled(t('By'), chooser(t('By'), { ...(by ? {} : { '': t('Default') }), ...Object.fromEntries(DIMENSIONS.map((name) => [name, label(name)])) }, by, (chosen) => location.assign(to({ by: chosen })))),
+        labelled(t('By'), chooser(t('By'), { ...(by ? {} : { '': t('Default') }), ...Object.fromEntries(session.schema.dimensions.map((row) => [row.name, labelOf(row)])) }, by, (chosen) => location.assign(to({ by: chosen })))),
         labelled(t('Query'), box)),
       filterChips(q, (wider) => to({ q: wider })),
       body(),

@@ -1,17 +1,21 @@
 // The query in the box is the whole state: a facet or a bar of the histogram adds a term to it.
 import { ApiError, get, note, partUrl, send } from '../api.js';
 import { fill, h, link, queryString, term } from '../dom.js';
+import { facetFields } from '../fields.js';
 import { card, itemLink, itemList, stars } from '../parts/cards.js';
 import { bars, histogram } from '../parts/charts.js';
 import { button, chooser, emptyState, heading, tabs, toast } from '../parts/controls.js';
 import { showDialog } from '../parts/dialogs.js';
 import { icon } from '../parts/icons.js';
-import { categoryName, formatDay, formatSpan, label, languageName, t } from '../words.js';
+import { categoryName, formatDay, formatSpan, label, labelOf, languageName, t } from '../words.js';
 import { editSubscription } from './subscriptions.js';
 
 const FACET_ROWS = 7;
 const ITEMS_IN_CHAPTERS = 60;
-const FILTER = /(?<=^|\s)(?:date|place|person|source|category|type|stars|lang):(?:"[^"]*"|[^\s()]+)(?=\s|$)/g;
+const PLAIN_FACETS = ['type', 'stars', 'lang'];
+
+/** Matches the terms of a query that name a facet. */
+const filters = () => new RegExp(String.raw`(?<=^|\s)(?:${facetFields().map(({ facet }) => facet).join('|')}):(?:"[^"]*"|[^\s()]+)(?=\s|$)`, 'g');
 
 /** @param {string} facet @param {{key: string, name: string}} tag */
 function tagName(facet, { key, name }) {
@@ -22,7 +26,7 @@ function tagName(facet, { key, name }) {
 }
 
 /** @param {string} q @param {(found: string) => boolean} isDropped */
-const without = (q, isDropped) => q.replace(FILTER, (found) => (isDropped(found) ? '' : found)).replace(/\s+/g, ' ').trim();
+const without = (q, isDropped) => q.replace(filters(), (found) => (isDropped(found) ? '' : found)).replace(/\s+/g, ' ').trim();
 
 /** A finer date or place takes the place of the wider one. @param {string} q @param {string} key @param {string} value */
 function narrowed(q, key, value) {
@@ -33,23 +37,24 @@ function narrowed(q, key, value) {
 
 /** @param {string} q @param {(q: string) => string} target */
 export function filterChips(q, target) {
-  const filters = [...new Set(q.match(FILTER))];
-  return filters.length > 0 && h('div', 'chips', filters.map((filter) => h('a', { class: 'chip', href: target(without(q, (found) => found === filter)), title: t('Remove') }, filter, icon('cross'))));
+  const terms = [...new Set(q.match(filters()))];
+  return terms.length > 0 && h('div', 'chips', terms.map((filter) => h('a', { class: 'chip', href: target(without(q, (found) => found === filter)), title: t('Remove') }, filter, icon('cross'))));
 }
 
 /** Below a place that the query names, its own places are the useful ones. @param {string} q @param {Tag[]} countries */
 async function placesFor(q, countries) {
-  const under = q.match(FILTER)?.filter((found) => found.startsWith('place:')).pop()?.slice('place:'.length).replaceAll('"', '');
+  const under = q.match(filters())?.filter((found) => found.startsWith('place:')).pop()?.slice('place:'.length).replaceAll('"', '');
   const { values } = under ? await get('facets/place', { q, under, limit: FACET_ROWS }) : { values: [] };
   return values.length ? values : countries;
 }
 
 /** @param {Facets} facets @param {(facet: string, key: string) => string} target */
 function facetPanel(facets, target) {
-  /** @type {[FacetName, string][]} */
-  const titles = [['category', t('Category')], ['source', t('Source')], ['place', t('Places')], ['person', t('People')], ['type', t('Type')], ['stars', t('Stars')], ['lang', t('Language')]];
-  const groups = titles.filter(([facet]) => facets[facet].some(({ count }) => count < facets.total)).map(([facet, title]) => h('section', {}, h('h2', 'rubric', title),
-    bars(facets[facet].map((tag) => ({ name: tagName(facet, tag), count: tag.count, href: target(facet, tag.key) })))));
+  // Those with few values, such as the type, go last.
+  const shown = facetFields().filter(({ kind, facet }) => kind !== 'date' && facets[facet].some(({ count }) => count < facets.total))
+    .sort((a, b) => Number(PLAIN_FACETS.includes(a.facet)) - Number(PLAIN_FACETS.includes(b.facet)));
+  const groups = shown.map((field) => h('section', {}, h('h2', 'rubric', labelOf(field)),
+    bars(facets[field.facet].map((tag) => ({ name: tagName(field.facet, tag), count: tag.count, href: target(field.facet, tag.key) })))));
   return groups.length > 0 && h('details', { class: 'facets', open: matchMedia('(min-width: 1100px)').matches }, h('summary', {}, t('Narrow the results')), groups);
 }
 

@@ -1,13 +1,15 @@
 // An editor's dialogs for items and events.
 import { send } from '../api.js';
 import { h, link } from '../dom.js';
+import { nameFields, pathsOf } from '../fields.js';
 import { go, reload } from '../router.js';
-import { t } from '../words.js';
+import { labelOf, t } from '../words.js';
 import { field, labelled, select } from './controls.js';
 import { ask } from './dialogs.js';
 
 /** @param {Story} story */
 export function correctStory(story) {
+  const lists = nameFields().filter(({ correctable }) => correctable);
   /** @type {Record<string, string>} */
   const before = {
     title: story.title,
@@ -17,8 +19,7 @@ export function correctStory(story) {
     source: story.source ?? '',
     category: story.category ?? '',
     stars: String(story.stars),
-    people: story.people.join('; '),
-    places: story.places.map((path) => path.join('/')).join('; '),
+    ...Object.fromEntries(lists.map((list) => [list.name, pathsOf(story, list).map((path) => path.join('/')).join('; ')])),
   };
   /** @param {string} title @param {string} name @param {string} [hint] */
   const line = (title, name, hint) => field(title, name, { value: before[name], required: name === 'title' }, hint);
@@ -28,8 +29,7 @@ export function correctStory(story) {
   ask(t('Correct'), [
     line(t('Headline'), 'title'),
     h('div', 'pair', line(t('Date'), 'date'), line(t('Source'), 'source'), line(t('Category'), 'category'), labelled(t('Stars'), select('stars', starOptions, before.stars))),
-    line(t('People'), 'people', t('Separate them with semicolons.')),
-    line(t('Places'), 'places'),
+    lists.map((list, index) => line(labelOf(list), list.name, index === 0 ? t('Separate them with semicolons.') : undefined)),
     area(t('Abstract'), 'abstract', 2),
     area(t('Text'), 'body', 8),
   ], t('Save'), async (values) => {
