@@ -88,30 +88,27 @@ news_command_restore (NewsCall *call, GError **error)
   return items != NULL && news_bring_back (call->store, NEWS_STATE_TRASHED, items, error);
 }
 
-/* A quarantined item's headline may hold the very words, so its line has the rules instead. */
 static gboolean
 print_hold (NewsStore *store, const NewsHold *hold, gboolean as_json, GError **error)
 {
-  g_autoptr (NewsItem) item = news_item_load_any (store, hold->item, error);
+  g_autoptr (json_t) brief = news_hold_json (store, hold, error);
+  g_autoptr (NewsItem) item = brief != NULL ? news_item_load_any (store, hold->item, error) : NULL;
   if (item == NULL)
     return FALSE;
-  g_autoptr (NewsHold) quarantined =
-      news_hold_load (store, hold->item, NEWS_STATE_QUARANTINED, NULL);
-  g_autofree char *rules =
-      quarantined != NULL ? g_strdelimit (g_strdup (quarantined->reason), "\n", ' ') : NULL;
-  NewsDate since = news_date_from_unix (hold->at, 0);
-  g_autofree char *time = news_date_format_time (&since);
+  const char *title = json_string_value (json_object_get (brief, "title"));
+  g_autofree char *rules = g_strdelimit (
+      g_strdup (json_string_value (json_object_get (brief, "rules")) ?: ""), "\n", ' ');
+  json_t *since = json_object_get (brief, "since");
   if (!as_json)
     {
-      news_print ("%s  %s  %s\n", item->id.text, time, rules != NULL ? rules : item->entry.title);
+      news_print ("%s  %s  %s\n", item->id.text, json_string_value (since), title ?: rules);
       return TRUE;
     }
-  g_autoptr (json_t) object = rules == NULL
-                                  ? news_item_json (store, item)
-                                  : json_pack ("{ss so so}", "id", item->id.text, "ref",
-                                               news_json_text (news_record_ref (item->record)),
-                                               "rules", news_json_text (rules));
-  json_object_set_new (object, "since", json_string (time));
+  g_autoptr (json_t) object =
+      title != NULL ? news_item_json (store, item)
+                    : json_pack ("{ss so ss}", "id", item->id.text, "ref",
+                                 news_json_text (news_record_ref (item->record)), "rules", rules);
+  json_object_set (object, "since", since);
   news_print_json (object);
   return TRUE;
 }

@@ -21,15 +21,8 @@
   "event, connector, path and link. A schedule is hourly, \"daily 08:00\",\n"                      \
   "\"weekly mon 08:00\" or \"every 30m\"; with none, news is delivered as it comes."
 
-/* Options as given: NULL leaves a value alone, and an empty one removes it. */
-typedef struct
-{
-  char *name, *query, *kind, *fields, *template, *schedule;
-  char *targets[NEWS_N_WAYS];
-} Given;
-
 static void
-given_clear (Given *given)
+given_clear (NewsSubscriptionForm *given)
 {
   char *texts[] = { given->name,   given->query,    given->kind,
                     given->fields, given->template, given->schedule };
@@ -38,7 +31,7 @@ given_clear (Given *given)
   for (NewsWay way = 0; way < NEWS_N_WAYS; way++)
     g_free (given->targets[way]);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Given, given_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (NewsSubscriptionForm, given_clear)
 
 #define TEXT_OPTION(name, field, help, value)                                                      \
   {                                                                                                \
@@ -46,7 +39,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Given, given_clear)
   }
 
 static gboolean
-parse_given (NewsCall *call, Given *given, gboolean is_new, GError **error)
+parse_given (NewsCall *call, NewsSubscriptionForm *given, gboolean is_new, GError **error)
 {
   const GOptionEntry options[] = {
     TEXT_OPTION ("name", name, "Its new name", "NAME"),
@@ -70,13 +63,6 @@ parse_given (NewsCall *call, Given *given, gboolean is_new, GError **error)
   return news_call_parse (
       call, options, "NAME",
       "Changes a subscription. An empty value removes an option.\n\n" CUSTOM_HELP, 1, 1, error);
-}
-
-static void
-take_over (char **field, const char *value)
-{
-  if (value != NULL)
-    news_text_replace (field, *value != '\0' ? g_strdup (value) : NULL);
 }
 
 static gboolean
@@ -104,7 +90,7 @@ check_atom_file (const char *path, GError **error)
 }
 
 static gboolean
-save (NewsStore *store, NewsSubscription *subscription, Given *given, GError **error)
+save (NewsStore *store, NewsSubscription *subscription, NewsSubscriptionForm *given, GError **error)
 {
   char **atom = &given->targets[NEWS_WAY_ATOM];
   if (*atom != NULL && **atom != '\0')
@@ -113,36 +99,16 @@ save (NewsStore *store, NewsSubscription *subscription, Given *given, GError **e
       if (!check_atom_file (*atom, error))
         return FALSE;
     }
-  if (given->kind != NULL
-      && !news_subscription_kind_parse (given->kind, &subscription->kind, error))
-    return FALSE;
-  if (subscription->kind != NEWS_SUBSCRIPTION_CUSTOM)
-    {
-      take_over (&subscription->fields, "");
-      take_over (&subscription->template, "");
-    }
-  take_over (&subscription->fields, given->fields);
-  take_over (&subscription->template, given->template);
-  take_over (&subscription->schedule, given->schedule);
-  if (given->kind == NULL && (subscription->fields != NULL || subscription->template != NULL))
-    subscription->kind = NEWS_SUBSCRIPTION_CUSTOM;
-  for (NewsWay way = 0; way < NEWS_N_WAYS; way++)
-    take_over (&subscription->targets[way], given->targets[way]);
-  if (given->name != NULL)
-    news_text_replace (&subscription->name, g_strdup (given->name));
-  if (given->query != NULL)
-    news_text_replace (&subscription->query, g_strstrip (g_strdup (given->query)));
-
   /* An account's webhook stays guarded when the owner changes something else. */
   subscription->by_owner |=
       subscription->targets[NEWS_WAY_WEBHOOK] == NULL || given->targets[NEWS_WAY_WEBHOOK] != NULL;
-  return news_subscribe (store, subscription, error);
+  return news_subscribe (store, subscription, given, error);
 }
 
 static gboolean
 add (NewsCall *call, GError **error)
 {
-  g_auto (Given) given = { NULL };
+  g_auto (NewsSubscriptionForm) given = { NULL };
   if (!parse_given (call, &given, TRUE, error) || news_call_store (call, error) == NULL)
     return FALSE;
   given.name = g_strdup (call->args[0]);
@@ -163,7 +129,7 @@ find (NewsCall *call, const char *name, GError **error)
 static gboolean
 edit (NewsCall *call, GError **error)
 {
-  g_auto (Given) given = { NULL };
+  g_auto (NewsSubscriptionForm) given = { NULL };
   g_autoptr (NewsSubscription) subscription =
       parse_given (call, &given, FALSE, error) ? find (call, call->args[0], error) : NULL;
   return subscription != NULL && save (call->store, subscription, &given, error);

@@ -55,9 +55,47 @@ check_target (const NewsSubscription *subscription, NewsWay way, GError **error)
                        "Only the store's owner can deliver to a file or a command");
 }
 
-gboolean
-news_subscribe (NewsStore *store, NewsSubscription *subscription, GError **error)
+static void
+take_over (char **field, const char *value)
 {
+  if (value != NULL)
+    news_text_replace (field, *value != '\0' ? g_strdup (value) : NULL);
+}
+
+static gboolean
+apply_form (NewsSubscription *subscription, const NewsSubscriptionForm *form, GError **error)
+{
+  if (form->kind != NULL && !news_subscription_kind_parse (form->kind, &subscription->kind, error))
+    return FALSE;
+  if (subscription->kind != NEWS_SUBSCRIPTION_CUSTOM)
+    {
+      take_over (&subscription->fields, "");
+      take_over (&subscription->template, "");
+    }
+  take_over (&subscription->name, form->name);
+  take_over (&subscription->query, form->query);
+  take_over (&subscription->fields, form->fields);
+  take_over (&subscription->template, form->template);
+  take_over (&subscription->schedule, form->schedule);
+  for (NewsWay way = 0; way < NEWS_N_WAYS; way++)
+    take_over (&subscription->targets[way], form->targets[way]);
+
+  if (subscription->name == NULL || subscription->query == NULL)
+    return news_fail (error, NEWS_ERROR_USAGE, "A subscription needs a name and a query");
+  g_strstrip (subscription->query);
+  if (subscription->fields != NULL)
+    g_strdelimit (subscription->fields, ";", ',');
+  if (form->kind == NULL && (subscription->fields != NULL || subscription->template != NULL))
+    subscription->kind = NEWS_SUBSCRIPTION_CUSTOM;
+  return TRUE;
+}
+
+gboolean
+news_subscribe (NewsStore *store, NewsSubscription *subscription, const NewsSubscriptionForm *form,
+                GError **error)
+{
+  if (!apply_form (subscription, form, error))
+    return FALSE;
   for (NewsWay way = 0; way < NEWS_N_WAYS; way++)
     if (subscription->targets[way] != NULL && !check_target (subscription, way, error))
       return FALSE;

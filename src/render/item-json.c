@@ -104,3 +104,16 @@ news_item_json (NewsStore *store, const NewsItem *item)
     put_media (object, record);
   return object;
 }
+
+json_t *
+news_hold_json (NewsStore *store, const NewsHold *hold, GError **error)
+{
+  g_auto (NewsEntry) entry = { 0 };
+  if (!news_entry_load_any (store, hold->item, &entry, error))
+    return NULL;
+  g_autoptr (NewsHold) filtered = news_hold_load (store, hold->item, NEWS_STATE_QUARANTINED, NULL);
+  return json_pack ("{ss so so so}", "id", news_item_id (store, hold->item).text, "since",
+                    news_json_time (hold->at), "title",
+                    news_json_text (filtered == NULL ? entry.title : NULL), "rules",
+                    news_json_text (filtered != NULL ? filtered->reason : NULL));
+}

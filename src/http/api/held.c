@@ -3,6 +3,7 @@
 #include "http/api/items.h"
 #include "http/routes.h"
 #include "ingest/review.h"
+#include "render/item-json.h"
 
 #define MAX_LISTED 1000
 
@@ -17,20 +18,6 @@ read_state (NewsWebRequest *request, NewsState *state, GError **error)
   return TRUE;
 }
 
-/* A quarantined item's headline may hold the very words, so its entry has the rules instead. */
-static json_t *
-hold_json (NewsStore *store, const NewsHold *hold, GError **error)
-{
-  g_auto (NewsEntry) entry = { 0 };
-  if (!news_entry_load_any (store, hold->item, &entry, error))
-    return NULL;
-  g_autoptr (NewsHold) filtered = news_hold_load (store, hold->item, NEWS_STATE_QUARANTINED, NULL);
-  return json_pack ("{ss so so so}", "id", news_item_id (store, hold->item).text, "since",
-                    news_json_time (hold->at), "title",
-                    news_json_text (filtered == NULL ? entry.title : NULL), "rules",
-                    news_json_text (filtered != NULL ? filtered->reason : NULL));
-}
-
 gboolean
 news_get_held (NewsWebRequest *request, GError **error)
 {
@@ -41,7 +28,7 @@ news_get_held (NewsWebRequest *request, GError **error)
     return FALSE;
   g_autoptr (json_t) list = json_array ();
   for (guint i = holds->len; i-- > 0 && json_array_size (list) < MAX_LISTED;)
-    if (json_array_append_new (list, hold_json (request->store, holds->pdata[i], error)) != 0)
+    if (json_array_append_new (list, news_hold_json (request->store, holds->pdata[i], error)) != 0)
       return FALSE;
   return news_reply_list (request, "held", g_steal_pointer (&list));
 }

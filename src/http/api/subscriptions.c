@@ -26,14 +26,6 @@ news_get_subscriptions (NewsWebRequest *request, GError **error)
   return news_reply_list (request, "subscriptions", g_steal_pointer (&list));
 }
 
-/* A field that is given and empty is cleared. */
-static void
-take_field (const NewsWebRequest *request, const char *key, char **field)
-{
-  if (g_hash_table_contains (request->fields, key))
-    news_text_replace (field, g_strdup (news_request_text (request, key)));
-}
-
 static gboolean
 check_permission (NewsWebRequest *request, const NewsSubscription *subscription, GError **error)
 {
@@ -49,23 +41,18 @@ check_permission (NewsWebRequest *request, const NewsSubscription *subscription,
 static gboolean
 save (NewsWebRequest *request, NewsSubscription *subscription, GError **error)
 {
-  if (!check_permission (request, subscription, error))
-    return FALSE;
-  take_field (request, "name", &subscription->name);
-  take_field (request, "query", &subscription->query);
-  take_field (request, "fields", &subscription->fields);
-  take_field (request, "template", &subscription->template);
-  take_field (request, "schedule", &subscription->schedule);
+  NewsSubscriptionForm form = {
+    .name = g_hash_table_lookup (request->fields, "name"),
+    .query = g_hash_table_lookup (request->fields, "query"),
+    .kind = (char *) news_request_text (request, "kind"),
+    .fields = g_hash_table_lookup (request->fields, "fields"),
+    .template = g_hash_table_lookup (request->fields, "template"),
+    .schedule = g_hash_table_lookup (request->fields, "schedule"),
+  };
   for (NewsWay way = 0; way < NEWS_N_WAYS; way++)
-    take_field (request, news_way_name (way), &subscription->targets[way]);
-  if (subscription->fields != NULL)
-    g_strdelimit (subscription->fields, ";", ',');
-  if (subscription->name == NULL || subscription->query == NULL)
-    return news_fail (error, NEWS_ERROR_USAGE, "A subscription needs a name and a query");
-
-  const char *kind = news_request_text (request, "kind");
-  return (kind == NULL || news_subscription_kind_parse (kind, &subscription->kind, error))
-         && news_subscribe (request->store, subscription, error)
+    form.targets[way] = g_hash_table_lookup (request->fields, news_way_name (way));
+  return check_permission (request, subscription, error)
+         && news_subscribe (request->store, subscription, &form, error)
          && news_reply_json (request, news_subscription_json (request->store, subscription, error));
 }
 
@@ -74,7 +61,6 @@ news_post_subscription (NewsWebRequest *request, GError **error)
 {
   g_autoptr (NewsSubscription) subscription = g_new0 (NewsSubscription, 1);
   subscription->reader = g_strdup (news_request_reader (request));
-  subscription->kind = NEWS_SUBSCRIPTION_ABSTRACT;
   request->status = MHD_HTTP_CREATED;
   return save (request, subscription, error);
 }

@@ -19,7 +19,7 @@ export function editSubscription(given) {
     field(t('Name'), 'name', { value: given.name, required: true }),
     field(t('Query'), 'query', { value: given.query, required: true }),
     h('details', { open: Boolean(given.deliveries?.length) }, h('summary', {}, t('Delivery by mail, webhook or feed')), h('div', 'form',
-      h('div', 'pair', labelled(t('Content'), select('kind', kinds, given.kind ?? 'abstract')), field(t('Schedule'), 'schedule', { value: given.schedule, placeholder: 'daily 08:00' }, t('Empty sends at once.'))),
+      h('div', 'pair', labelled(t('Content'), select('kind', kinds, given.kind ?? 'detail')), field(t('Schedule'), 'schedule', { value: given.schedule, placeholder: 'daily 08:00' }, t('Empty sends at once.'))),
       field(t('My own template'), 'template', { value: given.template, placeholder: '{date} {title}' }),
       field(t('Mail to'), 'mail', { value: target('mail'), type: 'email', multiple: true }),
       field(t('Webhook'), 'webhook', { value: target('webhook'), type: 'url' }))),
