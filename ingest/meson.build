@@ -75,7 +75,7 @@ ingest_sources += files(
   'upkeep/old-purges.c',
   'filing/reindex.c',
   'upkeep/repair.c',
-  'upkeep/upgrade-versions.c',
+  'filing/upgrade-versions.c',
   'upkeep/upgrade.c',
 )
 
