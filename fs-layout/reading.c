@@ -2,7 +2,7 @@
 
 #include "base/thread.h"
 #include "users/habits.h"
-#include "users/readers.h"
+#include "users/users.h"
 
 #include <unistd.h>
 
@@ -148,7 +148,7 @@ record (const char *store_dir, const GArray *read)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (NewsStore) store = news_store_open (store_dir, &error);
-  if (store == NULL || !news_note_openings (store, news_local_reader (store), read, &error))
+  if (store == NULL || !news_note_openings (store, news_local_user (store), read, &error))
     g_printerr ("newsfs: Cannot record what was read: %s\n", error->message);
 }
 

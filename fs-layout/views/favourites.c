@@ -6,7 +6,7 @@
 #include "fs-layout/views/saved-names.h"
 #include "query/query.h"
 #include "render/naming.h"
-#include "users/readers.h"
+#include "users/users.h"
 
 static gboolean
 refuse (GError **error)
@@ -19,7 +19,7 @@ refuse (GError **error)
 static gpointer
 load_favourites (NewsStore *store, NewsDir *dir G_GNUC_UNUSED, GError **error)
 {
-  return news_favourites_list (store, news_local_reader (store), error);
+  return news_favourites_list (store, news_local_user (store), error);
 }
 
 static const GPtrArray *
@@ -31,7 +31,7 @@ favourites_of (NewsStore *store, NewsDir *dir, GError **error)
 static NewsSet *
 select_all (NewsStore *store, NewsDir *dir G_GNUC_UNUSED, GError **error)
 {
-  return news_set_take_numbers (news_favourite_items (store, news_local_reader (store), error));
+  return news_set_take_numbers (news_favourite_items (store, news_local_user (store), error));
 }
 
 static NewsSet *
@@ -115,7 +115,7 @@ static GPtrArray *
 keywords_in (NewsStore *store, const NewsDir *dir, GError **error)
 {
   return news_dir_is_narrowed (dir) ? g_ptr_array_new ()
-                                    : news_keywords_list (store, news_local_reader (store), error);
+                                    : news_keywords_list (store, news_local_user (store), error);
 }
 
 /* Sets @query to that of the keyword which has this directory, if there is one. */
@@ -179,8 +179,8 @@ add_link (NewsStore *store, NewsDir *dir G_GNUC_UNUSED, const char *name, gint64
 {
   const char *extension;
   gboolean is_own_name = news_item_from_file_name (store, name, &extension) == item;
-  return news_favourite_add_named (store, news_local_reader (store), item,
-                                   is_own_name ? NULL : name, NULL, error);
+  return news_favourite_add_named (store, news_local_user (store), item, is_own_name ? NULL : name,
+                                   NULL, error);
 }
 
 /* An item's file in any view, or anything in item/<id>/. */
@@ -202,9 +202,9 @@ add_symlink (NewsStore *store, NewsDir *dir G_GNUC_UNUSED, const char *name, con
              GError **error)
 {
   gint64 item = item_at (store, target);
-  return item != 0 ? news_favourite_add_named (store, news_local_reader (store), item, name, target,
-                                               error)
-                   : refuse (error);
+  return item != 0
+             ? news_favourite_add_named (store, news_local_user (store), item, name, target, error)
+             : refuse (error);
 }
 
 static gboolean
@@ -239,13 +239,13 @@ add_keyword (NewsStore *store, NewsDir *dir, const char *name, GError **error)
     return FALSE;
   return news_dir_is_narrowed (dir)
              ? refuse (error)
-             : news_keyword_add (store, news_local_reader (store), query, error);
+             : news_keyword_add (store, news_local_user (store), query, error);
 }
 
 static gboolean
 take_out (NewsStore *store, NewsDir *dir, const char *name, GError **error)
 {
-  const char *reader = news_local_reader (store);
+  const char *user = news_local_user (store);
   const char *extension;
   g_autofree char *query = NULL;
   const GPtrArray *favourites = favourites_of (store, dir, error);
@@ -255,12 +255,12 @@ take_out (NewsStore *store, NewsDir *dir, const char *name, GError **error)
     {
       const NewsFavourite *favourite = favourites->pdata[i];
       if (g_strcmp0 (favourite->name, name) == 0)
-        return news_favourite_remove_named (store, reader, favourite->item, name, error);
+        return news_favourite_remove_named (store, user, favourite->item, name, error);
     }
   if (query != NULL)
-    return news_keyword_remove (store, reader, query, error);
+    return news_keyword_remove (store, user, query, error);
   return news_favourite_remove_named (
-      store, reader, news_item_from_file_name (store, name, &extension), NULL, error);
+      store, user, news_item_from_file_name (store, name, &extension), NULL, error);
 }
 
 static const NewsDirKind kind = {

@@ -31,7 +31,7 @@ select_pictures (NewsStore *store, NewsDir *dir, GError **error)
 static NewsSet *
 select_suggestions (NewsStore *store, NewsDir *dir, GError **error)
 {
-  return pick (store, dir, news_for_local_reader, NEWS_FOR_YOU_COUNT, error);
+  return pick (store, dir, news_for_local_user, NEWS_FOR_YOU_COUNT, error);
 }
 
 /* full/ has the same names as the thumbnails. It is not listed, so that a viewer or a copy of the

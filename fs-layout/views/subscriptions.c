@@ -4,7 +4,7 @@
 #include "fs-layout/views/saved-names.h"
 #include "render/bulletin.h"
 #include "render/naming.h"
-#include "users/readers.h"
+#include "users/users.h"
 
 static gpointer
 load (NewsStore *store, NewsDir *dir, GError **error)
@@ -113,7 +113,7 @@ open_one (NewsDir *top, const NewsSubscription *subscription, const char *name)
 static gpointer
 load_all (NewsStore *store, NewsDir *top G_GNUC_UNUSED, GError **error)
 {
-  return news_subscriptions_list (store, news_local_reader (store), error);
+  return news_subscriptions_list (store, news_local_user (store), error);
 }
 
 static const GPtrArray *
@@ -126,16 +126,16 @@ all_of (NewsStore *store, NewsDir *top, GError **error)
 static NewsSubscription *
 find (NewsStore *store, const char *name, GError **error)
 {
-  const char *reader = news_local_reader (store);
+  const char *user = news_local_user (store);
   const char *tilde = strrchr (name, '~');
   g_autoptr (NewsSubscription) numbered =
       tilde != NULL ? news_subscription_load (store, g_ascii_strtoll (tilde + 1, NULL, 10), NULL)
                     : NULL;
-  if (numbered != NULL && g_str_equal (numbered->reader, reader)
+  if (numbered != NULL && g_str_equal (numbered->user, user)
       && news_name_is_for (name, numbered->name, numbered->subscription))
     return g_steal_pointer (&numbered);
   g_autofree char *value = news_name_value (name);
-  return news_subscription_find (store, reader, value ?: name, error);
+  return news_subscription_find (store, user, value ?: name, error);
 }
 
 static gboolean
@@ -183,10 +183,8 @@ static gboolean
 subscribe (NewsStore *store, NewsDir *top G_GNUC_UNUSED, const char *name, GError **error)
 {
   g_autofree char *query = news_name_query (name, error);
-  g_autofree char *reader = g_strdup (news_local_reader (store));
-  NewsSubscription subscription = {
-    .reader = reader, .name = query, .query = query, .by_owner = TRUE
-  };
+  g_autofree char *user = g_strdup (news_local_user (store));
+  NewsSubscription subscription = { .user = user, .name = query, .query = query, .by_owner = TRUE };
   return query != NULL && news_subscription_save (store, &subscription, error);
 }
 

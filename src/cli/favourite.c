@@ -3,10 +3,10 @@
 #include "cli/listing.h"
 #include "render/naming.h"
 #include "users/favourites.h"
-#include "users/readers.h"
+#include "users/users.h"
 
-typedef gboolean (*ItemChange) (NewsStore *store, const char *reader, gint64 item, GError **error);
-typedef gboolean (*KeywordChange) (NewsStore *store, const char *reader, const char *query,
+typedef gboolean (*ItemChange) (NewsStore *store, const char *user, gint64 item, GError **error);
+typedef gboolean (*KeywordChange) (NewsStore *store, const char *user, const char *query,
                                    GError **error);
 
 static gint64
@@ -31,16 +31,16 @@ change (NewsCall *call, const char *description, ItemChange change_item,
                         error)
       || news_call_store (call, error) == NULL)
     return FALSE;
-  const char *reader = news_local_reader (call->store);
+  const char *user = news_local_user (call->store);
   g_autofree char *query = g_strstrip (g_strjoinv (" ", call->args));
   if (is_keyword)
-    return change_keyword (call->store, reader, query, error);
+    return change_keyword (call->store, user, query, error);
 
   for (guint i = 0; i < call->n_args; i++)
     {
       g_autoptr (GError) failure = NULL;
       gint64 item = find_item (call->store, call->args[i], &failure);
-      if (item == 0 || !change_item (call->store, reader, item, &failure))
+      if (item == 0 || !change_item (call->store, user, item, &failure))
         news_call_complain (call, "%s: %s", call->args[i], failure->message);
     }
   return TRUE;
@@ -74,7 +74,7 @@ list (NewsCall *call, GError **error)
   gboolean as_json = FALSE;
   if (!parse_listing (call, "Lists your bookmarks, the latest first.", &as_json, error))
     return FALSE;
-  GArray *items = news_favourite_items (call->store, news_local_reader (call->store), error);
+  GArray *items = news_favourite_items (call->store, news_local_user (call->store), error);
   return news_print_items (call->store, items, as_json, error);
 }
 
@@ -85,7 +85,7 @@ list_keywords (NewsCall *call, GError **error)
   if (!parse_listing (call, "Lists your saved keywords.", &as_json, error))
     return FALSE;
   g_autoptr (GPtrArray) keywords =
-      news_keywords_list (call->store, news_local_reader (call->store), error);
+      news_keywords_list (call->store, news_local_user (call->store), error);
   for (guint i = 0; keywords != NULL && i < keywords->len; i++)
     {
       const NewsKeyword *keyword = keywords->pdata[i];

@@ -4,7 +4,7 @@
 #include "cli/listing.h"
 #include "query/query.h"
 #include "users/leading.h"
-#include "users/readers.h"
+#include "users/users.h"
 
 #include <stdio.h>
 
@@ -47,17 +47,17 @@ news_command_habits (NewsCall *call, GError **error)
       || news_call_store (call, error) == NULL)
     return FALSE;
 
-  const char *reader = news_local_reader (call->store);
+  const char *user = news_local_user (call->store);
   const char *action = call->args[0] ?: "show";
   if (g_str_equal (action, "clear"))
-    return news_habits_clear (call->store, reader, error);
+    return news_habits_clear (call->store, user, error);
   if (g_str_equal (action, "on") || g_str_equal (action, "off"))
-    return news_habits_switch (call->store, reader, g_str_equal (action, "on"), error);
+    return news_habits_switch (call->store, user, g_str_equal (action, "on"), error);
   if (!g_str_equal (action, "show"))
     return news_fail (error, NEWS_ERROR_USAGE, "habits takes show, clear, on or off, not \"%s\"",
                       action);
 
-  g_autoptr (json_t) habits = news_habits_json (call->store, reader, error);
+  g_autoptr (json_t) habits = news_habits_json (call->store, user, error);
   if (habits != NULL && as_json)
     news_print_json (habits);
   else if (habits != NULL)
@@ -108,5 +108,5 @@ gboolean
 news_command_suggest (NewsCall *call, GError **error)
 {
   return print_ranking (call, "Lists unread items that suit your habits, as for-you/ does.",
-                        news_for_local_reader, NEWS_FOR_YOU_COUNT, error);
+                        news_for_local_user, NEWS_FOR_YOU_COUNT, error);
 }

@@ -6,7 +6,7 @@
 #include "render/item-json.h"
 #include "render/naming.h"
 #include "users/habits.h"
-#include "users/readers.h"
+#include "users/users.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -267,6 +267,6 @@ news_command_search (NewsCall *call, GError **error)
   /* Only for hot pictures, so a store that cannot be written is searched all the same. */
   g_autoptr (GArray) shown = search.shown;
   if (shown != NULL && text[0] != '\0' && fflush (stdout) == 0)
-    news_note_search (search.store, news_local_reader (search.store), shown, NULL);
+    news_note_search (search.store, news_local_user (search.store), shown, NULL);
   return succeeded;
 }

@@ -9,8 +9,8 @@
 #include "query/query.h"
 #include "render/bulletin.h"
 #include "render/naming.h"
-#include "users/readers.h"
 #include "users/routes.h"
+#include "users/users.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -114,7 +114,7 @@ add (NewsCall *call, GError **error)
   given.name = g_strdup (call->args[0]);
   given.query = g_strjoinv (" ", call->args + 1);
   g_autoptr (NewsSubscription) subscription = g_new0 (NewsSubscription, 1);
-  subscription->reader = g_strdup (news_local_reader (call->store));
+  subscription->user = g_strdup (news_local_user (call->store));
   return save (call->store, subscription, &given, error);
 }
 
@@ -122,7 +122,7 @@ static NewsSubscription *
 find (NewsCall *call, const char *name, GError **error)
 {
   NewsStore *store = news_call_store (call, error);
-  return store != NULL ? news_subscription_find (store, news_local_reader (store), name, error)
+  return store != NULL ? news_subscription_find (store, news_local_user (store), name, error)
                        : NULL;
 }
 
@@ -204,7 +204,7 @@ list (NewsCall *call, GError **error)
       || news_call_store (call, error) == NULL)
     return FALSE;
   g_autoptr (GPtrArray) all =
-      news_subscriptions_list (call->store, news_local_reader (call->store), error);
+      news_subscriptions_list (call->store, news_local_user (call->store), error);
   for (guint i = 0; all != NULL && i < all->len; i++)
     {
       g_autoptr (json_t) object = news_subscription_json (call->store, all->pdata[i], error);

@@ -221,7 +221,7 @@ news_request_numbers (const NewsWebRequest *request, const char *key, NewsFinder
 /* The client. */
 
 const char *
-news_request_reader (const NewsWebRequest *request)
+news_request_user (const NewsWebRequest *request)
 {
   return request->login->account->name;
 }

@@ -86,7 +86,7 @@ GArray *news_request_numbers (const NewsWebRequest *request, const char *key, Ne
                               GError **error);
 
 /* Borrowed: the name under which the account's favourites, habits and subscriptions are kept. */
-const char *news_request_reader (const NewsWebRequest *request);
+const char *news_request_user (const NewsWebRequest *request);
 
 /* As the client sees them, through a proxy if the settings say that there is one. The first two
  * return: (transfer full): "203.0.113.7", and "https://news.example". */

@@ -2,7 +2,7 @@
 
 #include "db/db.h"
 #include "users/credentials.h"
-#include "users/readers.h"
+#include "users/users.h"
 
 #include <sodium.h>
 
@@ -220,7 +220,7 @@ news_account_remove (NewsStore *store, const NewsAccount *account, GError **erro
     return FALSE;
   news_db_run (store, "DELETE FROM tokens WHERE account = ?1", account->account);
   news_db_run (store, "DELETE FROM accounts WHERE account = ?1", account->account);
-  return news_store_finish (store, news_reader_forget (store, account->name, error), error);
+  return news_store_finish (store, news_user_forget (store, account->name, error), error);
 }
 
 gint64

@@ -19,23 +19,23 @@ finish_removal (NewsStore *store, gint64 rows, const char *if_none, GError **err
 }
 
 gboolean
-news_is_favourite (NewsStore *store, const char *reader, gint64 item)
+news_is_favourite (NewsStore *store, const char *user, gint64 item)
 {
-  return news_db_number (store, "SELECT 1 FROM favourites WHERE item = ?2 AND +reader = ?1", reader,
+  return news_db_number (store, "SELECT 1 FROM favourites WHERE item = ?2 AND +reader = ?1", user,
                          item)
          != 0;
 }
 
 gboolean
-news_favourite_add (NewsStore *store, const char *reader, gint64 item, GError **error)
+news_favourite_add (NewsStore *store, const char *user, gint64 item, GError **error)
 {
-  if (news_is_favourite (store, reader, item))
+  if (news_is_favourite (store, user, item))
     return is_visible (store, item, error);
-  return news_favourite_add_named (store, reader, item, NULL, NULL, error);
+  return news_favourite_add_named (store, user, item, NULL, NULL, error);
 }
 
 gboolean
-news_favourite_add_named (NewsStore *store, const char *reader, gint64 item, const char *name,
+news_favourite_add_named (NewsStore *store, const char *user, gint64 item, const char *name,
                           const char *target, GError **error)
 {
   if (!news_store_begin (store, error))
@@ -45,29 +45,29 @@ news_favourite_add_named (NewsStore *store, const char *reader, gint64 item, con
                "REPLACE INTO favourites (reader, item, at, name, target)"
                " SELECT ?1, ?2, unixepoch(), ?3, ?4 WHERE NOT EXISTS"
                " (SELECT 1 FROM favourites WHERE item = ?2 AND +reader = ?1 AND name IS ?3)",
-               reader, item, name, target);
+               user, item, name, target);
   return news_store_finish (store, is_visible (store, item, error), error);
 }
 
 gboolean
-news_favourite_remove (NewsStore *store, const char *reader, gint64 item, GError **error)
+news_favourite_remove (NewsStore *store, const char *user, gint64 item, GError **error)
 {
   if (!news_store_begin (store, error))
     return FALSE;
   gint64 rows =
-      news_db_run (store, "DELETE FROM favourites WHERE item = ?2 AND +reader = ?1", reader, item);
+      news_db_run (store, "DELETE FROM favourites WHERE item = ?2 AND +reader = ?1", user, item);
   return finish_removal (store, rows, "That item is not a favourite", error);
 }
 
 gboolean
-news_favourite_remove_named (NewsStore *store, const char *reader, gint64 item, const char *name,
+news_favourite_remove_named (NewsStore *store, const char *user, gint64 item, const char *name,
                              GError **error)
 {
   if (!news_store_begin (store, error))
     return FALSE;
   gint64 rows =
       news_db_run (store, "DELETE FROM favourites WHERE item = ?2 AND +reader = ?1 AND name IS ?3",
-                   reader, item, name);
+                   user, item, name);
   return finish_removal (store, rows, "There is no such favourite", error);
 }
 
@@ -81,14 +81,14 @@ free_favourite (gpointer data)
 }
 
 GPtrArray *
-news_favourites_list (NewsStore *store, const char *reader, GError **error)
+news_favourites_list (NewsStore *store, const char *user, GError **error)
 {
   g_autoptr (GPtrArray) favourites = g_ptr_array_new_with_free_func (free_favourite);
   g_autoptr (NewsRows) rows = news_db_query (
       store,
       "SELECT item, at, name, target, favourite FROM favourites"
       " CROSS JOIN items USING (item) WHERE reader = ?1 AND state = 0 ORDER BY favourite DESC",
-      reader);
+      user);
   while (news_rows_next (rows))
     {
       NewsFavourite favourite = { news_rows_number (rows, 0), news_rows_number (rows, 1),
@@ -100,34 +100,34 @@ news_favourites_list (NewsStore *store, const char *reader, GError **error)
 }
 
 GArray *
-news_favourite_items (NewsStore *store, const char *reader, GError **error)
+news_favourite_items (NewsStore *store, const char *user, GError **error)
 {
   g_autoptr (GArray) items = news_db_numbers (
       store,
       "SELECT item FROM favourites CROSS JOIN items USING (item)"
       " WHERE reader = ?1 AND state = 0 GROUP BY +item ORDER BY max(favourite) DESC",
-      reader);
+      user);
   return news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
 }
 
 gboolean
-news_keyword_add (NewsStore *store, const char *reader, const char *query, GError **error)
+news_keyword_add (NewsStore *store, const char *user, const char *query, GError **error)
 {
   if (!news_check_line ("The keyword", query, error) || !news_check_query (query, error)
       || !news_store_begin (store, error))
     return FALSE;
-  news_db_run (store, "INSERT OR IGNORE INTO keywords (reader, query) VALUES (?1, ?2)", reader,
+  news_db_run (store, "INSERT OR IGNORE INTO keywords (reader, query) VALUES (?1, ?2)", user,
                query);
   return news_store_commit (store, error);
 }
 
 gboolean
-news_keyword_remove (NewsStore *store, const char *reader, const char *query, GError **error)
+news_keyword_remove (NewsStore *store, const char *user, const char *query, GError **error)
 {
   if (!news_store_begin (store, error))
     return FALSE;
   gint64 rows =
-      news_db_run (store, "DELETE FROM keywords WHERE reader = ?1 AND query = ?2", reader, query);
+      news_db_run (store, "DELETE FROM keywords WHERE reader = ?1 AND query = ?2", user, query);
   return finish_removal (store, rows, "That keyword is not saved", error);
 }
 
@@ -139,11 +139,11 @@ free_keyword (gpointer keyword)
 }
 
 GPtrArray *
-news_keywords_list (NewsStore *store, const char *reader, GError **error)
+news_keywords_list (NewsStore *store, const char *user, GError **error)
 {
   g_autoptr (GPtrArray) keywords = g_ptr_array_new_with_free_func (free_keyword);
   g_autoptr (NewsRows) rows = news_db_query (
-      store, "SELECT keyword, query FROM keywords WHERE reader = ?1 ORDER BY keyword", reader);
+      store, "SELECT keyword, query FROM keywords WHERE reader = ?1 ORDER BY keyword", user);
   while (news_rows_next (rows))
     {
       NewsKeyword keyword = { news_rows_number (rows, 0), g_strdup (news_rows_text (rows, 1)) };

@@ -9,32 +9,32 @@
 #define SEARCH_PATIENCE_MILLISECONDS 20
 
 gboolean
-news_habits_are_on (NewsStore *store, const char *reader)
+news_habits_are_on (NewsStore *store, const char *user)
 {
-  return news_db_number (store, "SELECT off FROM habits WHERE reader = ?1", reader) == 0;
+  return news_db_number (store, "SELECT off FROM habits WHERE reader = ?1", user) == 0;
 }
 
 static void
-remember (NewsStore *store, const char *reader, gint64 item)
+remember (NewsStore *store, const char *user, gint64 item)
 {
   news_db_run (store,
                "REPLACE INTO readings (reader, item, at)"
                " SELECT ?1, item, unixepoch() FROM items WHERE item = ?2",
-               reader, item);
+               user, item);
   news_db_run (store,
                "DELETE FROM readings WHERE reading IN (SELECT reading FROM readings"
                " WHERE reader = ?1 ORDER BY reading DESC LIMIT -1 OFFSET ?2)",
-               reader, NEWS_READINGS_KEPT);
+               user, NEWS_READINGS_KEPT);
   news_pictures_count (store, &item, 1, NEWS_POINTS_FOR_OPEN);
 }
 
 gboolean
-news_note_openings (NewsStore *store, const char *reader, const GArray *openings, GError **error)
+news_note_openings (NewsStore *store, const char *user, const GArray *openings, GError **error)
 {
   if (!news_store_begin (store, error))
     return FALSE;
-  gboolean are_on = news_habits_are_on (store, reader);
-  gint64 since = news_db_number (store, "SELECT since FROM habits WHERE reader = ?1", reader);
+  gboolean are_on = news_habits_are_on (store, user);
+  gint64 since = news_db_number (store, "SELECT since FROM habits WHERE reader = ?1", user);
   /* Or a clock that was set back would stop all remembering. */
   since = since <= g_get_real_time () ? since : 0;
   g_autoptr (NewsSet) read = roaring_bitmap_create ();
@@ -43,19 +43,19 @@ news_note_openings (NewsStore *store, const char *reader, const GArray *openings
       NewsItemOpening opening = g_array_index (openings, NewsItemOpening, i);
       roaring_bitmap_add (read, opening.item);
       if (are_on && opening.microsecond >= since)
-        remember (store, reader, opening.item);
+        remember (store, user, opening.item);
     }
-  return news_store_finish (store, news_mark_read_everywhere (store, reader, read, error), error);
+  return news_store_finish (store, news_mark_read_everywhere (store, user, read, error), error);
 }
 
 gboolean
-news_note_reading (NewsStore *store, const char *reader, const gint64 *items, guint n_items,
+news_note_reading (NewsStore *store, const char *user, const gint64 *items, guint n_items,
                    GError **error)
 {
   g_autoptr (GArray) openings = g_array_new (FALSE, FALSE, sizeof (NewsItemOpening));
   for (guint i = 0; i < n_items; i++)
     g_array_append_vals (openings, &(NewsItemOpening){ items[i], g_get_real_time () }, 1);
-  return news_note_openings (store, reader, openings, error);
+  return news_note_openings (store, user, openings, error);
 }
 
 /* A load can keep the turn to write for minutes, and a search must not wait for that. */
@@ -73,14 +73,14 @@ could_write_soon (NewsStore *store)
 }
 
 gboolean
-news_note_search (NewsStore *store, const char *reader, const GArray *hits, GError **error)
+news_note_search (NewsStore *store, const char *user, const GArray *hits, GError **error)
 {
   const gint64 *items = (const gint64 *) hits->data;
   guint n_items = MIN (hits->len, HITS_SEEN);
   gboolean has_picture = FALSE;
   for (guint i = 0; i < n_items && !has_picture; i++)
     has_picture = news_is_picture (store, items[i]);
-  if (!has_picture || !news_habits_are_on (store, reader) || !could_write_soon (store))
+  if (!has_picture || !news_habits_are_on (store, user) || !could_write_soon (store))
     return news_db_ok (store, error);
 
   if (!news_store_begin (store, error))
@@ -90,40 +90,40 @@ news_note_search (NewsStore *store, const char *reader, const GArray *hits, GErr
 }
 
 static void
-start_afresh (NewsStore *store, const char *reader, gboolean on)
+start_afresh (NewsStore *store, const char *user, gboolean on)
 {
-  news_db_run (store, "REPLACE INTO habits VALUES (?1, ?2, ?3)", reader, !on, g_get_real_time ());
+  news_db_run (store, "REPLACE INTO habits VALUES (?1, ?2, ?3)", user, !on, g_get_real_time ());
 }
 
 gboolean
-news_habits_switch (NewsStore *store, const char *reader, gboolean on, GError **error)
+news_habits_switch (NewsStore *store, const char *user, gboolean on, GError **error)
 {
   if (!news_store_begin (store, error))
     return FALSE;
-  if (!on != !news_habits_are_on (store, reader))
-    start_afresh (store, reader, on);
+  if (!on != !news_habits_are_on (store, user))
+    start_afresh (store, user, on);
   return news_store_commit (store, error);
 }
 
 gboolean
-news_habits_clear (NewsStore *store, const char *reader, GError **error)
+news_habits_clear (NewsStore *store, const char *user, GError **error)
 {
   if (!news_store_begin (store, error))
     return FALSE;
-  news_db_run (store, "DELETE FROM readings WHERE reader = ?1", reader);
-  start_afresh (store, reader, news_habits_are_on (store, reader));
+  news_db_run (store, "DELETE FROM readings WHERE reader = ?1", user);
+  start_afresh (store, user, news_habits_are_on (store, user));
   return news_store_commit (store, error);
 }
 
 GArray *
-news_readings (NewsStore *store, const char *reader, GError **error)
+news_readings (NewsStore *store, const char *user, GError **error)
 {
   g_autoptr (GArray) readings = g_array_new (FALSE, FALSE, sizeof (NewsReading));
   g_autoptr (NewsRows) rows =
       news_db_query (store,
                      "SELECT item, at FROM readings CROSS JOIN items USING (item)"
                      " WHERE reader = ?1 AND state = 0 ORDER BY reading DESC",
-                     reader);
+                     user);
   while (news_rows_next (rows))
     {
       NewsReading reading = { news_rows_number (rows, 0), news_rows_number (rows, 1) };
@@ -143,11 +143,11 @@ reading_json (NewsStore *store, NewsReading reading)
 }
 
 json_t *
-news_habits_json (NewsStore *store, const char *reader, GError **error)
+news_habits_json (NewsStore *store, const char *user, GError **error)
 {
-  g_autoptr (GArray) readings = news_readings (store, reader, error);
+  g_autoptr (GArray) readings = news_readings (store, user, error);
   g_autoptr (GPtrArray) preferences =
-      readings != NULL ? news_preferences (store, reader, error) : NULL;
+      readings != NULL ? news_preferences (store, user, error) : NULL;
   if (preferences == NULL)
     return NULL;
   json_t *liked = json_array ();
@@ -161,6 +161,6 @@ news_habits_json (NewsStore *store, const char *reader, GError **error)
   json_t *read = json_array ();
   for (guint i = 0; i < readings->len; i++)
     json_array_append_new (read, reading_json (store, g_array_index (readings, NewsReading, i)));
-  return json_pack ("{sb so so}", "on", news_habits_are_on (store, reader), "preferences", liked,
+  return json_pack ("{sb so so}", "on", news_habits_are_on (store, user), "preferences", liked,
                     "read", read);
 }

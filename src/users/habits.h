@@ -1,4 +1,4 @@
-/* What a reader has read, the preferences that follow from it, and the items that suit them.
+/* What a user has read, the preferences that follow from it, and the items that suit them.
  *
  * Only the readings are stored; preferences are worked out from the visible ones when asked for.
  * Each change is a transaction of its own. */
@@ -9,10 +9,10 @@
 #define NEWS_READINGS_KEPT 500
 #define NEWS_FOR_YOU_COUNT 50
 
-/* The reader opened these items. That marks them read in their subscriptions and, unless their
+/* The user opened these items. That marks them read in their subscriptions and, unless their
  * habits are off, is remembered and counts for hot pictures. */
-gboolean news_note_reading (NewsStore *store, const char *reader, const gint64 *items,
-                            guint n_items, GError **error);
+gboolean news_note_reading (NewsStore *store, const char *user, const gint64 *items, guint n_items,
+                            GError **error);
 
 typedef struct
 {
@@ -22,19 +22,18 @@ typedef struct
 
 /* The same for NewsOpenings of a moment ago. One from before the habits were last cleared or
  * switched on is not remembered. */
-gboolean news_note_openings (NewsStore *store, const char *reader, const GArray *openings,
+gboolean news_note_openings (NewsStore *store, const char *user, const GArray *openings,
                              GError **error);
 
-/* The reader searched and was shown these @hits (gint64). The pictures among the first count for
+/* The user searched and was shown these @hits (gint64). The pictures among the first count for
  * hot pictures; with none, or while another writer is busy, nothing is written. */
-gboolean news_note_search (NewsStore *store, const char *reader, const GArray *hits,
-                           GError **error);
+gboolean news_note_search (NewsStore *store, const char *user, const GArray *hits, GError **error);
 
-gboolean news_habits_are_on (NewsStore *store, const char *reader);
+gboolean news_habits_are_on (NewsStore *store, const char *user);
 
 /* While they are off nothing is remembered and nothing suggested; what was remembered stays. */
-gboolean news_habits_switch (NewsStore *store, const char *reader, gboolean on, GError **error);
-gboolean news_habits_clear (NewsStore *store, const char *reader, GError **error);
+gboolean news_habits_switch (NewsStore *store, const char *user, gboolean on, GError **error);
+gboolean news_habits_clear (NewsStore *store, const char *user, GError **error);
 
 typedef struct
 {
@@ -43,7 +42,7 @@ typedef struct
 } NewsReading;
 
 /* Returns: (transfer full): the NewsReadings of visible items, the latest first. */
-GArray *news_readings (NewsStore *store, const char *reader, GError **error);
+GArray *news_readings (NewsStore *store, const char *user, GError **error);
 
 typedef struct
 {
@@ -55,17 +54,16 @@ typedef struct
 } NewsPreference;
 
 /* Returns: (transfer full): the strongest NewsPreferences, in that order. */
-GPtrArray *news_preferences (NewsStore *store, const char *reader, GError **error);
+GPtrArray *news_preferences (NewsStore *store, const char *user, GError **error);
 
 /* Returns: (transfer full): {"on", "preferences": [{"kind", "name", "readings", "weight"}],
  * "read": [{"id", "title", "at"}]}. */
-json_t *news_habits_json (NewsStore *store, const char *reader, GError **error);
+json_t *news_habits_json (NewsStore *store, const char *user, GError **error);
 
 /* Returns: (transfer full): unread items (gint64) of @within (NULL: all), the most fitting first.
  */
-GArray *news_for_you (NewsStore *store, const char *reader, const NewsSet *within, guint limit,
+GArray *news_for_you (NewsStore *store, const char *user, const NewsSet *within, guint limit,
                       GError **error);
 
-/* The same for news_local_reader(), in the shape of users/leading.h's functions. */
-GArray *news_for_local_reader (NewsStore *store, const NewsSet *within, guint limit,
-                               GError **error);
+/* The same for news_local_user(), in the shape of users/leading.h's functions. */
+GArray *news_for_local_user (NewsStore *store, const NewsSet *within, guint limit, GError **error);

@@ -86,10 +86,9 @@ news_subscription_mark_read (NewsStore *store, const NewsSubscription *subscript
 }
 
 gboolean
-news_mark_read_everywhere (NewsStore *store, const char *reader, const NewsSet *items,
-                           GError **error)
+news_mark_read_everywhere (NewsStore *store, const char *user, const NewsSet *items, GError **error)
 {
-  g_autoptr (GPtrArray) subscriptions = news_subscriptions_list (store, reader, error);
+  g_autoptr (GPtrArray) subscriptions = news_subscriptions_list (store, user, error);
   for (guint i = 0; subscriptions != NULL && i < subscriptions->len; i++)
     if (!mark_unread_ones (store, subscriptions->pdata[i], items, error))
       return FALSE;

@@ -7,6 +7,6 @@
 NewsSet *news_subscription_arrivals (NewsStore *store, const NewsSubscription *subscription,
                                      const NewsSet *within, GError **error);
 
-/* Marks @items read in each of the reader's subscriptions, in the caller's transaction. */
-gboolean news_mark_read_everywhere (NewsStore *store, const char *reader, const NewsSet *items,
+/* Marks @items read in each of the user's subscriptions, in the caller's transaction. */
+gboolean news_mark_read_everywhere (NewsStore *store, const char *user, const NewsSet *items,
                                     GError **error);

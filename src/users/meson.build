@@ -9,10 +9,10 @@ users_sources = files(
   'marks.c',
   'pictures.c',
   'preferences.c',
-  'readers.c',
   'routes.c',
   'shared.c',
   'subscriptions.c',
+  'users.c',
 )
 
 users_dep = declare_dependency(

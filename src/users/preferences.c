@@ -1,12 +1,12 @@
-/* A preference is a tag or event that the reader's readings share. Its weight is the sum of those
+/* A preference is a tag or event that the user's readings share. Its weight is the sum of those
  * readings, each fading with age, times its rarity: what nearly every item has tells nothing.
  * An item fits by the sum of the preferences that it meets. Only each preference's latest arrivals
  * are looked at, so the cost does not grow with the store. */
 
 #include "catalogue/events.h"
 #include "users/habits.h"
-#include "users/readers.h"
 #include "users/shared.h"
+#include "users/users.h"
 
 #include <math.h>
 
@@ -117,10 +117,10 @@ preferences_of (NewsStore *store, const GArray *readings, GError **error)
 }
 
 GPtrArray *
-news_preferences (NewsStore *store, const char *reader, GError **error)
+news_preferences (NewsStore *store, const char *user, GError **error)
 {
   news_store_begin_reading (store);
-  g_autoptr (GArray) readings = news_readings (store, reader, error);
+  g_autoptr (GArray) readings = news_readings (store, user, error);
   GPtrArray *preferences = readings != NULL ? preferences_of (store, readings, error) : NULL;
   news_store_end_reading (store);
   return preferences;
@@ -187,33 +187,33 @@ rank (NewsStore *store, const NewsSet *candidates, const GPtrArray *preferences,
 }
 
 static GArray *
-suggest (NewsStore *store, const char *reader, const NewsSet *within, guint limit, GError **error)
+suggest (NewsStore *store, const char *user, const NewsSet *within, guint limit, GError **error)
 {
-  g_autoptr (GPtrArray) preferences = news_preferences (store, reader, error);
+  g_autoptr (GPtrArray) preferences = news_preferences (store, user, error);
   g_autoptr (GPtrArray) sets = preferences != NULL ? load_sets (store, preferences, error) : NULL;
   if (sets == NULL)
     return NULL;
   g_autoptr (NewsSet) read =
-      news_db_set (store, "SELECT item FROM readings WHERE reader = ?1", reader);
+      news_db_set (store, "SELECT item FROM readings WHERE reader = ?1", user);
   g_autoptr (NewsSet) candidates = gather_candidates (sets, within, read);
   g_autoptr (GArray) best = rank (store, candidates, preferences, sets, limit);
   return news_db_ok (store, error) ? g_steal_pointer (&best) : NULL;
 }
 
 GArray *
-news_for_you (NewsStore *store, const char *reader, const NewsSet *within, guint limit,
+news_for_you (NewsStore *store, const char *user, const NewsSet *within, guint limit,
               GError **error)
 {
-  if (!news_habits_are_on (store, reader))
+  if (!news_habits_are_on (store, user))
     return g_array_new (FALSE, FALSE, sizeof (gint64));
   news_store_begin_reading (store);
-  GArray *items = suggest (store, reader, within, limit, error);
+  GArray *items = suggest (store, user, within, limit, error);
   news_store_end_reading (store);
   return items;
 }
 
 GArray *
-news_for_local_reader (NewsStore *store, const NewsSet *within, guint limit, GError **error)
+news_for_local_user (NewsStore *store, const NewsSet *within, guint limit, GError **error)
 {
-  return news_for_you (store, news_local_reader (store), within, limit, error);
+  return news_for_you (store, news_local_user (store), within, limit, error);
 }

@@ -224,10 +224,10 @@ news_routes_report (NewsStore *store, json_t *problems, GError **error)
              " WHERE failures > 0 AND (stale > 0 OR " HAS_UNSENT ") ORDER BY route");
   while (news_rows_next (rows))
     {
-      const char *reader = news_rows_text (rows, 2);
+      const char *user = news_rows_text (rows, 2);
       g_autofree char *sentence =
           g_strdup_printf ("Cannot deliver \"%s\"%s%s by %s, and will try again: %s",
-                           news_rows_text (rows, 1), *reader != '\0' ? " of " : "", reader,
+                           news_rows_text (rows, 1), *user != '\0' ? " of " : "", user,
                            news_way_name (news_rows_number (rows, 0)), news_rows_text (rows, 3));
       if (failing++ < PROBLEMS_SHOWN)
         json_array_append_new (problems, news_json_text (sentence));

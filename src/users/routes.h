@@ -45,6 +45,6 @@ gboolean news_route_failed (NewsStore *store, const NewsRoute *route, const char
 /* The Unix time of the next retry or scheduled delivery, or 0. */
 gint64 news_routes_next_time (NewsStore *store);
 
-/* Returns: (transfer full): {"count", "waiting", "failing"} for all readers. Adds a sentence to
+/* Returns: (transfer full): {"count", "waiting", "failing"} for all users. Adds a sentence to
  * @problems for the first few routes that fail. */
 json_t *news_routes_report (NewsStore *store, json_t *problems, GError **error);

@@ -33,7 +33,7 @@ news_way_name (NewsWay way)
 void
 news_subscription_free (NewsSubscription *subscription)
 {
-  g_free (subscription->reader);
+  g_free (subscription->user);
   g_free (subscription->name);
   g_free (subscription->query);
   g_free (subscription->fields);
@@ -52,7 +52,7 @@ subscription_of_row (NewsStore *store, NewsRows *row)
   NewsSubscription *subscription = g_new (NewsSubscription, 1);
   *subscription = (NewsSubscription){
     .subscription = news_rows_number (row, 0),
-    .reader = g_strdup (news_rows_text (row, 1)),
+    .user = g_strdup (news_rows_text (row, 1)),
     .name = g_strdup (news_rows_text (row, 2)),
     .query = g_strdup (news_rows_text (row, 3)),
     .kind = news_rows_number (row, 4),
@@ -85,17 +85,16 @@ news_subscription_load (NewsStore *store, gint64 number, GError **error)
 }
 
 static gint64
-number_of (NewsStore *store, const char *reader, const char *name)
+number_of (NewsStore *store, const char *user, const char *name)
 {
-  return news_db_number (store,
-                         "SELECT subscription FROM subscriptions WHERE reader = ?1 AND name = ?2",
-                         reader, name);
+  return news_db_number (
+      store, "SELECT subscription FROM subscriptions WHERE reader = ?1 AND name = ?2", user, name);
 }
 
 NewsSubscription *
-news_subscription_find (NewsStore *store, const char *reader, const char *name, GError **error)
+news_subscription_find (NewsStore *store, const char *user, const char *name, GError **error)
 {
-  gint64 number = number_of (store, reader, name);
+  gint64 number = number_of (store, user, name);
   if (number != 0)
     return news_subscription_load (store, number, error);
   if (news_db_ok (store, error))
@@ -104,12 +103,12 @@ news_subscription_find (NewsStore *store, const char *reader, const char *name, 
 }
 
 GPtrArray *
-news_subscriptions_list (NewsStore *store, const char *reader, GError **error)
+news_subscriptions_list (NewsStore *store, const char *user, GError **error)
 {
   g_autoptr (GPtrArray) list =
       g_ptr_array_new_with_free_func ((GDestroyNotify) news_subscription_free);
-  g_autoptr (NewsRows) rows = news_db_query (
-      store, SELECT_SUBSCRIPTIONS " WHERE reader = ?1 ORDER BY subscription", reader);
+  g_autoptr (NewsRows) rows =
+      news_db_query (store, SELECT_SUBSCRIPTIONS " WHERE reader = ?1 ORDER BY subscription", user);
   while (news_rows_next (rows))
     g_ptr_array_add (list, subscription_of_row (store, rows));
   return news_db_ok (store, error) ? g_steal_pointer (&list) : NULL;
@@ -129,7 +128,7 @@ check_name (const char *name, GError **error)
 static gboolean
 has_room (NewsStore *store, const NewsSubscription *subscription, GError **error)
 {
-  gint64 namesake = number_of (store, subscription->reader, subscription->name);
+  gint64 namesake = number_of (store, subscription->user, subscription->name);
   if (namesake != 0 && namesake != subscription->subscription)
     return news_fail (error, NEWS_ERROR_EXISTS, "There is a subscription \"%s\" already",
                       subscription->name);
@@ -142,7 +141,7 @@ has_room (NewsStore *store, const NewsSubscription *subscription, GError **error
     return news_fail (error, NEWS_ERROR_EXISTS, "Another subscription writes %s", file);
   return subscription->by_owner || subscription->subscription != 0
          || news_db_number (store, "SELECT count(*) FROM subscriptions WHERE reader = ?1",
-                            subscription->reader)
+                            subscription->user)
                 < NEWS_SUBSCRIPTIONS_PER_ACCOUNT
          || news_fail (error, NEWS_ERROR_LIMIT, "An account has at most %d subscriptions",
                        NEWS_SUBSCRIPTIONS_PER_ACCOUNT);
@@ -175,7 +174,7 @@ write_rows (NewsStore *store, NewsSubscription *subscription, gint64 due, GError
           news_db_insert (store,
                           "INSERT INTO subscriptions (reader, name, query, kind, by_owner,"
                           " after_item, after_release) VALUES (?1, ?2, '', 0, 0, ?3, ?4)",
-                          subscription->reader, subscription->name, subscription->after_item,
+                          subscription->user, subscription->name, subscription->after_item,
                           subscription->after_release);
     }
   gint64 found = news_db_run (

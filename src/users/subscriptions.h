@@ -36,7 +36,7 @@ const char *news_way_name (NewsWay way);
 typedef struct
 {
   gint64 subscription; /* 0 until it is saved */
-  char *reader;
+  char *user;
   char *name;
   char *query;
   NewsSubscriptionKind kind;
@@ -62,13 +62,13 @@ gboolean news_subscription_save (NewsStore *store, NewsSubscription *subscriptio
 gboolean news_subscription_remove (NewsStore *store, const NewsSubscription *subscription,
                                    GError **error);
 
-/* Both fail with NEWS_ERROR_NOT_FOUND. The second is for any reader. */
-NewsSubscription *news_subscription_find (NewsStore *store, const char *reader, const char *name,
+/* Both fail with NEWS_ERROR_NOT_FOUND. The second is for any user. */
+NewsSubscription *news_subscription_find (NewsStore *store, const char *user, const char *name,
                                           GError **error);
 NewsSubscription *news_subscription_load (NewsStore *store, gint64 number, GError **error);
 
-/* Returns: (transfer full): the reader's NewsSubscriptions, oldest first. */
-GPtrArray *news_subscriptions_list (NewsStore *store, const char *reader, GError **error);
+/* Returns: (transfer full): the user's NewsSubscriptions, oldest first. */
+GPtrArray *news_subscriptions_list (NewsStore *store, const char *user, GError **error);
 
 /* Its visible items among @within (NULL: all), and those of them that are unread. */
 NewsSet *news_subscription_items (NewsStore *store, const NewsSubscription *subscription,

@@ -1,4 +1,4 @@
-/* A reader's subscriptions. Nothing here saves one as `by_owner`, or changes one that is, so an
+/* A user's subscriptions. Nothing here saves one as `by_owner`, or changes one that is, so an
  * account cannot have a command run, a file written or a private address called. */
 #include "deliver/subscribe.h"
 #include "http/api/selection.h"
@@ -7,7 +7,7 @@
 static NewsSubscription *
 find (NewsWebRequest *request, GError **error)
 {
-  return news_subscription_find (request->store, news_request_reader (request), request->values[0],
+  return news_subscription_find (request->store, news_request_user (request), request->values[0],
                                  error);
 }
 
@@ -15,7 +15,7 @@ gboolean
 news_get_subscriptions (NewsWebRequest *request, GError **error)
 {
   g_autoptr (GPtrArray) all =
-      news_subscriptions_list (request->store, news_request_reader (request), error);
+      news_subscriptions_list (request->store, news_request_user (request), error);
   if (all == NULL)
     return FALSE;
   g_autoptr (json_t) list = json_array ();
@@ -60,7 +60,7 @@ gboolean
 news_post_subscription (NewsWebRequest *request, GError **error)
 {
   g_autoptr (NewsSubscription) subscription = g_new0 (NewsSubscription, 1);
-  subscription->reader = g_strdup (news_request_reader (request));
+  subscription->user = g_strdup (news_request_user (request));
   request->status = MHD_HTTP_CREATED;
   return save (request, subscription, error);
 }

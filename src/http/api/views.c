@@ -57,7 +57,7 @@ set_list (NewsSelection *selection, NewsWebRequest *request, Lister list, GError
 {
   g_autoptr (NewsSet) matches = news_query_items (request->store, selection->query, NULL, error);
   if (matches == NULL
-      || (selection->view = list (request->store, news_request_reader (request), matches, error))
+      || (selection->view = list (request->store, news_request_user (request), matches, error))
              == NULL)
     return FALSE;
   selection->within = roaring_bitmap_create ();
@@ -77,7 +77,7 @@ news_selection_set_view (NewsSelection *selection, NewsWebRequest *request, cons
            && set_list (selection, request, listers[chosen], error);
 
   g_autoptr (NewsSubscription) subscription = news_subscription_find (
-      request->store, news_request_reader (request), strchr (name, ':') + 1, error);
+      request->store, news_request_user (request), strchr (name, ':') + 1, error);
   if (subscription != NULL)
     selection->within = (is_unread ? news_subscription_unread : news_subscription_items) (
         request->store, subscription, NULL, error);
