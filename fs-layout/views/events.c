@@ -105,9 +105,7 @@ list_periods (NewsStore *store, NewsDir *dir, NewsListing *listing, GError **err
   g_autoptr (NewsSet) months = news_event_months (store, events, error);
   if (months == NULL)
     return FALSE;
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (months, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, months)
     if (dir->kind != &year_kind || each.current_value / 100 == dir->number)
       {
         NewsDir *period = period_dir_new (dir, (int) each.current_value);
@@ -206,8 +204,7 @@ find_events_of_prefix (NewsStore *store, NewsDir *dir, GError **error)
   if (all == NULL)
     return NULL;
   NewsSet *events = roaring_bitmap_create ();
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (all, &each); each.has_value; roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, all)
     {
       NewsId connector = news_event_connector (store, each.current_value);
       if (prefix_of (connector.text) == dir->number)
@@ -253,9 +250,7 @@ list_all_connectors (NewsStore *store, NewsDir *top, NewsListing *listing, GErro
     return list_connectors (store, top, events, listing);
 
   gboolean is_used[N_PREFIXES] = { FALSE };
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (events, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, events)
     {
       NewsId connector = news_event_connector (store, each.current_value);
       is_used[prefix_of (connector.text)] = TRUE;
@@ -290,9 +285,7 @@ sort_by_type (NewsStore *store, NewsDir *dir, GError **error)
       g_ptr_array_new_with_free_func ((GDestroyNotify) roaring_bitmap_free);
   for (NewsType type = 0; type < NEWS_N_TYPES; type++)
     g_ptr_array_add (sets, roaring_bitmap_create ());
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (items, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, items)
     {
       g_auto (NewsEntry) entry = { 0 };
       if (!news_entry_load_any (store, each.current_value, &entry, error))

@@ -291,11 +291,10 @@ static NewsSet *
 select_initial (NewsStore *store, NewsDir *dir, GError **error)
 {
   const NewsSet *tags = tags_under_initial (store, dir, error);
-  roaring_uint32_iterator_t each;
   if (tags == NULL)
     return NULL;
   g_autoptr (NewsSet) all = roaring_bitmap_create ();
-  for (roaring_init_iterator (tags, &each); each.has_value; roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, tags)
     {
       g_autoptr (NewsSet) items = news_tag_items (store, each.current_value, error);
       if (items == NULL)

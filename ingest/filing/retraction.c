@@ -140,9 +140,7 @@ retract_categories (NewsFiler *filer, GHashTable *lost, GError **error)
   if (!roaring_bitmap_is_empty (tags))
     add_hidden_bearers (filer->store, tags, items);
 
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (items, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, items)
     if (!unlearn (filer, each.current_value, lost, tags, error))
       return FALSE;
   return TRUE;

@@ -78,9 +78,7 @@ static NewsSet *
 map_set (NewsStore *store, const char *sql, const NewsSet *numbers, GError **error)
 {
   NewsSet *mapped = roaring_bitmap_create ();
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (numbers, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, numbers)
     {
       g_autoptr (NewsRows) rows = news_db_query (store, sql, each.current_value);
       while (news_rows_next (rows))
@@ -165,9 +163,7 @@ NewsSet *
 news_all_tags_of_items (NewsStore *store, const NewsSet *items, GError **error)
 {
   g_autoptr (NewsSet) all = roaring_bitmap_create ();
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (items, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, items)
     {
       g_autoptr (GArray) tags = news_item_tags (store, each.current_value, error);
       if (tags == NULL)
@@ -184,10 +180,9 @@ news_tags_of_items (NewsStore *store, const NewsSet *items, NewsFacet facet, GEr
   g_autoptr (NewsSet) all = news_all_tags_of_items (store, items, error);
   if (all == NULL)
     return NULL;
-  roaring_uint32_iterator_t each;
   Memory *memory = news_db_module (store, &module);
   NewsSet *found = roaring_bitmap_create ();
-  for (roaring_init_iterator (all, &each); each.has_value; roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, all)
     {
       KnownTag known = know_tag (store, memory, each.current_value);
       if (known.facet == facet && known.parent == 0)

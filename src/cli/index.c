@@ -65,9 +65,7 @@ print_day (Table *table, gint64 tag, GError **error)
   g_autoptr (NewsSet) items = news_tag_items (table->store, tag, error);
   if (items == NULL)
     return FALSE;
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (items, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, items)
     {
       g_autoptr (NewsItem) item = news_item_load (table->store, each.current_value, error);
       if (item == NULL || !add_row (table, item, NEWS_FEATURE_BODY, error)

@@ -7,6 +7,19 @@
 typedef roaring_bitmap_t NewsSet;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsSet, roaring_bitmap_free)
 
+static inline roaring_uint32_iterator_t
+news_set_first (const NewsSet *set)
+{
+  roaring_uint32_iterator_t first;
+  roaring_init_iterator (set, &first);
+  return first;
+}
+
+/* Loops over a set in rising order. The number is `each.current_value`. */
+#define NEWS_SET_EACH(each, set)                                                                   \
+  for (roaring_uint32_iterator_t each = news_set_first (set); each.has_value;                      \
+       roaring_advance_uint32_iterator (&each))
+
 /* Returns: (transfer full): the set of @numbers (gint64), which it takes; NULL for NULL. */
 static inline NewsSet *
 news_set_take_numbers (GArray *numbers)

@@ -7,9 +7,7 @@ static char *
 ids_of (const NewsDelivery *delivery)
 {
   GString *ids = g_string_new (NULL);
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (delivery->items, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, delivery->items)
     {
       NewsId id = news_item_id (delivery->store, each.current_value);
       g_string_append_printf (ids, "%s%s", ids->len > 0 ? " " : "", id.text);

@@ -8,9 +8,7 @@ items_json (const NewsDelivery *delivery, GError **error)
 {
   NewsDigestOptions options = news_delivery_options (delivery, NEWS_DIGEST_TEXT);
   g_autoptr (json_t) items = json_array ();
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (delivery->items, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, delivery->items)
     {
       g_autoptr (NewsItem) item = news_item_load (delivery->store, each.current_value, error);
       if (item == NULL)

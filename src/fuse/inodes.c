@@ -425,9 +425,7 @@ static void
 outdate_scopes (Outdating *outdating, NewsScope scope, const NewsSet *touched,
                 const NewsSet *former)
 {
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (touched, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, touched)
     {
       scope.number = each.current_value;
       for (NewsPath *path = news_known_paths_first_in_scope (outdating->inodes->paths, scope);
@@ -475,9 +473,7 @@ outdate_items (Outdating *outdating, NewsNotifier *notifier, const NewsSet *chan
                const NewsSet *visible, const NewsSet *relinked)
 {
   NewsKnownItems *items = outdating->inodes->items;
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (changed, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, changed)
     for (NewsQuality quality = 0; quality < NEWS_N_QUALITIES; quality++)
       {
         guint64 file = news_item_file (each.current_value, quality);
@@ -491,8 +487,7 @@ outdate_items (Outdating *outdating, NewsNotifier *notifier, const NewsSet *chan
           news_notifier_queue_inode (notifier, g_array_index (inodes, fuse_ino_t, i), is_hidden);
       }
 
-  for (roaring_init_iterator (relinked, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, relinked)
     news_known_items_list (items, news_item_file (each.current_value, NEWS_QUALITY_BEST),
                            outdating->relinked);
 }

@@ -47,9 +47,7 @@ static void
 tidy_tags (NewsStore *store)
 {
   g_autoptr (NewsSet) unused = unused_names (store);
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (unused, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, unused)
     news_tag_delete (store, each.current_value);
   news_db_run (store, "DELETE FROM cities WHERE key NOT IN (SELECT key FROM tags WHERE facet = ?1)",
                NEWS_FACET_PLACE);

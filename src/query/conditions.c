@@ -64,8 +64,6 @@ is_few (const NewsSet *items)
 static void
 add_events_begun (NewsStore *store, NewsSet *items, NewsDays days, const NewsSet *universe)
 {
-  roaring_uint32_iterator_t each;
-
   if (!is_few (universe))
     {
       add_rows (items, news_db_query (store,
@@ -74,8 +72,7 @@ add_events_begun (NewsStore *store, NewsSet *items, NewsDays days, const NewsSet
                                       days.first, days.last));
       return;
     }
-  for (roaring_init_iterator (universe, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, universe)
     add_rows (items, news_db_query (store,
                                     "SELECT item FROM items CROSS JOIN events USING (event)"
                                     " WHERE item = ?1 AND began BETWEEN ?2 AND ?3",
@@ -99,7 +96,6 @@ add_events_matching (NewsStore *store, NewsSet *items, const NewsPattern *patter
                      const NewsSet *universe)
 {
   g_autoptr (NewsSet) headlined = NULL;
-  roaring_uint32_iterator_t each;
 
   if (!is_few (universe))
     {
@@ -110,8 +106,7 @@ add_events_matching (NewsStore *store, NewsSet *items, const NewsPattern *patter
       add_events_named (store, items, pattern,
                         news_db_query (store, "SELECT event, name FROM events WHERE named"));
     }
-  for (roaring_init_iterator (headlined != NULL ? headlined : universe, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, headlined != NULL ? headlined : universe)
     if (!roaring_bitmap_contains (items, each.current_value))
       add_events_named (store, items, pattern,
                         news_db_query (store,

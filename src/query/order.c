@@ -52,10 +52,8 @@ walk_rows (NewsOrderedWalk *walk, const NewsSet *items, NewsOrder order)
 {
   g_autoptr (GArray) sorted = g_array_new (FALSE, FALSE, sizeof (Dated));
   gint64 sign = order == NEWS_ORDER_OLDEST ? 1 : -1;
-  roaring_uint32_iterator_t each;
 
-  for (roaring_init_iterator (items, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, items)
     {
       g_autoptr (NewsRows) row = news_db_query (
           walk->store, "SELECT day, moment FROM items WHERE item = ?1 AND day", each.current_value);

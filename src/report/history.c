@@ -34,13 +34,12 @@ append_tags (NewsStore *store, const char *verb, const NewsSet *has, const NewsS
              GString *change)
 {
   g_autoptr (NewsSet) only = roaring_bitmap_andnot (has, lacks);
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (has, &each); each.has_value; roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, has)
     roaring_bitmap_remove (
         only, news_db_number (store, "SELECT parent FROM tags WHERE tag = ?1", each.current_value));
 
   gboolean is_first = TRUE;
-  for (roaring_init_iterator (only, &each); each.has_value; roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, only)
     {
       g_autoptr (NewsTag) tag = news_tag_load (store, each.current_value, NULL);
       if (tag == NULL)

@@ -46,9 +46,7 @@ events_on (NewsStore *store, const NewsPast *past, NewsDays days)
   g_autoptr (NewsSet) items = items_dated (store, past, days);
   roaring_bitmap_and_inplace (items, past->visible);
   NewsSet *events = roaring_bitmap_create ();
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (items, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, items)
     roaring_bitmap_add (events, news_past_item (past, each.current_value)->event);
   return events;
 }
@@ -71,9 +69,7 @@ events_named (NewsStore *store, const NewsPast *past, const NewsQueryNode *node,
   if (members == NULL)
     return NULL;
   NewsSet *events = roaring_bitmap_create ();
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (members, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, members)
     roaring_bitmap_add (events, news_db_number (store, "SELECT event FROM items WHERE item = ?1",
                                                 each.current_value));
   return events;
@@ -148,9 +144,7 @@ news_past_query (NewsStore *store, const NewsPast *past, const NewsQuery *query,
 
   g_autoptr (NewsSet) unsure = roaring_bitmap_andnot (outcome->possible, outcome->sure);
   roaring_bitmap_and_inplace (unsure, past->reworded);
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (unsure, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, unsure)
     {
       guint32 item = each.current_value;
       /* With no list of copies left to load, these stories are all. */

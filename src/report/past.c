@@ -76,9 +76,7 @@ keep_reworded (NewsStore *store, NewsPast *past)
 {
   g_autoptr (NewsSet) changed = roaring_bitmap_and (past->reworded, past->visible);
   roaring_bitmap_clear (past->reworded);
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (changed, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, changed)
     if (news_db_number (store,
                         "SELECT 1 FROM versions WHERE item = ?1 AND arrived > ?2 UNION ALL"
                         " SELECT 1 FROM corrections WHERE item = ?1 AND at > ?2"

@@ -70,9 +70,7 @@ mark_unread_ones (NewsStore *store, const NewsSubscription *subscription, const 
   g_autoptr (NewsSet) unread = news_subscription_unread (store, subscription, items, error);
   if (unread == NULL)
     return FALSE;
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (unread, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, unread)
     mark (store, subscription, FALSE, each.current_value);
   return TRUE;
 }

@@ -168,9 +168,7 @@ rank (NewsStore *store, const NewsSet *candidates, const GPtrArray *preferences,
       const GPtrArray *sets, guint limit)
 {
   g_autoptr (GArray) scored = g_array_new (FALSE, FALSE, sizeof (NewsScored));
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (candidates, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, candidates)
     {
       NewsScored candidate = { each.current_value };
       for (guint i = 0; i < sets->len; i++)

@@ -85,9 +85,7 @@ record (NewsStore *store, const Intake *intake, gint64 last)
     return;
   gint64 batch = new_batch_number ();
   gint64 in_batch = 0;
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (intake->items, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, intake->items)
     {
       in_batch += news_db_run (
           store,
@@ -176,9 +174,7 @@ news_route_sent (NewsStore *store, const NewsRoute *route, gint64 batch, const N
 {
   if (!news_store_begin (store, error))
     return FALSE;
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (items, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  NEWS_SET_EACH (each, items)
     news_db_run (store,
                  "UPDATE announcements SET batch = 0 WHERE route = ?1 AND item = ?2 AND batch != 0",
                  route->route, each.current_value);
