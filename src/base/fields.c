@@ -25,10 +25,39 @@ type_of (const NewsRecord *record)
   return g_strdup (news_type_name (record->type));
 }
 
+static char *
+ref_of (const NewsRecord *record)
+{
+  return g_strdup (news_record_ref (record));
+}
+
+/* What a reader's account uploaded lies in "uploads/ACCOUNT/", and others need not know whose. */
+static char *
+origin_of (const NewsRecord *record)
+{
+  const char *account = strchr (record->name ?: "", '/');
+  const char *rest = account != NULL ? strchr (account + 1, '/') : NULL;
+  if (rest != NULL && g_str_has_prefix (record->issuer ?: "", NEWS_UPLOADER_PREFIX))
+    return g_strdup_printf ("%.*s%s", (int) (account - record->name), record->name, rest);
+  return g_strdup (record->name);
+}
+
+static char *
+folder_of (const NewsRecord *record)
+{
+  g_autofree char *origin = origin_of (record);
+  g_auto (GStrv) levels = g_strsplit (origin ?: "", "/", -1);
+  GString *folder = g_string_new (NULL);
+  for (char **level = levels; *level != NULL && level[1] != NULL; level++)
+    if (**level != '\0' && !news_is_among (*level, ". .."))
+      g_string_append (g_string_append (folder, folder->len > 0 ? "/" : ""), *level);
+  return g_string_free (folder, folder->len == 0);
+}
+
 /* clang-format off */
 const NewsFieldInfo news_fields[NEWS_N_FIELDS] = {
   [NEWS_FIELD_ID] = {
-    "id", "Id", "编号", NEWS_KIND_LINE, 0, AT (id, 4),
+    "id", "Id", "编号", NEWS_KIND_LINE, 0, AT (id, 4), .compute = ref_of, .keys = "ref 编号",
     .own_names = "id", .joint = "/",
     .synonyms = "ref guid uuid articleid newsid docid storeid goid accessionno accessionnumber "
                 "proquestdocumentid 编号 編號",
@@ -75,10 +104,11 @@ const NewsFieldInfo news_fields[NEWS_N_FIELDS] = {
   [NEWS_FIELD_BYLINE] = {
     "byline", "Byline", "作者", NEWS_KIND_LINE, DETAIL | NEWS_SCREENED, AT (byline, 11),
     .own_names = "byline 作者", .synonyms = "author authors by reporter 记者 記者", .joint = ", ",
+    .keys = "byline author 作者",
   },
   [NEWS_FIELD_URL] = {
     "url", "URL", "链接", NEWS_KIND_LINE, DETAIL, AT (url, 13),
-    .own_names = "url", .joint = "",
+    .own_names = "url", .joint = "", .keys = "url 链接",
     .synonyms = "link weburl permalink documenturl 链接 連結 网址 網址 原文链接",
   },
   [NEWS_FIELD_CATEGORY] = {
@@ -132,6 +162,13 @@ const NewsFieldInfo news_fields[NEWS_N_FIELDS] = {
   [NEWS_FIELD_COMMENTS] = {
     "comments", "Comments", "评论", NEWS_KIND_PARAGRAPHS, NEWS_CORRECTABLE, AT (comments, 10),
     .own_names = "comments 评论 評論", .synonyms = "comment", .joint = "\n\n",
+  },
+  [NEWS_FIELD_ORIGIN] = {
+    "origin", "Origin", "原始路径", NEWS_KIND_LINE, NEWS_IN_JSON, .compute = origin_of,
+  },
+  [NEWS_FIELD_FOLDER] = {
+    "folder", "Folder", "文件夹", NEWS_KIND_LINE, NEWS_LEVELS, .compute = folder_of,
+    .facet = NEWS_FACET_FOLDER, "folder", "folder 文件夹", "by-folder",
   },
 };
 /* clang-format on */

@@ -30,6 +30,8 @@ typedef enum
   NEWS_FIELD_ABSTRACT,
   NEWS_FIELD_EVENT,
   NEWS_FIELD_COMMENTS,
+  NEWS_FIELD_ORIGIN,
+  NEWS_FIELD_FOLDER,
   NEWS_N_FIELDS
 } NewsField;
 
@@ -46,6 +48,7 @@ typedef enum
   NEWS_FACET_STARS,        /* "1" to "5" */
   NEWS_FACET_LANGUAGE,     /* "en" */
   NEWS_FACET_ORGANISATION, /* "World Health Organization" */
+  NEWS_FACET_FOLDER,       /* "legacy", "legacy/sport" */
   NEWS_N_FACETS,
 } NewsFacet;
 
@@ -103,8 +106,10 @@ typedef struct
   const char *joint; /* between the columns that make up one value; NULL for a space */
 
   NewsFacet facet;
-  const char *noun;  /* for one value: its dimension in reports, unless its levels have names */
-  const char *keys;  /* in queries; the first is also its name among the API's facets */
+  const char *noun; /* for one value: its dimension in reports, unless its levels have names */
+  /* In queries; the first is also its name among the API's facets. A field that has keys and is no
+   * facet is searched in index/values.h. */
+  const char *keys;
   const char *views; /* its directory in the tree, then other names that lead there */
   double interest;   /* how much reading under one of its tags says about a user's taste */
   struct

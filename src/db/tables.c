@@ -28,6 +28,7 @@ static const struct
   { "drops", NEWS_TABLE_UNSUMMED },
   { "index_blocks", NEWS_TABLE_UNSUMMED },
   { "index_segments", NEWS_TABLE_UNSUMMED },
+  { "item_values", NEWS_TABLE_UNSUMMED },
   { "records", NEWS_TABLE_UNSUMMED },
   { "tag_sets", NEWS_TABLE_UNSUMMED },
 };

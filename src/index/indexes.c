@@ -2,12 +2,14 @@
 
 #include "catalogue/items.h"
 
-extern const NewsIndex news_tag_index, news_event_index, news_word_index, news_fingerprint_index;
+extern const NewsIndex news_tag_index, news_event_index, news_word_index, news_value_index,
+    news_fingerprint_index;
 
 const NewsIndex *const news_indexes[] = {
   &news_tag_index,         /* filing.c */
   &news_event_index,       /* filing.c */
   &news_word_index,        /* words/row.c */
+  &news_value_index,       /* values.c */
   &news_fingerprint_index, /* similar/row.c */
   NULL,
 };

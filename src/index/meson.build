@@ -6,6 +6,7 @@ index_sources = files(
   'similar/candidates.c',
   'similar/fingerprints.c',
   'similar/row.c',
+  'values.c',
   'words/batch.c',
   'words/index.c',
   'words/merge.c',

@@ -2,6 +2,7 @@
 
 #include "catalogue/events.h"
 #include "db/ids.h"
+#include "index/values.h"
 #include "query/days.h"
 #include "query/lookup.h"
 #include "query/names.h"
@@ -142,6 +143,8 @@ news_condition_items (NewsStore *store, const NewsQueryNode *node, const NewsSet
       return named_items (store, node, error);
     case NEWS_NODE_DATE:
       return news_days_items (store, node->days, error);
+    case NEWS_NODE_VALUE:
+      return news_values_find (store, node->field, node->value, error);
     default:
       return event_items (store, node, universe, error);
     }

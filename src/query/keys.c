@@ -17,6 +17,7 @@ struct NewsKey
   NewsQueryNodeKind kind;
   NewsFacet facet;
   const char *wanted;
+  NewsField field;
 };
 
 static NewsQueryNode *
@@ -41,6 +42,15 @@ parse_name (const NewsKey *key, const char *value)
   NewsQueryNode *node = value_node (key->kind, key->facet, value);
 
   node->pattern = news_pattern_new (value, NEWS_PATTERN_AS_WRITTEN);
+  return node;
+}
+
+static NewsQueryNode *
+parse_value (const NewsKey *key, const char *value)
+{
+  NewsQueryNode *node = value_node (key->kind, NEWS_FACET_NONE, value);
+
+  node->field = key->field;
   return node;
 }
 
@@ -127,13 +137,14 @@ parse_event (const NewsKey *key, const char *value)
 
 #define DATES "a date (2024, 2024-03, 2024-03-02), a range (2024-01..2024-03), 7d or undated"
 
-/* A facet's key is named by the field table, and takes a name unless it has a row here. */
-static NewsKey facet_keys[NEWS_N_FACETS] = {
-  [NEWS_FACET_DATE] = { NULL, parse_days, NEWS_NODE_DATE, .wanted = DATES },
-  [NEWS_FACET_TYPE] = { NULL, parse_type, NEWS_NODE_TAG, .wanted = "text, image, audio or video" },
-  [NEWS_FACET_STARS] = { NULL, parse_stars, NEWS_NODE_TAG,
+/* A field's key is named by the field table, and takes a name or a value unless it has a row here.
+ */
+static NewsKey field_keys[NEWS_N_FIELDS] = {
+  [NEWS_FIELD_DATE] = { NULL, parse_days, NEWS_NODE_DATE, .wanted = DATES },
+  [NEWS_FIELD_TYPE] = { NULL, parse_type, NEWS_NODE_TAG, .wanted = "text, image, audio or video" },
+  [NEWS_FIELD_STARS] = { NULL, parse_stars, NEWS_NODE_TAG,
                          .wanted = "1 to 5, or a range (4.., 2..3)" },
-  [NEWS_FACET_LANGUAGE] = { NULL, parse_language, NEWS_NODE_TAG,
+  [NEWS_FIELD_LANGUAGE] = { NULL, parse_language, NEWS_NODE_TAG,
                             .wanted = "a language code such as en or zh" },
 };
 
@@ -146,24 +157,27 @@ static const NewsKey other_keys[] = {
 };
 
 __attribute__ ((constructor)) static void
-complete_facet_keys (void)
+complete_field_keys (void)
 {
-  for (NewsFacet facet = 1; facet < NEWS_N_FACETS; facet++)
+  for (NewsField field = 1; field < NEWS_N_FIELDS; field++)
     {
-      NewsKey *key = &facet_keys[facet];
-      if (key->parse == NULL)
+      NewsKey *key = &field_keys[field];
+      if (key->parse == NULL && news_fields[field].facet != NEWS_FACET_NONE)
         *key = (NewsKey){ NULL, parse_name, NEWS_NODE_NAME, .wanted = "a name" };
-      key->names = news_facet (facet)->keys;
-      key->facet = facet;
+      else if (key->parse == NULL)
+        *key = (NewsKey){ NULL, parse_value, NEWS_NODE_VALUE, .wanted = "a value" };
+      key->names = news_fields[field].keys;
+      key->facet = news_fields[field].facet;
+      key->field = field;
     }
 }
 
 const NewsKey *
 news_key_find (const char *folded)
 {
-  for (NewsFacet facet = 1; facet < NEWS_N_FACETS; facet++)
-    if (news_is_among (folded, facet_keys[facet].names))
-      return &facet_keys[facet];
+  for (NewsField field = 1; field < NEWS_N_FIELDS; field++)
+    if (news_is_among (folded, field_keys[field].names))
+      return &field_keys[field];
   for (gsize i = 0; i < G_N_ELEMENTS (other_keys); i++)
     if (news_is_among (folded, other_keys[i].names))
       return &other_keys[i];

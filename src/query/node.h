@@ -23,6 +23,7 @@ typedef enum
   NEWS_NODE_EVENT_DATE, /* `days` */
   NEWS_NODE_EVENT,      /* `pattern` */
   NEWS_NODE_CONNECTOR,  /* `value` */
+  NEWS_NODE_VALUE,      /* `field` and `value`, in a field that is no facet */
 } NewsQueryNodeKind;
 
 /* Both ends are included. A month ends on its 99th, and 0 to 0 is "undated". */
@@ -39,6 +40,7 @@ typedef struct
   GPtrArray *children;
   NewsPattern *pattern;
   NewsFacet facet;
+  NewsField field;
   char *value;
   NewsDays days;
 } NewsQueryNode;

@@ -1,5 +1,6 @@
 /* A query against the catalogue as it stood. */
 #include "db/db.h"
+#include "index/values.h"
 #include "query/conditions.h"
 #include "query/days.h"
 #include "query/evaluate.h"
@@ -100,6 +101,8 @@ items_meeting (NewsStore *store, const NewsPast *past, const NewsQueryNode *node
                                  node->facet, node->value));
     case NEWS_NODE_DATE:
       return items_dated (store, past, news_days_resolve (node->days));
+    case NEWS_NODE_VALUE:
+      return news_values_find (store, node->field, node->value, error);
     case NEWS_NODE_EVENT_DATE:
       return items_in_events (past, events_begun (store, past, news_days_resolve (node->days)));
     case NEWS_NODE_EVENT:

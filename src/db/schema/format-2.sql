@@ -37,6 +37,14 @@ END;
 
 -- Fields and facets
 
+CREATE TABLE item_values (
+  item INTEGER NOT NULL,
+  field TEXT NOT NULL,
+  folded TEXT NOT NULL,
+  retired INTEGER NOT NULL DEFAULT 0,
+  PRIMARY KEY (item, field, folded)
+) WITHOUT ROWID;
+
 -- Indexes
 
 -- Events

@@ -20,3 +20,12 @@ CREATE UNIQUE INDEX index_blocks_by_term ON index_blocks (segment, last_term);
 
 -- For `event:`. The word index leads to all other events.
 CREATE INDEX named_events ON events (name) WHERE named;
+
+-- See index/values.h.
+CREATE TABLE item_values (
+  item INTEGER NOT NULL,
+  field TEXT NOT NULL,
+  folded TEXT NOT NULL,
+  retired INTEGER NOT NULL DEFAULT 0, -- by `reindex`, until it has added the value again
+  PRIMARY KEY (item, field, folded)
+) WITHOUT ROWID;
