@@ -2,9 +2,10 @@
 
 #include "blobs/blob-rows.h"
 #include "catalogue/enclosures.h"
+#include "catalogue/items.h"
 #include "catalogue/versions.h"
 #include "db/db.h"
-#include "ingest/filing/filer-private.h"
+#include "ingest/filer.h"
 #include "ingest/sources/address.h"
 
 #include <unistd.h>
@@ -88,7 +89,7 @@ news_secrets_remove (NewsFeedVisit *visit, NewsRecord *record, GError **error)
   blank_fields (record, secrets);
   g_autofree char *after = news_record_text (record);
   if (!g_str_equal (before, after))
-    news_analyse (visit->filer->analyser, record);
+    news_filer_analyse (visit->filer, record);
   return blank_original (visit->store, record, secrets, error);
 }
 
