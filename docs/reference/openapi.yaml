@@ -562,6 +562,7 @@ components:
         stars_reason: *maybe
         people: *texts
         organisations: *texts
+        origin: *maybe
         places: { type: array, items: *texts }
         abstract: *maybe
         event: *text

@@ -7,7 +7,8 @@
 typedef struct NewsMixer NewsMixer;
 
 /* Mixes the channels of @choice. The frames have the time base of its stream. */
-int news_mixer_open (const NewsTrackChoice *choice, NewsFrameFunc take, gpointer data, NewsMixer **out);
+int news_mixer_open (const NewsTrackChoice *choice, NewsFrameFunc take, gpointer data,
+                     NewsMixer **out);
 void news_mixer_free (NewsMixer *mixer);
 
 /* Passes over a packet of any other stream. NULL drains the mixer. */
