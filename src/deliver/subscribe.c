@@ -72,8 +72,11 @@ apply_form (NewsSubscription *subscription, const NewsSubscriptionForm *form, GE
       take_over (&subscription->fields, "");
       take_over (&subscription->template, "");
     }
-  take_over (&subscription->name, form->name);
-  take_over (&subscription->query, form->query);
+  if (form->name != NULL)
+    news_text_replace (&subscription->name, g_strdup (form->name));
+  /* An empty query follows everything. */
+  if (form->query != NULL)
+    news_text_replace (&subscription->query, g_strstrip (g_strdup (form->query)));
   take_over (&subscription->fields, form->fields);
   take_over (&subscription->template, form->template);
   take_over (&subscription->schedule, form->schedule);
@@ -82,7 +85,6 @@ apply_form (NewsSubscription *subscription, const NewsSubscriptionForm *form, GE
 
   if (subscription->name == NULL || subscription->query == NULL)
     return news_fail (error, NEWS_ERROR_USAGE, "A subscription needs a name and a query");
-  g_strstrip (subscription->query);
   if (subscription->fields != NULL)
     g_strdelimit (subscription->fields, ";", ',');
   if (form->kind == NULL && (subscription->fields != NULL || subscription->template != NULL))
