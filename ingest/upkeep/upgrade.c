@@ -2,6 +2,8 @@
 
 #include "blobs/upgrade.h"
 #include "catalogue/enclosures.h"
+#include "catalogue/items.h"
+#include "db/db.h"
 #include "ingest/filing/retraction.h"
 #include "ingest/reindex.h"
 #include "ingest/sources/secrets.h"
@@ -17,12 +19,29 @@ reindex (NewsStore *store, NewsProgressFunc progress, GError **error)
   return news_reindex (store, progress, &totals, error);
 }
 
+static gboolean
+copy_names (NewsStore *store, gint64 first, gint64 end, gpointer data G_GNUC_UNUSED, GError **error)
+{
+  if (!news_store_begin (store, error))
+    return FALSE;
+  for (gint64 version = first; version < end; version++)
+    {
+      g_autoptr (NewsRecord) record = news_version_load (store, version, NULL);
+      if (record != NULL)
+        news_db_run (store, "UPDATE versions SET dropped_as = ?2 WHERE version = ?1", version,
+                     record->name);
+    }
+  return news_store_commit (store, error);
+}
+
 /* In the order in which they run. Users see the names. */
 static const NewsUpgradePass passes[] = {
   /* What is stored */
   { "uploads", news_blobs_upgrade },
   { "feeds' tokens", news_secrets_upgrade },
   { "enclosures", .slice = news_enclosures_upgrade, .last_sql = "SELECT max(version) FROM versions",
+    .slice_size = 1024, .unit = "versions" },
+  { "origins", .slice = copy_names, .last_sql = "SELECT max(version) FROM versions",
     .slice_size = 1024, .unit = "versions" },
   { "purged enclosures", news_complete_old_purges },
 

@@ -177,10 +177,10 @@ news_item_add_version (NewsStore *store, gint64 item, const NewsRecord *record)
   gint64 version = news_db_insert (
       store,
       "INSERT INTO versions (item, original, arrived, source, ref, scope, day, moment, stars,"
-      " urgency) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      " urgency, dropped_as) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       item, news_blob_keep (store, original_of (record)), g_get_real_time () / G_USEC_PER_SEC,
       record->source, news_record_ref (record), news_record_scope (record), record->found.date.day,
-      moment_of (record), record->stars, record->urgency);
+      moment_of (record), record->stars, record->urgency, record->name);
   write_record (store, "INSERT INTO records VALUES (?1, ?2)", version, record);
   keep_renditions (store, version, record);
   news_enclosures_note (store, version, record);

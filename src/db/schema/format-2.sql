@@ -37,6 +37,8 @@ END;
 
 -- Fields and facets
 
+ALTER TABLE versions ADD COLUMN dropped_as TEXT;
+
 CREATE TABLE item_values (
   item INTEGER NOT NULL,
   field TEXT NOT NULL,

@@ -53,7 +53,8 @@ CREATE TABLE versions (
   day INTEGER NOT NULL,
   moment INTEGER NOT NULL,
   stars INTEGER NOT NULL,     -- as stated, or 0
-  urgency INTEGER NOT NULL
+  urgency INTEGER NOT NULL,
+  dropped_as TEXT             -- its path, which a repair could not read from the original
 );
 CREATE INDEX versions_by_item ON versions (item);
 CREATE INDEX versions_by_key ON versions (ref, scope) WHERE scope IS NOT NULL;
