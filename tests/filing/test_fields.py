@@ -58,7 +58,8 @@ def test_items_are_filed_by_the_folder_they_came_in(newsfs, tmp_path):
 def test_byline_url_and_ref_are_searched_corrected_checked_and_purged(newsfs):
     items = newsfs.add_rows(flood(byline="Ada Quill and 王芳", url="https://www.gazette.example/news/12"),
                             chess(byline="Bo Quillon", url="http://notgazette.example/news/123"))
-    for query in ("byline:quill", "byline:王芳", "url:gazette.example", "url:http://gazette.example/news/12/", "ref:FLOOD"):
+    for query in ("byline:quill", "byline:王芳", "url:gazette.example", "url:http://gazette.example/news/12/",
+                  "ref:FLOOD"):
         assert refs(newsfs, query) == {"flood"}, query
     assert not refs(newsfs, "ref:floo") and refs(newsfs, "-byline:quill") == {"chess"}
     newsfs.run("edit", items["flood"]["id"], "byline=Omar Reed")
