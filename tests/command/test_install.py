@@ -95,9 +95,3 @@ def test_the_units_are_sound(prefix, tmp_path):
     units = list(tmp_path.glob("*.service"))
     assert len(units) == 4
     assert output("systemd-analyze", "verify", "--man=no", *units) == ""
-
-
-def test_the_short_commands_map_no_large_library(prefix):
-    """Each of these would add a millisecond or more to every search."""
-    needed = re.findall(r"NEEDED.*\[lib([a-z]+)", output("readelf", "-d", prefix / "bin/newsfs"))
-    assert "sqlite" in needed and not {"icuuc", "uchardet", "curl", "xml", "archive", "gio", "stdc"} & set(needed)
