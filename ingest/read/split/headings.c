@@ -479,6 +479,7 @@ add_story (const Outline *outline, Section section, const Top *top, const NewsIn
   if (top->is_bulletin && top->title != NULL)
     news_draft_offer (&record->source, without_date (top->title));
   news_draft_offer (&record->byline, g_strdup (file->byline));
+  news_draft_offer (&record->category, g_strdup (file->category));
   news_draft_offer (&record->language, g_strdup (file->language));
   if (record->date.day == 0)
     record->date = file->date.day != 0  ? file->date
@@ -514,10 +515,10 @@ static gboolean
 add_stories (Outline *outline, const Top *top, const NewsInput *input, NewsSink *sink,
              GError **error)
 {
-  g_autofree char *digest = outline->digest =
-      g_strcmp0 (outline->document->record->extension, "pdf") == 0
-          ? g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, input->bytes)
-          : NULL;
+  g_autofree char *digest = g_strcmp0 (outline->document->record->extension, "pdf") == 0
+                                ? g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, input->bytes)
+                                : NULL;
+  outline->digest = digest;
   guint done = 0, count = outline->document->paragraphs->len;
   for (guint i = 0; i <= outline->sections->len; i++)
     {
