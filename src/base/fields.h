@@ -123,8 +123,8 @@ extern const NewsFieldInfo news_fields[NEWS_N_FIELDS];
 
 /* Loops over the rows that have all of @wanted, NewsFieldFlags. */
 #define NEWS_EACH_FIELD(field, wanted)                                                             \
-  for (const NewsFieldInfo *field = news_fields;                                                   \
-       (field = news_field_after (field, wanted)) != NULL;)
+  for (const NewsFieldInfo *(field) = news_fields;                                                 \
+       ((field) = news_field_after (field, wanted)) != NULL;)
 
 const NewsFieldInfo *news_field_after (const NewsFieldInfo *field, NewsFieldFlags wanted);
 

@@ -17,8 +17,8 @@ news_set_first (const NewsSet *set)
 
 /* Loops over a set in rising order. The number is `each.current_value`. */
 #define NEWS_SET_EACH(each, set)                                                                   \
-  for (roaring_uint32_iterator_t each = news_set_first (set); each.has_value;                      \
-       roaring_advance_uint32_iterator (&each))
+  for (roaring_uint32_iterator_t each = news_set_first (set); (each).has_value;                    \
+       roaring_advance_uint32_iterator (&(each)))
 
 /* Returns: (transfer full): the set of @numbers (gint64), which it takes; NULL for NULL. */
 static inline NewsSet *
