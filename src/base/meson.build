@@ -37,8 +37,10 @@ base_sources += files(
 base_sources += files(
   'fold.c',
   'terms.c',
+  'thesaurus.c',
   'tokens.c',
 )
+base_sources += embed.process(meson.project_source_root() / 'ingest/data/words/thesaurus.bin')
 fold_table = executable('fold-table', meson.project_source_root() / 'scripts/build/fold-table.c',
   dependencies: [
     dependency('glib-2.0', native: true),

@@ -16,6 +16,7 @@ news_outcome_free (NewsOutcome *outcome)
   g_clear_pointer (&outcome->sure, roaring_bitmap_free);
   g_clear_pointer (&outcome->possible, roaring_bitmap_free);
   g_clear_pointer (&outcome->lookup, news_lookup_free);
+  g_clear_pointer (&outcome->closeness, news_closeness_free);
   g_ptr_array_unref (outcome->children);
   g_free (outcome);
 }
@@ -38,6 +39,8 @@ look_up (Evaluation *evaluation, const NewsQueryNode *node, NewsScores *scores)
   for (guint i = 0; i < node->children->len; i++)
     g_ptr_array_add (outcome->children,
                      look_up (evaluation, node->children->pdata[i], scores_below (node, scores)));
+  if (news_node_is_topic (node))
+    outcome->closeness = news_closeness_new (evaluation->store, node);
   if (!news_node_is_text (node))
     return outcome;
 
@@ -106,6 +109,11 @@ solve (Evaluation *evaluation, NewsOutcome *outcome, NewsScores *scores, GError 
     combine (outcome, evaluation->universe);
   else if (news_node_is_text (node))
     solve_text (outcome, evaluation->filing->reworded, scores);
+  else if (news_node_is_topic (node))
+    {
+      outcome->sure = news_closeness_items (outcome->closeness);
+      outcome->possible = roaring_bitmap_copy (outcome->sure);
+    }
   else
     {
       const NewsQueryFiling *filing = evaluation->filing;

@@ -5,6 +5,7 @@
  * about a page of stories. Use it inside one news_store_begin_reading(). */
 #pragma once
 
+#include "query/closeness.h"
 #include "query/lookup.h"
 #include "query/node.h"
 #include "query/texts.h"
@@ -17,6 +18,7 @@ struct NewsOutcome
   NewsSet *sure;
   NewsSet *possible;
   NewsLookup *lookup; /* until the sets are made */
+  NewsCloseness *closeness;
   GPtrArray *children;
 };
 

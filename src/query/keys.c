@@ -37,6 +37,12 @@ parse_words (const NewsKey *key, const char *value)
 }
 
 static NewsQueryNode *
+parse_topic (const NewsKey *key, const char *value)
+{
+  return value_node (key->kind, NEWS_FACET_NONE, value);
+}
+
+static NewsQueryNode *
 parse_name (const NewsKey *key, const char *value)
 {
   NewsQueryNode *node = value_node (key->kind, key->facet, value);
@@ -151,6 +157,8 @@ static NewsKey field_keys[NEWS_N_FIELDS] = {
 static const NewsKey other_keys[] = {
   { "title 标题", parse_words, NEWS_NODE_TITLE, .wanted = "words" },
   { "abstract 摘要", parse_words, NEWS_NODE_ABSTRACT, .wanted = "words" },
+  { "about 关于", parse_topic, NEWS_NODE_ABOUT, .wanted = "a headline, a question or a paragraph" },
+  { "like 类似", parse_topic, NEWS_NODE_LIKE, .wanted = "an item's id" },
   { "event 事件", parse_event, NEWS_NODE_EVENT, .wanted = "words of an event's name" },
   { "event-date 事件时间", parse_days, NEWS_NODE_EVENT_DATE, .wanted = DATES },
   { "connector 连接符", parse_connector, .wanted = "8 hex digits" },
@@ -188,6 +196,12 @@ gboolean
 news_key_takes_words (const NewsKey *key)
 {
   return key->parse == parse_words;
+}
+
+gboolean
+news_key_takes_text (const NewsKey *key)
+{
+  return key->kind == NEWS_NODE_ABOUT;
 }
 
 NewsQueryNode *

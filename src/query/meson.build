@@ -2,6 +2,7 @@ query_deps = [index_dep, cc.find_library('stemmer')]
 
 query_sources = files(
   'bits.c',
+  'closeness.c',
   'conditions.c',
   'days.c',
   'evaluate.c',
@@ -17,6 +18,7 @@ query_sources = files(
   'rank.c',
   'snippet.c',
   'texts.c',
+  'topic.c',
 )
 
 query_dep = declare_dependency(

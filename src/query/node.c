@@ -46,8 +46,8 @@ news_query_free (NewsQuery *query)
 static gboolean
 drifts (const NewsQueryNode *node)
 {
-  gboolean found =
-      node->days.relative || node->kind == NEWS_NODE_EVENT || node->kind == NEWS_NODE_EVENT_DATE;
+  gboolean found = node->days.relative || news_node_is_topic (node) || node->kind == NEWS_NODE_EVENT
+                   || node->kind == NEWS_NODE_EVENT_DATE;
 
   for (guint i = 0; !found && i < node->children->len; i++)
     found = drifts (node->children->pdata[i]);

@@ -16,6 +16,10 @@ typedef enum
   NEWS_NODE_TITLE,
   NEWS_NODE_ABSTRACT,
 
+  /* Closeness in meaning. */
+  NEWS_NODE_ABOUT, /* `value`, a text */
+  NEWS_NODE_LIKE,  /* `value`, an item's id */
+
   /* Conditions, which the catalogue answers. */
   NEWS_NODE_TAG,        /* `facet` and `value`, a key */
   NEWS_NODE_NAME,       /* `facet` and `value`, any spelling; failing that, `pattern` in one */
@@ -59,6 +63,12 @@ NewsQueryNode *news_node_add (NewsQueryNode *node, NewsQueryNode *child);
 
 /* Returns: (nullable): a node with a pattern, or NULL if @text is only punctuation. */
 NewsQueryNode *news_node_new_words (NewsQueryNodeKind kind, const char *text);
+
+static inline gboolean
+news_node_is_topic (const NewsQueryNode *node)
+{
+  return node->kind == NEWS_NODE_ABOUT || node->kind == NEWS_NODE_LIKE;
+}
 
 static inline gboolean
 news_node_is_text (const NewsQueryNode *node)

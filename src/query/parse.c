@@ -158,11 +158,32 @@ parse_bare_values (Parser *parser, const Context *context)
   return simplify (values);
 }
 
+/* A shell takes the quotes off about:"some words", so that key reads on up to the next key or
+ * operator. */
+static NewsQueryNode *
+parse_bare_text (Parser *parser, const Context *context)
+{
+  const char *start = parser->next, *unused;
+  Parser ahead = *parser;
+
+  do
+    {
+      parser->next = skip_to (ahead.next, " ()\"");
+      ahead.next = skip_over (parser->next, " ");
+    }
+  while (ahead.next > parser->next && !is_one_of (ahead.next, "-")
+         && key_at (ahead.next, &unused) == NULL && !take_operator (&ahead, "OR")
+         && !take_operator (&ahead, "AND") && !take_operator (&ahead, "NOT"));
+  return make_leaf (parser, context, start, parser->next);
+}
+
 static NewsQueryNode *
 parse_word (Parser *parser, const Context *context)
 {
   const char *start = parser->next;
 
+  if (context != NULL && news_key_takes_text (context->key) && !is_one_of (start, WORD_ENDS))
+    return parse_bare_text (parser, context);
   if (context != NULL && !news_key_takes_words (context->key) && !is_one_of (start, WORD_ENDS))
     return parse_bare_values (parser, context);
 

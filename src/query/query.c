@@ -34,6 +34,28 @@ add_to_page (NewsOrderedWalk *walk, guint32 item)
   g_array_append_vals (page->items, &(gint64){ item }, 1);
 }
 
+static void
+gather_topics (const NewsOutcome *outcome, GPtrArray *topics)
+{
+  if (outcome->closeness != NULL)
+    g_ptr_array_add (topics, outcome->closeness);
+  for (guint i = 0; outcome->node->kind != NEWS_NODE_NOT && i < outcome->children->len; i++)
+    gather_topics (outcome->children->pdata[i], topics);
+}
+
+/* What is close to a wanted topic comes first, whatever its stars and its date. */
+static void
+walk_best_first (Page *page, const NewsScores *scores)
+{
+  g_autoptr (GPtrArray) topics = g_ptr_array_new ();
+  g_autoptr (NewsSet) rest = roaring_bitmap_copy (page->outcome->possible);
+
+  gather_topics (page->outcome, topics);
+  news_walk_by_closeness (&page->walk, rest, topics);
+  if (page->walk.wanted > 0)
+    news_walk_by_rank (&page->walk, rest, scores);
+}
+
 GArray *
 news_query_page (NewsStore *store, const NewsQuery *query, const NewsSet *within, NewsOrder order,
                  guint limit, GError **error)
@@ -46,7 +68,7 @@ news_query_page (NewsStore *store, const NewsQuery *query, const NewsSet *within
       news_evaluate (store, query, within, order == NEWS_ORDER_RANK ? &scores : NULL, error);
   Page page = { { store, limit ?: G_MAXUINT, add_to_page }, outcome, items };
   if (outcome != NULL && order == NEWS_ORDER_RANK)
-    news_walk_by_rank (&page.walk, outcome->possible, &scores);
+    walk_best_first (&page, &scores);
   else if (outcome != NULL)
     news_walk_by_date (&page.walk, outcome->possible, order);
   news_store_end_reading (store);

@@ -1,0 +1,88 @@
+"""Write ingest/data/words/thesaurus.bin: make-thesaurus.py WORK_DIRECTORY.
+
+src/base/thesaurus.c describes the format. See word_vectors.py for what this needs, and
+ingest/data/words/CREDITS.md for the sources and their licences.
+"""
+
+import struct
+import sys
+from collections.abc import Iterator
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+import word_vectors
+from word_vectors import Array, Lexicon
+
+TARGET = word_vectors.DATA / "words/thesaurus.bin"
+SLOTS = 1 << 18
+TRANSLATIONS, SYNONYMS = 8, 2
+LEAST_TRANSLATION, LEAST_SYNONYM = 0.45, 0.6
+DICTIONARY_WEIGHT, COSINE_WEIGHT, SYNONYM_WEIGHT = 0.5, 0.7, 0.5
+RARITY_PENALTY = 0.08  # of two translations, the commoner is likelier to be the one in a text
+RAREST_NEIGHBOUR = 6.0  # the model knows little of rarer words
+
+Links = list[tuple[int, float]]
+
+
+def choose(lexicon: Lexicon, word: int, others: Array, listed: Array) -> Links:
+    """The best of `others`, which the dictionary lists for `word` with the weights `listed`."""
+    cosines = lexicon.vectors[others] @ lexicon.vectors[word]
+    if not lexicon.vectors[word].any():
+        cosines[:] = 0.7  # a name that only the dictionary has
+    weights = DICTIONARY_WEIGHT * listed + COSINE_WEIGHT * cosines
+    order = np.argsort(RARITY_PENALTY * np.maximum(lexicon.rarity[others] - lexicon.rarity[word], -1) - weights)
+    is_foreign = (others < lexicon.n_english) != (word < lexicon.n_english)
+    translations = order[(is_foreign & (weights > LEAST_TRANSLATION))[order]][:TRANSLATIONS]
+    synonyms = order[(~is_foreign & (cosines > LEAST_SYNONYM))[order]][:SYNONYMS]
+    links = [(others[at], min(weights[at], 1)) for at in translations]
+    return links + [(others[at], SYNONYM_WEIGHT * cosines[at]) for at in synonyms]
+
+
+def all_links(lexicon: Lexicon) -> Iterator[Links]:
+    is_wanted = ~lexicon.is_empty & np.array([len(forms[0]) > 1 for forms in lexicon.forms])
+    known = np.flatnonzero(is_wanted & lexicon.is_read & (lexicon.rarity < RAREST_NEIGHBOUR))
+    known_vectors, dictionary = lexicon.vectors[known], lexicon.dictionary
+    listed = np.zeros(len(lexicon.forms))
+    for start in range(0, len(lexicon.forms), 512):
+        words = range(start, min(start + 512, len(lexicon.forms)))
+        read = [word for word in words if lexicon.is_read[word]]
+        are_near = dict(zip(read, lexicon.vectors[read] @ known_vectors.T > LEAST_SYNONYM))
+        for word in words:
+            entry = slice(*dictionary.indptr[word : word + 2])
+            others = dictionary.indices[entry]
+            if word in are_near:
+                others = np.union1d(others, known[are_near[word]])
+            others = others[is_wanted[others] & (others != word)]
+            listed[dictionary.indices[entry]] = dictionary.data[entry]
+            yield [] if lexicon.is_empty[word] else choose(lexicon, word, others, listed[others])
+            listed[dictionary.indices[entry]] = 0
+
+
+def slot_of(form: str) -> int:
+    value = 2166136261
+    for byte in form.encode():
+        value = (value ^ byte) * 16777619 % 2**32
+    return value % SLOTS
+
+
+def main(work: Path) -> None:
+    lexicon = word_vectors.load(work)
+    links = list(all_links(lexicon))
+    texts = [b"".join(form.encode() + b"\0" for form in forms) + b"\0" for forms in lexicon.forms]
+    offsets = list(accumulate((2 + 4 * len(own) + len(text) for own, text in zip(links, texts)), initial=4 * SLOTS))
+    slots, entries = [0] * SLOTS, []
+    for word, forms in enumerate(lexicon.forms):
+        rarity = 0 if lexicon.is_empty[word] else round(10 * lexicon.rarity[word])
+        packed = [offsets[other] << 8 | round(255 * weight) for other, weight in links[word]]
+        entries.append(struct.pack(f"<BB{len(packed)}I", rarity, len(packed), *packed) + texts[word])
+        for form in forms:
+            slot = slot_of(form)
+            while slots[slot] != 0:
+                slot = (slot + 1) % SLOTS
+            slots[slot] = offsets[word]
+    TARGET.write_bytes(struct.pack(f"<{SLOTS}I", *slots) + b"".join(entries))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

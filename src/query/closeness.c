@@ -1,0 +1,269 @@
+#include "query/closeness.h"
+
+#include "query/topic.h"
+
+#include <math.h>
+
+#define POSTINGS_AT_ONCE 1024
+
+/* A store is taken to have this many more items, so that in a small one the words' rarity in the
+ * language decides. */
+#define IMAGINED_ITEMS 1000
+
+/* Scores are whole numbers. This is that of an item that has every word at full weight. */
+#define FULL_SCORE 4000
+#define LEAD_BONUS 0.2        /* for a word of the headline or abstract */
+#define FURTHER_WORDINGS 0.15 /* what a word's other wordings add, beside its best */
+
+/* Few items have most words of a long topic, so the bar is this share of FULL_SCORE for one word,
+ * and falls as a power of their number. */
+#define BAR 0.2
+#define BAR_POWER 0.45
+
+typedef struct
+{
+  guint32 item;
+  guint32 score;
+} Scored;
+
+struct NewsCloseness
+{
+  GArray *matches; /* Scored, ascending by item */
+};
+
+/* The items that have one wording. */
+typedef struct
+{
+  GArray *postings;
+  guint word;
+  double worth;
+} Found;
+
+static void
+clear_found (gpointer found)
+{
+  g_array_unref (((Found *) found)->postings);
+}
+
+static void
+read_term (NewsStore *store, const GArray *segments, NewsTerm term, GArray *postings)
+{
+  NewsPosting some[POSTINGS_AT_ONCE];
+
+  for (guint i = 0; i < segments->len; i++)
+    {
+      g_auto (NewsSegmentReader) reader =
+          news_segment_reader (store, &g_array_index (segments, NewsSegment, i));
+
+      if (news_segment_reader_seek (&reader, term) && reader.term == term)
+        for (gsize count; (count = news_list_read (&reader.list, some, POSTINGS_AT_ONCE)) > 0;)
+          g_array_append_vals (postings, some, count);
+    }
+}
+
+static void
+keep_those_with (NewsStore *store, const GArray *segments, NewsTerm term, GArray *postings)
+{
+  g_autoptr (GArray) others = g_array_new (FALSE, FALSE, sizeof (NewsPosting));
+  g_autoptr (NewsSet) items = roaring_bitmap_create ();
+  NewsPosting *all = (NewsPosting *) postings->data;
+  guint kept = 0;
+
+  read_term (store, segments, term, others);
+  for (guint i = 0; i < others->len; i++)
+    g_array_index (others, guint32, i) = news_posting_item (g_array_index (others, NewsPosting, i));
+  roaring_bitmap_add_many (items, others->len, (const guint32 *) others->data);
+  for (guint i = 0; i < postings->len; i++)
+    if (roaring_bitmap_contains (items, news_posting_item (all[i])))
+      all[kept++] = all[i];
+  g_array_set_size (postings, kept);
+}
+
+static GArray *
+read_wording (NewsStore *store, const GArray *segments, const NewsTopicWording *wording)
+{
+  GArray *postings = g_array_new (FALSE, FALSE, sizeof (NewsPosting));
+
+  for (guint i = 0; i < wording->n_terms; i++)
+    read_term (store, segments, wording->terms[i], postings);
+  if (wording->also != 0 && postings->len > 0)
+    keep_those_with (store, segments, wording->also, postings);
+  return postings;
+}
+
+/* An item's score so far, in one small cell, since a million of them are written at random. */
+typedef struct
+{
+  guint16 score;
+  guint16 word : 5;  /* the last that it has, from 1 */
+  guint16 best : 11; /* half of what that word's best wording gave */
+} Cell;
+
+/* From 0 to 1. A headline counts for less than in a search for words, where all must match. */
+static double
+weight_of (guint impact)
+{
+  if (impact < NEWS_IMPACT_ABSTRACT)
+    return (impact + 0.5) / NEWS_IMPACT_ABSTRACT / (1 + LEAD_BONUS);
+
+  const guint levels = NEWS_IMPACT_TITLE - NEWS_IMPACT_ABSTRACT;
+  return ((impact % levels + 0.5) / levels + LEAD_BONUS) / (1 + LEAD_BONUS);
+}
+
+static void
+add_points (Cell *cells, guint32 n_cells, const Found *found, double scale)
+{
+  const NewsPosting *postings = (const NewsPosting *) found->postings->data;
+  const guint word = found->word + 1, further = FURTHER_WORDINGS * 256;
+  guint points[NEWS_N_IMPACTS];
+
+  for (guint impact = 0; impact < NEWS_N_IMPACTS; impact++)
+    points[impact] = weight_of (impact) * found->worth * scale;
+  for (guint i = 0; i < found->postings->len; i++)
+    if (news_posting_item (postings[i]) < n_cells)
+      {
+        Cell *cell = &cells[news_posting_item (postings[i])];
+        guint given = points[news_posting_impact (postings[i])];
+        guint best = cell->word == word ? 2 * cell->best : 0;
+        guint gain = MAX (given, best) - best + MIN (given, best) * further / 256;
+
+        *cell = (Cell){ cell->score + gain, word, MAX (given, best) / 2 };
+      }
+}
+
+static void
+find_matches (NewsStore *store, const GArray *topic, gint64 left_out, GArray *matches)
+{
+  g_autoptr (GArray) segments = news_segments_load (store, NULL);
+  g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (Found));
+  guint32 n_cells = 0;
+  double full = 0, squares = 0;
+
+  for (guint i = 0; i < segments->len; i++)
+    n_cells =
+        MAX (n_cells, roaring_bitmap_maximum (g_array_index (segments, NewsSegment, i).items) + 1);
+  g_array_set_clear_func (all, clear_found);
+  for (guint i = 0; i < topic->len; i++)
+    {
+      const NewsTopicWord *word = &g_array_index (topic, NewsTopicWord, i);
+      double most = 0;
+
+      for (guint j = 0; j < word->wordings->len; j++)
+        {
+          const NewsTopicWording *wording = &g_array_index (word->wordings, NewsTopicWording, j);
+          Found found = { read_wording (store, segments, wording), i };
+          double idf = log1p ((n_cells + IMAGINED_ITEMS) / (1.0 + found.postings->len));
+
+          found.worth = word->weight * wording->weight * MIN (idf, word->most_idf);
+          most = MAX (most, found.worth);
+          g_array_append_val (all, found);
+        }
+      full += most;
+      squares += most * most;
+    }
+  if (full == 0)
+    return;
+
+  g_autofree Cell *cells = g_new0 (Cell, n_cells);
+  for (guint i = 0; i < all->len; i++)
+    add_points (cells, n_cells, &g_array_index (all, Found, i), FULL_SCORE / full);
+
+  /* Words of little weight count as less than one. */
+  guint bar = FULL_SCORE * BAR / pow (full * full / squares, BAR_POWER);
+  for (guint32 item = 0; item < n_cells; item++)
+    if (cells[item].score > bar && item != left_out)
+      g_array_append_vals (matches, &(Scored){ item, cells[item].score }, 1);
+}
+
+/* An item that is hidden, or gone, has no topic: its words must not show through what is like it.
+ */
+static GArray *
+topic_of_item (NewsStore *store, const char *id, gint64 *item)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (NewsRecord) record = NULL;
+
+  *item = news_item_find (store, id, &error);
+  if (*item != 0)
+    record = news_item_load_record (store, *item, &error);
+  if (error != NULL && !g_error_matches (error, NEWS_ERROR, NEWS_ERROR_NOT_FOUND))
+    news_db_fault (store, g_steal_pointer (&error));
+  return record != NULL ? news_topic_of_record (record) : NULL;
+}
+
+NewsCloseness *
+news_closeness_new (NewsStore *store, const NewsQueryNode *node)
+{
+  NewsCloseness *closeness = g_new (NewsCloseness, 1);
+  gint64 model = 0;
+  g_autoptr (GArray) topic = node->kind == NEWS_NODE_LIKE
+                                 ? topic_of_item (store, node->value, &model)
+                                 : news_topic_of_text (node->value);
+
+  closeness->matches = g_array_new (FALSE, FALSE, sizeof (Scored));
+  if (topic != NULL)
+    find_matches (store, topic, model, closeness->matches);
+  return closeness;
+}
+
+void
+news_closeness_free (NewsCloseness *closeness)
+{
+  g_array_unref (closeness->matches);
+  g_free (closeness);
+}
+
+NewsSet *
+news_closeness_items (const NewsCloseness *closeness)
+{
+  NewsSet *items = roaring_bitmap_create ();
+
+  for (guint i = 0; i < closeness->matches->len; i++)
+    roaring_bitmap_add (items, g_array_index (closeness->matches, Scored, i).item);
+  return items;
+}
+
+static gboolean
+is_closer (Scored a, Scored b)
+{
+  return a.score != b.score ? a.score > b.score : a.item > b.item;
+}
+
+static void
+sift_down (Scored *heap, gsize size, gsize at)
+{
+  Scored moved = heap[at];
+
+  for (gsize child; (child = 2 * at + 1) < size; at = child)
+    {
+      child += child + 1 < size && is_closer (heap[child + 1], heap[child]);
+      if (!is_closer (heap[child], moved))
+        break;
+      heap[at] = heap[child];
+    }
+  heap[at] = moved;
+}
+
+/* A heap, since a page is mostly a few of very many matches. */
+void
+news_walk_by_closeness (NewsOrderedWalk *walk, NewsSet *items, const GPtrArray *all)
+{
+  g_autoptr (GArray) matches = g_array_new (FALSE, FALSE, sizeof (Scored));
+
+  for (guint i = 0; i < all->len; i++)
+    {
+      const NewsCloseness *closeness = all->pdata[i];
+      g_array_append_vals (matches, closeness->matches->data, closeness->matches->len);
+    }
+
+  Scored *heap = (Scored *) matches->data;
+  for (gsize i = matches->len / 2; i-- > 0;)
+    sift_down (heap, matches->len, i);
+  for (gsize size = matches->len; size > 0 && walk->wanted > 0;)
+    {
+      if (roaring_bitmap_remove_checked (items, heap->item))
+        walk->visit (walk, heap->item);
+      heap[0] = heap[--size];
+      sift_down (heap, size, 0);
+    }
+}

@@ -1,0 +1,29 @@
+/* What `about:` and `like:` look for: the telling words of a text, each with the words that may
+ * stand in for it, in both languages. A topic refers to no store. */
+#pragma once
+
+#include "base/record.h"
+#include "base/tokens.h"
+
+#define NEWS_TOPIC_FORMS 3
+
+/* One way to say a word of the topic. */
+typedef struct
+{
+  NewsTerm terms[NEWS_TOPIC_FORMS]; /* an item needs one of these... */
+  guint n_terms;
+  NewsTerm also; /* ...and this, unless it is 0: the last pair of a long Chinese word */
+  double weight; /* how well it stands in, up to 1 */
+} NewsTopicWording;
+
+typedef struct
+{
+  double weight;    /* how much the text dwells on it; 1 for one mention */
+  double most_idf;  /* what its rarity in the language at large makes it worth, at most */
+  GArray *wordings; /* NewsTopicWordings, the text's own first */
+} NewsTopicWord;
+
+/* Both return (transfer full) NewsTopicWords, the most telling first. Their number and that of
+ * their wordings have a bound, and so has the cost of a search for them. */
+GArray *news_topic_of_text (const char *text);
+GArray *news_topic_of_record (const NewsRecord *record);
