@@ -563,6 +563,8 @@ components:
         people: *texts
         organisations: *texts
         origin: *maybe
+        tone: &tone { type: integer, minimum: -100, maximum: 100 }
+        tones: { type: object, additionalProperties: *tone }
         places: { type: array, items: *texts }
         abstract: *maybe
         event: *text

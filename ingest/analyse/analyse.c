@@ -6,6 +6,7 @@
 #include "ingest/analyse/dating.h"
 #include "ingest/analyse/names.h"
 #include "ingest/analyse/text-fingerprint.h"
+#include "ingest/analyse/tone.h"
 
 #include <math.h>
 
@@ -111,6 +112,7 @@ news_analyse (NewsAnalyser *analyser, NewsRecord *record)
                                 / (wording->good + wording->bad + NEUTRAL_MENTIONS));
   news_dating_find (record, &opening, analyser->date_order);
   news_names_find (analyser->names, record);
+  news_tones_of_names (record, wording, news_names_mentions (analyser->names));
   news_wording_mark_names (wording, record->people_mentioned);
   news_wording_mark_names (wording, record->places_mentioned);
   record->text_fingerprint =

@@ -9,6 +9,7 @@ analyse_sources = files(
   'opening.c',
   'stems.c',
   'text-fingerprint.c',
+  'tone.c',
   'wording.c',
 )
 analyse_sources += embed.process('boilerplate.regex', 'caption.regex', 'dateline.regex')
@@ -23,6 +24,7 @@ analyse_sources += custom_target(
     '../data/words/categories-en.txt',
     '../data/words/categories-zh.txt',
     '../data/words/grammar.txt',
+    '../data/words/leanings.txt',
     '../data/words/rarity.txt',
     '../data/words/tone.txt',
   ),

@@ -150,6 +150,7 @@ scan_number (const char *at, NewsStem *token)
 guint
 news_stems_scan (const char *text, NewsStem *tokens, guint capacity)
 {
+  const char *start = text;
   guint count = 0;
   gboolean after_break = TRUE;
   while (text != NULL && *text != '\0' && count < capacity)
@@ -168,7 +169,9 @@ news_stems_scan (const char *text, NewsStem *tokens, guint capacity)
         }
 
       NewsStem *token = &tokens[count++];
-      *token = (NewsStem){ .kind = NEWS_STEM_HAN, .letters = 1, .after_break = after_break };
+      *token = (NewsStem){
+        .start = text - start, .kind = NEWS_STEM_HAN, .letters = 1, .after_break = after_break
+      };
       after_break = FALSE;
       if (character.class != NEWS_CHAR_WORD)
         {

@@ -14,6 +14,7 @@ typedef enum
 typedef struct
 {
   guint32 hash;
+  guint32 start; /* bytes into the text */
   guint8 kind;
   guint8 letters;     /* at most 255 */
   guint8 is_capital;  /* begins with one */

@@ -35,6 +35,8 @@ typedef struct
   guint8 flags;
   guint16 categories : NEWS_N_CATEGORIES; /* a bit for each that it suggests */
   guint16 strength : 2;                   /* how strongly, from 1 to 3 */
+  gint8 good;                             /* how it makes a name near it look; see tone.h */
+  gint8 bad;
 } NewsWord;
 
 #define NEWS_VOCABULARY_SLOTS (1 << 18)

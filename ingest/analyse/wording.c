@@ -14,6 +14,7 @@ typedef struct
 {
   NewsWording *wording;
   gboolean is_title;
+  guint32 offset; /* of the text, in bytes */
   guint position; /* in words */
   guint negated_until;
 } Reading;
@@ -59,6 +60,17 @@ add_term (Reading *reading, guint32 hash, const NewsWord *word, const NewsStem *
   term->capitals += first->is_capital && !first->after_break && !reading->is_title;
   term->in_title |= reading->is_title;
   term->in_lower_case |= !first->is_capital;
+}
+
+/* A negated word leans nowhere, nor does one whose capital shows it to be a name. */
+static void
+add_leaning (const Reading *reading, const NewsWord *word, const NewsStem *first)
+{
+  gboolean leans = reading->position >= reading->negated_until
+                   && (!first->is_capital || first->after_break || reading->is_title);
+  reading->wording->leanings[reading->wording->n_leanings++] =
+      (NewsLeaning){ reading->offset + first->start, leans ? word->good : 0, leans ? word->bad : 0,
+                     first->after_break };
 }
 
 /* The longest entry that begins with the first token, whose own entry is *@word. */
@@ -109,6 +121,7 @@ read_terms (Reading *reading, const NewsStem *tokens, guint count)
 
       gboolean is_han = token->kind == NEWS_STEM_HAN;
       gboolean is_leftover = is_han && length == 1 && !(word->flags & NEWS_WORD_EMPTY);
+      add_leaning (reading, is_han ? word : single, token);
       if (length > 1)
         add_term (reading, word->hash, word, token);
       if (!is_han)
@@ -131,12 +144,14 @@ void
 news_wording_read (NewsWording *wording, const char *title, const char *body)
 {
   memset (wording->slots, 0, sizeof wording->slots);
-  wording->n_terms = wording->n_han = wording->n_words = wording->n_known_words = 0;
+  wording->n_terms = wording->n_han = wording->n_words = wording->n_known_words =
+      wording->n_leanings = 0;
   wording->good = wording->bad = 0;
   wording->n_title = news_stems_scan (title, wording->title, NEWS_TITLE_TOKENS);
   wording->n_body = news_stems_scan (body, wording->body, NEWS_BODY_TOKENS);
   read_terms (&(Reading){ wording, .is_title = TRUE }, wording->title, wording->n_title);
-  read_terms (&(Reading){ wording }, wording->body, wording->n_body);
+  read_terms (&(Reading){ wording, .offset = strlen (title ?: "") + 1 }, wording->body,
+              wording->n_body);
 }
 
 void

@@ -24,6 +24,15 @@ typedef struct
   guint8 in_name;       /* of a person or place */
 } NewsWordUse;
 
+/* One word where it stands, for tone.c. */
+typedef struct
+{
+  guint32 start; /* bytes into the headline, a line end and the body */
+  gint8 good;
+  gint8 bad;
+  guint8 is_first; /* of a clause, until tone.c narrows that to a sentence */
+} NewsLeaning;
+
 typedef struct
 {
   NewsStem title[NEWS_TITLE_TOKENS];
@@ -38,6 +47,8 @@ typedef struct
   guint n_known_words; /* in the vocabulary, and common */
   float good;          /* mentions of words with a tone, after negation */
   float bad;
+  NewsLeaning leanings[NEWS_TITLE_TOKENS + NEWS_BODY_TOKENS];
+  guint n_leanings;
 } NewsWording;
 
 /* Whether a text of @tokens tokens, with @figures figures among them, is a table. */

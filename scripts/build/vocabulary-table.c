@@ -1,8 +1,9 @@
 /* Compiles word lists into the table of ingest/analyse/vocabulary.h:
  * vocabulary-table OUTPUT LIST...
  *
- * In a list, a line "[rarity 42]", "[sports 3]" or "[empty]" says what holds for the words after
- * it. Words are separated by spaces, "_" joins those of a phrase, and "#" begins a comment line. */
+ * In a list, a line "[rarity 42]", "[sports 3]", "[leaning 2 -1]" or "[empty]" says what holds for
+ * the words after it. Words are separated by spaces, "_" joins those of a phrase, and "#" begins a
+ * comment line. */
 #include "ingest/analyse/stems.h"
 #include "ingest/analyse/vocabulary.h"
 
@@ -14,6 +15,7 @@
 
 static NewsWord table[NEWS_VOCABULARY_SLOTS];
 static double frequencies[NEWS_VOCABULARY_SLOTS];
+static int n_leanings[NEWS_VOCABULARY_SLOTS];
 static guint used;
 
 static NewsWord *
@@ -36,6 +38,9 @@ parse_heading (const char *line)
 
   if (g_str_equal (parts[0], "rarity"))
     return (NewsWord){ .rarity = number };
+  if (g_str_equal (parts[0], "leaning"))
+    return (NewsWord){ .good = g_ascii_strtoll (parts[1], NULL, 10),
+                       .bad = g_ascii_strtoll (parts[2], NULL, 10) };
   for (guint i = 0; i < G_N_ELEMENTS (flags); i++)
     if (g_str_equal (parts[0], flags[i]))
       return (NewsWord){ .flags = 1 << i };
@@ -75,7 +80,13 @@ add_word (const char *text, const NewsWord *heading)
   word->flags |= heading->flags;
   add_cues (word, heading);
 
-  /* The forms of one stem add up. */
+  /* The forms of one stem share their mean leaning, and their frequencies add up. */
+  if (heading->good != 0 || heading->bad != 0)
+    {
+      double share = 1.0 / ++n_leanings[word - table];
+      word->good += lround (share * (heading->good - word->good));
+      word->bad += lround (share * (heading->bad - word->bad));
+    }
   double *frequency = &frequencies[word - table];
   *frequency += heading->rarity != 0 ? pow (10, heading->rarity / -10.0) : 0;
   word->rarity = *frequency > 0 ? lround (-10 * log10 (*frequency)) : NEWS_RARITY_UNKNOWN - 10;
@@ -134,8 +145,8 @@ main (int argc, char **argv)
   g_autoptr (GString) out = g_string_new ("#include \"ingest/analyse/vocabulary.h\"\n"
                                           "const NewsWord news_vocabulary[] = {\n");
   for (const NewsWord *word = table; word < table + NEWS_VOCABULARY_SLOTS; word++)
-    g_string_append_printf (out, "{%uu,%u,%u,%u,%u},\n", word->hash, word->rarity, word->flags,
-                            word->categories, word->strength);
+    g_string_append_printf (out, "{%uu,%u,%u,%u,%u,%d,%d},\n", word->hash, word->rarity,
+                            word->flags, word->categories, word->strength, word->good, word->bad);
   g_string_append (out, "};\n");
   return g_file_set_contents (argv[1], out->str, out->len, NULL) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

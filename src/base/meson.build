@@ -39,6 +39,7 @@ base_sources += files(
   'terms.c',
   'thesaurus.c',
   'tokens.c',
+  'tones.c',
 )
 base_sources += embed.process(meson.project_source_root() / 'ingest/data/words/thesaurus.bin')
 fold_table = executable('fold-table', meson.project_source_root() / 'scripts/build/fold-table.c',

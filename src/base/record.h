@@ -130,12 +130,14 @@ typedef struct
     GPtrArray *organisations; /* likewise */
     GPtrArray *places;        /* keys of the most exact places: "China/Chongqing" */
     int tone;                 /* -100 to 100 */
+    GBytes *tones;            /* towards its main people and organisations; see tones.h */
   } found;
 
   /* Carried to the filer, not stored in the story's record. */
   GPtrArray *people_mentioned; /* as the text writes them */
   GPtrArray *organisations_mentioned;
   GPtrArray *places_mentioned;
+  GBytes *tones_mentioned;  /* towards each of those */
   GBytes *text_fingerprint; /* for finding copies and events */
   GBytes *terms;            /* for the search index */
   GBytes *original;         /* a row's, entry's or member's own bytes; NULL means the whole input */

@@ -1,6 +1,22 @@
+#include "base/tones.h"
 #include "catalogue/stars.h"
 #include "cli/inputs.h"
 #include "render/item-json.h"
+
+static json_t *
+tones_json (const NewsRecord *record, json_t *mentions)
+{
+  json_t *tones = json_object ();
+  NEWS_EACH_FIELD (field, 0)
+    for (gsize i = 0; i < json_array_size (json_object_get (mentions, field->name)); i++)
+      {
+        const char *name =
+            json_string_value (json_array_get (json_object_get (mentions, field->name), i));
+        json_object_set_new (tones, name,
+                             json_integer (news_tone_towards (record->tones_mentioned, name)));
+      }
+  return tones;
+}
 
 static json_t *
 json_of_record (const char *file, const NewsRecord *record)
@@ -19,6 +35,7 @@ json_of_record (const char *file, const NewsRecord *record)
   json_object_set_new (object, "comments", news_json_text (record->comments));
   json_object_set_new (object, "notes", news_json_texts (record->notes));
   json_object_set_new (object, "mentions", mentions);
+  json_object_set_new (object, "tones", tones_json (record, mentions));
   json_object_set_new (object, "body", news_json_text (record->body ?: ""));
   return object;
 }

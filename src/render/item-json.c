@@ -1,5 +1,6 @@
 #include "render/item-json.h"
 
+#include "base/tones.h"
 #include "render/feature.h"
 #include "render/naming.h"
 
@@ -58,6 +59,22 @@ features_json (const NewsItem *item)
                     take_text (news_feature_text (&body)));
 }
 
+/* Towards each main person and organisation, under the name that @names shows for it. */
+static json_t *
+tones_json (const NewsRecord *record, const json_t *names)
+{
+  json_t *tones = json_object ();
+  NEWS_EACH_FIELD (field, NEWS_SUBJECT)
+    {
+      g_autoptr (GPtrArray) keys = news_field_values (field, record);
+      for (guint i = 0; i < keys->len; i++)
+        json_object_set_new (
+            tones, json_string_value (json_array_get (json_object_get (names, field->name), i)),
+            json_integer (news_tone_towards (record->found.tones, keys->pdata[i])));
+    }
+  return tones;
+}
+
 #define PUT(key, value) json_object_set_new_nocheck (object, key, value)
 
 static void
@@ -81,6 +98,7 @@ news_record_put_json (json_t *object, const NewsRecord *record)
         PUT ("time", take_text (news_date_format_time (&record->found.date)));
         PUT ("date_from", news_json_text (record->found.date_from));
       }
+  PUT ("tone", json_integer (record->found.tone));
 }
 
 json_t *
@@ -91,6 +109,7 @@ news_item_json (NewsStore *store, const NewsItem *item)
   PUT ("id", json_string (item->id.text));
   news_record_put_json (object, record);
   json_object_update (object, item->names);
+  PUT ("tones", tones_json (record, item->names));
   PUT ("stars", json_integer (item->entry.stars));
   PUT ("event", news_json_text (item->event_name));
   PUT ("connector", json_string (item->connector.text));

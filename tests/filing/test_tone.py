@@ -1,0 +1,35 @@
+"""The tone towards each name."""
+
+import pytest
+
+PRAISE = "Mayor Alice Thornbury won praise for her brilliant and generous leadership, and voters admire her."
+BLAME = "Senator Peter Hollins lied to investigators, stole public money and was condemned for the disgraceful fraud."
+PLAIN = "Mayor Alice Thornbury will attend the meeting in the town hall on Tuesday."
+
+
+def tones(newsfs, tmp_path, text):
+    (tmp_path / "story.txt").write_text(f"Title: Notes\n\n{text}\n", encoding="utf-8")
+    return newsfs.json("inspect", "--json", tmp_path / "story.txt")[0]["tones"]
+
+
+def test_each_name_takes_the_tone_of_its_own_sentence(newsfs, tmp_path):
+    found = tones(newsfs, tmp_path, f"{PRAISE} {BLAME}")
+    assert found["Alice Thornbury"] >= 10 and found["Peter Hollins"] <= -10
+    assert tones(newsfs, tmp_path, PLAIN)["Alice Thornbury"] == 0
+
+
+@pytest.mark.parametrize("text, sign", [
+    ("市长王晓东成绩优异，贡献杰出，赢得群众的称赞和喜爱。", 1),
+    ("市长王晓东贪污受贿，欺骗群众，遭到严厉谴责。", -1),
+    ("市长王晓东星期二上午前往会场。", 0),
+])
+def test_chinese_names_have_a_tone(newsfs, tmp_path, text, sign):
+    tone = tones(newsfs, tmp_path, text)["王晓东"]
+    assert (tone >= 10) - (tone <= -10) == sign
+
+
+def test_an_item_shows_the_tone_towards_its_main_names_even_if_they_were_stated(newsfs):
+    item = newsfs.add_rows({"id": "a", "title": "Council notes", "body": f"{PRAISE} {BLAME}",
+                            "people": ["Alice Thornbury", "Peter Hollins", "Marta Ibarra"]})["a"]
+    assert item["tones"]["Alice Thornbury"] >= 10 and item["tones"]["Peter Hollins"] <= -10
+    assert item["tones"]["Marta Ibarra"] == 0
