@@ -104,8 +104,9 @@ news_analyse (NewsAnalyser *analyser, NewsRecord *record)
   news_record_clear_findings (record);
   news_wording_read (wording, record->title, body);
   record->found.title = find_title (record, &opening);
-  record->found.abstract = record->abstract != NULL ? news_text_tidy_line (record->abstract)
-                                                    : news_opening_abstract (opening.lead);
+  record->found.abstract = record->abstract != NULL
+                               ? news_text_tidy_line (record->abstract)
+                               : news_opening_abstract (opening.lead, record->title);
   record->found.language =
       find_language (record, wording, body != NULL ? opening.lead : record->found.title);
   record->found.tone = lroundf (100 * (wording->good - wording->bad)

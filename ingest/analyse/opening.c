@@ -16,6 +16,7 @@
 #define UNPUNCTUATED_MIN 180 /* a line with no full stop is prose from this length */
 #define ABSTRACT_MIN 110
 #define ABSTRACT_MAX 480
+#define INTRODUCTION_MAX 3 /* sentences */
 #define HEADLINE_MAX 160
 #define CUT_HEADLINE_MAX 96
 
@@ -174,7 +175,7 @@ news_opening_find (const char *body, const char *title)
       const char *end = paragraph_end (line);
       const char *lead = line + dateline_length (line, end - line);
       if (is_prose (lead, end) && !is_boilerplate (line, end - line)
-          && (lead > line || !is_caption (line, end - line)))
+          && !(lead > line ? is_boilerplate (lead, end - lead) : is_caption (line, end - line)))
         return (NewsOpening){ body, line, lead };
       line = end;
     }
@@ -194,9 +195,45 @@ one_line (const char *start, const char *end, gsize max_bytes)
   return g_strconcat (shortened, "…", NULL);
 }
 
-char *
-news_opening_abstract (const char *lead)
+/* How many of the headline's pairs of characters stand in the text. */
+static guint
+count_shared (const char *headline, const char *start, const char *end)
 {
+  guint shared = 0;
+  for (const char *at = headline; *at != '\0' && *g_utf8_next_char (at) != '\0';
+       at = g_utf8_next_char (at))
+    shared += memmem (start, end - start, at, g_utf8_offset_to_pointer (at, 2) - at) != NULL;
+  return shared;
+}
+
+/* An instalment of a series, "【Series】Headline", opens with words that fit every instalment. Its
+ * own lead is the first sentence that has a good share of its own headline. */
+static const char *
+skip_introduction (const char *lead, const char *title)
+{
+  const char *headline =
+      title != NULL && g_str_has_prefix (title, "【") ? strstr (title, "】") : NULL;
+  if (headline == NULL || strlen (headline) > HEADLINE_MAX)
+    return lead;
+  const char *starts[INTRODUCTION_MAX + 2] = { lead }, *end;
+  guint shared[INTRODUCTION_MAX + 1] = { 0 }, most = 0, first = 0;
+  for (guint i = 0;
+       i <= INTRODUCTION_MAX && (end = sentence_end (starts[i], paragraph_end (starts[i]))) != NULL;
+       i++)
+    {
+      shared[i] = count_shared (headline, starts[i], end);
+      most = MAX (most, shared[i]);
+      starts[i + 1] = end + strspn (end, "\n ");
+    }
+  while (most > 2 && 2 * shared[first] < most)
+    first++;
+  return starts[first];
+}
+
+char *
+news_opening_abstract (const char *lead, const char *title)
+{
+  lead = skip_introduction (lead, title);
   const char *end = lead, *paragraph = paragraph_end (lead);
   if (!is_prose (lead, paragraph)) /* a table or a list: its first lines */
     return one_line (lead, lead + strlen (lead), 2 * ABSTRACT_MIN);

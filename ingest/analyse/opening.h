@@ -15,7 +15,7 @@ typedef struct
 NewsOpening news_opening_find (const char *body, const char *title);
 
 /* Returns: (transfer full) (nullable): whole sentences from @lead, about a short paragraph. */
-char *news_opening_abstract (const char *lead);
+char *news_opening_abstract (const char *lead, const char *title);
 
 /* Returns: (transfer full) (nullable): a headline for a story that states none. */
 char *news_opening_headline (const NewsOpening *opening);
