@@ -458,7 +458,6 @@ news_filer_file (NewsFiler *filer, NewsRecord *record, const NewsFiling *filing,
   NewsFiling allowed = *filing;
   allowed.restores &= !news_confine_to_uploader (store, record);
   Arrival arrival = { filer, record, &allowed, receipt };
-  news_version_keep_decimal_id (store, record);
   NewsFound same = news_version_find_same (store, record);
   *receipt = (NewsReceipt){ NEWS_FILED_UNCHANGED, same.item, same.version };
   gboolean stays_purged =

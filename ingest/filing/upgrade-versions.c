@@ -1,15 +1,20 @@
 #include "ingest/upkeep/upgrade-versions.h"
 
+#include "base/tokens.h"
 #include "blobs/blobs.h"
+#include "db/db.h"
 #include "ingest/compare/likeness.h"
 #include "ingest/filing/filer-private.h"
 #include "ingest/pipeline/pipeline.h"
 #include "ingest/read/feed/entry.h"
 #include "ingest/read/wire/ninjs.h"
 #include "ingest/read/wire/wire.h"
+#include "query/query.h"
 
 #define MAX_ORIGINAL_SIZE (64 << 20)
 #define STORIES_COMPARED 32
+#define PASSAGES 4
+#define PASSAGE_TOKENS 8
 
 /* A version whose record changes. */
 typedef struct
@@ -328,4 +333,103 @@ news_upgrade_identities (NewsStore *store, gint64 first, gint64 end, gpointer da
   for (gint64 item = first; ok && item < end; item++)
     ok = identify_item (filer, item, error);
   return news_filer_finish (filer, ok, error);
+}
+
+/* Reprints */
+
+/* A query for texts that have any of a few short passages from the first half of @body. */
+static NewsQuery *
+passages_of (const char *body)
+{
+  g_autoptr (GArray) tokens = news_tokens (body);
+  g_autoptr (GString) query = g_string_new (NULL);
+  guint last_start = (tokens->len - MIN (tokens->len, PASSAGE_TOKENS)) / 2;
+  for (guint i = 0; i < PASSAGES && tokens->len >= PASSAGE_TOKENS; i++)
+    {
+      const NewsToken *first = &g_array_index (tokens, NewsToken, last_start * i / (PASSAGES - 1));
+      g_string_append (query, i > 0 ? " OR \"" : "\"");
+      for (const NewsToken *token = first; token < first + PASSAGE_TOKENS; token++)
+        g_string_append_printf (query, "%s%.*s", token->joined ? "" : " ",
+                                (int) (token->end - token->start), body + token->start);
+      g_string_append_c (query, '"');
+    }
+  return query->len > 0 ? news_query_parse (query->str, NULL) : NULL;
+}
+
+static gboolean
+join_reprints (NewsFiler *filer, gint64 version, GError **error)
+{
+  NewsStore *store = filer->store;
+  g_autoptr (NewsRecord) record = news_version_load (store, version, NULL);
+  if (record == NULL || record->type != NEWS_TYPE_TEXT || news_is_notice (record)
+      || news_record_is_upload (record))
+    return TRUE;
+  g_autoptr (NewsQuery) query = passages_of (record->body);
+  if (query == NULL)
+    return TRUE;
+  g_autoptr (NewsSet) others = news_query_items (store, query, NULL, error);
+  if (others == NULL)
+    return FALSE;
+  g_autoptr (NewsLikenessText) text = news_likeness_text_new (record);
+  float threshold = news_settings_number (news_store_settings (store), "threshold.n");
+  gint64 item = news_version_item (store, version);
+  NEWS_SET_EACH (each, others)
+    {
+      g_autoptr (NewsRecord) other = news_item_load_record (store, each.current_value, NULL);
+      g_autoptr (NewsLikenessText) its = other != NULL ? news_likeness_text_new (other) : NULL;
+      if (its != NULL && each.current_value != item && other->type == NEWS_TYPE_TEXT
+          && news_likeness (text, its, threshold).kind == NEWS_LIKENESS_COPY
+          && !news_items_join (filer, &item, each.current_value, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+gboolean
+news_upgrade_reprints (NewsStore *store, NewsProgressFunc progress G_GNUC_UNUSED, GError **error)
+{
+  g_autoptr (NewsFiler) filer = news_filer_new (store);
+  gboolean ok = news_filer_begin (filer, error);
+  g_autoptr (GArray) held = news_db_numbers (
+      store,
+      "SELECT version FROM versions WHERE item IN (SELECT item FROM holds WHERE state IN (?1, ?2))",
+      NEWS_STATE_WITHDRAWN, NEWS_STATE_EMBARGOED);
+  for (guint i = 0; ok && i < held->len; i++)
+    ok = join_reprints (filer, g_array_index (held, gint64, i), error);
+  return news_filer_finish (filer, ok, error);
+}
+
+/* Ids */
+
+#define IS_DECIMAL(column) "(" column " GLOB '[0-9]*.0' AND " column " NOT GLOB '*[^0-9]*.0')"
+
+gboolean
+news_upgrade_decimal_ids (NewsStore *store, NewsProgressFunc progress G_GNUC_UNUSED, GError **error)
+{
+  if (!news_store_begin (store, error))
+    return FALSE;
+  g_autoptr (GArray) versions = news_db_numbers (
+      store, "SELECT version FROM versions WHERE scope IS NOT NULL AND " IS_DECIMAL ("ref"));
+  for (guint i = 0; i < versions->len; i++)
+    {
+      gint64 version = g_array_index (versions, gint64, i);
+      g_autoptr (NewsRecord) record = news_version_load (store, version, NULL);
+      if (record == NULL || !news_is_among (record->format ?: "", "csv tsv"))
+        continue;
+      news_text_replace (
+          &record->id,
+          news_db_text (store,
+                        "SELECT substr(ref, 1, length(ref) - 2) FROM versions WHERE version = ?1",
+                        version));
+      news_version_rewrite (store, version, record);
+      news_version_set_id (store, version, record);
+    }
+  /* Also the keys of purged rows, which keep those from coming back. */
+  news_db_run (
+      store,
+      "UPDATE OR IGNORE loaded_rows AS l SET key = substr(key, 1, length(key) - 2)"
+      " WHERE " IS_DECIMAL (
+          "key") " AND NOT EXISTS"
+                 " (SELECT 1 FROM versions v WHERE v.version = l.version AND v.ref = l.key)");
+  return news_store_commit (store, error);
 }

@@ -160,19 +160,6 @@ news_stage_add (NewsStage *stage, const NewsRawRow *row)
                                                           ", '[null]')) part" JOIN_CODES (         \
                                                               "hit", field, "part.value") ")"
 
-#define IS_KNOWN_KEY(key)                                                                          \
-  "(EXISTS (SELECT 1 FROM loaded_rows l WHERE (l.origin, l.source, l.key) = (c.origin, "           \
-  "c.source," key ")) OR EXISTS (SELECT 1 FROM versions v WHERE v.scope = c.scope AND ref = " key  \
-  "))"
-
-/* As news_version_keep_decimal_id(), but also for rows whose items were purged. */
-static void
-keep_decimal_keys (NewsStore *db)
-{
-  news_db_run (db, "UPDATE clean_rows AS c SET key = key || '.0' WHERE key NOT GLOB '*[^0-9]*'"
-                   " AND " IS_KNOWN_KEY ("c.key || '.0'") " AND NOT " IS_KNOWN_KEY ("c.key"));
-}
-
 static void
 clean (NewsStore *db, const char *source)
 {
@@ -193,7 +180,6 @@ clean (NewsStore *db, const char *source)
     "  category, places, people FROM summed",
     source, NEWS_ROW_NEW);
   /* clang-format on */
-  keep_decimal_keys (db);
   news_db_run (db,
                "INSERT INTO clean_rows (row, origin, source, key, content, action)"
                " SELECT row, origin, l.source, key, content, ?1"

@@ -46,6 +46,7 @@ static const NewsUpgradePass passes[] = {
   { "purged enclosures", news_complete_old_purges },
 
   /* What each item shows */
+  { "ids", news_upgrade_decimal_ids },
   { "versions", .slice = news_upgrade_versions, .last_sql = "SELECT max(item) FROM items",
     .slice_size = 1024, .unit = "items" },
   { "identities", .slice = news_upgrade_identities, .last_sql = "SELECT max(item) FROM items",
@@ -55,6 +56,7 @@ static const NewsUpgradePass passes[] = {
   { "crawlers' records", news_trash_crawler_records },
   { "what hidden items taught", news_retract_all },
   { "indexes", reindex },
+  { "reprints", news_upgrade_reprints },
 };
 
 NewsUpgrade

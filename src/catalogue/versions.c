@@ -112,18 +112,6 @@ news_version_restate (NewsStore *store, gint64 version)
                          version);
 }
 
-void
-news_version_keep_decimal_id (NewsStore *store, NewsRecord *record)
-{
-  if (news_record_scope (record) != NULL && record->id[strspn (record->id, "0123456789")] == '\0'
-      && (g_strcmp0 (record->format, "csv") == 0 || g_strcmp0 (record->format, "tsv") == 0)
-      && news_db_number (store, "SELECT 1 FROM versions WHERE scope = ?1 AND ref = ?2 || '.0'",
-                         news_record_scope (record), record->id)
-      && !news_db_number (store, "SELECT 1 FROM versions WHERE scope = ?1 AND ref = ?2",
-                          news_record_scope (record), record->id))
-    news_text_replace (&record->id, g_strconcat (record->id, ".0", NULL));
-}
-
 gint64
 news_version_item (NewsStore *store, gint64 version)
 {

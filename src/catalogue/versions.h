@@ -42,10 +42,6 @@ GArray *news_item_versions_by_arrival (NewsStore *store, gint64 item);
 /* Makes a version the last of its story to arrive. Returns FALSE if it is already. */
 gboolean news_version_restate (NewsStore *store, gint64 version);
 
-/* A table's id 1041.0 is read as 1041, but release 0.1.0 kept it as it was. Gives such a row the id
- * under which the store has it. */
-void news_version_keep_decimal_id (NewsStore *store, NewsRecord *record);
-
 gint64 news_version_item (NewsStore *store, gint64 version);
 
 /* Has the version found by the id and scope that @record now has. */

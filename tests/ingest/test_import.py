@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from driver import eventually
+from driver import ROOT, eventually
 from stories import BANK, FLOOD
 from tables import as_csv, by_ref, load, row, rows, save
 
@@ -43,9 +43,10 @@ def test_upsert_inserts_updates_and_can_be_repeated(newsfs):
 
 @pytest.mark.parametrize("first, then", [("import", "import"), ("import", "add"), ("add", "import"), ("add", "add")])
 def test_an_id_that_release_0_1_0_kept_as_a_decimal_stays_the_key(newsfs, tmp_path, first, then):
-    newsfs.run(first, save(tmp_path / "first.csv", [row(1, id="1x0", source="Old"), row(2, source="Old")]))
-    newsfs.tamper("UPDATE versions SET ref = '1.0' WHERE ref = '1x0';"
-                  "UPDATE loaded_rows SET key = '1.0' WHERE key = '1x0'")
+    """Each kept store is of format 1, and has rows 1 and 2 of the source Old, the first under the key 1.0."""
+    subprocess.run(["tar", "-xJf", ROOT / "tests/ingest/decimal-ids.tar.xz", "--no-same-owner", "-C", tmp_path],
+                   check=True)
+    (tmp_path / first).rename(newsfs.store)
     before = {item["id"] for item in newsfs.search()}
     table = save(tmp_path / "then.csv", [row(1, id="1.0", source="Old", body=FLOOD), row(2, source="Old")])
     newsfs.run(then, table)

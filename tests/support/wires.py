@@ -156,6 +156,8 @@ def cases(key):
         "teaser after its story": ([ninjs(one), teaser(one)], [shown(one)]),
         "association after a kill": ([ninjs(kill), package(one, ninjs(story(key, 3)))], []),
         "kill after no version number": ([ninjs(one.but(numbered=False)), ninjs(kill)], []),
+        "reprint of a killed story": ([ninjs(one), ninjs(kill), row(reprint)], []),
+        "reprint of an embargoed story": ([ninjs(one.but(status="embargoed")), row(reprint)], []),
         "kill with no source": ([ninjs(one, **uuid), ninjs(kill, **uuid)], []),
         "sparse ninjs under embargo": ([json.dumps(sparse)], []),
         "embargoed association": ([package(one, ninjs(one.but(status="embargoed")))], []),
