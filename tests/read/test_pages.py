@@ -168,6 +168,8 @@ def test_a_story_about_bot_checks_is_one(read):
     story = f"<h1>Just a moment</h1><time>March 4, 2024</time><p>{line}</p>"
     assert read(page(story, "Just a moment"))["lines"] == [line]
     assert read(page(LEAD, "Access denied to aid convoy"))["lines"] == LINES[:2]
+    guarded = f"<script src='//a.awswaf.com/challenge.js'></script>{MENU * 3}<div>{LEAD}</div>"
+    assert read(page(guarded))["lines"] == LINES[:2]
 
 
 @pytest.mark.parametrize("account, script", [

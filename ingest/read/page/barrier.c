@@ -6,6 +6,8 @@
 #include <string.h>
 
 #define MAX_BODY 1500
+#define MAX_BARE 2500
+#define MAX_BARE_BLOCKS 25
 
 /* clang-format off */
 /* In the markup of the services that make such checks. */
@@ -72,8 +74,11 @@ page_check_is_story (const Page *page, GError **error)
   if (strlen (body) > MAX_BODY || g_strcmp0 (record->date_from, "dateline") == 0
       || (record->date.day != 0 && record->date_from == NULL))
     return TRUE;
-  if (is_titled (page, check_titles) || has_any (page->document->text->str, check_words)
-      || has_any (page->html, check_marks))
+  /* A site that uses such a service names it on its real pages too, but those have menus. */
+  const GString *text = page->document->text;
+  gboolean is_bare = text->len <= MAX_BARE && page->document->blocks->len <= MAX_BARE_BLOCKS;
+  if (is_titled (page, check_titles)
+      || (is_bare && (has_any (text->str, check_words) || has_any (page->html, check_marks))))
     return news_fail (error, NEWS_ERROR_UNSUPPORTED,
                       "The page is a bot check, and holds no article. Pass the check in a browser, "
                       "and save the page from there");
