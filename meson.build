@@ -88,6 +88,7 @@ foreach name, module : media_modules + {'newsfs-decode': decode_module, 'newsfs-
 endforeach
 
 executable('bench-plan', 'scripts/benchmarks/plan.c', slicing_sources, dependencies: base_dep)
+executable('bench-word-index', 'scripts/benchmarks/word-index.c', dependencies: query_dep)
 
 subdir('docs')
 subdir('src/completions')

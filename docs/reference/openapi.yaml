@@ -36,6 +36,7 @@ paths:
                 properties:
                   items: { type: array, items: &Item { $ref: "#/components/schemas/Item" } }
                   next: &maybe { type: string, nullable: true }
+                  suggestion: { type: string, description: "With no hits: the query with its misspelt words mended, if that has hits" }
         default: &error { $ref: "#/components/responses/Error" }
   /api/items/{id}:
     parameters: [&id { name: id, in: path, required: true, schema: &text { type: string } }]

@@ -11,6 +11,7 @@ base_sources = files(
   'fields.c',
   'files.c',
   'event-name.c',
+  'furniture.c',
   'helper.c',
   'json.c',
   'media-fingerprint.c',
@@ -18,10 +19,11 @@ base_sources = files(
   'schedule.c',
   'setting-file.c',
   'settings.c',
+  'positions.c',
   'record.c',
   'varint.c',
 )
-base_sources += embed.process('clutter.regex')
+base_sources += embed.process('clutter.regex', 'furniture.regex')
 
 # Dates and decoding. Only a program that calls news_text_decode() maps these libraries.
 base_deps += [dependency('icu-uc'), dependency('uchardet')]

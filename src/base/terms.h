@@ -1,9 +1,12 @@
-/* The words of a story as the search index takes them. */
+/* The words of a record as the word index takes them: its terms, each with an impact and with the
+ * places at which it stands. */
 #pragma once
 
+#include "base/positions.h"
 #include "base/record.h"
+#include "base/tokens.h"
 
-/* An impact says in four bits where a term stands and how much of the story it makes up (BM25's
+/* An impact says in four bits where a term stands and how much of the text it makes up (BM25's
  * term frequency). Of two impacts the greater has the better place. */
 #define NEWS_IMPACT_BITS 4
 #define NEWS_N_IMPACTS (1 << NEWS_IMPACT_BITS)
@@ -13,7 +16,35 @@
 /* From 0 to 1. */
 double news_impact_weight (guint impact);
 
-/* Returns: (transfer full): from found.title, found.abstract and body, one native guint64 for each
- * distinct word, character and pair of characters: `term << NEWS_IMPACT_BITS | impact`. The same
- * text always gives the same terms. */
+/* Returns: (transfer full): the terms of found.title, found.abstract and body, for a
+ * NewsTermReader. The same text always gives the same terms. An abstract that repeats a stretch of
+ * the body has no positions of its own. */
 GBytes *news_terms_of_record (const NewsRecord *record);
+
+typedef struct
+{
+  NewsTerm term;
+  guint impact;
+  const guint8 *marks; /* up to @next; none unless news_term_has_positions() */
+  const guint8 *next;
+  const guint8 *end;
+} NewsTermReader;
+
+/* Borrows @terms, which may come from another process: it reads nothing outside them. */
+NewsTermReader news_term_reader (GBytes *terms);
+
+static inline gboolean
+news_term_reader_next (NewsTermReader *reader)
+{
+  guint64 packed;
+
+  if (reader->end - reader->next < (gssize) sizeof packed)
+    return FALSE;
+
+  memcpy (&packed, reader->next, sizeof packed);
+  reader->term = packed >> NEWS_IMPACT_BITS;
+  reader->impact = packed % NEWS_N_IMPACTS;
+  reader->marks = reader->next + sizeof packed;
+  reader->next = news_marks_skip (reader->marks, news_term_has_positions (reader->term));
+  return TRUE;
+}

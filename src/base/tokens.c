@@ -14,7 +14,6 @@ typedef enum
 
 #define FIRST_TOKENS 48
 #define KIND_SHIFT (NEWS_TERM_BITS - 2)
-#define CHARACTER_BITS 18
 #define SHORT_LETTERS 11
 #define HEAD_LETTERS 6
 #define HASH_BITS 26
@@ -176,7 +175,7 @@ news_scanner_next (NewsScanner *scanner, NewsToken *token)
         }
       if (character.expansion != NULL)
         character.folded = g_utf8_get_char (character.expansion);
-      token->term = (NewsTerm) character.folded << CHARACTER_BITS;
+      token->term = (NewsTerm) character.folded << NEWS_CHARACTER_BITS;
       token->end = character.after - scanner->text;
       token->joined = scanner->after_character;
       scanner->next = character.after;
@@ -217,10 +216,22 @@ news_token_fold (const char *text, const NewsToken *token)
   return news_fold (written);
 }
 
-gboolean
-news_term_is_word (NewsTerm term)
+NewsLetterCase
+news_token_case (const char *text, const NewsToken *token)
 {
-  return term >> KIND_SHIFT != KIND_CHARACTERS;
+  const guchar *at = (const guchar *) text + token->start;
+  gboolean capital = (guint) (*at - 'A') < 26, has_lower = *at >= 'a', has_upper = FALSE;
+  guint all = *at;
+
+  while (++at < (const guchar *) text + token->end)
+    {
+      has_lower |= *at >= 'a';
+      has_upper |= (guint) (*at - 'A') < 26;
+      all |= *at;
+    }
+  if (all >= 0x80 || (has_upper && has_lower))
+    return NEWS_CASE_OTHER;
+  return has_upper ? NEWS_CASE_UPPER : capital ? NEWS_CASE_CAPITAL : NEWS_CASE_LOWER;
 }
 
 NewsTerm
@@ -232,10 +243,17 @@ news_term_of_word (const char *folded)
   return word_term (&word);
 }
 
-NewsTerm
-news_term_of_pair (NewsTerm first, NewsTerm second)
+char *
+news_term_spelling (NewsTerm term)
 {
-  return first | second >> CHARACTER_BITS;
+  char *spelling = g_malloc0 (SHORT_LETTERS + 1);
+
+  term %= (NewsTerm) 1 << KIND_SHIFT;
+  for (guint i = 0; i < SHORT_LETTERS; i++)
+    spelling[i] =
+        "\0"
+        "0123456789abcdefghijklmnopqrstuvwxyz"[term / powers[SHORT_LETTERS - 1 - i] % BASE];
+  return spelling;
 }
 
 void

@@ -10,6 +10,7 @@
 typedef guint64 NewsTerm;
 
 #define NEWS_TERM_BITS 60
+#define NEWS_CHARACTER_BITS 18
 
 typedef struct
 {
@@ -41,9 +42,49 @@ GArray *news_tokens (const char *text);
 /* Returns: (transfer full): a token of @text, folded. */
 char *news_token_fold (const char *text, const NewsToken *token);
 
-gboolean news_term_is_word (NewsTerm term);
+/* How a word is written. With its term, any but the last gives its very letters. */
+typedef enum
+{
+  NEWS_CASE_LOWER,
+  NEWS_CASE_CAPITAL, /* only the first letter */
+  NEWS_CASE_UPPER,
+  NEWS_CASE_OTHER, /* mixed, or not all ASCII */
+} NewsLetterCase;
+
+#define NEWS_CASE_BITS 2
+
+NewsLetterCase news_token_case (const char *text, const NewsToken *token);
+
 NewsTerm news_term_of_word (const char *folded);
-NewsTerm news_term_of_pair (NewsTerm first, NewsTerm second);
+
+/* Returns: (transfer full): the letters of an ASCII word of up to 11. */
+char *news_term_spelling (NewsTerm term);
+
+static inline gboolean
+news_term_is_word (NewsTerm term)
+{
+  return term >> (NEWS_TERM_BITS - 2) != 0;
+}
+
+static inline NewsTerm
+news_term_of_pair (NewsTerm first, NewsTerm second)
+{
+  return first | second >> NEWS_CHARACTER_BITS;
+}
+
+/* A character that stands next to a word, as in "5月" and "A股". */
+static inline NewsTerm
+news_term_beside_word (NewsTerm character)
+{
+  return character | 1;
+}
+
+/* A single character has none: the pairs and the term above say where it stands. */
+static inline gboolean
+news_term_has_positions (NewsTerm term)
+{
+  return news_term_is_word (term) || term % (1 << NEWS_CHARACTER_BITS) != 0;
+}
 
 typedef struct
 {

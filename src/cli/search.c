@@ -68,7 +68,7 @@ print_marked (const Search *search, const char *text, const GArray *hits)
 static void
 print_hit (const Search *search, const NewsItem *item)
 {
-  g_autoptr (NewsSnippet) snippet = news_query_snippet (search->query, item);
+  g_autoptr (NewsSnippet) snippet = news_query_snippet (search->store, search->query, item);
   g_autofree char *day = news_day_format (item->entry.day);
   int second = (int) (snippet->millisecond / 1000);
 

@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-#define POSTINGS_AT_ONCE 1024
-
 /* A store is taken to have this many more items, so that in a small one the words' rarity in the
  * language decides. */
 #define IMAGINED_ITEMS 1000
@@ -48,17 +46,9 @@ clear_found (gpointer found)
 static void
 read_term (NewsStore *store, const GArray *segments, NewsTerm term, GArray *postings)
 {
-  NewsPosting some[POSTINGS_AT_ONCE];
+  g_autoptr (GArray) own = news_lookup_term (store, segments, term);
 
-  for (guint i = 0; i < segments->len; i++)
-    {
-      g_auto (NewsSegmentReader) reader =
-          news_segment_reader (store, &g_array_index (segments, NewsSegment, i));
-
-      if (news_segment_reader_seek (&reader, term) && reader.term == term)
-        for (gsize count; (count = news_list_read (&reader.list, some, POSTINGS_AT_ONCE)) > 0;)
-          g_array_append_vals (postings, some, count);
-    }
+  g_array_append_vals (postings, own->data, own->len);
 }
 
 static void

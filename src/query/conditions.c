@@ -100,10 +100,10 @@ add_events_matching (NewsStore *store, NewsSet *items, const NewsPattern *patter
 
   if (!is_few (universe))
     {
-      g_autoptr (GArray) segments = news_segments_load (store, NULL);
-      g_autoptr (NewsLookup) lookup = news_lookup_new (store, segments, pattern);
+      g_auto (NewsLookupSource) source = news_lookup_source (store, NULL);
+      g_autoptr (NewsLookup) lookup = news_lookup_new (&source, pattern, NEWS_TEXT_TITLE);
 
-      headlined = news_lookup_candidates (lookup, NEWS_IMPACT_TITLE, NULL);
+      headlined = news_lookup_candidates (lookup, NULL, 0);
       add_events_named (store, items, pattern,
                         news_db_query (store, "SELECT event, name FROM events WHERE named"));
     }

@@ -1,128 +1,364 @@
+/* Two walks over the query. The first reads every word's lists, since a word's share of the
+ * relevance depends on the others' rarity. The second makes the sets. */
 #include "query/evaluate.h"
 
 #include "query/conditions.h"
+#include "query/occurrences.h"
+#include "query/proximity.h"
+#include "query/translate.h"
+
+/* A run of Chinese with fewer hits in the whole store is cut into words. */
+#define ENOUGH_HITS 20
 
 typedef struct
 {
   NewsStore *store;
   const NewsSet *universe;
   const NewsQueryFiling *filing;
-  GArray *segments;
+  NewsScores *scores;
+  gboolean titles_only;
+  GHashTable *translations;
+  NewsLookupSource source; /* loaded for the first word */
+  double rarity;           /* the sum over the words that are wanted */
 } Evaluation;
 
-void
-news_outcome_free (NewsOutcome *outcome)
+/* Narrows the @candidates of @lookup to those that may match. Returns: (transfer full): those that
+ * surely do. */
+static NewsSet *
+confirm (const NewsLookup *lookup, NewsSet *candidates)
 {
-  g_clear_pointer (&outcome->sure, roaring_bitmap_free);
-  g_clear_pointer (&outcome->possible, roaring_bitmap_free);
-  g_clear_pointer (&outcome->lookup, news_lookup_free);
-  g_clear_pointer (&outcome->closeness, news_closeness_free);
-  g_ptr_array_unref (outcome->children);
-  g_free (outcome);
+  if (news_pattern_is_one_term (lookup->pattern))
+    return news_lookup_matches (lookup, candidates);
+
+  news_occurrences_keep (lookup, candidates);
+  return news_occurrences_are_sure (lookup) ? roaring_bitmap_copy (candidates)
+                                            : roaring_bitmap_create ();
 }
 
-/* What is unwanted adds no relevance. */
-static NewsScores *
-scores_below (const NewsQueryNode *node, NewsScores *scores)
+/* Returns: (transfer full) (nullable): the items that have a run whole, if they are few. The whole
+ * store decides, so that a query means the same in every part of it. */
+static NewsSet *
+find_rare_run (Evaluation *evaluation, const NewsQueryNode *node)
 {
-  return node->kind == NEWS_NODE_NOT ? NULL : scores;
+  g_auto (NewsLookupSource) source = news_lookup_source (evaluation->store, NULL);
+  gint64 allowance = source.allowance;
+  g_autoptr (NewsLookup) lookup = news_lookup_new (&source, node->pattern, news_node_part (node));
+  g_autoptr (NewsSet) items = news_lookup_candidates (lookup, NULL, 0);
+  GError *error = NULL;
+  g_autoptr (NewsSet) visible = news_all_items (evaluation->store, &error);
+
+  evaluation->source.allowance -= allowance - source.allowance;
+  if (visible == NULL)
+    {
+      news_db_fault (evaluation->store, error);
+      return NULL;
+    }
+  roaring_bitmap_and_inplace (items, visible);
+  news_occurrences_keep (lookup, items);
+  return roaring_bitmap_get_cardinality (items) < ENOUGH_HITS ? g_steal_pointer (&items) : NULL;
 }
 
-/* All lists are read before any is scored, since a word's share depends on the others' rarity. */
+/* A name is as rare as its commonest spelling. */
+static double
+rarity_of (const NewsOutcome *outcome)
+{
+  double least = G_MAXDOUBLE;
+
+  for (guint i = 0; i < outcome->lookups->len; i++)
+    least = MIN (least, ((const NewsLookup *) outcome->lookups->pdata[i])->rarity);
+  return least;
+}
+
+static void
+look_up_text (Evaluation *evaluation, NewsOutcome *outcome, gboolean may_cut)
+{
+  const NewsQueryNode *node = outcome->node;
+  GPtrArray *translations = g_hash_table_lookup (evaluation->translations, node);
+  NewsTextPart part = evaluation->titles_only ? NEWS_TEXT_TITLE : news_node_part (node);
+
+  if (evaluation->source.segments == NULL)
+    evaluation->source = news_lookup_source (evaluation->store, evaluation->universe);
+  if (may_cut && node->children->len > 0 && translations == NULL
+      && evaluation->source.allowance >= 0
+      && (outcome->uncut = find_rare_run (evaluation, node)) != NULL)
+    return;
+
+  outcome->translations = translations != NULL ? g_ptr_array_ref (translations) : NULL;
+  outcome->lookups = g_ptr_array_new_with_free_func ((GDestroyNotify) news_lookup_free);
+  g_ptr_array_add (outcome->lookups, news_lookup_new (&evaluation->source, node->pattern, part));
+  for (guint i = 0; translations != NULL && i < translations->len; i++)
+    g_ptr_array_add (outcome->lookups,
+                     news_lookup_new (&evaluation->source, translations->pdata[i], part));
+}
+
+/* What is not @wanted adds no relevance. */
 static NewsOutcome *
-look_up (Evaluation *evaluation, const NewsQueryNode *node, NewsScores *scores)
+look_up (Evaluation *evaluation, const NewsQueryNode *node, gboolean wanted, gboolean may_cut)
 {
   NewsOutcome *outcome = g_new0 (NewsOutcome, 1);
 
   outcome->node = node;
   outcome->children = g_ptr_array_new_with_free_func ((GDestroyNotify) news_outcome_free);
-  for (guint i = 0; i < node->children->len; i++)
-    g_ptr_array_add (outcome->children,
-                     look_up (evaluation, node->children->pdata[i], scores_below (node, scores)));
   if (news_node_is_topic (node))
     outcome->closeness = news_closeness_new (evaluation->store, node);
-  if (!news_node_is_text (node))
-    return outcome;
-
-  if (evaluation->segments == NULL)
-    evaluation->segments = news_segments_load (evaluation->store, evaluation->universe);
-  outcome->lookup = news_lookup_new (evaluation->store, evaluation->segments, node->pattern);
-  if (scores != NULL)
-    scores->rarity += news_lookup_rarity (outcome->lookup);
+  if (news_node_is_text (node))
+    look_up_text (evaluation, outcome, may_cut);
+  if (outcome->lookups != NULL && wanted)
+    evaluation->rarity += rarity_of (outcome);
+  for (guint i = 0; outcome->lookups == NULL && i < node->children->len; i++)
+    g_ptr_array_add (outcome->children, look_up (evaluation, node->children->pdata[i],
+                                                 wanted && node->kind != NEWS_NODE_NOT,
+                                                 may_cut && node->kind != NEWS_NODE_NEAR));
   return outcome;
 }
 
 static void
-solve_text (NewsOutcome *outcome, const NewsSet *reworded, NewsScores *scores)
+doubt_reworded (const Evaluation *evaluation, NewsOutcome *outcome)
 {
-  guint lowest = outcome->node->kind == NEWS_NODE_TITLE      ? NEWS_IMPACT_TITLE
-                 : outcome->node->kind == NEWS_NODE_ABSTRACT ? NEWS_IMPACT_ABSTRACT
-                                                             : 0;
-  /* A word of the title may or may not be in the abstract too. */
-  guint highest = (lowest == NEWS_IMPACT_ABSTRACT ? NEWS_IMPACT_TITLE : NEWS_N_IMPACTS) - 1;
+  if (evaluation->filing->reworded == NULL)
+    return;
 
-  outcome->possible = news_lookup_candidates (outcome->lookup, lowest, scores);
-  outcome->sure = news_lookup_matches (outcome->lookup, outcome->possible, lowest, highest);
-  g_clear_pointer (&outcome->lookup, news_lookup_free);
-  if (reworded != NULL)
-    {
-      roaring_bitmap_or_inplace (outcome->possible, reworded);
-      roaring_bitmap_andnot_inplace (outcome->sure, reworded);
-    }
+  roaring_bitmap_or_inplace (outcome->possible, evaluation->filing->reworded);
+  roaring_bitmap_andnot_inplace (outcome->sure, evaluation->filing->reworded);
 }
 
 static void
-combine (NewsOutcome *outcome, const NewsSet *universe)
+solve_text (const Evaluation *evaluation, NewsOutcome *outcome, const NewsSet *within,
+            NewsScores *scores)
 {
-  NewsQueryNodeKind kind = outcome->node->kind;
+  double points =
+      scores != NULL ? NEWS_FULL_RELEVANCE * rarity_of (outcome) / evaluation->rarity : 0;
 
-  outcome->sure = kind == NEWS_NODE_OR ? roaring_bitmap_create () : roaring_bitmap_copy (universe);
-  outcome->possible = roaring_bitmap_copy (outcome->sure);
-  for (guint i = 0; i < outcome->children->len; i++)
+  outcome->sure = roaring_bitmap_create ();
+  outcome->possible = roaring_bitmap_create ();
+  for (guint i = 0; i < outcome->lookups->len; i++)
+    {
+      const NewsLookup *lookup = outcome->lookups->pdata[i];
+      g_autoptr (NewsSet) candidates = news_lookup_candidates (lookup, scores, points);
+
+      roaring_bitmap_and_inplace (candidates, within);
+      g_autoptr (NewsSet) sure = confirm (lookup, candidates);
+      roaring_bitmap_or_inplace (outcome->sure, sure);
+      roaring_bitmap_or_inplace (outcome->possible, candidates);
+    }
+  doubt_reworded (evaluation, outcome);
+}
+
+static void
+gather_lookups (const NewsOutcome *outcome, GPtrArray *lookups)
+{
+  if (outcome->lookups != NULL)
+    g_ptr_array_extend (lookups, outcome->lookups, NULL, NULL);
+  for (guint i = 0; outcome->node->kind != NEWS_NODE_NOT && i < outcome->children->len; i++)
+    gather_lookups (outcome->children->pdata[i], lookups);
+}
+
+/* Returns: (transfer container): the NewsLookups of the words that @outcome wants. */
+static GPtrArray *
+operand_of (const NewsOutcome *outcome)
+{
+  GPtrArray *lookups = g_ptr_array_new ();
+
+  gather_lookups (outcome, lookups);
+  return lookups;
+}
+
+static gboolean
+holds_for_all (const GPtrArray *lookups, gboolean (*test) (const NewsLookup *))
+{
+  for (guint i = 0; i < lookups->len; i++)
+    if (!test (lookups->pdata[i]))
+      return FALSE;
+  return TRUE;
+}
+
+/* Narrows the items that have every operand. */
+static void
+solve_near (const Evaluation *evaluation, NewsOutcome *outcome)
+{
+  g_autoptr (GPtrArray) all = operand_of (outcome);
+
+  for (guint i = 1; i < outcome->children->len && holds_for_all (all, news_occurrences_are_known);
+       i++)
     {
       const NewsOutcome *child = outcome->children->pdata[i];
+      g_autoptr (GPtrArray) before = operand_of (outcome->children->pdata[i - 1]);
+      g_autoptr (GPtrArray) own = operand_of (child);
 
-      if (kind == NEWS_NODE_NOT)
-        {
-          roaring_bitmap_andnot_inplace (outcome->sure, child->possible);
-          roaring_bitmap_andnot_inplace (outcome->possible, child->sure);
-          continue;
-        }
+      news_proximity_keep_near (outcome->possible, before, own, child->node->distance);
+    }
+  if (holds_for_all (all, news_occurrences_are_sure))
+    roaring_bitmap_and_inplace (outcome->sure, outcome->possible);
+  else
+    roaring_bitmap_clear (outcome->sure);
+  doubt_reworded (evaluation, outcome);
+}
 
-      void (*operation) (NewsSet *, const NewsSet *) =
-          kind == NEWS_NODE_OR ? roaring_bitmap_or_inplace : roaring_bitmap_and_inplace;
-      operation (outcome->sure, child->sure);
-      operation (outcome->possible, child->possible);
+static void
+combine (NewsOutcome *outcome, NewsOutcome *child)
+{
+  NewsQueryNodeKind kind = outcome->node->kind;
+  void (*operation) (NewsSet *, const NewsSet *) = kind == NEWS_NODE_OR ? roaring_bitmap_or_inplace
+                                                   : kind == NEWS_NODE_NOT
+                                                       ? roaring_bitmap_andnot_inplace
+                                                       : roaring_bitmap_and_inplace;
+
+  operation (outcome->sure, kind == NEWS_NODE_NOT ? child->possible : child->sure);
+  operation (outcome->possible, kind == NEWS_NODE_NOT ? child->sure : child->possible);
+  if (roaring_bitmap_equals (child->sure, child->possible))
+    {
+      g_clear_pointer (&child->sure, roaring_bitmap_free);
+      g_clear_pointer (&child->possible, roaring_bitmap_free);
     }
 }
 
 static gboolean
-solve (Evaluation *evaluation, NewsOutcome *outcome, NewsScores *scores, GError **error)
+reads_positions (const NewsOutcome *outcome)
+{
+  return outcome->lookups != NULL ? !news_pattern_is_one_term (outcome->node->pattern)
+                                  : outcome->children->len > 0;
+}
+
+/* The sets are right for the items of @within, and may say anything of others. */
+static gboolean
+solve (Evaluation *evaluation, NewsOutcome *outcome, const NewsSet *within, NewsScores *scores,
+       GError **error)
 {
   const NewsQueryNode *node = outcome->node;
+  const NewsQueryFiling *filing = evaluation->filing;
+  gboolean is_any = node->kind == NEWS_NODE_OR;
 
-  for (guint i = 0; i < outcome->children->len; i++)
-    if (!solve (evaluation, outcome->children->pdata[i], scores_below (node, scores), error))
-      return FALSE;
-
-  if (node->kind <= NEWS_NODE_NOT)
-    combine (outcome, evaluation->universe);
-  else if (news_node_is_text (node))
-    solve_text (outcome, evaluation->filing->reworded, scores);
-  else if (news_node_is_topic (node))
+  if (outcome->lookups != NULL)
     {
-      outcome->sure = news_closeness_items (outcome->closeness);
-      outcome->possible = roaring_bitmap_copy (outcome->sure);
+      solve_text (evaluation, outcome, within, scores);
+      return TRUE;
     }
-  else
+  if (node->kind > NEWS_NODE_NEAR && outcome->uncut == NULL)
     {
-      const NewsQueryFiling *filing = evaluation->filing;
-      outcome->sure = filing->meet (evaluation->store, node, filing->data, error);
-      if (outcome->sure == NULL)
-        return FALSE;
-      outcome->possible = roaring_bitmap_copy (outcome->sure);
+      outcome->sure = outcome->closeness != NULL
+                          ? news_closeness_items (outcome->closeness)
+                          : filing->meet (evaluation->store, node, filing->data, error);
+      outcome->possible = outcome->sure != NULL ? roaring_bitmap_copy (outcome->sure) : NULL;
+      return outcome->sure != NULL;
+    }
+
+  /* What may need positions goes last, when the fewest items are left. */
+  outcome->sure = is_any ? roaring_bitmap_create () : roaring_bitmap_copy (within);
+  outcome->possible = roaring_bitmap_copy (outcome->sure);
+  for (int is_late = FALSE; is_late <= TRUE; is_late++)
+    for (guint i = 0; i < outcome->children->len; i++)
+      {
+        NewsOutcome *child = outcome->children->pdata[i];
+
+        if (reads_positions (child) != is_late)
+          continue;
+        if (!solve (evaluation, child, is_any ? within : outcome->possible,
+                    node->kind == NEWS_NODE_NOT ? NULL : scores, error))
+          return FALSE;
+        combine (outcome, child);
+      }
+  if (node->kind == NEWS_NODE_NEAR)
+    solve_near (evaluation, outcome);
+  return TRUE;
+}
+
+/* The operands that every hit has, in the query's order. */
+static void
+gather_required (const NewsOutcome *outcome, GPtrArray *operands)
+{
+  NewsQueryNodeKind kind = outcome->node->kind;
+
+  if (kind == NEWS_NODE_AND || kind == NEWS_NODE_NEAR || outcome->uncut != NULL)
+    {
+      for (guint i = 0; i < outcome->children->len; i++)
+        gather_required (outcome->children->pdata[i], operands);
+      return;
+    }
+
+  g_autoptr (GPtrArray) operand = operand_of (outcome);
+  if (operand->len > 0)
+    g_ptr_array_add (operands, g_steal_pointer (&operand));
+}
+
+static void
+forget_lookups (NewsOutcome *outcome)
+{
+  g_clear_pointer (&outcome->lookups, g_ptr_array_unref);
+  for (guint i = 0; i < outcome->children->len; i++)
+    forget_lookups (outcome->children->pdata[i]);
+}
+
+static gboolean
+solve_root (Evaluation *evaluation, NewsOutcome *outcome, GError **error)
+{
+  NewsScores *scores = evaluation->rarity > 0 ? evaluation->scores : NULL;
+
+  if (evaluation->source.allowance < 0)
+    return news_fail (error, NEWS_ERROR_USAGE,
+                      "The query is too broad: use fewer common words, or more letters before *");
+  if (scores != NULL)
+    {
+      scores->n_items = roaring_bitmap_maximum (evaluation->universe) + 1;
+      scores->items = g_new0 (struct NewsScore, scores->n_items);
+      if (evaluation->titles_only)
+        scores->unread = 1 + NEWS_FULL_RELEVANCE * news_impact_weight (NEWS_IMPACT_TITLE - 1);
+    }
+
+  /* The root is an AND, which starts from the universe, or an empty OR. */
+  if (!solve (evaluation, outcome, evaluation->universe, scores, error))
+    return FALSE;
+  if (scores != NULL)
+    {
+      g_autoptr (GPtrArray) operands =
+          g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+
+      gather_required (outcome, operands);
+      news_proximity_award (scores, outcome->possible, operands);
     }
   return TRUE;
+}
+
+static gboolean
+is_condition (const NewsQueryNode *node)
+{
+  for (guint i = 0; i < node->children->len; i++)
+    if (!is_condition (node->children->pdata[i]))
+      return FALSE;
+  return !news_node_is_text (node) && !news_node_is_topic (node);
+}
+
+/* Whether, beside conditions, it asks for a single term. */
+static gboolean
+is_one_word (const NewsQueryNode *root)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < root->children->len; i++)
+    {
+      const NewsQueryNode *node = root->children->pdata[i];
+
+      if (node->kind == NEWS_NODE_WORDS && news_pattern_is_one_term (node->pattern))
+        count++;
+      else if (!is_condition (node))
+        return FALSE;
+    }
+  return count == 1;
+}
+
+static NewsOutcome *
+evaluate (Evaluation *evaluation, const NewsQuery *query, GError **error)
+{
+  g_autoptr (GHashTable) translations = news_query_translations (evaluation->store, query);
+
+  evaluation->translations = translations;
+  evaluation->titles_only &= g_hash_table_size (translations) == 0 && is_one_word (query->root);
+
+  g_autoptr (NewsOutcome) outcome = look_up (evaluation, query->root, TRUE, TRUE);
+  gboolean ok = news_db_ok (evaluation->store, error) && solve_root (evaluation, outcome, error)
+                && news_db_ok (evaluation->store, error);
+  forget_lookups (outcome);
+  news_lookup_source_clear (&evaluation->source);
+  return ok ? g_steal_pointer (&outcome) : NULL;
 }
 
 static NewsSet *
@@ -133,95 +369,21 @@ meet_now (NewsStore *store, const NewsQueryNode *node, gconstpointer universe, G
 
 NewsOutcome *
 news_evaluate (NewsStore *store, const NewsQuery *query, const NewsSet *within, NewsScores *scores,
-               GError **error)
+               gboolean titles_first, GError **error)
 {
   g_autoptr (NewsSet) universe = news_all_items (store, error);
+  NewsQueryFiling filing = { meet_now, universe };
 
   if (universe == NULL)
     return NULL;
   if (within != NULL)
     roaring_bitmap_and_inplace (universe, within);
-  return news_evaluate_as_filed (store, query, universe, &(NewsQueryFiling){ meet_now, universe },
-                                 scores, error);
+  return evaluate (&(Evaluation){ store, universe, &filing, scores, titles_first }, query, error);
 }
 
 NewsOutcome *
 news_evaluate_as_filed (NewsStore *store, const NewsQuery *query, const NewsSet *universe,
                         const NewsQueryFiling *filing, NewsScores *scores, GError **error)
 {
-  Evaluation evaluation = { store, universe, filing };
-  g_autoptr (NewsOutcome) outcome = look_up (&evaluation, query->root, scores);
-  g_clear_pointer (&evaluation.segments, g_array_unref);
-  if (scores != NULL && scores->rarity > 0)
-    {
-      scores->n_items = roaring_bitmap_maximum (universe) + 1;
-      scores->items = g_new0 (struct NewsScore, scores->n_items);
-    }
-
-  /* The root is an AND, which starts from the universe, or an empty OR. */
-  if (!news_db_ok (store, error) || !solve (&evaluation, outcome, scores, error))
-    return NULL;
-  return g_steal_pointer (&outcome);
-}
-
-static gboolean
-record_has (NewsItemTexts *texts, guint number, const NewsQueryNode *node)
-{
-  return (node->kind != NEWS_NODE_ABSTRACT
-          && news_item_texts_have (texts, number, NEWS_TEXT_TITLE, node->pattern))
-         || (node->kind != NEWS_NODE_TITLE
-             && news_item_texts_have (texts, number, NEWS_TEXT_ABSTRACT, node->pattern))
-         || (node->kind == NEWS_NODE_WORDS
-             && news_item_texts_have (texts, number, NEWS_TEXT_BODY, node->pattern));
-}
-
-gboolean
-news_outcome_has_texts (const NewsOutcome *outcome, NewsItemTexts *texts)
-{
-  const NewsQueryNode *node = outcome->node;
-
-  if (roaring_bitmap_contains (outcome->sure, texts->item))
-    return TRUE;
-  if (!roaring_bitmap_contains (outcome->possible, texts->item))
-    return FALSE;
-
-  if (news_node_is_text (node))
-    {
-      for (guint i = 0; news_item_texts_get (texts, i) != NULL; i++)
-        if (record_has (texts, i, node))
-          return TRUE;
-      return FALSE;
-    }
-
-  /* One true child decides an OR or a NOT, and one false child an AND. */
-  for (guint i = 0; i < outcome->children->len; i++)
-    if (news_outcome_has_texts (outcome->children->pdata[i], texts)
-        == (node->kind != NEWS_NODE_AND))
-      return node->kind == NEWS_NODE_OR;
-  return node->kind != NEWS_NODE_OR;
-}
-
-gboolean
-news_outcome_has (const NewsOutcome *outcome, NewsStore *store, guint32 item)
-{
-  g_auto (NewsItemTexts) texts = { store, item };
-  gboolean has = news_outcome_has_texts (outcome, &texts);
-
-  if (texts.error != NULL)
-    news_db_fault (store, g_steal_pointer (&texts.error));
-  return has;
-}
-
-NewsSet *
-news_outcome_items (const NewsOutcome *outcome, NewsStore *store, GError **error)
-{
-  g_autoptr (NewsSet) unsure = roaring_bitmap_andnot (outcome->possible, outcome->sure);
-  g_autoptr (NewsSet) items = roaring_bitmap_copy (outcome->sure);
-  roaring_uint32_iterator_t each;
-
-  for (roaring_init_iterator (unsure, &each); each.has_value;
-       roaring_advance_uint32_iterator (&each))
-    if (news_outcome_has (outcome, store, each.current_value))
-      roaring_bitmap_add (items, each.current_value);
-  return news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
+  return evaluate (&(Evaluation){ store, universe, filing, scores }, query, error);
 }

@@ -1,8 +1,9 @@
 /* A query worked out as far as the index and the catalogue allow.
  *
- * Each node has the items that surely match and those that may. Only an item in the second and not
- * the first has its text read, and only when it is asked about: so a first page of a phrase reads
- * about a page of stories. Use it inside one news_store_begin_reading(). */
+ * Each node has the items that surely match and those that may. The two differ only where the index
+ * cannot tell: for `=iPhone`, a long prefix, a phrase in `abstract:`, or an item as it once was.
+ * Such an item has its text read, and only when it is asked about. Use it inside one
+ * news_store_begin_reading(). */
 #pragma once
 
 #include "query/closeness.h"
@@ -15,17 +16,20 @@ typedef struct NewsOutcome NewsOutcome;
 struct NewsOutcome
 {
   const NewsQueryNode *node;
-  NewsSet *sure;
+  NewsSet *sure; /* below the root, both are NULL if they were equal */
   NewsSet *possible;
-  NewsLookup *lookup; /* until the sets are made */
+  GPtrArray *translations; /* nullable: NewsPatterns that may stand for the node's own */
+  GPtrArray *lookups;      /* nullable: of its own and those, until the evaluation ends */
+  NewsSet *uncut;          /* for a run that was cut into words, the items that have it whole */
   NewsCloseness *closeness;
   GPtrArray *children;
 };
 
 /* The sets hold only visible items of @within (NULL: all). Fills @scores unless that is NULL; the
- * caller frees its `items`. */
+ * caller frees its `items`. With @titles_first, a query for one word finds only the items that have
+ * it in the title, and sets the scores' `unread`. */
 NewsOutcome *news_evaluate (NewsStore *store, const NewsQuery *query, const NewsSet *within,
-                            NewsScores *scores, GError **error);
+                            NewsScores *scores, gboolean titles_first, GError **error);
 
 /* How items are filed: it gives those that meet a condition. */
 typedef struct
@@ -43,7 +47,7 @@ NewsOutcome *news_evaluate_as_filed (NewsStore *store, const NewsQuery *query,
 void news_outcome_free (NewsOutcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsOutcome, news_outcome_free)
 
-/* A story that cannot be read is a fault that sticks to the store's handle. */
+/* A record that cannot be read is a fault that sticks to the store's handle. */
 gboolean news_outcome_has (const NewsOutcome *outcome, NewsStore *store, guint32 item);
 gboolean news_outcome_has_texts (const NewsOutcome *outcome, NewsItemTexts *texts);
 NewsSet *news_outcome_items (const NewsOutcome *outcome, NewsStore *store, GError **error);

@@ -3,6 +3,7 @@
 #include "base/fold.h"
 #include "base/record.h"
 #include "query/days.h"
+#include "query/edits.h"
 
 #define CONNECTOR_DIGITS 8
 #define MOST_STARS 5
@@ -190,6 +191,44 @@ news_key_find (const char *folded)
     if (news_is_among (folded, other_keys[i].names))
       return &other_keys[i];
   return NULL;
+}
+
+static void
+keep_nearest (const char *names, const char *folded, char **nearest, guint *edits)
+{
+  g_auto (GStrv) each = g_strsplit (names != NULL ? names : "", " ", -1);
+
+  for (char **name = each; *name != NULL; name++)
+    {
+      /* "cat" is nearer to "category" than to "date". */
+      guint own = g_str_has_prefix (*name, folded) ? 1 : news_edits_between (*name, folded);
+
+      if (own < *edits && g_str_is_ascii (*name) == g_str_is_ascii (folded))
+        {
+          *edits = own;
+          g_free (*nearest);
+          *nearest = g_strdup (*name);
+        }
+    }
+}
+
+char *
+news_key_nearest (const char *folded, guint *edits)
+{
+  char *nearest = NULL;
+
+  *edits = G_MAXUINT;
+  for (NewsField field = 1; field < NEWS_N_FIELDS; field++)
+    keep_nearest (field_keys[field].names, folded, &nearest, edits);
+  for (gsize i = 0; i < G_N_ELEMENTS (other_keys); i++)
+    keep_nearest (other_keys[i].names, folded, &nearest, edits);
+  return nearest;
+}
+
+NewsQueryNodeKind
+news_key_kind (const NewsKey *key)
+{
+  return key->kind;
 }
 
 gboolean

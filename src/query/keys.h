@@ -3,10 +3,14 @@
 
 #include "query/node.h"
 
-typedef struct NewsKey NewsKey;
-
 /* The key with this folded name, in either language, or NULL. */
 const NewsKey *news_key_find (const char *folded);
+
+/* Returns: (transfer full): the name of a key that is the fewest @edits from this folded one. */
+char *news_key_nearest (const char *folded, guint *edits);
+
+/* The kind of node that its values make. */
+NewsQueryNodeKind news_key_kind (const NewsKey *key);
 
 /* Whether the key's value is words, as opposed to a name, a date or a number. */
 gboolean news_key_takes_words (const NewsKey *key);

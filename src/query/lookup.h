@@ -1,7 +1,7 @@
 /* What the word index knows of a pattern.
  *
- * The index has no positions. It is asked for each word and each pair of characters (the pattern's
- * probes), and an item that has them all is a candidate; with a single probe it is a match. */
+ * The index is asked for each word and each pair of characters: the pattern's probes. An item that
+ * has them all is a candidate. Where they stand is read only if need be, by query/occurrences.h. */
 #pragma once
 
 #include "index/words/segment.h"
@@ -21,24 +21,75 @@ typedef struct
   } * items;
   guint32 n_items;
   guint n_probes;
-  double rarity; /* the sum over all lookups that will count */
-  guint most;    /* no relevance is higher */
+  guint most;   /* no relevance is higher */
+  guint unread; /* the most that lists which were left unread could have given */
 } NewsScores;
 
-typedef struct NewsLookup NewsLookup;
+/* The segments that one query reads, and how many more bytes of them it may. */
+typedef struct
+{
+  NewsStore *store;
+  GArray *segments;
+  gint64 allowance; /* below 0, lookups have stopped short */
+} NewsLookupSource;
 
-/* Reads the pattern's lists from @segments. */
-NewsLookup *news_lookup_new (NewsStore *store, const GArray *segments, const NewsPattern *pattern);
+/* Enough to find any of @items (NULL: all). */
+NewsLookupSource news_lookup_source (NewsStore *store, const NewsSet *items);
+void news_lookup_source_clear (NewsLookupSource *source);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (NewsLookupSource, news_lookup_source_clear)
+
+typedef struct
+{
+  gsize offset; /* in the lookup's bytes */
+  gsize size;
+  gboolean exact; /* else its term may be another word's */
+  const NewsSegment *segment;
+  gint64 block;
+  gsize marks_start;
+} NewsProbeList;
+
+typedef struct
+{
+  guint first_list;
+  guint end_list;
+  gsize size;
+  double rarity;
+  guint slot;    /* the first of the pattern's that it stands for */
+  NewsTerm term; /* its lowest */
+} NewsProbe;
+
+typedef struct
+{
+  NewsStore *store;
+  const NewsPattern *pattern;
+  NewsTextPart part;
+  GString *bytes;
+  GArray *lists;  /* NewsProbeList */
+  GArray *probes; /* NewsProbe */
+  double rarity;  /* the sum of the probes' inverse document frequencies */
+  guint32 highest_item;
+  gboolean has_inexact_list;
+} NewsLookup;
+
+/* Reads the lists for @pattern in the title, in the abstract or, for NEWS_TEXT_BODY, anywhere. It
+ * borrows the pattern and the source's segments. */
+NewsLookup *news_lookup_new (NewsLookupSource *source, const NewsPattern *pattern,
+                             NewsTextPart part);
 void news_lookup_free (NewsLookup *lookup);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsLookup, news_lookup_free)
 
-/* The sum of its probes' inverse document frequencies. */
-double news_lookup_rarity (const NewsLookup *lookup);
+static inline NewsList
+news_lookup_list (const NewsLookup *lookup, const NewsProbeList *list)
+{
+  return (NewsList){ news_cursor (lookup->bytes->str + list->offset, list->size),
+                     list->segment->base << NEWS_IMPACT_BITS };
+}
 
-/* The items that have every probe with at least @min_impact. Adds to @scores, which may be NULL. */
-NewsSet *news_lookup_candidates (const NewsLookup *lookup, guint min_impact, NewsScores *scores);
+/* The items that have every probe. Adds up to @points to their @scores, which may be NULL. */
+NewsSet *news_lookup_candidates (const NewsLookup *lookup, NewsScores *scores, double points);
 
-/* Those of @candidates whose text need not be read, if an impact from @min_impact to @max_impact
- * proves the place. */
-NewsSet *news_lookup_matches (const NewsLookup *lookup, const NewsSet *candidates, guint min_impact,
-                              guint max_impact);
+/* For a pattern that is one term: those of @candidates that surely match. */
+NewsSet *news_lookup_matches (const NewsLookup *lookup, const NewsSet *candidates);
+
+/* Returns: (transfer full): the NewsPostings of @term, ascending, one for each item. */
+GArray *news_lookup_term (NewsStore *store, const GArray *segments, NewsTerm term);

@@ -16,6 +16,8 @@ news_node_free (NewsQueryNode *node)
   g_ptr_array_unref (node->children);
   g_clear_pointer (&node->pattern, news_pattern_free);
   g_free (node->value);
+  g_free (node->bare);
+  g_free (node->text);
   g_free (node);
 }
 
@@ -27,26 +29,19 @@ news_node_add (NewsQueryNode *node, NewsQueryNode *child)
   return node;
 }
 
-NewsQueryNode *
-news_node_new_words (NewsQueryNodeKind kind, const char *text)
-{
-  g_autoptr (NewsQueryNode) node = news_node_new (kind);
-
-  node->pattern = news_pattern_new (text, NEWS_PATTERN_INFLECTED);
-  return node->pattern != NULL ? g_steal_pointer (&node) : NULL;
-}
-
 void
 news_query_free (NewsQuery *query)
 {
   news_node_free (query->root);
+  g_free (query->text);
   g_free (query);
 }
 
 static gboolean
 drifts (const NewsQueryNode *node)
 {
-  gboolean found = node->days.relative || news_node_is_topic (node) || node->kind == NEWS_NODE_EVENT
+  gboolean found = node->days.relative || (news_node_is_text (node) && node->children->len > 0)
+                   || news_node_is_topic (node) || node->kind == NEWS_NODE_EVENT
                    || node->kind == NEWS_NODE_EVENT_DATE;
 
   for (guint i = 0; !found && i < node->children->len; i++)

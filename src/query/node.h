@@ -10,8 +10,9 @@ typedef enum
   NEWS_NODE_AND, /* of no children: everything */
   NEWS_NODE_OR,  /* of no children: nothing */
   NEWS_NODE_NOT,
+  NEWS_NODE_NEAR, /* each child is within its `distance` of the one before */
 
-  /* `pattern`, in the text. */
+  /* `pattern`, in the text. A run of Chinese has as children the words that it may be cut into. */
   NEWS_NODE_WORDS,
   NEWS_NODE_TITLE,
   NEWS_NODE_ABSTRACT,
@@ -38,6 +39,8 @@ typedef struct
   gboolean relative; /* they count days from today, and are not yyyymmdd */
 } NewsDays;
 
+typedef struct NewsKey NewsKey;
+
 typedef struct
 {
   NewsQueryNodeKind kind;
@@ -47,11 +50,18 @@ typedef struct
   NewsField field;
   char *value;
   NewsDays days;
+  guint distance;
+  char *bare; /* a word as it was typed, if it had no quotes, `=` or `*` */
+
+  /* Of what the parser read as one word, phrase or value. */
+  char *text; /* parses to this node */
+  const NewsKey *key;
 } NewsQueryNode;
 
 struct NewsQuery
 {
   NewsQueryNode *root;
+  char *text; /* as it was typed */
 };
 
 NewsQueryNode *news_node_new (NewsQueryNodeKind kind);
@@ -62,7 +72,23 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsQueryNode, news_node_free)
 NewsQueryNode *news_node_add (NewsQueryNode *node, NewsQueryNode *child);
 
 /* Returns: (nullable): a node with a pattern, or NULL if @text is only punctuation. */
+NewsQueryNode *news_node_new_pattern (NewsQueryNodeKind kind, const char *text,
+                                      NewsPatternFlags flags);
+
+/* Likewise, in any inflection. */
 NewsQueryNode *news_node_new_words (NewsQueryNodeKind kind, const char *text);
+
+/* Likewise, for a word without quotes: it may be translated, or cut into words. */
+NewsQueryNode *news_node_new_bare (NewsQueryNodeKind kind, const char *text);
+
+/* Where a text node looks. NEWS_TEXT_BODY stands for everywhere. */
+static inline NewsTextPart
+news_node_part (const NewsQueryNode *node)
+{
+  return node->kind == NEWS_NODE_TITLE      ? NEWS_TEXT_TITLE
+         : node->kind == NEWS_NODE_ABSTRACT ? NEWS_TEXT_ABSTRACT
+                                            : NEWS_TEXT_BODY;
+}
 
 static inline gboolean
 news_node_is_topic (const NewsQueryNode *node)

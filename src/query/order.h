@@ -17,7 +17,8 @@ struct NewsOrderedWalk
 /* By day and then time. Undated items come last either way, by arrival. */
 void news_walk_by_date (NewsOrderedWalk *walk, const NewsSet *items, NewsOrder order);
 
-/* By relevance plus points for stars and recency; equals by date, newest first. */
+/* By relevance plus points for stars and recency; equals by date, newest first. If lists were
+ * left unread, it stops where an item of theirs could come next. */
 void news_walk_by_rank (NewsOrderedWalk *walk, const NewsSet *items, const NewsScores *scores);
 
 /* A tag's items, or none for tag 0 or after a fault. */

@@ -1,14 +1,17 @@
 /* The query language, by recursive descent. OR binds more tightly than the AND between words.
  *
- *   all  := any…
+ *   all  := near…
+ *   near := any ("NEAR/" number any)…
  *   any  := unit ("OR" unit)…
- *   unit := ("-" | "NOT") unit | key ":" unit | "(" all ")" | '"' phrase '"' | word
+ *   unit := ("-" | "NOT") unit | key ":" unit | "(" all ")" | "="? ('"' phrase '"' | word)
  *
- * Whatever does not fit is punctuation and is passed over. Only a key's value can be wrong. */
+ * Whatever does not fit is punctuation and is passed over. Only a key, its value and the operands
+ * of NEAR can be wrong. */
 #include "base/fold.h"
 #include "query/keys.h"
 
 #define MAX_DEPTH 32
+#define MAX_DISTANCE 100000
 
 /* "s*" reads a tenth of the index, and a query has room for 600 of them. */
 #define MAX_SHORT_PREFIXES 32
@@ -99,16 +102,71 @@ take_operator (Parser *parser, const char *operator)
   return TRUE;
 }
 
+typedef enum
+{
+  LEAF_BARE = 0,
+  LEAF_QUOTED = 1 << 0,
+  LEAF_EXACT = 1 << 1,
+} LeafFlags;
+
+/* Gives where the number of a "NEAR/5" at @at ends, or NULL. */
+static const char *
+near_at (const char *at, guint *distance)
+{
+  const gsize size = strlen ("NEAR/");
+  char *end;
+
+  if (g_ascii_strncasecmp (at, "NEAR/", size) != 0 || !g_ascii_isdigit (at[size]))
+    return NULL;
+
+  guint64 number = g_ascii_strtoull (at + size, &end, 10);
+  *distance = CLAMP (number, 1, MAX_DISTANCE);
+  return *end == '\0' || is_one_of (end, WORD_ENDS) ? end : NULL;
+}
+
+static gboolean
+takes_words (const Context *context)
+{
+  return context == NULL || news_key_takes_words (context->key);
+}
+
+/* A leaf so that it reads the same wherever it stands. */
+static char *
+print_leaf (const Context *context, const char *text, LeafFlags flags)
+{
+  const char *quote = flags & LEAF_QUOTED || !takes_words (context) ? "\"" : "";
+  const char *word = *quote != '\0' ? text : skip_over (text, "-=");
+  guint unused;
+  g_autofree char *plain =
+      flags == LEAF_BARE && news_is_among (word, "AND OR NOT") ? g_ascii_strdown (word, -1) : NULL;
+
+  return g_strconcat (context != NULL ? context->name : "", context != NULL ? ":" : "",
+                      flags & LEAF_EXACT ? "=" : "",
+                      *quote == '\0' && near_at (word, &unused) != NULL ? "." : quote,
+                      plain != NULL ? plain : word, quote, NULL);
+}
+
 static NewsQueryNode *
-make_leaf (Parser *parser, const Context *context, const char *start, const char *end)
+make_leaf (Parser *parser, const Context *context, const char *start, const char *end,
+           LeafFlags flags)
 {
   g_autofree char *text = g_strndup (start, end - start);
+  NewsQueryNodeKind kind = context != NULL ? news_key_kind (context->key) : NEWS_NODE_WORDS;
+  NewsQueryNode *node;
 
-  if (context == NULL)
-    return news_node_new_words (NEWS_NODE_WORDS, text);
-  return news_key_parse (
-      context->key, context->name, text,
-      parser->error == NULL && !news_key_takes_words (context->key) ? &parser->error : NULL);
+  if (!takes_words (context))
+    node = news_key_parse (context->key, context->name, text,
+                           parser->error == NULL ? &parser->error : NULL);
+  else if (flags & LEAF_EXACT)
+    node = news_node_new_pattern (kind, text, NEWS_PATTERN_EXACT);
+  else
+    node = flags & LEAF_QUOTED ? news_node_new_words (kind, text) : news_node_new_bare (kind, text);
+  if (node != NULL)
+    {
+      node->text = print_leaf (context, text, flags);
+      node->key = context != NULL ? context->key : NULL;
+    }
+  return node;
 }
 
 /* Takes @node. A group of one is that one, and a group of none is NULL. */
@@ -151,7 +209,7 @@ parse_bare_values (Parser *parser, const Context *context)
       const char *start = parser->next + (*parser->next == ',');
 
       parser->next = skip_to (start, WORD_ENDS);
-      news_node_add (values, make_leaf (parser, context, start, parser->next));
+      news_node_add (values, make_leaf (parser, context, start, parser->next, LEAF_BARE));
     }
   while (*parser->next == ',' && parser->next[1] != '\0' && !is_one_of (parser->next + 1, WORD_ENDS)
          && key_at (parser->next + 1, &unused) == NULL);
@@ -174,11 +232,11 @@ parse_bare_text (Parser *parser, const Context *context)
   while (ahead.next > parser->next && !is_one_of (ahead.next, "-")
          && key_at (ahead.next, &unused) == NULL && !take_operator (&ahead, "OR")
          && !take_operator (&ahead, "AND") && !take_operator (&ahead, "NOT"));
-  return make_leaf (parser, context, start, parser->next);
+  return make_leaf (parser, context, start, parser->next, LEAF_BARE);
 }
 
 static NewsQueryNode *
-parse_word (Parser *parser, const Context *context)
+parse_word (Parser *parser, const Context *context, LeafFlags flags)
 {
   const char *start = parser->next;
 
@@ -189,7 +247,7 @@ parse_word (Parser *parser, const Context *context)
 
   parser->next = end_of_word (start, WORD_ENDS ":");
   if (parser->next > start)
-    return make_leaf (parser, context, start, parser->next);
+    return make_leaf (parser, context, start, parser->next, flags);
   if (*start != '\0' && !is_one_of (start, ")"))
     parser->next = g_utf8_next_char (start);
   return NULL;
@@ -218,6 +276,36 @@ parse_key (Parser *parser, const NewsKey *key, const char *after)
   if (node != NULL)
     parser->next = value.next;
   return g_steal_pointer (&node);
+}
+
+/* Fails for "sorce:BBC". Text has colons too: in addresses and times, before a space, and after the
+ * label or speaker that opens a headline. So a name with a capital, or in Chinese, must also be
+ * nearly a key's. */
+static void
+refuse_unknown_key (Parser *parser, const char *start, const char *after)
+{
+  const char *colon = g_utf8_prev_char (after);
+  g_autofree char *name = g_strndup (start, colon - start);
+  g_autofree char *folded = news_fold (name);
+  gboolean is_ascii = g_str_is_ascii (name);
+  guint edits;
+
+  if (parser->error != NULL || *after == '\0' || is_one_of (after, PAUSES ")/\\:")
+      || g_utf8_strlen (name, -1) < 2
+      || (start > parser->start && is_one_of (g_utf8_prev_char (start), ":"))
+      || news_is_among (folded, "mailto tel urn doi isbn arxiv localhost"))
+    return;
+  if (is_ascii ? !g_ascii_isalpha (*name)
+                     || folded[strspn (folded, "abcdefghijklmnopqrstuvwxyz-_")] != '\0'
+               : *colon != ':')
+    return;
+
+  g_autofree char *nearest = news_key_nearest (folded, &edits);
+  if ((g_ascii_islower (*name) && is_ascii && *colon == ':') || (edits <= 1 && strlen (name) > 4))
+    news_fail (
+        &parser->error, NEWS_ERROR_USAGE,
+        "There is no key %s:. The nearest is %s:. To search for these words, put them in quotes",
+        name, nearest);
 }
 
 static NewsQueryNode *
@@ -251,15 +339,22 @@ parse_nested (Parser *parser, const Context *context)
     }
 
   /* Keys do not nest, so no text is read more than twice. */
-  const char *after;
+  const char *after = NULL;
   const NewsKey *key = context == NULL ? key_at (start, &after) : NULL;
+  if (key == NULL && after != NULL)
+    refuse_unknown_key (parser, start, after);
+
   NewsQueryNode *keyed = key != NULL ? parse_key (parser, key, after) : NULL;
-  return keyed != NULL ? keyed : parse_word (parser, context);
+  return keyed != NULL ? keyed : parse_word (parser, context, LEAF_BARE);
 }
 
 static NewsQueryNode *
 parse_unit (Parser *parser, const Context *context)
 {
+  LeafFlags flags = takes_words (context) && is_one_of (parser->next, "=") ? LEAF_EXACT : LEAF_BARE;
+
+  if (flags & LEAF_EXACT)
+    parser->next = skip_over (parser->next, "=");
   if (is_one_of (parser->next, "\""))
     {
       const char *start = g_utf8_next_char (parser->next);
@@ -267,15 +362,15 @@ parse_unit (Parser *parser, const Context *context)
 
       parser->next = *end != '\0' ? g_utf8_next_char (end) : start;
       if (*end == '\0')
-        return parse_word (parser, context);
+        return parse_word (parser, context, flags);
       if (!is_one_of (parser->next, "*"))
-        return make_leaf (parser, context, start, end);
+        return make_leaf (parser, context, start, end, flags | LEAF_QUOTED);
 
       g_autofree char *starred = g_strdup_printf ("%.*s*", (int) (end - start), start);
-      return make_leaf (parser, context, starred, starred + strlen (starred));
+      return make_leaf (parser, context, starred, starred + strlen (starred), flags | LEAF_QUOTED);
     }
-  if (parser->depth >= MAX_DEPTH)
-    return parse_word (parser, context);
+  if (parser->depth >= MAX_DEPTH || flags & LEAF_EXACT)
+    return parse_word (parser, context, flags);
 
   parser->depth++;
   NewsQueryNode *unit = parse_nested (parser, context);
@@ -294,6 +389,54 @@ parse_any (Parser *parser, const Context *context)
   return simplify (any);
 }
 
+static gboolean
+has_positions (const NewsQueryNode *node)
+{
+  for (guint i = 0; node->kind == NEWS_NODE_OR && i < node->children->len; i++)
+    if (!has_positions (node->children->pdata[i]))
+      return FALSE;
+  return node->kind == NEWS_NODE_OR || news_node_is_text (node);
+}
+
+static NewsQueryNode *
+parse_near (Parser *parser, const Context *context)
+{
+  NewsQueryNode *near = news_node_new (NEWS_NODE_NEAR);
+  gboolean is_right = TRUE;
+  guint distance = 0;
+
+  for (const char *after = parser->next; after != NULL;
+       after = near_at (skip_over (parser->next, PAUSES), &distance))
+    {
+      parser->next = skip_over (after, " ");
+
+      guint unused;
+      NewsQueryNode *operand =
+          near_at (parser->next, &unused) == NULL ? parse_any (parser, context) : NULL;
+      is_right &= operand != NULL && has_positions (operand);
+      if (operand != NULL && distance > 0)
+        operand->distance = distance;
+      news_node_add (near, operand);
+    }
+  if (distance > 0 && !is_right && parser->error == NULL)
+    news_fail (&parser->error, NEWS_ERROR_USAGE,
+               "NEAR/%u takes a word, a phrase or (alternatives) on each side", distance);
+  return simplify (near);
+}
+
+/* Takes @part, which may be NULL. An AND in an AND needs no node of its own. */
+static void
+add_part (NewsQueryNode *all, NewsQueryNode *part)
+{
+  if (part == NULL || part->kind != NEWS_NODE_AND || part->text != NULL)
+    {
+      news_node_add (all, part);
+      return;
+    }
+  g_ptr_array_extend_and_steal (all->children, g_ptr_array_ref (part->children));
+  news_node_free (part);
+}
+
 /* Stops at the end or at a closing bracket. */
 static NewsQueryNode *
 parse_all (Parser *parser, const Context *context)
@@ -306,7 +449,7 @@ parse_all (Parser *parser, const Context *context)
       if (*parser->next == '\0' || is_one_of (parser->next, ")"))
         return simplify (all);
       if (!take_operator (parser, "AND") && !take_operator (parser, "OR"))
-        news_node_add (all, parse_any (parser, context));
+        add_part (all, parse_near (parser, context));
     }
 }
 
@@ -339,7 +482,7 @@ news_query_parse (const char *text, GError **error)
   g_autoptr (NewsQueryNode) root = news_node_new (NEWS_NODE_AND);
   Parser parser = { .next = valid, .start = valid };
   while (*(parser.next = skip_over (parser.next, ")")) != '\0')
-    news_node_add (root, parse_all (&parser, NULL));
+    add_part (root, parse_all (&parser, NULL));
 
   if (parser.error == NULL && count_short_prefixes (root) > MAX_SHORT_PREFIXES)
     news_fail (&parser.error, NEWS_ERROR_USAGE,
@@ -356,5 +499,6 @@ news_query_parse (const char *text, GError **error)
 
   NewsQuery *query = g_new (NewsQuery, 1);
   query->root = g_steal_pointer (&root);
+  query->text = g_steal_pointer (&valid);
   return query;
 }

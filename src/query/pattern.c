@@ -17,8 +17,8 @@ add_term (GArray *ranges, NewsTerm term)
 static NewsPatternSlot
 slot_of (const char *text, const NewsToken *token, NewsPatternFlags flags)
 {
-  NewsPatternSlot slot = { g_array_new (FALSE, FALSE, sizeof (NewsTermRange)), NULL,
-                           token->joined };
+  NewsPatternSlot slot = { g_array_new (FALSE, FALSE, sizeof (NewsTermRange)), NULL, token->joined,
+                           NEWS_ANY_CASE };
   g_autofree char *word = news_term_is_word (token->term) ? news_token_fold (text, token) : NULL;
 
   if (word != NULL && news_fold_char (g_utf8_get_char (text + token->end)) == '*')
@@ -35,6 +35,14 @@ slot_of (const char *text, const NewsToken *token, NewsPatternFlags flags)
     }
   else
     add_term (slot.ranges, token->term);
+
+  NewsLetterCase own = news_token_case (text, token);
+  if (!news_term_is_word (token->term))
+    return slot;
+  if (flags & NEWS_PATTERN_EXACT && slot.prefix == NULL)
+    slot.cases = 1 << own;
+  if (flags & NEWS_PATTERN_EXACT && (slot.prefix != NULL || own == NEWS_CASE_OTHER))
+    slot.written = g_strndup (text + token->start, token->end - token->start);
   return slot;
 }
 
@@ -60,9 +68,75 @@ news_pattern_free (NewsPattern *pattern)
     {
       g_array_unref (pattern->slots[i].ranges);
       g_free (pattern->slots[i].prefix);
+      g_free (pattern->slots[i].written);
     }
   g_free (pattern->slots);
   g_free (pattern);
+}
+
+gboolean
+news_pattern_is_one_term (const NewsPattern *pattern)
+{
+  const NewsPatternSlot *slots = pattern->slots;
+
+  return pattern->n_slots == 1 ? slots->cases == NEWS_ANY_CASE && slots->written == NULL
+                               : pattern->n_slots == 2 && slots[1].joined;
+}
+
+static int
+compare_spans (gconstpointer a, gconstpointer b)
+{
+  NewsPosition first = ((const NewsSpan *) a)->first, second = ((const NewsSpan *) b)->first;
+
+  return (first > second) - (first < second);
+}
+
+void
+news_spans_sort (GArray *spans)
+{
+  g_array_sort (spans, compare_spans);
+}
+
+static guint64
+distance_forwards (const GArray *earlier, const GArray *later)
+{
+  const NewsSpan *next = (const NewsSpan *) later->data;
+  guint64 least = G_MAXUINT64;
+
+  for (guint i = 0, from = 0; i < earlier->len; i++)
+    {
+      const NewsSpan *span = &g_array_index (earlier, NewsSpan, i);
+
+      while (from < later->len && next[from].first <= span->first)
+        from++;
+
+      guint at = from;
+      while (at < later->len && next[at].first <= span->last)
+        at++;
+      if (at < later->len)
+        least = MIN (least, next[at].first - span->last);
+    }
+  return least;
+}
+
+guint64
+news_spans_distance (const GArray *one, const GArray *other)
+{
+  guint64 forwards = distance_forwards (one, other), backwards = distance_forwards (other, one);
+
+  return MIN (forwards, backwards);
+}
+
+/* The "iphone" of "iPhone15" has no case of its own. */
+static gboolean
+is_written_so (const NewsPatternSlot *slot, const char *text, const NewsToken *token,
+               gboolean is_whole)
+{
+  if (!(slot->cases >> (is_whole ? news_token_case (text, token) : NEWS_CASE_OTHER) & 1))
+    return FALSE;
+  return slot->written == NULL
+         || (strncmp (text + token->start, slot->written, strlen (slot->written)) == 0
+             && (slot->prefix != NULL || strlen (slot->written) == token->end - token->start));
 }
 
 static gboolean
@@ -82,10 +156,11 @@ fits (const NewsPatternSlot *slot, const char *text, const NewsToken *token)
   for (guint i = 0; i < slot->ranges->len; i++)
     {
       const NewsTermRange *range = &g_array_index (slot->ranges, NewsTermRange, i);
+      gboolean is_whole = token->term - range->first <= range->last - range->first;
 
-      if (token->term - range->first <= range->last - range->first
-          || token->letters == range->first)
-        return range->exact || begins_with (text, token, slot->prefix);
+      if (is_whole || token->letters == range->first)
+        return (range->exact || begins_with (text, token, slot->prefix))
+               && is_written_so (slot, text, token, is_whole);
     }
   return FALSE;
 }
@@ -107,26 +182,10 @@ news_pattern_find (const NewsPattern *pattern, const char *text, const GArray *t
 }
 
 gboolean
-news_pattern_is_in_scanned (const NewsPattern *pattern, const char *text, NewsScannedText *scanned)
-{
-  if (scanned->tokens == NULL)
-    *scanned =
-        (NewsScannedText){ news_scanner (text), g_array_new (FALSE, FALSE, sizeof (NewsToken)) };
-  for (guint at = 0; !news_pattern_find (pattern, text, scanned->tokens, &at);)
-    {
-      if (scanned->has_ended)
-        return FALSE;
-      scanned->has_ended = !news_scanner_extend (&scanned->scanner, scanned->tokens);
-    }
-  return TRUE;
-}
-
-gboolean
 news_pattern_is_in (const NewsPattern *pattern, const char *text)
 {
-  NewsScannedText scanned = { 0 };
-  gboolean is_in = news_pattern_is_in_scanned (pattern, text, &scanned);
+  g_autoptr (GArray) tokens = news_tokens (text);
+  guint at = 0;
 
-  g_array_unref (scanned.tokens);
-  return is_in;
+  return news_pattern_find (pattern, text, tokens, &at);
 }

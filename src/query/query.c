@@ -9,7 +9,7 @@ NewsSet *
 news_query_items (NewsStore *store, const NewsQuery *query, const NewsSet *within, GError **error)
 {
   news_store_begin_reading (store);
-  g_autoptr (NewsOutcome) outcome = news_evaluate (store, query, within, NULL, error);
+  g_autoptr (NewsOutcome) outcome = news_evaluate (store, query, within, NULL, FALSE, error);
   NewsSet *items = outcome != NULL ? news_outcome_items (outcome, store, error) : NULL;
   news_store_end_reading (store);
   return items;
@@ -34,46 +34,82 @@ add_to_page (NewsOrderedWalk *walk, guint32 item)
   g_array_append_vals (page->items, &(gint64){ item }, 1);
 }
 
+/* Gathers in @uncut the items that have a wanted run of Chinese whole. */
 static void
-gather_topics (const NewsOutcome *outcome, GPtrArray *topics)
+gather_wanted (const NewsOutcome *outcome, GPtrArray *topics, NewsSet **uncut)
 {
   if (outcome->closeness != NULL)
     g_ptr_array_add (topics, outcome->closeness);
+  if (outcome->uncut != NULL && *uncut == NULL)
+    *uncut = roaring_bitmap_create ();
+  if (outcome->uncut != NULL)
+    roaring_bitmap_or_inplace (*uncut, outcome->uncut);
   for (guint i = 0; outcome->node->kind != NEWS_NODE_NOT && i < outcome->children->len; i++)
-    gather_topics (outcome->children->pdata[i], topics);
+    gather_wanted (outcome->children->pdata[i], topics, uncut);
 }
 
-/* What is close to a wanted topic comes first, whatever its stars and its date. */
+/* Whatever their stars and dates, what is close to a wanted topic comes first, and then what has a
+ * run whole that others have only in pieces. */
 static void
 walk_best_first (Page *page, const NewsScores *scores)
 {
   g_autoptr (GPtrArray) topics = g_ptr_array_new ();
   g_autoptr (NewsSet) rest = roaring_bitmap_copy (page->outcome->possible);
+  g_autoptr (NewsSet) uncut = NULL;
 
-  gather_topics (page->outcome, topics);
+  gather_wanted (page->outcome, topics, &uncut);
   news_walk_by_closeness (&page->walk, rest, topics);
+  if (uncut != NULL)
+    {
+      roaring_bitmap_and_inplace (uncut, rest);
+      roaring_bitmap_andnot_inplace (rest, uncut);
+      news_walk_by_rank (&page->walk, uncut, scores);
+    }
   if (page->walk.wanted > 0)
     news_walk_by_rank (&page->walk, rest, scores);
 }
 
+/* Sets *@titles_first to whether it read only titles and they did not fill the page. */
+static gboolean
+fill_page (Page *page, const NewsQuery *query, const NewsSet *within, NewsOrder order,
+           gboolean *titles_first, GError **error)
+{
+  NewsScores scores = { 0 };
+  g_autoptr (NewsOutcome) outcome =
+      news_evaluate (page->walk.store, query, within, order == NEWS_ORDER_RANK ? &scores : NULL,
+                     *titles_first, error);
+
+  page->outcome = outcome;
+  if (outcome != NULL && order != NEWS_ORDER_RANK)
+    news_walk_by_date (&page->walk, outcome->possible, order);
+  else if (outcome != NULL
+           && (scores.unread == 0
+               || roaring_bitmap_get_cardinality (outcome->possible) >= page->walk.wanted))
+    walk_best_first (page, &scores);
+  *titles_first = scores.unread > 0 && page->walk.wanted > 0;
+  page->outcome = NULL;
+  g_free (scores.items);
+  return outcome != NULL && news_db_ok (page->walk.store, error);
+}
+
+/* A common word's best hits have it in the title, and those are a list of their own. */
 GArray *
 news_query_page (NewsStore *store, const NewsQuery *query, const NewsSet *within, NewsOrder order,
                  guint limit, GError **error)
 {
   g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (gint64));
-  NewsScores scores = { 0 };
+  gboolean titles_first = order == NEWS_ORDER_RANK && limit > 0, ok;
 
   news_store_begin_reading (store);
-  g_autoptr (NewsOutcome) outcome =
-      news_evaluate (store, query, within, order == NEWS_ORDER_RANK ? &scores : NULL, error);
-  Page page = { { store, limit ?: G_MAXUINT, add_to_page }, outcome, items };
-  if (outcome != NULL && order == NEWS_ORDER_RANK)
-    walk_best_first (&page, &scores);
-  else if (outcome != NULL)
-    news_walk_by_date (&page.walk, outcome->possible, order);
+  for (gboolean again = TRUE; again; titles_first = FALSE)
+    {
+      Page page = { { store, limit ?: G_MAXUINT, add_to_page }, NULL, g_array_set_size (items, 0) };
+
+      ok = fill_page (&page, query, within, order, &titles_first, error);
+      again = ok && titles_first;
+    }
   news_store_end_reading (store);
-  g_free (scores.items);
-  return outcome != NULL && news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
+  return ok ? g_steal_pointer (&items) : NULL;
 }
 
 GArray *

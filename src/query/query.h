@@ -7,14 +7,31 @@
 
 typedef struct NewsQuery NewsQuery;
 
-/* An empty query is every item. A wrong key value is NEWS_ERROR_USAGE; punctuation never fails. */
+/* An empty query is every item. An unknown key, a wrong value or a wrong operand of NEAR is
+ * NEWS_ERROR_USAGE; punctuation never fails. */
 NewsQuery *news_query_parse (const char *text, GError **error);
 void news_query_free (NewsQuery *query);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsQuery, news_query_free)
 
 /* Whether an item can begin or cease to match with no change of its own: by the clock (`date:7d`),
- * or through its event. */
+ * through its event, or through what other items say. */
 gboolean news_query_drifts (const NewsQuery *query);
+
+/* Returns: (transfer full): as texts, the parts of @query that every hit meets. Joined by spaces,
+ * any of them are a query again. */
+GPtrArray *news_query_parts (const NewsQuery *query);
+
+typedef enum
+{
+  NEWS_QUERY_ADD,     /* finds the hits of the query that meet the condition */
+  NEWS_QUERY_REMOVE,  /* takes out the part that is the condition */
+  NEWS_QUERY_CLEAR,   /* takes out the parts that want a value of the condition's key */
+  NEWS_QUERY_REPLACE, /* clears, then adds */
+} NewsQueryEdit;
+
+/* Returns: (transfer full): the text of @query, changed by a @condition such as `source:"BBC"`. */
+char *news_query_edit (const NewsQuery *query, NewsQueryEdit edit, const char *condition,
+                       GError **error);
 
 /* Exactly the visible items that match, among @within unless that is NULL. */
 NewsSet *news_query_items (NewsStore *store, const NewsQuery *query, const NewsSet *within,
@@ -33,6 +50,11 @@ extern const char *const news_order_names[];
 /* Returns: (transfer full): up to @limit (0: all) matching items (gint64). */
 GArray *news_query_page (NewsStore *store, const NewsQuery *query, const NewsSet *within,
                          NewsOrder order, guint limit, GError **error);
+
+/* For a query without hits. Sets *@suggestion to its text with misspelt words mended, if that has
+ * hits, and else to NULL. */
+gboolean news_query_suggest (NewsStore *store, const NewsQuery *query, char **suggestion,
+                             GError **error);
 
 /* For a process that will show one short page and exit. It reads few of the catalogue's pages
  * twice, and reusing a small cache costs less than having a large one mapped in. */
@@ -58,7 +80,12 @@ typedef struct
   gboolean in_copy;   /* only a copy has the words, and @text is from it */
 } NewsSnippet;
 
-/* Reads only @item's `story` and `copies`, which may be NULL. */
-NewsSnippet *news_query_snippet (const NewsQuery *query, const NewsItem *item);
+/* Reads only @item's `record` and `copies`, which may be NULL. Without a @store, names are marked
+ * only in the language in which they were typed. */
+NewsSnippet *news_query_snippet (NewsStore *store, const NewsQuery *query, const NewsItem *item);
 void news_snippet_free (NewsSnippet *snippet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsSnippet, news_snippet_free)
+
+/* How often the words, phrases and names that @query wants stand in @item's title and body. Those
+ * that overlap count once. */
+guint news_query_mentions (NewsStore *store, const NewsQuery *query, const NewsItem *item);

@@ -8,7 +8,7 @@
 #define N_RANKS 320
 #define ITEMS_AT_ONCE 1024
 
-/* When phrases turn many candidates down, each scan looks for this many times more. */
+/* When texts turn many candidates down, each scan looks for this many times more. */
 #define GROWTH 8
 
 /* Points for the store's latest years, months and days that have news; each level adds to the one
@@ -54,16 +54,22 @@ award (Ranks classes, guint most, const NewsSet *items, guint points)
       }
 }
 
-static void
+/* Gives the most that any item of the store has for its stars. */
+static guint
 award_stars (NewsOrderedWalk *walk, Ranks classes)
 {
+  guint most = 0;
+
   for (int stars = 2; stars <= 5; stars++)
     {
       gint64 tag = news_tag_find (walk->store, NEWS_FACET_STARS, (char[]){ '0' + stars, '\0' });
       g_autoptr (NewsSet) items = news_walk_tag_items (walk, tag);
 
       award (classes, 0, items, (stars - 1) * POINTS_PER_STAR);
+      if (!roaring_bitmap_is_empty (items))
+        most = (stars - 1) * POINTS_PER_STAR;
     }
+  return most;
 }
 
 static void
@@ -148,13 +154,13 @@ walk_ranks (NewsOrderedWalk *walk, Ranks ranks, guint floor)
 }
 
 static void
-walk_scored (NewsOrderedWalk *walk, Ranks classes, const NewsScores *scores)
+walk_scored (NewsOrderedWalk *walk, Ranks classes, const NewsScores *scores, guint lowest)
 {
   guint64 enough = 2 * walk->wanted;
 
-  for (guint ceiling = N_RANKS; ceiling > 0 && walk->wanted > 0; enough *= GROWTH)
+  for (guint ceiling = N_RANKS; ceiling > lowest && walk->wanted > 0; enough *= GROWTH)
     {
-      Scan scan = { .ceiling = ceiling, .enough = enough };
+      Scan scan = { .floor = lowest, .ceiling = ceiling, .enough = enough };
 
       for (guint points = N_RANKS; points-- > 0 && points + scores->most >= scan.floor;)
         if (classes[points] != NULL)
@@ -169,14 +175,17 @@ void
 news_walk_by_rank (NewsOrderedWalk *walk, const NewsSet *items, const NewsScores *scores)
 {
   Ranks classes = { roaring_bitmap_copy (items) };
+  guint above_unread = scores->unread + 1;
 
-  if (roaring_bitmap_get_cardinality (items) > 1)
+  for (gsize level = 0; level < G_N_ELEMENTS (recent); level++)
+    above_unread += recent[level].points;
+  if (roaring_bitmap_get_cardinality (items) > 1 || scores->unread > 0)
     {
-      award_stars (walk, classes);
+      above_unread += award_stars (walk, classes);
       award_recency (walk, classes);
     }
   if (scores->items != NULL)
-    walk_scored (walk, classes, scores);
+    walk_scored (walk, classes, scores, scores->unread > 0 ? above_unread : 0);
   else
     walk_ranks (walk, classes, 0);
   clear_ranks (classes);

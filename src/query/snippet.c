@@ -1,5 +1,6 @@
 /* A snippet is the stretch of text with the most of the query's words, cut at tokens. */
-#include "query/node.h"
+#include "base/furniture.h"
+#include "query/translate.h"
 
 #define SNIPPET_BYTES 200
 #define LEAD_BYTES 50 /* before the first hit */
@@ -17,24 +18,62 @@ typedef struct
   guint pattern;
 } Hit;
 
-/* The patterns that an item is wanted for, less those that are confined to @other_field. */
+/* What an item is wanted for in one part of its text. A name's translations share its number. */
+typedef struct
+{
+  GArray *patterns; /* NumberedPattern */
+  guint count;
+} Wanted;
+
+typedef struct
+{
+  const NewsPattern *pattern;
+  guint number;
+} NumberedPattern;
+
 static void
-collect_patterns (const NewsQueryNode *node, NewsQueryNodeKind other_field, GPtrArray *patterns)
+add_pattern (Wanted *wanted, const NewsPattern *pattern)
 {
-  if (news_node_is_text (node) && node->kind != other_field)
-    g_ptr_array_add (patterns, node->pattern);
+  g_array_append_vals (wanted->patterns, &(NumberedPattern){ pattern, wanted->count }, 1);
+}
+
+/* Leaves out the words that are confined to @other_part. */
+static void
+collect_patterns (const NewsQueryNode *node, NewsQueryNodeKind other_part, GHashTable *translations,
+                  Wanted *wanted)
+{
+  if (news_node_is_text (node) && node->kind != other_part)
+    {
+      const GPtrArray *others =
+          translations != NULL ? g_hash_table_lookup (translations, node) : NULL;
+
+      add_pattern (wanted, node->pattern);
+      for (guint i = 0; others != NULL && i < others->len; i++)
+        add_pattern (wanted, others->pdata[i]);
+      wanted->count++;
+      if (others != NULL)
+        return;
+    }
   for (guint i = 0; node->kind != NEWS_NODE_NOT && i < node->children->len; i++)
-    collect_patterns (node->children->pdata[i], other_field, patterns);
+    collect_patterns (node->children->pdata[i], other_part, translations, wanted);
 }
 
-static GPtrArray *
-patterns_of (const NewsQuery *query, NewsQueryNodeKind other_field)
+static Wanted
+wanted_by (const NewsQuery *query, NewsQueryNodeKind other_part, GHashTable *translations)
 {
-  GPtrArray *patterns = g_ptr_array_new ();
+  Wanted wanted = { g_array_new (FALSE, FALSE, sizeof (NumberedPattern)) };
 
-  collect_patterns (query->root, other_field, patterns);
-  return patterns;
+  collect_patterns (query->root, other_part, translations, &wanted);
+  return wanted;
 }
+
+static void
+clear_wanted (Wanted *wanted)
+{
+  g_array_unref (wanted->patterns);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Wanted, clear_wanted)
 
 static int
 compare_hits (gconstpointer a, gconstpointer b)
@@ -45,21 +84,22 @@ compare_hits (gconstpointer a, gconstpointer b)
 }
 
 static GArray *
-find_hits (const GPtrArray *patterns, const char *text, const GArray *tokens)
+find_hits (const Wanted *wanted, const char *text, const GArray *tokens)
 {
   GArray *hits = g_array_new (FALSE, FALSE, sizeof (Hit));
   g_autofree guint8 *counts = g_new0 (guint8, tokens->len + 1);
 
-  for (guint i = 0; i < patterns->len; i++)
+  for (guint i = 0; i < wanted->patterns->len; i++)
     {
-      const NewsPattern *pattern = patterns->pdata[i];
+      const NumberedPattern *numbered = &g_array_index (wanted->patterns, NumberedPattern, i);
+      const NewsPattern *pattern = numbered->pattern;
       guint most = hits->len + MAX_HITS;
 
       for (guint at = 0; hits->len < most && news_pattern_find (pattern, text, tokens, &at);
            at += pattern->n_slots)
         {
           const NewsToken *first = &g_array_index (tokens, NewsToken, at);
-          Hit hit = { { first->start, first[pattern->n_slots - 1].end }, i };
+          Hit hit = { { first->start, first[pattern->n_slots - 1].end }, numbered->number };
 
           if (counts[at] == MAX_HITS_AT_TOKEN)
             continue;
@@ -102,16 +142,16 @@ best_stretch (const GArray *hits)
 
 /* Scans @text into @tokens only until a stretch has every pattern, since none can be better. */
 static GArray *
-find_enough_hits (const GPtrArray *patterns, const char *text, GArray *tokens)
+find_enough_hits (const Wanted *wanted, const char *text, GArray *tokens)
 {
   for (NewsScanner scanner = news_scanner (text);;)
     {
       gboolean goes_on = news_scanner_extend (&scanner, tokens);
-      g_autoptr (GArray) hits = find_hits (patterns, text, tokens);
+      g_autoptr (GArray) hits = find_hits (wanted, text, tokens);
       Stretch best = best_stretch (hits);
 
       if (!goes_on
-          || (best.n_patterns == patterns->len
+          || (best.n_patterns == wanted->count
               && scanner.next - text > best.first_hit.start + SNIPPET_BYTES))
         return g_steal_pointer (&hits);
     }
@@ -179,14 +219,14 @@ moment_at (GBytes *cues, guint offset)
 
 /* Without a hit it takes the start of @text if @anyway, and else fails. */
 static gboolean
-cut_from (NewsSnippet *snippet, const NewsQuery *query, const char *text, GBytes *cues,
+cut_from (NewsSnippet *snippet, const Wanted *wanted, const char *text, GBytes *cues,
           gboolean anyway)
 {
   text = text != NULL ? text : "";
 
-  g_autoptr (GPtrArray) patterns = patterns_of (query, NEWS_NODE_TITLE);
+  g_autofree char *news = news_without_furniture (text);
   g_autoptr (GArray) tokens = g_array_new (FALSE, FALSE, sizeof (NewsToken));
-  g_autoptr (GArray) hits = find_enough_hits (patterns, text, tokens);
+  g_autoptr (GArray) hits = find_enough_hits (wanted, news != NULL ? news : text, tokens);
   if (hits->len == 0 && !anyway)
     return FALSE;
 
@@ -203,21 +243,21 @@ cut_from (NewsSnippet *snippet, const NewsQuery *query, const char *text, GBytes
 }
 
 static gboolean
-cut_from_record (NewsSnippet *snippet, const NewsQuery *query, const NewsRecord *record)
+cut_from_record (NewsSnippet *snippet, const Wanted *wanted, const NewsRecord *record)
 {
-  return cut_from (snippet, query, record->body, record->cues, FALSE)
-         || cut_from (snippet, query, record->found.abstract, NULL, FALSE);
+  return cut_from (snippet, wanted, record->body, record->cues, FALSE)
+         || cut_from (snippet, wanted, record->found.abstract, NULL, FALSE);
 }
 
 static gboolean
-cut_from_copies (NewsSnippet *snippet, const NewsQuery *query, const GPtrArray *copies)
+cut_from_copies (NewsSnippet *snippet, const Wanted *wanted, const GPtrArray *copies)
 {
   for (guint i = 0; !snippet->in_copy && copies != NULL && i < copies->len; i++)
     {
       const NewsRecord *copy = ((const NewsVersion *) copies->pdata[i])->record;
 
-      snippet->in_copy = cut_from_record (snippet, query, copy)
-                         || cut_from (snippet, query, copy->found.title, NULL, FALSE);
+      snippet->in_copy = cut_from_record (snippet, wanted, copy)
+                         || cut_from (snippet, wanted, copy->found.title, NULL, FALSE);
     }
   return snippet->in_copy;
 }
@@ -232,17 +272,43 @@ news_snippet_free (NewsSnippet *snippet)
 }
 
 NewsSnippet *
-news_query_snippet (const NewsQuery *query, const NewsItem *item)
+news_query_snippet (NewsStore *store, const NewsQuery *query, const NewsItem *item)
 {
   NewsSnippet *snippet = g_new0 (NewsSnippet, 1);
   const NewsRecord *record = item->record;
+  g_autoptr (GHashTable) translations =
+      store != NULL ? news_query_translations (store, query) : NULL;
+  g_auto (Wanted) in_title = wanted_by (query, NEWS_NODE_ABSTRACT, translations);
+  g_auto (Wanted) wanted = wanted_by (query, NEWS_NODE_TITLE, translations);
   g_autoptr (GArray) tokens = news_tokens (record->found.title);
-  g_autoptr (GPtrArray) patterns = patterns_of (query, NEWS_NODE_ABSTRACT);
-  g_autoptr (GArray) hits = find_hits (patterns, record->found.title, tokens);
+  g_autoptr (GArray) hits = find_hits (&in_title, record->found.title, tokens);
 
   snippet->title_hits = ranges_in (hits, (NewsRange){ 0, G_MAXUINT }, 0);
-  if (!cut_from_record (snippet, query, record)
-      && (hits->len > 0 || !cut_from_copies (snippet, query, item->copies)))
-    cut_from (snippet, query, record->found.abstract, NULL, TRUE);
+  if (!cut_from_record (snippet, &wanted, record)
+      && (hits->len > 0 || !cut_from_copies (snippet, &wanted, item->copies)))
+    cut_from (snippet, &wanted, record->found.abstract, NULL, TRUE);
   return snippet;
+}
+
+static guint
+count_mentions (const Wanted *wanted, const char *text)
+{
+  g_autoptr (GArray) tokens = news_tokens (text);
+  g_autoptr (GArray) hits = find_hits (wanted, text, tokens);
+  g_autoptr (GArray) ranges = ranges_in (hits, (NewsRange){ 0, G_MAXUINT }, 0);
+
+  return ranges->len;
+}
+
+guint
+news_query_mentions (NewsStore *store, const NewsQuery *query, const NewsItem *item)
+{
+  const NewsRecord *record = item->record;
+  g_autoptr (GHashTable) translations = news_query_translations (store, query);
+  g_auto (Wanted) in_title = wanted_by (query, NEWS_NODE_ABSTRACT, translations);
+  g_auto (Wanted) in_body = wanted_by (query, NEWS_NODE_TITLE, translations);
+  g_autofree char *news = news_without_furniture (record->body);
+
+  return count_mentions (&in_title, record->found.title)
+         + count_mentions (&in_body, news != NULL ? news : record->body);
 }

@@ -1,5 +1,6 @@
 #include "query/texts.h"
 
+#include "base/furniture.h"
 #include "db/db.h"
 
 void
@@ -7,7 +8,7 @@ news_item_texts_clear (NewsItemTexts *texts)
 {
   g_clear_pointer (&texts->records, g_ptr_array_unref);
   g_clear_pointer (&texts->copies, g_array_unref);
-  g_clear_pointer (&texts->scanned, g_array_unref);
+  g_clear_pointer (&texts->tokens, g_ptr_array_unref);
   g_clear_error (&texts->error);
 }
 
@@ -28,8 +29,9 @@ load_record (NewsItemTexts *texts, guint number)
                             &texts->error);
 }
 
-const NewsRecord *
-news_item_texts_get (NewsItemTexts *texts, guint number)
+/* Ask for 0, 1, 2… in turn, until it gives NULL. */
+static const NewsRecord *
+get_record (NewsItemTexts *texts, guint number)
 {
   if (texts->records == NULL)
     texts->records = g_ptr_array_new_with_free_func ((GDestroyNotify) news_record_free);
@@ -43,25 +45,51 @@ news_item_texts_get (NewsItemTexts *texts, guint number)
 }
 
 static void
-clear_scanned (gpointer scanned)
+free_tokens (gpointer tokens)
 {
-  g_clear_pointer (&((NewsScannedText *) scanned)->tokens, g_array_unref);
+  if (tokens != NULL)
+    g_array_unref (tokens);
 }
 
-gboolean
-news_item_texts_have (NewsItemTexts *texts, guint number, NewsTextPart part,
-                      const NewsPattern *pattern)
+static void
+find_in_section (NewsItemTexts *texts, guint64 section, const char *text,
+                 const NewsPattern *pattern, GArray *spans)
 {
-  const NewsRecord *record = texts->records->pdata[number];
-  const char *const parts[] = { record->found.title, record->found.abstract, record->body };
-
-  if (texts->scanned == NULL)
+  if (texts->tokens == NULL)
+    texts->tokens = g_ptr_array_new_with_free_func (free_tokens);
+  if (texts->tokens->len <= section)
+    g_ptr_array_set_size (texts->tokens, section + 1);
+  if (texts->tokens->pdata[section] == NULL)
     {
-      texts->scanned = g_array_new (FALSE, TRUE, sizeof (NewsScannedText));
-      g_array_set_clear_func (texts->scanned, clear_scanned);
+      g_autofree char *news =
+          section % NEWS_N_TEXT_PARTS != NEWS_TEXT_TITLE ? news_without_furniture (text) : NULL;
+
+      texts->tokens->pdata[section] = news_tokens (news != NULL ? news : text);
     }
-  g_array_set_size (texts->scanned, texts->records->len * NEWS_N_TEXT_PARTS);
-  return news_pattern_is_in_scanned (
-      pattern, parts[part],
-      &g_array_index (texts->scanned, NewsScannedText, number * NEWS_N_TEXT_PARTS + part));
+
+  for (guint at = 0; news_pattern_find (pattern, text, texts->tokens->pdata[section], &at); at++)
+    {
+      NewsPosition first = section << NEWS_SECTION_SHIFT | at;
+      NewsSpan span = { first, first + pattern->n_slots - 1 };
+
+      g_array_append_val (spans, span);
+    }
+}
+
+void
+news_item_texts_find (NewsItemTexts *texts, const NewsPattern *pattern, NewsTextPart wanted,
+                      GArray *spans)
+{
+  const NewsRecord *record;
+
+  for (guint number = 0; (record = get_record (texts, number)) != NULL; number++)
+    {
+      const char *const parts[] = { [NEWS_TEXT_BODY] = record->body,
+                                    [NEWS_TEXT_TITLE] = record->found.title,
+                                    [NEWS_TEXT_ABSTRACT] = record->found.abstract };
+
+      for (NewsTextPart part = 0; part < NEWS_N_TEXT_PARTS; part++)
+        if (wanted == NEWS_TEXT_BODY || wanted == part)
+          find_in_section (texts, number * NEWS_N_TEXT_PARTS + part, parts[part], pattern, spans);
+    }
 }

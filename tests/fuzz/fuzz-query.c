@@ -37,7 +37,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   g_autoptr (GPtrArray) copies = g_ptr_array_new ();
   NewsRecord record = { .body = valid, .found.title = valid };
   g_autoptr (NewsSnippet) snippet =
-      news_query_snippet (query, &(NewsItem){ .record = &record, .copies = copies });
+      news_query_snippet (NULL, query, &(NewsItem){ .record = &record, .copies = copies });
   check_hits (snippet->text, snippet->hits);
   check_hits (valid, snippet->title_hits);
   return 0;

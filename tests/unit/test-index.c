@@ -81,14 +81,14 @@ take_away (Fixture *fixture, guint32 item, guint32 seed)
 static void
 check_words (Fixture *fixture, guint step)
 {
-  g_autoptr (GArray) segments = news_segments_load (fixture->store, NULL);
+  g_auto (NewsLookupSource) source = news_lookup_source (fixture->store, NULL);
 
   for (guint word = g_test_rand_int_range (0, step); word < N_WORDS; word += step)
     {
       g_autofree char *text = g_strdup_printf ("w%u", word);
       g_autoptr (NewsPattern) pattern = news_pattern_new (text, NEWS_PATTERN_AS_WRITTEN);
-      g_autoptr (NewsLookup) lookup = news_lookup_new (fixture->store, segments, pattern);
-      g_autoptr (NewsSet) found = news_lookup_candidates (lookup, 0, NULL);
+      g_autoptr (NewsLookup) lookup = news_lookup_new (&source, pattern, NEWS_TEXT_BODY);
+      g_autoptr (NewsSet) found = news_lookup_candidates (lookup, NULL, 0);
 
       g_assert_true (roaring_bitmap_equals (found, fixture->expected[word]));
     }

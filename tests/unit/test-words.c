@@ -148,12 +148,9 @@ test_phrase_at_any_distance (void)
 static guint
 impact_of (GBytes *terms, const char *word)
 {
-  gsize size;
-  const guint64 *packed = g_bytes_get_data (terms, &size);
-
-  for (gsize i = 0; i < size / sizeof *packed; i++)
-    if (packed[i] >> NEWS_IMPACT_BITS == news_term_of_word (word))
-      return packed[i] % NEWS_N_IMPACTS;
+  for (NewsTermReader each = news_term_reader (terms); news_term_reader_next (&each);)
+    if (each.term == news_term_of_word (word))
+      return each.impact;
   g_assert_not_reached ();
 }
 
@@ -170,7 +167,10 @@ test_terms (void)
   record->found.abstract = g_strdup ("Lead, head");
 
   g_autoptr (GBytes) terms = news_terms_of_record (record);
-  g_assert_cmpuint (g_bytes_get_size (terms), ==, 5004 * sizeof (guint64));
+  guint count = 0;
+  for (NewsTermReader each = news_term_reader (terms); news_term_reader_next (&each);)
+    count++;
+  g_assert_cmpuint (count, ==, 5004);
   g_assert_cmpuint (impact_of (terms, "head"), >=, NEWS_IMPACT_TITLE);
   g_assert_cmpuint (impact_of (terms, "lead"), ==, NEWS_IMPACT_ABSTRACT);
   g_assert_cmpuint (impact_of (terms, "often"), >, impact_of (terms, "once"));
@@ -190,8 +190,7 @@ test_punctuation_never_fails (void)
       for (int i = g_test_rand_int_range (0, 24); i > 0; i--)
         g_string_append (text, pieces[g_test_rand_int_range (0, G_N_ELEMENTS (pieces))]);
       g_autoptr (NewsQuery) query = news_query_parse (text->str, &error);
-      g_assert_no_error (error);
-      g_assert_nonnull (query);
+      g_assert_true (query != NULL || g_str_has_prefix (error->message, "There is no key"));
     }
 }
 

@@ -49,6 +49,19 @@ CREATE TABLE item_values (
 
 -- Indexes
 
+DELETE FROM index_segments;
+DROP TABLE index_blocks;
+CREATE TABLE index_blocks (
+  block INTEGER PRIMARY KEY,
+  segment INTEGER NOT NULL,
+  last_key INTEGER NOT NULL,
+  checksum INTEGER NOT NULL,    -- XXH3 of `data`
+  marks_checksum INTEGER NOT NULL,
+  data BLOB NOT NULL,
+  marks BLOB NOT NULL           -- last, so that a search for words does not read its pages
+);
+CREATE UNIQUE INDEX index_blocks_by_key ON index_blocks (segment, last_key);
+
 -- Events
 
 DROP INDEX items_by_event;

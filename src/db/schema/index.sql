@@ -1,4 +1,4 @@
--- The word index, all of it derived. See search/segment.h.
+-- The word index, all of it derived. See index/words/segment.h.
 
 CREATE TABLE index_segments (
   segment INTEGER PRIMARY KEY,
@@ -12,11 +12,13 @@ CREATE TABLE index_segments (
 CREATE TABLE index_blocks (
   block INTEGER PRIMARY KEY,
   segment INTEGER NOT NULL,
-  last_term INTEGER NOT NULL,
+  last_key INTEGER NOT NULL,
   checksum INTEGER NOT NULL,    -- XXH3 of `data`
-  data BLOB NOT NULL
+  marks_checksum INTEGER NOT NULL,
+  data BLOB NOT NULL,
+  marks BLOB NOT NULL           -- last, so that a search for words does not read its pages
 );
-CREATE UNIQUE INDEX index_blocks_by_term ON index_blocks (segment, last_term);
+CREATE UNIQUE INDEX index_blocks_by_key ON index_blocks (segment, last_key);
 
 -- For `event:`. The word index leads to all other events.
 CREATE INDEX named_events ON events (name) WHERE named;

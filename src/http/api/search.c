@@ -21,9 +21,9 @@ stretches_json (const char *text, const GArray *hits)
 }
 
 static json_t *
-snippet_json (const NewsQuery *query, const NewsItem *item)
+snippet_json (NewsStore *store, const NewsQuery *query, const NewsItem *item)
 {
-  g_autoptr (NewsSnippet) snippet = news_query_snippet (query, item);
+  g_autoptr (NewsSnippet) snippet = news_query_snippet (store, query, item);
   return json_pack (
       "{so so so sb}", "title", stretches_json (item->record->found.title, snippet->title_hits),
       "text", stretches_json (snippet->text, snippet->hits), "second",
@@ -51,10 +51,16 @@ news_get_items (NewsWebRequest *request, GError **error)
         return FALSE;
       json_t *object = news_item_json (request->store, item);
       if (news_request_flag (request, "snippets"))
-        json_object_set_new (object, "snippet", snippet_json (selection.query, item));
+        json_object_set_new (object, "snippet",
+                             snippet_json (request->store, selection.query, item));
       json_array_append_new (items, object);
     }
-  return news_reply_json (request, json_pack ("{sO sO}", "items", items, "next", next));
+
+  g_autofree char *suggestion = NULL;
+  if (page->len == 0 && !news_query_suggest (request->store, selection.query, &suggestion, error))
+    return FALSE;
+  return news_reply_json (
+      request, json_pack ("{sO sO ss*}", "items", items, "next", next, "suggestion", suggestion));
 }
 
 gboolean

@@ -1,19 +1,42 @@
-/* A stable radix sort: five passes over the postings, whatever their number. */
+/* A counting sort. A hash table counts the postings of each key, only the distinct keys are sorted,
+ * and then each posting is put in its place. */
 #include "index/words/batch.h"
 
-#define DIGIT_BITS 12
+#define DIGIT_BITS 11
 #define DIGIT_VALUES (1 << DIGIT_BITS)
 
 typedef struct
 {
   guint32 item;
+  guint32 number;
   GBytes *terms;
-} Record;
+} Text;
+
+typedef struct
+{
+  NewsListKey key; /* 0 in a free slot */
+  guint32 count;
+  guint32 number; /* in the order of first use */
+} Key;
+
+/* Open addressing, at most half full. */
+typedef struct
+{
+  Key *slots;
+  guint bits;
+  guint32 count;
+} Keys;
+
+typedef struct
+{
+  NewsMarkedPosting posting;
+  guint32 key_number;
+} Unsorted;
 
 static void
-clear_record (gpointer record)
+clear_text (gpointer text)
 {
-  g_bytes_unref (((Record *) record)->terms);
+  g_bytes_unref (((Text *) text)->terms);
 }
 
 NewsBatch *
@@ -21,8 +44,8 @@ news_batch_new (void)
 {
   NewsBatch *batch = g_new0 (NewsBatch, 1);
 
-  batch->records = g_array_new (FALSE, FALSE, sizeof (Record));
-  g_array_set_clear_func (batch->records, clear_record);
+  batch->texts = g_array_new (FALSE, FALSE, sizeof (Text));
+  g_array_set_clear_func (batch->texts, clear_text);
   batch->items = roaring_bitmap_create ();
   return batch;
 }
@@ -30,89 +53,136 @@ news_batch_new (void)
 void
 news_batch_free (NewsBatch *batch)
 {
-  g_array_unref (batch->records);
+  g_array_unref (batch->texts);
   roaring_bitmap_free (batch->items);
-  g_free (batch->terms);
+  g_free (batch->keys);
   g_free (batch->postings);
+  g_free (batch->marks);
   g_free (batch);
 }
 
 void
-news_batch_add (NewsBatch *batch, guint32 item, GBytes *terms)
+news_batch_add (NewsBatch *batch, guint32 item, GBytes *terms, guint32 number)
 {
-  Record record = { item, g_bytes_ref (terms) };
+  Text text = { item, number, g_bytes_ref (terms) };
 
-  g_array_append_val (batch->records, record);
+  g_array_append_val (batch->texts, text);
   roaring_bitmap_add (batch->items, item);
-  batch->n_postings += g_bytes_get_size (terms) / sizeof (guint64);
+  batch->size += g_bytes_get_size (terms);
 }
 
 static int
-compare_records (gconstpointer a, gconstpointer b)
+compare_texts (gconstpointer a, gconstpointer b)
 {
-  return (int) ((const Record *) a)->item - (int) ((const Record *) b)->item;
+  return (int) ((const Text *) a)->item - (int) ((const Text *) b)->item;
+}
+
+static inline Key *
+find_slot (const Keys *keys, NewsListKey key)
+{
+  gsize at = key * 0x9e3779b97f4a7c15 >> (64 - keys->bits);
+
+  while (keys->slots[at].key != key && keys->slots[at].key != 0)
+    at = (at + 1) & (((gsize) 1 << keys->bits) - 1);
+  return &keys->slots[at];
 }
 
 static void
-spread_records (NewsBatch *batch)
+grow (Keys *keys)
 {
-  gsize count = 0;
+  g_autofree Key *old = keys->slots;
 
-  g_array_sort (batch->records, compare_records);
-  for (guint i = 0; i < batch->records->len; i++)
-    {
-      const Record *record = &g_array_index (batch->records, Record, i);
-      gsize size;
-      const char *data = g_bytes_get_data (record->terms, &size);
-
-      for (gsize at = 0; at + sizeof (guint64) <= size; at += sizeof (guint64), count++)
-        {
-          guint64 packed;
-
-          memcpy (&packed, data + at, sizeof packed);
-          batch->terms[count] = packed >> NEWS_IMPACT_BITS;
-          batch->postings[count] = record->item << NEWS_IMPACT_BITS | packed % NEWS_N_IMPACTS;
-        }
-    }
-  g_array_set_size (batch->records, 0);
+  keys->slots = g_new0 (Key, (gsize) 2 << keys->bits++);
+  for (gsize i = 0; i < (gsize) 1 << (keys->bits - 1); i++)
+    if (old[i].key != 0)
+      *find_slot (keys, old[i].key) = old[i];
 }
 
-/* Moves the batch's postings into the spare arrays, and leaves the old ones as spares. */
-static void
-sort_by_digit (NewsBatch *batch, guint shift, NewsTerm **spare_terms, NewsPosting **spare_postings)
+static inline guint32
+count_key (Keys *keys, NewsListKey key)
 {
-  guint32 places[DIGIT_VALUES + 1] = { 0 };
-  NewsTerm *terms = batch->terms;
-  NewsPosting *postings = batch->postings;
-  gsize count = batch->n_postings;
+  if (G_UNLIKELY (keys->count == 1u << (keys->bits - 1)))
+    grow (keys);
 
-  for (gsize i = 0; i < count; i++)
-    places[(terms[i] >> shift) % DIGIT_VALUES + 1]++;
-  for (guint digit = 1; digit < DIGIT_VALUES; digit++)
-    places[digit] += places[digit - 1];
+  Key *slot = find_slot (keys, key);
+  if (slot->key == 0)
+    *slot = (Key){ key, 0, keys->count++ };
+  slot->count++;
+  return slot->number;
+}
 
-  batch->terms = *spare_terms;
-  batch->postings = *spare_postings;
-  for (gsize i = 0; i < count; i++)
+/* Fills the batch's marks, which take no more room than the terms that they come from. */
+static void
+spread_text (NewsBatch *batch, const Text *text, Keys *keys, Unsorted *unsorted, guint8 **out)
+{
+  for (NewsTermReader each = news_term_reader (text->terms);
+       news_term_reader_next (&each) && each.term != 0;)
     {
-      guint32 place = places[(terms[i] >> shift) % DIGIT_VALUES]++;
-
-      batch->terms[place] = terms[i];
-      batch->postings[place] = postings[i];
+      unsorted[batch->n_postings++] = (Unsorted){
+        { text->item << NEWS_IMPACT_BITS | each.impact, *out - batch->marks },
+        count_key (keys, news_list_key (each.term, each.impact >= NEWS_IMPACT_TITLE)),
+      };
+      if (each.next == each.marks)
+        continue;
+      if (text->number != 0)
+        *out = news_marks_write_shift (*out, text->number * NEWS_N_TEXT_PARTS);
+      *out = news_marks_copy (*out, each.marks, each.next - each.marks);
     }
-  *spare_terms = terms;
-  *spare_postings = postings;
+}
+
+/* Leaves the table as an ascending array. Its other half is the room that a radix sort needs. */
+static void
+sort_keys (Keys *keys)
+{
+  Key *from = keys->slots, *to = keys->slots + keys->count;
+
+  G_STATIC_ASSERT ((NEWS_LIST_KEY_BITS + DIGIT_BITS - 1) / DIGIT_BITS % 2 == 0);
+  for (gsize i = 0, kept = 0; kept < keys->count; i++)
+    {
+      from[kept] = from[i];
+      kept += from[i].key != 0;
+    }
+  for (guint shift = 0; shift < NEWS_LIST_KEY_BITS; shift += DIGIT_BITS)
+    {
+      guint32 places[DIGIT_VALUES + 1] = { 0 };
+      Key *spare = from;
+
+      for (gsize i = 0; i < keys->count; i++)
+        places[(from[i].key >> shift) % DIGIT_VALUES + 1]++;
+      for (guint digit = 1; digit < DIGIT_VALUES; digit++)
+        places[digit] += places[digit - 1];
+      for (gsize i = 0; i < keys->count; i++)
+        to[places[(from[i].key >> shift) % DIGIT_VALUES]++] = from[i];
+      from = to;
+      to = spare;
+    }
 }
 
 void
 news_batch_sort (NewsBatch *batch)
 {
-  g_autofree NewsTerm *spare_terms = g_new (NewsTerm, batch->n_postings);
-  g_autofree NewsPosting *spare_postings = g_new (NewsPosting, batch->n_postings);
+  Keys keys = { .bits = CLAMP (g_bit_storage (batch->size / 64), 8, 18) };
+  g_autofree Unsorted *unsorted = g_new (Unsorted, batch->size / sizeof (NewsTerm) + 1);
+  guint8 *out = batch->marks = g_malloc (batch->size + NEWS_MARKS_PADDING_BYTES);
 
-  batch->terms = g_new (NewsTerm, batch->n_postings);
-  batch->postings = g_new (NewsPosting, batch->n_postings);
-  spread_records (batch);
-  for (guint shift = 0; shift < NEWS_TERM_BITS; shift += DIGIT_BITS)
-    sort_by_digit (batch, shift, &spare_terms, &spare_postings);
+  keys.slots = g_new0 (Key, (gsize) 1 << keys.bits);
+  g_array_sort (batch->texts, compare_texts);
+  for (guint i = 0; i < batch->texts->len; i++)
+    spread_text (batch, &g_array_index (batch->texts, Text, i), &keys, unsorted, &out);
+  memcpy (out, NEWS_MARKS_PADDING, NEWS_MARKS_PADDING_BYTES);
+  g_array_set_size (batch->texts, 0);
+  sort_keys (&keys);
+
+  g_autofree guint32 *places = g_new (guint32, keys.count + 1);
+  batch->keys = g_new (NewsListKey, batch->n_postings);
+  batch->postings = g_new (NewsMarkedPosting, batch->n_postings);
+  for (guint32 i = 0, at = 0; i < keys.count; i++)
+    {
+      places[keys.slots[i].number] = at;
+      for (guint32 left = keys.slots[i].count; left > 0; left--)
+        batch->keys[at++] = keys.slots[i].key;
+    }
+  for (gsize i = 0; i < batch->n_postings; i++)
+    batch->postings[places[unsorted[i].key_number]++] = unsorted[i].posting;
+  g_free (keys.slots);
 }

@@ -5,13 +5,18 @@
 #include "index/words/batch.h"
 #include "index/words/merge.h"
 
-/* Sorting takes 24 bytes for each. */
-#define MAX_GATHERED_POSTINGS (1 << 20)
+#include <xxhash.h>
+
+/* About a million postings. Sorting them takes three times as much again. */
+#define MAX_GATHERED_BYTES (10 << 20)
+
+#define N_TEXT_NUMBERS (1 << 16)
 
 typedef struct
 {
   NewsBatch *added;
   NewsBatch *removed;
+  NewsSet *known; /* the items that have had a text; NULL until it is needed */
 } Changes;
 
 static void
@@ -23,58 +28,48 @@ write_segment (NewsStore *store, NewsBatch *batch)
   news_batch_sort (batch);
   for (gsize at = 0, next; at < batch->n_postings; at = next)
     {
-      next = news_batch_next_term (batch, at);
-      news_segment_writer_add (&writer, batch->terms[at], batch->postings + at, next - at);
+      next = news_batch_next_key (batch, at);
+      news_segment_writer_add (&writer, batch->keys[at], batch->postings + at, next - at,
+                               batch->marks);
     }
   news_segment_writer_finish (&writer);
   news_segments_merge (store, writer.written);
 }
 
-/* Returns: (transfer full): the postings of the term that @reader is at. */
-static NewsPosting *
-read_postings (const NewsSegmentReader *reader, gsize *count)
-{
-  NewsList list = reader->list;
-  NewsPosting *postings = g_new (NewsPosting, news_cursor_left (&list.bytes));
-
-  *count = news_list_read (&list, postings, G_MAXSIZE);
-  return postings;
-}
-
 static void
 copy_without (NewsSegmentWriter *writer, const NewsSegmentReader *reader,
-              const NewsPosting *unwanted, const NewsPosting *unwanted_end)
+              const NewsMarkedPosting *unwanted, const NewsMarkedPosting *unwanted_end)
 {
-  gsize count, kept = 0;
-  g_autofree NewsPosting *postings = read_postings (reader, &count);
+  g_autofree NewsMarkedPosting *postings =
+      g_new (NewsMarkedPosting, news_cursor_left (&reader->list.bytes));
+  gsize count = news_segment_reader_postings (reader, postings, 0), kept = 0;
 
   for (gsize i = 0; i < count; i++)
     {
-      guint32 item = news_posting_item (postings[i]);
+      guint32 item = news_posting_item (postings[i].posting);
 
-      while (unwanted < unwanted_end && news_posting_item (*unwanted) < item)
+      while (unwanted < unwanted_end && news_posting_item (unwanted->posting) < item)
         unwanted++;
-      if (unwanted == unwanted_end || news_posting_item (*unwanted) != item)
+      if (unwanted == unwanted_end || news_posting_item (unwanted->posting) != item)
         postings[kept++] = postings[i];
     }
-  news_segment_writer_add (writer, reader->term, postings, kept);
+  news_segment_writer_add (writer, reader->key, postings, kept, news_segment_reader_marks (reader));
 }
 
-/* Rewrites the block that @reader has just begun. Gives the first posting of @batch beyond it. */
+/* Rewrites the block that @reader has just taken. Gives the first posting of @batch beyond it. */
 static gsize
 remove_from_block (NewsSegmentReader *reader, const NewsBatch *batch, gsize at)
 {
   g_auto (NewsSegmentWriter) writer = news_segment_writer (reader->store, reader->segment);
 
-  news_segment_reader_take_block (reader);
   while (news_segment_reader_step (reader))
     {
-      while (at < batch->n_postings && batch->terms[at] < reader->term)
+      while (at < batch->n_postings && batch->keys[at] < reader->key)
         at++;
 
       gsize from = at;
-      if (at < batch->n_postings && batch->terms[at] == reader->term)
-        at = news_batch_next_term (batch, at);
+      if (at < batch->n_postings && batch->keys[at] == reader->key)
+        at = news_batch_next_key (batch, at);
       if (at > from)
         copy_without (&writer, reader, batch->postings + from, batch->postings + at);
       else
@@ -96,9 +91,11 @@ remove_postings (NewsStore *store, NewsBatch *batch)
       g_auto (NewsSegmentReader) reader = news_segment_reader (store, segment);
 
       for (gsize at = 0; at < batch->n_postings;)
-        if (!roaring_bitmap_contains (segment->items, news_posting_item (batch->postings[at])))
+        if (!roaring_bitmap_contains (segment->items,
+                                      news_posting_item (batch->postings[at].posting)))
           at++;
-        else if (news_segment_reader_load (&reader, batch->terms[at]))
+        else if (news_segment_reader_load (&reader, batch->keys[at])
+                 && news_segment_reader_take_block (&reader))
           at = remove_from_block (&reader, batch, at);
         else
           break;
@@ -112,6 +109,7 @@ forget_changes (gpointer state)
 
   g_clear_pointer (&changes->added, news_batch_free);
   g_clear_pointer (&changes->removed, news_batch_free);
+  g_clear_pointer (&changes->known, roaring_bitmap_free);
 }
 
 static void
@@ -146,8 +144,32 @@ static const NewsModule module = {
   .free = free_changes,
 };
 
+/* An item's texts lie in different sections, so that no phrase is put together from two of them.
+ * The first is number 0, which costs no bytes. Later ones are numbered by their hash, so that equal
+ * copies add nothing. */
+static guint32
+number_text (NewsStore *store, Changes *changes, guint32 item, GBytes *terms)
+{
+  if (changes->known == NULL)
+    {
+      g_autoptr (GArray) segments = news_segments_load (store, NULL);
+
+      changes->known = roaring_bitmap_create ();
+      for (guint i = 0; i < segments->len; i++)
+        if (!g_array_index (segments, NewsSegment, i).is_retired)
+          roaring_bitmap_or_inplace (changes->known,
+                                     g_array_index (segments, NewsSegment, i).items);
+    }
+  if (roaring_bitmap_add_checked (changes->known, item))
+    return 0;
+  return 1
+         + XXH3_64bits (g_bytes_get_data (terms, NULL), g_bytes_get_size (terms))
+               % (N_TEXT_NUMBERS - 1);
+}
+
 static gboolean
-gather (NewsStore *store, NewsBatch **batch, gint64 item, GBytes *terms, GError **error)
+gather (NewsStore *store, Changes *changes, NewsBatch **batch, gint64 item, GBytes *terms,
+        GError **error)
 {
   if (item > NEWS_INDEX_MAX_ITEM)
     return news_fail (error, NEWS_ERROR_LIMIT, "A store holds at most %u items",
@@ -157,9 +179,10 @@ gather (NewsStore *store, NewsBatch **batch, gint64 item, GBytes *terms, GError 
 
   if (*batch == NULL)
     *batch = news_batch_new ();
-  news_batch_add (*batch, item, terms);
-  if ((*batch)->n_postings >= MAX_GATHERED_POSTINGS)
-    flush_changes (store, news_db_module (store, &module));
+  news_batch_add (*batch, item, terms,
+                  batch == &changes->added ? number_text (store, changes, item, terms) : 0);
+  if ((*batch)->size >= MAX_GATHERED_BYTES)
+    flush_changes (store, changes);
   return news_db_ok (store, error);
 }
 
@@ -168,7 +191,7 @@ news_index_add (NewsStore *store, gint64 item, GBytes *terms, GError **error)
 {
   Changes *changes = news_db_module (store, &module);
 
-  return gather (store, &changes->added, item, terms, error);
+  return gather (store, changes, &changes->added, item, terms, error);
 }
 
 gboolean
@@ -179,7 +202,7 @@ news_index_remove (NewsStore *store, gint64 item, GBytes *terms, GError **error)
   /* Removals are written first, so this one would miss an addition that is still waiting. */
   if (changes->added != NULL && roaring_bitmap_contains (changes->added->items, item))
     flush_changes (store, changes);
-  return gather (store, &changes->removed, item, terms, error);
+  return gather (store, changes, &changes->removed, item, terms, error);
 }
 
 gboolean
@@ -193,6 +216,7 @@ news_index_clear (NewsStore *store, GError **error)
 gboolean
 news_index_retire (NewsStore *store, GError **error)
 {
+  flush_changes (store, news_db_module (store, &module));
   news_db_run (store, "UPDATE index_segments SET retired = 1");
   return news_db_ok (store, error);
 }
@@ -205,6 +229,21 @@ news_index_drop_retired (NewsStore *store, gboolean *has_more, GError **error)
   news_db_run (store, "DELETE FROM index_blocks WHERE segment = ?1", segment);
   *has_more = news_db_run (store, "DELETE FROM index_segments WHERE segment = ?1", segment) > 0;
   return news_db_ok (store, error);
+}
+
+/* Adds the items of the block in hand to @found. */
+static gboolean
+verify_block (NewsSegmentReader *reader, NewsSet *found)
+{
+  g_autoptr (GBytes) marks =
+      news_segment_load_marks (reader->store, reader->segment, reader->block);
+
+  while (news_segment_reader_step (reader))
+    while (news_list_next (&reader->list))
+      roaring_bitmap_add (found, news_posting_item (reader->list.posting));
+  if (reader->key != reader->last_key)
+    news_segment_report_damage (reader->store, reader->segment);
+  return marks != NULL && reader->key == reader->last_key;
 }
 
 NewsSet *
@@ -220,15 +259,8 @@ news_index_verify (NewsStore *store, GError **error)
       g_auto (NewsSegmentReader) reader = news_segment_reader (store, segment);
       g_autoptr (NewsSet) found = roaring_bitmap_create ();
 
-      while (news_segment_reader_seek (&reader, reader.term + 1))
-        {
-          gsize count;
-          g_autofree NewsPosting *postings = read_postings (&reader, &count);
-
-          for (gsize at = 0; at < count; at++)
-            postings[at] = news_posting_item (postings[at]);
-          roaring_bitmap_add_many (found, count, postings);
-        }
+      while (news_segment_reader_load (&reader, reader.key + 1) && verify_block (&reader, found))
+        ;
       if (!roaring_bitmap_is_subset (found, segment->items))
         news_segment_report_damage (store, segment);
       roaring_bitmap_or_inplace (items, found);
@@ -238,15 +270,13 @@ news_index_verify (NewsStore *store, GError **error)
 }
 
 static gboolean
-has_posting (NewsSegmentReader *reader, NewsTerm term, guint32 item)
+has_posting (NewsSegmentReader *reader, NewsListKey key, guint32 item)
 {
-  if (!news_segment_reader_seek (reader, term) || reader->term != term)
+  if (!news_segment_reader_seek (reader, key) || reader->key != key)
     return FALSE;
 
-  gsize count;
-  g_autofree NewsPosting *postings = read_postings (reader, &count);
-  for (gsize i = 0; i < count; i++)
-    if (news_posting_item (postings[i]) == item)
+  for (NewsList list = reader->list; news_list_next (&list);)
+    if (news_posting_item (list.posting) == item)
       return TRUE;
   return FALSE;
 }
@@ -257,7 +287,7 @@ news_index_verify_item (NewsStore *store, gint64 item, GBytes *terms, GError **e
   g_autoptr (NewsBatch) batch = news_batch_new ();
   g_autoptr (NewsSet) found = roaring_bitmap_create ();
 
-  news_batch_add (batch, item, terms);
+  news_batch_add (batch, item, terms, 0);
   news_batch_sort (batch);
   news_store_begin_reading (store);
   g_autoptr (GArray) segments = news_segments_load (store, batch->items);
@@ -267,7 +297,7 @@ news_index_verify_item (NewsStore *store, gint64 item, GBytes *terms, GError **e
           news_segment_reader (store, &g_array_index (segments, NewsSegment, i));
 
       for (gsize at = 0; at < batch->n_postings; at++)
-        if (has_posting (&reader, batch->terms[at], item))
+        if (has_posting (&reader, batch->keys[at], item))
           roaring_bitmap_add (found, at);
     }
   news_store_end_reading (store);

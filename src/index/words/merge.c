@@ -1,26 +1,27 @@
 /* Segments of about one size make a tier, and FAN_IN of them are merged into one. Those above the
  * last tier are left alone, so a posting is rewritten four times at most, however large the store.
  *
- * A merge moves terms from its inputs to its output, lowest first, and the union of all segments is
- * the same after each. So it can stop at any term and go on in a later transaction: no commit waits
+ * A merge moves lists from its inputs to its output, lowest first, and the union of all segments is
+ * the same after each. So it can stop at any key and go on in a later transaction: no commit waits
  * for a whole merge. Blocks are deleted as they are read, and the output takes their pages. */
 #include "index/words/merge.h"
 
 #include "index/words/segment.h"
 
 #define FAN_IN 8
-#define FIRST_TIER_BYTES (32 << 10)
+#define FIRST_TIER_BYTES (64 << 10)
 #define N_TIERS 4
 
 /* Each tier may move this many times what came in, and so stays ahead of it. */
 #define PACE 3
-#define MIN_STEP_BYTES (256 << 10)
+#define MIN_STEP_BYTES (512 << 10)
 
 typedef struct
 {
-  NewsPosting *data;
+  NewsMarkedPosting *data;
   gsize count;
   gsize room;
+  GString *marks;
 } Postings;
 
 static guint
@@ -35,34 +36,36 @@ tier_of (const NewsSegment *segment)
 
 /* Lists mostly follow each other, but a copy adds postings to an old item. */
 static void
-merge_list (Postings *postings, NewsList list)
+merge_list (Postings *postings, const NewsSegmentReader *reader)
 {
-  gsize most = news_cursor_left (&list.bytes);
+  gsize most = news_cursor_left (&reader->list.bytes);
 
   if (postings->room < postings->count + 2 * most)
     {
       postings->room = 2 * (postings->count + most);
-      postings->data = g_renew (NewsPosting, postings->data, postings->room);
+      postings->data = g_renew (NewsMarkedPosting, postings->data, postings->room);
     }
 
-  NewsPosting *all = postings->data;
-  NewsPosting *added = all + postings->count + most;
+  NewsMarkedPosting *all = postings->data;
+  NewsMarkedPosting *added = all + postings->count + most;
   gsize old = postings->count;
-  gsize left = news_list_read (&list, added, most);
+  gsize left = news_segment_reader_postings (reader, added, postings->marks->len);
 
+  g_string_append_len (postings->marks, (const char *) news_segment_reader_marks (reader),
+                       reader->marks_size);
   postings->count += left;
   while (left > 0)
     {
       gsize place = old + left - 1;
-      all[place] = old > 0 && all[old - 1] > added[left - 1] ? all[--old] : added[--left];
+      all[place] =
+          old > 0 && all[old - 1].posting > added[left - 1].posting ? all[--old] : added[--left];
     }
 }
 
 static void
 advance (NewsSegmentReader *reader)
 {
-  if (!news_segment_reader_step (reader)
-      && news_segment_reader_seek (reader, reader->last_term + 1))
+  if (!news_segment_reader_step (reader) && news_segment_reader_seek (reader, reader->last_key + 1))
     news_segment_reader_take_block (reader);
 }
 
@@ -84,40 +87,44 @@ put_down (NewsSegmentReader *reader)
 }
 
 static void
-move_terms (NewsStore *store, const NewsSegment **inputs, guint n_inputs, const NewsSegment *output,
+move_lists (NewsStore *store, const NewsSegment **inputs, guint n_inputs, const NewsSegment *output,
             gint64 bytes)
 {
   g_auto (NewsSegmentWriter) writer = news_segment_writer (store, output);
   NewsSegmentReader readers[FAN_IN];
-  NewsTerm heads[FAN_IN];
-  Postings postings = { 0 };
+  NewsListKey heads[FAN_IN];
+  Postings postings = { .marks = g_string_new (NULL) };
 
   for (guint i = 0; i < n_inputs; i++)
     {
       readers[i] = news_segment_reader (store, inputs[i]);
       heads[i] = 0;
     }
-  for (NewsTerm term = 0, next; term != G_MAXUINT64 && writer.written < bytes; term = next)
+  for (NewsListKey key = 0, next; key != G_MAXUINT64 && writer.written < bytes; key = next)
     {
       next = G_MAXUINT64;
       postings.count = 0;
+      g_string_truncate (postings.marks, 0);
       for (guint i = 0; i < n_inputs; i++)
         {
-          if (heads[i] == term)
+          if (heads[i] == key)
             {
-              if (term != 0)
-                merge_list (&postings, readers[i].list);
+              if (key != 0)
+                merge_list (&postings, &readers[i]);
               advance (&readers[i]);
-              heads[i] = readers[i].finished ? G_MAXUINT64 : readers[i].term;
+              heads[i] = readers[i].finished ? G_MAXUINT64 : readers[i].key;
             }
           next = MIN (next, heads[i]);
         }
-      news_segment_writer_add (&writer, term, postings.data, postings.count);
+      g_string_append_len (postings.marks, NEWS_MARKS_PADDING, NEWS_MARKS_PADDING_BYTES);
+      news_segment_writer_add (&writer, key, postings.data, postings.count,
+                               (const guint8 *) postings.marks->str);
     }
   news_segment_writer_finish (&writer);
   for (guint i = 0; i < n_inputs; i++)
     put_down (&readers[i]);
   g_free (postings.data);
+  g_string_free (postings.marks, TRUE);
 }
 
 static gboolean
@@ -158,7 +165,7 @@ start_merge (NewsStore *store, const NewsSegment **inputs, gint64 bytes)
   for (guint i = 0; i < FAN_IN; i++)
     news_db_run (store, "UPDATE index_segments SET merging_into = ?2 WHERE segment = ?1",
                  inputs[i]->segment, output.segment);
-  move_terms (store, inputs, FAN_IN, &output, bytes);
+  move_lists (store, inputs, FAN_IN, &output, bytes);
 }
 
 /* Returns whether there was anything to do. */
@@ -171,7 +178,7 @@ merge_tier (NewsStore *store, const GArray *segments, guint tier, gint64 bytes)
   for (guint i = 0; n_inputs > 0 && i < segments->len; i++)
     if (g_array_index (segments, NewsSegment, i).segment == inputs[0]->merging_into)
       {
-        move_terms (store, inputs, n_inputs, &g_array_index (segments, NewsSegment, i), bytes);
+        move_lists (store, inputs, n_inputs, &g_array_index (segments, NewsSegment, i), bytes);
         return TRUE;
       }
   if (choose_inputs (segments, tier, FALSE, inputs) < FAN_IN)
