@@ -6,6 +6,9 @@
 
 #define LEVELS_MAX 4
 #define SECTION_SCORE 12.0f /* what a section named in the address is worth */
+#define FULL_CUE 64.0f      /* the weight of a cue that is worth 1 */
+#define DESK_REACH 120      /* bytes */
+#define DESK_CERTAINTY 0.9f
 #define LEAST_SCORE 1.0f
 #define DOUBT 6.0f
 
@@ -29,6 +32,7 @@ static const char *const synonyms[NEWS_N_CATEGORIES] = {
   "|games|gaming|video games|游戏|电竞|",
   "|lifestyle|life|living|style|fashion|travel|food|life and style|lifeandstyle|"
   "lifestyle and leisure|时尚|生活|旅游|美食|",
+  "|environment|environmental|climate|climate change|ecology|环境|环保|生态|气候|",
 };
 static const char meaningless[] =
     "|uncategorized|uncategorised|general|news|default|none|null|n/a|"
@@ -119,14 +123,30 @@ score_address (const char *url, float *scores)
 static void
 score_words (const NewsWording *wording, float *scores)
 {
-  static const float strengths[] = { 0, 0.4f, 1.0f, 2.2f };
   for (const NewsWordUse *term = wording->terms; term < wording->terms + wording->n_terms; term++)
-    if (term->word.categories != 0)
+    if (term->word.cues[0].strength != 0)
       {
-        float score = strengths[term->word.strength] * sqrtf (term->mentions / 2);
-        for (int i = 0; i < NEWS_N_CATEGORIES; i++)
-          scores[i] += term->word.categories >> i & 1 ? score : 0;
+        float unit = sqrtf (term->mentions / 2) / FULL_CUE;
+        for (const NewsCategoryCue *cue = term->word.cues; cue < term->word.cues + NEWS_WORD_CUES;
+             cue++)
+          scores[cue->category] += unit * cue->strength * cue->strength;
       }
+}
+
+/* Chinese portals open a story with the desk that wrote it: 某某体育讯. Returns: -1 if none does.
+ */
+static int
+category_of_desk (const char *body)
+{
+  const char *end = body != NULL ? g_strstr_len (body, DESK_REACH, "讯") : NULL;
+  const char *start = end != NULL ? g_utf8_find_prev_char (body, end) : NULL;
+
+  start = start != NULL ? g_utf8_find_prev_char (body, start) : NULL;
+  if (start == NULL || g_unichar_isalpha (g_utf8_get_char (g_utf8_next_char (end))))
+    return -1;
+
+  g_autofree char *desk = g_strndup (start, end - start);
+  return standard_category (desk);
 }
 
 float
@@ -135,6 +155,13 @@ news_category_find (NewsRecord *record, const NewsWording *wording)
   if (record->category != NULL
       && (record->found.category = news_category_from_label (record->category)) != NULL)
     return 1;
+
+  int desk = category_of_desk (record->body);
+  if (desk >= 0)
+    {
+      record->found.category = g_strdup (news_category_keys[desk]);
+      return DESK_CERTAINTY;
+    }
 
   float scores[NEWS_N_CATEGORIES] = { 0 };
   score_words (wording, scores);

@@ -1,4 +1,5 @@
-/* Categories from one story alone: its source's label, else its address and its words. */
+/* Categories from one story alone: its source's label or desk, else its address and its words.
+ * scripts/data/make-categories.py gives the words their weights. */
 #pragma once
 
 #include "base/record.h"

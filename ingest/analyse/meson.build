@@ -21,8 +21,7 @@ vocabulary_table = executable('vocabulary-table',
 analyse_sources += custom_target(
   output: 'vocabulary-table.c',
   input: files(
-    '../data/words/categories-en.txt',
-    '../data/words/categories-zh.txt',
+    '../data/words/categories.txt',
     '../data/words/grammar.txt',
     '../data/words/leanings.txt',
     '../data/words/rarity.txt',

@@ -5,12 +5,12 @@
 
 #include <glib.h>
 
-#define NEWS_N_CATEGORIES 14
+#define NEWS_N_CATEGORIES 15
 
-/* The order is that of the bits in an entry's cues. */
 static const char *const news_category_keys[NEWS_N_CATEGORIES] = {
-  "politics", "finance", "technology", "science", "sports",   "entertainment", "military",
-  "society",  "health",  "education",  "cars",    "property", "games",         "lifestyle"
+  "politics",      "finance",  "technology", "science",   "sports",
+  "entertainment", "military", "society",    "health",    "education",
+  "cars",          "property", "games",      "lifestyle", "environment"
 };
 
 typedef enum
@@ -28,14 +28,22 @@ typedef enum
 /* Rarity is in tenths of a power of ten: 60 is one word in a million. */
 #define NEWS_RARITY_UNKNOWN 65
 
+#define NEWS_WORD_CUES 2
+
+/* That a word suggests a category. Its weight is the square of the strength. */
+typedef struct
+{
+  guint8 category : 4;
+  guint8 strength : 4; /* 0: no cue */
+} NewsCategoryCue;
+
 typedef struct
 {
   guint32 hash;  /* of its tokens, joined; 0 in a free slot */
   guint8 rarity; /* 0 if it is only the start of a longer entry */
   guint8 flags;
-  guint16 categories : NEWS_N_CATEGORIES; /* a bit for each that it suggests */
-  guint16 strength : 2;                   /* how strongly, from 1 to 3 */
-  gint8 good;                             /* how it makes a name near it look; see tone.h */
+  NewsCategoryCue cues[NEWS_WORD_CUES]; /* the strongest first */
+  gint8 good;                           /* how it makes a name near it look; see tone.h */
   gint8 bad;
 } NewsWord;
 

@@ -131,7 +131,7 @@ read_terms (Reading *reading, const NewsStem *tokens, guint count)
           wording->n_known_words += single->rarity != 0 && single->rarity < COMMON_RARITY;
           length = 1;
         }
-      else if (length == 1 && (word->strength != 0 || (word->flags & MEANINGFUL_FLAGS)))
+      else if (length == 1 && (word->cues[0].strength != 0 || (word->flags & MEANINGFUL_FLAGS)))
         add_term (reading, token->hash, word, token);
       if (is_leftover && leftover != NULL && !token->after_break)
         add_term (reading, news_hash_join (leftover->hash, token->hash), &unknown, token);

@@ -45,21 +45,24 @@ parse_heading (const char *line)
     if (g_str_equal (parts[0], flags[i]))
       return (NewsWord){ .flags = 1 << i };
   for (guint i = 0; i < NEWS_N_CATEGORIES; i++)
-    if (g_str_equal (parts[0], news_category_keys[i]) && number >= 1 && number <= 3)
-      return (NewsWord){ .categories = 1 << i, .strength = number };
+    if (g_str_equal (parts[0], news_category_keys[i]) && number >= 1 && number <= 15)
+      return (NewsWord){ .cues = { { i, number } } };
   g_error ("Unknown heading %s", line);
 }
 
-/* A word that suggests several categories keeps those that it suggests most strongly. */
+/* The spellings of one stem share an entry, which keeps the strongest cues that any of them has. */
 static void
-add_cues (NewsWord *word, const NewsWord *cues)
+add_cue (NewsWord *word, NewsCategoryCue cue)
 {
-  if (cues->strength > word->strength)
-    word->categories = 0;
-  if (cues->strength >= word->strength)
+  for (NewsCategoryCue *own = word->cues; own < word->cues + NEWS_WORD_CUES; own++)
     {
-      word->categories |= cues->categories;
-      word->strength = cues->strength;
+      NewsCategoryCue weaker = own->strength < cue.strength ? *own : cue;
+      gboolean is_same = own->category == cue.category;
+
+      *own = own->strength < cue.strength ? cue : *own;
+      if (is_same)
+        return;
+      cue = weaker;
     }
 }
 
@@ -78,7 +81,7 @@ add_word (const char *text, const NewsWord *heading)
       word = claim (news_hash_join (word->hash, tokens[i].hash));
     }
   word->flags |= heading->flags;
-  add_cues (word, heading);
+  add_cue (word, heading->cues[0]);
 
   /* The forms of one stem share their mean leaning, and their frequencies add up. */
   if (heading->good != 0 || heading->bad != 0)
@@ -92,32 +95,8 @@ add_word (const char *text, const NewsWord *heading)
   word->rarity = *frequency > 0 ? lround (-10 * log10 (*frequency)) : NEWS_RARITY_UNKNOWN - 10;
 }
 
-/* Chinese is read by longest match, so 足球队 must say what 足球 says. */
 static void
-inherit_cues (const char *text, const NewsWord *heading G_GNUC_UNUSED)
-{
-  NewsStem tokens[PHRASE_MAX];
-  guint count = news_stems_scan (text, tokens, PHRASE_MAX);
-  if (count < 3 || tokens[0].kind != NEWS_STEM_HAN)
-    return;
-
-  NewsWord parts = { 0 }, *whole = NULL;
-  for (guint start = 0; start + 1 < count; start++)
-    for (guint32 hash = tokens[start].hash, end = start + 1; end < count; end++)
-      {
-        hash = news_hash_join (hash, tokens[end].hash);
-        NewsWord *part = &table[news_vocabulary_slot (table, hash)];
-        if (start == 0 && end == count - 1)
-          whole = part;
-        else
-          add_cues (&parts, part);
-      }
-  if (whole->strength == 0)
-    add_cues (whole, &parts);
-}
-
-static void
-read_list (const char *path, void (*visit) (const char *text, const NewsWord *heading))
+read_list (const char *path)
 {
   g_autofree char *text = NULL;
   g_autoptr (GError) error = NULL;
@@ -131,22 +110,21 @@ read_list (const char *path, void (*visit) (const char *text, const NewsWord *he
       heading = parse_heading (line);
     else if (*line != '#')
       for (char *word = strtok_r (line, " ", &words); word; word = strtok_r (NULL, " ", &words))
-        visit (word, &heading);
+        add_word (word, &heading);
 }
 
 int
 main (int argc, char **argv)
 {
   for (int i = 2; i < argc; i++)
-    read_list (argv[i], add_word);
-  for (int i = 2; i < argc; i++)
-    read_list (argv[i], inherit_cues);
+    read_list (argv[i]);
 
   g_autoptr (GString) out = g_string_new ("#include \"ingest/analyse/vocabulary.h\"\n"
                                           "const NewsWord news_vocabulary[] = {\n");
   for (const NewsWord *word = table; word < table + NEWS_VOCABULARY_SLOTS; word++)
-    g_string_append_printf (out, "{%uu,%u,%u,%u,%u,%d,%d},\n", word->hash, word->rarity,
-                            word->flags, word->categories, word->strength, word->good, word->bad);
+    g_string_append_printf (out, "{%uu,%u,%u,{{%u,%u},{%u,%u}},%d,%d},\n", word->hash, word->rarity,
+                            word->flags, word->cues[0].category, word->cues[0].strength,
+                            word->cues[1].category, word->cues[1].strength, word->good, word->bad);
   g_string_append (out, "};\n");
   return g_file_set_contents (argv[1], out->str, out->len, NULL) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

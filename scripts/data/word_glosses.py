@@ -66,7 +66,7 @@ def main(names: Path) -> None:
     words = names.parent / "words"
     grammar = (words / "grammar.txt").read_text(encoding="utf-8")
     empty = listed(grammar[: grammar.index("[negates]")]) | SHORTHAND
-    terms = listed("".join((words / name).read_text(encoding="utf-8") for name in ("rarity.txt", "categories-zh.txt")))
+    terms = listed("".join((words / name).read_text(encoding="utf-8") for name in ("rarity.txt", "categories.txt")))
     glosses = {word: english for word, english in dictionary(empty).items() if word in terms and english}
 
     named: Glosses = {}

@@ -56,11 +56,11 @@ def unit(vectors: Array) -> Array:
     return (vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-12)).astype(np.float32)
 
 
-def lines(name: str) -> list[str]:
+def lines(name: str | Path) -> list[str]:
     return [line for line in (DATA / name).read_text(encoding="utf-8").splitlines() if line and line[0] != "#"]
 
 
-def sections(name: str) -> dict[str, list[str]]:
+def sections(name: str | Path) -> dict[str, list[str]]:
     found: dict[str, list[str]] = defaultdict(list)
     heading = ""
     for line in lines(name):

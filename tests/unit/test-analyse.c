@@ -173,6 +173,7 @@ test_category_from_words (void)
     { "property", "House prices fall for first-time buyers", "楼市降温，二手房成交减少" },
     { "games", "Nintendo unveils a multiplayer title", "新手游公测吸引大量玩家" },
     { "lifestyle", "A recipe for a weekend dessert", "秋季穿搭：风衣配半裙" },
+    { "environment", "Deforestation threatens wetland wildlife", "湿地污染威胁候鸟栖息地" },
   };
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     for (int language = 1; language <= 2; language++)
@@ -180,6 +181,10 @@ test_category_from_words (void)
         g_autoptr (NewsRecord) record = ANALYSED (.title = (char *) cases[i][language]);
         g_assert_cmpstr (record->found.category, ==, cases[i][0]);
       }
+  g_autoptr (NewsRecord) of_desk = ANALYSED (.body = "示例体育讯 该公司昨日在股市上市。");
+  g_assert_cmpstr (of_desk->found.category, ==, "sports");
+  g_autoptr (NewsRecord) of_no_desk = ANALYSED (.body = "体育讯息平台的股票昨日在股市涨停。");
+  g_assert_cmpstr (of_no_desk->found.category, ==, "finance");
   g_autoptr (NewsRecord) addressed =
       ANALYSED (.title = "Roe steps down", .url = "https://example.com/sport/roe-steps-down");
   g_assert_cmpstr (addressed->found.category, ==, "sports");

@@ -279,6 +279,7 @@ export const chinese = {
   Property: '房产',
   Games: '游戏',
   Lifestyle: '生活',
+  Environment: '环境',
   Image: '图片',
   First: '首发',
   Reprint: '转载',

@@ -5,7 +5,7 @@ import { chooser, emptyState, section, tabs } from '../parts/controls.js';
 import { reload } from '../router.js';
 import { categoryName, formatDay, label, languageName, t } from '../words.js';
 
-const STANDARD = ['politics', 'finance', 'technology', 'science', 'sports', 'entertainment', 'military', 'society', 'health', 'education', 'cars', 'property', 'games', 'lifestyle'];
+const STANDARD = ['politics', 'finance', 'technology', 'science', 'environment', 'sports', 'entertainment', 'military', 'society', 'health', 'education', 'cars', 'property', 'games', 'lifestyle'];
 const EDITIONS = 6;
 const UNDER_THE_LEAD = 4;
 const BELOW_THE_LEAD = 6;
