@@ -2,8 +2,6 @@
  * that turns out to be the same story. */
 #include "ingest/transfer.h"
 
-#include "base/terms.h"
-#include "index/words/index.h"
 #include "ingest/corrections.h"
 #include "ingest/filing/filer-private.h"
 
@@ -15,8 +13,7 @@ index_versions (NewsStore *store, gint64 item, const GArray *versions, GError **
     {
       g_autoptr (NewsRecord) record =
           news_version_load (store, g_array_index (versions, gint64, i), error);
-      g_autoptr (GBytes) terms = record != NULL ? news_terms_of_record (record) : NULL;
-      if (terms == NULL || !news_index_add (store, item, terms, error))
+      if (record == NULL || !news_indexes_add (store, item, record, error))
         return FALSE;
     }
   return TRUE;

@@ -152,8 +152,9 @@ news_version_outline (NewsStore *store, gint64 version, GError **error)
 {
   g_autoptr (NewsRows) rows =
       news_db_query (store,
-                     "SELECT type, coalesce(dropped_as, ref), iif(scope NOT NULL, ref, NULL), "
-                     "source, versions.day,"
+                     "SELECT type, coalesce(dropped_as, ref),"
+                     " iif(scope NOT NULL OR substr(dropped_as, -length(ref)) != ref, ref, NULL),"
+                     " source, versions.day,"
                      " iif(items.version = ?1, title, NULL) FROM versions JOIN items USING (item)"
                      " WHERE versions.version = ?1",
                      version);
