@@ -19,6 +19,7 @@ layout_sources += files(
   'views/quarantine.c',
   'views/reports.c',
   'views/search.c',
+  'views/stories.c',
   'views/tags.c',
 )
 

@@ -11,6 +11,7 @@ NEWS_EMBEDDED (README_txt);
 #define VIEWS(X) \
   X (latest) \
   X (by_event) \
+  X (by_story) \
   X (by_stars) \
   X (by_connector) \
   X (by_type) \

@@ -25,3 +25,14 @@ gboolean news_correct_event_merge (NewsStore *store, gint64 into, const GArray *
                                    GError **error);
 gint64 news_correct_event_split (NewsStore *store, const GArray *items, GError **error);
 gboolean news_correct_event_name (NewsStore *store, gint64 event, const char *name, GError **error);
+
+/* The story that its id, its directory's name, or one of its events or items stands for, or 0. */
+gint64 news_story_find (NewsStore *store, const char *text, GError **error);
+
+/* Each of @operands names a story, or an event that is in none. Gives the first one's story, or 0.
+ */
+gint64 news_correct_story_merge (NewsStore *store, const char *const *operands, GError **error);
+
+/* Gives the new story of @events (gint64), or 0. */
+gint64 news_correct_story_split (NewsStore *store, const GArray *events, GError **error);
+gboolean news_correct_story_name (NewsStore *store, gint64 story, const char *name, GError **error);

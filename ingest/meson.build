@@ -25,6 +25,7 @@ ingest_sources = files(
   'filing/retraction.c',
   'filing/review.c',
   'filing/spelling.c',
+  'filing/story-corrections.c',
   'filing/transfer.c',
 )
 
@@ -76,6 +77,7 @@ ingest_sources += files(
   'filing/reindex.c',
   'upkeep/repair.c',
   'filing/upgrade-versions.c',
+  'upkeep/upgrade-stories.c',
   'upkeep/upgrade.c',
 )
 

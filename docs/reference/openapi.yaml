@@ -202,6 +202,56 @@ paths:
       parameters: [*connector]
       requestBody: { content: { application/json: { schema: { type: object, required: [events], properties: { events: *texts } } } } }
       responses: *event
+  /api/running-stories:
+    get:
+      summary: The running stories of a page of matches
+      description: "`limit` counts matches, so a story may come again on a later page."
+      x-role: reader
+      parameters: [*q, *view, *sort, *limit, *cursor]
+      responses:
+        "200":
+          description: The stories
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [stories, next]
+                properties:
+                  next: *maybe
+                  stories: { type: array, items: &RunningStory { $ref: "#/components/schemas/RunningStory" } }
+        default: *error
+    post:
+      summary: Split events off into a new story
+      x-role: editor
+      requestBody: { content: { application/json: { schema: { type: object, required: [events], properties: { events: *texts } } } } }
+      responses:
+        "201": &chain
+          description: The story with its events, oldest first
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - *RunningStory
+                  - { type: object, required: [events], properties: { events: { type: array, items: *Event } } }
+        default: *error
+  /api/running-stories/{story}:
+    parameters: [&story { name: story, in: path, required: true, description: "Its id, or a connector or an item's id from it", schema: *text }]
+    get:
+      summary: A story and its events
+      x-role: reader
+      responses: &chained { "200": *chain, default: *error }
+    patch:
+      summary: Rename a story; no name goes back to the automatic one
+      x-role: editor
+      requestBody: { content: { application/json: { schema: { type: object, properties: { name: *text } } } } }
+      responses: *chained
+  /api/running-stories/{story}/merge:
+    post:
+      summary: Merge other stories, or events that are in none, into this one
+      x-role: editor
+      parameters: [*story]
+      requestBody: { content: { application/json: { schema: { type: object, required: [stories], properties: { stories: *texts } } } } }
+      responses: *chained
   /api/digests/{name}:
     get:
       summary: One document, playlist or Atom feed formed from the newest 1,000 matches
@@ -570,6 +620,8 @@ components:
         abstract: *maybe
         event: *text
         connector: &hex { type: string, pattern: "^[0-9a-f]{8}$" }
+        story: *maybe
+        story_name: *maybe
         copies: { type: array, items: { type: object, required: [ref, source, date], additionalProperties: *maybe } }
         path: *text
         format: *maybe
@@ -602,6 +654,10 @@ components:
       type: object
       required: [connector, name, began, ended, count, sources, stars]
       properties: { connector: *hex, name: *text, began: *maybe, ended: *maybe, count: *number, sources: *number, stars: *number }
+    RunningStory:
+      type: object
+      required: [story, name, began, ended, count, event_count]
+      properties: { story: *hex, name: *text, began: *maybe, ended: *maybe, count: *number, event_count: *number }
     Tag:
       type: object
       required: [key, name, count]

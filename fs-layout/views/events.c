@@ -1,8 +1,10 @@
 /* by-event and by-connector. An event's directory is found by its connector alone, so one that was
  * renamed, merged or moved to another month still resolves. */
 
-#include "catalogue/events.h"
+#include "fs-layout/views/events.h"
+
 #include "catalogue/browse.h"
+#include "catalogue/events.h"
 #include "fs-layout/views.h"
 #include "render/naming.h"
 
@@ -22,6 +24,12 @@ static NewsDir *
 event_dir_new (NewsDir *parent, const NewsDirKind *kind, const char *name, gint64 event)
 {
   return news_dir_new_scoped (parent, kind, name, (NewsScope){ NEWS_SCOPE_EVENT, event });
+}
+
+NewsDir *
+news_event_dir_new (NewsDir *parent, const char *name, gint64 event)
+{
+  return event_dir_new (parent, &event_kind, name, event);
 }
 
 static gboolean

@@ -116,6 +116,7 @@ news_analyse (NewsAnalyser *analyser, NewsRecord *record)
   news_tones_of_names (record, wording, news_names_mentions (analyser->names));
   news_wording_mark_names (wording, record->people_mentioned);
   news_wording_mark_names (wording, record->places_mentioned);
+  news_wording_mark_names (wording, record->organisations_mentioned);
   record->text_fingerprint =
       news_text_fingerprint_new (wording, news_category_find (record, wording));
   record->terms = news_terms_of_record (record);

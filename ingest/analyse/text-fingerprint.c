@@ -9,7 +9,8 @@
 #define NAME_BOOST 0.5f
 #define NAME_RARITY 30
 #define BARE_NAME_RARITY 50
-#define MENTION_POWER 0.65f /* each further mention adds less */
+#define FIGURE_BOOST 1.3f /* tolls, sums and dates tell look-alike happenings apart */
+#define DAY_BOOST 2.0f    /* and the words for them are common */
 #define NUMBER_RARITY 52
 #define ROW_LABEL_WEIGHT 0.2f
 
@@ -85,16 +86,20 @@ is_name (const NewsWordUse *term, guint rarity, gboolean in_table)
 static NewsFingerprintTerm
 print_term (const NewsWordUse *term, gboolean in_table)
 {
-  float emphasis = powf (term->mentions, MENTION_POWER);
+  float emphasis = sqrtf (term->mentions); /* each further mention adds less */
   if (in_table && !term->in_title && term->kind != NEWS_STEM_NUMBER)
     emphasis *= ROW_LABEL_WEIGHT;
   if (term->capitals * 2 >= term->count)
     emphasis *= 1 + NAME_BOOST;
+  if (term->kind == NEWS_STEM_NUMBER)
+    emphasis *= FIGURE_BOOST;
+  if (term->kind == NEWS_STEM_WORD && (term->word.flags & NEWS_WORD_FIGURE))
+    emphasis *= DAY_BOOST;
   guint rarity = term->word.rarity != 0 ? term->word.rarity : NEWS_RARITY_UNKNOWN;
   if (term->kind == NEWS_STEM_NUMBER)
     rarity = NUMBER_RARITY;
   return (NewsFingerprintTerm){ term->hash, MIN (emphasis * 256, G_MAXUINT16), rarity,
-                                is_name (term, rarity, in_table) };
+                                is_name (term, rarity, in_table), term->in_title };
 }
 
 static float

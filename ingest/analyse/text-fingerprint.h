@@ -10,9 +10,10 @@
 typedef struct
 {
   guint32 hash;
-  guint16 emphasis; /* how much the story dwells on it, in 256ths */
-  guint8 rarity;    /* in the language at large, as in vocabulary.h */
-  guint8 is_name;   /* of a person, place, firm or the like */
+  guint16 emphasis;   /* how much the story dwells on it, in 256ths */
+  guint8 rarity;      /* in the language at large, as in vocabulary.h */
+  guint8 is_name : 1; /* of a person, place, firm or the like */
+  guint8 in_headline : 1;
 } NewsFingerprintTerm;
 
 typedef struct

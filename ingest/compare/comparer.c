@@ -6,10 +6,14 @@
 #include "base/media-fingerprint.h"
 #include "catalogue/events.h"
 #include "ingest/compare/category-model.h"
+#include "ingest/compare/chaining.h"
 #include "ingest/compare/event-split.h"
 #include "ingest/compare/grouping.h"
 #include "ingest/compare/likeness.h"
 
+#include <math.h>
+
+#define THRESHOLD_POWER 0.68f /* turns threshold.m into a cosine; 0 and 1 stay */
 #define REPLAY_BATCH 256
 #define MATES_READ 8
 #define TEXTS_READ 3
@@ -77,7 +81,8 @@ gboolean
 news_comparer_begin (NewsComparer *comparer, GError **error)
 {
   NewsSettings *settings = news_store_settings (comparer->store);
-  comparer->event_threshold = news_settings_number (settings, "threshold.m");
+  comparer->event_threshold =
+      1 - powf (1 - news_settings_number (settings, "threshold.m"), THRESHOLD_POWER);
   comparer->copy_threshold = news_settings_number (settings, "threshold.n");
 
   gint64 last = news_fingerprints_last (comparer->store);
@@ -114,12 +119,10 @@ make_print (NewsComparer *comparer, const NewsRecord *record, NewsFingerprint *p
 
 static void
 look_around (NewsComparer *comparer, const NewsRecord *record, NewsFingerprint *print,
-             NewsTopicSum *sum, NewsNeighbours *neighbours)
+             NewsNeighbours *neighbours)
 {
   make_print (comparer, record, print);
-  news_topic_sum_init (sum);
-  news_topic_sum_add (sum, &print->topic);
-  news_neighbours_find (neighbours, comparer->store, comparer->candidates, print, sum);
+  news_neighbours_find (neighbours, comparer->store, comparer->candidates, print);
 }
 
 static gboolean
@@ -206,7 +209,7 @@ is_long_before_or_after (int day, int other)
 /* Sets *@barred to the event of an earlier edition of a routine report. */
 static gboolean
 find_text_copy (NewsComparer *comparer, const NewsRecord *record, const NewsNeighbours *neighbours,
-                NewsMatch *match, gint64 *barred, GError **error)
+                NewsMatch *match, gint64 *barred, gboolean *is_boilerplate, GError **error)
 {
   g_autoptr (NewsLikenessText) text = NULL;
   float closest = -G_MAXFLOAT;
@@ -233,6 +236,7 @@ find_text_copy (NewsComparer *comparer, const NewsRecord *record, const NewsNeig
       if (likeness.kind == NEWS_LIKENESS_EDITION
           && is_long_before_or_after (record->found.date.day, print->day))
         *barred = print->event;
+      *is_boilerplate |= likeness.kind == NEWS_LIKENESS_BOILERPLATE;
     }
   return TRUE;
 }
@@ -251,25 +255,28 @@ gboolean
 news_comparer_match (NewsComparer *comparer, NewsRecord *record, NewsMatch *match, GError **error)
 {
   NewsFingerprint print;
-  NewsTopicSum sum;
   NewsNeighbours neighbours;
   *match = (NewsMatch){ 0 };
-  look_around (comparer, record, &print, &sum, &neighbours);
+  look_around (comparer, record, &print, &neighbours);
   improve_category (comparer, record, &print.topic);
 
   gint64 barred = 0;
+  gboolean is_boilerplate = FALSE;
   if (record->type == NEWS_TYPE_TEXT
-          ? !find_text_copy (comparer, record, &neighbours, match, &barred, error)
+          ? !find_text_copy (comparer, record, &neighbours, match, &barred, &is_boilerplate, error)
           : !find_media_copy (comparer, record, &neighbours, match, error))
     return FALSE;
   if (match->copy_of == 0)
     {
-      const NewsTextFingerprint *text = news_text_fingerprint_view (record->text_fingerprint);
-      news_grouping_choose (comparer->store, &print, text, &sum, &neighbours,
-                            comparer->event_threshold, barred, match);
+      if (is_boilerplate)
+        {
+          news_topic_keep_headline (&comparer->topic);
+          look_around (comparer, record, &print, &neighbours);
+        }
+      news_grouping_choose (comparer->store, &print, &neighbours, comparer->event_threshold, barred,
+                            match);
       news_neighbours_find_foreign (&neighbours, comparer->store, comparer->candidates, &print);
-      news_grouping_pair (comparer->store, &print, text, &neighbours, comparer->event_threshold,
-                          match);
+      news_grouping_pair (comparer->store, &print, &neighbours, comparer->event_threshold, match);
     }
   comparer->match = *match;
   return news_fingerprints_ok (comparer->store, error);
@@ -309,6 +316,15 @@ inherit_label (NewsFingerprint *print, const NewsFingerprint *known)
 }
 
 gboolean
+news_comparer_chain (NewsComparer *comparer, gint64 item, GError **error)
+{
+  NewsFingerprint print;
+  if (news_fingerprint_load (comparer->store, item, &print))
+    news_chaining_link (comparer->store, comparer->candidates, &print);
+  return news_fingerprints_ok (comparer->store, error);
+}
+
+gboolean
 news_comparer_learn (NewsComparer *comparer, const NewsRecord *record, gint64 item, gint64 event,
                      gboolean is_copy, GError **error)
 {
@@ -321,7 +337,8 @@ news_comparer_learn (NewsComparer *comparer, const NewsRecord *record, gint64 it
     return remember (comparer, &print, error)
            && (!joined_by_likeness
                || news_event_split_review (comparer->store, event, comparer->event_threshold,
-                                           error));
+                                           error))
+           && (print.day == 0 || news_comparer_chain (comparer, item, error));
 
   /* An item keeps the fingerprint of its first story, unless that was a stub or has been replaced.
    */
@@ -348,13 +365,11 @@ static gboolean
 join_by_first_words (NewsComparer *comparer, const NewsRecord *record, gint64 event, GError **error)
 {
   NewsFingerprint print;
-  NewsTopicSum sum;
   NewsNeighbours neighbours;
   NewsMatch match = { 0 };
-  look_around (comparer, record, &print, &sum, &neighbours);
-  news_grouping_choose (comparer->store, &print,
-                        news_text_fingerprint_view (record->text_fingerprint), &sum, &neighbours,
-                        comparer->event_threshold, event, &match);
+  look_around (comparer, record, &print, &neighbours);
+  news_grouping_choose (comparer->store, &print, &neighbours, comparer->event_threshold, event,
+                        &match);
   return match.event == 0 || news_event_merge (comparer->store, match.event, event, error);
 }
 

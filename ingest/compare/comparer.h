@@ -13,6 +13,7 @@ typedef struct
   gboolean is_full;  /* it is the full text of that item's trimmed story */
   gint64 event;      /* otherwise the event that it joins, or 0 for a new one */
   gint64 also_event; /* a second event that the story shows to be the same happening, or 0 */
+  float similarity;  /* to the first */
 } NewsMatch;
 
 NewsComparer *news_comparer_new (NewsStore *store);
@@ -28,6 +29,9 @@ gboolean news_comparer_match (NewsComparer *comparer, NewsRecord *record, NewsMa
 /* Remembers a story that was filed as, or under, @item. */
 gboolean news_comparer_learn (NewsComparer *comparer, const NewsRecord *record, gint64 item,
                               gint64 event, gboolean is_copy, GError **error);
+
+/* Looks for the running story that @item's event continues. Learning an item does so too. */
+gboolean news_comparer_chain (NewsComparer *comparer, gint64 item, GError **error);
 
 /* Remembers an item's story anew, after a sidecar or subtitles have added to it. If these are the
  * first words in its event, that event joins the one which they report. */

@@ -1,109 +1,123 @@
+/* The event's items are clustered afresh, closest first, by the measure of group.h. */
 #include "ingest/compare/event-split.h"
 
 #include "catalogue/events.h"
-#include "ingest/compare/topic.h"
-
-#include <math.h>
+#include "catalogue/stories.h"
+#include "ingest/compare/group.h"
 
 #define MEMBERS_MAX 32
-#define SIDE_MIN 2
-#define ITERATIONS 16
-#define ACROSS_SHARE 0.74f /* of the similarity within the looser side */
-#define ACROSS_MAX 1.8f    /* times the threshold */
 
 /* Reviews cost the square of the size, so they thin out as an event grows. */
 static const guint8 reviewed_sizes[] = { 4, 5, 6, 8, 10, 12, 15, 18, 22, 26, MEMBERS_MAX };
 
+/* A cluster is known by its first member. */
 typedef struct
 {
   guint count;
-  gint64 items[MEMBERS_MAX];
-  float cosines[MEMBERS_MAX][MEMBERS_MAX];
-  gboolean leaves[MEMBERS_MAX];
+  guint n_foreign;
+  NewsFingerprint prints[MEMBERS_MAX]; /* those of the other language are at the end */
+  guint clusters[MEMBERS_MAX];
+  guint sizes[MEMBERS_MAX]; /* 0 for a member that is no cluster's first */
+  float links[MEMBERS_MAX]
+             [MEMBERS_MAX]; /* the sum of the cosines between two clusters, or in one */
+  float discounts[MEMBERS_MAX];
 } Members;
 
+/* Only the first item's language is clustered, or the two languages would be two clusters. */
 static void
 load_members (NewsStore *store, gint64 event, Members *members)
 {
-  NewsFingerprint prints[MEMBERS_MAX];
+  NewsFingerprint *prints = members->prints, all[MEMBERS_MAX];
   NewsTopicSum sum;
-  guint count = news_fingerprints_of_event (store, event, prints, MEMBERS_MAX);
-  /* Else the two languages would be the two sides. */
-  members->count = count > 0 ? news_topics_keep_language (prints, count,
-                                                          news_topic_is_chinese (&prints[0].topic))
-                             : 0;
+  guint count = news_fingerprints_of_event (store, event, all, MEMBERS_MAX);
+  members->count = members->n_foreign = 0;
+  for (guint i = 0; i < count; i++)
+    if (all[i].topic.count > 0
+        && news_topic_is_chinese (&all[i].topic) == news_topic_is_chinese (&all[0].topic))
+      prints[members->count++] = all[i];
+    else if (all[i].topic.count > 0)
+      prints[MEMBERS_MAX - ++members->n_foreign] = all[i];
+
   for (guint a = 0; a < members->count; a++)
     {
-      members->items[a] = prints[a].item;
-      members->cosines[a][a] = 0;
+      members->clusters[a] = a;
+      members->sizes[a] = 1;
+      members->discounts[a] = 1;
+      members->links[a][a] = 0;
       news_topic_sum_init (&sum);
       news_topic_sum_add (&sum, &prints[a].topic);
       for (guint b = 0; b < a; b++)
-        members->cosines[a][b] = members->cosines[b][a] =
-            news_topic_sum_dot (&sum, &prints[b].topic);
+        members->links[a][b] = members->links[b][a] =
+            news_topic_sum_dot (&sum, &prints[b].topic)
+            * news_caption_allowance (prints[a].type == NEWS_TYPE_TEXT,
+                                      prints[b].type == NEWS_TYPE_TEXT);
     }
 }
 
 static void
-centre_and_scale (float *values, guint count)
+unite (Members *members, guint into, guint from)
 {
-  float mean = 0, squares = G_MINFLOAT;
-  for (guint i = 0; i < count; i++)
-    mean += values[i] / count;
-  for (guint i = 0; i < count; i++)
+  float within =
+      members->links[into][into] + members->links[from][from] + members->links[into][from];
+  for (guint i = 0; i < members->count; i++)
     {
-      values[i] -= mean;
-      squares += values[i] * values[i];
+      members->links[i][into] = members->links[into][i] += members->links[from][i];
+      members->clusters[i] = members->clusters[i] == from ? into : members->clusters[i];
     }
-  for (guint i = 0; i < count; i++)
-    values[i] /= sqrtf (squares);
-}
-
-/* Splits along the members' principal axis, which power iteration finds. Giving each the same
- * likeness to itself keeps the eigenvalues positive without letting one odd member be the axis. */
-static void
-choose_sides (Members *members)
-{
-  float axis[MEMBERS_MAX], next[MEMBERS_MAX], self = 0;
-  guint count = members->count;
-  for (guint a = 0; a < count; a++)
-    for (guint b = 0; b < a; b++)
-      self = MAX (self, members->cosines[a][b]);
-
-  memcpy (axis, members->cosines[count - 1], count * sizeof *axis);
-  axis[count - 1] = self;
-  centre_and_scale (axis, count);
-  for (guint round = 0; round < ITERATIONS; round++)
-    {
-      for (guint a = 0; a < count; a++)
-        {
-          next[a] = self * axis[a];
-          for (guint b = 0; b < count; b++)
-            next[a] += members->cosines[a][b] * axis[b];
-        }
-      memcpy (axis, next, count * sizeof *axis);
-      centre_and_scale (axis, count);
-    }
-  for (guint a = 0; a < count; a++)
-    members->leaves[a] = (axis[a] > 0) != (axis[0] > 0);
+  guint size = members->sizes[into] += members->sizes[from];
+  members->sizes[from] = 0;
+  members->links[into][into] = within;
+  members->discounts[into] = news_cohesion_discount (2 * within / (size * (size - 1)), size);
 }
 
 static gboolean
-sides_are_apart (const Members *members, float threshold)
+unite_closest (Members *members, float least)
 {
-  /* By how many of the pair leave. */
-  float sums[3] = { 0 };
-  guint pairs[3] = { 0 };
-  for (guint a = 0; a < members->count; a++)
-    for (guint b = 0; b < a; b++)
+  guint into = 0, from = 0;
+  for (guint b = 0; b < members->count; b++)
+    for (guint a = 0; a < b && members->sizes[b] > 0; a++)
       {
-        sums[members->leaves[a] + members->leaves[b]] += members->cosines[a][b];
-        pairs[members->leaves[a] + members->leaves[b]]++;
+        if (members->sizes[a] == 0)
+          continue;
+        float similarity = members->links[a][b] / (members->sizes[a] * members->sizes[b])
+                           * members->discounts[a] * members->discounts[b];
+        if (similarity >= least)
+          {
+            least = similarity;
+            into = a;
+            from = b;
+          }
       }
-  if (pairs[0] == 0 || pairs[2] == 0)
-    return FALSE;
-  float across = sums[1] / pairs[1], within = MIN (sums[0] / pairs[0], sums[2] / pairs[2]);
-  return across < ACROSS_SHARE * within && across < ACROSS_MAX * threshold;
+  if (from != 0)
+    unite (members, into, from);
+  return from != 0;
+}
+
+static void
+add_in_english (NewsTopicSum *sum, const NewsTopic *topic)
+{
+  NewsTopic english;
+  news_topic_translate (&english, topic);
+  news_topic_sum_init (sum);
+  news_topic_sum_add (sum, &english);
+}
+
+/* The cluster of the member that is most like @foreign. */
+static guint
+cluster_for (const Members *members, const NewsFingerprint *foreign)
+{
+  NewsTopicSum own, other;
+  add_in_english (&own, &foreign->topic);
+  guint best = 0;
+  float most = 0;
+  for (guint i = 0; i < members->count; i++)
+    {
+      add_in_english (&other, &members->prints[i].topic);
+      float cosine = news_topic_sum_overlap (&own, &other).cosine;
+      best = cosine > most ? members->clusters[i] : best;
+      most = MAX (most, cosine);
+    }
+  return best;
 }
 
 gboolean
@@ -116,15 +130,27 @@ news_event_split_review (NewsStore *store, gint64 event, float threshold, GError
 
   Members members;
   load_members (store, event, &members);
-  if (members.count < 2 * SIDE_MIN)
-    return TRUE;
-  choose_sides (&members);
-  if (!sides_are_apart (&members, threshold))
-    return TRUE;
+  while (unite_closest (&members, threshold))
+    continue;
 
-  gint64 other = news_event_create (store, error);
-  for (guint i = 0; other != 0 && i < members.count; i++)
-    if (members.leaves[i] && !news_event_move_item (store, members.items[i], other, error))
-      return FALSE;
-  return other != 0;
+  gint64 events[MEMBERS_MAX] = { event };
+  for (guint i = 1; i < members.count; i++)
+    {
+      guint cluster = members.clusters[i];
+      if (cluster == i && (events[i] = news_event_create (store, error)) == 0)
+        return FALSE;
+      if (cluster == i && news_story_of_event (store, event) != 0)
+        news_story_chain (store, event, events[i]);
+      if (cluster != 0
+          && !news_event_move_item (store, members.prints[i].item, events[cluster], error))
+        return FALSE;
+    }
+  gboolean is_split = members.count > 0 && members.sizes[0] < members.count;
+  for (guint i = MEMBERS_MAX - members.n_foreign; is_split && i < MEMBERS_MAX; i++)
+    {
+      const NewsFingerprint *print = &members.prints[i];
+      if (!news_event_move_item (store, print->item, events[cluster_for (&members, print)], error))
+        return FALSE;
+    }
+  return TRUE;
 }

@@ -397,6 +397,12 @@ echo_in (const NewsLikenessText *text, const NewsLikenessText *other)
   return echo;
 }
 
+static gboolean
+is_borne_out (Echo echo)
+{
+  return echo.in_body * 3 >= echo.words;
+}
+
 static int
 days_between (const NewsRecord *a, const NewsRecord *b)
 {
@@ -435,9 +441,9 @@ news_likeness_is_denied (const NewsLikenessText *text, const NewsLikenessText *o
 
   /* Another paper soon reprints a story in its own words, but one of the headlines is then about
    * the body. */
-  gboolean is_borne_out = a.in_body * 3 >= a.words || b.in_body * 3 >= b.words;
-  return days > CORRECTION_DAYS || !is_borne_out || text->record->type != NEWS_TYPE_TEXT
-         || is_one_source (text->record, other->record) || fill_one_form (text, other);
+  return days > CORRECTION_DAYS || !(is_borne_out (a) || is_borne_out (b))
+         || text->record->type != NEWS_TYPE_TEXT || is_one_source (text->record, other->record)
+         || fill_one_form (text, other);
 }
 
 static gboolean
@@ -505,7 +511,8 @@ news_likeness (const NewsLikenessText *text, const NewsLikenessText *other, floa
   if (is_another_edition (&pair))
     return (NewsLikeness){ NEWS_LIKENESS_EDITION };
   if (news_likeness_is_denied (text, other))
-    return (NewsLikeness){ NEWS_LIKENESS_NONE };
+    return (NewsLikeness){ is_borne_out (echo_in (text, other)) ? NEWS_LIKENESS_NONE
+                                                                : NEWS_LIKENESS_BOILERPLATE };
 
   /* A credit line or a tail of other matter does not make a text the full one. */
   gboolean is_full = longer == text && is_verbatim (&pair)

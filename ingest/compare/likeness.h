@@ -7,7 +7,8 @@
 typedef enum
 {
   NEWS_LIKENESS_NONE,
-  NEWS_LIKENESS_EDITION, /* the same wording with other figures: a routine report */
+  NEWS_LIKENESS_EDITION,     /* the same wording with other figures: a routine report */
+  NEWS_LIKENESS_BOILERPLATE, /* one body under two headlines, and it is not about this one */
   NEWS_LIKENESS_COPY,
 } NewsLikenessKind;
 

@@ -10,9 +10,13 @@
 #define TIMELESS 0
 #define BY_KEYS 6 /* neighbours */
 #define BY_TERMS (NEWS_NEIGHBOURS_MAX - BY_KEYS)
-#define LEAST_VOTE 0.14f
+#define LEAST_VOTE 0.11f
 #define TRANSLATED (1u << 30) /* added to a period */
 #define TRANSLATED_TERMS 5
+#define NAMED (1u << 29) /* in place of a period */
+#define NAMES_ENTERED 3
+#define NAMES_SOUGHT 8
+#define ANY_TIME_SEATS 6
 #define FOREIGN_SEATS 6
 #define FOREIGN_DAYS 2
 #define LOOKUPS_MAX (NEWS_FINGERPRINT_KEYS + 4 * SOUGHT_TERMS)
@@ -61,6 +65,17 @@ add_terms (Lookups *lookups, const NewsTopic *topic, guint limit, guint32 period
     }
 }
 
+/* A story is found by its names. */
+static void
+add_names (Lookups *lookups, const NewsTopic *topic, guint limit)
+{
+  NewsTopic names = { 0 };
+  for (guint i = 0; i < topic->count && names.count < limit; i++)
+    if (topic->terms[i] & NEWS_TERM_NAME)
+      names.terms[names.count++] = topic->terms[i];
+  add_terms (lookups, &names, limit, NAMED);
+}
+
 static void
 start_with_keys (Lookups *lookups, const NewsFingerprint *print)
 {
@@ -76,7 +91,10 @@ news_neighbours_enter (NewsCandidates *candidates, const NewsFingerprint *print)
   start_with_keys (&lookups, print);
   add_terms (&lookups, &print->topic, ENTERED_TERMS, period_of (print->day));
   if (print->day != 0)
-    add_terms (&lookups, &print->topic, TIMELESS_TERMS, TIMELESS);
+    {
+      add_terms (&lookups, &print->topic, TIMELESS_TERMS, TIMELESS);
+      add_names (&lookups, &print->topic, NAMES_ENTERED);
+    }
   if (print->day != 0 && news_topic_is_chinese (&print->topic))
     {
       NewsTopic english;
@@ -165,9 +183,11 @@ elect (Ballot *ballot, gboolean by_keys)
 
 void
 news_neighbours_find (NewsNeighbours *neighbours, NewsStore *store,
-                      const NewsCandidates *candidates, const NewsFingerprint *print,
-                      const NewsTopicSum *sum)
+                      const NewsCandidates *candidates, const NewsFingerprint *print)
 {
+  NewsTopicSum sum;
+  news_topic_sum_init (&sum);
+  news_topic_sum_add (&sum, &print->topic);
   Ballot ballot;
   hold_ballot (&ballot, candidates, print);
 
@@ -182,9 +202,39 @@ news_neighbours_find (NewsNeighbours *neighbours, NewsStore *store,
         if (!news_fingerprint_load (store, candidate.item, &neighbour->print))
           continue;
         neighbour->shared_keys = candidate.shared_keys;
-        neighbour->cosine = news_topic_sum_dot (sum, &neighbour->print.topic);
+        neighbour->cosine = news_topic_sum_dot (&sum, &neighbour->print.topic);
         neighbours->count++;
       }
+}
+
+void
+news_neighbours_find_at_any_time (NewsNeighbours *neighbours, NewsStore *store,
+                                  const NewsCandidates *candidates, const NewsFingerprint *print)
+{
+  Lookups lookups;
+  Ballot ballot;
+  lookups.count = neighbours->count = 0;
+  add_names (&lookups, &print->topic, NAMES_SOUGHT);
+  if (lookups.count == 0)
+    return;
+  add_terms (&lookups, &print->topic, ENTERED_TERMS, TIMELESS);
+  count_votes (&ballot, candidates, &lookups);
+
+  NewsTopicSum sum;
+  news_topic_sum_init (&sum);
+  news_topic_sum_add (&sum, &print->topic);
+  for (guint seats = ANY_TIME_SEATS; seats > 0; seats--)
+    {
+      gint64 item = elect (&ballot, FALSE).item;
+      NewsNeighbour *neighbour = &neighbours->all[neighbours->count];
+      if (item == 0)
+        break;
+      if (item == print->item || !news_fingerprint_load (store, item, &neighbour->print)
+          || neighbour->print.event == print->event || neighbour->print.day == 0)
+        continue;
+      neighbour->cosine = news_topic_sum_dot (&sum, &neighbour->print.topic);
+      neighbours->count++;
+    }
 }
 
 static gboolean

@@ -19,10 +19,13 @@ typedef struct
   NewsNeighbour all[NEWS_NEIGHBOURS_MAX];
 } NewsNeighbours;
 
-/* @sum holds the topic of @fingerprint. */
 void news_neighbours_find (NewsNeighbours *neighbours, NewsStore *store,
-                           const NewsCandidates *candidates, const NewsFingerprint *print,
-                           const NewsTopicSum *sum);
+                           const NewsCandidates *candidates, const NewsFingerprint *print);
+
+/* The same among the dated items of any time, for stories. Leaves out the item's own event. */
+void news_neighbours_find_at_any_time (NewsNeighbours *neighbours, NewsStore *store,
+                                       const NewsCandidates *candidates,
+                                       const NewsFingerprint *print);
 
 /* The same among the items of the other language and of the same days. Sets only their
  * fingerprints. */

@@ -6,15 +6,19 @@
 
 #define PRIOR_ITEMS 2500.0f /* the store's own counts matter as much once it has this many */
 #define WORDS_IN_ITEM 200
-#define RARITY_MAX 55 /* a misspelling is no more telling than a name */
-#define FOREIGN_PENALTY 0.3f
+#define RARITY_MAX 55       /* a misspelling is no more telling than a name */
 #define ROUTINE_SHARE 0.08f /* a term in this share of the store is half as telling again */
-#define GROUP_GAIN_MAX 1.25f
-#define BROAD_TERMS 6.0f /* a likeness that rests on fewer is mostly one name */
-#define BREADTH_POWER 0.2f
+#define CANDIDATE_TERMS MAX (NEWS_FINGERPRINT_TERMS, (NEWS_GLOSSES_MAX * NEWS_TOPIC_TERMS))
+#define HEADLINE_RANK 20
+
 #define CHINESE_TERM_IN 8 /* a topic is Chinese if one term in so many has a gloss */
 #define UNGLOSSED_SHARE 0.5f
-#define SHARED_GAIN 2.5f /* every report brings some new terms, so shared ones count for more */
+
+#define SHARED_GAIN 2.5f /* every report brings some new names, so shared ones count for more */
+#define FORM_SHARE 0.6f
+#define SHORT_HEADLINE 6 /* terms */
+#define SHORT_FORM_SHARE 0.49f
+#define BODY_NAME_SHARE 0.5f /* in an anchor, of a name that is not in both sides' headlines */
 
 /* The share of all stories that would hold a word of this rarity. */
 static float
@@ -31,6 +35,12 @@ expected_share (guint rarity)
   return shares[MIN (rarity, RARITY_MAX)];
 }
 
+static guint32
+pack_weight (float weight)
+{
+  return (guint32) (sqrtf (weight) * NEWS_TERM_WEIGHT_STEPS + 0.49f) << NEWS_TERM_WEIGHT_SHIFT;
+}
+
 static void
 insert_term (NewsTopic *topic, guint32 term)
 {
@@ -40,22 +50,28 @@ insert_term (NewsTopic *topic, guint32 term)
   topic->terms[at] = term;
 }
 
+/* A headline's terms are kept however common they are, since they show its form. */
 static void
-keep_weightiest (NewsTopic *topic, const guint32 *hashes, const float *weights, guint count)
+keep_weightiest (NewsTopic *topic, const guint32 *terms, const float *weights, guint count)
 {
-  float shuffled[MAX (NEWS_FINGERPRINT_TERMS, NEWS_GLOSSES_MAX * NEWS_TOPIC_TERMS)];
-  memcpy (shuffled, weights, count * sizeof *weights);
-  float least = news_select_threshold (shuffled, count, NEWS_TOPIC_TERMS), squares = 0;
-  for (guint i = 0; i < MIN (count, NEWS_TOPIC_TERMS); i++)
-    squares += shuffled[i] * shuffled[i];
-  float scale = 255 / sqrtf (MAX (squares, 1));
+  float ranks[CANDIDATE_TERMS], shuffled[CANDIDATE_TERMS];
+  for (guint i = 0; i < count; i++)
+    shuffled[i] = ranks[i] = weights[i] * (terms[i] & NEWS_TERM_IN_HEADLINE ? HEADLINE_RANK : 1);
+  float least = news_select_threshold (shuffled, count, NEWS_TOPIC_TERMS), squares = G_MINFLOAT;
 
   /* Terms that tie for the last places come second, so that they displace no better one. */
-  topic->count = 0;
+  guint kept[NEWS_TOPIC_TERMS], n_kept = 0;
   for (int ties = 0; ties <= 1; ties++)
-    for (guint i = 0; i < count && topic->count < NEWS_TOPIC_TERMS; i++)
-      if (ties ? weights[i] == least : weights[i] > least)
-        insert_term (topic, (guint32) (weights[i] * scale + 0.49f) << 24 | hashes[i]);
+    for (guint i = 0; i < count && n_kept < NEWS_TOPIC_TERMS; i++)
+      if (ties ? ranks[i] == least : ranks[i] > least)
+        {
+          kept[n_kept++] = i;
+          squares += weights[i] * weights[i];
+        }
+  float scale = 1 / sqrtf (squares);
+  topic->count = 0;
+  for (guint i = 0; i < n_kept; i++)
+    insert_term (topic, pack_weight (weights[kept[i]] * scale) | terms[kept[i]]);
 }
 
 void
@@ -70,8 +86,9 @@ news_topic_weigh (NewsTopic *topic, const NewsTextFingerprint *print,
   for (guint i = 0; i < print->n_terms; i++)
     {
       const NewsFingerprintTerm *term = &print->terms[i];
-      hashes[i] = news_topic_hash (term->hash);
-      const NewsTermTally *tally = news_candidates_term (candidates, hashes[i]);
+      hashes[i] = news_topic_hash (term->hash) | (term->is_name ? NEWS_TERM_NAME : 0)
+                  | (term->in_headline ? NEWS_TERM_IN_HEADLINE : 0);
+      const NewsTermTally *tally = news_candidates_term (candidates, news_topic_hash (term->hash));
       float seen = tally != NULL ? tally->items : 0, routine = seen / (items * ROUTINE_SHARE);
       float holders = PRIOR_ITEMS * expected_share (term->rarity) + seen;
       weights[i] = term->emphasis * logf (MAX (items / holders, 1.05f)) / (1 + routine * routine);
@@ -80,49 +97,57 @@ news_topic_weigh (NewsTopic *topic, const NewsTextFingerprint *print,
 }
 
 void
-news_topic_select (NewsTopic *part, const NewsTopic *topic, const NewsTextFingerprint *print,
-                   gboolean names)
+news_topic_keep_headline (NewsTopic *topic)
 {
-  part->count = 0;
-  for (const NewsFingerprintTerm *term = print->terms; term < print->terms + print->n_terms; term++)
-    for (guint i = 0; term->is_name == names && i < topic->count; i++)
-      if (news_topic_hash (topic->terms[i]) == news_topic_hash (term->hash))
-        insert_term (part, topic->terms[i]);
+  guint32 hashes[NEWS_TOPIC_TERMS];
+  float weights[NEWS_TOPIC_TERMS];
+  guint count = 0;
+  for (guint i = 0; i < topic->count; i++)
+    if (topic->terms[i] & NEWS_TERM_IN_HEADLINE)
+      {
+        hashes[count] = news_topic_hash (topic->terms[i]) | (topic->terms[i] & NEWS_TERM_FLAGS);
+        weights[count++] = news_topic_weight (topic->terms[i]);
+      }
+  keep_weightiest (topic, hashes, weights, count);
 }
 
 void
 news_topic_sum_init (NewsTopicSum *sum)
 {
-  sum->topics = sum->count = 0;
+  sum->topics = sum->count = sum->terms[0] = sum->holders[0] = 0;
   sum->squared_length = sum->weights[0] = 0;
+  sum->fewest_terms = NEWS_TOPIC_TERMS;
   memset (sum->slots, 0, sizeof sum->slots);
 }
 
 static inline guint
-find_slot (const NewsTopicSum *sum, guint32 hash)
+find_slot (const NewsTopicSum *sum, guint32 term)
 {
-  guint slot = hash % NEWS_SUM_SLOTS;
-  while (sum->slots[slot] != 0 && sum->hashes[sum->slots[slot]] != hash)
+  guint slot = term % NEWS_SUM_SLOTS;
+  while (sum->slots[slot] != 0 && news_topic_hash (sum->terms[sum->slots[slot]] ^ term) != 0)
     slot = (slot + 1) % NEWS_SUM_SLOTS;
   return slot;
 }
 
-static inline float
-weight_in (const NewsTopicSum *sum, guint32 hash)
+/* The number of @term in @sum, or 0. */
+static inline guint
+find_term (const NewsTopicSum *sum, guint32 term)
 {
-  return sum->weights[sum->slots[find_slot (sum, hash)]];
+  return sum->slots[find_slot (sum, term)];
 }
 
 static inline float *
-claim_weight (NewsTopicSum *sum, guint32 hash)
+claim_weight (NewsTopicSum *sum, guint32 term)
 {
-  guint16 *slot = &sum->slots[find_slot (sum, hash)];
+  guint16 *slot = &sum->slots[find_slot (sum, term)];
   if (*slot == 0)
     {
       *slot = ++sum->count;
-      sum->hashes[*slot] = hash;
-      sum->weights[*slot] = 0;
+      sum->terms[*slot] = news_topic_hash (term);
+      sum->weights[*slot] = sum->holders[*slot] = 0;
     }
+  sum->terms[*slot] |= term & NEWS_TERM_FLAGS;
+  sum->holders[*slot]++;
   return &sum->weights[*slot];
 }
 
@@ -131,9 +156,10 @@ news_topic_sum_add (NewsTopicSum *sum, const NewsTopic *topic)
 {
   g_assert (sum->topics < NEWS_SUM_TOPICS);
   sum->topics += topic->count > 0;
+  sum->fewest_terms = topic->count > 0 ? MIN (sum->fewest_terms, topic->count) : sum->fewest_terms;
   for (guint i = 0; i < topic->count; i++)
     {
-      float *total = claim_weight (sum, news_topic_hash (topic->terms[i]));
+      float *total = claim_weight (sum, topic->terms[i]);
       float weight = news_topic_weight (topic->terms[i]);
       sum->squared_length += weight * (2 * *total + weight);
       *total += weight;
@@ -145,21 +171,8 @@ news_topic_sum_dot (const NewsTopicSum *sum, const NewsTopic *topic)
 {
   float dot = 0;
   for (guint i = 0; i < topic->count; i++)
-    dot += news_topic_weight (topic->terms[i]) * weight_in (sum, news_topic_hash (topic->terms[i]));
+    dot += news_topic_weight (topic->terms[i]) * sum->weights[find_term (sum, topic->terms[i])];
   return dot;
-}
-
-float
-news_topic_sum_foreignness (const NewsTopicSum *sum, const NewsTopic *topic)
-{
-  float excess = 0;
-  for (guint i = 0; i < topic->count; i++)
-    {
-      float weight = news_topic_weight (topic->terms[i]);
-      excess += weight * weight
-                * (weight_in (sum, news_topic_hash (topic->terms[i])) > 0 ? -SHARED_GAIN : 1);
-    }
-  return MAX (excess, 0);
 }
 
 gboolean
@@ -192,46 +205,107 @@ news_topic_translate (NewsTopic *english, const NewsTopic *topic)
     {
       guint32 hash = news_topic_hash (topic->terms[i]);
       const guint32 *glosses = news_glosses_of (hash);
-      float weight = topic->terms[i] >> 24;
+      guint32 flags = topic->terms[i] & NEWS_TERM_FLAGS;
+      float weight = news_topic_weight (topic->terms[i]);
       guint count = 0;
       while (glosses != NULL && count < NEWS_GLOSSES_MAX && glosses[count] != 0)
         count++;
       for (guint j = 0; j < count; j++)
-        *claim_weight (&squares, glosses[j]) += weight * weight / count;
+        *claim_weight (&squares, glosses[j] | flags) += weight * weight / count;
       if (count == 0)
-        *claim_weight (&squares, hash) += weight * weight * UNGLOSSED_SHARE;
+        *claim_weight (&squares, hash | (flags & ~NEWS_TERM_NAME)) +=
+            weight * weight * UNGLOSSED_SHARE;
     }
   for (guint i = 1; i <= squares.count; i++)
     squares.weights[i] = sqrtf (squares.weights[i]);
-  keep_weightiest (english, squares.hashes + 1, squares.weights + 1, squares.count);
+  keep_weightiest (english, squares.terms + 1, squares.weights + 1, squares.count);
 }
 
-/* The mean cosine between its topics; 0 for a single one. */
-static float
-cohesion (const NewsTopicSum *sum)
+guint
+news_topic_sum_find (const NewsTopicSum *sum, guint32 term)
+{
+  return find_term (sum, term);
+}
+
+float
+news_topic_sum_cohesion (const NewsTopicSum *sum)
 {
   float topics = sum->topics;
   return topics > 1 ? (sum->squared_length - topics) / (topics * topics - topics) : 0;
 }
 
-float
-news_topic_sum_similarity (const NewsTopicSum *a, const NewsTopicSum *b)
+/* What one side has and the other lacks. */
+typedef struct
 {
-  float dot = 0, squares = 0;
+  float names;
+  float headline_name; /* the share of its topics with the commonest such name */
+  float headline_terms;
+  gboolean fills_form; /* most of its headline terms are in the other's headlines too */
+} Surplus;
+
+static Surplus
+weigh_surplus (const NewsTopicSum *sum, const NewsTopicSum *other)
+{
+  Surplus surplus = { 0 };
+  float in_headlines = G_MINFLOAT, uses = G_MINFLOAT, form = 0;
+  for (guint i = 1; i <= sum->count; i++)
+    {
+      guint32 flags = sum->terms[i] & NEWS_TERM_FLAGS;
+      if (flags == 0)
+        continue;
+      guint in_other = find_term (other, sum->terms[i]);
+      gboolean is_own = in_other == 0;
+      float share = sum->weights[i] * sum->weights[i] / sum->squared_length;
+      if (flags & NEWS_TERM_NAME)
+        surplus.names += is_own ? share : -SHARED_GAIN * share;
+      if (flags & NEWS_TERM_IN_HEADLINE)
+        {
+          in_headlines += share;
+          uses += sum->holders[i];
+          form += other->terms[in_other] & NEWS_TERM_IN_HEADLINE ? sum->holders[i] : 0;
+          surplus.headline_terms += is_own ? share : 0;
+        }
+      if (flags == NEWS_TERM_FLAGS && other->holders[in_other] * 2 <= other->topics)
+        surplus.headline_name =
+            MAX (surplus.headline_name, MIN (2.0f * sum->holders[i] / sum->topics, 1));
+    }
+  surplus.headline_terms /= in_headlines;
+  surplus.fills_form =
+      form >= uses * (uses <= SHORT_HEADLINE * sum->topics ? SHORT_FORM_SHARE : FORM_SHARE);
+  return surplus;
+}
+
+NewsOverlap
+news_topic_sum_overlap (const NewsTopicSum *a, const NewsTopicSum *b)
+{
+  float dot = 0, named = 0, squares = 0, shared = 0, anchor = 0;
   for (guint i = 1; i <= a->count; i++)
     {
-      float product = a->weights[i] * weight_in (b, a->hashes[i]);
+      guint in_b = find_term (b, a->terms[i]);
+      float product = a->weights[i] * b->weights[in_b];
       dot += product;
       squares += product * product;
+      shared += a->holders[i] * b->holders[in_b];
+      if (in_b == 0 || !((a->terms[i] | b->terms[in_b]) & NEWS_TERM_NAME))
+        continue;
+      named += product;
+      float on_both = MIN (a->weights[i] / a->topics, b->weights[in_b] / b->topics);
+      anchor += on_both * on_both
+                * ((a->terms[i] & b->terms[in_b] & NEWS_TERM_IN_HEADLINE) ? 1 : BODY_NAME_SHARE);
     }
   if (dot == 0)
-    return 0;
+    return (NewsOverlap){ 0 };
 
-  /* Between the mean cosine of all pairs and the cosine of the centroids. */
-  float mean = dot / (a->topics * b->topics);
-  float similarity = MIN (sqrtf (mean * dot / sqrtf (a->squared_length * b->squared_length)),
-                          mean * GROUP_GAIN_MAX);
-  similarity *= powf (MIN (dot * dot / squares / BROAD_TERMS, 1), BREADTH_POWER);
-  similarity -= FOREIGN_PENALTY * MAX (cohesion (a) - similarity, 0);
-  return similarity - FOREIGN_PENALTY * MAX (cohesion (b) - similarity, 0);
+  float pairs = a->topics * b->topics;
+  Surplus of_a = weigh_surplus (a, b), of_b = weigh_surplus (b, a);
+  return (NewsOverlap){ .cosine = dot / pairs,
+                        .named = named / pairs,
+                        .anchor = sqrtf (anchor),
+                        .breadth = dot * dot / squares,
+                        .shared = shared / pairs,
+                        .foreign = { MAX (of_a.names, 0), MAX (of_b.names, 0) },
+                        .rival_names = of_a.fills_form && of_b.fills_form
+                                           ? MIN (of_a.headline_name, of_b.headline_name)
+                                           : 0,
+                        .echo = 1 - MIN (of_a.headline_terms, of_b.headline_terms) };
 }

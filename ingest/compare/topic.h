@@ -11,20 +11,26 @@ news_topic_hash (guint32 term)
   return term & 0xffffff;
 }
 
-/* The squares of a topic's weights add up to 1. */
+#define NEWS_TERM_NAME (1u << 24)
+#define NEWS_TERM_IN_HEADLINE (1u << 25)
+#define NEWS_TERM_FLAGS (NEWS_TERM_NAME | NEWS_TERM_IN_HEADLINE)
+#define NEWS_TERM_WEIGHT_SHIFT 26
+#define NEWS_TERM_WEIGHT_STEPS 63
+
+/* The squares of a topic's weights add up to 1. Most weights are small, so their roots are kept. */
 static inline float
 news_topic_weight (guint32 term)
 {
-  return (term >> 24) / 255.0f;
+  guint root = term >> NEWS_TERM_WEIGHT_SHIFT;
+  return (float) (root * root) * (1.0f / (NEWS_TERM_WEIGHT_STEPS * NEWS_TERM_WEIGHT_STEPS));
 }
 
 /* TF-IDF, where rarity starts as that of the language and becomes that of the store. */
 void news_topic_weigh (NewsTopic *topic, const NewsTextFingerprint *print,
                        const NewsCandidates *candidates);
 
-/* The terms of @topic that are @names, or that are not, in the @fingerprint it was weighed from. */
-void news_topic_select (NewsTopic *part, const NewsTopic *topic, const NewsTextFingerprint *print,
-                        gboolean names);
+/* Drops the terms that are not in the headline. */
+void news_topic_keep_headline (NewsTopic *topic);
 
 gboolean news_topic_is_chinese (const NewsTopic *topic);
 
@@ -36,15 +42,20 @@ guint news_topics_keep_language (NewsFingerprint *prints, guint count, gboolean 
 void news_topic_translate (NewsTopic *english, const NewsTopic *topic);
 
 #define NEWS_SUM_TOPICS 14
-#define NEWS_SUM_SLOTS 2048
+#define NEWS_SUM_TERMS (NEWS_SUM_TOPICS * NEWS_TOPIC_TERMS + 1)
+#define NEWS_SUM_SLOTS 4096
 
+/* Terms are numbered from 1. The one before them has no weight, and stands for any that is absent.
+ */
 typedef struct
 {
-  guint topics; /* at most NEWS_SUM_TOPICS */
+  guint topics;       /* at most NEWS_SUM_TOPICS */
+  guint fewest_terms; /* in any of them */
   float squared_length;
   guint count;
-  guint32 hashes[NEWS_SUM_TOPICS * NEWS_TOPIC_TERMS + 1]; /* from 1 */
-  float weights[NEWS_SUM_TOPICS * NEWS_TOPIC_TERMS + 1];  /* the first is 0 */
+  guint32 terms[NEWS_SUM_TERMS]; /* hashes, with the flags that any topic gave them */
+  float weights[NEWS_SUM_TERMS];
+  guint8 holders[NEWS_SUM_TERMS]; /* how many topics have each */
   guint16 slots[NEWS_SUM_SLOTS];
 } NewsTopicSum;
 
@@ -52,10 +63,26 @@ void news_topic_sum_init (NewsTopicSum *sum);
 void news_topic_sum_add (NewsTopicSum *sum, const NewsTopic *topic);
 float news_topic_sum_dot (const NewsTopicSum *sum, const NewsTopic *topic);
 
-/* From 0 to 1: by how much the terms of @topic that @sum lacks outweigh those that it has. */
-float news_topic_sum_foreignness (const NewsTopicSum *sum, const NewsTopic *topic);
+/* The number of @term in @sum, or 0. */
+guint news_topic_sum_find (const NewsTopicSum *sum, guint32 term);
 
-/* From 0 to 1. For two single topics it is their cosine. It is less for a loose group, which else
- * would resemble more and more as it grew, and for a topic that a close-knit group finds foreign.
- */
-float news_topic_sum_similarity (const NewsTopicSum *a, const NewsTopicSum *b);
+/* The mean cosine between its topics; 0 for a single one. */
+float news_topic_sum_cohesion (const NewsTopicSum *sum);
+
+/* What two groups of topics have in common. */
+typedef struct
+{
+  float cosine;  /* the mean over all pairs */
+  float named;   /* the part of that which comes from names */
+  float anchor;  /* the length of the part of their mean topics that is names which both have */
+  float breadth; /* the number of equal terms that it would rest on */
+  float shared;  /* the mean number of terms that a pair has in common */
+
+  /* The rest are from 0 to 1. */
+  float foreign[2];  /* by how much a side's names that the other lacks outweigh the rest */
+  float rival_names; /* how far their headlines are one form, filled in with names that the other
+                        side lacks */
+  float echo;        /* the most of either side's headline terms that the other has */
+} NewsOverlap;
+
+NewsOverlap news_topic_sum_overlap (const NewsTopicSum *a, const NewsTopicSum *b);

@@ -9,6 +9,7 @@
 #include "ingest/sources/secrets.h"
 #include "ingest/upkeep/old-crawls.h"
 #include "ingest/upkeep/old-purges.h"
+#include "ingest/upkeep/upgrade-stories.h"
 #include "ingest/upkeep/upgrade-versions.h"
 
 /* An item whose text is damaged is left for `check` to report. */
@@ -57,6 +58,8 @@ static const NewsUpgradePass passes[] = {
   { "what hidden items taught", news_retract_all },
   { "indexes", reindex },
   { "reprints", news_upgrade_reprints },
+  { "stories", .slice = news_upgrade_stories, .last_sql = "SELECT max(item) FROM items",
+    .slice_size = 1024, .unit = "items" },
 };
 
 NewsUpgrade

@@ -16,7 +16,8 @@ list_dimensions (gpointer unused G_GNUC_UNUSED)
         *next++ = (NewsDimension){ field->levels[i].english, field->levels[i].chinese, facet, i + 1,
                                    key };
     }
-  *next = (NewsDimension){ "event", "事件", NEWS_FACET_NONE, 0, "connector" };
+  *next++ = (NewsDimension){ "event", "事件", NEWS_FACET_NONE, 0, "connector" };
+  *next = (NewsDimension){ "story", "专题", NEWS_FACET_NONE, NEWS_STORY_LEVEL, "story" };
   return all;
 }
 

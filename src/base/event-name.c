@@ -12,7 +12,10 @@
 #define CUT_WIDTH 32
 
 #define TERMS_COMPARED 48
-#define SHORT_WORD 3 /* letters; so short a word is mostly grammar */
+#define PHRASE_WORDS 3
+#define PHRASE_CHARACTERS 5
+#define PHRASE_NAMES 3 /* at least, and a third of all */
+#define SHORT_WORD 3   /* letters; so short a word is mostly grammar */
 
 NEWS_EMBEDDED (clutter_regex);
 
@@ -182,4 +185,96 @@ news_headlines_most_typical (const GPtrArray *headlines)
   for (guint i = 1; i < headlines->len; i++)
     best = scores[i] > scores[best] * 1.001f ? i : best;
   return best;
+}
+
+/* Whether a phrase may begin or end before the token at @at. Characters do not show where a word
+ * ends, so it takes the end of a clause. */
+static gboolean
+is_edge (const GArray *name, guint at)
+{
+  return at == 0 || at == name->len || !g_array_index (name, NewsToken, at).joined;
+}
+
+/* How a phrase stands in the names. */
+typedef struct
+{
+  guint holders;
+  gboolean begins; /* at an edge in one of them */
+  gboolean ends;
+} Uses;
+
+static Uses
+find_uses (const GPtrArray *names, const NewsToken *phrase, guint count)
+{
+  Uses uses = { 0 };
+  for (guint i = 0; i < names->len; i++)
+    {
+      const GArray *name = names->pdata[i];
+      guint at = 0, run = 0;
+      for (; run < count && at + count <= name->len; at++)
+        for (run = 0;
+             run < count && g_array_index (name, NewsToken, at + run).term == phrase[run].term;)
+          run++;
+      if (run < count)
+        continue;
+      uses.holders++;
+      uses.begins |= is_edge (name, at - 1);
+      uses.ends |= is_edge (name, at - 1 + count);
+    }
+  return uses;
+}
+
+/* In words, of which a Han character is half; 0 if it does not read as a phrase. */
+static float
+phrase_length (const char *name, const NewsToken *tokens, guint count)
+{
+  guint characters = 0, words = 0;
+  for (guint i = 0; i < count; i++)
+    {
+      gboolean is_word = news_term_is_word (tokens[i].term);
+      gboolean is_short = is_word && tokens[i].end - tokens[i].start <= SHORT_WORD;
+      gboolean is_parted = i > 0 && tokens[i].start - tokens[i - 1].end > (is_word ? 1 : 0);
+      if (is_parted
+          || (is_short && (i == 0 || i == count - 1) && !g_ascii_isdigit (name[tokens[i].start])))
+        return 0;
+      characters += !is_word;
+      words += is_word && !is_short;
+    }
+  return words >= PHRASE_WORDS || characters >= PHRASE_CHARACTERS ? words + characters / 2.0f : 0;
+}
+
+char *
+news_story_name_from_events (const GPtrArray *names)
+{
+  if (names->len == 0)
+    return g_strdup ("");
+  guint typical = news_headlines_most_typical (names);
+  const char *name = names->pdata[typical];
+  if (names->len < PHRASE_NAMES)
+    return g_strdup (name);
+  g_autoptr (GPtrArray) tokens = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  for (guint i = 0; i < names->len; i++)
+    g_ptr_array_add (tokens, news_tokens (names->pdata[i]));
+
+  /* Of the typical name's phrases, one that is long and that many of the names have. */
+  const GArray *own = tokens->pdata[typical];
+  gsize start = 0, end = strlen (name);
+  float most = 0;
+  for (guint at = 0; at < MIN (own->len, TERMS_COMPARED); at++)
+    {
+      const NewsToken *first = &g_array_index (own, NewsToken, at);
+      for (guint count = 1; at + count <= own->len; count++)
+        {
+          Uses uses = find_uses (tokens, first, count);
+          if (uses.holders < PHRASE_NAMES || uses.holders * 3 < names->len)
+            break;
+          float length = phrase_length (name, first, count);
+          if (!uses.begins || !uses.ends || length * length * uses.holders <= most)
+            continue;
+          most = length * length * uses.holders;
+          start = first->start;
+          end = first[count - 1].end;
+        }
+    }
+  return g_strndup (name + start, end - start);
 }

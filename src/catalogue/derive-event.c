@@ -9,6 +9,7 @@
 #include "base/varint.h"
 #include "catalogue/derive.h"
 #include "catalogue/event-claims.h"
+#include "catalogue/history.h"
 #include "catalogue/stars.h"
 #include "catalogue/tag-sets.h"
 #include "db/db.h"
@@ -52,6 +53,7 @@ flush (NewsStore *store, gpointer state)
   g_autofree gpointer *events = g_hash_table_get_keys_as_array (batch->changes, &count);
   for (guint i = 0; i < count; i++)
     news_derive_event_now (store, GPOINTER_TO_SIZE (events[i]));
+  news_derive_stories_due (store);
 }
 
 static void
@@ -76,6 +78,12 @@ batch_free (gpointer state)
 static const NewsModule module = {
   .create = create, .flush = flush, .outdate = outdate, .free = batch_free, .flushes_first = TRUE
 };
+
+void
+news_derive_at_commit (NewsStore *store)
+{
+  news_db_module (store, &module);
+}
 
 static GArray *
 changes_of (NewsStore *store, gint64 event)
@@ -245,6 +253,7 @@ typedef struct
   NewsEvent event;
   NewsNaming naming;
   gint64 leader;
+  gint64 story;
 } Row;
 
 /* A new name must be told of each item, so a large event looks for one only when it has doubled or
@@ -290,7 +299,7 @@ load (NewsStore *store, Row *row, GArray *tally)
 {
   g_autoptr (NewsRows) rows = news_db_query (
       store,
-      "SELECT name, began, items, stars, named, leader, tally, tally NOT NULL FROM events"
+      "SELECT name, began, items, stars, named, leader, tally, tally NOT NULL, story FROM events"
       " WHERE event = ?1",
       row->event.event);
   if (!news_rows_next (rows))
@@ -301,6 +310,7 @@ load (NewsStore *store, Row *row, GArray *tally)
   row->event.stars = news_rows_number (rows, 3);
   row->naming = news_rows_number (rows, 4);
   row->leader = news_rows_number (rows, 5);
+  row->story = news_rows_number (rows, 8);
   gsize size;
   const void *packed = news_rows_blob (rows, 6, &size);
   unpack_onto (tally, packed, size);
@@ -319,15 +329,13 @@ save (NewsStore *store, const Row *row, const GString *tally)
                news_arg_blob (tally->str, tally->len));
 }
 
-/* Those who follow the history must hear of each item whose stars or event's name changed. */
 static void
-tell_items (NewsStore *store, const NewsEvent *event, gboolean has_moved)
+pass_on_stars (NewsStore *store, const NewsEvent *event)
 {
-  g_autoptr (GArray) changed =
-      news_db_numbers (store,
-                       "SELECT item FROM items WHERE event = ?1 AND state = 0"
-                       " AND (?2 OR own_stars = 0 AND stars != ?3)",
-                       event->event, has_moved, event->stars);
+  g_autoptr (GArray) changed = news_db_numbers (
+      store,
+      "SELECT item FROM items WHERE event = ?1 AND state = 0 AND own_stars = 0 AND stars != ?2",
+      event->event, event->stars);
   for (guint i = 0; i < changed->len; i++)
     news_derive_standing (store, g_array_index (changed, gint64, i), 0);
 }
@@ -348,10 +356,13 @@ news_derive_event_now (NewsStore *store, gint64 number)
   save (store, &row, packed);
 
   gboolean has_moved =
-      old.event.items > 0
-      && (old.event.began != row.event.began || g_strcmp0 (old.event.name, row.event.name) != 0);
-  if (has_moved || old.event.stars != row.event.stars || !was_counted)
-    tell_items (store, &row.event, has_moved);
+      old.event.began != row.event.began || g_strcmp0 (old.event.name, row.event.name) != 0;
+  if (has_moved && old.event.items > 0)
+    news_history_note_event (store, number);
+  if (old.event.stars != row.event.stars || !was_counted)
+    pass_on_stars (store, &row.event);
+  if (old.story != 0 && (has_moved || old.event.items != row.event.items || !was_counted))
+    news_derive_story_later (store, old.story);
   g_free (old.event.name);
   g_free (row.event.name);
   g_hash_table_remove (batch->changes, GSIZE_TO_POINTER (number));

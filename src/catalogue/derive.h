@@ -29,3 +29,11 @@ void news_derive_event_afresh (NewsStore *store, gint64 event);
 
 /* Does so now, if it is due. */
 void news_derive_event_now (NewsStore *store, gint64 number);
+
+/* The same for a story's name, and whether it is listed. */
+void news_derive_story_later (NewsStore *store, gint64 story);
+void news_derive_story_now (NewsStore *store, gint64 story);
+
+/* Has the commit derive the events that are due, and then call the second. */
+void news_derive_at_commit (NewsStore *store);
+void news_derive_stories_due (NewsStore *store);

@@ -1,6 +1,8 @@
 #include "catalogue/events.h"
 
 #include "catalogue/derive.h"
+#include "catalogue/history.h"
+#include "catalogue/stories.h"
 #include "db/db.h"
 
 void
@@ -75,6 +77,16 @@ news_event_timeline (NewsStore *store, gint64 event, guint limit, GError **error
   return news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
 }
 
+gint64
+news_event_leader (NewsStore *store, gint64 event)
+{
+  return news_db_number (store,
+                         "SELECT coalesce(nullif(leader, 0), (SELECT min(item) FROM items WHERE "
+                         "event = ?1 AND state = 0))"
+                         " FROM events WHERE event = ?1",
+                         event);
+}
+
 GArray *
 news_events_begun (NewsStore *store, int first_day, int last_day, GError **error)
 {
@@ -103,8 +115,23 @@ derive_members (NewsStore *store, gint64 event, gint64 new_event)
 static void
 redirect (NewsStore *store, gint64 from, gint64 into)
 {
-  news_db_run (store, "UPDATE events SET merged_into = ?2, name = '', named = 0 WHERE event = ?1",
-               from, into);
+  gint64 story = news_story_of_event (store, from);
+  news_db_run (
+      store,
+      "UPDATE events SET merged_into = ?2, name = '', named = 0, story = NULL WHERE event = ?1",
+      from, into);
+  if (story == 0)
+    return;
+  news_derive_story_later (store, story);
+  /* The id of a story that this empties must still lead somewhere. */
+  if (!news_db_number (store, "SELECT 1 FROM events WHERE story = ?1", story))
+    {
+      gint64 other = news_story_of_event (store, into);
+      if (other != 0)
+        news_story_merge (store, other, story);
+      else
+        news_story_take_event (store, story, into);
+    }
 }
 
 gboolean
@@ -126,6 +153,8 @@ news_event_merge (NewsStore *store, gint64 into, gint64 from, GError **error)
     news_event_pin (store, into);
   if (!news_event_may_be_parted (store, from))
     news_event_tie (store, into);
+  if (news_story_of_event (store, from) != 0)
+    news_story_chain (store, into, from);
   derive_members (store, from, into);
   redirect (store, from, into);
   return news_db_ok (store, error);
@@ -139,7 +168,10 @@ news_event_rename (NewsStore *store, gint64 event, const char *name, GError **er
                "UPDATE events SET name = coalesce(?2, ''), named = ?3, pinned = 1"
                " WHERE event = ?1",
                event, name, name != NULL ? NEWS_NAMED_BY_USER : NEWS_NAMED_BY_HEADLINE);
-  derive_members (store, event, 0);
+  news_history_note_event (store, event);
+  news_derive_event_later (store, event);
+  if (news_story_of_event (store, event) != 0)
+    news_derive_story_later (store, news_story_of_event (store, event));
   return news_db_ok (store, error);
 }
 

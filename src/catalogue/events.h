@@ -40,6 +40,9 @@ NewsSet *news_event_items (NewsStore *store, gint64 event, GError **error);
  * whatever their zones. Undated ones come last. */
 GArray *news_event_timeline (NewsStore *store, gint64 event, guint limit, GError **error);
 
+/* The visible item whose headline names it, or else its first. */
+gint64 news_event_leader (NewsStore *store, gint64 event);
+
 /* Returns: (transfer full): the events (gint64) with a visible item that began on these days, by
  * that day. Days are yyyymmdd; 0 is undated. */
 GArray *news_events_begun (NewsStore *store, int first_day, int last_day, GError **error);

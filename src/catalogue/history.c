@@ -31,3 +31,20 @@ news_history_each (NewsStore *store, gint64 after, NewsChangeFunc func, gpointer
     }
   return news_db_ok (store, error);
 }
+
+#define NOTE_ITEMS                                                                                 \
+  "INSERT INTO history (at, item, state, event, copies, tags)"                                     \
+  " SELECT ?2, item, state, event, copies, tags FROM items WHERE state = 0 AND "
+
+void
+news_history_note_event (NewsStore *store, gint64 event)
+{
+  news_db_run (store, NOTE_ITEMS "event = ?1", event, g_get_real_time () / G_USEC_PER_SEC);
+}
+
+void
+news_history_note_story (NewsStore *store, gint64 story)
+{
+  news_db_run (store, NOTE_ITEMS "event IN (SELECT event FROM events WHERE story = ?1)", story,
+               g_get_real_time () / G_USEC_PER_SEC);
+}

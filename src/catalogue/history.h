@@ -25,3 +25,7 @@ gint64 news_history_last (NewsStore *store);
 
 gboolean news_history_each (NewsStore *store, gint64 after, NewsChangeFunc func, gpointer data,
                             GError **error);
+
+/* Adds an entry for each visible item of an event or story, when what is said of that changes. */
+void news_history_note_event (NewsStore *store, gint64 event);
+void news_history_note_story (NewsStore *store, gint64 story);

@@ -3,6 +3,7 @@
 #include "catalogue/enclosures.h"
 #include "catalogue/events.h"
 #include "catalogue/stars.h"
+#include "catalogue/stories.h"
 #include "catalogue/tag-sets.h"
 #include "db/compress.h"
 #include "db/db.h"
@@ -241,6 +242,13 @@ fill_item (NewsStore *store, NewsItem *item, GError **error)
 
   g_autoptr (NewsEvent) event = news_event_load (store, entry->event, NULL);
   item->event_name = g_strdup (event != NULL ? event->name : entry->title);
+  g_autoptr (NewsStory) story =
+      event != NULL ? news_story_load_of_event (store, event->event) : NULL;
+  if (story != NULL)
+    {
+      item->story = news_story_id (store, story->story);
+      item->story_name = g_steal_pointer (&story->name);
+    }
   item->stars_reason = news_stars_reason (store, entry, event);
   return news_db_ok (store, error);
 }
@@ -282,6 +290,7 @@ news_item_free (NewsItem *item)
   json_decref (item->names);
   g_ptr_array_unref (item->copies);
   g_free (item->event_name);
+  g_free (item->story_name);
   g_free (item->stars_reason);
   g_free (item);
 }

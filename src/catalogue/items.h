@@ -66,6 +66,8 @@ typedef struct
    * with levels is itself a list, widest first. */
   json_t *names;
   char *event_name;
+  NewsId story;     /* empty if it is in none */
+  char *story_name; /* or NULL */
   char *stars_reason;
   GPtrArray *copies; /* NewsVersion: every version but the one shown, oldest first */
 } NewsItem;

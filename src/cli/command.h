@@ -77,6 +77,7 @@ gboolean news_call_action (NewsCall *call, const NewsAction *actions, const char
   X (trash, "List or empty the trash") \
   X (quarantine, "Review what the sensitive-word filter holds") \
   X (event, "Merge, split or rename events") \
+  X (story, "Read, merge, split or rename running stories") \
   X (unmerge, "Make an item's copies items again") \
   X (split, "Cut an item that holds several stories at its headings") \
   X (headlines, "List the leading stories of the latest days") \

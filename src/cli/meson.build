@@ -31,6 +31,7 @@ service_command_sources += files(
   'split.c',
   'status.c',
   'sweeper.c',
+  'story.c',
   'subscribe.c',
   'wait.c',
   'worker.c',

@@ -45,6 +45,8 @@ print_filing (const NewsItem *item, const json_t *object)
           print_value (i == 0 ? field->english : "", json_array_get (value, i), "/");
     }
   print_taken ("Event", g_strdup_printf ("%s (%s)", item->event_name, item->connector.text));
+  if (item->story_name != NULL)
+    print_taken ("Story", g_strdup_printf ("%s (%s)", item->story_name, item->story.text));
   print_taken ("Stars", g_strdup_printf ("%d (%s)", item->entry.stars, item->stars_reason));
 }
 

@@ -100,3 +100,16 @@ news_event_from_connector (NewsStore *store, const char *connector)
 {
   return decode (shuffle_key (store), connector, CONNECTOR_HALF, 16, CONNECTOR_LENGTH);
 }
+
+/* With another key, so that a story's id is no event's connector. */
+NewsId
+news_story_id (NewsStore *store, gint64 story)
+{
+  return encode (~shuffle_key (store), story, CONNECTOR_HALF, 16, CONNECTOR_LENGTH);
+}
+
+gint64
+news_story_from_id (NewsStore *store, const char *id)
+{
+  return decode (~shuffle_key (store), id, CONNECTOR_HALF, 16, CONNECTOR_LENGTH);
+}

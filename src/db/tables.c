@@ -15,6 +15,7 @@ static const struct
   { "events", NEWS_TABLE_PRIMARY, " began ended items sources media stars leader tally " },
   { "items", NEWS_TABLE_PRIMARY,
     " type state day moment content size stars own_stars copies tone title tags " },
+  { "stories", NEWS_TABLE_PRIMARY, " listed " },
   { "tags", NEWS_TABLE_PRIMARY, " items " },
 
   { "doomed_blobs", NEWS_TABLE_DERIVED },

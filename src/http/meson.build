@@ -9,6 +9,7 @@ http_sources = files(
   'api/accounts.c',
   'api/edits.c',
   'api/events.c',
+  'api/stories.c',
   'api/facets.c',
   'api/favourites.c',
   'api/feeds.c',

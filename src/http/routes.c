@@ -27,6 +27,8 @@ static const NewsHttpRoute routes[] = {
   { "GET", "/api/facets/{facet}", news_get_tags, READER, READ },
   { "GET", "/api/events", news_get_events, READER, READ },
   { "GET", "/api/events/{connector}", news_get_event, READER, READ, SHARED },
+  { "GET", "/api/running-stories", news_get_stories, READER, READ },
+  { "GET", "/api/running-stories/{story}", news_get_story, READER, READ, SHARED },
   { "GET", "/api/digests/{name}", news_get_digest, READER, BULK, FEED },
   { "GET", "/api/news", news_get_news, READER, READ, FEED },
   { "POST", "/api/news", news_get_news, READER, READ, FEED },
@@ -58,6 +60,9 @@ static const NewsHttpRoute routes[] = {
   { "POST", "/api/events", news_post_split, EDITOR, WRITE, EDITS },
   { "PATCH", "/api/events/{connector}", news_patch_event, EDITOR, WRITE, EDITS },
   { "POST", "/api/events/{connector}/merge", news_post_merge, EDITOR, WRITE, EDITS },
+  { "POST", "/api/running-stories", news_post_story_split, EDITOR, WRITE, EDITS },
+  { "PATCH", "/api/running-stories/{story}", news_patch_story, EDITOR, WRITE, EDITS },
+  { "POST", "/api/running-stories/{story}/merge", news_post_story_merge, EDITOR, WRITE, EDITS },
 
   { "POST", "/api/login", news_post_login, ANYONE, PASSWORD },
   { "POST", "/api/setup", news_post_setup, ANYONE, PASSWORD },

@@ -1,6 +1,7 @@
 #include "query/conditions.h"
 
 #include "catalogue/events.h"
+#include "catalogue/stories.h"
 #include "db/ids.h"
 #include "index/values.h"
 #include "query/days.h"
@@ -131,6 +132,24 @@ event_items (NewsStore *store, const NewsQueryNode *node, const NewsSet *univers
   return news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
 }
 
+static NewsSet *
+story_items (NewsStore *store, const NewsQueryNode *node, GError **error)
+{
+  const char *underscore = strrchr (node->value, '_');
+  gint64 by_id = news_story_from_id (store, underscore != NULL ? underscore + 1 : node->value);
+  g_autoptr (NewsSet) items = news_story_items (store, by_id, error);
+  g_autoptr (NewsRows) rows = news_db_query (store, "SELECT story, name FROM stories WHERE listed");
+
+  while (items != NULL && news_rows_next (rows))
+    if (news_pattern_is_in (node->pattern, news_rows_text (rows, 1)))
+      add_rows (
+          items,
+          news_db_query (store,
+                         "SELECT item FROM events CROSS JOIN items USING (event) WHERE story = ?1",
+                         news_rows_number (rows, 0)));
+  return items != NULL && news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
+}
+
 NewsSet *
 news_condition_items (NewsStore *store, const NewsQueryNode *node, const NewsSet *universe,
                       GError **error)
@@ -143,6 +162,8 @@ news_condition_items (NewsStore *store, const NewsQueryNode *node, const NewsSet
       return named_items (store, node, error);
     case NEWS_NODE_DATE:
       return news_days_items (store, node->days, error);
+    case NEWS_NODE_STORY:
+      return story_items (store, node, error);
     case NEWS_NODE_VALUE:
       return news_values_find (store, node->field, node->value, error);
     default:

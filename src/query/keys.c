@@ -142,6 +142,16 @@ parse_event (const NewsKey *key, const char *value)
   return news_node_add (news_node_add (news_node_new (NEWS_NODE_OR), connector), words);
 }
 
+static NewsQueryNode *
+parse_story (const NewsKey *key, const char *value)
+{
+  NewsQueryNode *node = parse_words (key, value);
+
+  if (node != NULL)
+    node->value = g_strdup (value);
+  return node;
+}
+
 #define DATES "a date (2024, 2024-03, 2024-03-02), a range (2024-01..2024-03), 7d or undated"
 
 /* A field's key is named by the field table, and takes a name or a value unless it has a row here.
@@ -161,6 +171,7 @@ static const NewsKey other_keys[] = {
   { "about 关于", parse_topic, NEWS_NODE_ABOUT, .wanted = "a headline, a question or a paragraph" },
   { "like 类似", parse_topic, NEWS_NODE_LIKE, .wanted = "an item's id" },
   { "event 事件", parse_event, NEWS_NODE_EVENT, .wanted = "words of an event's name" },
+  { "story 专题", parse_story, NEWS_NODE_STORY, .wanted = "words of a story's name, or its id" },
   { "event-date 事件时间", parse_days, NEWS_NODE_EVENT_DATE, .wanted = DATES },
   { "connector 连接符", parse_connector, .wanted = "8 hex digits" },
 };

@@ -42,7 +42,7 @@ drifts (const NewsQueryNode *node)
 {
   gboolean found = node->days.relative || (news_node_is_text (node) && node->children->len > 0)
                    || news_node_is_topic (node) || node->kind == NEWS_NODE_EVENT
-                   || node->kind == NEWS_NODE_EVENT_DATE;
+                   || node->kind == NEWS_NODE_EVENT_DATE || node->kind == NEWS_NODE_STORY;
 
   for (guint i = 0; !found && i < node->children->len; i++)
     found = drifts (node->children->pdata[i]);

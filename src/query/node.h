@@ -28,6 +28,7 @@ typedef enum
   NEWS_NODE_EVENT_DATE, /* `days` */
   NEWS_NODE_EVENT,      /* `pattern` */
   NEWS_NODE_CONNECTOR,  /* `value` */
+  NEWS_NODE_STORY,      /* `value`, which may end in an id, or `pattern` in its name */
   NEWS_NODE_VALUE,      /* `field` and `value`, in a field that is no facet */
 } NewsQueryNodeKind;
 

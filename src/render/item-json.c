@@ -113,6 +113,8 @@ news_item_json (NewsStore *store, const NewsItem *item)
   PUT ("stars", json_integer (item->entry.stars));
   PUT ("event", news_json_text (item->event_name));
   PUT ("connector", json_string (item->connector.text));
+  PUT ("story", news_json_text (item->story_name != NULL ? item->story.text : NULL));
+  PUT ("story_name", news_json_text (item->story_name));
   PUT ("copies", copies_json (item->copies));
   PUT ("path", take_text (news_item_path (store, &item->entry)));
   PUT ("stars_reason", news_json_text (item->stars_reason));

@@ -13,6 +13,7 @@ render_sources = files(
   'report-chart.c',
   'report-text.c',
   'template.c',
+  'timeline.c',
 )
 
 render_dep = declare_dependency(

@@ -118,14 +118,24 @@ news_item_from_file_name (NewsStore *store, const char *name, const char **exten
   return news_item_from_id (store, id.text);
 }
 
+static char *
+name_with_digits (const char *name, NewsId digits)
+{
+  g_autofree char *suffix = g_strconcat ("_", digits.text, NULL);
+  g_autofree char *start = news_text_shorten (*name != '\0' ? name : "untitled", HEADLINE_BYTES);
+  return news_name_escape (start, suffix, NULL);
+}
+
 char *
 news_event_dir_name (NewsStore *store, const NewsEvent *event)
 {
-  NewsId connector = news_event_connector (store, event->event);
-  g_autofree char *suffix = g_strconcat ("_", connector.text, NULL);
-  g_autofree char *start =
-      news_text_shorten (*event->name != '\0' ? event->name : "untitled", HEADLINE_BYTES);
-  return news_name_escape (start, suffix, NULL);
+  return name_with_digits (event->name, news_event_connector (store, event->event));
+}
+
+char *
+news_story_dir_name (NewsStore *store, const NewsStory *story)
+{
+  return name_with_digits (story->name, news_story_id (store, story->story));
 }
 
 char *

@@ -4,6 +4,7 @@
 
 #include "catalogue/events.h"
 #include "catalogue/items.h"
+#include "catalogue/stories.h"
 
 #define NEWS_NAME_MAX 255
 
@@ -23,6 +24,7 @@ gint64 news_item_from_file_name (NewsStore *store, const char *name, const char 
 
 /* Return: (transfer full): "Quake hits Chongqing_3fa91c02", and its path under by-event/. */
 char *news_event_dir_name (NewsStore *store, const NewsEvent *event);
+char *news_story_dir_name (NewsStore *store, const NewsStory *story);
 char *news_event_path (NewsStore *store, const NewsEvent *event);
 
 /* Appends the letters and digits of @text, in at most @max_bytes, with a dash for each gap. */

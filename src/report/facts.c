@@ -1,6 +1,8 @@
 #include "report/facts.h"
 
 #include "base/varint.h"
+#include "catalogue/events.h"
+#include "catalogue/stories.h"
 
 #define BRIDGED_GAP 12 /* stepping over this many rows costs about as much as one search */
 #define NOT_A_MEMBER G_MAXUINT32
@@ -189,9 +191,19 @@ offer (Loader *loader, guint32 item, guint64 number)
 }
 
 static void
+offer_event_or_story (Loader *loader, guint32 item, gint64 event)
+{
+  gint64 number = loader->axis->dimension->level == NEWS_STORY_LEVEL ? news_listed_story_of_event (
+                      loader->facts->store, news_event_resolve (loader->facts->store, event))
+                                                                     : event;
+  if (number != 0)
+    offer (loader, item, number);
+}
+
+static void
 offer_event (guint32 item, NewsRows *rows, gpointer loader)
 {
-  offer (loader, item, news_rows_number (rows, 1));
+  offer_event_or_story (loader, item, news_rows_number (rows, 1));
 }
 
 static void
@@ -216,7 +228,7 @@ load_from_past (Loader *loader)
           && roaring_bitmap_contains (past->withheld, number))
         continue;
       if (facet == NEWS_FACET_NONE)
-        offer (loader, number, item->event);
+        offer_event_or_story (loader, number, item->event);
       for (guint j = 0; facet != NEWS_FACET_NONE && j < item->n_tags; j++)
         offer (loader, number, g_array_index (past->tags, guint32, item->first_tag + j));
     }
@@ -227,9 +239,13 @@ load_from_rows (Loader *loader)
 {
   NewsFacts *facts = loader->facts;
   gboolean of_events = loader->axis->dimension->facet == NEWS_FACET_NONE;
-  loader->n_numbers = 1
-                      + news_db_number (facts->store, of_events ? "SELECT max(event) FROM events"
-                                                                : "SELECT max(tag) FROM tags");
+  loader->n_numbers =
+      1
+      + news_db_number (
+          facts->store,
+          of_events
+              ? "SELECT max(max(event), (SELECT coalesce(max(story), 0) FROM stories)) FROM events"
+              : "SELECT max(tag) FROM tags");
   g_autofree guint32 *members = g_new0 (guint32, loader->n_numbers);
   loader->members = members;
   if (facts->past != NULL)

@@ -192,7 +192,8 @@ news_report_first (NewsReportJob *job, GError **error)
     { "tied", TRUE }, { "hours_behind", TRUE, 1 }, { NULL }
   };
   NewsFacet facet = job->dimensions[0]->facet;
-  if (job->n_dimensions > 1 || (facet != NEWS_FACET_SOURCE && facet != NEWS_FACET_NONE))
+  if (job->n_dimensions > 1
+      || (facet != NEWS_FACET_SOURCE && job->dimensions[0] != news_dimension_find ("event")))
     return news_fail (error, NEWS_ERROR_USAGE, "`first` goes by source or by event");
   job->report->n_dimensions = 1;
   job->report->note =

@@ -69,6 +69,16 @@ caption_event (NewsReportJob *job, guint32 event)
 }
 
 static Caption
+caption_story (NewsReportJob *job, guint32 story)
+{
+  NewsId id = news_story_id (job->store, story);
+  g_autofree char *name =
+      news_db_text (job->store, "SELECT name FROM stories WHERE story = ?1", story);
+  return (Caption){ news_job_text (job, "%s [%s]", name, id.text),
+                    news_job_text (job, "story:%s", id.text) };
+}
+
+static Caption
 caption_tag (NewsReportJob *job, const NewsDimension *dimension, const NewsMember *member)
 {
   GStringChunk *texts = job->report->texts;
@@ -95,13 +105,16 @@ static const Caption *
 find_caption (NewsReportJob *job, const NewsDimension *dimension, const NewsMember *member)
 {
   gboolean is_event = dimension->facet == NEWS_FACET_NONE;
-  gpointer key = GSIZE_TO_POINTER ((gsize) member->number << 1 | is_event);
+  gboolean is_story = is_event && dimension->level == NEWS_STORY_LEVEL;
+  gpointer key = GSIZE_TO_POINTER ((gsize) member->number << 2 | is_story << 1 | is_event);
   Caption *caption = g_hash_table_lookup (job->captions, key);
   if (caption != NULL)
     return caption;
 
   caption = g_new (Caption, 1);
-  *caption = is_event ? caption_event (job, member->number) : caption_tag (job, dimension, member);
+  *caption = is_story   ? caption_story (job, member->number)
+             : is_event ? caption_event (job, member->number)
+                        : caption_tag (job, dimension, member);
   g_hash_table_insert (job->captions, key, caption);
   return caption;
 }

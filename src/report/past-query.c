@@ -106,6 +106,7 @@ items_meeting (NewsStore *store, const NewsPast *past, const NewsQueryNode *node
     case NEWS_NODE_EVENT_DATE:
       return items_in_events (past, events_begun (store, past, news_days_resolve (node->days)));
     case NEWS_NODE_EVENT:
+    case NEWS_NODE_STORY:
       return items_in_events (past, events_named (store, past, node, error));
     default:
       return items_in_events (

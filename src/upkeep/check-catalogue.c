@@ -34,6 +34,9 @@ static const struct
   { NEWS_FAULT_KEPT, "Connectors that lead to no event",
     "SELECT count(*) FROM events WHERE merged_into = event"
     " OR merged_into NOT IN (SELECT event FROM events)" },
+  { NEWS_FAULT_KEPT, "Events in a story that is missing, or was merged away",
+    "SELECT count(*) FROM events WHERE story NOT IN (SELECT story FROM stories WHERE merged_into "
+    "IS NULL) AND story NOT NULL" },
   { NEWS_FAULT_DERIVED, "Events whose days or count of items are wrong",
     "SELECT count(*) FROM events WHERE (items, began, ended) !="
     " (SELECT count(*), coalesce(min(nullif(day, 0)), 0), coalesce(max(day), 0) FROM items"

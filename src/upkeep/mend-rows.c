@@ -24,6 +24,7 @@ static const char replace_lost_rows[] =
     " (SELECT item, min(version), arrived AS first, source AS origin FROM versions GROUP BY item)"
     " USING (item);"
     "INSERT OR IGNORE INTO events (event) SELECT event FROM items;"
+    "INSERT OR IGNORE INTO stories (story) SELECT story FROM events WHERE story NOT NULL;"
     "INSERT OR IGNORE INTO holds (item, state, at, reason)"
     " SELECT item, state, unixepoch(), '' FROM items WHERE state != 0;"
     "INSERT OR IGNORE INTO blobs (blob, hash, short_hash, size, location)"

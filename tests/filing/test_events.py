@@ -177,3 +177,25 @@ def test_coverage_kept_step_by_step_equals_coverage_counted_afresh(newsfs):
     before = events()
     newsfs.run("reindex")
     assert events() == before
+
+
+MEETING = (
+    "国家主席周明远在首都会见来访的{0}{1}。周明远表示，两国是好朋友好伙伴，愿同{0}深化政治互信，扩大贸易投资，加强人文交流，"
+    "推动双边关系不断迈上新台阶。{0}{1}表示，{0}愿同中方加强多边协作，共同维护地区和平稳定。"
+)
+
+
+def test_the_meetings_of_one_week_stay_apart(newsfs):
+    guests = [("肯尼亚", "总统"), ("尼泊尔", "总理"), ("科威特", "王储"), ("智利", "总统"), ("挪威", "首相")]
+    items = newsfs.add_rows(
+        *(row(land, f"周明远会见{land}{post}", body=MEETING.format(land, post)) for land, post in guests),
+        row("more", "智利总统：愿同中方扩大贸易投资", body="智利总统在首都同周明远会见后表示，智利愿深化政治互信，加强人文交流和多边协作。"),
+    )
+    assert len({items[land]["connector"] for land, _ in guests}) == len(guests)
+    assert items["more"]["connector"] == items["智利"]["connector"]
+
+
+def test_pages_with_one_notice_for_a_body_share_no_event(newsfs):
+    titles = ["Ferry runs aground off Orrin", "Baker wins the county prize", "Council shuts library", "Fox bites vet"]
+    items = newsfs.add_rows(*(row(title, title, body=NOTICE) for title in titles))
+    assert len({item["connector"] for item in items.values()}) == len(titles)

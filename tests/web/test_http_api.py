@@ -179,6 +179,13 @@ def test_an_editor_corrects_and_an_admin_reviews(newsfs, admin, tmp_path):
     assert admin.post(f"{event}/merge", {"events": [other["connector"]]}).json["count"] == 2
     assert admin.call("PATCH", event, {"name": "Spring"}).json["name"] == "Spring"
     assert admin.post("/api/events", {"items": [other["id"]]}).json["count"] == 1
+
+    story = "/api/running-stories/" + admin.post("/api/running-stories", {"events": [one["id"]]}).json["story"]
+    assert admin.post(f"{story}/merge", {"stories": [other["id"]]}).json["event_count"] == 2
+    assert admin.call("PATCH", story, {"name": "The year"}).json["name"] == "The year"
+    assert "Spring" in [each["name"] for each in admin.get(story).json["events"]]
+    assert [each["name"] for each in admin.get("/api/running-stories").json["stories"]] == ["The year"]
+
     assert len(admin.post(f"/api/stories/{one['id']}/unmerge").json["ids"]) == 1
 
     admin.call("DELETE", path)

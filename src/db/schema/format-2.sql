@@ -68,7 +68,20 @@ DROP INDEX items_by_event;
 CREATE INDEX items_by_event ON items (event, state);
 ALTER TABLE events ADD COLUMN leader INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE events ADD COLUMN tally BLOB;
+ALTER TABLE events ADD COLUMN story INTEGER;
 ALTER TABLE event_keys ADD COLUMN stated INTEGER NOT NULL DEFAULT 0;
+
+CREATE TABLE stories (
+  story INTEGER PRIMARY KEY AUTOINCREMENT,
+  merged_into INTEGER,
+  name TEXT NOT NULL DEFAULT '',
+  named INTEGER NOT NULL DEFAULT 0,
+  pinned INTEGER NOT NULL DEFAULT 0,
+  listed INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX story_events ON events (story) WHERE story IS NOT NULL;
+CREATE INDEX story_events_by_day ON events (story, began) WHERE story IS NOT NULL;
+CREATE INDEX story_events_by_size ON events (story, items DESC) WHERE story IS NOT NULL;
 
 CREATE TABLE event_claims (
   item INTEGER NOT NULL,

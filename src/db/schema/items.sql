@@ -133,11 +133,24 @@ CREATE TABLE events (
   media INTEGER NOT NULL DEFAULT 0, -- how many of the four types
   stars INTEGER NOT NULL DEFAULT 1,
   leader INTEGER NOT NULL DEFAULT 0,-- the item whose headline names it, or 0
-  tally BLOB                        -- its visible items by type, day and source; NULL until counted
+  tally BLOB,                       -- its visible items by type, day and source; NULL until counted
+  story INTEGER
 );
 CREATE INDEX events_by_beginning ON events (began) WHERE items > 0;
 
--- Keys that tie stories to one event: packages, mails, stated event names.
+CREATE TABLE stories (
+  story INTEGER PRIMARY KEY AUTOINCREMENT,
+  merged_into INTEGER,
+  name TEXT NOT NULL DEFAULT '',
+  named INTEGER NOT NULL DEFAULT 0, -- by a user
+  pinned INTEGER NOT NULL DEFAULT 0,-- shaped by a user: likeness never joins two such
+  listed INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX story_events ON events (story) WHERE story IS NOT NULL;
+CREATE INDEX story_events_by_day ON events (story, began) WHERE story IS NOT NULL;
+CREATE INDEX story_events_by_size ON events (story, items DESC) WHERE story IS NOT NULL;
+
+-- Keys that tie items to one event: packages, mails, stated event names.
 CREATE TABLE event_keys (
   key TEXT PRIMARY KEY,
   event INTEGER NOT NULL,

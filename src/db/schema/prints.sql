@@ -5,7 +5,7 @@ CREATE TABLE prints (
   label INTEGER NOT NULL,     -- the category that its source or a user gave it, or 0
   by_user INTEGER NOT NULL,
   keys BLOB NOT NULL,         -- hashes that its copies share, 4 bytes each
-  topic BLOB NOT NULL         -- its weightiest terms: a weight in the top byte, then a hash
+  topic BLOB NOT NULL         -- its weightiest terms: 4 bytes each
 );
 CREATE INDEX prints_by_label ON prints (label) WHERE label != 0;
 

@@ -8,8 +8,8 @@
 
 #define MAX_TIMELINE 1000
 
-static json_t *
-event_json (NewsStore *store, gint64 number, GError **error)
+json_t *
+news_event_json (NewsStore *store, gint64 number, GError **error)
 {
   g_autoptr (NewsEvent) event = news_event_load (store, number, error);
   if (event == NULL)
@@ -25,7 +25,7 @@ gboolean
 news_reply_event (NewsWebRequest *request, gint64 event, GError **error)
 {
   NewsStore *store = request->store;
-  g_autoptr (json_t) answer = event_json (store, event, error);
+  g_autoptr (json_t) answer = news_event_json (store, event, error);
   g_autoptr (GArray) first =
       answer != NULL ? news_event_timeline (store, event, MAX_TIMELINE, error) : NULL;
   if (first == NULL)
@@ -65,7 +65,7 @@ static gboolean
 add_event (NewsStore *store, json_t *events, const NewsItem *lead, const NewsSet *pictures,
            GError **error)
 {
-  json_t *object = event_json (store, lead->entry.event, error);
+  json_t *object = news_event_json (store, lead->entry.event, error);
   if (object == NULL)
     return FALSE;
   json_object_set_new (object, "lead", news_item_json (store, lead));

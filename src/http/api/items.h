@@ -17,4 +17,5 @@ json_t *news_versioned_json (NewsStore *store, const NewsItem *item);
 json_t *news_record_json (NewsStore *store, const NewsItem *item);
 
 /* Answers with the event and its items. */
+json_t *news_event_json (NewsStore *store, gint64 number, GError **error);
 gboolean news_reply_event (NewsWebRequest *request, gint64 event, GError **error);

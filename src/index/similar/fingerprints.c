@@ -76,6 +76,23 @@ news_fingerprints_of_event (NewsStore *store, gint64 event, NewsFingerprint *pri
   return first + read_prints (last, prints + first, limit - first);
 }
 
+guint
+news_fingerprints_of_story (NewsStore *store, gint64 story, NewsFingerprint *prints, guint limit)
+{
+  g_autoptr (GArray) events = news_db_numbers (
+      store,
+      "SELECT * FROM (SELECT event FROM events WHERE story = ?1 ORDER BY event LIMIT ?2)"
+      " UNION SELECT * FROM (SELECT event FROM events WHERE story = ?1 ORDER BY event DESC LIMIT "
+      "?3)",
+      story, limit - limit / 3, limit / 3);
+  guint count = 0;
+  for (guint i = 0; i < events->len; i++)
+    count += read_prints (news_db_query (store, SELECT_PRINTS "WHERE event = ?1 AND state = 0",
+                                         g_array_index (events, gint64, i)),
+                          prints + count, (limit - count) / (events->len - i));
+  return count;
+}
+
 GArray *
 news_fingerprint_dated_versions (NewsStore *store, gint64 item, guint limit)
 {

@@ -8,9 +8,9 @@
 #include "catalogue/items.h"
 
 #define NEWS_FINGERPRINT_KEYS 16
-#define NEWS_TOPIC_TERMS 56
+#define NEWS_TOPIC_TERMS 80
 
-/* Terms from the weightiest down. Each has a weight in its top byte and a hash below. */
+/* Terms from the weightiest down. From the top, each has 6 bits of weight, 2 flags and a hash. */
 typedef struct
 {
   guint count;
@@ -44,6 +44,10 @@ guint news_fingerprints_after (NewsStore *store, gint64 item, NewsFingerprint *p
 
 /* The same for the first and the last items of an event that are visible. */
 guint news_fingerprints_of_event (NewsStore *store, gint64 event, NewsFingerprint *prints,
+                                  guint limit);
+
+/* The same for a story: items of its first and its last events. */
+guint news_fingerprints_of_story (NewsStore *store, gint64 story, NewsFingerprint *prints,
                                   guint limit);
 
 /* Returns: (transfer full): the first @limit versions (gint64) of @item that have a date. */

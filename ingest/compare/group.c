@@ -1,0 +1,182 @@
+#include "ingest/compare/group.h"
+
+#include <math.h>
+
+#define HALVING_DAYS 6.0f
+#define SPAN_DAYS 14
+
+#define USUAL_COHESION 0.2f
+#define COHESION_MAX 0.6f
+#define COHESION_DOUBT 1.5f /* so many items' worth of the usual cohesion is assumed */
+#define COHESION_POWER 0.6f /* much more, and two halves of one tight event would stay apart */
+
+#define CAPTION_BOOST 1.5f
+#define UNDATED_PENALTY 0.35f
+
+#define BROAD_TERMS 6.0f /* a likeness that rests on fewer is mostly one name */
+#define BREADTH_POWER 0.2f
+#define BRIEF_TERMS 70
+#define SHARED_TERMS 16  /* what a brief needs, */
+#define SHARED_PART 0.5f /* or of its terms */
+#define SHARED_POWER 1.5f
+#define SHARED_PAIRS_POWER 0.4f
+
+#define FOREIGN_NAMES_PENALTY 3.0f
+#define RIVAL_NAMES_PENALTY 0.9f
+#define ECHO_NEEDED 0.5f
+
+#define NAMED_SHARE 0.25f   /* of a likeness: with less from names, it is vague */
+#define HALVING_ITEMS 12.0f /* a wholly vague likeness to an event of so many is halved */
+#define UNDATED_SIZE_MAX 32
+
+void
+news_day_spread_add (NewsDaySpread *days, int day)
+{
+  if (day == 0)
+    return;
+  int count = news_day_to_count (day);
+  days->first = days->count > 0 ? MIN (days->first, count) : count;
+  days->last = days->count > 0 ? MAX (days->last, count) : count;
+  days->mean += (count - days->mean) / ++days->count;
+}
+
+float
+news_day_spread_nearness (const NewsDaySpread *a, const NewsDaySpread *b)
+{
+  if (a->count == 0 || b->count == 0)
+    return 1;
+  int span = MAX (a->last, b->last) - MIN (a->first, b->first);
+  if (span > SPAN_DAYS && span > a->last - a->first && span > b->last - b->first)
+    return 0;
+  return 1 / (1 + fabsf (a->mean - b->mean) / HALVING_DAYS);
+}
+
+void
+news_group_init (NewsGroup *group, gboolean in_english)
+{
+  memset (group, 0, G_STRUCT_OFFSET (NewsGroup, sum));
+  group->in_english = in_english;
+  group->is_brief = TRUE;
+  news_topic_sum_init (&group->sum);
+}
+
+void
+news_group_add (NewsGroup *group, const NewsFingerprint *print)
+{
+  NewsTopic english;
+  gboolean translates = group->in_english && news_topic_is_chinese (&print->topic);
+  if (translates)
+    news_topic_translate (&english, &print->topic);
+  news_topic_sum_add (&group->sum, translates ? &english : &print->topic);
+  news_day_spread_add (&group->days, print->day);
+  group->size++;
+  group->has_text |= print->type == NEWS_TYPE_TEXT;
+  group->is_brief &= print->type == NEWS_TYPE_TEXT && print->topic.count < BRIEF_TERMS;
+}
+
+void
+news_group_add_event (NewsGroup *group, NewsStore *store, const NewsFingerprint *member)
+{
+  NewsFingerprint members[NEWS_GROUP_SAMPLE];
+  group->event = member->event;
+  guint read = news_fingerprints_of_event (store, group->event, members, NEWS_GROUP_SAMPLE);
+  guint count =
+      read > 1 ? news_topics_keep_language (members, read, news_topic_is_chinese (&member->topic))
+               : read;
+  group->is_bilingual = count < read;
+  if (count == 0)
+    members[count++] = *member;
+  for (guint i = 0; i < count; i++)
+    news_group_add (group, &members[i]);
+  if (read < NEWS_GROUP_SAMPLE && !group->is_bilingual)
+    return;
+
+  int began, ended;
+  news_fingerprints_event_days (store, group->event, &began, &ended);
+  news_day_spread_add (&group->days, began);
+  news_day_spread_add (&group->days, ended);
+  if (group->days.count == 0 && count == NEWS_GROUP_SAMPLE)
+    group->size = news_fingerprints_count_of_event (store, group->event, UNDATED_SIZE_MAX);
+}
+
+float
+news_caption_allowance (gboolean a_is_text, gboolean b_is_text)
+{
+  return a_is_text != b_is_text ? CAPTION_BOOST : 1;
+}
+
+/* From 0 to 1. Names that the other side lacks are the sign of one form filled in for two subjects:
+ * any names in a brief, and elsewhere those that each side's headlines have. And one side's
+ * headline, at least, must be of what the other says. */
+static float
+subject_discount (const NewsGroup *a, const NewsGroup *b, const NewsOverlap *overlap)
+{
+  float in_brief = a->is_brief && a->size <= b->size ? overlap->foreign[0] : 0;
+  return MAX (1 - FOREIGN_NAMES_PENALTY * in_brief, 0)
+         * (1 - RIVAL_NAMES_PENALTY * overlap->rival_names) * MIN (overlap->echo / ECHO_NEEDED, 1);
+}
+
+/* From 0 to 1. A happening has names. Sides that share only common words may be on a standing
+ * subject: the more likely, the more items have gathered. */
+static float
+vagueness_discount (const NewsGroup *a, const NewsGroup *b, const NewsOverlap *overlap)
+{
+  float vagueness = MAX (1 - overlap->named / (NAMED_SHARE * overlap->cosine), 0);
+  float doubt = (a->size + b->size - 1) / HALVING_ITEMS;
+  return 1 / (1 + vagueness * doubt * doubt);
+}
+
+/* From 0 to 1. Two reports of one happening have many terms in common, while a high cosine can come
+ * from a firm's name or a few stock phrases. Agreement with several items needs less of that. */
+static float
+narrowness_discount (const NewsGroup *a, const NewsGroup *b, const NewsOverlap *overlap)
+{
+  guint terms = MIN (a->sum.fewest_terms, b->sum.fewest_terms);
+  float needed = (terms < BRIEF_TERMS ? MIN (SHARED_TERMS, SHARED_PART * terms) : 1)
+                 / powf (a->sum.topics * b->sum.topics, SHARED_PAIRS_POWER);
+  return powf (MIN (overlap->shared / needed, 1), SHARED_POWER)
+         * powf (MIN (overlap->breadth / BROAD_TERMS, 1), BREADTH_POWER);
+}
+
+static float
+dated_share (const NewsGroup *group)
+{
+  return MIN ((float) group->days.count / group->size, 1);
+}
+
+/* From 0 to 1. A text with no date is seldom of the very fortnight of a dated one that it is like.
+ */
+static float
+undated_discount (const NewsGroup *a, const NewsGroup *b)
+{
+  return a->has_text && b->has_text
+             ? 1 - UNDATED_PENALTY * fabsf (dated_share (a) - dated_share (b))
+             : 1;
+}
+
+static float
+likeness (const NewsGroup *a, const NewsGroup *b)
+{
+  NewsOverlap overlap = news_topic_sum_overlap (&a->sum, &b->sum);
+  if (overlap.cosine == 0)
+    return 0;
+  return overlap.cosine * news_caption_allowance (a->has_text, b->has_text)
+         * narrowness_discount (a, b, &overlap) * undated_discount (a, b)
+         * subject_discount (a, b, &overlap) * vagueness_discount (a, b, &overlap);
+}
+
+float
+news_cohesion_discount (float cohesion, guint count)
+{
+  float pairs = MAX (count, 1) - 1;
+  float expected = (cohesion * pairs + USUAL_COHESION * COHESION_DOUBT) / (pairs + COHESION_DOUBT);
+  return powf (USUAL_COHESION / CLAMP (expected, USUAL_COHESION, COHESION_MAX), COHESION_POWER);
+}
+
+float
+news_group_similarity (const NewsGroup *a, const NewsGroup *b)
+{
+  return likeness (a, b) * news_day_spread_nearness (&a->days, &b->days)
+         * news_cohesion_discount (news_topic_sum_cohesion (&a->sum), a->sum.topics)
+         * news_cohesion_discount (news_topic_sum_cohesion (&b->sum), b->sum.topics);
+}
