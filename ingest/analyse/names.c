@@ -118,13 +118,15 @@ drop_wider_places (GPtrArray *keys)
     }
 }
 
-/* Returns: (transfer full): the country of the item's first place, or NULL. */
-static char *
-main_country (const NewsRecord *record)
+/* Returns: (transfer full): the countries of the item's places, the weightiest first. */
+static GStrv
+countries_of (const GPtrArray *places)
 {
-  const char *place = record->found.places != NULL ? record->found.places->pdata[0] : NULL;
+  GStrv countries = g_new0 (char *, places != NULL ? places->len + 1 : 1);
 
-  return place != NULL ? g_strndup (place, strcspn (place, "/")) : NULL;
+  for (guint i = 0; places != NULL && i < places->len; i++)
+    countries[i] = g_strndup (places->pdata[i], strcspn (places->pdata[i], "/"));
+  return countries;
 }
 
 /* Chinese news seldom names its own country. Papers outside the mainland write 國. */
@@ -166,11 +168,11 @@ news_names_find (NewsNames *names, NewsRecord *record)
   if (record->people == NULL)
     news_choose_people (&names->people, &names->mentions, record->byline, &record->found.people);
 
-  g_autofree char *country = main_country (record);
+  g_auto (GStrv) countries = countries_of (record->found.places);
   add_keys (names, record->organisations, news_names_organisation_key,
             &record->found.organisations);
   if (record->organisations == NULL)
-    news_choose_organisations (&names->mentions, country, record->source,
+    news_choose_organisations (&names->mentions, (const char *const *) countries, record->source,
                                &record->found.organisations);
 }
 

@@ -160,6 +160,8 @@ test_main_organisations (void)
     { "新华社北京5月3日电 茶叶价格上涨。", "" },
     { "外交部发言人表示，中方对此表示欢迎。", "Ministry of Foreign Affairs (China)" },
     { "县委决定修建一座水库。", "" },
+    { "青州一家商业银行宣布下调利率。", "" },
+    { "Karsten Power and Light Co said it would raise its rates.", "Karsten Power and Light" },
     { NULL },
   };
 
@@ -177,7 +179,7 @@ test_organisation_keys (void)
     { "AAPL", "Apple" },
     { "$F", "Ford" },
     { "外交部", "Ministry of Foreign Affairs (China)" },
-    { "Veltrix Tools, Inc.", "Veltrix Tools" },
+    { "Veltrix  Tools, Inc.", "Veltrix Tools, Inc." },
     { "AC/DC", "AC/DC" },
     { "Health Ministry (Kenya)", "Health Ministry (Kenya)" },
     { "Co", "Co" },

@@ -26,15 +26,15 @@ typedef struct
   guint64 hash;
 } Cut;
 
-typedef struct
+/* Until its stretch is cut, a character's token holds the folded character in place of a word. */
+static inline gunichar
+folded (const NewsToken *token)
 {
-  NewsToken *tokens;
-  guint length;
-  gunichar folded[MAX_STRETCH];
-  Cut cuts[MAX_STRETCH + 1];
-} Stretch;
+  return token->keys[1];
+}
 
-/* The table is far larger than the processor's cache. */
+/* The table is far larger than the processor's cache, so the text is gone over three times: to
+ * fetch the words of two characters, to fetch those of three, and to cut it. */
 static inline void
 fetch_word (guint64 hash)
 {
@@ -43,25 +43,28 @@ fetch_word (guint64 hash)
 }
 
 static inline void
-offer_words (Stretch *stretch, guint start)
+offer_words (NewsToken *tokens, guint length, guint start, Cut *cuts)
 {
-  gunichar index = stretch->folded[start] - NEWS_FIRST_HAN;
+  gunichar index = folded (tokens + start) - NEWS_FIRST_HAN;
   guint32 word = index < NEWS_N_HAN ? NEWS_NAME_TABLES->characters[index] : 0;
-  guint64 hash = stretch->tokens[start].keys[0];
+  guint64 hash = tokens[start].keys[0];
 
   if (word <= NEWS_WORD_TRAITS)
     word |= (guint32) UNKNOWN_CHARACTER_COST << NEWS_WORD_COST_SHIFT;
   for (guint end = start + 1;; end++)
     {
-      guint cost = stretch->cuts[start].cost + (word >> NEWS_WORD_COST_SHIFT);
+      guint cost = cuts[start].cost + (word >> NEWS_WORD_COST_SHIFT);
 
-      if (word > NEWS_WORD_TRAITS && cost < stretch->cuts[end].cost)
-        stretch->cuts[end] = (Cut){ cost, end - start, word, hash };
+      /* 毛主席 is listed as an alias but has no trait, and is read as a surname and a title. */
+      gboolean is_word = end == start + 1 || (word & NEWS_WORD_TRAITS & ~NEWS_WORD_PREFIX);
+
+      if (is_word && word > NEWS_WORD_TRAITS && cost < cuts[end].cost)
+        cuts[end] = (Cut){ cost, end - start, word, hash };
       if (end > start + 1)
-        news_tokens_mark_listed (stretch->tokens + start, stretch->tokens + end - 1, word);
-      if (!(word & NEWS_WORD_PREFIX) || end == stretch->length || end == start + MAX_WORD)
+        news_tokens_mark_listed (tokens + start, tokens + end - 1, word);
+      if (!(word & NEWS_WORD_PREFIX) || end == length || end == start + MAX_WORD)
         return;
-      hash = news_name_hash_step (hash, stretch->folded[end]);
+      hash = news_name_hash_step (hash, folded (tokens + end));
       word = news_word_traits (hash);
     }
 }
@@ -83,35 +86,21 @@ describe_word (NewsToken *first, const Cut *cut)
     }
 }
 
-static void
-cut_stretch (Stretch *stretch)
+/* Returns: the token after the stretch. */
+static NewsToken *
+cut_stretch (NewsToken *first)
 {
-  stretch->cuts[0].cost = 0;
-  for (guint i = 1; i <= stretch->length; i++)
-    stretch->cuts[i].cost = G_MAXUINT;
-  for (guint i = 0; i + 2 < stretch->length; i++)
-    {
-      guint64 pair = news_name_hash_step (stretch->tokens[i].keys[0], stretch->folded[i + 1]);
+  Cut cuts[MAX_STRETCH + 1];
+  guint length = 0;
 
-      if (news_word_traits (pair) & NEWS_WORD_PREFIX)
-        fetch_word (news_name_hash_step (pair, stretch->folded[i + 2]));
-    }
-  for (guint i = 0; i < stretch->length; i++)
-    offer_words (stretch, i);
-  for (guint end = stretch->length; end > 0; end -= stretch->cuts[end].length)
-    describe_word (stretch->tokens + end - stretch->cuts[end].length, &stretch->cuts[end]);
-  stretch->length = 0;
-}
-
-static void
-add_character (Stretch *stretch, NewsToken *token, gunichar folded)
-{
-  token->keys[0] = news_name_hash_step (0, folded);
-  if (stretch->length == 0)
-    stretch->tokens = token;
-  else
-    fetch_word (news_name_hash_step (token[-1].keys[0], folded));
-  stretch->folded[stretch->length++] = folded;
+  cuts[0].cost = 0;
+  while (length < MAX_STRETCH && folded (first + length) != 0)
+    cuts[++length].cost = G_MAXUINT;
+  for (guint i = 0; i < length; i++)
+    offer_words (first, length, i, cuts);
+  for (guint end = length; end > 0; end -= cuts[end].length)
+    describe_word (first + end - cuts[end].length, &cuts[end]);
+  return first + MAX (length, 1);
 }
 
 static void
@@ -152,31 +141,40 @@ plain_mark (gunichar mark)
 void
 news_chinese_tokens (const char *text, GArray *tokens)
 {
-  NewsToken *token = news_tokens_begin (tokens, text);
+  NewsToken *first = news_tokens_begin (tokens, text), *end = first;
   const char *at = text;
-  Stretch stretch;
 
-  stretch.length = 0;
   while (*at != '\0')
     {
       gunichar character = (guchar) *at < 0x80 ? (gunichar) *at : g_utf8_get_char (at);
       guint32 entry = news_fold_entry (character);
-      NewsCharClass class = news_fold_entry_class (entry);
 
-      if (stretch.length == MAX_STRETCH || (stretch.length > 0 && class != NEWS_CHAR_HAN))
-        cut_stretch (&stretch);
-      *token = (NewsToken){ at, .features = { MARK }, .length = g_utf8_next_char (at) - at };
-      if (class == NEWS_CHAR_HAN)
-        add_character (&stretch, token,
-                       entry & NEWS_FOLD_EXPANDS ? character
-                                                 : character ^ (entry & NEWS_FOLD_VALUE));
-      else if (class == NEWS_CHAR_WORD)
-        read_run (token);
+      *end = (NewsToken){ at, .features = { MARK }, .length = g_utf8_next_char (at) - at };
+      if (news_fold_entry_class (entry) == NEWS_CHAR_HAN)
+        {
+          end->keys[1] = character ^ (entry & NEWS_FOLD_EXPANDS ? 0 : entry & NEWS_FOLD_VALUE);
+          end->keys[0] = news_name_hash_step (0, folded (end));
+          fetch_word (news_name_hash_step (end[-1].keys[0], folded (end)));
+        }
+      else if (news_fold_entry_class (entry) == NEWS_CHAR_WORD)
+        read_run (end);
       else
-        token->keys[0] = news_name_hash_step (NEWS_CODE_HASH, character = plain_mark (character));
-      at = news_token_end (token);
-      token += (character != ' ' && character != '\n') || token[-1].keys[0] != token->keys[0];
+        end->keys[0] = news_name_hash_step (NEWS_CODE_HASH, character = plain_mark (character));
+      at = news_token_end (end);
+      end += (character != ' ' && character != '\n') || end[-1].keys[0] != end->keys[0];
     }
-  cut_stretch (&stretch);
-  news_tokens_finish (tokens, token, at);
+  news_tokens_finish (tokens, end, at);
+
+  /* The test is no branch, since a branch would often be mispredicted. */
+  for (const NewsToken *token = first; token < end; token++)
+    {
+      guint64 pair = news_name_hash_step (token->keys[0], folded (token + 1));
+      const NewsSlot *words = NEWS_NAME_TABLES->words;
+      guint64 goes_on = words[news_slot_home (pair, G_N_ELEMENTS (NEWS_NAME_TABLES->words))].value
+                        & NEWS_WORD_PREFIX;
+
+      fetch_word (goes_on * news_name_hash_step (pair, folded (token + 2)));
+    }
+  for (NewsToken *token = first; token < end;)
+    token = cut_stretch (token);
 }

@@ -411,7 +411,7 @@ add_organisations (Compiler *compiler, const char *file, gboolean yields)
           &tables
                ->namesakes[NEWS_SLOT (tables->place_names, news_name_hash_string (country))->value];
       tables->organisations[compiler->n_organisations] =
-          (NewsOrganisation){ compiler->strings->len, *place };
+          (NewsOrganisation){ compiler->strings->len, *place, !yields };
       for (; *names != NULL; names++)
         add_organisation_name (compiler, *names, country, yields);
       add_string (compiler, "");

@@ -22,20 +22,10 @@ typedef enum
   UPPER,
 } Shape;
 
-/* Above the shape in its feature. */
-enum
-{
-  SHAPE_BITS = 15,
-  OPENS_SENTENCE = 16,
-  UNSPACED = 32,
-  IN_TITLE_CASE = 64, /* a line where capitals say little */
-  IN_UPPER_CASE = 128,
-};
-
 static inline Shape
 shape (const NewsToken *token)
 {
-  return token->features[NEWS_FEATURE_SHAPE] & SHAPE_BITS;
+  return token->features[NEWS_FEATURE_SHAPE] % NEWS_OPENS_SENTENCE;
 }
 
 static inline gboolean
@@ -129,8 +119,8 @@ mark_line_style (NewsToken *first, const NewsToken *end)
       return;
 
   guint style = counts[UPPER] + counts[SHORT_UPPER] > counts[CAPITAL] + counts[LOWER]
-                    ? IN_UPPER_CASE
-                : counts[CAPITAL] > 2 + 2 * counts[LOWER] ? IN_TITLE_CASE
+                    ? NEWS_IN_UPPER_CASE
+                : counts[CAPITAL] > 2 + 2 * counts[LOWER] ? NEWS_IN_TITLE_CASE
                                                           : 0;
   for (NewsToken *token = first; token < end; token++)
     token->features[NEWS_FEATURE_SHAPE] |= style;
@@ -149,7 +139,7 @@ split (const char *text, NewsToken *token)
 {
   NewsToken *line_start = token;
   const char *line = text;
-  guint opens = OPENS_SENTENCE;
+  guint opens = NEWS_OPENS_SENTENCE;
 
   for (const char *at = text, *end; *at != '\0'; at = end)
     {
@@ -166,11 +156,11 @@ split (const char *text, NewsToken *token)
 
       guint form = word ? scan_word (at, &end) | opens : MARK;
       if (at == news_token_end (token - 1) && at > text && mark != '\n' && at[-1] != '\n')
-        form |= UNSPACED;
+        form |= NEWS_UNSPACED;
       *token++ = (NewsToken){
         at, { word ? 0 : news_name_hash_step (NEWS_CODE_HASH, mark) }, { form }, .length = end - at
       };
-      opens = word ? 0 : strchr ("\n.!?:", mark) != NULL ? OPENS_SENTENCE : opens;
+      opens = word ? 0 : strchr ("\n.!?:", mark) != NULL ? NEWS_OPENS_SENTENCE : opens;
       if (mark == '\n')
         {
           mark_line_style (line_start, token);
@@ -252,7 +242,7 @@ mark_phrases (NewsToken *first, const NewsToken *end)
 static gboolean
 may_be_name (const NewsToken *token)
 {
-  gboolean only_opens = (token->features[NEWS_FEATURE_SHAPE] & OPENS_SENTENCE)
+  gboolean only_opens = (token->features[NEWS_FEATURE_SHAPE] & NEWS_OPENS_SENTENCE)
                         && shape (token) == CAPITAL && (token->traits & NEWS_WORD_STOP);
 
   return !only_opens && (token->length > 1 || token->text[0] != 'I');

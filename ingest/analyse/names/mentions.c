@@ -4,7 +4,7 @@
 #include "ingest/analyse/names/mentions.h"
 
 #include "base/fold.h"
-#include "ingest/analyse/names/tagger.h"
+#include "ingest/analyse/names/surroundings.h"
 
 #define N_SLOTS 2048 /* for distinct names; half as many are pooled */
 #define MAX_NAME_TOKENS 12
@@ -14,7 +14,7 @@
 #define PART_OF_PERSON 4.0f
 #define PART_OF_ORGANISATION 2.5f
 #define LEAST_ODDS 0.3f
-#define SURE_ODDS 2.0f
+#define LISTED_ODDS 4.0f
 #define CERTAIN_ODDS 100.0f
 
 /* All that the text says of one spelling. */
@@ -33,8 +33,7 @@ struct NewsNameFinder
   GArray *tokens;
   GArray *spans;
   GArray *mentions; /* borrowed */
-  gboolean chinese;
-  gboolean foreign; /* in German, every noun has a capital */
+  NewsNameLanguage language;
 
   Spelling spellings[N_SLOTS / 2];
   guint n_spellings;
@@ -63,17 +62,10 @@ news_name_finder_free (NewsNameFinder *finder)
   g_free (finder);
 }
 
-static guint64
-hash_of (const NewsToken *first, const NewsToken *last)
-{
-  return news_name_hash (0, first->text, news_token_end (last) - first->text);
-}
-
 static gboolean
-is_text (const NewsToken *token, const char *text)
+is_chinese (const NewsNameFinder *finder)
 {
-  return token->length == strlen (text)
-         && g_ascii_strncasecmp (token->text, text, token->length) == 0;
+  return finder->language == NEWS_NAMES_IN_CHINESE;
 }
 
 static guint16 *
@@ -98,7 +90,7 @@ spelling_with (NewsNameFinder *finder, guint64 hash)
 static Spelling *
 add_spelling (NewsNameFinder *finder, const NewsToken *first, const NewsToken *last)
 {
-  guint64 hash = hash_of (first, last);
+  guint64 hash = news_tokens_hash (first, last);
   guint16 *slot = slot_of (finder, hash);
 
   if (*slot == 0 && finder->n_spellings < G_N_ELEMENTS (finder->spellings))
@@ -120,13 +112,6 @@ vouch (NewsNameFinder *finder, const NewsToken *first, const NewsToken *last, gu
     spelling->vouched[kind] = MAX (spelling->vouched[kind], odds);
 }
 
-/* By how much @kind leads both the other kinds and being no name. */
-static float
-lead_of (const float *odds, guint kind)
-{
-  return odds[kind] - MAX (0, MAX (odds[(kind + 1) % 3], odds[(kind + 2) % 3]));
-}
-
 /* "Obama" after "Barack Obama", 普京 after 弗拉基米尔·普京, "Acme" after "Acme Tools Inc", and
  * the letters in "Farmers' Union (FU)". */
 static void
@@ -134,26 +119,44 @@ vouch_for_parts (NewsNameFinder *finder, const NewsSpan *span)
 {
   const NewsToken *first = span->first, *last = span->last, *part = last;
 
-  if (first == last || lead_of (span->odds, span->kind) < 1)
+  if (first == last || news_span_lead (span) < 1)
     return;
   if (span->kind == NEWS_MENTION_PERSON)
     {
-      while (part > first && news_token_end (part - 1) == part->text && !is_text (part - 1, "·"))
+      while (part > first && news_token_end (part - 1) == part->text
+             && !news_token_is (part - 1, "·"))
         part--;
       if (part > first)
         vouch (finder, part, last, span->kind, PART_OF_PERSON);
-      if (part > first && !finder->chinese)
+      if (part > first && !is_chinese (finder))
         vouch (finder, first, first, span->kind, PART_OF_PERSON / 2);
     }
-  else if (span->kind == NEWS_MENTION_ORGANISATION && !finder->chinese)
+  else if (span->kind == NEWS_MENTION_ORGANISATION && !is_chinese (finder))
     {
       if (!(first->traits & (NEWS_WORD_PLACE | NEWS_WORD_DEMONYM | NEWS_WORD_COMMON)))
         vouch (finder, first, first, span->kind, PART_OF_ORGANISATION);
       if (last > first + 1 && (last->traits & NEWS_WORD_BODY) && !(first->traits & NEWS_WORD_PLACE))
         vouch (finder, first, last - 1, span->kind, PART_OF_ORGANISATION);
-      if (is_text (last + 1, "(") && is_text (last + 3, ")") && last[2].text[0] == first->text[0])
+      if (news_token_is (last + 1, "(") && news_token_is (last + 3, ")")
+          && last[2].text[0] == first->text[0])
         vouch (finder, last + 2, last + 2, span->kind, 2 * PART_OF_ORGANISATION);
     }
+}
+
+/* If "Crawley" is a person, so is "John Crawley". */
+static void
+vouch_for_whole (NewsNameFinder *finder, const NewsSpan *span)
+{
+  if (span->last != span->first + 1 || span->kind == NEWS_MENTION_PERSON
+      || (news_token_word_traits (span->last) & (NEWS_WORD_BODY | NEWS_WORD_FEATURE)))
+    return;
+
+  const Spelling *surname = spelling_with (finder, span->last->keys[0]);
+  float odds = span->first->traits & NEWS_WORD_GIVEN ? PART_OF_PERSON / 2 : 0;
+  if (surname != NULL && surname->sums[0] > MAX (surname->sums[1], surname->sums[2]))
+    odds += PART_OF_PERSON;
+  if (odds > 0)
+    vouch (finder, span->first, span->last, NEWS_MENTION_PERSON, odds);
 }
 
 static void
@@ -167,7 +170,7 @@ pool (NewsNameFinder *finder)
       const NewsSpan *span = &g_array_index (finder->spans, NewsSpan, i);
 
       /* One character is a country here and a surname there. */
-      Spelling *spelling = !finder->chinese || span->first != span->last
+      Spelling *spelling = !is_chinese (finder) || span->first != span->last
                                ? add_spelling (finder, span->first, span->last)
                                : NULL;
       if (spelling == NULL)
@@ -177,6 +180,8 @@ pool (NewsNameFinder *finder)
         spelling->sums[kind] += span->odds[kind];
       vouch_for_parts (finder, span);
     }
+  for (guint i = 0; !is_chinese (finder) && i < finder->spans->len; i++)
+    vouch_for_whole (finder, &g_array_index (finder->spans, NewsSpan, i));
 }
 
 static void
@@ -192,81 +197,6 @@ settle_kind (NewsSpan *span, const Spelling *spelling)
   for (guint kind = 0; kind < NEWS_N_NAME_KINDS; kind++)
     if (span->odds[kind] > span->odds[span->kind])
       span->kind = kind;
-}
-
-/* The word before @token, past any space, colon or full stop. */
-static const NewsToken *
-word_before (const NewsToken *token)
-{
-  token--;
-  if (token->length > 0 && (strchr (" :.", token->text[0]) != NULL || is_text (token, "：")))
-    token--;
-  while (token->phrase == 0 && token->length > 0 && token->keys[1] != 0)
-    token--;
-  return token;
-}
-
-/* 北京5月3日电 */
-static gboolean
-opens_dateline (const NewsToken *first)
-{
-  for (const NewsToken *token = first; token < first + MAX_NAME_TOKENS && token->length > 0;
-       token++)
-    if (is_text (token, "日") && (is_text (token + 1, "电") || is_text (token + 1, "讯")))
-      return token[2].keys[1] == 0 || token[2].phrase > 0; /* not 日电影 */
-  return FALSE;
-}
-
-static gboolean
-is_credit (const NewsNameFinder *finder, const NewsSpan *span)
-{
-  const NewsToken *before = word_before (span->first), *after = span->last + 1;
-
-  if ((before->traits & NEWS_WORD_CREDIT) || is_text (before, "/") || is_text (after, "/"))
-    return TRUE;
-  if (span->kind == NEWS_MENTION_ORGANISATION && finder->chinese && opens_dateline (after))
-    return TRUE;
-  if (span->kind == NEWS_MENTION_ORGANISATION)
-    return (after->traits & NEWS_WORD_CREDIT) || is_text (before, "told") || is_text (before, "据")
-           || (is_text (before, "(") && (is_text (after, ":") || is_text (after + 1, "-")));
-  if (is_text (before, "by"))
-    return before[-1].length == 0 || before[-1].text[0] == '\n'
-           || (before[-1].traits & NEWS_WORD_CREDIT);
-  if (finder->chinese && (after->traits & NEWS_WORD_CREDIT) && after->phrase == after->length)
-    return TRUE;
-
-  /* 记者张三、李四 */
-  const NewsMention *end = &g_array_index (finder->mentions, NewsMention, finder->mentions->len);
-  return finder->mentions->len > 0 && end[-1].credit && end[-1].kind == NEWS_MENTION_PERSON
-         && (is_text (span->first - 1, "、") || is_text (span->first - 1, " ")
-             || is_text (span->first - 1, "and"))
-         && end[-1].text + end[-1].length == news_token_end (span->first - 2);
-}
-
-static guint64
-word_hash (const NewsToken *token)
-{
-  return news_name_hash (0, token->text, token->phrase);
-}
-
-/* The name to look up for a place: "North Gaza" and 汶川县城 are not in the gazetteer themselves.
- * With a governor or a senator, Georgia, New York and Washington are states. */
-static guint64
-place_meant (const NewsSpan *span, guint64 hash)
-{
-  static const char *const of_states[] = { "state", "governor", "gov", "senator", "sen", "rep" };
-  guint64 state = news_name_hash (hash, "state", strlen ("state"));
-
-  for (gsize i = 0; i < G_N_ELEMENTS (of_states); i++)
-    if (is_text (span->last + 1, of_states[i]) && *news_places_named (state) != 0)
-      return state;
-  if (*news_places_named (hash) != 0 || (news_word_traits (hash) & NEWS_WORD_PLACE))
-    return hash;
-  for (const NewsToken *token = span->first; token <= span->last; token++)
-    if ((token->traits & (NEWS_WORD_PLACE | NEWS_WORD_COMMON)) == NEWS_WORD_PLACE
-        && token->phrase > 0 && token->features[NEWS_FEATURE_SIZE] > 3)
-      return word_hash (token);
-  return hash;
 }
 
 static void
@@ -286,40 +216,20 @@ add_hint_of_word (NewsNameFinder *finder, const NewsToken *token, gboolean in_bo
   if (token->phrase == 0)
     return;
   if (token->traits & NEWS_WORD_DEMONYM)
-    add_hint (finder, token, finder->chinese ? token->keys[0] : word_hash (token));
+    add_hint (finder, token, is_chinese (finder) ? token->keys[0] : news_token_word_hash (token));
   else if (in_body && (token->traits & NEWS_WORD_PLACE) && !(token->traits & other))
-    add_hint (finder, token, word_hash (token));
+    add_hint (finder, token, news_token_word_hash (token));
 }
 
 static void
 add_mention (NewsNameFinder *finder, const NewsSpan *span, guint64 hash)
 {
-  const NewsToken *first = span->first, *last = span->last, *before = word_before (first);
-  NewsMention mention = { first->text, news_token_end (last) - first->text, span->kind,
-                          .hash = hash, .ordinary = TRUE };
+  const NewsToken *first = span->first, *last = span->last;
+  const GArray *earlier = finder->mentions;
+  NewsMention mention = news_mention_of_span (
+      span, hash, finder->language,
+      earlier->len > 0 ? &g_array_index (earlier, NewsMention, earlier->len - 1) : NULL);
 
-  mention.sure = lead_of (span->odds, span->kind) >= SURE_ODDS;
-  mention.credit = span->kind != NEWS_MENTION_PLACE && is_credit (finder, span);
-  for (const NewsToken *token = first; token <= last; token++)
-    {
-      mention.official |= (token->traits & NEWS_WORD_OFFICIAL) != 0;
-      mention.ordinary &=
-          token->phrase == 0
-          || ((token->traits & (NEWS_WORD_COMMON | NEWS_WORD_STOP))
-              && !(token->traits & NEWS_WORD_DEMONYM) && token->features[NEWS_FEATURE_SIZE] < 4);
-    }
-  if (finder->foreign && span->kind != NEWS_MENTION_PLACE)
-    mention.sure &= (first->traits & NEWS_WORD_GIVEN) && (last->traits & NEWS_WORD_SURNAME);
-  if (span->kind == NEWS_MENTION_PLACE)
-    {
-      mention.hash = place_meant (span, hash);
-      mention.ordinary =
-          finder->chinese && first != last && (news_word_traits (hash) & NEWS_WORD_COMMON);
-    }
-  else if (finder->chinese && (last[1].traits & NEWS_WORD_TITLE))
-    mention.with_title = news_name_hash (hash, last[1].text, last[1].phrase);
-  else if (before->traits & NEWS_WORD_TITLE)
-    mention.with_title = hash_of (before, last);
   g_array_append_val (finder->mentions, mention);
 
   if (span->kind == NEWS_MENTION_PERSON || mention.credit)
@@ -339,7 +249,7 @@ static NewsSpan
 known_name_at (NewsNameFinder *finder, const NewsToken *first, const NewsToken *limit)
 {
   NewsSpan own = { 0 }, found = { 0 };
-  gboolean starts = finder->chinese || g_unichar_isupper (g_utf8_get_char (first->text));
+  gboolean starts = is_chinese (finder) || g_unichar_isupper (g_utf8_get_char (first->text));
   guint64 hash = 0;
 
   if (!starts || news_name_hash (0, first->text, first->length) == 0)
@@ -355,42 +265,87 @@ known_name_at (NewsNameFinder *finder, const NewsToken *first, const NewsToken *
       hash = longer;
       if (finder->own != NULL && g_hash_table_contains (finder->own, &hash))
         own = (NewsSpan){ first, last, NEWS_MENTION_PERSON, { CERTAIN_ODDS } };
-      else if (spelling != NULL && first->phrase > 0 && (!finder->chinese || last > first)
+      else if (spelling != NULL && first->phrase > 0 && (!is_chinese (finder) || last > first)
                && first->text + first->phrase <= news_token_end (last)
+               && !g_ascii_islower (last->text[0])
                && (last > first || !(first->traits & (NEWS_WORD_COMMON | NEWS_WORD_STOP))))
         found = (NewsSpan){ first, last };
     }
   return own.first != NULL ? own : found;
 }
 
-/* A listed full name is right, whatever the tagger makes of its words. "Pope" is still a title. */
+/* The listed word or phrase that starts at @first. */
 static NewsSpan
-listed_person_at (const NewsToken *first)
+listed_span (const NewsToken *first, guint kind, float odds)
 {
-  const NewsToken *last = first;
+  NewsSpan span = { first, first, kind };
 
-  if (news_word_traits (first->keys[0]) & NEWS_WORD_TITLE)
-    return (NewsSpan){ 0 };
-  while (last[1].length > 0 && last[1].text < first->text + first->phrase)
-    last++;
-  return (NewsSpan){ first, last, NEWS_MENTION_PERSON, { CERTAIN_ODDS } };
+  while (span.last[1].length > 0 && span.last[1].text < first->text + first->phrase)
+    span.last++;
+  span.odds[kind] = odds;
+  return span;
 }
 
-/* Where the tagger saw no name, "WHO" and "London" still are names. */
-static NewsSpan
-listed_word_at (const NewsToken *token)
+/* A listed full name is right, whatever the tagger makes of its words. "Pope" is still a title. */
+static gboolean
+starts_listed_person (const NewsToken *token)
 {
-  guint32 other = NEWS_WORD_COMMON | NEWS_WORD_DEMONYM;
+  return token->phrase > token->length && (token->traits & NEWS_WORD_PERSON)
+         && !(news_token_word_traits (token) & NEWS_WORD_TITLE);
+}
 
-  if (token->phrase != token->length || !g_ascii_isupper (token->text[0]))
-    return (NewsSpan){ 0 };
-  if ((token->traits & NEWS_WORD_ORGANISATION) && g_ascii_isupper (token->text[1])
-      && (g_ascii_islower (token[-1].text[0]) || g_ascii_islower (token[1].text[0])))
-    return (NewsSpan){ token, token, NEWS_MENTION_ORGANISATION, { 0, 0, SURE_ODDS } };
-  if (token->features[NEWS_FEATURE_SIZE] >= 5 && !(token->traits & other)
-      && token[1].text[0] == '-')
-    return (NewsSpan){ token, token, NEWS_MENTION_PLACE, { 0, SURE_ODDS, 0 } };
-  return (NewsSpan){ 0 };
+/* Where the tagger saw no name, "WHO" and "London-based" still hold one. */
+static NewsSpan
+overlooked_name_at (const NewsToken *token, const NewsToken *limit)
+{
+  gboolean ordinary = token->traits & (NEWS_WORD_COMMON | NEWS_WORD_DEMONYM | NEWS_WORD_SURNAME);
+  gboolean in_prose = g_ascii_islower (token[-1].text[0]) || g_ascii_islower (token[1].text[0]);
+  NewsSpan span = { 0 };
+
+  if (token->phrase == 0 || !g_ascii_isupper (token->text[0]))
+    return span;
+  if ((token->traits & NEWS_WORD_ORGANISATION) && in_prose
+      && (!ordinary || g_ascii_isupper (token->text[1])))
+    span = listed_span (token, NEWS_MENTION_ORGANISATION, LISTED_ODDS);
+  else if (token->features[NEWS_FEATURE_SIZE] >= 5
+           && !(token->traits & (NEWS_WORD_COMMON | NEWS_WORD_DEMONYM))
+           && (in_prose || token[1].text[0] == '-') && !g_ascii_isupper (token[1].text[0]))
+    span = listed_span (token, NEWS_MENTION_PLACE, LISTED_ODDS);
+  return span.first != NULL && span.last < limit ? span : (NewsSpan){ 0 };
+}
+
+/* A short name tends to swallow the character after it. If the text has 王伟 more often than
+ * 王伟连, both are 王伟. */
+static gboolean
+has_stray_character (NewsNameFinder *finder, const NewsSpan *span, guint64 hash)
+{
+  if (span->kind != NEWS_MENTION_PERSON || span->last != span->first + 2
+      || span->odds[span->kind] >= CERTAIN_ODDS || (news_word_traits (hash) & NEWS_WORD_PERSON))
+    return FALSE;
+
+  const Spelling *whole = spelling_with (finder, hash);
+  const Spelling *shorter = spelling_with (finder, news_tokens_hash (span->first, span->last - 1));
+  return whole != NULL && shorter != NULL && shorter->count >= whole->count;
+}
+
+/* An unknown capitalised word is as often a product, a festival or a foreign word as a name. */
+static gboolean
+is_likely (const NewsNameFinder *finder, const NewsSpan *span, guint64 hash,
+           const Spelling *spelling)
+{
+  static const guint32 listed[] = { NEWS_WORD_PERSON, NEWS_WORD_PLACE, 0 };
+  static const float least_alone[] = { 3.3f, 3, 2 }, least[] = { 1, 2.5f, 2.8f };
+  static const float least_in_chinese[] = { 1.7f, 2.5f, 0.8f };
+  guint kind = span->kind;
+
+  if ((news_word_traits (hash) & listed[kind])
+      || (is_chinese (finder) && span->first == span->last))
+    return span->odds[kind] >= LEAST_ODDS;
+  if (is_chinese (finder))
+    return span->odds[kind] >= least_in_chinese[kind];
+  if (spelling != NULL && spelling->vouched[kind] > 0)
+    return span->odds[kind] >= least[kind];
+  return span->odds[kind] >= (span->first == span->last ? least_alone : least)[kind];
 }
 
 static void
@@ -411,22 +366,25 @@ add_mentions (NewsNameFinder *finder)
       const NewsToken *limit = next < finder->spans->len ? spans[next].first : end;
       if (finder->starts[token->keys[0] % N_SLOTS] && (token < limit || finder->own != NULL))
         span = known_name_at (finder, token, limit);
-      if (span.first == NULL && !finder->chinese && token->phrase > token->length
-          && (token->traits & NEWS_WORD_PERSON))
-        span = listed_person_at (token);
+      if (span.first == NULL && !is_chinese (finder) && starts_listed_person (token))
+        span = listed_span (token, NEWS_MENTION_PERSON, CERTAIN_ODDS);
       if (token == limit && (span.first == NULL || span.last < spans[next].last))
         span = spans[next];
-      if (span.first == NULL && !finder->chinese)
-        span = listed_word_at (token);
+      if (span.first == NULL && !is_chinese (finder))
+        span = overlooked_name_at (token, limit);
       if (span.first == NULL)
         {
           add_hint_of_word (finder, token, FALSE);
           continue;
         }
 
-      guint64 hash = hash_of (span.first, span.last);
-      settle_kind (&span, spelling_with (finder, hash));
-      if (span.odds[span.kind] >= LEAST_ODDS && hash != 0)
+      guint64 hash = news_tokens_hash (span.first, span.last);
+      if (is_chinese (finder) && has_stray_character (finder, &span, hash))
+        hash = news_tokens_hash (span.first, --span.last);
+
+      const Spelling *spelling = spelling_with (finder, hash);
+      settle_kind (&span, spelling);
+      if (is_likely (finder, &span, hash, spelling) && hash != 0)
         add_mention (finder, &span, hash);
       token = span.last;
     }
@@ -451,11 +409,14 @@ static void
 find_in (NewsNameFinder *finder, const char *text, gboolean chinese)
 {
   (chinese ? news_chinese_tokens : news_english_tokens) (text, finder->tokens);
-  finder->chinese = chinese;
-  finder->foreign = !chinese && is_foreign (finder->tokens);
+  finder->language = chinese                       ? NEWS_NAMES_IN_CHINESE
+                     : is_foreign (finder->tokens) ? NEWS_NAMES_IN_OTHER
+                                                   : NEWS_NAMES_IN_ENGLISH;
   news_tagger_run (finder->tagger,
                    chinese ? &news_embedded_tagger_zh_bin : &news_embedded_tagger_en_bin,
                    finder->tokens, finder->spans);
+  if (!chinese)
+    news_spans_mend_english (finder->spans);
   pool (finder);
   add_mentions (finder);
 }

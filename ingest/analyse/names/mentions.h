@@ -19,7 +19,8 @@ typedef struct
   const char *key;    /* if it is one of the item's main people or organisations */
   guint64 hash;       /* of the name to look up: that of "Gaza" for "North Gaza" */
   guint64 with_title; /* of the name with the title beside it, "Pope Francis"; or 0 */
-  gboolean sure;      /* the tagger has little doubt of it */
+  gboolean sure;      /* enough for an unlisted name to be filed */
+  gboolean whole;     /* likely, and rightly cut; sure if the text also uses its surname */
   gboolean credit;    /* a byline, or the agency that reports */
   gboolean ordinary;  /* all its words are ordinary ones */
   gboolean official;  /* it has a word such as "Ministry" */

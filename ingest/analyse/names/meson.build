@@ -29,6 +29,7 @@ analyse_sources += files(
   'organisations.c',
   'people.c',
   'places.c',
+  'surroundings.c',
 )
 
 # The network's loops are several times slower unless they are vectorised.

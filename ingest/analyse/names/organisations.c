@@ -3,8 +3,8 @@
  * a health ministry, gets the item's country into its key. */
 #include "ingest/analyse/names/organisations.h"
 
+#include "ingest/analyse/names/gazetteer.h"
 #include "ingest/analyse/names/keys.h"
-#include "ingest/analyse/names/tables.h"
 
 #define MAX_NAMES 96 /* later ones are passing names in any text that has so many */
 #define MAX_MAIN_ORGANISATIONS 5
@@ -20,7 +20,7 @@ typedef struct
 typedef struct Name Name;
 struct Name
 {
-  const NewsMention *best; /* the first that is not in a headline */
+  const NewsMention *best; /* the first that is whole, and not in a headline */
   Slice bare;
   guint64 hash; /* of the bare name */
   const char *listed;
@@ -32,11 +32,11 @@ struct Name
 };
 
 static const char *const legal_forms[] = {
-  " Inc",         " Incorporated", " Corp", " Corporation", " Co",  " Company",
-  " Ltd",         " Limited",      " Plc",  " LLC",         " LP",  " AG",
-  " SA",          " S.A",          " NV",   " N.V",         " SpA", " GmbH",
-  " AB",          " Pty",          " Cos",  " and",         " &",   "股份有限公司",
-  "有限责任公司", "有限公司",      NULL,
+  " and Co",      " & Co",    " Inc", " Incorporated", " Corp", " Corporation", " Co",
+  " Company",     " Cos",     " Ltd", " Limited",      " Plc",  " LLC",         " LP",
+  " AG",          " SA",      " S.A", " NV",           " N.V",  " N.A",         " SpA",
+  " GmbH",        " AB",      " Pty", " Pte",          " KK",   " Bhd",         "股份有限公司",
+  "有限责任公司", "有限公司", NULL,
 };
 
 /* These may go too when a name is looked up. */
@@ -78,14 +78,16 @@ cut_ending (Slice *name, const char *const *choices)
   return FALSE;
 }
 
-/* "Southern Co" and "Boeing Co" would both do without "Co", but only one is then still a name. */
+/* Without "Co", "Boeing Co" is still a name but "Southern Co" is not. Nor is a long Chinese name,
+ * which goes on to tell the firm's trade. */
 static Slice
 bare_name (Slice name)
 {
   if (name.length > 4 && g_ascii_strncasecmp (name.text, "the ", 4) == 0)
     name = (Slice){ name.text + 4, name.length - 4 };
   for (Slice shorter = name; cut_ending (&shorter, legal_forms); name = shorter)
-    if (news_word_traits (hash_of (shorter)) & (NEWS_WORD_COMMON | NEWS_WORD_PLACE)
+    if ((news_word_traits (hash_of (shorter)) & (NEWS_WORD_COMMON | NEWS_WORD_PLACE)
+         || (is_chinese (shorter) && shorter.length > 6 * HAN_SIZE))
         && news_organisation_named (hash_of (shorter))->names == 0)
       break;
   return name;
@@ -130,9 +132,12 @@ listed_after_country (Slice name)
 }
 
 static const char *
-listed_key (Slice name, const char *country)
+listed_key (Slice name, const char *const *countries)
 {
-  const char *key = country != NULL ? key_with (news_name_hash_string (country), name) : NULL;
+  const char *key = NULL;
+
+  for (; key == NULL && countries != NULL && *countries != NULL; countries++)
+    key = key_with (news_name_hash_string (*countries), name);
 
   if (key == NULL)
     key = key_with (0, name);
@@ -160,7 +165,7 @@ news_organisation_listed (const char *name)
   const char *key = name[0] != '$' ? listed_key (whole, NULL) : NULL;
 
   if (key == NULL && is_chinese (whole))
-    key = listed_key (whole, "China");
+    key = listed_key (whole, (const char *const[]){ "China", NULL });
   if (key == NULL && (name[0] == '$' || (whole.length > 3 && is_in_capitals (whole))))
     key = key_with (NEWS_CODE_HASH, whole);
   return key;
@@ -187,7 +192,7 @@ news_organisation_key (const char *name)
   g_autofree char *tidied = tidy ((Slice){ name, strlen (name) });
   const char *key = news_organisation_listed (tidied);
 
-  return key != NULL ? g_strdup (key) : tidy (bare_name ((Slice){ tidied, strlen (tidied) }));
+  return key != NULL ? g_strdup (key) : g_steal_pointer (&tidied);
 }
 
 NewsSpellings *
@@ -220,7 +225,7 @@ is_organisation (const NewsMention *mention)
 
 /* @name_of gets each mention's name, or NULL. */
 static guint
-gather (Name *names, Name **name_of, const NewsMentions *mentions, const char *country)
+gather (Name *names, Name **name_of, const NewsMentions *mentions, const char *const *countries)
 {
   guint n_names = 0;
 
@@ -237,8 +242,9 @@ gather (Name *names, Name **name_of, const NewsMentions *mentions, const char *c
       if (name == names + MAX_NAMES)
         continue;
       if (name == names + n_names)
-        names[n_names++] = (Name){ .best = mention, .listed = listed_key (whole, country) };
-      if (name->best == mention || name->best->text < mentions->body)
+        names[n_names++] = (Name){ .best = mention, .listed = listed_key (whole, countries) };
+      if (name->best == mention || name->best->text < mentions->body
+          || (mention->whole && !name->best->whole))
         {
           name->best = mention;
           name->bare = bare_name (whole);
@@ -336,52 +342,102 @@ join_names (Name *names, guint n_names)
 
         whole->weight += name->weight;
         whole->count += name->count;
-        whole->sure |= name->sure;
+        whole->sure |= name->sure && (whole->best->whole || name->hash == whole->hash);
         name->weight = 0;
       }
 }
 
+/* Such a name is unique, however ordinary its words. */
+static gboolean
+has_wide_scope (const char *name)
+{
+  static const char *const openings[] = { "World ", "International ", "Global ", "国家",
+                                          "中央",   "全国",           "国际",    "世界" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (openings); i++)
+    if (strncmp (name, openings[i], strlen (openings[i])) == 0)
+      return TRUE;
+  return FALSE;
+}
+
+/* In news of trade between two countries, the finance ministry may be either's. */
+static gboolean
+has_one_country (const NewsMentions *mentions, const char *country)
+{
+  guint own = 0, others = 0;
+
+  for (guint i = 0; country != NULL && i < mentions->all->len; i++)
+    {
+      const NewsMention *mention = &g_array_index (mentions->all, NewsMention, i);
+      gboolean places = mention->kind == NEWS_MENTION_PLACE || mention->kind == NEWS_MENTION_HINT;
+      guint32 place = places ? *news_places_named (mention->hash) : 0;
+
+      if (place != 0)
+        *(g_str_equal (news_place_key (news_place_country (place)), country) ? &own : &others) += 1;
+    }
+  return country != NULL && own >= 4 * others;
+}
+
 /* Returns: (transfer full): NULL if the name may be anybody's. */
 static char *
-key_of (const Name *name, const NewsMentions *mentions, const char *country)
+key_of (const Name *name, const NewsMentions *mentions, const char *const *countries)
 {
   const NewsMention *best = name->best;
   gboolean one_word = memchr (best->text, ' ', best->length) == NULL;
 
   if (name->listed != NULL)
-    return g_strdup (name->listed);
+    return name->sure || !one_word
+                   || news_organisation_named (news_name_hash_string (name->listed))->famous
+               ? g_strdup (name->listed)
+               : NULL;
   if (!name->sure)
     return NULL;
   if (is_chinese (name->bare))
     {
       gboolean local = g_utf8_strchr ("省市县区镇乡村该", -1, g_utf8_get_char (best->text)) != NULL;
       gboolean short_name = name->bare.length <= 3 * HAN_SIZE;
+      gboolean generic = best->ordinary && best->length <= 8 * HAN_SIZE && name->count < 3
+                         && !has_wide_scope (best->text);
 
-      if (local || name->bare.length == HAN_SIZE || (short_name && name->count < 2)
+      if (local || generic || name->bare.length == HAN_SIZE || (short_name && name->count < 2)
           || (news_word_traits (name->hash) & (NEWS_WORD_OFFICIAL | NEWS_WORD_BODY)))
         return NULL;
       return tidy (name->bare);
     }
 
   /* A headline alone does not tell where a name ends. */
-  if (best->text < mentions->body || (one_word && (name->count < 2 || best->length < 3)))
+  if (best->text < mentions->body || (one_word && name->count < 2))
     return NULL;
 
   g_autofree char *key = tidy (name->bare);
-  if (!best->ordinary || !best->official || name->bare.length < best->length)
+  if (!best->ordinary || !best->official || name->bare.length < best->length
+      || has_wide_scope (key))
     return g_steal_pointer (&key);
-  return one_word || country == NULL ? NULL : g_strdup_printf ("%s (%s)", key, country);
+  return one_word || !has_one_country (mentions, countries[0])
+             ? NULL
+             : g_strdup_printf ("%s (%s)", key, countries[0]);
+}
+
+/* Sources are written in many ways: "CNN (Web News)", "Fox Online News". */
+static gboolean
+is_publisher (const Name *name, const char *key, const char *source)
+{
+  gsize opening = source != NULL ? strcspn (source, " (") : 0;
+
+  return source != NULL
+         && (name->hash == news_name_hash_string (source)
+             || g_strcmp0 (news_organisation_listed (source), key) == 0
+             || (name->listed != NULL
+                 && g_strcmp0 (key_with (0, (Slice){ source, opening }), key) == 0));
 }
 
 void
-news_choose_organisations (const NewsMentions *mentions, const char *country, const char *source,
-                           GPtrArray **keys)
+news_choose_organisations (const NewsMentions *mentions, const char *const *countries,
+                           const char *source, GPtrArray **keys)
 {
   Name names[MAX_NAMES];
   g_autofree Name **name_of = g_new0 (Name *, mentions->all->len);
-  guint n_names = gather (names, name_of, mentions, country);
-  g_autofree char *publisher =
-      source != NULL && n_names > 0 ? news_organisation_key (source) : NULL;
+  guint n_names = gather (names, name_of, mentions, countries);
   double least = 2;
 
   join_names (names, n_names);
@@ -395,8 +451,8 @@ news_choose_organisations (const NewsMentions *mentions, const char *country, co
       if (best == NULL)
         break;
 
-      g_autofree char *key = key_of (best, mentions, country);
-      if (key != NULL && g_strcmp0 (key, publisher) != 0)
+      g_autofree char *key = key_of (best, mentions, countries);
+      if (key != NULL && !is_publisher (best, key, source))
         {
           best->key = news_main_name_add (keys, key);
           least = MAX (least, MIN (best->weight * 0.3, 4));

@@ -7,12 +7,12 @@
 /* Returns: the key of a listed organisation, by any of its names or tickers; or NULL. */
 const char *news_organisation_listed (const char *name);
 
-/* Returns: (transfer full): the same, or else the name without "the" and its legal form. */
+/* Returns: (transfer full): the same, or else the name as it is spelt. */
 char *news_organisation_key (const char *name);
 NewsSpellings *news_organisation_spell (const char *key);
 
 /* Adds the keys of the main organisations to *@keys, and gives them to their mentions.
- * @country: (nullable): the item's main one, which tells whose "Senate" is meant.
+ * @countries: the item's, ending with NULL, which tell whose "Senate" is meant.
  * @source: (nullable): the publisher, which is no subject of its own reports. */
-void news_choose_organisations (const NewsMentions *mentions, const char *country,
+void news_choose_organisations (const NewsMentions *mentions, const char *const *countries,
                                 const char *source, GPtrArray **keys);

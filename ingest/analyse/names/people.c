@@ -24,6 +24,7 @@ struct Name
   double weight;
   guint count;
   gboolean sure;
+  gboolean whole;
   gboolean titled;
   gboolean credit;
 };
@@ -261,6 +262,7 @@ gather (Name *names, Name **name_of, const NewsPeople *people, const NewsMention
         name->first_in_body = mention;
       name->titled |= by_title != NULL;
       name->sure |= mention->sure;
+      name->whole |= mention->whole;
       name->credit |= mention->credit;
       name->count++;
       name->weight += news_mention_weight (mentions, mention);
@@ -362,8 +364,9 @@ can_be_filed (const Name *name, const char *byline)
   if (name->credit || is_in_byline (first, byline))
     return FALSE;
   if (is_chinese (first->text))
-    return first->length > 3 && (name->sure || name->weight > 4) && !is_anybody (first);
-  return name->sure && (name->closing != 0 || name->count > 1);
+    return first->length > 3 && (name->sure || (name->whole && name->count > 4 && !first->ordinary))
+           && !is_anybody (first);
+  return name->sure && (name->closing != 0 || (name->count > 1 && !is_anybody (first)));
 }
 
 void
@@ -387,7 +390,8 @@ news_choose_people (const NewsPeople *people, const NewsMentions *mentions, cons
         continue;
       fullest->weight += name->weight;
       fullest->count += name->count;
-      fullest->sure |= name->sure || name->count > 1;
+      if (name->first->hash == fullest->closing || is_chinese (name->first->text))
+        fullest->sure |= fullest->whole;
       name->weight = 0;
       name->same = fullest;
     }

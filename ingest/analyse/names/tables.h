@@ -72,6 +72,7 @@ typedef struct
 {
   guint32 names;   /* in strings: the key, then other names up to an empty one */
   guint32 country; /* the place that it is an organ of, or 0 */
+  gboolean famous; /* so that its name is enough, wherever it stands */
 } NewsOrganisation;
 
 /* Sizes leave the hash tables a third free or more; compile.c fails if the data outgrows them. */

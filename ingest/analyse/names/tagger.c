@@ -367,7 +367,14 @@ part_of (guint tag)
   return tag == OUTSIDE ? OUTSIDE : (tag - 1) % 4 + 1;
 }
 
-/* Viterbi over a run of neighbouring tokens. No name goes over a line's end or a gap. */
+static gboolean
+is_long_dash (const NewsToken *token)
+{
+  return news_token_is (token, "—")
+         && (news_token_is (token - 1, "—") || news_token_is (token + 1, "—"));
+}
+
+/* Viterbi over a run of neighbouring tokens. No name goes over a line's end, a gap or ——. */
 static void
 choose_tags (Choice *choices, const NewsToken *tokens, guint n)
 {
@@ -378,7 +385,8 @@ choose_tags (Choice *choices, const NewsToken *tokens, guint n)
   for (guint i = 0; i < n; i++)
     {
       Choice *choice = &choices[i];
-      gboolean barred = tokens[i].length == 0 || tokens[i].text[0] == '\n';
+      gboolean barred =
+          tokens[i].length == 0 || tokens[i].text[0] == '\n' || is_long_dash (tokens + i);
       gint64 best = closed + choice->scores[OUTSIDE];
       guint8 best_tag = OUTSIDE;
 

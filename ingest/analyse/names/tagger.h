@@ -17,6 +17,15 @@ typedef struct
   float odds[NEWS_N_NAME_KINDS]; /* ln of the odds for each kind against no name, per token */
 } NewsSpan;
 
+/* By how much a span's kind leads both the other kinds and being no name. */
+static inline float
+news_span_lead (const NewsSpan *span)
+{
+  float other = MAX (span->odds[(span->kind + 1) % 3], span->odds[(span->kind + 2) % 3]);
+
+  return span->odds[span->kind] - MAX (other, 0);
+}
+
 /* Holds the working memory. Not thread-safe. */
 typedef struct NewsTagger NewsTagger;
 

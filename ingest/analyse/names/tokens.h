@@ -18,6 +18,15 @@ typedef enum
   NEWS_N_FEATURES
 } NewsFeature;
 
+/* In English, the bits of NEWS_FEATURE_SHAPE above those of the word's case. */
+enum
+{
+  NEWS_OPENS_SENTENCE = 16,
+  NEWS_UNSPACED = 32,
+  NEWS_IN_TITLE_CASE = 64, /* a line where capitals say little */
+  NEWS_IN_UPPER_CASE = 128,
+};
+
 typedef struct
 {
   const char *text;
@@ -39,6 +48,36 @@ static inline const char *
 news_token_end (const NewsToken *token)
 {
   return token->text + token->length;
+}
+
+/* Whatever its case. */
+static inline gboolean
+news_token_is (const NewsToken *token, const char *text)
+{
+  return token->length == strlen (text)
+         && g_ascii_strncasecmp (token->text, text, token->length) == 0;
+}
+
+static inline guint64
+news_tokens_hash (const NewsToken *first, const NewsToken *last)
+{
+  return news_name_hash (0, first->text, news_token_end (last) - first->text);
+}
+
+/* Of the word or listed phrase that starts at @token. */
+static inline guint64
+news_token_word_hash (const NewsToken *token)
+{
+  return news_name_hash (0, token->text, token->phrase);
+}
+
+/* Of the one word that @token is, or is part of. */
+static inline guint32
+news_token_word_traits (const NewsToken *token)
+{
+  const guint16 *bytes = token->features + NEWS_FEATURE_TRAITS;
+
+  return bytes[0] | bytes[1] << 8 | (guint32) bytes[2] << 16;
 }
 
 /* Pages past those that are written are never touched. Returns: where the first token goes. */

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from grammar import Example, Grammar, chinese_draws, english_draws, title_case, weighted
+from grammar import WITH_TITLE, Example, Grammar, chinese_draws, english_draws, title_case, weighted
 from teachers import Span
 
 Source = Callable[[], Example]
@@ -49,8 +49,18 @@ def mixture(sources: list[tuple[Source, float]]) -> Source:
     return lambda: sources[int(number())][0]()
 
 
+def joined(example: Example) -> Example:
+    """BERT tends to begin a new name within "U.N." and "Ki-moon"."""
+    text, spans = example[0], example[1][:1]
+    for start, end, kind in example[1][1:]:
+        if kind == spans[-1][2] and text[spans[-1][1] : start] in ("", ".", "&", "-" * (kind == "P")):
+            start = spans.pop()[0]
+        spans.append((start, end, kind))
+    return text, spans
+
+
 def english(work: Path, corpora: Path) -> Source:
-    taught = [example for path in sorted(work.glob("en-*.jsonl")) for example in json_lines(path)]
+    taught = [joined(example) for path in sorted(work.glob("en-*.jsonl")) for example in json_lines(path)]
     gold = [e for name in ("en-wikigold", "en-uner") for e in published(corpora, name) if e[0] != e[0].lower()]
     prose = [run for text, _ in taught for run in re.findall(r"(?: [a-z]+\b){5,}", text)]
     ranks = json.loads((work / "ranks-en.json").read_text(encoding="utf-8"))
@@ -78,9 +88,14 @@ def english(work: Path, corpora: Path) -> Source:
     return mixture([(lambda: varied(taught), 10), (lambda: varied(gold), 2.5), (invented, 9)])
 
 
+def without_titles(text: str, spans: list[Span]) -> Example:
+    """LAC and the lists take 王先生 for one name."""
+    return text, [(a, b, "?" if kind == "P" and WITH_TITLE.search(text[a:b]) else kind) for a, b, kind in spans]
+
+
 def chinese(work: Path, corpora: Path) -> Source:
     rows = json_lines(work / "zh-sampled.jsonl")
-    sampled = [("".join(words), spans) for words, spans in rows]
+    sampled = [without_titles("".join(words), spans) for words, spans in rows]
     named = [example for example in sampled if any(kind != "?" for _, _, kind in example[1])]
     gold = published(corpora, "zh-uner")
     grammar = Grammar("zh", chinese_draws([words for words, spans in rows if not spans]))
@@ -101,8 +116,8 @@ def chinese(work: Path, corpora: Path) -> Source:
         [
             (lambda: varied(sampled, "，，，。。、；"), 6),
             (lambda: varied(named, "，，，。。、；"), 2),
-            (lambda: varied(gold, " "), 1),
+            (lambda: varied(gold, " "), 1.3),
             (lambda: grammar.example("sentence"), 5),
-            (lambda: grammar.example("passage"), 1.2),
+            (lambda: grammar.example("passage"), 1),
         ]
     )

@@ -20,6 +20,7 @@ from teachers import Span
 HERE = Path(__file__).parent
 DATA = HERE.parents[2] / "ingest/data/names"
 HAN = re.compile("[\u4e00-\u9fff]")
+WITH_TITLE = re.compile("[老氏公某总家]$|先生|小姐|女士|老师|夫人|主席|总理|教授|同志|^[老小]")
 PLAIN = str.maketrans("¶⟨⟩", "\n<>")
 
 Example = tuple[str, list[Span]]
@@ -122,6 +123,7 @@ def english_draws(frequency: Callable[[str], float], prose: Sequence[str]) -> di
         "city": towns(1.1, lambda _, row: bool(row[4])),
         "small_town": towns(0, lambda _, row: bool(row[4])),
         "us_city": towns(2, lambda country, row: country == "United States" and row[0] != "0" and int(row[3]) > 300),
+        "us_state": towns(0.5, lambda country, row: country == "United States" and row[0] == "1"),
         "club_town": towns(1, lambda country, row: bool(row[4]) and (country in europe or random.random() < 0.05)),
         "listed_person": any_of(name for name in aliases("people.txt") if re.fullmatch(r"(?!Pres)\w+ \w+", name)),
         "listed_organisation": any_of(organisations),
@@ -140,6 +142,7 @@ def chinese_draws(prose: Sequence[Sequence[str]]) -> dict[str, Draw]:
     surnames = {row[0] for row in table if row[1] and int(row[1]) < 75}
     sounds = {row[0] for row in table if row[6] and int(row[6]) < 75}
     people = [word for word, traits in words.items() if "person" in traits and "common" not in traits]
+    people = [word for word in people if not WITH_TITLE.search(word)]
     organisations = [name for name in aliases("organisations.txt") if HAN.search(name)]
 
     def towns(power: float, wanted: Callable[[str, list[str]], bool], full: bool = False) -> Draw:
@@ -180,7 +183,7 @@ def chinese_draws(prose: Sequence[Sequence[str]]) -> dict[str, Draw]:
         + closing(),
         "listed_native": any_of(word for word in people if word[0] in surnames and len(word) < 4),
         "listed_foreign": any_of(word for word in people if set(word) <= sounds),
-        "listed_person": any_of(n for n in aliases("people.txt") if HAN.match(n) and not re.search("主席|总|同志", n)),
+        "listed_person": any_of(n for n in aliases("people.txt") if HAN.match(n) and not WITH_TITLE.search(n)),
         "listed_organisation": any_of(organisations),
         "listed_firm": any_of(name for name in organisations if len(name) < 4 and name[-1] not in "部委会局社院党军盟"),
         "english": inventor(word for word in word_list("words-en.txt") if word.isascii() and word.isalpha()),

@@ -14,6 +14,7 @@ UNIT = 32  # what 1 becomes in a state, a row, the gate and the last layer
 WEIGHT_UNIT = 128
 MAX_STATE = 127 / UNIT
 N_AFFIXES = 1024
+DOUBT = {"en": 0, "zh": 1}  # taken from the score of "no name": real names are odder than generated ones
 
 
 def bits(count: int) -> Tensor:
@@ -28,7 +29,7 @@ class Network(nn.Module):
     def __init__(self, language: str, vectors: Tensor, frequent: Tensor) -> None:
         """vectors[0] stands for no word. The words `frequent` also get a vector of their own."""
         super().__init__()
-        self.vectors, self.frequent = vectors, frequent
+        self.vectors, self.frequent, self.doubt = vectors, frequent, DOUBT[language]
         self.own_row = torch.zeros(len(vectors), dtype=torch.long)
         self.own_row[frequent] = torch.arange(1, len(frequent) + 1)
         self.own = nn.Parameter(torch.zeros(len(frequent) + 1, WIDTH))
@@ -103,6 +104,7 @@ class Network(nn.Module):
     def write(self, path: Path, keys: Array) -> None:
         """As struct NewsTaggerModel."""
         self.eval()
+        self.layers[-1].bias[0] -= self.doubt
         tables = [part @ own for part, own in zip(self.parts, self.features.split([p.shape[1] for p in self.parts]))]
         tables += list(self.affixes)
         word_rows, row_of = self.shared_rows(12_000)

@@ -1,0 +1,465 @@
+/* A mention may be wrong at little cost, but a wrong directory is seen by everyone. So a name is
+ * sure, and may be filed, only if the tagger is confident and its neighbours agree. */
+#include "ingest/analyse/names/surroundings.h"
+
+/* In ln of the odds. */
+#define SURE_ODDS 2.0f
+#define UNCUED_ODDS 5.0f /* for a name that nothing beside it speaks for */
+
+#define MAX_FIRM_WORDS 5 /* that the tagger may have left out */
+#define MAX_DATELINE 12
+#define PERSONAL_CUE (NEWS_WORD_TITLE | NEWS_WORD_ROLE | NEWS_WORD_SAYS)
+
+static gboolean
+is_any (const NewsToken *token, const char *const *texts)
+{
+  while (*texts != NULL && !news_token_is (token, *texts))
+    texts++;
+  return *texts != NULL;
+}
+
+#define IS_ANY(token, ...) is_any (token, (const char *const[]){ __VA_ARGS__, NULL })
+
+static gboolean
+has_shape (const NewsToken *token, guint bits)
+{
+  return (token->features[NEWS_FEATURE_SHAPE] & bits) != 0;
+}
+
+static gboolean
+is_in_headline (const NewsToken *token)
+{
+  return has_shape (token, NEWS_IN_TITLE_CASE | NEWS_IN_UPPER_CASE);
+}
+
+/* Whether a word's capital shows it to be part of some name. */
+static gboolean
+has_telling_capital (const NewsToken *token)
+{
+  return token->length > 1 && g_ascii_isupper (token->text[0]) && !is_in_headline (token)
+         && !(news_token_word_traits (token) & (NEWS_WORD_STOP | NEWS_WORD_TITLE));
+}
+
+static gboolean
+is_legal_form (const NewsToken *token)
+{
+  return (news_token_word_traits (token) & NEWS_WORD_BODY) && g_ascii_isupper (token->text[0])
+         && IS_ANY (token, "Inc", "Corp", "Co", "Ltd", "Plc", "LLC", "AG", "GmbH");
+}
+
+/* Whether the hyphen at @token lies between two capitalised words. */
+static gboolean
+is_joining_hyphen (const NewsToken *token)
+{
+  return news_token_is (token, "-") && has_shape (token, NEWS_UNSPACED)
+         && has_shape (token + 1, NEWS_UNSPACED) && has_telling_capital (token - 1)
+         && has_telling_capital (token + 1);
+}
+
+/* As in "Power and Light", where the second half is no name by itself. */
+static gboolean
+is_joining_word (const NewsToken *token)
+{
+  return IS_ANY (token, "and", "&", "for") && has_telling_capital (token + 1)
+         && (news_token_word_traits (token + 1) & (NEWS_WORD_COMMON | NEWS_WORD_BODY))
+         && (!has_telling_capital (token + 2) || is_legal_form (token + 2));
+}
+
+static const NewsToken *
+end_of_firm (const NewsToken *last)
+{
+  const NewsToken *next = last + 1;
+
+  while (next <= last + MAX_FIRM_WORDS && !is_legal_form (last) && !is_legal_form (next)
+         && (has_telling_capital (next) || is_joining_hyphen (next) || is_joining_word (next)))
+    next++;
+  for (; is_legal_form (next); next++)
+    last = next;
+  return last;
+}
+
+/* "NAIROBI (Example Wire) -" would be a club in a table of results. */
+static gboolean
+is_dateline (const NewsSpan *span)
+{
+  const NewsToken *first = span->first;
+
+  return (first[-1].length == 0 || first[-1].text[0] == '\n') && first->length > 2
+         && g_ascii_isupper (first->text[1]) && IS_ANY (span->last + 1, "(", ",", "-", "—")
+         && g_ascii_isupper (span->last[2].text[0])
+         && *news_places_named (news_tokens_hash (first, span->last)) != 0;
+}
+
+/* The first word of the name that the letters in "… (UNEP)" after @last stand for; or NULL. */
+static const NewsToken *
+start_of_abbreviated (const NewsToken *last)
+{
+  const NewsToken *letters = last + 2, *word = last;
+
+  if (!news_token_is (last + 1, "(") || !news_token_is (last + 3, ")") || letters->length < 3
+      || is_in_headline (last))
+    return NULL;
+  for (guint left = letters->length; word->length > 0; word--)
+    if (word->text[0] == letters->text[left - 1] && g_ascii_isupper (word->text[0]))
+      {
+        if (--left == 0)
+          return word;
+      }
+    else if (!IS_ANY (word, "of", "for", "and", "the", "on", "in", "de", "-", "&", ","))
+      break;
+  return NULL;
+}
+
+static void
+complete_abbreviated (NewsSpan *span, const NewsToken *taken)
+{
+  const NewsToken *last = span->last;
+
+  while (last < span->last + MAX_FIRM_WORDS
+         && (has_telling_capital (last + 1)
+             || IS_ANY (last + 1, "of", "for", "and", "the", "on", "in", ",")))
+    last++;
+
+  const NewsToken *first = start_of_abbreviated (last);
+  if (first == NULL || first > span->first || (taken != NULL && first <= taken))
+    return;
+  span->first = first;
+  span->last = last;
+  span->odds[span->kind] = MAX (span->odds[span->kind], UNCUED_ODDS);
+}
+
+static void
+complete_firm (NewsSpan *span, const NewsToken *taken)
+{
+  const NewsToken *first = span->first, *last = end_of_firm (span->last);
+
+  if (!is_legal_form (last) || last == first)
+    return;
+  while (first - 1 != taken
+         && ((is_joining_hyphen (first - 1) && first - 2 != taken)
+             || (has_telling_capital (first - 1)
+                 && !(news_token_word_traits (first - 1) & (NEWS_WORD_DEMONYM | NEWS_WORD_ROLE)))))
+    first -= first[-1].length == 1 ? 2 : 1;
+  *span = (NewsSpan){ first,
+                      last,
+                      NEWS_MENTION_ORGANISATION,
+                      { 0, 0, MAX (span->odds[NEWS_MENTION_ORGANISATION], UNCUED_ODDS) } };
+}
+
+void
+news_spans_mend_english (GArray *spans)
+{
+  const NewsToken *taken = NULL;
+  guint kept = 0;
+
+  for (guint i = 0; i < spans->len; i++)
+    {
+      NewsSpan span = g_array_index (spans, NewsSpan, i);
+
+      if (taken != NULL && span.first <= taken)
+        continue;
+      if (is_dateline (&span))
+        span = (NewsSpan){ span.first, span.last, NEWS_MENTION_PLACE, { 0, UNCUED_ODDS, 0 } };
+      if (span.kind == NEWS_MENTION_ORGANISATION)
+        complete_abbreviated (&span, taken);
+      complete_firm (&span, taken);
+      taken = span.last;
+      g_array_index (spans, NewsSpan, kept++) = span;
+    }
+  g_array_set_size (spans, kept);
+}
+
+/* The word before @token, past any space, colon or full stop. */
+static const NewsToken *
+word_before (const NewsToken *token)
+{
+  token--;
+  if (IS_ANY (token, " ", ":", ".", "："))
+    token--;
+  while (token->phrase == 0 && token->keys[1] != 0)
+    token--;
+  return token;
+}
+
+/* 北京5月3日电, 娱乐讯, 客户端消息 */
+static gboolean
+opens_dateline (const NewsToken *first)
+{
+  for (const NewsToken *token = first; token < first + MAX_DATELINE && token->length > 0; token++)
+    {
+      gboolean ends_word = token[1].keys[1] == 0 || token[1].phrase > 0;
+
+      if (ends_word && IS_ANY (token, "电", "讯") && news_token_is (token - 1, "日"))
+        return TRUE;
+      if (token < first + 5
+          && ((token->traits & NEWS_WORD_CREDIT)
+              || (IS_ANY (token, "讯", "息") && token[1].phrase == 0)))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+is_credit (const NewsSpan *span, gboolean chinese, const NewsMention *previous)
+{
+  const NewsToken *before = word_before (span->first), *after = span->last + 1;
+  const char *previous_end = previous != NULL ? previous->text + previous->length : NULL;
+
+  if ((before->traits & NEWS_WORD_CREDIT) || news_token_is (before, "/")
+      || news_token_is (after, "/"))
+    return TRUE;
+  if (span->kind == NEWS_MENTION_ORGANISATION)
+    return (chinese ? opens_dateline (after) : (after->traits & NEWS_WORD_CREDIT) != 0)
+           || IS_ANY (before, "told", "据")
+           || news_token_word_hash (before) == news_name_hash_string ("来源")
+           || (news_token_is (before, "(") && IS_ANY (after, ":", ")")
+               && (news_token_is (after, ":") || before[-1].length == 0
+                   || before[-1].text[0] == '\n'
+                   || (previous != NULL && previous->kind == NEWS_MENTION_PLACE)));
+  if (news_token_is (before, "by"))
+    return before[-1].length == 0 || before[-1].text[0] == '\n'
+           || (before[-1].traits & NEWS_WORD_CREDIT);
+  if (chinese && (after->traits & NEWS_WORD_CREDIT) && after->phrase == after->length)
+    return TRUE;
+
+  /* 记者张三、李四 */
+  return previous != NULL && previous->credit && previous->kind == NEWS_MENTION_PERSON
+         && IS_ANY (span->first - 1, "、", " ", "and")
+         && previous_end == news_token_end (span->first - 2);
+}
+
+/* "CottonTom", from a page whose lines ran together; not "McDonald". */
+static gboolean
+has_words_run_together (const NewsToken *token)
+{
+  for (guint i = 5; i < token->length; i++)
+    if (g_ascii_isupper (token->text[i]) && g_ascii_islower (token->text[i - 1]))
+      return TRUE;
+  return FALSE;
+}
+
+/* Not two names, as in "Trump-Putin" or a byline before a first sentence, nor a name and a word. */
+static gboolean
+is_one_person (const NewsToken *first, const NewsToken *last)
+{
+  for (const NewsToken *token = first; token <= last; token++)
+    {
+      guint32 traits = news_token_word_traits (token);
+      gboolean plain = g_ascii_islower (token->text[0]) && !has_shape (token, NEWS_UNSPACED)
+                       && (traits & NEWS_WORD_PARTICLE) == 0 && token->length > 3;
+      gboolean starts_anew = token == first + 2 && token < last && token[-1].length > 1
+                             && token[1].length > 1 && (traits & NEWS_WORD_GIVEN)
+                             && !(news_token_word_traits (token - 1) & NEWS_WORD_PARTICLE);
+
+      if (plain || starts_anew
+          || (token == first && token < last
+              && (traits & (NEWS_WORD_BODY | NEWS_WORD_GIVEN)) == NEWS_WORD_BODY)
+          || has_words_run_together (token) || news_token_is (token, "&")
+          || (is_joining_hyphen (token) && (token[-1].traits & token[1].traits & NEWS_WORD_PERSON)))
+        return FALSE;
+    }
+  return first == last || (first->traits & NEWS_WORD_GIVEN) || !(first->traits & NEWS_WORD_ROLE);
+}
+
+/* Whether a name seems to start and end where the tagger has it. */
+static gboolean
+is_whole_in_english (const NewsSpan *span)
+{
+  const NewsToken *first = span->first, *last = span->last;
+  guint32 before = news_token_word_traits (first - 1);
+
+  if ((news_token_word_traits (last) & NEWS_WORD_STOP) || is_joining_hyphen (first - 1)
+      || is_joining_hyphen (last + 1)
+      || (has_telling_capital (last + 1) && !(news_token_word_traits (last + 1) & NEWS_WORD_ROLE)))
+    return FALSE;
+  if (span->kind == NEWS_MENTION_PERSON)
+    return is_one_person (first, last);
+  if (IS_ANY (first - 1, "and", "&") && first[-2].length == 1
+      && g_ascii_isupper (first[-2].text[0]))
+    return FALSE;
+  if (is_legal_form (last))
+    return !(last == first + 1 && news_token_is (first - 1, "s")
+             && (first->traits & NEWS_WORD_COMMON));
+  if (first != last
+      && ((news_token_word_traits (last) & NEWS_WORD_FEATURE)
+          || IS_ANY (last, "System", "Facility", "Act", "Plan", "Program", "Programme", "Index",
+                     "Report", "Cup", "Summit", "Agreement")))
+    return FALSE;
+  return (!has_telling_capital (first - 1) || (before & (NEWS_WORD_DEMONYM | NEWS_WORD_PLACE)))
+         && !is_joining_word (last + 1) && !g_ascii_islower (first->text[0])
+         && memchr (first->text, ',', last->text - first->text) == NULL;
+}
+
+/* Foreign firms look like people, but have no given name, title or trade. */
+static gboolean
+is_surely_person (const NewsSpan *span, float lead)
+{
+  const NewsToken *first = span->first, *last = span->last;
+  guint32 before = news_token_word_traits (word_before (first));
+  guint32 apposed = news_token_is (last + 1, ",") ? last[2].traits | last[3].traits : 0;
+  guint32 ending = news_token_word_traits (last);
+  gboolean given = (news_token_word_traits (first) & NEWS_WORD_GIVEN) != 0;
+
+  if (first == last || (before & NEWS_WORD_TITLE))
+    return (before & NEWS_WORD_TITLE) != 0;
+  if (is_in_headline (first))
+    return lead >= UNCUED_ODDS && given && (ending & NEWS_WORD_SURNAME) && last == first + 1;
+  return ((before | apposed) & PERSONAL_CUE)
+         || (given
+             && ((ending & NEWS_WORD_SURNAME) || !(ending & (NEWS_WORD_COMMON | NEWS_WORD_BODY))));
+}
+
+static gboolean
+is_sure_in_english (const NewsSpan *span, guint64 hash, float lead)
+{
+  const NewsToken *first = span->first;
+
+  if (span->kind == NEWS_MENTION_PERSON)
+    return is_surely_person (span, lead);
+  if (is_in_headline (first) || *news_places_named (hash) != 0)
+    return FALSE;
+
+  /* "U.S. Aircraft", "DRAM's" */
+  if (news_token_is (span->last, "s") ? span->last == first + 2 && g_ascii_isupper (first->text[1])
+                                      : span->last == first + 1 && first->text[1] == '.'
+                                            && (span->last->traits & NEWS_WORD_COMMON)
+                                            && !(span->last->traits & NEWS_WORD_OFFICIAL))
+    return FALSE;
+
+  /* Letters that the text does not explain may be anybody's, or no body's. */
+  return first != span->last
+         || (!has_shape (first, NEWS_OPENS_SENTENCE) && !(first->traits & NEWS_WORD_COMMON)
+             && first->length > 2 && g_ascii_islower (first->text[2]));
+}
+
+static gboolean
+is_among (const NewsToken *character, const char *characters)
+{
+  return character->length > 0
+         && memmem (characters, strlen (characters), character->text, character->length) != NULL;
+}
+
+static gboolean
+ends_as_body (const NewsToken *last)
+{
+  if (news_token_is (last, "会")) /* most others are meetings */
+    return is_among (last - 1, "协学员金商工合议事进字究谊联委国总友监");
+  return (news_token_word_traits (last) & NEWS_WORD_BODY)
+         || is_among (last, "司厂团行学院校所局部委厅处署府馆队台社报党军盟心站室办协联关庭网");
+}
+
+static gboolean
+is_whole_in_chinese (const NewsSpan *span)
+{
+  const NewsToken *first = span->first, *last = span->last;
+
+  if (span->kind == NEWS_MENTION_PERSON)
+    return !is_among (last, "杯奖节");
+  for (const NewsToken *token = first; token <= last; token++)
+    if (is_among (token, "—，、。：；“”届某")
+        || (token->phrase > token->length && (token->traits & NEWS_WORD_STOP))
+        || (is_among (token, "家所个") && is_among (token - 1, "一两二三四五六七八九十百千多数")))
+      return FALSE;
+
+  /* A name that starts or ends inside a word was cut wrongly. */
+  return first->phrase > 0 && (last[1].phrase > 0 || last[1].keys[1] == 0)
+         && !(first->traits & (NEWS_WORD_STOP | NEWS_WORD_SAYS)) && !is_among (first, "第十")
+         && (ends_as_body (last) || (last < first + 4 && !is_among (last, "会大")));
+}
+
+static gboolean
+is_sure_in_chinese (const NewsSpan *span, float lead)
+{
+  const NewsToken *first = span->first, *last = span->last;
+
+  if (span->kind == NEWS_MENTION_ORGANISATION)
+    return last > first + 1 && (ends_as_body (last) || lead >= UNCUED_ODDS);
+  if ((word_before (first)->traits | last[1].traits) & PERSONAL_CUE)
+    return TRUE;
+
+  /* 白平衡 is no Mr Bai, and 乌美 are two countries. */
+  gboolean has_word = last[-1].phrase > last[-1].length && (last[-1].traits & NEWS_WORD_COMMON);
+  gboolean countries =
+      *news_places_named (first->keys[0]) != 0 && *news_places_named (last->keys[0]) != 0;
+  return lead >= UNCUED_ODDS + (has_word || countries ? 4.0f : 0);
+}
+
+/* 美国科技公司 and 香港小学 are kinds of body. */
+static gboolean
+is_place_and_kind (const NewsToken *first, const NewsToken *last)
+{
+  const NewsToken *token = first + 1;
+
+  while (token <= last && token->phrase == 0)
+    token++;
+  if (!(first->traits & NEWS_WORD_PLACE) || last > token + 5 || !is_among (last, "司学党盟")
+      || IS_ANY (last - 1, "大", "中") || (last >= token + 3 && news_token_is (last - 2, "限")))
+    return FALSE;
+  while (token <= last && (news_token_word_traits (token) & NEWS_WORD_COMMON)
+         && token->keys[1] != 0)
+    token++;
+  return token > last;
+}
+
+/* The name to look up for a place: "North Gaza" and 汶川县城 are not in the gazetteer themselves.
+ * With a governor or a senator, Georgia, New York and Washington are states. */
+static guint64
+place_meant (const NewsSpan *span, guint64 hash)
+{
+  static const char *const of_states[] = { "state", "governor", "gov", "senator", "sen", "rep" };
+  guint64 state = news_name_hash (hash, "state", strlen ("state"));
+
+  for (gsize i = 0; i < G_N_ELEMENTS (of_states); i++)
+    if (news_token_is (span->last + 1, of_states[i]) && *news_places_named (state) != 0)
+      return state;
+  if (*news_places_named (hash) != 0 || (news_word_traits (hash) & NEWS_WORD_PLACE))
+    return hash;
+  for (const NewsToken *token = span->first; token <= span->last; token++)
+    if ((token->traits & (NEWS_WORD_PLACE | NEWS_WORD_COMMON)) == NEWS_WORD_PLACE
+        && token->phrase > 0 && token->features[NEWS_FEATURE_SIZE] > 3)
+      return news_token_word_hash (token);
+  return hash;
+}
+
+NewsMention
+news_mention_of_span (const NewsSpan *span, guint64 hash, NewsNameLanguage language,
+                      const NewsMention *previous)
+{
+  const NewsToken *first = span->first, *last = span->last, *before = word_before (first);
+  gboolean chinese = language == NEWS_NAMES_IN_CHINESE;
+  float lead = news_span_lead (span);
+  NewsMention mention = { first->text,  news_token_end (last) - first->text, span->kind,
+                          .hash = hash, .sure = lead >= SURE_ODDS,           .ordinary = TRUE };
+
+  if (span->kind == NEWS_MENTION_PLACE)
+    {
+      mention.hash = place_meant (span, hash);
+      mention.ordinary = chinese && first != last && (news_word_traits (hash) & NEWS_WORD_COMMON);
+      return mention;
+    }
+  for (const NewsToken *token = first; token <= last; token++)
+    {
+      guint32 traits = news_token_word_traits (token);
+
+      mention.official |= (traits & NEWS_WORD_OFFICIAL) != 0;
+      mention.ordinary &=
+          token->length == 1
+          || ((traits & (NEWS_WORD_COMMON | NEWS_WORD_STOP))
+              && !((traits | token->traits) & NEWS_WORD_DEMONYM)
+              && token->features[NEWS_FEATURE_SIZE] < 4
+              && (token->phrase <= token->length || chinese || !(token->traits & NEWS_WORD_PLACE)));
+    }
+  mention.credit = is_credit (span, chinese, previous);
+  mention.whole = mention.sure && (chinese ? is_whole_in_chinese : is_whole_in_english) (span);
+  mention.ordinary |= chinese && is_place_and_kind (first, last);
+  if (language == NEWS_NAMES_IN_OTHER)
+    mention.whole &= (first->traits & NEWS_WORD_GIVEN) && (last->traits & NEWS_WORD_SURNAME);
+  mention.sure =
+      mention.whole
+      && (chinese ? is_sure_in_chinese (span, lead) : is_sure_in_english (span, hash, lead));
+  if (chinese && (last[1].traits & NEWS_WORD_TITLE))
+    mention.with_title = news_name_hash (hash, last[1].text, last[1].phrase);
+  else if (before->traits & NEWS_WORD_TITLE)
+    mention.with_title = news_tokens_hash (before, last);
+  return mention;
+}
