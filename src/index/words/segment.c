@@ -2,8 +2,8 @@
 
 #include <xxhash.h>
 
-#define BLOCK_BYTES 8000
-#define BLOCK_MARK_BYTES 16000
+/* Data and marks together fill two pages of the catalogue. */
+#define BLOCK_BYTES 16270
 #define MAX_POSTING_BYTES 5
 #define MAX_NUMBER_BYTES 10
 #define FEW_MARKS_BITS 3
@@ -295,7 +295,7 @@ put_list (NewsSegmentWriter *writer, NewsListKey key, const void *list, gsize si
 {
   GString *data = writer->data;
 
-  if (data->len + size > BLOCK_BYTES || writer->marks->len > BLOCK_MARK_BYTES)
+  if (data->len + size + writer->marks->len > BLOCK_BYTES)
     write_block (writer, writer->marks->len - marks_size);
 
   guint8 *out = make_room (data, end_of (data), 3 * MAX_NUMBER_BYTES + size);
