@@ -42,11 +42,10 @@ static void
 collect_patterns (const NewsQueryNode *node, NewsQueryNodeKind other_part, GHashTable *translations,
                   Wanted *wanted)
 {
-  if (news_node_is_text (node) && node->kind != other_part)
-    {
-      const GPtrArray *others =
-          translations != NULL ? g_hash_table_lookup (translations, node) : NULL;
+  const GPtrArray *others = translations != NULL ? g_hash_table_lookup (translations, node) : NULL;
 
+  if ((news_node_is_text (node) || others != NULL) && node->kind != other_part)
+    {
       add_pattern (wanted, node->pattern);
       for (guint i = 0; others != NULL && i < others->len; i++)
         add_pattern (wanted, others->pdata[i]);
@@ -276,8 +275,7 @@ news_query_snippet (NewsStore *store, const NewsQuery *query, const NewsItem *it
 {
   NewsSnippet *snippet = g_new0 (NewsSnippet, 1);
   const NewsRecord *record = item->record;
-  g_autoptr (GHashTable) translations =
-      store != NULL ? news_query_translations (store, query) : NULL;
+  g_autoptr (GHashTable) translations = store != NULL ? news_query_spellings (store, query) : NULL;
   g_auto (Wanted) in_title = wanted_by (query, NEWS_NODE_ABSTRACT, translations);
   g_auto (Wanted) wanted = wanted_by (query, NEWS_NODE_TITLE, translations);
   g_autoptr (GArray) tokens = news_tokens (record->found.title);
@@ -304,7 +302,7 @@ guint
 news_query_mentions (NewsStore *store, const NewsQuery *query, const NewsItem *item)
 {
   const NewsRecord *record = item->record;
-  g_autoptr (GHashTable) translations = news_query_translations (store, query);
+  g_autoptr (GHashTable) translations = news_query_spellings (store, query);
   g_auto (Wanted) in_title = wanted_by (query, NEWS_NODE_ABSTRACT, translations);
   g_auto (Wanted) in_body = wanted_by (query, NEWS_NODE_TITLE, translations);
   g_autofree char *news = news_without_furniture (record->body);

@@ -2,6 +2,7 @@
 
 #include "base/fold.h"
 #include "db/db.h"
+#include "query/names.h"
 
 #define MAX_NAME_WORDS 6
 #define MAX_TRANSLATIONS 4
@@ -124,4 +125,31 @@ news_query_translations (NewsStore *store, const NewsQuery *query)
 
   translate_below (store, query->root, translations);
   return translations;
+}
+
+static void
+spell_names (NewsStore *store, const NewsQueryNode *node, GHashTable *spellings)
+{
+  for (guint i = 0; i < node->children->len; i++)
+    spell_names (store, node->children->pdata[i], spellings);
+  if (node->kind != NEWS_NODE_NAME || node->pattern == NULL
+      || (node->facet != NEWS_FACET_PERSON && node->facet != NEWS_FACET_ORGANISATION))
+    return;
+
+  g_autoptr (GArray) tags = news_name_tags (store, node, NULL);
+  GPtrArray *patterns = g_ptr_array_new_with_free_func ((GDestroyNotify) news_pattern_free);
+  for (guint i = 0; tags != NULL && i < tags->len && patterns->len < 2 * MAX_TRANSLATIONS; i++)
+    for (int in_chinese = FALSE; in_chinese <= TRUE; in_chinese++)
+      g_ptr_array_extend_and_steal (
+          patterns, translations_of (store, g_array_index (tags, gint64, i), in_chinese));
+  g_hash_table_insert (spellings, (gpointer) node, patterns);
+}
+
+GHashTable *
+news_query_spellings (NewsStore *store, const NewsQuery *query)
+{
+  GHashTable *spellings = news_query_translations (store, query);
+
+  spell_names (store, query->root, spellings);
+  return spellings;
 }

@@ -19,6 +19,7 @@ unit_tests = {
   'standing': catalogue_dep,
   'naming': layout_dep,
   'words': query_dep,
+  'query-edit': query_dep,
   'schedule': base_dep,
   'fetch': net_dep,
 }
