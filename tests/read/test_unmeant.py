@@ -1,8 +1,11 @@
 """What a file's maker hid, deleted or never meant as news is not filed."""
 
+import json
+
 import pytest
 import xlsxwriter
 
+from drops import make_photo
 from stories import CHESS, FLOOD
 
 
@@ -55,7 +58,7 @@ def mail(subject, *headers):
     return "\n".join([*headers, "From: desk@post.example", f"Subject: {subject}", "", f"About {subject}.", "", ""])
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("separator", ["From - Sat Mar 02 08:15:00 2024\n", "From \n",
                                        "From - Sat Mar 02 08:15:00 2024\n>From - Fri Mar 01 08:15:00 2024\n"])
 def test_mail_that_is_marked_deleted_is_passed_over(newsfs, tmp_path, separator, line_end):
@@ -69,7 +72,24 @@ def test_mail_that_is_marked_deleted_is_passed_over(newsfs, tmp_path, separator,
     assert sorted(item["title"] for item in newsfs.search()) == ["bridges", "ferries"]
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r"])
 @pytest.mark.parametrize("start", ["", "From - Sat Mar 02 08:15:00 2024\n"])
-def test_a_file_of_deleted_mail_alone_says_so(newsfs, tmp_path, start):
-    (tmp_path / "a.eml").write_text(start + mail("expunged", "X-Mozilla-Status: 0008"))
+def test_a_file_of_deleted_mail_alone_says_so(newsfs, tmp_path, start, line_end):
+    (tmp_path / "a.eml").write_text(start + mail("expunged", "X-Mozilla-Status: 0008"), newline=line_end)
     assert "as deleted" in newsfs.run("add", tmp_path / "a.eml", status=1).stderr
+
+
+def download(number):
+    access = {"url": "https://cdn.example/v?sig=sesame", "cookies": "sid=sesame", "http_headers": {"Key": "sesame"}}
+    return {"id": f"x{number}", "title": f"Clip {number}", "description": [FLOOD, CHESS][number], "duration": 61,
+            "webpage_url": f"https://video.example/x{number}", "extractor": "example", "tags": ["news"],
+            "formats": [access], "a_later_key": "sesame", **access}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_downloaders_cookies_and_signed_addresses_are_not_kept(newsfs, mount, tmp_path, encoding):
+    (tmp_path / "a.info.json").write_text(json.dumps(download(0)), encoding=encoding)
+    newsfs.run("add", tmp_path / "a.info.json", make_photo(tmp_path / "a.jpg"))
+    (item,) = newsfs.search()
+    kept = (mount / "item" / item["id"] / "sidecar.json").read_bytes()
+    assert json.loads(kept) == {key: value for key, value in download(0).items() if "sesame" not in str(value)}

@@ -9,8 +9,7 @@
 static const char *
 next_line (const char *line, const char *end)
 {
-  const gssize max_line = 1000;
-  const char *newline = memchr (line, '\n', MIN (end - line, max_line));
+  const char *newline = memchr (line, '\n', MIN (end - line, NEWS_MIME_MAX_LINE));
   return newline != NULL ? newline + 1 : NULL;
 }
 
@@ -52,12 +51,12 @@ find_separator (const char *at, const char *end)
 
 /* Returns: (transfer full): the message, with ">From " at the start of its lines unquoted. */
 static GBytes *
-cut_message (const NewsInput *input, const char *start, const char *end)
+cut_message (GBytes *mailbox, const char *start, const char *end)
 {
   const char *quoted = memmem (start, end - start, "\n>From ", 7);
-  const char *data = g_bytes_get_data (input->bytes, NULL);
+  const char *data = g_bytes_get_data (mailbox, NULL);
   if (quoted == NULL)
-    return g_bytes_new_from_bytes (input->bytes, start - data, end - start);
+    return g_bytes_new_from_bytes (mailbox, start - data, end - start);
   GString *message = g_string_new (NULL);
   for (; quoted != NULL; quoted = memmem (start, end - start, "\n>From ", 7))
     {
@@ -70,8 +69,9 @@ cut_message (const NewsInput *input, const char *start, const char *end)
 static gboolean
 read_mbox (const NewsInput *input, NewsSink *sink, GError **error)
 {
+  g_autoptr (GBytes) mailbox = news_mime_with_newlines (input->bytes);
   gsize size;
-  const char *data = g_bytes_get_data (input->bytes, &size), *end = data + size;
+  const char *data = g_bytes_get_data (mailbox, &size), *end = data + size;
   const char *at = memmem (data, size, "From ", 5);
   if (at == NULL)
     return news_fail (error, NEWS_ERROR_INVALID,
@@ -83,7 +83,7 @@ read_mbox (const NewsInput *input, NewsSink *sink, GError **error)
     {
       const char *start = skip_quoted_separators (at + 1, end) ?: at + 1;
       at = find_separator (start, end);
-      g_autoptr (GBytes) bytes = cut_message (input, start, at);
+      g_autoptr (GBytes) bytes = cut_message (mailbox, start, at);
       if (news_mime_is_deleted (bytes))
         continue;
       has_mail = TRUE;
@@ -105,8 +105,12 @@ read_mbox (const NewsInput *input, NewsSink *sink, GError **error)
 static gboolean
 accepts (const NewsInput *input)
 {
-  return input->head != NULL && *input->head == 'F'
-         && is_separator (input->head, input->head + strlen (input->head));
+  if (input->head == NULL || !g_str_has_prefix (input->head, "From "))
+    return FALSE;
+  g_autoptr (GBytes) head = g_bytes_new_static (input->head, strlen (input->head));
+  g_autoptr (GBytes) lines = news_mime_with_newlines (head);
+  const char *start = g_bytes_get_data (lines, NULL);
+  return is_separator (start, start + g_bytes_get_size (lines));
 }
 
 const NewsReader news_reader_mbox = { "mbox", accepts, read_mbox };

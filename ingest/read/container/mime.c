@@ -2,6 +2,22 @@
 
 #include <string.h>
 
+GBytes *
+news_mime_with_newlines (GBytes *bytes)
+{
+  gsize size;
+  const char *data = g_bytes_get_data (bytes, &size);
+  if (size == 0 || memchr (data, '\n', MIN (size, NEWS_MIME_MAX_LINE)) != NULL
+      || memchr (data, '\r', MIN (size, NEWS_MIME_MAX_LINE - 1)) == NULL)
+    return g_bytes_ref (bytes);
+  char *copy = g_malloc (size);
+  gsize length = 0;
+  for (gsize i = 0; i < size; i++)
+    if (data[i] != '\n' || i == 0 || data[i - 1] != '\r')
+      copy[length++] = data[i] == '\r' ? '\n' : data[i];
+  return g_bytes_new_take (copy, length);
+}
+
 GMimeMessage *
 news_mime_parse (GBytes *bytes)
 {
@@ -15,17 +31,13 @@ news_mime_parse (GBytes *bytes)
           (const char *[]){ "utf-8", "gb18030", "windows-1252", NULL });
       g_once_init_leave (&is_ready, 1);
     }
+  g_autoptr (GBytes) lines = news_mime_with_newlines (bytes);
   gsize size;
-  const char *data = g_bytes_get_data (bytes, &size);
+  const char *data = g_bytes_get_data (lines, &size);
   gsize start = size > 3 && memcmp (data, "\ufeff", 3) == 0 ? 3 : 0;
   while (start < size && g_ascii_isspace (data[start]))
     start++;
   g_autoptr (GMimeStream) stream = g_mime_stream_mem_new_with_buffer (data + start, size - start);
-  /* Old Macintosh files end their lines with CR alone, which GMime takes for one long header. */
-  GByteArray *copy = g_mime_stream_mem_get_byte_array (GMIME_STREAM_MEM (stream));
-  if (memchr (data, '\n', size) == NULL)
-    for (guint i = 0; i < copy->len; i++)
-      copy->data[i] = copy->data[i] == '\r' ? '\n' : copy->data[i];
   g_autoptr (GMimeParser) parser = g_mime_parser_new_with_stream (stream);
   return g_mime_parser_construct_message (parser, NULL);
 }
@@ -51,8 +63,9 @@ news_mime_content (GMimeObject *object)
 gboolean
 news_mime_is_deleted (GBytes *bytes)
 {
+  g_autoptr (GBytes) lines = news_mime_with_newlines (bytes);
   gsize size;
-  const char *line = g_bytes_get_data (bytes, &size), *end = line + size;
+  const char *line = g_bytes_get_data (lines, &size), *end = line + size;
   for (const char *next; line < end && *line != '\r' && *line != '\n'; line = next + 1)
     {
       if ((next = memchr (line, '\n', end - line)) == NULL)

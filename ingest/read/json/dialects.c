@@ -1,5 +1,7 @@
 #include "ingest/read/json/dialects.h"
 
+#include "base/fields.h"
+
 #include <string.h>
 
 #define KEYS(...) ((const char *const[]){ __VA_ARGS__, NULL })
@@ -9,6 +11,7 @@ typedef struct
   const char *mark;               /* a key that it always has */
   const char *const *other_marks; /* and it has one of these */
   const char *const *fields[10];  /* each our key and then its keys, the best first */
+  const char *harmless;           /* if it writes secrets: the other keys that never hold one */
 } Dialect;
 
 static const Dialect dialects[] = {
@@ -18,7 +21,9 @@ static const Dialect dialects[] = {
     { KEYS ("id", "id"), KEYS ("title", "fulltitle", "title"), KEYS ("abstract", "description"),
       KEYS ("date", "release_timestamp", "timestamp", "release_date", "upload_date"),
       KEYS ("source", "channel", "uploader", "webpage_url_domain"), KEYS ("url", "webpage_url"),
-      KEYS ("language", "language"), KEYS ("places", "location"), KEYS ("comments", "comments") } },
+      KEYS ("language", "language"), KEYS ("places", "location"), KEYS ("comments", "comments") },
+    "extractor extractor_key display_id alt_title modified_date categories tags chapters license "
+    "creators series episode playlist_title uploader_id uploader_url channel_id channel_url" },
   /* news-please. */
   { "source_domain",
     KEYS ("maintext", "date_download", "date_publish"),
@@ -35,15 +40,16 @@ static const Dialect dialects[] = {
       KEYS ("byline", "author"), KEYS ("language", "language"), KEYS ("comments", "comments") } },
 };
 
-static gboolean
-speaks (json_t *object, const Dialect *dialect)
+/* Returns: (nullable): the dialect of the tool that wrote @object. */
+static const Dialect *
+dialect_of (json_t *object)
 {
-  if (json_object_get (object, dialect->mark) == NULL)
-    return FALSE;
-  const char *const *mark = dialect->other_marks;
-  while (*mark != NULL && json_object_get (object, *mark) == NULL)
-    mark++;
-  return *mark != NULL;
+  for (const Dialect *dialect = dialects; dialect < dialects + G_N_ELEMENTS (dialects); dialect++)
+    for (const char *const *mark = dialect->other_marks;
+         *mark != NULL && json_object_get (object, dialect->mark) != NULL; mark++)
+      if (json_object_get (object, *mark) != NULL)
+        return dialect;
+  return NULL;
 }
 
 /* Python's None is null, or the word where the program made a string of it. */
@@ -64,10 +70,8 @@ first_value (json_t *object, const char *const *keys)
 json_t *
 news_json_translate (json_t *object)
 {
-  const Dialect *dialect = dialects;
-  while (dialect < dialects + G_N_ELEMENTS (dialects) && !speaks (object, dialect))
-    dialect++;
-  if (dialect == dialects + G_N_ELEMENTS (dialects))
+  const Dialect *dialect = dialect_of (object);
+  if (dialect == NULL)
     return NULL;
   json_t *ours = json_object ();
   for (gsize i = 0; i < G_N_ELEMENTS (dialect->fields) && dialect->fields[i] != NULL; i++)
@@ -76,6 +80,35 @@ news_json_translate (json_t *object)
   if (source != NULL && g_str_has_prefix (source, "www."))
     json_object_set_new (ours, "source", json_string (source + strlen ("www.")));
   return ours;
+}
+
+static gboolean
+is_harmless (const Dialect *dialect, const char *key, json_t *value)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (dialect->fields) && dialect->fields[i] != NULL; i++)
+    if (g_strv_contains (dialect->fields[i] + 1, key))
+      return TRUE;
+  return json_is_number (value) || json_is_boolean (value) || json_is_null (value)
+         || news_is_among (key, dialect->harmless);
+}
+
+/* Each of yt-dlp's extractors may add keys, so it is the harmless ones that are listed. */
+GBytes *
+news_json_without_secrets (json_t *object)
+{
+  const Dialect *dialect = dialect_of (object);
+  if (dialect == NULL || dialect->harmless == NULL)
+    return NULL;
+  g_autoptr (json_t) kept = json_object ();
+  const char *key;
+  json_t *value;
+  json_object_foreach (object, key, value)
+  {
+    if (is_harmless (dialect, key, value))
+      json_object_set (kept, key, value);
+  }
+  char *text = json_object_size (kept) < json_object_size (object) ? news_json_line (kept) : NULL;
+  return text != NULL ? g_bytes_new_take (text, strlen (text)) : NULL;
 }
 
 gboolean

@@ -235,6 +235,7 @@ read_object (const NewsInput *input, JsonSpan object, GError **error)
   else
     {
       record->role = record->body == NULL ? NEWS_ROLE_SIDECAR : NEWS_ROLE_ITEM;
+      record->original = news_json_without_secrets (value);
       return g_steal_pointer (&record);
     }
   return NULL;
