@@ -19,6 +19,15 @@ index_versions (NewsStore *store, gint64 item, const GArray *versions, GError **
   return TRUE;
 }
 
+static gboolean
+copy_hold (NewsStore *store, gint64 from, gint64 to, NewsState state, GError **error)
+{
+  g_autoptr (NewsHold) hold = news_hold_load (store, from, state, NULL);
+  if (hold != NULL)
+    hold->item = to;
+  return hold == NULL || news_hold_put (store, hold, error);
+}
+
 /* Makes an item of some of @from's versions, and leaves @from to the caller. Gives 0 on error. */
 static gint64
 move_to_new_item (NewsFiler *filer, const NewsEntry *from, const GArray *versions, GError **error)
@@ -27,13 +36,9 @@ move_to_new_item (NewsFiler *filer, const NewsEntry *from, const GArray *version
   gint64 item = news_item_next (store);
   for (guint i = 0; i < versions->len; i++)
     news_version_move (store, g_array_index (versions, gint64, i), item);
-  g_autoptr (NewsHold) quarantine =
-      news_hold_load (store, from->item, NEWS_STATE_QUARANTINED, NULL);
-  if (quarantine != NULL)
-    quarantine->item = item;
   NewsChoice choice;
   g_autoptr (NewsRecord) record = NULL;
-  if ((quarantine != NULL && !news_hold_put (store, quarantine, error))
+  if (!copy_hold (store, from->item, item, NEWS_STATE_QUARANTINED, error)
       || !news_item_choose (store, item, &choice, error)
       || (record = news_version_load (store, choice.shown, error)) == NULL)
     return 0;
@@ -101,6 +106,9 @@ news_item_divide (NewsFiler *filer, gint64 item, const GPtrArray *parts, GArray 
       gboolean made_item = g_array_index (part, gint64, 0) == g_array_index (all, gint64, 0);
       if (made_item && others->len == 0)
         continue;
+      /* Which of the stories the user meant to trash cannot be told. */
+      if (!copy_hold (store, item, news_item_next (store), NEWS_STATE_TRASHED, error))
+        return FALSE;
       gint64 made = move_to_new_item (filer, &entry, made_item ? others : part, error);
       if (made == 0)
         return FALSE;

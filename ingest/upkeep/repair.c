@@ -4,7 +4,9 @@
 #include "ingest/upkeep/repair.h"
 
 #include "base/text.h"
+#include "blobs/blob-rows.h"
 #include "blobs/blobs.h"
+#include "catalogue/holds.h"
 #include "catalogue/provenance.h"
 #include "catalogue/versions.h"
 #include "ingest/pipeline/describe.h"
@@ -98,18 +100,21 @@ reread (Mender *mender, gint64 version, const char *part, const NewsRecord *like
   return rereading.record;
 }
 
-/* Gives NULL and no error if the backup has no sound copy. */
+/* Gives NULL and no error if the backup has no sound copy, or one from before a purge. */
 static StagedRecord *
 fetch_part (Mender *mender, const NewsFault *fault, GError **error)
 {
-  g_autoptr (NewsRecord) carrier = news_record_new (NEWS_TYPE_TEXT);
-  news_record_add_part (carrier, "original", mender->spare);
+  g_autoptr (StagedRecord) carrier = news_record_new (NEWS_TYPE_TEXT);
+  NewsPart *part = news_record_add_part (carrier, "original", mender->spare);
   if (mender->salvage.backup == NULL
       || !news_part_extract (mender->salvage.backup, fault->version, fault->part, mender->spare,
                              NULL)
       || !news_blobs_stage (mender->store, carrier, error))
     return NULL;
-  news_text_replace (&news_record_find_part (carrier, "original")->name, g_strdup (fault->part));
+  if (news_original_was_purged (mender->store, carrier)
+      && news_blob_find (mender->store, part->hash) == 0)
+    return NULL;
+  news_text_replace (&part->name, g_strdup (fault->part));
   return g_steal_pointer (&carrier);
 }
 
@@ -167,6 +172,20 @@ complete_from_outline (NewsRecord *record, NewsRecord *outline)
     news_text_replace (&record->source, g_steal_pointer (&outline->source));
   if (record->found.date.day != outline->date.day)
     record->found.date = record->date = outline->date;
+}
+
+/* A part's original does not have the embargo of the package that it came in. */
+static void
+keep_embargo (NewsStore *store, gint64 version, NewsRecord *record)
+{
+  gint64 item = news_version_item (store, version);
+  g_autoptr (NewsHold) hold = news_hold_load (store, item, NEWS_STATE_EMBARGOED, NULL);
+  g_auto (NewsEntry) entry = { 0 };
+  if (hold == NULL || !news_record_is_wire (record) || record->embargo >= hold->until
+      || !news_entry_load_any (store, item, &entry, NULL) || entry.version != version)
+    return;
+  record->embargo = hold->until;
+  record->embargo_kind = NEWS_EMBARGO_INHERITED;
 }
 
 /* A table's row without its header, or without its format file, reads as something else. */
@@ -227,6 +246,7 @@ read_record_again (Mender *mender, gint64 version, GError **error)
       record = make_do (mender, version, outline);
     }
   complete_from_outline (record, outline);
+  keep_embargo (mender->store, version, record);
   return g_steal_pointer (&record);
 }
 

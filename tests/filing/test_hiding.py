@@ -12,6 +12,7 @@ from email.message import EmailMessage
 
 import pytest
 
+from damage import select, spoil_value
 from driver import ROOT, Newsfs
 from portal import serving
 from stories import CHESS, FLOOD, chess, flood
@@ -254,3 +255,22 @@ def test_a_correction_passes_the_filter(newsfs, tmp_path):
     newsfs.run("quarantine", "release", item)
     newsfs.run("edit", item, "title=One more casino")
     assert one(newsfs, "casino")["id"] == item
+
+
+def test_a_repair_from_an_older_backup_brings_back_nothing_purged(newsfs, tmp_path):
+    add(newsfs, "a.eml", mail("Letters", FLOOD, spiked=text(3, "zqtrashed")))
+    newsfs.run("backup", tmp_path / "backup")
+    newsfs.run("rm", one(newsfs, "zqtrashed")["id"])
+    newsfs.run("trash", "empty")
+    stand_in = select(newsfs, "SELECT hash FROM blobs")
+    spoil_value(newsfs, "SELECT data FROM blobs")
+    assert "no sound copy" in newsfs.run("check", "--repair", "--from", tmp_path / "backup", status=1).stderr
+    assert select(newsfs, "SELECT hash FROM blobs") == stand_in
+
+
+def test_a_repaired_story_keeps_the_embargo_of_its_package(newsfs):
+    add(newsfs, "a.json", ninjs(1, FLOOD, embargoed=FUTURE, associations={"side": ninjs(2, CHESS)}))
+    newsfs.tamper("DELETE FROM records")
+    newsfs.run("check", "--repair")
+    newsfs.run("reindex")
+    assert newsfs.search() == []

@@ -49,6 +49,15 @@ def test_each_case_that_release_0_2_0_filed_comes_right(newsfs, tmp_path):
     assert_shows(newsfs, expected)
 
 
+def test_two_stories_that_release_0_2_0_trashed_as_one_stay_in_the_trash(newsfs, tmp_path):
+    """It was given feed(story(1)) and feed(story(2, 2)), which have one guid, and then `rm` for the item."""
+    subprocess.run(["tar", "-xJf", KEPT.with_name("trashed-0.2.0.tar.xz"), "--no-same-owner", "-C", tmp_path],
+                   check=True)
+    assert newsfs.search() == []
+    newsfs.run("restore", "--all")
+    assert sorted(item["title"] for item in newsfs.search()) == sorted([story(1).title, story(2).title])
+
+
 def random_set(seed, wire, key):
     """An agency's versions, with reprints and teasers, and what must show. Only the last version decides that."""
     chance = random.Random(seed)
