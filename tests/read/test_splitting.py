@@ -1,6 +1,9 @@
 """Files with one heading a story, and articles that only look like them."""
 
+import hashlib
+import sqlite3
 import textwrap
+from contextlib import closing
 
 import cairo
 import pytest
@@ -88,9 +91,7 @@ def test_no_split_keeps_a_bulletin_whole(newsfs, tmp_path):
     assert len(read(newsfs, tmp_path, "day.md", text, "--no-split")) == 1
 
 
-@pytest.mark.parametrize("later", [False, True])
-def test_a_newspaper_page(newsfs, tmp_path, later):
-    path = tmp_path / "page.pdf"
+def make_page(path):
     with cairo.PDFSurface(str(path), 1000, 600) as surface:
         pen = cairo.Context(surface)
 
@@ -105,6 +106,12 @@ def test_a_newspaper_page(newsfs, tmp_path, later):
         for column, article in enumerate(ARTICLES):
             draw(40 + 320 * column, 180, 17, textwrap.wrap(article.title, 28))
             draw(40 + 320 * column, 240, 10, textwrap.wrap(" ".join(article.paragraphs), 48))
+    return path
+
+
+@pytest.mark.parametrize("later", [False, True])
+def test_a_newspaper_page(newsfs, tmp_path, later):
+    path = make_page(tmp_path / "page.pdf")
     newsfs.run("add", *["--no-split"] * later, path)
     if later:
         newsfs.run("split", newsfs.search()[0]["id"])
@@ -113,4 +120,28 @@ def test_a_newspaper_page(newsfs, tmp_path, later):
         (title, "2024-03-04", "Example Coast Courier") for title in sorted(TITLES)]
     with newsfs.mounted(tmp_path / "mount") as mount:
         assert (mount / "item" / items[0]["id"] / "original.pdf").read_bytes() == path.read_bytes()
+    newsfs.run("check")
+
+
+def test_a_page_is_withheld_while_one_of_its_stories_is_hidden(newsfs, mount, tmp_path):
+    page = make_page(tmp_path / "page.pdf")
+    newsfs.run("add", page)
+    hidden, *others = newsfs.search()
+
+    def originals():
+        return [path.read_bytes() for item in others for path in (mount / "item" / item["id"]).glob("original.*")]
+
+    newsfs.run("rm", hidden["id"])
+    stand_ins = originals()
+    assert [text.decode().splitlines()[0] for text in stand_ins] == [item["title"] for item in others]
+    assert not any(hidden["title"].encode() in text for text in stand_ins)
+    newsfs.run("restore", hidden["id"])
+    assert originals() == [page.read_bytes()] * len(others)
+
+    newsfs.run("rm", hidden["id"])
+    newsfs.run("trash", "empty")
+    assert originals() == stand_ins
+    with closing(sqlite3.connect(newsfs.store / "catalogue.db")) as catalogue:
+        assert hashlib.sha256(page.read_bytes()).digest() not in [
+            digest for digest, in catalogue.execute("SELECT hash FROM blobs")]
     newsfs.run("check")

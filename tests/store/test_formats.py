@@ -43,6 +43,6 @@ def test_a_kept_store_is_migrated_and_answers_as_it_did(newsfs, tmp_path, archiv
     assert structure(newsfs) == structure(new), "a change to the tables needs a migration in src/db/schema/format-2.sql"
     newsfs.run("check")
     assert "Quince" in newsfs.run("favourite", "list").stdout and "memo" in newsfs.run("trash", "list").stdout
-    newsfs.run("reindex")
+    assert "; 0 changed" in newsfs.run("reindex").stdout, "an upgrade leaves nothing to reindex"
     assert_answers(newsfs, tmp_path / "answers")
     assert "chess" in newsfs.add_rows(chess())
