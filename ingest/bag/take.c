@@ -133,13 +133,13 @@ take_and_record (Taking *taking, gboolean is_dry_run, NewsLoadRecord *stored, GE
   gboolean ok = take_items (taking, error);
   if (!ok || is_dry_run)
     {
-      news_filer_rollback (taking->filer);
+      news_filer_finish (taking->filer, FALSE, NULL);
       return ok;
     }
   stored->load = news_load_next (taking->store);
   stored->ended = g_get_real_time () / G_USEC_PER_SEC;
   news_load_record (taking->store, stored);
-  return news_filer_commit (taking->filer, error);
+  return news_filer_finish (taking->filer, TRUE, error);
 }
 
 gboolean

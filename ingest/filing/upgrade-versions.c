@@ -2,6 +2,7 @@
 
 #include "base/tokens.h"
 #include "blobs/blobs.h"
+#include "catalogue/enclosures.h"
 #include "db/db.h"
 #include "ingest/compare/likeness.h"
 #include "ingest/filing/filer-private.h"
@@ -37,20 +38,6 @@ rereading_free (gpointer data)
   g_free (rereading);
 }
 
-/* NULL for one that is damaged, which is left for `check` to report. */
-static GBytes *
-load_original (NewsStore *store, gint64 version)
-{
-  g_autoptr (NewsBlob) blob = news_part_open (store, version, "original", NULL);
-  gsize size = blob != NULL ? news_blob_size (blob) : 0;
-  if (size == 0 || size > MAX_ORIGINAL_SIZE)
-    return NULL;
-  g_autofree char *data = g_malloc (size);
-  return news_blob_read (blob, data, size, 0, NULL) == (gssize) size
-             ? g_bytes_new_take (g_steal_pointer (&data), size)
-             : NULL;
-}
-
 static void
 on_record (gpointer data, NewsRecord *record, const NewsReceipt *receipt G_GNUC_UNUSED)
 {
@@ -76,7 +63,10 @@ reread (NewsStore *store, NewsPipeline *pipeline, Rereading *rereading)
   NewsRecord *record = rereading->record;
   gboolean is_wire = news_record_is_wire (record);
   if (is_wire || g_strcmp0 (record->format, "json") == 0)
-    rereading->original = load_original (store, rereading->version);
+    rereading->original = news_original_read (store, rereading->version, MAX_ORIGINAL_SIZE);
+  /* One that is damaged is left for `check` to report. */
+  if (rereading->original != NULL && g_bytes_get_size (rereading->original) == MAX_ORIGINAL_SIZE)
+    g_clear_pointer (&rereading->original, g_bytes_unref);
   if (rereading->original != NULL && is_wire)
     news_pipeline_submit (pipeline, &(NewsSubmission){ .bytes = rereading->original,
                                                        .name = record->name ?: "original",

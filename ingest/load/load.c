@@ -1,5 +1,5 @@
 /* The steps of a load in order, and what stands between a bad file and the store. */
-#include "blobs/blobs.h"
+#include "catalogue/enclosures.h"
 #include "ingest/load/steps.h"
 #include "ingest/pipeline/file-names.h"
 
@@ -18,12 +18,9 @@ static gboolean
 begins_original (NewsStore *store, gint64 version, GBytes *raw)
 {
   gsize size = g_bytes_get_size (raw);
-  g_autoptr (NewsBlob) blob = news_part_open (store, version, "original", NULL);
-  if (blob == NULL || news_blob_size (blob) <= size)
-    return FALSE;
-  g_autofree char *start = g_malloc (size);
-  return news_blob_read (blob, start, size, 0, NULL) == (gssize) size
-         && memcmp (start, g_bytes_get_data (raw, NULL), size) == 0;
+  g_autoptr (GBytes) start = news_original_read (store, version, size + 1);
+  return start != NULL && g_bytes_get_size (start) > size
+         && memcmp (g_bytes_get_data (start, NULL), g_bytes_get_data (raw, NULL), size) == 0;
 }
 
 /* A cut in a last cell that has no quotes leaves a well-formed row. */

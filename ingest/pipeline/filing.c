@@ -31,10 +31,7 @@ file_together (Filing *filing, gpointer *records, guint count, GError **error)
       news_filer_begin (filing->filer, error) && news_companions_expire (filing->store, error);
   for (guint i = 0; filed && i < count; i++)
     filed = news_companions_file (filing->store, filing->filer, records[i], error);
-  if (filed && news_filer_commit (filing->filer, error))
-    return TRUE;
-  news_filer_rollback (filing->filer);
-  return FALSE;
+  return news_filer_finish (filing->filer, filed, error);
 }
 
 static gboolean
