@@ -237,8 +237,9 @@ news_filter_check (const NewsFilter *filter, const NewsRecord *record)
   scan (filter, record->comments, hits);
   NEWS_EACH_FIELD (field, NEWS_SCREENED)
     {
-      const GPtrArray *list =
-          field->kind == NEWS_KIND_LIST ? NEWS_LIST_AT (record, field->stated) : NULL;
+      const GPtrArray *list = field->kind == NEWS_KIND_LIST || field->kind == NEWS_KIND_COLUMNS
+                                  ? NEWS_LIST_AT (record, field->stated)
+                                  : NULL;
       for (guint i = 0; list != NULL && i < list->len; i++)
         scan_unless_in_body (filter, record, list->pdata[i], hits);
       if (news_field_is_text (field))

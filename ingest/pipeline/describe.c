@@ -33,6 +33,7 @@ lay_sidecar (NewsRecord *record, const NewsRecord *sidecar)
     else if (field->own_names != NULL && field->kind == NEWS_KIND_LIST)
       lay_list (&NEWS_LIST_AT (record, field->stated), NEWS_LIST_AT (sidecar, field->stated));
   lay_text (&record->comments, sidecar->comments);
+  lay_list (&record->extra, sidecar->extra);
   /* Only XMP has a body, which is a caption, or a position. */
   if (record->type != NEWS_TYPE_TEXT && record->cues == NULL)
     lay_text (&record->body, sidecar->body);

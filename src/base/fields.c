@@ -170,6 +170,10 @@ const NewsFieldInfo news_fields[NEWS_N_FIELDS] = {
     "folder", "Folder", "文件夹", NEWS_KIND_LINE, NEWS_LEVELS, .compute = folder_of,
     .facet = NEWS_FACET_FOLDER, "folder", "folder 文件夹", "by-folder",
   },
+  [NEWS_FIELD_EXTRA] = {
+    "extra", "Other columns", "其他列", NEWS_KIND_COLUMNS, NEWS_IN_JSON | NEWS_SCREENED,
+    AT (extra, 120),
+  },
 };
 /* clang-format on */
 

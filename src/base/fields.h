@@ -32,6 +32,7 @@ typedef enum
   NEWS_FIELD_COMMENTS,
   NEWS_FIELD_ORIGIN,
   NEWS_FIELD_FOLDER,
+  NEWS_FIELD_EXTRA,
   NEWS_N_FIELDS
 } NewsField;
 
@@ -59,6 +60,7 @@ typedef enum
   NEWS_KIND_LIST,       /* GPtrArray of char * */
   NEWS_KIND_DATE,       /* NewsDate */
   NEWS_KIND_NUMBER,     /* int */
+  NEWS_KIND_COLUMNS,    /* GPtrArray of char *, as in base/extra.h */
 } NewsFieldKind;
 
 typedef enum

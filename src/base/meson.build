@@ -32,6 +32,7 @@ base_sources += files(
   'date-clock.c',
   'date-parse.c',
   'decode.c',
+  'extra.c',
   'text.c',
 )
 

@@ -91,11 +91,10 @@ number_member (NewsRecordMember member, FieldKind kind, FieldLife life)
 __attribute__ ((constructor)) static void
 number_members (void)
 {
-  static const FieldKind kinds[] = { [NEWS_KIND_LINE] = TEXT,
-                                     [NEWS_KIND_PARAGRAPHS] = TEXT,
-                                     [NEWS_KIND_LIST] = TEXTS,
-                                     [NEWS_KIND_DATE] = DATE,
-                                     [NEWS_KIND_NUMBER] = INT };
+  static const FieldKind kinds[] = {
+    [NEWS_KIND_LINE] = TEXT, [NEWS_KIND_PARAGRAPHS] = TEXT, [NEWS_KIND_LIST] = TEXTS,
+    [NEWS_KIND_DATE] = DATE, [NEWS_KIND_NUMBER] = INT,      [NEWS_KIND_COLUMNS] = TEXTS
+  };
   NEWS_EACH_FIELD (field, 0)
     {
       number_member (field->stated, kinds[field->kind], STATED);

@@ -95,6 +95,7 @@ typedef struct
   GPtrArray *people;
   GPtrArray *organisations;
   GPtrArray *places; /* each a name or a path, widest first: "China/Chongqing" */
+  GPtrArray *extra;  /* see base/extra.h */
   gboolean has_position;
   double latitude;
   double longitude;

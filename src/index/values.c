@@ -1,5 +1,6 @@
 #include "index/values.h"
 
+#include "base/extra.h"
 #include "base/fold.h"
 #include "db/db.h"
 #include "index/indexes.h"
@@ -28,16 +29,42 @@ bare_url (const char *url)
 NewsSet *
 news_values_find (NewsStore *store, NewsField field, const char *folded, GError **error)
 {
-  g_autofree char *wanted = field == NEWS_FIELD_URL ? bare_url (folded) : g_strdup (folded);
+  const char *tab = field == NEWS_FIELD_EXTRA ? strchr (folded, '\t') : NULL;
+  g_autofree char *name =
+      tab != NULL ? g_strndup (folded, tab - folded) : g_strdup (news_fields[field].name);
+  folded = tab != NULL ? tab + 1 : folded;
+  gboolean is_any = g_str_equal (folded, "*"), is_exact = field != NEWS_FIELD_ID && *folded == '=';
+  g_autofree char *wanted =
+      field == NEWS_FIELD_URL && !is_exact ? bare_url (folded) : g_strdup (folded + is_exact);
   g_autoptr (NewsSet) items = roaring_bitmap_create ();
   g_autoptr (NewsRows) rows = news_db_query (
-      store, "SELECT item, folded FROM item_values WHERE field = ?1 AND instr(folded, ?2)",
-      news_fields[field].name, wanted);
+      store, "SELECT item, folded FROM item_values WHERE field = ?1 AND instr(folded, ?2)", name,
+      is_any ? "" : wanted);
   while (*wanted != '\0' && news_rows_next (rows))
-    if (field == NEWS_FIELD_ID ? g_str_equal (news_rows_text (rows, 1), wanted)
-                               : has_as_words (news_rows_text (rows, 1), wanted))
+    if (is_any
+        || (field == NEWS_FIELD_ID || is_exact ? g_str_equal (news_rows_text (rows, 1), wanted)
+                                               : has_as_words (news_rows_text (rows, 1), wanted)))
       roaring_bitmap_add (items, news_rows_number (rows, 0));
   return news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
+}
+
+char *
+news_value_fold (const char *value)
+{
+  g_autofree char *valid = g_utf8_make_valid (value, -1);
+  return g_strstrip (news_fold (valid));
+}
+
+void
+news_values_gather_extra_keys (NewsStore *store, gint64 item, GHashTable *keys)
+{
+  g_autoptr (NewsRows) rows = news_db_query (
+      store,
+      "SELECT field FROM item_values WHERE item = ?1 AND field GLOB '" NEWS_EXTRA_PREFIX "*'",
+      item);
+  while (news_rows_next (rows))
+    if (!g_hash_table_contains (keys, news_rows_text (rows, 0)))
+      g_hash_table_add (keys, g_strdup (news_rows_text (rows, 0)));
 }
 
 /* Runs @sql with the item, each field's name and each of its values. Returns whether every run
@@ -53,11 +80,18 @@ for_each_value (NewsStore *store, const char *sql, gint64 item, const NewsRecord
                                          : NULL;
       for (guint i = 0; values != NULL && i < values->len; i++)
         {
-          g_autofree char *valid = g_utf8_make_valid (values->pdata[i], -1);
-          g_autofree char *folded = g_strstrip (news_fold (valid));
+          g_autofree char *folded = news_value_fold (values->pdata[i]);
           all &= news_db_number (store, sql, item, field->name, folded) != 0;
         }
     }
+  g_autoptr (json_t) extra = record->extra != NULL ? news_extra_by_key (record) : NULL;
+  const char *key;
+  const json_t *value;
+  json_object_foreach (extra, key, value)
+  {
+    g_autofree char *folded = news_value_fold (json_string_value (value));
+    all &= news_db_number (store, sql, item, key, folded) != 0;
+  }
   return all;
 }
 

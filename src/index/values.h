@@ -8,6 +8,14 @@
 #include "db/set.h"
 #include "db/store.h"
 
-/* The items, hidden ones too, of which any version has @folded in its @field: as whole words, or
- * for the id as all of it. */
+/* The items, hidden ones too, of which any version has @folded in its @field: as whole words, or as
+ * all of it for the id and after a "=". "*" is any value. For an extra column, @folded begins with
+ * its key and a tab. */
 NewsSet *news_values_find (NewsStore *store, NewsField field, const char *folded, GError **error);
+
+/* Returns: (transfer full): a value as the index holds it. */
+char *news_value_fold (const char *value);
+
+/* Adds the keys of the extra columns that any version of @item has to the set @keys, which owns
+ * them. */
+void news_values_gather_extra_keys (NewsStore *store, gint64 item, GHashTable *keys);

@@ -1,5 +1,6 @@
 #include "query/keys.h"
 
+#include "base/extra.h"
 #include "base/fold.h"
 #include "base/record.h"
 #include "query/days.h"
@@ -195,6 +196,8 @@ complete_field_keys (void)
 const NewsKey *
 news_key_find (const char *folded)
 {
+  if (news_extra_is_key (folded))
+    return &field_keys[NEWS_FIELD_EXTRA];
   for (NewsField field = 1; field < NEWS_N_FIELDS; field++)
     if (news_is_among (folded, field_keys[field].names))
       return &field_keys[field];
@@ -262,5 +265,10 @@ news_key_parse (const NewsKey *key, const char *name, const char *value, GError 
 
   if (node == NULL)
     news_fail (error, NEWS_ERROR_USAGE, "%s: takes %s, not \"%s\"", name, key->wanted, value);
+  else if (key->field == NEWS_FIELD_EXTRA)
+    {
+      g_autofree char *column = news_extra_key (name);
+      news_text_replace (&node->value, g_strconcat (column, "\t", folded, NULL));
+    }
   return node;
 }

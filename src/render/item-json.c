@@ -1,5 +1,6 @@
 #include "render/item-json.h"
 
+#include "base/extra.h"
 #include "base/tones.h"
 #include "render/feature.h"
 #include "render/naming.h"
@@ -22,6 +23,8 @@ levels_json (const char *key)
 static json_t *
 field_json (const NewsFieldInfo *field, const NewsRecord *record)
 {
+  if (field->kind == NEWS_KIND_COLUMNS)
+    return news_extra_by_name (record);
   if (field->kind == NEWS_KIND_NUMBER)
     return json_integer (G_STRUCT_MEMBER (
         int, record, (field->found.number != 0 ? field->found : field->stated).offset));

@@ -1,5 +1,6 @@
 #include "ingest/read/json/row.h"
 
+#include "base/extra.h"
 #include "ingest/read/fields.h"
 #include "ingest/read/html-text.h"
 #include "ingest/read/json/dialects.h"
@@ -110,11 +111,32 @@ char *
 news_json_field_text (json_t *value, NewsField field)
 {
   GString *text = g_string_new (NULL);
-  append_value (text, value, field, 0);
+  if (field != NEWS_FIELD_NONE || json_is_number (value))
+    append_value (text, value, field, 0);
+  else if (json_is_boolean (value))
+    g_string_append (text, json_is_true (value) ? "true" : "false");
+  else
+    news_json_append_plain (text, value, "; ");
   /* A semicolon keeps "Paris, Texas" whole when it is a list's only element. */
   if (json_is_array (value) && news_fields[field].kind == NEWS_KIND_LIST)
     g_string_append_c (text, ';');
   return g_string_free (text, FALSE);
+}
+
+/* A member of a member is the column "a.b". */
+static void
+add_extra (NewsRecord *record, const char *name, json_t *value, const json_t *except, int depth)
+{
+  g_autofree char *text = news_json_field_text (value, NEWS_FIELD_NONE);
+  news_extra_add (record, name, text);
+  const char *key = NULL;
+  json_t *member = NULL;
+  json_object_foreach (value, key, member)
+  {
+    g_autofree char *path = g_strconcat (name, ".", key, NULL);
+    if (member != except && depth < MAX_WRAPPING)
+      add_extra (record, path, member, except, depth + 1);
+  }
 }
 
 static void
@@ -125,6 +147,8 @@ set_fields (NewsRecord *record, json_t *object, const json_t *except, NewsSettin
   json_object_foreach (object, key, value)
   {
     NewsField field = news_field_find (key);
+    if (field == NEWS_FIELD_NONE && value != except)
+      add_extra (record, key, value, except, 0);
     if (field == NEWS_FIELD_NONE || value == except)
       continue;
     g_autofree char *text = news_json_field_text (value, field);

@@ -92,8 +92,10 @@ next_in_files (NewsTable *table, GError **error)
   return TRUE;
 }
 
+/* The members of a field's own value, such as a source's name, are no columns of their own. */
 static void
-add_members (JsonLines *json, json_t *object, const json_t *record, const char *prefix, int depth)
+add_members (JsonLines *json, json_t *object, const json_t *record, const char *prefix, int depth,
+             gboolean is_in_field)
 {
   const char *key;
   json_t *value;
@@ -104,9 +106,9 @@ add_members (JsonLines *json, json_t *object, const json_t *record, const char *
     if (json_is_object (value) && depth < MAX_NESTING && value != record)
       {
         g_autofree char *path = g_strconcat (name, ".", NULL);
-        add_members (json, value, record, path, depth + 1);
+        add_members (json, value, record, path, depth + 1, is_in_field || field != NEWS_FIELD_NONE);
       }
-    if (field == NEWS_FIELD_NONE || value == record)
+    if ((field == NEWS_FIELD_NONE && is_in_field) || value == record)
       continue;
     g_ptr_array_add (json->names, g_steal_pointer (&name));
     g_ptr_array_add (json->cells, news_json_field_text (value, field));
@@ -139,9 +141,9 @@ split_row (NewsTable *table)
                            && table->layout->columns[NEWS_FIELD_BODY] == NULL
                        ? news_json_find_record (object)
                        : NULL;
-  add_members (json, object, record, "", 0);
+  add_members (json, object, record, "", 0, FALSE);
   if (record != NULL && record != object)
-    add_members (json, record, NULL, "", 0);
+    add_members (json, record, NULL, "", 0, FALSE);
 }
 
 static NewsTable *

@@ -1,6 +1,7 @@
 /* From a row's cells to a story, whatever the kind of table. */
 #include "ingest/read/table/table.h"
 
+#include "base/extra.h"
 #include "ingest/read/table/dates.h"
 
 G_STATIC_ASSERT (NEWS_N_FIELDS <= 32); /* sets of them are bits */
@@ -237,6 +238,10 @@ news_table_record (NewsTable *table, NewsSettings *settings)
 {
   NewsRecord *record = news_record_new (NEWS_TYPE_TEXT);
   each_value (table, state_value, &(Statement){ table, settings, record });
+  for (guint i = 0; i < table->row.names->len; i++)
+    if (cell_value (table, i) != NULL
+        && news_layout_field (table->layout, table->row.names->pdata[i]) == NEWS_FIELD_NONE)
+      news_extra_add (record, table->row.names->pdata[i], cell_value (table, i));
   news_date_give_zone (&record->date, table->layout->zone);
   if (table->row.fault == NULL && table->header != NULL)
     table->row.fault = find_rival_cells (table);

@@ -91,7 +91,7 @@ label_json (const char *english, const char *chinese)
 gboolean
 news_get_fields (NewsWebRequest *request, GError **error G_GNUC_UNUSED)
 {
-  static const char *const kinds[] = { "line", "paragraphs", "list", "date", "number" };
+  static const char *const kinds[] = { "line", "paragraphs", "list", "date", "number", "columns" };
   json_t *fields = json_array (), *dimensions = json_array ();
   NEWS_EACH_FIELD (field, 0)
     json_array_append_new (
