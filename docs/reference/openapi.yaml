@@ -19,12 +19,13 @@ paths:
         - &view
           name: view
           in: query
-          description: latest, headlines, hot-pictures, for-you, favourites, subscription:NAME or unread:NAME
+          description: latest, headlines, hot-pictures, for-you, favourites, subscription:NAME or unread:NAME; subscriptions and unread are those of all your subscriptions
           schema: { type: string }
         - &sort { name: sort, in: query, description: "In a view, rank is its own order", schema: { type: string, enum: [rank, date, oldest] } }
         - &limit { name: limit, in: query, description: "A page has at most 1,000", schema: { type: integer, minimum: 1, default: 50 } }
         - &cursor { name: cursor, in: query, description: "The `next` of the page before", schema: { type: string } }
         - { name: snippets, in: query, description: Add `snippet` to each item, schema: { type: boolean } }
+        - &fields { name: fields, in: query, description: "Only these keys or columns, between commas, as `newsfs search --fields` takes them", schema: { type: string } }
       responses:
         "200":
           description: A page
@@ -34,7 +35,12 @@ paths:
                 type: object
                 required: [items, next]
                 properties:
-                  items: { type: array, items: &Item { $ref: "#/components/schemas/Item" } }
+                  items:
+                    type: array
+                    items:
+                      anyOf:
+                        - &Item { $ref: "#/components/schemas/Item" }
+                        - { type: object, description: With `fields`, not: { required: [feature] } }
                   next: &maybe { type: string, nullable: true }
                   suggestion: { type: string, description: "With no hits: the query with its misspelt words mended, if that has hits" }
         default: &error { $ref: "#/components/responses/Error" }
@@ -252,14 +258,25 @@ paths:
       parameters: [*story]
       requestBody: { content: { application/json: { schema: { type: object, required: [stories], properties: { stories: *texts } } } } }
       responses: *chained
+  /api/count:
+    get:
+      summary: The number of matches
+      x-role: reader
+      parameters: [*q, *view]
+      responses:
+        "200": { description: The number, content: { application/json: { schema: { type: object, required: [count], properties: { count: { type: integer } } } } } }
+        default: *error
   /api/digests/{name}:
     get:
-      summary: One document, playlist or Atom feed formed from the newest 1,000 matches
+      summary: One document, playlist or Atom feed of the newest 1,000 matches, or a briefing or table of them all
       x-role: reader
       security: *feed
       parameters:
-        - { name: name, in: path, required: true, schema: { type: string, enum: [digest.txt, digest.html, playlist.m3u, feed.xml] } }
-        - { name: full, in: query, description: Bodies in place of abstracts, schema: &flag { type: boolean } }
+        - { name: name, in: path, required: true, schema: { type: string, enum: [digest.txt, digest.html, briefing.txt, briefing.html, table.csv, table.xlsx, playlist.m3u, feed.xml] } }
+        - { name: full, in: query, description: "Bodies in place of abstracts, or as a table's last column", schema: &flag { type: boolean } }
+        - { name: limit, in: query, description: "The events of a briefing (50), or the rows of a table (all)", schema: { type: integer, minimum: 1 } }
+        - { name: sort, in: query, description: "Of a table's rows", schema: { type: string, enum: [rank, date, oldest], default: date } }
+        - *fields
         - *q
         - *view
       responses: &document { "200": { description: The document, content: *file }, default: *error }
@@ -297,10 +314,12 @@ paths:
       summary: A report, as `newsfs report` makes it
       x-role: reader
       parameters:
-        - { name: kind, in: path, required: true, schema: { type: string, enum: [counts, rising, share, first, tone, gaps] } }
+        - { name: kind, in: path, required: true, schema: { type: string, enum: [counts, compare, rising, share, first, tone, gaps] } }
         - { name: by, in: query, description: Dimensions between commas, schema: *text }
-        - { name: limit, in: query, description: Values of each dimension, schema: { type: integer, minimum: 1, maximum: 1000, default: 50 } }
-        - { name: format, in: query, schema: { type: string, enum: [json, csv, svg] } }
+        - { name: limit, in: query, description: "Values of each dimension; for compare, 1,000 unless given", schema: { type: integer, minimum: 1, maximum: 1000, default: 50 } }
+        - { name: format, in: query, schema: { type: string, enum: [json, csv, svg, xlsx] } }
+        - { name: within, in: query, description: "For compare, which takes a `q` for each of its queries: what counts as all news", schema: *text }
+        - { name: names, in: query, description: "For compare: what to call its queries, between commas", schema: *text }
         - { name: rollup, in: query, schema: *flag }
         - { name: days, in: query, schema: *number }
         - { name: until, in: query, schema: *text }
@@ -372,10 +391,12 @@ paths:
               properties:
                 name: *text
                 query: *text
-                kind: &kind { type: string, enum: [abstract, detail, custom] }
+                kind: &kind { type: string, enum: [abstract, detail, briefing, custom] }
                 fields: *text
                 template: *text
                 schedule: *text
+                per_event: { type: boolean, description: One message for each event }
+                min_mentions: { type: integer, minimum: 0, maximum: 100, nullable: true }
                 webhook: { type: string, description: Only public addresses are called }
                 mail: { type: string, description: Needs the setting http.mail }
       responses:
@@ -614,6 +635,7 @@ components:
         people: *texts
         organisations: *texts
         origin: *maybe
+        extra: { type: object, additionalProperties: *text }
         tone: &tone { type: integer, minimum: -100, maximum: 100 }
         tones: { type: object, additionalProperties: *tone }
         places: { type: array, items: *texts }
@@ -665,7 +687,7 @@ components:
     Subscription:
       type: object
       required: [name, query, kind, fields, template, schedule, unread, deliveries]
-      properties: { name: *text, query: *text, kind: *kind, fields: *maybe, template: *maybe, schedule: *maybe, unread: *number, deliveries: *objects }
+      properties: { name: *text, query: *text, kind: *kind, fields: *maybe, template: *maybe, schedule: *maybe, per_event: *flag, min_mentions: { type: integer, nullable: true }, unread: *number, deliveries: *objects }
     File:
       type: object
       required: [file, size_bytes]

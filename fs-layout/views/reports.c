@@ -1,5 +1,5 @@
 /* reports: CSV tables and SVG charts. A name says what the file holds, "[KIND-]by-DIM[,DIM].csv" or
- * "KIND.svg", and any such name answers, listed or not.
+ * "KIND.svg", or "QUERY vs QUERY[ by-DIM].csv", and any such name answers, listed or not.
  *
  * A size must be exact, so a listing makes its files. They are kept for the whole process until the
  * history moves on, and are made again only when someone asks. */
@@ -8,6 +8,7 @@
 #include "catalogue/browse.h"
 #include "catalogue/history.h"
 #include "fs-layout/views.h"
+#include "render/naming.h"
 #include "render/report-chart.h"
 #include "render/report-text.h"
 
@@ -15,7 +16,7 @@
 #define LARGEST 1000 /* people, events and rising values: there may be millions */
 
 /* Listed after the dimensions. */
-static const char *const kinds[] = { "rising", "share", "first", "tone", "gaps" };
+static const char *const kinds[] = { "by-week", "rising", "share", "first", "tone", "gaps" };
 #define UNLISTED_DIMENSIONS "subcategory language event"
 
 static const char *const endings[] = { ".csv", ".svg" };
@@ -40,13 +41,22 @@ rendering_free (gpointer data)
 static Rendering *
 render (NewsStore *store, const char *stem, GError **error)
 {
-  const char *by = strstr (stem, "by-");
-  g_autofree char *kind = by == stem ? NULL : g_strndup (stem, by != NULL ? by - stem - 1 : 255);
-  NewsReportRequest request = { kind, by != NULL ? by + strlen ("by-") : NULL };
-  if (strstr (stem, "event") || strstr (stem, "rising"))
+  gboolean compares = strstr (stem, " vs ") != NULL;
+  const char *by = g_strrstr (stem, compares ? " by-" : "by-");
+  g_autofree char *head = g_strndup (stem, by != NULL ? (gsize) (by - stem) : strlen (stem));
+  NewsReportRequest request = { .by = by != NULL ? strchr (by, '-') + 1 : NULL };
+  g_autofree char *queries = compares ? news_name_unescape (head) : NULL;
+  g_auto (GStrv) compared = g_strsplit (queries ?: "", " vs ", -1);
+  g_autofree char *kind = g_strndup (head, strlen (head) - (by != NULL && by != stem));
+  request.kind = compares ? "compare" : by != stem ? kind : NULL;
+  request.compared = compared;
+
+  const char *asked = compares ? request.by ?: "" : stem;
+  if (strstr (asked, "event") || strstr (asked, "rising") || strstr (asked, "byline")
+      || strstr (asked, "extra."))
     request.limit = LARGEST;
   NEWS_EACH_FIELD (field, NEWS_SUBJECT)
-    if (strstr (stem, field->noun))
+    if (strstr (asked, field->noun))
       request.limit = LARGEST;
   g_autoptr (NewsReport) report = news_report_make (store, &request, error);
   if (report == NULL)

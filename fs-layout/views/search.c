@@ -24,11 +24,26 @@ select_matches (NewsStore *store, NewsDir *dir, GError **error)
   return news_query_items (store, query, within, error);
 }
 
+/* A briefing and a table show the passages that matched. */
+static GBytes *
+form_digest (NewsStore *store, NewsDir *dir, const NewsSet *items, const NewsDigestOptions *options,
+             GError **error)
+{
+  g_autofree char *text = news_name_unescape (dir->name);
+  g_autoptr (GPtrArray) queries = news_named_queries_of (text != NULL ? text : dir->name, error);
+  NewsDigestOptions own = *options;
+  if (news_digest_is_briefing (own.kind) || own.kind == NEWS_DIGEST_TABLE)
+    own.queries = queries;
+  return queries != NULL ? news_digest (store, items, &own, error) : NULL;
+}
+
 static gboolean
 lookup_query (NewsStore *store G_GNUC_UNUSED, NewsDir *dir, const char *name, NewsNode *node,
               GError **error)
 {
-  static const NewsDirKind kind = { .select = select_matches, .hold = news_dir_holds_all };
+  static const NewsDirKind kind = { .select = select_matches,
+                                    .hold = news_dir_holds_all,
+                                    .digest = form_digest };
 
   /* Shells and file managers look for .git and .hidden wherever they are. */
   if (name[0] == '.')

@@ -165,18 +165,34 @@ list (NewsStore *store, NewsDir *top, NewsListing *listing, GError **error)
 
 /* What matches any of them, for digests and narrowing. */
 static NewsSet *
-select_any (NewsStore *store, NewsDir *top, GError **error)
+select_any (NewsStore *store, NewsDir *top G_GNUC_UNUSED, GError **error)
 {
-  const GPtrArray *all = all_of (store, top, error);
   g_autoptr (NewsSet) items = roaring_bitmap_create ();
-  for (guint i = 0; all != NULL && i < all->len; i++)
+  g_autoptr (GPtrArray) queries =
+      news_subscriptions_match (store, news_local_user (store), FALSE, items, error);
+  return queries != NULL ? g_steal_pointer (&items) : NULL;
+}
+
+/* A briefing is of what is unread, as long as anything is. */
+static GBytes *
+form_digest_of_all (NewsStore *store, NewsDir *top G_GNUC_UNUSED, const NewsSet *items,
+                    const NewsDigestOptions *options, GError **error)
+{
+  if (!news_digest_is_briefing (options->kind))
+    return news_digest (store, items, options, error);
+  g_autoptr (NewsSet) any = roaring_bitmap_create ();
+  g_autoptr (GPtrArray) queries =
+      news_subscriptions_match (store, news_local_user (store), TRUE, any, error);
+  NewsDigestOptions own = *options;
+  if (queries != NULL && roaring_bitmap_is_empty (any))
     {
-      g_autoptr (NewsSet) own = news_subscription_items (store, all->pdata[i], NULL, error);
-      if (own == NULL)
-        return NULL;
-      roaring_bitmap_or_inplace (items, own);
+      g_ptr_array_unref (queries);
+      queries = news_subscriptions_match (store, news_local_user (store), FALSE, any, error);
+      own.title = "subscriptions (all read)";
     }
-  return all != NULL ? g_steal_pointer (&items) : NULL;
+  own.queries = queries;
+  roaring_bitmap_and_inplace (any, items);
+  return queries != NULL ? news_digest (store, any, &own, error) : NULL;
 }
 
 static gboolean
@@ -199,6 +215,7 @@ static const NewsDirKind kind = {
   .select = select_any,
   .lookup = lookup,
   .list = list,
+  .digest = form_digest_of_all,
   .make_dir = subscribe,
   .remove = unsubscribe,
 };

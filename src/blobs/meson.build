@@ -5,6 +5,7 @@ blobs_sources = files(
   'blob-rows.c',
   'blobs.c',
   'block-cache.c',
+  'copy.c',
   'hash.c',
   'object-reader.c',
   'object-sweep.c',

@@ -91,7 +91,7 @@ gboolean news_call_action (NewsCall *call, const NewsAction *actions, const char
   X (user, "Manage accounts") \
   X (import, "Load tables from other systems") \
   X (report, "Count and analyse") \
-  X (export, "Write Hive tables or a BagIt bag") \
+  X (export, "Write a package of files, a BagIt bag or Hive tables") \
   X (status, "Show counts, the queue and problems") \
   X (config, "Get or change settings") \
   X (check, "Verify the store") \

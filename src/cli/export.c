@@ -1,6 +1,7 @@
-/* newsfs export: tables for Hive and Spark, or a BagIt bag. */
+/* newsfs export: tables for Hive and Spark, a BagIt bag, or a package of plain files. */
 #include "cli/command.h"
 #include "export/hive.h"
+#include "export/package.h"
 #include "ingest/bag/bag.h"
 
 #include <stdio.h>
@@ -9,7 +10,8 @@ static const char description[] =
     "Write the visible items as tables for Hive and Spark: gzipped JSON Lines in a folder for\n"
     "each day, with schema.sql. DIR may be s3://BUCKET/PREFIX. Run again, it writes only the days\n"
     "that changed.\n\n"
-    "With --bag it writes a BagIt bag of the items that match QUERY, for another store.";
+    "With --bag it writes a BagIt bag of the items that match QUERY, for another store.\n"
+    "With --package it writes them as plain files with an index page, for someone without newsfs.";
 
 static gboolean
 export_tables (NewsStore *store, const char *where, gboolean rewrites_all, GError **error)
@@ -23,11 +25,12 @@ export_tables (NewsStore *store, const char *where, gboolean rewrites_all, GErro
 }
 
 static gboolean
-export_bag (NewsStore *store, const char *dir, char **words, GError **error)
+export_items (NewsStore *store, gboolean as_bag, const char *dir, char **words, GError **error)
 {
-  g_autofree char *query = *words != NULL ? g_strjoinv (" ", words) : NULL;
+  g_autofree char *query = *words != NULL ? g_strstrip (g_strjoinv (" ", words)) : NULL;
   guint64 count = 0;
-  if (!news_bag_write (store, dir, query, &count, error))
+  if (!(as_bag ? news_bag_write (store, dir, query, &count, error)
+               : news_package_write (store, dir, query ?: "", &count, error)))
     return FALSE;
   printf ("Items written: %" G_GUINT64_FORMAT "\n", count);
   return TRUE;
@@ -36,25 +39,30 @@ export_bag (NewsStore *store, const char *dir, char **words, GError **error)
 gboolean
 news_command_export (NewsCall *call, GError **error)
 {
-  gboolean as_bag = FALSE, rewrites_all = FALSE;
+  gboolean as_bag = FALSE, as_package = FALSE, rewrites_all = FALSE;
   const GOptionEntry options[] = {
     { "full", 0, 0, G_OPTION_ARG_NONE, &rewrites_all, "Write every day again", NULL },
     { "bag", 0, 0, G_OPTION_ARG_NONE, &as_bag, "Write a BagIt bag", NULL },
+    { "package", 0, 0, G_OPTION_ARG_NONE, &as_package, "Write plain files and an index page",
+      NULL },
     { NULL },
   };
   g_autoptr (GStringChunk) words = g_string_chunk_new (64);
   news_call_shield_negations (call, words);
-  if (!news_call_parse (call, options, "DIR | --bag DIR [QUERY]", description, 1, G_MAXUINT, error))
+  if (!news_call_parse (call, options, "DIR | --bag DIR [QUERY] | --package DIR [QUERY]",
+                        description, 1, G_MAXUINT, error))
     return FALSE;
   if (g_str_has_prefix (call->args[0], " -"))
     return news_fail (error, NEWS_ERROR_USAGE, "Unknown option%s", call->args[0]);
-  if (as_bag ? rewrites_all : call->n_args > 1)
+  if (as_bag && as_package)
+    return news_fail (error, NEWS_ERROR_USAGE, "Choose one of --bag and --package");
+  if (as_bag || as_package ? rewrites_all : call->n_args > 1)
     return news_fail (error, NEWS_ERROR_USAGE,
-                      "A query goes only with --bag, and --full only without it");
+                      "A query goes only with --bag or --package, and --full only without them");
 
   NewsStore *store = news_call_store (call, error);
   if (store == NULL)
     return FALSE;
-  return as_bag ? export_bag (store, call->args[0], call->args + 1, error)
-                : export_tables (store, call->args[0], rewrites_all, error);
+  return as_bag || as_package ? export_items (store, as_bag, call->args[0], call->args + 1, error)
+                              : export_tables (store, call->args[0], rewrites_all, error);
 }

@@ -1,7 +1,11 @@
 #include "cli/listing.h"
 
 #include "fs-layout/dir.h"
+#include "render/csv.h"
 #include "render/item-json.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
 
 static void
 print_item (NewsStore *store, const NewsItem *item, gboolean as_json)
@@ -30,4 +34,12 @@ news_print_items (NewsStore *store, GArray *items, gboolean as_json, GError **er
         return FALSE;
     }
   return taken != NULL;
+}
+
+void
+news_print_csv_mark (void)
+{
+  struct stat status;
+  if (fstat (STDOUT_FILENO, &status) == 0 && S_ISREG (status.st_mode) && status.st_size == 0)
+    fputs (NEWS_CSV_MARK, stdout);
 }

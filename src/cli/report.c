@@ -1,18 +1,24 @@
-/* newsfs report: counts and analyses, as a table, CSV, JSON or a chart. */
+/* newsfs report: counts and analyses, as a table, CSV, JSON, a chart or a workbook. */
 #include "cli/command.h"
+#include "cli/listing.h"
+#include "export/workbook.h"
 #include "render/report-chart.h"
 #include "render/report-text.h"
 
 #include <stdio.h>
 #include <sys/ioctl.h>
-#include <sys/stat.h>
 #include <unistd.h>
+
+/* Only the largest program has it. */
+#pragma weak news_workbook_of_report
 
 static const char description[] =
     "Count the items that match a query, with their copies and independent sources.\n\n"
-    "Dimensions: year month day  country region city  person  category subcategory\n"
-    "            source  type  stars  language  event\n\n"
+    "Dimensions: year month week day  country region city  person organisation\n"
+    "            category subcategory  source byline  type  stars  language  folder\n"
+    "            event story  extra.NAME\n\n"
     "Other kinds of report:\n"
+    "  compare  several queries side by side: items, share of voice and of all news, tone\n"
     "  rising   people, places and events that are in the news more than before\n"
     "  share    share of voice, within each value of the dimensions before the last\n"
     "  first    who published first, by source or by event\n"
@@ -21,6 +27,7 @@ static const char description[] =
     "  history  each change to the item whose id is given\n\n"
     "  newsfs report --by month,country --rollup earthquake\n"
     "  newsfs report share --by year,person category:politics\n"
+    "  newsfs report compare Boeing Airbus --by week --within date:2024 --xlsx voice.xlsx\n"
     "A kind comes straight after `report`; anywhere else it is a word of the query.";
 
 typedef struct
@@ -28,7 +35,6 @@ typedef struct
   gboolean csv;
   gboolean json;
   gboolean svg;
-  gboolean marked;
 } Format;
 
 static void
@@ -56,19 +62,12 @@ print_report (const NewsReport *report, const Format *format)
   else if (format->csv || format->svg)
     {
       g_autoptr (GString) text = (format->csv ? news_report_csv : news_report_svg) (report);
-      fputs (format->marked ? NEWS_CSV_MARK : "", stdout);
+      if (format->csv)
+        news_print_csv_mark ();
       fputs (text->str, stdout);
     }
   else
     print_table (report);
-}
-
-/* Excel takes a file with no mark for the system's code page; a pipe's reader wants none. */
-static gboolean
-starts_a_file (void)
-{
-  struct stat status;
-  return fstat (STDOUT_FILENO, &status) == 0 && S_ISREG (status.st_mode) && status.st_size == 0;
 }
 
 gboolean
@@ -77,7 +76,7 @@ news_command_report (NewsCall *call, GError **error)
   NewsReportRequest request = { 0 };
   Format format = { 0 };
   g_auto (GStrv) by = NULL;
-  g_autofree char *as_of = NULL, *until = NULL;
+  g_autofree char *as_of = NULL, *until = NULL, *within = NULL, *names = NULL, *workbook = NULL;
   int limit = 0, days = 0;
   const GOptionEntry options[] = {
     { "by", 0, 0, G_OPTION_ARG_STRING_ARRAY, &by, "Break down by these", "DIM[,DIM]" },
@@ -87,6 +86,11 @@ news_command_report (NewsCall *call, GError **error)
     { "as-of", 0, 0, G_OPTION_ARG_STRING, &as_of, "As the store stood then", "DATE" },
     { "days", 0, 0, G_OPTION_ARG_INT, &days, "The recent period (7), or the shortest gap", "N" },
     { "until", 0, 0, G_OPTION_ARG_STRING, &until, "The end of the recent period", "DATE" },
+    { "within", 0, 0, G_OPTION_ARG_STRING, &within, "What a comparison takes for all news",
+      "QUERY" },
+    { "names", 0, 0, G_OPTION_ARG_STRING, &names, "What a comparison calls its queries",
+      "NAME,NAME" },
+    { "xlsx", 0, 0, G_OPTION_ARG_FILENAME, &workbook, "Write a workbook", "FILE" },
     { "csv", 0, 0, G_OPTION_ARG_NONE, &format.csv, "Print CSV", NULL },
     NEWS_JSON_OPTION (format.json),
     { "svg", 0, 0, G_OPTION_ARG_NONE, &format.svg, "Print a chart", NULL },
@@ -100,23 +104,29 @@ news_command_report (NewsCall *call, GError **error)
     }
   g_autoptr (GStringChunk) words = g_string_chunk_new (64);
   news_call_shield_negations (call, words);
-  if (!news_call_parse (call, options, "[rising|share|first|tone|gaps|history] [QUERY]",
+  if (!news_call_parse (call, options, "[compare|rising|share|first|tone|gaps|history] [QUERY]",
                         description, 0, G_MAXUINT, error))
     return FALSE;
-  if (format.csv + format.json + format.svg > 1)
-    return news_fail (error, NEWS_ERROR_USAGE, "Choose one of --csv, --json and --svg");
+  if (format.csv + format.json + format.svg + (workbook != NULL) > 1)
+    return news_fail (error, NEWS_ERROR_USAGE, "Choose one of --csv, --json, --svg and --xlsx");
+  gboolean compares = g_strcmp0 (request.kind, "compare") == 0;
+  if (within != NULL && !compares)
+    return news_fail (error, NEWS_ERROR_USAGE, "--within goes only with `compare`");
+  if (workbook != NULL && news_workbook_of_report == NULL)
+    return news_call_hand_on (call, error);
   if (limit < 0 || days < 0)
     return news_fail (error, NEWS_ERROR_USAGE, "--limit and --days take no negative number");
 
   g_autofree char *dimensions = by != NULL ? g_strjoinv (",", by) : NULL;
-  g_autofree char *query = g_strstrip (g_strjoinv (" ", call->args));
-  request = (NewsReportRequest){ request.kind,   dimensions, query, as_of, limit,
-                                 request.rollup, days,       until, TRUE };
+  g_autofree char *query = compares ? g_strdup (within) : g_strstrip (g_strjoinv (" ", call->args));
+  request = (NewsReportRequest){ request.kind, dimensions, query, as_of,      limit, request.rollup,
+                                 days,         until,      TRUE,  call->args, names };
   NewsStore *store = news_call_store (call, error);
   g_autoptr (NewsReport) report = store != NULL ? news_report_make (store, &request, error) : NULL;
   if (report == NULL)
     return FALSE;
-  format.marked = format.csv && starts_a_file ();
+  if (workbook != NULL)
+    return news_workbook_of_report (workbook, report, as_of == NULL ? store : NULL, error);
   print_report (report, &format);
   return TRUE;
 }

@@ -1,7 +1,8 @@
-/* newsfs search: the list of hits, the document formed from them, or that with their pictures. */
+/* newsfs search: the hits as a list, a number, a table, or a document formed from them. */
 #include "blobs/blobs.h"
 #include "cli/command.h"
-#include "query/query.h"
+#include "cli/listing.h"
+#include "export/workbook.h"
 #include "render/digest.h"
 #include "render/item-json.h"
 #include "render/naming.h"
@@ -10,6 +11,9 @@
 
 #include <stdio.h>
 #include <unistd.h>
+
+/* Only the largest program has it. */
+#pragma weak news_workbook_of_items
 
 #define HITS_IN_ONE_SNAPSHOT 25
 
@@ -22,16 +26,19 @@ static const char description[] =
     "  place:China  person:\"Li Wei\"  source:Reuters  category:sports  lang:zh\n"
     "  type:image  title:word  abstract:word  event:word  connector:3fa91c02\n"
     "  时间: 地点: 人物: 事件: 类型: 摘要: 标签: 连接符:\n"
-    "The shell takes quotes away, so put a query that has them inside single quotes.";
+    "The shell takes quotes away, so put a query that has them inside single quotes.\n\n"
+    "The fields of a table are the keys that --json prints, and body, snippet, moment and "
+    "extra.NAME.";
 
 enum
 {
   MODE_LIST,
   MODE_DOCUMENT,
-  MODE_COMBINED
+  MODE_COMBINED,
+  MODE_BRIEFING
 };
 
-static const char *const modes[] = { "list", "document", "combined", NULL };
+static const char *const modes[] = { "list", "document", "combined", "briefing", NULL };
 
 typedef struct
 {
@@ -39,6 +46,10 @@ typedef struct
   const char *text;
   const NewsQuery *query;
   gboolean json;
+  gboolean csv;
+  gboolean counts;
+  char *workbook; /* nullable, as is the next */
+  char *fields;
   int limit; /* negative for all */
   guint mode;
   NewsOrder order;
@@ -171,12 +182,18 @@ link_in_tree (const NewsItem *item, const char *part, gpointer data)
 static gboolean
 print_digest (Search *search, const NewsSet *items, GError **error)
 {
+  gboolean is_briefing = search->mode == MODE_BRIEFING;
+  g_autoptr (GPtrArray) queries = is_briefing ? news_named_queries_of (search->text, NULL) : NULL;
   NewsDigestOptions options = {
-    .kind = search->mode == MODE_COMBINED ? NEWS_DIGEST_HTML : NEWS_DIGEST_TEXT,
+    .kind = is_briefing                     ? NEWS_DIGEST_BRIEFING_TEXT
+            : search->mode == MODE_COMBINED ? NEWS_DIGEST_HTML
+                                            : NEWS_DIGEST_TEXT,
     .title = search->text,
     .link = link_in_tree,
     .link_data = search,
     .links_are_urls = TRUE,
+    .queries = queries,
+    .max_events = MAX (search->limit, 0),
   };
   g_autoptr (GBytes) digest = news_digest (search->store, items, &options, error);
   if (digest == NULL)
@@ -190,7 +207,7 @@ print_digest (Search *search, const NewsSet *items, GError **error)
 static gboolean
 print_results (Search *search, GError **error)
 {
-  if (search->mode != MODE_LIST && search->limit < 0)
+  if (search->mode == MODE_BRIEFING || (search->mode != MODE_LIST && search->limit < 0))
     {
       g_autoptr (NewsSet) all = news_query_items (search->store, search->query, NULL, error);
       return all != NULL && print_digest (search, all, error);
@@ -213,6 +230,72 @@ print_results (Search *search, GError **error)
 }
 
 static gboolean
+print_count (const Search *search, GError **error)
+{
+  g_autoptr (NewsSet) all = news_query_items (search->store, search->query, NULL, error);
+  if (all == NULL)
+    return FALSE;
+  guint64 count = roaring_bitmap_get_cardinality (all);
+  printf ("%" G_GUINT64_FORMAT "\n",
+          search->limit > 0 ? MIN (count, (guint64) search->limit) : count);
+  return TRUE;
+}
+
+static gboolean
+print_row (json_t *row, gpointer data G_GNUC_UNUSED, GError **error)
+{
+  news_print_json (row);
+  return !ferror (stdout) || news_fail_errno (error, "Cannot write the output");
+}
+
+/* It holds no snapshot while it writes, since that may take long, or wait on a pager. */
+static gboolean
+write_table (const Search *search, GError **error)
+{
+  NewsColumnChoice choice = {
+    search->fields, .query = *search->text != '\0' || search->fields != NULL ? search->query : NULL
+  };
+  g_autoptr (GArray) hits = news_query_page (search->store, search->query, NULL, search->order,
+                                             MAX (search->limit, 0), error);
+  g_autoptr (NewsItemTable) table =
+      hits != NULL ? news_item_table_new (search->store, hits, &choice, !search->json, error)
+                   : NULL;
+  if (table == NULL)
+    return FALSE;
+  if (search->json)
+    return news_item_table_each (table, print_row, NULL, error);
+  if (search->workbook == NULL)
+    {
+      news_print_csv_mark ();
+      return news_item_table_write_csv (table, stdout, error);
+    }
+
+  guint64 n_cut = 0;
+  if (!news_workbook_of_items (search->workbook, table, &n_cut, error))
+    return FALSE;
+  if (n_cut > 0)
+    news_warn ("Texts cut to the %d characters of a cell: %" G_GUINT64_FORMAT
+               ". --csv has them whole",
+               NEWS_WORKBOOK_CELL_LENGTH, n_cut);
+  return TRUE;
+}
+
+static gboolean
+check_output (const Search *search, GError **error)
+{
+  int forms = search->json + search->csv + search->counts + (search->workbook != NULL);
+  if (forms > 1)
+    return news_fail (error, NEWS_ERROR_USAGE, "Choose one of --json, --csv, --xlsx and --count");
+  if (search->mode != MODE_LIST && (forms > 0 || search->fields != NULL))
+    return news_fail (error, NEWS_ERROR_USAGE, "%s goes only with --mode list",
+                      search->json     ? "--json"
+                      : search->counts ? "--count"
+                                       : "A table");
+  return !search->counts || search->fields == NULL
+         || news_fail (error, NEWS_ERROR_USAGE, "--fields does not go with --count");
+}
+
+static gboolean
 read_limit (const char *text, int *limit, GError **error)
 {
   guint64 number = 0;
@@ -227,15 +310,22 @@ gboolean
 news_command_search (NewsCall *call, GError **error)
 {
   Search search = { .colour = isatty (STDOUT_FILENO) && g_getenv ("NO_COLOR") == NULL };
-  g_autofree char *limit = NULL, *mode = NULL, *sort = NULL, *top = NULL;
+  g_autofree char *limit = NULL, *mode = NULL, *sort = NULL, *top = NULL, *workbook = NULL,
+                  *fields = NULL;
   g_autoptr (GStringChunk) words = g_string_chunk_new (64);
   const GOptionEntry options[] = {
     NEWS_JSON_OPTION (search.json),
+    { "count", 0, 0, G_OPTION_ARG_NONE, &search.counts, "Print the number of hits", NULL },
+    { "csv", 0, 0, G_OPTION_ARG_NONE, &search.csv, "Print a table", NULL },
+    { "xlsx", 0, 0, G_OPTION_ARG_FILENAME, &workbook, "Write the table as a workbook", "FILE" },
+    { "fields", 0, 0, G_OPTION_ARG_STRING, &fields, "The table's columns, or the keys of --json",
+      "date,title,…" },
     { "limit", 0, 0, G_OPTION_ARG_STRING, &limit, "Only the first N hits", "N" },
     { "sort", 0, 0, G_OPTION_ARG_STRING, &sort, "By rank, newest first, or oldest first",
       "rank|date|oldest" },
-    { "mode", 0, 0, G_OPTION_ARG_STRING, &mode, "A list, one text, or one web page with pictures",
-      "list|document|combined" },
+    { "mode", 0, 0, G_OPTION_ARG_STRING, &mode,
+      "A list, one text, one web page, or an entry for each event",
+      "list|document|combined|briefing" },
     { "tree", 0, 0, G_OPTION_ARG_FILENAME, &top, "Where a document's links find the tree", "DIR" },
     { NULL },
   };
@@ -247,8 +337,12 @@ news_command_search (NewsCall *call, GError **error)
       || !news_choose ("--sort", g_strcmp0 (sort, "newest") == 0 ? "date" : sort, news_order_names,
                        &search.order, error))
     return FALSE;
-  if (search.json && search.mode != MODE_LIST)
-    return news_fail (error, NEWS_ERROR_USAGE, "--json goes only with --mode list");
+  search.workbook = workbook;
+  search.fields = fields;
+  if (!check_output (&search, error))
+    return FALSE;
+  if (workbook != NULL && news_workbook_of_items == NULL)
+    return news_call_hand_on (call, error);
 
   g_autofree char *text = g_strstrip (g_strjoinv (" ", call->args));
   g_autoptr (NewsQuery) query = news_query_parse (text, error);
@@ -258,6 +352,10 @@ news_command_search (NewsCall *call, GError **error)
   search.text = text;
   search.query = query;
   search.top = top;
+  if (search.counts)
+    return print_count (&search, error);
+  if (search.csv || workbook != NULL || fields != NULL)
+    return write_table (&search, error);
   if (search.limit > 0 && search.limit <= SHORT_PAGE)
     news_query_expect_one_page (search.store);
   news_store_begin_reading (search.store);

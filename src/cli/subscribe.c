@@ -5,10 +5,12 @@
 #include "cli/listing.h"
 #include "cli/status.h"
 #include "deliver/round.h"
+#include "deliver/ways.h"
 #include "ingest/sources/address.h"
 #include "query/query.h"
 #include "render/bulletin.h"
 #include "render/naming.h"
+#include "users/marks.h"
 #include "users/routes.h"
 #include "users/users.h"
 
@@ -16,16 +18,17 @@
 #include <stdio.h>
 
 #define CUSTOM_HELP                                                                                \
-  "A template is text with {field}, \\n and \\t. The fields are id, ref, type, title, date,\n"     \
-  "time, language, source, url, byline, category, stars, people, places, abstract, body,\n"        \
-  "event, connector, path and link. A schedule is hourly, \"daily 08:00\",\n"                      \
-  "\"weekly mon 08:00\" or \"every 30m\"; with none, news is delivered as it comes."
+  "A template is text with {field}, \\n and \\t. The fields are those of `search --fields`,\n"     \
+  "such as title, date, source, url, abstract, snippet and body, and also link. A schedule is\n"   \
+  "hourly, \"daily 08:00\", \"weekly mon 08:00\" or \"every 30m\"; with none, news is delivered "  \
+  "as\n"                                                                                           \
+  "it comes."
 
 static void
 given_clear (NewsSubscriptionForm *given)
 {
-  char *texts[] = { given->name,   given->query,    given->kind,
-                    given->fields, given->template, given->schedule };
+  char *texts[] = { given->name,     given->query,    given->kind,      given->fields,
+                    given->template, given->schedule, given->per_event, given->min_mentions };
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
     g_free (texts[i]);
   for (NewsWay way = 0; way < NEWS_N_WAYS; way++)
@@ -41,28 +44,39 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (NewsSubscriptionForm, given_clear)
 static gboolean
 parse_given (NewsCall *call, NewsSubscriptionForm *given, gboolean is_new, GError **error)
 {
+  gboolean per_event = FALSE, per_item = FALSE;
   const GOptionEntry options[] = {
     TEXT_OPTION ("name", name, "Its new name", "NAME"),
     TEXT_OPTION ("query", query, "Its new query", "QUERY"),
     TEXT_OPTION ("kind", kind, "What it says of each item; detail by default",
-                 "abstract|detail|custom"),
+                 "abstract|detail|briefing|custom"),
     TEXT_OPTION ("fields", fields, "A custom one's fields", "title,date,…"),
     TEXT_OPTION ("template", template, "A custom one's text for each item", "TEXT"),
     TEXT_OPTION ("schedule", schedule, "When to deliver", "WHEN"),
+    TEXT_OPTION ("min-mentions", min_mentions, "Only items with the query's words this often", "N"),
+    { "per-event", 0, 0, G_OPTION_ARG_NONE, &per_event, "Deliver one message for each event",
+      NULL },
+    { "per-item", 0, 0, G_OPTION_ARG_NONE, &per_item, "Deliver every match, as by default", NULL },
     TEXT_OPTION ("atom", targets[NEWS_WAY_ATOM], "Keep this Atom file up to date", "FILE"),
     TEXT_OPTION ("mail", targets[NEWS_WAY_MAIL], "Mail it through sendmail", "ADDRESS,…"),
     TEXT_OPTION ("webhook", targets[NEWS_WAY_WEBHOOK], "POST it as JSON", "URL"),
     TEXT_OPTION ("command", targets[NEWS_WAY_COMMAND], "Run this, with the text on stdin", "LINE"),
     { NULL },
   };
-  if (is_new)
-    return news_call_parse (call, options + 2, "NAME QUERY",
-                            "Follows a query. What matches from now on is unread, and is "
-                            "delivered.\n\n" CUSTOM_HELP,
-                            2, G_MAXUINT, error);
-  return news_call_parse (
-      call, options, "NAME",
-      "Changes a subscription. An empty value removes an option.\n\n" CUSTOM_HELP, 1, 1, error);
+  gboolean is_parsed =
+      is_new ? news_call_parse (call, options + 2, "NAME QUERY",
+                                "Follows a query. What matches from now on is unread, and is "
+                                "delivered.\n\n" CUSTOM_HELP,
+                                2, G_MAXUINT, error)
+             : news_call_parse (
+                 call, options, "NAME",
+                 "Changes a subscription. An empty value removes an option.\n\n" CUSTOM_HELP, 1, 1,
+                 error);
+  if (per_event || per_item)
+    given->per_event = g_strdup (per_event ? "yes" : "no");
+  return is_parsed
+         && (!per_event || !per_item
+             || news_fail (error, NEWS_ERROR_USAGE, "Choose one of --per-event and --per-item"));
 }
 
 static gboolean
@@ -167,6 +181,12 @@ print_subscription (const json_t *subscription)
        *key != NULL; key++)
     if (text_at (subscription, *key) != NULL)
       news_print ("  %-9s %s\n", *key, text_at (subscription, *key));
+
+  json_int_t mentions = json_integer_value (json_object_get (subscription, "min_mentions"));
+  if (mentions > 0)
+    news_print ("  %-9s at least %" JSON_INTEGER_FORMAT "\n", "mentions", mentions);
+  if (json_is_true (json_object_get (subscription, "per_event")))
+    news_print ("  %-9s one for each event\n", "messages");
 
   const json_t *deliveries = json_object_get (subscription, "deliveries");
   for (gsize i = 0; i < json_array_size (deliveries); i++)
@@ -297,6 +317,46 @@ read_unread (NewsCall *call, GError **error)
   return show_unread (call, TRUE, "Prints what is unread, and marks it read.", error);
 }
 
+static gboolean
+print_briefing (NewsCall *call, GError **error)
+{
+  gboolean as_html = FALSE, marks = FALSE;
+  const GOptionEntry options[] = {
+    { "html", 0, 0, G_OPTION_ARG_NONE, &as_html, "Print a web page", NULL },
+    { "read", 0, 0, G_OPTION_ARG_NONE, &marks, "Leave out no event, and mark all read", NULL },
+    { NULL },
+  };
+  if (!news_call_parse (
+          call, options, "",
+          "Prints what is unread in all your subscriptions: one entry for each event, the "
+          "weightiest first.",
+          0, 0, error)
+      || news_call_store (call, error) == NULL)
+    return FALSE;
+  NewsStore *store = call->store;
+  g_autoptr (NewsSet) unread = roaring_bitmap_create ();
+  NewsDigestOptions how = news_delivery_options (
+      &(NewsDelivery){ store }, as_html ? NEWS_DIGEST_BRIEFING_HTML : NEWS_DIGEST_BRIEFING_TEXT);
+  how.title = "subscriptions";
+  how.max_events = marks ? G_MAXUINT : 0;
+  news_store_begin_reading (store);
+  g_autoptr (GPtrArray) queries =
+      news_subscriptions_match (store, news_local_user (store), TRUE, unread, error);
+  how.queries = queries;
+  g_autoptr (GBytes) text = queries != NULL ? news_digest (store, unread, &how, error) : NULL;
+  news_store_end_reading (store);
+  if (text == NULL)
+    return FALSE;
+  news_print ("%.*s", (int) g_bytes_get_size (text), (const char *) g_bytes_get_data (text, NULL));
+  if (fflush (stdout) != 0)
+    return news_fail_errno (error, "Cannot write the output");
+  return !marks
+         || (news_store_begin (store, error)
+             && news_store_finish (
+                 store, news_mark_read_everywhere (store, news_local_user (store), unread, error),
+                 error));
+}
+
 static gint is_interrupted;
 
 /* The first signal lets what is being sent be recorded, so that it is not sent again. */
@@ -344,10 +404,17 @@ gboolean
 news_command_subscribe (NewsCall *call, GError **error)
 {
   static const NewsAction actions[] = {
-    { "add", add },  { "edit", edit },        { "list", list },       { "rm", remove_named },
-    { "new", peek }, { "read", read_unread }, { "deliver", deliver }, { NULL },
+    { "add", add },
+    { "edit", edit },
+    { "list", list },
+    { "rm", remove_named },
+    { "new", peek },
+    { "read", read_unread },
+    { "briefing", print_briefing },
+    { "deliver", deliver },
+    { NULL },
   };
-  return news_call_action (call, actions, "add|edit|list|rm|new|read|deliver …",
+  return news_call_action (call, actions, "add|edit|list|rm|new|read|briefing|deliver …",
                            "Follows queries; each is also a directory in subscriptions/.\n\n"
                            "  add NAME QUERY   subscribe, and say how it is delivered\n"
                            "  edit NAME        change it\n"
@@ -355,6 +422,7 @@ news_command_subscribe (NewsCall *call, GError **error)
                            "  rm NAME…         unsubscribe\n"
                            "  new NAME         print what is unread\n"
                            "  read NAME        the same, and mark it read\n"
+                           "  briefing         what is unread in all of them, by event\n"
                            "  deliver          send what is due, as from cron",
                            error);
 }

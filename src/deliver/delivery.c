@@ -33,7 +33,9 @@ NewsDigestOptions
 news_delivery_options (const NewsDelivery *delivery, NewsDigestKind kind)
 {
   return (NewsDigestOptions){ kind,
-                              .link = kind == NEWS_DIGEST_TEXT ? link_for_text : link_for_markup,
+                              .link = kind == NEWS_DIGEST_TEXT || kind == NEWS_DIGEST_BRIEFING_TEXT
+                                          ? link_for_text
+                                          : link_for_markup,
                               .link_data = delivery->store, .links_are_urls = TRUE };
 }
 

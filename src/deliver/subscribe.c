@@ -1,9 +1,11 @@
 #include "deliver/subscribe.h"
 
+#include "base/fields.h"
 #include "net/fetch.h"
 #include "render/bulletin.h"
 
 #define MAX_TARGET_BYTES 4096
+#define MAX_MENTIONS 100
 #define MAX_ADDRESSES 20
 #define MAX_ADDRESS_BYTES 254
 
@@ -63,6 +65,29 @@ take_over (char **field, const char *value)
 }
 
 static gboolean
+apply_limits (NewsSubscription *subscription, const NewsSubscriptionForm *form, GError **error)
+{
+  if (form->per_event != NULL)
+    {
+      subscription->per_event = news_is_among (form->per_event, "yes true on 1");
+      if (!subscription->per_event && *form->per_event != '\0'
+          && !news_is_among (form->per_event, "no false off 0"))
+        return news_fail (error, NEWS_ERROR_USAGE, "per_event takes true or false, not \"%s\"",
+                          form->per_event);
+    }
+  if (form->min_mentions == NULL)
+    return TRUE;
+  guint64 count = 0;
+  if (*form->min_mentions != '\0'
+      && !g_ascii_string_to_unsigned (form->min_mentions, 10, 0, MAX_MENTIONS, &count, NULL))
+    return news_fail (error, NEWS_ERROR_USAGE,
+                      "The minimum of mentions is a number up to %d, not \"%s\"", MAX_MENTIONS,
+                      form->min_mentions);
+  subscription->min_mentions = count;
+  return TRUE;
+}
+
+static gboolean
 apply_form (NewsSubscription *subscription, const NewsSubscriptionForm *form, GError **error)
 {
   if (form->kind != NULL && !news_subscription_kind_parse (form->kind, &subscription->kind, error))
@@ -96,7 +121,7 @@ gboolean
 news_subscribe (NewsStore *store, NewsSubscription *subscription, const NewsSubscriptionForm *form,
                 GError **error)
 {
-  if (!apply_form (subscription, form, error))
+  if (!apply_form (subscription, form, error) || !apply_limits (subscription, form, error))
     return FALSE;
   for (NewsWay way = 0; way < NEWS_N_WAYS; way++)
     if (subscription->targets[way] != NULL && !check_target (subscription, way, error))

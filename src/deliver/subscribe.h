@@ -7,6 +7,7 @@
 typedef struct
 {
   char *name, *query, *kind, *fields, *template, *schedule;
+  char *per_event, *min_mentions; /* "yes" or "no", and a number */
   char *targets[NEWS_N_WAYS];
 } NewsSubscriptionForm;
 

@@ -34,10 +34,11 @@ news_node_cache_free (NewsNodeCache *cache)
   g_free (cache);
 }
 
+/* What is larger is a table in a temporary file, which takes little memory and long to make. */
 static guint64
 weight (const Slot *slot)
 {
-  return slot->node.bytes != NULL ? slot->node.size : 0;
+  return slot->node.bytes != NULL ? MIN (slot->node.size, MAX_BYTES / 2) : 0;
 }
 
 static void

@@ -1,13 +1,10 @@
 #include "http/clips.h"
 
-#include "base/files.h"
-#include "base/helper.h"
+#include "blobs/copy.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #define MAX_CLIPS 128
-#define BLOCK_SIZE (1 << 20)
 
 typedef struct
 {
@@ -47,52 +44,6 @@ news_clips_free (NewsClips *clips)
   g_free (clips);
 }
 
-static gboolean
-copy_blob (NewsBlob *blob, int fd, GError **error)
-{
-  g_autofree char *block = g_malloc (BLOCK_SIZE);
-  gssize length;
-  for (guint64 offset = 0; (length = news_blob_read (blob, block, BLOCK_SIZE, offset, error)) > 0;
-       offset += length)
-    if (!news_write_all (fd, block, length))
-      return news_fail_errno (error, "Cannot make the MP4");
-  return length == 0;
-}
-
-/* The helper needs a file to seek in. */
-static int
-open_as_file (NewsBlob *blob, const char *path, GError **error)
-{
-  gboolean is_file = news_blob_fd (blob) >= 0;
-  int fd = is_file ? fcntl (news_blob_fd (blob), F_DUPFD_CLOEXEC, 0)
-                   : open (path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-  unlink (path);
-  if (fd < 0)
-    news_fail_errno (error, "Cannot make the MP4");
-  else if (!is_file && !copy_blob (blob, fd, error))
-    close (g_steal_fd (&fd));
-  return fd;
-}
-
-static void
-use_as_input (gpointer fd)
-{
-  dup2 (GPOINTER_TO_INT (fd), STDIN_FILENO);
-}
-
-static gboolean
-run_helper (int input, char *path, GError **error)
-{
-  g_autofree char *helper = news_helper_path ("newsfs-mp4");
-  g_autofree char *complaint = NULL;
-  int status;
-  return g_spawn_sync (NULL, (char *[]){ helper, path, NULL }, NULL, G_SPAWN_STDOUT_TO_DEV_NULL,
-                       use_as_input, GINT_TO_POINTER (input), NULL, &complaint, &status, error)
-         && (status == 0
-             || news_fail (error, NEWS_ERROR_FAILED, "The clip cannot be repackaged. %s",
-                           g_strstrip (complaint)));
-}
-
 static NewsContent *
 make (NewsStore *store, const NewsNode *flv, const char *key, GError **error)
 {
@@ -102,11 +53,8 @@ make (NewsStore *store, const NewsNode *flv, const char *key, GError **error)
   if (source == NULL)
     return NULL;
   g_autofree char *path = g_build_filename (scratch, key, NULL);
-  int input = open_as_file (source, path, error);
-  if (input < 0)
-    return NULL;
-  NewsBlob *mp4 = run_helper (input, path, error) ? news_blob_open_file (path, error) : NULL;
-  close (input);
+  NewsBlob *mp4 =
+      news_blob_save_as_mp4 (source, path, error) ? news_blob_open_file (path, error) : NULL;
   unlink (path);
   return mp4 != NULL ? news_content_for_blob (mp4, "video/mp4", key, error) : NULL;
 }

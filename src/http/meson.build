@@ -2,6 +2,7 @@ http_deps = [
   deliver_dep,
   ingest_dep,
   layout_dep,
+  workbook_dep,
   dependency('libmicrohttpd', version: '>= 0.9.75'),
 ]
 
@@ -24,6 +25,7 @@ http_sources = files(
   'api/selection.c',
   'api/session.c',
   'api/subscriptions.c',
+  'api/tables.c',
   'api/views.c',
   'cache.c',
   'clips.c',

@@ -43,8 +43,8 @@ NewsHandler news_get_favourites, news_change_favourite, news_change_keyword, new
 NewsHandler news_get_subscriptions, news_post_subscription, news_patch_subscription,
     news_delete_subscription, news_post_read_marks, news_get_subscription_feed;
 
-/* api/reports.c */
-NewsHandler news_get_report;
+/* api/reports.c and api/tables.c */
+NewsHandler news_get_report, news_get_count, news_get_table;
 
 /* api/inbox.c */
 NewsHandler news_post_upload, news_get_uploads, news_get_rejected, news_delete_rejected,

@@ -1,11 +1,11 @@
 #include "render/bulletin.h"
 
-#include "query/query.h"
-#include "render/item-json.h"
+#include "base/extra.h"
+#include "render/table.h"
 #include "render/template.h"
 
 #define MAX_TEMPLATE_BYTES 4096
-#define DEFAULT_FIELDS "title,date,source,abstract,link"
+#define DEFAULT_FIELDS "title,date,source,abstract,snippet,link"
 
 static GStrv
 split_fields (const NewsSubscription *subscription)
@@ -13,7 +13,8 @@ split_fields (const NewsSubscription *subscription)
   g_autofree char *lower = g_ascii_strdown (subscription->fields ?: DEFAULT_FIELDS, -1);
   GStrv names = g_strsplit (lower, ",", -1);
   for (char **name = names; *name != NULL; name++)
-    g_strstrip (*name);
+    if (news_extra_is_key (g_strstrip (*name)))
+      news_text_replace (name, news_extra_key (*name));
   return names;
 }
 
@@ -40,12 +41,13 @@ news_bulletin_check (const NewsSubscription *subscription, GError **error)
 }
 
 static json_t *
-all_values (NewsStore *store, const NewsItem *item, const NewsDigestOptions *options)
+all_values (NewsStore *store, const NewsSubscription *subscription, const NewsItem *item,
+            const NewsDigestOptions *options)
 {
-  json_t *values = news_item_json (store, item);
+  g_autoptr (NewsQuery) query = news_query_parse (subscription->query, NULL);
+  json_t *values = news_item_columns (store, item, query);
   g_autofree char *link = options->link (item, NULL, options->link_data);
   json_object_set_new (values, "link", news_json_text (link));
-  json_object_set_new (values, "body", news_json_text (item->record->body));
   return values;
 }
 
@@ -70,16 +72,25 @@ json_t *
 news_bulletin_json (NewsStore *store, const NewsSubscription *subscription, const NewsItem *item,
                     const NewsDigestOptions *options)
 {
-  g_autoptr (json_t) values = all_values (store, item, options);
-  if (subscription->kind == NEWS_SUBSCRIPTION_ABSTRACT)
-    json_object_del (values, "body");
+  g_autoptr (json_t) values = all_values (store, subscription, item, options);
   if (subscription->kind != NEWS_SUBSCRIPTION_CUSTOM)
-    return g_steal_pointer (&values);
+    {
+      const char *key;
+      json_t *value;
+      void *next;
+      json_object_foreach_safe (values, next, key, value)
+      {
+        if (news_extra_is_key (key) || g_str_equal (key, "comments")
+            || (subscription->kind != NEWS_SUBSCRIPTION_DETAIL && g_str_equal (key, "body")))
+          json_object_del (values, key);
+      }
+      return g_steal_pointer (&values);
+    }
 
   json_t *chosen = json_pack ("{ss}", "id", item->id.text);
   g_auto (GStrv) names = split_fields (subscription);
   for (char **name = names; *name != NULL; name++)
-    json_object_set (chosen, *name, json_object_get (values, *name));
+    json_object_set (chosen, *name, json_object_get (values, *name) ?: json_null ());
   g_autofree char *text =
       subscription->template != NULL ? custom_text (subscription, values) : NULL;
   if (text != NULL)
@@ -98,7 +109,8 @@ static char *
 describe (const NewsItem *item, gpointer data)
 {
   const Custom *custom = data;
-  g_autoptr (json_t) values = all_values (custom->store, item, custom->options);
+  g_autoptr (json_t) values =
+      all_values (custom->store, custom->subscription, item, custom->options);
   return custom_text (custom->subscription, values);
 }
 
@@ -130,8 +142,18 @@ news_bulletin (NewsStore *store, const NewsSubscription *subscription, const New
                NewsDigestOptions options, GError **error)
 {
   Custom custom = { store, subscription, &options };
+  g_autoptr (GPtrArray) queries = news_named_queries_of (subscription->query, error);
+  if (queries == NULL)
+    return NULL;
+  options.queries = queries;
   options.title = subscription->name;
-  options.full_text = subscription->kind == NEWS_SUBSCRIPTION_DETAIL;
+  options.full_text =
+      subscription->kind == NEWS_SUBSCRIPTION_DETAIL && !news_digest_is_briefing (options.kind);
+  if (subscription->kind == NEWS_SUBSCRIPTION_BRIEFING && options.kind == NEWS_DIGEST_TEXT)
+    {
+      options.kind = NEWS_DIGEST_BRIEFING_TEXT;
+      options.max_events = NEWS_DIGEST_LIMIT; /* a message leaves no event out */
+    }
   if (subscription->kind != NEWS_SUBSCRIPTION_CUSTOM)
     return news_digest (store, items, &options, error);
   if (options.kind == NEWS_DIGEST_TEXT)
@@ -143,4 +165,26 @@ news_bulletin (NewsStore *store, const NewsSubscription *subscription, const New
       options.describe_data = &custom;
     }
   return news_digest (store, items, &options, error);
+}
+
+GPtrArray *
+news_subscriptions_match (NewsStore *store, const char *user, gboolean only_unread, NewsSet *any,
+                          GError **error)
+{
+  g_autoptr (GPtrArray) subscriptions = news_subscriptions_list (store, user, error);
+  g_autoptr (GPtrArray) queries = news_named_queries_new ();
+  for (guint i = 0; subscriptions != NULL && i < subscriptions->len; i++)
+    {
+      const NewsSubscription *subscription = subscriptions->pdata[i];
+      NewsNamedQuery *query = news_named_query_new (subscription->name, subscription->query, error);
+      if (query == NULL)
+        return NULL;
+      g_ptr_array_add (queries, query);
+      query->items = (only_unread ? news_subscription_unread
+                                  : news_subscription_items) (store, subscription, NULL, error);
+      if (query->items == NULL)
+        return NULL;
+      roaring_bitmap_or_inplace (any, query->items);
+    }
+  return subscriptions != NULL ? g_steal_pointer (&queries) : NULL;
 }

@@ -1,5 +1,5 @@
-/* What a subscription says about some items, as its kind wants: abstracts, whole texts, or its own
- * fields or template. */
+/* What a subscription says about some items, as its kind wants: abstracts, whole texts, a briefing,
+ * or its own fields or template. */
 #pragma once
 
 #include "render/digest.h"
@@ -13,7 +13,12 @@ gboolean news_bulletin_check (const NewsSubscription *subscription, GError **err
 GBytes *news_bulletin (NewsStore *store, const NewsSubscription *subscription, const NewsSet *items,
                        NewsDigestOptions options, GError **error);
 
-/* The item's usual JSON, with `link`, and with `body` for full detail; or just a custom one's
- * fields, and its template's `text`. */
+/* The item's usual JSON, with `link`, `snippet` and `moment`, and with `body` for full detail; or
+ * just a custom one's fields, and its template's `text`. */
 json_t *news_bulletin_json (NewsStore *store, const NewsSubscription *subscription,
                             const NewsItem *item, const NewsDigestOptions *options);
+
+/* Returns: (transfer full): a NewsNamedQuery for each of the user's subscriptions, with its
+ * matches, which it also adds to @any. */
+GPtrArray *news_subscriptions_match (NewsStore *store, const char *user, gboolean only_unread,
+                                     NewsSet *any, GError **error);

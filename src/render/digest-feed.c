@@ -58,7 +58,11 @@ write_entry (NewsDigest *digest, const NewsItem *item)
   const NewsDigestOptions *options = digest->options;
   g_autofree char *own =
       options->describe ? options->describe (item, options->describe_data) : NULL;
-  const char *summary = own ?: record->found.abstract;
+  const NewsSnippet *passage = g_hash_table_lookup (digest->passages, item);
+  g_autofree char *quoted =
+      passage != NULL ? g_strconcat ("> ", passage->text, "\n\n", record->found.abstract, NULL)
+                      : NULL;
+  const char *summary = own ?: quoted ?: record->found.abstract;
   if (summary != NULL)
     news_digest_markup (digest, "<summary type=\"text\">%s</summary>\n", summary);
   if (options->full_text && own == NULL && record->body != NULL)

@@ -1,4 +1,5 @@
-/* digest.html: one page with no scripts, which loads nothing but the items' own parts. */
+/* digest.html and briefing.html: one page with no scripts, which loads nothing but the items' own
+ * parts. */
 #include "render/digest-parts.h"
 
 static const char head[] =
@@ -16,6 +17,7 @@ static const char head[] =
     "p { margin: .25rem 0; white-space: pre-line }\n"
     ".about { font-size: .875rem; opacity: .75 }\n"
     "img { float: right; max-width: 40%; max-height: 14rem; margin: 0 0 .5rem 1rem }\n"
+    "blockquote { margin: .25rem 0; padding-left: .75rem; border-left: 3px solid #8888 }\n"
     "audio { width: 100% }\n"
     "</style>\n";
 
@@ -35,6 +37,25 @@ write_media (NewsDigest *digest, const NewsItem *item, const char *url)
 }
 
 static void
+write_passage (NewsDigest *digest, const NewsSnippet *passage)
+{
+  g_autofree char *moment = news_passage_moment (passage);
+  guint done = 0;
+
+  news_digest_markup (digest, "<blockquote>%s", moment);
+  for (guint i = 0; i < passage->hits->len; i++)
+    {
+      NewsRange hit = g_array_index (passage->hits, NewsRange, i);
+      g_autofree char *before = g_strndup (passage->text + done, hit.start - done);
+      g_autofree char *words = g_strndup (passage->text + hit.start, hit.end - hit.start);
+
+      news_digest_markup (digest, "%s<mark>%s</mark>", before, words);
+      done = hit.end;
+    }
+  news_digest_markup (digest, "%s</blockquote>\n", passage->text + done);
+}
+
+static void
 write_item (NewsDigest *digest, const NewsItem *item)
 {
   g_autofree char *url = news_digest_url (digest, item, NULL);
@@ -46,6 +67,8 @@ write_item (NewsDigest *digest, const NewsItem *item)
   news_digest_markup (digest, "<h3><a href=\"%s\">%s</a></h3>\n<p class=\"about\">%s</p>\n", url,
                       item->record->found.title, line);
   write_media (digest, item, url);
+  if (g_hash_table_contains (digest->passages, item))
+    write_passage (digest, g_hash_table_lookup (digest->passages, item));
   if (text != NULL)
     news_digest_markup (digest, "<p>%s</p>\n", text);
   if (address != NULL)
@@ -66,6 +89,22 @@ write_event (NewsDigest *digest, const GPtrArray *event)
   news_digest_markup (digest, "</section>\n");
 }
 
+static void
+write_pages (NewsDigest *digest)
+{
+  const GPtrArray *pages = digest->options->pages;
+
+  if (pages == NULL || pages->len < 2)
+    return;
+  news_digest_markup (digest, "<nav>\n");
+  for (guint i = 0; i < pages->len; i++)
+    if (i == digest->options->page)
+      news_digest_markup (digest, "<b>%u</b>\n", i + 1);
+    else
+      news_digest_markup (digest, "<a href=\"%s\">%u</a>\n", (const char *) pages->pdata[i], i + 1);
+  news_digest_markup (digest, "</nav>\n");
+}
+
 void
 news_digest_write_html (NewsDigest *digest)
 {
@@ -78,6 +117,9 @@ news_digest_write_html (NewsDigest *digest)
   news_digest_markup (
       digest, "<title>%s</title>\n</head>\n<body>\n<h1>%s</h1>\n<p class=\"about\">%s</p>\n", title,
       title, extent);
+  write_pages (digest);
+  for (guint i = 0; news_digest_is_briefing (digest->options->kind) && i < digest->items->len; i++)
+    write_item (digest, digest->items->pdata[i]);
   for (guint i = 0; i < digest->events->len; i++)
     write_event (digest, digest->events->pdata[i]);
   news_digest_markup (digest, "</body>\n</html>\n");

@@ -1,4 +1,4 @@
-/* digest.txt and playlist.m3u: both go event by event, in time order. */
+/* digest.txt and playlist.m3u: both go event by event, in time order. Also briefing.txt. */
 #include "base/text.h"
 #include "render/digest-parts.h"
 
@@ -18,13 +18,17 @@ write_indented (GString *out, const char *text)
 }
 
 static void
-write_item (NewsDigest *digest, const NewsItem *item)
+write_item (NewsDigest *digest, const char *bullet, const NewsItem *item)
 {
+  const NewsSnippet *passage = g_hash_table_lookup (digest->passages, item);
+  g_autofree char *moment = passage != NULL ? news_passage_moment (passage) : NULL;
   g_autofree char *line = news_digest_item_line (digest, item);
   g_autofree char *link = link_to (digest, item);
 
-  g_string_append_printf (digest->out, "\n* %s\n", item->record->found.title);
+  g_string_append_printf (digest->out, "\n%s %s\n", bullet, item->record->found.title);
   write_indented (digest->out, line);
+  if (passage != NULL)
+    g_string_append_printf (digest->out, "  > %s%s\n", moment, passage->text);
   write_indented (digest->out, news_digest_item_text (digest, item));
   write_indented (digest->out, news_digest_web_address (item));
   write_indented (digest->out, link);
@@ -37,6 +41,12 @@ news_digest_write_text (NewsDigest *digest)
   g_autofree char *extent = news_digest_extent (digest);
 
   g_string_append_printf (digest->out, "# %s\n%s\n", title, extent);
+  for (guint i = 0; news_digest_is_briefing (digest->options->kind) && i < digest->items->len; i++)
+    {
+      g_autofree char *number = g_strdup_printf ("%u.", i + 1);
+
+      write_item (digest, number, digest->items->pdata[i]);
+    }
   for (guint i = 0; i < digest->events->len; i++)
     {
       const GPtrArray *event = digest->events->pdata[i];
@@ -45,7 +55,7 @@ news_digest_write_text (NewsDigest *digest)
       g_string_append_printf (digest->out, "\n\n## %s\n%s\n",
                               ((const NewsItem *) event->pdata[0])->event_name, line);
       for (guint j = 0; j < event->len; j++)
-        write_item (digest, event->pdata[j]);
+        write_item (digest, "*", event->pdata[j]);
     }
 }
 

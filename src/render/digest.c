@@ -1,7 +1,7 @@
 /* Chooses and groups a digest's items. It costs one record read for each, up to the limit. */
 #include "base/text.h"
-#include "query/query.h"
 #include "render/digest-parts.h"
+#include "render/table.h"
 
 static const struct
 {
@@ -13,6 +13,11 @@ static const struct
   [NEWS_DIGEST_HTML] = { "digest.html", "text/html; charset=utf-8", news_digest_write_html },
   [NEWS_DIGEST_PLAYLIST] = { "playlist.m3u", "audio/x-mpegurl", news_digest_write_playlist },
   [NEWS_DIGEST_FEED] = { "feed.xml", "application/atom+xml", news_digest_write_feed },
+  [NEWS_DIGEST_BRIEFING_TEXT] = { "briefing.txt", "text/plain; charset=utf-8",
+                                  news_digest_write_text },
+  [NEWS_DIGEST_BRIEFING_HTML] = { "briefing.html", "text/html; charset=utf-8",
+                                  news_digest_write_html },
+  [NEWS_DIGEST_TABLE] = { "table.csv", "text/csv; charset=utf-8" },
 };
 
 static const NewsDigestWords english = {
@@ -21,6 +26,9 @@ static const NewsDigestWords english = {
   .items = "Items: ",
   .events = "Events: ",
   .limited = "There are more: these are the newest of ",
+  .weightiest = "These are the weightiest ",
+  .reports = "Reports: ",
+  .subscriptions = "Subscriptions: ",
   .undated = "undated",
   .sources = "Sources: ",
   .separator = ", ",
@@ -33,13 +41,14 @@ static const NewsDigestWords chinese = {
   .items = "条目：",
   .events = "事件：",
   .limited = "还有更多：仅列出最新部分，总数 ",
+  .weightiest = "仅列出最重要的事件：",
+  .reports = "报道：",
+  .subscriptions = "订阅：",
   .undated = "无日期",
   .sources = "来源：",
   .separator = "、",
   .types = { "文字", "图片", "音频", "视频" },
 };
-
-#define BETWEEN " · "
 
 const char *
 news_digest_name (NewsDigestKind kind)
@@ -53,6 +62,18 @@ news_digest_media_type (NewsDigestKind kind)
   return kinds[kind].media_type;
 }
 
+gboolean
+news_digest_is_html (NewsDigestKind kind)
+{
+  return kinds[kind].write == news_digest_write_html;
+}
+
+gboolean
+news_digest_is_briefing (NewsDigestKind kind)
+{
+  return kind == NEWS_DIGEST_BRIEFING_TEXT || kind == NEWS_DIGEST_BRIEFING_HTML;
+}
+
 char *
 news_digest_title (const NewsDigest *digest)
 {
@@ -64,12 +85,15 @@ news_digest_title (const NewsDigest *digest)
 char *
 news_digest_extent (const NewsDigest *digest)
 {
+  if (news_digest_is_briefing (digest->options->kind))
+    return news_briefing_extent (digest);
+
   GString *line = g_string_new (NULL);
 
-  g_string_printf (line, "%s%u" BETWEEN "%s%u", digest->words->items, digest->items->len,
+  g_string_printf (line, "%s%u" NEWS_BETWEEN "%s%u", digest->words->items, digest->items->len,
                    digest->words->events, digest->events->len);
   if (digest->total > digest->items->len)
-    g_string_append_printf (line, BETWEEN "%s%" G_GUINT64_FORMAT, digest->words->limited,
+    g_string_append_printf (line, NEWS_BETWEEN "%s%" G_GUINT64_FORMAT, digest->words->limited,
                             digest->total);
   return g_string_free (line, FALSE);
 }
@@ -80,6 +104,21 @@ line_with_day (const NewsDigest *digest, int day)
   g_autofree char *text = news_day_format (day);
 
   return g_string_new (text ?: digest->words->undated);
+}
+
+GString *
+news_digest_span (const NewsDigest *digest, int first, int last, int stars)
+{
+  GString *line = line_with_day (digest, first);
+  if (last != first)
+    {
+      g_autofree char *text = news_day_format (last);
+      g_string_append_printf (line, " – %s", text);
+    }
+  g_string_append (line, NEWS_BETWEEN);
+  while (stars-- > 0)
+    g_string_append (line, "★");
+  return line;
 }
 
 char *
@@ -98,33 +137,28 @@ news_digest_event_line (const NewsDigest *digest, const GPtrArray *event)
       stars = MAX (stars, item->entry.stars);
     }
 
-  GString *line = line_with_day (digest, first_day);
-  if (last_day != first_day)
-    {
-      g_autofree char *text = news_day_format (last_day);
-      g_string_append_printf (line, " – %s", text);
-    }
-  g_string_append (line, BETWEEN);
-  while (stars-- > 0)
-    g_string_append (line, "★");
-  g_string_append_printf (line, BETWEEN "%s", first->connector.text);
+  GString *line = news_digest_span (digest, first_day, last_day, stars);
+  g_string_append_printf (line, NEWS_BETWEEN "%s", first->connector.text);
   return g_string_free (line, FALSE);
 }
 
 char *
 news_digest_item_line (const NewsDigest *digest, const NewsItem *item)
 {
+  if (news_digest_is_briefing (digest->options->kind))
+    return g_strdup (g_hash_table_lookup (digest->lines, item));
+
   GString *line = line_with_day (digest, item->entry.day);
   g_autoptr (GPtrArray) sources = NULL;
 
   if (item->entry.type != NEWS_TYPE_TEXT)
-    g_string_append_printf (line, BETWEEN "%s", digest->words->types[item->entry.type]);
+    g_string_append_printf (line, NEWS_BETWEEN "%s", digest->words->types[item->entry.type]);
 
   news_texts_add (&sources, item->record->source);
   for (guint i = 0; i < item->copies->len; i++)
     news_texts_add (&sources, ((const NewsVersion *) item->copies->pdata[i])->record->source);
   if (sources != NULL)
-    g_string_append_printf (line, BETWEEN "%s", digest->words->sources);
+    g_string_append_printf (line, NEWS_BETWEEN "%s", digest->words->sources);
   for (guint i = 0; sources != NULL && i < sources->len; i++)
     g_string_append_printf (line, "%s%s", i > 0 ? digest->words->separator : "",
                             (const char *) sources->pdata[i]);
@@ -139,6 +173,16 @@ news_digest_item_text (const NewsDigest *digest, const NewsItem *item)
       digest->options->full_text && record->body ? record->body : record->found.abstract;
 
   return g_strcmp0 (text, record->found.title) != 0 ? text : NULL;
+}
+
+char *
+news_passage_moment (const NewsSnippet *passage)
+{
+  int second = (int) (passage->millisecond / 1000);
+
+  return passage->millisecond < 0
+             ? g_strdup ("")
+             : g_strdup_printf ("[%02d:%02d:%02d] ", second / 3600, second / 60 % 60, second % 60);
 }
 
 const char *
@@ -189,25 +233,66 @@ eligible_items (NewsStore *store, const NewsSet *items, NewsDigestKind kind, GEr
   return news_query_items (store, query, items, error);
 }
 
+/* Whether the abstract, which the digest shows anyway, has as many hits as @passage. */
 static gboolean
-load_items (NewsDigest *digest, NewsStore *store, const NewsSet *within, GError **error)
+abstract_will_do (const NewsQuery *query, const NewsItem *item, const NewsSnippet *passage)
 {
-  g_autoptr (NewsSet) eligible = eligible_items (store, within, digest->options->kind, error);
+  NewsRecord abstract = { .found = item->record->found };
+  g_autoptr (NewsSnippet) own =
+      news_query_snippet (query, &(NewsItem){ item->entry, .record = &abstract });
+
+  return own->hits->len >= passage->hits->len && passage->millisecond < 0;
+}
+
+static void
+find_passage (NewsDigest *digest, const NewsItem *item)
+{
+  const GPtrArray *queries = digest->options->queries;
+
+  for (guint i = 0; queries != NULL && i < queries->len; i++)
+    {
+      const NewsNamedQuery *asked = queries->pdata[i];
+      if (asked->items != NULL && !roaring_bitmap_contains (asked->items, item->entry.item))
+        continue;
+
+      g_autoptr (NewsSnippet) passage = news_query_snippet (asked->query, item);
+      if (passage->hits->len == 0)
+        continue;
+      if (digest->options->full_text || !abstract_will_do (asked->query, item, passage))
+        g_hash_table_insert (digest->passages, (gpointer) item, g_steal_pointer (&passage));
+      return;
+    }
+}
+
+const NewsItem *
+news_digest_add_item (NewsDigest *digest, gint64 number, GError **error)
+{
+  NewsItem *item = news_item_load (digest->store, number, error);
+  if (item == NULL)
+    return NULL;
+  find_passage (digest, item);
+  if (!digest->options->full_text)
+    g_clear_pointer (&item->record->body, g_free);
+  g_ptr_array_add (digest->items, item);
+  return item;
+}
+
+static gboolean
+load_items (NewsDigest *digest, const NewsSet *within, GError **error)
+{
+  g_autoptr (NewsSet) eligible =
+      eligible_items (digest->store, within, digest->options->kind, error);
   if (eligible == NULL)
     return FALSE;
+  digest->total = roaring_bitmap_get_cardinality (eligible);
+  if (news_digest_is_briefing (digest->options->kind))
+    return news_briefing_load (digest, eligible, error);
 
   g_autoptr (GArray) newest =
-      news_items_page (store, eligible, NEWS_ORDER_NEWEST, NEWS_DIGEST_LIMIT, error);
-  digest->total = roaring_bitmap_get_cardinality (eligible);
+      news_items_page (digest->store, eligible, NEWS_ORDER_NEWEST, NEWS_DIGEST_LIMIT, error);
   for (guint i = 0; newest != NULL && i < newest->len; i++)
-    {
-      NewsItem *item = news_item_load (store, g_array_index (newest, gint64, i), error);
-      if (item == NULL)
-        return FALSE;
-      if (!digest->options->full_text)
-        g_clear_pointer (&item->record->body, g_free);
-      g_ptr_array_add (digest->items, item);
-    }
+    if (news_digest_add_item (digest, g_array_index (newest, gint64, i), error) == NULL)
+      return FALSE;
   return newest != NULL;
 }
 
@@ -251,24 +336,45 @@ group_by_event (NewsDigest *digest)
     g_ptr_array_sort (digest->events->pdata[i], compare_moments);
 }
 
+static GBytes *
+form_table (NewsStore *store, const NewsSet *items, const GPtrArray *queries, GError **error)
+{
+  NewsColumnChoice choice = { .with_body = TRUE };
+  if (queries != NULL && queries->len == 1)
+    choice.query = ((const NewsNamedQuery *) queries->pdata[0])->query;
+  g_autoptr (GArray) newest = news_items_page (store, items, NEWS_ORDER_NEWEST, 0, error);
+  g_autoptr (NewsItemTable) table =
+      newest != NULL ? news_item_table_new (store, newest, &choice, TRUE, error) : NULL;
+
+  return table != NULL ? news_item_table_csv (table, error) : NULL;
+}
+
 GBytes *
 news_digest (NewsStore *store, const NewsSet *items, const NewsDigestOptions *options,
              GError **error)
 {
+  if (options->kind == NEWS_DIGEST_TABLE)
+    return form_table (store, items, options->queries, error);
+
+  g_autoptr (GHashTable) passages =
+      g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) news_snippet_free);
+  g_autoptr (GHashTable) lines = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   g_autoptr (GPtrArray) loaded = g_ptr_array_new_with_free_func ((GDestroyNotify) news_item_free);
   g_autoptr (GPtrArray) events =
       g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
   const char *language = news_settings_text (news_store_settings (store), "language");
-  NewsDigest digest = { options, g_str_equal (language, "zh") ? &chinese : &english, loaded,
-                        events };
+  NewsDigest digest = { store,         options, g_str_equal (language, "zh") ? &chinese : &english,
+                        loaded,        events,  .passages = passages,
+                        .lines = lines };
 
   news_store_begin_reading (store);
-  gboolean succeeded = load_items (&digest, store, items, error);
+  gboolean succeeded = load_items (&digest, items, error);
   news_store_end_reading (store);
   if (!succeeded)
     return NULL;
 
-  group_by_event (&digest);
+  if (!news_digest_is_briefing (options->kind))
+    group_by_event (&digest);
   digest.out = g_string_new (NULL);
   kinds[options->kind].write (&digest);
   return g_string_free_to_bytes (digest.out);

@@ -2,9 +2,10 @@
  * The same items always give the same bytes, so a size stays true until the store changes. */
 #pragma once
 
-#include "catalogue/items.h"
+#include "report/named-query.h"
 
 #define NEWS_DIGEST_LIMIT 1000
+#define NEWS_BRIEFING_EVENTS 50
 
 typedef enum
 {
@@ -12,6 +13,9 @@ typedef enum
   NEWS_DIGEST_HTML,
   NEWS_DIGEST_PLAYLIST,
   NEWS_DIGEST_FEED,
+  NEWS_DIGEST_BRIEFING_TEXT,
+  NEWS_DIGEST_BRIEFING_HTML,
+  NEWS_DIGEST_TABLE,
   NEWS_N_DIGESTS
 } NewsDigestKind;
 
@@ -31,13 +35,27 @@ typedef struct
   /* Nullable; gives a feed's entry its text (transfer full), in place of abstract and body. */
   char *(*describe) (const NewsItem *item, gpointer data);
   gpointer describe_data;
+
+  /* Nullable: the NewsNamedQuerys that found the items. Each item shows the passage that matched.
+   */
+  const GPtrArray *queries;
+  guint max_events; /* of a briefing; 0 for NEWS_BRIEFING_EVENTS */
+
+  /* Nullable: the file names of all the pages of which this web page is one, and its index. */
+  const GPtrArray *pages;
+  guint page;
 } NewsDigestOptions;
 
-/* "digest.txt", "digest.html", "playlist.m3u", "feed.xml"; and their media types. */
+/* A kind's file name, such as "digest.txt", and its media type. */
 const char *news_digest_name (NewsDigestKind kind);
 const char *news_digest_media_type (NewsDigestKind kind);
 
+/* Whether it is a web page, and whether a briefing. */
+gboolean news_digest_is_html (NewsDigestKind kind);
+gboolean news_digest_is_briefing (NewsDigestKind kind);
+
 /* Covers the newest NEWS_DIGEST_LIMIT visible items of @items (NULL: all), and says so if there
- * are more. A playlist counts only recordings and clips. */
+ * are more. A playlist counts only recordings and clips. A briefing weighs all the items, and a
+ * table has them all. */
 GBytes *news_digest (NewsStore *store, const NewsSet *items, const NewsDigestOptions *options,
                      GError **error);

@@ -1,7 +1,9 @@
 render_deps = [report_dep, users_dep]
 
 render_sources = files(
+  'briefing.c',
   'bulletin.c',
+  'csv.c',
   'diff.c',
   'digest-feed.c',
   'digest-html.c',
@@ -12,6 +14,7 @@ render_sources = files(
   'naming.c',
   'report-chart.c',
   'report-text.c',
+  'table.c',
   'template.c',
   'timeline.c',
 )

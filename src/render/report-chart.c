@@ -31,10 +31,24 @@ typedef struct
   GString *out;
 } Chart;
 
+static const NewsReportRow *
+row_at (const Chart *chart, guint index)
+{
+  return chart->rows->pdata[index];
+}
+
+static const char *
+colour_of (guint topic)
+{
+  static const char *const colours[] = { "#2f6fa7", "#e69f00", "#009e73",
+                                         "#cc79a7", "#56b4e9", "#555" };
+  return colours[topic % G_N_ELEMENTS (colours)];
+}
+
 static double
 value_of (const Chart *chart, guint index)
 {
-  return ((const NewsReportRow *) chart->rows->pdata[index])->cells[chart->report->charted].number;
+  return row_at (chart, index)->cells[chart->report->charted].number;
 }
 
 /* Where @value lies between @start and @end. Whole pixels keep the locale's decimal mark out. */
@@ -96,7 +110,8 @@ draw_box (Chart *chart, guint index, int x, int y, int width, int height)
   g_autoptr (GString) figure = figure_of (chart, index);
   g_string_append_printf (
       chart->out, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"%s\"><title>", x, y,
-      MAX (width, 1), MAX (height, 1), value_of (chart, index) < 0 ? "#c4532d" : "#2f6fa7");
+      MAX (width, 1), MAX (height, 1),
+      value_of (chart, index) < 0 ? "#c4532d" : colour_of (row_at (chart, index)->topic));
   append_escaped (chart->out, label->str);
   g_string_append_printf (chart->out, ": %s</title></rect>\n", figure->str);
 }
@@ -116,20 +131,6 @@ draw_bars (Chart *chart)
     }
 }
 
-/* Numbers years, months or days in a row, so that a period with no news keeps its room. */
-static int
-period_of (const Chart *chart, guint index)
-{
-  char *rest = (char *) ((const NewsReportRow *) chart->rows->pdata[index])->cells[0].text;
-  int year = strtol (rest, &rest, 10);
-  if (*rest == '\0')
-    return year;
-  int month = strtol (rest + 1, &rest, 10);
-  if (*rest == '\0')
-    return 12 * year + month;
-  return news_day_to_count (10000 * year + 100 * month + strtol (rest + 1, NULL, 10));
-}
-
 static void
 draw_scale (Chart *chart)
 {
@@ -147,23 +148,44 @@ draw_scale (Chart *chart)
 }
 
 static void
+draw_legend (Chart *chart)
+{
+  const GPtrArray *topics = chart->report->topics;
+  for (guint i = 0; i < topics->len; i++)
+    {
+      int room = (PLOT_RIGHT - PLOT_LEFT) / (int) MAX (topics->len, 4);
+      g_autofree char *fill = g_strdup_printf (" fill=\"%s\"", colour_of (i));
+      g_autofree char *text =
+          g_strconcat ("■ ", ((const NewsNamedQuery *) topics->pdata[i])->name, NULL);
+      draw_text (chart, PLOT_LEFT + (int) i * room, TOP - 6, fill, text,
+                 room * TEXT_COLUMNS / WIDTH);
+    }
+}
+
+/* A period has a column for each topic. */
+static void
 draw_series (Chart *chart)
 {
-  int first = period_of (chart, 0), zero = place (chart, 0, TOP + PLOT_HEIGHT, TOP), free_from = 0;
-  double step =
-      (double) (PLOT_RIGHT - PLOT_LEFT) / (period_of (chart, chart->rows->len - 1) - first + 1);
+  const NewsReport *report = chart->report;
+  guint32 first = row_at (chart, 0)->period, last = row_at (chart, chart->rows->len - 1)->period;
+  int zero = place (chart, 0, TOP + PLOT_HEIGHT, TOP), free_from = 0;
+  int n_columns = (int) MAX (report->topics->len, 1);
+  double step = (double) (PLOT_RIGHT - PLOT_LEFT) / (last - first + 1);
+  int width = MIN (lround (step * 0.8), TIME_LABEL_WIDTH) / n_columns;
   draw_scale (chart);
+  draw_legend (chart);
   for (guint i = 0; i < chart->rows->len; i++)
     {
-      int middle = PLOT_LEFT + lround (step * (period_of (chart, i) - first + 0.5));
-      int width = MIN (lround (step * 0.8), TIME_LABEL_WIDTH);
+      const NewsReportRow *row = row_at (chart, i);
+      int middle = PLOT_LEFT + lround (step * (row->period - first + 0.5));
       int end = place (chart, value_of (chart, i), TOP + PLOT_HEIGHT, TOP);
-      draw_box (chart, i, middle - width / 2, MIN (zero, end), width, ABS (end - zero));
+      if (value_of (chart, i) != 0)
+        draw_box (chart, i, middle - width * n_columns / 2 + width * (int) row->topic,
+                  MIN (zero, end), width, ABS (end - zero));
       if (middle < free_from)
         continue;
-      g_autoptr (GString) label = label_of (chart, i);
-      draw_text (chart, middle, TOP + PLOT_HEIGHT + 16, " text-anchor=\"middle\"", label->str,
-                 LABEL_COLUMNS);
+      draw_text (chart, middle, TOP + PLOT_HEIGHT + 16, " text-anchor=\"middle\"",
+                 row->cells[report->n_dimensions - 1].text, LABEL_COLUMNS);
       free_from = middle + TIME_LABEL_WIDTH;
     }
 }

@@ -1,5 +1,7 @@
 #include "render/report-text.h"
 
+#include "base/extra.h"
+
 #include <math.h>
 
 #define GUTTER 2
@@ -49,55 +51,10 @@ news_report_append_cell (const NewsReport *report, const NewsReportRow *row, gui
 static gboolean
 holds_own_values (const NewsColumn *column)
 {
-  static const char *const names[] = { "year", "month", "day", "stars", "from", "to", NULL };
+  static const char *const names[] = {
+    "year", "month", "week", "day", "stars", "from", "to", NULL
+  };
   return column->is_number || g_strv_contains (names, column->name);
-}
-
-static const char *
-skip_spaces (const char *text)
-{
-  while (g_unichar_isspace (g_utf8_get_char (text)))
-    text = g_utf8_next_char (text);
-  return text;
-}
-
-/* Also in the full-width forms, which East Asian spreadsheets take as the plain ones. */
-gboolean
-news_text_is_formula (const char *text)
-{
-  text = skip_spaces (text);
-  return *text != '\0' && g_utf8_strchr ("=+-@＝＋－＠", -1, g_utf8_get_char (text)) != NULL;
-}
-
-static gboolean
-needs_apostrophe (const char *text)
-{
-  text = skip_spaces (text);
-  return news_text_is_formula (text)
-         || (text[strspn (text, "0123456789.,:/-%eE ")] == '\0' && strpbrk (text, "0123456789"));
-}
-
-static void
-append_field (GString *out, const char *text)
-{
-  gboolean guarded = needs_apostrophe (text);
-  /* Where the list separator is a semicolon, what follows one would begin a cell. */
-  gboolean quoted = guarded || strpbrk (text, ",;\"\t\r\n") != NULL;
-  if (!quoted)
-    {
-      g_string_append (out, text);
-      return;
-    }
-  g_string_append (out, guarded ? "\"'" : "\"");
-  for (; *text != '\0'; text++)
-    {
-      g_string_append_c (out, *text);
-      if (*text == '"')
-        g_string_append_c (out, '"');
-      else if (*text == ';' && needs_apostrophe (text + 1))
-        g_string_append_c (out, '\'');
-    }
-  g_string_append_c (out, '"');
 }
 
 GString *
@@ -118,7 +75,9 @@ news_report_csv (const NewsReport *report)
         if (is_plain[i] || row->cells[i].text == NULL)
           news_report_append_cell (report, row, i, out);
         else
-          append_field (out, row->cells[i].text);
+          (news_extra_is_key (column_at (report, i)->name)
+               ? news_csv_append_value
+               : news_csv_append_name) (out, row->cells[i].text);
         g_string_append_c (out, i + 1 < count ? ',' : '\n');
       }
   return out;
@@ -254,8 +213,8 @@ append_line (Table *table, const NewsReportRow *row, GString *out)
   g_string_append_c (out, '\n');
 }
 
-GString *
-news_report_table (const NewsReport *report, guint width)
+static GString *
+lay_out (const NewsReport *report, guint width, gboolean has_bars)
 {
   g_autofree guint *widths = g_new0 (guint, report->columns->len);
   g_autoptr (GString) cell = g_string_new (NULL);
@@ -265,10 +224,22 @@ news_report_table (const NewsReport *report, guint width)
     measure (&table, &g_array_index (report->rows, NewsReportRow, i));
   if (width > 0)
     fit_columns (&table, width);
+  table.bar_width *= has_bars;
 
   GString *out = g_string_new (NULL);
   append_line (&table, NULL, out);
   for (guint i = 0; i < report->rows->len; i++)
     append_line (&table, &g_array_index (report->rows, NewsReportRow, i), out);
   return out;
+}
+
+GString *
+news_report_table (const NewsReport *report, guint width)
+{
+  if (report->topics->len == 0)
+    return lay_out (report, width, TRUE);
+  g_autoptr (NewsReport) wide = news_report_pivot (
+      report, (const char *[]){ "items", "share_of_voice", "share_of_news", "tone", NULL },
+      (const char *[]){ NULL, "% voice", "% news", "tone" });
+  return lay_out (wide, width, FALSE);
 }

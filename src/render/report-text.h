@@ -1,17 +1,13 @@
 /* A report as CSV and as a table for the terminal. */
 #pragma once
 
+#include "render/csv.h"
 #include "report/report.h"
 
-/* RFC 4180 in UTF-8. A name that a spreadsheet would run as a formula, or turn into a number or a
- * date, gets an apostrophe before it. Excel reads Chinese only after NEWS_CSV_MARK. */
-#define NEWS_CSV_MARK "\xef\xbb\xbf"
 GString *news_report_csv (const NewsReport *report);
 
-/* Whether a spreadsheet would run a cell that holds @text. */
-gboolean news_text_is_formula (const char *text);
-
-/* Aligned, with bars, in about @width columns. With 0, it cuts nothing. */
+/* Aligned, with bars, in about @width columns. With 0, it cuts nothing. A comparison has its topics
+ * side by side, and no bars. */
 GString *news_report_table (const NewsReport *report, guint width);
 
 /* Appends a cell as the table shows it. */

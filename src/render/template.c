@@ -1,28 +1,18 @@
 #include "render/template.h"
 
-#include "base/fields.h"
-#include "render/report-text.h"
+#include "base/extra.h"
+#include "render/csv.h"
+#include "render/table.h"
 
-#define CSV_CELL "(\"[^\"]*\"|\\{\\w+\\}|[\\w.-]*)"
+#define CSV_CELL "(\"[^\"]*\"|\\{[^{}\"]+\\}|[\\w.-]*)"
 
 /* @is_quoted: the field stands between double quotes. */
 typedef void (*Quote) (GString *out, const json_t *value, gboolean is_quoted);
 
-/* What a template may name besides the table's fields. */
-#define OTHER_NAMES "id ref time connector path link body"
-
 gboolean
 news_template_check_field (const char *name, GError **error)
 {
-  const NewsFieldInfo *field = news_field_named (name);
-  if ((field != NULL && field->flags & NEWS_IN_JSON) || news_is_among (name, OTHER_NAMES))
-    return TRUE;
-  g_autofree char *names = news_field_names (NEWS_IN_JSON);
-  g_autoptr (GString) all = g_string_new (OTHER_NAMES " ");
-  g_string_replace (all, " ", ", ", 0);
-  g_string_append (all, names);
-  return news_fail (error, NEWS_ERROR_USAGE, "There is no field \"%s\"; the fields are %s", name,
-                    all->str);
+  return news_column_check (name, "link", error);
 }
 
 char *
@@ -160,9 +150,13 @@ news_template_expand (const char *template, const json_t *values, GString *out, 
       gsize length = 0;
       while (*next == '{' && (g_ascii_isalpha (next[1 + length]) || next[1 + length] == '_'))
         length++;
+      if (length > 0 && news_extra_is_key (next + 1))
+        length = strcspn (next + 1, "{}\"");
       if (length > 0 && next[1 + length] == '}')
         {
-          g_autofree char *name = g_ascii_strdown (next + 1, length);
+          g_autofree char *name = g_ascii_strdown (next + 1, (gssize) length);
+          if (news_extra_is_key (name))
+            news_text_replace (&name, news_extra_key (name));
           if (!news_template_check_field (name, error))
             return FALSE;
           const json_t *value = json_object_get (values, name);

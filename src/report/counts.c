@@ -14,22 +14,6 @@ struct Survey
   guint32 *seen_in; /* by source: the last row that counted it */
 };
 
-static void
-name_groups (NewsReportJob *job, const NewsGroup *group, NewsReportRow *row)
-{
-  for (; group->axis != NULL; group = group->parent)
-    {
-      const NewsDimension *dimension = group->axis->dimension;
-      guint first_level = 1;
-      for (const NewsGroup *above = group->parent; above->axis != NULL; above = above->parent)
-        if (above->axis->dimension->facet == dimension->facet
-            && above->axis->dimension->level < dimension->level)
-          first_level = MAX (first_level, above->axis->dimension->level + 1);
-      news_job_name (job, row, group->depth - 1, dimension,
-                     news_axis_member (group->axis, group->member), first_level);
-    }
-}
-
 static gboolean
 add_group (const NewsGroup *group, gpointer data)
 {
@@ -41,8 +25,7 @@ add_group (const NewsGroup *group, gpointer data)
   NewsReportRow *row = news_job_add_row (job);
   if (row == NULL)
     return FALSE;
-  row->depth = group->depth;
-  name_groups (job, group, row);
+  news_job_name_group (job, row, 0, group);
   row->cells[job->n_dimensions].number = group->n_items;
   survey->measure (survey, group, row->cells + job->n_dimensions + 1);
   return TRUE;
@@ -53,13 +36,9 @@ static void
 run (Survey *survey, const NewsColumn *columns)
 {
   NewsReportJob *job = survey->job;
-  for (guint i = 0; i < job->n_dimensions; i++)
-    news_job_add_columns (job, (NewsColumn[]){ { job->dimensions[i]->name }, { NULL } });
+  news_job_add_dimensions (job);
   news_job_add_columns (job, (NewsColumn[]){ { "items", TRUE }, { NULL } });
   news_job_add_columns (job, columns);
-  job->report->n_dimensions = job->n_dimensions;
-  job->report->has_rollup = job->request->rollup || job->n_dimensions == 0;
-  job->report->is_series = job->n_dimensions == 1 && job->dimensions[0]->facet == NEWS_FACET_DATE;
   news_groups_each (job->facts, &(NewsGrouping){ job->dimensions, job->n_dimensions,
                                                  job->request->limit, 0, add_group, survey });
 }
@@ -99,7 +78,8 @@ static void
 weigh_share (Survey *survey G_GNUC_UNUSED, const NewsGroup *group, NewsCell *cells)
 {
   cells[0].number = group->parent->n_items;
-  cells[1].number = 100.0 * group->n_items / group->parent->n_items;
+  if (group->parent->n_items > 0)
+    cells[1].number = 100.0 * group->n_items / group->parent->n_items;
 }
 
 gboolean
@@ -113,13 +93,17 @@ news_report_share (NewsReportJob *job, GError **error G_GNUC_UNUSED)
   return TRUE;
 }
 
-static void
-weigh_tone (Survey *survey, const NewsGroup *group, NewsCell *cells)
+const NewsColumn news_tone_columns[] = {
+  { "positive", TRUE }, { "neutral", TRUE }, { "negative", TRUE }, { "tone", TRUE, 1 }, { NULL },
+};
+
+void
+news_tones_measure (const gint32 *tones, const guint32 *items, guint count, NewsCell *cells)
 {
   gint64 sum = 0, good = 0, bad = 0, known = 0;
-  for (guint i = 0; i < group->n_items; i++)
+  for (guint i = 0; i < count; i++)
     {
-      int tone = survey->numbers[group->items[i]];
+      int tone = tones[items[i]];
       if (tone == NEWS_NO_TONE)
         continue;
       known++;
@@ -134,15 +118,17 @@ weigh_tone (Survey *survey, const NewsGroup *group, NewsCell *cells)
     cells[3].number = (double) sum / known;
 }
 
+static void
+weigh_tone (Survey *survey, const NewsGroup *group, NewsCell *cells)
+{
+  news_tones_measure (survey->numbers, group->items, group->n_items, cells);
+}
+
 gboolean
 news_report_tone (NewsReportJob *job, GError **error G_GNUC_UNUSED)
 {
   g_autofree gint32 *tones = news_facts_tones (job->facts);
-  run (&(Survey){ job, weigh_tone, tones }, (NewsColumn[]){ { "positive", TRUE },
-                                                            { "neutral", TRUE },
-                                                            { "negative", TRUE },
-                                                            { "tone", TRUE, 1 },
-                                                            { NULL } });
+  run (&(Survey){ job, weigh_tone, tones }, news_tone_columns);
   job->report->charted = job->n_dimensions + 4;
   job->report->note =
       g_strdup ("Tone is rough: from -100 to 100, it counts good and bad words. It tells bad news "

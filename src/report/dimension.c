@@ -1,8 +1,27 @@
 #include "report/dimension.h"
 
+#include "base/extra.h"
 #include "base/fold.h"
 #include "db/db.h"
 #include "report/report.h"
+
+const NewsDimension news_dimension_week = { "week", "周", NEWS_FACET_DATE, 3, "date" };
+static const NewsDimension byline = { "byline", "作者", NEWS_FACET_OF_FIELD, 0, "byline" };
+
+static const NewsDimension *
+find (const char *name, NewsDimension *room, GStringChunk *texts)
+{
+  if (news_is_among (name, "week 周 星期"))
+    return &news_dimension_week;
+  if (news_is_among (name, news_fields[NEWS_FIELD_BYLINE].keys))
+    return &byline;
+  if (!news_extra_is_key (name))
+    return news_dimension_find (name);
+  g_autofree char *key = news_extra_key (name);
+  const char *kept = g_string_chunk_insert (texts, key);
+  *room = (NewsDimension){ kept, kept, NEWS_FACET_OF_FIELD, 0, kept };
+  return room;
+}
 
 static gboolean
 refuse (const char *name, GError **error)
@@ -10,12 +29,14 @@ refuse (const char *name, GError **error)
   g_autoptr (GString) all = g_string_new (NULL);
   for (const NewsDimension *each = news_dimensions (); each->name != NULL; each++)
     g_string_append_printf (all, "%s%s", all->len > 0 ? ", " : "", each->name);
-  return news_fail (error, NEWS_ERROR_USAGE, "\"%s\" is no dimension; there are %s", name,
+  return news_fail (error, NEWS_ERROR_USAGE,
+                    "\"%s\" is no dimension; there are %s, week, byline and extra.NAME", name,
                     all->str);
 }
 
 gboolean
-news_dimensions_parse (const char *text, const NewsDimension **found, guint *count, GError **error)
+news_dimensions_parse (const char *text, const NewsDimension **found, guint *count,
+                       NewsDimension *room, GStringChunk *texts, GError **error)
 {
   g_autofree char *valid = g_utf8_make_valid (text, -1);
   g_autofree char *folded = news_fold (valid);
@@ -25,15 +46,15 @@ news_dimensions_parse (const char *text, const NewsDimension **found, guint *cou
     {
       if (**name == '\0')
         continue;
-      const NewsDimension *dimension = news_dimension_find (*name);
-      if (dimension == NULL)
-        return refuse (*name, error);
-      for (guint i = 0; i < *count; i++)
-        if (found[i] == dimension)
-          return news_fail (error, NEWS_ERROR_USAGE, "The dimension %s is given twice", *name);
       if (*count == NEWS_REPORT_MAX_DIMENSIONS)
         return news_fail (error, NEWS_ERROR_USAGE, "A report takes at most %d dimensions",
                           NEWS_REPORT_MAX_DIMENSIONS);
+      const NewsDimension *dimension = find (*name, &room[*count], texts);
+      if (dimension == NULL)
+        return refuse (*name, error);
+      for (guint i = 0; i < *count; i++)
+        if (g_str_equal (found[i]->name, dimension->name))
+          return news_fail (error, NEWS_ERROR_USAGE, "The dimension %s is given twice", *name);
       found[(*count)++] = dimension;
     }
   return *count > 0 || refuse (text, error);

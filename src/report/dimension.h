@@ -7,9 +7,15 @@
 /* Returns: (transfer full): a tag as a report shows it. */
 char *news_tag_label (NewsStore *store, NewsFacet facet, gint64 tag, const char *key);
 
-/* Reads "month,source" into @found, which has room for NEWS_REPORT_MAX_DIMENSIONS. */
+/* Reports alone have these, since no tag is their value: the week, and the dimensions of the byline
+ * and of the rows' own columns, which have this for their facet. */
+extern const NewsDimension news_dimension_week;
+#define NEWS_FACET_OF_FIELD NEWS_N_FACETS
+
+/* Reads "month,source" into @found. That and @room, in which it makes the dimensions of the rows'
+ * own columns, hold NEWS_REPORT_MAX_DIMENSIONS. Their names go to @texts. */
 gboolean news_dimensions_parse (const char *text, const NewsDimension **found, guint *count,
-                                GError **error);
+                                NewsDimension *room, GStringChunk *texts, GError **error);
 
 /* Whether a tag of the dimension's facet is one of its values. "undated" is none. */
 gboolean news_dimension_has (NewsStore *store, const NewsDimension *dimension, const char *key);

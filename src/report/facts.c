@@ -3,6 +3,7 @@
 #include "base/varint.h"
 #include "catalogue/events.h"
 #include "catalogue/stories.h"
+#include "report/periods.h"
 
 #define BRIDGED_GAP 12 /* stepping over this many rows costs about as much as one search */
 #define NOT_A_MEMBER G_MAXUINT32
@@ -128,11 +129,9 @@ news_facts_today (const NewsFacts *facts)
 int
 news_axis_day (const NewsAxis *axis, guint32 member)
 {
-  int day = 0;
-  for (const char *next = news_axis_member (axis, member)->key; member != 0 && *next; next++)
-    if (*next != '/')
-      day = 10 * day + *next - '0';
-  return day;
+  return member != 0
+             ? news_period_first_day (axis->dimension, news_axis_member (axis, member)->number)
+             : 0;
 }
 
 typedef struct
@@ -307,6 +306,41 @@ rows_cost_less (const NewsFacts *facts, NewsFacet facet)
          < facts->n_visible * (news_facet_is (facet, NEWS_SUBJECT) ? ENTRIES_PER_ROW / 4 : 1);
 }
 
+/* The first day of "2024", "2024/03" or "2024/03/02". */
+static int
+day_of_key (const char *key)
+{
+  char *rest;
+  int year = (int) strtol (key, &rest, 10);
+  int month = *rest != '\0' ? (int) strtol (rest + 1, &rest, 10) : 1;
+  return year * 10000 + month * 100 + (*rest != '\0' ? (int) strtol (rest + 1, NULL, 10) : 1);
+}
+
+/* Puts periods in the place of the dates' tags. */
+static void
+number_periods (const NewsFacts *facts, NewsAxis *axis)
+{
+  g_autofree guint32 *periods = g_new0 (guint32, axis->members->len);
+  for (guint i = 1; i < axis->members->len; i++)
+    periods[i] = news_period_of_day (axis->dimension, day_of_key (news_axis_member (axis, i)->key));
+
+  guint32 first = G_MAXUINT32, last = 0;
+  for (guint i = 0; i < facts->n_items; i++)
+    {
+      guint32 period = periods[axis->first[facts->items[i]].member];
+      first = period != 0 ? MIN (first, period) : first;
+      last = MAX (last, period);
+    }
+  for (guint i = 0; i < facts->n_items; i++)
+    {
+      NewsFactLink *link = &axis->first[facts->items[i]];
+      *link = (NewsFactLink){ link->member != 0 ? periods[link->member] - first + 1 : 0 };
+    }
+  g_array_set_size (axis->members, 1);
+  for (guint32 period = first; period <= last; period++)
+    g_array_append_vals (axis->members, &(NewsMember){ period }, 1);
+}
+
 const NewsAxis *
 news_facts_axis (NewsFacts *facts, const NewsDimension *dimension, guint largest)
 {
@@ -324,11 +358,15 @@ news_facts_axis (NewsFacts *facts, const NewsDimension *dimension, guint largest
 
   Loader loader = { facts, axis };
   NewsFacet facet = dimension->facet;
-  if (facts->past != NULL || facet == NEWS_FACET_NONE || rows_cost_less (facts, facet))
+  if (facet == NEWS_FACET_OF_FIELD)
+    news_axis_load_field (axis, facts);
+  else if (facts->past != NULL || facet == NEWS_FACET_NONE || rows_cost_less (facts, facet))
     load_from_rows (&loader);
   else
     load_from_sets (
         &loader,
         news_facet_is (facet, NEWS_SUBJECT) && facts->n_items == facts->n_visible ? largest : 0);
+  if (facet == NEWS_FACET_DATE)
+    number_periods (facts, axis);
   return axis;
 }

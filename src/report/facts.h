@@ -10,8 +10,9 @@
 
 typedef struct
 {
-  guint32 number;  /* of the tag or event */
-  const char *key; /* NULL for an event */
+  guint32 number;    /* of the tag, event or period */
+  const char *key;   /* of a tag, or a field's folded value; else NULL */
+  const char *label; /* a field's value as it is written; else NULL */
 } NewsMember;
 
 typedef struct
@@ -20,7 +21,8 @@ typedef struct
   guint32 next;   /* in `more`, or 0 */
 } NewsFactLink;
 
-/* One dimension's values for each item. */
+/* One dimension's values for each item. Periods are in order, from the first that has an item to
+ * the last, with none left out. */
 typedef struct
 {
   const NewsDimension *dimension;
@@ -51,6 +53,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsFacts, news_facts_free)
 
 /* Borrowed. With @largest above 0 it may leave out all but that many of the largest values. */
 const NewsAxis *news_facts_axis (NewsFacts *facts, const NewsDimension *dimension, guint largest);
+
+/* For news_facts_axis(): fills the axis of a NEWS_FACET_OF_FIELD. */
+void news_axis_load_field (NewsAxis *axis, NewsFacts *facts);
 
 /* Of an item that has been purged since. */
 #define NEWS_NO_TONE G_MININT32

@@ -1,5 +1,9 @@
 #include "report/groups.h"
 
+#include "report/periods.h"
+
+#define MAX_FILLED 100000
+
 typedef struct
 {
   const NewsAxis *axis;
@@ -16,6 +20,10 @@ typedef struct
 static gboolean
 is_in_line (const NewsGroup *group, const NewsAxis *axis, guint32 member)
 {
+  /* An item has one date, and many places. */
+  if (!news_facet_is (axis->dimension->facet, NEWS_LEVELS)
+      || axis->dimension->facet == NEWS_FACET_DATE)
+    return TRUE;
   for (; group->axis != NULL; group = group->parent)
     if (group->axis->dimension->facet == axis->dimension->facet && group->member != 0
         && !news_keys_are_in_line (news_axis_member (group->axis, group->member)->key,
@@ -78,7 +86,7 @@ distribute (const NewsGroup *group, const Level *level, guint smallest, GArray *
       level->counters[all[i].member] = start;
     }
 
-  guint32 *items = g_new (guint32, list.length);
+  guint32 *items = g_new (guint32, list.length + 1);
   for (gsize i = 0; i < list.length; i++)
     items[level->counters[list.pairs[i][0]]++] = list.pairs[i][1];
   g_free (list.pairs);
@@ -125,8 +133,47 @@ keep_to_limit (GArray *buckets, const NewsAxis *axis, guint limit)
     g_array_set_size (buckets, limit);
 }
 
+/* Sets @first and @last to the members of an axis of periods that may lie within @group. */
+static void
+find_span (const NewsGroup *group, const NewsAxis *axis, gint64 *first, gint64 *last)
+{
+  *first = 1;
+  *last = axis->members->len - 1;
+  for (; *first <= *last && group->axis != NULL; group = group->parent)
+    {
+      const NewsDimension *outer = group->axis->dimension;
+      guint32 period = news_axis_member (group->axis, group->member)->number;
+      gint64 before = (gint64) news_axis_member (axis, 1)->number - 1;
+      if (outer->facet != NEWS_FACET_DATE)
+        continue;
+      if (period == 0)
+        {
+          *last = 0;
+          return;
+        }
+      *first =
+          MAX (*first, news_period_of_day (axis->dimension, news_period_first_day (outer, period))
+                           - before);
+      *last = MIN (*last, news_period_of_day (axis->dimension, news_period_last_day (outer, period))
+                              - before);
+    }
+}
+
+/* @buckets are in order. There are about @n_alike groups like @group. */
+static void
+add_empty_periods (const NewsGroup *group, const NewsAxis *axis, double n_alike, GArray *buckets)
+{
+  gint64 first, last;
+  find_span (group, axis, &first, &last);
+  if ((double) (last - first + 1) * n_alike > MAX_FILLED)
+    return;
+  for (guint i = 0; first + i <= last; i++)
+    if (i == buckets->len || g_array_index (buckets, Bucket, i).member != first + i)
+      g_array_insert_vals (buckets, i, &(Bucket){ first + i }, 1);
+}
+
 static gboolean
-walk (const NewsGrouping *grouping, const Level *levels, const NewsGroup *group)
+walk (const NewsGrouping *grouping, const Level *levels, const NewsGroup *group, double n_alike)
 {
   if (group->depth == grouping->n_dimensions)
     return grouping->visit (group, grouping->data);
@@ -135,8 +182,13 @@ walk (const NewsGrouping *grouping, const Level *levels, const NewsGroup *group)
   g_autoptr (GArray) buckets = g_array_new (FALSE, FALSE, sizeof (Bucket));
   g_autofree guint32 *items = distribute (group, level, grouping->smallest, buckets);
   g_array_sort_with_data (buckets, compare_buckets, (gpointer) level->axis);
+  if (level->axis->dimension->facet == NEWS_FACET_DATE && grouping->smallest == 0)
+    add_empty_periods (group, level->axis, n_alike, buckets);
   if (grouping->limit > 0)
     keep_to_limit (buckets, level->axis, grouping->limit);
+  /* An empty period has its row, whatever dimensions follow. */
+  if (buckets->len == 0 && group->n_items == 0 && group->depth > 0)
+    g_array_append_vals (buckets, &(Bucket){ 0 }, 1);
 
   for (guint i = 0; i < buckets->len; i++)
     {
@@ -144,7 +196,7 @@ walk (const NewsGrouping *grouping, const Level *levels, const NewsGroup *group)
       NewsGroup inner = {
         group, level->axis, bucket->member, group->depth + 1, items + bucket->start, bucket->count
       };
-      if (!walk (grouping, levels, &inner))
+      if (!walk (grouping, levels, &inner, n_alike * buckets->len))
         return FALSE;
     }
   return grouping->visit (group, grouping->data);
@@ -160,7 +212,7 @@ news_groups_each (NewsFacts *facts, const NewsGrouping *grouping)
           news_facts_axis (facts, grouping->dimensions[i], i == 0 ? grouping->limit : 0);
       levels[i].counters = g_new0 (guint32, levels[i].axis->members->len);
     }
-  walk (grouping, levels, &(NewsGroup){ .items = facts->items, .n_items = facts->n_items });
+  walk (grouping, levels, &(NewsGroup){ .items = facts->items, .n_items = facts->n_items }, 1);
   for (guint i = 0; i < grouping->n_dimensions; i++)
     g_free (levels[i].counters);
 }

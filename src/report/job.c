@@ -1,5 +1,7 @@
 #include "report/job.h"
 
+#include "report/periods.h"
+
 #include <math.h>
 
 /* How a value is shown and asked for. The texts are the report's. */
@@ -19,6 +21,24 @@ news_job_add_columns (NewsReportJob *job, const NewsColumn *columns)
         report->charted = report->columns->len;
       g_array_append_vals (report->columns, columns, 1);
     }
+}
+
+void
+news_job_add_dimensions (NewsReportJob *job)
+{
+  NewsReport *report = job->report;
+  for (guint i = 0; i < job->n_dimensions; i++)
+    news_job_add_columns (job, (NewsColumn[]){ { job->dimensions[i]->name }, { NULL } });
+  report->n_dimensions = report->columns->len;
+  report->has_rollup = job->request->rollup || job->n_dimensions == 0;
+  report->is_series = job->n_dimensions == 1 && job->dimensions[0]->facet == NEWS_FACET_DATE;
+}
+
+NewsSet *
+news_job_find (NewsReportJob *job, const NewsPast *past, const NewsQuery *query, GError **error)
+{
+  return past != NULL ? news_past_query (job->store, past, query, error)
+                      : news_query_items (job->store, query, NULL, error);
 }
 
 NewsReportRow *
@@ -78,27 +98,51 @@ caption_story (NewsReportJob *job, guint32 story)
                     news_job_text (job, "story:%s", id.text) };
 }
 
-static Caption
-caption_tag (NewsReportJob *job, const NewsDimension *dimension, const NewsMember *member)
+/* A query has no way to quote a quotation mark, and matches the words of the name without it. */
+static char *
+without_quotes (const char *text)
 {
-  GStringChunk *texts = job->report->texts;
-  g_autofree char *label =
-      news_tag_label (job->store, dimension->facet, member->number, member->key);
-  if (dimension->facet == NEWS_FACET_DATE)
-    return (Caption){ g_string_chunk_insert (texts, label), news_job_text (job, "date:%s", label) };
-
-  /* A slash in front keeps the country Georgia apart from the state. A query has no way to quote a
-   * quotation mark, and matches the words of the name without it. */
-  g_autoptr (GString) name = g_string_new (dimension->level > 0 ? "/" : "");
-  for (const char *next = member->key; *next != '\0'; next = g_utf8_next_char (next))
+  GString *name = g_string_new (NULL);
+  for (const char *next = text; *next != '\0'; next = g_utf8_next_char (next))
     {
       gunichar character = g_utf8_get_char (next);
       gboolean is_quote = character == '"'
                           || (character > 0x7f && g_utf8_strchr ("“”„＂「」『』«»", -1, character));
       g_string_append_unichar (name, is_quote ? ' ' : character);
     }
-  return (Caption){ g_string_chunk_insert (texts, label),
-                    news_job_text (job, "%s:\"%s\"", dimension->key, name->str) };
+  return g_string_free (name, FALSE);
+}
+
+static Caption
+caption_tag (NewsReportJob *job, const NewsDimension *dimension, const NewsMember *member)
+{
+  g_autofree char *label =
+      news_tag_label (job->store, dimension->facet, member->number, member->key);
+  g_autofree char *name = without_quotes (member->key);
+  /* A slash in front keeps the country Georgia apart from the state. */
+  return (Caption){ g_string_chunk_insert (job->report->texts, label),
+                    news_job_text (job, "%s:\"%s%s\"", dimension->key,
+                                   dimension->level > 0 ? "/" : "", name) };
+}
+
+static Caption
+caption_period (NewsReportJob *job, const NewsDimension *dimension, guint32 period)
+{
+  g_autofree char *label = news_period_label (dimension, period);
+  g_autofree char *dates = news_period_dates (dimension, period);
+  g_autofree char *term = g_strconcat ("date:", dates, NULL);
+  return (Caption){ g_string_chunk_insert_const (job->report->texts, label),
+                    g_string_chunk_insert_const (job->report->texts, term) };
+}
+
+static Caption
+caption_value (NewsReportJob *job, const NewsDimension *dimension, const NewsMember *member)
+{
+  g_autofree char *name = without_quotes (member->label);
+  return (Caption){ g_string_chunk_insert_const (job->report->texts, member->label),
+                    g_str_equal (name, member->label)
+                        ? news_job_text (job, "%s:\"=%s\"", dimension->key, name)
+                        : NULL };
 }
 
 static const Caption *
@@ -131,12 +175,33 @@ news_job_name (NewsReportJob *job, NewsReportRow *row, guint index, const NewsDi
       return;
     }
 
-  const Caption *caption = find_caption (job, dimension, member);
-  const char *label = caption->label;
+  gboolean is_period = dimension->facet == NEWS_FACET_DATE;
+  Caption caption = is_period               ? caption_period (job, dimension, member->number)
+                    : member->label != NULL ? caption_value (job, dimension, member)
+                                            : *find_caption (job, dimension, member);
+  const char *label = caption.label;
   for (guint level = 1; level < first_level && strchr (label, '/') != NULL; level++)
     label = strchr (label, '/') + 1;
   row->cells[index].text = label;
-  row->terms[index] = caption->term;
+  row->terms[index] = caption.term;
+  row->period = is_period ? member->number : row->period;
+}
+
+void
+news_job_name_group (NewsReportJob *job, NewsReportRow *row, guint index, const NewsGroup *group)
+{
+  row->depth = index + group->depth;
+  for (; group->axis != NULL; group = group->parent)
+    {
+      const NewsDimension *dimension = group->axis->dimension;
+      guint first_level = 1;
+      for (const NewsGroup *above = group->parent; above->axis != NULL; above = above->parent)
+        if (above->axis->dimension->facet == dimension->facet
+            && above->axis->dimension->level < dimension->level)
+          first_level = MAX (first_level, above->axis->dimension->level + 1);
+      news_job_name (job, row, index + group->depth - 1, dimension,
+                     news_axis_member (group->axis, group->member), first_level);
+    }
 }
 
 static int

@@ -11,16 +11,34 @@ typedef struct
   guint n_dimensions;
   NewsFacts *facts; /* NULL for a history */
   NewsReport *report;
-  GHashTable *captions; /* private */
+
+  /* Private. */
+  GHashTable *captions;
+  NewsDimension own_dimensions[NEWS_REPORT_MAX_DIMENSIONS];
 } NewsReportJob;
 
 gboolean news_report_counts (NewsReportJob *job, GError **error);
 gboolean news_report_tone (NewsReportJob *job, GError **error);
 gboolean news_report_share (NewsReportJob *job, GError **error);
+gboolean news_report_compare (NewsReportJob *job, GError **error);
 gboolean news_report_rising (NewsReportJob *job, GError **error);
 gboolean news_report_first (NewsReportJob *job, GError **error);
 gboolean news_report_history (NewsReportJob *job, GError **error);
 gboolean news_report_gaps (NewsReportJob *job, GError **error);
+
+/* Takes @title. */
+NewsReport *news_report_new (const char *kind, char *title, const char *query);
+
+/* The visible items that match, at the time of @past unless that is NULL. */
+NewsSet *news_job_find (NewsReportJob *job, const NewsPast *past, const NewsQuery *query,
+                        GError **error);
+
+/* Fills the cells of news_tone_columns for @items. @tones are by item. */
+extern const NewsColumn news_tone_columns[];
+void news_tones_measure (const gint32 *tones, const guint32 *items, guint count, NewsCell *cells);
+
+/* Adds a column for each of the job's dimensions, which end those of the report. */
+void news_job_add_dimensions (NewsReportJob *job);
 
 /* Adds columns, up to one with no name. The first of the numbers is charted. */
 void news_job_add_columns (NewsReportJob *job, const NewsColumn *columns);
@@ -35,6 +53,10 @@ const char *news_job_day (NewsReportJob *job, int day);
 /* Sets the cell and the term at @index to a value. A path is shown from level @first_level on. */
 void news_job_name (NewsReportJob *job, NewsReportRow *row, guint index,
                     const NewsDimension *dimension, const NewsMember *member, guint first_level);
+
+/* The same for a group and those around it, from @index on. */
+void news_job_name_group (NewsReportJob *job, NewsReportRow *row, guint index,
+                          const NewsGroup *group);
 
 /* Sorts by a column of numbers, the largest first, and applies the request's limit. */
 void news_job_rank (NewsReportJob *job, guint column);

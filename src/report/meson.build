@@ -1,17 +1,21 @@
 report_deps = [query_dep]
 
 report_sources = files(
+  'compare.c',
   'counts.c',
   'dimension.c',
   'facts.c',
+  'field-axis.c',
   'first.c',
   'gaps.c',
   'groups.c',
   'history.c',
   'job.c',
   'json.c',
+  'named-query.c',
   'past-query.c',
   'past.c',
+  'periods.c',
   'publications.c',
   'report.c',
   'rising.c',

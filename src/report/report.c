@@ -15,6 +15,7 @@ typedef struct
 static const Kind kinds[] = {
   { "counts", "Items", news_report_counts, NULL, .rolls_up = TRUE },
   { "tone", "Tone", news_report_tone, "month", .rolls_up = TRUE },
+  { "compare", "Comparison", news_report_compare, "month", .rolls_up = TRUE },
   { "share", "Share of voice", news_report_share, "source" },
   { "rising", "Rising", news_report_rising, "person,country,city,event", FALSE, TRUE, TRUE },
   { "first", "First to publish", news_report_first, "source" },
@@ -42,10 +43,11 @@ check_request (const Kind *kind, const NewsReportRequest *request, GError **erro
 {
   if (kind == NULL || (kind->is_of_one_item && !request->for_owner))
     return news_fail (error, NEWS_ERROR_USAGE, "There is no report \"%s\"", request->kind);
-  const char *stray = request->rollup && !kind->rolls_up             ? "--rollup"
-                      : request->days > 0 && !kind->takes_days       ? "--days"
-                      : request->until != NULL && !kind->takes_until ? "--until"
-                                                                     : NULL;
+  const char *stray = request->rollup && !kind->rolls_up                            ? "--rollup"
+                      : request->days > 0 && !kind->takes_days                      ? "--days"
+                      : request->until != NULL && !kind->takes_until                ? "--until"
+                      : request->names != NULL && kind->fill != news_report_compare ? "--names"
+                                                                                    : NULL;
   return stray == NULL
          || news_fail (error, NEWS_ERROR_USAGE, "%s does not go with `%s`", stray, kind->name);
 }
@@ -69,14 +71,15 @@ row_clear (gpointer row)
   g_free (((NewsReportRow *) row)->cells);
 }
 
-static NewsReport *
-report_new (const Kind *kind, const NewsReportJob *job)
+NewsReport *
+news_report_new (const char *kind, char *title, const char *query)
 {
   NewsReport *report = g_new (NewsReport, 1);
-  *report = (NewsReport){ kind->name,
-                          make_title (kind, job),
-                          .query = g_strdup (job->request->query ?: ""),
+  *report = (NewsReport){ kind,
+                          title,
+                          .query = g_strdup (query),
                           .columns = g_array_new (FALSE, FALSE, sizeof (NewsColumn)),
+                          .topics = news_named_queries_new (),
                           .rows = g_array_new (FALSE, FALSE, sizeof (NewsReportRow)),
                           .texts = g_string_chunk_new (4096) };
   g_array_set_clear_func (report->rows, row_clear);
@@ -95,8 +98,7 @@ fill (NewsStore *store, const Kind *kind, NewsReportJob *job, GError **error)
   if (job->request->as_of != NULL
       && (past = news_past_load (store, job->request->as_of, error)) == NULL)
     return FALSE;
-  NewsSet *items = past != NULL ? news_past_query (store, past, query, error)
-                                : news_query_items (store, query, NULL, error);
+  NewsSet *items = news_job_find (job, past, query, error);
   if (items == NULL)
     return FALSE;
 
@@ -113,13 +115,15 @@ news_report_make (NewsStore *store, const NewsReportRequest *request, GError **e
   const Kind *kind = find_kind (request->kind);
   if (!check_request (kind, request, error))
     return NULL;
-  NewsReportJob job = { store, request };
+  g_autoptr (NewsReport) report = news_report_new (kind->name, NULL, request->query ?: "");
+  NewsReportJob job = { store, request, .report = report };
   const char *by = request->by ?: kind->usual_dimensions;
-  if (by != NULL && !news_dimensions_parse (by, job.dimensions, &job.n_dimensions, error))
+  if (by != NULL
+      && !news_dimensions_parse (by, job.dimensions, &job.n_dimensions, job.own_dimensions,
+                                 report->texts, error))
     return NULL;
 
-  g_autoptr (NewsReport) report = report_new (kind, &job);
-  job.report = report;
+  report->title = make_title (kind, &job);
   news_store_begin_reading (store);
   gboolean succeeded = fill (store, kind, &job, error);
   news_store_end_reading (store);
@@ -134,6 +138,8 @@ news_report_free (NewsReport *report)
   g_free (report->query);
   g_array_unref (report->columns);
   g_array_unref (report->rows);
+  g_ptr_array_unref (report->topics);
+  g_clear_pointer (&report->totals, news_report_free);
   g_string_chunk_free (report->texts);
   g_free (report);
 }

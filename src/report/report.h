@@ -2,8 +2,7 @@
  * docs/reference/reports.md. */
 #pragma once
 
-#include "base/json.h"
-#include "db/store.h"
+#include "report/named-query.h"
 
 #define NEWS_REPORT_MAX_DIMENSIONS 4
 #define NEWS_REPORT_MAX_ROWS 2000000
@@ -11,19 +10,20 @@
 /* Every field may be NULL or 0. A wrong one is NEWS_ERROR_USAGE. */
 typedef struct
 {
-  /* "counts" (the default), "rising", "share", "first", "tone", "gaps", or "history", whose query
-   * is an item's id. That one also tells of hidden items, so it is for the owner alone. */
+  /* "counts" (the default), "compare", "rising", "share", "first", "tone", "gaps", or "history",
+   * whose query is an item's id. That one also tells of hidden items, so it is for the owner alone.
+   */
   const char *kind;
-  /* Dimensions, between commas: year, month, day, country, region, city, person, category,
-   * subcategory, source, type, stars, language, event. Each kind has a default. */
-  const char *by;
-  const char *query;
+  const char *by;     /* dimensions, between commas; each kind has a default */
+  const char *query;  /* compare: what counts as all news */
   const char *as_of;  /* a date or time. It also counts what has been deleted since. */
   guint limit;        /* of each dimension: the largest values, or the latest periods */
-  gboolean rollup;    /* counts, tone: add subtotals and the total */
+  gboolean rollup;    /* counts, tone, compare: add subtotals and the total */
   guint days;         /* rising: the length of the recent period; gaps: the shortest gap */
   const char *until;  /* rising: the last day of the recent period */
   gboolean for_owner; /* allows "history" */
+  char **compared;    /* compare: its queries */
+  const char *names;  /* compare: for those, between commas */
 } NewsReportRequest;
 
 typedef struct
@@ -45,9 +45,11 @@ typedef struct
   guint depth; /* how many dimensions it names: fewer than all in a subtotal */
   /* What each dimension adds to the query that finds its items; NULL if no query can say it. */
   const char *terms[NEWS_REPORT_MAX_DIMENSIONS];
+  guint32 period; /* in a series: its place in time, in steps of 1 */
+  guint topic;    /* in a comparison */
 } NewsReportRow;
 
-typedef struct
+typedef struct NewsReport
 {
   const char *kind;
   char *title;
@@ -56,15 +58,24 @@ typedef struct
   GArray *columns; /* NewsColumn: the dimensions, then the rest */
   guint n_dimensions;
   guint charted;      /* the column that a chart draws */
-  gboolean is_series; /* its one dimension is time */
+  gboolean is_series; /* its one dimension, besides a topic, is time */
   gboolean has_rollup;
-  GArray *rows;        /* NewsReportRow */
-  GStringChunk *texts; /* owns every text of the rows */
+  /* Of a comparison; else empty. The topic is then the first dimension, and each group has one row
+   * for each NewsNamedQuery in turn. */
+  GPtrArray *topics;
+  struct NewsReport *totals; /* of a comparison with dimensions: the same without them */
+  GArray *rows;              /* NewsReportRow */
+  GStringChunk *texts;       /* owns every text of the rows */
 } NewsReport;
 
 NewsReport *news_report_make (NewsStore *store, const NewsReportRequest *request, GError **error);
 void news_report_free (NewsReport *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsReport, news_report_free)
+
+/* A comparison with one row for each group, and for each topic the columns @measures, which end at
+ * NULL. They are called @headings, where NULL is the topic's name. It borrows @report's texts. */
+NewsReport *news_report_pivot (const NewsReport *report, const char *const *measures,
+                               const char *const *headings);
 
 gboolean news_report_is_kind (const char *name);
 

@@ -101,6 +101,13 @@ rank_events (NewsStore *store, const NewsSet *items, int latest_day, guint limit
   return news_scored_best (scored, limit);
 }
 
+GArray *
+news_events_by_weight (NewsStore *store, const NewsSet *items, GError **error)
+{
+  g_autoptr (GArray) leaders = rank_events (store, items, 0, G_MAXUINT);
+  return news_db_ok (store, error) ? g_steal_pointer (&leaders) : NULL;
+}
+
 static GArray *
 find_headlines (NewsStore *store, const NewsSet *within, guint limit, GError **error)
 {

@@ -1,5 +1,6 @@
 #include "users/marks.h"
 
+#include "query/query.h"
 #include "users/shared.h"
 
 /* Takes out of @items, which it passes on and which may be NULL, those with this kind of mark.
@@ -20,12 +21,59 @@ without_marked (NewsStore *store, const NewsSubscription *subscription, gboolean
   return items;
 }
 
+static guint
+count_mentions (NewsStore *store G_GNUC_UNUSED, const NewsQuery *query, const NewsItem *item)
+{
+  /* A snippet marks every hit in a headline. */
+  g_autofree char *text = news_record_text (item->record);
+  NewsRecord whole = { .found.title = text };
+  g_autoptr (NewsSnippet) snippet =
+      news_query_snippet (query, &(NewsItem){ item->entry, .record = &whole });
+  return snippet->title_hits->len;
+}
+
+gboolean
+news_check_mentions (NewsStore *store, const char *text, GError **error)
+{
+  /* A query that has words or names mentions them itself. */
+  g_autoptr (NewsQuery) query = news_query_parse (text, error);
+  NewsRecord itself = { .found.title = (char *) text };
+  return query != NULL
+         && (count_mentions (store, query, &(NewsItem){ .record = &itself }) > 0
+             || news_fail (error, NEWS_ERROR_USAGE,
+                           "A minimum of mentions needs a query that has words or names"));
+}
+
+/* It reads the text of each of @items. */
+static gboolean
+drop_passing_mentions (NewsStore *store, const NewsSubscription *subscription, NewsSet *items,
+                       GError **error)
+{
+  g_autoptr (NewsQuery) query = news_query_parse (subscription->query, error);
+  if (query == NULL)
+    return FALSE;
+  g_autoptr (NewsSet) matches = roaring_bitmap_copy (items);
+  NEWS_SET_EACH (each, matches)
+    {
+      g_autoptr (NewsRecord) record = news_item_load_record (store, each.current_value, error);
+      if (record == NULL)
+        return FALSE;
+      if (count_mentions (store, query, &(NewsItem){ { each.current_value }, .record = record })
+          < subscription->min_mentions)
+        roaring_bitmap_remove (items, each.current_value);
+    }
+  return TRUE;
+}
+
 NewsSet *
 news_subscription_items (NewsStore *store, const NewsSubscription *subscription,
                          const NewsSet *within, GError **error)
 {
   g_autoptr (NewsSet) items = without_marked (
       store, subscription, TRUE, news_text_query_items (store, subscription->query, within, error));
+  if (items != NULL && subscription->min_mentions > 1
+      && !drop_passing_mentions (store, subscription, items, error))
+    return NULL;
   return items != NULL && news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
 }
 

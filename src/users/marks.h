@@ -10,3 +10,6 @@ NewsSet *news_subscription_arrivals (NewsStore *store, const NewsSubscription *s
 /* Marks @items read in each of the user's subscriptions, in the caller's transaction. */
 gboolean news_mark_read_everywhere (NewsStore *store, const char *user, const NewsSet *items,
                                     GError **error);
+
+/* Fails unless a query has something that an item can mention. */
+gboolean news_check_mentions (NewsStore *store, const char *text, GError **error);

@@ -6,6 +6,9 @@
 #include "users/shared.h"
 
 #define PROBLEMS_SHOWN 10
+
+/* More events than this at once, as in a bulk load, share messages. */
+#define MAX_EVENT_MESSAGES 20
 #define HAS_UNSENT                                                                                 \
   "EXISTS (SELECT 1 FROM announcements INDEXED BY unsent_announcements"                            \
   " WHERE route = routes.route AND batch != 0)"
@@ -16,13 +19,48 @@ typedef struct
   gint64 route;
   NewsWay way;
   gint64 due;
-  NewsSet *items;
+  guint batch_size;
+  GPtrArray *parts; /* NewsSet: no two share a batch */
 } Intake;
 
 static void
 clear_intake (gpointer intake)
 {
-  g_clear_pointer (&((Intake *) intake)->items, roaring_bitmap_free);
+  g_clear_pointer (&((Intake *) intake)->parts, g_ptr_array_unref);
+}
+
+/* Parts @items by event, and leaves out the events of which the route has told. */
+static void
+part_by_new_event (NewsStore *store, const NewsSet *items, Intake *intake)
+{
+  g_autoptr (GHashTable) parts = g_hash_table_new (NULL, NULL); /* by event; NULL if it is told */
+  NEWS_SET_EACH (each, items)
+    {
+      gsize event =
+          news_db_number (store, "SELECT event FROM items WHERE item = ?1", each.current_value);
+      gpointer part = NULL;
+      if (!g_hash_table_lookup_extended (parts, GSIZE_TO_POINTER (event), NULL, &part))
+        {
+          if (!news_db_number (store,
+                               "SELECT 1 FROM items CROSS JOIN announcements USING (item)"
+                               " WHERE event = ?1 AND route = ?2",
+                               event, intake->route))
+            g_ptr_array_add (intake->parts, part = roaring_bitmap_create ());
+          g_hash_table_insert (parts, GSIZE_TO_POINTER (event), part);
+        }
+      /* In a feed, each entry is a message. */
+      if (part != NULL
+          && roaring_bitmap_get_cardinality (part)
+                 < (intake->way == NEWS_WAY_ATOM ? 1 : intake->batch_size))
+        roaring_bitmap_add (part, each.current_value);
+    }
+}
+
+static void
+join_parts (GPtrArray *parts)
+{
+  for (; parts->len > 1; g_ptr_array_set_size (parts, (int) parts->len - 1))
+    roaring_bitmap_or_inplace (parts->pdata[0], parts->pdata[parts->len - 1]);
 }
 
 static gboolean
@@ -35,8 +73,23 @@ match (NewsStore *store, gint64 number, const NewsSet *changed, Intake *intake, 
       && !news_schedule_next (subscription->schedule, g_get_real_time () / G_USEC_PER_SEC,
                               &intake->due, error))
     return FALSE;
-  intake->items = news_subscription_arrivals (store, subscription, changed, error);
-  return intake->items != NULL;
+  g_autoptr (NewsSet) items = news_subscription_arrivals (store, subscription, changed, error);
+  if (items == NULL)
+    return FALSE;
+
+  gboolean is_feed = intake->way == NEWS_WAY_ATOM;
+  intake->batch_size = is_feed ? G_MAXUINT
+                       : subscription->kind == NEWS_SUBSCRIPTION_BRIEFING
+                           ? NEWS_BRIEFING_BATCH_ITEMS
+                           : NEWS_BATCH_ITEMS;
+  intake->parts = g_ptr_array_new_with_free_func ((GDestroyNotify) roaring_bitmap_free);
+  if (subscription->per_event)
+    part_by_new_event (store, items, intake);
+  else
+    g_ptr_array_add (intake->parts, g_steal_pointer (&items));
+  if (is_feed || subscription->schedule != NULL || intake->parts->len > MAX_EVENT_MESSAGES)
+    join_parts (intake->parts);
+  return TRUE;
 }
 
 /* Most routes have come equally far, and so share one reading of the history. */
@@ -74,6 +127,25 @@ new_batch_number (void)
   return (gint64) g_random_int_range (1, G_MAXINT32) << 32 | g_random_int ();
 }
 
+static void
+record_part (NewsStore *store, const Intake *intake, const NewsSet *items)
+{
+  gint64 batch = new_batch_number ();
+  gint64 in_batch = 0;
+  NEWS_SET_EACH (each, items)
+    {
+      in_batch += news_db_run (
+          store,
+          "INSERT OR IGNORE INTO announcements SELECT ?1, item, ?3 FROM items WHERE item = ?2",
+          intake->route, each.current_value, batch);
+      if (in_batch == intake->batch_size)
+        {
+          batch = new_batch_number ();
+          in_batch = 0;
+        }
+    }
+}
+
 /* The route may have been removed, or an item purged, since they were matched. */
 static void
 record (NewsStore *store, const Intake *intake, gint64 last)
@@ -83,20 +155,8 @@ record (NewsStore *store, const Intake *intake, gint64 last)
                    intake->route, last, intake->due)
       == 0)
     return;
-  gint64 batch = new_batch_number ();
-  gint64 in_batch = 0;
-  NEWS_SET_EACH (each, intake->items)
-    {
-      in_batch += news_db_run (
-          store,
-          "INSERT OR IGNORE INTO announcements SELECT ?1, item, ?3 FROM items WHERE item = ?2",
-          intake->route, each.current_value, batch);
-      if (in_batch == NEWS_BATCH_ITEMS && intake->way != NEWS_WAY_ATOM)
-        {
-          batch = new_batch_number ();
-          in_batch = 0;
-        }
-    }
+  for (guint i = 0; i < intake->parts->len; i++)
+    record_part (store, intake, intake->parts->pdata[i]);
 }
 
 gboolean

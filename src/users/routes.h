@@ -9,6 +9,7 @@
 #include "users/subscriptions.h"
 
 #define NEWS_BATCH_ITEMS 100
+#define NEWS_BRIEFING_BATCH_ITEMS 1000
 #define NEWS_ATOM_ITEMS 200
 
 typedef struct

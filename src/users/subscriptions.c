@@ -2,14 +2,15 @@
 
 #include "base/schedule.h"
 #include "catalogue/history.h"
+#include "users/marks.h"
 #include "users/shared.h"
 
 #define MAX_NAME_BYTES 255
 #define SELECT_SUBSCRIPTIONS                                                                       \
   "SELECT subscription, reader, name, query, kind, fields, template, schedule, by_owner,"          \
-  " after_item, after_release FROM subscriptions"
+  " after_item, after_release, per_event, min_mentions FROM subscriptions"
 
-static const char *const kind_names[] = { "detail", "abstract", "custom", NULL };
+static const char *const kind_names[] = { "detail", "abstract", "custom", "briefing", NULL };
 
 const char *
 news_subscription_kind_name (NewsSubscriptionKind kind)
@@ -62,6 +63,8 @@ subscription_of_row (NewsStore *store, NewsRows *row)
     .by_owner = news_rows_number (row, 8) != 0,
     .after_item = news_rows_number (row, 9),
     .after_release = news_rows_number (row, 10),
+    .per_event = news_rows_number (row, 11) != 0,
+    .min_mentions = news_rows_number (row, 12),
   };
   g_autoptr (NewsRows) routes = news_db_query (
       store, "SELECT way, target FROM routes WHERE subscription = ?1", subscription->subscription);
@@ -180,9 +183,10 @@ write_rows (NewsStore *store, NewsSubscription *subscription, gint64 due, GError
   gint64 found = news_db_run (
       store,
       "UPDATE subscriptions SET name = ?2, query = ?3, kind = ?4, fields = ?5, template = ?6,"
-      " schedule = ?7, by_owner = ?8 WHERE subscription = ?1",
+      " schedule = ?7, by_owner = ?8, per_event = ?9, min_mentions = ?10 WHERE subscription = ?1",
       subscription->subscription, subscription->name, subscription->query, subscription->kind,
-      subscription->fields, subscription->template, subscription->schedule, subscription->by_owner);
+      subscription->fields, subscription->template, subscription->schedule, subscription->by_owner,
+      subscription->per_event, subscription->min_mentions);
   for (NewsWay way = 0; way < NEWS_N_WAYS; way++)
     save_route (store, subscription, way, due);
   return news_db_ok (store, error)
@@ -195,6 +199,8 @@ news_subscription_save (NewsStore *store, NewsSubscription *subscription, GError
 {
   gint64 due = 0;
   if (!check_name (subscription->name, error) || !news_check_query (subscription->query, error)
+      || (subscription->min_mentions > 1
+          && !news_check_mentions (store, subscription->query, error))
       || (subscription->schedule != NULL
           && !news_schedule_next (subscription->schedule, g_get_real_time () / G_USEC_PER_SEC, &due,
                                   error))
@@ -252,10 +258,12 @@ news_subscription_json (NewsStore *store, const NewsSubscription *subscription, 
   g_autoptr (NewsSet) unread = news_subscription_unread (store, subscription, NULL, error);
   if (unread == NULL)
     return NULL;
-  return json_pack ("{ss ss ss ss? ss? ss? sI so}", "name", subscription->name, "query",
+  return json_pack ("{ss ss ss ss? ss? ss? sb so sI so}", "name", subscription->name, "query",
                     subscription->query, "kind", kind_names[subscription->kind], "fields",
                     subscription->fields, "template", subscription->template, "schedule",
-                    subscription->schedule, "unread",
-                    (json_int_t) roaring_bitmap_get_cardinality (unread), "deliveries",
+                    subscription->schedule, "per_event", subscription->per_event, "min_mentions",
+                    subscription->min_mentions > 0 ? json_integer (subscription->min_mentions)
+                                                   : json_null (),
+                    "unread", (json_int_t) roaring_bitmap_get_cardinality (unread), "deliveries",
                     deliveries_json (store, subscription->subscription));
 }

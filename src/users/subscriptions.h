@@ -16,6 +16,7 @@ typedef enum
   NEWS_SUBSCRIPTION_DETAIL,
   NEWS_SUBSCRIPTION_ABSTRACT,
   NEWS_SUBSCRIPTION_CUSTOM,
+  NEWS_SUBSCRIPTION_BRIEFING,
 } NewsSubscriptionKind;
 
 typedef enum
@@ -27,7 +28,7 @@ typedef enum
   NEWS_N_WAYS
 } NewsWay;
 
-/* "detail", "abstract", "custom"; and "atom", "mail", "webhook", "command". */
+/* "detail", "abstract", "custom", "briefing"; and "atom", "mail", "webhook", "command". */
 const char *news_subscription_kind_name (NewsSubscriptionKind kind);
 gboolean news_subscription_kind_parse (const char *name, NewsSubscriptionKind *kind,
                                        GError **error);
@@ -44,6 +45,8 @@ typedef struct
   char *template; /* a custom one's text for each item, with {field} */
   char *schedule; /* see base/schedule.h; NULL delivers at once */
   char *targets[NEWS_N_WAYS];
+  gboolean per_event; /* only an event's first matches are delivered */
+  guint min_mentions; /* of the query's words in an item that matches; 0 for any */
 
   /* Saved by whoever owns the store, and not through an account: only then may it write a file, run
    * a command, or call a private address. */
@@ -84,7 +87,8 @@ gboolean news_subscription_mark_read (NewsStore *store, const NewsSubscription *
 gboolean news_subscription_dismiss (NewsStore *store, const NewsSubscription *subscription,
                                     gint64 item, GError **error);
 
-/* Returns: (transfer full): {"name", "query", "kind", "fields", "template", "schedule", "unread",
- * "deliveries": [{"by", "to", "waiting", "delivered", "next", "failures", "problem"}]}. */
+/* Returns: (transfer full): {"name", "query", "kind", "fields", "template", "schedule",
+ * "per_event", "min_mentions", "unread", "deliveries": [{"by", "to", "waiting", "delivered",
+ * "next", "failures", "problem"}]}. */
 json_t *news_subscription_json (NewsStore *store, const NewsSubscription *subscription,
                                 GError **error);

@@ -76,7 +76,7 @@ class Client:
             body = json.dumps(body).encode()
             headers["Content-Type"] = "application/json"
         connection = http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=120)
-        connection.request(method, quote(path) + ("?" + urlencode(query) if query else ""), body, headers)
+        connection.request(method, quote(path) + ("?" + urlencode(query, doseq=True) if query else ""), body, headers)
         response = connection.getresponse()
         answer = Answer(response.status, response.headers, response.read())
         connection.close()

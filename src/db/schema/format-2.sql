@@ -106,6 +106,9 @@ END;
 
 -- Users and subscriptions
 
+ALTER TABLE subscriptions ADD COLUMN per_event INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE subscriptions ADD COLUMN min_mentions INTEGER NOT NULL DEFAULT 0;
+
 -- Hiding
 
 DROP INDEX versions_by_key;

@@ -12,6 +12,8 @@ CREATE TABLE subscriptions (
   by_owner INTEGER NOT NULL,
   after_item INTEGER NOT NULL,    -- the last item, and the last release, before it began
   after_release INTEGER NOT NULL,
+  per_event INTEGER NOT NULL DEFAULT 0,
+  min_mentions INTEGER NOT NULL DEFAULT 0,
   UNIQUE (reader, name)
 );
 

@@ -1,4 +1,5 @@
-/* Reports, as JSON for the reader's charts, or as CSV or SVG to save. */
+/* Reports, as JSON for the reader's charts, or as CSV, SVG or a workbook to save. */
+#include "http/api/tables.h"
 #include "http/routes.h"
 #include "render/report-chart.h"
 #include "render/report-text.h"
@@ -6,16 +7,36 @@
 #define USUAL_LIMIT 50
 #define MAX_LIMIT 1000
 
-static gboolean
-read_request (NewsWebRequest *request, NewsReportRequest *wanted, GError **error)
+static enum MHD_Result
+add_query (void *queries, enum MHD_ValueKind kind G_GNUC_UNUSED, const char *key, const char *value)
 {
+  if (g_str_equal (key, "q"))
+    g_strv_builder_add (queries, value ?: "");
+  return MHD_YES;
+}
+
+/* Returns: (transfer full): every `q`, where the request's fields have only the last. */
+static GStrv
+read_queries (NewsWebRequest *request)
+{
+  g_autoptr (GStrvBuilder) queries = g_strv_builder_new ();
+  MHD_get_connection_values (request->connection, MHD_GET_ARGUMENT_KIND, add_query, queries);
+  return g_strv_builder_end (queries);
+}
+
+static gboolean
+read_request (NewsWebRequest *request, GStrv queries, NewsReportRequest *wanted, GError **error)
+{
+  gboolean compares = g_str_equal (request->values[0], "compare");
   *wanted = (NewsReportRequest){ .kind = request->values[0],
                                  .by = news_request_text (request, "by"),
-                                 .query = news_request_text (request, "q"),
+                                 .query = news_request_text (request, compares ? "within" : "q"),
                                  .as_of = news_request_text (request, "as_of"),
-                                 .limit = USUAL_LIMIT,
+                                 .limit = compares ? MAX_LIMIT : USUAL_LIMIT,
                                  .rollup = news_request_flag (request, "rollup"),
-                                 .until = news_request_text (request, "until") };
+                                 .until = news_request_text (request, "until"),
+                                 .compared = queries,
+                                 .names = news_request_text (request, "names") };
   if (wanted->as_of != NULL && request->login->account->role != NEWS_ACCESS_ADMIN)
     return news_fail (error, NEWS_ERROR_DENIED,
                       "as_of also counts what has been deleted since, so it needs the role admin");
@@ -26,16 +47,19 @@ read_request (NewsWebRequest *request, NewsReportRequest *wanted, GError **error
 gboolean
 news_get_report (NewsWebRequest *request, GError **error)
 {
-  static const char *const formats[] = { "json", "csv", "svg", NULL };
+  static const char *const formats[] = { "json", "csv", "svg", "xlsx", NULL };
   enum
   {
     JSON,
-    CSV
+    CSV,
+    SVG,
+    XLSX
   };
   guint format = JSON;
   NewsReportRequest wanted;
+  g_auto (GStrv) queries = read_queries (request);
   g_autoptr (NewsReport) report =
-      read_request (request, &wanted, error)
+      read_request (request, queries, &wanted, error)
               && news_request_choice (request, "format", formats, &format, error)
           ? news_report_make (request->store, &wanted, error)
           : NULL;
@@ -43,6 +67,8 @@ news_get_report (NewsWebRequest *request, GError **error)
     return FALSE;
   if (format == JSON)
     return news_reply_json (request, news_report_json (report));
+  if (format == XLSX)
+    return news_reply_workbook (request, NULL, report, wanted.as_of == NULL, error);
 
   g_autofree char *name = g_strconcat (report->kind, ".", formats[format], NULL);
   GString *text = format == CSV ? news_report_csv (report) : news_report_svg (report);

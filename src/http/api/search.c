@@ -1,7 +1,8 @@
-/* The three modes of a search: the list of hits, and the digests formed from them. */
+/* The modes of a search: the list of hits, and the digests formed from them. */
 #include "http/api/selection.h"
 #include "http/routes.h"
 #include "render/item-json.h"
+#include "render/table.h"
 
 /* Plain and matching stretches in turn, so that no client need count bytes or parse markup. */
 static json_t *
@@ -31,6 +32,12 @@ snippet_json (NewsStore *store, const NewsQuery *query, const NewsItem *item)
       "in_copy", snippet->in_copy);
 }
 
+static gboolean
+append_row (json_t *row, gpointer rows, GError **error G_GNUC_UNUSED)
+{
+  return json_array_append (rows, row) == 0;
+}
+
 gboolean
 news_get_items (NewsWebRequest *request, GError **error)
 {
@@ -43,6 +50,14 @@ news_get_items (NewsWebRequest *request, GError **error)
   if (page == NULL)
     return FALSE;
   g_autoptr (json_t) items = json_array ();
+  NewsColumnChoice choice = { news_request_text (request, "fields"), .query = selection.query };
+  if (choice.fields != NULL)
+    {
+      g_autoptr (NewsItemTable) table =
+          news_item_table_new (request->store, page, &choice, FALSE, error);
+      return table != NULL && news_item_table_each (table, append_row, items, error)
+             && news_reply_json (request, json_pack ("{sO sO}", "items", items, "next", next));
+    }
   for (guint i = 0; i < page->len; i++)
     {
       g_autoptr (NewsItem) item =
@@ -66,17 +81,25 @@ news_get_items (NewsWebRequest *request, GError **error)
 gboolean
 news_get_digest (NewsWebRequest *request, GError **error)
 {
+  if (news_is_among (request->values[0], "table.csv table.xlsx"))
+    return news_get_table (request, error);
   NewsDigestKind kind = 0;
   while (kind < NEWS_N_DIGESTS && !g_str_equal (news_digest_name (kind), request->values[0]))
     kind++;
   if (kind == NEWS_N_DIGESTS)
     return news_fail (error, NEWS_ERROR_NOT_FOUND,
-                      "The digests are digest.txt, digest.html, playlist.m3u and feed.xml");
+                      "The digests are digest.txt, digest.html, briefing.txt, briefing.html, "
+                      "table.csv, table.xlsx, playlist.m3u and feed.xml");
   g_auto (NewsSelection) selection = { 0 };
   g_autoptr (NewsSet) items = news_selection_read (&selection, request, error)
                                   ? news_selection_items (&selection, request->store, error)
                                   : NULL;
   NewsDigestOptions options = news_digest_options (request, kind);
+  g_autoptr (GPtrArray) asked =
+      news_named_queries_of (news_request_text (request, "q") ?: "", NULL);
+  if (news_digest_is_briefing (kind))
+    options.queries = selection.subscriptions ?: asked;
   return items != NULL
+         && news_request_number (request, "limit", 1, NEWS_DIGEST_LIMIT, &options.max_events, error)
          && news_reply_digest (request, kind, news_digest (request->store, items, &options, error));
 }

@@ -12,6 +12,7 @@ news_selection_clear (NewsSelection *selection)
   g_clear_pointer (&selection->query, news_query_free);
   g_clear_pointer (&selection->view, g_array_unref);
   g_clear_pointer (&selection->within, roaring_bitmap_free);
+  g_clear_pointer (&selection->subscriptions, g_ptr_array_unref);
 }
 
 gboolean
@@ -170,7 +171,7 @@ news_digest_options (NewsWebRequest *request, NewsDigestKind kind)
   return (NewsDigestOptions){
     .kind = kind,
     .title = news_request_text (request, "q") ?: news_request_text (request, "view") ?: "",
-    .link = kind == NEWS_DIGEST_HTML || kind == NEWS_DIGEST_TEXT ? link_to_page : link_to_file,
+    .link = kind == NEWS_DIGEST_PLAYLIST || kind == NEWS_DIGEST_FEED ? link_to_file : link_to_page,
     .link_data = request,
     .links_are_urls = TRUE,
     .full_text = news_request_flag (request, "full"),
@@ -183,7 +184,7 @@ news_reply_digest (NewsWebRequest *request, NewsDigestKind kind, GBytes *digest)
   if (digest == NULL)
     return FALSE;
   NewsContent *content = news_content_for_bytes (digest, news_digest_media_type (kind));
-  if (kind == NEWS_DIGEST_HTML)
+  if (news_digest_is_html (kind))
     content->policy = NEWS_POLICY_DIGEST;
   return news_reply (request, content);
 }

@@ -10,6 +10,7 @@ typedef struct
   NewsQuery *query;
   GArray *view;    /* nullable: the items (gint64) of a view that has an order of its own */
   NewsSet *within; /* nullable: the view's items */
+  GPtrArray *subscriptions; /* nullable: the NewsNamedQuerys of a view of subscriptions */
 } NewsSelection;
 
 void news_selection_clear (NewsSelection *selection);

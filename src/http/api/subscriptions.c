@@ -48,6 +48,8 @@ save (NewsWebRequest *request, NewsSubscription *subscription, GError **error)
     .fields = g_hash_table_lookup (request->fields, "fields"),
     .template = g_hash_table_lookup (request->fields, "template"),
     .schedule = g_hash_table_lookup (request->fields, "schedule"),
+    .per_event = g_hash_table_lookup (request->fields, "per_event"),
+    .min_mentions = g_hash_table_lookup (request->fields, "min_mentions"),
   };
   for (NewsWay way = 0; way < NEWS_N_WAYS; way++)
     form.targets[way] = g_hash_table_lookup (request->fields, news_way_name (way));

@@ -48,8 +48,10 @@ favourites (NewsStore *store, const char *reader, const NewsSet *within G_GNUC_U
   return news_favourite_items (store, reader, error);
 }
 
-static const char *const names[] = { "latest",     "headlines",         "hot-pictures", "for-you",
-                                     "favourites", "subscription:NAME", "unread:NAME",  NULL };
+static const char *const names[] = { "latest",      "headlines",     "hot-pictures",
+                                     "for-you",     "favourites",    "subscription:NAME",
+                                     "unread:NAME", "subscriptions", "unread",
+                                     NULL };
 static const Lister listers[] = { latest, headlines, hot_pictures, for_you, favourites };
 
 static gboolean
@@ -70,6 +72,14 @@ gboolean
 news_selection_set_view (NewsSelection *selection, NewsWebRequest *request, const char *name,
                          GError **error)
 {
+  if (news_is_among (name, "subscriptions unread"))
+    {
+      selection->within = roaring_bitmap_create ();
+      selection->subscriptions =
+          news_subscriptions_match (request->store, news_request_user (request),
+                                    g_str_equal (name, "unread"), selection->within, error);
+      return selection->subscriptions != NULL;
+    }
   gboolean is_unread = g_str_has_prefix (name, "unread:");
   guint chosen;
   if (!is_unread && !g_str_has_prefix (name, "subscription:"))
@@ -81,5 +91,6 @@ news_selection_set_view (NewsSelection *selection, NewsWebRequest *request, cons
   if (subscription != NULL)
     selection->within = (is_unread ? news_subscription_unread : news_subscription_items) (
         request->store, subscription, NULL, error);
-  return selection->within != NULL;
+  return selection->within != NULL
+         && (selection->subscriptions = news_named_queries_of (subscription->query, error)) != NULL;
 }

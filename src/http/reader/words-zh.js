@@ -243,6 +243,7 @@ export const chinese = {
   'Who you are, for the admin': '向管理员介绍自己',
   'Whoever has this address can read the archive’s feeds. You can revoke it on your account page.': '持有此地址的人都能读取新闻库的订阅源。可在账户页撤销。',
   'Whole texts': '全文',
+  'A briefing': '简报',
   Workers: '工作节点',
   Yes: '是',
   'You are up to date': '没有未读内容',

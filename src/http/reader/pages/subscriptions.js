@@ -14,7 +14,7 @@ const pathOf = (name) => `subscriptions/${encodeURIComponent(name)}`;
 export function editSubscription(given) {
   const isSaved = given.kind !== undefined;
   const target = (/** @type {string} */ way) => given.deliveries?.find(({ by }) => by === way)?.to;
-  const kinds = { abstract: t('Abstracts'), detail: t('Whole texts'), custom: t('My own template') };
+  const kinds = { abstract: t('Abstracts'), detail: t('Whole texts'), briefing: t('A briefing'), custom: t('My own template') };
   ask(isSaved ? t('Edit') : t('Subscribe'), [
     field(t('Name'), 'name', { value: given.name, required: true }),
     field(t('Query'), 'query', { value: given.query, required: true }),
