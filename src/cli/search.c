@@ -180,6 +180,20 @@ link_in_tree (const NewsItem *item, const char *part, gpointer data)
 }
 
 static gboolean
+mention_if_none (const Search *search, guint64 n_hits, GError **error)
+{
+  g_autofree char *suggestion = NULL;
+
+  if (n_hits > 0)
+    return TRUE;
+  if (!news_query_suggest (search->store, search->query, &suggestion, error))
+    return FALSE;
+  fprintf (stderr, "Nothing found%s%s\n", suggestion != NULL ? ". Did you mean: " : "",
+           suggestion ?: "");
+  return TRUE;
+}
+
+static gboolean
 print_digest (Search *search, const NewsSet *items, GError **error)
 {
   gboolean is_briefing = search->mode == MODE_BRIEFING;
@@ -210,15 +224,14 @@ print_results (Search *search, GError **error)
   if (search->mode == MODE_BRIEFING || (search->mode != MODE_LIST && search->limit < 0))
     {
       g_autoptr (NewsSet) all = news_query_items (search->store, search->query, NULL, error);
-      return all != NULL && print_digest (search, all, error);
+      return all != NULL && mention_if_none (search, roaring_bitmap_get_cardinality (all), error)
+             && print_digest (search, all, error);
     }
 
   g_autoptr (GArray) hits = news_query_page (search->store, search->query, NULL, search->order,
                                              MAX (search->limit, 0), error);
-  if (hits == NULL)
+  if (hits == NULL || !mention_if_none (search, hits->len, error))
     return FALSE;
-  if (hits->len == 0 && isatty (STDOUT_FILENO))
-    fputs ("Nothing found\n", stderr);
   search->shown = g_array_ref (hits);
   if (search->mode == MODE_LIST)
     return print_list (search, hits, error);
@@ -238,7 +251,7 @@ print_count (const Search *search, GError **error)
   guint64 count = roaring_bitmap_get_cardinality (all);
   printf ("%" G_GUINT64_FORMAT "\n",
           search->limit > 0 ? MIN (count, (guint64) search->limit) : count);
-  return TRUE;
+  return mention_if_none (search, count, error);
 }
 
 static gboolean
@@ -260,7 +273,7 @@ write_table (const Search *search, GError **error)
   g_autoptr (NewsItemTable) table =
       hits != NULL ? news_item_table_new (search->store, hits, &choice, !search->json, error)
                    : NULL;
-  if (table == NULL)
+  if (table == NULL || !mention_if_none (search, hits->len, error))
     return FALSE;
   if (search->json)
     return news_item_table_each (table, print_row, NULL, error);

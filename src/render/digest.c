@@ -235,11 +235,12 @@ eligible_items (NewsStore *store, const NewsSet *items, NewsDigestKind kind, GEr
 
 /* Whether the abstract, which the digest shows anyway, has as many hits as @passage. */
 static gboolean
-abstract_will_do (const NewsQuery *query, const NewsItem *item, const NewsSnippet *passage)
+abstract_will_do (NewsStore *store, const NewsQuery *query, const NewsItem *item,
+                  const NewsSnippet *passage)
 {
   NewsRecord abstract = { .found = item->record->found };
   g_autoptr (NewsSnippet) own =
-      news_query_snippet (query, &(NewsItem){ item->entry, .record = &abstract });
+      news_query_snippet (store, query, &(NewsItem){ item->entry, .record = &abstract });
 
   return own->hits->len >= passage->hits->len && passage->millisecond < 0;
 }
@@ -255,10 +256,11 @@ find_passage (NewsDigest *digest, const NewsItem *item)
       if (asked->items != NULL && !roaring_bitmap_contains (asked->items, item->entry.item))
         continue;
 
-      g_autoptr (NewsSnippet) passage = news_query_snippet (asked->query, item);
+      g_autoptr (NewsSnippet) passage = news_query_snippet (digest->store, asked->query, item);
       if (passage->hits->len == 0)
         continue;
-      if (digest->options->full_text || !abstract_will_do (asked->query, item, passage))
+      if (digest->options->full_text
+          || !abstract_will_do (digest->store, asked->query, item, passage))
         g_hash_table_insert (digest->passages, (gpointer) item, g_steal_pointer (&passage));
       return;
     }

@@ -41,7 +41,7 @@ json_t *
 news_item_columns (NewsStore *store, const NewsItem *item, const NewsQuery *query)
 {
   const NewsRecord *record = item->record;
-  g_autoptr (NewsSnippet) snippet = query != NULL ? news_query_snippet (query, item) : NULL;
+  g_autoptr (NewsSnippet) snippet = query != NULL ? news_query_snippet (store, query, item) : NULL;
   json_t *values = news_item_json (store, item);
   json_object_update_new (
       values, json_pack ("{so so so so}", "body", news_json_text (record->body), "comments",

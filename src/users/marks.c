@@ -21,17 +21,6 @@ without_marked (NewsStore *store, const NewsSubscription *subscription, gboolean
   return items;
 }
 
-static guint
-count_mentions (NewsStore *store G_GNUC_UNUSED, const NewsQuery *query, const NewsItem *item)
-{
-  /* A snippet marks every hit in a headline. */
-  g_autofree char *text = news_record_text (item->record);
-  NewsRecord whole = { .found.title = text };
-  g_autoptr (NewsSnippet) snippet =
-      news_query_snippet (query, &(NewsItem){ item->entry, .record = &whole });
-  return snippet->title_hits->len;
-}
-
 gboolean
 news_check_mentions (NewsStore *store, const char *text, GError **error)
 {
@@ -39,7 +28,7 @@ news_check_mentions (NewsStore *store, const char *text, GError **error)
   g_autoptr (NewsQuery) query = news_query_parse (text, error);
   NewsRecord itself = { .found.title = (char *) text };
   return query != NULL
-         && (count_mentions (store, query, &(NewsItem){ .record = &itself }) > 0
+         && (news_query_mentions (store, query, &(NewsItem){ .record = &itself }) > 0
              || news_fail (error, NEWS_ERROR_USAGE,
                            "A minimum of mentions needs a query that has words or names"));
 }
@@ -58,7 +47,8 @@ drop_passing_mentions (NewsStore *store, const NewsSubscription *subscription, N
       g_autoptr (NewsRecord) record = news_item_load_record (store, each.current_value, error);
       if (record == NULL)
         return FALSE;
-      if (count_mentions (store, query, &(NewsItem){ { each.current_value }, .record = record })
+      if (news_query_mentions (store, query,
+                               &(NewsItem){ { each.current_value }, .record = record })
           < subscription->min_mentions)
         roaring_bitmap_remove (items, each.current_value);
     }

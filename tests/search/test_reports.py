@@ -41,7 +41,8 @@ def items(newsfs):
 
 def test_counts_items_copies_and_sources(newsfs, items):
     assert table(newsfs, "--by", "month") == [
-        ("2023-12", 1, 0, 1), ("2024-03", 2, 1, 2), ("2024-04", 1, 0, 1), ("undated", 1, 0, 0)]
+        ("2023-12", 1, 0, 1), ("2024-01", 0, 0, 0), ("2024-02", 0, 0, 0), ("2024-03", 2, 1, 2),
+        ("2024-04", 1, 0, 1), ("undated", 1, 0, 0)]
     assert table(newsfs) == [(5, 1, 4, 0)]
     assert table(newsfs, "--by", "月", "-source:Daily", "--limit", "1") == [("2024-04", 1, 0, 1)]
     assert table(newsfs, "--by", "person", "--limit", "1") == [("Li Wei", 2, 1, 2)]
@@ -216,4 +217,4 @@ def test_sql_views_agree_with_reports_and_hide_what_is_hidden(newsfs, items):
         assert db.execute("SELECT count(*) FROM news_copies").fetchone() == (1,)
         assert db.execute("SELECT sum(items) FROM news_events").fetchone() == (44,)
     assert values == {(by, row[by]): row["items"] for by in DIMENSIONS for row in report(newsfs, "--by", by)
-                      if row[by] not in (None, "undated")}
+                      if row[by] not in (None, "undated") and row["items"]}

@@ -40,6 +40,11 @@ def test_count(newsfs, items):
         == ["4\n", "1\n", "0\n", "2\n"]
 
 
+@pytest.mark.parametrize("form", [[], ["--json"], ["--count"], ["--csv"], ["--mode", "briefing"]])
+def test_no_hits_are_mentioned_in_every_form(newsfs, items, form):
+    assert newsfs.run("search", *form, "floodwatter").stderr == "Nothing found. Did you mean: floodwater\n"
+
+
 def test_csv_keeps_text_and_runs_nothing(newsfs, items):
     text = newsfs.run("search", "--csv", "--sort", "oldest", "--fields", "ref, Title,people,copies,body,extra").stdout
     odd, first, *_ = rows_of(text)
