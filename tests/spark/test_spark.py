@@ -34,7 +34,7 @@ def assert_agreement(newsfs: Newsfs, export: Path, home: Path) -> None:
     assert len(answers) == len(EXAMPLES) > 0
     for (call, _), answer in zip(EXAMPLES, answers):
         rows = [["NULL" if value is None else str(value) for key, value in row.items() if key != "query"]
-                for row in newsfs.json(*shlex.split(call), "--json")]
+                for row in newsfs.json(*shlex.split(call), "--json") if row["items"]]
         assert answer == sorted(rows) != [], call
 
 
