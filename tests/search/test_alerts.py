@@ -109,7 +109,8 @@ def test_a_briefing_of_all_subscriptions(newsfs, mount):
     newsfs.run("subscribe", "add", "firm", "acme")
     newsfs.run("subscribe", "add", "crops", "barley")
     morning(newsfs)
-    for text in (mount / "subscriptions/briefing.txt").read_text(), newsfs.run("subscribe", "briefing", "--read").stdout:
+    in_tree = (mount / "subscriptions/briefing.txt").read_text()
+    for text in in_tree, newsfs.run("subscribe", "briefing", "--read").stdout:
         assert re.findall(r"Subscriptions: (\w+)", text).count("firm") == 2 and "old" not in headlines(text)
         assert re.search(r"Subscriptions: crops\n  > .*barley", text)
     assert "Items: 0" in newsfs.run("subscribe", "briefing").stdout
