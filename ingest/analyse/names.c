@@ -63,20 +63,17 @@ take_text (NewsNames *names, const NewsRecord *record)
 }
 
 static void
-list_mentions (const GArray *mentions, NewsRecord *record)
+list_mentions (const GArray *mentions, NewsMentionKind kind, GPtrArray **list)
 {
-  GPtrArray **lists[] = { &record->people_mentioned, &record->places_mentioned,
-                          &record->organisations_mentioned };
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
 
   for (guint i = 0; i < mentions->len; i++)
     {
       const NewsMention *mention = &g_array_index (mentions, NewsMention, i);
 
-      if (mention->kind == NEWS_MENTION_HINT)
+      if (mention->kind != kind)
         continue;
 
-      GPtrArray **list = lists[mention->kind];
       g_autofree char *name = g_strndup (mention->text, mention->length);
       if (g_hash_table_contains (seen, name))
         continue;
@@ -161,7 +158,9 @@ news_names_find (NewsNames *names, NewsRecord *record)
   take_text (names, record);
   news_name_finder_find (names->finder, names->text->str, record->found.language,
                          names->mentions.all);
-  list_mentions (names->mentions.all, record);
+  list_mentions (names->mentions.all, NEWS_MENTION_PERSON, &record->people_mentioned);
+  list_mentions (names->mentions.all, NEWS_MENTION_PLACE, &record->places_mentioned);
+  list_mentions (names->mentions.all, NEWS_MENTION_ORGANISATION, &record->organisations_mentioned);
   find_places (names, record);
 
   add_keys (names, record->people, news_names_person_key, &record->found.people);

@@ -227,9 +227,9 @@ test_mentions_have_their_keys (void)
 static void
 test_every_processor_tags_alike (void)
 {
-  g_autoptr (GArray) tokens = g_array_new (FALSE, FALSE, sizeof (NewsToken));
-  g_autoptr (GArray) widest = g_array_new (FALSE, FALSE, sizeof (NewsSpan));
-  g_autoptr (GArray) narrower = g_array_new (FALSE, FALSE, sizeof (NewsSpan));
+  g_autoptr (GArray) tokens = g_array_new (FALSE, FALSE, sizeof (NewsNameToken));
+  g_autoptr (GArray) widest = g_array_new (FALSE, FALSE, sizeof (NewsNameSpan));
+  g_autoptr (GArray) narrower = g_array_new (FALSE, FALSE, sizeof (NewsNameSpan));
   g_autoptr (NewsTagger) tagger = news_tagger_new ();
 
   news_chinese_tokens ("青州市恒远机械有限公司经理赵春燕昨天在重庆会见了佩特连科。", tokens);
@@ -239,8 +239,8 @@ test_every_processor_tags_alike (void)
     {
       news_tagger_limit_width (tagger, bits);
       news_tagger_run (tagger, &news_embedded_tagger_zh_bin, tokens, narrower);
-      g_assert_cmpmem (widest->data, widest->len * sizeof (NewsSpan), narrower->data,
-                       narrower->len * sizeof (NewsSpan));
+      g_assert_cmpmem (widest->data, widest->len * sizeof (NewsNameSpan), narrower->data,
+                       narrower->len * sizeof (NewsNameSpan));
     }
 }
 

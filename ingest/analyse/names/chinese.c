@@ -28,7 +28,7 @@ typedef struct
 
 /* Until its stretch is cut, a character's token holds the folded character in place of a word. */
 static inline gunichar
-folded (const NewsToken *token)
+folded (const NewsNameToken *token)
 {
   return token->keys[1];
 }
@@ -43,7 +43,7 @@ fetch_word (guint64 hash)
 }
 
 static inline void
-offer_words (NewsToken *tokens, guint length, guint start, Cut *cuts)
+offer_words (NewsNameToken *tokens, guint length, guint start, Cut *cuts)
 {
   gunichar index = folded (tokens + start) - NEWS_FIRST_HAN;
   guint32 word = index < NEWS_N_HAN ? NEWS_NAME_TABLES->characters[index] : 0;
@@ -70,7 +70,7 @@ offer_words (NewsToken *tokens, guint length, guint start, Cut *cuts)
 }
 
 static void
-describe_word (NewsToken *first, const Cut *cut)
+describe_word (NewsNameToken *first, const Cut *cut)
 {
   first->traits = cut->word & NEWS_WORD_TRAITS;
   first->phrase = news_token_end (first + cut->length - 1) - first->text;
@@ -87,8 +87,8 @@ describe_word (NewsToken *first, const Cut *cut)
 }
 
 /* Returns: the token after the stretch. */
-static NewsToken *
-cut_stretch (NewsToken *first)
+static NewsNameToken *
+cut_stretch (NewsNameToken *first)
 {
   Cut cuts[MAX_STRETCH + 1];
   guint length = 0;
@@ -104,7 +104,7 @@ cut_stretch (NewsToken *first)
 }
 
 static void
-read_run (NewsToken *token)
+read_run (NewsNameToken *token)
 {
   const char *end = token->text;
   gboolean digits = TRUE;
@@ -141,7 +141,7 @@ plain_mark (gunichar mark)
 void
 news_chinese_tokens (const char *text, GArray *tokens)
 {
-  NewsToken *first = news_tokens_begin (tokens, text), *end = first;
+  NewsNameToken *first = news_tokens_begin (tokens, text), *end = first;
   const char *at = text;
 
   while (*at != '\0')
@@ -149,7 +149,7 @@ news_chinese_tokens (const char *text, GArray *tokens)
       gunichar character = (guchar) *at < 0x80 ? (gunichar) *at : g_utf8_get_char (at);
       guint32 entry = news_fold_entry (character);
 
-      *end = (NewsToken){ at, .features = { MARK }, .length = g_utf8_next_char (at) - at };
+      *end = (NewsNameToken){ at, .features = { MARK }, .length = g_utf8_next_char (at) - at };
       if (news_fold_entry_class (entry) == NEWS_CHAR_HAN)
         {
           end->keys[1] = character ^ (entry & NEWS_FOLD_EXPANDS ? 0 : entry & NEWS_FOLD_VALUE);
@@ -166,7 +166,7 @@ news_chinese_tokens (const char *text, GArray *tokens)
   news_tokens_finish (tokens, end, at);
 
   /* The test is no branch, since a branch would often be mispredicted. */
-  for (const NewsToken *token = first; token < end; token++)
+  for (const NewsNameToken *token = first; token < end; token++)
     {
       guint64 pair = news_name_hash_step (token->keys[0], folded (token + 1));
       const NewsSlot *words = NEWS_NAME_TABLES->words;
@@ -175,6 +175,6 @@ news_chinese_tokens (const char *text, GArray *tokens)
 
       fetch_word (goes_on * news_name_hash_step (pair, folded (token + 2)));
     }
-  for (NewsToken *token = first; token < end;)
+  for (NewsNameToken *token = first; token < end;)
     token = cut_stretch (token);
 }

@@ -23,7 +23,7 @@ typedef enum
 } Shape;
 
 static inline Shape
-shape (const NewsToken *token)
+shape (const NewsNameToken *token)
 {
   return token->features[NEWS_FEATURE_SHAPE] % NEWS_OPENS_SENTENCE;
 }
@@ -110,11 +110,11 @@ mark_of (const char *at)
 }
 
 static void
-mark_line_style (NewsToken *first, const NewsToken *end)
+mark_line_style (NewsNameToken *first, const NewsNameToken *end)
 {
   guint counts[UPPER + 1] = { 0 };
 
-  for (const NewsToken *token = first; token < end; token++)
+  for (const NewsNameToken *token = first; token < end; token++)
     if (token->length > 3 && ++counts[shape (token)] > 1 && shape (token) == LOWER)
       return;
 
@@ -122,22 +122,22 @@ mark_line_style (NewsToken *first, const NewsToken *end)
                     ? NEWS_IN_UPPER_CASE
                 : counts[CAPITAL] > 2 + 2 * counts[LOWER] ? NEWS_IN_TITLE_CASE
                                                           : 0;
-  for (NewsToken *token = first; token < end; token++)
+  for (NewsNameToken *token = first; token < end; token++)
     token->features[NEWS_FEATURE_SHAPE] |= style;
 }
 
 /* Hard-wrapped text breaks its lines anywhere, even inside a name. */
 static gboolean
-is_soft_break (const NewsToken *before, const char *line, const char *at)
+is_soft_break (const NewsNameToken *before, const char *line, const char *at)
 {
   return at - line > 40 && at - line < 82 && is_letter (at + 1) && !g_ascii_isdigit (at[1])
          && (shape (before) == LOWER || shape (before) == CAPITAL || before->text[0] == ',');
 }
 
-static NewsToken *
-split (const char *text, NewsToken *token)
+static NewsNameToken *
+split (const char *text, NewsNameToken *token)
 {
-  NewsToken *line_start = token;
+  NewsNameToken *line_start = token;
   const char *line = text;
   guint opens = NEWS_OPENS_SENTENCE;
 
@@ -157,7 +157,7 @@ split (const char *text, NewsToken *token)
       guint form = word ? scan_word (at, &end) | opens : MARK;
       if (at == news_token_end (token - 1) && at > text && mark != '\n' && at[-1] != '\n')
         form |= NEWS_UNSPACED;
-      *token++ = (NewsToken){
+      *token++ = (NewsNameToken){
         at, { word ? 0 : news_name_hash_step (NEWS_CODE_HASH, mark) }, { form }, .length = end - at
       };
       opens = word ? 0 : strchr ("\n.!?:", mark) != NULL ? NEWS_OPENS_SENTENCE : opens;
@@ -182,7 +182,7 @@ affix (const char *text, gsize length)
 }
 
 static void
-describe (NewsToken *token)
+describe (NewsNameToken *token)
 {
   Shape form = shape (token);
 
@@ -211,12 +211,12 @@ describe (NewsToken *token)
 
 /* Marks every listed phrase that starts at @first, which stands for the longest. */
 static void
-mark_phrases (NewsToken *first, const NewsToken *end)
+mark_phrases (NewsNameToken *first, const NewsNameToken *end)
 {
   guint64 hash = first->keys[0];
   guint32 traits = first->traits;
 
-  for (NewsToken *last = first + 1;
+  for (NewsNameToken *last = first + 1;
        last < end && last < first + MAX_PHRASE_TOKENS && (traits & NEWS_WORD_PREFIX); last++)
     {
       if (shape (last) == MARK && strchr ("-&.'\xe2", last->text[0]) == NULL)
@@ -229,7 +229,7 @@ mark_phrases (NewsToken *first, const NewsToken *end)
           || !(traits & (NAMED | NEWS_WORD_DEMONYM | NEWS_WORD_PROPER | NEWS_WORD_TITLE)))
         continue;
       news_tokens_mark_listed (first, last, traits);
-      for (NewsToken *inner = first + 1; inner <= last; inner++)
+      for (NewsNameToken *inner = first + 1; inner <= last; inner++)
         {
           describe (inner);
           inner->phrase = 0;
@@ -240,7 +240,7 @@ mark_phrases (NewsToken *first, const NewsToken *end)
 }
 
 static gboolean
-may_be_name (const NewsToken *token)
+may_be_name (const NewsNameToken *token)
 {
   gboolean only_opens = (token->features[NEWS_FEATURE_SHAPE] & NEWS_OPENS_SENTENCE)
                         && shape (token) == CAPITAL && (token->traits & NEWS_WORD_STOP);
@@ -251,18 +251,18 @@ may_be_name (const NewsToken *token)
 void
 news_english_tokens (const char *text, GArray *tokens)
 {
-  NewsToken *first = news_tokens_begin (tokens, text);
-  NewsToken *end = split (text, first);
-  NewsToken *kept = first;
-  NewsToken *next = first; /* the first that has been neither kept nor left out */
+  NewsNameToken *first = news_tokens_begin (tokens, text);
+  NewsNameToken *end = split (text, first);
+  NewsNameToken *kept = first;
+  NewsNameToken *next = first; /* the first that has been neither kept nor left out */
 
-  for (NewsToken *token = first; token < end; token++)
+  for (NewsNameToken *token = first; token < end; token++)
     if (shape (token) >= CAPITAL)
       {
         describe (token);
         mark_phrases (token, end);
       }
-  for (NewsToken *token = first, *name = NULL; token < end; token++)
+  for (NewsNameToken *token = first, *name = NULL; token < end; token++)
     {
       if (shape (token) >= CAPITAL && may_be_name (token))
         name = token;
@@ -271,7 +271,7 @@ news_english_tokens (const char *text, GArray *tokens)
       if (token - CONTEXT > next)
         {
           next = token - CONTEXT;
-          *kept++ = (NewsToken){ next->text };
+          *kept++ = (NewsNameToken){ next->text };
         }
       for (; next <= token; next++)
         {

@@ -48,8 +48,8 @@ news_name_finder_new (GHashTable *own)
 
   finder->own = own;
   finder->tagger = news_tagger_new ();
-  finder->tokens = g_array_new (FALSE, FALSE, sizeof (NewsToken));
-  finder->spans = g_array_new (FALSE, FALSE, sizeof (NewsSpan));
+  finder->tokens = g_array_new (FALSE, FALSE, sizeof (NewsNameToken));
+  finder->spans = g_array_new (FALSE, FALSE, sizeof (NewsNameSpan));
   return finder;
 }
 
@@ -88,7 +88,7 @@ spelling_with (NewsNameFinder *finder, guint64 hash)
 
 /* Returns: NULL if there is no more room. */
 static Spelling *
-add_spelling (NewsNameFinder *finder, const NewsToken *first, const NewsToken *last)
+add_spelling (NewsNameFinder *finder, const NewsNameToken *first, const NewsNameToken *last)
 {
   guint64 hash = news_tokens_hash (first, last);
   guint16 *slot = slot_of (finder, hash);
@@ -103,7 +103,7 @@ add_spelling (NewsNameFinder *finder, const NewsToken *first, const NewsToken *l
 }
 
 static void
-vouch (NewsNameFinder *finder, const NewsToken *first, const NewsToken *last, guint kind,
+vouch (NewsNameFinder *finder, const NewsNameToken *first, const NewsNameToken *last, guint kind,
        float odds)
 {
   Spelling *spelling = add_spelling (finder, first, last);
@@ -115,9 +115,9 @@ vouch (NewsNameFinder *finder, const NewsToken *first, const NewsToken *last, gu
 /* "Obama" after "Barack Obama", 普京 after 弗拉基米尔·普京, "Acme" after "Acme Tools Inc", and
  * the letters in "Farmers' Union (FU)". */
 static void
-vouch_for_parts (NewsNameFinder *finder, const NewsSpan *span)
+vouch_for_parts (NewsNameFinder *finder, const NewsNameSpan *span)
 {
-  const NewsToken *first = span->first, *last = span->last, *part = last;
+  const NewsNameToken *first = span->first, *last = span->last, *part = last;
 
   if (first == last || news_span_lead (span) < 1)
     return;
@@ -145,7 +145,7 @@ vouch_for_parts (NewsNameFinder *finder, const NewsSpan *span)
 
 /* If "Crawley" is a person, so is "John Crawley". */
 static void
-vouch_for_whole (NewsNameFinder *finder, const NewsSpan *span)
+vouch_for_whole (NewsNameFinder *finder, const NewsNameSpan *span)
 {
   if (span->last != span->first + 1 || span->kind == NEWS_MENTION_PERSON
       || (news_token_word_traits (span->last) & (NEWS_WORD_BODY | NEWS_WORD_FEATURE)))
@@ -167,7 +167,7 @@ pool (NewsNameFinder *finder)
   memset (finder->starts, finder->own != NULL, sizeof finder->starts);
   for (guint i = 0; i < finder->spans->len; i++)
     {
-      const NewsSpan *span = &g_array_index (finder->spans, NewsSpan, i);
+      const NewsNameSpan *span = &g_array_index (finder->spans, NewsNameSpan, i);
 
       /* One character is a country here and a surname there. */
       Spelling *spelling = !is_chinese (finder) || span->first != span->last
@@ -181,11 +181,11 @@ pool (NewsNameFinder *finder)
       vouch_for_parts (finder, span);
     }
   for (guint i = 0; !is_chinese (finder) && i < finder->spans->len; i++)
-    vouch_for_whole (finder, &g_array_index (finder->spans, NewsSpan, i));
+    vouch_for_whole (finder, &g_array_index (finder->spans, NewsNameSpan, i));
 }
 
 static void
-settle_kind (NewsSpan *span, const Spelling *spelling)
+settle_kind (NewsNameSpan *span, const Spelling *spelling)
 {
   for (guint kind = 0; spelling != NULL && kind < NEWS_N_NAME_KINDS; kind++)
     {
@@ -200,7 +200,7 @@ settle_kind (NewsSpan *span, const Spelling *spelling)
 }
 
 static void
-add_hint (NewsNameFinder *finder, const NewsToken *token, guint64 hash)
+add_hint (NewsNameFinder *finder, const NewsNameToken *token, guint64 hash)
 {
   NewsMention hint = { token->text, token->length, NEWS_MENTION_HINT, .hash = hash };
 
@@ -209,7 +209,7 @@ add_hint (NewsNameFinder *finder, const NewsToken *token, guint64 hash)
 
 /* "French", 美军; and the large place in the name of a body. */
 static void
-add_hint_of_word (NewsNameFinder *finder, const NewsToken *token, gboolean in_body)
+add_hint_of_word (NewsNameFinder *finder, const NewsNameToken *token, gboolean in_body)
 {
   guint32 other = NEWS_WORD_COMMON | NEWS_WORD_TEAM | NEWS_WORD_GIVEN | NEWS_WORD_SURNAME;
 
@@ -222,9 +222,9 @@ add_hint_of_word (NewsNameFinder *finder, const NewsToken *token, gboolean in_bo
 }
 
 static void
-add_mention (NewsNameFinder *finder, const NewsSpan *span, guint64 hash)
+add_mention (NewsNameFinder *finder, const NewsNameSpan *span, guint64 hash)
 {
-  const NewsToken *first = span->first, *last = span->last;
+  const NewsNameToken *first = span->first, *last = span->last;
   const GArray *earlier = finder->mentions;
   NewsMention mention = news_mention_of_span (
       span, hash, finder->language,
@@ -238,23 +238,23 @@ add_mention (NewsNameFinder *finder, const NewsSpan *span, guint64 hash)
   const NewsOrganisation *listed = news_organisation_named (hash);
   if (listed->country != 0)
     add_hint (finder, first, news_name_hash_string (news_place_key (listed->country)));
-  for (const NewsToken *token = first;
+  for (const NewsNameToken *token = first;
        span->kind == NEWS_MENTION_ORGANISATION && listed->names == 0 && token <= last; token++)
     add_hint_of_word (finder, token, TRUE);
 }
 
 /* The longest name that starts at @first and that is the user's own, or else has been found
  * elsewhere and ends before @limit. Returns: a span with no tokens if there is none. */
-static NewsSpan
-known_name_at (NewsNameFinder *finder, const NewsToken *first, const NewsToken *limit)
+static NewsNameSpan
+known_name_at (NewsNameFinder *finder, const NewsNameToken *first, const NewsNameToken *limit)
 {
-  NewsSpan own = { 0 }, found = { 0 };
+  NewsNameSpan own = { 0 }, found = { 0 };
   gboolean starts = is_chinese (finder) || g_unichar_isupper (g_utf8_get_char (first->text));
   guint64 hash = 0;
 
   if (!starts || news_name_hash (0, first->text, first->length) == 0)
     return found;
-  for (const NewsToken *last = first;
+  for (const NewsNameToken *last = first;
        last < first + MAX_NAME_TOKENS && last->length > 0 && last->text[0] != '\n'; last++)
     {
       guint64 longer = news_name_hash (hash, last->text, last->length);
@@ -264,21 +264,21 @@ known_name_at (NewsNameFinder *finder, const NewsToken *first, const NewsToken *
         continue;
       hash = longer;
       if (finder->own != NULL && g_hash_table_contains (finder->own, &hash))
-        own = (NewsSpan){ first, last, NEWS_MENTION_PERSON, { CERTAIN_ODDS } };
+        own = (NewsNameSpan){ first, last, NEWS_MENTION_PERSON, { CERTAIN_ODDS } };
       else if (spelling != NULL && first->phrase > 0 && (!is_chinese (finder) || last > first)
                && first->text + first->phrase <= news_token_end (last)
                && !g_ascii_islower (last->text[0])
                && (last > first || !(first->traits & (NEWS_WORD_COMMON | NEWS_WORD_STOP))))
-        found = (NewsSpan){ first, last };
+        found = (NewsNameSpan){ first, last };
     }
   return own.first != NULL ? own : found;
 }
 
 /* The listed word or phrase that starts at @first. */
-static NewsSpan
-listed_span (const NewsToken *first, guint kind, float odds)
+static NewsNameSpan
+listed_span (const NewsNameToken *first, guint kind, float odds)
 {
-  NewsSpan span = { first, first, kind };
+  NewsNameSpan span = { first, first, kind };
 
   while (span.last[1].length > 0 && span.last[1].text < first->text + first->phrase)
     span.last++;
@@ -288,19 +288,19 @@ listed_span (const NewsToken *first, guint kind, float odds)
 
 /* A listed full name is right, whatever the tagger makes of its words. "Pope" is still a title. */
 static gboolean
-starts_listed_person (const NewsToken *token)
+starts_listed_person (const NewsNameToken *token)
 {
   return token->phrase > token->length && (token->traits & NEWS_WORD_PERSON)
          && !(news_token_word_traits (token) & NEWS_WORD_TITLE);
 }
 
 /* Where the tagger saw no name, "WHO" and "London-based" still hold one. */
-static NewsSpan
-overlooked_name_at (const NewsToken *token, const NewsToken *limit)
+static NewsNameSpan
+overlooked_name_at (const NewsNameToken *token, const NewsNameToken *limit)
 {
   gboolean ordinary = token->traits & (NEWS_WORD_COMMON | NEWS_WORD_DEMONYM | NEWS_WORD_SURNAME);
   gboolean in_prose = g_ascii_islower (token[-1].text[0]) || g_ascii_islower (token[1].text[0]);
-  NewsSpan span = { 0 };
+  NewsNameSpan span = { 0 };
 
   if (token->phrase == 0 || !g_ascii_isupper (token->text[0]))
     return span;
@@ -311,13 +311,13 @@ overlooked_name_at (const NewsToken *token, const NewsToken *limit)
            && !(token->traits & (NEWS_WORD_COMMON | NEWS_WORD_DEMONYM))
            && (in_prose || token[1].text[0] == '-') && !g_ascii_isupper (token[1].text[0]))
     span = listed_span (token, NEWS_MENTION_PLACE, LISTED_ODDS);
-  return span.first != NULL && span.last < limit ? span : (NewsSpan){ 0 };
+  return span.first != NULL && span.last < limit ? span : (NewsNameSpan){ 0 };
 }
 
 /* A short name tends to swallow the character after it. If the text has 王伟 more often than
  * 王伟连, both are 王伟. */
 static gboolean
-has_stray_character (NewsNameFinder *finder, const NewsSpan *span, guint64 hash)
+has_stray_character (NewsNameFinder *finder, const NewsNameSpan *span, guint64 hash)
 {
   if (span->kind != NEWS_MENTION_PERSON || span->last != span->first + 2
       || span->odds[span->kind] >= CERTAIN_ODDS || (news_word_traits (hash) & NEWS_WORD_PERSON))
@@ -330,7 +330,7 @@ has_stray_character (NewsNameFinder *finder, const NewsSpan *span, guint64 hash)
 
 /* An unknown capitalised word is as often a product, a festival or a foreign word as a name. */
 static gboolean
-is_likely (const NewsNameFinder *finder, const NewsSpan *span, guint64 hash,
+is_likely (const NewsNameFinder *finder, const NewsNameSpan *span, guint64 hash,
            const Spelling *spelling)
 {
   static const guint32 listed[] = { NEWS_WORD_PERSON, NEWS_WORD_PLACE, 0 };
@@ -351,19 +351,19 @@ is_likely (const NewsNameFinder *finder, const NewsSpan *span, guint64 hash,
 static void
 add_mentions (NewsNameFinder *finder)
 {
-  const NewsToken *token = &g_array_index (finder->tokens, NewsToken, NEWS_TOKEN_MARGIN);
-  const NewsToken *end = token + finder->tokens->len - 2 * NEWS_TOKEN_MARGIN;
+  const NewsNameToken *token = &g_array_index (finder->tokens, NewsNameToken, NEWS_TOKEN_MARGIN);
+  const NewsNameToken *end = token + finder->tokens->len - 2 * NEWS_TOKEN_MARGIN;
   guint next = 0;
 
   for (; token < end; token++)
     {
-      const NewsSpan *spans = (gconstpointer) finder->spans->data;
-      NewsSpan span = { 0 };
+      const NewsNameSpan *spans = (gconstpointer) finder->spans->data;
+      NewsNameSpan span = { 0 };
 
       while (next < finder->spans->len && spans[next].first < token)
         next++;
 
-      const NewsToken *limit = next < finder->spans->len ? spans[next].first : end;
+      const NewsNameToken *limit = next < finder->spans->len ? spans[next].first : end;
       if (finder->starts[token->keys[0] % N_SLOTS] && (token < limit || finder->own != NULL))
         span = known_name_at (finder, token, limit);
       if (span.first == NULL && !is_chinese (finder) && starts_listed_person (token))
@@ -397,7 +397,7 @@ is_foreign (const GArray *tokens)
 
   for (guint i = 0; i < tokens->len; i++)
     {
-      const NewsToken *token = &g_array_index (tokens, NewsToken, i);
+      const NewsNameToken *token = &g_array_index (tokens, NewsNameToken, i);
 
       if (token->phrase > 1 && g_ascii_islower (token->text[0]))
         *(token->traits & (NEWS_WORD_COMMON | NEWS_WORD_STOP) ? &english : &others) += 1;

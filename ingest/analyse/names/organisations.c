@@ -396,8 +396,8 @@ key_of (const Name *name, const NewsMentions *mentions, const char *const *count
     {
       gboolean local = g_utf8_strchr ("省市县区镇乡村该", -1, g_utf8_get_char (best->text)) != NULL;
       gboolean short_name = name->bare.length <= 3 * HAN_SIZE;
-      gboolean generic = best->ordinary && best->length <= 8 * HAN_SIZE && name->count < 3
-                         && !has_wide_scope (best->text);
+      gboolean generic = best->ordinary && best->length <= 8 * HAN_SIZE
+                         && (name->count < 6 || short_name) && !has_wide_scope (best->text);
 
       if (local || generic || name->bare.length == HAN_SIZE || (short_name && name->count < 2)
           || (news_word_traits (name->hash) & (NEWS_WORD_OFFICIAL | NEWS_WORD_BODY)))

@@ -72,11 +72,22 @@ are_nested (guint32 one, guint32 other)
   return news_place_lies_in (one, other) || news_place_lies_in (other, one);
 }
 
+/* A round-up from 各地 or 全国 takes its examples from anywhere. */
+static gboolean
+is_nationwide (const NewsMentions *mentions)
+{
+  gssize length = mentions->body - mentions->start;
+
+  return g_strstr_len (mentions->start, length, "各地") != NULL
+         || g_strstr_len (mentions->start, length, "全国") != NULL;
+}
+
 static void
 gather (Reading *reading, const NewsMentions *mentions)
 {
   double in_passing =
       IN_PASSING * sqrt (SHORT_TEXT / MAX (mentions->end - mentions->body, SHORT_TEXT));
+  gboolean nationwide = is_nationwide (mentions);
   Name *previous = NULL;
 
   for (guint i = 0; i < mentions->all->len; i++)
@@ -103,7 +114,8 @@ gather (Reading *reading, const NewsMentions *mentions)
       if (name == NULL)
         continue;
       name->weight += weight;
-      name->local_weight += local_weight;
+      name->local_weight +=
+          nationwide && mention->text >= mentions->body ? local_weight / 4 : local_weight;
       name->sure |= mention->sure;
       name->ordinary = mention->ordinary;
     }

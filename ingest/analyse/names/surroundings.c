@@ -11,7 +11,7 @@
 #define PERSONAL_CUE (NEWS_WORD_TITLE | NEWS_WORD_ROLE | NEWS_WORD_SAYS)
 
 static gboolean
-is_any (const NewsToken *token, const char *const *texts)
+is_any (const NewsNameToken *token, const char *const *texts)
 {
   while (*texts != NULL && !news_token_is (token, *texts))
     texts++;
@@ -21,27 +21,27 @@ is_any (const NewsToken *token, const char *const *texts)
 #define IS_ANY(token, ...) is_any (token, (const char *const[]){ __VA_ARGS__, NULL })
 
 static gboolean
-has_shape (const NewsToken *token, guint bits)
+has_shape (const NewsNameToken *token, guint bits)
 {
   return (token->features[NEWS_FEATURE_SHAPE] & bits) != 0;
 }
 
 static gboolean
-is_in_headline (const NewsToken *token)
+is_in_headline (const NewsNameToken *token)
 {
   return has_shape (token, NEWS_IN_TITLE_CASE | NEWS_IN_UPPER_CASE);
 }
 
 /* Whether a word's capital shows it to be part of some name. */
 static gboolean
-has_telling_capital (const NewsToken *token)
+has_telling_capital (const NewsNameToken *token)
 {
   return token->length > 1 && g_ascii_isupper (token->text[0]) && !is_in_headline (token)
          && !(news_token_word_traits (token) & (NEWS_WORD_STOP | NEWS_WORD_TITLE));
 }
 
 static gboolean
-is_legal_form (const NewsToken *token)
+is_legal_form (const NewsNameToken *token)
 {
   return (news_token_word_traits (token) & NEWS_WORD_BODY) && g_ascii_isupper (token->text[0])
          && IS_ANY (token, "Inc", "Corp", "Co", "Ltd", "Plc", "LLC", "AG", "GmbH");
@@ -49,7 +49,7 @@ is_legal_form (const NewsToken *token)
 
 /* Whether the hyphen at @token lies between two capitalised words. */
 static gboolean
-is_joining_hyphen (const NewsToken *token)
+is_joining_hyphen (const NewsNameToken *token)
 {
   return news_token_is (token, "-") && has_shape (token, NEWS_UNSPACED)
          && has_shape (token + 1, NEWS_UNSPACED) && has_telling_capital (token - 1)
@@ -58,17 +58,17 @@ is_joining_hyphen (const NewsToken *token)
 
 /* As in "Power and Light", where the second half is no name by itself. */
 static gboolean
-is_joining_word (const NewsToken *token)
+is_joining_word (const NewsNameToken *token)
 {
   return IS_ANY (token, "and", "&", "for") && has_telling_capital (token + 1)
          && (news_token_word_traits (token + 1) & (NEWS_WORD_COMMON | NEWS_WORD_BODY))
          && (!has_telling_capital (token + 2) || is_legal_form (token + 2));
 }
 
-static const NewsToken *
-end_of_firm (const NewsToken *last)
+static const NewsNameToken *
+end_of_firm (const NewsNameToken *last)
 {
-  const NewsToken *next = last + 1;
+  const NewsNameToken *next = last + 1;
 
   while (next <= last + MAX_FIRM_WORDS && !is_legal_form (last) && !is_legal_form (next)
          && (has_telling_capital (next) || is_joining_hyphen (next) || is_joining_word (next)))
@@ -80,9 +80,9 @@ end_of_firm (const NewsToken *last)
 
 /* "NAIROBI (Example Wire) -" would be a club in a table of results. */
 static gboolean
-is_dateline (const NewsSpan *span)
+is_dateline (const NewsNameSpan *span)
 {
-  const NewsToken *first = span->first;
+  const NewsNameToken *first = span->first;
 
   return (first[-1].length == 0 || first[-1].text[0] == '\n') && first->length > 2
          && g_ascii_isupper (first->text[1]) && IS_ANY (span->last + 1, "(", ",", "-", "—")
@@ -91,10 +91,10 @@ is_dateline (const NewsSpan *span)
 }
 
 /* The first word of the name that the letters in "… (UNEP)" after @last stand for; or NULL. */
-static const NewsToken *
-start_of_abbreviated (const NewsToken *last)
+static const NewsNameToken *
+start_of_abbreviated (const NewsNameToken *last)
 {
-  const NewsToken *letters = last + 2, *word = last;
+  const NewsNameToken *letters = last + 2, *word = last;
 
   if (!news_token_is (last + 1, "(") || !news_token_is (last + 3, ")") || letters->length < 3
       || is_in_headline (last))
@@ -111,16 +111,16 @@ start_of_abbreviated (const NewsToken *last)
 }
 
 static void
-complete_abbreviated (NewsSpan *span, const NewsToken *taken)
+complete_abbreviated (NewsNameSpan *span, const NewsNameToken *taken)
 {
-  const NewsToken *last = span->last;
+  const NewsNameToken *last = span->last;
 
   while (last < span->last + MAX_FIRM_WORDS
          && (has_telling_capital (last + 1)
              || IS_ANY (last + 1, "of", "for", "and", "the", "on", "in", ",")))
     last++;
 
-  const NewsToken *first = start_of_abbreviated (last);
+  const NewsNameToken *first = start_of_abbreviated (last);
   if (first == NULL || first > span->first || (taken != NULL && first <= taken))
     return;
   span->first = first;
@@ -129,9 +129,9 @@ complete_abbreviated (NewsSpan *span, const NewsToken *taken)
 }
 
 static void
-complete_firm (NewsSpan *span, const NewsToken *taken)
+complete_firm (NewsNameSpan *span, const NewsNameToken *taken)
 {
-  const NewsToken *first = span->first, *last = end_of_firm (span->last);
+  const NewsNameToken *first = span->first, *last = end_of_firm (span->last);
 
   if (!is_legal_form (last) || last == first)
     return;
@@ -140,38 +140,38 @@ complete_firm (NewsSpan *span, const NewsToken *taken)
              || (has_telling_capital (first - 1)
                  && !(news_token_word_traits (first - 1) & (NEWS_WORD_DEMONYM | NEWS_WORD_ROLE)))))
     first -= first[-1].length == 1 ? 2 : 1;
-  *span = (NewsSpan){ first,
-                      last,
-                      NEWS_MENTION_ORGANISATION,
-                      { 0, 0, MAX (span->odds[NEWS_MENTION_ORGANISATION], UNCUED_ODDS) } };
+  *span = (NewsNameSpan){ first,
+                          last,
+                          NEWS_MENTION_ORGANISATION,
+                          { 0, 0, MAX (span->odds[NEWS_MENTION_ORGANISATION], UNCUED_ODDS) } };
 }
 
 void
 news_spans_mend_english (GArray *spans)
 {
-  const NewsToken *taken = NULL;
+  const NewsNameToken *taken = NULL;
   guint kept = 0;
 
   for (guint i = 0; i < spans->len; i++)
     {
-      NewsSpan span = g_array_index (spans, NewsSpan, i);
+      NewsNameSpan span = g_array_index (spans, NewsNameSpan, i);
 
       if (taken != NULL && span.first <= taken)
         continue;
       if (is_dateline (&span))
-        span = (NewsSpan){ span.first, span.last, NEWS_MENTION_PLACE, { 0, UNCUED_ODDS, 0 } };
+        span = (NewsNameSpan){ span.first, span.last, NEWS_MENTION_PLACE, { 0, UNCUED_ODDS, 0 } };
       if (span.kind == NEWS_MENTION_ORGANISATION)
         complete_abbreviated (&span, taken);
       complete_firm (&span, taken);
       taken = span.last;
-      g_array_index (spans, NewsSpan, kept++) = span;
+      g_array_index (spans, NewsNameSpan, kept++) = span;
     }
   g_array_set_size (spans, kept);
 }
 
 /* The word before @token, past any space, colon or full stop. */
-static const NewsToken *
-word_before (const NewsToken *token)
+static const NewsNameToken *
+word_before (const NewsNameToken *token)
 {
   token--;
   if (IS_ANY (token, " ", ":", ".", "："))
@@ -183,9 +183,10 @@ word_before (const NewsToken *token)
 
 /* 北京5月3日电, 娱乐讯, 客户端消息 */
 static gboolean
-opens_dateline (const NewsToken *first)
+opens_dateline (const NewsNameToken *first)
 {
-  for (const NewsToken *token = first; token < first + MAX_DATELINE && token->length > 0; token++)
+  for (const NewsNameToken *token = first; token < first + MAX_DATELINE && token->length > 0;
+       token++)
     {
       gboolean ends_word = token[1].keys[1] == 0 || token[1].phrase > 0;
 
@@ -200,9 +201,9 @@ opens_dateline (const NewsToken *first)
 }
 
 static gboolean
-is_credit (const NewsSpan *span, gboolean chinese, const NewsMention *previous)
+is_credit (const NewsNameSpan *span, gboolean chinese, const NewsMention *previous)
 {
-  const NewsToken *before = word_before (span->first), *after = span->last + 1;
+  const NewsNameToken *before = word_before (span->first), *after = span->last + 1;
   const char *previous_end = previous != NULL ? previous->text + previous->length : NULL;
 
   if ((before->traits & NEWS_WORD_CREDIT) || news_token_is (before, "/")
@@ -230,7 +231,7 @@ is_credit (const NewsSpan *span, gboolean chinese, const NewsMention *previous)
 
 /* "CottonTom", from a page whose lines ran together; not "McDonald". */
 static gboolean
-has_words_run_together (const NewsToken *token)
+has_words_run_together (const NewsNameToken *token)
 {
   for (guint i = 5; i < token->length; i++)
     if (g_ascii_isupper (token->text[i]) && g_ascii_islower (token->text[i - 1]))
@@ -240,9 +241,9 @@ has_words_run_together (const NewsToken *token)
 
 /* Not two names, as in "Trump-Putin" or a byline before a first sentence, nor a name and a word. */
 static gboolean
-is_one_person (const NewsToken *first, const NewsToken *last)
+is_one_person (const NewsNameToken *first, const NewsNameToken *last)
 {
-  for (const NewsToken *token = first; token <= last; token++)
+  for (const NewsNameToken *token = first; token <= last; token++)
     {
       guint32 traits = news_token_word_traits (token);
       gboolean plain = g_ascii_islower (token->text[0]) && !has_shape (token, NEWS_UNSPACED)
@@ -258,14 +259,43 @@ is_one_person (const NewsToken *first, const NewsToken *last)
           || (is_joining_hyphen (token) && (token[-1].traits & token[1].traits & NEWS_WORD_PERSON)))
         return FALSE;
     }
-  return first == last || (first->traits & NEWS_WORD_GIVEN) || !(first->traits & NEWS_WORD_ROLE);
+  if (first == last)
+    return TRUE;
+  return last->length > 1 && last->keys[0] != first->keys[0]
+         && ((first->traits & NEWS_WORD_GIVEN)
+             || !(first->traits
+                  & (NEWS_WORD_ROLE | (last->traits & NEWS_WORD_PERSON ? NEWS_WORD_COMMON : 0))));
+}
+
+/* "Acme Power from Dominion Resources", "Australia) Ltd" */
+static gboolean
+has_break_within (const NewsNameToken *first, const NewsNameToken *last)
+{
+  int open = 0;
+
+  for (const NewsNameToken *token = first; token <= last; token++)
+    {
+      if (IS_ANY (token, "from", "with", "by", "to", "at") && g_ascii_islower (token->text[0]))
+        return TRUE;
+      open += news_token_is (token, "(") - news_token_is (token, ")");
+    }
+  return open != 0;
+}
+
+/* Whether any word says what kind of body it is. */
+static gboolean
+has_body_word (const NewsNameToken *first, const NewsNameToken *last)
+{
+  while (first <= last && !(news_token_word_traits (first) & (NEWS_WORD_BODY | NEWS_WORD_OFFICIAL)))
+    first++;
+  return first <= last;
 }
 
 /* Whether a name seems to start and end where the tagger has it. */
 static gboolean
-is_whole_in_english (const NewsSpan *span)
+is_whole_in_english (const NewsNameSpan *span)
 {
-  const NewsToken *first = span->first, *last = span->last;
+  const NewsNameToken *first = span->first, *last = span->last;
   guint32 before = news_token_word_traits (first - 1);
 
   if ((news_token_word_traits (last) & NEWS_WORD_STOP) || is_joining_hyphen (first - 1)
@@ -277,13 +307,17 @@ is_whole_in_english (const NewsSpan *span)
   if (IS_ANY (first - 1, "and", "&") && first[-2].length == 1
       && g_ascii_isupper (first[-2].text[0]))
     return FALSE;
+  if (has_break_within (first, last))
+    return FALSE;
+  if (is_legal_form (first + 1) && news_token_is (first - 1, "s")
+      && (first->traits & NEWS_WORD_COMMON))
+    return FALSE;
   if (is_legal_form (last))
-    return !(last == first + 1 && news_token_is (first - 1, "s")
-             && (first->traits & NEWS_WORD_COMMON));
+    return TRUE;
   if (first != last
       && ((news_token_word_traits (last) & NEWS_WORD_FEATURE)
-          || IS_ANY (last, "System", "Facility", "Act", "Plan", "Program", "Programme", "Index",
-                     "Report", "Cup", "Summit", "Agreement")))
+          || IS_ANY (last, "System", "Facility", "Base", "Act", "Plan", "Program", "Programme",
+                     "Index", "Report", "Cup", "Summit", "Agreement")))
     return FALSE;
   return (!has_telling_capital (first - 1) || (before & (NEWS_WORD_DEMONYM | NEWS_WORD_PLACE)))
          && !is_joining_word (last + 1) && !g_ascii_islower (first->text[0])
@@ -292,9 +326,9 @@ is_whole_in_english (const NewsSpan *span)
 
 /* Foreign firms look like people, but have no given name, title or trade. */
 static gboolean
-is_surely_person (const NewsSpan *span, float lead)
+is_surely_person (const NewsNameSpan *span, float lead)
 {
-  const NewsToken *first = span->first, *last = span->last;
+  const NewsNameToken *first = span->first, *last = span->last;
   guint32 before = news_token_word_traits (word_before (first));
   guint32 apposed = news_token_is (last + 1, ",") ? last[2].traits | last[3].traits : 0;
   guint32 ending = news_token_word_traits (last);
@@ -310,13 +344,16 @@ is_surely_person (const NewsSpan *span, float lead)
 }
 
 static gboolean
-is_sure_in_english (const NewsSpan *span, guint64 hash, float lead)
+is_sure_in_english (const NewsNameSpan *span, guint64 hash, float lead)
 {
-  const NewsToken *first = span->first;
+  const NewsNameToken *first = span->first;
 
   if (span->kind == NEWS_MENTION_PERSON)
     return is_surely_person (span, lead);
   if (is_in_headline (first) || *news_places_named (hash) != 0)
+    return FALSE;
+
+  if (lead < UNCUED_ODDS && !has_body_word (first, span->last))
     return FALSE;
 
   /* "U.S. Aircraft", "DRAM's" */
@@ -333,14 +370,14 @@ is_sure_in_english (const NewsSpan *span, guint64 hash, float lead)
 }
 
 static gboolean
-is_among (const NewsToken *character, const char *characters)
+is_among (const NewsNameToken *character, const char *characters)
 {
   return character->length > 0
          && memmem (characters, strlen (characters), character->text, character->length) != NULL;
 }
 
 static gboolean
-ends_as_body (const NewsToken *last)
+ends_as_body (const NewsNameToken *last)
 {
   if (news_token_is (last, "会")) /* most others are meetings */
     return is_among (last - 1, "协学员金商工合议事进字究谊联委国总友监");
@@ -349,13 +386,16 @@ ends_as_body (const NewsToken *last)
 }
 
 static gboolean
-is_whole_in_chinese (const NewsSpan *span)
+is_whole_in_chinese (const NewsNameSpan *span)
 {
-  const NewsToken *first = span->first, *last = span->last;
+  const NewsNameToken *first = span->first, *last = span->last;
 
+  if (is_among (first, "·-") || is_among (last, "·-") || has_break_within (first, last))
+    return FALSE;
   if (span->kind == NEWS_MENTION_PERSON)
-    return !is_among (last, "杯奖节");
-  for (const NewsToken *token = first; token <= last; token++)
+    return !is_among (last, "杯奖节旅") && last[1].keys[0] != last->keys[0]
+           && !(last > first + 3 && (last->traits & NEWS_WORD_STOP));
+  for (const NewsNameToken *token = first; token <= last; token++)
     if (is_among (token, "—，、。：；“”届某")
         || (token->phrase > token->length && (token->traits & NEWS_WORD_STOP))
         || (is_among (token, "家所个") && is_among (token - 1, "一两二三四五六七八九十百千多数")))
@@ -368,9 +408,9 @@ is_whole_in_chinese (const NewsSpan *span)
 }
 
 static gboolean
-is_sure_in_chinese (const NewsSpan *span, float lead)
+is_sure_in_chinese (const NewsNameSpan *span, float lead)
 {
-  const NewsToken *first = span->first, *last = span->last;
+  const NewsNameToken *first = span->first, *last = span->last;
 
   if (span->kind == NEWS_MENTION_ORGANISATION)
     return last > first + 1 && (ends_as_body (last) || lead >= UNCUED_ODDS);
@@ -386,13 +426,13 @@ is_sure_in_chinese (const NewsSpan *span, float lead)
 
 /* 美国科技公司 and 香港小学 are kinds of body. */
 static gboolean
-is_place_and_kind (const NewsToken *first, const NewsToken *last)
+is_place_and_kind (const NewsNameToken *first, const NewsNameToken *last)
 {
-  const NewsToken *token = first + 1;
+  const NewsNameToken *token = first + 1;
 
   while (token <= last && token->phrase == 0)
     token++;
-  if (!(first->traits & NEWS_WORD_PLACE) || last > token + 5 || !is_among (last, "司学党盟")
+  if (!(first->traits & NEWS_WORD_PLACE) || last > token + 5 || !is_among (last, "司学党盟团厂心")
       || IS_ANY (last - 1, "大", "中") || (last >= token + 3 && news_token_is (last - 2, "限")))
     return FALSE;
   while (token <= last && (news_token_word_traits (token) & NEWS_WORD_COMMON)
@@ -404,7 +444,7 @@ is_place_and_kind (const NewsToken *first, const NewsToken *last)
 /* The name to look up for a place: "North Gaza" and 汶川县城 are not in the gazetteer themselves.
  * With a governor or a senator, Georgia, New York and Washington are states. */
 static guint64
-place_meant (const NewsSpan *span, guint64 hash)
+place_meant (const NewsNameSpan *span, guint64 hash)
 {
   static const char *const of_states[] = { "state", "governor", "gov", "senator", "sen", "rep" };
   guint64 state = news_name_hash (hash, "state", strlen ("state"));
@@ -414,7 +454,7 @@ place_meant (const NewsSpan *span, guint64 hash)
       return state;
   if (*news_places_named (hash) != 0 || (news_word_traits (hash) & NEWS_WORD_PLACE))
     return hash;
-  for (const NewsToken *token = span->first; token <= span->last; token++)
+  for (const NewsNameToken *token = span->first; token <= span->last; token++)
     if ((token->traits & (NEWS_WORD_PLACE | NEWS_WORD_COMMON)) == NEWS_WORD_PLACE
         && token->phrase > 0 && token->features[NEWS_FEATURE_SIZE] > 3)
       return news_token_word_hash (token);
@@ -422,10 +462,10 @@ place_meant (const NewsSpan *span, guint64 hash)
 }
 
 NewsMention
-news_mention_of_span (const NewsSpan *span, guint64 hash, NewsNameLanguage language,
+news_mention_of_span (const NewsNameSpan *span, guint64 hash, NewsNameLanguage language,
                       const NewsMention *previous)
 {
-  const NewsToken *first = span->first, *last = span->last, *before = word_before (first);
+  const NewsNameToken *first = span->first, *last = span->last, *before = word_before (first);
   gboolean chinese = language == NEWS_NAMES_IN_CHINESE;
   float lead = news_span_lead (span);
   NewsMention mention = { first->text,  news_token_end (last) - first->text, span->kind,
@@ -437,7 +477,7 @@ news_mention_of_span (const NewsSpan *span, guint64 hash, NewsNameLanguage langu
       mention.ordinary = chinese && first != last && (news_word_traits (hash) & NEWS_WORD_COMMON);
       return mention;
     }
-  for (const NewsToken *token = first; token <= last; token++)
+  for (const NewsNameToken *token = first; token <= last; token++)
     {
       guint32 traits = news_token_word_traits (token);
 

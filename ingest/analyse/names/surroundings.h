@@ -16,5 +16,5 @@ typedef enum
 void news_spans_mend_english (GArray *spans);
 
 /* @hash is the span's. @previous: (nullable): the mention before it. */
-NewsMention news_mention_of_span (const NewsSpan *span, guint64 hash, NewsNameLanguage language,
+NewsMention news_mention_of_span (const NewsNameSpan *span, guint64 hash, NewsNameLanguage language,
                                   const NewsMention *previous);

@@ -127,7 +127,7 @@ row_of (const NewsTaggerModel *model, guint64 key)
 
 /* The vocabulary and the rows are larger than the processor's cache, so both are fetched early. */
 INLINE void
-find_words (const NewsTaggerModel *model, const NewsToken *tokens, guint n, guint16 (*words)[2])
+find_words (const NewsTaggerModel *model, const NewsNameToken *tokens, guint n, guint16 (*words)[2])
 {
   for (guint i = 0; i < n; i++)
     for (int key = 0; key < 2; key++)
@@ -141,7 +141,7 @@ find_words (const NewsTaggerModel *model, const NewsToken *tokens, guint n, guin
 }
 
 INLINE void
-embed (const NewsTaggerModel *model, const NewsToken *token, const guint16 *words,
+embed (const NewsTaggerModel *model, const NewsNameToken *token, const guint16 *words,
        guint8 *restrict state)
 {
   const gint8 *rows[NEWS_N_FEATURES + 2];
@@ -216,7 +216,7 @@ score (Multiply multiply, NewsTagger *tagger, const NewsTaggerModel *model, cons
 
   for (guint start = 0; start < tokens->len; start += N_AHEAD)
     {
-      const NewsToken *first = &g_array_index (tokens, NewsToken, start);
+      const NewsNameToken *first = &g_array_index (tokens, NewsNameToken, start);
       guint count = MIN (tokens->len - start, N_AHEAD);
       guint16 words[N_AHEAD][2];
 
@@ -331,18 +331,20 @@ multiply_avx512 (const Layer *layer, const State *states, const guint32 *at, gui
   for (int i = 0; i < BLOCK * 4; i++)
     totals[i] = _mm512_loadu_si512 ((const __m512i *) layer->bias + i % 4);
   for (guint side = 0; side < 3; side++, states += reach)
+    {
 #pragma GCC unroll 16
-    for (gsize k = 0; k < WIDTH; k += 4, weights += 4)
+      for (gsize k = 0; k < WIDTH; k += 4, weights += 4)
 #pragma GCC unroll 16
-      for (int token = 0; token < BLOCK; token++)
-        {
-          __m512i in = _mm512_set1_epi32 (four_bytes (states[at[token] - reach] + k));
+        for (int token = 0; token < BLOCK; token++)
+          {
+            __m512i in = _mm512_set1_epi32 (four_bytes (states[at[token] - reach] + k));
 
 #pragma GCC unroll 16
-          for (int i = 0; i < 4; i++)
-            totals[token * 4 + i] =
-                _mm512_dpbusd_epi32 (totals[token * 4 + i], in, _mm512_loadu_si512 (weights + i));
-        }
+            for (int i = 0; i < 4; i++)
+              totals[token * 4 + i] =
+                  _mm512_dpbusd_epi32 (totals[token * 4 + i], in, _mm512_loadu_si512 (weights + i));
+          }
+    }
 #pragma GCC unroll 16
   for (int i = 0; i < BLOCK * 4; i++)
     _mm512_storeu_si512 ((__m512i *) sums + i, totals[i]);
@@ -368,7 +370,7 @@ part_of (guint tag)
 }
 
 static gboolean
-is_long_dash (const NewsToken *token)
+is_long_dash (const NewsNameToken *token)
 {
   return news_token_is (token, "—")
          && (news_token_is (token - 1, "—") || news_token_is (token + 1, "—"));
@@ -376,7 +378,7 @@ is_long_dash (const NewsToken *token)
 
 /* Viterbi over a run of neighbouring tokens. No name goes over a line's end, a gap or ——. */
 static void
-choose_tags (Choice *choices, const NewsToken *tokens, guint n)
+choose_tags (Choice *choices, const NewsNameToken *tokens, guint n)
 {
   const gint64 never = G_MININT64 / 4;
   gint64 open[NEWS_N_NAME_KINDS] = { never, never, never }, closed = 0;
@@ -414,9 +416,9 @@ choose_tags (Choice *choices, const NewsToken *tokens, guint n)
 }
 
 static void
-add_spans (const Choice *choices, const NewsToken *tokens, guint n, GArray *spans)
+add_spans (const Choice *choices, const NewsNameToken *tokens, guint n, GArray *spans)
 {
-  NewsSpan span = { 0 };
+  NewsNameSpan span = { 0 };
 
   for (guint i = 0; i < n; i++)
     {
@@ -424,7 +426,7 @@ add_spans (const Choice *choices, const NewsToken *tokens, guint n, GArray *span
       guint part = part_of (choices[i].tag);
 
       if (part == FIRST || part == ONLY)
-        span = (NewsSpan){ tokens + i, .kind = (choices[i].tag - 1) / 4 };
+        span = (NewsNameSpan){ tokens + i, .kind = (choices[i].tag - 1) / 4 };
       for (guint kind = 0; part != OUTSIDE && kind < NEWS_N_NAME_KINDS; kind++)
         span.odds[kind] += (float) (scores[4 * kind + part] - scores[OUTSIDE]);
       if (part != LAST && part != ONLY)
@@ -452,7 +454,7 @@ news_tagger_run (NewsTagger *tagger, const NewsTaggerModel *model, const GArray 
   for (guint start = 0, end = 1; start < tagger->choices->len; start = end++)
     {
       Choice *choices = &g_array_index (tagger->choices, Choice, start);
-      const NewsToken *first = &g_array_index (tokens, NewsToken, picked[start]);
+      const NewsNameToken *first = &g_array_index (tokens, NewsNameToken, picked[start]);
 
       while (end < tagger->choices->len && picked[end] == picked[end - 1] + 1)
         end++;

@@ -11,15 +11,15 @@ extern const NewsTaggerModel news_embedded_tagger_zh_bin;
 
 typedef struct
 {
-  const NewsToken *first;
-  const NewsToken *last;
+  const NewsNameToken *first;
+  const NewsNameToken *last;
   guint kind;
   float odds[NEWS_N_NAME_KINDS]; /* ln of the odds for each kind against no name, per token */
-} NewsSpan;
+} NewsNameSpan;
 
 /* By how much a span's kind leads both the other kinds and being no name. */
 static inline float
-news_span_lead (const NewsSpan *span)
+news_span_lead (const NewsNameSpan *span)
 {
   float other = MAX (span->odds[(span->kind + 1) % 3], span->odds[(span->kind + 2) % 3]);
 

@@ -16,7 +16,7 @@ typedef enum
   NEWS_FEATURE_PREFIX,                           /* in Chinese, how rare the word is */
   NEWS_FEATURE_SUFFIX,
   NEWS_N_FEATURES
-} NewsFeature;
+} NewsNameFeature;
 
 /* In English, the bits of NEWS_FEATURE_SHAPE above those of the word's case. */
 enum
@@ -35,7 +35,7 @@ typedef struct
   guint32 traits; /* of the word or listed phrase that starts here */
   guint16 phrase; /* its length; 0 inside one */
   guint16 length; /* 0 where tokens were left out, and at both ends of the text */
-} NewsToken;
+} NewsNameToken;
 
 /* The tokens of length 0 at each end. No layer of a tagger looks further. */
 #define NEWS_TOKEN_MARGIN 4
@@ -45,35 +45,35 @@ void news_english_tokens (const char *text, GArray *tokens);
 void news_chinese_tokens (const char *text, GArray *tokens);
 
 static inline const char *
-news_token_end (const NewsToken *token)
+news_token_end (const NewsNameToken *token)
 {
   return token->text + token->length;
 }
 
 /* Whatever its case. */
 static inline gboolean
-news_token_is (const NewsToken *token, const char *text)
+news_token_is (const NewsNameToken *token, const char *text)
 {
   return token->length == strlen (text)
          && g_ascii_strncasecmp (token->text, text, token->length) == 0;
 }
 
 static inline guint64
-news_tokens_hash (const NewsToken *first, const NewsToken *last)
+news_tokens_hash (const NewsNameToken *first, const NewsNameToken *last)
 {
   return news_name_hash (0, first->text, news_token_end (last) - first->text);
 }
 
 /* Of the word or listed phrase that starts at @token. */
 static inline guint64
-news_token_word_hash (const NewsToken *token)
+news_token_word_hash (const NewsNameToken *token)
 {
   return news_name_hash (0, token->text, token->phrase);
 }
 
 /* Of the one word that @token is, or is part of. */
 static inline guint32
-news_token_word_traits (const NewsToken *token)
+news_token_word_traits (const NewsNameToken *token)
 {
   const guint16 *bytes = token->features + NEWS_FEATURE_TRAITS;
 
@@ -81,29 +81,29 @@ news_token_word_traits (const NewsToken *token)
 }
 
 /* Pages past those that are written are never touched. Returns: where the first token goes. */
-static inline NewsToken *
+static inline NewsNameToken *
 news_tokens_begin (GArray *tokens, const char *text)
 {
-  NewsToken *token;
+  NewsNameToken *token;
 
   g_array_set_size (tokens, strlen (text) + 2 * NEWS_TOKEN_MARGIN);
-  token = &g_array_index (tokens, NewsToken, 0);
+  token = &g_array_index (tokens, NewsNameToken, 0);
   for (int i = 0; i < NEWS_TOKEN_MARGIN; i++)
-    *token++ = (NewsToken){ text };
+    *token++ = (NewsNameToken){ text };
   return token;
 }
 
 static inline void
-news_tokens_finish (GArray *tokens, NewsToken *end, const char *text_end)
+news_tokens_finish (GArray *tokens, NewsNameToken *end, const char *text_end)
 {
   for (int i = 0; i < NEWS_TOKEN_MARGIN; i++)
-    *end++ = (NewsToken){ text_end };
-  g_array_set_size (tokens, end - &g_array_index (tokens, NewsToken, 0));
+    *end++ = (NewsNameToken){ text_end };
+  g_array_set_size (tokens, end - &g_array_index (tokens, NewsNameToken, 0));
 }
 
 /* @hash is the word's. Sizes are 1 for an area with no known size, up to 6 for a country. */
 static inline void
-news_token_set_traits (NewsToken *token, guint32 traits, guint64 hash)
+news_token_set_traits (NewsNameToken *token, guint32 traits, guint64 hash)
 {
   for (int i = 0; i < 3; i++)
     token->features[NEWS_FEATURE_TRAITS + i] = (traits & ~NEWS_WORD_PREFIX) >> 8 * i & 0xff;
@@ -121,11 +121,11 @@ news_token_set_traits (NewsToken *token, guint32 traits, guint64 hash)
 
 /* Notes in each token that a listed name with @traits begins, goes on or ends there. */
 static inline void
-news_tokens_mark_listed (NewsToken *first, const NewsToken *last, guint32 traits)
+news_tokens_mark_listed (NewsNameToken *first, const NewsNameToken *last, guint32 traits)
 {
   guint kinds = (traits & NEWS_WORD_PERSON ? 1 : 0) | (traits & NEWS_WORD_PLACE ? 2 : 0)
                 | (traits & NEWS_WORD_ORGANISATION ? 4 : 0);
 
-  for (NewsToken *token = first; kinds != 0 && token <= last; token++)
+  for (NewsNameToken *token = first; kinds != 0 && token <= last; token++)
     token->features[NEWS_FEATURE_LISTED] |= kinds << (token == first ? 0 : token < last ? 3 : 6);
 }

@@ -20,6 +20,7 @@ def texts_in(path: Path) -> list[str]:
 
 def main(output: Path, inputs: list[Path]) -> None:
     torch.set_num_threads(1)
+    torch.set_grad_enabled(False)
     texts = list(dict.fromkeys(text for path in inputs for text in texts_in(path) if text))
     lines = (json.dumps(example) + "\n" for example in zip(texts, Bert().tag(texts)))
     output.write_text("".join(lines), encoding="utf-8")

@@ -25,7 +25,7 @@ def rounded(values: Tensor, unit: int) -> Array:
     return np.asarray((values * unit).round().clamp(-127, 127).to(torch.int8))
 
 
-class Network(nn.Module):
+class Network(nn.Module):  # type: ignore[misc, unused-ignore]  # torch may be absent where types are checked
     def __init__(self, language: str, vectors: Tensor, frequent: Tensor) -> None:
         """vectors[0] stands for no word. The words `frequent` also get a vector of their own."""
         super().__init__()
@@ -82,10 +82,9 @@ class Network(nn.Module):
             states = states.index_copy(0, at, functional.hardtanh(changed, 0, MAX_STATE))
         return gate, at, self.apply_layer(len(REACH) - 1, states, at)
 
-    @torch.no_grad()
     def keep_in_range(self) -> None:
         for layer in self.layers[:-1]:
-            layer.weight.clamp_(-127 / WEIGHT_UNIT, 127 / WEIGHT_UNIT)
+            layer.weight.data.clamp_(-127 / WEIGHT_UNIT, 127 / WEIGHT_UNIT)
 
     def shared_rows(self, room: int) -> tuple[Tensor, Tensor]:
         """Frequent words keep their rows; the others share the rest, by k-means. Returns each word's too."""
@@ -100,10 +99,9 @@ class Network(nn.Module):
         row_of[rare] = nearest + len(self.frequent) + 1
         return torch.cat([rows[:1], rows[self.frequent], centres]), row_of
 
-    @torch.no_grad()
     def write(self, path: Path, keys: Array) -> None:
         """As struct NewsTaggerModel."""
-        self.eval()
+        self.eval().requires_grad_(False)
         self.layers[-1].bias[0] -= self.doubt
         tables = [part @ own for part, own in zip(self.parts, self.features.split([p.shape[1] for p in self.parts]))]
         tables += list(self.affixes)

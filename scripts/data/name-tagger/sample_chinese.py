@@ -103,6 +103,7 @@ def agreed(text: str, tokens: t.Array, found: list[Span], lac: Lac) -> list[Span
 
 def main(work: Path, count: int) -> None:
     torch.set_num_threads(1)
+    torch.set_grad_enabled(False)
     random.seed(1)
     sampled = list(phrases(work / "lm_sc.arpa", count))
     texts = ["".join(words) for words in sampled]

@@ -66,7 +66,6 @@ def openings(chance: random.Random) -> list[str]:
     ]
 
 
-@torch.inference_mode()
 def continued(model: torch.nn.Module, prompts: list[list[int]]) -> torch.Tensor:
     """Each row follows its prompt for as long as that lasts, and is sampled from there on."""
     forced = torch.tensor([(prompt + [-1] * LENGTH)[:LENGTH] for prompt in prompts])
@@ -85,6 +84,7 @@ def continued(model: torch.nn.Module, prompts: list[list[int]]) -> torch.Tensor:
 
 def main(output: Path, n_batches: int) -> None:
     torch.set_num_threads(1)
+    torch.set_grad_enabled(False)
     torch.manual_seed(1)
     chance = random.Random(1)
     tokenizer = AutoTokenizer.from_pretrained(MODEL)

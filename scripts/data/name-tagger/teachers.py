@@ -33,7 +33,6 @@ class Bert:
         self.tokenizer = AutoTokenizer.from_pretrained(self.NAME)
         self.model = AutoModelForTokenClassification.from_pretrained(self.NAME).eval().bfloat16()
 
-    @torch.inference_mode()
     def tag(self, texts: list[str]) -> list[list[Span]]:
         coded = self.tokenizer(texts, truncation=True, max_length=512)
         found: list[list[Span]] = [[] for _ in texts]
@@ -82,7 +81,8 @@ class Lac:
         for at in range(len(text) - 1, -1, -1):
             ends = (end for end in range(at + 2, min(at + 7, len(text) + 1)) if text[at:end] in self.words)
             best[at] = max((best[end][0] - 1, end) for end in (at + 1, *ends))
-        units, at = [], 0
+        units: list[str] = []
+        at = 0
         while at < len(text):
             latin = re.match("[a-zA-Z0-9]+", text[at : at + 30]) if text[at] < "\x80" else None
             word = latin[0] if latin else text[at : best[at][1]]
@@ -122,7 +122,6 @@ class Lac:
         rows: list[list[int]] = torch.stack(tags[::-1], 1).tolist()
         return rows
 
-    @torch.inference_mode()
     def tag(self, texts: list[str]) -> list[list[Span]]:
         cut = [self.units(text) for text in texts]
         found: list[list[Span]] = [[] for _ in texts]

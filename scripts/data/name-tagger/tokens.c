@@ -1,6 +1,6 @@
 /* Gives training the program's own features: name-tokens en|zh reads texts that each end with NUL,
- * and writes their tokens as NewsToken, with an offset in characters for the pointer and for the
- * length. Each text's tokens are followed by one with the offset -1. */
+ * and writes their tokens as NewsNameToken, with an offset in characters for the pointer and for
+ * the length. Each text's tokens are followed by one with the offset -1. */
 #include "ingest/analyse/names/tokens.h"
 
 #include <stdio.h>
@@ -9,7 +9,7 @@
 int
 main (int argc, char **argv)
 {
-  g_autoptr (GArray) tokens = g_array_new (FALSE, FALSE, sizeof (NewsToken));
+  g_autoptr (GArray) tokens = g_array_new (FALSE, FALSE, sizeof (NewsNameToken));
   char *text = NULL;
   size_t size = 0;
 
@@ -21,7 +21,7 @@ main (int argc, char **argv)
       (g_str_equal (argv[1], "zh") ? news_chinese_tokens : news_english_tokens) (text, tokens);
       for (guint i = NEWS_TOKEN_MARGIN; i <= tokens->len - NEWS_TOKEN_MARGIN; i++)
         {
-          NewsToken token = g_array_index (tokens, NewsToken, i);
+          NewsNameToken token = g_array_index (tokens, NewsNameToken, i);
 
           offset = i < tokens->len - NEWS_TOKEN_MARGIN
                        ? offset + g_utf8_pointer_to_offset (at, token.text)
