@@ -10,6 +10,9 @@
 /* A run of Chinese with fewer hits in the whole store is cut into words. */
 #define ENOUGH_HITS 20
 
+/* What looking for one pattern in one item's texts takes from the query's allowance. */
+#define TEXT_COST 100
+
 typedef struct
 {
   NewsStore *store;
@@ -112,9 +115,14 @@ look_up (Evaluation *evaluation, const NewsQueryNode *node, gboolean wanted, gbo
   return outcome;
 }
 
+/* Charges for the texts that @n_patterns may have to be looked for in, and adds the items of which
+ * the index says nothing. */
 static void
-doubt_reworded (const Evaluation *evaluation, NewsOutcome *outcome)
+leave_to_texts (Evaluation *evaluation, NewsOutcome *outcome, guint n_patterns)
 {
+  evaluation->source.allowance -=
+      (gint64) (TEXT_COST * roaring_bitmap_andnot_cardinality (outcome->possible, outcome->sure)
+                * n_patterns);
   if (evaluation->filing->reworded == NULL)
     return;
 
@@ -123,8 +131,7 @@ doubt_reworded (const Evaluation *evaluation, NewsOutcome *outcome)
 }
 
 static void
-solve_text (const Evaluation *evaluation, NewsOutcome *outcome, const NewsSet *within,
-            NewsScores *scores)
+solve_text (Evaluation *evaluation, NewsOutcome *outcome, const NewsSet *within, NewsScores *scores)
 {
   double points =
       scores != NULL ? NEWS_FULL_RELEVANCE * rarity_of (outcome) / evaluation->rarity : 0;
@@ -141,7 +148,7 @@ solve_text (const Evaluation *evaluation, NewsOutcome *outcome, const NewsSet *w
       roaring_bitmap_or_inplace (outcome->sure, sure);
       roaring_bitmap_or_inplace (outcome->possible, candidates);
     }
-  doubt_reworded (evaluation, outcome);
+  leave_to_texts (evaluation, outcome, outcome->lookups->len);
 }
 
 static void
@@ -174,7 +181,7 @@ holds_for_all (const GPtrArray *lookups, gboolean (*test) (const NewsLookup *))
 
 /* Narrows the items that have every operand. */
 static void
-solve_near (const Evaluation *evaluation, NewsOutcome *outcome)
+solve_near (Evaluation *evaluation, NewsOutcome *outcome)
 {
   g_autoptr (GPtrArray) all = operand_of (outcome);
 
@@ -191,7 +198,7 @@ solve_near (const Evaluation *evaluation, NewsOutcome *outcome)
     roaring_bitmap_and_inplace (outcome->sure, outcome->possible);
   else
     roaring_bitmap_clear (outcome->sure);
-  doubt_reworded (evaluation, outcome);
+  leave_to_texts (evaluation, outcome, all->len);
 }
 
 static void
@@ -289,13 +296,20 @@ forget_lookups (NewsOutcome *outcome)
 }
 
 static gboolean
+is_affordable (const Evaluation *evaluation, GError **error)
+{
+  return news_db_ok (evaluation->store, error)
+         && (evaluation->source.allowance >= 0
+             || news_fail (
+                 error, NEWS_ERROR_USAGE,
+                 "The query is too broad: use fewer common words, or more letters before *"));
+}
+
+static gboolean
 solve_root (Evaluation *evaluation, NewsOutcome *outcome, GError **error)
 {
   NewsScores *scores = evaluation->rarity > 0 ? evaluation->scores : NULL;
 
-  if (evaluation->source.allowance < 0)
-    return news_fail (error, NEWS_ERROR_USAGE,
-                      "The query is too broad: use fewer common words, or more letters before *");
   if (scores != NULL)
     {
       scores->n_items = roaring_bitmap_maximum (evaluation->universe) + 1;
@@ -354,8 +368,8 @@ evaluate (Evaluation *evaluation, const NewsQuery *query, GError **error)
   evaluation->titles_only &= g_hash_table_size (translations) == 0 && is_one_word (query->root);
 
   g_autoptr (NewsOutcome) outcome = look_up (evaluation, query->root, TRUE, TRUE);
-  gboolean ok = news_db_ok (evaluation->store, error) && solve_root (evaluation, outcome, error)
-                && news_db_ok (evaluation->store, error);
+  gboolean ok = is_affordable (evaluation, error) && solve_root (evaluation, outcome, error)
+                && is_affordable (evaluation, error);
   forget_lookups (outcome);
   news_lookup_source_clear (&evaluation->source);
   return ok ? g_steal_pointer (&outcome) : NULL;

@@ -94,3 +94,10 @@ def test_a_query_that_would_read_too_much_is_refused(tmp_path):
     newsfs.add_rows(dict(id="a", title="Stock list", body=" ".join(f"item{n}" for n in range(5000))))
     assert refs(newsfs, "item*") == ["a"]
     assert "too broad" in newsfs.run("search", " OR ".join(["item*"] * 400), status=2).stderr
+
+
+def test_reading_texts_counts_towards_the_limit(tmp_path):
+    newsfs = Newsfs(tmp_path / "store")
+    newsfs.add_rows(*(dict(id=str(n), title=f"n{n}", body=f"山 a{n} b{n} c{n} 水") for n in range(1500)))
+    assert len(refs(newsfs, "山 NEAR/9 水")) == 1500
+    assert "too broad" in newsfs.run("search", " OR ".join(["(山 NEAR/1 水)"] * 150), status=2).stderr

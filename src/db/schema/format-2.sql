@@ -61,6 +61,7 @@ CREATE TABLE index_blocks (
   marks BLOB NOT NULL           -- last, so that a search for words does not read its pages
 );
 CREATE UNIQUE INDEX index_blocks_by_key ON index_blocks (segment, last_key);
+CREATE INDEX spellings_by_tag ON spellings (tag);
 
 -- Events
 

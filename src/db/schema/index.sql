@@ -20,6 +20,9 @@ CREATE TABLE index_blocks (
 );
 CREATE UNIQUE INDEX index_blocks_by_key ON index_blocks (segment, last_key);
 
+-- For a name's spellings in the other language.
+CREATE INDEX spellings_by_tag ON spellings (tag);
+
 -- For `event:`. The word index leads to all other events.
 CREATE INDEX named_events ON events (name) WHERE named;
 
