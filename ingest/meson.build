@@ -67,6 +67,7 @@ ingest_sources += files(
   'inbox/inbox.c',
   'inbox/journal.c',
   'inbox/ledger.c',
+  'inbox/receipts.c',
   'inbox/rejected.c',
 )
 

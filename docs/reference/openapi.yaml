@@ -121,6 +121,15 @@ paths:
                   fields: { type: array, items: { type: object, required: [name, label, kind, levels, correctable, facet] } }
                   dimensions: { type: array, items: { type: object, required: [name, label] } }
         default: *error
+  /api/query:
+    get:
+      summary: The parts of a query that every hit meets
+      description: Joined by spaces, any of them are a query again.
+      x-role: reader
+      parameters: [*q]
+      responses:
+        "200": { description: The parts, content: { application/json: { schema: { type: object, required: [parts], properties: { parts: *texts } } } } }
+        default: *error
   /api/facets:
     get:
       summary: How the matches divide
@@ -378,7 +387,7 @@ paths:
           description: Oldest first
           content:
             application/json:
-              schema: { type: object, required: [subscriptions], properties: { subscriptions: { type: array, items: &Subscription { $ref: "#/components/schemas/Subscription" } } } }
+              schema: { type: object, required: [subscriptions, as_of], properties: { as_of: *text, subscriptions: { type: array, items: &Subscription { $ref: "#/components/schemas/Subscription" } } } }
         default: *error
     post:
       summary: Subscribe to a query; `name` and `query` are needed
@@ -403,11 +412,16 @@ paths:
         "201": &subscription { description: The subscription, content: { application/json: { schema: *Subscription } } }
         default: *error
   /api/subscriptions/{name}:
+    # Here and below, `~` and its id can stand for the name.
     parameters: [&name { name: name, in: path, required: true, schema: *text }]
     patch: { summary: Change the fields given; an empty one is cleared, x-role: reader, requestBody: *wish, responses: { "200": *subscription, default: *error } }
     delete: { summary: Unsubscribe, x-role: reader, responses: *done }
   /api/subscriptions/{name}/read:
-    post: { summary: Mark all as read, x-role: reader, parameters: [*name], responses: *done }
+    post:
+      summary: Mark all as read
+      x-role: reader
+      parameters: [*name, { name: as_of, in: query, description: "From the list of subscriptions. What has arrived since stays unread", schema: *text }]
+      responses: *done
   /api/subscriptions/{name}/feed.xml:
     get: { summary: Its Atom feed, x-role: reader, security: *feed, parameters: [*name], responses: *document }
 
@@ -422,10 +436,32 @@ paths:
         "202": { description: In the inbox, content: { application/json: { schema: &File { $ref: "#/components/schemas/File" } } } }
         default: *error
     get:
-      summary: Your uploads that still wait, and those that could not be read
+      summary: Your uploads that still wait, those that could not be read, and receipts
       x-role: reader
+      parameters: [{ name: receipts, in: query, description: "The `receipt` of some uploads, between commas", schema: *text }]
       responses:
-        "200": { description: Up to 1000 of each, content: { application/json: { schema: { type: object, required: [waiting, rejected], additionalProperties: &files { type: array, items: *File } } } } }
+        "200":
+          description: Up to 1000 files in each list
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [waiting, rejected, receipts]
+                additionalProperties: &files { type: array, items: *File }
+                properties:
+                  receipts:
+                    type: object
+                    description: By id, for a week after the upload has left the inbox
+                    additionalProperties:
+                      type: object
+                      required: [rejected, counts, items]
+                      properties:
+                        rejected: *flag
+                        counts: { type: object, description: "Stories by outcome: new, copy, revision, unchanged, restored, quarantined, withdrawn, joined, refused", additionalProperties: *number }
+                        items:
+                          type: array
+                          description: The first ten, as they are now. Only a visible one has an id and a title
+                          items: { type: object, required: [state], properties: { state: { type: string, enum: [visible, trashed, quarantined, embargoed, withdrawn, removed] }, id: *text, title: *maybe } }
         default: *error
   /api/inbox/accept:
     post:
@@ -479,7 +515,7 @@ paths:
     put:
       summary: Change your password, which ends your other sessions
       x-role: reader
-      requestBody: { content: { application/json: { schema: { type: object, required: [current, password], properties: { current: *text, password: *text } } } } }
+      requestBody: { content: { application/json: { schema: { type: object, required: [current, password], properties: { current: *text, password: *text, revoke_tokens: *flag } } } } }
       responses: { "200": *me, default: *error }
   /api/me/application:
     post:
@@ -532,19 +568,20 @@ paths:
         "201": &account { description: The account, content: { application/json: { schema: *Account } } }
         default: *error
   /api/accounts/{name}:
-    parameters: [*name]
+    parameters: [*name, &account-id { name: id, in: query, description: "If the account of that name has another id, the answer is 404", schema: *number }]
     patch:
-      summary: Set a role, a quota or a password
+      summary: Set a role, a quota or a password, all or none of them
       x-role: admin
-      requestBody: { content: { application/json: { schema: { type: object, properties: { role: *role, megabytes: *number, password: *text } } } } }
+      requestBody: { content: { application/json: { schema: { type: object, properties: { role: *role, megabytes: *number, password: *text, revoke_tokens: *flag } } } } }
       responses: { "200": *account, default: *error }
     delete: { summary: Remove an account and all that it kept, x-role: admin, responses: *done }
   /api/accounts/{name}/decision:
     post:
       summary: Decide its application
+      description: If `version` is no longer that of the application, the answer is 409.
       x-role: admin
-      parameters: [*name]
-      requestBody: { content: { application/json: { schema: { type: object, required: [decision], properties: { decision: { type: string, enum: [approve, decline] } } } } } }
+      parameters: [*name, *account-id]
+      requestBody: { content: { application/json: { schema: { type: object, required: [decision], properties: { decision: { type: string, enum: [approve, decline] }, version: *text } } } } }
       responses: *done
   /api/held/{hold}:
     get:
@@ -682,16 +719,17 @@ components:
       properties: { story: *hex, name: *text, began: *maybe, ended: *maybe, count: *number, event_count: *number }
     Tag:
       type: object
-      required: [key, name, count]
-      properties: { key: *text, name: *text, count: *number }
+      description: "`query` is `q`, narrowed to this value."
+      required: [key, name, count, query]
+      properties: { key: *text, name: *text, count: *number, query: *maybe }
     Subscription:
       type: object
-      required: [name, query, kind, fields, template, schedule, unread, deliveries]
+      required: [id, name, query, kind, fields, template, schedule, unread, deliveries]
       properties: { name: *text, query: *text, kind: *kind, fields: *maybe, template: *maybe, schedule: *maybe, per_event: *flag, min_mentions: { type: integer, nullable: true }, unread: *number, deliveries: *objects }
     File:
       type: object
       required: [file, size_bytes]
-      properties: { file: *text, size_bytes: *number, reason: *maybe }
+      properties: { file: *text, size_bytes: *number, reason: *maybe, receipt: *text }
     Feed:
       type: object
       required: [id, name, url, state, public_only, entries, last_news, problem]
@@ -702,8 +740,9 @@ components:
       properties: { name: *text, password: { type: string, format: password } }
     Account:
       type: object
-      required: [name, role, quota_bytes, uploaded_bytes, created, application]
+      required: [id, name, role, quota_bytes, uploaded_bytes, created, application]
       properties:
+        id: *number
         name: *text
         role: { type: string, enum: [applicant, reader, editor, admin] }
         quota_bytes: &bytes { type: integer, nullable: true }
@@ -712,4 +751,4 @@ components:
         application:
           type: object
           nullable: true
-          properties: { for: { type: string, enum: [account, quota] }, quota_bytes: *bytes, note: *maybe, since: *text }
+          properties: { version: *text, for: { type: string, enum: [account, quota] }, quota_bytes: *bytes, note: *maybe, since: *text }

@@ -18,11 +18,10 @@ news_confine_to_uploader (NewsStore *store, NewsRecord *record)
   if (record->name == NULL || !g_str_has_prefix (record->name, NEWS_UPLOADS_FOLDER "/"))
     return FALSE;
   const char *start = record->name + strlen (NEWS_UPLOADS_FOLDER "/");
-  g_autofree char *name = g_strndup (start, strcspn (start, "/"));
-  g_autoptr (NewsAccount) account = news_account_find (store, name, NULL);
-  if (account == NULL || account->role >= NEWS_ACCESS_EDITOR)
+  g_autofree char *folder = g_strndup (start, strcspn (start, "/"));
+  if (!news_upload_folder_is_confined (store, folder))
     return FALSE;
-  news_text_replace (&record->issuer, g_strconcat (NEWS_UPLOADER_PREFIX, name, NULL));
+  news_text_replace (&record->issuer, g_strconcat (NEWS_UPLOADER_PREFIX, folder, NULL));
   return TRUE;
 }
 

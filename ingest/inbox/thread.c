@@ -1,9 +1,11 @@
 /* The inbox's thread. It hands settled files to the pipeline, and acts on the results: a file is
  * removed only after its stories' commit, and only if it is still the file that was read. */
 #include "base/files.h"
+#include "ingest/inbox/receipts.h"
 #include "ingest/inbox/rejected.h"
 #include "ingest/inbox/state.h"
 #include "ingest/pipeline/file-names.h"
+#include "users/accounts.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -28,6 +30,7 @@ typedef struct
   int cancelled; /* atomic; set under the lock, when the file changes */
   NewsRefusals refusals;
   NewsResult result;
+  GArray *items; /* for its receipt; NULL unless it is an upload */
 } Work;
 
 static void
@@ -35,8 +38,17 @@ free_work (Work *work)
 {
   news_refusals_clear (&work->refusals);
   g_clear_error (&work->result.error);
+  g_clear_pointer (&work->items, g_array_unref);
   g_free (work->path);
   g_free (work);
+}
+
+static void
+on_record (gpointer data, NewsRecord *record G_GNUC_UNUSED, const NewsReceipt *receipt)
+{
+  GArray *items = ((Work *) data)->items;
+  if (items != NULL && items->len < NEWS_RECEIPT_ITEMS && receipt != NULL && receipt->item != 0)
+    g_array_append_val (items, receipt->item);
 }
 
 static void
@@ -95,6 +107,13 @@ static gboolean
 take_away (NewsInbox *inbox, const Work *work, GError **error)
 {
   g_autofree char *source = g_strconcat (inbox->ledger.dir, "/", work->path, NULL);
+  if (work->items != NULL)
+    {
+      /* First, so that an upload is always either waiting or has a receipt. */
+      g_autofree char *id = news_receipt_id (work->path, &work->status);
+      news_receipt_write (inbox->store_dir, id, &work->result, goes_whole_to_rejected (work),
+                          work->items);
+    }
   if (!goes_whole_to_rejected (work))
     return unlink (source) == 0 || news_fail_errno (error, "Cannot remove it from the inbox");
   g_autofree char *why = explain_rejection (work);
@@ -259,6 +278,8 @@ start_work (NewsInbox *inbox, NewsFile *file, const struct stat *status)
 {
   Work *work = g_new (Work, 1);
   *work = (Work){ inbox, g_strdup (file->path), *status, file->is_accepted };
+  if (g_str_has_prefix (file->path, NEWS_UPLOADS_FOLDER "/"))
+    work->items = g_array_new (FALSE, FALSE, sizeof (gint64));
   news_ledger_set_state (&inbox->ledger, file, NEWS_FILE_WORKING, 0, file->trouble);
   file->cancelled = &work->cancelled;
   return work;
@@ -317,7 +338,9 @@ take_next (NewsInbox *inbox, const GError *unready, Work **work)
 static void
 submit (NewsInbox *inbox, Work *work)
 {
-  static const NewsCallbacks callbacks = { .refusal = on_refusal, .done = on_done };
+  static const NewsCallbacks callbacks = { .record = on_record,
+                                           .refusal = on_refusal,
+                                           .done = on_done };
   g_autofree char *path = g_strconcat (inbox->ledger.dir, "/", work->path, NULL);
   news_pipeline_submit (inbox->pipeline,
                         &(NewsSubmission){ .path = path,

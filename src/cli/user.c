@@ -154,7 +154,8 @@ set_password (NewsCall *call, GError **error)
              "Set a password, and log the account out of every browser.", 1, error);
   g_autofree char *password = account != NULL ? read_password (from_stdin, error) : NULL;
   return password != NULL
-         && news_account_set_password (call->store, account->account, password, error);
+         && news_account_change (call->store, account->account,
+                                 &(NewsAccountChange){ .password = password }, error);
 }
 
 static gboolean
@@ -164,7 +165,8 @@ set_role (NewsCall *call, GError **error)
       parse (call, NULL, "NAME reader|editor|admin", "Change a role.", 2, error);
   NewsAccess role;
   return account != NULL && news_access_parse (call->args[1], &role, error)
-         && news_account_set_role (call->store, account->account, role, error);
+         && news_account_change (call->store, account->account,
+                                 &(NewsAccountChange){ .role = role }, error);
 }
 
 static gboolean
@@ -183,8 +185,9 @@ set_quota (NewsCall *call, GError **error)
   gint64 megabytes;
   return account != NULL
          && read_number (call->args[1], 0, NEWS_MAX_QUOTA_MEGABYTES, &megabytes, error)
-         && news_account_set_quota (call->store, account->account, megabytes * NEWS_MEGABYTE,
-                                    error);
+         && news_account_change (
+             call->store, account->account,
+             &(NewsAccountChange){ .quota = &(gint64){ megabytes * NEWS_MEGABYTE } }, error);
 }
 
 static gboolean
@@ -193,7 +196,7 @@ decide (NewsCall *call, GError **error)
   g_autoptr (NewsAccount) account =
       parse (call, NULL, "NAME", "Decide an application for an account or a quota.", 1, error);
   return account != NULL
-         && news_account_decide (call->store, account->account,
+         && news_account_decide (call->store, account->account, NULL,
                                  g_str_has_suffix (call->name, "approve"), error);
 }
 

@@ -23,6 +23,7 @@ static const NewsHttpRoute routes[] = {
   { "GET", "/api/items", news_get_items, READER, READ },
   { "GET", "/api/stories/{id}", news_get_record, READER, READ, SHARED },
   { "GET", "/api/fields", news_get_fields, READER, READ },
+  { "GET", "/api/query", news_get_query, READER, READ },
   { "GET", "/api/facets", news_get_facets, READER, READ },
   { "GET", "/api/facets/{facet}", news_get_tags, READER, READ },
   { "GET", "/api/events", news_get_events, READER, READ },

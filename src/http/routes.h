@@ -21,8 +21,8 @@ NewsHandler news_get_accounts, news_post_account, news_patch_account, news_delet
     news_post_decision;
 
 /* api/search.c, api/facets.c and api/news.c */
-NewsHandler news_get_items, news_get_digest, news_get_fields, news_get_facets, news_get_tags,
-    news_get_news;
+NewsHandler news_get_items, news_get_digest, news_get_query, news_get_fields, news_get_facets,
+    news_get_tags, news_get_news;
 
 /* api/stories.c */
 NewsHandler news_get_stories, news_get_story, news_patch_story, news_post_story_merge,

@@ -1,6 +1,7 @@
 #include "http/upload-dispatcher.h"
 
 #include "ingest/inbox/client.h"
+#include "ingest/inbox/receipts.h"
 
 #define BUSY_TIME (100 * G_TIME_SPAN_MILLISECOND)
 #define RETRY_TIME G_TIME_SPAN_MINUTE
@@ -41,6 +42,7 @@ look (NewsUploadDispatcher *upload_dispatcher, gboolean is_called)
   if (error != NULL)
     g_printerr ("newsfs: Uploads wait in the inbox: %s\n", error->message);
 
+  news_receipts_expire (upload_dispatcher->store_dir);
   /* Files that a full disk has stalled are not busy, and want another try. */
   g_autoptr (json_t) report = news_inbox_report (upload_dispatcher->store_dir);
   gboolean has_trouble =

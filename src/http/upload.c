@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "ingest/inbox.h"
+#include "ingest/inbox/receipts.h"
 #include "ingest/pipeline/file-names.h"
 
 #include <errno.h>
@@ -24,7 +25,7 @@ struct NewsHttpUpload
 char *
 news_upload_folder (const NewsAccount *account)
 {
-  return g_build_filename (NEWS_UPLOADS_FOLDER, account->name, NULL);
+  return g_build_filename (NEWS_UPLOADS_FOLDER, account->folder, NULL);
 }
 
 static gboolean
@@ -153,13 +154,19 @@ json_t *
 news_upload_finish (NewsHttpUpload *upload, NewsStore *store, GError **error)
 {
   gint64 account = upload->account->account;
+  struct stat status;
   if (!(upload->size > 0 || news_fail (error, NEWS_ERROR_INVALID, "The file is empty"))
+      || !(fstat (upload->fd, &status) == 0 || news_fail_errno (error, "Cannot keep the upload"))
       || !news_sync_path (upload->path, error)
       || !news_account_charge (store, account, upload->size, error))
     return NULL;
   g_autofree char *file = move_to_inbox (upload, news_store_dir (store), error);
-  if (file != NULL)
-    return json_pack ("{ss sI}", "file", file, "size_bytes", (json_int_t) upload->size);
-  news_account_charge (store, account, -upload->size, NULL);
-  return NULL;
+  if (file == NULL)
+    {
+      news_account_charge (store, account, -upload->size, NULL);
+      return NULL;
+    }
+  g_autofree char *receipt = news_receipt_id (file, &status);
+  return json_pack ("{ss sI ss}", "file", file, "size_bytes", (json_int_t) upload->size, "receipt",
+                    receipt);
 }

@@ -11,9 +11,11 @@
 #define MAX_PASSWORD_BYTES 1024
 #define MAX_NOTE_LENGTH 500
 #define MAX_APPLICANTS 200
+#define VERSION_LENGTH 16
 
 #define ACCOUNT_COLUMNS                                                                            \
-  "account, name, role, coalesce(quota, -1), uploaded, created, asked, asked_quota, asked_note"
+  "account, name, role, coalesce(quota, -1), uploaded, created, asked, asked_quota, asked_note,"   \
+  " iif(name IN (SELECT name FROM removed_accounts), name || '+' || account, name)"
 
 static const char *const role_names[] = { "applicant", "reader", "editor", "admin" };
 
@@ -37,6 +39,7 @@ news_account_free (NewsAccount *account)
 {
   g_free (account->name);
   g_free (account->asked_note);
+  g_free (account->folder);
   g_free (account);
 }
 
@@ -52,7 +55,8 @@ account_in_row (NewsStore *store, NewsRows *rows)
                             .created = news_rows_number (rows, 5),
                             .asked = news_rows_number (rows, 6),
                             .asked_quota = news_rows_number (rows, 7),
-                            .asked_note = g_strdup (news_rows_text (rows, 8)) };
+                            .asked_note = g_strdup (news_rows_text (rows, 8)),
+                            .folder = g_strdup (news_rows_text (rows, 9)) };
   if (account->quota < 0)
     account->quota = MIN (news_settings_number (news_store_settings (store), "http.quota"),
                           NEWS_MAX_QUOTA_MEGABYTES)
@@ -89,23 +93,45 @@ news_account_find (NewsStore *store, const char *name, GError **error)
   return NULL;
 }
 
+gboolean
+news_upload_folder_is_confined (NewsStore *store, const char *folder)
+{
+  g_autofree char *name = g_strndup (folder, strcspn (folder, "+"));
+  g_autoptr (NewsAccount) account = news_account_find (store, name, NULL);
+  if (account != NULL && g_ascii_strcasecmp (account->folder, folder) == 0)
+    return account->role < NEWS_ACCESS_EDITOR;
+  return news_db_number (store, "SELECT count(*) FROM removed_accounts WHERE name = ?1", name) > 0;
+}
+
+/* Changes with who applies, for what and why. */
+static char *
+application_version (const NewsAccount *account)
+{
+  g_autofree char *text =
+      g_strdup_printf ("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s", account->account,
+                       account->asked_quota, account->asked_note ?: "");
+  g_autofree char *hash = g_compute_checksum_for_string (G_CHECKSUM_SHA256, text, -1);
+  return g_strndup (hash, VERSION_LENGTH);
+}
+
 static json_t *
 application_json (const NewsAccount *account)
 {
   if (account->asked == 0)
     return json_null ();
+  g_autofree char *version = application_version (account);
   return json_pack (
-      "{ss so so so}", "for", account->asked_quota > 0 ? "quota" : "account", "quota_bytes",
-      account->asked_quota > 0 ? json_integer (account->asked_quota) : json_null (), "note",
-      news_json_text (account->asked_note), "since", news_json_time (account->asked));
+      "{ss ss so so so}", "version", version, "for", account->asked_quota > 0 ? "quota" : "account",
+      "quota_bytes", account->asked_quota > 0 ? json_integer (account->asked_quota) : json_null (),
+      "note", news_json_text (account->asked_note), "since", news_json_time (account->asked));
 }
 
 json_t *
 news_account_json (const NewsAccount *account)
 {
   gboolean is_limited = account->role != NEWS_ACCESS_ADMIN;
-  return json_pack ("{ss ss so sI so so}", "name", account->name, "role",
-                    news_access_name (account->role), "quota_bytes",
+  return json_pack ("{sI ss ss so sI so so}", "id", (json_int_t) account->account, "name",
+                    account->name, "role", news_access_name (account->role), "quota_bytes",
                     is_limited ? json_integer (account->quota) : json_null (), "uploaded_bytes",
                     (json_int_t) account->uploaded, "created", news_json_time (account->created),
                     "application", application_json (account));
@@ -220,6 +246,7 @@ news_account_remove (NewsStore *store, const NewsAccount *account, GError **erro
     return FALSE;
   news_db_run (store, "DELETE FROM tokens WHERE account = ?1", account->account);
   news_db_run (store, "DELETE FROM accounts WHERE account = ?1", account->account);
+  news_db_run (store, "INSERT OR IGNORE INTO removed_accounts VALUES (?1)", account->name);
   return news_store_finish (store, news_user_forget (store, account->name, error), error);
 }
 
@@ -240,42 +267,46 @@ news_account_verify (NewsStore *store, const char *name, const char *password)
              : 0;
 }
 
-gboolean
-news_account_set_password (NewsStore *store, gint64 account, const char *password, GError **error)
+static gboolean
+set_role (NewsStore *store, gint64 account, NewsAccess role, GError **error)
 {
-  char hash[crypto_pwhash_STRBYTES];
-  if (!hash_password (password, hash, error) || !news_store_begin (store, error))
-    return FALSE;
-  news_db_run (store, "UPDATE accounts SET password = ?2 WHERE account = ?1", account, hash);
-  news_db_run (store, "DELETE FROM tokens WHERE account = ?1 AND kind = ?2", account,
-               NEWS_TOKEN_SESSION);
-  return news_store_commit (store, error);
-}
-
-gboolean
-news_account_set_role (NewsStore *store, gint64 account, NewsAccess role, GError **error)
-{
-  if (!news_store_begin (store, error))
-    return FALSE;
   gboolean had_admin = news_accounts_have_admin (store);
   /* A role answers an application for the account. */
   news_db_run (store,
                "UPDATE accounts SET role = ?2, asked = iif(role = 0, NULL, asked)"
                " WHERE account = ?1",
                account, role);
-  gboolean is_allowed =
-      !had_admin || news_accounts_have_admin (store)
-      || news_fail (error, NEWS_ERROR_DENIED, "That is the last admin; make another one first");
-  return news_store_finish (store, is_allowed, error);
+  return !had_admin || news_accounts_have_admin (store)
+         || news_fail (error, NEWS_ERROR_DENIED, "That is the last admin; make another one first");
+}
+
+static void
+set_quota (NewsStore *store, gint64 account, gint64 bytes)
+{
+  news_db_run (store, "UPDATE accounts SET quota = ?2 WHERE account = ?1", account, bytes);
 }
 
 gboolean
-news_account_set_quota (NewsStore *store, gint64 account, gint64 bytes, GError **error)
+news_account_change (NewsStore *store, gint64 account, const NewsAccountChange *change,
+                     GError **error)
 {
-  if (!news_store_begin (store, error))
+  char hash[crypto_pwhash_STRBYTES];
+  if ((change->password != NULL && !hash_password (change->password, hash, error))
+      || !news_store_begin (store, error))
     return FALSE;
-  news_db_run (store, "UPDATE accounts SET quota = ?2 WHERE account = ?1", account, bytes);
-  return news_store_commit (store, error);
+  if (change->password != NULL)
+    {
+      news_db_run (store, "UPDATE accounts SET password = ?2 WHERE account = ?1", account, hash);
+      news_db_run (store, "DELETE FROM tokens WHERE account = ?1 AND kind = ?2", account,
+                   NEWS_TOKEN_SESSION);
+    }
+  if (change->revokes_tokens)
+    news_db_run (store, "DELETE FROM tokens WHERE account = ?1", account);
+  if (change->quota != NULL)
+    set_quota (store, account, *change->quota);
+  return news_store_finish (
+      store, change->role == NEWS_ACCESS_NONE || set_role (store, account, change->role, error),
+      error);
 }
 
 gint64
@@ -310,35 +341,47 @@ news_account_charge (NewsStore *store, gint64 account, gint64 bytes, GError **er
 }
 
 gboolean
-news_account_ask_quota (NewsStore *store, gint64 account, gint64 bytes, const char *note,
-                        GError **error)
+news_account_ask_quota (NewsStore *store, const NewsAccount *account, gint64 bytes,
+                        const char *note, GError **error)
 {
+  if (bytes <= account->quota)
+    return news_fail (error, NEWS_ERROR_USAGE, "Apply for more than the quota that you have");
   if (!check_note (note, error) || !news_store_begin (store, error))
     return FALSE;
   news_db_run (store,
                "UPDATE accounts SET asked = unixepoch(), asked_quota = ?2, asked_note = ?3"
                " WHERE account = ?1",
-               account, bytes, note);
+               account->account, bytes, note);
   return news_store_commit (store, error);
 }
 
+static gboolean
+decide (NewsStore *store, const NewsAccount *account, const char *version, gboolean approves,
+        GError **error)
+{
+  if (account->asked == 0)
+    return news_fail (error, NEWS_ERROR_NOT_FOUND, "That account has not applied for anything");
+  g_autofree char *present = application_version (account);
+  if (version != NULL && !g_str_equal (version, present))
+    return news_fail (error, NEWS_ERROR_EXISTS, "The application has changed; read it again");
+
+  if (approves && account->asked_quota > account->quota)
+    set_quota (store, account->account, account->asked_quota);
+  news_db_run (store,
+               "UPDATE accounts SET role = max(role, ?2), asked = NULL, asked_quota = NULL,"
+               " asked_note = NULL WHERE account = ?1",
+               account->account, approves ? NEWS_ACCESS_READER : NEWS_ACCESS_NONE);
+  news_db_run (store, "DELETE FROM accounts WHERE account = ?1 AND role = 0", account->account);
+  return TRUE;
+}
+
 gboolean
-news_account_decide (NewsStore *store, gint64 account, gboolean approves, GError **error)
+news_account_decide (NewsStore *store, gint64 number, const char *version, gboolean approves,
+                     GError **error)
 {
   if (!news_store_begin (store, error))
     return FALSE;
-  if (approves)
-    news_db_run (store,
-                 "UPDATE accounts SET role = max(role, ?2), quota = coalesce(asked_quota, quota)"
-                 " WHERE account = ?1",
-                 account, NEWS_ACCESS_READER);
-  gboolean had_asked =
-      news_db_run (store,
-                   "UPDATE accounts SET asked = NULL, asked_quota = NULL, asked_note = NULL"
-                   " WHERE account = ?1 AND asked IS NOT NULL",
-                   account)
-          > 0
-      || news_fail (error, NEWS_ERROR_NOT_FOUND, "That account has not applied for anything");
-  news_db_run (store, "DELETE FROM accounts WHERE account = ?1 AND role = 0", account);
-  return news_store_finish (store, had_asked, error);
+  g_autoptr (NewsAccount) account = news_account_load (store, number, error);
+  return news_store_finish (
+      store, account != NULL && decide (store, account, version, approves, error), error);
 }

@@ -8,10 +8,10 @@
 #define NEWS_MEGABYTE (G_GINT64_CONSTANT (1) << 20)
 #define NEWS_MAX_QUOTA_MEGABYTES G_MAXINT
 
-/* Each may do all that those before it may. Stored: never renumber. */
-/* In the inbox; each account has a folder of its name there. */
+/* In the inbox; each account has a folder there. */
 #define NEWS_UPLOADS_FOLDER "uploads"
 
+/* Each may do all that those before it may. Stored: never renumber. */
 typedef enum
 {
   NEWS_ACCESS_NONE, /* a visitor, or an applicant */
@@ -34,6 +34,7 @@ typedef struct
   gint64 asked;       /* the Unix time of its undecided application, or 0 */
   gint64 asked_quota; /* 0 if that is for the account itself */
   char *asked_note;
+  char *folder; /* of its uploads: NAME, or NAME+NUMBER if an earlier account had the name */
 } NewsAccount;
 
 void news_account_free (NewsAccount *account);
@@ -42,6 +43,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsAccount, news_account_free)
 NewsAccount *news_account_load (NewsStore *store, gint64 account, GError **error);
 NewsAccount *news_account_find (NewsStore *store, const char *name, GError **error);
 json_t *news_account_json (const NewsAccount *account);
+
+/* Whether a @folder of uploads is a reader's or a removed account's, so that its files may revise
+ * only the stories that came through it. */
+gboolean news_upload_folder_is_confined (NewsStore *store, const char *folder);
 
 /* Returns: (transfer full): an array of every account's JSON, by name. */
 json_t *news_accounts_json (NewsStore *store, GError **error);
@@ -62,11 +67,18 @@ gboolean news_account_remove (NewsStore *store, const NewsAccount *account, GErr
 /* Gives 0 for a wrong name or password alike, after the same work. */
 gint64 news_account_verify (NewsStore *store, const char *name, const char *password);
 
-/* Ends the account's browser sessions. */
-gboolean news_account_set_password (NewsStore *store, gint64 account, const char *password,
-                                    GError **error);
-gboolean news_account_set_role (NewsStore *store, gint64 account, NewsAccess role, GError **error);
-gboolean news_account_set_quota (NewsStore *store, gint64 account, gint64 bytes, GError **error);
+/* What is zero stays as it is. */
+typedef struct
+{
+  const char *password; /* a new one ends the account's browser sessions */
+  NewsAccess role;
+  const gint64 *quota;
+  gboolean revokes_tokens; /* of every kind */
+} NewsAccountChange;
+
+/* Makes the whole change, or none of it. */
+gboolean news_account_change (NewsStore *store, gint64 account, const NewsAccountChange *change,
+                              GError **error);
 
 /* Counts an upload, or fails with NEWS_ERROR_LIMIT. A negative size gives it back. */
 gboolean news_account_charge (NewsStore *store, gint64 account, gint64 bytes, GError **error);
@@ -75,8 +87,11 @@ gboolean news_account_charge (NewsStore *store, gint64 account, gint64 bytes, GE
 gint64 news_account_room (const NewsAccount *account);
 gboolean news_account_fail_quota (const NewsAccount *account, GError **error);
 
-gboolean news_account_ask_quota (NewsStore *store, gint64 account, gint64 bytes, const char *note,
-                                 GError **error);
+/* Refuses a quota that is no larger than the present one. */
+gboolean news_account_ask_quota (NewsStore *store, const NewsAccount *account, gint64 bytes,
+                                 const char *note, GError **error);
 
-/* Decides its application. An applicant that is declined is removed. */
-gboolean news_account_decide (NewsStore *store, gint64 account, gboolean approves, GError **error);
+/* Decides its application, which must still be the @version in its JSON unless that is NULL. An
+ * applicant that is declined is removed. */
+gboolean news_account_decide (NewsStore *store, gint64 number, const char *version,
+                              gboolean approves, GError **error);

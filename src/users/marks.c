@@ -92,6 +92,32 @@ news_subscription_unread (NewsStore *store, const NewsSubscription *subscription
   return items != NULL && news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
 }
 
+char *
+news_arrivals_mark (NewsStore *store)
+{
+  return news_db_text (store, "SELECT format('%d-%d', (SELECT max(item) FROM items),"
+                              " (SELECT max(serial) FROM releases))");
+}
+
+NewsSet *
+news_arrivals_by (NewsStore *store, const char *as_of, GError **error)
+{
+  g_auto (GStrv) numbers = g_strsplit (as_of, "-", 3);
+  gint64 item, release;
+  if (g_strv_length (numbers) != 2
+      || !g_ascii_string_to_signed (numbers[0], 10, 0, G_MAXINT, &item, NULL)
+      || !g_ascii_string_to_signed (numbers[1], 10, 0, G_MAXINT64, &release, NULL))
+    {
+      news_fail (error, NEWS_ERROR_USAGE, "as_of takes the `as_of` of a list of subscriptions");
+      return NULL;
+    }
+  g_autoptr (NewsSet) later =
+      news_db_set (store, "SELECT item FROM releases WHERE serial > ?1", release);
+  NewsSet *items = roaring_bitmap_from_range (0, item + 1, 1);
+  roaring_bitmap_andnot_inplace (items, later);
+  return items;
+}
+
 static void
 mark (NewsStore *store, const NewsSubscription *subscription, gboolean dismissed, gint64 item)
 {

@@ -258,7 +258,8 @@ news_subscription_json (NewsStore *store, const NewsSubscription *subscription, 
   g_autoptr (NewsSet) unread = news_subscription_unread (store, subscription, NULL, error);
   if (unread == NULL)
     return NULL;
-  return json_pack ("{ss ss ss ss? ss? ss? sb so sI so}", "name", subscription->name, "query",
+  return json_pack ("{sI ss ss ss ss? ss? ss? sb so sI so}", "id",
+                    (json_int_t) subscription->subscription, "name", subscription->name, "query",
                     subscription->query, "kind", kind_names[subscription->kind], "fields",
                     subscription->fields, "template", subscription->template, "schedule",
                     subscription->schedule, "per_event", subscription->per_event, "min_mentions",

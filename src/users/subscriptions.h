@@ -92,3 +92,9 @@ gboolean news_subscription_dismiss (NewsStore *store, const NewsSubscription *su
  * "next", "failures", "problem"}]}. */
 json_t *news_subscription_json (NewsStore *store, const NewsSubscription *subscription,
                                 GError **error);
+
+/* Returns: (transfer full): a text that stands for all that has become visible so far. */
+char *news_arrivals_mark (NewsStore *store);
+
+/* Returns: (transfer full): the items that had arrived by such a mark, and were not hidden then. */
+NewsSet *news_arrivals_by (NewsStore *store, const char *as_of, GError **error);

@@ -77,7 +77,7 @@ for (const [width, options] of Object.entries({ desktop: DESKTOP, phone: PHONE }
       if (width === 'phone') await page.click('.facets summary');
       await follow('Kenya');
       await sees('1 item');
-      assert.equal(await page.inputValue('#query'), 'ferries OR chess place:Kenya');
+      assert.equal(await page.inputValue('#query'), '(ferries OR chess) place:"/Kenya"');
       await follow('Document');
       assert.match(await page.textContent('.chapter .prose'), /Wanjiru/);
       await follow('Combined');
@@ -147,6 +147,9 @@ for (const [width, options] of Object.entries({ desktop: DESKTOP, phone: PHONE }
       await page.dispatchEvent('main', 'drop', { dataTransfer });
       for (const text of ['Night trams return', '图书馆延长开放', 'Could not be read']) await sees(text);
       await page.locator('.done').nth(1).waitFor();
+      await page.reload();
+      await page.locator('tr', { hasText: 'noise.bin' }).getByText('Rejected').waitFor();
+      await page.locator('tr', { hasText: 'tram.txt' }).getByRole('link', { name: 'Night trams return' }).waitFor();
     });
 
     it('lets an editor correct a story', async () => {
@@ -255,6 +258,114 @@ for (const [width, options] of Object.entries({ desktop: DESKTOP, phone: PHONE }
     });
   });
 }
+
+describe('when things change behind the page', () => {
+  let folder, store, server, browser, page;
+  const press = (name, within = page) => within.getByRole('button', { name, exact: true }).first().click();
+  const sees = (text, within = page) => within.getByText(text).locator('visible=true').first().waitFor();
+  const accounts = () => Object.fromEntries(newsfs(store, ['user', 'list', '--json']).trim().split('\n').map((line) => JSON.parse(line)).map((account) => [account.name, account]));
+  const add = (...rows) => {
+    writeFileSync(join(folder, 'rows.jsonl'), rows.map((row) => JSON.stringify(row)).join('\n'));
+    newsfs(store, ['add', join(folder, 'rows.jsonl')]);
+  };
+
+  before(async () => {
+    folder = mkdtempSync(join(tmpdir(), 'newsfs-browser-'));
+    store = join(folder, 'store');
+    addUser(store, 'ada', 'admin');
+    addUser(store, 'ed', 'editor');
+    server = await serve(store);
+    browser = await launch();
+    page = await openPage(browser, DESKTOP);
+    await logIn(page, server.url, 'ada');
+  });
+
+  after(async () => {
+    await browser?.close();
+    await server?.stop();
+    rmSync(folder, { recursive: true });
+  });
+
+  it('takes a double click for one, and asks before it declines', async () => {
+    for (const name of ['bo', 'cy']) await fetch(`${server.url}api/applications`, { method: 'POST', body: new URLSearchParams({ name, password: PASSWORD }) });
+    await visit(page, 'admin/accounts');
+    await press('Approve');
+    await sees('Approved: bo');
+    await page.getByRole('button', { name: 'Approve' }).hover();
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
+    await press('Decline');
+    await sees('cy · Account', page.locator('dialog'));
+    assert.equal(accounts().cy.role, 'applicant');
+    await press('Decline', page.locator('dialog'));
+    await sees('Declined: cy');
+    assert.deepEqual(Object.keys(accounts()), ['ada', 'bo', 'ed']);
+  });
+
+  it('sends only the field that was edited', async () => {
+    await visit(page, 'admin/accounts');
+    await press('Edit', page.locator('tr', { hasText: 'Editor' }));
+    newsfs(store, ['user', 'role', 'ed', 'reader']);
+    await page.fill('[name=megabytes]', '5');
+    await press('Save');
+    await sees('Saved.');
+    assert.deepEqual([accounts().ed.role, accounts().ed.quota_bytes], ['reader', 5 * 2 ** 20]);
+  });
+
+  it('searches afresh for the same words, and marks as read only what it counted', async () => {
+    await visit(page, 'subscriptions');
+    await press('Subscribe');
+    await page.fill('dialog [name=name]', '..');
+    await page.fill('dialog [name=query]', 'otters');
+    await press('Save');
+    await sees('Unsubscribe');
+    add({ title: 'Otters return to the canal', body: 'A pair was seen below the old lock at dawn.' });
+    await visit(page, 'subscriptions');
+    add({ title: 'Zoo names its otters', body: 'Children chose the names in a vote last week.' });
+    await press('Mark all as read');
+    await sees('Zoo names its otters');
+    assert.equal(await page.locator('.card').count(), 1);
+
+    await visit(page, 'search?q=otters');
+    add({ title: 'Fish farm fences out otters', body: 'The owner says that he lost half of his trout.' });
+    await page.press('#query', 'Enter');
+    await sees('3 items');
+  });
+
+  it('separates the copy that was chosen, and shows each time with its zone', async () => {
+    const body = 'The observatory on the ridge reopened on Friday with a new mirror, after two years of repairs paid for by a lottery fund and by gifts from amateurs.';
+    add(...['One', 'Two', 'Three'].map((source, hour) => ({ source, title: 'Observatory reopens', body, date: `2024-03-01T1${hour}:00:00+05:30` })));
+    await visit(page, `item/${JSON.parse(newsfs(store, ['search', '--json', 'observatory'])).id}`);
+    await sees('10:00 UTC+5:30');
+    await press('Changes');
+    await sees('The text is the same.');
+    await page.keyboard.press('Escape');
+    await press('Separate the copies');
+    await page.getByLabel(/^Three/).check();
+    await press('Separate the copies', page.locator('dialog'));
+    await sees('1 item was made.');
+    assert.deepEqual(await page.locator('.versions strong').allTextContents(), ['One', 'Two']);
+  });
+
+  it('shows a new role, and saves after another tab has changed the password', async () => {
+    const first = await openPage(browser, DESKTOP);
+    await logIn(first, server.url, 'ed ');
+    newsfs(store, ['user', 'role', 'ed', 'admin']);
+    await visit(first, 'search?q=otters');
+    await first.waitForSelector('[data-section=admin]');
+
+    const second = await first.context().newPage();
+    await second.goto(`${server.url}#/account`);
+    await press('Change password', second);
+    await second.fill('[name=current]', PASSWORD);
+    await second.fill('[name=password]', 'another one');
+    await press('Save', second);
+    await sees('Changed.', second);
+    await press('Save', first);
+    await sees('Saved among your favourites.', first);
+    assert.deepEqual([...page.faults, ...first.faults], []);
+  });
+});
 
 describe('the Chinese words', () => {
   it('cover every text of the reader', () => {

@@ -5,7 +5,7 @@ import sqlite3
 
 from driver import ROOT
 from portal import OPERATIONS, PASSWORD, Client, serving
-from stories import flood
+from stories import chess, flood
 
 ROLES = ["reader", "editor", "admin"]
 
@@ -130,6 +130,48 @@ def test_a_name_that_is_used_again_inherits_nothing(newsfs, portal, admin, reade
     assert portal.log_in("rita").refs(view="favourites") == []
 
 
+def test_a_decision_is_for_the_application_that_was_read(admin, reader):
+    def version():
+        return admin.get("/api/accounts").json["accounts"][1]["application"]["version"]
+
+    reader.post("/api/me/application", {"megabytes": 2}, status=400)
+    reader.post("/api/me/application", {"megabytes": 2000})
+    seen = version()
+    reader.post("/api/me/application", {"megabytes": 900_000})
+    admin.post("/api/accounts/rita/decision", {"decision": "approve", "version": seen}, status=409)
+    assert reader.get("/api/me").json["quota_bytes"] == 1024 << 20
+
+    admin.call("PATCH", "/api/accounts/rita", {"megabytes": 1_000_000})
+    admin.post("/api/accounts/rita/decision", {"decision": "approve", "version": version()})
+    me = reader.get("/api/me").json
+    assert (me["quota_bytes"], me["application"]) == (1_000_000 << 20, None)
+
+
+def test_an_edit_of_an_account_is_whole_and_for_that_account(portal, admin, reader):
+    admin.call("PATCH", "/api/accounts/ada", {"password": "another one", "role": "reader", "revoke_tokens": True},
+               status=403)
+    portal.log_in("ada")
+
+    earlier = {"id": reader.get("/api/me").json["id"]}
+    admin.call("DELETE", "/api/accounts/rita", earlier)
+    later = portal.account("rita")
+    admin.call("PATCH", "/api/accounts/rita", {**earlier, "role": "admin"}, status=404)
+    admin.call("DELETE", "/api/accounts/rita", earlier, status=404)
+    assert later.get("/api/me").json["role"] == "reader"
+
+
+def test_a_new_password_can_revoke_tokens_and_a_reset_lifts_a_lock(portal, admin, reader):
+    reader.call("PUT", "/api/me/password", {"current": PASSWORD, "password": "another one", "revoke_tokens": True})
+    reader.get("/api/me", status=401)
+
+    token = portal.bearing(portal.log_in("rita", "another one").post("/api/me/tokens").json["token"])
+    for status in [401] * 5 + [429]:
+        portal.post("/api/login", {"name": "Rita", "password": "forgotten"}, status=status)
+    admin.call("PATCH", "/api/accounts/rita", {"password": PASSWORD, "revoke_tokens": True})
+    token.get("/api/me", status=401)
+    portal.log_in("rita")
+
+
 def test_a_feed_key_opens_feeds_and_their_links_alone(newsfs, portal, reader):
     newsfs.add_rows(flood())
     key = newsfs.run("user", "token", "--feed", "rita").stdout.strip()
@@ -139,3 +181,20 @@ def test_a_feed_key_opens_feeds_and_their_links_alone(newsfs, portal, reader):
     portal.get("/api/me", key=key, status=401)
     portal.bearing(key).get("/api/me", status=401)
     portal.get("/api/digests/feed.xml", key=reader.headers["Authorization"].split()[1], status=401)
+
+
+def test_a_subscription_is_known_by_its_id_and_marks_only_what_was_counted(newsfs, portal, reader):
+    made = reader.post("/api/subscriptions", {"name": "a/b", "query": "date:2024"}).json
+    path = f"/api/subscriptions/~{made['id']}"
+    newsfs.add_rows(flood())
+    as_of = reader.get("/api/subscriptions").json["as_of"]
+    newsfs.add_rows(chess())
+    reader.post(f"{path}/read", {"as_of": "soon"}, status=400)
+    reader.post(f"{path}/read", {"as_of": as_of})
+    assert reader.refs(view="unread:a/b") == ["chess"]
+
+    reader.call("PATCH", path, {"name": ".."})
+    assert "chess title" in reader.get(f"{path}/feed.xml").text
+    portal.account("bob").call("DELETE", path, status=404)
+    reader.call("DELETE", path)
+    assert reader.get("/api/subscriptions").json["subscriptions"] == []

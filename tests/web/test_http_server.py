@@ -34,6 +34,41 @@ def test_a_readers_upload_cannot_revise_anothers_story(newsfs, admin, reader):
         assert newsfs.show(item["id"])["title"] == title
 
 
+def test_a_later_account_of_a_name_has_none_of_its_uploads(newsfs, portal, admin, reader):
+    reader.post("/api/inbox", json.dumps(flood()).encode(), name="flood.json")
+    reader.post("/api/inbox", b"\0\1\2" * 99, name="noise.bin")
+    assert settled(reader)["rejected"]
+    item, = reader.get("/api/items").json["items"]
+    admin.call("DELETE", "/api/accounts/rita")
+
+    later = portal.account("rita")
+    later.post("/api/inbox", json.dumps(flood(title="Revised", date="2024-03-03")).encode(), name="flood.json")
+    assert settled(later)["rejected"] == []
+    assert newsfs.show(item["id"])["title"] == item["title"]
+
+
+def test_a_receipt_tells_what_became_of_that_very_upload(reader):
+    def upload(*files):
+        ids = [reader.post("/api/inbox", body, name=name).json["receipt"] for name, body in files]
+        settled(reader)
+        receipts = reader.get("/api/inbox", receipts=",".join([*ids, "../config"])).json["receipts"]
+        assert list(receipts) == ids
+        return receipts.values()
+
+    embargoed = {"uri": "urn:example:1", "type": "text", "headline": "Budget", "body_text": "Taxes will fall.",
+                 "versioncreated": "2024-03-02T10:00:00Z", "embargoed": "2999-01-01T00:00:00Z"}
+    damaged, litter, held = upload(("report.txt", b"\0\1\2" * 99), ("Thumbs.db", b"litter"),
+                                   ("held.json", json.dumps(embargoed).encode()))
+    assert damaged == {"rejected": True, "counts": {}, "items": []}
+    assert litter == {"rejected": False, "counts": {}, "items": []}
+    assert held["items"] == [{"state": "embargoed"}]
+
+    good, = upload(("report.txt", QUAKE.encode()))
+    item, = reader.get("/api/items").json["items"]
+    assert good == {"rejected": False, "counts": {"new": 1},
+                    "items": [{"state": "visible", "id": item["id"], "title": item["title"]}]}
+
+
 def test_serve_alone_files_uploads(newsfs, admin, reader):
     assert reader.post("/api/inbox", QUAKE.encode(), name="地震.txt", status=202).json["file"] == "uploads/rita/地震.txt"
     reader.post("/api/inbox", iter([article(1).encode()[:50], article(1).encode()[50:]]), name="地震.txt")

@@ -11,6 +11,9 @@ CREATE TABLE accounts (
   asked_note TEXT
 );
 
+-- A later account of such a name gets a folder of its own, and so none of the earlier one's uploads.
+CREATE TABLE removed_accounts (name TEXT PRIMARY KEY COLLATE NOCASE) WITHOUT ROWID;
+
 CREATE TABLE tokens (
   token INTEGER PRIMARY KEY AUTOINCREMENT,
   account INTEGER NOT NULL,

@@ -110,6 +110,8 @@ END;
 ALTER TABLE subscriptions ADD COLUMN per_event INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE subscriptions ADD COLUMN min_mentions INTEGER NOT NULL DEFAULT 0;
 
+CREATE TABLE removed_accounts (name TEXT PRIMARY KEY COLLATE NOCASE) WITHOUT ROWID;
+
 -- Hiding
 
 DROP INDEX versions_by_key;

@@ -2,10 +2,19 @@
 #include "http/api/session.h"
 #include "http/routes.h"
 
+/* A client that gives `id` means that account, and no later one of its name. */
 static NewsAccount *
 find (NewsWebRequest *request, GError **error)
 {
-  return news_account_find (request->store, request->values[0], error);
+  guint id = 0;
+  g_autoptr (NewsAccount) account =
+      news_request_number (request, "id", 1, G_MAXINT, &id, error)
+          ? news_account_find (request->store, request->values[0], error)
+          : NULL;
+  if (account == NULL || id == 0 || id == account->account)
+    return g_steal_pointer (&account);
+  news_fail (error, NEWS_ERROR_NOT_FOUND, "The account no longer exists");
+  return NULL;
 }
 
 static gboolean
@@ -35,21 +44,21 @@ gboolean
 news_patch_account (NewsWebRequest *request, GError **error)
 {
   g_autoptr (NewsAccount) account = find (request, error);
-  const char *role_name = news_request_text (request, "role");
-  const char *password = news_request_text (request, "password");
-  NewsAccess role = NEWS_ACCESS_NONE;
+  const char *role = news_request_text (request, "role");
+  NewsAccountChange change = { .password = news_request_text (request, "password"),
+                               .revokes_tokens = news_request_flag (request, "revoke_tokens") };
   guint megabytes = G_MAXUINT;
-  NewsStore *store = request->store;
-  return account != NULL && (role_name == NULL || news_access_parse (role_name, &role, error))
-         && news_request_number (request, "megabytes", 0, NEWS_MAX_QUOTA_MEGABYTES, &megabytes,
-                                 error)
-         && (password == NULL
-             || (news_password_check_length (password, error)
-                 && news_account_set_password (store, account->account, password, error)))
-         && (role_name == NULL || news_account_set_role (store, account->account, role, error))
-         && (megabytes == G_MAXUINT
-             || news_account_set_quota (store, account->account, megabytes * NEWS_MEGABYTE, error))
-         && reply_with_account (request, account->account, error);
+  if (account == NULL || (role != NULL && !news_access_parse (role, &change.role, error))
+      || !news_request_number (request, "megabytes", 0, NEWS_MAX_QUOTA_MEGABYTES, &megabytes, error)
+      || (change.password != NULL && !news_password_check_length (change.password, error)))
+    return FALSE;
+  gint64 quota = megabytes * NEWS_MEGABYTE;
+  change.quota = megabytes != G_MAXUINT ? &quota : NULL;
+  if (!news_account_change (request->store, account->account, &change, error))
+    return FALSE;
+  if (change.password != NULL)
+    news_session_forget_guesses (request, account->name);
+  return reply_with_account (request, account->account, error);
 }
 
 gboolean
@@ -69,5 +78,6 @@ news_post_decision (NewsWebRequest *request, GError **error)
   return account != NULL && news_request_need (request, "decision", error) != NULL
          && news_request_choice (request, "decision",
                                  (const char *[]){ "decline", "approve", NULL }, &approves, error)
-         && news_account_decide (request->store, account->account, approves, error);
+         && news_account_decide (request->store, account->account,
+                                 news_request_text (request, "version"), approves, error);
 }

@@ -1,6 +1,7 @@
 /* The field table, and how the matches of a query divide by its facets. */
 #include "catalogue/facets.h"
 #include "base/dimensions.h"
+#include "http/api/narrowing.h"
 #include "http/api/selection.h"
 #include "http/routes.h"
 
@@ -13,7 +14,7 @@
 
 /* Takes @tags, which may be NULL. */
 static json_t *
-tags_json (GPtrArray *tags)
+tags_json (const NewsSelection *selection, GPtrArray *tags)
 {
   g_autoptr (GPtrArray) taken = tags;
   json_t *list = taken != NULL ? json_array () : NULL;
@@ -23,20 +24,21 @@ tags_json (GPtrArray *tags)
       g_autofree char *key = g_strdup (tag->key);
       if (tag->facet == NEWS_FACET_DATE)
         g_strdelimit (key, "/", '-');
-      json_array_append_new (list, json_pack ("{so so sI}", "key", news_json_text (key), "name",
-                                              news_json_text (tag->name), "count",
-                                              (json_int_t) tag->count));
+      g_autofree char *query = news_query_narrowed (selection->query, tag);
+      json_array_append_new (list,
+                             json_pack ("{so so sI so}", "key", news_json_text (key), "name",
+                                        news_json_text (tag->name), "count",
+                                        (json_int_t) tag->count, "query", news_json_text (query)));
     }
   return list;
 }
 
 static NewsSet *
-read_items (NewsWebRequest *request, guint *limit, GError **error)
+read_items (NewsWebRequest *request, NewsSelection *selection, guint *limit, GError **error)
 {
-  g_auto (NewsSelection) selection = { 0 };
   return news_request_number (request, "limit", 1, MAX_TAGS, limit, error)
-                 && news_selection_read (&selection, request, error)
-             ? news_selection_items (&selection, request->store, error)
+                 && news_selection_read (selection, request, error)
+             ? news_selection_items (selection, request->store, error)
              : NULL;
 }
 
@@ -44,16 +46,19 @@ gboolean
 news_get_facets (NewsWebRequest *request, GError **error)
 {
   guint limit = USUAL_TOP;
-  g_autoptr (NewsSet) items = read_items (request, &limit, error);
-  json_t *dates =
-      items != NULL ? tags_json (news_facet_periods (request->store, items, error)) : NULL;
+  g_auto (NewsSelection) selection = { 0 };
+  g_autoptr (NewsSet) items = read_items (request, &selection, &limit, error);
+  json_t *dates = items != NULL
+                      ? tags_json (&selection, news_facet_periods (request->store, items, error))
+                      : NULL;
   if (dates == NULL)
     return FALSE;
   g_autoptr (json_t) answer = json_pack (
       "{sI so}", "total", (json_int_t) roaring_bitmap_get_cardinality (items), "date", dates);
   for (NewsFacet facet = FIRST_FACET; facet < NEWS_N_FACETS; facet++)
     {
-      json_t *top = tags_json (news_facet_top (request->store, facet, 0, items, limit, error));
+      json_t *top =
+          tags_json (&selection, news_facet_top (request->store, facet, 0, items, limit, error));
       if (top == NULL)
         return FALSE;
       json_object_set_new (answer, news_facet_key (facet), top);
@@ -68,8 +73,9 @@ news_get_tags (NewsWebRequest *request, GError **error)
   for (NewsFacet facet = FIRST_FACET; facet < NEWS_N_FACETS; facet++)
     names[facet - FIRST_FACET] = news_facet_key (facet);
   guint chosen, limit = USUAL_LIST;
+  g_auto (NewsSelection) selection = { 0 };
   g_autoptr (NewsSet) items = news_choose ("The facet", request->values[0], names, &chosen, error)
-                                  ? read_items (request, &limit, error)
+                                  ? read_items (request, &selection, &limit, error)
                                   : NULL;
   if (items == NULL)
     return FALSE;
@@ -77,9 +83,10 @@ news_get_tags (NewsWebRequest *request, GError **error)
   gint64 parent = under != NULL ? news_tag_find (request->store, FIRST_FACET + chosen, under) : 0;
   if (under != NULL && parent == 0)
     return news_reply_list (request, "values", json_array ());
-  return news_reply_list (request, "values",
-                          tags_json (news_facet_top (request->store, FIRST_FACET + chosen, parent,
-                                                     items, limit, error)));
+  return news_reply_list (
+      request, "values",
+      tags_json (&selection, news_facet_top (request->store, FIRST_FACET + chosen, parent, items,
+                                             limit, error)));
 }
 
 static json_t *

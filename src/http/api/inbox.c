@@ -1,8 +1,11 @@
 /* Uploads, and what became of files that were dropped. */
 #include "ingest/inbox.h"
+#include "catalogue/holds.h"
+#include "catalogue/items.h"
 #include "http/routes.h"
 #include "http/upload.h"
 #include "ingest/inbox/client.h"
+#include "ingest/inbox/receipts.h"
 #include "ingest/inbox/rejected.h"
 #include "ingest/pipeline/walk.h"
 
@@ -38,9 +41,11 @@ list_file (const char *path, const struct stat *status, const GError *error, gpo
   g_autofree char *why = NULL;
   if (listing->has_reasons && g_file_get_contents (why_path, &why, NULL, NULL))
     g_strstrip (why);
+  g_autofree char *receipt = listing->has_reasons ? NULL : news_receipt_id (path, status);
   json_array_append_new (listing->files,
-                         json_pack ("{so sI so}", "file", news_json_text (path), "size_bytes",
-                                    (json_int_t) status->st_size, "reason", news_json_text (why)));
+                         json_pack ("{so sI so ss*}", "file", news_json_text (path), "size_bytes",
+                                    (json_int_t) status->st_size, "reason", news_json_text (why),
+                                    "receipt", receipt));
 }
 
 static json_t *
@@ -65,6 +70,38 @@ add_reasons (json_t *waiting, const char *store_dir)
       }
 }
 
+/* As it is now. Of a hidden item it tells only why that is hidden. */
+static json_t *
+filed_item_json (NewsStore *store, gint64 item)
+{
+  g_auto (NewsEntry) entry = { 0 };
+  if (!news_entry_load_any (store, item, &entry, NULL))
+    return json_pack ("{ss}", "state", "removed");
+  if (entry.state != NEWS_STATE_VISIBLE)
+    return json_pack ("{ss}", "state", news_state_name (entry.state));
+  return json_pack ("{ss ss so}", "state", "visible", "id", news_item_id (store, item).text,
+                    "title", news_json_text (entry.title));
+}
+
+static json_t *
+receipts_json (NewsWebRequest *request)
+{
+  json_t *receipts = json_object ();
+  g_auto (GStrv) ids = g_strsplit_set (news_request_text (request, "receipts") ?: "", ";,", -1);
+  for (char **id = ids; *id != NULL; id++)
+    {
+      json_t *receipt = news_receipt_read (request->server->store_dir, *id);
+      json_t *items = json_object_get (receipt, "items");
+      for (gsize i = 0; i < json_array_size (items); i++)
+        json_array_set_new (
+            items, i,
+            filed_item_json (request->store, json_integer_value (json_array_get (items, i))));
+      if (receipt != NULL)
+        json_object_set_new (receipts, *id, receipt);
+    }
+  return receipts;
+}
+
 gboolean
 news_get_uploads (NewsWebRequest *request, GError **error G_GNUC_UNUSED)
 {
@@ -74,8 +111,9 @@ news_get_uploads (NewsWebRequest *request, GError **error G_GNUC_UNUSED)
   /* In this order, a file that moves meanwhile is in one list at least. */
   json_t *waiting = list_files (inbox, own, FALSE);
   add_reasons (waiting, store_dir);
-  return news_reply_json (request, json_pack ("{so so}", "waiting", waiting, "rejected",
-                                              list_files (rejected, own, TRUE)));
+  return news_reply_json (request, json_pack ("{so so so}", "waiting", waiting, "rejected",
+                                              list_files (rejected, own, TRUE), "receipts",
+                                              receipts_json (request)));
 }
 
 gboolean

@@ -19,9 +19,11 @@ news_put_password (NewsWebRequest *request, GError **error)
 {
   const char *current = news_request_need (request, "current", error);
   const char *password = current != NULL ? news_request_need (request, "password", error) : NULL;
+  NewsAccountChange change = { .password = password,
+                               .revokes_tokens = news_request_flag (request, "revoke_tokens") };
   return password != NULL && news_password_check_length (password, error)
          && news_session_verify (request, request->login->account->name, current, error) != 0
-         && news_account_set_password (request->store, own (request), password, error)
+         && news_account_change (request->store, own (request), &change, error)
          && news_session_begin (request, own (request), error);
 }
 
@@ -32,8 +34,9 @@ news_post_quota_application (NewsWebRequest *request, GError **error)
   return news_request_need (request, "megabytes", error) != NULL
          && news_request_number (request, "megabytes", 1, NEWS_MAX_QUOTA_MEGABYTES, &megabytes,
                                  error)
-         && news_account_ask_quota (request->store, own (request), megabytes * NEWS_MEGABYTE,
-                                    news_request_text (request, "note"), error);
+         && news_account_ask_quota (request->store, request->login->account,
+                                    megabytes * NEWS_MEGABYTE, news_request_text (request, "note"),
+                                    error);
 }
 
 gboolean

@@ -47,6 +47,14 @@ news_session_verify (NewsWebRequest *request, const char *name, const char *pass
   return account;
 }
 
+void
+news_session_forget_guesses (NewsWebRequest *request, const char *name)
+{
+  g_autofree char *folded = g_ascii_strdown (name, -1);
+  g_autofree char *ending = g_strconcat (" ", folded, NULL);
+  news_throttle_forget (request->server->throttle, ending);
+}
+
 static void
 set_cookie (NewsWebRequest *request, const char *secret, int seconds)
 {

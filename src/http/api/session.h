@@ -16,3 +16,6 @@ gboolean news_session_begin (NewsWebRequest *request, gint64 number, GError **er
 /* Answers with the account, and what its pages need to know. @proof is nullable. */
 gboolean news_session_describe (NewsWebRequest *request, const NewsAccount *account,
                                 const char *proof);
+
+/* Lifts the lock that wrong passwords have put on @name. */
+void news_session_forget_guesses (NewsWebRequest *request, const char *name);

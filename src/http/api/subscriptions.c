@@ -4,16 +4,25 @@
 #include "http/api/selection.h"
 #include "http/routes.h"
 
+/* By its name, or as "~ID", which outlasts a renaming and fits in a path whatever the name is. */
 static NewsSubscription *
 find (NewsWebRequest *request, GError **error)
 {
-  return news_subscription_find (request->store, news_request_user (request), request->values[0],
-                                 error);
+  const char *name = request->values[0], *user = news_request_user (request);
+  gint64 id;
+  g_autoptr (NewsSubscription) numbered =
+      *name == '~' && g_ascii_string_to_signed (name + 1, 10, 1, G_MAXINT64, &id, NULL)
+          ? news_subscription_load (request->store, id, NULL)
+          : NULL;
+  return numbered != NULL && g_str_equal (numbered->user, user)
+             ? g_steal_pointer (&numbered)
+             : news_subscription_find (request->store, user, name, error);
 }
 
 gboolean
 news_get_subscriptions (NewsWebRequest *request, GError **error)
 {
+  g_autofree char *as_of = news_arrivals_mark (request->store);
   g_autoptr (GPtrArray) all =
       news_subscriptions_list (request->store, news_request_user (request), error);
   if (all == NULL)
@@ -23,7 +32,7 @@ news_get_subscriptions (NewsWebRequest *request, GError **error)
     if (json_array_append_new (list, news_subscription_json (request->store, all->pdata[i], error))
         != 0)
       return FALSE;
-  return news_reply_list (request, "subscriptions", g_steal_pointer (&list));
+  return news_reply_json (request, json_pack ("{sO ss}", "subscriptions", list, "as_of", as_of));
 }
 
 static gboolean
@@ -85,8 +94,11 @@ gboolean
 news_post_read_marks (NewsWebRequest *request, GError **error)
 {
   g_autoptr (NewsSubscription) subscription = find (request, error);
+  const char *as_of = news_request_text (request, "as_of");
+  g_autoptr (NewsSet) seen = NULL;
   return subscription != NULL
-         && news_subscription_mark_read (request->store, subscription, NULL, error);
+         && (as_of == NULL || (seen = news_arrivals_by (request->store, as_of, error)) != NULL)
+         && news_subscription_mark_read (request->store, subscription, seen, error);
 }
 
 gboolean

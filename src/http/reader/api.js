@@ -46,11 +46,33 @@ export const get = async (path, query = {}) => (await request(path + queryString
 /** @param {string} path @param {Fields} [query] */
 export const getText = async (path, query = {}) => (await request(path + queryString(query))).text();
 
+/** Takes up what another tab or an admin has changed: the session's proof, the role, or who is logged in. */
+export async function refreshSession() {
+  const before = session.me;
+  /** @type {Me} */
+  const me = await get('me');
+  if (!before || !session.me) return;
+  if (me.id !== before.id) {
+    dispatchEvent(new Event('loggedout'));
+    return;
+  }
+  session.me = me;
+  if (me.role !== before.role || me.read_only !== before.read_only) dispatchEvent(new Event('rolechanged'));
+}
+
 /** @param {string} method @param {string} path @param {Fields} [fields] @returns {Promise<any>} */
 export async function send(method, path, fields = {}) {
-  const headers = { 'Content-Type': 'application/json', 'X-CSRF-Token': session.me?.csrf ?? '' };
-  const response = await request(path, { method, headers, body: JSON.stringify(fields) });
-  return response.status === 204 ? null : response.json();
+  const proof = session.me?.csrf ?? '';
+  const headers = { 'Content-Type': 'application/json', 'X-CSRF-Token': proof };
+  try {
+    const response = await request(path, { method, headers, body: JSON.stringify(fields) });
+    return response.status === 204 ? null : await response.json();
+  } catch (error) {
+    if (!proof || !(error instanceof ApiError) || error.status !== 403) throw error;
+    await refreshSession();
+    if (!session.me || session.me.csrf === proof) throw error;
+    return send(method, path, fields);
+  }
 }
 
 /** For what the reader need not hear about if it fails. @param {string} path @param {string[]} ids */

@@ -1,4 +1,4 @@
-import { ApiError, get, session } from './api.js';
+import { ApiError, get, refreshSession, session } from './api.js';
 import { fill, link } from './dom.js';
 import { listenForKeys } from './keys.js';
 import { forgetFavourites, keepFavourites } from './offline.js';
@@ -15,7 +15,8 @@ import { reportsPage } from './pages/reports.js';
 import { searchPage } from './pages/search.js';
 import { subscriptionsPage } from './pages/subscriptions.js';
 import { acceptDrops, uploadPage } from './pages/upload.js';
-import { address, main, useRoutes } from './router.js';
+import { ignoreDoubleClicks } from './parts/controls.js';
+import { address, main, reload, useRoutes } from './router.js';
 import { morePage, shell } from './shell.js';
 import { applyTheme } from './theme.js';
 import { language } from './words.js';
@@ -63,9 +64,16 @@ document.documentElement.lang = language === 'zh' ? 'zh-Hans' : 'en';
 applyTheme();
 listenForKeys();
 acceptDrops();
+ignoreDoubleClicks();
+addEventListener('hashchange', () => session.me && refreshSession().catch(() => {}));
+addEventListener('rolechanged', () => {
+  fill(document.body, shell());
+  reload();
+});
 addEventListener('loggedin', () => forgetFavourites().then(start));
 addEventListener('loggedout', () => {
   session.me = null;
+  sessionStorage.clear();
   // Starting afresh leaves nothing of this reader in memory for the next.
   forgetFavourites().then(() => location.reload());
 });

@@ -99,3 +99,7 @@ export function useRoutes(table) {
 
 history.scrollRestoration = 'manual';
 addEventListener('hashchange', () => show());
+// The browser does nothing for a link to the page that is shown.
+addEventListener('click', ({ target }) => {
+  if (target instanceof Element && target.closest('a')?.getAttribute('href') === (location.hash || link(''))) reload();
+});

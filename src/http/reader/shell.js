@@ -3,7 +3,7 @@ import { session } from './api.js';
 import { h, link } from './dom.js';
 import { brand, heading } from './parts/controls.js';
 import { icon } from './parts/icons.js';
-import { address, main } from './router.js';
+import { address, go, main } from './router.js';
 import { t } from './words.js';
 
 /** @typedef {{path: string, name: string, icon: string, key?: string, isTab?: boolean}} Section */
@@ -44,7 +44,7 @@ function searchForm() {
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    location.hash = link('search', { q: box.value.trim() });
+    go(link('search', { q: box.value.trim() }));
   };
   return h('form', { role: 'search', onsubmit }, icon('search'), box, h('kbd', {}, '/'));
 }

@@ -10,7 +10,7 @@ interface Item {
   id: string; type: 'text' | 'image' | 'audio' | 'video'; title: string; abstract: string | null;
   date: string | null; time: string | null; language: string | null; source: string | null; url: string | null;
   byline: string | null; category: string | null; stars: number; stars_reason: string; notes: string[];
-  event: string; connector: string; copies: object[];
+  event: string; connector: string; story: string | null; story_name: string | null; copies: object[];
   width?: number | null; height?: number | null; duration?: number | null;
   snippet?: { title: string[]; text: string[]; second: number | null; in_copy: boolean };
 }
@@ -30,7 +30,7 @@ interface EventSummary {
 interface Headline extends EventSummary { lead: Item; picture: string | null }
 interface Timeline extends EventSummary { items: VersionedItem[] }
 
-interface Tag { key: string; name: string; count: number }
+interface Tag { key: string; name: string; count: number; query: string }
 type Facets = Record<string, Tag[]> & { total: number };
 
 interface Labelled { name: string; label: { en: string; zh: string } }
@@ -38,19 +38,20 @@ interface Field extends Labelled { kind: string; levels: boolean; correctable: b
 interface Schema { fields: Field[]; dimensions: Labelled[] }
 
 interface Account {
-  name: string; role: 'applicant' | 'reader' | 'editor' | 'admin'; quota_bytes: number | null; uploaded_bytes: number;
-  application: { for: 'account' | 'quota'; quota_bytes: number | null; note: string | null; since: string } | null;
+  id: number; name: string; role: 'applicant' | 'reader' | 'editor' | 'admin'; quota_bytes: number | null; uploaded_bytes: number;
+  application: { version: string; for: 'account' | 'quota'; quota_bytes: number | null; note: string | null; since: string } | null;
 }
 interface Me extends Account { csrf: string; read_only: boolean }
 interface Token { id: number; kind: string; label: string | null; created: string }
 
 interface Subscription {
-  name: string; query: string; kind: string; template: string | null; schedule: string | null; unread: number;
+  id: number; name: string; query: string; kind: string; template: string | null; schedule: string | null; unread: number;
   deliveries: { by: string; to: string; problem: string | null }[];
 }
 interface Habits { on: boolean; preferences: { kind: string; name: string; weight: number }[] }
 
-interface DroppedFile { file: string; size_bytes: number; reason: string | null }
+interface DroppedFile { file: string; size_bytes: number; reason: string | null; receipt?: string }
+interface Receipt { rejected: boolean; counts: Record<string, number>; items: { state: string; id?: string; title?: string }[] }
 interface Held { id: string; since: string; title: string | null; rules: string | null }
 
 interface Figures {

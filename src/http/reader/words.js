@@ -49,8 +49,17 @@ export function formatDay(date) {
   });
 }
 
+/** The publisher's own clock, with its zone if that is known. @param {string} time */
+function formatClock(time) {
+  const [zone] = time.slice(16).match(/Z$|[+-]\d\d:\d\d$/) ?? [];
+  return time.slice(11, 16) + (zone ? ` UTC${zone.replace(/Z|\+00:00|:00$/, '').replace(/^([+-])0/, '$1')}` : '');
+}
+
 /** @param {{date: string | null, time: string | null}} dated */
-export const formatWhen = ({ date, time }) => formatDay(date) + (time ? ` ${time.slice(11, 16)}` : '');
+export const formatWhen = ({ date, time }) => formatDay(date) + (time ? ` ${formatClock(time)}` : '');
+
+/** For sorting; the undated come first. @param {{date: string | null, time: string | null}} dated */
+export const momentOf = ({ date, time }) => Date.parse(time ?? date ?? '') || Number.MIN_SAFE_INTEGER;
 
 /** @param {EventSummary} event */
 export const formatSpan = ({ began, ended }) => (began === ended ? formatDay(began) : `${formatDay(began)} – ${formatDay(ended)}`);

@@ -1,8 +1,8 @@
 import { get, send, session } from '../api.js';
 import { h } from '../dom.js';
 import { showShortcuts } from '../keys.js';
-import { button, chooser, field, heading, labelled, newPasswordField, section, table, toast } from '../parts/controls.js';
-import { ask, showSecret } from '../parts/dialogs.js';
+import { button, checkbox, chooser, field, heading, labelled, newPasswordField, section, table } from '../parts/controls.js';
+import { announce, ask, confirmAction, showSecret } from '../parts/dialogs.js';
 import { reload } from '../router.js';
 import { chosenTheme, setTheme } from '../theme.js';
 import { formatMoment, formatSize, label, language, setLanguage, t } from '../words.js';
@@ -11,16 +11,17 @@ function changePassword() {
   ask(t('Change password'), [
     field(t('Current password'), 'current', { type: 'password', required: true, autocomplete: 'current-password' }),
     newPasswordField(t('New password')),
+    checkbox('revoke_tokens', t('Also revoke my tokens and feed addresses'), true),
   ], t('Save'), async (values) => {
     session.me = await send('PUT', 'me/password', values);
-    await reload();
-    toast(t('Changed. Your other devices are logged out.'));
+    await announce(t('Changed. Your other devices are logged out.'));
   });
 }
 
-function applyForQuota() {
+/** @param {number} limit */
+function applyForQuota(limit) {
   ask(t('Apply for more'), [
-    field(t('Quota in megabytes'), 'megabytes', { type: 'number', min: 1, required: true }),
+    field(t('Quota in megabytes'), 'megabytes', { type: 'number', min: Math.floor(limit / 2 ** 20) + 1, required: true }, t('In all. You have {0} now.', formatSize(limit))),
     field(t('Reason'), 'note', { maxlength: 500 }),
   ], t('Apply'), (values) => send('POST', 'me/application', values).then(reload));
 }
@@ -38,7 +39,7 @@ function quota({ quota_bytes: limit, uploaded_bytes: used, application }) {
   if (limit === null) return h('p', {}, t('{0} uploaded; an admin has no limit.', formatSize(used)));
   return h('div', 'actions',
     h('progress', { value: used, max: limit || 1, 'aria-label': t('Upload quota') }), t('{0} of {1}', formatSize(used), formatSize(limit)),
-    application ? h('span', 'quiet', t('You have applied for {0}.', formatSize(application.quota_bytes ?? 0))) : button(t('Apply for more'), applyForQuota));
+    application ? h('span', 'quiet', t('You have applied for {0}.', formatSize(application.quota_bytes ?? 0))) : button(t('Apply for more'), () => applyForQuota(limit)));
 }
 
 /** @returns {Promise<Page>} */
@@ -49,7 +50,8 @@ export async function accountPage() {
   /** @type {Record<string, string>} */
   const kinds = { session: t('Browser'), api: 'API', feed: t('Atom feed') };
   const rows = tokens.map(({ id, kind, label: purpose, created }) => [
-    kinds[kind], purpose, formatMoment(created), button(t('Revoke'), () => send('DELETE', `me/tokens/${id}`).then(reload)),
+    kinds[kind], purpose, formatMoment(created),
+    button(t('Revoke'), () => confirmAction(t('Revoke'), [kinds[kind], purpose].filter(Boolean).join(' · '), () => send('DELETE', `me/tokens/${id}`), t('Revoked.'))),
   ]);
   return {
     title: t('Account'),

@@ -1,7 +1,7 @@
 import { get, send } from '../api.js';
 import { h } from '../dom.js';
-import { button, field, labelled, newPasswordField, section, select, table } from '../parts/controls.js';
-import { ask } from '../parts/dialogs.js';
+import { button, checkbox, field, labelled, newPasswordField, section, select, table } from '../parts/controls.js';
+import { announce, ask, confirmAction } from '../parts/dialogs.js';
 import { reload } from '../router.js';
 import { formatMoment, formatSize, label, t } from '../words.js';
 
@@ -13,35 +13,45 @@ const roleField = (role) => labelled(t('Role'), select('role', { reader: t('Read
 
 function add() {
   ask(t('Add an account'), [field(t('User name'), 'name', { required: true, autocomplete: 'off' }), newPasswordField(t('Password')), roleField('reader')],
-    t('Create'), (values) => send('POST', 'accounts', values).then(reload));
+    t('Create'), (values) => send('POST', 'accounts', values).then(() => announce(t('Saved.'))));
 }
 
 /** @param {Account} account */
 function edit(account) {
-  const megabytes = account.quota_bytes === null ? null : String(account.quota_bytes / 2 ** 20);
+  /** @type {Record<string, string>} */
+  const before = { role: account.role, megabytes: account.quota_bytes === null ? '' : String(account.quota_bytes / 2 ** 20), password: '' };
   ask(account.name, [
     roleField(account.role),
-    field(t('Quota in megabytes'), 'megabytes', { type: 'number', min: 0, value: megabytes }),
+    field(t('Quota in megabytes'), 'megabytes', { type: 'number', min: 0, value: before.megabytes }),
     newPasswordField(t('New password'), false),
-  ], t('Save'), (values) => send('PATCH', pathOf(account), values).then(reload));
+    checkbox('revoke_tokens', t('Revoke its logins, tokens and feed addresses')),
+  ], t('Save'), async (values) => {
+    const changes = Object.entries(values).filter(([name, value]) => value !== before[name]);
+    await send('PATCH', pathOf(account), { ...Object.fromEntries(changes), id: account.id });
+    await announce(t('Saved.'));
+  });
 }
 
 /** @param {Account} account */
 function remove(account) {
-  ask(t('Delete for good'), h('p', {}, t('The account {0} goes, with its favourites, history and subscriptions.', account.name)), t('Delete'), () => send('DELETE', pathOf(account)).then(reload));
+  confirmAction(t('Delete'), t('The account {0} goes, with its favourites, history and subscriptions.', account.name),
+    () => send('DELETE', pathOf(account), { id: account.id }), t('Deleted.'));
 }
 
 /** @param {Account} account @returns {Child[][]} */
 function applicationRows(account) {
-  const { application } = account;
-  const decide = (/** @type {string} */ decision) => () => send('POST', `${pathOf(account)}/decision`, { decision }).then(reload);
-  return application ? [[
-    account.name,
-    application.quota_bytes ? `${t('Upload quota')} ${formatSize(application.quota_bytes)}` : t('Account'),
-    application.note,
-    formatMoment(application.since),
-    h('div', 'actions', button(t('Approve'), decide('approve'), { class: 'button primary' }), button(t('Decline'), decide('decline'))),
-  ]] : [];
+  const { id, name, application } = account;
+  if (!application) return [];
+  const wish = application.quota_bytes ? `${t('Upload quota')} ${formatSize(application.quota_bytes)}` : t('Account');
+  /** @param {string} decision */
+  const decide = (decision) => send('POST', `${pathOf(account)}/decision`, { decision, id, version: application.version }).catch(async (error) => {
+    await reload();
+    throw error;
+  });
+  const approve = () => decide('approve').then(() => announce(t('Approved: {0}', `${name} · ${wish}`)));
+  const decline = () => confirmAction(t('Decline'), `${name} · ${wish}`, () => decide('decline'), t('Declined: {0}', `${name} · ${wish}`));
+  return [[name, wish, application.note, formatMoment(application.since),
+    h('div', 'actions', button(t('Approve'), approve, { class: 'button primary' }), button(t('Decline'), decline))]];
 }
 
 export async function accountsTab() {

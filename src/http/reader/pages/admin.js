@@ -1,7 +1,7 @@
-import { get, send } from '../api.js';
+import { get, mayEdit, send } from '../api.js';
 import { fill, h, link, whileShown } from '../dom.js';
 import { button, heading, section, table, tabs } from '../parts/controls.js';
-import { ask, showDialog } from '../parts/dialogs.js';
+import { confirmAction, showDialog } from '../parts/dialogs.js';
 import { reload } from '../router.js';
 import { formatMoment, formatNumber, formatSize, label, t } from '../words.js';
 import { accountsTab } from './admin-accounts.js';
@@ -57,10 +57,10 @@ const workersTab = () => liveStatus(({ cluster }) => (cluster ? describe(cluster
 
 async function queueTab() {
   /** @param {DroppedFile} held */
-  const heldRow = ({ file, reason }) => [file, reason, button(t('File it as it is'), () => send('POST', 'inbox/accept', { file }).then(reload))];
+  const heldRow = ({ file, reason }) => [file, reason, mayEdit() && button(t('File it as it is'), () => send('POST', 'inbox/accept', { file }).then(reload))];
   /** @param {DroppedFile} rejected */
   const rejectedRow = ({ file, size_bytes: size, reason }) => [file, formatSize(size), reason,
-    button(t('Delete'), () => ask(t('Delete for good'), h('p', {}, file), t('Delete'), () => send('DELETE', 'rejected', { file }).then(reload)))];
+    mayEdit() && button(t('Delete'), () => confirmAction(t('Delete for good'), file, () => send('DELETE', 'rejected', { file }), t('Deleted.')))];
   const { rejected } = await get('rejected');
   return [
     await liveStatus(({ inbox: { incomplete, served: _served, ...counts } }) => [describe(counts), section(t('Incomplete'), table([t('File'), t('Reason'), ''], incomplete.map(heldRow)))]),
@@ -74,14 +74,18 @@ async function heldTab(hold, releaseVerb) {
   const all = (await get(`held/${hold}`)).held;
   return table([t('Id'), hold === 'trash' ? t('Headline') : t('Rules that matched'), t('Since'), ''], all.map(({ id, title, rules, since }) => {
     const path = `held/${hold}/${id}`;
+    const name = `${id} · ${title ?? rules}`;
     const review = async () => {
       const story = await get(path);
-      showDialog(story.title, h('div', { class: 'prose', lang: story.language }, paragraphs(story.body ?? '')));
+      showDialog(story.title, h('div', { class: 'prose', lang: story.language }, paragraphs(story.body ?? ''),
+        story.comments && section(t('Comments'), paragraphs(story.comments))));
     };
     return [h('code', {}, id), title ?? rules, formatMoment(since), h('div', 'actions',
       button(t('Read'), review),
-      button(releaseVerb, () => send('POST', `${path}/release`).then(reload)),
-      button(t('Delete'), () => ask(t('Delete for good'), h('p', {}, title ?? id), t('Delete'), () => send('DELETE', path).then(reload))))];
+      mayEdit() && [
+        button(releaseVerb, () => confirmAction(releaseVerb, name, () => send('POST', `${path}/release`), t('Readers can see it now.'))),
+        button(t('Delete'), () => confirmAction(t('Delete for good'), name, () => send('DELETE', path), t('Deleted.'))),
+      ])];
   }));
 }
 

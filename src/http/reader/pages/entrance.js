@@ -15,7 +15,7 @@ const nameField = () => field(t('User name'), 'name', { required: true, autofocu
 
 /** @param {string} path @param {Fields} fields */
 async function enter(path, fields) {
-  await send('POST', path, fields);
+  await send('POST', path, { ...fields, name: String(fields.name).trim() });
   dispatchEvent(new Event('loggedin'));
 }
 
@@ -36,7 +36,7 @@ export async function applyPage() {
   const note = labelled(t('Who you are, for the admin'), h('textarea', { name: 'note', rows: 3, maxlength: 500 }));
   const holder = h('div');
   holder.append(form([nameField(), newPasswordField(t('Password')), note], t('Apply'), async (values) => {
-    await send('POST', 'applications', values);
+    await send('POST', 'applications', { ...values, name: values.name.trim() });
     fill(holder, h('p', { class: 'notice', role: 'status' }, t('Your application has been sent. You can log in once the admin has approved it.')));
   }));
   return entrance(t('Apply for an account'), holder, h('a', { href: link('') }, t('Log in')));

@@ -1,5 +1,5 @@
 import { get, mayEdit } from '../api.js';
-import { h, link, queryString, term } from '../dom.js';
+import { h, link, queryString } from '../dom.js';
 import { card, stars, tile } from '../parts/cards.js';
 import { bars } from '../parts/charts.js';
 import { button, heading, section } from '../parts/controls.js';
@@ -37,7 +37,7 @@ export async function eventPage({ parts }) {
   const reprinted = event.items.map(reprints).filter(Boolean);
   /** @param {string} title @param {string} facet */
   const breakdown = (title, facet) => facets[facet].length > 0 && section(title,
-    bars(facets[facet].map(({ key, name, count }) => ({ name, count, href: link('search', { q: `${q} ${term(facet, key)}` }) }))));
+    bars(facets[facet].map(({ name, count, query }) => ({ name, count, href: link('search', { q: query }) }))));
 
   const summary = h('span', 'meta', stars(Math.max(...event.items.map((item) => item.stars))), h('span', {}, formatSpan(event)), h('span', {}, t('{0} report|{0} reports', event.count)),
     event.sources > 0 && h('span', {}, t('{0} source|{0} sources', event.sources)), h('span', {}, h('code', { title: t('Connector') }, event.connector)));

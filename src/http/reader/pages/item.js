@@ -36,7 +36,7 @@ function media(story, second) {
 
 /** @param {string} diff */
 function diffLines(diff) {
-  const lines = diff.split('\n').filter((line) => line.slice(1).trim() && !/^(---|\+\+\+|@@)/.test(line));
+  const lines = diff.split('\n').filter((line) => /^[-+ ].*\S/.test(line) && !/^(---|\+\+\+)/.test(line));
   if (!lines.length) return h('p', 'quiet', t('The text is the same.'));
   return h('div', 'diff', lines.map((line) => h(line[0] === '+' ? 'ins' : line[0] === '-' ? 'del' : 'span', {}, line.slice(1))));
 }
@@ -59,6 +59,7 @@ function facts(story) {
   /** @type {[string, Child[]][]} */
   const rows = [
     [t('Event'), [h('a', { href: link(`event/${story.connector}`) }, story.event)]],
+    [t('Story'), story.story ? [searchLink('story', story.story, story.story_name ?? story.story)] : []],
     ...nameFields().map(nameRow),
     [t('Notes'), story.notes.map((text) => h('span', {}, text))],
     [t('Id'), [h('code', {}, story.id)]],

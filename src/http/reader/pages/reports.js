@@ -1,19 +1,19 @@
-// A report is a chart and its table. A bar drills down: it narrows the query and takes the next
-// finer dimension, or at the finest shows the items.
+// A report is a chart and its table. A bar of a year or month opens the next finer period, and any
+// other bar its items.
 import { ApiError, get, session } from '../api.js';
 import { h, link, queryString } from '../dom.js';
 import { bars, histogram } from '../parts/charts.js';
 import { chooser, emptyState, heading, labelled, table, tabs } from '../parts/controls.js';
+import { filterChips, queryParts } from '../parts/filters.js';
 import { icon } from '../parts/icons.js';
 import { categoryName, formatDay, formatNumber, label, labelOf, languageName, t } from '../words.js';
-import { filterChips } from './search.js';
 
 const PERIODS = ['year', 'month', 'day'];
 const ROWS = 30;
-const PERIODS_SHOWN = 120;
+const MOST_ROWS = 1000;
 
 /** @type {Record<string, string>} */
-const FINER = { year: 'month', month: 'day', country: 'region', region: 'city', category: 'source', source: 'category', type: 'source', language: 'source', person: 'month' };
+const FINER = { year: 'month', month: 'day' };
 
 /** @param {string} column @param {string | number | null} value */
 function cellText(column, value) {
@@ -53,13 +53,15 @@ export async function reportsPage({ query }) {
   const kinds = { counts: t('Counts'), rising: t('Rising'), share: t('Share of voice'), first: t('First to publish'), tone: t('Tone'), gaps: t('Gaps in coverage') };
   /** @param {Fields} change */
   const to = (change) => link('reports', { kind, q, by, ...change });
-  const asked = { q, by, limit: PERIODS.includes(by) ? PERIODS_SHOWN : ROWS };
+  const limit = PERIODS.includes(by) || query.all ? MOST_ROWS : ROWS;
+  const asked = { q, by, limit };
+  const parts = await queryParts(q).catch(() => []);
   /** @type {Figures | ApiError} */
   const report = await get(`reports/${encodeURIComponent(kind)}`, asked).catch((error) => (error.status === 400 ? error : Promise.reject(error)));
 
   const box = h('input', { type: 'search', value: q, placeholder: t('Every item'), onchange: () => location.assign(to({ q: box.value })) });
   /** @param {string} format */
-  const download = (format) => h('a', { class: 'button', href: `api/reports/${encodeURIComponent(kind)}${queryString({ ...asked, format })}`, download: true }, icon('download'), format.toUpperCase());
+  const download = (format) => h('a', { class: 'button', href: `api/reports/${encodeURIComponent(kind)}${queryString({ ...asked, format, limit: format === 'csv' ? MOST_ROWS : limit })}`, download: true }, icon('download'), format.toUpperCase());
   /** @param {Record<string, any>} row */
   const drill = (row) => (kind === 'counts' && FINER[by] ? to({ q: row.query, by: FINER[by] }) : link('search', { q: row.query }));
 
@@ -68,6 +70,8 @@ export async function reportsPage({ query }) {
     if (!report.rows.length) return emptyState('chart', t('Nothing to count'), report.note ?? t('Try a wider query.'));
     return [
       report.note && h('p', 'notice', t(report.note)),
+      report.rows.length >= limit && h('p', 'notice', t('Only {0} values are shown; there may be more.', limit), ' ',
+        limit < MOST_ROWS && h('a', { href: to({ all: 1 }) }, t('Show more'))),
       h('div', report.series ? '' : 'side-by-side', h('section', 'section', h('h2', 'rubric', label(report.charted)), chart(report, drill)), h('section', 'section', figures(report))),
     ];
   };
@@ -80,7 +84,7 @@ export async function reportsPage({ query }) {
       h('div', 'report-controls',
         labelled(t('By'), chooser(t('By'), { ...(by ? {} : { '': t('Default') }), ...Object.fromEntries(session.schema.dimensions.map((row) => [row.name, labelOf(row)])) }, by, (chosen) => location.assign(to({ by: chosen })))),
         labelled(t('Query'), box)),
-      filterChips(q, (wider) => to({ q: wider })),
+      filterChips(parts, (wider) => to({ q: wider })),
       body(),
     ],
   };

@@ -1,60 +1,36 @@
 // The query in the box is the whole state: a facet or a bar of the histogram adds a term to it.
 import { ApiError, get, note, partUrl, send } from '../api.js';
-import { fill, h, link, queryString, term } from '../dom.js';
+import { fill, h, link, queryString } from '../dom.js';
 import { facetFields } from '../fields.js';
 import { card, itemLink, itemList, stars } from '../parts/cards.js';
 import { bars, histogram } from '../parts/charts.js';
 import { button, chooser, emptyState, heading, tabs, toast } from '../parts/controls.js';
 import { showDialog } from '../parts/dialogs.js';
+import { filterChips, queryParts, tagName } from '../parts/filters.js';
 import { icon } from '../parts/icons.js';
-import { categoryName, formatDay, formatSpan, label, labelOf, languageName, t } from '../words.js';
+import { formatDay, formatSpan, labelOf, momentOf, t } from '../words.js';
 import { editSubscription } from './subscriptions.js';
 
 const FACET_ROWS = 7;
 const ITEMS_IN_CHAPTERS = 60;
 const PLAIN_FACETS = ['type', 'stars', 'lang'];
 
-/** Matches the terms of a query that name a facet. */
-const filters = () => new RegExp(String.raw`(?<=^|\s)(?:${facetFields().map(({ facet }) => facet).join('|')}):(?:"[^"]*"|[^\s()]+)(?=\s|$)`, 'g');
+/** @typedef {import('../parts/filters.js').Part} Part */
 
-/** @param {string} facet @param {{key: string, name: string}} tag */
-function tagName(facet, { key, name }) {
-  if (facet === 'category') return categoryName(key);
-  if (facet === 'stars') return '★'.repeat(Number(key));
-  if (facet === 'lang') return languageName(key);
-  return facet === 'type' ? label(key) : name;
-}
-
-/** @param {string} q @param {(found: string) => boolean} isDropped */
-const without = (q, isDropped) => q.replace(filters(), (found) => (isDropped(found) ? '' : found)).replace(/\s+/g, ' ').trim();
-
-/** A finer date or place takes the place of the wider one. @param {string} q @param {string} key @param {string} value */
-function narrowed(q, key, value) {
-  const isWider = (/** @type {string} */ found) => found.startsWith(`${key}:`)
-    && (key === 'date' || `${value}/`.startsWith(`${found.slice(key.length + 1).replaceAll('"', '')}/`));
-  return `${without(q, isWider)} ${term(key, value)}`.trim();
-}
-
-/** @param {string} q @param {(q: string) => string} target */
-export function filterChips(q, target) {
-  const terms = [...new Set(q.match(filters()))];
-  return terms.length > 0 && h('div', 'chips', terms.map((filter) => h('a', { class: 'chip', href: target(without(q, (found) => found === filter)), title: t('Remove') }, filter, icon('cross'))));
-}
-
-/** Below a place that the query names, its own places are the useful ones. @param {string} q @param {Tag[]} countries */
-async function placesFor(q, countries) {
-  const under = q.match(filters())?.filter((found) => found.startsWith('place:')).pop()?.slice('place:'.length).replaceAll('"', '');
+/** Below a place that the query names, its own places are the useful ones. @param {string} q @param {Part[]} parts @param {Tag[]} countries */
+async function placesFor(q, parts, countries) {
+  const under = parts.filter(({ field }) => field?.facet === 'place').pop()?.value;
   const { values } = under ? await get('facets/place', { q, under, limit: FACET_ROWS }) : { values: [] };
   return values.length ? values : countries;
 }
 
-/** @param {Facets} facets @param {(facet: string, key: string) => string} target */
+/** @param {Facets} facets @param {(q: string) => string} target */
 function facetPanel(facets, target) {
   // Those with few values, such as the type, go last.
   const shown = facetFields().filter(({ kind, facet }) => kind !== 'date' && facets[facet].some(({ count }) => count < facets.total))
     .sort((a, b) => Number(PLAIN_FACETS.includes(a.facet)) - Number(PLAIN_FACETS.includes(b.facet)));
   const groups = shown.map((field) => h('section', {}, h('h2', 'rubric', labelOf(field)),
-    bars(facets[field.facet].map((tag) => ({ name: tagName(field.facet, tag), count: tag.count, href: target(field.facet, tag.key) })))));
+    bars(facets[field.facet].map((tag) => ({ name: tagName(field.facet, tag), count: tag.count, href: target(tag.query) })))));
   return groups.length > 0 && h('details', { class: 'facets', open: matchMedia('(min-width: 1100px)').matches }, h('summary', {}, t('Narrow the results')), groups);
 }
 
@@ -65,7 +41,7 @@ async function chapters(q, sort, digest, write) {
   const asked = { q, sort, limit: ITEMS_IN_CHAPTERS };
   /** @type {[{events: Headline[]}, {items: Item[], next: string | null}]} */
   const [{ events }, { items, next }] = await Promise.all([get('events', asked), get('items', asked)]);
-  items.sort((a, b) => (a.time ?? a.date ?? '').localeCompare(b.time ?? b.date ?? ''));
+  items.sort((a, b) => momentOf(a) - momentOf(b));
   return [
     events.map((event) => h('section', 'chapter',
       h('h2', { lang: event.lead.language }, h('a', { href: link(`event/${event.connector}`) }, event.name)),
@@ -90,11 +66,11 @@ function combinedMode(q, sort) {
   ]);
 }
 
-/** @param {string} q @param {string} sort */
-function listMode(q, sort) {
+/** @param {string} q @param {string} sort @param {boolean} hasWords */
+function listMode(q, sort, hasWords) {
   /** @param {Item[]} items */
   const onFirstPage = (items) => q && note('habits/searches', items.filter(({ type }) => type === 'image').map(({ id }) => id));
-  return itemList({ q, sort, snippets: Boolean(without(q, () => true)) }, { onFirstPage });
+  return itemList({ q, sort, snippets: hasWords }, { onFirstPage });
 }
 
 /** @param {string} q */
@@ -124,28 +100,24 @@ function syntax() {
   return h('dl', 'syntax', Object.entries(examples).map(([example, meaning]) => [h('dt', {}, h('code', {}, example)), h('dd', {}, meaning)]));
 }
 
-/** @param {Address} address @returns {Promise<Page>} */
-export async function searchPage({ query }) {
+/** @param {Record<string, string>} query @returns {Promise<Page>} */
+async function resultsPage(query) {
   const { q = '', mode = 'list' } = query;
-  const sort = query.sort ?? (without(q, () => true) ? 'rank' : 'date');
+  const parts = await queryParts(q);
+  const hasWords = parts.some(({ field }) => !field);
+  const sort = query.sort ?? (hasWords ? 'rank' : 'date');
   const title = q || t('Search');
   /** @param {Fields} change */
   const to = (change) => link('search', { ...query, ...change });
   const results = h('div', 'results');
-  /** @type {Facets} */
-  let facets;
-  try {
-    const loading = (mode === 'document' ? documentMode : mode === 'combined' ? combinedMode : listMode)(q, sort);
-    [facets] = await Promise.all([get('facets', { q, limit: FACET_ROWS }), loading.then((content) => fill(results, content))]);
-  } catch (error) {
-    if (!(error instanceof ApiError) || error.status !== 400) throw error;
-    return { title, content: emptyState('alert', t('The query cannot be read'), error.message, syntax()) };
-  }
-  const chips = filterChips(q, (wider) => to({ q: wider }));
+  const loading = (mode === 'document' ? documentMode : mode === 'combined' ? combinedMode : listMode)(q, sort, hasWords);
+  /** @type {[Facets, unknown]} */
+  const [facets] = await Promise.all([get('facets', { q, limit: FACET_ROWS }), loading.then((content) => fill(results, content))]);
+  const chips = filterChips(parts, (wider) => to({ q: wider }));
   if (!facets.total) {
     return { title, content: [heading(title, null, q && tools(q).slice(0, 2)), chips, emptyState('search', t('Nothing found'), t('Try fewer words, or subscribe to hear when something comes.'), syntax())] };
   }
-  facets.place = await placesFor(q, facets.place);
+  facets.place = await placesFor(q, parts, facets.place);
 
   const modes = Object.entries({ list: t('List'), document: t('Document'), combined: t('Combined') });
   const orders = { rank: t('Best match'), date: t('Newest first'), oldest: t('Oldest first') };
@@ -155,9 +127,9 @@ export async function searchPage({ query }) {
     content: [
       heading(t('{0} item|{0} items', facets.total), null, tools(q)),
       chips,
-      facets.date.length > 1 && histogram(facets.date, (key) => to({ q: narrowed(q, 'date', key) })),
+      facets.date.length > 1 && histogram(facets.date, (key) => to({ q: facets.date.find((period) => period.key === key)?.query })),
       h('div', 'with-facets',
-        facetPanel(facets, (facet, key) => to({ q: narrowed(q, facet, key) })),
+        facetPanel(facets, (narrower) => to({ q: narrower })),
         h('div', 'found',
           h('div', 'toolbar',
             tabs('switch', t('Mode'), modes.map(([key, name]) => ({ name, href: to({ mode: key }), isCurrent: key === mode }))),
@@ -165,4 +137,14 @@ export async function searchPage({ query }) {
           results)),
     ],
   };
+}
+
+/** @param {Address} address @returns {Promise<Page>} */
+export async function searchPage({ query }) {
+  try {
+    return await resultsPage(query);
+  } catch (error) {
+    if (!(error instanceof ApiError) || error.status !== 400) throw error;
+    return { title: query.q || t('Search'), content: emptyState('alert', t('The query cannot be read'), error.message, syntax()) };
+  }
 }

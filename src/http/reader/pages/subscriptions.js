@@ -7,8 +7,8 @@ import { icon } from '../parts/icons.js';
 import { go, reload } from '../router.js';
 import { formatNumber, t } from '../words.js';
 
-/** @param {string} name */
-const pathOf = (name) => `subscriptions/${encodeURIComponent(name)}`;
+/** @param {Partial<Subscription>} subscription */
+const pathOf = ({ id }) => `subscriptions/~${id}`;
 
 /** @param {Partial<Subscription>} given a saved one, or the beginnings of a new one */
 export function editSubscription(given) {
@@ -24,23 +24,23 @@ export function editSubscription(given) {
       field(t('Mail to'), 'mail', { value: target('mail'), type: 'email', multiple: true }),
       field(t('Webhook'), 'webhook', { value: target('webhook'), type: 'url' }))),
   ], t('Save'), async (values) => {
-    const { name } = await (isSaved ? send('PATCH', pathOf(given.name ?? ''), values) : send('POST', 'subscriptions', values));
+    const { name } = await (isSaved ? send('PATCH', pathOf(given), values) : send('POST', 'subscriptions', values));
     go(link('subscriptions', { name }));
   });
 }
 
-/** @param {string} name */
-async function showFeedAddress(name) {
-  const { token } = await send('POST', 'me/tokens', { kind: 'feed', label: name });
-  showSecret(t('Atom feed'), new URL(`api/${pathOf(name)}/feed.xml${queryString({ key: token })}`, location.href).href,
+/** @param {Subscription} subscription */
+async function showFeedAddress(subscription) {
+  const { token } = await send('POST', 'me/tokens', { kind: 'feed', label: subscription.name });
+  showSecret(t('Atom feed'), new URL(`api/${pathOf(subscription)}/feed.xml${queryString({ key: token })}`, location.href).href,
     t('Whoever has this address can read the archive’s feeds. You can revoke it on your account page.'));
 }
 
-/** @param {Subscription} subscription @param {boolean} showsAll */
-async function details(subscription, showsAll) {
+/** @param {Subscription} subscription @param {boolean} showsAll @param {string} asOf when its unread items were counted */
+async function details(subscription, showsAll, asOf) {
   const { name, query, unread, deliveries } = subscription;
   const remove = () => ask(t('Unsubscribe'), h('p', {}, name), t('Unsubscribe'), async () => {
-    await send('DELETE', pathOf(name));
+    await send('DELETE', pathOf(subscription));
     go(link('subscriptions'));
   });
   return [
@@ -52,8 +52,8 @@ async function details(subscription, showsAll) {
         { name: t('All'), href: link('subscriptions', { name, show: 'all' }), isCurrent: showsAll },
       ]),
       h('div', 'actions',
-        unread > 0 && button(t('Mark all as read'), () => send('POST', `${pathOf(name)}/read`).then(reload)),
-        button(t('Atom feed'), () => showFeedAddress(name)),
+        unread > 0 && button(t('Mark all as read'), () => send('POST', `${pathOf(subscription)}/read`, { as_of: asOf }).then(reload)),
+        button(t('Atom feed'), () => showFeedAddress(subscription)),
         button(t('Edit'), () => editSubscription(subscription)),
         button(t('Unsubscribe'), remove))),
     await itemList({ view: `${showsAll ? 'subscription' : 'unread'}:${name}`, sort: 'date' },
@@ -63,8 +63,8 @@ async function details(subscription, showsAll) {
 
 /** @param {Address} address @returns {Promise<Page>} */
 export async function subscriptionsPage({ query }) {
-  /** @type {Subscription[]} */
-  const all = (await get('subscriptions')).subscriptions;
+  /** @type {{subscriptions: Subscription[], as_of: string}} */
+  const { subscriptions: all, as_of: asOf } = await get('subscriptions');
   const chosen = all.find(({ name }) => name === query.name) ?? all.find(({ unread }) => unread) ?? all.at(0);
   const title = t('Subscriptions');
   return {
@@ -75,7 +75,7 @@ export async function subscriptionsPage({ query }) {
         tabs('tabs', title, all.map(({ name, unread }) => ({
           name: [name, unread > 0 && h('span', 'badge first', formatNumber(unread))], href: link('subscriptions', { name }), isCurrent: name === chosen.name,
         }))),
-        await details(chosen, query.show ? query.show === 'all' : !chosen.unread),
+        await details(chosen, query.show ? query.show === 'all' : !chosen.unread, asOf),
       ] : emptyState('bell', t('No subscriptions yet'), t('Follow a person, a place, an event or any search, and see what is new.')),
     ],
   };

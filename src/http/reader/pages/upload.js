@@ -5,26 +5,29 @@ import { card } from '../parts/cards.js';
 import { heading, section, table } from '../parts/controls.js';
 import { icon } from '../parts/icons.js';
 import { go } from '../router.js';
-import { formatSize, t } from '../words.js';
+import { formatNumber, formatSize, t } from '../words.js';
 
 const POLL_MILLISECONDS = 1000;
 const ARRIVALS = 10;
+const RECEIPTS_AT_ONCE = 500;
 
-/** @typedef {{name: string, size: number, progress: HTMLProgressElement, file?: string, sentAt?: number, problem?: string}} Transfer */
+/** @typedef {{name: string, size: number, progress?: HTMLProgressElement, receipt?: string, sentAt?: number, problem?: string}} Transfer */
 
-/** @type {Transfer[]} */
-const transfers = [];
+/** Newest first. Those that were sent outlive a reload of this tab. @type {Transfer[]} */
+const transfers = JSON.parse(sessionStorage.getItem('uploads') ?? '[]');
 let queue = Promise.resolve();
 
 /** @param {File} file @param {string} name */
 function enqueue(file, name) {
+  const progress = h('progress', { value: 0, 'aria-label': name });
   /** @type {Transfer} */
-  const transfer = { name, size: file.size, progress: h('progress', { value: 0, 'aria-label': name }) };
+  const transfer = { name, size: file.size, progress };
   transfers.unshift(transfer);
   queue = queue.then(async () => {
     try {
-      transfer.file = (await upload(file, name, (share) => { transfer.progress.value = share; })).file;
+      transfer.receipt = (await upload(file, name, (share) => { progress.value = share; })).receipt;
       transfer.sentAt = performance.now();
+      sessionStorage.setItem('uploads', JSON.stringify(transfers.filter(({ receipt }) => receipt).slice(0, RECEIPTS_AT_ONCE), ['name', 'size', 'receipt']));
     } catch (error) {
       transfer.problem = messageOf(error);
     }
@@ -70,19 +73,49 @@ export function acceptDrops() {
     go(link('upload'));
   });
   addEventListener('beforeunload', (event) => {
-    if (transfers.some(({ file, problem }) => !file && !problem)) event.preventDefault();
+    if (transfers.some(({ receipt, problem }) => !receipt && !problem)) event.preventDefault();
   });
 }
 
-/** @typedef {{waiting: DroppedFile[], rejected: DroppedFile[]}} Inbox */
+/** @typedef {{waiting: DroppedFile[], rejected: DroppedFile[], receipts: Record<string, Receipt>}} Inbox */
+
+/** @param {Receipt} receipt */
+function receiptText({ rejected, counts, items }) {
+  const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
+  if (!total) return h('span', 'problem', rejected ? t('Rejected') : t('Left out: it holds no news'));
+  /** @type {Record<string, string>} */
+  const names = {
+    new: t('Filed'), copy: t('Filed as a copy'), revision: t('Filed as a revision'), unchanged: t('In the archive already'), restored: t('Restored'),
+    joined: t('Joined to another file'), quarantined: t('In quarantine'), withdrawn: t('Withdrawn'), refused: t('Rejected'),
+    embargoed: t('Under embargo'), trashed: t('In the trash'), removed: t('Removed'),
+  };
+  const hidden = [...new Set(items.filter(({ id }) => !id).map(({ state }) => state))];
+  // Of a single story that nobody can see, only the reason matters.
+  const outcomes = total === 1 && hidden.length ? [] : Object.entries(counts).map(([key, count]) => (total > 1 ? `${names[key]}: ${formatNumber(count)}` : names[key]));
+  const warnings = [...hidden.filter((state) => !(outcomes.length && state in counts)).map((state) => names[state]), ...(rejected && !counts.refused ? [t('Rejected')] : [])];
+  const isClean = !warnings.length && !counts.refused && !counts.quarantined && !counts.withdrawn;
+  return [
+    h('span', isClean ? 'done' : 'problem', [...outcomes, ...warnings].join(' · ')),
+    [...new Map(items.map(({ id, title }) => [id, title]))].map(([id, title]) => id && h('div', {}, h('a', { href: link(`item/${id}`) }, title))),
+  ];
+}
 
 /** @param {Transfer} transfer @param {Inbox} inbox @param {number} askedAt */
-function outcome(transfer, inbox, askedAt) {
-  if (transfer.problem) return h('span', 'problem', transfer.problem);
-  if (!transfer.sentAt) return transfer.progress;
-  const waiting = inbox.waiting.find(({ file }) => file === transfer.file);
-  if (waiting || askedAt < transfer.sentAt) return waiting?.reason ? h('span', 'problem', waiting.reason) : t('Being read…');
-  return inbox.rejected.some(({ file }) => file === transfer.file) ? h('span', 'problem', t('Rejected')) : h('span', 'done', t('Filed'));
+function outcome({ problem, progress, receipt, sentAt = 0 }, inbox, askedAt) {
+  if (problem) return h('span', 'problem', problem);
+  if (!receipt) return progress;
+  const waiting = inbox.waiting.find((file) => file.receipt === receipt);
+  if (waiting || askedAt < sentAt) return waiting?.reason ? h('span', 'problem', waiting.reason) : t('Being read…');
+  return receipt in inbox.receipts ? receiptText(inbox.receipts[receipt]) : h('span', 'quiet', t('Not known'));
+}
+
+/** @returns {Promise<Inbox>} */
+async function getInbox() {
+  const ids = transfers.flatMap(({ receipt }) => receipt ?? []);
+  /** @type {Inbox} */
+  const inbox = await get('inbox', { receipts: ids.splice(0, RECEIPTS_AT_ONCE) });
+  while (ids.length) Object.assign(inbox.receipts, (await get('inbox', { receipts: ids.splice(0, RECEIPTS_AT_ONCE) })).receipts);
+  return inbox;
 }
 
 /** @param {DroppedFile[]} files */
@@ -95,12 +128,14 @@ export async function uploadPage() {
   const refresh = async () => {
     const askedAt = performance.now();
     /** @type {[Inbox, {items: Item[]}]} */
-    const [inbox, { items }] = await Promise.all([get('inbox'), get('items', { view: 'latest', limit: ARRIVALS })]);
-    const earlier = inbox.waiting.filter(({ file }) => !transfers.some((transfer) => transfer.file === file));
-    fill(report,
+    const [inbox, { items }] = await Promise.all([getInbox(), get('items', { view: 'latest', limit: ARRIVALS })]);
+    const earlier = inbox.waiting.filter(({ receipt }) => !transfers.some((transfer) => transfer.receipt === receipt));
+    const next = h('div', {},
       transfers.length > 0 && section(t('Your uploads'), table([t('File'), t('Size'), t('State')], transfers.map((transfer) => [transfer.name, formatSize(transfer.size), outcome(transfer, inbox, askedAt)]))),
       earlier.length > 0 && section(t('Waiting'), fileTable(earlier)),
       inbox.rejected.length > 0 && section(t('Could not be read'), fileTable(inbox.rejected)));
+    // Drawing the same again would take a link from under the pointer or the keyboard.
+    if (next.querySelector('progress') || !next.isEqualNode(report.firstChild)) fill(report, next);
     const ids = items.map(({ id }) => id).join();
     if (arrivals.dataset.ids !== ids) fill(arrivals, items.length > 0 && section(t('Latest arrivals'), items.map(card)));
     arrivals.dataset.ids = ids;

@@ -25,7 +25,10 @@ addEventListener('pageshown', markFavourites);
 export function favouriteButton(id, hasText = false) {
   const toggle = async () => {
     const was = session.favourites.has(id);
-    await send(was ? 'DELETE' : 'PUT', `favourites/${id}`);
+    await send(was ? 'DELETE' : 'PUT', `favourites/${id}`).catch((error) => {
+      // Another device may have removed it already.
+      if (!was || error.status !== 404) throw error;
+    });
     session.favourites[was ? 'delete' : 'add'](id);
     markFavourites();
     keepFavourites(id);

@@ -11,7 +11,9 @@ export const brand = () => h('span', 'brand', h('img', { src: 'static/icon.svg',
 /** @param {string} message */
 export function toast(message) {
   document.querySelector('.toast')?.remove();
-  const element = (document.querySelector('dialog[open]') ?? document.body).appendChild(h('p', { class: 'toast', role: 'status' }, message));
+  const dialog = document.querySelector('dialog[open]');
+  const element = (dialog ?? document.body).appendChild(h('p', { class: 'toast', role: 'status' }, message));
+  dialog?.addEventListener('close', () => element.parentNode && document.body.append(element));
   setTimeout(() => element.remove(), TOAST_MILLISECONDS);
 }
 
@@ -33,6 +35,18 @@ export function button(content, action, attributes = {}) {
   });
   return element;
 }
+
+/** The first click may redraw the page, so the second of a double click would press another button. */
+export function ignoreDoubleClicks() {
+  addEventListener('click', (event) => {
+    if (event.detail < 2 || !(event.target instanceof Element) || !event.target.closest('button')) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }, { capture: true });
+}
+
+/** @param {string} name @param {Child} text @param {boolean} [checked] */
+export const checkbox = (name, text, checked = false) => h('label', 'check', h('input', { type: 'checkbox', name, checked }), text);
 
 /** @param {string} title @param {Child} [lede] @param {Child} [actions] */
 export const heading = (title, lede, actions) => h('header', 'heading', h('div', {}, h('h1', {}, title), lede && h('p', 'lede', lede)), actions && h('div', 'actions', actions));

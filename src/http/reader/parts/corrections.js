@@ -1,11 +1,11 @@
 // An editor's dialogs for items and events.
-import { send } from '../api.js';
+import { get, send } from '../api.js';
 import { h, link } from '../dom.js';
 import { nameFields, pathsOf } from '../fields.js';
 import { go, reload } from '../router.js';
-import { labelOf, t } from '../words.js';
-import { field, labelled, select } from './controls.js';
-import { ask } from './dialogs.js';
+import { formatWhen, labelOf, t } from '../words.js';
+import { checkbox, field, labelled, select } from './controls.js';
+import { announce, ask, confirmAction } from './dialogs.js';
 
 /** @param {Story} story */
 export function correctStory(story) {
@@ -50,9 +50,14 @@ export function trashStory(story) {
 
 /** @param {Story} story */
 export function unmergeStory(story) {
-  ask(t('Separate the copies'), h('p', {}, t('Each copy becomes an item of its own.')), t('Separate the copies'), async () => {
-    await send('POST', `stories/${story.id}/unmerge`);
-    await reload();
+  const advice = t('Choose the copies that are another story.');
+  // Named as files, since a bare number could be another copy's ref.
+  const boxes = story.versions.filter(({ shown }) => !shown)
+    .map((version) => checkbox(`copy_${version.number}.txt`, [version.source, formatWhen(version), version.title].filter(Boolean).join(' · ')));
+  ask(t('Separate the copies'), [h('p', {}, advice), boxes], t('Separate the copies'), async (values) => {
+    if (!Object.keys(values).length) throw new Error(advice);
+    const { ids } = await send('POST', `stories/${story.id}/unmerge`, { copies: Object.keys(values) });
+    await announce(t('{0} item was made.|{0} items were made.', ids.length));
   });
 }
 
@@ -67,14 +72,17 @@ export function renameEvent(event) {
 /** @param {Timeline} event */
 export function mergeEvent(event) {
   ask(t('Merge'), field(t('The other event'), 'other', { required: true }, t('Paste its address, its connector, or the id of one of its items.')), t('Merge'), async ({ other }) => {
-    await send('POST', `events/${event.connector}/merge`, { events: other.trim().replace(/\?.*/, '').split('/').pop() });
-    await reload();
+    /** @type {Timeline} */
+    const absorbed = await get(`events/${encodeURIComponent(other.trim().replace(/\?.*/, '').split('/').pop() ?? '')}`);
+    if (absorbed.connector === event.connector) throw new Error(t('That is this event.'));
+    confirmAction(t('Merge'), `${absorbed.name} · ${t('{0} report|{0} reports', absorbed.count)}`,
+      () => send('POST', `events/${event.connector}/merge`, { events: absorbed.connector }), t('Merged.'));
   });
 }
 
 /** @param {Timeline} event */
 export function splitEvent(event) {
-  const boxes = event.items.map((item) => h('label', 'check', h('input', { type: 'checkbox', name: item.id }), item.title));
+  const boxes = event.items.map((item) => checkbox(item.id, item.title));
   ask(t('Split'), [h('p', {}, t('Choose the items that report another event.')), boxes], t('Split'), async (values) => {
     if (!Object.keys(values).length) throw new Error(t('Choose the items that report another event.'));
     const { connector } = await send('POST', 'events', { items: Object.keys(values) });

@@ -1,4 +1,5 @@
 import { h } from '../dom.js';
+import { reload } from '../router.js';
 import { t } from '../words.js';
 import { button, form, toast } from './controls.js';
 import { icon } from './icons.js';
@@ -26,6 +27,20 @@ export function ask(title, content, verb, submit) {
     await submit(values);
     dialog.close();
   }));
+}
+
+/** Shows the page afresh, and says what was done. @param {string} message */
+export async function announce(message) {
+  await reload();
+  toast(message);
+}
+
+/**
+ * Asks before an action on something that `what` names.
+ * @param {string} verb @param {string} what @param {() => Promise<unknown>} action @param {string} done
+ */
+export function confirmAction(verb, what, action, done) {
+  ask(verb, h('p', {}, what), verb, () => action().then(() => announce(done)));
 }
 
 /** @param {string} title @param {string} secret @param {string} advice */
