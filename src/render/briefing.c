@@ -6,6 +6,9 @@
 
 #define MAX_SOURCES 8
 
+/* Mentions are counted in this many of a query's best hits, since each takes a reading. */
+#define MAX_READ 500
+
 /* An event's items, as far as they are in the briefing. */
 typedef struct
 {
@@ -77,10 +80,36 @@ describe (const NewsDigest *digest, const NewsItem *leader, const NewsSet *items
   return g_string_free (line, FALSE);
 }
 
+static gboolean
+count_mentions (NewsStore *store, const NewsNamedQuery *asked, const NewsSet *items,
+                GHashTable *mentions, GError **error)
+{
+  g_autoptr (NewsSet) own = roaring_bitmap_and (items, asked->items ?: items);
+  g_autoptr (GArray) best =
+      news_query_page (store, asked->query, own, NEWS_ORDER_RANK, MAX_READ, error);
+  for (guint i = 0; best != NULL && i < best->len; i++)
+    {
+      gint64 item = g_array_index (best, gint64, i);
+      g_autoptr (NewsRecord) record = news_item_load_record (store, item, error);
+      if (record == NULL)
+        return FALSE;
+      guint count =
+          news_query_mentions (store, asked->query, &(NewsItem){ { item }, .record = record });
+      if (count > GPOINTER_TO_UINT (g_hash_table_lookup (mentions, GUINT_TO_POINTER (item))))
+        g_hash_table_insert (mentions, GUINT_TO_POINTER (item), GUINT_TO_POINTER (count));
+    }
+  return best != NULL;
+}
+
 gboolean
 news_briefing_load (NewsDigest *digest, const NewsSet *items, GError **error)
 {
-  g_autoptr (GArray) leaders = news_events_by_weight (digest->store, items, error);
+  const GPtrArray *queries = digest->options->queries;
+  g_autoptr (GHashTable) mentions = g_hash_table_new (NULL, NULL);
+  for (guint i = 0; queries != NULL && i < queries->len; i++)
+    if (!count_mentions (digest->store, queries->pdata[i], items, mentions, error))
+      return FALSE;
+  g_autoptr (GArray) leaders = news_events_by_weight (digest->store, items, mentions, error);
   if (leaders == NULL)
     return FALSE;
   digest->total_events = leaders->len;

@@ -19,7 +19,7 @@
 
 /* The usual table begins and ends so. The other fields stand between, in their own order. */
 #define FIRST_COLUMNS "id,date,time,source,title"
-#define LAST_COLUMNS "connector,tone,copies,ref,path"
+#define LAST_COLUMNS "connector,story_name,tone,copies,ref,path"
 
 gboolean
 news_column_check (const char *name, const char *others, GError **error)

@@ -10,6 +10,7 @@
 /* A day of age costs a third of a star, and a star is worth two doublings of coverage. */
 #define STAR_WORTH 2.0
 #define DAY_COST 0.7
+#define MOST_MENTIONS 16
 
 typedef struct
 {
@@ -17,7 +18,9 @@ typedef struct
   NewsScored top;
   int stars;
   int last_day;
-  guint reports; /* items and their copies */
+  guint items;
+  guint reports;  /* items and their copies */
+  guint mentions; /* of a query, in the top item */
 } Contender;
 
 static NewsSet *
@@ -46,9 +49,10 @@ find_latest_day (NewsStore *store, const NewsSet *within, int *day, GError **err
   return newest != NULL;
 }
 
-/* Within an event: stars, then text before media, then reprints, then the later day. */
+/* Within an event: mentions, then stars, then text before media, then reprints, then the later day.
+ */
 static void
-consider (NewsStore *store, gint64 item, GHashTable *contenders)
+consider (NewsStore *store, gint64 item, guint mentions, GHashTable *contenders)
 {
   g_autoptr (NewsRows) row = news_db_query (
       store, "SELECT event, stars, day, copies, type FROM items WHERE item = ?1", item);
@@ -67,24 +71,37 @@ consider (NewsStore *store, gint64 item, GHashTable *contenders)
       contender->event = event;
       g_hash_table_add (contenders, contender);
     }
-  double standing = stars * 1e12 + is_text * 1e11 + MIN (copies, 999) * 1e8 + day;
+  double standing = mentions * 1e13 + stars * 1e12 + is_text * 1e11 + MIN (copies, 999) * 1e8 + day;
   if (standing > contender->top.score)
     contender->top = (NewsScored){ item, standing };
   contender->stars = MAX (contender->stars, stars);
   contender->last_day = MAX (contender->last_day, day);
+  contender->mentions = MAX (contender->mentions, mentions);
+  contender->items++;
   contender->reports += 1 + copies;
+}
+
+static GHashTable *
+gather_contenders (NewsStore *store, const NewsSet *items, GHashTable *mentions)
+{
+  GHashTable *contenders = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  roaring_uint32_iterator_t each;
+  for (roaring_init_iterator_last (items, &each); each.has_value;
+       roaring_previous_uint32_iterator (&each))
+    {
+      gpointer count = mentions != NULL
+                           ? g_hash_table_lookup (mentions, GUINT_TO_POINTER (each.current_value))
+                           : NULL;
+      consider (store, each.current_value, CLAMP (GPOINTER_TO_UINT (count), 1, MOST_MENTIONS),
+                contenders);
+    }
+  return contenders;
 }
 
 static GArray *
 rank_events (NewsStore *store, const NewsSet *items, int latest_day, guint limit)
 {
-  g_autoptr (GHashTable) contenders =
-      g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator_last (items, &each); each.has_value;
-       roaring_previous_uint32_iterator (&each))
-    consider (store, each.current_value, contenders);
-
+  g_autoptr (GHashTable) contenders = gather_contenders (store, items, NULL);
   g_autoptr (GArray) scored = g_array_new (FALSE, FALSE, sizeof (NewsScored));
   GHashTableIter iter;
   Contender *contender;
@@ -102,10 +119,24 @@ rank_events (NewsStore *store, const NewsSet *items, int latest_day, guint limit
 }
 
 GArray *
-news_events_by_weight (NewsStore *store, const NewsSet *items, GError **error)
+news_events_by_weight (NewsStore *store, const NewsSet *items, GHashTable *mentions, GError **error)
 {
-  g_autoptr (GArray) leaders = rank_events (store, items, 0, G_MAXUINT);
-  return news_db_ok (store, error) ? g_steal_pointer (&leaders) : NULL;
+  g_autoptr (GHashTable) contenders = gather_contenders (store, items, mentions);
+  g_autoptr (GArray) scored = g_array_new (FALSE, FALSE, sizeof (NewsScored));
+  GHashTableIter iter;
+  Contender *contender;
+  for (g_hash_table_iter_init (&iter, contenders);
+       g_hash_table_iter_next (&iter, (gpointer *) &contender, NULL);)
+    {
+      /* A great event is no great news about a name that few of its reports have. */
+      gint64 all =
+          news_db_number (store, "SELECT items FROM events WHERE event = ?1", contender->event);
+      double share = (double) contender->items / (double) MAX (all, contender->items);
+      contender->top.score = STAR_WORTH * contender->stars * sqrt (share)
+                             + log2 (contender->reports * contender->mentions);
+      g_array_append_val (scored, contender->top);
+    }
+  return news_db_ok (store, error) ? news_scored_best (scored, G_MAXUINT) : NULL;
 }
 
 static GArray *

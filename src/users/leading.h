@@ -11,8 +11,10 @@
 /* The top story of each leading event of the latest days that have news. */
 GArray *news_headlines (NewsStore *store, const NewsSet *within, guint limit, GError **error);
 
-/* The top story of every event that has one of @items, by stars and coverage, whatever its age. */
-GArray *news_events_by_weight (NewsStore *store, const NewsSet *items, GError **error);
+/* The top story of every event that has one of @items, by stars and coverage, whatever its age.
+ * @mentions has, by item, how often it mentions what was asked for. */
+GArray *news_events_by_weight (NewsStore *store, const NewsSet *items, GHashTable *mentions,
+                               GError **error);
 
 /* The pictures most opened and found lately. users/habits.h does the counting. */
 GArray *news_hot_pictures (NewsStore *store, const NewsSet *within, guint limit, GError **error);

@@ -104,6 +104,12 @@ def test_a_briefing_has_an_entry_for_each_event_by_weight(newsfs, mount):
     assert (mount / "by-date/2024/briefing.html").read_text().count("<article") == 4
 
 
+def test_a_passing_mention_in_a_great_event_does_not_lead(newsfs):
+    newsfs.add_rows(*(story(f"vote{n}", event="Election", source=f"Paper {n}", date="2024-03-02") for n in range(12)),
+                    told("aside", event="Election", source="Post"), told("own", 6))
+    assert headlines(newsfs.run("search", "--mode", "briefing", "acme").stdout) == ["own", "aside"]
+
+
 def test_a_briefing_of_all_subscriptions(newsfs, mount):
     newsfs.add_rows(told("old"))
     newsfs.run("subscribe", "add", "firm", "acme")
