@@ -171,6 +171,7 @@ news_report_compare (NewsReportJob *job, GError **error)
       roaring_bitmap_or_inplace (any, topic->items);
     }
   g_autoptr (NewsFacts) hits = news_facts_new (job->store, job->facts->past, any);
+  hits->whole = *report->query != '\0' ? job->facts : NULL;
   tabulate (job, hits, (gint32 **) tones->pdata);
   if (job->n_dimensions == 0)
     return TRUE;

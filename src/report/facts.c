@@ -325,6 +325,13 @@ number_periods (const NewsFacts *facts, NewsAxis *axis)
     periods[i] = news_period_of_day (axis->dimension, day_of_key (news_axis_member (axis, i)->key));
 
   guint32 first = G_MAXUINT32, last = 0;
+  const NewsAxis *span =
+      facts->whole != NULL ? news_facts_axis (facts->whole, axis->dimension, 0) : NULL;
+  if (span != NULL && span->members->len > 1)
+    {
+      first = news_axis_member (span, 1)->number;
+      last = news_axis_member (span, span->members->len - 1)->number;
+    }
   for (guint i = 0; i < facts->n_items; i++)
     {
       guint32 period = periods[axis->first[facts->items[i]].member];

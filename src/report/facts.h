@@ -31,14 +31,15 @@ typedef struct
   GArray *more;        /* NewsFactLink; the first is unused */
 } NewsAxis;
 
-typedef struct
+typedef struct NewsFacts
 {
   NewsStore *store;
   const NewsPast *past; /* NULL for the present */
   NewsSet *set;
   guint32 *items; /* the same, ascending */
   guint n_items;
-  guint32 bound; /* above every item */
+  guint32 bound;           /* above every item */
+  struct NewsFacts *whole; /* nullable: more items, whose periods these span too */
 
   /* Private. */
   guint64 n_visible;

@@ -65,6 +65,11 @@ def test_compare(newsfs, items):
     assert rows[1]["negative"] == 1 and rows[1]["tone"] == (items["g"]["tone"] + items["both"]["tone"]) / 2
 
 
+def test_a_comparison_spans_what_it_is_within(newsfs, items):
+    assert figures(newsfs, "month items all_news", "compare", "acme", "--within", "date:2025") == [
+        ("2025-01", 1, 4), ("2025-02", 0, 0), ("2025-03", 0, 1)]
+
+
 def test_a_terminal_and_a_chart_have_them_side_by_side(newsfs, items):
     head, first, second = newsfs.run("report", "compare", "acme", "globex").stdout.splitlines()
     assert head.split()[:2] == ["month", "acme"] and "globex" in head

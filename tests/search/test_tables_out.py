@@ -99,6 +99,14 @@ def test_own_columns_are_kept(newsfs, tmp_path, command, name, text):
     newsfs.run("check")
 
 
+def test_a_load_follows_a_change_in_an_own_column(newsfs, tmp_path):
+    for desk in "Metro", "Sport":
+        (tmp_path / "rows.csv").write_text(f'id,title,body,desk\na,Levee,"{FLOOD}",{desk}\n')
+        newsfs.run("import", "--source", "Daily", tmp_path / "rows.csv")
+    assert [item["extra"] for item in newsfs.search()] == [{"desk": "Sport"}]
+    assert [row["extra.desk"] for row in newsfs.json("report", "--by", "extra.desk", "--json")] == ["Sport"]
+
+
 def test_own_columns_are_searched_and_counted(newsfs, items):
     def refs(query):
         return {item["ref"] for item in newsfs.search(query)}
