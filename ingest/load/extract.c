@@ -142,6 +142,7 @@ stage_row (Extraction *extraction, GError **error)
     return FALSE;
 
   g_autoptr (NewsRecord) record = raw.record = read_row (table, extraction->settings);
+  raw.raw = row->raw; /* reading takes a downloader's secrets out of it */
   news_format_fill_in (loading->format, record);
   char **codes[] = { &record->id, &record->source, &record->category };
   for (gsize i = 0; i < G_N_ELEMENTS (codes); i++)

@@ -93,3 +93,12 @@ def test_a_downloaders_cookies_and_signed_addresses_are_not_kept(newsfs, mount, 
     (item,) = newsfs.search()
     kept = (mount / "item" / item["id"] / "sidecar.json").read_bytes()
     assert json.loads(kept) == {key: value for key, value in download(0).items() if "sesame" not in str(value)}
+
+
+@pytest.mark.parametrize("command", ["add", "import"])
+def test_nor_are_those_in_a_downloaders_rows(newsfs, mount, tmp_path, command):
+    (tmp_path / "a.jsonl").write_text("".join(json.dumps(download(number)) + "\n" for number in range(2)))
+    newsfs.run(command, tmp_path / "a.jsonl")
+    files = [path for item in newsfs.search() for path in (mount / "item" / item["id"]).iterdir() if path.is_file()]
+    assert [path.stem for path in files].count("original") == 2
+    assert not any(b"sesame" in path.read_bytes() for path in files)

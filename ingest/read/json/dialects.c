@@ -107,8 +107,10 @@ news_json_without_secrets (json_t *object)
     if (is_harmless (dialect, key, value))
       json_object_set (kept, key, value);
   }
-  char *text = json_object_size (kept) < json_object_size (object) ? news_json_line (kept) : NULL;
-  return text != NULL ? g_bytes_new_take (text, strlen (text)) : NULL;
+  if (json_object_size (kept) == json_object_size (object))
+    return NULL;
+  g_autofree char *line = news_json_line (kept);
+  return g_string_free_to_bytes (g_string_append_c (g_string_new (line), '\n'));
 }
 
 gboolean

@@ -224,7 +224,7 @@ news_json_add_row (const NewsInput *input, NewsSink *sink, JsonSpan text, GBytes
     return sink->refuse (sink, input->name, line, raw, "The row has no \"title\" and no \"body\"",
                          error);
   record->format = g_strdup ("json");
-  record->original = g_bytes_ref (raw);
+  record->original = news_json_without_secrets (row) ?: g_bytes_ref (raw);
   record->line = line;
   return sink->add (sink, input, g_steal_pointer (&record), error);
 }

@@ -132,6 +132,12 @@ split_row (NewsTable *table)
   for (NewsField field = 1; field < NEWS_N_FIELDS; field++)
     is_mapped |= table->layout->columns[field] != NULL;
   json_t *translated = is_mapped ? NULL : news_json_translate (object);
+  GBytes *harmless = translated != NULL ? news_json_without_secrets (object) : NULL;
+  if (harmless != NULL)
+    {
+      g_bytes_unref (row->raw);
+      row->raw = harmless;
+    }
   if (translated != NULL)
     {
       json_decref (object);
