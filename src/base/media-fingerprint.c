@@ -5,28 +5,31 @@
 #include <math.h>
 #include <string.h>
 
-#define PRINT_VERSION 1
+#define PACKING_VERSION 1
 
 /* Packing. */
 
 GBytes *
-news_media_fingerprint_pack (const NewsMediaFingerprint *print)
+news_media_fingerprint_pack (const NewsMediaFingerprint *fingerprint)
 {
   GString *out = g_string_new (NULL);
-  const guint numbers[] = { PRINT_VERSION,       print->width,        print->height,
-                            print->milliseconds, print->moment_scale, print->slot_scale,
-                            print->detail_at };
+  const guint numbers[] = { PACKING_VERSION,           fingerprint->width,
+                            fingerprint->height,       fingerprint->milliseconds,
+                            fingerprint->moment_scale, fingerprint->slot_scale,
+                            fingerprint->detail_at };
   for (gsize i = 0; i < G_N_ELEMENTS (numbers); i++)
     news_put_number (out, numbers[i]);
-  news_put_run (out, print->picture, print->picture != NULL ? sizeof *print->picture : 0);
-  news_put_run (out, print->detail, print->detail != NULL ? NEWS_FINGERPRINT_DETAIL_CELLS : 0);
-  news_put_run (out, print->moments, print->n_moments * sizeof *print->moments);
-  news_put_run (out, print->slots, print->n_slots * sizeof *print->slots);
-  news_put_run (out, print->spectrum, print->n_slots > 0 ? NEWS_FINGERPRINT_BINS : 0);
-  if (print->n_spans > 0)
+  news_put_run (out, fingerprint->picture,
+                fingerprint->picture != NULL ? sizeof *fingerprint->picture : 0);
+  news_put_run (out, fingerprint->detail,
+                fingerprint->detail != NULL ? NEWS_FINGERPRINT_DETAIL_CELLS : 0);
+  news_put_run (out, fingerprint->moments, fingerprint->n_moments * sizeof *fingerprint->moments);
+  news_put_run (out, fingerprint->slots, fingerprint->n_slots * sizeof *fingerprint->slots);
+  news_put_run (out, fingerprint->spectrum, fingerprint->n_slots > 0 ? NEWS_FINGERPRINT_BINS : 0);
+  if (fingerprint->n_spans > 0)
     {
-      news_put_number (out, print->span_scale);
-      news_put_run (out, print->spans, print->n_spans * sizeof *print->spans);
+      news_put_number (out, fingerprint->span_scale);
+      news_put_run (out, fingerprint->spans, fingerprint->n_spans * sizeof *fingerprint->spans);
     }
   return g_string_free_to_bytes (out);
 }
@@ -40,36 +43,37 @@ next_array (NewsCursor *cursor, gsize element_size, guint most, guint *count)
 }
 
 static gboolean
-unpack (GBytes *bytes, NewsMediaFingerprint *print)
+unpack (GBytes *bytes, NewsMediaFingerprint *fingerprint)
 {
   if (bytes == NULL)
     return FALSE;
   NewsCursor cursor = news_cursor (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
-  if (news_cursor_number (&cursor) != PRINT_VERSION)
+  if (news_cursor_number (&cursor) != PACKING_VERSION)
     return FALSE;
   guint one;
-  *print = (NewsMediaFingerprint){ 0 };
-  print->width = news_cursor_number (&cursor);
-  print->height = news_cursor_number (&cursor);
-  print->milliseconds = news_cursor_number (&cursor);
-  print->moment_scale = news_cursor_number (&cursor);
-  print->slot_scale = news_cursor_number (&cursor);
-  print->detail_at = news_cursor_number (&cursor);
-  print->picture = next_array (&cursor, sizeof *print->picture, 1, &one);
-  print->detail = next_array (&cursor, NEWS_FINGERPRINT_DETAIL_CELLS, 1, &one);
-  print->moments =
-      next_array (&cursor, sizeof *print->moments, NEWS_FINGERPRINT_MOMENTS_MAX, &print->n_moments);
-  print->slots =
-      next_array (&cursor, sizeof *print->slots, NEWS_FINGERPRINT_SLOTS_MAX, &print->n_slots);
-  print->spectrum = next_array (&cursor, NEWS_FINGERPRINT_BINS, 1, &one);
+  *fingerprint = (NewsMediaFingerprint){ 0 };
+  fingerprint->width = news_cursor_number (&cursor);
+  fingerprint->height = news_cursor_number (&cursor);
+  fingerprint->milliseconds = news_cursor_number (&cursor);
+  fingerprint->moment_scale = news_cursor_number (&cursor);
+  fingerprint->slot_scale = news_cursor_number (&cursor);
+  fingerprint->detail_at = news_cursor_number (&cursor);
+  fingerprint->picture = next_array (&cursor, sizeof *fingerprint->picture, 1, &one);
+  fingerprint->detail = next_array (&cursor, NEWS_FINGERPRINT_DETAIL_CELLS, 1, &one);
+  fingerprint->moments = next_array (&cursor, sizeof *fingerprint->moments,
+                                     NEWS_FINGERPRINT_MOMENTS_MAX, &fingerprint->n_moments);
+  fingerprint->slots = next_array (&cursor, sizeof *fingerprint->slots, NEWS_FINGERPRINT_SLOTS_MAX,
+                                   &fingerprint->n_slots);
+  fingerprint->spectrum = next_array (&cursor, NEWS_FINGERPRINT_BINS, 1, &one);
   if (news_cursor_left (&cursor) > 0)
     {
-      print->span_scale = news_cursor_number (&cursor);
-      print->spans =
-          next_array (&cursor, sizeof *print->spans, NEWS_FINGERPRINT_SPANS_MAX, &print->n_spans);
+      fingerprint->span_scale = news_cursor_number (&cursor);
+      fingerprint->spans = next_array (&cursor, sizeof *fingerprint->spans,
+                                       NEWS_FINGERPRINT_SPANS_MAX, &fingerprint->n_spans);
     }
-  return !cursor.damaged && (print->slots == NULL) == (print->spectrum == NULL)
-         && print->moment_scale < 24 && print->slot_scale < 24 && print->span_scale < 24;
+  return !cursor.damaged && (fingerprint->slots == NULL) == (fingerprint->spectrum == NULL)
+         && fingerprint->moment_scale < 24 && fingerprint->slot_scale < 24
+         && fingerprint->span_scale < 24;
 }
 
 /* Pictures and moments. */
@@ -98,13 +102,13 @@ news_fingerprint_is_graphic (const guint8 *detail)
 }
 
 static gboolean
-is_visible (const NewsMediaFingerprint *print)
+is_visible (const NewsMediaFingerprint *fingerprint)
 {
   const int least = 16;
-  if (print->picture != NULL)
-    return contrast (print->picture->luma, sizeof print->picture->luma) >= least;
-  for (guint i = 0; i < print->n_moments; i++)
-    if (contrast (print->moments[i].high, NEWS_FINGERPRINT_MOMENT_CELLS) >= least)
+  if (fingerprint->picture != NULL)
+    return contrast (fingerprint->picture->luma, sizeof fingerprint->picture->luma) >= least;
+  for (guint i = 0; i < fingerprint->n_moments; i++)
+    if (contrast (fingerprint->moments[i].high, NEWS_FINGERPRINT_MOMENT_CELLS) >= least)
       return TRUE;
   return FALSE;
 }
@@ -178,14 +182,14 @@ same_moments (const NewsMediaFingerprint *a, const NewsMediaFingerprint *b)
 
 /* The range of the spans from @first to before @end. */
 static NewsFingerprintSpan
-join_spans (const NewsMediaFingerprint *print, gint64 first, gint64 end)
+join_spans (const NewsMediaFingerprint *fingerprint, gint64 first, gint64 end)
 {
-  NewsFingerprintSpan joined = print->spans[CLAMP (first, 0, print->n_spans - 1)];
-  for (gint64 at = MAX (first, 0); at < MIN (end, print->n_spans); at++)
+  NewsFingerprintSpan joined = fingerprint->spans[CLAMP (first, 0, fingerprint->n_spans - 1)];
+  for (gint64 at = MAX (first, 0); at < MIN (end, fingerprint->n_spans); at++)
     for (int i = 0; i < NEWS_FINGERPRINT_SPAN_CELLS; i++)
       {
-        joined.low[i] = MIN (joined.low[i], print->spans[at].low[i]);
-        joined.high[i] = MAX (joined.high[i], print->spans[at].high[i]);
+        joined.low[i] = MIN (joined.low[i], fingerprint->spans[at].low[i]);
+        joined.high[i] = MAX (joined.high[i], fingerprint->spans[at].high[i]);
       }
   return joined;
 }
@@ -318,9 +322,10 @@ total_power (const guint8 *levels, guint count)
 }
 
 static gboolean
-is_audible (const NewsMediaFingerprint *print)
+is_audible (const NewsMediaFingerprint *fingerprint)
 {
-  return print->spectrum != NULL && total_power (print->spectrum, NEWS_FINGERPRINT_BINS) > 1e-7;
+  return fingerprint->spectrum != NULL
+         && total_power (fingerprint->spectrum, NEWS_FINGERPRINT_BINS) > 1e-7;
 }
 
 /* Decibels against the whole, so that volume does not count. Encoders do as they please with what
@@ -346,17 +351,17 @@ same_spectrum (const NewsMediaFingerprint *a, const NewsMediaFingerprint *b)
 
 /* Returns: (transfer full): each band's course at @scale, smoothed, in relative decibels. */
 static float *
-contour (const NewsMediaFingerprint *print, guint scale, int *length)
+contour (const NewsMediaFingerprint *fingerprint, guint scale, int *length)
 {
   static const double weights[] = { 1, 2, 3, 2, 1 };
-  guint group = 1U << (scale - print->slot_scale);
-  int n = *length = print->n_slots / group;
+  guint group = 1U << (scale - fingerprint->slot_scale);
+  int n = *length = fingerprint->n_slots / group;
   g_autofree double *power = g_new0 (double, (n + 4) * NEWS_FINGERPRINT_BANDS);
   double whole = 0;
   for (guint i = 0; i < n * group; i++)
     for (int band = 0; band < NEWS_FINGERPRINT_BANDS; band++)
       {
-        double value = news_fingerprint_power (print->slots[i].bands[band]);
+        double value = news_fingerprint_power (fingerprint->slots[i].bands[band]);
         power[(i / group + 2) * NEWS_FINGERPRINT_BANDS + band] += value;
         whole += value / n;
       }
@@ -483,7 +488,7 @@ sketch_cells (const guint8 *cells, int side, double *sketch)
 /* The bumps in the spectrum, and the slow waves in the loudness. The slope of the spectrum is left
  * out, since all speech has the same. */
 static void
-sketch_sound (const NewsMediaFingerprint *print, double *sketch)
+sketch_sound (const NewsMediaFingerprint *fingerprint, double *sketch)
 {
   enum
   {
@@ -491,20 +496,21 @@ sketch_sound (const NewsMediaFingerprint *print, double *sketch)
     PARTS = NEWS_FINGERPRINT_BINS / BINS,
     WAVES = 16
   };
-  double whole = total_power (print->spectrum, NEWS_FINGERPRINT_BINS), parts[PARTS];
+  double whole = total_power (fingerprint->spectrum, NEWS_FINGERPRINT_BINS), parts[PARTS];
   for (int i = 0; i < PARTS; i++)
-    parts[i] = relative_db (total_power (print->spectrum + i * BINS, BINS), whole);
+    parts[i] = relative_db (total_power (fingerprint->spectrum + i * BINS, BINS), whole);
   for (int i = 1; i < PARTS - 1; i++)
     sketch[i] = parts[i] - (parts[i - 1] + parts[i + 1]) / 2;
 
-  for (guint i = 0; i < print->n_slots; i++)
+  for (guint i = 0; i < fingerprint->n_slots; i++)
     {
       double loudness =
-          10 * log10 (total_power (print->slots[i].bands, NEWS_FINGERPRINT_BANDS) / whole + 0.1);
+          10
+          * log10 (total_power (fingerprint->slots[i].bands, NEWS_FINGERPRINT_BANDS) / whole + 0.1);
       /* Fast waves in a short sound would turn on the few slots by which copies are shifted. */
       for (int k = 1; k <= WAVES; k++)
-        sketch[PARTS + k] +=
-            4 * loudness * cos (G_PI * k * (i + 0.5) / print->n_slots) / (print->n_slots + 30 * k);
+        sketch[PARTS + k] += 4 * loudness * cos (G_PI * k * (i + 0.5) / fingerprint->n_slots)
+                             / (fingerprint->n_slots + 30 * k);
     }
   sketch[0] = 2; /* gives featureless noise a steady key */
 }
@@ -551,30 +557,30 @@ add_keys (const double *sketch, int n_bits, guint64 family, guint64 *keys)
 guint
 news_media_fingerprint_keys (GBytes *bytes, guint64 keys[NEWS_MEDIA_KEYS_MAX])
 {
-  NewsMediaFingerprint print;
+  NewsMediaFingerprint fingerprint;
   double sketch[SKETCH_SIZE] = { 0 };
-  if (!unpack (bytes, &print) || (!is_audible (&print) && !is_visible (&print)))
+  if (!unpack (bytes, &fingerprint) || (!is_audible (&fingerprint) && !is_visible (&fingerprint)))
     return 0;
-  if (print.picture != NULL)
+  if (fingerprint.picture != NULL)
     {
-      sketch_cells (print.picture->luma, NEWS_FINGERPRINT_LUMA_SIDE, sketch);
+      sketch_cells (fingerprint.picture->luma, NEWS_FINGERPRINT_LUMA_SIDE, sketch);
       return add_keys (sketch, 32, 0, keys);
     }
 
-  if (is_audible (&print))
-    sketch_sound (&print, sketch);
+  if (is_audible (&fingerprint))
+    sketch_sound (&fingerprint, sketch);
   else
-    for (guint i = 0; i < MIN (print.n_moments, NEWS_FINGERPRINT_MOMENTS_MAX / 2); i++)
+    for (guint i = 0; i < MIN (fingerprint.n_moments, NEWS_FINGERPRINT_MOMENTS_MAX / 2); i++)
       {
-        sketch_cells (print.moments[i].low, NEWS_FINGERPRINT_MOMENT_SIDE, sketch);
-        sketch_cells (print.moments[i].high, NEWS_FINGERPRINT_MOMENT_SIDE, sketch);
+        sketch_cells (fingerprint.moments[i].low, NEWS_FINGERPRINT_MOMENT_SIDE, sketch);
+        sketch_cells (fingerprint.moments[i].high, NEWS_FINGERPRINT_MOMENT_SIDE, sketch);
       }
 
   /* The length is part of the key; one near the edge of a span is filed under both. */
-  const guint span = 2100, reach = length_slack (print.milliseconds) / 2 + 1;
+  const guint span = 2100, reach = length_slack (fingerprint.milliseconds) / 2 + 1;
   guint count = 0;
-  for (guint64 at = (print.milliseconds + span - reach) / span;
-       at <= (print.milliseconds + span + reach) / span && count < NEWS_MEDIA_KEYS_MAX; at++)
-    count += add_keys (sketch, 18, (at + 1) * 2 + (print.moments != NULL), keys + count);
+  for (guint64 at = (fingerprint.milliseconds + span - reach) / span;
+       at <= (fingerprint.milliseconds + span + reach) / span && count < NEWS_MEDIA_KEYS_MAX; at++)
+    count += add_keys (sketch, 18, (at + 1) * 2 + (fingerprint.moments != NULL), keys + count);
   return count;
 }

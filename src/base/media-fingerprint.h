@@ -54,8 +54,8 @@ typedef struct
 #define NEWS_FINGERPRINT_SPAN_CELLS (NEWS_FINGERPRINT_SPAN_SIDE * NEWS_FINGERPRINT_SPAN_SIDE)
 #define NEWS_FINGERPRINT_SPANS_MAX 256
 
-/* The same on a rougher grid for stretches that cover the whole clip, among means over 0.4 s. The
- * fingerprints that release 0.1.0 stored have none. */
+/* The same on a rougher grid for stretches that cover the whole clip, among means over 0.4 s. A
+ * fingerprint that has none is compared without them. */
 typedef struct
 {
   guint8 low[NEWS_FINGERPRINT_SPAN_CELLS];
@@ -96,7 +96,7 @@ typedef struct
   const guint8 *spectrum; /* NEWS_FINGERPRINT_BINS levels, averaged over the whole sound */
 } NewsMediaFingerprint;
 
-GBytes *news_media_fingerprint_pack (const NewsMediaFingerprint *print);
+GBytes *news_media_fingerprint_pack (const NewsMediaFingerprint *fingerprint);
 
 /* Between a level and the power that it stands for, where full scale is 1. */
 guint8 news_fingerprint_level (double power);

@@ -200,9 +200,9 @@ note_losses (Conversion *self)
 static gboolean
 add_print_and_thumbnail (Conversion *self, GError **error)
 {
-  NewsMediaFingerprint print = { 0 };
-  double heard = self->sound != NULL ? news_sound_describe (self->sound, &print) : 0;
-  AVFrame *poster = self->video != NULL ? news_video_describe (self->video, &print) : NULL;
+  NewsMediaFingerprint fingerprint = { 0 };
+  double heard = self->sound != NULL ? news_sound_describe (self->sound, &fingerprint) : 0;
+  AVFrame *poster = self->video != NULL ? news_video_describe (self->video, &fingerprint) : NULL;
   if (self->video != NULL ? poster == NULL : heard == 0)
     return news_fail (error, NEWS_ERROR_INVALID, "It is damaged: none of it can be decoded");
   note_losses (self);
@@ -210,8 +210,8 @@ add_print_and_thumbnail (Conversion *self, GError **error)
     self->record->duration = heard;
   /* Copies differ in how their tracks are staggered, so the longer one counts. */
   double played = self->played.track != NULL ? news_track_length (self->played.track) : 0;
-  print.milliseconds = 1000 * (self->video != NULL ? MAX (self->plan.length, played) : heard);
-  self->record->media_fingerprint = news_media_fingerprint_pack (&print);
+  fingerprint.milliseconds = 1000 * (self->video != NULL ? MAX (self->plan.length, played) : heard);
+  self->record->media_fingerprint = news_media_fingerprint_pack (&fingerprint);
 
   g_autoptr (AVPacket) jpeg = av_packet_alloc ();
   return poster == NULL

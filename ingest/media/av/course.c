@@ -106,9 +106,10 @@ news_course_add (NewsCourse *course, const AVFrame *frame, gint64 until)
 }
 
 void
-news_course_describe (const NewsCourse *course, NewsMediaFingerprint *print)
+news_course_describe (const NewsCourse *course, NewsMediaFingerprint *fingerprint)
 {
-  print->spans = course->spans;
-  print->n_spans = (course->n_ticks / WINDOW + ((gint64) 1 << course->scale) - 1) >> course->scale;
-  print->span_scale = course->scale;
+  fingerprint->spans = course->spans;
+  fingerprint->n_spans =
+      (course->n_ticks / WINDOW + ((gint64) 1 << course->scale) - 1) >> course->scale;
+  fingerprint->span_scale = course->scale;
 }

@@ -14,4 +14,4 @@ void news_course_free (NewsCourse *course);
 void news_course_add (NewsCourse *course, const AVFrame *frame, gint64 until);
 
 /* @fingerprint then borrows from @course. */
-void news_course_describe (const NewsCourse *course, NewsMediaFingerprint *print);
+void news_course_describe (const NewsCourse *course, NewsMediaFingerprint *fingerprint);

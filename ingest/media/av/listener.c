@@ -95,13 +95,13 @@ news_listener_hear (NewsListener *listener, const AVFrame *frame)
 }
 
 void
-news_listener_describe (NewsListener *listener, NewsMediaFingerprint *print)
+news_listener_describe (NewsListener *listener, NewsMediaFingerprint *fingerprint)
 {
-  print->n_slots = listener->hops >> listener->scale;
-  print->slot_scale = listener->scale;
-  print->slots = listener->slots;
-  print->spectrum = listener->spectrum;
-  for (guint i = 0; i < print->n_slots; i++)
+  fingerprint->n_slots = listener->hops >> listener->scale;
+  fingerprint->slot_scale = listener->scale;
+  fingerprint->slots = listener->slots;
+  fingerprint->spectrum = listener->spectrum;
+  for (guint i = 0; i < fingerprint->n_slots; i++)
     for (int band = 0; band < NEWS_FINGERPRINT_BANDS; band++)
       listener->slots[i].bands[band] =
           news_fingerprint_level (listener->slot_power[i][band] / (1 << listener->scale));

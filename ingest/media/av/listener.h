@@ -12,4 +12,4 @@ void news_listener_free (NewsListener *listener);
 int news_listener_hear (NewsListener *listener, const AVFrame *frame);
 
 /* @fingerprint then borrows from the listener. */
-void news_listener_describe (NewsListener *listener, NewsMediaFingerprint *print);
+void news_listener_describe (NewsListener *listener, NewsMediaFingerprint *fingerprint);

@@ -284,8 +284,8 @@ news_sound_lost_seconds (const NewsSound *sound)
 }
 
 double
-news_sound_describe (NewsSound *sound, NewsMediaFingerprint *print)
+news_sound_describe (NewsSound *sound, NewsMediaFingerprint *fingerprint)
 {
-  news_listener_describe (sound->listener, print);
+  news_listener_describe (sound->listener, fingerprint);
   return sound->seconds;
 }

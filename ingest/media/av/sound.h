@@ -31,4 +31,4 @@ int news_sound_keep_up (NewsSound *sound, double time);
 double news_sound_lost_seconds (const NewsSound *sound);
 
 /* Returns the seconds that were decoded. @fingerprint then borrows from @sound. */
-double news_sound_describe (NewsSound *sound, NewsMediaFingerprint *print);
+double news_sound_describe (NewsSound *sound, NewsMediaFingerprint *fingerprint);

@@ -256,10 +256,10 @@ news_video_decoded_length (const NewsVideo *video)
 }
 
 AVFrame *
-news_video_describe (NewsVideo *video, NewsMediaFingerprint *print)
+news_video_describe (NewsVideo *video, NewsMediaFingerprint *fingerprint)
 {
-  print->width = video->plan.hd.width;
-  print->height = video->plan.hd.height;
-  news_watcher_describe (video->watcher, print);
+  fingerprint->width = video->plan.hd.width;
+  fingerprint->height = video->plan.hd.height;
+  news_watcher_describe (video->watcher, fingerprint);
   return news_watcher_poster (video->watcher);
 }

@@ -24,4 +24,4 @@ double news_video_decoded_length (const NewsVideo *video);
 
 /* Returns: (transfer none): the frame for the thumbnail, or NULL if none could be decoded.
  * @fingerprint then borrows from @video. */
-AVFrame *news_video_describe (NewsVideo *video, NewsMediaFingerprint *print);
+AVFrame *news_video_describe (NewsVideo *video, NewsMediaFingerprint *fingerprint);

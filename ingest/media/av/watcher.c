@@ -161,12 +161,12 @@ news_watcher_poster (const NewsWatcher *watcher)
 }
 
 void
-news_watcher_describe (const NewsWatcher *watcher, NewsMediaFingerprint *print)
+news_watcher_describe (const NewsWatcher *watcher, NewsMediaFingerprint *fingerprint)
 {
-  news_course_describe (watcher->course, print);
-  print->moments = watcher->moments;
-  print->n_moments = watcher->n_moments;
-  print->moment_scale = watcher->scale;
-  print->detail = watcher->detail_at >= 0 ? watcher->detail : NULL;
-  print->detail_at = MAX (0, watcher->detail_at);
+  news_course_describe (watcher->course, fingerprint);
+  fingerprint->moments = watcher->moments;
+  fingerprint->n_moments = watcher->n_moments;
+  fingerprint->moment_scale = watcher->scale;
+  fingerprint->detail = watcher->detail_at >= 0 ? watcher->detail : NULL;
+  fingerprint->detail_at = MAX (0, watcher->detail_at);
 }

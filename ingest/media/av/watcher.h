@@ -17,4 +17,4 @@ int news_watcher_see (NewsWatcher *watcher, AVFrame *frame);
 AVFrame *news_watcher_poster (const NewsWatcher *watcher);
 
 /* @fingerprint then borrows from the watcher. */
-void news_watcher_describe (const NewsWatcher *watcher, NewsMediaFingerprint *print);
+void news_watcher_describe (const NewsWatcher *watcher, NewsMediaFingerprint *fingerprint);
