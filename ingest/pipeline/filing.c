@@ -41,7 +41,7 @@ concerns_whole_store (const GError *error)
          || error->code == NEWS_ERROR_UNAVAILABLE || error->code == NEWS_ERROR_USAGE;
 }
 
-/* Halves a batch that fails, so that one story does not hold up the rest. Once it is clear that
+/* Halves a batch that fails, so that one record does not hold up the rest. Once it is clear that
  * the store is at fault, @fault says why and nothing more is tried. */
 static void
 file_what_can_be (Filing *filing, gpointer *records, guint count, GError **fault)

@@ -111,7 +111,7 @@ take_file (const NewsIntake *intake, NewsTask *task, const char *name, GError **
   return path;
 }
 
-/* Stories. */
+/* Records. */
 
 static gboolean
 is_sound (const NewsRecord *record)

@@ -129,3 +129,48 @@ news_pipeline_finish (NewsPipeline *pipeline)
 {
   news_schedule_drain (pipeline->schedule);
 }
+
+typedef struct
+{
+  GPtrArray *records;
+  NewsResult result;
+} Reading;
+
+static void
+discard_record (gpointer record)
+{
+  news_blobs_discard (record);
+  news_record_free (record);
+}
+
+static void
+keep_record (gpointer data, NewsRecord *record, const NewsReceipt *receipt G_GNUC_UNUSED)
+{
+  g_ptr_array_add (((Reading *) data)->records, g_memdup2 (record, sizeof *record));
+  *record = (NewsRecord){ 0 };
+}
+
+static void
+keep_result (gpointer data, const NewsResult *result)
+{
+  if (result->error != NULL)
+    ((Reading *) data)->result =
+        (NewsResult){ .error = g_error_copy (result->error), .is_transient = result->is_transient };
+}
+
+GPtrArray *
+news_pipeline_read (NewsPipeline *pipeline, NewsSubmission submission, gboolean *is_transient,
+                    GError **error)
+{
+  static const NewsCallbacks callbacks = { .record = keep_record, .done = keep_result };
+  Reading reading = { g_ptr_array_new_with_free_func (discard_record) };
+  submission.callbacks = &callbacks;
+  submission.data = &reading;
+  news_pipeline_submit (pipeline, &submission);
+  news_pipeline_finish (pipeline);
+  if (is_transient != NULL)
+    *is_transient = reading.result.is_transient;
+  if (reading.result.error != NULL)
+    g_propagate_error (error, reading.result.error);
+  return reading.records;
+}

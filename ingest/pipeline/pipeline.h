@@ -41,7 +41,7 @@ typedef struct
   guint64 filed[NEWS_N_FILED];
   guint64 joined; /* sidecars and subtitles that became part of other items */
   guint64 refused;
-  GError *error;         /* why it stopped short; whole stories before that point are filed */
+  GError *error;         /* why it stopped short; whole records before that point are filed */
   gboolean is_transient; /* the error is not the input's fault, so try again later */
 } NewsResult;
 
@@ -49,7 +49,7 @@ typedef struct
  * news_pipeline_finish(). Any may be NULL. Arguments are borrowed. */
 typedef struct
 {
-  /* @receipt is NULL unless the story was filed. To keep its staged files, steal its `parts`. */
+  /* @receipt is NULL unless the record was filed. To keep its staged files, steal its `parts`. */
   void (*record) (gpointer data, NewsRecord *record, const NewsReceipt *receipt);
   void (*refusal) (gpointer data, const NewsRefusal *refusal);
   void (*done) (gpointer data, const NewsResult *result); /* exactly once, and last */
@@ -72,7 +72,7 @@ typedef struct
   const char *url;
   gboolean accept_incomplete;
   NewsSplitting splitting;
-  const char *group; /* stories with the same one share an event */
+  const char *group; /* records with the same one share an event */
   NewsFiling filing;
   NewsLane lane;
 
@@ -101,3 +101,9 @@ void news_pipeline_warm_up (NewsPipeline *pipeline);
 
 /* Returns when every submission so far is done. */
 void news_pipeline_finish (NewsPipeline *pipeline);
+
+/* Reads one input to its end, in a pipeline that does not file. @is_transient is nullable.
+ * Returns: (transfer full): its NewsRecords, or those before an error. Freeing the array discards
+ * their staged files. */
+GPtrArray *news_pipeline_read (NewsPipeline *pipeline, NewsSubmission submission,
+                               gboolean *is_transient, GError **error);

@@ -20,7 +20,7 @@ typedef struct
   GQueue jobs;
   GSequence *pending; /* tasks, in order */
   GPtrArray *waiting; /* tasks whose queues are full */
-  gsize held;         /* the weight of its stories and refusals */
+  gsize held;         /* the weight of its records and refusals */
   guint running;      /* runners that are at work and not waiting */
   guint spare;        /* runners that are starting or idle */
   GCond startable;
@@ -377,7 +377,7 @@ collect_lane (NewsSchedule *schedule, NewsLane number, Batch *batch)
   dispatch (schedule, lane);
 }
 
-/* A commit costs as much as many stories, so it is worth a short wait for them. */
+/* A commit costs as much as many records, so it is worth a short wait for them. */
 static gboolean
 more_comes_soon (const NewsSchedule *schedule, gint64 now)
 {

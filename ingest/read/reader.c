@@ -1,4 +1,4 @@
-/* The table of readers, and what is done for every story whichever reader made it. */
+/* The table of readers, and what is done for every record whichever reader made it. */
 #include "ingest/read/readers.h"
 
 #include "base/text.h"
@@ -57,7 +57,7 @@ typedef struct
   NewsSink sink;
   NewsSink *outer;
   const NewsReader *reader;
-  const char *doubt; /* a note for each story; nullable */
+  const char *doubt; /* a note for each record; nullable */
 } Finisher;
 
 static gboolean

@@ -23,14 +23,6 @@ typedef struct
   char *spare; /* a path in the scratch folder */
 } Mender;
 
-typedef struct
-{
-  const NewsRecord *like; /* nullable */
-  NewsRecord *record;
-  GError *error;
-  gboolean is_transient;
-} Rereading;
-
 static void
 discard (NewsRecord *record)
 {
@@ -41,7 +33,7 @@ discard (NewsRecord *record)
 typedef NewsRecord StagedRecord;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (StagedRecord, discard)
 
-/* An original may hold several stories, as a mail with pictures does. */
+/* An original may hold several records, as a mail with pictures does. */
 static int
 resemblance (const NewsRecord *record, const NewsRecord *like)
 {
@@ -52,52 +44,36 @@ resemblance (const NewsRecord *record, const NewsRecord *like)
          + (g_strcmp0 (record->found.title, like->title) == 0);
 }
 
-static void
-on_record (gpointer data, NewsRecord *record, const NewsReceipt *receipt G_GNUC_UNUSED)
-{
-  Rereading *rereading = data;
-  if (rereading->record != NULL
-      && resemblance (record, rereading->like) <= resemblance (rereading->record, rereading->like))
-    return;
-  discard (rereading->record);
-  rereading->record = g_memdup2 (record, sizeof *record);
-  *record = (NewsRecord){ 0 };
-}
-
-static void
-on_done (gpointer data, const NewsResult *result)
-{
-  Rereading *rereading = data;
-  rereading->error = result->error != NULL ? g_error_copy (result->error) : NULL;
-  rereading->is_transient = result->error != NULL && result->is_transient;
-}
-
-/* Returns: (transfer full): the story in a version's part, staged. */
+/* Returns: (transfer full): the record in a version's part, staged. */
 static StagedRecord *
 reread (Mender *mender, gint64 version, const char *part, const NewsRecord *like, GError **error)
 {
-  static const NewsCallbacks callbacks = { .record = on_record, .done = on_done };
-  Rereading rereading = { like };
   guint64 size;
   if (!news_part_size (mender->store, version, part, &size, error)
       || !news_part_extract (mender->store, version, part, mender->spare, error))
     return NULL;
-  news_pipeline_submit (mender->pipeline,
-                        &(NewsSubmission){ .path = mender->spare,
-                                           .size = size,
-                                           .name = like != NULL ? like->name : part,
-                                           .accept_incomplete = TRUE,
-                                           .callbacks = &callbacks,
-                                           .data = &rereading });
-  news_pipeline_finish (mender->pipeline);
+  gboolean is_transient;
+  g_autoptr (GError) cause = NULL;
+  g_autoptr (GPtrArray) records =
+      news_pipeline_read (mender->pipeline,
+                          (NewsSubmission){ .path = mender->spare,
+                                            .size = size,
+                                            .name = like != NULL ? like->name : part,
+                                            .accept_incomplete = TRUE },
+                          &is_transient, &cause);
   unlink (mender->spare);
-  g_autoptr (GError) cause = rereading.error;
-  if (rereading.record == NULL && rereading.is_transient)
+  guint best = 0;
+  for (guint i = 1; i < records->len; i++)
+    if (resemblance (records->pdata[i], like) > resemblance (records->pdata[best], like))
+      best = i;
+  if (records->len > 0)
+    return g_ptr_array_steal_index (records, best);
+  if (is_transient)
     news_fail (error, NEWS_ERROR_UNAVAILABLE, "%s", cause->message);
-  else if (rereading.record == NULL)
+  else
     news_fail (error, NEWS_ERROR_INVALID, "Its %s cannot be read by itself: %s", part,
                cause != NULL ? cause->message : "it holds no story");
-  return rereading.record;
+  return NULL;
 }
 
 /* Gives NULL and no error if the backup has no sound copy, or one from before a purge. */

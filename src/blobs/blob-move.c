@@ -85,7 +85,7 @@ news_blobs_count_misplaced (NewsStore *store, guint64 *blobs, guint64 *bytes, GE
   return news_db_ok (store, error);
 }
 
-/* Returns: (transfer full): a story whose one part is the blob, staged in its new place. */
+/* Returns: (transfer full): a record whose one part is the blob, staged in its new place. */
 static NewsRecord *
 copy_blob (NewsStore *store, const Misplaced *one, GError **error)
 {

@@ -25,7 +25,7 @@ first_found (NewsRows *taken)
 NewsFound
 news_version_find_same (NewsStore *store, const NewsRecord *record)
 {
-  /* With no source, the story matches one that a sidecar has given a source since. */
+  /* With no source, the record matches one that a sidecar has given a source since. */
   return first_found (
       news_db_query (store,
                      "SELECT item, version FROM versions INDEXED BY versions_by_original"
