@@ -72,12 +72,12 @@ is_table (const NewsWording *wording)
 }
 
 /* A headline's capitals, and a sentence's first, mark only a rare word as a name, or what a table
- * is about. Chinese has none, but what it repeats and the vocabulary lacks is mostly a name. */
+ * is about. Chinese has none, and relies on the names that were found. */
 static gboolean
 is_name (const NewsWordUse *term, guint rarity, gboolean in_table)
 {
   if (term->kind == NEWS_STEM_HAN)
-    return term->in_name || (term->word.rarity == 0 && term->count > 1);
+    return term->in_name;
   return !term->in_lower_case && !(term->word.flags & NEWS_WORD_FIGURE)
          && rarity >= (term->capitals > 0 || (in_table && term->in_title) ? NAME_RARITY
                                                                           : BARE_NAME_RARITY);

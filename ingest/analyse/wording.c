@@ -166,8 +166,11 @@ news_wording_mark_names (NewsWording *wording, const GPtrArray *names)
           {
             hash = news_hash_join (hash, tokens[last].hash);
             guint number = wording->slots[find_slot (wording, hash)];
-            if (number != 0)
-              wording->terms[number - 1].in_name = TRUE;
+            NewsWordUse *term = number != 0 ? &wording->terms[number - 1] : NULL;
+            /* A common word further in, as in 中国地震局, is no name by itself. */
+            if (term != NULL
+                && (first == 0 || term->word.rarity == 0 || term->word.rarity >= COMMON_RARITY))
+              term->in_name = TRUE;
           }
     }
 }

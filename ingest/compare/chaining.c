@@ -9,9 +9,9 @@
 #define MATTERS_TRIED 2
 #define NEIGHBOUR_COSINE 0.1f
 
-#define LEAST_ANCHOR 0.13f
+#define LEAST_ANCHOR 0.09f
 #define FOREIGN_NAMES_MAX 0.1f
-#define LEAST_COSINE 0.14f
+#define LEAST_COSINE 0.12f
 #define LEAST_FROM_WORDS 0.04f
 #define SHARED_TERMS 6
 #define SHARED_PART 0.3f /* or of a short text's terms */
@@ -21,9 +21,9 @@
 #define YEAR_DAYS 365
 #define BEGINNING_DISCOUNT 0.65f /* two lone events must be more alike to begin a story */
 
-#define LEAST_SHARED_MATTER 0.012f
+#define LEAST_SHARED_MATTER 0.009f
 #define LEAST_OWN_MATTER 0.025f
-#define COMMENT_COSINE 0.22f
+#define COMMENT_COSINE 0.19f
 #define HEADLINE_WEIGHT 0.15f
 #define WORD_TOKENS 8
 

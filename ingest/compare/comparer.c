@@ -13,7 +13,7 @@
 
 #include <math.h>
 
-#define THRESHOLD_POWER 0.68f /* turns threshold.m into a cosine; 0 and 1 stay */
+#define THRESHOLD_POWER 0.63f /* turns threshold.m into a cosine; 0 and 1 stay */
 #define REPLAY_BATCH 256
 #define MATES_READ 8
 #define TEXTS_READ 3

@@ -7,10 +7,12 @@
 
 #define USUAL_COHESION 0.2f
 #define COHESION_MAX 0.6f
-#define COHESION_DOUBT 1.5f /* so many items' worth of the usual cohesion is assumed */
+#define COHESION_DOUBT 1.0f /* so many items' worth of the usual cohesion is assumed */
 #define COHESION_POWER 0.6f /* much more, and two halves of one tight event would stay apart */
 
 #define CAPTION_BOOST 1.5f
+#define LONE_PAIR_DISCOUNT 0.75f /* of all the lone items in a store, one is often near by chance  \
+                                  */
 #define UNDATED_PENALTY 0.35f
 
 #define BROAD_TERMS 6.0f /* a likeness that rests on fewer is mostly one name */
@@ -160,9 +162,10 @@ likeness (const NewsGroup *a, const NewsGroup *b)
   NewsOverlap overlap = news_topic_sum_overlap (&a->sum, &b->sum);
   if (overlap.cosine == 0)
     return 0;
-  return overlap.cosine * news_caption_allowance (a->has_text, b->has_text)
-         * narrowness_discount (a, b, &overlap) * undated_discount (a, b)
-         * subject_discount (a, b, &overlap) * vagueness_discount (a, b, &overlap);
+  return overlap.cosine * (a->size + b->size == 2 ? LONE_PAIR_DISCOUNT : 1)
+         * news_caption_allowance (a->has_text, b->has_text) * narrowness_discount (a, b, &overlap)
+         * undated_discount (a, b) * subject_discount (a, b, &overlap)
+         * vagueness_discount (a, b, &overlap);
 }
 
 float

@@ -18,7 +18,10 @@
 #define FORM_SHARE 0.6f
 #define SHORT_HEADLINE 6 /* terms */
 #define SHORT_FORM_SHARE 0.49f
-#define BODY_NAME_SHARE 0.5f /* in an anchor, of a name that is not in both sides' headlines */
+#define CORE_SHARE 0.7f /* of each side's topics must have a name for it to be in the anchor */
+#define OWN_TERM_WEIGHT 0.25f /* so weighty a word of a headline tells its subject as a name does  \
+                               */
+#define BODY_NAME_SHARE 0.5f  /* in an anchor, of a name that is not in both sides' headlines */
 
 /* The share of all stories that would hold a word of this rarity. */
 static float
@@ -265,7 +268,9 @@ weigh_surplus (const NewsTopicSum *sum, const NewsTopicSum *other)
           form += other->terms[in_other] & NEWS_TERM_IN_HEADLINE ? sum->holders[i] : 0;
           surplus.headline_terms += is_own ? share : 0;
         }
-      if (flags == NEWS_TERM_FLAGS && other->holders[in_other] * 2 <= other->topics)
+      if ((flags == NEWS_TERM_FLAGS && other->holders[in_other] * 2 <= other->topics)
+          || (flags == NEWS_TERM_IN_HEADLINE && is_own
+              && sum->weights[i] >= OWN_TERM_WEIGHT * sum->topics))
         surplus.headline_name =
             MAX (surplus.headline_name, MIN (2.0f * sum->holders[i] / sum->topics, 1));
     }
@@ -289,6 +294,8 @@ news_topic_sum_overlap (const NewsTopicSum *a, const NewsTopicSum *b)
       if (in_b == 0 || !((a->terms[i] | b->terms[in_b]) & NEWS_TERM_NAME))
         continue;
       named += product;
+      if (a->holders[i] < CORE_SHARE * a->topics || b->holders[in_b] < CORE_SHARE * b->topics)
+        continue;
       float on_both = MIN (a->weights[i] / a->topics, b->weights[in_b] / b->topics);
       anchor += on_both * on_both
                 * ((a->terms[i] & b->terms[in_b] & NEWS_TERM_IN_HEADLINE) ? 1 : BODY_NAME_SHARE);

@@ -72,15 +72,16 @@ float news_topic_sum_cohesion (const NewsTopicSum *sum);
 /* What two groups of topics have in common. */
 typedef struct
 {
-  float cosine;  /* the mean over all pairs */
-  float named;   /* the part of that which comes from names */
-  float anchor;  /* the length of the part of their mean topics that is names which both have */
+  float cosine; /* the mean over all pairs */
+  float named;  /* the part of that which comes from names */
+  float anchor; /* the length of the part of their mean topics that is names which most on each side
+                   have */
   float breadth; /* the number of equal terms that it would rest on */
   float shared;  /* the mean number of terms that a pair has in common */
 
   /* The rest are from 0 to 1. */
   float foreign[2];  /* by how much a side's names that the other lacks outweigh the rest */
-  float rival_names; /* how far their headlines are one form, filled in with names that the other
+  float rival_names; /* how far their headlines are one form, filled in with subjects that the other
                         side lacks */
   float echo;        /* the most of either side's headline terms that the other has */
 } NewsOverlap;

@@ -192,7 +192,8 @@ news_headlines_most_typical (const GPtrArray *headlines)
 static gboolean
 is_edge (const GArray *name, guint at)
 {
-  return at == 0 || at == name->len || !g_array_index (name, NewsToken, at).joined;
+  return at == 0 || at == name->len
+         || g_array_index (name, NewsToken, at).start > g_array_index (name, NewsToken, at - 1).end;
 }
 
 /* How a phrase stands in the names. */
