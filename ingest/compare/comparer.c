@@ -64,7 +64,7 @@ add_candidates (NewsComparer *comparer, const NewsFingerprint *print)
 }
 
 static gboolean
-catch_up (NewsComparer *comparer, GError **error)
+catch_up (NewsComparer *comparer, gboolean finds_stories, GError **error)
 {
   g_autofree NewsFingerprint *prints = g_new (NewsFingerprint, REPLAY_BATCH);
   for (guint count = REPLAY_BATCH; count == REPLAY_BATCH;)
@@ -72,7 +72,11 @@ catch_up (NewsComparer *comparer, GError **error)
       count = news_fingerprints_after (comparer->store, news_candidates_last (comparer->candidates),
                                        prints, REPLAY_BATCH);
       for (guint i = 0; i < count; i++)
-        add_candidates (comparer, &prints[i]);
+        {
+          add_candidates (comparer, &prints[i]);
+          if (finds_stories)
+            news_chaining_link (comparer->store, comparer->candidates, &prints[i]);
+        }
     }
   return news_fingerprints_ok (comparer->store, error);
 }
@@ -88,7 +92,7 @@ news_comparer_begin (NewsComparer *comparer, GError **error)
   gint64 last = news_fingerprints_last (comparer->store);
   return news_fingerprints_ok (comparer->store, error)
          && news_candidates_attach (comparer->candidates, last, error)
-         && catch_up (comparer, error);
+         && catch_up (comparer, FALSE, error);
 }
 
 static void
@@ -291,7 +295,7 @@ remember (NewsComparer *comparer, const NewsFingerprint *print, GError **error)
     return news_fingerprints_ok (comparer->store, error);
   return news_candidates_reset (comparer->candidates, news_candidates_items (comparer->candidates),
                                 error)
-         && catch_up (comparer, error);
+         && catch_up (comparer, FALSE, error);
 }
 
 static void
@@ -315,8 +319,8 @@ inherit_label (NewsFingerprint *print, const NewsFingerprint *known)
     }
 }
 
-gboolean
-news_comparer_chain (NewsComparer *comparer, gint64 item, GError **error)
+static gboolean
+chain (NewsComparer *comparer, gint64 item, GError **error)
 {
   NewsFingerprint print;
   if (news_fingerprint_load (comparer->store, item, &print))
@@ -338,7 +342,7 @@ news_comparer_learn (NewsComparer *comparer, const NewsRecord *record, gint64 it
            && (!joined_by_likeness
                || news_event_split_review (comparer->store, event, comparer->event_threshold,
                                            error))
-           && (print.day == 0 || news_comparer_chain (comparer, item, error));
+           && (print.day == 0 || chain (comparer, item, error));
 
   /* An item keeps the fingerprint of its first story, unless that was a stub or has been replaced.
    */
@@ -415,5 +419,13 @@ news_comparer_renew_candidates (NewsComparer *comparer, GError **error)
 {
   return news_candidates_reset (comparer->candidates, news_fingerprints_last (comparer->store),
                                 error)
-         && catch_up (comparer, error);
+         && catch_up (comparer, FALSE, error);
+}
+
+gboolean
+news_comparer_find_stories (NewsComparer *comparer, GError **error)
+{
+  return news_candidates_reset (comparer->candidates, news_fingerprints_last (comparer->store),
+                                error)
+         && catch_up (comparer, TRUE, error);
 }

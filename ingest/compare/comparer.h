@@ -30,9 +30,6 @@ gboolean news_comparer_match (NewsComparer *comparer, NewsRecord *record, NewsMa
 gboolean news_comparer_learn (NewsComparer *comparer, const NewsRecord *record, gint64 item,
                               gint64 event, gboolean is_copy, GError **error);
 
-/* Looks for the running story that @item's event continues. Learning an item does so too. */
-gboolean news_comparer_chain (NewsComparer *comparer, gint64 item, GError **error);
-
 /* Remembers an item's story anew, after a sidecar or subtitles have added to it. If these are the
  * first words in its event, that event joins the one which they report. */
 gboolean news_comparer_relearn (NewsComparer *comparer, const NewsRecord *record, gint64 item,
@@ -47,3 +44,7 @@ gboolean news_comparer_learn_category (NewsComparer *comparer, gint64 item, cons
 gboolean news_comparer_reprint (NewsComparer *comparer, const NewsRecord *record, gint64 item,
                                 GError **error);
 gboolean news_comparer_renew_candidates (NewsComparer *comparer, GError **error);
+
+/* Chains events into stories as if the items arrived again in order, in place of beginning a batch.
+ */
+gboolean news_comparer_find_stories (NewsComparer *comparer, GError **error);

@@ -11,8 +11,7 @@
 #define COHESION_POWER 0.6f /* much more, and two halves of one tight event would stay apart */
 
 #define CAPTION_BOOST 1.5f
-#define LONE_PAIR_DISCOUNT 0.75f /* of all the lone items in a store, one is often near by chance  \
-                                  */
+#define LONE_PAIR_DISCOUNT 0.75f /* one lone item is often near another by chance */
 #define UNDATED_PENALTY 0.35f
 
 #define BROAD_TERMS 6.0f /* a likeness that rests on fewer is mostly one name */

@@ -19,8 +19,7 @@
 #define SHORT_HEADLINE 6 /* terms */
 #define SHORT_FORM_SHARE 0.49f
 #define CORE_SHARE 0.7f /* of each side's topics must have a name for it to be in the anchor */
-#define OWN_TERM_WEIGHT 0.25f /* so weighty a word of a headline tells its subject as a name does  \
-                               */
+#define OWN_TERM_WEIGHT 0.25f /* so weighty a headline word counts as a name */
 #define BODY_NAME_SHARE 0.5f  /* in an anchor, of a name that is not in both sides' headlines */
 
 /* The share of all stories that would hold a word of this rarity. */

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "db/store.h"
+#include "db/sweep.h"
 
-/* A slice of the upgrade from format 1, which had no stories: chains these items' events. */
-gboolean news_upgrade_stories (NewsStore *store, gint64 first, gint64 end, gpointer data,
-                               GError **error);
+/* A pass of the upgrade from format 1, which had no stories. */
+gboolean news_upgrade_stories (NewsStore *store, NewsProgressFunc progress, GError **error);

@@ -58,8 +58,7 @@ static const NewsUpgradePass passes[] = {
   { "what hidden items taught", news_retract_all },
   { "indexes", reindex },
   { "reprints", news_upgrade_reprints },
-  { "stories", .slice = news_upgrade_stories, .last_sql = "SELECT max(item) FROM items",
-    .slice_size = 1024, .unit = "items" },
+  { "stories", news_upgrade_stories },
 };
 
 NewsUpgrade
