@@ -25,7 +25,7 @@ def rounded(values: Tensor, unit: int) -> Array:
     return np.asarray((values * unit).round().clamp(-127, 127).to(torch.int8))
 
 
-class Network(nn.Module):  # type: ignore[misc, unused-ignore]  # torch may be absent where types are checked
+class Network(nn.Module):  # type: ignore[misc]  # types are checked without torch
     def __init__(self, language: str, vectors: Tensor, frequent: Tensor) -> None:
         """vectors[0] stands for no word. The words `frequent` also get a vector of their own."""
         super().__init__()
