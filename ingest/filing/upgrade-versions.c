@@ -8,6 +8,8 @@
 #include "ingest/filing/filer-private.h"
 #include "ingest/pipeline/pipeline.h"
 #include "ingest/read/feed/entry.h"
+#include "ingest/read/json/dialects.h"
+#include "ingest/read/json/syntax.h"
 #include "ingest/read/wire/ninjs.h"
 #include "ingest/read/wire/wire.h"
 #include "query/query.h"
@@ -23,6 +25,7 @@ typedef struct
   gint64 version;
   NewsRecord *record;
   GBytes *original;
+  GBytes *harmless; /* nullable; the original without a downloader's secrets */
   GPtrArray *fresh; /* NewsRecord, as the original reads today */
   GError *outage;
 } Rereading;
@@ -33,6 +36,7 @@ rereading_free (gpointer data)
   Rereading *rereading = data;
   news_record_free (rereading->record);
   g_bytes_unref (rereading->original);
+  g_bytes_unref (rereading->harmless);
   g_ptr_array_unref (rereading->fresh);
   g_clear_error (&rereading->outage);
   g_free (rereading);
@@ -55,6 +59,17 @@ on_done (gpointer data, const NewsResult *result)
     ((Rereading *) data)->outage = g_error_copy (result->error);
 }
 
+static GBytes *
+without_secrets (GBytes *original)
+{
+  gsize size;
+  const char *text = g_bytes_get_data (original, &size);
+  g_autoptr (json_t) object = size > 0 && news_json_may_describe_download (text, size)
+                                  ? news_json_load ((JsonSpan){ text, text + size }, NULL)
+                                  : NULL;
+  return news_json_without_secrets (object);
+}
+
 /* Returns whether the version needs writing again. */
 static gboolean
 reread (NewsStore *store, NewsPipeline *pipeline, Rereading *rereading)
@@ -75,6 +90,9 @@ reread (NewsStore *store, NewsPipeline *pipeline, Rereading *rereading)
                                                        .callbacks = &callbacks,
                                                        .data = rereading });
   if (is_wire)
+    return TRUE;
+  if (rereading->original != NULL
+      && (rereading->harmless = without_secrets (rereading->original)) != NULL)
     return TRUE;
   /* Sparse or imported ninjs was taken for a plain row. */
   NewsRecord *ninjs = rereading->original != NULL
@@ -134,6 +152,8 @@ rewrite (NewsFiler *filer, const Rereading *rereading, GError **error)
     }
   if (news_record_is_feed_entry (record) && record->issuer == NULL)
     record->issuer = news_entry_host (record->url);
+  if (rereading->harmless != NULL)
+    news_original_set (filer->store, rereading->version, rereading->harmless);
   news_version_rewrite (filer->store, rereading->version, record);
   news_version_set_id (filer->store, rereading->version, record);
   return fresh->len != 2 || own == 1 || !g_str_equal (record->format, "nitf")

@@ -287,30 +287,42 @@ news_original_state (NewsStore *store, gint64 version)
 
 static void note_contents (NewsStore *store, gint64 version, const NewsRecord *record);
 
-/* The old hash is remembered, so that a poll or a watched folder does not bring the file back. */
 void
-news_original_replace (NewsStore *store, gint64 version)
+news_original_set (NewsStore *store, gint64 version, GBytes *bytes)
 {
   GError *error = NULL;
-  g_autoptr (NewsRecord) record = news_version_load (store, version, &error);
   g_autoptr (NewsRecord) carrier = news_record_new (NEWS_TYPE_TEXT);
-  if (record != NULL)
-    carrier->original = news_original_stand_in (store, version, record);
-  if (record == NULL || !news_blobs_stage (store, carrier, &error))
+  carrier->original = g_bytes_ref (bytes);
+  if (!news_blobs_stage (store, carrier, &error))
     {
       news_db_fault (store, error);
       return;
     }
   gint64 old = news_db_number (store, "SELECT original FROM versions WHERE version = ?1", version);
   news_blobs_settle (store, carrier);
-  news_db_run (store, "REPLACE INTO purged SELECT hash FROM blobs WHERE blob = ?1", old);
   news_db_run (store, "UPDATE versions SET original = ?2 WHERE version = ?1", version,
                news_blob_keep (store, news_record_find_part (carrier, "original")));
+  news_blob_release (store, old);
+}
+
+/* The old hash is remembered, so that a poll or a watched folder does not bring the file back. */
+void
+news_original_replace (NewsStore *store, gint64 version)
+{
+  GError *error = NULL;
+  g_autoptr (NewsRecord) record = news_version_load (store, version, &error);
+  if (record == NULL)
+    {
+      news_db_fault (store, error);
+      return;
+    }
+  g_autoptr (GBytes) stand_in = news_original_stand_in (store, version, record);
+  news_db_run (store, "REPLACE INTO purged SELECT " HASH_OF ("?1"), version);
+  news_original_set (store, version, stand_in);
   news_db_run (store,
                "REPLACE INTO enclosures (container, is_stand_in) VALUES (" HASH_OF ("?1") ", 1)",
                version);
   note_contents (store, version, record);
-  news_blob_release (store, old);
 }
 
 /* But for those of @item. */

@@ -45,7 +45,8 @@ const char *news_original_note (NewsOriginalState state);
  * @version. */
 GBytes *news_original_stand_in (NewsStore *store, gint64 version, const NewsRecord *record);
 
-/* Puts the stand-in in the place of the original, within a transaction. */
+/* These put @bytes, or the stand-in, in the place of the original, within a transaction. */
+void news_original_set (NewsStore *store, gint64 version, GBytes *bytes);
 void news_original_replace (NewsStore *store, gint64 version);
 
 /* Returns: (transfer full) (nullable): at most the first @limit bytes of the stored original. */

@@ -189,6 +189,17 @@ def test_a_store_of_format_1_comes_right(newsfs, tmp_path):
     newsfs.run("check")
 
 
+def test_an_upgrade_drops_a_downloaders_cookies(newsfs, tmp_path):
+    """Release 0.2.0 was given yt-dlp's JSON, with zqkept in the title and zqunfiled in a cookie and an address."""
+    subprocess.run(["tar", "-xJf", ROOT / "tests/filing/download-0.2.0.tar.xz", "--no-same-owner", "-C", tmp_path],
+                   check=True)
+    assert "zqunfiled" in in_store(newsfs)
+    with newsfs.mounted(tmp_path / "mount") as mount:
+        original = mount / "item" / one(newsfs, "zqkept")["id"] / "original.json"
+        assert markers_in(original.read_bytes()) == {"zqkept"}
+    newsfs.run("check")
+
+
 def test_an_original_is_whole_again_when_its_attachment_is_back(newsfs, mount, tmp_path):
     add(newsfs, "a.eml", mail("Letters", FLOOD, chess=CHESS))
     original, attached = mount / "item" / one(newsfs, "levee")["id"] / "original.eml", one(newsfs, "queen")["id"]
