@@ -6,6 +6,7 @@ ingest/data/words/CREDITS.md for the sources and their licences.
 
 import struct
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
@@ -21,6 +22,7 @@ LEAST_TRANSLATION, LEAST_SYNONYM = 0.45, 0.6
 DICTIONARY_WEIGHT, COSINE_WEIGHT, SYNONYM_WEIGHT = 0.5, 0.7, 0.5
 RARITY_PENALTY = 0.08  # of two translations, the commoner is likelier to be the one in a text
 RAREST_NEIGHBOUR = 6.0  # the model knows little of rarer words
+RAREST_PHRASE, LEAST_PHRASE, PHRASES = 6.0, 0.8, 2
 
 Links = list[tuple[int, float]]
 
@@ -33,7 +35,9 @@ def choose(lexicon: Lexicon, word: int, others: Array, listed: Array) -> Links:
     weights = DICTIONARY_WEIGHT * listed + COSINE_WEIGHT * cosines
     order = np.argsort(RARITY_PENALTY * np.maximum(lexicon.rarity[others] - lexicon.rarity[word], -1) - weights)
     is_foreign = (others < lexicon.n_english) != (word < lexicon.n_english)
-    translations = order[(is_foreign & (weights > LEAST_TRANSLATION))[order]][:TRANSLATIONS]
+    # The model also knows French and Spanish, and would take "banco" for a good English word.
+    is_likely = (listed > 0) | (lexicon.rarity[others] < max(lexicon.rarity[word] + 0.5, 5))
+    translations = order[(is_foreign & is_likely & (weights > LEAST_TRANSLATION))[order]][:TRANSLATIONS]
     synonyms = order[(~is_foreign & (cosines > LEAST_SYNONYM))[order]][:SYNONYMS]
     links = [(others[at], min(weights[at], 1)) for at in translations]
     return links + [(others[at], SYNONYM_WEIGHT * cosines[at]) for at in synonyms]
@@ -59,6 +63,29 @@ def all_links(lexicon: Lexicon) -> Iterator[Links]:
             listed[dictionary.indices[entry]] = 0
 
 
+def add_phrases(lexicon: Lexicon, links: list[Links]) -> tuple[list[list[str]], list[float]]:
+    """Links Chinese words with English phrases of two words. Gives the phrases' forms and rarities."""
+    empty = {lexicon.forms[word][0] for word in np.flatnonzero(lexicon.is_empty)}
+    written: dict[str, str] = {}
+    meanings: dict[str, dict[int, float]] = defaultdict(dict)
+    counts: dict[int, int] = defaultdict(int)
+    for chinese, phrase, weight, _ in word_vectors.dictionary_glosses():
+        word, parts = lexicon.number.get(chinese, 0), word_vectors.words_of(phrase, empty)
+        if word < lexicon.n_english or len(chinese) < 2 or len(parts) != 2 or set(parts) - lexicon.number.keys():
+            continue
+        if weight >= LEAST_PHRASE and 0 < lexicon.rarity[word] < RAREST_PHRASE and counts[word] < PHRASES:
+            key = " ".join(lexicon.forms[lexicon.number[part]][0] for part in parts)
+            written.setdefault(key, " ".join(parts))
+            meanings[key][word] = weight
+            counts[word] += 1
+    for words in meanings.values():
+        for word, weight in words.items():
+            links[word].insert(min(1, len(links[word])), (len(links), weight))
+        links.append(sorted(words.items(), key=lambda link: lexicon.rarity[link[0]])[:PHRASES])
+    forms = [list(dict.fromkeys([written[key], key])) for key in meanings]
+    return forms, [min(lexicon.rarity[word] for word in words) for words in meanings.values()]
+
+
 def slot_of(form: str) -> int:
     value = 2166136261
     for byte in form.encode():
@@ -69,11 +96,14 @@ def slot_of(form: str) -> int:
 def main(work: Path) -> None:
     lexicon = word_vectors.load(work)
     links = list(all_links(lexicon))
-    texts = [b"".join(form.encode() + b"\0" for form in forms) + b"\0" for forms in lexicon.forms]
+    phrases, phrase_rarities = add_phrases(lexicon, links)
+    all_forms = lexicon.forms + phrases
+    rarities = [*np.where(lexicon.is_empty, 0, lexicon.rarity), *phrase_rarities]
+    texts = [b"".join(form.encode() + b"\0" for form in forms) + b"\0" for forms in all_forms]
     offsets = list(accumulate((2 + 4 * len(own) + len(text) for own, text in zip(links, texts)), initial=4 * SLOTS))
     slots, entries = [0] * SLOTS, []
-    for word, forms in enumerate(lexicon.forms):
-        rarity = 0 if lexicon.is_empty[word] else round(10 * lexicon.rarity[word])
+    for word, forms in enumerate(all_forms):
+        rarity = round(10 * rarities[word])
         packed = [offsets[other] << 8 | round(255 * weight) for other, weight in links[word]]
         entries.append(struct.pack(f"<BB{len(packed)}I", rarity, len(packed), *packed) + texts[word])
         for form in forms:

@@ -121,6 +121,11 @@ def name_glosses() -> Iterator[Gloss]:
             yield re.sub("(?<=..)[省市县州区]$", "", chinese), english, 1, True
 
 
+def words_of(phrase: str, empty: set[str]) -> list[str]:
+    plain = re.sub(r"['’]s\b|[\u0300-\u036f]", "", unicodedata.normalize("NFKD", phrase).lower())
+    return [word for word in re.findall("[a-z]+", plain) if word not in empty and word not in SHORTHAND]
+
+
 def translations(empty: set[str]) -> tuple[dict[str, dict[str, float]], set[str]]:
     """The English words for each Chinese one, with weights; and the Chinese words that are names."""
     found: dict[str, dict[str, float]] = defaultdict(dict)
@@ -128,8 +133,7 @@ def translations(empty: set[str]) -> tuple[dict[str, dict[str, float]], set[str]
     for source in (dictionary_glosses(), name_glosses()):
         settled = set(found)  # 和平 is "peace", though a town has that name
         for chinese, phrase, weight, is_name in source:
-            plain = re.sub(r"['’]s\b|[\u0300-\u036f]", "", unicodedata.normalize("NFKD", phrase).lower())
-            words = [word for word in re.findall("[a-z]+", plain) if word not in empty]
+            words = words_of(phrase, empty)
             if HAN.fullmatch(chinese) and 0 < len(words) <= 4 and (chinese not in settled or chinese in names):
                 for word in words:
                     found[chinese][word] = max(found[chinese].get(word, 0), weight / len(words) ** 0.6)
@@ -142,7 +146,7 @@ def load(work: Path) -> Lexicon:
     """The model's answers are kept in the directory `work`."""
     read, read_vectors = model_vectors(work)
     empty = set(sections("words/grammar.txt")["empty"])
-    glosses, names = translations(empty | SHORTHAND)
+    glosses, names = translations(empty)
     frequency = wordfreq.get_frequency_dict("zh") | wordfreq.get_frequency_dict("en")
     frequency |= {word: share for word, share in wordfreq.get_frequency_dict("zh").items() if not word.isascii()}
 

@@ -1,5 +1,6 @@
 /* A thesaurus of English and Chinese: for each word, how rare it is, its translations and its
- * nearest synonyms. The English spellings that share a stem are one word.
+ * nearest synonyms. The English spellings that share a stem are one word. So is a phrase of two
+ * words that Chinese says in one; it is found by their commonest spellings, with a space between.
  *
  * The table is part of the program and needs no loading. Everything here is borrowed from it. */
 #pragma once

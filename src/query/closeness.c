@@ -10,6 +10,7 @@
 
 /* Scores are whole numbers. This is that of an item that has every word at full weight. */
 #define FULL_SCORE 4000
+#define IDF_POWER 1.3         /* running text has many common words, which no user would type */
 #define LEAD_BONUS 0.2        /* for a word of the headline or abstract */
 #define FURTHER_WORDINGS 0.15 /* what a word's other wordings add, beside its best */
 
@@ -17,6 +18,13 @@
  * and falls as a power of their number. */
 #define BAR 0.2
 #define BAR_POWER 0.45
+
+/* Where many items pass that, a match also needs this share of the score of one of the closest in
+ * its language: that of rank 1 in ITEMS_PER_RANK, so that the bar stays as the store grows. */
+#define SHARE_OF_CLOSEST 0.75
+#define ITEMS_PER_RANK 2000
+#define LEAST_RANK 20
+#define SCORE_STEP 16
 
 typedef struct
 {
@@ -34,6 +42,7 @@ typedef struct
 {
   GArray *postings;
   guint word;
+  gboolean is_chinese;
   double worth;
 } Found;
 
@@ -43,29 +52,19 @@ clear_found (gpointer found)
   g_array_unref (((Found *) found)->postings);
 }
 
+/* Keeps those that are in @others too, with the lesser impact. Both lists ascend by item. */
 static void
-read_term (NewsStore *store, const GArray *segments, NewsTerm term, GArray *postings)
+keep_those_in (GArray *postings, const GArray *others)
 {
-  g_autoptr (GArray) own = news_lookup_term (store, segments, term);
-
-  g_array_append_vals (postings, own->data, own->len);
-}
-
-static void
-keep_those_with (NewsStore *store, const GArray *segments, NewsTerm term, GArray *postings)
-{
-  g_autoptr (GArray) others = g_array_new (FALSE, FALSE, sizeof (NewsPosting));
-  g_autoptr (NewsSet) items = roaring_bitmap_create ();
   NewsPosting *all = (NewsPosting *) postings->data;
+  const NewsPosting *other = (const NewsPosting *) others->data;
   guint kept = 0;
 
-  read_term (store, segments, term, others);
-  for (guint i = 0; i < others->len; i++)
-    g_array_index (others, guint32, i) = news_posting_item (g_array_index (others, NewsPosting, i));
-  roaring_bitmap_add_many (items, others->len, (const guint32 *) others->data);
-  for (guint i = 0; i < postings->len; i++)
-    if (roaring_bitmap_contains (items, news_posting_item (all[i])))
-      all[kept++] = all[i];
+  for (guint i = 0, j = 0; i < postings->len && j < others->len;)
+    if (news_posting_item (all[i]) > news_posting_item (other[j]))
+      j++;
+    else if (news_posting_item (all[i++]) == news_posting_item (other[j]))
+      all[kept++] = MIN (all[i - 1], other[j]);
   g_array_set_size (postings, kept);
 }
 
@@ -73,11 +72,16 @@ static GArray *
 read_wording (NewsStore *store, const GArray *segments, const NewsTopicWording *wording)
 {
   GArray *postings = g_array_new (FALSE, FALSE, sizeof (NewsPosting));
+  g_autoptr (GArray) also = NULL;
 
   for (guint i = 0; i < wording->n_terms; i++)
-    read_term (store, segments, wording->terms[i], postings);
-  if (wording->also != 0 && postings->len > 0)
-    keep_those_with (store, segments, wording->also, postings);
+    {
+      g_autoptr (GArray) own = news_lookup_term (store, segments, wording->terms[i]);
+
+      if (wording->also != 0 && own->len > 0)
+        keep_those_in (own, also = also ?: news_lookup_term (store, segments, wording->also));
+      g_array_append_vals (postings, own->data, own->len);
+    }
   return postings;
 }
 
@@ -86,7 +90,8 @@ typedef struct
 {
   guint16 score;
   guint16 word : 5;  /* the last that it has, from 1 */
-  guint16 best : 11; /* half of what that word's best wording gave */
+  guint16 best : 10; /* a quarter of what that word's best wording gave */
+  guint16 is_chinese : 1;
 } Cell;
 
 /* From 0 to 1. A headline counts for less than in a search for words, where all must match. */
@@ -114,15 +119,50 @@ add_points (Cell *cells, guint32 n_cells, const Found *found, double scale)
       {
         Cell *cell = &cells[news_posting_item (postings[i])];
         guint given = points[news_posting_impact (postings[i])];
-        guint best = cell->word == word ? 2 * cell->best : 0;
+        guint best = cell->word == word ? 4 * cell->best : 0;
         guint gain = MAX (given, best) - best + MIN (given, best) * further / 256;
 
-        *cell = (Cell){ cell->score + gain, word, MAX (given, best) / 2 };
+        *cell = (Cell){ cell->score + gain, word, MAX (given, best) / 4,
+                        cell->is_chinese | found->is_chinese };
       }
 }
 
+/* Fills @matches with those of @candidates that pass both bars. */
 static void
-find_matches (NewsStore *store, const GArray *topic, gint64 left_out, GArray *matches)
+choose_matches (Cell *cells, guint32 n_cells, guint bar, const NewsSet *candidates, GArray *matches)
+{
+  guint counts[2][FULL_SCORE / SCORE_STEP + 1] = { 0 }, bars[2];
+  guint rank = MAX (LEAST_RANK, roaring_bitmap_get_cardinality (candidates) / ITEMS_PER_RANK);
+  g_autoptr (NewsSet) others = roaring_bitmap_flip (candidates, 0, n_cells);
+
+  NEWS_SET_EACH (each, others)
+    if (each.current_value < n_cells)
+      cells[each.current_value].score = 0;
+  for (guint32 item = 0; item < n_cells; item++)
+    if (cells[item].score > bar)
+      {
+        counts[cells[item].is_chinese][MIN (cells[item].score, FULL_SCORE) / SCORE_STEP]++;
+        g_array_append_vals (matches, &(Scored){ item, cells[item].score }, 1);
+      }
+  for (int language = 0; language < 2; language++)
+    {
+      guint step = FULL_SCORE / SCORE_STEP;
+
+      for (guint above = counts[language][step]; above < rank && step > 0;)
+        above += counts[language][--step];
+      bars[language] = SHARE_OF_CLOSEST * step * SCORE_STEP;
+    }
+
+  Scored *all = (Scored *) matches->data;
+  guint kept = 0;
+  for (guint i = 0; i < matches->len; i++)
+    if (all[i].score > bars[cells[all[i].item].is_chinese])
+      all[kept++] = all[i];
+  g_array_set_size (matches, kept);
+}
+
+static void
+find_matches (NewsStore *store, const GArray *topic, const NewsSet *candidates, GArray *matches)
 {
   g_autoptr (GArray) segments = news_segments_load (store, NULL);
   g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (Found));
@@ -141,10 +181,11 @@ find_matches (NewsStore *store, const GArray *topic, gint64 left_out, GArray *ma
       for (guint j = 0; j < word->wordings->len; j++)
         {
           const NewsTopicWording *wording = &g_array_index (word->wordings, NewsTopicWording, j);
-          Found found = { read_wording (store, segments, wording), i };
+          Found found = { read_wording (store, segments, wording), i,
+                          !news_term_is_word (wording->terms[0]) };
           double idf = log1p ((n_cells + IMAGINED_ITEMS) / (1.0 + found.postings->len));
 
-          found.worth = word->weight * wording->weight * MIN (idf, word->most_idf);
+          found.worth = word->weight * wording->weight * pow (MIN (idf, word->most_idf), IDF_POWER);
           most = MAX (most, found.worth);
           g_array_append_val (all, found);
         }
@@ -160,9 +201,7 @@ find_matches (NewsStore *store, const GArray *topic, gint64 left_out, GArray *ma
 
   /* Words of little weight count as less than one. */
   guint bar = FULL_SCORE * BAR / pow (full * full / squares, BAR_POWER);
-  for (guint32 item = 0; item < n_cells; item++)
-    if (cells[item].score > bar && item != left_out)
-      g_array_append_vals (matches, &(Scored){ item, cells[item].score }, 1);
+  choose_matches (cells, n_cells, bar, candidates, matches);
 }
 
 /* An item that is hidden, or gone, has no topic: its words must not show through what is like it.
@@ -191,8 +230,18 @@ news_closeness_new (NewsStore *store, const NewsQueryNode *node)
                                  : news_topic_of_text (node->value);
 
   closeness->matches = g_array_new (FALSE, FALSE, sizeof (Scored));
-  if (topic != NULL)
-    find_matches (store, topic, model, closeness->matches);
+  if (topic == NULL)
+    return closeness;
+
+  GError *error = NULL;
+  g_autoptr (NewsSet) candidates = news_all_items (store, &error);
+  if (candidates == NULL)
+    news_db_fault (store, error);
+  else
+    {
+      roaring_bitmap_remove (candidates, model);
+      find_matches (store, topic, candidates, closeness->matches);
+    }
   return closeness;
 }
 

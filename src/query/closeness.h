@@ -1,9 +1,10 @@
 /* `about:` and `like:`: how close each item is to a topic.
  *
  * It is BM25 over the word index, in which a word of the topic counts by the best of its wordings
- * that an item has. So nothing is stored for it. An item matches if its score reaches a bar that
- * the topic sets. The bar does not depend on how close other items are, so a subscription can
- * judge one new item, and `lang:en` beside the key hides no English item behind Chinese ones. */
+ * that an item has. So nothing is stored for it. An item matches if its score reaches a bar, which
+ * the whole store sets for each language. The rest of the query has no say in it, so a subscription
+ * can judge one new item, and `lang:en` beside the key hides no English item behind Chinese ones.
+ */
 #pragma once
 
 #include "query/node.h"
@@ -15,7 +16,7 @@ typedef struct NewsCloseness NewsCloseness;
 NewsCloseness *news_closeness_new (NewsStore *store, const NewsQueryNode *node);
 void news_closeness_free (NewsCloseness *closeness);
 
-/* Returns: (transfer full): the items that match, hidden ones too. */
+/* Returns: (transfer full): the visible items that match. */
 NewsSet *news_closeness_items (const NewsCloseness *closeness);
 
 /* Visits those of @items that match any of @all (NewsCloseness), the closest first, and takes them

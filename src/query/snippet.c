@@ -1,5 +1,6 @@
 /* A snippet is the stretch of text with the most of the query's words, cut at tokens. */
 #include "base/furniture.h"
+#include "query/topic.h"
 #include "query/translate.h"
 
 #define SNIPPET_BYTES 200
@@ -21,7 +22,9 @@ typedef struct
 /* What an item is wanted for in one part of its text. A name's translations share its number. */
 typedef struct
 {
-  GArray *patterns; /* NumberedPattern */
+  GArray *patterns;  /* NumberedPattern */
+  GArray *topic;     /* nullable: that of the first `about:` */
+  guint topic_start; /* the number of its first word */
   guint count;
 } Wanted;
 
@@ -53,6 +56,12 @@ collect_patterns (const NewsQueryNode *node, NewsQueryNodeKind other_part, GHash
       if (others != NULL)
         return;
     }
+  if (node->kind == NEWS_NODE_ABOUT && wanted->topic == NULL)
+    {
+      wanted->topic = news_topic_of_text (node->value);
+      wanted->topic_start = wanted->count;
+      wanted->count += wanted->topic->len;
+    }
   for (guint i = 0; node->kind != NEWS_NODE_NOT && i < node->children->len; i++)
     collect_patterns (node->children->pdata[i], other_part, translations, wanted);
 }
@@ -70,6 +79,7 @@ static void
 clear_wanted (Wanted *wanted)
 {
   g_array_unref (wanted->patterns);
+  g_clear_pointer (&wanted->topic, g_array_unref);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Wanted, clear_wanted)
@@ -105,6 +115,15 @@ find_hits (const Wanted *wanted, const char *text, const GArray *tokens)
           counts[at]++;
           g_array_append_val (hits, hit);
         }
+    }
+
+  g_autoptr (GArray) of_topic =
+      wanted->topic != NULL ? news_topic_hits (wanted->topic, tokens) : NULL;
+  for (guint i = 0; of_topic != NULL && i < of_topic->len; i++)
+    {
+      const NewsTopicHit *hit = &g_array_index (of_topic, NewsTopicHit, i);
+      g_array_append_vals (hits,
+                           &(Hit){ { hit->start, hit->end }, wanted->topic_start + hit->word }, 1);
     }
   g_array_sort (hits, compare_hits);
   return hits;

@@ -6,7 +6,9 @@
 
 #define MOST_WORDS 20
 #define MOST_WORDINGS 128 /* of all words together */
-#define TOKENS_READ 1000  /* of each part of a story */
+#define MOST_RELATED 12
+#define TOKENS_READ 1000 /* of each part of a story */
+#define LONGEST_WORD 6   /* in Chinese characters */
 #define TITLE_MENTIONS 2
 
 /* An inverse document frequency from a rarity: a word of this rarity is in every story. */
@@ -20,6 +22,9 @@
 #define LOOSE_PAIR_WEIGHT 0.4
 #define JOINT_WEIGHT 0.3
 
+/* "central bank" counts beside its two words. */
+#define PHRASE_WEIGHT 0.5
+
 typedef struct
 {
   char *folded;
@@ -29,10 +34,9 @@ typedef struct
 } Mentioned;
 
 static double
-most_idf (const Mentioned *mentioned)
+most_idf (const NewsThesaurusWord *word)
 {
-  double rarity =
-      mentioned->word != NULL ? news_thesaurus_rarity (mentioned->word) : UNKNOWN_RARITY;
+  double rarity = word != NULL ? news_thesaurus_rarity (word) : UNKNOWN_RARITY;
 
   return MAX (LEAST_IDF, (rarity - LEAST_RARITY) * G_LN10);
 }
@@ -47,7 +51,7 @@ weight_of (const Mentioned *mentioned)
 static double
 interest_of (const Mentioned *mentioned)
 {
-  return weight_of (mentioned) * MIN (most_idf (mentioned), mentioned->word != NULL ? 7 : 5);
+  return weight_of (mentioned) * MIN (most_idf (mentioned->word), mentioned->word != NULL ? 7 : 5);
 }
 
 static int
@@ -88,6 +92,31 @@ is_character (const char *folded)
   return (guchar) *folded >= 0x80 && *g_utf8_next_char (folded) == '\0';
 }
 
+static gboolean
+is_telling (const NewsTextWord *word)
+{
+  return word->word != NULL && news_thesaurus_rarity (word->word) > 0;
+}
+
+/* The phrase that ends in word number @last, which may have one empty word inside it. */
+static void
+count_phrase (Tally *tally, const GArray *words, guint last, double mentions)
+{
+  const NewsTextWord *second = &g_array_index (words, NewsTextWord, last), *first = second - 1;
+
+  if (last > 1 && first->word != NULL && !is_telling (first))
+    first--;
+  if (!is_telling (first) || !is_telling (second))
+    return;
+
+  g_autofree char *key = g_strjoin (" ", news_thesaurus_forms (first->word),
+                                    news_thesaurus_forms (second->word), NULL);
+  g_autofree char *written = g_strjoin (" ", first->folded, second->folded, NULL);
+  const NewsThesaurusWord *phrase = news_thesaurus_find (key);
+  if (phrase != NULL)
+    count_word (tally, (Mentioned){ written, phrase, PHRASE_WEIGHT, mentions });
+}
+
 static void
 count_text (Tally *tally, const char *text, double mentions)
 {
@@ -100,6 +129,8 @@ count_text (Tally *tally, const char *text, double mentions)
 
       count_word (tally, (Mentioned){ word->folded, word->word, is_alone ? CHARACTER_WEIGHT : 1,
                                       mentions });
+      if (i > 0 && !word->joined)
+        count_phrase (tally, words, i, mentions);
       if (!word->joined)
         continue;
 
@@ -137,7 +168,18 @@ static void
 add_wording (NewsTopicWord *to, const char *written, const NewsThesaurusWord *word, double weight)
 {
   NewsTopicWording wording = { .weight = weight };
+  const char *first = written != NULL ? written : news_thesaurus_forms (word);
+  const char *space = strchr (first, ' ');
 
+  /* The index is asked for both words of a phrase, wherever they stand. The second inflects. */
+  if (space != NULL)
+    {
+      g_autofree char *before = g_strndup (first, space - first);
+
+      wording.also = news_term_of_word (before);
+      written = space + 1;
+      word = news_thesaurus_find (written);
+    }
   if (written != NULL)
     add_form (&wording, written);
   for (const char *form = word != NULL ? news_thesaurus_forms (word) : "";
@@ -161,7 +203,7 @@ choose_words (const GArray *mentioned)
   g_array_set_clear_func (topic, clear_topic_word);
   for (guint i = 0; i < MIN (mentioned->len, MOST_WORDS); i++)
     {
-      NewsTopicWord word = { weight_of (&words[i]), most_idf (&words[i]),
+      NewsTopicWord word = { weight_of (&words[i]), most_idf (words[i].word),
                              g_array_new (FALSE, FALSE, sizeof (NewsTopicWording)) };
 
       add_wording (&word, words[i].folded, words[i].word, 1);
@@ -169,9 +211,8 @@ choose_words (const GArray *mentioned)
     }
 
   /* Every word gets its best translation before any gets its second. */
-  for (guint round = 0, total = topic->len, before = 0; total > before; round++)
+  for (guint round = 0, total = topic->len; round < MOST_RELATED; round++)
     {
-      before = total;
       for (guint i = 0; i < topic->len && total < MOST_WORDINGS; i++)
         {
           double weight;
@@ -215,4 +256,65 @@ GArray *
 news_topic_of_record (const NewsRecord *record)
 {
   return topic_of_parts (record->found.title, record->found.abstract, record->body);
+}
+
+typedef struct
+{
+  const NewsTopicWording *wording;
+  guint word;
+} Wanted;
+
+/* The term of the word at @token, or of the pair of characters that begins there. */
+static NewsTerm
+term_at (const NewsToken *token, const NewsToken *end)
+{
+  return token + 1 < end && token[1].joined ? news_term_of_pair (token->term, token[1].term)
+                                            : token->term;
+}
+
+/* Returns: (nullable): the last token of @wording, whose first term is at @token. */
+static const NewsToken *
+end_of_wording (const NewsTopicWording *wording, const NewsToken *token, const NewsToken *end)
+{
+  if (wording->also == 0 || news_term_is_word (wording->also))
+    return token + (term_at (token, end) != token->term);
+  for (const NewsToken *at = token + 1; at < end && at->joined && at - token < LONGEST_WORD; at++)
+    if (term_at (at, end) == wording->also)
+      return at + 1;
+  return NULL;
+}
+
+GArray *
+news_topic_hits (const GArray *topic, const GArray *tokens)
+{
+  g_autoptr (GHashTable) by_term =
+      g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, g_free);
+  GArray *hits = g_array_new (FALSE, FALSE, sizeof (NewsTopicHit));
+
+  /* Backwards, so that a term counts for the most telling word that has it. */
+  for (guint i = topic->len; i-- > 0;)
+    {
+      const GArray *wordings = g_array_index (topic, NewsTopicWord, i).wordings;
+
+      for (guint j = wordings->len; j-- > 0;)
+        {
+          Wanted wanted = { &g_array_index (wordings, NewsTopicWording, j), i };
+
+          for (guint k = 0; k < wanted.wording->n_terms; k++)
+            g_hash_table_insert (by_term, (gpointer) &wanted.wording->terms[k],
+                                 g_memdup2 (&wanted, sizeof wanted));
+        }
+    }
+
+  const NewsToken *first = (const NewsToken *) tokens->data;
+  for (guint i = 0; i < tokens->len; i++)
+    {
+      const NewsToken *token = first + i, *end = first + tokens->len;
+      const Wanted *wanted = g_hash_table_lookup (by_term, &(NewsTerm){ term_at (token, end) });
+      const NewsToken *last = wanted != NULL ? end_of_wording (wanted->wording, token, end) : NULL;
+
+      if (last != NULL)
+        g_array_append_vals (hits, &(NewsTopicHit){ token->start, last->end, wanted->word }, 1);
+    }
+  return hits;
 }

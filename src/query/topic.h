@@ -12,7 +12,7 @@ typedef struct
 {
   NewsTerm terms[NEWS_TOPIC_FORMS]; /* an item needs one of these... */
   guint n_terms;
-  NewsTerm also; /* ...and this, unless it is 0: the last pair of a long Chinese word */
+  NewsTerm also; /* ...and this, unless it is 0: the rest of a phrase or a long Chinese word */
   double weight; /* how well it stands in, up to 1 */
 } NewsTopicWording;
 
@@ -27,3 +27,13 @@ typedef struct
  * their wordings have a bound, and so has the cost of a search for them. */
 GArray *news_topic_of_text (const char *text);
 GArray *news_topic_of_record (const NewsRecord *record);
+
+typedef struct
+{
+  guint start; /* in bytes */
+  guint end;
+  guint word; /* its place in the topic */
+} NewsTopicHit;
+
+/* Returns: (transfer full): the NewsTopicHits among @tokens, ascending, at most one at a token. */
+GArray *news_topic_hits (const GArray *topic, const GArray *tokens);

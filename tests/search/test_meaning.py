@@ -36,6 +36,7 @@ def refs(newsfs, *query):
     [
         ('about:"Why did the central bank raise interest rates?"', ["rates-zh"]),
         ("about:医生罢工", ["doctor"]),
+        ('about:"central banks"', ["rates-zh"]),
         ("关于：少年赢得国际象棋冠军", ["chess"]),
         ("about:醫生罷工", ["doctor"]),
         ('about:"doctors wages"', ["doctor"]),
@@ -82,3 +83,20 @@ def test_the_tree_and_subscriptions_judge_new_items(newsfs, mount):
     fill(newsfs)
     for directory in ("search/about:医生罢工", "subscriptions/strikes/new"):
         assert ["Physicians" in path.name for path in (mount / directory).glob("*.txt")] == [True]
+
+
+def test_the_snippet_is_the_passage_that_matched(newsfs):
+    padding = "The meeting went on through a long agenda of routine items. " * 12
+    newsfs.add_rows(dict(title="Council notes", body=f"{padding}Then inflation and unemployment came up. {padding}"))
+    assert "inflation and unemployment" in newsfs.run("search", "about:通货膨胀与失业").stdout
+
+
+def test_loose_matches_give_way_to_close_ones_in_their_own_language_only(newsfs):
+    rest = [" ".join(first + second + "x" for second in "aeiouy") for first in "bcdefghijklmnopqrstuvwxyz"]
+    close = [dict(id=text[0], title=f"Volcano erupts {text}", body=f"The volcano erupted. {text}") for text in rest]
+    loose = dict(id="loose", title="Holiday notes", body="We walked up a volcano and had lunch beside a lake.")
+    chinese = dict(id="chinese", title="假日游记", body="我们登上火山，在湖边吃了午饭。")
+    newsfs.add_rows(loose, chinese)
+    assert set(refs(newsfs, "about:volcano erupts")) == {"loose", "chinese"}
+    newsfs.add_rows(*close)
+    assert set(refs(newsfs, "about:volcano erupts")) == {"chinese", *(row["id"] for row in close)}
