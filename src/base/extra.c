@@ -44,7 +44,12 @@ news_extra_add (NewsRecord *record, const char *name, const char *value)
       news_texts_add (&record->notes, note);
       news_text_replace (&text, news_text_shorten (text, MAX_VALUE_BYTES));
     }
-  g_ptr_array_add (record->extra, g_strconcat (label, "\t", text, NULL));
+  /* In order, so that a load takes a row for the same when its columns have only moved. */
+  char *pair = g_strconcat (label, "\t", text, NULL);
+  guint place = record->extra->len;
+  while (place > 0 && strncmp (record->extra->pdata[place - 1], pair, strlen (label) + 1) > 0)
+    place--;
+  g_ptr_array_insert (record->extra, (int) place, pair);
 }
 
 char *

@@ -23,7 +23,7 @@ typedef struct
 
 /* The same for a group of the hits as for that group of all news. */
 static char *
-path_of (const NewsGroup *group)
+path_of (const NewsReportGroup *group)
 {
   GString *path = g_string_new (NULL);
   for (; group->axis != NULL; group = group->parent)
@@ -44,7 +44,7 @@ measures_of (const NewsReport *report, guint row)
 }
 
 static gboolean
-add_rows (const NewsGroup *group, gpointer data)
+add_rows (const NewsReportGroup *group, gpointer data)
 {
   Comparison *comparison = data;
   NewsReportJob *job = comparison->job;
@@ -83,7 +83,7 @@ add_rows (const NewsGroup *group, gpointer data)
 }
 
 static gboolean
-add_whole_size (const NewsGroup *group, gpointer data)
+add_whole_size (const NewsReportGroup *group, gpointer data)
 {
   const Comparison *comparison = data;
   const NewsReport *report = comparison->job->report;

@@ -8,14 +8,14 @@ typedef struct Survey Survey;
 struct Survey
 {
   NewsReportJob *job;
-  void (*measure) (Survey *survey, const NewsGroup *group, NewsCell *cells);
+  void (*measure) (Survey *survey, const NewsReportGroup *group, NewsCell *cells);
   gint32 *numbers; /* by item: copies or tone */
   const NewsAxis *sources;
   guint32 *seen_in; /* by source: the last row that counted it */
 };
 
 static gboolean
-add_group (const NewsGroup *group, gpointer data)
+add_group (const NewsReportGroup *group, gpointer data)
 {
   Survey *survey = data;
   NewsReportJob *job = survey->job;
@@ -44,7 +44,7 @@ run (Survey *survey, const NewsColumn *columns)
 }
 
 static void
-count (Survey *survey, const NewsGroup *group, NewsCell *cells)
+count (Survey *survey, const NewsReportGroup *group, NewsCell *cells)
 {
   guint32 row = survey->job->report->rows->len;
   guint64 copies = 0, sources = 0;
@@ -75,7 +75,7 @@ news_report_counts (NewsReportJob *job, GError **error G_GNUC_UNUSED)
 }
 
 static void
-weigh_share (Survey *survey G_GNUC_UNUSED, const NewsGroup *group, NewsCell *cells)
+weigh_share (Survey *survey G_GNUC_UNUSED, const NewsReportGroup *group, NewsCell *cells)
 {
   cells[0].number = group->parent->n_items;
   if (group->parent->n_items > 0)
@@ -119,7 +119,7 @@ news_tones_measure (const gint32 *tones, const guint32 *items, guint count, News
 }
 
 static void
-weigh_tone (Survey *survey, const NewsGroup *group, NewsCell *cells)
+weigh_tone (Survey *survey, const NewsReportGroup *group, NewsCell *cells)
 {
   news_tones_measure (survey->numbers, group->items, group->n_items, cells);
 }

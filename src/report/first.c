@@ -50,7 +50,7 @@ record_of (Race *race, const NewsPublication *publication)
 
 /* Returns the first day. */
 static int
-gather_reports (Race *race, const NewsGroup *event)
+gather_reports (Race *race, const NewsReportGroup *event)
 {
   int first_day = G_MAXINT;
   g_array_set_size (race->reports, 0);
@@ -115,7 +115,7 @@ entrant (Race *race, guint index)
 }
 
 static gboolean
-add_event (Race *race, const NewsGroup *event, int first_day)
+add_event (Race *race, const NewsReportGroup *event, int first_day)
 {
   NewsReportRow *row = news_job_add_row (race->job);
   if (row == NULL)
@@ -136,7 +136,7 @@ add_event (Race *race, const NewsGroup *event, int first_day)
 }
 
 static gboolean
-judge_event (const NewsGroup *event, gpointer data)
+judge_event (const NewsReportGroup *event, gpointer data)
 {
   Race *race = data;
   if (event->member == 0)

@@ -18,7 +18,7 @@ typedef struct
 } Bucket;
 
 static gboolean
-is_in_line (const NewsGroup *group, const NewsAxis *axis, guint32 member)
+is_in_line (const NewsReportGroup *group, const NewsAxis *axis, guint32 member)
 {
   /* An item has one date, and many places. */
   if (!news_facet_is (axis->dimension->facet, NEWS_LEVELS)
@@ -53,7 +53,7 @@ add_pair (Pairs *list, guint32 member, guint32 item)
 }
 
 static Pairs
-pair_up (const NewsGroup *group, const NewsAxis *axis)
+pair_up (const NewsReportGroup *group, const NewsAxis *axis)
 {
   Pairs list = { g_malloc_n (group->n_items + 1, sizeof *list.pairs), 0, group->n_items + 1 };
   for (guint i = 0; i < group->n_items; i++)
@@ -72,7 +72,7 @@ pair_up (const NewsGroup *group, const NewsAxis *axis)
 
 /* Returns: (transfer full): the items, each bucket's together. */
 static guint32 *
-distribute (const NewsGroup *group, const Level *level, guint smallest, GArray *buckets)
+distribute (const NewsReportGroup *group, const Level *level, guint smallest, GArray *buckets)
 {
   Pairs list = pair_up (group, level->axis);
   for (gsize i = 0; i < list.length; i++)
@@ -135,7 +135,7 @@ keep_to_limit (GArray *buckets, const NewsAxis *axis, guint limit)
 
 /* Sets @first and @last to the members of an axis of periods that may lie within @group. */
 static void
-find_span (const NewsGroup *group, const NewsAxis *axis, gint64 *first, gint64 *last)
+find_span (const NewsReportGroup *group, const NewsAxis *axis, gint64 *first, gint64 *last)
 {
   *first = 1;
   *last = axis->members->len - 1;
@@ -161,7 +161,8 @@ find_span (const NewsGroup *group, const NewsAxis *axis, gint64 *first, gint64 *
 
 /* @buckets are in order. There are about @n_alike groups like @group. */
 static void
-add_empty_periods (const NewsGroup *group, const NewsAxis *axis, double n_alike, GArray *buckets)
+add_empty_periods (const NewsReportGroup *group, const NewsAxis *axis, double n_alike,
+                   GArray *buckets)
 {
   gint64 first, last;
   find_span (group, axis, &first, &last);
@@ -173,7 +174,8 @@ add_empty_periods (const NewsGroup *group, const NewsAxis *axis, double n_alike,
 }
 
 static gboolean
-walk (const NewsGrouping *grouping, const Level *levels, const NewsGroup *group, double n_alike)
+walk (const NewsGrouping *grouping, const Level *levels, const NewsReportGroup *group,
+      double n_alike)
 {
   if (group->depth == grouping->n_dimensions)
     return grouping->visit (group, grouping->data);
@@ -193,7 +195,7 @@ walk (const NewsGrouping *grouping, const Level *levels, const NewsGroup *group,
   for (guint i = 0; i < buckets->len; i++)
     {
       const Bucket *bucket = &g_array_index (buckets, Bucket, i);
-      NewsGroup inner = {
+      NewsReportGroup inner = {
         group, level->axis, bucket->member, group->depth + 1, items + bucket->start, bucket->count
       };
       if (!walk (grouping, levels, &inner, n_alike * buckets->len))
@@ -212,7 +214,8 @@ news_groups_each (NewsFacts *facts, const NewsGrouping *grouping)
           news_facts_axis (facts, grouping->dimensions[i], i == 0 ? grouping->limit : 0);
       levels[i].counters = g_new0 (guint32, levels[i].axis->members->len);
     }
-  walk (grouping, levels, &(NewsGroup){ .items = facts->items, .n_items = facts->n_items }, 1);
+  walk (grouping, levels, &(NewsReportGroup){ .items = facts->items, .n_items = facts->n_items },
+        1);
   for (guint i = 0; i < grouping->n_dimensions; i++)
     g_free (levels[i].counters);
 }

@@ -9,10 +9,10 @@
 #include "report/facts.h"
 #include "report/report.h"
 
-typedef struct NewsGroup NewsGroup;
-struct NewsGroup
+typedef struct NewsReportGroup NewsReportGroup;
+struct NewsReportGroup
 {
-  const NewsGroup *parent;
+  const NewsReportGroup *parent;
   const NewsAxis *axis; /* NULL for the group of all items */
   guint32 member;
   guint depth;
@@ -28,7 +28,7 @@ typedef struct
   guint smallest; /* groups of fewer items are passed over; with 0, not even empty periods */
   /* Called for each group after those within it: periods in order, others the largest first.
    * Returns FALSE to stop. */
-  gboolean (*visit) (const NewsGroup *group, gpointer data);
+  gboolean (*visit) (const NewsReportGroup *group, gpointer data);
   gpointer data;
 } NewsGrouping;
 

@@ -188,14 +188,15 @@ news_job_name (NewsReportJob *job, NewsReportRow *row, guint index, const NewsDi
 }
 
 void
-news_job_name_group (NewsReportJob *job, NewsReportRow *row, guint index, const NewsGroup *group)
+news_job_name_group (NewsReportJob *job, NewsReportRow *row, guint index,
+                     const NewsReportGroup *group)
 {
   row->depth = index + group->depth;
   for (; group->axis != NULL; group = group->parent)
     {
       const NewsDimension *dimension = group->axis->dimension;
       guint first_level = 1;
-      for (const NewsGroup *above = group->parent; above->axis != NULL; above = above->parent)
+      for (const NewsReportGroup *above = group->parent; above->axis != NULL; above = above->parent)
         if (above->axis->dimension->facet == dimension->facet
             && above->axis->dimension->level < dimension->level)
           first_level = MAX (first_level, above->axis->dimension->level + 1);

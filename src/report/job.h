@@ -56,7 +56,7 @@ void news_job_name (NewsReportJob *job, NewsReportRow *row, guint index,
 
 /* The same for a group and those around it, from @index on. */
 void news_job_name_group (NewsReportJob *job, NewsReportRow *row, guint index,
-                          const NewsGroup *group);
+                          const NewsReportGroup *group);
 
 /* Sorts by a column of numbers, the largest first, and applies the request's limit. */
 void news_job_rank (NewsReportJob *job, guint column);

@@ -83,7 +83,7 @@ fix_periods (Periods *periods, int until)
 }
 
 static gboolean
-add_if_rising (const NewsGroup *group, gpointer data)
+add_if_rising (const NewsReportGroup *group, gpointer data)
 {
   Periods *periods = data;
   if (group->member == 0)

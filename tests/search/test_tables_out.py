@@ -107,6 +107,13 @@ def test_a_load_follows_a_change_in_an_own_column(newsfs, tmp_path):
     assert [row["extra.desk"] for row in newsfs.json("report", "--by", "extra.desk", "--json")] == ["Sport"]
 
 
+def test_moved_columns_change_no_row(newsfs, tmp_path):
+    for head, cells in ("desk,page", "Metro,4"), ("page,desk", "4,Metro"):
+        (tmp_path / "rows.csv").write_text(f'id,title,body,{head}\na,Levee,"{FLOOD}",{cells}\n')
+        said = newsfs.run("import", "--source", "Daily", tmp_path / "rows.csv").stdout
+    assert "1 unchanged" in said
+
+
 def test_own_columns_are_searched_and_counted(newsfs, items):
     def refs(query):
         return {item["ref"] for item in newsfs.search(query)}
