@@ -606,6 +606,8 @@ paths:
       x-role: admin
       responses: { "200": { description: The story, content: { application/json: { schema: *Story } } }, default: *error }
     delete: { summary: Remove it for good, x-role: admin, responses: *done }
+  /api/held/{hold}/{id}/picture:
+    get: { summary: "A held photo, or the still of a held clip", x-role: admin, parameters: [*hold, *id], responses: *document }
   /api/held/{hold}/{id}/release:
     post: { summary: Release or restore it, x-role: admin, parameters: [*hold, *id], responses: *done }
   /api/feeds:

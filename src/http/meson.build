@@ -58,6 +58,7 @@ reader_files = files(
   'reader/offline.js',
   'reader/pages/account.js',
   'reader/pages/admin-accounts.js',
+  'reader/pages/admin-held.js',
   'reader/pages/admin-sources.js',
   'reader/pages/admin.js',
   'reader/pages/entrance.js',

@@ -84,6 +84,7 @@ static const NewsHttpRoute routes[] = {
   { "POST", "/api/accounts/{name}/decision", news_post_decision, ADMIN, WRITE },
   { "GET", "/api/held/{hold}", news_get_held, ADMIN, BULK },
   { "GET", "/api/held/{hold}/{id}", news_get_held_item, ADMIN, READ },
+  { "GET", "/api/held/{hold}/{id}/picture", news_get_held_picture, ADMIN, READ },
   { "POST", "/api/held/{hold}/{id}/release", news_post_release, ADMIN, WRITE, EDITS },
   { "DELETE", "/api/held/{hold}/{id}", news_delete_held, ADMIN, WRITE, EDITS },
   { "GET", "/api/rejected", news_get_rejected, ADMIN, BULK },

@@ -54,7 +54,8 @@ NewsHandler news_post_upload, news_get_uploads, news_get_rejected, news_delete_r
 NewsHandler news_get_feeds, news_post_feed, news_delete_feed;
 
 /* api/held.c */
-NewsHandler news_get_held, news_get_held_item, news_post_release, news_delete_held;
+NewsHandler news_get_held, news_get_held_item, news_get_held_picture, news_post_release,
+    news_delete_held;
 
 /* api/health.c */
 NewsHandler news_get_health, news_get_status, news_get_metrics, news_get_description;

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
@@ -125,10 +126,12 @@ for (const [width, options] of Object.entries({ desktop: DESKTOP, phone: PHONE }
           media.currentTime = 8;
         }));
         assert.equal(Math.round(sought), 8);
+        await page.$eval(type, (media) => { media.playbackRate = 1.5; });
         await page.selectOption('.player select', 'normal');
-        const resumed = await page.$eval(type, (media) => media.play().then(() => [media.currentSrc, media.currentTime]));
+        const resumed = await page.$eval(type, (media) => media.play().then(() => [media.currentSrc, media.currentTime, media.playbackRate]));
         assert.match(resumed[0], /normal\.mp[34]$/);
         assert.ok(resumed[1] > 7.5);
+        assert.equal(resumed[2], 1.5);
         await playsPast(8.2);
       });
     }
@@ -213,6 +216,9 @@ for (const [width, options] of Object.entries({ desktop: DESKTOP, phone: PHONE }
       await press('提交申请', visitor);
       await visitor.waitForSelector('.notice');
       await visit(page, 'admin/accounts');
+      await page.getByRole('link', { name: /^Accounts\s*1$/ }).waitFor();
+      const box = await page.getByRole('button', { name: 'Decline' }).boundingBox();
+      assert.ok(box.x + box.width <= options.viewport.width);
       await press('Approve');
       await page.getByRole('button', { name: 'Approve' }).waitFor({ state: 'detached' });
       await logIn(visitor, server.url, '王芳');
@@ -222,7 +228,7 @@ for (const [width, options] of Object.entries({ desktop: DESKTOP, phone: PHONE }
       await visitor.context().close();
     });
 
-    it('keeps a bookmark readable with the server gone, until logout', async () => {
+    it('keeps a bookmark readable with the server gone or a proxy failing, until logout', async () => {
       const { id } = first('ferries');
       await visit(page, 'search?q=ferries');
       await press('Favourite');
@@ -237,6 +243,14 @@ for (const [width, options] of Object.entries({ desktop: DESKTOP, phone: PHONE }
       await follow('Favourites');
       await follow('Storm closes Sydney harbour');
       await sees('Divers will inspect the wharves');
+
+      const proxy = createServer((_, response) => response.writeHead(502).end()).listen(new URL(server.url).port, '127.0.0.1');
+      try {
+        await page.reload();
+        await sees('Divers will inspect the wharves');
+      } finally {
+        await new Promise((closed) => proxy.close(closed).closeAllConnections());
+      }
 
       server = await serve(store, new URL(server.url).host);
       await visit(page, 'account');
@@ -345,6 +359,23 @@ describe('when things change behind the page', () => {
     await press('Separate the copies', page.locator('dialog'));
     await sees('1 item was made.');
     assert.deepEqual(await page.locator('.versions strong').allTextContents(), ['One', 'Two']);
+  });
+
+  it('shows the hits and the picture of what is in quarantine, and asks before a release', async () => {
+    writeFileSync(join(folder, 'rules.txt'), 'casino*\n');
+    newsfs(store, ['config', 'set', 'filter.rules', join(folder, 'rules.txt')]);
+    ffmpeg('testsrc2=s=640x360', '-frames:v', '1', join(folder, 'pier.jpg'));
+    writeFileSync(join(folder, 'pier.json'), JSON.stringify({ title: 'The pier at night', comments: 'Casino! Best casinos, my casino.' }));
+    newsfs(store, ['add', join(folder, 'pier.jpg'), join(folder, 'pier.json')]);
+    await visit(page, 'admin/quarantine');
+    await press('Read');
+    await page.waitForFunction(() => document.querySelector('dialog img')?.naturalWidth === 640);
+    assert.deepEqual(await page.locator('dialog mark').allTextContents(), ['Casino', 'casino', 'casino']);
+    await page.keyboard.press('Escape');
+    await press('Release');
+    await press('Release', page.locator('dialog'));
+    await sees('Done: Release');
+    assert.match(newsfs(store, ['search', 'pier']), /The pier at night/);
   });
 
   it('shows a new role, and saves after another tab has changed the password', async () => {

@@ -51,6 +51,22 @@ news_get_held_item (NewsWebRequest *request, GError **error)
   return item != NULL && news_reply_json (request, news_record_json (request->store, item));
 }
 
+/* A photo itself, or the still of a clip. */
+gboolean
+news_get_held_picture (NewsWebRequest *request, GError **error)
+{
+  g_autoptr (NewsHold) hold = find_hold (request, error);
+  g_auto (NewsEntry) entry = { 0 };
+  if (hold == NULL || !news_entry_load_any (request->store, hold->item, &entry, error))
+    return FALSE;
+  const char *part = entry.type == NEWS_TYPE_IMAGE ? "full.jpg" : "thumbnail.jpg";
+  NewsBlob *blob = news_part_open (request->store, entry.version, part, error);
+  g_autofree char *identity = g_strdup_printf ("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s",
+                                               entry.version, entry.mtime, part);
+  return blob != NULL
+         && news_reply (request, news_content_for_blob (blob, "image/jpeg", identity, error));
+}
+
 static gboolean
 review (NewsWebRequest *request, __typeof__ (news_purge) verdict, GError **error)
 {

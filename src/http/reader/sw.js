@@ -6,6 +6,7 @@
 const BUILD = { version: '', files: [''] };
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
+const PATIENCE_MILLISECONDS = 8000;
 const SHELL = `shell-${BUILD.version}`;
 
 worker.addEventListener('install', (event) => {
@@ -19,8 +20,18 @@ async function dropOlderShells() {
 
 worker.addEventListener('activate', (event) => event.waitUntil(dropOlderShells()));
 
+/** A gateway's failure or a long silence counts as no network, if there is a copy to show. @param {Request} request */
+async function answer(request) {
+  const fetching = fetch(request).catch(() => Response.error());
+  const kept = await caches.match(request.url.split('#')[0]);
+  if (!kept) return fetching;
+  /** @type {Response} */
+  const response = await Promise.race([fetching, new Promise((resolve) => setTimeout(resolve, PATIENCE_MILLISECONDS, kept))]);
+  return response.type === 'error' || [502, 504].includes(response.status) ? kept : response;
+}
+
 worker.addEventListener('fetch', (event) => {
   const { request } = event;
   if (request.method !== 'GET' || request.destination === 'video' || request.destination === 'audio') return;
-  event.respondWith(fetch(request).catch(async () => (await caches.match(request.url.split('#')[0])) ?? Response.error()));
+  event.respondWith(answer(request));
 });

@@ -8,6 +8,7 @@ export const chinese = {
   'Add an account': '添加账户',
   Address: '地址',
   Admin: '管理',
+  Administrator: '管理员',
   All: '全部',
   'All languages': '全部语言',
   'All pictures': '全部图片',
@@ -336,7 +337,7 @@ export const chinese = {
   'Merged.': '已合并。',
   'Approved: {0}': '已批准：{0}',
   'Declined: {0}': '已拒绝：{0}',
-  'Readers can see it now.': '读者现在可以看到它了。',
+  'Done: {0}': '已完成：{0}',
   'That is this event.': '这就是当前事件。',
   'Revoke its logins, tokens and feed addresses': '撤销其登录、令牌和订阅源地址',
   'Also revoke my tokens and feed addresses': '同时撤销我的令牌和订阅源地址',
@@ -357,7 +358,6 @@ export const chinese = {
   'Left out: it holds no news': '已略过：不含新闻',
   'Not known': '结果不明',
   Restored: '已恢复',
-  Withdrawn: '已撤稿',
   Removed: '已删除',
 
   // The server's messages that readers meet most.

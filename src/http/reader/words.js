@@ -26,6 +26,9 @@ export function t(english, ...values) {
 /** A key of the API, such as a category or a role, as a word. @param {string} key */
 export const label = (key) => t(key.charAt(0).toUpperCase() + key.slice(1).replaceAll('_', ' '));
 
+/** In Chinese the role and the admin's page have different names. @param {string} role */
+export const roleName = (role) => (role === 'admin' ? t('Administrator') : label(role));
+
 /** A field's or dimension's name in the reader's language. @param {Labelled} row */
 export const labelOf = (row) => (language === 'zh' ? row.label.zh : row.label.en);
 

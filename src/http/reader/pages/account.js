@@ -5,7 +5,7 @@ import { button, checkbox, chooser, field, heading, labelled, newPasswordField, 
 import { announce, ask, confirmAction, showSecret } from '../parts/dialogs.js';
 import { reload } from '../router.js';
 import { chosenTheme, setTheme } from '../theme.js';
-import { formatMoment, formatSize, label, language, setLanguage, t } from '../words.js';
+import { formatMoment, formatSize, language, roleName, setLanguage, t } from '../words.js';
 
 function changePassword() {
   ask(t('Change password'), [
@@ -56,7 +56,7 @@ export async function accountPage() {
   return {
     title: t('Account'),
     content: [
-      heading(me.name, label(me.role), [button(t('Change password'), changePassword), button(t('Log out'), logOut)]),
+      heading(me.name, roleName(me.role), [button(t('Change password'), changePassword), button(t('Log out'), logOut)]),
       section(t('On this device'), h('div', 'actions settings',
         labelled(t('Language'), chooser(t('Language'), { en: 'English', zh: '中文' }, language, setLanguage)),
         labelled(t('Appearance'), chooser(t('Appearance'), { system: t('As the system'), light: t('Light'), dark: t('Dark') }, chosenTheme(), setTheme)),

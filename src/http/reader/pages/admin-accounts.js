@@ -3,13 +3,13 @@ import { h } from '../dom.js';
 import { button, checkbox, field, labelled, newPasswordField, section, select, table } from '../parts/controls.js';
 import { announce, ask, confirmAction } from '../parts/dialogs.js';
 import { reload } from '../router.js';
-import { formatMoment, formatSize, label, t } from '../words.js';
+import { formatMoment, formatSize, roleName, t } from '../words.js';
 
 /** @param {Account} account */
 const pathOf = ({ name }) => `accounts/${encodeURIComponent(name)}`;
 
 /** @param {string} role */
-const roleField = (role) => labelled(t('Role'), select('role', { reader: t('Reader'), editor: t('Editor'), admin: t('Admin') }, role));
+const roleField = (role) => labelled(t('Role'), select('role', { reader: t('Reader'), editor: t('Editor'), admin: t('Administrator') }, role));
 
 function add() {
   ask(t('Add an account'), [field(t('User name'), 'name', { required: true, autocomplete: 'off' }), newPasswordField(t('Password')), roleField('reader')],
@@ -59,7 +59,7 @@ export async function accountsTab() {
   const all = (await get('accounts')).accounts;
   const rows = all.filter(({ role }) => role !== 'applicant').map((account) => [
     account.name,
-    label(account.role),
+    roleName(account.role),
     account.quota_bytes === null ? formatSize(account.uploaded_bytes) : t('{0} of {1}', formatSize(account.uploaded_bytes), formatSize(account.quota_bytes)),
     h('div', 'actions', button(t('Edit'), () => edit(account)), button(t('Delete'), () => remove(account))),
   ]);

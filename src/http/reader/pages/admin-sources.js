@@ -1,6 +1,6 @@
-import { get, send } from '../api.js';
+import { get, mayEdit, send } from '../api.js';
 import { h } from '../dom.js';
-import { button, field, table } from '../parts/controls.js';
+import { button, checkbox, field, table } from '../parts/controls.js';
 import { ask } from '../parts/dialogs.js';
 import { reload } from '../router.js';
 import { formatMoment, formatNumber, label, t } from '../words.js';
@@ -9,7 +9,7 @@ function add() {
   ask(t('Add a feed'), [
     field(t('Address'), 'url', { type: 'url', required: true }, t('RSS, Atom or JSON Feed, on a public address.')),
     h('div', 'pair', field(t('Name'), 'name'), field(t('Schedule'), 'every', { placeholder: '30m' })),
-    h('label', 'check', h('input', { type: 'checkbox', name: 'full' }), t('Fetch each entry’s page for the whole text')),
+    checkbox('full', t('Fetch each entry’s page for the whole text')),
   ], t('Save'), (values) => send('POST', 'feeds', values).then(reload));
 }
 
@@ -21,7 +21,7 @@ function row(feed) {
     [label(feed.state), feed.problem && h('p', 'problem', feed.problem)],
     formatNumber(feed.entries),
     feed.last_news && formatMoment(feed.last_news),
-    button(t('Remove'), remove),
+    mayEdit() && button(t('Remove'), remove),
   ];
 }
 
@@ -29,6 +29,6 @@ export async function sourcesTab() {
   const { feeds } = await get('feeds');
   return [
     table([t('Source'), t('State'), t('Entries'), t('Last news'), ''], feeds.map(row), t('No feed is polled yet.')),
-    h('p', 'more', button(t('Add a feed'), add, { class: 'button primary' })),
+    mayEdit() && h('p', 'more', button(t('Add a feed'), add, { class: 'button primary' })),
   ];
 }

@@ -1,12 +1,12 @@
 import { get, mayEdit, send } from '../api.js';
 import { fill, h, link, whileShown } from '../dom.js';
 import { button, heading, section, table, tabs } from '../parts/controls.js';
-import { confirmAction, showDialog } from '../parts/dialogs.js';
+import { confirmAction } from '../parts/dialogs.js';
 import { reload } from '../router.js';
-import { formatMoment, formatNumber, formatSize, label, t } from '../words.js';
+import { formatNumber, formatSize, label, t } from '../words.js';
 import { accountsTab } from './admin-accounts.js';
+import { heldTab } from './admin-held.js';
 import { sourcesTab } from './admin-sources.js';
-import { paragraphs } from './item.js';
 
 const POLL_MILLISECONDS = 3000;
 
@@ -68,27 +68,6 @@ async function queueTab() {
   ];
 }
 
-/** @param {string} hold @param {string} releaseVerb */
-async function heldTab(hold, releaseVerb) {
-  /** @type {Held[]} */
-  const all = (await get(`held/${hold}`)).held;
-  return table([t('Id'), hold === 'trash' ? t('Headline') : t('Rules that matched'), t('Since'), ''], all.map(({ id, title, rules, since }) => {
-    const path = `held/${hold}/${id}`;
-    const name = `${id} · ${title ?? rules}`;
-    const review = async () => {
-      const story = await get(path);
-      showDialog(story.title, h('div', { class: 'prose', lang: story.language }, paragraphs(story.body ?? ''),
-        story.comments && section(t('Comments'), paragraphs(story.comments))));
-    };
-    return [h('code', {}, id), title ?? rules, formatMoment(since), h('div', 'actions',
-      button(t('Read'), review),
-      mayEdit() && [
-        button(releaseVerb, () => confirmAction(releaseVerb, name, () => send('POST', `${path}/release`), t('Readers can see it now.'))),
-        button(t('Delete'), () => confirmAction(t('Delete for good'), name, () => send('DELETE', path), t('Deleted.'))),
-      ])];
-  }));
-}
-
 /** @param {Address} address @returns {Promise<Page>} */
 export async function adminPage({ parts }) {
   /** @type {[string, string, () => Promise<Child>][]} */
@@ -101,12 +80,17 @@ export async function adminPage({ parts }) {
     ['workers', t('Workers'), workersTab],
     ['accounts', t('Accounts'), accountsTab],
   ];
+  /** @type {{accounts: Account[]}} */
+  const { accounts } = await get('accounts');
+  const waiting = accounts.filter(({ application }) => application).length;
   const chosen = all.find(([path]) => path === parts[1]) ?? all[0];
   return {
     title: t('Admin'),
     content: [
       heading(t('Admin')),
-      tabs('tabs', t('Admin'), all.map(([path, name]) => ({ name, href: link(`admin/${path}`), isCurrent: path === chosen[0] }))),
+      tabs('tabs', t('Admin'), all.map(([path, name]) => ({
+        name: [name, path === 'accounts' && waiting > 0 && h('span', 'badge first', formatNumber(waiting))], href: link(`admin/${path}`), isCurrent: path === chosen[0],
+      }))),
       await chosen[2](),
     ],
   };

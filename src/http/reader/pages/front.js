@@ -6,7 +6,6 @@ import { reload } from '../router.js';
 import { categoryName, formatDay, label, languageName, t } from '../words.js';
 
 const STANDARD = ['politics', 'finance', 'technology', 'science', 'environment', 'sports', 'entertainment', 'military', 'society', 'health', 'education', 'cars', 'property', 'games', 'lifestyle'];
-const EDITIONS = 6;
 const UNDER_THE_LEAD = 4;
 const BELOW_THE_LEAD = 6;
 const BESIDE_THE_LEAD = 3;
@@ -68,7 +67,7 @@ function editionChooser(languages, chosen) {
 /** @param {Address} address @returns {Promise<Page>} */
 export async function frontPage({ query: { category = '' } }) {
   /** @type {Tag[]} */
-  const languages = (await get('facets/lang', { limit: EDITIONS })).values;
+  const languages = (await get('facets/lang')).values;
   const edition = languages.find(({ key }) => key === localStorage.getItem('edition'))?.key ?? '';
   const inEdition = edition && term('lang', edition);
   const q = `${category && term('category', category)} ${inEdition}`.trim();

@@ -13,7 +13,7 @@ const RELATED = 5;
 const WRAPPED_WIDTH = { min: 45, max: 100 };
 
 /** Wire copy comes with its lines wrapped, and web copy with one paragraph a line. @param {string} text */
-export function paragraphs(text) {
+function paragraphs(text) {
   return text.split(/\n\s*\n/).flatMap((block) => {
     const lines = block.split('\n');
     const widths = lines.map((line) => line.length);

@@ -3,7 +3,7 @@ import { h } from '../dom.js';
 import { t } from '../words.js';
 import { chooser } from './controls.js';
 
-/** Plays a recording or a clip; a change of quality keeps the place. @param {Item} item @param {number} second */
+/** Plays a recording or a clip; a change of quality keeps the place and the speed. @param {Item} item @param {number} second */
 export function player(item, second) {
   const isVideo = item.type === 'video';
   const parts = isVideo ? { best: 'hd.mp4', normal: 'normal.mp4' } : { best: 'high.mp3', normal: 'normal.mp3' };
@@ -19,6 +19,7 @@ export function player(item, second) {
   const load = (quality, from) => {
     const wasPlaying = !media.paused;
     problem.textContent = '';
+    media.defaultPlaybackRate = media.playbackRate;
     media.src = partUrl(item.id, quality === 'normal' ? parts.normal : parts.best);
     if (from) media.currentTime = from;
     if (wasPlaying) media.play().catch(() => {});
