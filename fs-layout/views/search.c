@@ -7,17 +7,34 @@
 /* A name's aliases can change with no entry in the history. */
 #define LIFETIME_SECONDS 60
 
-static NewsQuery *
-parse (const char *name, GError **error)
+static gboolean lookup_query (NewsStore *store, NewsDir *dir, const char *name, NewsNode *node,
+                              GError **error);
+
+/* The slash of `a NEAR/5 b` splits a path, so "a NEAR" is a directory in which the query goes on.
+ */
+static const NewsDirKind unfinished = { .lookup = lookup_query, .is_plain = TRUE };
+
+/* Returns: (transfer full): the query that @name ends in @parent. */
+static char *
+text_of (const NewsDir *parent, const char *name)
 {
-  g_autofree char *text = news_name_unescape (name);
-  return news_query_parse (text != NULL ? text : name, error);
+  g_autofree char *own = news_name_unescape (name);
+  g_autofree char *before =
+      parent->kind == &unfinished ? text_of (parent->parent, parent->name) : NULL;
+  return g_strconcat (before ?: "", before != NULL ? "/" : "", own ?: name, NULL);
+}
+
+static NewsQuery *
+parse (const NewsDir *parent, const char *name, GError **error)
+{
+  g_autofree char *text = text_of (parent, name);
+  return news_query_parse (text, error);
 }
 
 static NewsSet *
 select_matches (NewsStore *store, NewsDir *dir, GError **error)
 {
-  g_autoptr (NewsQuery) query = parse (dir->name, error);
+  g_autoptr (NewsQuery) query = parse (dir->parent, dir->name, error);
   const NewsSet *within;
   if (query == NULL || !news_dir_within (store, dir, &within, error))
     return NULL;
@@ -29,8 +46,8 @@ static GBytes *
 form_digest (NewsStore *store, NewsDir *dir, const NewsSet *items, const NewsDigestOptions *options,
              GError **error)
 {
-  g_autofree char *text = news_name_unescape (dir->name);
-  g_autoptr (GPtrArray) queries = news_named_queries_of (text != NULL ? text : dir->name, error);
+  g_autofree char *text = text_of (dir->parent, dir->name);
+  g_autoptr (GPtrArray) queries = news_named_queries_of (text, error);
   NewsDigestOptions own = *options;
   if (news_digest_is_briefing (own.kind) || own.kind == NEWS_DIGEST_TABLE)
     own.queries = queries;
@@ -48,7 +65,14 @@ lookup_query (NewsStore *store G_GNUC_UNUSED, NewsDir *dir, const char *name, Ne
   /* Shells and file managers look for .git and .hidden wherever they are. */
   if (name[0] == '.')
     return TRUE;
-  g_autoptr (NewsQuery) query = parse (name, error);
+  if (dir->kind == &unfinished && !g_ascii_isdigit (name[0]))
+    return TRUE;
+  if (g_str_has_suffix (name, " NEAR"))
+    {
+      *node = news_node_for_dir (news_dir_new (dir, &unfinished, name));
+      return TRUE;
+    }
+  g_autoptr (NewsQuery) query = parse (dir, name, error);
   if (query == NULL)
     return FALSE;
   *node = news_node_for_dir (news_dir_new (dir, &kind, name));

@@ -39,7 +39,7 @@ def fts5(bench: Bench, articles: list[Article]) -> Peer:
     db.commit()
     return Peer(bytes_below(folder),
                 lambda query: db.execute("SELECT rowid FROM t (?) ORDER BY rank LIMIT 20", [query]).fetchall(),
-                lambda query: db.execute("SELECT count(*) FROM t (?)", [query]).fetchone()[0])
+                lambda query: int(db.execute("SELECT count(*) FROM t (?)", [query]).fetchone()[0]))
 
 
 def tantivy(bench: Bench, articles: list[Article]) -> Peer:
@@ -58,7 +58,7 @@ def tantivy(bench: Bench, articles: list[Article]) -> Peer:
     parse = partial(index.parse_query, default_field_names=["title", "body"], conjunction_by_default=True)
     return Peer(bytes_below(folder),
                 lambda query: searcher.search(parse(query), 20, count=False),
-                lambda query: searcher.search(parse(query), 1, count=True).count)
+                lambda query: int(searcher.search(parse(query), 1, count=True).count))
 
 
 def milliseconds(work: Callable[[str], object], query: str) -> float:

@@ -13,25 +13,51 @@
 /* What looking for one pattern in one item's texts takes from the query's allowance. */
 #define TEXT_COST 100
 
+/* Reading one text takes as long as reading the positions of this many items. */
+#define ITEMS_PER_TEXT 250
+#define SAMPLE_ITEMS 128
+
 typedef struct
 {
   NewsStore *store;
   const NewsSet *universe;
   const NewsQueryFiling *filing;
   NewsScores *scores;
+  guint page_size; /* 0 unless the query is one word or phrase, and so few hits are wanted */
   gboolean titles_only;
   GHashTable *translations;
   NewsLookupSource source; /* loaded for the first word */
   double rarity;           /* the sum over the words that are wanted */
 } Evaluation;
 
+/* Whether so many @candidates match that a page is filled sooner by reading the best ones' texts.
+ */
+static gboolean
+is_quicker_by_texts (const NewsLookup *lookup, const NewsSet *candidates, guint64 page_size)
+{
+  guint64 count = roaring_bitmap_get_cardinality (candidates);
+  roaring_uint32_iterator_t first = news_set_first (candidates);
+  guint32 items[SAMPLE_ITEMS];
+
+  if (page_size == 0 || count < page_size * ITEMS_PER_TEXT)
+    return FALSE;
+
+  g_autoptr (NewsSet) sample =
+      roaring_bitmap_of_ptr (roaring_read_uint32_iterator (&first, items, SAMPLE_ITEMS), items);
+  news_occurrences_keep (lookup, sample);
+  return count * roaring_bitmap_get_cardinality (sample)
+         > page_size * ITEMS_PER_TEXT * SAMPLE_ITEMS;
+}
+
 /* Narrows the @candidates of @lookup to those that may match. Returns: (transfer full): those that
  * surely do. */
 static NewsSet *
-confirm (const NewsLookup *lookup, NewsSet *candidates)
+confirm (const NewsLookup *lookup, NewsSet *candidates, guint page_size)
 {
   if (news_pattern_is_one_term (lookup->pattern))
     return news_lookup_matches (lookup, candidates);
+  if (is_quicker_by_texts (lookup, candidates, page_size))
+    return roaring_bitmap_create ();
 
   news_occurrences_keep (lookup, candidates);
   return news_occurrences_are_sure (lookup) ? roaring_bitmap_copy (candidates)
@@ -144,7 +170,7 @@ solve_text (Evaluation *evaluation, NewsOutcome *outcome, const NewsSet *within,
       g_autoptr (NewsSet) candidates = news_lookup_candidates (lookup, scores, points);
 
       roaring_bitmap_and_inplace (candidates, within);
-      g_autoptr (NewsSet) sure = confirm (lookup, candidates);
+      g_autoptr (NewsSet) sure = confirm (lookup, candidates, evaluation->page_size);
       roaring_bitmap_or_inplace (outcome->sure, sure);
       roaring_bitmap_or_inplace (outcome->possible, candidates);
     }
@@ -341,31 +367,36 @@ is_condition (const NewsQueryNode *node)
   return !news_node_is_text (node) && !news_node_is_topic (node);
 }
 
-/* Whether, beside conditions, it asks for a single term. */
-static gboolean
-is_one_word (const NewsQueryNode *root)
+/* The word or phrase that, beside conditions, is all that a query asks for; or NULL. */
+static const NewsPattern *
+only_pattern (const NewsQueryNode *root)
 {
-  guint count = 0;
+  const NewsPattern *pattern = NULL;
 
   for (guint i = 0; i < root->children->len; i++)
     {
       const NewsQueryNode *node = root->children->pdata[i];
 
-      if (node->kind == NEWS_NODE_WORDS && news_pattern_is_one_term (node->pattern))
-        count++;
+      if (node->kind == NEWS_NODE_WORDS && node->children->len == 0 && pattern == NULL)
+        pattern = node->pattern;
       else if (!is_condition (node))
-        return FALSE;
+        return NULL;
     }
-  return count == 1;
+  return pattern;
 }
 
 static NewsOutcome *
 evaluate (Evaluation *evaluation, const NewsQuery *query, GError **error)
 {
   g_autoptr (GHashTable) translations = news_query_translations (evaluation->store, query);
+  const NewsPattern *only = only_pattern (query->root);
 
   evaluation->translations = translations;
-  evaluation->titles_only &= g_hash_table_size (translations) == 0 && is_one_word (query->root);
+  if (only == NULL)
+    evaluation->page_size = 0;
+  else if (evaluation->page_size > 0 && evaluation->scores != NULL)
+    evaluation->titles_only =
+        g_hash_table_size (translations) == 0 && news_pattern_is_one_term (only);
 
   g_autoptr (NewsOutcome) outcome = look_up (evaluation, query->root, TRUE, TRUE);
   gboolean ok = is_affordable (evaluation, error) && solve_root (evaluation, outcome, error)
@@ -383,7 +414,7 @@ meet_now (NewsStore *store, const NewsQueryNode *node, gconstpointer universe, G
 
 NewsOutcome *
 news_evaluate (NewsStore *store, const NewsQuery *query, const NewsSet *within, NewsScores *scores,
-               gboolean titles_first, GError **error)
+               guint page_size, GError **error)
 {
   g_autoptr (NewsSet) universe = news_all_items (store, error);
   NewsQueryFiling filing = { meet_now, universe };
@@ -392,7 +423,7 @@ news_evaluate (NewsStore *store, const NewsQuery *query, const NewsSet *within, 
     return NULL;
   if (within != NULL)
     roaring_bitmap_and_inplace (universe, within);
-  return evaluate (&(Evaluation){ store, universe, &filing, scores, titles_first }, query, error);
+  return evaluate (&(Evaluation){ store, universe, &filing, scores, page_size }, query, error);
 }
 
 NewsOutcome *

@@ -26,10 +26,11 @@ struct NewsOutcome
 };
 
 /* The sets hold only visible items of @within (NULL: all). Fills @scores unless that is NULL; the
- * caller frees its `items`. With @titles_first, a query for one word finds only the items that have
- * it in the title, and sets the scores' `unread`. */
+ * caller frees its `items`. A @page_size above 0 says that only so many hits are wanted. A
+ * common phrase may then be left to the texts, and one word that is scored finds only the items
+ * that have it in the title, which sets the scores' `unread`. */
 NewsOutcome *news_evaluate (NewsStore *store, const NewsQuery *query, const NewsSet *within,
-                            NewsScores *scores, gboolean titles_first, GError **error);
+                            NewsScores *scores, guint page_size, GError **error);
 
 /* How items are filed: it gives those that meet a condition. */
 typedef struct

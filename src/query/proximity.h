@@ -9,6 +9,7 @@
 void news_proximity_keep_near (NewsSet *items, const GPtrArray *one, const GPtrArray *other,
                                guint distance);
 
-/* Gives points to the most relevant of @items for each of @operands that stands close to the next.
+/* Gives points to the most relevant of @items for each operand in @lookups that stands close to the
+ * next.
  */
-void news_proximity_award (NewsScores *scores, const NewsSet *items, const GPtrArray *operands);
+void news_proximity_award (NewsScores *scores, const NewsSet *items, const GPtrArray *lookups);

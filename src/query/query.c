@@ -9,7 +9,7 @@ NewsSet *
 news_query_items (NewsStore *store, const NewsQuery *query, const NewsSet *within, GError **error)
 {
   news_store_begin_reading (store);
-  g_autoptr (NewsOutcome) outcome = news_evaluate (store, query, within, NULL, FALSE, error);
+  g_autoptr (NewsOutcome) outcome = news_evaluate (store, query, within, NULL, 0, error);
   NewsSet *items = outcome != NULL ? news_outcome_items (outcome, store, error) : NULL;
   news_store_end_reading (store);
   return items;
@@ -69,15 +69,15 @@ walk_best_first (Page *page, const NewsScores *scores)
     news_walk_by_rank (&page->walk, rest, scores);
 }
 
-/* Sets *@titles_first to whether it read only titles and they did not fill the page. */
+/* With *@is_first_try it may read only titles. Sets that to whether they did not fill the page. */
 static gboolean
 fill_page (Page *page, const NewsQuery *query, const NewsSet *within, NewsOrder order,
-           gboolean *titles_first, GError **error)
+           gboolean *is_first_try, GError **error)
 {
   NewsScores scores = { 0 };
   g_autoptr (NewsOutcome) outcome =
       news_evaluate (page->walk.store, query, within, order == NEWS_ORDER_RANK ? &scores : NULL,
-                     *titles_first, error);
+                     *is_first_try ? page->walk.wanted : 0, error);
 
   page->outcome = outcome;
   if (outcome != NULL && order != NEWS_ORDER_RANK)
@@ -86,7 +86,7 @@ fill_page (Page *page, const NewsQuery *query, const NewsSet *within, NewsOrder 
            && (scores.unread == 0
                || roaring_bitmap_get_cardinality (outcome->possible) >= page->walk.wanted))
     walk_best_first (page, &scores);
-  *titles_first = scores.unread > 0 && page->walk.wanted > 0;
+  *is_first_try = scores.unread > 0 && page->walk.wanted > 0;
   page->outcome = NULL;
   g_free (scores.items);
   return outcome != NULL && news_db_ok (page->walk.store, error);
@@ -98,15 +98,15 @@ news_query_page (NewsStore *store, const NewsQuery *query, const NewsSet *within
                  guint limit, GError **error)
 {
   g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (gint64));
-  gboolean titles_first = order == NEWS_ORDER_RANK && limit > 0, ok;
+  gboolean is_first_try = limit > 0, ok;
 
   news_store_begin_reading (store);
-  for (gboolean again = TRUE; again; titles_first = FALSE)
+  for (gboolean again = TRUE; again; is_first_try = FALSE)
     {
       Page page = { { store, limit ?: G_MAXUINT, add_to_page }, NULL, g_array_set_size (items, 0) };
 
-      ok = fill_page (&page, query, within, order, &titles_first, error);
-      again = ok && titles_first;
+      ok = fill_page (&page, query, within, order, &is_first_try, error);
+      again = ok && is_first_try;
     }
   news_store_end_reading (store);
   return ok ? g_steal_pointer (&items) : NULL;

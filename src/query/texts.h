@@ -20,5 +20,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (NewsItemTexts, news_item_texts_clear)
 
 /* Appends the NewsSpans of @pattern in a part of each record or, for NEWS_TEXT_BODY, in all parts.
  */
-void news_item_texts_find (NewsItemTexts *texts, const NewsPattern *pattern, NewsTextPart part,
+void news_item_texts_find (NewsItemTexts *texts, const NewsPattern *pattern, NewsTextPart wanted,
                            GArray *spans);

@@ -122,3 +122,23 @@ def test_a_first_page_from_titles_is_the_start_of_all_hits(newsfs):
     every = [item["ref"] for item in newsfs.search("otter")]
     for limit in 1, 10, 40, 100:
         assert [item["ref"] for item in newsfs.json("search", "--json", "--limit", limit, "otter")] == every[:limit]
+
+
+def test_near_in_the_tree(newsfs, mount):
+    newsfs.add_rows(dict(id="near", title="Trams", body="The mayor praised the trams today.", date="2024-01-02"),
+                    dict(id="far", title="Roads", body="Today the mayor spoke of roads, and never once of trams."))
+    for path in ("search/mayor NEAR/3 trams", "search/mayor NEAR%2F3 trams", "search/mayor NEAR/3 trams NEAR/1 today",
+                 "by-date/2024/search/mayor NEAR/30 trams"):
+        (name,) = [entry.name for entry in (mount / path).iterdir()]
+        assert "Trams" in name
+        assert "praised" in (mount / path / "briefing.txt").read_text()
+
+
+def test_a_first_page_of_a_common_phrase_is_the_start_of_all_hits(newsfs):
+    newsfs.add_rows(*(dict(id=str(n), title=f"{'Year, last' if n % 4 == 0 else 'Note'} {n}",
+                           body=f"a{n} b{n} c{n} {'year last' if n % 4 == 0 else 'last year'} d{n}")
+                      for n in range(801)))
+    for order in "rank", "date":
+        every = [item["ref"] for item in newsfs.json("search", "--json", "--sort", order, '"last year"')]
+        first = newsfs.json("search", "--json", "--sort", order, "--limit", 2, '"last year"')
+        assert len(every) == 600 and [item["ref"] for item in first] == every[:2]

@@ -95,6 +95,7 @@ def test_as_of_has_the_words_tone_and_events_of_then(newsfs, items):
     newsfs.run("edit", news["id"], "abstract=Zebras")
     calls = [("victory",), ("disaster",), ("zebras", "-disaster"), ("title:renamed",), ("tone", "--by", "source"),
              (items["match"]["title"], "-title:renamed"), ("event-date:2024-03",),
+             ("victory NEAR/3 success", "-(deadly NEAR/2 fear)"), ('="happy victory" -=deadly',),
              (f'event:"{items["old"]["event"]}"',)]
     then = [report(newsfs, *call) for call in calls]
     when = moment()

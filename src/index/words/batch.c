@@ -169,7 +169,7 @@ news_batch_sort (NewsBatch *batch)
   g_array_sort (batch->texts, compare_texts);
   for (guint i = 0; i < batch->texts->len; i++)
     spread_text (batch, &g_array_index (batch->texts, Text, i), &keys, unsorted, &out);
-  memcpy (out, NEWS_MARKS_PADDING, NEWS_MARKS_PADDING_BYTES);
+  memset (out, *NEWS_MARKS_PADDING, NEWS_MARKS_PADDING_BYTES);
   g_array_set_size (batch->texts, 0);
   sort_keys (&keys);
 
