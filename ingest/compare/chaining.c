@@ -101,7 +101,7 @@ is_same (Matter a, Matter b)
 }
 
 static void
-load_matter (NewsGroup *group, NewsStore *store, Matter matter, const NewsFingerprint *member)
+load_matter (NewsItemGroup *group, NewsStore *store, Matter matter, const NewsFingerprint *member)
 {
   NewsFingerprint members[NEWS_GROUP_SAMPLE];
   guint count = matter.story != 0
@@ -117,7 +117,7 @@ load_matter (NewsGroup *group, NewsStore *store, Matter matter, const NewsFinger
 
 /* What the items of a story do not share is noise, and the mean of several has less of it. */
 static float
-gain (const NewsGroup *group)
+gain (const NewsItemGroup *group)
 {
   return MIN (sqrtf (group->sum.topics / sqrtf (group->sum.squared_length)), GROUP_GAIN_MAX);
 }
@@ -131,7 +131,7 @@ silence_discount (const NewsDaySpread *a, const NewsDaySpread *b)
 }
 
 static gboolean
-are_one_matter (const NewsGroup *a, const NewsGroup *b, gboolean would_begin_story)
+are_one_matter (const NewsItemGroup *a, const NewsItemGroup *b, gboolean would_begin_story)
 {
   NewsOverlap overlap = news_topic_sum_overlap (&a->sum, &b->sum);
   if (overlap.anchor < LEAST_ANCHOR || (would_begin_story && overlap.rival_names > 0.5f)
@@ -169,7 +169,7 @@ news_chaining_link (NewsStore *store, const NewsCandidates *candidates,
   news_neighbours_find_at_any_time (&kin, store, candidates, print);
   qsort (kin.all, kin.count, sizeof *kin.all, compare_closeness);
 
-  NewsGroup own, other;
+  NewsItemGroup own, other;
   Matter tried[MATTERS_TRIED + 1] = { matter_of (store, print) };
   guint count = 1;
   for (guint i = 0;

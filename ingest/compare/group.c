@@ -53,16 +53,16 @@ news_day_spread_nearness (const NewsDaySpread *a, const NewsDaySpread *b)
 }
 
 void
-news_group_init (NewsGroup *group, gboolean in_english)
+news_group_init (NewsItemGroup *group, gboolean in_english)
 {
-  memset (group, 0, G_STRUCT_OFFSET (NewsGroup, sum));
+  memset (group, 0, G_STRUCT_OFFSET (NewsItemGroup, sum));
   group->in_english = in_english;
   group->is_brief = TRUE;
   news_topic_sum_init (&group->sum);
 }
 
 void
-news_group_add (NewsGroup *group, const NewsFingerprint *print)
+news_group_add (NewsItemGroup *group, const NewsFingerprint *print)
 {
   NewsTopic english;
   gboolean translates = group->in_english && news_topic_is_chinese (&print->topic);
@@ -76,7 +76,7 @@ news_group_add (NewsGroup *group, const NewsFingerprint *print)
 }
 
 void
-news_group_add_event (NewsGroup *group, NewsStore *store, const NewsFingerprint *member)
+news_group_add_event (NewsItemGroup *group, NewsStore *store, const NewsFingerprint *member)
 {
   NewsFingerprint members[NEWS_GROUP_SAMPLE];
   group->event = member->event;
@@ -110,7 +110,7 @@ news_caption_allowance (gboolean a_is_text, gboolean b_is_text)
  * any names in a brief, and elsewhere those that each side's headlines have. And one side's
  * headline, at least, must be of what the other says. */
 static float
-subject_discount (const NewsGroup *a, const NewsGroup *b, const NewsOverlap *overlap)
+subject_discount (const NewsItemGroup *a, const NewsItemGroup *b, const NewsOverlap *overlap)
 {
   float in_brief = a->is_brief && a->size <= b->size ? overlap->foreign[0] : 0;
   return MAX (1 - FOREIGN_NAMES_PENALTY * in_brief, 0)
@@ -120,7 +120,7 @@ subject_discount (const NewsGroup *a, const NewsGroup *b, const NewsOverlap *ove
 /* From 0 to 1. A happening has names. Sides that share only common words may be on a standing
  * subject: the more likely, the more items have gathered. */
 static float
-vagueness_discount (const NewsGroup *a, const NewsGroup *b, const NewsOverlap *overlap)
+vagueness_discount (const NewsItemGroup *a, const NewsItemGroup *b, const NewsOverlap *overlap)
 {
   float vagueness = MAX (1 - overlap->named / (NAMED_SHARE * overlap->cosine), 0);
   float doubt = (a->size + b->size - 1) / HALVING_ITEMS;
@@ -130,7 +130,7 @@ vagueness_discount (const NewsGroup *a, const NewsGroup *b, const NewsOverlap *o
 /* From 0 to 1. Two reports of one happening have many terms in common, while a high cosine can come
  * from a firm's name or a few stock phrases. Agreement with several items needs less of that. */
 static float
-narrowness_discount (const NewsGroup *a, const NewsGroup *b, const NewsOverlap *overlap)
+narrowness_discount (const NewsItemGroup *a, const NewsItemGroup *b, const NewsOverlap *overlap)
 {
   guint terms = MIN (a->sum.fewest_terms, b->sum.fewest_terms);
   float needed = (terms < BRIEF_TERMS ? MIN (SHARED_TERMS, SHARED_PART * terms) : 1)
@@ -140,7 +140,7 @@ narrowness_discount (const NewsGroup *a, const NewsGroup *b, const NewsOverlap *
 }
 
 static float
-dated_share (const NewsGroup *group)
+dated_share (const NewsItemGroup *group)
 {
   return MIN ((float) group->days.count / group->size, 1);
 }
@@ -148,7 +148,7 @@ dated_share (const NewsGroup *group)
 /* From 0 to 1. A text with no date is seldom of the very fortnight of a dated one that it is like.
  */
 static float
-undated_discount (const NewsGroup *a, const NewsGroup *b)
+undated_discount (const NewsItemGroup *a, const NewsItemGroup *b)
 {
   return a->has_text && b->has_text
              ? 1 - UNDATED_PENALTY * fabsf (dated_share (a) - dated_share (b))
@@ -156,7 +156,7 @@ undated_discount (const NewsGroup *a, const NewsGroup *b)
 }
 
 static float
-likeness (const NewsGroup *a, const NewsGroup *b)
+likeness (const NewsItemGroup *a, const NewsItemGroup *b)
 {
   NewsOverlap overlap = news_topic_sum_overlap (&a->sum, &b->sum);
   if (overlap.cosine == 0)
@@ -176,7 +176,7 @@ news_cohesion_discount (float cohesion, guint count)
 }
 
 float
-news_group_similarity (const NewsGroup *a, const NewsGroup *b)
+news_group_similarity (const NewsItemGroup *a, const NewsItemGroup *b)
 {
   return likeness (a, b) * news_day_spread_nearness (&a->days, &b->days)
          * news_cohesion_discount (news_topic_sum_cohesion (&a->sum), a->sum.topics)

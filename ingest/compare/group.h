@@ -35,19 +35,19 @@ typedef struct
   gboolean is_bilingual; /* the event also has items in the other language */
   gboolean in_english;   /* Chinese topics are added in translation */
   NewsTopicSum sum;
-} NewsGroup;
+} NewsItemGroup;
 
-void news_group_init (NewsGroup *group, gboolean in_english);
-void news_group_add (NewsGroup *group, const NewsFingerprint *print);
+void news_group_init (NewsItemGroup *group, gboolean in_english);
+void news_group_add (NewsItemGroup *group, const NewsFingerprint *print);
 
 /* Adds the first and last items of @member's event that are in its language, or else @member. */
-void news_group_add_event (NewsGroup *group, NewsStore *store, const NewsFingerprint *member);
+void news_group_add_event (NewsItemGroup *group, NewsStore *store, const NewsFingerprint *member);
 
 /* From 0 to 1: what is left of a likeness to @count items with this mean cosine between them. */
 float news_cohesion_discount (float cohesion, guint count);
 
 /* The measure to compare with the threshold. */
-float news_group_similarity (const NewsGroup *a, const NewsGroup *b);
+float news_group_similarity (const NewsItemGroup *a, const NewsItemGroup *b);
 
 /* What a cosine between a text and a medium is multiplied by, as a caption holds little. */
 float news_caption_allowance (gboolean a_is_text, gboolean b_is_text);

@@ -56,7 +56,7 @@ news_grouping_choose (NewsStore *store, const NewsFingerprint *print,
                       const NewsNeighbours *neighbours, float threshold, gint64 barred,
                       NewsMatch *match)
 {
-  NewsGroup own, events[EVENTS_TRIED], *best = NULL;
+  NewsItemGroup own, events[EVENTS_TRIED], *best = NULL;
   float similarities[EVENTS_TRIED], most = threshold;
   gint64 tried[EVENTS_TRIED + 1] = { barred };
   guint count = 0;
@@ -98,7 +98,7 @@ news_grouping_choose (NewsStore *store, const NewsFingerprint *print,
  * names, or it is another piece of news about one country. Nor may each side have names of its own,
  * or it is a like happening elsewhere. Names that have no gloss count for neither. */
 static float
-likeness_in_translation (const NewsGroup *a, const NewsGroup *b)
+likeness_in_translation (const NewsItemGroup *a, const NewsItemGroup *b)
 {
   NewsOverlap overlap = news_topic_sum_overlap (&a->sum, &b->sum);
   float needed = MIN (SHARED_TERMS, SHARED_PART * MIN (a->sum.fewest_terms, b->sum.fewest_terms));
@@ -113,7 +113,7 @@ likeness_in_translation (const NewsGroup *a, const NewsGroup *b)
 static const NewsFingerprint *
 find_counterpart (const NewsFingerprint *print, const NewsNeighbours *foreign, float *least)
 {
-  NewsGroup own, other;
+  NewsItemGroup own, other;
   news_group_init (&own, TRUE);
   news_group_add (&own, print);
 
@@ -145,7 +145,7 @@ news_grouping_pair (NewsStore *store, const NewsFingerprint *print, const NewsNe
       || counterpart->event == match->also_event)
     return;
 
-  NewsGroup own, other;
+  NewsItemGroup own, other;
   NewsFingerprint joined = *print;
   joined.event = match->event;
   news_group_init (&own, TRUE);
