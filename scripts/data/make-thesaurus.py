@@ -81,7 +81,7 @@ def add_phrases(lexicon: Lexicon, links: list[Links]) -> tuple[list[list[str]], 
     for words in meanings.values():
         for word, weight in words.items():
             links[word].insert(min(1, len(links[word])), (len(links), weight))
-        links.append(sorted(words.items(), key=lambda link: lexicon.rarity[link[0]])[:PHRASES])
+        links.append(sorted(words.items(), key=lambda link: float(lexicon.rarity[link[0]]))[:PHRASES])
     forms = [list(dict.fromkeys([written[key], key])) for key in meanings]
     return forms, [min(lexicon.rarity[word] for word in words) for words in meanings.values()]
 
