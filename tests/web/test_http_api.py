@@ -240,3 +240,9 @@ def test_reports_metrics_and_the_description(newsfs, reader):
     assert "newsfs_items 3" in lines and 'newsfs_http_requests_total{status="4xx"} 2' in lines
     assert all(re.fullmatch(r'# TYPE \w+ (gauge|counter)|\w+(\{\w+="\w+"\})? [-+.e\d]+', line) for line in lines)
     assert reader.get("/api/openapi.yaml").text.startswith("openapi: 3")
+
+
+def test_search_by_meaning_crosses_languages(newsfs, reader):
+    newsfs.add_rows(dict(id="strike", title="Doctors strike", body="Doctors began a strike over pay."), chess())
+    hit, = reader.get("/api/items", q="about:医生罢工", snippets=1).json["items"]
+    assert hit["ref"] == "strike"
