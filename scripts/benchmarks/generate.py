@@ -7,6 +7,7 @@ headline. A third are Chinese. The sentences mean nothing, so this measures cost
 
 import itertools
 import random
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -80,8 +81,10 @@ def people(chinese: bool) -> list[str]:
     chance = random.Random(1)
     if chinese:
         known = [others.split(",")[0] for _, others in pairs]
-        rows = [line.split("\t") + [""] * 3 for line in data_lines("names/characters-zh.tsv")]
-        surnames, given = ([row[0] for row in rows if 0 < int(row[column] or 0) < 70] for column in (1, 3))
+        # A Chinese name is a surname of one syllable and a given name; a foreign one has a form with a dot.
+        native = [name for (key, others), name in zip(pairs, known)
+                  if len(name) == 3 and "·" not in others and re.fullmatch(r"[^aeiou ]+[aeiou]+(ng?)? \w+", key)]
+        surnames, given = [name[0] for name in native], "".join(name[1:] for name in native)
         return known + [chance.choice(surnames) + "".join(chance.choices(given, k=2)) for _ in range(PEOPLE)]
     known = [key for key, _ in pairs if key.isascii()]
     return known + [f"{chance.choice(known).split()[0]} {chance.choice(known).split()[-1]}" for _ in range(PEOPLE)]
