@@ -19,12 +19,20 @@ typedef enum
   NEWS_N_FILED,
 } NewsFiled;
 
+/* See catalogue/drops.h. What a feed or a watched folder brings is in no drop. */
+typedef struct
+{
+  gint64 began;    /* Unix time in microseconds, or 0 for none */
+  const char *way; /* static */
+} NewsDrop;
+
 typedef struct
 {
   gboolean
       restores; /* a person dropped it, so it comes back from the trash; not so a poll or load */
   gint64 event; /* the event that it must join, or 0 */
   gboolean is_current; /* its source says so now, even if it said the same once before */
+  NewsDrop drop;
 } NewsFiling;
 
 typedef struct

@@ -8,12 +8,14 @@ subdir('pipeline/cluster')
 ingest_deps = [
   compare_dep,
   hiredis_dep,
+  query_dep,
   read_dep,
   upkeep_dep,
 ]
 
 ingest_sources = files(
   'filing/adoption.c',
+  'filing/bulk.c',
   'filing/choice.c',
   'filing/corrected.c',
   'filing/corrections.c',
@@ -21,6 +23,7 @@ ingest_sources = files(
   'filing/filter.c',
   'filing/grouping.c',
   'filing/identity.c',
+  'filing/names.c',
   'filing/regrouping.c',
   'filing/retraction.c',
   'filing/review.c',

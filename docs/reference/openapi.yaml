@@ -44,6 +44,62 @@ paths:
                   next: &maybe { type: string, nullable: true }
                   suggestion: { type: string, description: "With no hits: the query with its misspelt words mended, if that has hits" }
         default: &error { $ref: "#/components/responses/Error" }
+    patch:
+      summary: Correct every item that matches a query
+      description: Takes `query`, `dry_run` and the keys of `newsfs edit`, such as `people+`.
+      x-role: editor
+      requestBody: { content: { application/json: { schema: { type: object, required: [query] }, example: { query: "source:Gazette", stars: 5 } } } }
+      responses: &bulk
+        "200":
+          description: How many items it concerns, how many it changed, and the number of the change
+          content: { application/json: { schema: { type: object, required: [items, changed, change], properties: { items: { type: integer }, changed: { type: integer }, change: { type: integer, nullable: true } } } } }
+        default: *error
+    delete:
+      summary: Move every item that matches a query to the trash
+      x-role: editor
+      parameters:
+        - { name: query, in: query, required: true, schema: { type: string } }
+        - { name: dry_run, in: query, description: Count them and change nothing, schema: { type: boolean } }
+      responses: *bulk
+  /api/changes:
+    get:
+      summary: The changes by query that can be taken back, as `newsfs undo --list --json` prints them
+      x-role: editor
+      responses:
+        "200": { description: Newest first, content: { application/json: { schema: { type: object, required: [changes], properties: { changes: { type: array, items: { type: object, required: [change, time, command, query, assignments, items] } } } } } } }
+        default: *error
+  /api/changes/{change}:
+    delete:
+      summary: Take a change back
+      x-role: editor
+      parameters: [{ name: change, in: path, required: true, schema: { type: integer } }]
+      responses: *bulk
+  /api/names:
+    get:
+      summary: The rules for names, as `newsfs names list --json` prints them
+      x-role: editor
+      responses:
+        "200": { description: Oldest first, content: { application/json: { schema: { type: object, required: [rules], properties: { rules: { type: array, items: { type: object, required: [kind, name, becomes, time, items] } } } } } } }
+        default: *error
+  /api/names/{kind}/{action}:
+    post:
+      summary: Merge a name into another, rename it, drop it, or take its rule back
+      x-role: editor
+      parameters:
+        - { name: kind, in: path, required: true, schema: { type: string, enum: [person, organisation, place, source] } }
+        - { name: action, in: path, required: true, schema: { type: string, enum: [merge, rename, drop, undo] } }
+      requestBody: { content: { application/json: { schema: { type: object, required: [name], properties: { name: { type: string }, to: { type: string, description: For merge and rename } } } } } }
+      responses:
+        "200": { description: How many items were filed again, content: { application/json: { schema: { type: object, required: [items], properties: { items: { type: integer } } } } } }
+        default: *error
+  /api/drops:
+    get:
+      summary: Recent drops, as `newsfs drops --json` prints them
+      x-role: editor
+      parameters: [{ name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 20 } }]
+      responses:
+        "200": { description: Newest first, content: { application/json: { schema: { type: object, required: [drops], properties: { drops: { type: array, items: { type: object, required: [id, time, way, first_file, items, trashed, held, copies] } } } } } } }
+        default: *error
   /api/items/{id}:
     parameters: [&id { name: id, in: path, required: true, schema: &text { type: string } }]
     get:
@@ -675,6 +731,7 @@ components:
         organisations: *texts
         origin: *maybe
         extra: { type: object, additionalProperties: *text }
+        drop: *maybe
         tone: &tone { type: integer, minimum: -100, maximum: 100 }
         tones: { type: object, additionalProperties: *tone }
         places: { type: array, items: *texts }

@@ -1,8 +1,10 @@
 /* The views of facets, such as by-date and by-person: a directory for each tag that has an
  * item. A directory's number is its tag, and 0 at the top of the view. */
 
+#include "fs-layout/views/tags.h"
 #include "base/fold.h"
 #include "catalogue/browse.h"
+#include "catalogue/name-rules.h"
 #include "fs-layout/views.h"
 #include "render/naming.h"
 
@@ -350,6 +352,28 @@ static const NewsDirKind branch_kind = {
   .list = list_tags,
   .splits = TRUE,
 };
+
+static gboolean
+is_among_names (const NewsDir *dir)
+{
+  return dir != NULL && dir->view != NULL && !news_dir_is_narrowed (dir)
+         && news_field_takes_rules (news_facet (dir->view->facet));
+}
+
+gint64
+news_dir_name_tag (const NewsDir *dir)
+{
+  return is_among_names (dir) && (dir->kind == &leaf_kind || dir->kind == &branch_kind)
+             ? dir->number
+             : 0;
+}
+
+gboolean
+news_dir_lists_top_names (const NewsDir *dir)
+{
+  return is_among_names (dir)
+         && (dir->kind == &names_kind || dir->kind == &places_kind || dir->kind == &initial_kind);
+}
 
 NewsView
 news_view_of_facet (NewsFacet facet)

@@ -165,7 +165,7 @@ find_media_copy (NewsComparer *comparer, const NewsRecord *record, const NewsNei
       if (!can_take_copies (&neighbour->print, record->type))
         continue;
       g_autoptr (NewsRecord) other =
-          news_item_load_record (comparer->store, neighbour->print.item, error);
+          news_item_load_unruled (comparer->store, neighbour->print.item, error);
       if (other == NULL)
         return FALSE;
       if (!news_media_fingerprint_same (record->media_fingerprint, other->media_fingerprint))
@@ -223,7 +223,7 @@ find_text_copy (NewsComparer *comparer, const NewsRecord *record, const NewsNeig
       const NewsFingerprint *print = next_likely_copy (neighbours, &read);
       if (print == NULL)
         break;
-      g_autoptr (NewsRecord) other = news_item_load_record (comparer->store, print->item, error);
+      g_autoptr (NewsRecord) other = news_item_load_unruled (comparer->store, print->item, error);
       if (other == NULL)
         return FALSE;
 

@@ -1,6 +1,7 @@
 /* An item from another store. It is put together as it was, since comparing its versions again
  * would undo what a user merged, split or unmerged there. */
 #include "blobs/blobs.h"
+#include "catalogue/drops.h"
 #include "catalogue/events.h"
 #include "catalogue/provenance.h"
 #include "ingest/filing/filer-private.h"
@@ -100,6 +101,7 @@ add_version (NewsFiler *filer, const NewsMovedItem *moved, guint index, gint64 i
   news_blobs_settle (store, record);
   gint64 version = index == 0 ? news_item_create (store, record, event).version
                               : news_item_add_version (store, item, record);
+  news_drop_note (store, filer->made, "import", version);
   news_version_set_arrived (store, version, version_at (moved, index)->arrived);
   if (index == moved->shown)
     *shown = version;
@@ -140,8 +142,8 @@ merge_into_store (NewsFiler *filer, const NewsMovedItem *moved, NewsFiled *outco
   for (guint i = 0; i < moved->versions->len; i++)
     {
       NewsReceipt receipt;
-      if (!news_filer_file (filer, version_at (moved, i)->record, &(NewsFiling){ 0 }, &receipt,
-                            error))
+      if (!news_filer_file (filer, version_at (moved, i)->record,
+                            &(NewsFiling){ .drop = { filer->made, "import" } }, &receipt, error))
         return FALSE;
       if (receipt.outcome != NEWS_FILED_UNCHANGED)
         *outcome = NEWS_FILED_REVISION;

@@ -6,6 +6,7 @@
 
 #include "base/fold.h"
 #include "base/text.h"
+#include "catalogue/name-rules.h"
 #include "ingest/filing/filer-private.h"
 #include "ingest/read/fields.h"
 
@@ -88,12 +89,17 @@ remove_name (NewsFiler *filer, const NewsFieldInfo *field, const char *name, GPt
   g_autofree char *below = g_strconcat (unwanted, "/", NULL);
   g_autoptr (GArray) tags =
       news_tags_spelled (filer->store, field->facet, NEWS_ANY_PARENT, name, NULL);
+  if (tags != NULL)
+    news_tags_follow_rules (filer->store, field->facet, tags);
   for (guint i = keys->len; i-- > 0;)
     {
       g_autofree char *folded = news_fold (keys->pdata[i]);
-      gboolean goes = g_str_equal (folded, unwanted)
-                      || (field->flags & NEWS_LEVELS && g_str_has_prefix (folded, below));
-      gint64 tag = news_tag_find (filer->store, field->facet, keys->pdata[i]);
+      g_autofree char *ruled = news_name_ruled (filer->store, field->facet, keys->pdata[i], 0);
+      g_autofree char *shown = news_fold (ruled ?: "");
+      gboolean goes = g_str_equal (folded, unwanted) || g_str_equal (shown, unwanted)
+                      || (field->flags & NEWS_LEVELS
+                          && (g_str_has_prefix (folded, below) || g_str_has_prefix (shown, below)));
+      gint64 tag = news_tag_find (filer->store, field->facet, ruled ?: keys->pdata[i]);
       for (guint j = 0; tags != NULL && j < tags->len; j++)
         goes |= g_array_index (tags, gint64, j) == tag;
       if (goes)

@@ -1,6 +1,7 @@
 #include "ingest/corrections.h"
 
 #include "base/fold.h"
+#include "catalogue/name-rules.h"
 #include "ingest/filing/filer-private.h"
 #include "ingest/read/fields.h"
 
@@ -98,6 +99,14 @@ change_list (Edit *edit, const NewsFieldInfo *field, char sign, const char *valu
   news_fields_split (&names, value);
   if (names == NULL)
     return news_fail (error, NEWS_ERROR_USAGE, "%s%c= needs a name", field->name, sign);
+  for (guint i = 0; sign == '+' && i < names->len; i++)
+    {
+      g_autofree char *key = news_key_of_name (edit->filer, field->facet, names->pdata[i]);
+      g_autofree char *ruled = news_name_ruled (edit->filer->store, field->facet, key, 0);
+      if (key != NULL && ruled == NULL)
+        return news_fail (error, NEWS_ERROR_USAGE, "%s has been dropped; see `newsfs names list`",
+                          key);
+    }
   note_names (edit, field, '+', names, sign == '+');
   note_names (edit, field, '-', names, sign == '-');
   return begin_changing_record (edit, error);
@@ -177,9 +186,15 @@ correct (Edit *edit, const char *const *assignments, GError **error)
 }
 
 gboolean
+news_item_correct (NewsFiler *filer, gint64 item, const char *const *assignments, GError **error)
+{
+  return correct (&(Edit){ filer, item }, assignments, error);
+}
+
+gboolean
 news_correct (NewsStore *store, gint64 item, const char *const *assignments, GError **error)
 {
   g_autoptr (NewsFiler) filer = news_filer_new (store);
   return news_filer_begin (filer, error)
-         && news_filer_finish (filer, correct (&(Edit){ filer, item }, assignments, error), error);
+         && news_filer_finish (filer, news_item_correct (filer, item, assignments, error), error);
 }

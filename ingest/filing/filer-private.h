@@ -14,6 +14,7 @@
 struct NewsFiler
 {
   NewsStore *store;
+  gint64 made;        /* when, in microseconds */
   gint64 last_change; /* of the history, before the open transaction */
   NewsComparer *comparer;
   NewsSet *unsettled; /* items whose choice of version waits for the commit */
@@ -33,6 +34,10 @@ gboolean news_spell_record (NewsFiler *filer, const NewsRecord *record, GError *
 
 /* The same for all that are known, in place of what was recorded. */
 gboolean news_spell_again (NewsFiler *filer, GError **error);
+
+/* Before @tag becomes @target: lets places that only move keep their names in both languages. */
+gboolean news_spell_moved (NewsFiler *filer, const NewsTag *tag, const char *target,
+                           GError **error);
 
 /* identity.c */
 
@@ -107,6 +112,11 @@ void news_group_keep_keys (NewsStore *store, const NewsRecord *record, gint64 it
 gboolean news_regroup_to_connector (NewsStore *store, gint64 item, const char *connector,
                                     GError **error);
 gboolean news_regroup_to_name (NewsStore *store, gint64 item, const char *name, GError **error);
+gboolean news_regroup_to_event (NewsStore *store, gint64 item, gint64 event, GError **error);
+
+/* corrections.c: news_correct(), within a transaction. */
+gboolean news_item_correct (NewsFiler *filer, gint64 item, const char *const *assignments,
+                            GError **error);
 
 /* corrected.c */
 

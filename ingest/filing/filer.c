@@ -1,5 +1,6 @@
 #include "base/setting-file.h"
 #include "blobs/blobs.h"
+#include "catalogue/drops.h"
 #include "catalogue/enclosures.h"
 #include "catalogue/history.h"
 #include "ingest/compare/likeness.h"
@@ -15,6 +16,7 @@ news_filer_new (NewsStore *store)
 {
   NewsFiler *filer = g_new0 (NewsFiler, 1);
   filer->store = store;
+  filer->made = g_get_real_time ();
   filer->comparer = news_comparer_new (store);
   filer->unsettled = roaring_bitmap_create ();
   return filer;
@@ -467,8 +469,10 @@ news_filer_file (NewsFiler *filer, NewsRecord *record, const NewsFiling *filing,
       news_enclosures_note (store, same.version, record);
       return stays_purged || file_again (&arrival, same, error);
     }
-  return file_unseen (&arrival, error)
-         && news_group_tie (filer, record, receipt->item, filing->event, error);
+  if (!file_unseen (&arrival, error))
+    return FALSE;
+  news_drop_note (store, filing->drop.began, filing->drop.way, receipt->version);
+  return news_group_tie (filer, record, receipt->item, filing->event, error);
 }
 
 gboolean

@@ -22,8 +22,8 @@ news_event_find (NewsStore *store, const char *text, GError **error)
   return event != NULL ? event->event : 0;
 }
 
-static gboolean
-move_for_good (NewsStore *store, gint64 item, gint64 event, GError **error)
+gboolean
+news_regroup_to_event (NewsStore *store, gint64 item, gint64 event, GError **error)
 {
   g_auto (NewsEntry) entry = { 0 };
   if (event == 0 || !news_entry_load (store, item, &entry, error))
@@ -50,7 +50,7 @@ news_regroup_to_connector (NewsStore *store, gint64 item, const char *connector,
 {
   gint64 event = *connector != '\0' ? news_event_find (store, connector, error)
                                     : news_event_create (store, error);
-  return move_for_good (store, item, event, error);
+  return news_regroup_to_event (store, item, event, error);
 }
 
 gboolean
@@ -66,9 +66,9 @@ news_regroup_to_name (NewsStore *store, gint64 item, const char *name, GError **
   if (event == 0)
     event = news_event_resolve (store, news_event_from_connector (store, name));
   if (event != 0)
-    return move_for_good (store, item, event, error);
+    return news_regroup_to_event (store, item, event, error);
   event = news_event_create (store, error);
-  return move_for_good (store, item, event, error) && give_name (store, event, name, error);
+  return news_regroup_to_event (store, item, event, error) && give_name (store, event, name, error);
 }
 
 gboolean
@@ -88,7 +88,7 @@ news_correct_event_split (NewsStore *store, const GArray *items, GError **error)
   gint64 event = news_store_begin (store, error) ? news_event_create (store, error) : 0;
   gboolean ok = event != 0;
   for (guint i = 0; ok && i < items->len; i++)
-    ok = move_for_good (store, g_array_index (items, gint64, i), event, error);
+    ok = news_regroup_to_event (store, g_array_index (items, gint64, i), event, error);
   return news_store_finish (store, ok, error) ? event : 0;
 }
 

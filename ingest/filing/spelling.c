@@ -1,5 +1,6 @@
 /* How names become tags: the key under which a typed name is filed, and the ways in which a tag
  * is written. Analysis knows both for some facets; any other value is its own key and spelling. */
+#include "catalogue/name-rules.h"
 #include "ingest/analyse/category.h"
 #include "ingest/filing/filer-private.h"
 #include "upkeep/rebuild.h"
@@ -29,11 +30,23 @@ news_key_of_name (NewsFiler *filer, NewsFacet facet, const char *name)
                                             : g_strdup (name);
 }
 
+static const char *
+last_level (const char *key)
+{
+  return strchr (key, '/') != NULL ? strrchr (key, '/') + 1 : key;
+}
+
 static gboolean
 spell (NewsFiler *filer, NewsFacet facet, const char *key, GError **error)
 {
   g_autoptr (NewsSpellings) spellings = vocabularies[facet].spell (filer->names, key);
-  return spellings == NULL || news_tag_spell (filer->store, facet, key, spellings, error);
+  g_autofree char *ruled = news_name_ruled (filer->store, facet, key, 0);
+  gboolean has_moved = news_facet_is (facet, NEWS_LEVELS) && ruled != NULL
+                       && !g_str_equal (ruled, key)
+                       && g_str_equal (last_level (ruled), last_level (key));
+  return spellings == NULL
+         || (news_tag_spell (filer->store, facet, key, spellings, error)
+             && (!has_moved || news_tag_spell (filer->store, facet, ruled, spellings, error)));
 }
 
 static gboolean
@@ -45,6 +58,24 @@ spell_if_new (NewsFiler *filer, NewsFacet facet, const char *key, GError **error
   g_autofree char *upper = slash != NULL ? g_strndup (key, slash - key) : NULL;
   return (upper == NULL || spell_if_new (filer, facet, upper, error))
          && spell (filer, facet, key, error);
+}
+
+static gboolean
+spell_branch (NewsFiler *filer, const NewsTag *tag, GError **error)
+{
+  g_autoptr (GPtrArray) below =
+      news_tags_list (filer->store, tag->facet, tag->tag, NULL, 0, 0, error);
+  gboolean ok = below != NULL && spell (filer, tag->facet, tag->key, error);
+  for (guint i = 0; ok && i < below->len; i++)
+    ok = spell_branch (filer, below->pdata[i], error);
+  return ok;
+}
+
+gboolean
+news_spell_moved (NewsFiler *filer, const NewsTag *tag, const char *target, GError **error)
+{
+  return vocabularies[tag->facet].spell == NULL
+         || (spell_if_new (filer, tag->facet, target, error) && spell_branch (filer, tag, error));
 }
 
 gboolean

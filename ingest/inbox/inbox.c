@@ -249,8 +249,11 @@ answer_busy (NewsInbox *inbox, guint64 arrival)
 {
   NEWS_LOCKED (inbox);
   const GQueue *queues = inbox->ledger.queues;
-  return json_pack ("{sb si}", "busy", news_ledger_is_busy (&inbox->ledger, arrival), "left",
-                    queues[NEWS_FILE_SETTLING].length + queues[NEWS_FILE_WORKING].length);
+  guint left = queues[NEWS_FILE_SETTLING].length + queues[NEWS_FILE_WORKING].length;
+  /* What comes after a `wait` is another drop, however soon. */
+  if (left == 0)
+    inbox->burst = 0;
+  return json_pack ("{sb si}", "busy", news_ledger_is_busy (&inbox->ledger, arrival), "left", left);
 }
 
 static json_t *

@@ -28,6 +28,8 @@ struct NewsInbox
   GCond wake;
   NewsLedger ledger;
   GQueue finished;  /* work that the pipeline has done */
+  gint64 burst;     /* when the present burst of files began, or 0 */
+  gint64 burst_due; /* when the last of them settled, by the monotonic clock */
   gboolean is_idle; /* the inbox thread sleeps, with nothing settling */
   gboolean is_stopping;
   gint is_wanted; /* atomic: a mount has asked for the inbox */

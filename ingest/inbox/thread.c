@@ -12,6 +12,7 @@
 
 #define TICK (50 * G_TIME_SPAN_MILLISECOND)
 #define IDLE_TICK (5 * G_TIME_SPAN_SECOND)
+#define PAUSE_BETWEEN_BURSTS (5 * G_TIME_SPAN_SECOND)
 #define FILES_PER_TURN 1024
 #define ROUNDS_FOR_A_PAGE 2
 #define MAX_SAVED_PAGES 100000
@@ -31,6 +32,7 @@ typedef struct
   NewsRefusals refusals;
   NewsResult result;
   GArray *items; /* for its receipt; NULL unless it is an upload */
+  NewsDrop drop;
 } Work;
 
 static void
@@ -273,6 +275,18 @@ is_placeholder (NewsInbox *inbox, const NewsFile *file)
   return FALSE;
 }
 
+/* Files are taken in the order of their arrival, so a backlog does not blur the pauses. */
+static NewsDrop
+drop_of (NewsInbox *inbox, const NewsFile *file)
+{
+  if (g_str_has_prefix (file->path, NEWS_UPLOADS_FOLDER "/"))
+    return (NewsDrop){ g_get_real_time (), "upload" };
+  if (inbox->burst == 0 || file->due - inbox->burst_due > PAUSE_BETWEEN_BURSTS)
+    inbox->burst = g_get_real_time ();
+  inbox->burst_due = file->due;
+  return (NewsDrop){ inbox->burst, "inbox" };
+}
+
 static Work *
 start_work (NewsInbox *inbox, NewsFile *file, const struct stat *status)
 {
@@ -280,6 +294,7 @@ start_work (NewsInbox *inbox, NewsFile *file, const struct stat *status)
   *work = (Work){ inbox, g_strdup (file->path), *status, file->is_accepted };
   if (g_str_has_prefix (file->path, NEWS_UPLOADS_FOLDER "/"))
     work->items = g_array_new (FALSE, FALSE, sizeof (gint64));
+  work->drop = drop_of (inbox, file);
   news_ledger_set_state (&inbox->ledger, file, NEWS_FILE_WORKING, 0, file->trouble);
   file->cancelled = &work->cancelled;
   return work;
@@ -348,7 +363,7 @@ submit (NewsInbox *inbox, Work *work)
                                            .name = work->path,
                                            .folder = "inbox",
                                            .accept_incomplete = work->was_accepted,
-                                           .filing.restores = TRUE,
+                                           .filing = { .restores = TRUE, .drop = work->drop },
                                            .lane = news_lane_for_size (work->status.st_size),
                                            .callbacks = &callbacks,
                                            .data = work,

@@ -103,7 +103,7 @@ file_row (Merge *merge, NewsCleanRow *row, NewsRecord *record, GError **error)
 {
   NewsStore *store = merge->loading->store;
   gint64 known = row->loaded.version, item = known != 0 ? news_version_item (store, known) : 0;
-  NewsFiling filing = { 0 };
+  NewsFiling filing = { .drop = { merge->began, "import" } };
   NewsReceipt receipt = { NEWS_FILED_UNCHANGED, .version = known };
   if (row->action == NEWS_ROW_RETURNED && !undo_removal (store, item, &filing, error))
     return FALSE;

@@ -1,8 +1,8 @@
 #include "ingest/pipeline/companions.h"
 
 #include "blobs/blobs.h"
-#include "catalogue/drops.h"
 #include "catalogue/events.h"
+#include "catalogue/recent-files.h"
 #include "catalogue/versions.h"
 #include "ingest/pipeline/describe.h"
 #include "ingest/pipeline/file-names.h"
@@ -17,14 +17,14 @@ typedef struct
   NewsStore *store;
   NewsFiler *filer;
   NewsOutput *output;
-  GArray *others; /* NewsDrop, without the one of this name */
+  GArray *others; /* NewsRecentFile, without the one of this name */
 } Meeting;
 
 /* The type and event of a drop that is an item of its own, or FALSE. */
 static gboolean
-load_item (const Meeting *meeting, const NewsDrop *drop, NewsEntry *entry)
+load_item (const Meeting *meeting, const NewsRecentFile *file, NewsEntry *entry)
 {
-  if (drop->record != NULL || !news_entry_load_any (meeting->store, drop->item, entry, NULL))
+  if (file->record != NULL || !news_entry_load_any (meeting->store, file->item, entry, NULL))
     return FALSE;
   news_entry_clear (entry);
   return entry->state != NEWS_STATE_TRASHED;
@@ -76,15 +76,15 @@ file_describer (const Meeting *meeting, GError **error)
   news_blobs_settle (meeting->store, output->record);
   for (guint i = 0; i < meeting->others->len; i++)
     {
-      const NewsDrop *drop = &g_array_index (meeting->others, NewsDrop, i);
+      const NewsRecentFile *file = &g_array_index (meeting->others, NewsRecentFile, i);
       NewsEntry entry;
-      if (!load_item (meeting, drop, &entry))
+      if (!load_item (meeting, file, &entry))
         continue;
       event = entry.event;
       if (!news_describes (output->record, entry.type))
         continue;
       output->joined = TRUE;
-      if (!describe_version (meeting, drop->version, output->record, error))
+      if (!describe_version (meeting, file->version, output->record, error))
         return FALSE;
     }
   return output->joined || file_record (meeting, event, error);
@@ -96,11 +96,11 @@ event_to_join (const Meeting *meeting)
 {
   for (guint i = 0; i < meeting->others->len; i++)
     {
-      const NewsDrop *drop = &g_array_index (meeting->others, NewsDrop, i);
+      const NewsRecentFile *file = &g_array_index (meeting->others, NewsRecentFile, i);
       NewsEntry entry;
-      if (load_item (meeting, drop, &entry)
+      if (load_item (meeting, file, &entry)
           && (meeting->output->record->type != NEWS_TYPE_TEXT || entry.type == NEWS_TYPE_TEXT
-              || !drop->is_new))
+              || !file->is_new))
         return entry.event;
     }
   return 0;
@@ -115,25 +115,25 @@ gather_new_items (const Meeting *meeting, GError **error)
     return FALSE;
   for (guint i = 0; i < meeting->others->len; i++)
     {
-      const NewsDrop *drop = &g_array_index (meeting->others, NewsDrop, i);
+      const NewsRecentFile *file = &g_array_index (meeting->others, NewsRecentFile, i);
       NewsEntry entry;
-      if (!load_item (meeting, drop, &entry))
+      if (!load_item (meeting, file, &entry))
         continue;
       news_event_tie (meeting->store, leader.event);
-      if (drop->is_new && entry.event != leader.event
-          && !news_event_move_item (meeting->store, drop->item, leader.event, error))
+      if (file->is_new && entry.event != leader.event
+          && !news_event_move_item (meeting->store, file->item, leader.event, error))
         return FALSE;
     }
   return TRUE;
 }
 
 static gboolean
-withdraw_lone_item (const Meeting *meeting, const NewsDrop *drop, GError **error)
+withdraw_lone_item (const Meeting *meeting, const NewsRecentFile *file, GError **error)
 {
   g_auto (NewsEntry) entry = { 0 };
-  news_drops_detach (meeting->store, drop->row);
-  return !drop->is_new || !news_entry_load_any (meeting->store, drop->item, &entry, NULL)
-         || entry.copies > 0 || news_item_purge (meeting->store, drop->item, error);
+  news_recent_files_detach (meeting->store, file->row);
+  return !file->is_new || !news_entry_load_any (meeting->store, file->item, &entry, NULL)
+         || entry.copies > 0 || news_item_purge (meeting->store, file->item, error);
 }
 
 /* The same file is known again by its source too, and a sidecar may have replaced that. */
@@ -161,9 +161,9 @@ file_item (const Meeting *meeting, GError **error)
   /* First, or the file could be taken for a copy or a follower of its own description. */
   for (guint i = 0; i < meeting->others->len; i++)
     {
-      const NewsDrop *drop = &g_array_index (meeting->others, NewsDrop, i);
-      if (drop->record != NULL && news_describes (drop->record, output->record->type)
-          && !withdraw_lone_item (meeting, drop, error))
+      const NewsRecentFile *file = &g_array_index (meeting->others, NewsRecentFile, i);
+      if (file->record != NULL && news_describes (file->record, output->record->type)
+          && !withdraw_lone_item (meeting, file, error))
         return FALSE;
     }
   if (!file_record (meeting, event_to_join (meeting), error))
@@ -173,7 +173,7 @@ file_item (const Meeting *meeting, GError **error)
 
   for (guint i = 0; i < meeting->others->len; i++)
     {
-      const NewsRecord *describer = g_array_index (meeting->others, NewsDrop, i).record;
+      const NewsRecord *describer = g_array_index (meeting->others, NewsRecentFile, i).record;
       if (describer != NULL && news_describes (describer, output->record->type)
           && !describe_version (meeting, output->receipt.version, describer, error))
         return FALSE;
@@ -190,37 +190,37 @@ texts_differ (const char *a, const char *b)
 /* Whether a name that is dropped again now stands for something else. A sidecar with other bytes is
  * a correction, unless it says that it is about another story. */
 static gboolean
-replaces (NewsStore *store, const NewsRecord *record, const NewsDrop *earlier)
+replaces (NewsStore *store, const NewsRecord *record, const NewsRecentFile *earlier)
 {
   const NewsRecord *before = earlier->record;
   if (before == NULL)
-    return news_drop_had_other_bytes (store, earlier, record);
+    return news_recent_file_had_other_bytes (store, earlier, record);
   return texts_differ (record->id, before->id)
          || (texts_differ (record->title, before->title) && record->date.day != 0
              && before->date.day != 0 && record->date.day != before->date.day);
 }
 
-/* Takes the name's earlier self out of @drops, as it is no companion. If it is replaced, its
+/* Takes the name's earlier self out of @files, as it is no companion. If it is replaced, its
  * companions were its own and go too, but for those that still wait for a file to describe. */
-static NewsDrop
-take_earlier_self (NewsStore *store, const NewsRecord *record, GArray *drops)
+static NewsRecentFile
+take_earlier_self (NewsStore *store, const NewsRecord *record, GArray *files)
 {
   guint place = 0;
-  while (place < drops->len && !g_array_index (drops, NewsDrop, place).has_same_name)
+  while (place < files->len && !g_array_index (files, NewsRecentFile, place).has_same_name)
     place++;
-  if (place == drops->len)
-    return (NewsDrop){ 0 };
-  NewsDrop earlier = g_array_index (drops, NewsDrop, place);
+  if (place == files->len)
+    return (NewsRecentFile){ 0 };
+  NewsRecentFile earlier = g_array_index (files, NewsRecentFile, place);
   gboolean is_replaced = replaces (store, record, &earlier);
-  g_array_remove_index (drops, place);
+  g_array_remove_index (files, place);
   earlier.record = NULL;
-  for (guint i = drops->len; is_replaced && i-- > 0;)
+  for (guint i = files->len; is_replaced && i-- > 0;)
     {
-      const NewsDrop *drop = &g_array_index (drops, NewsDrop, i);
-      if (drop->record != NULL && drop->item != 0)
+      const NewsRecentFile *file = &g_array_index (files, NewsRecentFile, i);
+      if (file->record != NULL && file->item != 0)
         continue;
-      news_drops_forget (store, drop->row);
-      g_array_remove_index (drops, i);
+      news_recent_files_forget (store, file->row);
+      g_array_remove_index (files, i);
     }
   return earlier;
 }
@@ -238,9 +238,9 @@ news_companions_file (NewsStore *store, NewsFiler *filer, NewsOutput *output, GE
 
   g_autofree char *stem = news_name_stem (job->folder, record->name, record->role);
   g_autofree char *name = g_path_get_basename (record->name);
-  g_autoptr (GArray) others = meeting.others = news_drops_find (
+  g_autoptr (GArray) others = meeting.others = news_recent_files_find (
       store, stem, name, job->dropped - TOGETHER_SECONDS, job->dropped + TOGETHER_SECONDS);
-  NewsDrop earlier = take_earlier_self (store, record, others);
+  NewsRecentFile earlier = take_earlier_self (store, record, others);
 
   gboolean is_item = record->role == NEWS_ROLE_ITEM;
   if (!(is_item ? file_item (&meeting, error) : file_describer (&meeting, error)))
@@ -249,18 +249,19 @@ news_companions_file (NewsStore *store, NewsFiler *filer, NewsOutput *output, GE
   gboolean is_new =
       receipt->item != 0
       && (receipt->outcome == NEWS_FILED_NEW || (earlier.is_new && earlier.item == receipt->item));
-  news_drops_put (store, stem, name,
-                  &(NewsDrop){ .row = earlier.row,
-                               .at = job->dropped,
-                               .item = receipt->item,
-                               .version = receipt->version,
-                               .is_new = is_new,
-                               .record = is_item ? NULL : record });
+  news_recent_files_put (store, stem, name,
+                         &(NewsRecentFile){ .row = earlier.row,
+                                            .at = job->dropped,
+                                            .item = receipt->item,
+                                            .version = receipt->version,
+                                            .is_new = is_new,
+                                            .record = is_item ? NULL : record });
   return TRUE;
 }
 
 gboolean
 news_companions_expire (NewsStore *store, GError **error)
 {
-  return news_drops_expire (store, g_get_real_time () / G_USEC_PER_SEC - MEMORY_SECONDS, error);
+  return news_recent_files_expire (store, g_get_real_time () / G_USEC_PER_SEC - MEMORY_SECONDS,
+                                   error);
 }

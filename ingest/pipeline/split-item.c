@@ -1,6 +1,7 @@
 #include "ingest/pipeline/split-item.h"
 
 #include "blobs/blobs.h"
+#include "catalogue/drops.h"
 #include "catalogue/items.h"
 #include "ingest/pipeline/pipeline.h"
 #include "upkeep/check.h"
@@ -67,6 +68,8 @@ static gboolean
 replace (NewsStore *store, NewsFiler *filer, const NewsItem *whole, GPtrArray *records,
          GArray *made, GError **error)
 {
+  NewsFiling filing = { .restores = TRUE,
+                        .drop = { news_item_drop_began (store, whole->entry.item), "add" } };
   if (!news_item_purge (store, whole->entry.item, error))
     return FALSE;
   for (guint i = 0; i < records->len; i++)
@@ -81,7 +84,7 @@ replace (NewsStore *store, NewsFiler *filer, const NewsItem *whole, GPtrArray *r
           news_text_replace (&record->found.date_from, g_strdup (whole->record->found.date_from));
         }
       NewsReceipt receipt;
-      if (!news_filer_file (filer, record, &(NewsFiling){ .restores = TRUE }, &receipt, error))
+      if (!news_filer_file (filer, record, &filing, &receipt, error))
         return FALSE;
       g_array_append_val (made, receipt.item);
     }

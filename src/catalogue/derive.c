@@ -1,6 +1,7 @@
 #include "catalogue/derive.h"
 
 #include "blobs/blobs.h"
+#include "catalogue/name-rules.h"
 #include "catalogue/stars.h"
 #include "catalogue/tag-sets.h"
 #include "catalogue/versions.h"
@@ -184,18 +185,28 @@ news_derive_new (NewsStore *store, gint64 item, gint64 version, const NewsRecord
                        .event = event,
                        .version = version,
                        .tags = g_array_sized_new (FALSE, FALSE, sizeof (gint64), 24) };
-  describe (store, record, &row);
+  /* The caller's record must stay as it is. */
+  g_autoptr (NewsRecord) ruled =
+      news_name_rules_concern (store, record) ? news_version_load (store, version, NULL) : NULL;
+  if (ruled != NULL)
+    news_name_rules_apply (store, ruled, item);
+  describe (store, ruled ?: record, &row);
   finish (store, &row);
 }
 
+/* @noted is the item, or 0 if the row will not be saved. */
 static void
-tag_sources_of_copies (NewsStore *store, Row *row)
+tag_sources_of_copies (NewsStore *store, Row *row, gint64 noted)
 {
   g_autoptr (NewsRows) rows = news_db_query (
       store, "SELECT DISTINCT source FROM versions WHERE item = ?1 AND version != ?2", row->item,
       row->version);
   while (news_rows_next (rows))
-    news_tags_ensure (store, NEWS_FACET_SOURCE, news_rows_text (rows, 0), row->tags);
+    {
+      g_autofree char *source =
+          news_name_ruled (store, NEWS_FACET_SOURCE, news_rows_text (rows, 0), noted);
+      news_tags_ensure (store, NEWS_FACET_SOURCE, source, row->tags);
+    }
 }
 
 void
@@ -206,7 +217,7 @@ news_derive (NewsStore *store, gint64 item)
                " WHERE item = ?1",
                item);
   GError *error = NULL;
-  g_autoptr (NewsRecord) record = news_item_load_record (store, item, &error);
+  g_autoptr (NewsRecord) record = news_item_load_unruled (store, item, &error);
   if (record == NULL)
     news_db_fault (store, error);
   g_auto (Row) row = { 0 };
@@ -215,9 +226,10 @@ news_derive (NewsStore *store, gint64 item)
 
   set_membership (store, &row, FALSE);
   gint64 old_content = row.content;
+  news_name_rules_apply (store, record, item);
   describe (store, record, &row);
   row.edits += row.content != old_content;
-  tag_sources_of_copies (store, &row);
+  tag_sources_of_copies (store, &row, item);
   row.own_stars = news_stars_of_item (store, item, row.version);
   finish (store, &row);
 }
@@ -243,7 +255,7 @@ news_item_is_up_to_date (NewsStore *store, gint64 item, const NewsRecord *record
   row.tags = g_array_new (FALSE, FALSE, sizeof (gint64));
   row.copies = news_db_number (store, "SELECT count(*) - 1 FROM versions WHERE item = ?1", item);
   describe (store, record, &row);
-  tag_sources_of_copies (store, &row);
+  tag_sources_of_copies (store, &row, 0);
   row.own_stars = news_stars_of_item (store, item, row.version);
   row.state = state_by_holds (store, item);
   /* A hidden item does not follow its event's coverage. */

@@ -2,101 +2,81 @@
 
 #include "db/db.h"
 
-#include <xxhash.h>
+#define DROP_OF_ITEM                                                                               \
+  "(SELECT number FROM dropped_versions"                                                           \
+  " WHERE version = (SELECT min(version) FROM versions WHERE item = ?1))"
 
-static gint64
-hash_of (const char *text)
+#define VERSIONS_OF_DROP                                                                           \
+  " FROM dropped_versions CROSS JOIN versions v USING (version) CROSS JOIN items i USING (item)"   \
+  " WHERE number = ?1"
+
+#define IS_FIRST "v.version = (SELECT min(version) FROM versions WHERE item = v.item)"
+
+char *
+news_item_drop (NewsStore *store, gint64 item)
 {
-  return XXH3_64bits (text, strlen (text));
+  return news_db_text (store, "SELECT " DROP_OF_ITEM, item);
+}
+
+gint64
+news_item_drop_began (NewsStore *store, gint64 item)
+{
+  return news_db_number (store, "SELECT began FROM drops WHERE number = " DROP_OF_ITEM, item);
+}
+
+void
+news_drop_note (NewsStore *store, gint64 began, const char *way, gint64 version)
+{
+  if (began == 0)
+    return;
+  gint64 number = news_db_number (store, "SELECT number FROM drops WHERE began = ?1", began);
+  if (number == 0 && way != NULL)
+    number = news_db_insert (store, "INSERT INTO drops (began, way) VALUES (?1, ?2)", began, way);
+  if (number != 0)
+    news_db_run (store, "INSERT INTO dropped_versions VALUES (?1, ?2)", version, number);
+}
+
+NewsSet *
+news_drop_items (NewsStore *store, const char *id, GError **error)
+{
+  g_autoptr (NewsSet) items = news_set_take_numbers (news_db_numbers (
+      store, "SELECT item" VERSIONS_OF_DROP " AND " IS_FIRST, g_ascii_strtoll (id, NULL, 10)));
+  return news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
 }
 
 static void
-clear_drop (gpointer drop)
+put_counts (NewsStore *store, gint64 number, json_t *drop)
 {
-  news_record_free (((NewsDrop *) drop)->record);
-}
-
-GArray *
-news_drops_find (NewsStore *store, const char *stem, const char *name, gint64 from, gint64 to)
-{
-  GArray *drops = g_array_new (FALSE, FALSE, sizeof (NewsDrop));
-  g_array_set_clear_func (drops, clear_drop);
+  static const char *const keys[] = { "items", "trashed", "held", "copies" };
   g_autoptr (NewsRows) rows =
       news_db_query (store,
-                     "SELECT rowid, name = ?2, at, item, version, is_new, story FROM drops"
-                     " WHERE stem = ?1 AND at BETWEEN ?3 AND ?4 ORDER BY rowid",
-                     hash_of (stem), hash_of (name), from, to);
+                     "SELECT sum(is_first AND state = 0), sum(is_first AND state = 1),"
+                     " sum(is_first AND state > 1), sum(NOT is_first)"
+                     " FROM (SELECT state, " IS_FIRST " AS is_first" VERSIONS_OF_DROP " LIMIT -1)",
+                     number);
+  gboolean has_row = news_rows_next (rows);
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    json_object_set_new (drop, keys[i], json_integer (has_row ? news_rows_number (rows, i) : 0));
+}
+
+json_t *
+news_drops_json (NewsStore *store, guint limit, GError **error)
+{
+  g_autoptr (json_t) drops = json_array ();
+  g_autoptr (NewsRows) rows =
+      news_db_query (store, "SELECT number, began, way FROM drops ORDER BY number DESC LIMIT ?1",
+                     limit != 0 ? (gint64) limit : -1);
   while (news_rows_next (rows))
     {
-      gsize size;
-      const void *packed = news_rows_blob (rows, 6, &size);
-      NewsDrop drop = { .row = news_rows_number (rows, 0),
-                        .has_same_name = news_rows_number (rows, 1),
-                        .at = news_rows_number (rows, 2),
-                        .item = news_rows_number (rows, 3),
-                        .version = news_rows_number (rows, 4),
-                        .is_new = news_rows_number (rows, 5),
-                        .record = packed != NULL ? news_record_unpack (packed, size, NULL) : NULL };
-      if (packed == NULL || drop.record != NULL)
-        g_array_append_val (drops, drop);
+      gint64 number = news_rows_number (rows, 0);
+      /* The name of a file may tell what a quarantine or an embargo hides. */
+      g_autofree char *first = news_db_text (
+          store, "SELECT dropped_as" VERSIONS_OF_DROP " AND state = 0 LIMIT 1", number);
+      json_t *drop = json_pack ("{ss so ss so}", "id", news_rows_text (rows, 0), "time",
+                                news_json_time (news_rows_number (rows, 1) / G_USEC_PER_SEC), "way",
+                                news_rows_text (rows, 2), "first_file", news_json_text (first));
+      put_counts (store, number, drop);
+      json_array_append_new (drops, drop);
     }
-  return drops;
-}
-
-void
-news_drops_forget (NewsStore *store, gint64 row)
-{
-  news_db_run (store, "DELETE FROM drops WHERE rowid = ?1", row);
-}
-
-void
-news_drops_put (NewsStore *store, const char *stem, const char *name, const NewsDrop *drop)
-{
-  g_autoptr (GString) packed = NULL;
-  if (drop->record != NULL)
-    {
-      NewsRecord without_parts = *drop->record;
-      without_parts.parts = NULL;
-      news_record_pack (&without_parts, NEWS_PACK_EVERYTHING, packed = g_string_new (NULL));
-    }
-  if (drop->row != 0)
-    news_drops_forget (store, drop->row);
-  news_db_run (store, "INSERT INTO drops VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)", hash_of (stem),
-               hash_of (name), drop->at, drop->item, drop->version, drop->is_new,
-               packed != NULL ? news_arg_blob (packed->str, packed->len) : news_arg_blob (NULL, 0));
-}
-
-void
-news_drops_detach (NewsStore *store, gint64 row)
-{
-  news_db_run (store, "UPDATE drops SET item = 0, version = 0, is_new = 0 WHERE rowid = ?1", row);
-}
-
-gboolean
-news_drop_had_other_bytes (NewsStore *store, const NewsDrop *drop, const NewsRecord *record)
-{
-  const NewsPart *original = news_record_find_part (record, "original");
-  return news_db_number (
-      store, "SELECT hash != ?2 FROM versions JOIN blobs ON blob = original WHERE version = ?1",
-      drop->version, news_arg_blob (original->hash, NEWS_HASH_SIZE));
-}
-
-gboolean
-news_part_would_replace (NewsStore *store, gint64 version, const NewsPart *part)
-{
-  return news_db_number (store,
-                         "SELECT hash != ?3 FROM renditions JOIN blobs USING (blob)"
-                         " WHERE version = ?1 AND name = ?2",
-                         version, part->name, news_arg_blob (part->hash, NEWS_HASH_SIZE));
-}
-
-gboolean
-news_drops_expire (NewsStore *store, gint64 before, GError **error)
-{
-  /* Rows are nearly in order of time, so this reads only what it removes. */
-  news_db_run (store,
-               "DELETE FROM drops WHERE rowid < coalesce("
-               "(SELECT rowid FROM drops WHERE at >= ?1 ORDER BY rowid LIMIT 1), ?2)",
-               before, G_MAXINT64);
-  return news_db_ok (store, error);
+  return news_db_ok (store, error) ? g_steal_pointer (&drops) : NULL;
 }

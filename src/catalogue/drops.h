@@ -1,37 +1,27 @@
-/* The files that were dropped lately, by stem. A fault sticks, so that the batch cannot commit. */
+/* Drops: what one `add`, `import`, upload or burst into the inbox brought in.
+ *
+ * Each version is noted under the drop that brought it, and an item belongs to the drop of its
+ * first version. So a drop does not own an older item to which it only added a copy. A drop that
+ * brought nothing new leaves no trace. Its id is its number. */
 #pragma once
 
-#include "base/record.h"
+#include "base/json.h"
+#include "db/set.h"
 #include "db/store.h"
 
-typedef struct
-{
-  gint64 row; /* 0 until it is stored */
-  gboolean has_same_name;
-  gint64 at; /* Unix time */
-  gint64 item;
-  gint64 version;
-  gboolean is_new;
-  NewsRecord *record; /* NULL unless it is a sidecar or subtitles */
-} NewsDrop;
+/* Returns: (transfer full) (nullable): the id of the item's drop. */
+char *news_item_drop (NewsStore *store, gint64 item);
 
-/* Returns: (transfer full): the NewsDrops with @stem between two times, oldest first; @name is
- * what `has_same_name` compares with. */
-GArray *news_drops_find (NewsStore *store, const char *stem, const char *name, gint64 from,
-                         gint64 to);
+/* When the item's drop began, or 0. */
+gint64 news_item_drop_began (NewsStore *store, gint64 item);
 
-/* Adds @drop, or replaces the row that it names. */
-void news_drops_put (NewsStore *store, const char *stem, const char *name, const NewsDrop *drop);
-void news_drops_forget (NewsStore *store, gint64 row);
+/* Notes a new version. A drop is known by when it @began, in microseconds, and the first version
+ * makes it. @way is "add", "import", "upload" or "inbox", and may be NULL for a drop that exists.
+ */
+void news_drop_note (NewsStore *store, gint64 began, const char *way, gint64 version);
 
-/* Records that a sidecar or subtitles are no item any more. */
-void news_drops_detach (NewsStore *store, gint64 row);
+/* The drop's items, in any state. */
+NewsSet *news_drop_items (NewsStore *store, const char *id, GError **error);
 
-/* Whether the file of @drop differs from that of the staged @record. */
-gboolean news_drop_had_other_bytes (NewsStore *store, const NewsDrop *drop,
-                                    const NewsRecord *record);
-
-/* Whether the version has a part with the name of the staged @part and other bytes. */
-gboolean news_part_would_replace (NewsStore *store, gint64 version, const NewsPart *part);
-
-gboolean news_drops_expire (NewsStore *store, gint64 before, GError **error);
+/* Returns: (transfer full): the last @limit (0: all) drops with their counts, newest first. */
+json_t *news_drops_json (NewsStore *store, guint limit, GError **error);

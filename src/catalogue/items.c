@@ -2,6 +2,7 @@
 
 #include "catalogue/enclosures.h"
 #include "catalogue/events.h"
+#include "catalogue/name-rules.h"
 #include "catalogue/stars.h"
 #include "catalogue/stories.h"
 #include "catalogue/tag-sets.h"
@@ -114,7 +115,7 @@ take_earliest_date (NewsStore *store, gint64 item, gint64 shown, NewsRecord *rec
 }
 
 NewsRecord *
-news_item_load_record (NewsStore *store, gint64 item, GError **error)
+news_item_load_unruled (NewsStore *store, gint64 item, GError **error)
 {
   g_autoptr (NewsRows) rows = news_db_query (
       store,
@@ -132,6 +133,15 @@ news_item_load_record (NewsStore *store, gint64 item, GError **error)
       && !take_earliest_date (store, item, news_rows_number (rows, 1), record, error))
     return NULL;
   return g_steal_pointer (&record);
+}
+
+NewsRecord *
+news_item_load_record (NewsStore *store, gint64 item, GError **error)
+{
+  NewsRecord *record = news_item_load_unruled (store, item, error);
+  if (record != NULL)
+    news_name_rules_apply (store, record, 0);
+  return record;
 }
 
 GArray *
@@ -187,6 +197,7 @@ load_copies (NewsStore *store, NewsItem *item, GError **error)
                            news_rows_number (rows, 2) };
       if (copy.record == NULL)
         return FALSE;
+      news_name_rules_apply (store, copy.record, 0);
       g_ptr_array_add (item->copies, g_memdup2 (&copy, sizeof copy));
     }
   return TRUE;

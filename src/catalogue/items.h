@@ -77,8 +77,11 @@ NewsItem *news_item_load_any (NewsStore *store, gint64 item, GError **error);
 void news_item_free (NewsItem *item);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsItem, news_item_free)
 
-/* Only NewsItem's `story`, for an item in any state. */
+/* Only NewsItem's `record`, for an item in any state. */
 NewsRecord *news_item_load_record (NewsStore *store, gint64 item, GError **error);
+
+/* The same before the rules of catalogue/name-rules.h, as a story that arrives is. */
+NewsRecord *news_item_load_unruled (NewsStore *store, gint64 item, GError **error);
 
 /* A version's own record, uncorrected, whatever its item's state. */
 NewsRecord *news_version_load (NewsStore *store, gint64 version, GError **error);

@@ -2,6 +2,7 @@ catalogue_deps = [blobs_dep]
 
 catalogue_sources = files(
   'browse.c',
+  'bulk-changes.c',
   'counts.c',
   'derive-event.c',
   'derive-story.c',
@@ -14,7 +15,9 @@ catalogue_sources = files(
   'history.c',
   'holds.c',
   'items.c',
+  'name-rules.c',
   'provenance.c',
+  'recent-files.c',
   'standing.c',
   'stars.c',
   'stories.c',

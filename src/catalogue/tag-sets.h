@@ -17,6 +17,16 @@ guint64 news_tag_sets_count_wrong (NewsStore *store);
 /* Appends the tag with this key, and those above it, to @tags (gint64); makes what is missing. */
 void news_tags_ensure (NewsStore *store, NewsFacet facet, const char *key, GArray *tags);
 
+/* Returns: (transfer full): what all the keys of one tag have in common. For a NEWS_FOLDED facet it
+ * is folded, and for a source it also lacks "The", spaces and punctuation. */
+char *news_tag_form (NewsFacet facet, const char *key);
+
+/* Gives a tag another key of the same form. */
+void news_tag_respell (NewsStore *store, gint64 tag, const char *key);
+
+/* Lets every source be found by its form, before items are filed again. */
+void news_tags_spell_sources (NewsStore *store);
+
 /* Removes a tag that holds nothing. Its spellings are left to the caller. */
 void news_tag_delete (NewsStore *store, gint64 tag);
 

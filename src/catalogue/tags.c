@@ -96,23 +96,53 @@ remember (NewsStore *store, NewsFacet facet, const char *key, gint64 tag)
     g_hash_table_insert (tags, g_strdup (key), GSIZE_TO_POINTER (tag));
 }
 
-/* A tag that was first written in another case, width or script. */
+/* Signs that can tell two sources apart, as in CCTV-5+, stay. */
+static char *
+source_form (const char *folded)
+{
+  const char *start = folded, *end = folded + strlen (folded);
+  if (g_str_has_prefix (start, "the ") || g_str_has_prefix (start, "www."))
+    start += 4;
+  else if (g_str_has_suffix (start, ", the"))
+    end -= 5;
+  GString *form = g_string_new (NULL);
+  for (const char *at = start; at < end; at = g_utf8_next_char (at))
+    {
+      gunichar character = g_utf8_get_char (at);
+      gboolean parts_digits =
+          at > start && g_ascii_isdigit (at[-1]) && g_ascii_isdigit (*g_utf8_next_char (at));
+      if (character == '&')
+        g_string_append (form, "and");
+      else if (parts_digits || g_utf8_strchr (" .,:-–_'’\"“”·《》", -1, character) == NULL)
+        g_string_append_unichar (form, character);
+    }
+  return g_string_free (form->len > 0 ? form : g_string_assign (form, folded), FALSE);
+}
+
+char *
+news_tag_form (NewsFacet facet, const char *key)
+{
+  g_autofree char *form = news_facet_is (facet, NEWS_FOLDED) ? news_fold (key) : g_strdup (key);
+  return facet == NEWS_FACET_SOURCE ? source_form (form) : g_steal_pointer (&form);
+}
+
+/* The oldest tag of the same form. */
 static gint64
 find_variant (NewsStore *store, NewsFacet facet, const char *key)
 {
   if (!news_facet_is (facet, NEWS_FOLDED))
     return 0;
   /* A tag's other spellings, such as a surname, may belong to someone else as well. */
-  g_autofree char *folded = news_fold (last_level (facet, key));
-  g_autofree char *whole = news_fold (key);
+  g_autofree char *folded = news_tag_form (facet, last_level (facet, key));
+  g_autofree char *whole = news_tag_form (facet, key);
   g_autoptr (NewsRows) rows =
       news_db_query (store,
                      "SELECT tag, key FROM spellings CROSS JOIN tags USING (tag)"
-                     " WHERE folded = ?1 AND facet = ?2",
+                     " WHERE folded = ?1 AND facet = ?2 ORDER BY tag",
                      folded, facet);
   while (news_rows_next (rows))
     {
-      g_autofree char *own = news_fold (news_rows_text (rows, 1));
+      g_autofree char *own = news_tag_form (facet, news_rows_text (rows, 1));
       if (g_str_equal (own, whole))
         return news_rows_number (rows, 0);
     }
@@ -128,8 +158,9 @@ news_tag_find (NewsStore *store, NewsFacet facet, const char *key)
   if (tag != 0)
     return tag;
   tag = news_db_number (store, "SELECT tag FROM tags WHERE facet = ?1 AND key = ?2", facet, key);
-  if (tag == 0)
-    tag = find_variant (store, facet, key);
+  /* An upgraded store may have a tag for each spelling of a source. */
+  if (tag == 0 || facet == NEWS_FACET_SOURCE)
+    tag = find_variant (store, facet, key) ?: tag;
   remember (store, facet, key, tag);
   return tag;
 }
@@ -139,13 +170,14 @@ news_tags_spelled (NewsStore *store, NewsFacet facet, gint64 parent, const char 
                    GError **error)
 {
   g_autofree char *folded = news_fold (spelling);
+  g_autofree char *form = facet == NEWS_FACET_SOURCE ? source_form (folded) : NULL;
   g_autoptr (GArray) tags = news_db_numbers (
       store,
       "SELECT tag FROM spellings CROSS JOIN tags USING (tag)"
-      " WHERE folded = ?1 AND facet = ?2 AND ?3 IN (parent, -1)"
+      " WHERE folded IN (?1, ?6) AND facet = ?2 AND ?3 IN (parent, -1) GROUP BY tag"
       " ORDER BY coalesce(iif(?5, chinese, english) = ?4,"
       "                   substr('/' || key, -length(?4) - 1) = '/' || ?4) DESC, items DESC",
-      folded, facet, parent, spelling, lists_in_chinese (store));
+      folded, facet, parent, spelling, lists_in_chinese (store), form);
   return news_db_ok (store, error) ? g_steal_pointer (&tags) : NULL;
 }
 
@@ -188,6 +220,14 @@ add_spelling (NewsStore *store, gint64 tag, const char *spelling)
   news_db_run (store, "INSERT OR IGNORE INTO spellings VALUES (?1, ?2)", folded, tag);
 }
 
+static void
+spell_key (NewsStore *store, gint64 tag, NewsFacet facet, const char *key)
+{
+  add_spelling (store, tag, last_level (facet, key));
+  g_autofree char *form = facet == NEWS_FACET_SOURCE ? news_tag_form (facet, key) : NULL;
+  add_spelling (store, tag, form);
+}
+
 static gint64
 ensure_level (NewsStore *store, NewsFacet facet, gint64 parent, const char *key)
 {
@@ -196,7 +236,7 @@ ensure_level (NewsStore *store, NewsFacet facet, gint64 parent, const char *key)
     return tag;
   tag = news_db_insert (store, "INSERT INTO tags (facet, parent, key) VALUES (?1, ?2, ?3)", facet,
                         parent, key);
-  add_spelling (store, tag, last_level (facet, key));
+  spell_key (store, tag, facet, key);
   remember (store, facet, key, tag);
   return tag;
 }
@@ -250,8 +290,10 @@ news_tag_spell (NewsStore *store, NewsFacet facet, const char *key, const NewsSp
       distinct_name (store, tag, spellings->english, last_level (facet, key));
   g_autofree char *chinese =
       distinct_name (store, tag, spellings->chinese, last_level (facet, key));
-  news_db_run (store, "UPDATE tags SET english = ?2, chinese = ?3 WHERE tag = ?1", tag, english,
-               chinese);
+  news_db_run (store,
+               "UPDATE tags SET english = ifnull(english, ?2), chinese = ifnull(chinese, ?3)"
+               " WHERE tag = ?1",
+               tag, english, chinese);
   if (spellings->is_city)
     news_db_run (store, "INSERT OR IGNORE INTO cities VALUES (?1)", key);
   const char *names[] = { english, chinese, spellings->english, spellings->chinese };
@@ -268,8 +310,35 @@ news_tags_reset_spellings (NewsStore *store)
   news_db_script (store, "DELETE FROM spellings; UPDATE tags SET english = NULL, chinese = NULL");
   g_autoptr (NewsRows) rows = news_db_query (store, "SELECT tag, facet, key FROM tags");
   while (news_rows_next (rows))
-    add_spelling (store, news_rows_number (rows, 0),
-                  last_level (news_rows_number (rows, 1), news_rows_text (rows, 2)));
+    spell_key (store, news_rows_number (rows, 0), news_rows_number (rows, 1),
+               news_rows_text (rows, 2));
+}
+
+void
+news_tags_spell_sources (NewsStore *store)
+{
+  g_autoptr (NewsRows) rows =
+      news_db_query (store, "SELECT tag, key FROM tags WHERE facet = ?1", NEWS_FACET_SOURCE);
+  while (news_rows_next (rows))
+    spell_key (store, news_rows_number (rows, 0), NEWS_FACET_SOURCE, news_rows_text (rows, 1));
+  forget (news_db_module (store, &module));
+}
+
+void
+news_tag_respell (NewsStore *store, gint64 tag, const char *key)
+{
+  g_autoptr (NewsTag) old = news_tag_load (store, tag, NULL);
+  if (old == NULL || g_str_equal (old->key, key))
+    return;
+  /* An empty tag from before an upgrade may have the key. Reports of the past need it, so the two
+   * swap, by way of a key that no tag can have. */
+  gint64 other =
+      news_db_number (store, "SELECT tag FROM tags WHERE facet = ?1 AND key = ?2", old->facet, key);
+  static const char set_key[] = "UPDATE tags SET key = ?2 WHERE tag = ?1";
+  news_db_run (store, set_key, other, "");
+  news_db_run (store, set_key, tag, key);
+  news_db_run (store, set_key, other, old->key);
+  spell_key (store, tag, old->facet, key);
 }
 
 void

@@ -68,12 +68,15 @@ gboolean news_call_action (NewsCall *call, const NewsAction *actions, const char
   X (add, "File news from files and folders") \
   X (wait, "Wait until all that was dropped is dealt with") \
   X (accept, "File what the inbox holds as incomplete") \
+  X (drops, "List what was lately added, drop by drop") \
   X (inspect, "Show what would be read from files, storing nothing") \
   X (search, "Find items") \
   X (show, "Show one item") \
-  X (edit, "Correct an item") \
+  X (edit, "Correct an item, or all that match a query") \
   X (rm, "Move items to the trash") \
   X (restore, "Bring items back from the trash") \
+  X (undo, "Take back an edit or removal that went by a query") \
+  X (names, "Merge, rename or drop people, organisations, places and sources") \
   X (trash, "List or empty the trash") \
   X (quarantine, "Review what the sensitive-word filter holds") \
   X (event, "Merge, split or rename events") \

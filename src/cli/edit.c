@@ -1,7 +1,7 @@
 /* The commands that correct items and events: edit, unmerge and event. */
 
 #include "catalogue/holds.h"
-#include "cli/command.h"
+#include "cli/bulk.h"
 #include "cli/show.h"
 #include "ingest/corrections.h"
 
@@ -19,15 +19,30 @@ gboolean
 news_command_edit (NewsCall *call, GError **error)
 {
   g_autofree char *keys = news_field_names (NEWS_CORRECTABLE);
-  g_autofree char *about =
-      g_strdup_printf ("Correct an item. Corrections outlive revisions and `reindex`.\n\n"
-                       "Keys: %s and connector.\n\n"
-                       "Separate the names in a list, such as people, with commas or semicolons.\n"
-                       "KEY+=NAME adds to a list, and KEY-=NAME takes from it.\n"
-                       "KEY= takes a correction back; KEY=none empties the field.",
-                       keys);
-  if (!news_call_parse (call, NULL, "ID KEY=VALUE…", about, 2, G_MAXUINT, error))
+  g_autofree char *about = g_strdup_printf (
+      "Correct an item, or all that match a query. Corrections outlive revisions and\n"
+      "`reindex`, and `newsfs undo` takes back those made by a query.\n\n"
+      "Keys: %s and connector.\n\n"
+      "Separate the names in a list, such as people, with commas or semicolons.\n"
+      "KEY+=NAME adds to a list, and KEY-=NAME takes from it.\n"
+      "KEY= takes a correction back; KEY=none empties the field.",
+      keys);
+  g_autofree char *query = NULL;
+  g_auto (NewsBulk) bulk = { 0 };
+  const GOptionEntry options[] = {
+    NEWS_BULK_OPTIONS (query, bulk, "Correct every item that matches, in place of ID"),
+    { NULL },
+  };
+  if (!news_call_parse (call, options, "ID KEY=VALUE…", about, 1, G_MAXUINT, error)
+      || !news_bulk_begin (call, &bulk, query, strchr (call->args[0], '=') == NULL || query == NULL,
+                           error))
     return FALSE;
+  if (query != NULL)
+    return news_bulk_report (
+        call, &bulk, "corrected",
+        news_bulk_edit (call->store, &bulk, (const char *const *) call->args, error));
+  if (call->n_args < 2)
+    return news_fail (error, NEWS_ERROR_USAGE, "Usage: newsfs edit ID KEY=VALUE…");
   gint64 item = first_item (call, error);
   if (item == 0 || !news_correct (call->store, item, (const char *const *) call->args + 1, error))
     return FALSE;

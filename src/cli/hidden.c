@@ -3,7 +3,7 @@
 #include "blobs/object-sweep.h"
 #include "blobs/upload-batches.h"
 #include "catalogue/holds.h"
-#include "cli/command.h"
+#include "cli/bulk.h"
 #include "cli/show.h"
 #include "ingest/review.h"
 #include "render/item-json.h"
@@ -71,11 +71,21 @@ choose (NewsCall *call, NewsState state, const char *description, GError **error
 gboolean
 news_command_rm (NewsCall *call, GError **error)
 {
+  g_autofree char *query = NULL;
+  g_auto (NewsBulk) bulk = { 0 };
+  const GOptionEntry options[] = {
+    NEWS_BULK_OPTIONS (query, bulk, "Every item that matches, in place of ids"),
+    { NULL },
+  };
   if (!news_call_parse (
-          call, NULL, "ID…",
+          call, options, "ID… | --query QUERY",
           "Move items to the trash. `newsfs restore`, or dropping the file again, brings one back.",
-          1, G_MAXUINT, error))
+          0, G_MAXUINT, error)
+      || !news_bulk_begin (call, &bulk, query, call->n_args > 0, error))
     return FALSE;
+  if (query != NULL)
+    return news_bulk_report (call, &bulk, "moved to the trash",
+                             news_bulk_trash (call->store, &bulk, error));
   g_autoptr (GArray) items = operands_in_state (call, NEWS_STATE_VISIBLE, error);
   return items != NULL && news_trash (call->store, items, error);
 }
@@ -83,8 +93,26 @@ news_command_rm (NewsCall *call, GError **error)
 gboolean
 news_command_restore (NewsCall *call, GError **error)
 {
+  gboolean all = FALSE;
+  g_autofree char *query = NULL;
+  g_auto (NewsBulk) bulk = { 0 };
+  const GOptionEntry options[] = {
+    { "all", 0, 0, G_OPTION_ARG_NONE, &all, "Every one, in place of ids", NULL },
+    NEWS_BULK_OPTIONS (query, bulk, "Those that `rm` trashed by this very query"),
+    { NULL },
+  };
+  if (!news_call_parse (call, options, "ID… | --all | --query QUERY",
+                        "Bring items back from the trash.", 0, G_MAXUINT, error))
+    return FALSE;
+  if (all + (call->n_args > 0) + (query != NULL) != 1)
+    return news_fail (error, NEWS_ERROR_USAGE, "Usage: newsfs restore ID… | --all | --query QUERY");
+  if (!news_bulk_begin (call, &bulk, query, query == NULL, error))
+    return FALSE;
+  if (query != NULL)
+    return news_bulk_report (call, &bulk, "restored",
+                             news_bulk_restore (call->store, &bulk, error));
   g_autoptr (GArray) items =
-      choose (call, NEWS_STATE_TRASHED, "Bring items back from the trash.", error);
+      (all ? all_in_state : operands_in_state) (call, NEWS_STATE_TRASHED, error);
   return items != NULL && news_bring_back (call->store, NEWS_STATE_TRASHED, items, error);
 }
 

@@ -21,6 +21,7 @@ typedef struct
   NewsInputs *inputs;
   NewsCall *call;
   NewsPipeline *pipeline;
+  NewsDrop drop;
 
   /* The operand being walked. */
   const char *operand;
@@ -181,7 +182,7 @@ submit_file (const char *path, const struct stat *status, const GError *error, g
                                            .folder = run->folder,
                                            .accept_incomplete = run->inputs->accept_incomplete,
                                            .splitting = splitting_of (run->inputs),
-                                           .filing.restores = TRUE,
+                                           .filing = { .restores = TRUE, .drop = run->drop },
                                            .callbacks = &callbacks,
                                            .data = input,
                                            .cancelled = &stopped });
@@ -263,7 +264,7 @@ news_inputs_run (NewsInputs *inputs, NewsCall *call, GError **error)
   gboolean describes = inputs->mode == NEWS_PIPELINE_DESCRIBE;
   g_autofree char *catalogue = g_build_filename (call->store_dir, "catalogue.db", NULL);
   gboolean has_store = !describes || g_file_test (catalogue, G_FILE_TEST_EXISTS);
-  Run run = { .inputs = inputs, .call = call };
+  Run run = { .inputs = inputs, .call = call, .drop = { g_get_real_time (), "add" } };
   run.pipeline = news_pipeline_new (has_store ? call->store_dir : NULL, inputs->mode, error);
   if (run.pipeline == NULL)
     return FALSE;

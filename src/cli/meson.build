@@ -15,6 +15,7 @@ quick_command_sources = files(
 service_command_sources = files(
   'mount.c',
   'blobs.c',
+  'bulk.c',
   'config.c',
   'edit.c',
   'hidden.c',

@@ -34,6 +34,7 @@ db_schema = embed.process(
   'schema/index.sql',
   'schema/items.sql',
   'schema/loads.sql',
+  'schema/mending.sql',
   'schema/objects.sql',
   'schema/prints.sql',
   'schema/readers.sql',

@@ -19,6 +19,7 @@ NEWS_EMBEDDED (objects_sql);
 NEWS_EMBEDDED (accounts_sql);
 NEWS_EMBEDDED (checksums_sql);
 NEWS_EMBEDDED (loads_sql);
+NEWS_EMBEDDED (mending_sql);
 NEWS_EMBEDDED (readers_sql);
 NEWS_EMBEDDED (reports_sql);
 NEWS_EMBEDDED (sources_sql);
@@ -39,6 +40,7 @@ static const char *const scripts[] = {
   news_embedded_accounts_sql,
   news_embedded_checksums_sql,
   news_embedded_loads_sql,
+  news_embedded_mending_sql,
   news_embedded_readers_sql,
   news_embedded_reports_sql,
   news_embedded_sources_sql,

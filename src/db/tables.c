@@ -26,10 +26,10 @@ static const struct
 
   { "checksums", NEWS_TABLE_UNSUMMED },
   { "corrected_records", NEWS_TABLE_UNSUMMED },
-  { "drops", NEWS_TABLE_UNSUMMED },
   { "index_blocks", NEWS_TABLE_UNSUMMED },
   { "index_segments", NEWS_TABLE_UNSUMMED },
   { "item_values", NEWS_TABLE_UNSUMMED },
+  { "recent_files", NEWS_TABLE_UNSUMMED },
   { "records", NEWS_TABLE_UNSUMMED },
   { "tag_sets", NEWS_TABLE_UNSUMMED },
 };

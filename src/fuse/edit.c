@@ -2,7 +2,9 @@
  * else is EPERM. Each has taken effect in the whole tree by the time it is answered. */
 
 #include "fs-layout/attributes.h"
+#include "fs-layout/views/tags.h"
 #include "fuse/inodes.h"
+#include "fuse/names.h"
 #include "fuse/notifier.h"
 #include "fuse/refresh.h"
 #include "fuse/views.h"
@@ -90,8 +92,10 @@ news_views_on_removexattr (fuse_req_t request, fuse_ino_t ino, const char *name)
 }
 
 static gboolean
-move_item (NewsVisit *visit, const NewsNode *node, const NewsDir *to, const char *new_name)
+move_node (NewsVisit *visit, const NewsNode *node, const NewsDir *to, const char *new_name)
 {
+  if (news_dir_name_tag (node->dir) != 0)
+    return show (visit, news_name_dir_move (visit->store, node->dir, to, new_name, &visit->error));
   const char *extension;
   g_autofree char *assignment = to->kind->correction != NULL ? to->kind->correction (to) : NULL;
   return allow (visit,
@@ -112,7 +116,7 @@ news_views_on_rename (fuse_req_t request, fuse_ino_t parent, const char *name,
                       && news_inodes_resolve (&visit, new_parent, &to)
                       && allow (&visit, (flags & ~RENAME_NOREPLACE) == 0)
                       && news_dir_lookup (visit.store, from.dir, name, &node, &visit.error)
-                      && move_item (&visit, &node, to.dir, new_name);
+                      && move_node (&visit, &node, to.dir, new_name);
   /* The kernel moves its entry on its own, where no later change would find it. */
   if (is_moved)
     news_notifier_queue_entry (visit.mount->notifier, new_parent, new_name);
@@ -203,9 +207,11 @@ news_views_on_unlink (fuse_req_t request, fuse_ino_t parent, const char *name)
 {
   g_auto (NewsVisit) visit = news_visit_begin (fuse_req_userdata (request));
   g_auto (NewsNode) above = { NEWS_NODE_NONE };
-  if (news_inodes_resolve (&visit, parent, &above)
-      && allow (&visit, above.dir->kind->remove != NULL))
-    show (&visit, above.dir->kind->remove (visit.store, above.dir, name, &visit.error));
+  if (news_inodes_resolve (&visit, parent, &above))
+    show (&visit, above.dir->kind->remove != NULL
+                      ? above.dir->kind->remove (visit.store, above.dir, name, &visit.error)
+                      : news_name_dir_remove (visit.store, above.dir, name,
+                                              fuse_req_ctx (request)->pid, &visit.error));
   fuse_reply_err (request, news_visit_errno (&visit));
 }
 

@@ -20,6 +20,7 @@ fuse_sources = files(
   'mount-point.c',
   'mount.c',
   'node-cache.c',
+  'names.c',
   'notifier.c',
   'operations.c',
   'refresh.c',

@@ -20,6 +20,7 @@ http_sources = files(
   'api/items.c',
   'api/me.c',
   'api/narrowing.c',
+  'api/mending.c',
   'api/news.c',
   'api/reports.c',
   'api/search.c',

@@ -56,6 +56,14 @@ static const NewsHttpRoute routes[] = {
   { "POST", "/api/inbox", news_post_upload, READER, WRITE, UPLOAD | EDITS },
   { "GET", "/api/inbox", news_get_uploads, READER, READ },
 
+  { "PATCH", "/api/items", news_patch_items, EDITOR, WRITE, EDITS },
+  { "DELETE", "/api/items", news_delete_items, EDITOR, WRITE, EDITS },
+  { "GET", "/api/changes", news_get_changes, EDITOR, READ },
+  { "DELETE", "/api/changes/{change}", news_delete_change, EDITOR, WRITE, EDITS },
+  { "GET", "/api/names", news_get_name_rules, EDITOR, READ },
+  { "POST", "/api/names/{kind}/{action}", news_post_name_rule, EDITOR, WRITE, EDITS },
+  { "GET", "/api/drops", news_get_drops, EDITOR, BULK },
+
   { "PATCH", "/api/items/{id}", news_patch_item, EDITOR, WRITE, EDITS },
   { "DELETE", "/api/items/{id}", news_delete_item, EDITOR, WRITE, EDITS },
   { "POST", "/api/stories/{id}/unmerge", news_post_unmerge, EDITOR, WRITE, EDITS },

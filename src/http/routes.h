@@ -35,6 +35,10 @@ NewsHandler news_get_item, news_get_record, news_get_part, news_get_events, news
 NewsHandler news_patch_item, news_delete_item, news_post_unmerge, news_patch_event, news_post_merge,
     news_post_split;
 
+/* api/mending.c */
+NewsHandler news_patch_items, news_delete_items, news_get_changes, news_delete_change,
+    news_get_name_rules, news_post_name_rule, news_get_drops;
+
 /* api/favourites.c */
 NewsHandler news_get_favourites, news_change_favourite, news_change_keyword, news_get_habits,
     news_put_habits, news_delete_habits, news_post_readings, news_post_search;

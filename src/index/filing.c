@@ -1,6 +1,7 @@
 /* The tags and the events as rows of the table of indexes. Items join and leave them whenever their
  * row is derived, so they have no `add` and no `remove`. */
 #include "catalogue/derive.h"
+#include "catalogue/name-rules.h"
 #include "catalogue/tag-sets.h"
 #include "db/db.h"
 #include "index/indexes.h"
@@ -40,6 +41,7 @@ unused_names (NewsStore *store)
                                             " WHERE +item IN (SELECT item FROM items)"));
   spare_tags (subjects, news_db_query (store, "SELECT tags FROM items WHERE state != 0"));
   roaring_bitmap_or_inplace (unused, subjects);
+  news_name_rules_spare (store, unused);
   return unused;
 }
 
@@ -70,6 +72,7 @@ rebuild_tags (NewsStore *store, GError **error)
   if (!news_store_begin (store, error))
     return FALSE;
   news_tag_sets_rebuild (store);
+  news_tags_spell_sources (store);
   return news_store_commit (store, error);
 }
 

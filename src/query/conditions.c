@@ -1,5 +1,6 @@
 #include "query/conditions.h"
 
+#include "catalogue/drops.h"
 #include "catalogue/events.h"
 #include "catalogue/stories.h"
 #include "db/ids.h"
@@ -160,6 +161,8 @@ news_condition_items (NewsStore *store, const NewsQueryNode *node, const NewsSet
       return keyed_items (store, node, error);
     case NEWS_NODE_NAME:
       return named_items (store, node, error);
+    case NEWS_NODE_DROP:
+      return news_drop_items (store, node->value, error);
     case NEWS_NODE_DATE:
       return news_days_items (store, node->days, error);
     case NEWS_NODE_STORY:

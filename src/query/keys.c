@@ -123,6 +123,13 @@ parse_stars (const NewsKey *key, const char *value)
 }
 
 static NewsQueryNode *
+parse_drop (const NewsKey *key, const char *value)
+{
+  return value[strspn (value, "0123456789")] == '\0' ? value_node (key->kind, key->facet, value)
+                                                     : NULL;
+}
+
+static NewsQueryNode *
 parse_connector (const NewsKey *key G_GNUC_UNUSED, const char *value)
 {
   if (strlen (value) != CONNECTOR_DIGITS || strspn (value, "0123456789abcdef") != CONNECTOR_DIGITS)
@@ -175,6 +182,7 @@ static const NewsKey other_keys[] = {
   { "story 专题", parse_story, NEWS_NODE_STORY, .wanted = "words of a story's name, or its id" },
   { "event-date 事件时间", parse_days, NEWS_NODE_EVENT_DATE, .wanted = DATES },
   { "connector 连接符", parse_connector, .wanted = "8 hex digits" },
+  { "drop 批次", parse_drop, NEWS_NODE_DROP, .wanted = "an id from `newsfs drops`" },
 };
 
 __attribute__ ((constructor)) static void

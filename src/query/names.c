@@ -3,6 +3,7 @@
 #include "query/names.h"
 
 #include "base/fold.h"
+#include "catalogue/name-rules.h"
 #include "db/db.h"
 
 #define MAX_REMEMBERED 4096
@@ -161,5 +162,7 @@ news_name_tags (NewsStore *store, const NewsQueryNode *node, GError **error)
     }
   if (tags != NULL && tags->len == 0 && node->pattern != NULL)
     add_partly_named (store, node, tags);
+  if (tags != NULL)
+    news_tags_follow_rules (store, node->facet, tags);
   return tags != NULL && news_db_ok (store, error) ? g_steal_pointer (&tags) : NULL;
 }

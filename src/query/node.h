@@ -25,6 +25,7 @@ typedef enum
   NEWS_NODE_TAG,        /* `facet` and `value`, a key */
   NEWS_NODE_NAME,       /* `facet` and `value`, any spelling; failing that, `pattern` in one */
   NEWS_NODE_DATE,       /* `days` */
+  NEWS_NODE_DROP,       /* `value`, an id */
   NEWS_NODE_EVENT_DATE, /* `days` */
   NEWS_NODE_EVENT,      /* `pattern` */
   NEWS_NODE_CONNECTOR,  /* `value` */

@@ -2,6 +2,7 @@
 
 #include "base/extra.h"
 #include "base/tones.h"
+#include "catalogue/drops.h"
 #include "render/feature.h"
 #include "render/naming.h"
 
@@ -121,6 +122,7 @@ news_item_json (NewsStore *store, const NewsItem *item)
   PUT ("copies", copies_json (item->copies));
   PUT ("path", take_text (news_item_path (store, &item->entry)));
   PUT ("stars_reason", news_json_text (item->stars_reason));
+  PUT ("drop", take_text (news_item_drop (store, item->entry.item)));
   PUT ("format", news_json_text (record->format));
   PUT ("notes", news_json_texts (record->notes));
   PUT ("feature", features_json (item));

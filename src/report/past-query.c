@@ -1,4 +1,5 @@
 /* A query against the catalogue as it stood. */
+#include "catalogue/drops.h"
 #include "db/db.h"
 #include "index/values.h"
 #include "query/conditions.h"
@@ -99,6 +100,8 @@ items_meeting (NewsStore *store, const NewsPast *past, const NewsQueryNode *node
       return items_tagged (
           past, news_db_numbers (store, "SELECT tag FROM tags WHERE facet = ?1 AND key = ?2",
                                  node->facet, node->value));
+    case NEWS_NODE_DROP:
+      return news_drop_items (store, node->value, error);
     case NEWS_NODE_DATE:
       return items_dated (store, past, news_days_resolve (node->days));
     case NEWS_NODE_VALUE:

@@ -1,5 +1,7 @@
 #include "report/publications.h"
 
+#include "catalogue/name-rules.h"
+
 typedef struct
 {
   NewsFacts *facts;
@@ -18,7 +20,7 @@ find_source (Loader *loader, const char *name)
     return place - 1;
 
   NewsStore *store = loader->facts->store;
-  gint64 tag = news_tag_find (store, NEWS_FACET_SOURCE, name);
+  gint64 tag = news_tag_find_ruled (store, NEWS_FACET_SOURCE, name);
   if (tag == 0)
     return -1;
   place = GPOINTER_TO_UINT (g_hash_table_lookup (loader->by_tag, GSIZE_TO_POINTER (tag)));

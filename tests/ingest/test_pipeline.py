@@ -160,7 +160,7 @@ def test_a_stem_joins_nothing_across_folders_or_rows_or_to_its_earlier_self(news
 
 def test_files_more_than_ten_minutes_apart_are_not_together(newsfs, tmp_path):
     newsfs.run("add", write(tmp_path / "news.txt", article(1)))
-    newsfs.tamper("UPDATE drops SET at = at - 601")
+    newsfs.tamper("UPDATE recent_files SET at = at - 601")
     newsfs.run("add", write(tmp_path / "news.md", article(2)))
     assert len({item["connector"] for item in newsfs.search()}) == 2
 

@@ -112,6 +112,106 @@ ALTER TABLE subscriptions ADD COLUMN min_mentions INTEGER NOT NULL DEFAULT 0;
 
 CREATE TABLE removed_accounts (name TEXT PRIMARY KEY COLLATE NOCASE) WITHOUT ROWID;
 
+-- Drops and bulk mending
+
+CREATE TABLE recent_files (
+  stem INTEGER NOT NULL,
+  name INTEGER NOT NULL,
+  at INTEGER NOT NULL,
+  item INTEGER NOT NULL,
+  version INTEGER NOT NULL,
+  is_new INTEGER NOT NULL,
+  story BLOB
+);
+CREATE INDEX recent_files_by_stem ON recent_files (stem);
+CREATE INDEX recent_files_by_item ON recent_files (item);
+
+CREATE TRIGGER recent_files_follow_items AFTER DELETE ON items BEGIN
+  DELETE FROM recent_files WHERE stem IN (SELECT stem FROM recent_files WHERE item = old.item);
+END;
+
+INSERT INTO recent_files SELECT * FROM drops ORDER BY rowid;
+DROP TRIGGER forget_drops;
+DROP TABLE drops;
+
+CREATE TABLE drops (
+  number INTEGER PRIMARY KEY AUTOINCREMENT,
+  began INTEGER NOT NULL UNIQUE,
+  way TEXT NOT NULL
+);
+
+CREATE TABLE dropped_versions (version INTEGER PRIMARY KEY, number INTEGER NOT NULL);
+CREATE INDEX dropped_versions_by_drop ON dropped_versions (number);
+
+CREATE TRIGGER dropped_versions_follow_versions AFTER DELETE ON versions BEGIN
+  DELETE FROM dropped_versions WHERE version = old.version;
+END;
+
+CREATE TRIGGER drops_follow_versions AFTER DELETE ON dropped_versions
+WHEN NOT EXISTS (SELECT 1 FROM dropped_versions WHERE number = old.number)
+BEGIN
+  DELETE FROM drops WHERE number = old.number;
+END;
+
+CREATE TABLE name_rules (
+  rule INTEGER PRIMARY KEY AUTOINCREMENT,
+  facet INTEGER NOT NULL,
+  form TEXT NOT NULL,
+  name TEXT NOT NULL,
+  target TEXT,
+  at INTEGER NOT NULL,
+  UNIQUE (facet, form)
+);
+
+CREATE TABLE ruled_items (
+  rule INTEGER NOT NULL,
+  item INTEGER NOT NULL,
+  PRIMARY KEY (rule, item)
+) WITHOUT ROWID;
+CREATE INDEX ruled_items_by_item ON ruled_items (item);
+
+CREATE TRIGGER ruled_items_follow_rules AFTER DELETE ON name_rules BEGIN
+  DELETE FROM ruled_items WHERE rule = old.rule;
+END;
+
+CREATE TABLE bulk_changes (
+  change INTEGER PRIMARY KEY AUTOINCREMENT,
+  at INTEGER NOT NULL,
+  command TEXT NOT NULL,
+  query_hash INTEGER NOT NULL,
+  query TEXT,
+  assignments TEXT
+);
+
+CREATE TABLE bulk_steps (
+  change INTEGER NOT NULL,
+  item INTEGER NOT NULL,
+  field TEXT NOT NULL,
+  was TEXT,
+  became TEXT,
+  PRIMARY KEY (change, item, field)
+) WITHOUT ROWID;
+CREATE INDEX bulk_steps_by_item ON bulk_steps (item);
+
+CREATE TRIGGER bulk_changes_follow_steps AFTER DELETE ON bulk_steps
+WHEN NOT EXISTS (SELECT 1 FROM bulk_steps WHERE change = old.change)
+BEGIN
+  DELETE FROM bulk_changes WHERE change = old.change;
+END;
+
+CREATE TRIGGER bulk_steps_follow_trash AFTER DELETE ON holds
+WHEN old.state = 1 AND EXISTS (SELECT 1 FROM items WHERE item = old.item)
+BEGIN
+  DELETE FROM bulk_steps WHERE item = old.item AND field = 'trash';
+END;
+
+CREATE TRIGGER mending_follows_items AFTER DELETE ON items BEGIN
+  DELETE FROM ruled_items WHERE item = old.item;
+  UPDATE bulk_changes SET query = NULL, assignments = NULL
+  WHERE query IS NOT NULL AND change IN (SELECT change FROM bulk_steps WHERE item = old.item);
+  DELETE FROM bulk_steps WHERE item = old.item;
+END;
+
 -- Hiding
 
 DROP INDEX versions_by_key;

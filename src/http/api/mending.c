@@ -1,0 +1,101 @@
+/* Changes to many items at once, by query or by name, and the drops. */
+#include "ingest/mending.h"
+
+#include "catalogue/bulk-changes.h"
+#include "catalogue/drops.h"
+#include "catalogue/name-rules.h"
+#include "http/routes.h"
+
+#define DROPS_SHOWN 20
+#define MOST_DROPS 1000
+
+static gboolean
+begin (NewsWebRequest *request, NewsBulk *bulk, GError **error)
+{
+  bulk->is_dry_run = news_request_flag (request, "dry_run");
+  return (bulk->query = news_request_need (request, "query", error)) != NULL;
+}
+
+static gboolean
+reply_bulk (NewsWebRequest *request, const NewsBulk *bulk)
+{
+  return news_reply_json (
+      request,
+      json_pack ("{sI si so}", "items", (json_int_t) roaring_bitmap_get_cardinality (bulk->items),
+                 "changed", (int) bulk->changed, "change",
+                 bulk->change != 0 ? json_integer (bulk->change) : json_null ()));
+}
+
+gboolean
+news_patch_items (NewsWebRequest *request, GError **error)
+{
+  g_autoptr (GPtrArray) assignments = g_ptr_array_new_null_terminated (0, g_free, TRUE);
+  GHashTableIter each;
+  g_hash_table_iter_init (&each, request->fields);
+  for (gpointer key, value; g_hash_table_iter_next (&each, &key, &value);)
+    if (!news_is_among (key, "query dry_run"))
+      g_ptr_array_add (assignments, g_strconcat (key, "=", value, NULL));
+  if (assignments->len == 0)
+    return news_fail (error, NEWS_ERROR_USAGE, "Give the fields to correct, as {\"stars\": 5}");
+  g_auto (NewsBulk) bulk = { 0 };
+  return begin (request, &bulk, error)
+         && news_bulk_edit (request->store, &bulk, (const char *const *) assignments->pdata, error)
+         && reply_bulk (request, &bulk);
+}
+
+gboolean
+news_delete_items (NewsWebRequest *request, GError **error)
+{
+  g_auto (NewsBulk) bulk = { 0 };
+  return begin (request, &bulk, error) && news_bulk_trash (request->store, &bulk, error)
+         && reply_bulk (request, &bulk);
+}
+
+gboolean
+news_get_changes (NewsWebRequest *request, GError **error)
+{
+  return news_reply_list (request, "changes", news_bulk_changes_json (request->store, error));
+}
+
+gboolean
+news_delete_change (NewsWebRequest *request, GError **error)
+{
+  g_auto (NewsBulk) bulk = { 0 };
+  if (!g_ascii_string_to_signed (request->values[0], 10, 1, G_MAXINT64, &bulk.change, NULL))
+    return news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no such change");
+  return news_bulk_undo (request->store, &bulk, error) && reply_bulk (request, &bulk);
+}
+
+gboolean
+news_get_name_rules (NewsWebRequest *request, GError **error)
+{
+  return news_reply_list (request, "rules",
+                          news_name_rules_json (request->store, NEWS_FACET_NONE, error));
+}
+
+gboolean
+news_post_name_rule (NewsWebRequest *request, GError **error)
+{
+  guint action, count;
+  NewsFacet facet = news_names_kind (request->values[0], error);
+  if (facet == NEWS_FACET_NONE
+      || !news_choose ("The action", request->values[1], news_names_actions, &action, error))
+    return FALSE;
+  const char *name = news_request_need (request, "name", error);
+  gboolean has_target = action == NEWS_NAMES_MERGE || action == NEWS_NAMES_RENAME;
+  const char *target = name != NULL && has_target ? news_request_need (request, "to", error) : NULL;
+  if (name == NULL || (has_target && target == NULL))
+    return FALSE;
+  const char *names[] = { action == NEWS_NAMES_MERGE ? target : name,
+                          action == NEWS_NAMES_MERGE ? name : target, NULL };
+  return news_names_mend (request->store, action, facet, names, &count, error)
+         && news_reply_json (request, json_pack ("{si}", "items", (int) count));
+}
+
+gboolean
+news_get_drops (NewsWebRequest *request, GError **error)
+{
+  guint limit = DROPS_SHOWN;
+  return news_request_number (request, "limit", 1, MOST_DROPS, &limit, error)
+         && news_reply_list (request, "drops", news_drops_json (request->store, limit, error));
+}
