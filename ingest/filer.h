@@ -52,10 +52,8 @@ gboolean news_filer_prepare (NewsFiler *filer, GError **error);
 /* Analyses a record that has not come through the pipeline. The filer must be prepared. */
 void news_filer_analyse (NewsFiler *filer, NewsRecord *record);
 
-/* Takes the write lock. After any failure the batch is lost: call news_filer_rollback(). */
+/* Takes the write lock. After any failure the batch is lost, and must be finished as failed. */
 gboolean news_filer_begin (NewsFiler *filer, GError **error);
-gboolean news_filer_commit (NewsFiler *filer, GError **error);
-void news_filer_rollback (NewsFiler *filer);
 
 /* Commits if @succeeded, else rolls back. Returns whether it committed. */
 gboolean news_filer_finish (NewsFiler *filer, gboolean succeeded, GError **error);

@@ -87,19 +87,6 @@ news_filer_begin (NewsFiler *filer, GError **error)
          || news_store_finish (filer->store, FALSE, NULL);
 }
 
-gboolean
-news_filer_commit (NewsFiler *filer, GError **error)
-{
-  return news_filer_finish (filer, TRUE, error);
-}
-
-void
-news_filer_rollback (NewsFiler *filer)
-{
-  roaring_bitmap_clear (filer->unsettled);
-  news_store_rollback (filer->store);
-}
-
 static gboolean
 settle_batch (NewsFiler *filer, GError **error)
 {

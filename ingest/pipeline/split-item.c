@@ -9,36 +9,9 @@
 
 #include <unistd.h>
 
-typedef struct
-{
-  GPtrArray *records; /* staged */
-  GError *error;
-} Reading;
-
-static void
-discard (gpointer record)
-{
-  news_blobs_discard (record);
-  news_record_free (record);
-}
-
-static void
-keep_record (gpointer data, NewsRecord *record, G_GNUC_UNUSED const NewsReceipt *receipt)
-{
-  g_ptr_array_add (((Reading *) data)->records, g_memdup2 (record, sizeof *record));
-  *record = (NewsRecord){ 0 };
-}
-
-static void
-keep_error (gpointer data, const NewsResult *result)
-{
-  ((Reading *) data)->error = result->error != NULL ? g_error_copy (result->error) : NULL;
-}
-
 static gboolean
-read_again (NewsStore *store, const NewsItem *whole, GPtrArray *records, GError **error)
+read_again (NewsStore *store, const NewsItem *whole, GPtrArray **records, GError **error)
 {
-  static const NewsCallbacks callbacks = { .record = keep_record, .done = keep_error };
   g_autofree char *scratch = news_blobs_scratch_dir (store, error);
   g_autofree char *path = scratch != NULL ? g_build_filename (scratch, "whole", NULL) : NULL;
   g_autoptr (NewsPipeline) pipeline =
@@ -49,18 +22,15 @@ read_again (NewsStore *store, const NewsItem *whole, GPtrArray *records, GError 
   /* A story that was cut from a document has a text as its original. */
   g_autofree char *name =
       g_strconcat (whole->record->name, whole->record->line > 0 ? ".txt" : "", NULL);
-  Reading reading = { records };
-  news_pipeline_submit (pipeline, &(NewsSubmission){ .path = path,
-                                                     .name = name,
-                                                     .accept_incomplete = TRUE,
-                                                     .splitting = NEWS_SPLITTING_ALWAYS,
-                                                     .callbacks = &callbacks,
-                                                     .data = &reading });
-  news_pipeline_finish (pipeline);
+  g_autoptr (GError) cause = NULL;
+  *records = news_pipeline_read (pipeline,
+                                 (NewsSubmission){ .path = path,
+                                                   .name = name,
+                                                   .accept_incomplete = TRUE,
+                                                   .splitting = NEWS_SPLITTING_ALWAYS },
+                                 NULL, &cause);
   unlink (path);
-  if (reading.error != NULL)
-    g_propagate_error (error, reading.error);
-  return reading.error == NULL;
+  return cause == NULL || news_fail (error, cause->code, "%s", cause->message);
 }
 
 /* The whole goes first, or its parts would be taken for trimmed copies of it. */
@@ -100,14 +70,14 @@ news_split_item (NewsStore *store, gint64 item, GArray *made, GError **error)
   if (whole->entry.copies > 0)
     return news_fail (error, NEWS_ERROR_USAGE, "%s has copies; `newsfs unmerge` it first",
                       whole->id.text);
-  g_autoptr (GPtrArray) records = g_ptr_array_new_with_free_func (discard);
+  g_autoptr (GPtrArray) records = NULL;
   gboolean is_cut_from_page =
       whole->record->line > 0 && g_strcmp0 (whole->record->extension, "txt") != 0;
   if (whole->entry.type == NEWS_TYPE_TEXT && !is_cut_from_page
-      && !read_again (store, whole, records, error))
+      && !read_again (store, whole, &records, error))
     return FALSE;
   /* A mail gives several items too, but each under a name of its own. */
-  if (records->len < 2 || ((NewsRecord *) records->pdata[0])->line == 0)
+  if (records == NULL || records->len < 2 || ((NewsRecord *) records->pdata[0])->line == 0)
     return news_fail (error, NEWS_ERROR_USAGE, "%s has no headings to split it at", whole->id.text);
 
   g_autoptr (NewsFiler) filer = news_filer_new (store);
