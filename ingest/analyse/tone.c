@@ -107,15 +107,22 @@ find_spans (NewsWording *wording, const NewsMentions *mentions)
 static gboolean
 is_written_alike (const NewsMention *mention, const char *name)
 {
-  return strncmp (name, mention->text, mention->length) == 0 && name[mention->length] == '\0';
+  return *name == *mention->text && strncmp (name, mention->text, mention->length) == 0
+         && name[mention->length] == '\0';
+}
+
+static gboolean
+has_key (const NewsMention *mention, const char *key)
+{
+  return g_strcmp0 (mention->key, key) == 0;
 }
 
 /* A name that the file stated has no mentions of its own, so any part of it stands for it. */
 static gboolean
-stands_for (const NewsMention *mention, const char *key)
+is_part_of (const NewsMention *mention, const char *key)
 {
   return mention->key != NULL
-             ? g_str_equal (mention->key, key)
+             ? has_key (mention, key)
              : mention->kind != NEWS_MENTION_PLACE
                    && memmem (key, strlen (key), mention->text, mention->length) != NULL;
 }
@@ -160,6 +167,8 @@ news_tones_of_names (NewsRecord *record, NewsWording *wording, const NewsMention
   GPtrArray *filed[] = { record->found.people, record->found.organisations };
   GPtrArray *written[] = { record->people_mentioned, record->organisations_mentioned,
                            record->places_mentioned };
-  record->found.tones = pack (spans, filed, G_N_ELEMENTS (filed), stands_for);
+  record->found.tones =
+      pack (spans, filed, G_N_ELEMENTS (filed),
+            record->people != NULL || record->organisations != NULL ? is_part_of : has_key);
   record->tones_mentioned = pack (spans, written, G_N_ELEMENTS (written), is_written_alike);
 }

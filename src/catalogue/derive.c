@@ -28,6 +28,7 @@ typedef struct
   int tone;
   char *title;
   GArray *tags;
+  GBytes *tones; /* never NULL in a row that is loaded or described */
 } Row;
 
 static void
@@ -35,12 +36,13 @@ row_clear (Row *row)
 {
   g_free (row->title);
   g_clear_pointer (&row->tags, g_array_unref);
+  g_clear_pointer (&row->tones, g_bytes_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Row, row_clear)
 
 #define COLUMNS                                                                                    \
   "type, state, day, moment, edits, content, arrived, size, stars, own_stars, event, version,"     \
-  " copies, tone, title, tags"
+  " copies, tone, title, tags, tones"
 
 static gboolean
 row_load (NewsStore *store, gint64 item, Row *row)
@@ -58,6 +60,8 @@ row_load (NewsStore *store, gint64 item, Row *row)
   gsize size;
   const void *tags = news_rows_blob (rows, 15, &size);
   row->tags = news_tags_unpack (tags, size);
+  const void *tones = news_rows_blob (rows, 16, &size);
+  row->tones = g_bytes_new (tones, size);
   return TRUE;
 }
 
@@ -87,12 +91,30 @@ static void
 row_save (NewsStore *store, Row *row)
 {
   g_autoptr (GString) tags = news_tags_pack (row->tags);
-  news_db_run (store,
-               "REPLACE INTO items (item, " COLUMNS ")"
-               " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-               row->item, row->type, row->state, row->day, row->moment, row->edits, row->content,
-               row->arrived, row->size, row->stars, row->own_stars, row->event, row->version,
-               row->copies, row->tone, row->title, news_arg_blob (tags->str, tags->len));
+  const NewsArg *values = (NewsArg[]){ news_arg_number (row->item),
+                                       news_arg_number (row->type),
+                                       news_arg_number (row->state),
+                                       news_arg_number (row->day),
+                                       news_arg_number (row->moment),
+                                       news_arg_number (row->edits),
+                                       news_arg_number (row->content),
+                                       news_arg_number (row->arrived),
+                                       news_arg_number (row->size),
+                                       news_arg_number (row->stars),
+                                       news_arg_number (row->own_stars),
+                                       news_arg_number (row->event),
+                                       news_arg_number (row->version),
+                                       news_arg_number (row->copies),
+                                       news_arg_number (row->tone),
+                                       news_arg_text (row->title),
+                                       news_arg_blob (tags->str, tags->len),
+                                       news_arg_blob (g_bytes_get_data (row->tones, NULL),
+                                                      g_bytes_get_size (row->tones)),
+                                       { NEWS_ARG_END } };
+  news_db_run_args (store,
+                    "REPLACE INTO items (item, " COLUMNS ")"
+                    " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    values);
   set_membership (store, row, TRUE);
   add_to_history (store, row, tags);
 }
@@ -132,6 +154,9 @@ describe (NewsStore *store, const NewsRecord *record, Row *row)
   row->day = record->found.date.day;
   row->moment = row->day != 0 ? news_date_to_unix (&record->found.date) : row->arrived;
   row->tone = record->found.tone;
+  g_bytes_unref (row->tones);
+  row->tones =
+      record->found.tones != NULL ? g_bytes_ref (record->found.tones) : g_bytes_new (NULL, 0);
   news_text_replace (&row->title,
                      g_strdup (record->found.title != NULL ? record->found.title : ""));
   measure_content (store, record, row);
@@ -241,7 +266,8 @@ rows_are_equal (Row *a, Row *b)
   return a->type == b->type && a->state == b->state && a->day == b->day && a->moment == b->moment
          && a->content == b->content && a->size == b->size && a->stars == b->stars
          && a->own_stars == b->own_stars && a->copies == b->copies && a->tone == b->tone
-         && g_strcmp0 (a->title, b->title) == 0 && g_string_equal (a_tags, b_tags);
+         && g_bytes_equal (a->tones, b->tones) && g_strcmp0 (a->title, b->title) == 0
+         && g_string_equal (a_tags, b_tags);
 }
 
 gboolean
@@ -251,6 +277,7 @@ news_item_is_up_to_date (NewsStore *store, gint64 item, const NewsRecord *record
   if (!row_load (store, item, &stored))
     return FALSE;
   g_auto (Row) row = stored;
+  row.tones = NULL;
   row.title = NULL;
   row.tags = g_array_new (FALSE, FALSE, sizeof (gint64));
   row.copies = news_db_number (store, "SELECT count(*) - 1 FROM versions WHERE item = ?1", item);

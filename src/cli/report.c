@@ -22,7 +22,7 @@ static const char description[] =
     "  rising   people, places and events that are in the news more than before\n"
     "  share    share of voice, within each value of the dimensions before the last\n"
     "  first    who published first, by source or by event\n"
-    "  tone     good and bad news, roughly, from a list of words\n"
+    "  tone     how good or bad the news is, or how it makes a name look\n"
     "  gaps     days on which a source fell silent\n"
     "  history  each change to the item whose id is given\n\n"
     "  newsfs report --by month,country --rollup earthquake\n"

@@ -14,7 +14,7 @@ static const struct
   { "blobs", NEWS_TABLE_PRIMARY, " data " },
   { "events", NEWS_TABLE_PRIMARY, " began ended items sources media stars leader tally " },
   { "items", NEWS_TABLE_PRIMARY,
-    " type state day moment content size stars own_stars copies tone title tags " },
+    " type state day moment content size stars own_stars copies tone title tags tones " },
   { "stories", NEWS_TABLE_PRIMARY, " listed " },
   { "tags", NEWS_TABLE_PRIMARY, " items " },
 

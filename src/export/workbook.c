@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#define CLIP_FIELDS "date,source,title,snippet,tone,byline,url,copies,event,id"
+#define CLIP_FIELDS "date,source,title,snippet,tones,byline,url,copies,event,id"
 
 typedef struct
 {

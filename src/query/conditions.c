@@ -8,6 +8,7 @@
 #include "query/days.h"
 #include "query/lookup.h"
 #include "query/names.h"
+#include "query/tones.h"
 
 /* Up to this many items are asked about their events one by one. */
 #define FEW_ITEMS 2000
@@ -167,6 +168,8 @@ news_condition_items (NewsStore *store, const NewsQueryNode *node, const NewsSet
       return news_days_items (store, node->days, error);
     case NEWS_NODE_STORY:
       return story_items (store, node, error);
+    case NEWS_NODE_TONE:
+      return news_toned_items (store, node, universe, error);
     case NEWS_NODE_VALUE:
       return news_values_find (store, node->field, node->value, error);
     default:

@@ -160,6 +160,21 @@ parse_story (const NewsKey *key, const char *value)
   return node;
 }
 
+static NewsQueryNode *
+parse_tone (const NewsKey *key, const char *value)
+{
+  static const char *const names[] = { "negative 负面", "neutral 中性", "positive 正面" };
+
+  for (int sign = -1; sign <= 1; sign++)
+    if (news_is_among (value, names[sign + 1]))
+      {
+        NewsQueryNode *node = news_node_new (key->kind);
+        node->sign = sign;
+        return node;
+      }
+  return NULL;
+}
+
 #define DATES "a date (2024, 2024-03, 2024-03-02), a range (2024-01..2024-03), 7d or undated"
 
 /* A field's key is named by the field table, and takes a name or a value unless it has a row here.
@@ -180,6 +195,7 @@ static const NewsKey other_keys[] = {
   { "like 类似", parse_topic, NEWS_NODE_LIKE, .wanted = "an item's id" },
   { "event 事件", parse_event, NEWS_NODE_EVENT, .wanted = "words of an event's name" },
   { "story 专题", parse_story, NEWS_NODE_STORY, .wanted = "words of a story's name, or its id" },
+  { "tone 倾向", parse_tone, NEWS_NODE_TONE, .wanted = "negative, neutral or positive" },
   { "event-date 事件时间", parse_days, NEWS_NODE_EVENT_DATE, .wanted = DATES },
   { "connector 连接符", parse_connector, .wanted = "8 hex digits" },
   { "drop 批次", parse_drop, NEWS_NODE_DROP, .wanted = "an id from `newsfs drops`" },

@@ -24,6 +24,7 @@ query_sources = files(
   'snippet.c',
   'suggest.c',
   'texts.c',
+  'tones.c',
   'topic.c',
   'translate.c',
   'words.c',

@@ -30,6 +30,7 @@ typedef enum
   NEWS_NODE_EVENT,      /* `pattern` */
   NEWS_NODE_CONNECTOR,  /* `value` */
   NEWS_NODE_STORY,      /* `value`, which may end in an id, or `pattern` in its name */
+  NEWS_NODE_TONE,       /* `sign` and `scope` */
   NEWS_NODE_VALUE,      /* `field` and `value`, in a field that is no facet */
 } NewsQueryNodeKind;
 
@@ -43,7 +44,7 @@ typedef struct
 
 typedef struct NewsKey NewsKey;
 
-typedef struct
+typedef struct NewsQueryNode
 {
   NewsQueryNodeKind kind;
   GPtrArray *children;
@@ -53,7 +54,9 @@ typedef struct
   char *value;
   NewsDays days;
   guint distance;
-  char *bare; /* a word as it was typed, if it had no quotes, `=` or `*` */
+  int sign;
+  const struct NewsQueryNode *scope; /* borrowed; see tones.h */
+  char *bare;                        /* a word as it was typed, if it had no quotes, `=` or `*` */
 
   /* Of what the parser read as one word, phrase or value. */
   char *text; /* parses to this node */

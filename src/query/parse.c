@@ -9,6 +9,7 @@
  * of NEAR can be wrong. */
 #include "base/fold.h"
 #include "query/keys.h"
+#include "query/tones.h"
 
 #define MAX_DEPTH 32
 #define MAX_DISTANCE 100000
@@ -497,6 +498,7 @@ news_query_parse (const char *text, GError **error)
   if (root->children->len == 0 && *skip_over (valid, " *") != '\0')
     root->kind = NEWS_NODE_OR;
 
+  news_tones_bind (root);
   NewsQuery *query = g_new (NewsQuery, 1);
   query->root = g_steal_pointer (&root);
   query->text = g_steal_pointer (&valid);

@@ -1,5 +1,6 @@
 /* Queries side by side. The groups are those of the items that any of them finds, and each group
  * has a row for each query. A second pass over all the news gives the groups' whole sizes. */
+#include "query/tones.h"
 #include "report/job.h"
 
 #define MAX_TOPICS 20
@@ -168,6 +169,7 @@ news_report_compare (NewsReportJob *job, GError **error)
       g_autoptr (NewsFacts) own =
           news_facts_new (job->store, job->facts->past, roaring_bitmap_copy (topic->items));
       g_ptr_array_add (tones, news_facts_tones (own));
+      news_query_tones (job->store, topic->query, topic->items, tones->pdata[i]);
       roaring_bitmap_or_inplace (any, topic->items);
     }
   g_autoptr (NewsFacts) hits = news_facts_new (job->store, job->facts->past, any);

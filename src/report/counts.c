@@ -1,8 +1,7 @@
 /* The reports that measure each group of items: counts, share of voice and tone. */
+#include "base/tones.h"
+#include "query/tones.h"
 #include "report/job.h"
-
-/* An item's tone counts as good or bad from here on, out of 100. */
-#define MARKED_TONE 10
 
 typedef struct Survey Survey;
 struct Survey
@@ -12,6 +11,7 @@ struct Survey
   gint32 *numbers; /* by item: copies or tone */
   const NewsAxis *sources;
   guint32 *seen_in; /* by source: the last row that counted it */
+  gint32 *towards;  /* by item: the tone towards the name of the row in hand */
 };
 
 static gboolean
@@ -108,8 +108,8 @@ news_tones_measure (const gint32 *tones, const guint32 *items, guint count, News
         continue;
       known++;
       sum += tone;
-      good += tone >= MARKED_TONE;
-      bad += tone <= -MARKED_TONE;
+      good += tone >= NEWS_MARKED_TONE;
+      bad += tone <= -NEWS_MARKED_TONE;
     }
   cells[0].number = good;
   cells[1].number = known - good - bad;
@@ -118,20 +118,34 @@ news_tones_measure (const gint32 *tones, const guint32 *items, guint count, News
     cells[3].number = (double) sum / known;
 }
 
+/* A row that has a person or organisation gives the tone towards that name. */
 static void
 weigh_tone (Survey *survey, const NewsReportGroup *group, NewsCell *cells)
 {
-  news_tones_measure (survey->numbers, group->items, group->n_items, cells);
+  const NewsReportGroup *named = group;
+  while (named->axis != NULL
+         && (named->member == 0 || !news_facet_is (named->axis->dimension->facet, NEWS_SUBJECT)))
+    named = named->parent;
+  if (named->axis != NULL)
+    news_tag_tones (survey->job->store, news_axis_member (named->axis, named->member)->number,
+                    group->items, group->n_items, survey->towards);
+  news_tones_measure (named->axis != NULL ? survey->towards : survey->numbers, group->items,
+                      group->n_items, cells);
 }
 
 gboolean
-news_report_tone (NewsReportJob *job, GError **error G_GNUC_UNUSED)
+news_report_tone (NewsReportJob *job, GError **error)
 {
   g_autofree gint32 *tones = news_facts_tones (job->facts);
-  run (&(Survey){ job, weigh_tone, tones }, news_tone_columns);
+  g_autofree gint32 *towards = g_new (gint32, job->facts->bound);
+  g_autoptr (NewsQuery) query = news_query_parse (job->report->query, error);
+  if (query == NULL)
+    return FALSE;
+  news_query_tones (job->store, query, job->facts->set, tones);
+  run (&(Survey){ job, weigh_tone, tones, .towards = towards }, news_tone_columns);
   job->report->charted = job->n_dimensions + 4;
   job->report->note =
-      g_strdup ("Tone is rough: from -100 to 100, it counts good and bad words. It tells bad news "
-                "from good, not a writer's stance, and means little for a few items.");
+      g_strdup ("Tone is rough, from -100 to 100, and means little for a few items. It is the tone "
+                "towards the name in the row or the query, or else the item's own.");
   return TRUE;
 }

@@ -6,6 +6,7 @@
 #include "query/days.h"
 #include "query/evaluate.h"
 #include "query/names.h"
+#include "query/tones.h"
 #include "report/past.h"
 
 #define LAST_DAY 99999999
@@ -104,6 +105,8 @@ items_meeting (NewsStore *store, const NewsPast *past, const NewsQueryNode *node
       return news_drop_items (store, node->value, error);
     case NEWS_NODE_DATE:
       return items_dated (store, past, news_days_resolve (node->days));
+    case NEWS_NODE_TONE:
+      return news_toned_items (store, node, past->visible, error);
     case NEWS_NODE_VALUE:
       return news_values_find (store, node->field, node->value, error);
     case NEWS_NODE_EVENT_DATE:

@@ -33,3 +33,42 @@ def test_an_item_shows_the_tone_towards_its_main_names_even_if_they_were_stated(
                             "people": ["Alice Thornbury", "Peter Hollins", "Marta Ibarra"]})["a"]
     assert item["tones"]["Alice Thornbury"] >= 10 and item["tones"]["Peter Hollins"] <= -10
     assert item["tones"]["Marta Ibarra"] == 0
+
+
+@pytest.fixture
+def council(newsfs):
+    """A bleak item that praises one name and blames another, and a glad one that names nobody."""
+    newsfs.add_rows({"id": "council", "title": "Deadly flood disaster", "body": f"{PRAISE} {BLAME}",
+                     "people": ["Alice Thornbury", "Peter Hollins"]},
+                    {"id": "glad", "title": "Fans celebrate a wonderful victory", "body": "It was a happy day."})
+    return newsfs
+
+
+@pytest.mark.parametrize("query, refs", [
+    ("tone:negative", ["council"]),
+    ("tone:positive", ["glad"]),
+    ("tone:neutral", []),
+    ("person:Thornbury tone:positive", ["council"]),
+    ("person:Thornbury tone:negative", []),
+    ("tone:negative person:Hollins", ["council"]),
+    ("person:Thornbury -tone:positive", []),
+    ("(person:Thornbury tone:positive) (person:Hollins tone:negative)", ["council"]),
+    ("-person:Thornbury 倾向:正面", ["glad"]),
+])
+def test_a_query_asks_about_the_tone_towards_its_own_names(council, query, refs):
+    assert [item["ref"] for item in council.search(query)] == refs
+
+
+def test_an_unknown_tone_is_refused(newsfs):
+    assert "negative, neutral or positive" in newsfs.run("search", "tone:grim", status=2).stderr
+
+
+def test_reports_give_the_tone_towards_the_name_of_the_row_or_the_query(council):
+    tones = council.search("person:Hollins")[0]["tones"]
+    rows = council.json("report", "tone", "--by", "person", "--json", "flood")
+    assert {row["person"]: row["tone"] for row in rows} == tones
+    row, = council.json("report", "tone", "--by", "type", "--json", "person:Hollins")
+    assert row["tone"] == tones["Peter Hollins"]
+    compared = council.json("report", "compare", "person:Thornbury", "person:Hollins", "--by", "type", "--json")
+    assert [row["tone"] for row in compared] == [tones["Alice Thornbury"], tones["Peter Hollins"]]
+    council.run("check")

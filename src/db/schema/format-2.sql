@@ -38,6 +38,7 @@ END;
 -- Fields and facets
 
 ALTER TABLE versions ADD COLUMN dropped_as TEXT;
+ALTER TABLE items ADD COLUMN tones BLOB;
 
 CREATE TABLE item_values (
   item INTEGER NOT NULL,

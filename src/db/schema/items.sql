@@ -37,7 +37,8 @@ CREATE TABLE items (
   copies INTEGER NOT NULL,
   tone INTEGER NOT NULL,
   title TEXT NOT NULL,
-  tags BLOB NOT NULL          -- varints, ascending, at every level
+  tags BLOB NOT NULL,         -- varints, ascending, at every level
+  tones BLOB                  -- towards its names; see base/tones.h
 );
 CREATE INDEX items_by_event ON items (event, state);
 CREATE INDEX hidden_items ON items (state) WHERE state != 0;
