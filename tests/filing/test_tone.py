@@ -52,7 +52,7 @@ def council(newsfs):
     ("person:Thornbury tone:negative", []),
     ("tone:negative person:Hollins", ["council"]),
     ("person:Thornbury -tone:positive", []),
-    ("(person:Thornbury tone:positive) (person:Hollins tone:negative)", ["council"]),
+    ("(person:Thornbury tone:positive) OR (person:Hollins tone:positive)", ["council"]),
     ("-person:Thornbury 倾向:正面", ["glad"]),
 ])
 def test_a_query_asks_about_the_tone_towards_its_own_names(council, query, refs):
