@@ -38,9 +38,9 @@ gint64 news_name_rule_find (NewsStore *store, NewsFacet facet, const char *key);
 void news_name_rule_put (NewsStore *store, const NewsTag *tag, const char *target, NewsSet *items);
 void news_name_rule_delete (NewsStore *store, gint64 rule, NewsSet *items);
 
-/* Deletes a tag that a rule was making and that has no items, rule or tags below it. Left over, it
+/* Deletes a tag that has no items, no rule and no tags below it. Left over from a renaming, it
  * would hide longer names from a query. It reads the sets as last committed. */
-void news_name_forget_if_unused (NewsStore *store, gint64 tag);
+void news_name_forget_if_unused (NewsStore *store, gint64 number);
 
 gboolean news_name_rule_is_used (NewsStore *store, gint64 rule);
 
