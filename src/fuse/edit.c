@@ -117,6 +117,8 @@ news_views_on_rename (fuse_req_t request, fuse_ino_t parent, const char *name,
                       && allow (&visit, (flags & ~RENAME_NOREPLACE) == 0)
                       && news_dir_lookup (visit.store, from.dir, name, &node, &visit.error)
                       && move_node (&visit, &node, to.dir, new_name);
+  if (is_moved && node.kind == NEWS_NODE_DIR)
+    news_inodes_note_moved (visit.mount->inodes, parent, name, new_parent, new_name);
   /* The kernel moves its entry on its own, where no later change would find it. */
   if (is_moved)
     news_notifier_queue_entry (visit.mount->notifier, new_parent, new_name);

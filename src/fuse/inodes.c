@@ -102,6 +102,7 @@ resolve_path (NewsVisit *visit, fuse_ino_t ino, NewsNode *node)
   const NewsPath *path = news_known_paths_find (inodes->paths, ino);
   gboolean is_recalled = recall (visit, path, node);
   NewsNodeKind kind = path != NULL ? path->kind : NEWS_NODE_NONE;
+  fuse_ino_t moved_to = path != NULL ? path->moved_to : 0;
   g_mutex_unlock (&inodes->lock);
   if (is_recalled)
     return TRUE;
@@ -118,7 +119,12 @@ resolve_path (NewsVisit *visit, fuse_ino_t ino, NewsNode *node)
   if (name != NULL
       && !(resolve_path (visit, parent, &above)
            && news_dir_lookup (visit->store, above.dir, name, node, &visit->error)))
-    return FALSE;
+    {
+      if (moved_to == 0 || !g_error_matches (visit->error, NEWS_ERROR, NEWS_ERROR_NOT_FOUND))
+        return FALSE;
+      g_clear_error (&visit->error);
+      return resolve_path (visit, moved_to, node);
+    }
   if (name == NULL || node->kind != kind)
     return news_fail (&visit->error, NEWS_ERROR_NOT_FOUND, "It is no longer there");
   remember (visit, ino, above.dir, node);
@@ -153,6 +159,30 @@ news_inodes_lookup (NewsVisit *visit, fuse_ino_t parent, NewsDir *dir, const cha
   if (node->kind == NEWS_NODE_FILE)
     remember (visit, ino, dir, node);
   return TRUE;
+}
+
+/* Whether resolving @path can lead through @other. */
+static gboolean
+leads_through (NewsInodes *inodes, const NewsPath *path, const NewsPath *other)
+{
+  return path != NULL
+         && (path == other || leads_through (inodes, path->parent, other)
+             || leads_through (inodes, news_known_paths_find (inodes->paths, path->moved_to),
+                               other));
+}
+
+void
+news_inodes_note_moved (NewsInodes *inodes, fuse_ino_t parent, const char *name,
+                        fuse_ino_t new_parent, const char *new_name)
+{
+  NEWS_LOCKED (inodes);
+  NewsPath *path = news_known_paths_find (
+      inodes->paths, news_known_paths_number (inodes->paths, parent, name, NEWS_NODE_DIR));
+  /* This reference is never given back, which costs one path for each new name. */
+  NewsPath *target = news_known_paths_enter (inodes->paths, new_parent, new_name, NEWS_NODE_DIR);
+  target->moved_to = 0;
+  if (path != NULL && !leads_through (inodes, target, path))
+    path->moved_to = target->ino;
 }
 
 fuse_ino_t

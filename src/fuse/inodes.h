@@ -39,6 +39,11 @@ gboolean news_inodes_describe_unchanged (NewsMount *mount, fuse_ino_t ino,
 
 void news_inodes_forget (NewsInodes *inodes, fuse_ino_t ino, guint64 count);
 
+/* A directory was renamed. The kernel keeps the old inode under the new name until that entry has
+ * been taken back, so the old one must lead to the new place. */
+void news_inodes_note_moved (NewsInodes *inodes, fuse_ino_t parent, const char *name,
+                             fuse_ino_t new_parent, const char *new_name);
+
 /* The inode of a path's directory, and its name there (transfer full, if asked for). */
 fuse_ino_t news_inodes_parent (NewsInodes *inodes, fuse_ino_t ino, char **name);
 

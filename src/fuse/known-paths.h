@@ -11,8 +11,9 @@ struct NewsPath
   NewsPath *parent;
   NewsPath *next_in_scope;
   NewsPath *previous_in_scope;
-  guint64 references; /* the kernel's, and one for each child */
-  gint64 changed;     /* its mtime, in microseconds */
+  guint64 references;  /* the kernel's, and one for each child */
+  gint64 changed;      /* its mtime, in microseconds */
+  fuse_ino_t moved_to; /* by a rename, or 0 */
   NewsScope scope;
   guint32 listed_at;      /* monotonic seconds, plus one; 0 if the kernel has no listing */
   guint32 doubtful_until; /* likewise: the kernel may have its entry, and it is narrowed */

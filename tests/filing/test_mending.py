@@ -226,6 +226,16 @@ def test_names_are_mended_in_the_tree(newsfs, mount):
     assert listed("by-person") == ["Ada Reed"] and len(newsfs.search()) == 2
 
 
+def test_a_moved_directory_can_be_read_at_once(newsfs, mount):
+    newsfs.add_rows(flood(places=["China/Hubei/Wuhan"]), chess(places=["France", "China/Beijing"]))
+    here, there = mount / "by-place/China/Hubei", mount / "by-place/France/Hubei"
+    for _ in range(20):
+        subprocess.run(["mv", here, there], check=True, timeout=30)
+        assert len(os.listdir(there / "Wuhan")) == 1 and not here.exists()
+        here, there = there, here
+    assert not newsfs.json("names", "list", "--json")
+
+
 def test_a_mistaken_drop_is_undone_without_older_items(newsfs, tmp_path):
     older = newsfs.add_rows(flood(source="Wire", date="2024-03-05"))["flood"]
     write(tmp_path / "wrong/a.txt", article(1))
