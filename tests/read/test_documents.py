@@ -103,7 +103,7 @@ def test_a_missing_ocr_language_is_noted(newsfs, tmp_path):
 @pytest.mark.parametrize("name", ["a.jsonl", "a.jsonl.gz", "a.json"])
 @pytest.mark.parametrize("last, day", [("13/04/2024", "2024-04-03"), ("04/13/2024", "2024-03-04"), ("", None)])
 def test_a_far_row_settles_the_order_of_day_and_month(newsfs, tmp_path, name, last, day):
-    rows = [json.dumps({"title": "Ferry", "date": date, "padding": "x" * 600000}) for date in ("03/04/2024", last)]
+    rows = [json.dumps({"title": "Ferry", "date": date, "comments": "x" * 600000}) for date in ("03/04/2024", last)]
     data = (f"[{','.join(rows)}]" if name == "a.json" else "\n".join(rows)).encode()
     (tmp_path / name).write_bytes(gzip.compress(data) if name.endswith(".gz") else data)
     first = newsfs.json("inspect", "--json", tmp_path / name)[0]

@@ -97,7 +97,7 @@ def test_a_large_digest_says_what_it_leaves_out(newsfs):
         *(
             dict(
                 title=f"Notice {n}",
-                body=" ".join(f"w{n}x{i}" for i in range(9)),
+                body=" ".join(f"w{n + 10}x{i}" for i in range(9)),
                 date=f"{2000 + (n > 2)}-01-01",
             )
             for n in range(1003)
