@@ -128,11 +128,13 @@ def test_a_refusal_is_not_taken_for_damage(archive, cluster, count, tmp_path, mo
 def test_an_outage_is_not_taken_for_damage(archive, cluster, count, media, tmp_path):
     backup = Newsfs(tmp_path / "backup")
     archive.run("backup", backup.store)
+    # The two commands below run at once, and a backup that a repair has open cannot be written.
+    archive.run("backup", tmp_path / "other")
     archive.run("add", media / "noise.wav")
     objects, photo = archive.objects(), archive.item("photo.jpg")["id"]
     cluster.stop("s3", signal.SIGKILL)
 
-    commands = [("check", "--repair", "--salvage", "--from", backup.store), ("backup", backup.store)]
+    commands = [("check", "--repair", "--salvage", "--from", tmp_path / "other"), ("backup", backup.store)]
     for running in [subprocess.Popen(archive.command(*command), stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
                                      text=True) for command in commands]:
         said = running.communicate(timeout=300)[0]
