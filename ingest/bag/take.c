@@ -125,7 +125,7 @@ take_items (Taking *taking, GError **error)
 }
 
 static gboolean
-take_and_record (Taking *taking, gboolean is_dry_run, NewsLoadRecord *stored, GError **error)
+take_and_record (Taking *taking, gboolean is_dry_run, NewsLoadRecord *record, GError **error)
 {
   g_autofree char *scratch = news_blobs_scratch_dir (taking->store, error);
   if (scratch == NULL || !news_filer_begin (taking->filer, error))
@@ -136,17 +136,17 @@ take_and_record (Taking *taking, gboolean is_dry_run, NewsLoadRecord *stored, GE
       news_filer_finish (taking->filer, FALSE, NULL);
       return ok;
     }
-  stored->load = news_load_next (taking->store);
-  stored->ended = g_get_real_time () / G_USEC_PER_SEC;
-  news_load_record (taking->store, stored);
+  record->load = news_load_next (taking->store);
+  record->ended = g_get_real_time () / G_USEC_PER_SEC;
+  news_load_record (taking->store, record);
   return news_filer_finish (taking->filer, TRUE, error);
 }
 
 gboolean
-news_bag_take (NewsStore *store, const char *dir, gboolean is_dry_run, NewsLoadRecord *stored,
+news_bag_take (NewsStore *store, const char *dir, gboolean is_dry_run, NewsLoadRecord *record,
                GError **error)
 {
-  *stored =
+  *record =
       (NewsLoadRecord){ .began = g_get_real_time () / G_USEC_PER_SEC, .mode = "bag", .files = dir };
   g_autoptr (GHashTable) payload = news_bag_verify (dir, error);
   if (payload != NULL && !g_hash_table_contains (payload, NEWS_BAG_LIST))
@@ -156,8 +156,8 @@ news_bag_take (NewsStore *store, const char *dir, gboolean is_dry_run, NewsLoadR
   if (lock < 0)
     return FALSE;
   g_autoptr (NewsFiler) filer = news_filer_new (store);
-  gboolean ok = take_and_record (&(Taking){ store, dir, payload, filer, .counts = &stored->counts },
-                                 is_dry_run, stored, error);
+  gboolean ok = take_and_record (&(Taking){ store, dir, payload, filer, .counts = &record->counts },
+                                 is_dry_run, record, error);
   close (lock);
   return ok;
 }

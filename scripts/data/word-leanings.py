@@ -71,7 +71,7 @@ def describe(words: list[str], vectors: Array) -> Array:
 
     lexicon = (files("vaderSentiment") / "vader_lexicon.txt").read_text(encoding="utf-8").splitlines()
     vader = {line.split("\t")[0]: float(line.split("\t")[1]) / 2 for line in lexicon}
-    listed = {word + ending: sign for heading, sign in (("good", 1), ("bad", -1))
+    listed = {word + ending: sign for heading, sign in (("good", 1.0), ("bad", -1.0))
               for word in sections("tone.txt")[heading] for ending in ("", "s", "d", "ed", "ing")}
     valence, own = (np.array([table.get(word, 0) for word in words]) for table in (vader, listed))
     common = np.flatnonzero(english)[:15_000]
