@@ -4,6 +4,7 @@ import json
 import random
 import re
 import subprocess
+from collections import defaultdict
 from pathlib import Path
 
 from benchmarks.frame import Bench, report, seconds
@@ -56,14 +57,17 @@ def sample_queries(texts: list[str]) -> list[str]:
 
 
 def check_recall(bench: Bench) -> None:
-    """Each article is a line of one file, and the line's number is the number in its `ref`."""
+    """Each article is a line of one file, and the line's number is the number in its `ref`.
+
+    grep also finds the words of page furniture, which searches leave out on purpose."""
     store = bench.article_store()
     texts = [" ".join(f"{row['title']} | {row['body']}".split()) for row in bench.rows()]
     lines = bench.fresh("recall") / "articles.txt"
     lines.write_text("\n".join(texts) + "\n", encoding="utf-8")
-    holders = {int(Path(version["ref"]).stem): item["id"]
-               for item in map(json.loads, output_of(bench.newsfs(store, "search", "--json")))
-               for version in (item, *item["copies"])}
+    holders: dict[int, set[str]] = defaultdict(set)
+    for item in map(json.loads, output_of(bench.newsfs(store, "search", "--json"))):
+        for version in (item, *item["copies"]):
+            holders[int(Path(version["ref"]).stem)].add(item["id"])
 
     queries = sample_queries(texts)
     expected = missed = 0
@@ -71,7 +75,7 @@ def check_recall(bench: Bench) -> None:
         hits = output_of(["grep", "-anoiwF" if query.isascii() else "-anoF", query, lines])
         articles = {int(hit.split(":")[0]) - 1 for hit in hits}
         found = {line.split(" ")[0] for line in output_of(bench.newsfs(store, "search", query))}
-        lost = sorted(article for article in articles if holders.get(article) not in found)
+        lost = sorted(article for article in articles if not holders[article] & found)
         if lost:
             print(f"{query} misses articles {lost[:5]}")
         expected += len(articles)
