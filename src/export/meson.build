@@ -9,7 +9,7 @@ export_dep = declare_dependency(
 )
 
 # libxlsxwriter maps OpenSSL, so only newsfs-server has it.
-workbook_deps = [render_dep, dependency('xlsxwriter')]
+workbook_deps = [render_dep, cc.find_library('xlsxwriter')]
 
 workbook_dep = declare_dependency(
   link_whole: static_library('workbook', files('sheets.c', 'workbook.c'), dependencies: workbook_deps),
