@@ -50,7 +50,7 @@ folder_of (const NewsRecord *record)
   GString *folder = g_string_new (NULL);
   for (char **level = levels; *level != NULL && level[1] != NULL; level++)
     if (**level != '\0' && !news_is_among (*level, ". .."))
-      g_string_append (g_string_append (folder, folder->len > 0 ? "/" : ""), *level);
+      g_string_append_printf (folder, "%s%s", folder->len > 0 ? "/" : "", *level);
   return g_string_free (folder, folder->len == 0);
 }
 

@@ -229,7 +229,7 @@ news_item_table_write_csv (const NewsItemTable *table, FILE *out, GError **error
   g_autoptr (GString) line = g_string_new (NULL);
   CsvWriter writer = { table->names, out, line };
   for (guint i = 0; i < table->names->len; i++)
-    g_string_append (g_string_append (line, i > 0 ? "," : ""), table->names->pdata[i]);
+    g_string_append_printf (line, "%s%s", i > 0 ? "," : "", (char *) table->names->pdata[i]);
   return end_line (&writer, error) && news_item_table_each (table, write_csv_row, &writer, error)
          && (fflush (out) == 0 || news_fail_errno (error, "Cannot write the table"));
 }
