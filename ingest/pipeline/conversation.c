@@ -5,6 +5,8 @@
 #define POLL_MS 250
 /* A parser cannot show progress, so a large input may be silent for longer. */
 #define BYTES_PER_EXTRA_SECOND (4 * 1024 * 1024)
+/* A busy machine is slow to start a process, however short the setting read.timeout is. */
+#define SECONDS_TO_START 120
 
 static void
 forget_configuration (NewsConversation *conversation)
@@ -42,14 +44,12 @@ news_read_timeout (NewsSettings *settings)
   return MIN (news_settings_number (settings, "read.timeout"), G_MAXINT);
 }
 
-NewsEnding
-news_conversation_await (NewsConversation *conversation, guint64 input_size, guint8 *kind,
-                         NewsCursor *body)
+static NewsEnding
+await (NewsConversation *conversation, gint64 seconds, guint8 *kind, NewsCursor *body)
 {
   NewsChannel *channel = news_process_channel (conversation->process);
   /* Counted in polls and not by the clock, so that a suspended newsfs blames nobody. */
-  gint64 polls = (conversation->timeout + input_size / BYTES_PER_EXTRA_SECOND) * 1000 / POLL_MS;
-  for (; polls > 0; polls--)
+  for (gint64 polls = seconds * 1000 / POLL_MS; polls > 0; polls--)
     {
       NewsChannelResult result = news_channel_flush (channel, POLL_MS);
       if (result == NEWS_CHANNEL_DONE)
@@ -60,6 +60,14 @@ news_conversation_await (NewsConversation *conversation, guint64 input_size, gui
         return NEWS_ABANDONED;
     }
   return NEWS_HUNG;
+}
+
+NewsEnding
+news_conversation_await (NewsConversation *conversation, guint64 input_size, guint8 *kind,
+                         NewsCursor *body)
+{
+  return await (conversation, conversation->timeout + input_size / BYTES_PER_EXTRA_SECOND, kind,
+                body);
 }
 
 GError *
@@ -123,7 +131,7 @@ configure (NewsConversation *conversation, const GString *configuration, GError 
   guint8 kind;
   NewsCursor body;
   forget_configuration (conversation);
-  if (news_conversation_await (conversation, 0, &kind, &body) != NEWS_ANSWERED
+  if (await (conversation, SECONDS_TO_START, &kind, &body) != NEWS_ANSWERED
       || kind != NEWS_REPLY_END)
     {
       g_autofree char *how = news_conversation_kill (conversation);

@@ -250,7 +250,7 @@ def test_a_reader_that_dies_once_costs_nothing(newsfs, tmp_path):
 @pytest.mark.parametrize("blow, words", [(signal.SIGKILL, "crashed"), (signal.SIGSTOP, "no progress")])
 def test_a_file_that_always_stops_its_reader_costs_only_itself(newsfs, tmp_path, blow, words):
     if blow == signal.SIGSTOP:
-        newsfs.run("config", "set", "read.timeout", "2")
+        newsfs.run("config", "set", "read.timeout", "5")
     process = start_adding(newsfs, make_clip(tmp_path / "clip.mp4", 60), write(tmp_path / "quake.txt", QUAKE))
     while process.poll() is None:
         for pid in converters_of(process.pid):
