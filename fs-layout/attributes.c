@@ -9,8 +9,8 @@ attribute_text (const char *key, json_t *value)
 {
   GString *text = news_json_append_plain (g_string_new (NULL), value, "; ");
   if (g_str_equal (key, "feature"))
-    g_string_printf (text, "%s\n%s", json_string_value (json_object_get (value, "abstract")),
-                     json_string_value (json_object_get (value, "body")));
+    g_string_printf (text, "%s\n%s", news_json_get_text (value, "abstract"),
+                     news_json_get_text (value, "body"));
   return text;
 }
 

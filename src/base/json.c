@@ -48,3 +48,24 @@ news_json_append_plain (GString *out, const json_t *value, const char *separator
                             json_array_get (value, i), "/");
   return out;
 }
+
+const char *
+news_json_get_text (const json_t *object, const char *key)
+{
+  return json_string_value (json_object_get (object, key));
+}
+
+gint64
+news_json_get_number (const json_t *object, const char *key)
+{
+  return json_integer_value (json_object_get (object, key));
+}
+
+json_t *
+news_json_get_any_case (json_t *object, const char *key)
+{
+  const char *name;
+  json_t *value;
+  json_object_foreach (object, name, value) if (g_ascii_strcasecmp (name, key) == 0) return value;
+  return NULL;
+}

@@ -15,6 +15,13 @@ json_t *news_json_time (gint64 seconds);
 /* An array of the strings in @texts, which may be NULL. */
 json_t *news_json_texts (const GPtrArray *texts);
 
+/* A member of @object: NULL, or 0, if it has none of that type. */
+const char *news_json_get_text (const json_t *object, const char *key);
+gint64 news_json_get_number (const json_t *object, const char *key);
+
+/* Returns: (nullable): the member whose key is @key in any case. */
+json_t *news_json_get_any_case (json_t *object, const char *key);
+
 /* Returns: (transfer full): @value on one line, without a newline. */
 char *news_json_line (const json_t *value);
 

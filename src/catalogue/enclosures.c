@@ -58,16 +58,6 @@ original_text (NewsStore *store, gint64 version, const NewsRecord *record)
 typedef gboolean (*AssociationFunc) (NewsStore *store, gint64 version, const char *id,
                                      gint64 until);
 
-/* Version 3 of ninjs changed the case of the keys. */
-static json_t *
-member (json_t *object, const char *name)
-{
-  const char *key;
-  json_t *value;
-  json_object_foreach (object, key, value) if (g_ascii_strcasecmp (key, name) == 0) return value;
-  return NULL;
-}
-
 /* A bare reference gives nothing away. */
 static gboolean
 has_words (json_t *association)
@@ -85,9 +75,10 @@ has_words (json_t *association)
 static gint64
 hidden_until (json_t *association)
 {
-  const char *status = json_string_value (member (association, "pubstatus")) ?: "";
-  const char *embargo = json_string_value (member (association, "embargoed")
-                                               ?: member (association, "embargoeduntil"));
+  const char *status = json_string_value (news_json_get_any_case (association, "pubstatus")) ?: "";
+  const char *embargo =
+      json_string_value (news_json_get_any_case (association, "embargoed")
+                             ?: news_json_get_any_case (association, "embargoeduntil"));
   NewsDate end;
   if (strcasestr (status, "cancel") != NULL || strcasestr (status, "withheld") != NULL)
     return NEWS_EMBARGO_INDEFINITE;
@@ -103,10 +94,12 @@ sift (NewsStore *store, gint64 version, json_t *story, gboolean is_association,
       AssociationFunc func)
 {
   if (is_association && has_words (story)
-      && !func (store, version, json_string_value (member (story, "uri") ?: member (story, "guid")),
+      && !func (store, version,
+                json_string_value (news_json_get_any_case (story, "uri")
+                                       ?: news_json_get_any_case (story, "guid")),
                 hidden_until (story)))
     return FALSE;
-  json_t *associations = member (story, "associations"), *each;
+  json_t *associations = news_json_get_any_case (story, "associations"), *each;
   for (gsize i = json_array_size (associations); i-- > 0;)
     if (!sift (store, version, json_array_get (associations, i), TRUE, func))
       json_array_remove (associations, i);

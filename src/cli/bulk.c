@@ -67,47 +67,32 @@ news_bulk_report (NewsCall *call, const NewsBulk *bulk, const char *done, gboole
   return succeeded;
 }
 
-static const char *
-text_at (const json_t *object, const char *key)
-{
-  return json_string_value (json_object_get (object, key));
-}
-
 static guint
 number_at (const json_t *object, const char *key)
 {
-  return json_integer_value (json_object_get (object, key));
-}
-
-/* Takes @taken, which is NULL after an error. */
-static gboolean
-print_each (json_t *taken, gboolean as_json, void (*print) (const json_t *entry))
-{
-  g_autoptr (json_t) list = taken;
-  for (gsize i = 0; i < json_array_size (list); i++)
-    (as_json ? news_print_json : print) (json_array_get (list, i));
-  return list != NULL;
+  return news_json_get_number (object, key);
 }
 
 static void
 print_change (const json_t *change)
 {
   news_print ("%u  %s  %u %s  %s --query '%s' %s\n", number_at (change, "change"),
-              text_at (change, "time"), number_at (change, "items"),
-              items_word (number_at (change, "items")), text_at (change, "command"),
-              text_at (change, "query") ?: "…", text_at (change, "assignments") ?: "");
+              news_json_get_text (change, "time"), number_at (change, "items"),
+              items_word (number_at (change, "items")), news_json_get_text (change, "command"),
+              news_json_get_text (change, "query") ?: "…",
+              news_json_get_text (change, "assignments") ?: "");
 }
 
 gboolean
 news_command_undo (NewsCall *call, GError **error)
 {
   g_auto (NewsBulk) bulk = { 0 };
-  gboolean lists = FALSE, as_json = FALSE;
+  gboolean lists = FALSE;
   const GOptionEntry options[] = {
     { "list", 0, 0, G_OPTION_ARG_NONE, &lists, "List the changes that can be taken back", NULL },
     { "dry-run", 0, 0, G_OPTION_ARG_NONE, &bulk.is_dry_run, "List the items, and change nothing",
       NULL },
-    NEWS_JSON_OPTION (as_json),
+    NEWS_JSON_OPTION (call->as_json),
     { NULL },
   };
   if (!news_call_parse (call, options, "[CHANGE] | --list",
@@ -118,8 +103,8 @@ news_command_undo (NewsCall *call, GError **error)
       || news_call_store (call, error) == NULL)
     return FALSE;
   if (lists)
-    return print_each (news_bulk_changes_json (call->store, error), as_json, print_change);
-  if (as_json)
+    return news_print_each (call, news_bulk_changes_json (call->store, error), print_change);
+  if (call->as_json)
     return news_fail (error, NEWS_ERROR_USAGE, "--json goes with --list");
   if (call->n_args > 0
       && !g_ascii_string_to_signed (call->args[0], 10, 1, G_MAXINT64, &bulk.change, NULL))
@@ -179,22 +164,19 @@ undo_rules (NewsCall *call, GError **error)
 static void
 print_rule (const json_t *rule)
 {
-  const char *target = text_at (rule, "becomes");
-  news_print ("%-12s  %s %s%s  (%u %s)\n", text_at (rule, "kind"), text_at (rule, "name"),
-              target != NULL ? "-> " : "is dropped", target ?: "", number_at (rule, "items"),
-              items_word (number_at (rule, "items")));
+  const char *target = news_json_get_text (rule, "becomes");
+  news_print ("%-12s  %s %s%s  (%u %s)\n", news_json_get_text (rule, "kind"),
+              news_json_get_text (rule, "name"), target != NULL ? "-> " : "is dropped",
+              target ?: "", number_at (rule, "items"), items_word (number_at (rule, "items")));
 }
 
 static gboolean
 list_rules (NewsCall *call, GError **error)
 {
-  gboolean as_json = FALSE;
-  const GOptionEntry options[] = { NEWS_JSON_OPTION (as_json), { NULL } };
   NewsFacet facet = NEWS_FACET_NONE;
-  return news_call_parse (call, options, "[KIND]", "List the rules for names.", 0, 1, error)
+  return news_call_parse_listing (call, "[KIND]", "List the rules for names.", 0, 1, error)
          && (call->n_args == 0 || (facet = news_names_kind (call->args[0], error)) != 0)
-         && news_call_store (call, error) != NULL
-         && print_each (news_name_rules_json (call->store, facet, error), as_json, print_rule);
+         && news_print_each (call, news_name_rules_json (call->store, facet, error), print_rule);
 }
 
 gboolean
@@ -223,18 +205,18 @@ print_drop (const json_t *drop)
     if (number_at (drop, others[i]) > 0)
       g_string_append_printf (counts, ", %u %s", number_at (drop, others[i]),
                               i == 0 && number_at (drop, others[i]) == 1 ? "copy" : others[i]);
-  news_print ("%-5s %s  %-6s  %s  %s\n", text_at (drop, "id"), text_at (drop, "time"),
-              text_at (drop, "way"), counts->str, text_at (drop, "first_file") ?: "");
+  news_print ("%-5s %s  %-6s  %s  %s\n", news_json_get_text (drop, "id"),
+              news_json_get_text (drop, "time"), news_json_get_text (drop, "way"), counts->str,
+              news_json_get_text (drop, "first_file") ?: "");
 }
 
 gboolean
 news_command_drops (NewsCall *call, GError **error)
 {
-  gboolean as_json = FALSE;
   int limit = DROPS_SHOWN;
   const GOptionEntry options[] = {
     { "limit", 'n', 0, G_OPTION_ARG_INT, &limit, "At most N, or 0 for all (20)", "N" },
-    NEWS_JSON_OPTION (as_json),
+    NEWS_JSON_OPTION (call->as_json),
     { NULL },
   };
   return news_call_parse (
@@ -245,5 +227,5 @@ news_command_drops (NewsCall *call, GError **error)
              0, 0, error)
          && (limit >= 0 || news_fail (error, NEWS_ERROR_USAGE, "--limit takes 0 or more"))
          && news_call_store (call, error) != NULL
-         && print_each (news_drops_json (call->store, limit, error), as_json, print_drop);
+         && news_print_each (call, news_drops_json (call->store, limit, error), print_drop);
 }

@@ -40,6 +40,15 @@ news_call_parse (NewsCall *call, const GOptionEntry *options, const char *usage,
 }
 
 gboolean
+news_call_parse_listing (NewsCall *call, const char *usage, const char *description, guint min_args,
+                         guint max_args, GError **error)
+{
+  const GOptionEntry options[] = { NEWS_JSON_OPTION (call->as_json), { NULL } };
+  return news_call_parse (call, options, usage, description, min_args, max_args, error)
+         && news_call_store (call, error) != NULL;
+}
+
+gboolean
 news_call_action (NewsCall *call, const NewsAction *actions, const char *usage,
                   const char *description, GError **error)
 {
@@ -132,4 +141,19 @@ news_print_json (const json_t *value)
 {
   g_autofree char *line = news_json_line (value);
   puts (line);
+}
+
+void
+news_print_bytes (GBytes *text)
+{
+  news_print ("%.*s", (int) g_bytes_get_size (text), (const char *) g_bytes_get_data (text, NULL));
+}
+
+gboolean
+news_print_each (const NewsCall *call, json_t *list, void (*print) (const json_t *element))
+{
+  g_autoptr (json_t) taken = list;
+  for (gsize i = 0; i < json_array_size (taken); i++)
+    (call->as_json ? news_print_json : print) (json_array_get (taken, i));
+  return taken != NULL;
 }

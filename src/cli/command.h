@@ -12,6 +12,7 @@ typedef struct
   char **args; /* after news_call_parse(), the operands alone */
   guint n_args;
   NewsStore *store;
+  gboolean as_json;       /* for NEWS_JSON_OPTION */
   gboolean partly_failed; /* exit 1, though the command went on */
 } NewsCall;
 
@@ -24,6 +25,10 @@ typedef struct
  * and checks the number of operands; @max_args may be G_MAXUINT. @options may be NULL. */
 gboolean news_call_parse (NewsCall *call, const GOptionEntry *options, const char *usage,
                           const char *description, guint min_args, guint max_args, GError **error);
+
+/* The same for a command whose one option is --json. It also opens the store. */
+gboolean news_call_parse_listing (NewsCall *call, const char *usage, const char *description,
+                                  guint min_args, guint max_args, GError **error);
 
 /* Starts the command afresh in the next program that has more linked in: newsfs-service, and then
  * newsfs-server. Returns only on failure. */
@@ -43,6 +48,14 @@ void news_call_complain (NewsCall *call, const char *format, ...) G_GNUC_PRINTF 
 #define news_warn(...) news_call_complain (&(NewsCall){ 0 }, __VA_ARGS__)
 
 void news_print_json (const json_t *value);
+
+/* Prints the elements of @list, which it takes and which is NULL after an error: as JSON if the
+ * call asks for that, or else with @print. */
+gboolean news_print_each (const NewsCall *call, json_t *list,
+                          void (*print) (const json_t *element));
+
+/* Prints a whole document, as news_print() would. */
+void news_print_bytes (GBytes *text);
 
 /* Prints text from the news with control characters made harmless for a terminal. */
 void news_print (const char *format, ...) G_GNUC_PRINTF (1, 2);

@@ -61,28 +61,18 @@ take_out (NewsCall *call, GError **error)
 }
 
 static gboolean
-parse_listing (NewsCall *call, const char *description, gboolean *as_json, GError **error)
-{
-  const GOptionEntry options[] = { NEWS_JSON_OPTION (*as_json), { NULL } };
-  return news_call_parse (call, options, "", description, 0, 0, error)
-         && news_call_store (call, error) != NULL;
-}
-
-static gboolean
 list (NewsCall *call, GError **error)
 {
-  gboolean as_json = FALSE;
-  if (!parse_listing (call, "Lists your bookmarks, the latest first.", &as_json, error))
+  if (!news_call_parse_listing (call, "", "Lists your bookmarks, the latest first.", 0, 0, error))
     return FALSE;
   GArray *items = news_favourite_items (call->store, news_local_user (call->store), error);
-  return news_print_items (call->store, items, as_json, error);
+  return news_print_items (call->store, items, call->as_json, error);
 }
 
 static gboolean
 list_keywords (NewsCall *call, GError **error)
 {
-  gboolean as_json = FALSE;
-  if (!parse_listing (call, "Lists your saved keywords.", &as_json, error))
+  if (!news_call_parse_listing (call, "", "Lists your saved keywords.", 0, 0, error))
     return FALSE;
   g_autoptr (GPtrArray) keywords =
       news_keywords_list (call->store, news_local_user (call->store), error);
@@ -90,7 +80,7 @@ list_keywords (NewsCall *call, GError **error)
     {
       const NewsKeyword *keyword = keywords->pdata[i];
       g_autoptr (json_t) object = json_pack ("{ss}", "query", keyword->query);
-      if (as_json)
+      if (call->as_json)
         news_print_json (object);
       else
         news_print ("%s\n", keyword->query);

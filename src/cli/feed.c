@@ -184,16 +184,15 @@ static gboolean export(NewsCall *call, GError **error)
 static void
 print_feed (const NewsFeed *feed, const json_t *json)
 {
-  const char *last_news = json_string_value (json_object_get (json, "last_news"));
+  const char *last_news = news_json_get_text (json, "last_news");
   news_print ("%4" G_GINT64_FORMAT "  %-7s  %6" G_GINT64_FORMAT "  %-10.10s  %s%s%s\n", feed->feed,
               news_feed_state (feed), feed->entries, last_news ?: "-",
-              json_string_value (json_object_get (json, "url")), feed->name != NULL ? "  " : "",
-              feed->name ?: "");
+              news_json_get_text (json, "url"), feed->name != NULL ? "  " : "", feed->name ?: "");
   if (feed->problem != NULL)
     news_print ("      %s\n", feed->problem);
-  json_int_t failed = json_integer_value (json_object_get (json, "links_failed"));
+  gint64 failed = news_json_get_number (json, "links_failed");
   if (failed > 0)
-    news_print ("      Pages and enclosures not fetched: %" JSON_INTEGER_FORMAT
+    news_print ("      Pages and enclosures not fetched: %" G_GINT64_FORMAT
                 "; `feed poll --force` tries again\n",
                 failed);
 }
@@ -201,22 +200,18 @@ print_feed (const NewsFeed *feed, const json_t *json)
 static gboolean
 list (NewsCall *call, GError **error)
 {
-  gboolean as_json = FALSE;
-  const GOptionEntry options[] = {
-    NEWS_JSON_OPTION (as_json),
-    { NULL },
-  };
   g_autoptr (GPtrArray) feeds = NULL;
-  if (!news_call_parse (call, options, "",
-                        "List the feeds: number, state, entries filed, day of the last news, "
-                        "address and name.",
-                        0, 0, error)
+  if (!news_call_parse_listing (
+          call, "",
+          "List the feeds: number, state, entries filed, day of the last news, "
+          "address and name.",
+          0, 0, error)
       || (feeds = all_feeds (call, error)) == NULL)
     return FALSE;
   for (guint i = 0; i < feeds->len; i++)
     {
       g_autoptr (json_t) json = news_feed_json (call->store, feeds->pdata[i]);
-      if (as_json)
+      if (call->as_json)
         news_print_json (json);
       else
         print_feed (feeds->pdata[i], json);

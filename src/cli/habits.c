@@ -38,13 +38,11 @@ print_habits (json_t *habits)
 gboolean
 news_command_habits (NewsCall *call, GError **error)
 {
-  gboolean as_json = FALSE;
-  const GOptionEntry options[] = { NEWS_JSON_OPTION (as_json), { NULL } };
-  if (!news_call_parse (call, options, "[show|clear|on|off]",
-                        "Shows what you have read, and the preferences that fill for-you/.\n"
-                        "`clear` forgets it all. While habits are `off`, nothing is remembered.",
-                        0, 1, error)
-      || news_call_store (call, error) == NULL)
+  if (!news_call_parse_listing (
+          call, "[show|clear|on|off]",
+          "Shows what you have read, and the preferences that fill for-you/.\n"
+          "`clear` forgets it all. While habits are `off`, nothing is remembered.",
+          0, 1, error))
     return FALSE;
 
   const char *user = news_local_user (call->store);
@@ -58,7 +56,7 @@ news_command_habits (NewsCall *call, GError **error)
                       action);
 
   g_autoptr (json_t) habits = news_habits_json (call->store, user, error);
-  if (habits != NULL && as_json)
+  if (habits != NULL && call->as_json)
     news_print_json (habits);
   else if (habits != NULL)
     print_habits (habits);
@@ -70,9 +68,8 @@ typedef GArray *(*Ranking) (NewsStore *store, const NewsSet *within, guint limit
 static gboolean
 print_ranking (NewsCall *call, const char *description, Ranking rank, int limit, GError **error)
 {
-  gboolean as_json = FALSE;
   const GOptionEntry options[] = {
-    NEWS_JSON_OPTION (as_json),
+    NEWS_JSON_OPTION (call->as_json),
     { "limit", 0, 0, G_OPTION_ARG_INT, &limit, "Only the first N", "N" },
     { NULL },
   };
@@ -86,7 +83,7 @@ print_ranking (NewsCall *call, const char *description, Ranking rank, int limit,
     return FALSE;
   g_autoptr (NewsSet) within = news_query_items (call->store, query, NULL, error);
   return within != NULL
-         && news_print_items (call->store, rank (call->store, within, limit, error), as_json,
+         && news_print_items (call->store, rank (call->store, within, limit, error), call->as_json,
                               error);
 }
 

@@ -123,9 +123,9 @@ print_hold (NewsStore *store, const NewsHold *hold, gboolean as_json, GError **e
   g_autoptr (NewsItem) item = brief != NULL ? news_item_load_any (store, hold->item, error) : NULL;
   if (item == NULL)
     return FALSE;
-  const char *title = json_string_value (json_object_get (brief, "title"));
-  g_autofree char *rules = g_strdelimit (
-      g_strdup (json_string_value (json_object_get (brief, "rules")) ?: ""), "\n", ' ');
+  const char *title = news_json_get_text (brief, "title");
+  g_autofree char *rules =
+      g_strdelimit (g_strdup (news_json_get_text (brief, "rules") ?: ""), "\n", ' ');
   json_t *since = json_object_get (brief, "since");
   if (!as_json)
     {
@@ -142,28 +142,15 @@ print_hold (NewsStore *store, const NewsHold *hold, gboolean as_json, GError **e
 }
 
 static gboolean
-parse_with_json (NewsCall *call, const char *usage, const char *description, guint n_args,
-                 gboolean *as_json, GError **error)
-{
-  const GOptionEntry options[] = {
-    NEWS_JSON_OPTION (*as_json),
-    { NULL },
-  };
-  return news_call_parse (call, options, usage, description, n_args, n_args, error)
-         && news_call_store (call, error) != NULL;
-}
-
-static gboolean
 list (NewsCall *call, NewsState state, const char *description, GError **error)
 {
-  gboolean as_json = FALSE;
-  if (!parse_with_json (call, "", description, 0, &as_json, error))
+  if (!news_call_parse_listing (call, "", description, 0, 0, error))
     return FALSE;
   news_store_begin_reading (call->store);
   g_autoptr (GPtrArray) holds = news_holds_list (call->store, state, error);
   gboolean ok = holds != NULL;
   for (guint i = 0; ok && i < holds->len; i++)
-    ok = print_hold (call->store, holds->pdata[i], as_json, error);
+    ok = print_hold (call->store, holds->pdata[i], call->as_json, error);
   news_store_end_reading (call->store);
   return ok;
 }
@@ -221,9 +208,8 @@ list_quarantine (NewsCall *call, GError **error)
 static gboolean
 show_quarantined (NewsCall *call, GError **error)
 {
-  gboolean as_json = FALSE;
-  if (!parse_with_json (call, "ID", "Show a quarantined item, text and all, for review.", 1,
-                        &as_json, error))
+  if (!news_call_parse_listing (call, "ID", "Show a quarantined item, text and all, for review.", 1,
+                                1, error))
     return FALSE;
   gint64 number = news_item_from_operand (call->store, call->args[0], error);
   g_autoptr (NewsHold) hold =
@@ -231,9 +217,9 @@ show_quarantined (NewsCall *call, GError **error)
   g_autoptr (NewsItem) item = hold != NULL ? news_item_load_any (call->store, number, error) : NULL;
   if (item == NULL)
     return FALSE;
-  if (!as_json)
+  if (!call->as_json)
     news_print ("Rules that matched:\n%s\n\n", hold->reason);
-  news_print_item (call->store, item, as_json);
+  news_print_item (call->store, item, call->as_json);
   return TRUE;
 }
 

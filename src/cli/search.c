@@ -21,11 +21,14 @@
 
 static const char description[] =
     "Find items. With no query it lists every item.\n\n"
-    "Words must all match. Also: \"a phrase\", a OR b, -word, ( ), word*, and the keys\n"
+    "Words must all match. Also: \"a phrase\", a OR b, -word, ( ), word*, =Exact, a NEAR/10 b,\n"
+    "and the keys\n"
     "  date:2024-03  date:2024-01..2024-03  date:7d  event-date:2024  stars:4..\n"
-    "  place:China  person:\"Li Wei\"  source:Reuters  category:sports  lang:zh\n"
-    "  type:image  title:word  abstract:word  event:word  connector:3fa91c02\n"
-    "  时间: 地点: 人物: 事件: 类型: 摘要: 标签: 连接符:\n"
+    "  place:China  person:\"Li Wei\"  org:WHO  source:Reuters  category:sports  lang:zh\n"
+    "  type:image  title:word  abstract:word  event:word  story:word  connector:3fa91c02\n"
+    "  tone:negative  byline:name  url:text  ref:id  folder:path  drop:id  extra.NAME:value\n"
+    "  about:\"a headline or a question\"  like:ID   (by meaning, in both languages)\n"
+    "  时间: 地点: 人物: 机构: 事件: 专题: 类型: 摘要: 标签: 连接符: 倾向: 关于: 类似:\n"
     "The shell takes quotes away, so put a query that has them inside single quotes.\n\n"
     "The fields of a table are the keys that --json prints, and body, snippet, moment and "
     "extra.NAME.";
@@ -213,8 +216,7 @@ print_digest (Search *search, const NewsSet *items, GError **error)
   if (digest == NULL)
     return FALSE;
 
-  news_print ("%.*s", (int) g_bytes_get_size (digest),
-              (const char *) g_bytes_get_data (digest, NULL));
+  news_print_bytes (digest);
   return TRUE;
 }
 

@@ -99,17 +99,12 @@ news_item_from_operand (NewsStore *store, const char *operand, GError **error)
 gboolean
 news_command_show (NewsCall *call, GError **error)
 {
-  gboolean as_json = FALSE;
-  const GOptionEntry options[] = {
-    NEWS_JSON_OPTION (as_json),
-    { NULL },
-  };
-  if (!news_call_parse (call, options, "ID…",
-                        "Show items, by id or by their file's name in the tree.", 1, G_MAXUINT,
-                        error))
+  if (!news_call_parse_listing (call, "ID…",
+                                "Show items, by id or by their file's name in the tree.", 1,
+                                G_MAXUINT, error))
     return FALSE;
-  NewsStore *store = news_call_store (call, error);
-  for (guint i = 0; store != NULL && i < call->n_args; i++)
+  NewsStore *store = call->store;
+  for (guint i = 0; i < call->n_args; i++)
     {
       g_autoptr (GError) fault = NULL;
       gint64 number = news_item_from_operand (store, call->args[i], &fault);
@@ -119,9 +114,9 @@ news_command_show (NewsCall *call, GError **error)
           news_call_complain (call, "%s", fault->message);
           continue;
         }
-      if (i > 0 && !as_json)
+      if (i > 0 && !call->as_json)
         putchar ('\n');
-      news_print_item (store, item, as_json);
+      news_print_item (store, item, call->as_json);
     }
-  return store != NULL;
+  return TRUE;
 }

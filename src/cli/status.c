@@ -182,24 +182,19 @@ print_object (json_t *object, int indent)
 gboolean
 news_command_status (NewsCall *call, GError **error)
 {
-  gboolean as_json = FALSE;
-  const GOptionEntry options[] = {
-    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print one JSON object", NULL },
-    { NULL },
-  };
-  if (!news_call_parse (call, options, "",
-                        "Shows what the store holds, what waits in the inbox and why, and any "
-                        "problem that needs you.",
-                        0, 0, error)
-      || news_call_store (call, error) == NULL)
+  if (!news_call_parse_listing (
+          call, "",
+          "Shows what the store holds, what waits in the inbox and why, and any "
+          "problem that needs you.",
+          0, 0, error))
     return FALSE;
 
   g_autoptr (json_t) status = news_status_json (call->store);
-  if (as_json)
+  if (call->as_json)
     news_print_json (status);
   else
     print_object (status, 0);
-  if (!as_json
+  if (!call->as_json
       && json_array_size (json_object_get (json_object_get (status, "inbox"), "incomplete")))
     news_print ("\nFinish or remove an incomplete file, or take it as it is with "
                 "`newsfs accept FILE`.\n");

@@ -27,7 +27,7 @@ show (NewsCall *call, GError **error)
   g_autoptr (GBytes) page =
       events != NULL ? news_story_timeline (store, story, events, error) : NULL;
   if (page != NULL)
-    fwrite (g_bytes_get_data (page, NULL), 1, g_bytes_get_size (page), stdout);
+    news_print_bytes (page);
   return page != NULL;
 }
 

@@ -165,26 +165,20 @@ remove_named (NewsCall *call, GError **error)
   return TRUE;
 }
 
-static const char *
-text_at (const json_t *object, const char *key)
-{
-  return json_string_value (json_object_get (object, key));
-}
-
 static void
 print_subscription (const json_t *subscription)
 {
-  news_print ("%s  (%s, %" JSON_INTEGER_FORMAT " unread)\n", text_at (subscription, "name"),
-              text_at (subscription, "kind"),
-              json_integer_value (json_object_get (subscription, "unread")));
+  news_print ("%s  (%s, %" G_GINT64_FORMAT " unread)\n", news_json_get_text (subscription, "name"),
+              news_json_get_text (subscription, "kind"),
+              news_json_get_number (subscription, "unread"));
   for (const char *const *key = (const char *[]){ "query", "fields", "template", "schedule", NULL };
        *key != NULL; key++)
-    if (text_at (subscription, *key) != NULL)
-      news_print ("  %-9s %s\n", *key, text_at (subscription, *key));
+    if (news_json_get_text (subscription, *key) != NULL)
+      news_print ("  %-9s %s\n", *key, news_json_get_text (subscription, *key));
 
-  json_int_t mentions = json_integer_value (json_object_get (subscription, "min_mentions"));
+  gint64 mentions = news_json_get_number (subscription, "min_mentions");
   if (mentions > 0)
-    news_print ("  %-9s at least %" JSON_INTEGER_FORMAT "\n", "mentions", mentions);
+    news_print ("  %-9s at least %" G_GINT64_FORMAT "\n", "mentions", mentions);
   if (json_is_true (json_object_get (subscription, "per_event")))
     news_print ("  %-9s one for each event\n", "messages");
 
@@ -192,11 +186,12 @@ print_subscription (const json_t *subscription)
   for (gsize i = 0; i < json_array_size (deliveries); i++)
     {
       const json_t *delivery = json_array_get (deliveries, i);
-      news_print ("  %-9s %s\n", text_at (delivery, "by"), text_at (delivery, "to"));
-      if (text_at (delivery, "problem") != NULL)
-        news_print ("            failed: %s\n", text_at (delivery, "problem"));
-      if (text_at (delivery, "next") != NULL)
-        news_print ("            next: %s\n", text_at (delivery, "next"));
+      news_print ("  %-9s %s\n", news_json_get_text (delivery, "by"),
+                  news_json_get_text (delivery, "to"));
+      if (news_json_get_text (delivery, "problem") != NULL)
+        news_print ("            failed: %s\n", news_json_get_text (delivery, "problem"));
+      if (news_json_get_text (delivery, "next") != NULL)
+        news_print ("            next: %s\n", news_json_get_text (delivery, "next"));
     }
 }
 
@@ -207,9 +202,9 @@ hide_secrets (json_t *subscription)
   for (gsize i = 0; i < json_array_size (deliveries); i++)
     {
       json_t *delivery = json_array_get (deliveries, i);
-      if (!g_str_equal (text_at (delivery, "by"), news_way_name (NEWS_WAY_WEBHOOK)))
+      if (!g_str_equal (news_json_get_text (delivery, "by"), news_way_name (NEWS_WAY_WEBHOOK)))
         continue;
-      g_autofree char *shown = news_address_show (text_at (delivery, "to"));
+      g_autofree char *shown = news_address_show (news_json_get_text (delivery, "to"));
       json_object_set_new (delivery, "to", news_json_text (shown));
     }
 }
@@ -217,11 +212,8 @@ hide_secrets (json_t *subscription)
 static gboolean
 list (NewsCall *call, GError **error)
 {
-  gboolean as_json = FALSE;
-  const GOptionEntry options[] = { NEWS_JSON_OPTION (as_json), { NULL } };
-  if (!news_call_parse (call, options, "",
-                        "Lists your subscriptions and how their deliveries stand.", 0, 0, error)
-      || news_call_store (call, error) == NULL)
+  if (!news_call_parse_listing (
+          call, "", "Lists your subscriptions and how their deliveries stand.", 0, 0, error))
     return FALSE;
   g_autoptr (GPtrArray) all =
       news_subscriptions_list (call->store, news_local_user (call->store), error);
@@ -231,7 +223,7 @@ list (NewsCall *call, GError **error)
       if (object == NULL)
         return FALSE;
       hide_secrets (object);
-      (as_json ? news_print_json : print_subscription) (object);
+      (call->as_json ? news_print_json : print_subscription) (object);
     }
   return all != NULL;
 }
@@ -261,8 +253,7 @@ print_news (NewsStore *store, const NewsSubscription *subscription, const NewsSe
     return TRUE;
   g_autoptr (GBytes) text = news_bulletin (store, subscription, items, options, error);
   if (text != NULL)
-    news_print ("%.*s", (int) g_bytes_get_size (text),
-                (const char *) g_bytes_get_data (text, NULL));
+    news_print_bytes (text);
   return text != NULL;
 }
 
@@ -287,8 +278,7 @@ print_in_parts (NewsStore *store, const NewsSubscription *subscription, const Ne
 static gboolean
 show_unread (NewsCall *call, gboolean marks, const char *description, GError **error)
 {
-  gboolean as_json = FALSE;
-  const GOptionEntry options[] = { NEWS_JSON_OPTION (as_json), { NULL } };
+  const GOptionEntry options[] = { NEWS_JSON_OPTION (call->as_json), { NULL } };
   g_autoptr (NewsSubscription) subscription =
       news_call_parse (call, options, "NAME", description, 1, 1, error)
           ? find (call, call->args[0], error)
@@ -298,7 +288,8 @@ show_unread (NewsCall *call, gboolean marks, const char *description, GError **e
   NewsStore *store = call->store;
   news_store_begin_reading (store);
   g_autoptr (NewsSet) unread = news_subscription_unread (store, subscription, NULL, error);
-  gboolean printed = unread != NULL && print_in_parts (store, subscription, unread, as_json, error);
+  gboolean printed =
+      unread != NULL && print_in_parts (store, subscription, unread, call->as_json, error);
   news_store_end_reading (store);
   return printed
          && (!marks || roaring_bitmap_is_empty (unread)
@@ -347,7 +338,7 @@ print_briefing (NewsCall *call, GError **error)
   news_store_end_reading (store);
   if (text == NULL)
     return FALSE;
-  news_print ("%.*s", (int) g_bytes_get_size (text), (const char *) g_bytes_get_data (text, NULL));
+  news_print_bytes (text);
   if (fflush (stdout) != 0)
     return news_fail_errno (error, "Cannot write the output");
   return !marks

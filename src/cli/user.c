@@ -81,59 +81,36 @@ add (NewsCall *call, GError **error)
          && news_account_add (call->store, call->args[0], password, role, NULL, error) != 0;
 }
 
-static const char *
-text_at (const json_t *object, const char *key)
-{
-  return json_string_value (json_object_get (object, key)) ?: "";
-}
-
 static void
 print_account (const json_t *account)
 {
   const json_t *quota = json_object_get (account, "quota_bytes");
   const json_t *application = json_object_get (account, "application");
-  news_print ("%-20s %-9s %" JSON_INTEGER_FORMAT " MB uploaded", text_at (account, "name"),
-              text_at (account, "role"),
-              json_integer_value (json_object_get (account, "uploaded_bytes")) / NEWS_MEGABYTE);
+  news_print ("%-20s %-9s %" G_GINT64_FORMAT " MB uploaded", news_json_get_text (account, "name"),
+              news_json_get_text (account, "role"),
+              news_json_get_number (account, "uploaded_bytes") / NEWS_MEGABYTE);
   if (json_is_integer (quota))
-    printf (" of %" JSON_INTEGER_FORMAT, json_integer_value (quota) / NEWS_MEGABYTE);
+    printf (" of %" G_GINT64_FORMAT, (gint64) json_integer_value (quota) / NEWS_MEGABYTE);
   const json_t *asked = json_object_get (application, "quota_bytes");
   if (json_is_integer (asked))
-    printf (", asks for %" JSON_INTEGER_FORMAT, json_integer_value (asked) / NEWS_MEGABYTE);
-  news_print ("  %s\n", text_at (application, "note"));
+    printf (", asks for %" G_GINT64_FORMAT, (gint64) json_integer_value (asked) / NEWS_MEGABYTE);
+  news_print ("  %s\n", news_json_get_text (application, "note") ?: "");
 }
 
 static void
 print_token (const json_t *token)
 {
-  news_print ("%-5" JSON_INTEGER_FORMAT " %-8s %s  %s\n",
-              json_integer_value (json_object_get (token, "id")), text_at (token, "kind"),
-              text_at (token, "created"), text_at (token, "label"));
-}
-
-/* Takes @list, which may be NULL. */
-static gboolean
-print_each (json_t *list, void (*print) (const json_t *))
-{
-  g_autoptr (json_t) taken = list;
-  for (gsize i = 0; i < json_array_size (taken); i++)
-    print (json_array_get (taken, i));
-  return taken != NULL;
+  news_print ("%-5" G_GINT64_FORMAT " %-8s %s  %s\n", news_json_get_number (token, "id"),
+              news_json_get_text (token, "kind"), news_json_get_text (token, "created"),
+              news_json_get_text (token, "label") ?: "");
 }
 
 static gboolean
 list (NewsCall *call, GError **error)
 {
-  gboolean as_json = FALSE;
-  const GOptionEntry options[] = {
-    NEWS_JSON_OPTION (as_json),
-    { NULL },
-  };
-  return news_call_parse (call, options, "", "List the accounts and their applications.", 0, 0,
-                          error)
-         && news_call_store (call, error) != NULL
-         && print_each (news_accounts_json (call->store, error),
-                        as_json ? news_print_json : print_account);
+  return news_call_parse_listing (call, "", "List the accounts and their applications.", 0, 0,
+                                  error)
+         && news_print_each (call, news_accounts_json (call->store, error), print_account);
 }
 
 static gboolean
@@ -230,7 +207,8 @@ list_tokens (NewsCall *call, GError **error)
   g_autoptr (NewsAccount) account =
       parse (call, NULL, "NAME", "List an account's tokens and sessions, by number.", 1, error);
   return account != NULL
-         && print_each (news_tokens_json (call->store, account->account, error), print_token);
+         && news_print_each (call, news_tokens_json (call->store, account->account, error),
+                             print_token);
 }
 
 static gboolean

@@ -32,9 +32,9 @@ wait_and_report (NewsCall *call, NewsInboxClient *client, GError **error)
 
   gsize index;
   const json_t *value;
-  json_array_foreach (json_object_get (report, "incomplete"), index, value) news_warn (
-      "inbox/%s stays as incomplete: %s", json_string_value (json_object_get (value, "file")),
-      json_string_value (json_object_get (value, "reason")));
+  json_array_foreach (json_object_get (report, "incomplete"), index, value)
+      news_warn ("inbox/%s stays as incomplete: %s", news_json_get_text (value, "file"),
+                 news_json_get_text (value, "reason"));
   json_array_foreach (json_object_get (report, "problems"), index, value)
       news_call_complain (call, "%s", json_string_value (value));
   return TRUE;

@@ -61,7 +61,7 @@ read_record (Export *export, gint64 *change, GError **error)
   if (text == NULL)
     return FALSE;
   g_autoptr (json_t) found = json_loads (text, 0, NULL);
-  gint64 claimed = json_integer_value (json_object_get (found, "change"));
+  gint64 claimed = news_json_get_number (found, "change");
   g_autoptr (json_t) own = make_record (export->store, claimed);
   if (!json_equal (json_object_get (found, "store"), json_object_get (own, "store")))
     return news_fail (error, NEWS_ERROR_EXISTS,

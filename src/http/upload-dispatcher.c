@@ -79,7 +79,7 @@ news_upload_dispatcher_start (const char *store_dir)
 {
   NewsUploadDispatcher *upload_dispatcher = g_new0 (NewsUploadDispatcher, 1);
   upload_dispatcher->store_dir = g_strdup (store_dir);
-  upload_dispatcher->thread = g_thread_new ("courier", run, upload_dispatcher);
+  upload_dispatcher->thread = g_thread_new ("uploads", run, upload_dispatcher);
   return upload_dispatcher;
 }
 

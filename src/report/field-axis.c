@@ -35,7 +35,7 @@ shown_value (const Loader *loader, guint32 item)
   if (news_extra_is_key (name))
     {
       g_autoptr (json_t) extra = news_extra_by_key (record);
-      return g_strdup (json_string_value (json_object_get (extra, name)));
+      return g_strdup (news_json_get_text (extra, name));
     }
   g_autoptr (GPtrArray) values = news_field_values (news_field_named (name), record);
   return values->len > 0 ? g_strdup (values->pdata[0]) : NULL;

@@ -66,7 +66,7 @@ char *
 news_scratch_path (const char *scratch_dir)
 {
   static gint serial;
-  return g_strdup_printf ("%s/parcel-%d", scratch_dir, g_atomic_int_add (&serial, 1));
+  return g_strdup_printf ("%s/payload-%d", scratch_dir, g_atomic_int_add (&serial, 1));
 }
 
 char *

@@ -42,16 +42,10 @@ news_report_worker (NewsRedis *node, const char *name, const NewsWorkerReport *r
                 >= 0;
 }
 
-static json_int_t
-number_in (const json_t *object, const char *key)
-{
-  return json_integer_value (json_object_get (object, key));
-}
-
 static void
 add_to (json_t *object, const char *key, json_int_t amount)
 {
-  json_object_set_new (object, key, json_integer (number_in (object, key) + amount));
+  json_object_set_new (object, key, json_integer (news_json_get_number (object, key) + amount));
 }
 
 static gboolean
@@ -65,7 +59,7 @@ tally_workers (NewsRedis *node, Tally *tally, GError **error)
       const char *name = news_reply_text (news_reply_at (reply, i)) ?: "";
       g_autoptr (json_t) said =
           json_loads (news_reply_text (news_reply_at (reply, i + 1)) ?: "", 0, NULL);
-      if (number_in (said, "until") < now)
+      if (news_json_get_number (said, "until") < now)
         {
           news_redis_run (node, NULL, "HDEL " NEWS_KEY_WORKERS " %s", name);
           continue;
@@ -182,7 +176,8 @@ news_nodes_survey (const GPtrArray *nodes)
 
   json_t *workers = values_of (tally.workers);
   for (gsize i = 0; i < json_array_size (workers); i++)
-    survey.capacity += CLAMP (number_in (json_array_get (workers, i), "capacity"), 0, G_MAXUINT16);
+    survey.capacity +=
+        CLAMP (news_json_get_number (json_array_get (workers, i), "capacity"), 0, G_MAXUINT16);
   if (tally.jobs > 0 && survey.capacity == 0)
     json_array_append_new (survey.problems,
                            json_string ("Work is waiting, and no `newsfs worker` is running"));

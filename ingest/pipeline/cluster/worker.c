@@ -15,20 +15,20 @@ typedef struct WorkerPool WorkerPool;
 /* A thread with one reader process, which dies with it. */
 typedef struct
 {
-  WorkerPool *worker_pool;
+  WorkerPool *pool;
   GThread *thread;
-  GAsyncQueue *jobs;  /* the hand itself ends it */
+  GAsyncQueue *jobs;  /* the slot itself ends it */
   NewsWorkerJob *job; /* this and the next are the worker pool's thread's */
   gint64 idle_since;
   gboolean has_failed; /* its last job */
-} Hand;
+} Slot;
 
 struct WorkerPool
 {
   const NewsWorkerPoolPlan *plan;
   char *name;
-  GPtrArray *hands;
-  GAsyncQueue *finished;  /* hands */
+  GPtrArray *slots;
+  GAsyncQueue *finished;  /* slots */
   NewsWorkerJob *suspect; /* nullable; waits to run alone */
   gboolean *is_up;        /* for each node */
   guint next_node;
@@ -38,65 +38,65 @@ struct WorkerPool
 };
 
 static gpointer
-run_hand (gpointer data)
+run_slot (gpointer data)
 {
-  Hand *hand = data;
-  const NewsWorkerPoolPlan *plan = hand->worker_pool->plan;
+  Slot *slot = data;
+  const NewsWorkerPoolPlan *plan = slot->pool->plan;
   g_autoptr (GPtrArray) nodes = g_ptr_array_new_with_free_func ((GDestroyNotify) news_redis_free);
   for (guint i = 0; i < plan->nodes->len; i++)
     g_ptr_array_add (nodes, news_redis_copy (plan->nodes->pdata[i]));
   g_auto (NewsConversation) conversation = { .scratch_dir = plan->scratch_dir };
-  for (gpointer next; (next = g_async_queue_pop (hand->jobs)) != hand;)
+  for (gpointer next; (next = g_async_queue_pop (slot->jobs)) != slot;)
     {
       NewsWorkerJob *job = next;
       g_autoptr (GError) error = NULL;
-      hand->has_failed = !news_job_do (job, nodes->pdata[job->node], &conversation, &error);
+      slot->has_failed = !news_job_do (job, nodes->pdata[job->node], &conversation, &error);
       if (error != NULL)
         g_printerr ("newsfs: %s\n", error->message);
-      g_async_queue_push (hand->worker_pool->finished, hand);
+      g_async_queue_push (slot->pool->finished, slot);
     }
   return NULL;
 }
 
 static void
-free_hand (gpointer data)
+free_slot (gpointer data)
 {
-  Hand *hand = data;
-  g_async_queue_push (hand->jobs, hand);
-  g_thread_join (hand->thread);
-  g_async_queue_unref (hand->jobs);
-  g_clear_pointer (&hand->job, news_worker_job_free);
-  g_free (hand);
+  Slot *slot = data;
+  g_async_queue_push (slot->jobs, slot);
+  g_thread_join (slot->thread);
+  g_async_queue_unref (slot->jobs);
+  g_clear_pointer (&slot->job, news_worker_job_free);
+  g_free (slot);
 }
 
-/* The first idle hand is chosen, so that the last ones stay idle and end. */
+/* The first idle slot is chosen, so that the last ones stay idle and end. */
 static void
-start_job (WorkerPool *worker_pool, NewsWorkerJob *job)
+start_job (WorkerPool *pool, NewsWorkerJob *job)
 {
-  Hand *hand = NULL;
-  for (guint i = 0; hand == NULL && i < worker_pool->hands->len; i++)
-    if (((Hand *) worker_pool->hands->pdata[i])->job == NULL)
-      hand = worker_pool->hands->pdata[i];
-  if (hand == NULL)
+  Slot *slot = NULL;
+  for (guint i = 0; slot == NULL && i < pool->slots->len; i++)
+    if (((Slot *) pool->slots->pdata[i])->job == NULL)
+      slot = pool->slots->pdata[i];
+  if (slot == NULL)
     {
-      hand = g_new (Hand, 1);
-      *hand = (Hand){ worker_pool, .jobs = g_async_queue_new () };
-      hand->thread = g_thread_new ("hand", run_hand, hand);
-      g_ptr_array_add (worker_pool->hands, hand);
+      slot = g_new (Slot, 1);
+      *slot = (Slot){ pool, .jobs = g_async_queue_new () };
+      slot->thread = g_thread_new ("slot", run_slot, slot);
+      g_ptr_array_add (pool->slots, slot);
     }
-  hand->job = job;
-  g_async_queue_push (hand->jobs, job);
+  slot->job = job;
+  g_async_queue_push (slot->jobs, job);
 }
 
 static void
-end_job (WorkerPool *worker_pool, Hand *hand)
+end_job (WorkerPool *pool, Slot *slot)
 {
-  g_clear_pointer (&hand->job, news_worker_job_free);
-  hand->idle_since = g_get_monotonic_time ();
-  worker_pool->jobs_done += !hand->has_failed;
+  g_clear_pointer (&slot->job, news_worker_job_free);
+  slot->idle_since = g_get_monotonic_time ();
+  pool->jobs_done += !slot->has_failed;
   /* A worker that fails at once must not take every job from those that work. */
-  if (hand->has_failed)
-    worker_pool->rests_until = hand->idle_since + FAILURE_PAUSE;
+  if (slot->has_failed)
+    pool->rests_until = slot->idle_since + FAILURE_PAUSE;
 }
 
 typedef struct
@@ -114,12 +114,12 @@ is_suspect (const NewsWorkerJob *job)
 }
 
 static Load
-load_of (const WorkerPool *worker_pool)
+load_of (const WorkerPool *pool)
 {
-  Load load = { .has_suspect = worker_pool->suspect != NULL };
-  for (guint i = 0; i < worker_pool->hands->len; i++)
+  Load load = { .has_suspect = pool->suspect != NULL };
+  for (guint i = 0; i < pool->slots->len; i++)
     {
-      const NewsWorkerJob *job = ((Hand *) worker_pool->hands->pdata[i])->job;
+      const NewsWorkerJob *job = ((Slot *) pool->slots->pdata[i])->job;
       load.all += job != NULL;
       load.quick += job != NULL && job->stream == NEWS_STREAM_QUICK;
       load.has_suspect |= job != NULL && is_suspect (job);
@@ -129,21 +129,21 @@ load_of (const WorkerPool *worker_pool)
 
 /* Tries each node in turn, from the one after the last that had a job. */
 static NewsWorkerJob *
-find_job (WorkerPool *worker_pool, NewsStreamKind stream, gboolean is_stale)
+find_job (WorkerPool *pool, NewsStreamKind stream, gboolean is_stale)
 {
-  const GPtrArray *nodes = worker_pool->plan->nodes;
+  const GPtrArray *nodes = pool->plan->nodes;
   for (guint i = 0; i < nodes->len; i++)
     {
-      guint node = (worker_pool->next_node + i) % nodes->len;
-      if (!worker_pool->is_up[node])
+      guint node = (pool->next_node + i) % nodes->len;
+      if (!pool->is_up[node])
         continue;
       NewsWorkerJob *job =
-          is_stale ? news_job_claim (nodes->pdata[node], stream, worker_pool->plan->lease_seconds)
+          is_stale ? news_job_claim (nodes->pdata[node], stream, pool->plan->lease_seconds)
                    : news_job_take (nodes->pdata[node], stream);
       if (job == NULL)
         continue;
       job->node = node;
-      worker_pool->next_node = node + 1;
+      pool->next_node = node + 1;
       return job;
     }
   return NULL;
@@ -151,87 +151,87 @@ find_job (WorkerPool *worker_pool, NewsStreamKind stream, gboolean is_stale)
 
 /* The long jobs go first, or one of them would be left running when all else is done. */
 static NewsWorkerJob *
-fetch (WorkerPool *worker_pool, Load load)
+fetch (WorkerPool *pool, Load load)
 {
-  gboolean is_full = load.all >= worker_pool->plan->capacity;
+  gboolean is_full = load.all >= pool->plan->capacity;
   if (load.has_suspect || (is_full && load.quick > 0)
-      || g_get_monotonic_time () < worker_pool->rests_until)
+      || g_get_monotonic_time () < pool->rests_until)
     return NULL;
   NewsStreamKind first = is_full ? NEWS_STREAM_QUICK : NEWS_STREAM_SLOW;
   NewsWorkerJob *job = NULL;
   for (NewsStreamKind stream = first;
-       worker_pool->may_find_stale && job == NULL && stream < NEWS_N_STREAMS; stream++)
-    job = find_job (worker_pool, stream, TRUE);
-  worker_pool->may_find_stale &= job != NULL || is_full;
+       pool->may_find_stale && job == NULL && stream < NEWS_N_STREAMS; stream++)
+    job = find_job (pool, stream, TRUE);
+  pool->may_find_stale &= job != NULL || is_full;
   for (NewsStreamKind stream = first; job == NULL && stream < NEWS_N_STREAMS; stream++)
-    job = find_job (worker_pool, stream, FALSE);
+    job = find_job (pool, stream, FALSE);
   return job;
 }
 
 /* Returns whether it took a job. */
 static gboolean
-take_on_work (WorkerPool *worker_pool)
+take_on_work (WorkerPool *pool)
 {
-  Load load = load_of (worker_pool);
-  if (worker_pool->suspect != NULL && load.all == 0)
-    start_job (worker_pool, g_steal_pointer (&worker_pool->suspect));
-  NewsWorkerJob *job = fetch (worker_pool, load);
+  Load load = load_of (pool);
+  if (pool->suspect != NULL && load.all == 0)
+    start_job (pool, g_steal_pointer (&pool->suspect));
+  NewsWorkerJob *job = fetch (pool, load);
   if (job != NULL && is_suspect (job))
-    worker_pool->suspect = job;
+    pool->suspect = job;
   else if (job != NULL)
-    start_job (worker_pool, job);
+    start_job (pool, job);
   return job != NULL;
 }
 
 static void
-report (WorkerPool *worker_pool, gboolean is_first)
+report (WorkerPool *pool, gboolean is_first)
 {
-  NewsWorkerReport state = { worker_pool->hands->len, load_of (worker_pool).all,
-                             worker_pool->plan->capacity, worker_pool->jobs_done };
-  for (guint i = 0; i < worker_pool->plan->nodes->len; i++)
+  NewsWorkerReport state = { pool->slots->len, load_of (pool).all, pool->plan->capacity,
+                             pool->jobs_done };
+  for (guint i = 0; i < pool->plan->nodes->len; i++)
     {
-      NewsRedis *node = worker_pool->plan->nodes->pdata[i];
+      NewsRedis *node = pool->plan->nodes->pdata[i];
       g_autoptr (GError) error = NULL;
-      gboolean is_up = news_report_worker (node, worker_pool->name, &state, REPORT_SECONDS, &error);
-      if (is_up && (is_first || !worker_pool->is_up[i]))
+      gboolean is_up = news_report_worker (node, pool->name, &state, REPORT_SECONDS, &error);
+      if (is_up && (is_first || !pool->is_up[i]))
         g_printerr ("newsfs: taking work from %s\n", news_redis_name (node));
-      else if (error != NULL && (is_first || worker_pool->is_up[i]))
+      else if (error != NULL && (is_first || pool->is_up[i]))
         g_printerr ("newsfs: %s; trying again\n", error->message);
-      worker_pool->is_up[i] = is_up;
+      pool->is_up[i] = is_up;
     }
 }
 
 static void
-beat (WorkerPool *worker_pool)
+beat (WorkerPool *pool)
 {
-  gpointer *nodes = worker_pool->plan->nodes->pdata;
-  gint64 long_ago = g_get_monotonic_time () - worker_pool->plan->idle_seconds * G_TIME_SPAN_SECOND;
-  for (guint i = worker_pool->hands->len; i-- > 0;)
+  gpointer *nodes = pool->plan->nodes->pdata;
+  gint64 long_ago = g_get_monotonic_time () - pool->plan->idle_seconds * G_TIME_SPAN_SECOND;
+  for (guint i = pool->slots->len; i-- > 0;)
     {
-      Hand *hand = worker_pool->hands->pdata[i];
-      if (hand->job != NULL)
-        news_job_renew (hand->job, nodes[hand->job->node]);
-      else if (hand->idle_since <= long_ago)
-        g_ptr_array_remove_index (worker_pool->hands, i);
+      Slot *slot = pool->slots->pdata[i];
+      if (slot->job != NULL)
+        news_job_renew (slot->job, nodes[slot->job->node]);
+      else if (slot->idle_since <= long_ago)
+        g_ptr_array_remove_index (pool->slots, i);
     }
-  if (worker_pool->suspect != NULL)
-    news_job_renew (worker_pool->suspect, nodes[worker_pool->suspect->node]);
-  worker_pool->may_find_stale = TRUE;
+  if (pool->suspect != NULL)
+    news_job_renew (pool->suspect, nodes[pool->suspect->node]);
+  pool->may_find_stale = TRUE;
 }
 
 static void
-leave (WorkerPool *worker_pool)
+leave (WorkerPool *pool)
 {
-  gpointer *nodes = worker_pool->plan->nodes->pdata;
-  for (guint i = 0; i < worker_pool->hands->len; i++)
-    if (((Hand *) worker_pool->hands->pdata[i])->job != NULL)
-      g_atomic_int_set (&((Hand *) worker_pool->hands->pdata[i])->job->abandoned, TRUE);
-  if (worker_pool->suspect != NULL)
-    news_job_release (worker_pool->suspect, nodes[worker_pool->suspect->node]);
-  g_clear_pointer (&worker_pool->suspect, news_worker_job_free);
-  for (guint i = 0; i < worker_pool->plan->nodes->len; i++)
-    news_redis_run (nodes[i], NULL, "HDEL " NEWS_KEY_WORKERS " %s", worker_pool->name);
-  g_ptr_array_unref (worker_pool->hands);
+  gpointer *nodes = pool->plan->nodes->pdata;
+  for (guint i = 0; i < pool->slots->len; i++)
+    if (((Slot *) pool->slots->pdata[i])->job != NULL)
+      g_atomic_int_set (&((Slot *) pool->slots->pdata[i])->job->abandoned, TRUE);
+  if (pool->suspect != NULL)
+    news_job_release (pool->suspect, nodes[pool->suspect->node]);
+  g_clear_pointer (&pool->suspect, news_worker_job_free);
+  for (guint i = 0; i < pool->plan->nodes->len; i++)
+    news_redis_run (nodes[i], NULL, "HDEL " NEWS_KEY_WORKERS " %s", pool->name);
+  g_ptr_array_unref (pool->slots);
 }
 
 void
@@ -240,20 +240,20 @@ news_worker_pool_run (const NewsWorkerPoolPlan *plan)
   g_autofree char *name = g_strdup_printf ("%s:%d", g_get_host_name (), getpid ());
   g_autofree gboolean *is_up = g_new0 (gboolean, plan->nodes->len);
   g_autoptr (GAsyncQueue) finished = g_async_queue_new ();
-  WorkerPool worker_pool = { plan, name, g_ptr_array_new_with_free_func (free_hand), finished,
-                             .is_up = is_up };
+  WorkerPool pool = { plan, name, g_ptr_array_new_with_free_func (free_slot), finished,
+                      .is_up = is_up };
   for (gint64 next_beat = 0; !g_atomic_int_get (plan->stopping);)
     {
       if (g_get_monotonic_time () >= next_beat)
         {
-          beat (&worker_pool);
-          report (&worker_pool, next_beat == 0);
+          beat (&pool);
+          report (&pool, next_beat == 0);
           next_beat = g_get_monotonic_time () + BEAT;
         }
       /* No one call can wait on several nodes, so an idle worker polls. */
-      Hand *hand = g_async_queue_timeout_pop (finished, take_on_work (&worker_pool) ? 0 : POLL);
-      for (; hand != NULL; hand = g_async_queue_try_pop (finished))
-        end_job (&worker_pool, hand);
+      Slot *slot = g_async_queue_timeout_pop (finished, take_on_work (&pool) ? 0 : POLL);
+      for (; slot != NULL; slot = g_async_queue_try_pop (finished))
+        end_job (&pool, slot);
     }
-  leave (&worker_pool);
+  leave (&pool);
 }

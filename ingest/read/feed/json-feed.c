@@ -10,7 +10,7 @@
 static const char *
 text_of (json_t *object, const char *key)
 {
-  const char *text = json_string_value (json_object_get (object, key));
+  const char *text = news_json_get_text (object, key);
   return text != NULL && *text != '\0' ? text : NULL;
 }
 

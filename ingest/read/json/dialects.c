@@ -76,7 +76,7 @@ news_json_translate (json_t *object)
   json_t *ours = json_object ();
   for (gsize i = 0; i < G_N_ELEMENTS (dialect->fields) && dialect->fields[i] != NULL; i++)
     json_object_set (ours, dialect->fields[i][0], first_value (object, dialect->fields[i] + 1));
-  const char *source = json_string_value (json_object_get (ours, "source"));
+  const char *source = news_json_get_text (ours, "source");
   if (source != NULL && g_str_has_prefix (source, "www."))
     json_object_set_new (ours, "source", json_string (source + strlen ("www.")));
   return ours;

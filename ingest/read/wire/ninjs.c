@@ -10,26 +10,17 @@
 #include "ingest/read/readers.h"
 #include "ingest/read/wire/wire.h"
 
-static json_t *
-member (json_t *object, const char *name)
-{
-  const char *key;
-  json_t *value;
-  json_object_foreach (object, key, value) if (g_ascii_strcasecmp (key, name) == 0) return value;
-  return NULL;
-}
-
 static const char *
 text_of (json_t *object, const char *name)
 {
-  const char *text = json_string_value (member (object, name));
+  const char *text = json_string_value (news_json_get_any_case (object, name));
   return text != NULL && *text != '\0' ? text : NULL;
 }
 
 static char *
 text_or_number (json_t *object, const char *name)
 {
-  json_t *value = member (object, name);
+  json_t *value = news_json_get_any_case (object, name);
   return json_is_number (value) ? g_strdup_printf ("%.0f", json_number_value (value))
                                 : g_strdup (text_of (object, name));
 }
@@ -38,7 +29,8 @@ text_or_number (json_t *object, const char *name)
 static json_t *
 list_of (json_t *object, const char *name, const char *older_name)
 {
-  json_t *value = member (object, name) ?: member (object, older_name);
+  json_t *value =
+      news_json_get_any_case (object, name) ?: news_json_get_any_case (object, older_name);
   if (!json_is_object (value))
     return json_is_array (value) ? json_incref (value) : json_array ();
   json_t *list = json_array (), *each;
@@ -59,7 +51,7 @@ value_in_role (json_t *object, const char *name, const char *role)
   const char *first = NULL;
   gsize i;
   json_t *each;
-  json_array_foreach (member (object, name), i, each)
+  json_array_foreach (news_json_get_any_case (object, name), i, each)
   {
     const char *its_role = news_wire_code (text_of (each, "role")) ?: "";
     if (g_ascii_strcasecmp (its_role, role) == 0)
@@ -78,7 +70,7 @@ read_body (json_t *object)
                                     ?: text_of (object, "body_html5"));
   gsize i;
   json_t *each;
-  json_array_foreach (member (object, "bodies"), i,
+  json_array_foreach (news_json_get_any_case (object, "bodies"), i,
                       each) if (body == NULL
                                 && strstr (text_of (each, "contenttype") ?: "", "html") != NULL)
       body = news_draft_html (text_of (each, "value"));
@@ -145,8 +137,9 @@ link_rendition (NewsRecord *record, json_t *object)
   g_autoptr (json_t) renditions = list_of (object, "renditions", "renditions");
   json_t *largest = json_array_get (renditions, 0), *each;
   gsize i;
-  json_array_foreach (renditions, i, each) if (json_number_value (member (each, "width"))
-                                               > json_number_value (member (largest, "width")))
+  json_array_foreach (renditions, i,
+                      each) if (json_number_value (news_json_get_any_case (each, "width"))
+                                > json_number_value (news_json_get_any_case (largest, "width")))
       largest = each;
   news_draft_add_link (record, text_of (largest, "href"));
 }
@@ -164,7 +157,7 @@ embargo_of (json_t *object)
   static const char *const keys[] = { "embargoed", "embargoeduntil" };
   for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
     {
-      json_t *value = member (object, keys[i]);
+      json_t *value = news_json_get_any_case (object, keys[i]);
       if (text_of (object, keys[i]) != NULL || json_is_true (value)
           || json_number_value (value) != 0)
         return value;
@@ -315,7 +308,7 @@ news_ninjs_accepts (json_t *object)
   if (text_of (object, "body") != NULL)
     return FALSE;
   for (gsize i = 0; i < G_N_ELEMENTS (marks); i++)
-    if (member (object, marks[i]) != NULL)
+    if (news_json_get_any_case (object, marks[i]) != NULL)
       return TRUE;
   return FALSE;
 }
