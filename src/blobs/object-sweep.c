@@ -4,10 +4,12 @@
 #include "blobs/owned-prefixes.h"
 #include "blobs/upload-batches.h"
 #include "db/db.h"
+#include "db/replication.h"
 
 #include <unistd.h>
 
 #define DOOMED_AT_ONCE 500
+#define REPLICA_PATIENCE (30 * G_TIME_SPAN_SECOND)
 
 /* A doomed object goes with its row, since a copy of the store may have claimed it. */
 static gboolean
@@ -40,7 +42,9 @@ remove_doomed (NewsStore *store, NewsS3 *s3, const char *owned_prefix, GError **
       g_autoptr (GPtrArray) urls = some_doomed (store, owned_prefix);
       if (urls->len == 0)
         return news_db_ok (store, error);
-      if (!news_owned_prefix_check_unclaimed (s3, owned_prefix, error))
+      /* Else a standby could be promoted with rows whose objects are gone. */
+      if (!news_replication_wait (news_store_dir (store), REPLICA_PATIENCE, error)
+          || !news_owned_prefix_check_claims (store, s3, owned_prefix, FALSE, error))
         return FALSE;
       for (guint i = 0; i < urls->len; i++)
         if (!news_s3_erase (s3, urls->pdata[i], error))
@@ -61,7 +65,9 @@ sweep_upload_batch (NewsStore *store, NewsS3 *s3, const char *marker, GError **e
   g_autofree char *owned_prefix =
       prefix != NULL && news_s3_is_url (prefix) ? news_owned_prefix_of (prefix) : NULL;
   gboolean is_ours = owned_prefix != NULL && news_owned_prefix_is_own (store, owned_prefix);
-  if ((is_ours && !news_s3_remove_all (s3, prefix, has_row, store, NULL, error))
+  if ((is_ours
+       && !(news_owned_prefix_check_claims (store, s3, owned_prefix, TRUE, error)
+            && news_s3_remove_all (s3, prefix, has_row, store, NULL, error)))
       || !news_db_ok (store, error))
     return FALSE;
   unlink (marker);
@@ -71,6 +77,9 @@ sweep_upload_batch (NewsStore *store, NewsS3 *s3, const char *marker, GError **e
 gboolean
 news_objects_claim (NewsStore *store, NewsS3 *s3, GError **error)
 {
+  /* A standby drops what its primary drops, so it must not keep that from being removed. */
+  if (news_store_is_standby (news_store_dir (store)))
+    return TRUE;
   g_autoptr (GPtrArray) owned_prefixes = news_owned_prefixes (store);
   for (guint i = 0; i < owned_prefixes->len; i++)
     if (!news_owned_prefix_is_own (store, owned_prefixes->pdata[i])
@@ -117,6 +126,8 @@ is_wanted (const char *url, gpointer data)
 gboolean
 news_objects_sweep_all (NewsStore *store, guint64 *removed, GError **error)
 {
+  if (!news_store_check_is_primary (news_store_dir (store), error))
+    return FALSE;
   /* This also closes the upload batches of dead processes. */
   g_autofree char *scratch = news_blobs_scratch_dir (store, error);
   if (scratch == NULL)
@@ -131,8 +142,9 @@ news_objects_sweep_all (NewsStore *store, guint64 *removed, GError **error)
     {
       const char *owned_prefix = owned_prefixes->pdata[i];
       if (news_owned_prefix_is_own (store, owned_prefix)
-          && !news_s3_remove_all (s3, owned_prefix, is_wanted, &(Sweep){ store, owned_prefix },
-                                  removed, error))
+          && !(news_owned_prefix_check_claims (store, s3, owned_prefix, TRUE, error)
+               && news_s3_remove_all (s3, owned_prefix, is_wanted, &(Sweep){ store, owned_prefix },
+                                      removed, error)))
         return FALSE;
     }
   return news_objects_sweep (store, NEWS_S3_PATIENT, error);

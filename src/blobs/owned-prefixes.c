@@ -1,6 +1,7 @@
 #include "blobs/owned-prefixes.h"
 
 #include "db/db.h"
+#include "db/replication.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,6 +10,7 @@
 #include <unistd.h>
 
 #define LEVEL_LENGTH 12
+#define PROMOTION_CLAIM "promotion-"
 
 char *
 news_owned_prefix_level (NewsStore *store, const char *place)
@@ -21,8 +23,8 @@ news_owned_prefix_level (NewsStore *store, const char *place)
 }
 
 /* A snapshot keeps the inode and its birth, and a cloned machine the disk's id too. */
-static char *
-own_level (NewsStore *store)
+char *
+news_owned_prefix_own_level (NewsStore *store)
 {
   struct statx folder = { 0 };
   struct statvfs disk = { 0 };
@@ -36,7 +38,7 @@ own_level (NewsStore *store)
 char *
 news_owned_prefix_current (NewsStore *store)
 {
-  g_autofree char *level = own_level (store);
+  g_autofree char *level = news_owned_prefix_own_level (store);
   return g_build_path ("/", news_settings_text (news_store_settings (store), "blobs"), level, "/",
                        NULL);
 }
@@ -70,7 +72,7 @@ gboolean
 news_owned_prefix_is_own (NewsStore *store, const char *owned_prefix)
 {
   g_autofree char *level = g_path_get_basename (owned_prefix);
-  g_autofree char *own = own_level (store);
+  g_autofree char *own = news_owned_prefix_own_level (store);
   g_autofree char *adoption = note_path (store, "adopted", own, owned_prefix);
   return g_str_equal (level, own) || access (adoption, F_OK) == 0;
 }
@@ -78,7 +80,7 @@ news_owned_prefix_is_own (NewsStore *store, const char *owned_prefix)
 gboolean
 news_owned_prefix_note_adopted (NewsStore *store, const char *owned_prefix, GError **error)
 {
-  g_autofree char *level = own_level (store);
+  g_autofree char *level = news_owned_prefix_own_level (store);
   g_autofree char *note = note_path (store, "adopted", level, owned_prefix);
   return write_note (note, error);
 }
@@ -99,7 +101,7 @@ gboolean
 news_owned_prefix_settle_claim (NewsStore *store, NewsS3 *s3, const char *owned_prefix,
                                 GError **error)
 {
-  g_autofree char *level = own_level (store);
+  g_autofree char *level = news_owned_prefix_own_level (store);
   g_autofree char *claim = g_strconcat (owned_prefix, NEWS_CLAIMS "/", level, NULL);
   g_autofree char *note = note_path (store, "claimed", level, owned_prefix);
   gboolean is_used =
@@ -115,20 +117,64 @@ news_owned_prefix_settle_claim (NewsStore *store, NewsS3 *s3, const char *owned_
              || news_fail_errno (error, "Cannot remove %s", note));
 }
 
-static gboolean
-fail_claimed (const char *url G_GNUC_UNUSED, guint64 size G_GNUC_UNUSED,
-              gpointer data G_GNUC_UNUSED, GError **error)
+/* 0 for a copy's claim. */
+static guint
+promotion_of (const char *claim)
 {
-  return news_fail (error, NEWS_ERROR_DENIED,
-                    "A copy of this store uses its objects. `newsfs blobs move` there gives it its "
-                    "own; if that copy is gone, run `newsfs blobs adopt` here");
+  const char *name = strrchr (claim, '/') + 1;
+  return g_str_has_prefix (name, PROMOTION_CLAIM)
+             ? g_ascii_strtoull (name + strlen (PROMOTION_CLAIM), NULL, 10)
+             : 0;
+}
+
+static gboolean
+is_promotion (const char *claim, gpointer data G_GNUC_UNUSED)
+{
+  return promotion_of (claim) > 0;
+}
+
+typedef struct
+{
+  guint promotions;
+  gboolean ignores_copies;
+} Owner;
+
+static gboolean
+check_claim (const char *claim, guint64 size G_GNUC_UNUSED, gpointer data, GError **error)
+{
+  const Owner *owner = data;
+  if (promotion_of (claim) > owner->promotions)
+    return news_fail (error, NEWS_ERROR_DENIED,
+                      "A standby was promoted in this store's place, and owns its objects now");
+  return owner->ignores_copies || promotion_of (claim) > 0
+         || news_fail (error, NEWS_ERROR_DENIED,
+                       "A copy of this store uses its objects. `newsfs blobs move` there gives it "
+                       "its own; if that copy is gone, run `newsfs blobs adopt` here");
 }
 
 gboolean
-news_owned_prefix_check_unclaimed (NewsS3 *s3, const char *owned_prefix, GError **error)
+news_owned_prefix_check_claims (NewsStore *store, NewsS3 *s3, const char *owned_prefix,
+                                gboolean ignores_copies, GError **error)
 {
   g_autofree char *claims = g_strconcat (owned_prefix, NEWS_CLAIMS "/", NULL);
-  return news_s3_list (s3, claims, fail_claimed, NULL, error);
+  Owner owner = { news_store_promotions (news_store_dir (store)), ignores_copies };
+  return news_s3_list (s3, claims, check_claim, &owner, error);
+}
+
+gboolean
+news_owned_prefixes_take_over (NewsStore *store, NewsS3 *s3, guint promotion, GError **error)
+{
+  g_autoptr (GPtrArray) owned_prefixes = news_owned_prefixes (store);
+  for (guint i = 0; i < owned_prefixes->len; i++)
+    {
+      const char *owned_prefix = owned_prefixes->pdata[i];
+      g_autofree char *claim =
+          g_strdup_printf ("%s" NEWS_CLAIMS "/" PROMOTION_CLAIM "%u", owned_prefix, promotion);
+      if (!news_s3_put (s3, claim, 0, NULL, NULL, error)
+          || !news_owned_prefix_note_adopted (store, owned_prefix, error))
+        return FALSE;
+    }
+  return news_db_ok (store, error);
 }
 
 gboolean
@@ -139,7 +185,9 @@ news_owned_prefixes_adopt (NewsStore *store, GError **error)
   for (guint i = 0; i < owned_prefixes->len; i++)
     {
       g_autofree char *claims = g_strconcat (owned_prefixes->pdata[i], NEWS_CLAIMS "/", NULL);
-      if (!news_s3_remove_all (s3, claims, NULL, NULL, NULL, error)
+      if (!news_store_check_is_primary (news_store_dir (store), error)
+          || !news_owned_prefix_check_claims (store, s3, owned_prefixes->pdata[i], TRUE, error)
+          || !news_s3_remove_all (s3, claims, is_promotion, NULL, NULL, error)
           || !news_owned_prefix_note_adopted (store, owned_prefixes->pdata[i], error))
         return FALSE;
     }

@@ -2,7 +2,10 @@
  * `blobs` and a level named after the store's folder, which a rename keeps and no copy has.
  *
  * A copy of a store's folder goes on reading its original's owned prefixes. It removes nothing
- * there, and leaves a claim in each, so that the original removes nothing either. */
+ * there, and leaves a claim in each, so that the original removes nothing either.
+ *
+ * A promoted standby owns them. Its claim bears the number of its promotion, and binds only the
+ * stores that have seen fewer: the primaries before it, which cannot void it. */
 #pragma once
 
 #include "db/store.h"
@@ -29,6 +32,9 @@ gboolean news_owned_prefix_note_adopted (NewsStore *store, const char *owned_pre
 /* Returns: (transfer full): the last level of the store's prefix on this host, for a @place. */
 char *news_owned_prefix_level (NewsStore *store, const char *place);
 
+/* The same for its own folder: a name that no other store has. */
+char *news_owned_prefix_own_level (NewsStore *store);
+
 /* Returns: (transfer full): the owned prefixes that hold the store's objects, in use or doomed. It
  * costs a look-up for each. */
 GPtrArray *news_owned_prefixes (NewsStore *store);
@@ -41,8 +47,14 @@ GPtrArray *news_owned_prefixes (NewsStore *store);
 gboolean news_owned_prefix_settle_claim (NewsStore *store, NewsS3 *s3, const char *owned_prefix,
                                          GError **error);
 
-/* Fails with NEWS_ERROR_DENIED if a copy has claimed it. */
-gboolean news_owned_prefix_check_unclaimed (NewsS3 *s3, const char *owned_prefix, GError **error);
+/* Fails with NEWS_ERROR_DENIED if a promoted standby has taken it, or, unless
+ * @ignores_copies, if a copy has claimed it. */
+gboolean news_owned_prefix_check_claims (NewsStore *store, NewsS3 *s3, const char *owned_prefix,
+                                         gboolean ignores_copies, GError **error);
+
+/* Takes all of a standby's owned prefixes from its primary, for the promotion of that number. */
+gboolean news_owned_prefixes_take_over (NewsStore *store, NewsS3 *s3, guint promotion,
+                                        GError **error);
 
 /* Makes all of the store's owned prefixes its own, and voids the claims on them. */
 gboolean news_owned_prefixes_adopt (NewsStore *store, GError **error);

@@ -6,6 +6,7 @@
 #include "blobs/upload-batches.h"
 #include "cli/progress.h"
 #include "cli/status.h"
+#include "db/replication.h"
 
 static const char *
 place_of (NewsStore *store)
@@ -33,7 +34,7 @@ news_status_blobs (NewsStore *store, json_t *status, json_t *problems, GError **
                                   "s3_objects", (json_int_t) counts.objects, "s3_bytes",
                                   (json_int_t) counts.bytes, "to_remove",
                                   (json_int_t) counts.doomed));
-  if (counts.foreign > 0)
+  if (counts.foreign > 0 && !news_store_is_standby (news_store_dir (store)))
     json_array_append_new (
         problems,
         json_sprintf ("%" G_GUINT64_FORMAT " objects on S3 belong to the store that this one "

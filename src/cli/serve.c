@@ -2,12 +2,11 @@
 
 #include "cli/services.h"
 #include "cli/status.h"
+#include "db/replication.h"
 
-#include <errno.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #define STANDBY_TICK (200 * G_TIME_SPAN_MILLISECOND)
 
@@ -49,7 +48,7 @@ static gboolean
 stand_by (NewsServer *server, const char *store_dir)
 {
   for (; sem_trywait (&should_stop) != 0; g_usleep (STANDBY_TICK))
-    if (access (store_dir, W_OK) == 0)
+    if (!news_store_is_read_only (store_dir))
       {
         news_server_pause (server);
         news_server_resume (server, TRUE);
@@ -79,7 +78,7 @@ news_command_serve (NewsCall *call, GError **error)
   sem_init (&should_stop, 0, 0);
   sigaction (SIGTERM, &(struct sigaction){ .sa_handler = on_signal }, NULL);
   sigaction (SIGINT, &(struct sigaction){ .sa_handler = on_signal }, NULL);
-  given.stands_by = access (call->store_dir, W_OK) != 0 && errno != ENOENT;
+  given.stands_by = news_store_is_read_only (call->store_dir);
   g_autoptr (NewsServer) server = news_serve (call->store_dir, given, error);
   if (server == NULL)
     return FALSE;

@@ -4,7 +4,9 @@
 #include "db/copy.h"
 #include "db/handle.h"
 #include "db/owner.h"
+#include "db/replication.h"
 #include "db/schema.h"
+#include "db/standby-vfs.h"
 #include "db/upgrade.h"
 #include "db/wal.h"
 #include "db/write-lock.h"
@@ -22,9 +24,13 @@ static gboolean admits_upgrading;
 static char *
 catalogue_uri (const char *dir, const char *wanted_mode)
 {
-  g_autofree char *path = g_build_filename (dir, "catalogue.db", NULL);
+  gboolean is_standby = news_store_is_standby (dir);
+  g_autofree char *path =
+      g_build_filename (dir, is_standby ? NEWS_STANDBY_CURRENT : "catalogue.db", NULL);
   g_autofree char *log = g_strconcat (path, "-wal", NULL);
   g_autofree char *escaped = g_uri_escape_string (path, "/", TRUE);
+  if (is_standby)
+    return g_strconcat ("file:", escaped, "?mode=ro&standby=1&vfs=", news_standby_vfs (), NULL);
   const char *mode = access (dir, W_OK) == 0   ? wanted_mode
                      : access (log, F_OK) == 0 ? "ro"
                                                : "ro&immutable=1";
@@ -38,6 +44,10 @@ has_its_catalogue (const char *dir, GError **error)
   g_autofree char *path = g_build_filename (dir, "catalogue.db", NULL);
   g_autofree char *blobs = g_build_filename (dir, "blobs", NULL);
   struct stat status;
+  if (news_store_is_standby (dir))
+    return news_store_has_file (dir, NEWS_STANDBY_CURRENT)
+           || news_fail (error, NEWS_ERROR_UNAVAILABLE,
+                         "The standby %s has no copy of the catalogue yet", dir);
   return access (blobs, F_OK) != 0 || (stat (path, &status) == 0 && status.st_size > 0)
          || news_fail (
              error, NEWS_ERROR_STORAGE,
@@ -175,7 +185,7 @@ news_store_open (const char *dir, GError **error)
 {
   /* An upgrade may keep the catalogue locked for longer than SQLite would wait. */
   g_autofree char *lock = g_build_filename (dir, NEWS_UPGRADE_LOCK, NULL);
-  gboolean may_upgrade = upgrader != NULL && !admits_upgrading && access (dir, W_OK) == 0;
+  gboolean may_upgrade = upgrader != NULL && !admits_upgrading && !news_store_is_read_only (dir);
   GError *failure = NULL;
   NewsStore *store =
       may_upgrade && access (lock, F_OK) == 0 ? NULL : open_if_current (dir, &failure);

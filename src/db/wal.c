@@ -1,7 +1,10 @@
 #include "db/wal.h"
 
 #include "db/handle.h"
+#include "db/replication.h"
 #include "db/write-lock.h"
+
+#include <unistd.h>
 
 #define USUAL_FRAMES 8192
 #define LOCK_TIME (250 * G_TIME_SPAN_MILLISECOND) /* for which writers are kept out at a time */
@@ -46,8 +49,8 @@ news_wal_watch (NewsStore *store)
   sqlite3_wal_hook (store->connection, after_commit, store);
 }
 
-gboolean
-news_wal_empty (NewsStore *store, GTimeSpan patience, GError **error)
+static gboolean
+empty_log (NewsStore *store, GTimeSpan patience, GError **error)
 {
   for (gint64 deadline = g_get_monotonic_time () + patience;; g_usleep (LOCK_TIME))
     {
@@ -66,13 +69,37 @@ news_wal_empty (NewsStore *store, GTimeSpan patience, GError **error)
     }
 }
 
-gboolean
-news_store_scrub (NewsStore *store, GTimeSpan patience, GError **error)
+static gboolean
+scrub (NewsStore *store, GTimeSpan patience, GError **error)
 {
   /* This gives back the room of what was deleted, which a full disk needs for the next step. */
-  if (!news_wal_empty (store, patience, error) || !news_store_lock (store, error))
+  if (!empty_log (store, patience, error) || !news_store_lock (store, error))
     return FALSE;
   news_db_script (store, "VACUUM");
   news_store_unlock (store);
-  return news_db_ok (store, error) && news_wal_empty (store, patience, error);
+  return news_db_ok (store, error) && empty_log (store, patience, error);
+}
+
+/* Litestream reads the log for as long as it runs. */
+static gboolean
+without_litestream (gboolean (*work) (NewsStore *, GTimeSpan, GError **), NewsStore *store,
+                    GTimeSpan patience, GError **error)
+{
+  int pause_fd = news_replication_lock (store->dir, NEWS_REPLICATION_PAUSED);
+  gboolean is_done = work (store, patience, error);
+  if (pause_fd >= 0)
+    close (pause_fd);
+  return is_done;
+}
+
+gboolean
+news_wal_empty (NewsStore *store, GTimeSpan patience, GError **error)
+{
+  return without_litestream (empty_log, store, patience, error);
+}
+
+gboolean
+news_store_scrub (NewsStore *store, GTimeSpan patience, GError **error)
+{
+  return without_litestream (scrub, store, patience, error);
 }

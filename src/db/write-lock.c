@@ -1,6 +1,7 @@
 #include "db/write-lock.h"
 
 #include "db/handle.h"
+#include "db/replication.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -25,6 +26,8 @@ set_lock (NewsStore *store, int which, short type)
 gboolean
 news_store_lock (NewsStore *store, GError **error)
 {
+  if (!news_store_check_is_primary (store->dir, error))
+    return FALSE;
   if (store->lock_fd < 0)
     {
       g_autofree char *path = g_build_filename (store->dir, "write.lock", NULL);

@@ -1,6 +1,7 @@
 /* A mount's life: options, the session, serving, and the order in which all that is taken down. */
 
 #include "base/files.h"
+#include "db/replication.h"
 #include "fuse/folders.h"
 #include "fuse/guard.h"
 #include "fuse/inodes.h"
@@ -104,7 +105,7 @@ open_store (NewsMount *mount, GError **error)
   NewsStore *store = news_store_open (mount->store_dir, error);
   if (store == NULL)
     return FALSE;
-  mount->is_standing_by = access (mount->store_dir, W_OK) != 0;
+  mount->is_standing_by = news_store_is_read_only (mount->store_dir);
   g_queue_push_head (&mount->idle_stores, store);
   mount->inodes = news_inodes_new (news_last_change_time (store));
   return TRUE;

@@ -1,10 +1,9 @@
 #include "fuse/standby.h"
 
+#include "db/replication.h"
 #include "fuse/folders.h"
 #include "fuse/notifier.h"
 #include "fuse/refresh.h"
-
-#include <unistd.h>
 
 /* A handle that was opened read-only stays so, and may take the catalogue for unchanging. All must
  * go at one moment, since a process's handles share the log's index and its mode. */
@@ -41,7 +40,7 @@ news_standby_look (NewsMount *mount, const NewsCompany *company, struct timespec
   struct stat folder;
   if (stat (mount->store_dir, &folder) != 0)
     return;
-  if (access (mount->store_dir, W_OK) == 0)
+  if (!news_store_is_read_only (mount->store_dir))
     {
       company->pause (company->data);
       company->resume (company->data, take_up_work (mount));

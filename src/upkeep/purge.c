@@ -1,14 +1,17 @@
 #include "upkeep/purge.h"
 
+#include "base/files.h"
 #include "blobs/blob-rows.h"
 #include "blobs/object-sweep.h"
 #include "catalogue/derive.h"
 #include "catalogue/versions.h"
 #include "db/db.h"
+#include "db/replication.h"
 #include "db/wal.h"
 #include "index/indexes.h"
 
 #define PATIENCE G_TIME_SPAN_MINUTE
+#define UPLOAD_PATIENCE (5 * G_TIME_SPAN_MINUTE)
 
 static void
 remove_versions (NewsStore *store, gint64 item)
@@ -63,10 +66,17 @@ news_purge_finish (NewsStore *store, GError **error)
 {
   if (!news_purge_unused (store, error))
     return FALSE;
-  if (!news_store_scrub (store, PATIENCE, error))
+  /* A promotion leaves the standby's last copy behind for the readers of that moment. */
+  g_autofree char *standby = g_build_filename (news_store_dir (store), NEWS_STANDBY_FOLDER, NULL);
+  if (!news_remove_tree (standby, error) || !news_store_scrub (store, PATIENCE, error))
     {
       g_prefix_error (error, "The items are purged, but their text is on disk until you purge "
                              "again: ");
+      return FALSE;
+    }
+  if (!news_replication_wait (news_store_dir (store), UPLOAD_PATIENCE, error))
+    {
+      g_prefix_error (error, "The items are purged here, but not yet from the replica and S3: ");
       return FALSE;
     }
   if (news_objects_sweep (store, NEWS_S3_PROMPT, error))
