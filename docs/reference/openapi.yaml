@@ -7,6 +7,7 @@ info:
     application/x-www-form-urlencoded. `x-role` is the least role that may call an operation.
     Every GET also answers HEAD, and honours If-None-Match and a single Range.
     A hidden item is 404 everywhere but under /api/held.
+    With the cookie newsfs_language=en or zh, a GET gives names and digests in that language.
 security: [{ token: [] }, { session: [] }]
 
 paths:
@@ -184,7 +185,14 @@ paths:
       x-role: reader
       parameters: [*q]
       responses:
-        "200": { description: The parts, content: { application/json: { schema: { type: object, required: [parts], properties: { parts: *texts } } } } }
+        "200":
+          description: The parts. For each that names exactly one person, place or the like, `tags` has its key and the names of its levels.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [parts, tags]
+                properties: { parts: *texts, tags: { type: array, items: { type: object, nullable: true, properties: { key: *text, names: *texts } } } }
         default: *error
   /api/facets:
     get:
@@ -381,7 +389,7 @@ paths:
       parameters:
         - { name: kind, in: path, required: true, schema: { type: string, enum: [counts, compare, rising, share, first, tone, gaps] } }
         - { name: by, in: query, description: Dimensions between commas, schema: *text }
-        - { name: limit, in: query, description: "Values of each dimension; for compare, 1,000 unless given", schema: { type: integer, minimum: 1, maximum: 1000, default: 50 } }
+        - { name: limit, in: query, description: "Values of each dimension; 0 is all, with the undated and those that have none. By default 50, but all in csv, xlsx and compare", schema: { type: integer, minimum: 0 } }
         - { name: format, in: query, schema: { type: string, enum: [json, csv, svg, xlsx] } }
         - { name: within, in: query, description: "For compare, which takes a `q` for each of its queries: what counts as all news", schema: *text }
         - { name: names, in: query, description: "For compare: what to call its queries, between commas", schema: *text }
@@ -478,6 +486,14 @@ paths:
       x-role: reader
       parameters: [*name, { name: as_of, in: query, description: "From the list of subscriptions. What has arrived since stays unread", schema: *text }]
       responses: *done
+  /api/subscriptions/{name}/key:
+    post:
+      summary: Make its one feed key, which ends when the subscription does
+      x-role: reader
+      parameters: [*name, { name: replace, in: query, description: "Revoke the key that it has; without this, the answer is then 409", schema: *flag }]
+      responses: &secret
+        "201": { description: It cannot be shown again, content: { application/json: { schema: { type: object, required: [token], properties: { token: *text } } } } }
+        default: *error
   /api/subscriptions/{name}/feed.xml:
     get: { summary: Its Atom feed, x-role: reader, security: *feed, parameters: [*name], responses: *document }
 
@@ -494,10 +510,12 @@ paths:
     get:
       summary: Your uploads that still wait, those that could not be read, and receipts
       x-role: reader
-      parameters: [{ name: receipts, in: query, description: "The `receipt` of some uploads, between commas", schema: *text }]
+      parameters:
+        - { name: receipts, in: query, description: "The `receipt` of some uploads, between commas", schema: *text }
+        - &listed { name: limit, in: query, schema: { type: integer, minimum: 1, default: 1000 } }
       responses:
         "200":
-          description: Up to 1000 files in each list
+          description: The first files of each list
           content:
             application/json:
               schema:
@@ -505,6 +523,7 @@ paths:
                 required: [waiting, rejected, receipts]
                 additionalProperties: &files { type: array, items: *File }
                 properties:
+                  rejected_total: *number
                   receipts:
                     type: object
                     description: By id, for a week after the upload has left the inbox
@@ -519,6 +538,15 @@ paths:
                           description: The first ten, as they are now. Only a visible one has an id and a title
                           items: { type: object, required: [state], properties: { state: { type: string, enum: [visible, trashed, quarantined, embargoed, withdrawn, removed] }, id: *text, title: *maybe } }
         default: *error
+    delete:
+      summary: Remove rejected uploads of yours, which gives their quota back
+      x-role: reader
+      requestBody: &rejects
+        description: "`file` is one, as it is listed. `files` has one a line, and skips those that are gone."
+        content: { application/json: { schema: { type: object, properties: { file: *text, files: *text } } } }
+      responses: &removed
+        <<: *done
+        "200": { description: With `files`, content: { application/json: { schema: { type: object, required: [removed], properties: { removed: *number } } } } }
   /api/inbox/accept:
     post:
       summary: File an incomplete file as it is
@@ -529,10 +557,11 @@ paths:
     get:
       summary: What could not be read
       x-role: admin
+      parameters: [*listed]
       responses:
-        "200": { description: Up to 1000, content: { application/json: { schema: { type: object, required: [rejected], properties: { rejected: *files } } } } }
+        "200": { description: The first files, content: { application/json: { schema: { type: object, required: [rejected, total], properties: { rejected: *files, total: *number } } } } }
         default: *error
-    delete: { summary: Remove a rejected file, x-role: admin, parameters: [{ name: file, in: query, schema: *text }], responses: *done }
+    delete: { summary: Remove rejected files, x-role: admin, requestBody: *rejects, responses: *removed }
 
   /api/login:
     post:
@@ -547,7 +576,7 @@ paths:
               schema:
                 allOf:
                   - &Account { $ref: "#/components/schemas/Account" }
-                  - { type: object, required: [csrf, read_only], properties: { csrf: *maybe, read_only: *flag } }
+                  - { type: object, required: [csrf, read_only, may_mail], properties: { csrf: *maybe, read_only: *flag, may_mail: *flag } }
         default: *error
   /api/setup:
     post:
@@ -556,6 +585,12 @@ paths:
       requestBody: { content: { application/json: { schema: { allOf: [*Login, { type: object, required: [code], properties: { code: *text } }] } } } }
       responses: { "201": *me, default: *error }
   /api/applications:
+    get:
+      summary: Whether visitors may apply for an account
+      security: []
+      responses:
+        "200": { description: The answer, content: { application/json: { schema: { type: object, required: [open], properties: { open: *flag } } } } }
+        default: *error
     post:
       summary: Apply for an account
       security: []
@@ -583,7 +618,7 @@ paths:
     get:
       summary: Your sessions, tokens and feed keys
       x-role: reader
-      responses:
+      responses: &tokens
         "200":
           description: Without their secrets
           content:
@@ -603,11 +638,9 @@ paths:
       summary: Make a token or a feed key
       x-role: reader
       requestBody: { content: { application/json: { schema: { type: object, properties: { kind: { type: string, enum: [api, feed] }, label: *text } } } } }
-      responses:
-        "201": { description: It cannot be shown again, content: { application/json: { schema: { type: object, required: [token], properties: { token: *text } } } } }
-        default: *error
+      responses: *secret
   /api/me/tokens/{token}:
-    delete: { summary: Revoke one, x-role: reader, parameters: [{ name: token, in: path, required: true, schema: *number }], responses: *done }
+    delete: { summary: Revoke one, x-role: reader, parameters: [&token { name: token, in: path, required: true, schema: *number }], responses: *done }
 
   /api/accounts:
     get:
@@ -639,20 +672,52 @@ paths:
       parameters: [*name, *account-id]
       requestBody: { content: { application/json: { schema: { type: object, required: [decision], properties: { decision: { type: string, enum: [approve, decline] }, version: *text } } } } }
       responses: *done
+  /api/accounts/{name}/tokens:
+    get: { summary: "Its sessions, tokens and feed keys", x-role: admin, parameters: [*name, *account-id], responses: *tokens }
+  /api/accounts/{name}/tokens/{token}:
+    delete: { summary: Revoke one, x-role: admin, parameters: [*name, *account-id, *token], responses: *done }
+  /api/pending:
+    get:
+      summary: How much waits for an admin's decision
+      x-role: admin
+      responses:
+        "200": { description: The counts, content: { application/json: { schema: { type: object, required: [applications, quarantined, incomplete, rejected, failing_feeds], additionalProperties: *number } } } }
+        default: *error
+  /api/filter:
+    get:
+      summary: The filter's rules, and the hits that send an item to quarantine
+      x-role: admin
+      responses: &filter
+        "200": { description: The filter, content: { application/json: { schema: { type: object, required: [rules, hits, version], properties: &filter-fields { rules: *text, hits: *number, version: *text } } } } }
+        default: *error
+    patch:
+      summary: Change them, for what is filed from now on
+      description: If `version` is no longer that of the rules, the answer is 409.
+      x-role: admin
+      requestBody: { content: { application/json: { schema: { type: object, properties: *filter-fields } } } }
+      responses: *filter
+  /api/filter/apply:
+    post:
+      summary: Apply the rules to what is already stored
+      x-role: admin
+      responses:
+        "200": { description: The items newly held, content: { application/json: { schema: { type: object, required: [held], properties: { held: *number } } } } }
+        default: *error
   /api/held/{hold}:
     get:
       summary: What the quarantine or the trash holds
       x-role: admin
-      parameters: [&hold { name: hold, in: path, required: true, schema: { type: string, enum: [quarantine, trash] } }]
+      parameters: [&hold { name: hold, in: path, required: true, schema: { type: string, enum: [quarantine, trash] } }, *listed]
       responses:
         "200":
-          description: The latest 1,000. A quarantined item has `rules` and no `title`.
+          description: The latest. A quarantined item has `rules` and no `title`.
           content:
             application/json:
               schema:
                 type: object
-                required: [held]
+                required: [held, total]
                 properties:
+                  total: *number
                   held: { type: array, items: { type: object, required: [id, since, title, rules], properties: { id: *text, since: *text, title: *maybe, rules: *maybe } } }
         default: *error
   /api/held/{hold}/{id}:
@@ -676,10 +741,33 @@ paths:
     post:
       summary: Poll a feed, on public addresses alone
       x-role: admin
-      requestBody: { content: { application/json: { schema: { type: object, required: [url], properties: { url: *text, name: *text, every: *text, zone: *text, full: *flag } } } } }
+      requestBody: { content: { application/json: { schema: { type: object, required: [url], properties: { url: *text, name: *text, every: *text, folder: *text, zone: *text, full: *flag, enclosures: *flag } } } } }
       responses: { "201": { description: The feed, content: { application/json: { schema: *Feed } } }, default: *error }
+  /api/feeds.opml:
+    get: { summary: "The feeds as OPML, without passwords", x-role: admin, responses: *document }
+    post:
+      summary: Poll the feeds in an OPML file, which is the body
+      x-role: admin
+      requestBody: { required: true, content: *file }
+      responses:
+        "200":
+          description: How many were added and how many were there already, and each that was refused with its `url` and `reason`
+          content: { application/json: { schema: { type: object, required: [added, known, refused], properties: { added: *number, known: *number, refused: *objects } } } }
+        default: *error
   /api/feeds/{feed}:
-    delete: { summary: Stop polling; its items stay, x-role: admin, parameters: [{ name: feed, in: path, required: true, schema: *number }], responses: *done }
+    parameters: [&feed-id { name: feed, in: path, required: true, schema: *number }]
+    patch:
+      summary: Change the choices that are given; an empty text takes one back
+      x-role: admin
+      requestBody: { content: { application/json: { schema: { type: object, properties: { name: *text, every: *text, folder: *text, zone: *text, full: *flag, enclosures: *flag } } } } }
+      responses: { "200": { description: The feed, content: { application/json: { schema: *Feed } } }, default: *error }
+    delete: { summary: Stop polling; its items stay, x-role: admin, responses: *done }
+  /api/feeds/{feed}/poll:
+    post:
+      summary: Have it polled now, or after the pause that its server has asked for
+      x-role: admin
+      parameters: [*feed-id]
+      responses: { "202": { description: The feed before the poll, content: { application/json: { schema: *Feed } } }, default: *error }
   /api/status:
     get:
       summary: What `newsfs status --json` prints
@@ -767,7 +855,17 @@ components:
                 required: [number, kind, shown, source, title, date, time]
                 properties: { number: *number, kind: { type: string, enum: [first, reprint, revision] }, shown: *flag, source: *maybe, title: *text, date: *maybe, time: *maybe }
     Story:
-      allOf: [*Versioned, { type: object, required: [body, comments], properties: { body: *maybe, comments: *maybe } }]
+      allOf:
+        - *Versioned
+        - type: object
+          required: [body, comments, corrections]
+          properties:
+            body: *maybe
+            comments: *maybe
+            corrections:
+              type: array
+              description: Each field that a user has corrected, with its values as published and as they are now
+              items: { type: object, required: [field, at, was, now], properties: { field: *text, at: *text, was: *texts, now: *texts } }
     Event:
       type: object
       required: [connector, name, began, ended, count, sources, stars]

@@ -23,20 +23,37 @@ change_if_given (char **field, char *text)
     news_text_replace (field, text);
 }
 
+static gboolean
+check_choices (const char *schedule, const char *zone_name, GError **error)
+{
+  gint64 next;
+  g_autoptr (GTimeZone) zone = zone_name != NULL ? news_zone_parse (zone_name) : NULL;
+  return (schedule == NULL || news_schedule_next (schedule, 1, &next, error))
+         && (zone_name == NULL || zone != NULL
+             || news_fail (error, NEWS_ERROR_USAGE,
+                           "\"%s\" is no zone such as Asia/Shanghai or +08:00", zone_name));
+}
+
+gboolean
+news_feed_change (NewsStore *store, NewsFeed *feed, GError **error)
+{
+  char **texts[] = { &feed->name, &feed->folder, &feed->schedule, &feed->zone };
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    news_text_replace (texts[i], tidy (*texts[i]));
+  if (!check_choices (feed->schedule, feed->zone, error))
+    return FALSE;
+  news_feed_save_choices (store, feed);
+  return TRUE;
+}
+
 gint64
 news_feed_add (NewsStore *store, const NewsFeedWish *wish, GError **error)
 {
-  gint64 next;
   g_autofree char *login = NULL;
   g_autofree char *url = news_address_parse (wish->url, &login, error);
-  if (url == NULL
-      || (wish->schedule != NULL && !news_schedule_next (wish->schedule, 1, &next, error)))
-    return 0;
   g_autofree char *zone_name = tidy (wish->zone);
-  g_autoptr (GTimeZone) zone = zone_name != NULL ? news_zone_parse (zone_name) : NULL;
-  if (zone_name != NULL && zone == NULL)
-    return news_fail (error, NEWS_ERROR_USAGE, "\"%s\" is no zone such as Asia/Shanghai or +08:00",
-                      zone_name);
+  if (url == NULL || !check_choices (wish->schedule, zone_name, error))
+    return 0;
   gint64 known = news_feed_of_url (store, url);
   if (known != 0 && (wish->keeps_old || !wish->by_owner))
     return news_fail (error, NEWS_ERROR_EXISTS, "That is feed %" G_GINT64_FORMAT " already", known);

@@ -21,6 +21,10 @@ typedef struct
  * It is due at once. Returns its number, or 0. Call it in a transaction. */
 gint64 news_feed_add (NewsStore *store, const NewsFeedWish *wish, GError **error);
 
+/* Checks and saves the choices of a feed that was loaded in this transaction. It is due at once,
+ * unless its server has asked for a pause. */
+gboolean news_feed_change (NewsStore *store, NewsFeed *feed, GError **error);
+
 /* The feed with this number, address or name, or 0 with NEWS_ERROR_NOT_FOUND or _USAGE. */
 gint64 news_feed_find (NewsStore *store, const char *text, GError **error);
 

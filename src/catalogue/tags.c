@@ -55,12 +55,6 @@ news_tag_free (NewsTag *tag)
   g_free (tag);
 }
 
-static gboolean
-lists_in_chinese (NewsStore *store)
-{
-  return g_str_equal (news_settings_text (news_store_settings (store), "language"), "zh");
-}
-
 static NewsTag *
 tag_in_row (NewsRows *rows, gboolean in_chinese)
 {
@@ -76,7 +70,7 @@ tag_in_row (NewsRows *rows, gboolean in_chinese)
 NewsTag *
 news_tag_load (NewsStore *store, gint64 tag, GError **error)
 {
-  gboolean in_chinese = lists_in_chinese (store);
+  gboolean in_chinese = news_store_speaks_chinese (store);
   g_autoptr (NewsRows) rows =
       news_db_query (store, "SELECT " TAG_COLUMNS " FROM tags WHERE tag = ?1", tag);
   if (news_rows_next (rows))
@@ -177,7 +171,7 @@ news_tags_spelled (NewsStore *store, NewsFacet facet, gint64 parent, const char 
       " WHERE folded IN (?1, ?6) AND facet = ?2 AND ?3 IN (parent, -1) GROUP BY tag"
       " ORDER BY coalesce(iif(?5, chinese, english) = ?4,"
       "                   substr('/' || key, -length(?4) - 1) = '/' || ?4) DESC, items DESC",
-      folded, facet, parent, spelling, lists_in_chinese (store), form);
+      folded, facet, parent, spelling, news_store_speaks_chinese (store), form);
   return news_db_ok (store, error) ? g_steal_pointer (&tags) : NULL;
 }
 
@@ -186,7 +180,7 @@ news_tags_list (NewsStore *store, NewsFacet facet, gint64 parent, const NewsSet 
                 gint64 after, guint limit, GError **error)
 {
   g_autoptr (GPtrArray) tags = g_ptr_array_new_with_free_func ((GDestroyNotify) news_tag_free);
-  gboolean in_chinese = lists_in_chinese (store);
+  gboolean in_chinese = news_store_speaks_chinese (store);
   g_autoptr (NewsRows) rows =
       news_db_query (store,
                      "SELECT " TAG_COLUMNS " FROM tags"

@@ -284,6 +284,14 @@ news_item_corrections (NewsStore *store, gint64 item)
   return corrections;
 }
 
+gint64
+news_item_corrected_at (NewsStore *store, gint64 item, const char *field)
+{
+  return news_db_number (
+      store, "SELECT max(at) FROM corrections WHERE item = ?1 AND rtrim(field, '+-') = ?2", item,
+      field);
+}
+
 void
 news_item_set_correction (NewsStore *store, gint64 item, const char *field, const char *value)
 {

@@ -84,6 +84,9 @@ GArray *news_items_between (NewsStore *store, gint64 first, gint64 end);
 /* Returns: (transfer full): the item's corrections, field to value. */
 GHashTable *news_item_corrections (NewsStore *store, gint64 item);
 
+/* The Unix time of the latest correction of a field, or of a change to that list; else 0. */
+gint64 news_item_corrected_at (NewsStore *store, gint64 item, const char *field);
+
 /* A NULL @value takes the correction back. */
 void news_item_set_correction (NewsStore *store, gint64 item, const char *field, const char *value);
 

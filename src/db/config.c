@@ -8,6 +8,7 @@ typedef struct
 {
   NewsSettings *values;
   gboolean is_fresh;
+  const char *language; /* nullable: in place of the setting */
 } Config;
 
 static gpointer
@@ -52,6 +53,10 @@ copy_of_missing_file (NewsStore *store, const char *key, const char *path)
   if (!g_strv_contains (news_file_settings, key) || *path == '\0' || access (path, F_OK) == 0)
     return NULL;
   g_autofree char *folder = news_named_files_dir (news_store_dir (store));
+  g_autofree char *own = g_build_filename (news_store_dir (store), NEWS_OWN_RULES_FILE, NULL);
+  /* The store has moved, with its own file in it. */
+  if (g_str_has_suffix (path, "/" NEWS_OWN_RULES_FILE) && access (own, F_OK) == 0)
+    return g_steal_pointer (&own);
   g_autofree char *copy = g_build_filename (folder, path, NULL);
   return access (copy, F_OK) == 0 ? g_steal_pointer (&copy) : NULL;
 }
@@ -86,6 +91,20 @@ news_store_settings (NewsStore *store)
   if (!config->is_fresh)
     reload (store, config);
   return config->values;
+}
+
+gboolean
+news_store_speaks_chinese (NewsStore *store)
+{
+  const Config *config = news_db_module (store, &module);
+  return g_str_equal (
+      config->language ?: news_settings_text (news_store_settings (store), "language"), "zh");
+}
+
+void
+news_store_speak (NewsStore *store, const char *language)
+{
+  ((Config *) news_db_module (store, &module))->language = language;
 }
 
 char *

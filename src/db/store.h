@@ -49,6 +49,14 @@ gint64 news_store_outside_changes (NewsStore *store);
 NewsSettings *news_store_settings (NewsStore *store);
 gboolean news_store_set (NewsStore *store, const char *key, const char *value, GError **error);
 
+/* The language in which this handle gives names and digests: the setting, unless it was told to
+ * speak "en" or "zh". That text must be static; NULL goes back to the setting. */
+gboolean news_store_speaks_chinese (NewsStore *store);
+void news_store_speak (NewsStore *store, const char *language);
+
+/* In the store: the filter's rules, if they were first written in the web reader. */
+#define NEWS_OWN_RULES_FILE "newsfs-filter-rules.txt"
+
 /* Returns: (transfer full): the folder in which a backup keeps the files that its settings name,
  * each under its whole path. Such a setting leads there while the file itself is missing. */
 char *news_named_files_dir (const char *store_dir);

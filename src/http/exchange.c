@@ -49,6 +49,13 @@ admit (Exchange *exchange, GError **error)
          && (request->upload = news_upload_begin (request, exchange->declared_size, error)) != NULL;
 }
 
+/* Returns: (transfer full): what a shared answer is kept under. */
+static char *
+cache_key (const NewsWebRequest *request)
+{
+  return g_strconcat (news_request_language (request) ?: "", request->path, NULL);
+}
+
 static void
 answer (NewsWebRequest *request, GError **error)
 {
@@ -56,6 +63,8 @@ answer (NewsWebRequest *request, GError **error)
   gboolean only_reads =
       g_str_equal (request->route->method, "GET") || request->route->pool == NEWS_POOL_READ;
   guint generation = news_cache_generation (server->contents);
+  /* What is written must not depend on who asked. */
+  news_store_speak (request->store, only_reads ? news_request_language (request) : NULL);
   if (only_reads)
     news_store_begin_reading (request->store);
   gboolean succeeded =
@@ -67,8 +76,11 @@ answer (NewsWebRequest *request, GError **error)
     news_server_forget (server);
 
   if (succeeded && request->content != NULL && request->route->flags & NEWS_ROUTE_SHARED)
-    news_cache_put (server->contents, generation, request->path, request->content,
-                    news_content_cost (request->content));
+    {
+      g_autofree char *key = cache_key (request);
+      news_cache_put (server->contents, generation, key, request->content,
+                      news_content_cost (request->content));
+    }
 }
 
 static gboolean
@@ -235,8 +247,10 @@ on_whole_request (Exchange *exchange)
       request->route->handler (request, &exchange->error);
       return respond (exchange);
     }
-  if (exchange->is_admitted && request->route->flags & NEWS_ROUTE_SHARED
-      && news_reply (request, news_cache_get (request->server->contents, request->path)))
+  g_autofree char *key = exchange->is_admitted && request->route->flags & NEWS_ROUTE_SHARED
+                             ? cache_key (request)
+                             : NULL;
+  if (key != NULL && news_reply (request, news_cache_get (request->server->contents, key)))
     return respond (exchange);
   return send_to_pool (exchange, STAGE_ANSWERING, request->route->pool);
 }

@@ -28,6 +28,14 @@ news_request_header (const NewsWebRequest *request, const char *name)
   return MHD_lookup_connection_value (request->connection, MHD_HEADER_KIND, name);
 }
 
+const char *
+news_request_language (const NewsWebRequest *request)
+{
+  const char *wanted =
+      MHD_lookup_connection_value (request->connection, MHD_COOKIE_KIND, "newsfs_language");
+  return g_strcmp0 (wanted, "zh") == 0 ? "zh" : g_strcmp0 (wanted, "en") == 0 ? "en" : NULL;
+}
+
 /* Fields. */
 
 static enum MHD_Result
@@ -137,7 +145,8 @@ news_request_read_fields (NewsWebRequest *request, GError **error)
   request->fields = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   MHD_get_connection_values (request->connection, MHD_GET_ARGUMENT_KIND, add_argument,
                              request->fields);
-  if (request->body != NULL && !add_body (request, asks_for_gbk (request), error))
+  if (request->body != NULL && !(request->route->flags & NEWS_ROUTE_RAW)
+      && !add_body (request, asks_for_gbk (request), error))
     return FALSE;
   request->is_gbk = asks_for_gbk (request);
 

@@ -20,6 +20,7 @@ typedef enum
   NEWS_ROUTE_FEED = 1 << 1,   /* a feed key opens it */
   NEWS_ROUTE_UPLOAD = 1 << 2, /* the body is a file */
   NEWS_ROUTE_EDITS = 1 << 3,  /* it changes the archive, so a read-only server refuses it */
+  NEWS_ROUTE_RAW = 1 << 4,    /* the body is a small file, and holds no fields */
 } NewsRouteFlags;
 
 typedef struct
@@ -64,6 +65,9 @@ struct NewsWebRequest
 void news_request_clear (NewsWebRequest *request);
 
 const char *news_request_header (const NewsWebRequest *request, const char *name);
+
+/* "en" or "zh", as the web reader's cookie says; or NULL, for the store's own language. */
+const char *news_request_language (const NewsWebRequest *request);
 
 /* Gathers the fields of the query and of a JSON or form body, as UTF-8 text. */
 gboolean news_request_read_fields (NewsWebRequest *request, GError **error);

@@ -14,6 +14,7 @@
 #define SHARED NEWS_ROUTE_SHARED
 #define FEED NEWS_ROUTE_FEED
 #define UPLOAD NEWS_ROUTE_UPLOAD
+#define RAW NEWS_ROUTE_RAW
 #define EDITS NEWS_ROUTE_EDITS
 
 /* The first match wins. */
@@ -51,10 +52,12 @@ static const NewsHttpRoute routes[] = {
   { "PATCH", "/api/subscriptions/{name}", news_patch_subscription, READER, WRITE },
   { "DELETE", "/api/subscriptions/{name}", news_delete_subscription, READER, WRITE },
   { "POST", "/api/subscriptions/{name}/read", news_post_read_marks, READER, WRITE },
+  { "POST", "/api/subscriptions/{name}/key", news_post_subscription_key, READER, WRITE },
   { "GET", "/api/subscriptions/{name}/feed.xml", news_get_subscription_feed, READER, BULK, FEED },
 
   { "POST", "/api/inbox", news_post_upload, READER, WRITE, UPLOAD | EDITS },
   { "GET", "/api/inbox", news_get_uploads, READER, READ },
+  { "DELETE", "/api/inbox", news_delete_own_rejected, READER, WRITE, EDITS },
 
   { "PATCH", "/api/items", news_patch_items, EDITOR, WRITE, EDITS },
   { "DELETE", "/api/items", news_delete_items, EDITOR, WRITE, EDITS },
@@ -76,6 +79,7 @@ static const NewsHttpRoute routes[] = {
 
   { "POST", "/api/login", news_post_login, ANYONE, PASSWORD },
   { "POST", "/api/setup", news_post_setup, ANYONE, PASSWORD },
+  { "GET", "/api/applications", news_get_applications, ANYONE, READ },
   { "POST", "/api/applications", news_post_application, ANYONE, PASSWORD },
   { "POST", "/api/logout", news_post_logout, READER, WRITE },
   { "GET", "/api/me", news_get_me, READER, READ },
@@ -90,6 +94,12 @@ static const NewsHttpRoute routes[] = {
   { "PATCH", "/api/accounts/{name}", news_patch_account, ADMIN, PASSWORD },
   { "DELETE", "/api/accounts/{name}", news_delete_account, ADMIN, WRITE },
   { "POST", "/api/accounts/{name}/decision", news_post_decision, ADMIN, WRITE },
+  { "GET", "/api/accounts/{name}/tokens", news_get_account_tokens, ADMIN, READ },
+  { "DELETE", "/api/accounts/{name}/tokens/{token}", news_delete_account_token, ADMIN, WRITE },
+  { "GET", "/api/pending", news_get_pending, ADMIN, BULK },
+  { "GET", "/api/filter", news_get_filter, ADMIN, READ },
+  { "PATCH", "/api/filter", news_patch_filter, ADMIN, WRITE, EDITS },
+  { "POST", "/api/filter/apply", news_post_filter_run, ADMIN, BULK, EDITS },
   { "GET", "/api/held/{hold}", news_get_held, ADMIN, BULK },
   { "GET", "/api/held/{hold}/{id}", news_get_held_item, ADMIN, READ },
   { "GET", "/api/held/{hold}/{id}/picture", news_get_held_picture, ADMIN, READ },
@@ -100,6 +110,10 @@ static const NewsHttpRoute routes[] = {
   { "POST", "/api/inbox/accept", news_post_accept, ADMIN, WRITE, EDITS },
   { "GET", "/api/feeds", news_get_feeds, ADMIN, READ },
   { "POST", "/api/feeds", news_post_feed, ADMIN, WRITE, EDITS },
+  { "GET", "/api/feeds.opml", news_get_opml, ADMIN, READ },
+  { "POST", "/api/feeds.opml", news_post_opml, ADMIN, WRITE, RAW | EDITS },
+  { "PATCH", "/api/feeds/{feed}", news_patch_feed, ADMIN, WRITE, EDITS },
+  { "POST", "/api/feeds/{feed}/poll", news_post_poll, ADMIN, WRITE, EDITS },
   { "DELETE", "/api/feeds/{feed}", news_delete_feed, ADMIN, WRITE, EDITS },
   { "GET", "/api/status", news_get_status, ADMIN, BULK },
 

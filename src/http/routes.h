@@ -10,7 +10,8 @@ gboolean news_route_find (NewsWebRequest *request, GError **error);
 NewsHandler news_get_reader_file;
 
 /* api/session.c */
-NewsHandler news_post_login, news_post_logout, news_post_setup, news_post_application;
+NewsHandler news_post_login, news_post_logout, news_post_setup, news_get_applications,
+    news_post_application;
 
 /* api/me.c */
 NewsHandler news_get_me, news_put_password, news_post_quota_application, news_get_tokens,
@@ -18,7 +19,7 @@ NewsHandler news_get_me, news_put_password, news_post_quota_application, news_ge
 
 /* api/accounts.c */
 NewsHandler news_get_accounts, news_post_account, news_patch_account, news_delete_account,
-    news_post_decision;
+    news_post_decision, news_get_account_tokens, news_delete_account_token;
 
 /* api/search.c, api/facets.c and api/news.c */
 NewsHandler news_get_items, news_get_digest, news_get_query, news_get_fields, news_get_facets,
@@ -45,17 +46,22 @@ NewsHandler news_get_favourites, news_change_favourite, news_change_keyword, new
 
 /* api/subscriptions.c */
 NewsHandler news_get_subscriptions, news_post_subscription, news_patch_subscription,
-    news_delete_subscription, news_post_read_marks, news_get_subscription_feed;
+    news_delete_subscription, news_post_read_marks, news_post_subscription_key,
+    news_get_subscription_feed;
 
 /* api/reports.c and api/tables.c */
 NewsHandler news_get_report, news_get_count, news_get_table;
 
 /* api/inbox.c */
 NewsHandler news_post_upload, news_get_uploads, news_get_rejected, news_delete_rejected,
-    news_post_accept;
+    news_delete_own_rejected, news_post_accept;
 
 /* api/feeds.c */
-NewsHandler news_get_feeds, news_post_feed, news_delete_feed;
+NewsHandler news_get_feeds, news_post_feed, news_patch_feed, news_post_poll, news_delete_feed,
+    news_get_opml, news_post_opml;
+
+/* api/filter.c and api/pending.c */
+NewsHandler news_get_filter, news_patch_filter, news_post_filter_run, news_get_pending;
 
 /* api/held.c */
 NewsHandler news_get_held, news_get_held_item, news_get_held_picture, news_post_release,

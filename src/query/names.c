@@ -166,3 +166,14 @@ news_name_tags (NewsStore *store, const NewsQueryNode *node, GError **error)
     news_tags_follow_rules (store, node->facet, tags);
   return tags != NULL && news_db_ok (store, error) ? g_steal_pointer (&tags) : NULL;
 }
+
+gint64
+news_query_part_tag (NewsStore *store, const NewsQuery *query, guint part)
+{
+  const GPtrArray *parts = query->root->children;
+  const NewsQueryNode *node = part < parts->len ? parts->pdata[part] : NULL;
+  g_autoptr (GArray) tags =
+      node != NULL && node->kind == NEWS_NODE_NAME ? news_name_tags (store, node, NULL) : NULL;
+
+  return tags != NULL && tags->len == 1 ? g_array_index (tags, gint64, 0) : 0;
+}

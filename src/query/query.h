@@ -21,6 +21,9 @@ gboolean news_query_drifts (const NewsQuery *query);
  * any of them are a query again. */
 GPtrArray *news_query_parts (const NewsQuery *query);
 
+/* The tag that a part stands for, if it is a name that exactly one tag answers to; else 0. */
+gint64 news_query_part_tag (NewsStore *store, const NewsQuery *query, guint part);
+
 typedef enum
 {
   NEWS_QUERY_ADD,     /* finds the hits of the query that meet the condition */

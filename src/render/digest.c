@@ -279,6 +279,25 @@ news_digest_add_item (NewsDigest *digest, gint64 number, GError **error)
   return item;
 }
 
+/* Returns: (transfer full): the items of a feed that cannot have them all. Half are the latest to
+ * arrive, so that a new item is announced even if it is undated or old, and the rest the newest. */
+static NewsSet *
+choose_for_feed (NewsStore *store, const NewsSet *eligible, GError **error)
+{
+  g_autoptr (NewsSet) chosen = roaring_bitmap_create ();
+  roaring_uint32_iterator_t each;
+  roaring_init_iterator_last (eligible, &each);
+  for (guint i = 0; i < NEWS_DIGEST_LIMIT / 2; i++, roaring_previous_uint32_iterator (&each))
+    roaring_bitmap_add (chosen, each.current_value);
+
+  g_autoptr (NewsSet) rest = roaring_bitmap_andnot (eligible, chosen);
+  g_autoptr (GArray) newest =
+      news_items_page (store, rest, NEWS_ORDER_NEWEST, NEWS_DIGEST_LIMIT / 2, error);
+  for (guint i = 0; newest != NULL && i < newest->len; i++)
+    roaring_bitmap_add (chosen, g_array_index (newest, gint64, i));
+  return newest != NULL ? g_steal_pointer (&chosen) : NULL;
+}
+
 static gboolean
 load_items (NewsDigest *digest, const NewsSet *within, GError **error)
 {
@@ -290,8 +309,14 @@ load_items (NewsDigest *digest, const NewsSet *within, GError **error)
   if (news_digest_is_briefing (digest->options->kind))
     return news_briefing_load (digest, eligible, error);
 
+  g_autoptr (NewsSet) chosen =
+      digest->options->kind == NEWS_DIGEST_FEED && digest->total > NEWS_DIGEST_LIMIT
+          ? choose_for_feed (digest->store, eligible, error)
+          : g_steal_pointer (&eligible);
   g_autoptr (GArray) newest =
-      news_items_page (digest->store, eligible, NEWS_ORDER_NEWEST, NEWS_DIGEST_LIMIT, error);
+      chosen != NULL
+          ? news_items_page (digest->store, chosen, NEWS_ORDER_NEWEST, NEWS_DIGEST_LIMIT, error)
+          : NULL;
   for (guint i = 0; newest != NULL && i < newest->len; i++)
     if (news_digest_add_item (digest, g_array_index (newest, gint64, i), error) == NULL)
       return FALSE;
@@ -364,10 +389,11 @@ news_digest (NewsStore *store, const NewsSet *items, const NewsDigestOptions *op
   g_autoptr (GPtrArray) loaded = g_ptr_array_new_with_free_func ((GDestroyNotify) news_item_free);
   g_autoptr (GPtrArray) events =
       g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
-  const char *language = news_settings_text (news_store_settings (store), "language");
-  NewsDigest digest = { store,         options, g_str_equal (language, "zh") ? &chinese : &english,
-                        loaded,        events,  .passages = passages,
-                        .lines = lines };
+  NewsDigest digest = {
+    store,         options, news_store_speaks_chinese (store) ? &chinese : &english,
+    loaded,        events,  .passages = passages,
+    .lines = lines
+  };
 
   news_store_begin_reading (store);
   gboolean succeeded = load_items (&digest, items, error);

@@ -55,7 +55,7 @@ gboolean news_digest_is_html (NewsDigestKind kind);
 gboolean news_digest_is_briefing (NewsDigestKind kind);
 
 /* Covers the newest NEWS_DIGEST_LIMIT visible items of @items (NULL: all), and says so if there
- * are more. A playlist counts only recordings and clips. A briefing weighs all the items, and a
- * table has them all. */
+ * are more. A feed also has the latest to arrive. A playlist counts only recordings and clips. A
+ * briefing weighs all the items, and a table has them all. */
 GBytes *news_digest (NewsStore *store, const NewsSet *items, const NewsDigestOptions *options,
                      GError **error);

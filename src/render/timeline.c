@@ -96,8 +96,7 @@ static gboolean
 write_page (GString *out, NewsStore *store, const NewsStory *story, const GArray *numbers,
             GError **error)
 {
-  const char *language = news_settings_text (news_store_settings (store), "language");
-  const Words *words = g_str_equal (language, "zh") ? &chinese : &english;
+  const Words *words = news_store_speaks_chinese (store) ? &chinese : &english;
   g_autoptr (GPtrArray) events = g_ptr_array_new_with_free_func ((GDestroyNotify) news_event_free);
   for (guint i = 0; i < numbers->len; i++)
     {

@@ -93,12 +93,22 @@ news_account_find (NewsStore *store, const char *name, GError **error)
   return NULL;
 }
 
+NewsAccount *
+news_account_of_folder (NewsStore *store, const char *folder)
+{
+  g_autofree char *name = g_strndup (folder, strcspn (folder, "+"));
+  g_autoptr (NewsAccount) account = news_account_find (store, name, NULL);
+  return account != NULL && g_ascii_strcasecmp (account->folder, folder) == 0
+             ? g_steal_pointer (&account)
+             : NULL;
+}
+
 gboolean
 news_upload_folder_is_confined (NewsStore *store, const char *folder)
 {
   g_autofree char *name = g_strndup (folder, strcspn (folder, "+"));
-  g_autoptr (NewsAccount) account = news_account_find (store, name, NULL);
-  if (account != NULL && g_ascii_strcasecmp (account->folder, folder) == 0)
+  g_autoptr (NewsAccount) account = news_account_of_folder (store, folder);
+  if (account != NULL)
     return account->role < NEWS_ACCESS_EDITOR;
   return news_db_number (store, "SELECT count(*) FROM removed_accounts WHERE name = ?1", name) > 0;
 }

@@ -44,6 +44,9 @@ NewsAccount *news_account_load (NewsStore *store, gint64 account, GError **error
 NewsAccount *news_account_find (NewsStore *store, const char *name, GError **error);
 json_t *news_account_json (const NewsAccount *account);
 
+/* Returns: (transfer full) (nullable): the account whose uploads go to @folder. */
+NewsAccount *news_account_of_folder (NewsStore *store, const char *folder);
+
 /* Whether a @folder of uploads is a reader's or a removed account's, so that its files may revise
  * only the stories that came through it. */
 gboolean news_upload_folder_is_confined (NewsStore *store, const char *folder);

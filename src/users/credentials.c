@@ -48,6 +48,23 @@ make_room (NewsStore *store, gint64 account, NewsTokenKind kind, GError **error)
                        MAX_OF_A_KIND);
 }
 
+/* In a transaction. Gives the token's number, or 0. */
+static gint64
+insert (NewsStore *store, gint64 account, NewsTokenKind kind, const char *secret, const char *label,
+        GError **error)
+{
+  g_autofree char *hash = hash_of (secret);
+  if (!make_room (store, account, kind, error))
+    return 0;
+  gint64 token =
+      news_db_insert (store,
+                      "INSERT INTO tokens (account, kind, hash, label, created, expires) VALUES"
+                      " (?1, ?2, ?3, substr(?4, 1, ?5), unixepoch(), iif(?6, unixepoch() + ?6, 0))",
+                      account, kind, hash, label, MAX_LABEL_LENGTH,
+                      kind == NEWS_TOKEN_SESSION ? NEWS_SESSION_SECONDS : 0);
+  return news_db_ok (store, error) ? token : 0;
+}
+
 char *
 news_token_create (NewsStore *store, gint64 account, NewsTokenKind kind, const char *label,
                    GError **error)
@@ -55,14 +72,23 @@ news_token_create (NewsStore *store, gint64 account, NewsTokenKind kind, const c
   if (!news_store_begin (store, error))
     return NULL;
   g_autofree char *secret = news_secret_new ();
-  g_autofree char *hash = hash_of (secret);
-  gboolean has_room = make_room (store, account, kind, error);
-  news_db_run (store,
-               "INSERT INTO tokens (account, kind, hash, label, created, expires) VALUES"
-               " (?1, ?2, ?3, substr(?4, 1, ?5), unixepoch(), iif(?6, unixepoch() + ?6, 0))",
-               account, kind, hash, label, MAX_LABEL_LENGTH,
-               kind == NEWS_TOKEN_SESSION ? NEWS_SESSION_SECONDS : 0);
-  return news_store_finish (store, has_room, error) ? g_steal_pointer (&secret) : NULL;
+  gint64 token = insert (store, account, kind, secret, label, error);
+  return news_store_finish (store, token != 0, error) ? g_steal_pointer (&secret) : NULL;
+}
+
+char *
+news_token_create_for (NewsStore *store, gint64 account, gint64 subscription, const char *label,
+                       gboolean replaces, GError **error)
+{
+  if (!news_store_begin (store, error))
+    return NULL;
+  g_autofree char *secret = news_secret_new ();
+  gint64 revoked = news_db_run (store, "DELETE FROM tokens WHERE subscription = ?1", subscription);
+  gint64 token = revoked == 0 || replaces
+                     ? insert (store, account, NEWS_TOKEN_FEED, secret, label, error)
+                     : news_fail (error, NEWS_ERROR_EXISTS, "The subscription has a key already");
+  news_db_run (store, "UPDATE tokens SET subscription = ?2 WHERE token = ?1", token, subscription);
+  return news_store_finish (store, token != 0, error) ? g_steal_pointer (&secret) : NULL;
 }
 
 gboolean

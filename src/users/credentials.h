@@ -32,6 +32,11 @@ gboolean news_secret_equal (const char *secret, const char *given);
 char *news_token_create (NewsStore *store, gint64 account, NewsTokenKind kind, const char *label,
                          GError **error);
 
+/* The same for the one feed key of a subscription, which goes when that does. If there is one
+ * already, it is revoked if this @replaces it, and otherwise this is NEWS_ERROR_EXISTS. */
+char *news_token_create_for (NewsStore *store, gint64 account, gint64 subscription,
+                             const char *label, gboolean replaces, GError **error);
+
 /* An unknown, revoked or expired secret gives a grant of zeroes, and is no error. */
 gboolean news_token_find (NewsStore *store, NewsTokenKind kind, const char *secret,
                           NewsGrant *grant, GError **error);

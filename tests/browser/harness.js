@@ -1,16 +1,21 @@
 // A real server on a store of its own, and a real Chromium.
+import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { after, before } from 'node:test';
 import { fileURLToPath } from 'node:url';
+import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-const PROGRAM = join(resolve(ROOT, process.env.NEWSFS_BUILD ?? 'build'), 'newsfs');
+export const PROGRAM = join(resolve(ROOT, process.env.NEWSFS_BUILD ?? 'build'), 'newsfs');
 
 export const PASSWORD = 'correct horse';
 export const DESKTOP = { viewport: { width: 1366, height: 860 } };
-export const PHONE = { viewport: { width: 375, height: 740 }, isMobile: true, hasTouch: true };
+export const PHONE = { viewport: { width: 320, height: 640 }, isMobile: true, hasTouch: true };
 
 export function newsfs(store, args, input) {
   return execFileSync(PROGRAM, ['--store', store, ...args], { input, encoding: 'utf8', stdio: 'pipe' });
@@ -18,11 +23,13 @@ export function newsfs(store, args, input) {
 
 export const addUser = (store, name, role) => newsfs(store, ['user', 'add', name, '--role', role, '--password-stdin'], PASSWORD);
 
-export async function serve(store, address = '127.0.0.1:0') {
-  const child = spawn(PROGRAM, ['--store', store, 'serve', '--listen', address], { stdio: ['ignore', 'pipe', 'inherit'] });
+export const ffmpeg = (...args) => execFileSync('ffmpeg', ['-v', 'error', '-f', 'lavfi', '-i', ...args]);
+
+export async function serve(store, address = '127.0.0.1:0', options = []) {
+  const child = spawn(PROGRAM, ['--store', store, 'serve', '--listen', address, ...options], { stdio: ['ignore', 'pipe', 'inherit'] });
   const ended = once(child, 'exit');
   const [said] = await Promise.race([once(child.stdout, 'data'), ended]);
-  const [url, setupUrl] = String(said).match(/http:\S+/g);
+  const [url, setupUrl] = String(said).match(/https?:\S+/g);
   return {
     url,
     setupUrl,
@@ -35,13 +42,15 @@ export async function serve(store, address = '127.0.0.1:0') {
 
 export function launch() {
   const executablePath = process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
-  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic', '--autoplay-policy=no-user-gesture-required'] });
+  // Playwright turns off updates, metrics and background networking. With no names, nothing else can leave loopback either.
+  const offline = '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
+  return chromium.launch({ executablePath, args: [offline, '--no-proxy-server', '--disable-gpu', '--disable-quic', '--autoplay-policy=no-user-gesture-required'] });
 }
 
 /** Its `faults` gather script errors and breaches of the content security policy. */
 export async function openPage(browser, options) {
-  const page = await (await browser.newContext({ locale: 'en-GB', ...options })).newPage();
-  page.setDefaultTimeout(30_000);
+  const page = await (await browser.newContext({ locale: 'en-GB', serviceWorkers: 'block', ...options })).newPage();
+  page.setDefaultTimeout(90_000);
   page.faults = [];
   page.on('pageerror', (error) => page.faults.push(error.message));
   page.on('console', (message) => {
@@ -65,4 +74,51 @@ export function visit(page, path) {
     if (location.hash === hash) dispatchEvent(new Event('hashchange'));
     else location.hash = hash;
   }), `#/${path}`);
+}
+
+export const press = (name, within) => within.getByRole('button', { name, exact: true }).first().click();
+export const sees = (text, within) => within.getByText(text).locator('visible=true').first().waitFor();
+
+/** What axe-core finds on the page as it is shown, and anything that makes it wider than the screen. */
+export async function flaws(page) {
+  if (!await page.evaluate(() => 'axe' in window)) await page.evaluate(axe.source);
+  return page.evaluate(async (width) => {
+    const { violations } = await window.axe.run({ resultTypes: ['violations'], preload: false });
+    const found = violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 150)} ${nodes[0].failureSummary}`);
+    const boxes = [document.documentElement, ...document.querySelectorAll('dialog[open]')];
+    const cut = [...document.querySelectorAll('button, input, select')].filter((control) => control.getBoundingClientRect().right > width + 1);
+    return [...found, ...boxes.some((box) => box.scrollWidth > width) ? ['too wide'] : [], ...cut.map((control) => `off the screen: ${control.outerHTML}`)];
+  }, page.viewportSize().width);
+}
+
+/**
+ * Gives the tests of a `describe` a folder, a store that `fill` has filled, a server, a browser, and a page on which the admin Ada
+ * is logged in. `add` files rows, and `first` gives the first hit of a query.
+ */
+export function useSite(fill = () => {}, options = DESKTOP) {
+  const site = {
+    run: (...args) => newsfs(site.store, args),
+    first: (query) => JSON.parse(site.run('search', '--json', '--limit', '1', query)),
+    add(...rows) {
+      writeFileSync(join(site.folder, 'rows.jsonl'), rows.map((row) => JSON.stringify(row)).join('\n'));
+      site.run('add', join(site.folder, 'rows.jsonl'));
+    },
+  };
+  before(async () => {
+    site.folder = mkdtempSync(join(tmpdir(), 'newsfs-browser-'));
+    site.store = join(site.folder, 'store');
+    addUser(site.store, 'ada', 'admin');
+    await fill(site);
+    site.server = await serve(site.store);
+    site.browser = await launch();
+    site.page = await openPage(site.browser, options);
+    await logIn(site.page, site.server.url, 'ada');
+  });
+  after(async () => {
+    await site.browser?.close();
+    await site.server?.stop();
+    rmSync(site.folder, { recursive: true });
+    assert.deepEqual(site.page.faults, []);
+  });
+  return site;
 }

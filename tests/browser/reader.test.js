@@ -50,7 +50,7 @@ for (const [width, options] of Object.entries({ desktop: DESKTOP, phone: PHONE }
       store = fillStore(folder);
       server = await serve(store);
       browser = await launch();
-      page = await openPage(browser, options);
+      page = await openPage(browser, { ...options, serviceWorkers: 'allow' });
     });
 
     after(async () => {

@@ -21,6 +21,7 @@ CREATE TABLE tokens (
   hash TEXT NOT NULL UNIQUE,  -- SHA-256 of the secret, which is kept nowhere
   label TEXT,
   created INTEGER NOT NULL,
-  expires INTEGER NOT NULL    -- or 0
+  expires INTEGER NOT NULL,   -- or 0
+  subscription INTEGER        -- of a feed key that was made for one
 );
 CREATE INDEX tokens_by_account ON tokens (account);

@@ -111,6 +111,11 @@ END;
 ALTER TABLE subscriptions ADD COLUMN per_event INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE subscriptions ADD COLUMN min_mentions INTEGER NOT NULL DEFAULT 0;
 
+ALTER TABLE tokens ADD COLUMN subscription INTEGER;
+CREATE TRIGGER subscriptions_take_their_keys AFTER DELETE ON subscriptions BEGIN
+  DELETE FROM tokens WHERE subscription = old.subscription;
+END;
+
 CREATE TABLE removed_accounts (name TEXT PRIMARY KEY COLLATE NOCASE) WITHOUT ROWID;
 
 -- Drops and bulk mending

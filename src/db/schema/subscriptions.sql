@@ -67,6 +67,10 @@ CREATE TRIGGER subscriptions_take_their_rows AFTER DELETE ON subscriptions BEGIN
   DELETE FROM routes WHERE subscription = old.subscription;
 END;
 
+CREATE TRIGGER subscriptions_take_their_keys AFTER DELETE ON subscriptions BEGIN
+  DELETE FROM tokens WHERE subscription = old.subscription;
+END;
+
 CREATE TRIGGER routes_take_their_rows AFTER DELETE ON routes BEGIN
   DELETE FROM announcements WHERE route = old.route;
 END;

@@ -81,3 +81,20 @@ news_post_decision (NewsWebRequest *request, GError **error)
          && news_account_decide (request->store, account->account,
                                  news_request_text (request, "version"), approves, error);
 }
+
+gboolean
+news_get_account_tokens (NewsWebRequest *request, GError **error)
+{
+  g_autoptr (NewsAccount) account = find (request, error);
+  return account != NULL
+         && news_reply_list (request, "tokens",
+                             news_tokens_json (request->store, account->account, error));
+}
+
+gboolean
+news_delete_account_token (NewsWebRequest *request, GError **error)
+{
+  g_autoptr (NewsAccount) account = find (request, error);
+  return account != NULL
+         && news_session_revoke (request, account->account, request->values[1], error);
+}

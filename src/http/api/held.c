@@ -5,7 +5,7 @@
 #include "ingest/review.h"
 #include "render/item-json.h"
 
-#define MAX_LISTED 1000
+#define USUAL_LIMIT 1000
 
 static gboolean
 read_state (NewsWebRequest *request, NewsState *state, GError **error)
@@ -22,15 +22,20 @@ gboolean
 news_get_held (NewsWebRequest *request, GError **error)
 {
   NewsState state;
+  guint limit = USUAL_LIMIT;
   g_autoptr (GPtrArray) holds =
-      read_state (request, &state, error) ? news_holds_list (request->store, state, error) : NULL;
+      read_state (request, &state, error)
+              && news_request_number (request, "limit", 1, G_MAXINT, &limit, error)
+          ? news_holds_list (request->store, state, error)
+          : NULL;
   if (holds == NULL)
     return FALSE;
   g_autoptr (json_t) list = json_array ();
-  for (guint i = holds->len; i-- > 0 && json_array_size (list) < MAX_LISTED;)
+  for (guint i = holds->len; i-- > 0 && json_array_size (list) < limit;)
     if (json_array_append_new (list, news_hold_json (request->store, holds->pdata[i], error)) != 0)
       return FALSE;
-  return news_reply_list (request, "held", g_steal_pointer (&list));
+  return news_reply_json (request,
+                          json_pack ("{sO sI}", "held", list, "total", (json_int_t) holds->len));
 }
 
 static NewsHold *

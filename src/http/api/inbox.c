@@ -1,9 +1,11 @@
 /* Uploads, and what became of files that were dropped. */
-#include "ingest/inbox.h"
+#include "http/api/inbox.h"
+
 #include "catalogue/holds.h"
 #include "catalogue/items.h"
 #include "http/routes.h"
 #include "http/upload.h"
+#include "ingest/inbox.h"
 #include "ingest/inbox/client.h"
 #include "ingest/inbox/receipts.h"
 #include "ingest/inbox/rejected.h"
@@ -11,7 +13,7 @@
 
 #include <unistd.h>
 
-#define MAX_LISTED 1000
+#define USUAL_LIMIT 1000
 
 gboolean
 news_post_upload (NewsWebRequest *request, GError **error)
@@ -27,15 +29,17 @@ typedef struct
 {
   const char *top;
   gboolean has_reasons;
+  guint limit;
   json_t *files;
+  json_int_t total;
 } Listing;
 
 static void
 list_file (const char *path, const struct stat *status, const GError *error, gpointer data)
 {
   Listing *listing = data;
-  if (error != NULL || json_array_size (listing->files) == MAX_LISTED
-      || (listing->has_reasons && g_str_has_suffix (path, NEWS_WHY_ENDING)))
+  if (error != NULL || (listing->has_reasons && g_str_has_suffix (path, NEWS_WHY_ENDING))
+      || listing->total++ >= listing->limit)
     return;
   g_autofree char *why_path = g_strconcat (listing->top, "/", path, NEWS_WHY_ENDING, NULL);
   g_autofree char *why = NULL;
@@ -48,12 +52,12 @@ list_file (const char *path, const struct stat *status, const GError *error, gpo
                                     "receipt", receipt));
 }
 
-static json_t *
-list_files (const char *top, const char *start, gboolean has_reasons)
+static Listing
+list_files (const char *top, const char *start, gboolean has_reasons, guint limit)
 {
-  Listing listing = { top, has_reasons, json_array () };
+  Listing listing = { top, has_reasons, limit, json_array () };
   news_walk (&(NewsWalk){ .top = top, .func = list_file, .data = &listing }, start);
-  return listing.files;
+  return listing;
 }
 
 static void
@@ -103,58 +107,114 @@ receipts_json (NewsWebRequest *request)
 }
 
 gboolean
-news_get_uploads (NewsWebRequest *request, GError **error G_GNUC_UNUSED)
+news_get_uploads (NewsWebRequest *request, GError **error)
 {
+  guint limit = USUAL_LIMIT;
+  if (!news_request_number (request, "limit", 1, G_MAXINT, &limit, error))
+    return FALSE;
   const char *store_dir = request->server->store_dir;
   g_autofree char *own = news_upload_folder (request->login->account);
-  g_autofree char *inbox = news_inbox_dir (store_dir), *rejected = news_rejected_dir (store_dir);
+  g_autofree char *inbox = news_inbox_dir (store_dir), *top = news_rejected_dir (store_dir);
   /* In this order, a file that moves meanwhile is in one list at least. */
-  json_t *waiting = list_files (inbox, own, FALSE);
-  add_reasons (waiting, store_dir);
-  return news_reply_json (request, json_pack ("{so so so}", "waiting", waiting, "rejected",
-                                              list_files (rejected, own, TRUE), "receipts",
-                                              receipts_json (request)));
+  Listing waiting = list_files (inbox, own, FALSE, MAX (limit, USUAL_LIMIT));
+  add_reasons (waiting.files, store_dir);
+  Listing rejected = list_files (top, own, TRUE, limit);
+  return news_reply_json (request, json_pack ("{so so sI so}", "waiting", waiting.files, "rejected",
+                                              rejected.files, "rejected_total", rejected.total,
+                                              "receipts", receipts_json (request)));
 }
 
 gboolean
-news_get_rejected (NewsWebRequest *request, GError **error G_GNUC_UNUSED)
+news_get_rejected (NewsWebRequest *request, GError **error)
 {
-  g_autofree char *rejected = news_rejected_dir (request->server->store_dir);
-  return news_reply_list (request, "rejected", list_files (rejected, "", TRUE));
+  guint limit = USUAL_LIMIT;
+  if (!news_request_number (request, "limit", 1, G_MAXINT, &limit, error))
+    return FALSE;
+  g_autofree char *top = news_rejected_dir (request->server->store_dir);
+  Listing listing = list_files (top, "", TRUE, limit);
+  return news_reply_json (request,
+                          json_pack ("{so sI}", "rejected", listing.files, "total", listing.total));
+}
+
+json_int_t
+news_rejected_count (const char *store_dir)
+{
+  g_autofree char *top = news_rejected_dir (store_dir);
+  Listing listing = list_files (top, "", TRUE, 0);
+  json_decref (listing.files);
+  return listing.total;
 }
 
 typedef struct
 {
+  NewsStore *store;
   const char *top;
-  const char *file;
-  gboolean is_removed;
+  GHashTable *files; /* those still to be found */
+  json_int_t removed;
 } Removal;
 
+/* Only a whole upload was charged: a member of an archive may be larger than the archive was. */
 static void
-remove_if_named (const char *path, const struct stat *status G_GNUC_UNUSED, const GError *error,
-                 gpointer data)
+give_quota_back (NewsStore *store, const char *path, const struct stat *status)
+{
+  g_auto (GStrv) steps = g_strsplit (path, "/", 3);
+  g_autoptr (NewsAccount) account = status->st_mode & NEWS_INBOX_CAME_WHOLE
+                                            && g_strv_length (steps) == 3
+                                            && g_str_equal (steps[0], NEWS_UPLOADS_FOLDER)
+                                        ? news_account_of_folder (store, steps[1])
+                                        : NULL;
+  if (account != NULL)
+    news_account_charge (store, account->account, -MIN (status->st_size, account->uploaded), NULL);
+}
+
+static void
+remove_if_named (const char *path, const struct stat *status, const GError *error, gpointer data)
 {
   Removal *removal = data;
   g_autofree char *listed = g_utf8_make_valid (path, -1);
-  if (error != NULL || removal->is_removed || !g_str_equal (listed, removal->file))
+  if (error != NULL || !g_hash_table_remove (removal->files, listed))
     return;
   g_autofree char *whole = g_build_filename (removal->top, path, NULL);
   g_autofree char *why = g_strconcat (whole, NEWS_WHY_ENDING, NULL);
-  removal->is_removed = unlink (whole) == 0;
+  if (unlink (whole) != 0)
+    return;
   unlink (why);
+  removal->removed++;
+  give_quota_back (removal->store, path, status);
 }
 
-/* The name is compared with those that a walk finds, and never used as a path. */
+/* The names are compared with those that a walk from @start finds, and never used as paths. */
+static gboolean
+remove_rejected (NewsWebRequest *request, const char *start, GError **error)
+{
+  const char *lines = news_request_text (request, "files");
+  const char *file = lines ?: news_request_need (request, "file", error);
+  if (file == NULL)
+    return FALSE;
+  g_auto (GStrv) names = g_strsplit (file, "\n", lines != NULL ? -1 : 1);
+  g_autoptr (GHashTable) files = g_hash_table_new (g_str_hash, g_str_equal);
+  for (char **name = names; *name != NULL; name++)
+    g_hash_table_add (files, *name);
+  g_autofree char *top = news_rejected_dir (request->server->store_dir);
+  Removal removal = { request->store, top, files };
+  news_walk (&(NewsWalk){ .top = top, .func = remove_if_named, .data = &removal }, start);
+  if (lines != NULL)
+    return news_reply_json (request, json_pack ("{sI}", "removed", removal.removed));
+  return removal.removed > 0
+         || news_fail (error, NEWS_ERROR_NOT_FOUND, "%s is not among the rejected", file);
+}
+
 gboolean
 news_delete_rejected (NewsWebRequest *request, GError **error)
 {
-  g_autofree char *top = news_rejected_dir (request->server->store_dir);
-  Removal removal = { top, news_request_need (request, "file", error) };
-  if (removal.file == NULL)
-    return FALSE;
-  news_walk (&(NewsWalk){ .top = top, .func = remove_if_named, .data = &removal }, "");
-  return removal.is_removed
-         || news_fail (error, NEWS_ERROR_NOT_FOUND, "%s is not among the rejected", removal.file);
+  return remove_rejected (request, "", error);
+}
+
+gboolean
+news_delete_own_rejected (NewsWebRequest *request, GError **error)
+{
+  g_autofree char *own = news_upload_folder (request->login->account);
+  return remove_rejected (request, own, error);
 }
 
 gboolean

@@ -1,6 +1,7 @@
 /* An item, and the files of its directory in the tree. */
 #include "http/api/items.h"
 
+#include "catalogue/versions.h"
 #include "fs-layout/dir.h"
 #include "http/routes.h"
 #include "render/item-json.h"
@@ -63,9 +64,8 @@ kind_of (const GArray *versions, guint index)
 static json_t *
 versions_json (NewsStore *store, const NewsItem *item)
 {
-  /* The item's own story bears the earliest date of all its versions. */
-  g_autoptr (NewsRecord) own =
-      item->copies->len > 0 ? news_version_load (store, item->entry.version, NULL) : NULL;
+  /* The item's own story bears corrections, and the earliest date of all its versions. */
+  g_autoptr (NewsRecord) own = news_version_load (store, item->entry.version, NULL);
   g_autoptr (GArray) versions = g_array_new (FALSE, FALSE, sizeof (NewsVersion));
   g_array_append_vals (versions, &(NewsVersion){ item->entry.version, own ?: item->record }, 1);
   for (guint i = 0; i < item->copies->len; i++)
@@ -97,12 +97,50 @@ news_versioned_json (NewsStore *store, const NewsItem *item)
   return object;
 }
 
+/* Corrections. */
+
+static json_t *
+values_json (const NewsFieldInfo *field, const NewsRecord *record)
+{
+  if (field->kind == NEWS_KIND_DATE)
+    {
+      g_autofree char *date =
+          news_date_format_time (&record->found.date) ?: news_day_format (record->found.date.day);
+      return json_pack ("[s*]", date);
+    }
+  g_autoptr (GPtrArray) values = news_field_values (field, record);
+  return news_json_texts (values);
+}
+
+/* What users changed in the version that is shown. Stars say in `stars_reason` who set them. */
+static json_t *
+corrections_json (NewsStore *store, const NewsItem *item)
+{
+  json_t *list = json_array ();
+  g_autoptr (NewsRecord) published = NULL;
+  NEWS_EACH_FIELD (field, NEWS_CORRECTABLE)
+    {
+      gint64 at = field->kind != NEWS_KIND_NUMBER
+                      ? news_item_corrected_at (store, item->entry.item, field->name)
+                      : 0;
+      if (at != 0 && published == NULL)
+        published = news_version_load (store, item->entry.version, NULL);
+      if (at != 0 && published != NULL)
+        json_array_append_new (list, json_pack ("{ss so so so}", "field", field->name, "at",
+                                                news_json_time (at), "was",
+                                                values_json (field, published), "now",
+                                                values_json (field, item->record)));
+    }
+  return list;
+}
+
 json_t *
 news_record_json (NewsStore *store, const NewsItem *item)
 {
   json_t *object = news_versioned_json (store, item);
   json_object_set_new (object, "body", news_json_text (item->record->body));
   json_object_set_new (object, "comments", news_json_text (item->record->comments));
+  json_object_set_new (object, "corrections", corrections_json (store, item));
   return object;
 }
 

@@ -63,8 +63,5 @@ news_post_token (NewsWebRequest *request, GError **error)
 gboolean
 news_delete_token (NewsWebRequest *request, GError **error)
 {
-  gint64 token;
-  if (!g_ascii_string_to_signed (request->values[0], 10, 1, G_MAXINT64, &token, NULL))
-    return news_fail (error, NEWS_ERROR_NOT_FOUND, "A token is named by its number");
-  return news_token_revoke (request->store, own (request), token, error);
+  return news_session_revoke (request, own (request), request->values[0], error);
 }

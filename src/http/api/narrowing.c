@@ -40,6 +40,24 @@ news_query_narrowed (const NewsQuery *query, const NewsTag *tag)
   return text;
 }
 
+/* {"key", "names"}, with a name for each level; or null for tag 0. */
+static json_t *
+tag_json (NewsStore *store, gint64 number)
+{
+  g_autoptr (NewsTag) own = number != 0 ? news_tag_load (store, number, NULL) : NULL;
+  if (own == NULL)
+    return json_null ();
+  json_t *names = json_pack ("[o]", news_json_text (own->name));
+  for (gint64 above = own->parent; above != 0;)
+    {
+      g_autoptr (NewsTag) tag = news_tag_load (store, above, NULL);
+      if (tag != NULL)
+        json_array_insert_new (names, 0, news_json_text (tag->name));
+      above = tag != NULL ? tag->parent : 0;
+    }
+  return json_pack ("{so so}", "key", news_json_text (own->key), "names", names);
+}
+
 gboolean
 news_get_query (NewsWebRequest *request, GError **error)
 {
@@ -47,5 +65,10 @@ news_get_query (NewsWebRequest *request, GError **error)
   if (query == NULL)
     return FALSE;
   g_autoptr (GPtrArray) parts = news_query_parts (query);
-  return news_reply_list (request, "parts", news_json_texts (parts));
+  json_t *tags = json_array ();
+  for (guint i = 0; i < parts->len; i++)
+    json_array_append_new (
+        tags, tag_json (request->store, news_query_part_tag (request->store, query, i)));
+  return news_reply_json (request,
+                          json_pack ("{so so}", "parts", news_json_texts (parts), "tags", tags));
 }

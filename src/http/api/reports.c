@@ -5,7 +5,6 @@
 #include "render/report-text.h"
 
 #define USUAL_LIMIT 50
-#define MAX_LIMIT 1000
 
 static enum MHD_Result
 add_query (void *queries, enum MHD_ValueKind kind G_GNUC_UNUSED, const char *key, const char *value)
@@ -25,14 +24,15 @@ read_queries (NewsWebRequest *request)
 }
 
 static gboolean
-read_request (NewsWebRequest *request, GStrv queries, NewsReportRequest *wanted, GError **error)
+read_request (NewsWebRequest *request, GStrv queries, gboolean is_table, NewsReportRequest *wanted,
+              GError **error)
 {
   gboolean compares = g_str_equal (request->values[0], "compare");
   *wanted = (NewsReportRequest){ .kind = request->values[0],
                                  .by = news_request_text (request, "by"),
                                  .query = news_request_text (request, compares ? "within" : "q"),
                                  .as_of = news_request_text (request, "as_of"),
-                                 .limit = compares ? MAX_LIMIT : USUAL_LIMIT,
+                                 .limit = compares || is_table ? 0 : USUAL_LIMIT,
                                  .rollup = news_request_flag (request, "rollup"),
                                  .until = news_request_text (request, "until"),
                                  .compared = queries,
@@ -40,7 +40,7 @@ read_request (NewsWebRequest *request, GStrv queries, NewsReportRequest *wanted,
   if (wanted->as_of != NULL && request->login->account->role != NEWS_ACCESS_ADMIN)
     return news_fail (error, NEWS_ERROR_DENIED,
                       "as_of also counts what has been deleted since, so it needs the role admin");
-  return news_request_number (request, "limit", 1, MAX_LIMIT, &wanted->limit, error)
+  return news_request_number (request, "limit", 0, NEWS_REPORT_MAX_ROWS, &wanted->limit, error)
          && news_request_number (request, "days", 1, G_MAXUINT16, &wanted->days, error);
 }
 
@@ -59,8 +59,8 @@ news_get_report (NewsWebRequest *request, GError **error)
   NewsReportRequest wanted;
   g_auto (GStrv) queries = read_queries (request);
   g_autoptr (NewsReport) report =
-      read_request (request, queries, &wanted, error)
-              && news_request_choice (request, "format", formats, &format, error)
+      news_request_choice (request, "format", formats, &format, error)
+              && read_request (request, queries, format == CSV || format == XLSX, &wanted, error)
           ? news_report_make (request->store, &wanted, error)
           : NULL;
   if (report == NULL)

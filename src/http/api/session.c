@@ -55,6 +55,12 @@ news_session_forget_guesses (NewsWebRequest *request, const char *name)
   news_throttle_forget (request->server->throttle, ending);
 }
 
+static gboolean
+is_on (const NewsWebRequest *request, const char *setting)
+{
+  return news_settings_is_on (news_store_settings (request->store), setting);
+}
+
 static void
 set_cookie (NewsWebRequest *request, const char *secret, int seconds)
 {
@@ -70,6 +76,7 @@ news_session_describe (NewsWebRequest *request, const NewsAccount *account, cons
   json_object_set_new (object, "csrf", news_json_text (proof));
   json_object_set_new (object, "read_only",
                        json_boolean (g_atomic_int_get (&request->server->is_read_only)));
+  json_object_set_new (object, "may_mail", json_boolean (is_on (request, "http.mail")));
   return news_reply_json (request, object);
 }
 
@@ -89,6 +96,15 @@ news_session_begin (NewsWebRequest *request, gint64 number, GError **error)
   set_cookie (request, secret, NEWS_SESSION_SECONDS);
   g_autofree char *proof = news_session_proof (secret);
   return news_session_describe (request, account, proof);
+}
+
+gboolean
+news_session_revoke (NewsWebRequest *request, gint64 account, const char *token, GError **error)
+{
+  gint64 number;
+  if (!g_ascii_string_to_signed (token, 10, 1, G_MAXINT64, &number, NULL))
+    return news_fail (error, NEWS_ERROR_NOT_FOUND, "A token is named by its number");
+  return news_token_revoke (request->store, account, number, error);
 }
 
 static gboolean
@@ -147,9 +163,16 @@ news_post_setup (NewsWebRequest *request, GError **error)
 }
 
 gboolean
+news_get_applications (NewsWebRequest *request, GError **error G_GNUC_UNUSED)
+{
+  return news_reply_json (request,
+                          json_pack ("{sb}", "open", is_on (request, "http.applications")));
+}
+
+gboolean
 news_post_application (NewsWebRequest *request, GError **error)
 {
-  if (!news_settings_is_on (news_store_settings (request->store), "http.applications"))
+  if (!is_on (request, "http.applications"))
     return news_fail (error, NEWS_ERROR_DENIED, "This archive takes no applications");
   g_autofree char *client = news_request_client (request);
   g_autofree char *key = g_strconcat ("applicant ", client, NULL);

@@ -19,3 +19,7 @@ gboolean news_session_describe (NewsWebRequest *request, const NewsAccount *acco
 
 /* Lifts the lock that wrong passwords have put on @name. */
 void news_session_forget_guesses (NewsWebRequest *request, const char *name);
+
+/* Revokes the account's token whose number is the text @token. */
+gboolean news_session_revoke (NewsWebRequest *request, gint64 account, const char *token,
+                              GError **error);

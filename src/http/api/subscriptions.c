@@ -102,6 +102,20 @@ news_post_read_marks (NewsWebRequest *request, GError **error)
 }
 
 gboolean
+news_post_subscription_key (NewsWebRequest *request, GError **error)
+{
+  g_autoptr (NewsSubscription) subscription = find (request, error);
+  g_autofree char *secret =
+      subscription != NULL
+          ? news_token_create_for (request->store, request->login->account->account,
+                                   subscription->subscription, subscription->name,
+                                   news_request_flag (request, "replace"), error)
+          : NULL;
+  request->status = MHD_HTTP_CREATED;
+  return secret != NULL && news_reply_json (request, json_pack ("{ss}", "token", secret));
+}
+
+gboolean
 news_get_subscription_feed (NewsWebRequest *request, GError **error)
 {
   g_autoptr (NewsSubscription) subscription = find (request, error);

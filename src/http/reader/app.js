@@ -61,6 +61,8 @@ async function start() {
 }
 
 document.documentElement.lang = language === 'zh' ? 'zh-Hans' : 'en';
+// The server then gives names and digests in this language, also to links and the service worker.
+document.cookie = `newsfs_language=${language}; SameSite=Strict; Max-Age=31536000`;
 applyTheme();
 listenForKeys();
 acceptDrops();

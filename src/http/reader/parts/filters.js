@@ -6,7 +6,7 @@ import { facetFields } from '../fields.js';
 import { categoryName, formatDay, label, labelOf, languageName, t } from '../words.js';
 import { icon } from './icons.js';
 
-/** @typedef {{text: string, field?: import('../fields.js').Facet, value: string}} Part */
+/** @typedef {{text: string, field?: import('../fields.js').Facet, value: string, names: string[]}} Part */
 
 /** @param {string} facet @param {{key: string, name: string}} tag */
 export function tagName(facet, { key, name }) {
@@ -19,21 +19,21 @@ export function tagName(facet, { key, name }) {
 
 /** What every hit meets. A part that wants one value of a facet has its `field`. @param {string} q @returns {Promise<Part[]>} */
 export async function queryParts(q) {
-  /** @type {{parts: string[]}} */
-  const { parts } = q ? await get('query', { q }) : { parts: [] };
-  return parts.map((text) => {
+  /** @type {{parts: string[], tags: ({key: string, names: string[]} | null)[]}} */
+  const { parts, tags } = q ? await get('query', { q }) : { parts: [], tags: [] };
+  return parts.map((text, index) => {
     const [, key, value = ''] = text.match(/^([a-z]+):"?\/?([^"]*)"?$/) ?? [];
-    return { text, field: facetFields().find(({ facet }) => facet === key), value };
+    return { text, field: facetFields().find(({ facet }) => facet === key), value: tags[index]?.key ?? value, names: tags[index]?.names ?? value.split('/') };
   });
 }
 
 /** @param {Part[]} parts @param {(q: string) => string} target */
 export function filterChips(parts, target) {
   const chips = parts.flatMap((part) => {
-    const { field, value } = part;
+    const { field, value, names } = part;
     const rest = parts.filter((other) => other !== part).map(({ text }) => text).join(' ');
     return field ? h('a', { class: 'chip', href: target(rest), title: t('Remove') },
-      t('{0}: {1}', labelOf(field), tagName(field.facet, { key: value, name: value.replaceAll('/', ' › ') })), icon('cross')) : [];
+      t('{0}: {1}', labelOf(field), tagName(field.facet, { key: value, name: names.join(' › ') })), icon('cross')) : [];
   });
   return chips.length > 0 && h('div', 'chips', chips);
 }
