@@ -1,6 +1,13 @@
 /* Sets of item numbers, as Roaring bitmaps. */
 #pragma once
 
+/* Roaring's header includes every x86 intrinsic, which takes two thirds of a file's compile time,
+ * and uses none below SSE 4.2. These are the include guards of GCC and Clang. */
+#ifndef __SSE4_2__
+#define _X86INTRIN_H_INCLUDED
+#define __X86INTRIN_H
+#endif
+
 #include <glib.h>
 #include <roaring/roaring.h>
 
