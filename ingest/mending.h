@@ -12,6 +12,7 @@ typedef struct
 {
   const char *query;
   gboolean is_dry_run;
+  const NewsSet *within; /* nullable: an edit or a trashing touches no other item */
 
   /* Results. */
   NewsSet *items; /* that it concerns */

@@ -20,7 +20,7 @@ paths:
         - &view
           name: view
           in: query
-          description: latest, headlines, hot-pictures, for-you, favourites, subscription:NAME or unread:NAME; subscriptions and unread are those of all your subscriptions
+          description: latest, headlines, hot-pictures, for-you, favourites, subscription:NAME or unread:NAME; subscriptions and unread are those of all your subscriptions, and seen:SEEN leaves out what arrived after a dry run
           schema: { type: string }
         - &sort { name: sort, in: query, description: "In a view, rank is its own order", schema: { type: string, enum: [rank, date, oldest] } }
         - &limit { name: limit, in: query, description: "A page has at most 1,000", schema: { type: integer, minimum: 1, default: 50 } }
@@ -47,13 +47,13 @@ paths:
         default: &error { $ref: "#/components/responses/Error" }
     patch:
       summary: Correct every item that matches a query
-      description: Takes `query`, `dry_run` and the keys of `newsfs edit`, such as `people+`.
+      description: Takes `query`, `dry_run`, `seen` and `except` as DELETE does, and the keys of `newsfs edit`, such as `people+`.
       x-role: editor
       requestBody: { content: { application/json: { schema: { type: object, required: [query] }, example: { query: "source:Gazette", stars: 5 } } } }
       responses: &bulk
         "200":
-          description: How many items it concerns, how many it changed, and the number of the change
-          content: { application/json: { schema: { type: object, required: [items, changed, change], properties: { items: { type: integer }, changed: { type: integer }, change: { type: integer, nullable: true } } } } }
+          description: How many items it concerns, how many it changed, and the number of the change. A dry run adds `seen`. If there are any, `quarantined` counts the items that the filter then took, and `left` those that an undo left because they were changed again
+          content: { application/json: { schema: { type: object, required: [items, changed, change], properties: { items: { type: integer }, changed: { type: integer }, change: { type: integer, nullable: true }, seen: { type: string }, quarantined: { type: integer }, left: { type: integer } } } } }
         default: *error
     delete:
       summary: Move every item that matches a query to the trash
@@ -61,6 +61,8 @@ paths:
       parameters:
         - { name: query, in: query, required: true, schema: { type: string } }
         - { name: dry_run, in: query, description: Count them and change nothing, schema: { type: boolean } }
+        - { name: seen, in: query, description: "From a dry run. Items that arrived later are left alone, and if the query finds any other difference, the answer is 409", schema: { type: string } }
+        - { name: except, in: query, description: "The ids of items to leave alone, between commas", schema: { type: string } }
       responses: *bulk
   /api/changes:
     get:
@@ -341,18 +343,57 @@ paths:
         default: *error
   /api/digests/{name}:
     get:
-      summary: One document, playlist or Atom feed of the newest 1,000 matches, or a briefing or table of them all
+      summary: One document, playlist or Atom feed of the newest 1,000 matches, or a briefing, table or package of them all
+      description: A package with over 10,000 items or 1 GB of media is refused with 413.
       x-role: reader
       security: *feed
       parameters:
-        - { name: name, in: path, required: true, schema: { type: string, enum: [digest.txt, digest.html, briefing.txt, briefing.html, table.csv, table.xlsx, playlist.m3u, feed.xml] } }
+        - { name: name, in: path, required: true, schema: { type: string, enum: [digest.txt, digest.html, briefing.txt, briefing.html, table.csv, table.xlsx, package.zip, playlist.m3u, feed.xml] } }
         - { name: full, in: query, description: "Bodies in place of abstracts, or as a table's last column", schema: &flag { type: boolean } }
+        - { name: standalone, in: query, description: "A web page holds its pictures itself, so that it can be saved or mailed", schema: *flag }
         - { name: limit, in: query, description: "The events of a briefing (50), or the rows of a table (all)", schema: { type: integer, minimum: 1 } }
         - { name: sort, in: query, description: "Of a table's rows", schema: { type: string, enum: [rank, date, oldest], default: date } }
         - *fields
         - *q
         - *view
       responses: &document { "200": { description: The document, content: *file }, default: *error }
+  /api/briefing:
+    get:
+      summary: An entry for each event of the matches, the weightiest first
+      x-role: reader
+      parameters:
+        - *q
+        - *view
+        - { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 50 } }
+        - { name: skip, in: query, description: The entries to pass over, schema: { type: integer } }
+      responses:
+        "200":
+          description: The numbers of all matches and of their events, and some entries
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, events, entries]
+                properties:
+                  items: { type: integer }
+                  events: { type: integer }
+                  entries:
+                    type: array
+                    items:
+                      type: object
+                      description: Besides `event`, it covers only the event's items that match
+                      required: [event, lead, count, reports, began, ended, sources, subscriptions, query]
+                      properties:
+                        event: *Event
+                        lead: *Item
+                        count: { type: integer }
+                        reports: { type: integer, description: The items and their copies }
+                        began: *maybe
+                        ended: *maybe
+                        sources: *texts
+                        subscriptions: *texts
+                        query: { type: string, nullable: true, description: Finds those items; null in a view }
+        default: *error
   /api/news:
     get: &news
       summary: Whole stories for simple clients; the headlines unless a category or keyword is given

@@ -68,7 +68,8 @@ find_items (NewsStore *store, NewsBulk *bulk, GError **error)
   if (bulk->query[strspn (bulk->query, " \t\r\n")] == '\0')
     return news_fail (error, NEWS_ERROR_USAGE, "The query is empty, and would match every item");
   g_autoptr (NewsQuery) query = news_query_parse (bulk->query, error);
-  return query != NULL && (bulk->items = news_query_items (store, query, NULL, error)) != NULL;
+  return query != NULL
+         && (bulk->items = news_query_items (store, query, bulk->within, error)) != NULL;
 }
 
 /* All that an edit can change: the item's corrections, and its event. */
@@ -140,6 +141,8 @@ news_bulk_edit (NewsStore *store, NewsBulk *bulk, const char *const *assignments
       g_autoptr (NewsSet) visible = news_all_items (store, error);
       if (visible == NULL)
         return FALSE;
+      if (bulk->within != NULL)
+        roaring_bitmap_and_inplace (edited, bulk->within);
       roaring_bitmap_and_inplace (edited, visible);
       roaring_bitmap_or_inplace (bulk->items, edited);
     }

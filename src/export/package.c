@@ -16,6 +16,7 @@ typedef struct
   const char *dir;
   const char *title;
   GPtrArray *queries; /* the one query */
+  const NewsSet *within;
 } Package;
 
 /* A clip is an MP4, since few programs play FLV. */
@@ -30,8 +31,9 @@ name_of (const NewsItem *item, gpointer store)
 static char *
 link_to (const NewsItem *item, const char *part, gpointer store)
 {
-  return part != NULL ? g_strconcat (THUMBNAILS "/", item->id.text, ".jpg", NULL)
-                      : name_of (item, store);
+  return g_strcmp0 (part, "thumbnail.jpg") == 0
+             ? g_strconcat (THUMBNAILS "/", item->id.text, ".jpg", NULL)
+             : name_of (item, store);
 }
 
 static gboolean
@@ -130,17 +132,35 @@ write_table (const Package *package, const GArray *items, const NewsQuery *query
 }
 
 static gboolean
+write_playlist (const Package *package, const GArray *items, GError **error)
+{
+  g_autoptr (NewsSet) all = roaring_bitmap_create ();
+  for (guint i = 0; i < items->len; i++)
+    roaring_bitmap_add (all, g_array_index (items, gint64, i));
+  g_autoptr (NewsQuery) playable = news_query_parse ("type:audio,video", NULL);
+  g_autoptr (NewsSet) played = news_query_items (package->store, playable, all, error);
+  if (played == NULL || roaring_bitmap_is_empty (played))
+    return played != NULL;
+  NewsDigestOptions options = { NEWS_DIGEST_PLAYLIST, package->title, link_to, package->store };
+  g_autoptr (GBytes) list = news_digest (package->store, played, &options, error);
+  return list != NULL
+         && write_file (package, news_digest_name (options.kind), g_bytes_get_data (list, NULL),
+                        g_bytes_get_size (list), error);
+}
+
+static gboolean
 fill (const Package *package, guint64 *count, GError **error)
 {
   const NewsQuery *query = ((const NewsNamedQuery *) package->queries->pdata[0])->query;
   g_autoptr (GArray) items =
-      news_query_page (package->store, query, NULL, NEWS_ORDER_NEWEST, 0, error);
+      news_query_page (package->store, query, package->within, NEWS_ORDER_NEWEST, 0, error);
   if (items == NULL)
     return FALSE;
   for (*count = 0; *count < items->len; ++*count)
     if (!write_item (package, g_array_index (items, gint64, *count), error))
       return FALSE;
-  return write_pages (package, items, error) && write_table (package, items, query, error);
+  return write_pages (package, items, error) && write_playlist (package, items, error)
+         && write_table (package, items, query, error);
 }
 
 static gboolean
@@ -152,8 +172,8 @@ is_free (const char *dir)
 }
 
 gboolean
-news_package_write (NewsStore *store, const char *dir, const char *query, guint64 *count,
-                    GError **error)
+news_package_write (NewsStore *store, const char *dir, const char *query, const NewsSet *within,
+                    guint64 *count, GError **error)
 {
   g_autoptr (GPtrArray) queries = news_named_queries_of (query, error);
   if (queries == NULL)
@@ -168,7 +188,7 @@ news_package_write (NewsStore *store, const char *dir, const char *query, guint6
 
   news_store_begin_reading (store);
   gboolean succeeded =
-      fill (&(Package){ store, draft, query, queries }, count, error)
+      fill (&(Package){ store, draft, query, queries, within }, count, error)
       && (rename (draft, whole) == 0 || news_fail_errno (error, "Cannot make %s", dir));
   news_store_end_reading (store);
   if (!succeeded)

@@ -4,7 +4,7 @@
 
 #include "query/query.h"
 
-/* @dir must be missing or empty, and appears only when it is whole. @count is set to the number of
- * items. */
-gboolean news_package_write (NewsStore *store, const char *dir, const char *query, guint64 *count,
-                             GError **error);
+/* @dir must be missing or empty, and appears only when it is whole. @within is nullable. @count is
+ * set to the number of items. */
+gboolean news_package_write (NewsStore *store, const char *dir, const char *query,
+                             const NewsSet *within, guint64 *count, GError **error);

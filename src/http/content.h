@@ -11,7 +11,7 @@
 /* For Content-Security-Policy. The first is that of whatever is not meant to be a page. */
 #define NEWS_POLICY_INERT "default-src 'none'; frame-ancestors 'none'; sandbox"
 #define NEWS_POLICY_DIGEST                                                                         \
-  "default-src 'none'; img-src 'self'; media-src 'self'; style-src 'unsafe-inline'; "              \
+  "default-src 'none'; img-src 'self' data:; media-src 'self'; style-src 'unsafe-inline'; "        \
   "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 #define NEWS_POLICY_READER                                                                         \
   "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; media-src 'self'; "    \

@@ -1,13 +1,16 @@
 http_deps = [
   deliver_dep,
+  export_dep,
   ingest_dep,
   layout_dep,
   workbook_dep,
+  dependency('libarchive'),
   dependency('libmicrohttpd', version: '>= 0.9.75'),
 ]
 
 http_sources = files(
   'api/accounts.c',
+  'api/briefing.c',
   'api/edits.c',
   'api/events.c',
   'api/stories.c',
@@ -24,6 +27,7 @@ http_sources = files(
   'api/mending.c',
   'api/news.c',
   'api/pending.c',
+  'api/package.c',
   'api/reports.c',
   'api/search.c',
   'api/selection.c',

@@ -32,6 +32,7 @@ static const NewsHttpRoute routes[] = {
   { "GET", "/api/running-stories", news_get_stories, READER, READ },
   { "GET", "/api/running-stories/{story}", news_get_story, READER, READ, SHARED },
   { "GET", "/api/count", news_get_count, READER, READ },
+  { "GET", "/api/briefing", news_get_briefing, READER, BULK },
   { "GET", "/api/digests/{name}", news_get_digest, READER, BULK, FEED },
   { "GET", "/api/news", news_get_news, READER, READ, FEED },
   { "POST", "/api/news", news_get_news, READER, READ, FEED },

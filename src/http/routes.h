@@ -25,6 +25,9 @@ NewsHandler news_get_accounts, news_post_account, news_patch_account, news_delet
 NewsHandler news_get_items, news_get_digest, news_get_query, news_get_fields, news_get_facets,
     news_get_tags, news_get_news;
 
+/* api/briefing.c and api/package.c */
+NewsHandler news_get_briefing, news_get_package;
+
 /* api/stories.c */
 NewsHandler news_get_stories, news_get_story, news_patch_story, news_post_story_merge,
     news_post_story_split;

@@ -21,12 +21,32 @@ static const char head[] =
     "audio { width: 100% }\n"
     "</style>\n";
 
+/* An address with a fragment is a page of the reader, and any other a file. */
+static gboolean
+is_page (const char *url)
+{
+  return strchr (url, '#') != NULL;
+}
+
+/* Returns: (transfer full): the item's address, at the moment at which its passage is spoken. */
+static char *
+url_of (const NewsDigest *digest, const NewsItem *item)
+{
+  g_autofree char *url = news_digest_url (digest, item, NULL);
+  const NewsSnippet *passage = g_hash_table_lookup (digest->passages, item);
+  return passage == NULL || passage->millisecond < 0
+             ? g_steal_pointer (&url)
+             : g_strdup_printf ("%s%s=%d", url, is_page (url) ? "?at" : "#t",
+                                (int) (passage->millisecond / 1000));
+}
+
 static void
 write_media (NewsDigest *digest, const NewsItem *item, const char *url)
 {
-  if (item->entry.type == NEWS_TYPE_AUDIO)
+  g_autofree char *whole = news_digest_url (digest, item, NULL);
+  if (item->entry.type == NEWS_TYPE_AUDIO && !is_page (whole))
     news_digest_markup (digest, "<audio controls preload=\"none\" src=\"%s\"></audio>\n", url);
-  else if (item->entry.type != NEWS_TYPE_TEXT)
+  else if (item->entry.type == NEWS_TYPE_IMAGE || item->entry.type == NEWS_TYPE_VIDEO)
     {
       g_autofree char *thumbnail = news_digest_url (digest, item, "thumbnail.jpg");
 
@@ -58,7 +78,7 @@ write_passage (NewsDigest *digest, const NewsSnippet *passage)
 static void
 write_item (NewsDigest *digest, const NewsItem *item)
 {
-  g_autofree char *url = news_digest_url (digest, item, NULL);
+  g_autofree char *url = url_of (digest, item);
   g_autofree char *line = news_digest_item_line (digest, item);
   const char *text = news_digest_item_text (digest, item);
   const char *address = news_digest_web_address (item);

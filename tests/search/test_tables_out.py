@@ -170,7 +170,9 @@ def test_a_package_needs_nothing_outside_it(newsfs, items, tmp_path):
     pages = "".join(page.read_text() for page in package.glob("index*.html"))
     links = {unquote(link) for link in re.findall(r'(?:href|src)="(?!https:)([^"]*)"', pages)}
     files = {str(path.relative_to(package)) for path in package.rglob("*") if path.is_file()}
-    assert links == files - {"table.csv"} and "index-2.html" in links
+    assert links == files - {"table.csv", "playlist.m3u"} and "index-2.html" in links
+    [track] = (line for line in (package / "playlist.m3u").read_text().splitlines() if line[0] != "#")
+    assert track in files
     assert FLOOD in next(package.glob("2024-03-02_Levee-breaks-in-Arden-valley_*.txt")).read_text()
     assert stream(next(package.glob("*harbour*.mp4")), "video")["codec_name"] == "h264"
     assert len({row["path"] for row in rows_of((package / "table.csv").read_text())} & files) == 1004

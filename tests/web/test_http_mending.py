@@ -1,5 +1,7 @@
 """Changes by query, rules for names and drops over HTTP."""
 
+from unittest.mock import ANY
+
 from drops import article
 from stories import bank, chess, flood
 
@@ -11,7 +13,7 @@ def test_editors_change_items_by_query(newsfs, portal, reader):
     reader.call("PATCH", "/api/items", change, status=403)
     editor.call("DELETE", "/api/items", status=400)
     assert editor.call("DELETE", "/api/items", query="levee", dry_run=1).json == {"items": 1, "changed": 0,
-                                                                                  "change": None}
+                                                                                  "change": None, "seen": ANY}
     assert editor.call("PATCH", "/api/items", change).json == {"items": 2, "changed": 2, "change": 1}
     assert editor.call("DELETE", "/api/items", query='stars:5 person:"Li Wei"').json["changed"] == 2
     assert reader.refs() == ["bank"]

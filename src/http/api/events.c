@@ -80,10 +80,7 @@ news_get_events (NewsWebRequest *request, GError **error)
   NewsStore *store = request->store;
   g_auto (NewsSelection) selection = { 0 };
   g_autoptr (json_t) next = NULL;
-  g_autoptr (GArray) page =
-      news_selection_read (&selection, request, error)
-          ? news_selection_page (&selection, request, NEWS_ORDER_RANK, &next, error)
-          : NULL;
+  g_autoptr (GArray) page = news_selection_read_page (&selection, request, &next, error);
   g_autoptr (NewsQuery) visual = news_query_parse ("type:image,video", NULL);
   g_autoptr (NewsSet) pictures =
       page != NULL ? news_query_items (store, visual, NULL, error) : NULL;

@@ -4,26 +4,63 @@
 #include "catalogue/bulk-changes.h"
 #include "catalogue/drops.h"
 #include "catalogue/name-rules.h"
+#include "http/api/views.h"
 #include "http/routes.h"
 
 #define DROPS_SHOWN 20
 #define MOST_DROPS 1000
 
-static gboolean
-begin (NewsWebRequest *request, NewsBulk *bulk, GError **error)
+static json_t *
+bulk_json (const NewsBulk *bulk)
 {
-  bulk->is_dry_run = news_request_flag (request, "dry_run");
-  return (bulk->query = news_request_need (request, "query", error)) != NULL;
+  return json_pack ("{sI si so so* so*}", "items",
+                    (json_int_t) roaring_bitmap_get_cardinality (bulk->items), "changed",
+                    (int) bulk->changed, "change",
+                    bulk->change != 0 ? json_integer (bulk->change) : json_null (), "quarantined",
+                    bulk->quarantined > 0 ? json_integer (bulk->quarantined) : NULL, "left",
+                    bulk->left > 0 ? json_integer (bulk->left) : NULL);
 }
 
+/* With no @assignments, it trashes. */
 static gboolean
-reply_bulk (NewsWebRequest *request, const NewsBulk *bulk)
+run (NewsStore *store, NewsBulk *bulk, const char *const *assignments, GError **error)
 {
-  return news_reply_json (
-      request,
-      json_pack ("{sI si so}", "items", (json_int_t) roaring_bitmap_get_cardinality (bulk->items),
-                 "changed", (int) bulk->changed, "change",
-                 bulk->change != 0 ? json_integer (bulk->change) : json_null ()));
+  return assignments != NULL ? news_bulk_edit (store, bulk, assignments, error)
+                             : news_bulk_trash (store, bulk, error);
+}
+
+/* A dry run comes first. If it does not give the request's `seen`, nothing is changed. */
+static gboolean
+change_items (NewsWebRequest *request, const char *const *assignments, GError **error)
+{
+  NewsStore *store = request->store;
+  const char *seen = news_request_text (request, "seen");
+  g_autoptr (NewsSet) older = news_seen_range (store, seen, error);
+  g_auto (NewsBulk) trial = { .is_dry_run = TRUE, .within = older };
+  if (older == NULL || (trial.query = news_request_need (request, "query", error)) == NULL
+      || !run (store, &trial, assignments, error))
+    return FALSE;
+  g_autofree char *found = news_seen_format (older, trial.items);
+  if (seen != NULL && !g_str_equal (seen, found))
+    return news_refuse (error, MHD_HTTP_CONFLICT,
+                        "The query no longer finds the items of the preview. Nothing was changed");
+
+  if (news_request_text (request, "except") != NULL)
+    {
+      g_autoptr (GArray) spared = news_request_numbers (request, "except", news_item_find, error);
+      if (spared == NULL)
+        return FALSE;
+      for (guint i = 0; i < spared->len; i++)
+        roaring_bitmap_remove (trial.items, g_array_index (spared, gint64, i));
+    }
+  if (news_request_flag (request, "dry_run"))
+    {
+      json_t *answer = bulk_json (&trial);
+      json_object_set_new (answer, "seen", json_string (found));
+      return news_reply_json (request, answer);
+    }
+  g_auto (NewsBulk) bulk = { trial.query, .within = trial.items };
+  return run (store, &bulk, assignments, error) && news_reply_json (request, bulk_json (&bulk));
 }
 
 gboolean
@@ -33,22 +70,17 @@ news_patch_items (NewsWebRequest *request, GError **error)
   GHashTableIter each;
   g_hash_table_iter_init (&each, request->fields);
   for (gpointer key, value; g_hash_table_iter_next (&each, &key, &value);)
-    if (!news_is_among (key, "query dry_run"))
+    if (!news_is_among (key, "query dry_run seen except"))
       g_ptr_array_add (assignments, g_strconcat (key, "=", value, NULL));
   if (assignments->len == 0)
     return news_fail (error, NEWS_ERROR_USAGE, "Give the fields to correct, as {\"stars\": 5}");
-  g_auto (NewsBulk) bulk = { 0 };
-  return begin (request, &bulk, error)
-         && news_bulk_edit (request->store, &bulk, (const char *const *) assignments->pdata, error)
-         && reply_bulk (request, &bulk);
+  return change_items (request, (const char *const *) assignments->pdata, error);
 }
 
 gboolean
 news_delete_items (NewsWebRequest *request, GError **error)
 {
-  g_auto (NewsBulk) bulk = { 0 };
-  return begin (request, &bulk, error) && news_bulk_trash (request->store, &bulk, error)
-         && reply_bulk (request, &bulk);
+  return change_items (request, NULL, error);
 }
 
 gboolean
@@ -63,7 +95,8 @@ news_delete_change (NewsWebRequest *request, GError **error)
   g_auto (NewsBulk) bulk = { 0 };
   if (!g_ascii_string_to_signed (request->values[0], 10, 1, G_MAXINT64, &bulk.change, NULL))
     return news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no such change");
-  return news_bulk_undo (request->store, &bulk, error) && reply_bulk (request, &bulk);
+  return news_bulk_undo (request->store, &bulk, error)
+         && news_reply_json (request, bulk_json (&bulk));
 }
 
 gboolean

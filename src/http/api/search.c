@@ -4,34 +4,6 @@
 #include "render/item-json.h"
 #include "render/table.h"
 
-/* Plain and matching stretches in turn, so that no client need count bytes or parse markup. */
-static json_t *
-stretches_json (const char *text, const GArray *hits)
-{
-  json_t *stretches = json_array ();
-  guint done = 0;
-  for (guint i = 0; i < hits->len; i++)
-    {
-      NewsRange hit = g_array_index (hits, NewsRange, i);
-      json_array_append_new (stretches, json_stringn (text + done, hit.start - done));
-      json_array_append_new (stretches, json_stringn (text + hit.start, hit.end - hit.start));
-      done = hit.end;
-    }
-  json_array_append_new (stretches, json_string (text + done));
-  return stretches;
-}
-
-static json_t *
-snippet_json (NewsStore *store, const NewsQuery *query, const NewsItem *item)
-{
-  g_autoptr (NewsSnippet) snippet = news_query_snippet (store, query, item);
-  return json_pack (
-      "{so so so sb}", "title", stretches_json (item->record->found.title, snippet->title_hits),
-      "text", stretches_json (snippet->text, snippet->hits), "second",
-      snippet->millisecond >= 0 ? json_real (snippet->millisecond / 1000.0) : json_null (),
-      "in_copy", snippet->in_copy);
-}
-
 static gboolean
 append_row (json_t *row, gpointer rows, GError **error G_GNUC_UNUSED)
 {
@@ -43,10 +15,7 @@ news_get_items (NewsWebRequest *request, GError **error)
 {
   g_auto (NewsSelection) selection = { 0 };
   g_autoptr (json_t) next = NULL;
-  g_autoptr (GArray) page =
-      news_selection_read (&selection, request, error)
-          ? news_selection_page (&selection, request, NEWS_ORDER_RANK, &next, error)
-          : NULL;
+  g_autoptr (GArray) page = news_selection_read_page (&selection, request, &next, error);
   if (page == NULL)
     return FALSE;
   g_autoptr (json_t) items = json_array ();
@@ -67,7 +36,7 @@ news_get_items (NewsWebRequest *request, GError **error)
       json_t *object = news_item_json (request->store, item);
       if (news_request_flag (request, "snippets"))
         json_object_set_new (object, "snippet",
-                             snippet_json (request->store, selection.query, item));
+                             news_selection_snippet (&selection, request->store, item));
       json_array_append_new (items, object);
     }
 
@@ -83,22 +52,21 @@ news_get_digest (NewsWebRequest *request, GError **error)
 {
   if (news_is_among (request->values[0], "table.csv table.xlsx"))
     return news_get_table (request, error);
+  if (g_str_equal (request->values[0], "package.zip"))
+    return news_get_package (request, error);
   NewsDigestKind kind = 0;
   while (kind < NEWS_N_DIGESTS && !g_str_equal (news_digest_name (kind), request->values[0]))
     kind++;
   if (kind == NEWS_N_DIGESTS)
     return news_fail (error, NEWS_ERROR_NOT_FOUND,
                       "The digests are digest.txt, digest.html, briefing.txt, briefing.html, "
-                      "table.csv, table.xlsx, playlist.m3u and feed.xml");
+                      "table.csv, table.xlsx, package.zip, playlist.m3u and feed.xml");
   g_auto (NewsSelection) selection = { 0 };
-  g_autoptr (NewsSet) items = news_selection_read (&selection, request, error)
-                                  ? news_selection_items (&selection, request->store, error)
-                                  : NULL;
+  g_autoptr (NewsSet) items = news_selection_read_items (&selection, request, error);
   NewsDigestOptions options = news_digest_options (request, kind);
-  g_autoptr (GPtrArray) asked =
-      news_named_queries_of (news_request_text (request, "q") ?: "", NULL);
-  if (news_digest_is_briefing (kind))
-    options.queries = selection.subscriptions ?: asked;
+  g_autoptr (GPtrArray) queries = news_selection_queries (&selection, request);
+  if (news_digest_is_briefing (kind) || news_digest_is_html (kind))
+    options.queries = queries;
   return items != NULL
          && news_request_number (request, "limit", 1, NEWS_DIGEST_LIMIT, &options.max_events, error)
          && news_reply_digest (request, kind, news_digest (request->store, items, &options, error));

@@ -140,6 +140,69 @@ news_selection_page (const NewsSelection *selection, NewsWebRequest *request, Ne
   return g_steal_pointer (&page);
 }
 
+NewsSet *
+news_selection_read_items (NewsSelection *selection, NewsWebRequest *request, GError **error)
+{
+  return news_selection_read (selection, request, error)
+             ? news_selection_items (selection, request->store, error)
+             : NULL;
+}
+
+GArray *
+news_selection_read_page (NewsSelection *selection, NewsWebRequest *request, json_t **next,
+                          GError **error)
+{
+  return news_selection_read (selection, request, error)
+             ? news_selection_page (selection, request, NEWS_ORDER_RANK, next, error)
+             : NULL;
+}
+
+GPtrArray *
+news_selection_queries (const NewsSelection *selection, const NewsWebRequest *request)
+{
+  return selection->subscriptions != NULL
+             ? g_ptr_array_ref (selection->subscriptions)
+             : news_named_queries_of (news_request_text (request, "q") ?: "", NULL);
+}
+
+/* Plain and matching stretches in turn, so that no client need count bytes or parse markup. */
+static json_t *
+stretches_json (const char *text, const GArray *hits)
+{
+  json_t *stretches = json_array ();
+  guint done = 0;
+  for (guint i = 0; i < hits->len; i++)
+    {
+      NewsRange hit = g_array_index (hits, NewsRange, i);
+      json_array_append_new (stretches, json_stringn (text + done, hit.start - done));
+      json_array_append_new (stretches, json_stringn (text + hit.start, hit.end - hit.start));
+      done = hit.end;
+    }
+  json_array_append_new (stretches, json_string (text + done));
+  return stretches;
+}
+
+json_t *
+news_selection_snippet (const NewsSelection *selection, NewsStore *store, const NewsItem *item)
+{
+  g_autoptr (NewsSnippet) snippet = news_query_snippet (store, selection->query, item);
+  const GPtrArray *others = selection->subscriptions;
+  for (guint i = 0;
+       others != NULL && i < others->len && snippet->hits->len + snippet->title_hits->len == 0; i++)
+    {
+      const NewsNamedQuery *other = others->pdata[i];
+      if (other->items != NULL && !roaring_bitmap_contains (other->items, item->entry.item))
+        continue;
+      news_snippet_free (snippet);
+      snippet = news_query_snippet (store, other->query, item);
+    }
+  return json_pack (
+      "{so so so sb}", "title", stretches_json (item->record->found.title, snippet->title_hits),
+      "text", stretches_json (snippet->text, snippet->hits), "second",
+      snippet->millisecond >= 0 ? json_real (snippet->millisecond / 1000.0) : json_null (),
+      "in_copy", snippet->in_copy);
+}
+
 char *
 news_part_url (const NewsWebRequest *request, const NewsItem *item, const char *part)
 {
@@ -155,11 +218,28 @@ link_to_file (const NewsItem *item, const char *part, gpointer request)
   return news_part_url (request, item, part ?: news_best_part (item->entry.type) ?: "story.txt");
 }
 
+/* A saved page has no login, so it holds its pictures itself. */
+static char *
+embed_picture (NewsStore *store, const NewsItem *item, const char *part)
+{
+  g_autoptr (NewsBlob) blob = news_part_open (store, item->entry.version, part, NULL);
+  gsize size = blob != NULL ? news_blob_size (blob) : 0;
+  g_autofree guchar *data = g_malloc (size + 1);
+  if (blob == NULL || news_blob_read (blob, data, size, 0, NULL) < 0)
+    return NULL;
+  g_autofree char *encoded = g_base64_encode (data, size);
+  return g_strconcat ("data:image/jpeg;base64,", encoded, NULL);
+}
+
 /* In a browser a story is better seen in the reader, and FLV does not play at all. */
 static char *
-link_to_page (const NewsItem *item, const char *part, gpointer request)
+link_to_page (const NewsItem *item, const char *part, gpointer data)
 {
-  if (part != NULL || item->entry.type == NEWS_TYPE_AUDIO)
+  NewsWebRequest *request = data;
+  gboolean is_standalone = news_request_flag (request, "standalone");
+  if (part != NULL && is_standalone)
+    return embed_picture (request->store, item, part) ?: link_to_file (item, part, request);
+  if (part != NULL || (item->entry.type == NEWS_TYPE_AUDIO && !is_standalone))
     return link_to_file (item, part, request);
   g_autofree char *origin = news_request_origin (request);
   return g_strconcat (origin, "/#/item/", item->id.text, NULL);

@@ -28,9 +28,25 @@ NewsSet *news_selection_items (const NewsSelection *selection, NewsStore *store,
 GArray *news_selection_page (const NewsSelection *selection, NewsWebRequest *request,
                              NewsOrder usual_order, json_t **next, GError **error);
 
+/* news_selection_read(), and then all the items, or a page of them that is by rank unless `sort`
+ * says otherwise. */
+NewsSet *news_selection_read_items (NewsSelection *selection, NewsWebRequest *request,
+                                    GError **error);
+GArray *news_selection_read_page (NewsSelection *selection, NewsWebRequest *request, json_t **next,
+                                  GError **error);
+
 /* Returns: (transfer full): the whole address of an item's part. It carries the request's feed key,
  * if it came with one. */
 char *news_part_url (const NewsWebRequest *request, const NewsItem *item, const char *part);
+
+/* Returns: (transfer full): the NewsNamedQuerys that found the items: a view's subscriptions, or
+ * else the request's query. */
+GPtrArray *news_selection_queries (const NewsSelection *selection, const NewsWebRequest *request);
+
+/* Returns: (transfer full): the passage of @item that the query, or else a subscription, matched.
+ */
+json_t *news_selection_snippet (const NewsSelection *selection, NewsStore *store,
+                                const NewsItem *item);
 
 NewsDigestOptions news_digest_options (NewsWebRequest *request, NewsDigestKind kind);
 

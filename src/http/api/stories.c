@@ -53,10 +53,7 @@ news_get_stories (NewsWebRequest *request, GError **error)
   NewsStore *store = request->store;
   g_auto (NewsSelection) selection = { 0 };
   g_autoptr (json_t) next = NULL;
-  g_autoptr (GArray) page =
-      news_selection_read (&selection, request, error)
-          ? news_selection_page (&selection, request, NEWS_ORDER_RANK, &next, error)
-          : NULL;
+  g_autoptr (GArray) page = news_selection_read_page (&selection, request, &next, error);
   if (page == NULL)
     return FALSE;
   g_autoptr (json_t) stories = json_array ();

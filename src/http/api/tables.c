@@ -32,9 +32,7 @@ gboolean
 news_get_count (NewsWebRequest *request, GError **error)
 {
   g_auto (NewsSelection) selection = { 0 };
-  g_autoptr (NewsSet) items = news_selection_read (&selection, request, error)
-                                  ? news_selection_items (&selection, request->store, error)
-                                  : NULL;
+  g_autoptr (NewsSet) items = news_selection_read_items (&selection, request, error);
   return items != NULL
          && news_reply_json (
              request,

@@ -1,9 +1,12 @@
 #include "http/api/views.h"
 
 #include "catalogue/browse.h"
+#include "catalogue/versions.h"
 #include "users/favourites.h"
 #include "users/habits.h"
 #include "users/leading.h"
+
+#include <xxhash.h>
 
 /* Each gives items (gint64), best first. Those outside @within may stay. */
 typedef GArray *(*Lister) (NewsStore *store, const char *reader, const NewsSet *within,
@@ -48,10 +51,10 @@ favourites (NewsStore *store, const char *reader, const NewsSet *within G_GNUC_U
   return news_favourite_items (store, reader, error);
 }
 
-static const char *const names[] = { "latest",      "headlines",     "hot-pictures",
-                                     "for-you",     "favourites",    "subscription:NAME",
-                                     "unread:NAME", "subscriptions", "unread",
-                                     NULL };
+static const char *const names[] = {
+  "latest",      "headlines",     "hot-pictures", "for-you",   "favourites", "subscription:NAME",
+  "unread:NAME", "subscriptions", "unread",       "seen:SEEN", NULL
+};
 static const Lister listers[] = { latest, headlines, hot_pictures, for_you, favourites };
 
 static gboolean
@@ -68,10 +71,35 @@ set_list (NewsSelection *selection, NewsWebRequest *request, Lister list, GError
   return TRUE;
 }
 
+char *
+news_seen_format (const NewsSet *range, const NewsSet *items)
+{
+  guint64 hash = 0;
+  NEWS_SET_EACH (each, items)
+    hash = XXH3_64bits_withSeed (&each.current_value, sizeof each.current_value, hash);
+  return g_strdup_printf ("%x-%" G_GINT64_MODIFIER "x", roaring_bitmap_maximum (range) + 1, hash);
+}
+
+NewsSet *
+news_seen_range (NewsStore *store, const char *seen, GError **error)
+{
+  guint64 bound = news_item_next (store);
+  g_autofree char *digits = seen != NULL ? g_strndup (seen, strcspn (seen, "-")) : NULL;
+  if (digits != NULL && !g_ascii_string_to_unsigned (digits, 16, 1, bound, &bound, NULL))
+    {
+      news_fail (error, NEWS_ERROR_USAGE, "seen takes the `seen` of a dry run");
+      return NULL;
+    }
+  return roaring_bitmap_from_range (0, bound, 1);
+}
+
 gboolean
 news_selection_set_view (NewsSelection *selection, NewsWebRequest *request, const char *name,
                          GError **error)
 {
+  if (g_str_has_prefix (name, "seen:"))
+    return (selection->within = news_seen_range (request->store, strchr (name, ':') + 1, error))
+           != NULL;
   if (news_is_among (name, "subscriptions unread"))
     {
       selection->within = roaring_bitmap_create ();

@@ -1,0 +1,127 @@
+/* A package as one ZIP file. It is made in the temporary folder, so its size has limits. */
+#include "export/package.h"
+
+#include "base/files.h"
+#include "http/api/selection.h"
+#include "http/routes.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <locale.h>
+#include <unistd.h>
+
+#define MAX_ITEMS 10000
+#define MAX_MEDIA_MEGABYTES 1024
+#define NAME "news"
+
+typedef struct archive Archive;
+typedef struct archive_entry Member;
+
+static gboolean
+check_size (NewsStore *store, const NewsSet *items, GError **error)
+{
+  guint64 count = roaring_bitmap_get_cardinality (items), bytes = 0;
+  if (count <= MAX_ITEMS)
+    NEWS_SET_EACH (each, items)
+      {
+        g_auto (NewsEntry) entry = { 0 };
+        guint64 size = 0;
+        if (!news_entry_load (store, each.current_value, &entry, error)
+            || (entry.type != NEWS_TYPE_TEXT
+                && !news_part_size (store, entry.version, news_best_part (entry.type), &size,
+                                    error)))
+          return FALSE;
+        bytes += size;
+      }
+  return (count <= MAX_ITEMS && bytes <= (guint64) MAX_MEDIA_MEGABYTES << 20)
+         || news_refuse (error, MHD_HTTP_CONTENT_TOO_LARGE,
+                         "A package may have 10,000 items and 1 GB of media. Narrow the search, or "
+                         "use `newsfs export --package`");
+}
+
+static gboolean
+fail (Archive *zip, GError **error)
+{
+  return news_fail (error, NEWS_ERROR_FAILED, "Cannot write the package: %s",
+                    archive_error_string (zip));
+}
+
+/* Moves the file or folder @name, which lies in @top, into the archive. */
+static gboolean
+move_in (Archive *zip, const char *top, const char *name, GError **error)
+{
+  g_autofree char *path = g_build_filename (top, name, NULL);
+  g_autoptr (GDir) folder = g_dir_open (path, 0, NULL);
+  for (const char *inner; folder != NULL && (inner = g_dir_read_name (folder)) != NULL;)
+    {
+      g_autofree char *below = g_build_filename (name, inner, NULL);
+      if (!move_in (zip, top, below, error))
+        return FALSE;
+    }
+  if (folder != NULL)
+    return TRUE;
+
+  g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, error);
+  if (file == NULL)
+    return FALSE;
+  unlink (path);
+  la_ssize_t size = (la_ssize_t) g_mapped_file_get_length (file);
+  Member *member = archive_entry_new ();
+  archive_entry_set_pathname_utf8 (member, name);
+  archive_entry_set_mode (member, AE_IFREG | 0644);
+  archive_entry_set_size (member, size);
+  archive_entry_set_mtime (member, time (NULL), 0);
+  gboolean is_text = !g_regex_match_simple ("\\.(jpg|mp3|mp4)$", name, 0, 0);
+  gboolean is_written =
+      (is_text ? archive_write_zip_set_compression_deflate
+               : archive_write_zip_set_compression_store) (zip)
+          == ARCHIVE_OK
+      && archive_write_header (zip, member) == ARCHIVE_OK
+      && archive_write_data (zip, g_mapped_file_get_contents (file), size) == size;
+  archive_entry_free (member);
+  return is_written || fail (zip, error);
+}
+
+static gboolean
+zip_folder (const char *top, const char *path, GError **error)
+{
+  /* libarchive marks names as UTF-8, and accepts them, only under such a locale. */
+  locale_t utf8 = newlocale (LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale (utf8);
+  Archive *zip = archive_write_new ();
+  gboolean is_written = ((archive_write_set_format_zip (zip) == ARCHIVE_OK
+                          && archive_write_open_filename (zip, path) == ARCHIVE_OK)
+                         || fail (zip, error))
+                        && move_in (zip, top, NAME, error)
+                        && (archive_write_close (zip) == ARCHIVE_OK || fail (zip, error));
+  archive_write_free (zip);
+  uselocale (before);
+  if (utf8 != NULL)
+    freelocale (utf8);
+  return is_written;
+}
+
+gboolean
+news_get_package (NewsWebRequest *request, GError **error)
+{
+  g_auto (NewsSelection) selection = { 0 };
+  g_autoptr (NewsSet) items = news_selection_read_items (&selection, request, error);
+  g_autofree char *top = items != NULL && check_size (request->store, items, error)
+                             ? g_dir_make_tmp ("newsfs-XXXXXX", error)
+                             : NULL;
+  if (top == NULL)
+    return FALSE;
+  g_autofree char *folder = g_build_filename (top, NAME, NULL);
+  g_autofree char *path = g_strconcat (folder, ".zip", NULL);
+  guint64 count;
+  NewsBlob *blob = news_package_write (request->store, folder,
+                                       news_request_text (request, "q") ?: "", items, &count, error)
+                           && zip_folder (top, path, error)
+                       ? news_blob_open_file (path, error)
+                       : NULL;
+  news_remove_tree (top, NULL);
+  NewsContent *content =
+      blob != NULL ? news_content_for_blob (blob, "application/zip", path, error) : NULL;
+  if (content != NULL)
+    news_content_set_download (content, "package.zip");
+  return news_reply (request, content);
+}
