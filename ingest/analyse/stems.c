@@ -1,29 +1,9 @@
 #include "ingest/analyse/stems.h"
 
 #include "base/fold-entry.h"
+#include "base/hash.h"
 
 #define WORD_MAX 32 /* letters beyond these are ignored */
-
-typedef struct
-{
-  gunichar folded; /* 0 for an accent */
-  NewsCharClass class;
-  const char *next;
-} Character;
-
-static inline Character
-read_character (const char *at)
-{
-  const guchar *bytes = (const guchar *) at;
-  gunichar raw = bytes[0] < 0x80             ? bytes[0]
-                 : (bytes[0] & 0xf0) == 0xe0 ? (gunichar) (bytes[0] & 0xf) << 12
-                                                   | (bytes[1] & 0x3f) << 6 | (bytes[2] & 0x3f)
-                                             : g_utf8_get_char (at);
-  guint32 entry = news_fold_entry (raw);
-  const char *expansion = news_fold_entry_expansion (entry);
-  return (Character){ expansion ? g_utf8_get_char (expansion) : raw ^ (entry & NEWS_FOLD_VALUE),
-                      news_fold_entry_class (entry), g_utf8_next_char (at) };
-}
 
 static inline gboolean
 is_digit (gunichar character)
@@ -35,8 +15,8 @@ is_digit (gunichar character)
 static guint
 stem (guchar *word, guint length)
 {
-  if (length > 3 && word[length - 1] == 's' && !strchr ("sui", word[length - 2])
-      && memcmp (word, "news", 4) != 0)
+  if (length > 3 && word[length - 1] == 's' && word[length - 2] != 's' && word[length - 2] != 'u'
+      && word[length - 2] != 'i' && memcmp (word, "news", 4) != 0)
     length--;
   guint bare = length;
   if (length > 5 && memcmp (word + length - 3, "ing", 3) == 0)
@@ -59,13 +39,10 @@ stem (guchar *word, guint length)
   return length;
 }
 
-static guint32
+static inline guint32
 hash_letters (const guchar *letters, guint length)
 {
-  guint32 hash = 2166136261u;
-  for (guint i = 0; i < length; i++)
-    hash = (hash ^ letters[i]) * 16777619u;
-  return news_hash_join (hash, length);
+  return news_hash_join (news_hash_fnv (letters, length), length);
 }
 
 /* The endings of "Obama's" and "don't" belong to no token. */
@@ -96,11 +73,11 @@ scan_word (const char *at, NewsStem *token)
         break;
       else
         {
-          Character character = read_character (at);
+          NewsCharacter character = news_character_at (at);
           if (character.folded != 0
               && (character.class != NEWS_CHAR_WORD || is_digit (character.folded)))
             break;
-          at = character.next;
+          at = character.after;
           letter = character.folded < 0x80 ? character.folded : character.folded | 0x80;
         }
       word[length] = letter;
@@ -116,8 +93,8 @@ static guint
 count_digits (const char *at)
 {
   guint count = 0;
-  for (Character next; *at != '\0' && is_digit ((next = read_character (at)).folded);
-       at = next.next)
+  for (NewsCharacter next; *at != '\0' && is_digit ((next = news_character_at (at)).folded);
+       at = next.after)
     count++;
   return count;
 }
@@ -130,16 +107,16 @@ scan_number (const char *at, NewsStem *token)
   guint length = 0;
   while (*at != '\0')
     {
-      Character character = read_character (at);
+      NewsCharacter character = news_character_at (at);
       if (is_digit (character.folded)
-          || (character.folded == '.' && count_digits (character.next) > 0))
+          || (character.folded == '.' && count_digits (character.after) > 0))
         {
           digits[length] = character.folded;
           length += length < WORD_MAX;
         }
-      else if (character.folded != ',' || count_digits (character.next) != 3)
+      else if (character.folded != ',' || count_digits (character.after) != 3)
         break;
-      at = character.next;
+      at = character.after;
     }
   token->kind = NEWS_STEM_NUMBER;
   token->letters = length;
@@ -160,11 +137,11 @@ news_stems_scan (const char *text, NewsStem *tokens, guint capacity)
           text++;
           continue;
         }
-      Character character = read_character (text);
+      NewsCharacter character = news_character_at (text);
       if (character.class == NEWS_CHAR_GAP || character.folded == 0)
         {
           after_break |= *text != '-';
-          text = character.next;
+          text = character.after;
           continue;
         }
 
@@ -176,7 +153,7 @@ news_stems_scan (const char *text, NewsStem *tokens, guint capacity)
       if (character.class != NEWS_CHAR_WORD)
         {
           token->hash = news_hash_join (0, character.folded);
-          text = character.next;
+          text = character.after;
         }
       else
         text = is_digit (character.folded) ? scan_number (text, token) : scan_word (text, token);

@@ -14,6 +14,7 @@ typedef struct
   guint8 rarity;      /* in the language at large, as in vocabulary.h */
   guint8 is_name : 1; /* of a person, place, firm or the like */
   guint8 in_headline : 1;
+  guint8 unused : 6; /* named so that it is stored as 0 */
 } NewsFingerprintTerm;
 
 typedef struct

@@ -1,5 +1,6 @@
 #include "ingest/analyse/tone.h"
 
+#include "base/fold-entry.h"
 #include "base/tones.h"
 
 #include <math.h>
@@ -32,8 +33,9 @@ starts_sentence (const char *text, const char *at)
   while (at > text)
     {
       at = g_utf8_prev_char (at);
-      gunichar mark = g_utf8_get_char (at);
-      if (g_utf8_strchr ("\n!?。！？；", -1, mark) != NULL)
+      gunichar mark = news_character_at (at).written;
+      if (mark < 0x80 ? mark == '\n' || mark == '!' || mark == '?'
+                      : g_utf8_strchr ("。！？；", -1, mark) != NULL)
         return TRUE;
       if (mark == '.')
         {
@@ -105,41 +107,41 @@ find_spans (NewsWording *wording, const NewsMentions *mentions)
 }
 
 static gboolean
-is_written_alike (const NewsMention *mention, const char *name)
+is_written_alike (const NewsMention *mention, const char *name, gsize length)
 {
-  return *name == *mention->text && strncmp (name, mention->text, mention->length) == 0
-         && name[mention->length] == '\0';
+  return length == mention->length && *name == *mention->text
+         && memcmp (name, mention->text, length) == 0;
 }
 
 static gboolean
-has_key (const NewsMention *mention, const char *key)
+has_key (const NewsMention *mention, const char *key, gsize length)
 {
-  return g_strcmp0 (mention->key, key) == 0;
+  return mention->key != NULL && strncmp (mention->key, key, length + 1) == 0;
 }
 
 /* A name that the file stated has no mentions of its own, so any part of it stands for it. */
 static gboolean
-is_part_of (const NewsMention *mention, const char *key)
+is_part_of (const NewsMention *mention, const char *key, gsize length)
 {
-  return mention->key != NULL
-             ? has_key (mention, key)
-             : mention->kind != NEWS_MENTION_PLACE
-                   && memmem (key, strlen (key), mention->text, mention->length) != NULL;
+  return mention->key != NULL ? has_key (mention, key, length)
+                              : mention->kind != NEWS_MENTION_PLACE
+                                    && memmem (key, length, mention->text, mention->length) != NULL;
 }
 
-static GBytes *
+static inline __attribute__ ((always_inline)) GBytes *
 pack (const GArray *spans, GPtrArray *const *lists, guint n_lists,
-      gboolean (*is_of) (const NewsMention *, const char *))
+      gboolean (*is_of) (const NewsMention *, const char *, gsize))
 {
   g_autoptr (GByteArray) tones = g_byte_array_new ();
   for (guint list = 0; list < n_lists; list++)
     for (guint i = 0; lists[list] != NULL && i < MIN (lists[list]->len, MAX_NAMES); i++)
       {
         const char *name = lists[list]->pdata[i];
+        gsize length = strlen (name);
         int sum = 0, weights = 0;
         for (const Span *span = (Span *) spans->data; span < (Span *) spans->data + spans->len;
              span++)
-          if (is_of (span->mention, name))
+          if (is_of (span->mention, name, length))
             {
               sum += span->tone * (int) span->weight;
               weights += (int) span->weight;

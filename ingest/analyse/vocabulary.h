@@ -48,8 +48,14 @@ typedef struct
 } NewsWord;
 
 #define NEWS_VOCABULARY_SLOTS (1 << 18)
+#define NEWS_VOCABULARY_FILTER_BITS 20
 
-extern const NewsWord news_vocabulary[NEWS_VOCABULARY_SLOTS];
+/* The last entry stays free. */
+extern const NewsWord news_vocabulary[NEWS_VOCABULARY_SLOTS + 1];
+
+/* Has a bit set for the top bits of each entry's hash. Most runs of Chinese characters are no word,
+ * and this tells so from the processor's cache, which the table does not fit. */
+extern const guint8 news_vocabulary_filter[(1 << NEWS_VOCABULARY_FILTER_BITS) / 8];
 
 /* The slot that holds @hash, or else the free one, all zero, where it would go. */
 static inline guint
@@ -61,14 +67,22 @@ news_vocabulary_slot (const NewsWord *table, guint32 hash)
   return slot;
 }
 
-static inline void
-news_vocabulary_prefetch (guint32 hash)
+static inline gboolean
+news_vocabulary_may_have (guint32 hash)
 {
-  __builtin_prefetch (&news_vocabulary[hash % NEWS_VOCABULARY_SLOTS]);
+  hash >>= 32 - NEWS_VOCABULARY_FILTER_BITS;
+  return news_vocabulary_filter[hash / 8] >> hash % 8 & 1;
 }
+
+/* A macro, because GCC drops calls to a function that only prefetches. */
+#define NEWS_VOCABULARY_PREFETCH(hash)                                                             \
+  __builtin_prefetch (                                                                             \
+      &news_vocabulary[(hash) % NEWS_VOCABULARY_SLOTS * news_vocabulary_may_have (hash)])
 
 static inline const NewsWord *
 news_vocabulary_find (guint32 hash)
 {
-  return &news_vocabulary[news_vocabulary_slot (news_vocabulary, hash)];
+  return &news_vocabulary[news_vocabulary_may_have (hash)
+                              ? news_vocabulary_slot (news_vocabulary, hash)
+                              : NEWS_VOCABULARY_SLOTS];
 }

@@ -28,7 +28,7 @@ find_slot (const NewsWording *wording, guint32 hash)
   return slot;
 }
 
-static void
+static inline void
 add_term (Reading *reading, guint32 hash, const NewsWord *word, const NewsStem *first)
 {
   NewsWording *wording = reading->wording;
@@ -91,15 +91,17 @@ longest_match (const NewsStem *tokens, guint count, const NewsWord **word)
   return length;
 }
 
-/* The table is larger than the processor's cache. Most Chinese words are pairs. */
-static void
-prefetch_entries (const NewsStem *tokens, guint count)
+/* Fetches the entries that start at @token. Most Chinese words are pairs. */
+static inline __attribute__ ((always_inline)) void
+prefetch_entries (const NewsStem *token)
 {
-  for (guint i = 0; i < count; i++)
+  guint32 hash = token->hash;
+
+  NEWS_VOCABULARY_PREFETCH (hash);
+  if (token->kind == NEWS_STEM_HAN)
     {
-      news_vocabulary_prefetch (tokens[i].hash);
-      if (i > 0 && tokens[i].kind == NEWS_STEM_HAN)
-        news_vocabulary_prefetch (news_hash_join (tokens[i - 1].hash, tokens[i].hash));
+      hash = news_hash_join (hash, token[1].hash);
+      NEWS_VOCABULARY_PREFETCH (hash);
     }
 }
 
@@ -110,7 +112,8 @@ read_terms (Reading *reading, const NewsStem *tokens, guint count)
   NewsWording *wording = reading->wording;
   const NewsStem *leftover = NULL; /* the last token, if it was a Han character in no word */
 
-  prefetch_entries (tokens, count);
+  for (guint i = 0; i + 1 < count; i++)
+    prefetch_entries (tokens + i);
   for (guint i = 0, length; i < count; i += length, reading->position++)
     {
       const NewsStem *token = &tokens[i];

@@ -16,6 +16,7 @@
 static NewsWord table[NEWS_VOCABULARY_SLOTS];
 static double frequencies[NEWS_VOCABULARY_SLOTS];
 static int n_leanings[NEWS_VOCABULARY_SLOTS];
+static guint8 filter[G_N_ELEMENTS (news_vocabulary_filter)];
 static guint used;
 
 static NewsWord *
@@ -25,6 +26,8 @@ claim (guint32 hash)
   if (word->hash == 0 && ++used > NEWS_VOCABULARY_SLOTS * 3 / 4)
     g_error ("Too many words: raise NEWS_VOCABULARY_SLOTS");
   word->hash = hash;
+  hash >>= 32 - NEWS_VOCABULARY_FILTER_BITS;
+  filter[hash / 8] |= 1 << hash % 8;
   return word;
 }
 
@@ -125,6 +128,9 @@ main (int argc, char **argv)
     g_string_append_printf (out, "{%uu,%u,%u,{{%u,%u},{%u,%u}},%d,%d},\n", word->hash, word->rarity,
                             word->flags, word->cues[0].category, word->cues[0].strength,
                             word->cues[1].category, word->cues[1].strength, word->good, word->bad);
+  g_string_append (out, "};\nconst guint8 news_vocabulary_filter[] = {\n");
+  for (gsize i = 0; i < sizeof filter; i++)
+    g_string_append_printf (out, "%u,\n", filter[i]);
   g_string_append (out, "};\n");
   return g_file_set_contents (argv[1], out->str, out->len, NULL) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -47,3 +47,40 @@ news_fold_entry_expansion (guint32 entry)
   return entry & NEWS_FOLD_EXPANDS ? (const char *) news_fold_expansions + (entry & NEWS_FOLD_VALUE)
                                    : NULL;
 }
+
+/* One character of a text. */
+typedef struct
+{
+  gunichar written;
+  gunichar folded; /* the first of an expansion; 0 for an accent */
+  NewsCharClass class;
+  const char *expansion;
+  const char *after;
+} NewsCharacter;
+
+/* Every scanner calls this for each character, so ASCII and Chinese are decoded in line. */
+static inline __attribute__ ((always_inline)) NewsCharacter
+news_character_at (const char *at)
+{
+  const guchar *bytes = (const guchar *) at;
+  NewsCharacter character = { bytes[0], .after = at + 1 };
+
+  if ((bytes[0] & 0xf0) == 0xe0)
+    {
+      character.written = (bytes[0] & 0xfU) << 12 | (bytes[1] & 0x3fU) << 6 | (bytes[2] & 0x3fU);
+      character.after = at + 3;
+    }
+  else if (bytes[0] >= 0x80)
+    {
+      character.written = g_utf8_get_char (at);
+      character.after = g_utf8_next_char (at);
+    }
+
+  guint32 entry = news_fold_entry (character.written);
+  character.class = news_fold_entry_class (entry);
+  character.expansion = news_fold_entry_expansion (entry);
+  character.folded = G_UNLIKELY (character.expansion != NULL)
+                         ? g_utf8_get_char (character.expansion)
+                         : character.written ^ (entry & NEWS_FOLD_VALUE);
+  return character;
+}

@@ -90,7 +90,7 @@ count_term (Counter *counter, NewsTerm term)
   return tally;
 }
 
-static inline void
+static inline __attribute__ ((always_inline)) void
 count_use (Counter *counter, NewsTerm term, guint32 mark)
 {
   Tally *tally = count_term (counter, term);
@@ -115,7 +115,7 @@ count_part (Counter *counter, const char *text, NewsTextPart part)
   for (NewsToken token; news_scanner_next (&scanner, &token); previous = token.term, at++)
     if (news_term_is_word (token.term))
       {
-        count_use (counter, token.term, at << NEWS_CASE_BITS | news_token_case (text, &token));
+        count_use (counter, token.term, at << NEWS_CASE_BITS | token.letter_case);
         if (token.letters != 0)
           count_use (counter, token.letters, at << NEWS_CASE_BITS | NEWS_CASE_OTHER);
         if (previous != 0 && !news_term_is_word (previous))

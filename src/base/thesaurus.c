@@ -8,6 +8,7 @@
 
 #include "base/byte-order.h"
 #include "base/embedded.h"
+#include "base/hash.h"
 #include "base/tokens.h"
 
 #define SLOTS (1 << 18)
@@ -40,10 +41,8 @@ const NewsThesaurusWord *
 news_thesaurus_find (const char *folded)
 {
   const guint8 *slots = (const guint8 *) news_embedded_thesaurus_bin;
-  guint32 hash = 2166136261u;
+  guint32 hash = news_hash_fnv (folded, strlen (folded));
 
-  for (const char *at = folded; *at != '\0'; at++)
-    hash = (hash ^ (guchar) *at) * 16777619u;
   for (gsize slot = hash % SLOTS, offset; (offset = news_little_endian (slots + 4 * slot, 4)) != 0;
        slot = (slot + 1) % SLOTS)
     for (const char *form = news_thesaurus_forms (word_at (offset)); *form != '\0';

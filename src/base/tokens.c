@@ -73,43 +73,67 @@ word_term (const Word *word)
   return hashed_term (word->foreign ? KIND_FOREIGN_WORD : KIND_LONG_WORD, word->spelled, mixed);
 }
 
-/* One character of the text. */
-typedef struct
-{
-  gunichar folded;
-  NewsCharClass class;
-  const char *expansion;
-  const char *after;
-} Character;
-
-static inline Character
-read_character (const char *at)
-{
-  gboolean ascii = (guchar) *at < 0x80;
-  gunichar code = ascii ? (gunichar) *at : g_utf8_get_char (at);
-  guint32 entry = news_fold_entry (code);
-
-  return (Character){ code ^ (entry & NEWS_FOLD_VALUE), news_fold_entry_class (entry),
-                      news_fold_entry_expansion (entry), ascii ? at + 1 : g_utf8_next_char (at) };
-}
-
 /* Accents and soft hyphens fold to nothing and do not end a word. */
 static inline gboolean
-is_ignored (const Character *character)
+is_ignored (const NewsCharacter *character)
 {
   return character->expansion != NULL && *character->expansion == '\0';
 }
 
 static const char *
-skip_possessive (const char *at, const Character *mark)
+skip_possessive (const char *at, const NewsCharacter *mark)
 {
   if (mark->folded != '\'' || mark->expansion != NULL)
     return at;
 
-  Character letter = read_character (mark->after);
-  if (letter.folded != 's' || read_character (letter.after).class == NEWS_CHAR_WORD)
+  NewsCharacter letter = news_character_at (mark->after);
+  if (letter.folded != 's' || news_character_at (letter.after).class == NEWS_CHAR_WORD)
     return at;
   return letter.after;
+}
+
+static NewsLetterCase
+case_of (const guchar *at, const guchar *end)
+{
+  gboolean capital = (guint) (*at - 'A') < 26, has_lower = *at >= 'a', has_upper = FALSE;
+  guint all = *at;
+
+  while (++at < end)
+    {
+      has_lower |= *at >= 'a';
+      has_upper |= (guint) (*at - 'A') < 26;
+      all |= *at;
+    }
+  if (all >= 0x80 || (has_upper && has_lower))
+    return NEWS_CASE_OTHER;
+  return has_upper ? NEWS_CASE_UPPER : capital ? NEWS_CASE_CAPITAL : NEWS_CASE_LOWER;
+}
+
+/* Nine English words in ten are a few letters, small but for the first, that a space or a simple
+ * mark ends. They need no folding and no hash. */
+static inline gboolean
+scan_plain_word (NewsScanner *scanner, const char *start, NewsToken *token)
+{
+  guint64 spelled = (guint) (*start | 0x20) - 'a';
+  const char *at = start + 1;
+
+  if (spelled >= 26)
+    return FALSE;
+  for (spelled += 11; (guint) (*at - 'a') < 26; at++)
+    spelled = spelled * BASE + (guint) (*at - 'a' + 11);
+  if (at - start > SHORT_LETTERS || (guchar) (*at - '\n') > '/' - '\n' || *at == '\'')
+    return FALSE;
+
+  *token = (NewsToken){
+    .term =
+        (NewsTerm) KIND_SHORT_WORD << KIND_SHIFT | spelled * powers[SHORT_LETTERS - (at - start)],
+    .start = start - scanner->text,
+    .end = at - scanner->text,
+    .letter_case = *start < 'a' ? NEWS_CASE_CAPITAL : NEWS_CASE_LOWER,
+  };
+  scanner->next = at;
+  scanner->after_character = FALSE;
+  return TRUE;
 }
 
 static void
@@ -117,14 +141,14 @@ scan_word (NewsScanner *scanner, const char *at, NewsToken *token)
 {
   Word word = { 0 };
   gboolean has_digit = FALSE;
-  Character character;
+  NewsCharacter character;
 
   for (;; at = character.after)
     {
       for (; (guint) ((*at | 0x20) - 'a') < 26; at++)
         word_add (&word, *at | 0x20);
 
-      character = read_character (at);
+      character = news_character_at (at);
       if (character.class != NEWS_CHAR_WORD && !is_ignored (&character))
         break;
       if (G_UNLIKELY (character.expansion != NULL))
@@ -142,6 +166,7 @@ scan_word (NewsScanner *scanner, const char *at, NewsToken *token)
     }
   token->term = word_term (&word);
   token->end = at - scanner->text;
+  token->letter_case = case_of ((const guchar *) scanner->text + token->start, (const guchar *) at);
   scanner->next = skip_possessive (at, &character);
   scanner->after_character = FALSE;
 }
@@ -156,9 +181,11 @@ news_scanner (const char *text)
 gboolean
 news_scanner_next (NewsScanner *scanner, NewsToken *token)
 {
+  if (scan_plain_word (scanner, scanner->next + (*scanner->next == ' '), token))
+    return TRUE;
   for (const char *at = scanner->next; *at != '\0';)
     {
-      Character character = read_character (at);
+      NewsCharacter character = news_character_at (at);
 
       if (character.class == NEWS_CHAR_GAP || is_ignored (&character))
         {
@@ -167,14 +194,12 @@ news_scanner_next (NewsScanner *scanner, NewsToken *token)
           continue;
         }
 
-      *token = (NewsToken){ .start = at - scanner->text };
+      *token = (NewsToken){ .start = at - scanner->text, .letter_case = NEWS_CASE_OTHER };
       if (character.class == NEWS_CHAR_WORD)
         {
           scan_word (scanner, at, token);
           return TRUE;
         }
-      if (character.expansion != NULL)
-        character.folded = g_utf8_get_char (character.expansion);
       token->term = (NewsTerm) character.folded << NEWS_CHARACTER_BITS;
       token->end = character.after - scanner->text;
       token->joined = scanner->after_character;
@@ -214,24 +239,6 @@ news_token_fold (const char *text, const NewsToken *token)
   g_autofree char *written = g_strndup (text + token->start, token->end - token->start);
 
   return news_fold (written);
-}
-
-NewsLetterCase
-news_token_case (const char *text, const NewsToken *token)
-{
-  const guchar *at = (const guchar *) text + token->start;
-  gboolean capital = (guint) (*at - 'A') < 26, has_lower = *at >= 'a', has_upper = FALSE;
-  guint all = *at;
-
-  while (++at < (const guchar *) text + token->end)
-    {
-      has_lower |= *at >= 'a';
-      has_upper |= (guint) (*at - 'A') < 26;
-      all |= *at;
-    }
-  if (all >= 0x80 || (has_upper && has_lower))
-    return NEWS_CASE_OTHER;
-  return has_upper ? NEWS_CASE_UPPER : capital ? NEWS_CASE_CAPITAL : NEWS_CASE_LOWER;
 }
 
 NewsTerm

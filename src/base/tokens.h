@@ -12,6 +12,17 @@ typedef guint64 NewsTerm;
 #define NEWS_TERM_BITS 60
 #define NEWS_CHARACTER_BITS 18
 
+/* How a word is written. With its term, any but the last gives its very letters. */
+typedef enum
+{
+  NEWS_CASE_LOWER,
+  NEWS_CASE_CAPITAL, /* only the first letter */
+  NEWS_CASE_UPPER,
+  NEWS_CASE_OTHER, /* mixed, or not all ASCII */
+} NewsLetterCase;
+
+#define NEWS_CASE_BITS 2
+
 typedef struct
 {
   NewsTerm term;
@@ -19,6 +30,7 @@ typedef struct
   guint32 start;    /* bytes into the text */
   guint32 end;
   gboolean joined; /* a character that directly follows another */
+  NewsLetterCase letter_case;
 } NewsToken;
 
 typedef struct
@@ -41,19 +53,6 @@ GArray *news_tokens (const char *text);
 
 /* Returns: (transfer full): a token of @text, folded. */
 char *news_token_fold (const char *text, const NewsToken *token);
-
-/* How a word is written. With its term, any but the last gives its very letters. */
-typedef enum
-{
-  NEWS_CASE_LOWER,
-  NEWS_CASE_CAPITAL, /* only the first letter */
-  NEWS_CASE_UPPER,
-  NEWS_CASE_OTHER, /* mixed, or not all ASCII */
-} NewsLetterCase;
-
-#define NEWS_CASE_BITS 2
-
-NewsLetterCase news_token_case (const char *text, const NewsToken *token);
 
 NewsTerm news_term_of_word (const char *folded);
 

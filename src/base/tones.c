@@ -1,6 +1,7 @@
 #include "base/tones.h"
 
 #include "base/fold.h"
+#include "base/hash.h"
 
 #include <string.h>
 
@@ -10,10 +11,7 @@ guint32
 news_tones_hash (const char *name)
 {
   g_autofree char *folded = news_fold (name);
-  guint32 hash = 2166136261u;
-  for (const char *at = folded; *at != '\0'; at++)
-    hash = (hash ^ (guchar) *at) * 16777619u;
-  return GUINT32_TO_LE (hash);
+  return GUINT32_TO_LE (news_hash_fnv (folded, strlen (folded)));
 }
 
 void

@@ -36,7 +36,7 @@ slot_of (const char *text, const NewsToken *token, NewsPatternFlags flags)
   else
     add_term (slot.ranges, token->term);
 
-  NewsLetterCase own = news_token_case (text, token);
+  NewsLetterCase own = token->letter_case;
   if (!news_term_is_word (token->term))
     return slot;
   if (flags & NEWS_PATTERN_EXACT && slot.prefix == NULL)
@@ -132,7 +132,7 @@ static gboolean
 is_written_so (const NewsPatternSlot *slot, const char *text, const NewsToken *token,
                gboolean is_whole)
 {
-  if (!(slot->cases >> (is_whole ? news_token_case (text, token) : NEWS_CASE_OTHER) & 1))
+  if (!(slot->cases >> (is_whole ? token->letter_case : NEWS_CASE_OTHER) & 1))
     return FALSE;
   return slot->written == NULL
          || (strncmp (text + token->start, slot->written, strlen (slot->written)) == 0

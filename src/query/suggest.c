@@ -198,7 +198,7 @@ mend_text (NewsStore *store, const NewsQuery *query, const NewsSet *visible)
       if (better == NULL)
         continue;
 
-      gboolean is_upper = news_token_case (query->text, token) == NEWS_CASE_UPPER;
+      gboolean is_upper = token->letter_case == NEWS_CASE_UPPER;
       for (gsize at = 0; better[at] != '\0'; at++)
         if (is_upper || (at == 0 && g_ascii_isupper (query->text[token->start])))
           better[at] = g_ascii_toupper (better[at]);

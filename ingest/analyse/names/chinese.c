@@ -1,12 +1,17 @@
-/* Chinese text as characters; a run of letters or digits is one token. Each stretch of characters
- * is cut into its likeliest listed words. The cut binds nothing: it only tells the tagger which
+/* Chinese text as characters; a run of letters or digits is one token. The characters
+ * are cut into their likeliest listed words. The cut binds nothing: it only tells the tagger which
  * word a character may be part of. */
 #include "ingest/analyse/names/tokens.h"
 
-#define MAX_STRETCH 64
+#define WINDOW 256 /* tokens that are cut together */
+#define USUAL_WORD 4
 #define MAX_WORD 14
 #define MAX_RUN_SIZE 100
 #define UNKNOWN_CHARACTER_COST 150
+#define NAME_TRAITS                                                                                \
+  (NEWS_WORD_GIVEN | NEWS_WORD_PERSON | NEWS_WORD_PLACE | NEWS_WORD_PROPER | NEWS_WORD_DEMONYM     \
+   | NEWS_WORD_BODY | NEWS_WORD_FEATURE | NEWS_WORD_ORGANISATION | NEWS_WORD_OFFICIAL              \
+   | NEWS_WORD_TITLE)
 
 typedef enum
 {
@@ -17,90 +22,135 @@ typedef enum
   IN_WORD, /* plus 3 * (2, 3 or more characters), plus the first, an inner or the last one */
 } Shape;
 
-/* The cheapest cut of the characters before a position, by its last word. */
+static inline Shape
+shape (const NewsNameToken *token)
+{
+  return token->features[NEWS_FEATURE_SHAPE];
+}
+
+/* The listed words in a window, by their last token and their length less one. */
 typedef struct
 {
-  guint cost;
-  guint length;
-  guint32 word;
-  guint64 hash;
-} Cut;
+  guint8 costs[WINDOW][MAX_WORD]; /* 0 if there is no such word */
+  guint8 longest[WINDOW];
+  guint32 entries[MAX_WORD][WINDOW];
+  guint64 hashes[MAX_WORD][WINDOW];
+} Lattice;
 
-/* Until its stretch is cut, a character's token holds the folded character in place of a word. */
+/* Until its window is cut, a character's token holds the folded character in place of a word. */
 static inline gunichar
 folded (const NewsNameToken *token)
 {
   return token->keys[1];
 }
 
-/* The table is far larger than the processor's cache, so the text is gone over three times: to
- * fetch the words of two characters, to fetch those of three, and to cut it. */
-static inline void
-fetch_word (guint64 hash)
+/* Finds all words of two characters, then all of three, and so on. Each round fetches its part of
+ * the table before it reads it, and has few branches, since none could be predicted. */
+static void
+find_words (NewsNameToken *tokens, guint n, Lattice *lattice)
 {
-  __builtin_prefetch (
-      &NEWS_NAME_TABLES->words[news_slot_home (hash, G_N_ELEMENTS (NEWS_NAME_TABLES->words))]);
-}
+  guint16 ends[WINDOW]; /* of the runs that a longer word may start with */
+  guint n_ends = 0;
 
-static inline void
-offer_words (NewsNameToken *tokens, guint length, guint start, Cut *cuts)
-{
-  gunichar index = folded (tokens + start) - NEWS_FIRST_HAN;
-  guint32 word = index < NEWS_N_HAN ? NEWS_NAME_TABLES->characters[index] : 0;
-  guint64 hash = tokens[start].keys[0];
-
-  if (word <= NEWS_WORD_TRAITS)
-    word |= (guint32) UNKNOWN_CHARACTER_COST << NEWS_WORD_COST_SHIFT;
-  for (guint end = start + 1;; end++)
+  memset (lattice->costs, 0, n * sizeof *lattice->costs);
+  memset (lattice->longest, USUAL_WORD, n);
+  for (guint i = 0; i < n; i++)
     {
-      guint cost = cuts[start].cost + (word >> NEWS_WORD_COST_SHIFT);
+      gunichar index = folded (tokens + i) - NEWS_FIRST_HAN;
+      guint32 entry = index < NEWS_N_HAN ? NEWS_NAME_TABLES->characters[index] : 0;
 
-      /* 毛主席 is listed as an alias but has no trait, and is read as a surname and a title. */
-      gboolean is_word = end == start + 1 || (word & NEWS_WORD_TRAITS & ~NEWS_WORD_PREFIX);
+      entry |=
+          entry <= NEWS_WORD_TRAITS ? (guint32) UNKNOWN_CHARACTER_COST << NEWS_WORD_COST_SHIFT : 0;
+      lattice->costs[i][0] = entry >> NEWS_WORD_COST_SHIFT;
+      lattice->entries[0][i] = entry;
+      lattice->hashes[0][i] = tokens[i].keys[0];
+      ends[n_ends] = i;
+      n_ends += entry & NEWS_WORD_PREFIX;
+    }
+  for (guint more = 1; more < MAX_WORD && n_ends > 0; more++)
+    {
+      guint n_longer = 0;
 
-      if (is_word && word > NEWS_WORD_TRAITS && cost < cuts[end].cost)
-        cuts[end] = (Cut){ cost, end - start, word, hash };
-      if (end > start + 1)
-        news_tokens_mark_listed (tokens + start, tokens + end - 1, word);
-      if (!(word & NEWS_WORD_PREFIX) || end == length || end == start + MAX_WORD)
-        return;
-      hash = news_name_hash_step (hash, folded (tokens + end));
-      word = news_word_traits (hash);
+      n_ends -= ends[n_ends - 1] == n - 1;
+      for (guint i = 0; i < n_ends; i++)
+        {
+          guint last = ends[i] + 1;
+          guint64 hash =
+              news_name_hash_step (lattice->hashes[more - 1][last - 1], folded (tokens + last));
+
+          NEWS_WORD_PREFETCH (hash);
+          lattice->hashes[more][last] = hash;
+          ends[n_longer] = last;
+          n_longer += folded (tokens + last) != 0;
+        }
+      n_ends = 0;
+      for (guint i = 0; i < n_longer; i++)
+        {
+          guint last = ends[i];
+          guint32 entry = news_word_traits (lattice->hashes[more][last]);
+
+          /* 毛主席 is listed as an alias but has no trait, and is read as a surname and a title. */
+          gboolean is_word = (entry & NEWS_WORD_TRAITS & ~NEWS_WORD_PREFIX) != 0;
+
+          lattice->costs[last][more] = (entry >> NEWS_WORD_COST_SHIFT) * is_word;
+          lattice->entries[more][last] = entry;
+          lattice->longest[last] = MAX (more + 1, USUAL_WORD);
+          news_tokens_mark_listed (tokens + last - more, tokens + last, entry);
+          ends[n_ends] = last;
+          n_ends += entry & NEWS_WORD_PREFIX;
+        }
     }
 }
 
 static void
-describe_word (NewsNameToken *first, const Cut *cut)
+describe_word (NewsNameToken *first, guint length, guint32 entry, guint64 hash)
 {
-  first->traits = cut->word & NEWS_WORD_TRAITS;
-  first->phrase = news_token_end (first + cut->length - 1) - first->text;
-  for (guint i = 0; i < cut->length; i++)
-    {
-      guint position = i == 0 ? 0 : i + 1 < cut->length ? 1 : 2;
+  guint shape = length == 1 ? ALONE : IN_WORD + 3 * MIN (length - 2, 2);
+  NewsNameToken *last = first + length - 1;
 
-      first[i].features[NEWS_FEATURE_SHAPE] =
-          cut->length == 1 ? ALONE : IN_WORD + 3 * MIN (cut->length - 2, 2) + position;
-      first[i].features[NEWS_FEATURE_PREFIX] = cut->word >> NEWS_WORD_COST_SHIFT >> 4;
-      first[i].keys[1] = cut->length > 1 ? cut->hash : 0;
-      news_token_set_traits (first + i, first->traits, cut->hash);
+  first->traits = entry & NEWS_WORD_TRAITS;
+  first->phrase = news_token_end (last) - first->text;
+  news_token_set_traits (first, first->traits, hash);
+
+  guint size = first->features[NEWS_FEATURE_SIZE];
+  for (NewsNameToken *token = first; token <= last; token++)
+    {
+      news_token_set_word_traits (token, entry);
+      token->features[NEWS_FEATURE_SHAPE] =
+          shape + (token > first) + ((token > first) & (token == last));
+      token->features[NEWS_FEATURE_SIZE] = size;
+      token->features[NEWS_FEATURE_PREFIX] = entry >> NEWS_WORD_COST_SHIFT >> 4;
+      token->keys[1] = length > 1 ? hash : 0;
     }
 }
 
-/* Returns: the token after the stretch. */
-static NewsNameToken *
-cut_stretch (NewsNameToken *first)
+/* Takes the words of least cost in sum; of two such cuts, that whose last word is longer. */
+static void
+cut (NewsNameToken *tokens, guint n)
 {
-  Cut cuts[MAX_STRETCH + 1];
-  guint length = 0;
+  Lattice lattice;
+  guint32 totals[MAX_WORD + WINDOW] = { 0 }, *total = totals + MAX_WORD;
+  guint8 chosen[WINDOW];
 
-  cuts[0].cost = 0;
-  while (length < MAX_STRETCH && folded (first + length) != 0)
-    cuts[++length].cost = G_MAXUINT;
-  for (guint i = 0; i < length; i++)
-    offer_words (first, length, i, cuts);
-  for (guint end = length; end > 0; end -= cuts[end].length)
-    describe_word (first + end - cuts[end].length, &cuts[end]);
-  return first + MAX (length, 1);
+  find_words (tokens, n, &lattice);
+  for (int last = 0; last < (int) n; last++)
+    {
+      guint32 best = G_MAXUINT32;
+
+      for (int more = lattice.longest[last] - 1; more >= 0; more--)
+        {
+          guint32 cost = lattice.costs[last][more];
+
+          best = MIN (best,
+                      (total[last - more - 1] + cost) << 4 | (15 - more) | -(guint32) (cost == 0));
+        }
+      total[last] = best >> 4;
+      chosen[last] = 15 - best % 16;
+    }
+  for (int last = (int) n - 1; last >= 0; last -= chosen[last] + 1)
+    if (folded (tokens + last) != 0)
+      describe_word (tokens + last - chosen[last], chosen[last] + 1,
+                     lattice.entries[chosen[last]][last], lattice.hashes[chosen[last]][last]);
 }
 
 static void
@@ -146,35 +196,77 @@ news_chinese_tokens (const char *text, GArray *tokens)
 
   while (*at != '\0')
     {
-      gunichar character = (guchar) *at < 0x80 ? (gunichar) *at : g_utf8_get_char (at);
-      guint32 entry = news_fold_entry (character);
+      NewsCharacter character = news_character_at (at);
+      gunichar mark = 0;
 
-      *end = (NewsNameToken){ at, .features = { MARK }, .length = g_utf8_next_char (at) - at };
-      if (news_fold_entry_class (entry) == NEWS_CHAR_HAN)
+      *end = (NewsNameToken){ at, .features = { MARK }, .length = character.after - at };
+      at = character.after;
+      if (character.class == NEWS_CHAR_HAN)
         {
-          end->keys[1] = character ^ (entry & NEWS_FOLD_EXPANDS ? 0 : entry & NEWS_FOLD_VALUE);
+          end->keys[1] = character.expansion == NULL ? character.folded : character.written;
           end->keys[0] = news_name_hash_step (0, folded (end));
-          fetch_word (news_name_hash_step (end[-1].keys[0], folded (end)));
         }
-      else if (news_fold_entry_class (entry) == NEWS_CHAR_WORD)
-        read_run (end);
+      else if (character.class == NEWS_CHAR_WORD)
+        {
+          read_run (end);
+          at = news_token_end (end);
+        }
       else
-        end->keys[0] = news_name_hash_step (NEWS_CODE_HASH, character = plain_mark (character));
-      at = news_token_end (end);
-      end += (character != ' ' && character != '\n') || end[-1].keys[0] != end->keys[0];
+        end->keys[0] = news_name_hash_step (NEWS_CODE_HASH, mark = plain_mark (character.written));
+      if ((mark != ' ' && mark != '\n') || end[-1].keys[0] != end->keys[0])
+        end++;
     }
   news_tokens_finish (tokens, end, at);
 
-  /* The test is no branch, since a branch would often be mispredicted. */
-  for (const NewsNameToken *token = first; token < end; token++)
+  /* A window ends before a mark if it can, so as to split no word. */
+  for (guint n; first < end; first += n)
     {
-      guint64 pair = news_name_hash_step (token->keys[0], folded (token + 1));
-      const NewsSlot *words = NEWS_NAME_TABLES->words;
-      guint64 goes_on = words[news_slot_home (pair, G_N_ELEMENTS (NEWS_NAME_TABLES->words))].value
-                        & NEWS_WORD_PREFIX;
-
-      fetch_word (goes_on * news_name_hash_step (pair, folded (token + 2)));
+      n = MIN (end - first, WINDOW);
+      while (n > WINDOW / 2 && folded (first + n) != 0)
+        n--;
+      cut (first, n);
     }
-  for (NewsNameToken *token = first; token < end;)
-    token = cut_stretch (token);
+}
+
+/* An unlisted name shows as letters, as a word such as 公司 or 村, or as characters in no word. */
+static inline gboolean
+suggests_name (const NewsNameToken *token)
+{
+  gboolean is_loose = (shape (token) == ALONE) & !(token->traits & NEWS_WORD_STOP);
+
+  return ((token->traits & NAME_TRAITS) != 0) | (token->features[NEWS_FEATURE_LISTED] != 0)
+         | (shape (token) == LETTERS)
+         | (is_loose & ((shape (token + 1) == ALONE) | ((token->traits & NEWS_WORD_SURNAME) != 0)));
+}
+
+static gboolean
+ends_clause (const NewsNameToken *mark)
+{
+  gunichar plain = plain_mark (news_character_at (mark->text).written);
+
+  return plain == ',' || plain == 0x3002 || plain == ';' || plain == '!' || plain == '?'
+         || plain == '\n';
+}
+
+void
+news_chinese_drop_plain_clauses (GArray *tokens)
+{
+  NewsNameToken *start = &g_array_index (tokens, NewsNameToken, NEWS_TOKEN_MARGIN), *kept = start;
+  const NewsNameToken *end = start + tokens->len - 2 * NEWS_TOKEN_MARGIN;
+  gboolean wanted = FALSE;
+
+  for (NewsNameToken *token = start; token < end; token++)
+    {
+      wanted |= suggests_name (token);
+      if (token + 1 < end && (shape (token) != MARK || !ends_clause (token)))
+        continue;
+      if (wanted)
+        {
+          memmove (kept, start, (token + 1 - start) * sizeof *token);
+          kept += token + 1 - start;
+        }
+      start = token + 1;
+      wanted = FALSE;
+    }
+  news_tokens_finish (tokens, kept, end->text);
 }

@@ -6,6 +6,7 @@
 #include "ingest/analyse/names/tables.h"
 
 #define UNLISTED_COST 135 /* of a Chinese word that only a written list has */
+#define MAX_OVERFLOW 12   /* buckets; reached when a table is about two thirds full */
 
 /* In the order of NewsWordTraits. */
 static const char *const trait_names[] = {
@@ -19,9 +20,7 @@ typedef struct
   const char *directory;
   NewsNameTables *tables;
   GString *strings;
-  gsize n_words;
   guint32 n_organisations;
-  guint32 n_organisation_names;
   GArray *spellings; /* Spelling */
 } Compiler;
 
@@ -89,26 +88,36 @@ is_chinese (const char *word)
   return news_is_han (g_utf8_get_char (word));
 }
 
+/* The value for @hash, which is added if it is new. */
 static guint32 *
-claim (NewsSlot *slot, guint64 hash)
+claim (NewsBucket *buckets, gsize n_buckets, guint64 hash)
 {
-  slot->check = (guint32) hash | 1;
-  return &slot->value;
+  gsize home = news_slot_home (hash, n_buckets);
+
+  for (gsize step = 0;; step++)
+    {
+      NewsBucket *bucket = &buckets[(home + step / NEWS_BUCKET_SIZE) % n_buckets];
+      guint32 *check = &bucket->checks[step % NEWS_BUCKET_SIZE];
+
+      require (step < MAX_OVERFLOW * NEWS_BUCKET_SIZE, "a hash table is too full", "see tables.h");
+      if (*check == 0 || *check == ((guint32) hash | 1))
+        {
+          *check = (guint32) hash | 1;
+          return &bucket->values[step % NEWS_BUCKET_SIZE];
+        }
+    }
 }
+
+#define CLAIM(buckets, hash) claim (buckets, G_N_ELEMENTS (buckets), hash)
 
 static guint32 *
 word_entry (Compiler *compiler, const char *word, gsize length)
 {
   gunichar first = news_fold_char (g_utf8_get_char (word));
-  guint64 hash = news_name_hash (0, word, length);
-  NewsSlot *slot = NEWS_SLOT (compiler->tables->words, hash);
 
   if (first - NEWS_FIRST_HAN < NEWS_N_HAN && g_utf8_next_char (word) == word + length)
     return &compiler->tables->characters[first - NEWS_FIRST_HAN];
-  compiler->n_words += slot->check == 0;
-  require (compiler->n_words < G_N_ELEMENTS (compiler->tables->words) * 2 / 3, "too many words",
-           word);
-  return claim (slot, hash);
+  return CLAIM (compiler->tables->words, news_name_hash (0, word, length));
 }
 
 static void
@@ -271,16 +280,15 @@ index_spellings (Compiler *compiler)
   NewsNameTables *tables = compiler->tables;
   guint32 used = 0;
 
-  require (compiler->spellings->len < G_N_ELEMENTS (tables->place_names) * 2 / 3
-               && compiler->spellings->len < G_N_ELEMENTS (tables->namesakes) / 2,
-           "too many spellings", "places.tsv");
+  require (compiler->spellings->len < G_N_ELEMENTS (tables->namesakes) / 2, "too many spellings",
+           "places.tsv");
   g_array_sort (compiler->spellings, compare_spellings);
   for (guint i = 0; i < compiler->spellings->len; i++)
     {
       const Spelling *spelling = &g_array_index (compiler->spellings, Spelling, i);
 
       if (i == 0 || spelling->hash != spelling[-1].hash)
-        *claim (NEWS_SLOT (tables->place_names, spelling->hash), spelling->hash) = ++used;
+        *CLAIM (tables->place_names, spelling->hash) = ++used;
       tables->namesakes[used++] = spelling->place;
     }
 }
@@ -308,7 +316,7 @@ static gboolean
 any_listed (const Compiler *compiler, char **names)
 {
   for (; *names != NULL; names++)
-    if (NEWS_SLOT (compiler->tables->person_names, news_name_hash_string (*names))->check != 0)
+    if (NEWS_TABLE_FIND (compiler->tables->person_names, news_name_hash_string (*names)) != 0)
       return TRUE;
   return FALSE;
 }
@@ -320,8 +328,7 @@ add_people (Compiler *compiler, const char *file, gboolean yields)
   g_autofree char *text = read_file (compiler, file);
   g_autoptr (GPtrArray) people = news_aliases_parse (text, NULL);
 
-  require (people != NULL && people->len < G_N_ELEMENTS (compiler->tables->person_names) / 8,
-           "invalid or too long", file);
+  require (people != NULL, "invalid", file);
   for (guint i = 0; i < people->len; i++)
     {
       char **names = people->pdata[i];
@@ -337,7 +344,7 @@ add_people (Compiler *compiler, const char *file, gboolean yields)
           guint64 hash = news_name_hash_string (*names);
           Change change = { NEWS_WORD_PERSON, NEWS_WORD_PROPER | NEWS_WORD_DEMONYM };
 
-          *claim (NEWS_SLOT (compiler->tables->person_names, hash), hash) = start;
+          *CLAIM (compiler->tables->person_names, hash) = start;
           add_string (compiler, *names);
           if (is_chinese (*names) && !yields)
             change = (Change){ change.add, change.remove | NEWS_WORD_PLACE, UNLISTED_COST };
@@ -361,22 +368,19 @@ add_organisation_name (Compiler *compiler, const char *name, const char *country
   const char *bare = name + (local || ticker);
   guint64 seed = local ? news_name_hash_string (country) : ticker ? NEWS_CODE_HASH : 0;
   guint64 hash = news_name_hash (seed, bare, strlen (bare));
-  NewsSlot *slot = NEWS_SLOT (compiler->tables->organisation_names, hash);
+  guint32 *number = CLAIM (compiler->tables->organisation_names, hash);
 
-  if (slot->check != 0)
+  if (*number != 0)
     {
-      require (yields || slot->value == compiler->n_organisations, "a name is listed twice", name);
+      require (yields || *number == compiler->n_organisations, "a name is listed twice", name);
       return;
     }
-  require (++compiler->n_organisation_names
-               < G_N_ELEMENTS (compiler->tables->organisation_names) * 2 / 3,
-           "too many names", name);
-  *claim (slot, hash) = compiler->n_organisations;
+  *number = compiler->n_organisations;
   add_string (compiler, name);
   if (!ticker && is_abbreviation (bare))
     {
       hash = news_name_hash (NEWS_CODE_HASH, bare, strlen (bare));
-      *claim (NEWS_SLOT (compiler->tables->words, hash), hash) |= NEWS_WORD_ORGANISATION;
+      *CLAIM (compiler->tables->words, hash) |= NEWS_WORD_ORGANISATION;
     }
   else if (!ticker)
     change_word (compiler, bare, (Change){ NEWS_WORD_ORGANISATION, NEWS_WORD_PROPER });
@@ -403,13 +407,13 @@ add_organisations (Compiler *compiler, const char *file, gboolean yields)
           continue;
         }
       if (yields
-          && NEWS_SLOT (tables->organisation_names, news_name_hash_string (names[0]))->check != 0)
+          && NEWS_TABLE_FIND (tables->organisation_names, news_name_hash_string (names[0])) != 0)
         continue;
       require (++compiler->n_organisations < G_N_ELEMENTS (tables->organisations), "too long",
                file);
       place =
           &tables
-               ->namesakes[NEWS_SLOT (tables->place_names, news_name_hash_string (country))->value];
+               ->namesakes[NEWS_TABLE_FIND (tables->place_names, news_name_hash_string (country))];
       tables->organisations[compiler->n_organisations] =
           (NewsOrganisation){ compiler->strings->len, *place, !yields };
       for (; *names != NULL; names++)

@@ -143,6 +143,16 @@ split (const char *text, NewsNameToken *token)
 
   for (const char *at = text, *end; *at != '\0'; at = end)
     {
+      at += at[0] == ' ' && at[1] != '\0';
+      for (end = at; (guint) (*end - 'a') < 26 && end - at < MAX_WORD_SIZE;)
+        end++;
+      if (end > at && *end == ' ' && at > text && at[-1] == ' ') /* as most words are */
+        {
+          *token++ = (NewsNameToken){ at, .features = { LOWER | opens }, .length = end - at };
+          opens = 0;
+          continue;
+        }
+
       gboolean word = *at != ' ' && is_letter (at);
       char mark = word ? '\0' : mark_of (at);
 
@@ -181,17 +191,30 @@ affix (const char *text, gsize length)
   return 1 + hash % (N_AFFIXES - 1);
 }
 
+/* A word is looked up in two steps, so that the table is fetched for many words at once. Between
+ * them the token holds its hash as the second key. */
+static inline void
+fetch (NewsNameToken *token)
+{
+  if (shape (token) == NUMBER)
+    token->keys[0] = news_name_hash_step (NEWS_CODE_HASH, '0' + MIN (token->length, 5));
+  if (token->keys[0] != 0 || token->keys[1] != 0)
+    return;
+  token->keys[1] = news_name_hash (0, token->text, token->length);
+  NEWS_WORD_PREFETCH (token->keys[1]);
+}
+
 static void
 describe (NewsNameToken *token)
 {
-  Shape form = shape (token);
-
-  if (form == NUMBER)
-    token->keys[0] = news_name_hash_step (NEWS_CODE_HASH, '0' + MIN (token->length, 5));
+  fetch (token);
   if (token->keys[0] != 0)
     return;
 
-  guint64 hash = news_name_hash (0, token->text, token->length);
+  Shape form = shape (token);
+  guint64 hash = token->keys[1];
+
+  token->keys[1] = 0;
   token->traits = news_word_traits (hash) & NEWS_WORD_TRAITS;
   token->phrase = token->length;
   token->keys[0] = form == LOWER ? ~hash : hash;
@@ -258,6 +281,9 @@ news_english_tokens (const char *text, GArray *tokens)
 
   for (NewsNameToken *token = first; token < end; token++)
     if (shape (token) >= CAPITAL)
+      fetch (token);
+  for (NewsNameToken *token = first; token < end; token++)
+    if (shape (token) >= CAPITAL)
       {
         describe (token);
         mark_phrases (token, end);
@@ -275,9 +301,12 @@ news_english_tokens (const char *text, GArray *tokens)
         }
       for (; next <= token; next++)
         {
-          describe (next);
+          fetch (next);
           *kept++ = *next;
         }
     }
+  for (NewsNameToken *token = first; token < kept; token++)
+    if (token->keys[1] != 0)
+      describe (token);
   news_tokens_finish (tokens, kept, text + strlen (text));
 }

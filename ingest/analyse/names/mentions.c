@@ -8,6 +8,7 @@
 
 #define N_SLOTS 2048 /* for distinct names; half as many are pooled */
 #define MAX_NAME_TOKENS 12
+#define BYTE_BLOCK 32
 
 /* In ln of the odds. */
 #define OWN_SHARE 0.3f /* of an occurrence's own odds, against the mean of all */
@@ -208,12 +209,12 @@ add_hint (NewsNameFinder *finder, const NewsNameToken *token, guint64 hash)
 }
 
 /* "French", 美军; and the large place in the name of a body. */
-static void
+static inline void
 add_hint_of_word (NewsNameFinder *finder, const NewsNameToken *token, gboolean in_body)
 {
   guint32 other = NEWS_WORD_COMMON | NEWS_WORD_TEAM | NEWS_WORD_GIVEN | NEWS_WORD_SURNAME;
 
-  if (token->phrase == 0)
+  if (!(token->traits & (NEWS_WORD_DEMONYM | NEWS_WORD_PLACE)) || token->phrase == 0)
     return;
   if (token->traits & NEWS_WORD_DEMONYM)
     add_hint (finder, token, is_chinese (finder) ? token->keys[0] : news_token_word_hash (token));
@@ -409,6 +410,8 @@ static void
 find_in (NewsNameFinder *finder, const char *text, gboolean chinese)
 {
   (chinese ? news_chinese_tokens : news_english_tokens) (text, finder->tokens);
+  if (chinese && finder->own == NULL) /* the user's names may be made of any words */
+    news_chinese_drop_plain_clauses (finder->tokens);
   finder->language = chinese                       ? NEWS_NAMES_IN_CHINESE
                      : is_foreign (finder->tokens) ? NEWS_NAMES_IN_OTHER
                                                    : NEWS_NAMES_IN_ENGLISH;
@@ -429,17 +432,33 @@ earlier_first (gconstpointer first, gconstpointer second)
   return (a->text > b->text) - (a->text < b->text);
 }
 
+/* In blocks of a fixed size, which the compiler turns into vector instructions. */
+static gsize
+count_bytes (const char *text, guchar least, guchar most)
+{
+  const char *end = text + strlen (text);
+  gsize count = 0;
+
+  for (; end - text >= BYTE_BLOCK; text += BYTE_BLOCK)
+    {
+      guint8 in_block = 0;
+
+      for (int i = 0; i < BYTE_BLOCK; i++)
+        in_block += (guchar) (text[i] - least) <= (guchar) (most - least);
+      count += in_block;
+    }
+  for (; text < end; text++)
+    count += (guchar) (*text - least) <= (guchar) (most - least);
+  return count;
+}
+
 void
 news_name_finder_find (NewsNameFinder *finder, const char *text, const char *language,
                        GArray *mentions)
 {
-  gsize spaces = 0, han = 0;
+  gsize spaces = count_bytes (text, ' ', ' ');
+  gsize han = count_bytes (text, 0xe4, 0xe9); /* the first bytes of U+4000 to U+9FFF */
 
-  for (const char *at = text; *at != '\0'; at++)
-    {
-      spaces += *at == ' ';
-      han += (guchar) (*at - 0xe4) < 6; /* the first bytes of U+4000 to U+9FFF */
-    }
   finder->mentions = g_array_set_size (mentions, 0);
   if (han > 1 && g_strcmp0 (language, "ja") != 0)
     find_in (finder, text, TRUE);

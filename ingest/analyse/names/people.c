@@ -32,7 +32,7 @@ struct Name
 static const char *
 shipped_key (guint64 hash)
 {
-  guint32 start = NEWS_SLOT (NEWS_NAME_TABLES->person_names, hash)->value;
+  guint32 start = NEWS_TABLE_FIND (NEWS_NAME_TABLES->person_names, hash);
 
   return start != 0 ? NEWS_NAME_TABLES->strings + start : NULL;
 }

@@ -8,6 +8,7 @@
 
 #define MAX_FIRM_WORDS 5 /* that the tagger may have left out */
 #define MAX_DATELINE 12
+#define HAN_SIZE 3
 #define PERSONAL_CUE (NEWS_WORD_TITLE | NEWS_WORD_ROLE | NEWS_WORD_SAYS)
 
 static gboolean
@@ -372,8 +373,13 @@ is_sure_in_english (const NewsNameSpan *span, guint64 hash, float lead)
 static gboolean
 is_among (const NewsNameToken *character, const char *characters)
 {
-  return character->length > 0
-         && memmem (characters, strlen (characters), character->text, character->length) != NULL;
+  char text[HAN_SIZE + 1] = "";
+
+  if (character->length == 0 || character->length > HAN_SIZE)
+    return FALSE;
+  for (guint i = 0; i < character->length; i++)
+    text[i] = character->text[i];
+  return strstr (characters, text) != NULL;
 }
 
 static gboolean

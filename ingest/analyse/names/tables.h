@@ -1,8 +1,8 @@
 /* The tables that compile.c makes from ingest/data/names and the program carries ready to use.
  *
  * Names are found by a hash of their folded letters and digits alone, so "St. Louis" is "St Louis"
- * and 重慶 is 重庆. A slot holds 32 further bits of the hash in place of the name: one cache line
- * answers a look-up, and about one in a billion answers is false. */
+ * and 重慶 is 重庆. A bucket holds 32 further bits of the hash in place of the name: one cache line
+ * answers a look-up, and a few answers in a billion are false. */
 #pragma once
 
 #include "base/fold-entry.h"
@@ -46,11 +46,13 @@ typedef enum
 /* Starts the hash of "WHO", "CA" or "GRC", which mean something else or nothing in lower case. */
 #define NEWS_CODE_HASH (G_GUINT64_CONSTANT (1) << 40)
 
+/* One cache line of a hash table. It fills from the front, and overflows into the next. */
+#define NEWS_BUCKET_SIZE 8
 typedef struct
 {
-  guint32 check; /* 0 if free */
-  guint32 value;
-} NewsSlot;
+  guint32 checks[NEWS_BUCKET_SIZE]; /* 0 if free */
+  guint32 values[NEWS_BUCKET_SIZE];
+} NewsBucket;
 
 typedef struct
 {
@@ -78,10 +80,10 @@ typedef struct
 /* Sizes leave the hash tables a third free or more; compile.c fails if the data outgrows them. */
 typedef struct
 {
-  NewsSlot words[800000];             /* traits and cost */
-  NewsSlot place_names[170000];       /* the start of a list in namesakes */
-  NewsSlot person_names[16000];       /* in strings: the key, then other names up to an empty one */
-  NewsSlot organisation_names[24000]; /* in organisations */
+  NewsBucket words[110000];      /* traits and cost */
+  NewsBucket place_names[22000]; /* the start of a list in namesakes */
+  NewsBucket person_names[2000]; /* in strings: the key, then other names up to an empty one */
+  NewsBucket organisation_names[3000];  /* in organisations */
   NewsOrganisation organisations[4000]; /* from 1 */
   guint32 characters[NEWS_N_HAN];       /* as words, for words of one character */
   guint32 n_places;
@@ -103,18 +105,23 @@ news_name_hash_step (guint64 hash, gunichar folded)
 static inline guint64
 news_name_hash (guint64 hash, const char *text, gsize length)
 {
-  for (const char *end = text + length; text < end; text = g_utf8_next_char (text))
+  for (const char *end = text + length; text < end;)
     {
-      gunichar character = (guchar) *text < 0x80 ? (gunichar) *text : g_utf8_get_char (text);
-      guint32 entry = news_fold_entry (character);
-      const char *expansion = news_fold_entry_expansion (entry);
+      if ((guint) ((*text | 0x20) - 'a') < 26)
+        {
+          hash = news_name_hash_step (hash, *text++ | 0x20);
+          continue;
+        }
 
-      if (news_fold_entry_class (entry) == NEWS_CHAR_GAP)
+      NewsCharacter character = news_character_at (text);
+      text = character.after;
+      if (character.class == NEWS_CHAR_GAP)
         continue;
-      if (expansion == NULL)
-        hash = news_name_hash_step (hash, character ^ (entry & NEWS_FOLD_VALUE));
-      for (; expansion != NULL && *expansion != '\0'; expansion = g_utf8_next_char (expansion))
-        hash = news_name_hash_step (hash, g_utf8_get_char (expansion));
+      if (character.expansion == NULL)
+        hash = news_name_hash_step (hash, character.folded);
+      for (const char *at = character.expansion; at != NULL && *at != '\0';
+           at = g_utf8_next_char (at))
+        hash = news_name_hash_step (hash, g_utf8_get_char (at));
     }
   return hash;
 }
@@ -131,18 +138,28 @@ news_slot_home (guint64 hash, gsize n_slots)
   return (hash >> 32) * n_slots >> 32;
 }
 
-/* The slot that holds @hash, or the free one where it belongs. */
-static inline gsize
-news_slot_find (const NewsSlot *slots, gsize n_slots, guint64 hash)
+/* Whether a word is listed cannot be predicted, so a whole bucket is compared without a branch.
+ * Returns: 0 if the table lacks @hash. */
+static inline guint32
+news_table_find (const NewsBucket *buckets, gsize n_buckets, guint64 hash)
 {
-  gsize at = news_slot_home (hash, n_slots);
+  typedef guint32 Four __attribute__ ((vector_size (16), aligned (4), may_alias));
+  guint32 check = (guint32) hash | 1;
 
-  while (slots[at].check != 0 && slots[at].check != ((guint32) hash | 1))
-    at = at + 1 == n_slots ? 0 : at + 1;
-  return at;
+  for (gsize at = news_slot_home (hash, n_buckets);; at = at + 1 == n_buckets ? 0 : at + 1)
+    {
+      const Four *checks = (const Four *) buckets[at].checks;
+      const Four *values = (const Four *) buckets[at].values;
+      Four found =
+          ((Four) (checks[0] == check) & values[0]) | ((Four) (checks[1] == check) & values[1]);
+      guint32 value = found[0] | found[1] | found[2] | found[3];
+
+      if (G_LIKELY ((value | (buckets[at].checks[NEWS_BUCKET_SIZE - 1] == 0)) != 0))
+        return value;
+    }
 }
 
-#define NEWS_SLOT(slots, hash) (&(slots)[news_slot_find (slots, G_N_ELEMENTS (slots), hash)])
+#define NEWS_TABLE_FIND(buckets, hash) news_table_find (buckets, G_N_ELEMENTS (buckets), hash)
 
 extern const NewsNameTables news_embedded_names_bin;
 #define NEWS_NAME_TABLES (&news_embedded_names_bin)
@@ -150,8 +167,14 @@ extern const NewsNameTables news_embedded_names_bin;
 static inline guint32
 news_word_traits (guint64 hash)
 {
-  return NEWS_SLOT (NEWS_NAME_TABLES->words, hash)->value;
+  return NEWS_TABLE_FIND (NEWS_NAME_TABLES->words, hash);
 }
+
+/* The table is far larger than the processor's cache. This is a macro because GCC drops calls to a
+ * function that only prefetches. */
+#define NEWS_WORD_PREFETCH(hash)                                                                   \
+  __builtin_prefetch (                                                                             \
+      &NEWS_NAME_TABLES->words[news_slot_home (hash, G_N_ELEMENTS (NEWS_NAME_TABLES->words))])
 
 static inline const NewsPlace *
 news_place (guint32 place)
@@ -169,7 +192,7 @@ news_place_key (guint32 place)
 static inline const guint32 *
 news_places_named (guint64 hash)
 {
-  return &NEWS_NAME_TABLES->namesakes[NEWS_SLOT (NEWS_NAME_TABLES->place_names, hash)->value];
+  return &NEWS_NAME_TABLES->namesakes[NEWS_TABLE_FIND (NEWS_NAME_TABLES->place_names, hash)];
 }
 
 /* Its names are 0 if the name is not listed. */
@@ -177,7 +200,7 @@ static inline const NewsOrganisation *
 news_organisation_named (guint64 hash)
 {
   return &NEWS_NAME_TABLES
-              ->organisations[NEWS_SLOT (NEWS_NAME_TABLES->organisation_names, hash)->value];
+              ->organisations[NEWS_TABLE_FIND (NEWS_NAME_TABLES->organisation_names, hash)];
 }
 
 /* The next of the names that follow one another in the tables' strings. */

@@ -13,6 +13,7 @@
 
 #define WIDTH 64
 #define N_LAYERS 5
+#define LAST_WIDTH 16  /* holds N_TAGS */
 #define BLOCK 4        /* tokens that are multiplied together */
 #define MAX_STATE 127  /* so that two products fit 16 bits, as AVX2 needs */
 #define WEIGHT_SHIFT 7 /* a weight of 1 is 128 */
@@ -60,8 +61,9 @@ typedef struct
   guint8 tag;
 } Choice;
 
+/* Sets the first @width sums, a multiple of 16, for each of the BLOCK tokens @at. */
 typedef void (*Multiply) (const Layer *layer, const State *states, const guint32 *at, guint reach,
-                          Sums *sums);
+                          guint width, Sums *sums);
 
 struct NewsTagger
 {
@@ -168,7 +170,7 @@ apply (Multiply multiply, const NewsTaggerModel *model, guint layer, const State
 {
   Sums sums[BLOCK];
 
-  multiply (&model->layers[layer], before, at, model->reach[layer], sums);
+  multiply (&model->layers[layer], before, at, model->reach[layer], WIDTH, sums);
   for (int token = 0; token < BLOCK; token++)
     {
       const guint8 *restrict old = before[at[token]];
@@ -248,14 +250,16 @@ score (Multiply multiply, NewsTagger *tagger, const NewsTaggerModel *model, cons
     {
       Sums sums[BLOCK];
 
-      multiply (&model->layers[N_LAYERS - 1], states, picked + i, model->reach[N_LAYERS - 1], sums);
+      multiply (&model->layers[N_LAYERS - 1], states, picked + i, model->reach[N_LAYERS - 1],
+                LAST_WIDTH, sums);
       for (guint j = 0; j < BLOCK && i + j < n; j++)
         memcpy (choices[i + j].scores, sums[j], sizeof choices->scores);
     }
 }
 
-static void
-multiply_plain (const Layer *layer, const State *states, const guint32 *at, guint reach, Sums *sums)
+INLINE void
+multiply_plain (const Layer *layer, const State *states, const guint32 *at, guint reach,
+                guint width, Sums *sums)
 {
   for (int token = 0; token < BLOCK; token++)
     {
@@ -267,7 +271,7 @@ multiply_plain (const Layer *layer, const State *states, const guint32 *at, guin
           const guint8 *in = states[at[token] - reach + k / 16 * reach] + k % 16 * 4;
           const gint8 (*weights)[4] = layer->weights[k];
 
-          for (int i = 0; i < WIDTH; i++)
+          for (guint i = 0; i < width; i++)
             sum[i] += (gint16) (in[0] * weights[i][0] + in[1] * weights[i][1])
                       + (gint16) (in[2] * weights[i][2] + in[3] * weights[i][3]);
         }
@@ -282,7 +286,7 @@ score_plain (NewsTagger *tagger, const NewsTaggerModel *model, const GArray *tok
 
 #ifdef __x86_64__
 #define AVX2 __attribute__ ((target ("avx2")))
-#define AVX512 __attribute__ ((target ("avx512vnni,avx512bw,avx512vl")))
+#define AVX512 __attribute__ ((target ("avx512vnni,avx512bw,avx512vl,prefer-vector-width=512")))
 
 INLINE gint32
 four_bytes (const guint8 *bytes)
@@ -293,14 +297,15 @@ four_bytes (const guint8 *bytes)
   return four;
 }
 
-AVX2 static void
-multiply_avx2 (const Layer *layer, const State *states, const guint32 *at, guint reach, Sums *sums)
+AVX2 INLINE void
+multiply_avx2 (const Layer *layer, const State *states, const guint32 *at, guint reach, guint width,
+               Sums *sums)
 {
   for (int token = 0; token < BLOCK; token++)
     {
       __m256i totals[8];
 
-      for (int i = 0; i < 8; i++)
+      for (guint i = 0; i < width / 8; i++)
         totals[i] = _mm256_loadu_si256 ((const __m256i *) layer->bias + i);
       for (guint k = 0; k < 3 * WIDTH / 4; k++)
         {
@@ -308,20 +313,20 @@ multiply_avx2 (const Layer *layer, const State *states, const guint32 *at, guint
           __m256i in = _mm256_set1_epi32 (
               four_bytes (states[at[token] - reach + k / 16 * reach] + k % 16 * 4));
 
-          for (int i = 0; i < 8; i++)
+          for (guint i = 0; i < width / 8; i++)
             totals[i] = _mm256_add_epi32 (
                 totals[i],
                 _mm256_madd_epi16 (_mm256_maddubs_epi16 (in, _mm256_loadu_si256 (weights + i)),
                                    _mm256_set1_epi16 (1)));
         }
-      for (int i = 0; i < 8; i++)
+      for (guint i = 0; i < width / 8; i++)
         _mm256_storeu_si256 ((__m256i *) sums[token] + i, totals[i]);
     }
 }
 
-AVX512 static void
+AVX512 INLINE void
 multiply_avx512 (const Layer *layer, const State *states, const guint32 *at, guint reach,
-                 Sums *sums)
+                 guint width, Sums *sums)
 {
   const __m512i *weights = (gconstpointer) layer->weights;
   __m512i totals[BLOCK * 4];
@@ -340,7 +345,7 @@ multiply_avx512 (const Layer *layer, const State *states, const guint32 *at, gui
             __m512i in = _mm512_set1_epi32 (four_bytes (states[at[token] - reach] + k));
 
 #pragma GCC unroll 16
-            for (int i = 0; i < 4; i++)
+            for (guint i = 0; i < width / 16; i++)
               totals[token * 4 + i] =
                   _mm512_dpbusd_epi32 (totals[token * 4 + i], in, _mm512_loadu_si512 (weights + i));
           }

@@ -44,6 +44,9 @@ typedef struct
 void news_english_tokens (const char *text, GArray *tokens);
 void news_chinese_tokens (const char *text, GArray *tokens);
 
+/* Leaves out the clauses in which nothing suggests a name, over a third of a usual article. */
+void news_chinese_drop_plain_clauses (GArray *tokens);
+
 static inline const char *
 news_token_end (const NewsNameToken *token)
 {
@@ -54,8 +57,13 @@ news_token_end (const NewsNameToken *token)
 static inline gboolean
 news_token_is (const NewsNameToken *token, const char *text)
 {
-  return token->length == strlen (text)
-         && g_ascii_strncasecmp (token->text, text, token->length) == 0;
+  gsize same = 0;
+
+  while (same < token->length && text[same] != '\0'
+         && (token->text[same] == text[same]
+             || ((token->text[same] ^ text[same]) == 0x20 && g_ascii_isalpha (text[same]))))
+    same++;
+  return same == token->length && text[same] == '\0';
 }
 
 static inline guint64
@@ -101,12 +109,20 @@ news_tokens_finish (GArray *tokens, NewsNameToken *end, const char *text_end)
   g_array_set_size (tokens, end - &g_array_index (tokens, NewsNameToken, 0));
 }
 
+static inline void
+news_token_set_word_traits (NewsNameToken *token, guint32 traits)
+{
+  traits &= ~NEWS_WORD_PREFIX;
+  token->features[NEWS_FEATURE_TRAITS] = traits & 0xff;
+  token->features[NEWS_FEATURE_TRAITS + 1] = traits >> 8 & 0xff;
+  token->features[NEWS_FEATURE_TRAITS + 2] = traits >> 16 & 0xff;
+}
+
 /* @hash is the word's. Sizes are 1 for an area with no known size, up to 6 for a country. */
 static inline void
 news_token_set_traits (NewsNameToken *token, guint32 traits, guint64 hash)
 {
-  for (int i = 0; i < 3; i++)
-    token->features[NEWS_FEATURE_TRAITS + i] = (traits & ~NEWS_WORD_PREFIX) >> 8 * i & 0xff;
+  news_token_set_word_traits (token, traits);
   if (traits & NEWS_WORD_PLACE)
     {
       guint32 number = *news_places_named (hash);
@@ -123,9 +139,11 @@ news_token_set_traits (NewsNameToken *token, guint32 traits, guint64 hash)
 static inline void
 news_tokens_mark_listed (NewsNameToken *first, const NewsNameToken *last, guint32 traits)
 {
+  if (G_LIKELY (!(traits & (NEWS_WORD_PERSON | NEWS_WORD_PLACE | NEWS_WORD_ORGANISATION))))
+    return;
+
   guint kinds = (traits & NEWS_WORD_PERSON ? 1 : 0) | (traits & NEWS_WORD_PLACE ? 2 : 0)
                 | (traits & NEWS_WORD_ORGANISATION ? 4 : 0);
-
-  for (NewsNameToken *token = first; kinds != 0 && token <= last; token++)
+  for (NewsNameToken *token = first; token <= last; token++)
     token->features[NEWS_FEATURE_LISTED] |= kinds << (token == first ? 0 : token < last ? 3 : 6);
 }
