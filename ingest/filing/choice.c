@@ -47,13 +47,6 @@ news_item_choose (NewsStore *store, gint64 item, NewsChoice *choice, GError **er
 }
 
 gboolean
-news_item_has_corrections (NewsStore *store, gint64 item)
-{
-  g_autoptr (GHashTable) corrections = news_item_corrections (store, item);
-  return g_hash_table_size (corrections) > 0;
-}
-
-gboolean
 news_item_settle (NewsFiler *filer, gint64 item, GError **error)
 {
   return news_item_choose (filer->store, item, NULL, error)

@@ -81,8 +81,6 @@ gboolean news_item_choose (NewsStore *store, gint64 item, NewsChoice *choice, GE
 /* Ends a change to an item's versions that began with news_item_unindex(). */
 gboolean news_item_settle (NewsFiler *filer, gint64 item, GError **error);
 
-gboolean news_item_has_corrections (NewsStore *store, gint64 item);
-
 /* transfer.c */
 
 /* Makes an item of each of @parts (GArrays of versions, oldest first). The version that made @item

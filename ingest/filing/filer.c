@@ -276,6 +276,8 @@ is_published_before (const NewsDate *date, const NewsDate *other)
 static gint64
 find_by_earlier_text (NewsStore *store, const NewsRecord *record)
 {
+  if (!news_versions_were_revised (store))
+    return 0;
   NewsLeadKeys keys = news_lead_keys (record);
   g_autoptr (GArray) versions = news_versions_revised_like (store, &keys);
   for (guint i = 0; i < versions->len; i++)

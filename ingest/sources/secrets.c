@@ -110,14 +110,8 @@ upgrade_version (NewsStore *store, gint64 version, const GPtrArray *secrets, GEr
     record->original = news_original_read (store, version, G_MAXSIZE);
   if (!blank_original (store, record, secrets, error))
     return FALSE;
-  const NewsPart *part = news_record_find_part (record, "original");
-  if (part == NULL)
-    return TRUE;
-  gint64 old = news_db_number (store, "SELECT original FROM versions WHERE version = ?1", version);
-  news_blobs_settle (store, record);
-  news_db_run (store, "UPDATE versions SET original = ?2 WHERE version = ?1", version,
-               news_blob_keep (store, part));
-  news_blob_release (store, old);
+  if (news_record_find_part (record, "original") != NULL)
+    news_version_set_original (store, version, record);
   return TRUE;
 }
 

@@ -229,10 +229,10 @@ read_record_again (Mender *mender, gint64 version, GError **error)
 static gboolean
 mend_record (Mender *mender, const NewsFault *fault, GError **error)
 {
-  g_autoptr (NewsRecord) record =
-      mender->salvage.backup != NULL
-          ? news_version_load (mender->salvage.backup, fault->version, NULL)
-          : NULL;
+  /* It may have lacked only its original, which is mended by now. */
+  g_autoptr (NewsRecord) record = news_version_load (mender->store, fault->version, NULL);
+  if (record == NULL && mender->salvage.backup != NULL)
+    record = news_version_load (mender->salvage.backup, fault->version, NULL);
   if ((record == NULL && (record = read_record_again (mender, fault->version, error)) == NULL)
       || !news_store_begin (mender->store, error))
     return FALSE;
@@ -249,8 +249,10 @@ stage_of (const NewsFault *fault)
   return fault->kind == NEWS_FAULT_RECORD ? 3 : 0;
 }
 
+/* Sets @failures to the number of parts and records that stay damaged. */
 static gboolean
-mend_versions (NewsStore *store, const GPtrArray *faults, const NewsRepair *repair, GError **error)
+mend_versions (NewsStore *store, const GPtrArray *faults, const NewsRepair *repair, guint *failures,
+               GError **error)
 {
   g_autofree char *scratch = news_blobs_scratch_dir (store, error);
   g_autoptr (NewsPipeline) pipeline =
@@ -267,7 +269,10 @@ mend_versions (NewsStore *store, const GPtrArray *faults, const NewsRepair *repa
         g_autoptr (GError) cause = NULL;
         if (stage_of (fault) == stage
             && !(fault->kind == NEWS_FAULT_PART ? mend_part : mend_record) (&mender, fault, &cause))
-          repair->failed (fault, cause);
+          {
+            repair->failed (fault, cause);
+            ++*failures;
+          }
       }
   return TRUE;
 }
@@ -302,8 +307,12 @@ news_repair (NewsStore *store, const GPtrArray *faults, const NewsRepair *repair
   /* An original that no version names may be that of a version which is lost. */
   gboolean keeps_leftovers = has_fault_up_to (faults, NEWS_FAULT_KEPT);
   NewsReindexed totals;
-  return mend_versions (store, faults, repair, error)
-         && (!(mends_rows || has_fault_up_to (faults, NEWS_FAULT_DERIVED))
+  /* A text that stays damaged keeps its place in the indexes if it can, for when its file is added
+   * again. */
+  guint failures = 0;
+  return mend_versions (store, faults, repair, &failures, error)
+         && (!(mends_rows
+               || (has_fault_up_to (faults, NEWS_FAULT_DERIVED) && failures < faults->len))
              || news_reindex (store, repair->check.progress, &totals, error))
          && (keeps_leftovers || news_blobs_remove_leftovers (store, error));
 }

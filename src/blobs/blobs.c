@@ -86,6 +86,17 @@ news_part_size (NewsStore *store, gint64 version, const char *name, guint64 *siz
   return rows != NULL;
 }
 
+GBytes *
+news_original_in_row (NewsStore *store, gint64 version)
+{
+  g_autoptr (NewsRows) rows = news_db_query (
+      store, "SELECT data FROM versions CROSS JOIN blobs ON blob = original WHERE version = ?1",
+      version);
+  gsize size;
+  const void *data = news_rows_next (rows) ? news_rows_blob (rows, 0, &size) : NULL;
+  return data != NULL ? news_decompress (data, size, NULL) : NULL;
+}
+
 static char *
 path_in_row (NewsStore *store, NewsRows *rows)
 {

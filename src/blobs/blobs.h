@@ -35,6 +35,10 @@ gboolean news_part_size (NewsStore *store, gint64 version, const char *name, gui
 char *news_part_location (NewsStore *store, gint64 version, const char *name, char **host,
                           GError **error);
 
+/* Returns: (transfer full) (nullable): a version's original, if it is sound and in the catalogue.
+ */
+GBytes *news_original_in_row (NewsStore *store, gint64 version);
+
 /* An open blob. It outlives the store's handle, and reads may come from any thread. */
 typedef struct NewsBlob NewsBlob;
 

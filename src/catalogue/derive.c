@@ -91,30 +91,13 @@ static void
 row_save (NewsStore *store, Row *row)
 {
   g_autoptr (GString) tags = news_tags_pack (row->tags);
-  const NewsArg *values = (NewsArg[]){ news_arg_number (row->item),
-                                       news_arg_number (row->type),
-                                       news_arg_number (row->state),
-                                       news_arg_number (row->day),
-                                       news_arg_number (row->moment),
-                                       news_arg_number (row->edits),
-                                       news_arg_number (row->content),
-                                       news_arg_number (row->arrived),
-                                       news_arg_number (row->size),
-                                       news_arg_number (row->stars),
-                                       news_arg_number (row->own_stars),
-                                       news_arg_number (row->event),
-                                       news_arg_number (row->version),
-                                       news_arg_number (row->copies),
-                                       news_arg_number (row->tone),
-                                       news_arg_text (row->title),
-                                       news_arg_blob (tags->str, tags->len),
-                                       news_arg_blob (g_bytes_get_data (row->tones, NULL),
-                                                      g_bytes_get_size (row->tones)),
-                                       { NEWS_ARG_END } };
-  news_db_run_args (store,
-                    "REPLACE INTO items (item, " COLUMNS ")"
-                    " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    values);
+  news_db_run (store,
+               "REPLACE INTO items (item, " COLUMNS ")"
+               " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+               row->item, row->type, row->state, row->day, row->moment, row->edits, row->content,
+               row->arrived, row->size, row->stars, row->own_stars, row->event, row->version,
+               row->copies, row->tone, row->title, news_arg_blob (tags->str, tags->len),
+               news_arg_blob (g_bytes_get_data (row->tones, NULL), g_bytes_get_size (row->tones)));
   set_membership (store, row, TRUE);
   add_to_history (store, row, tags);
 }

@@ -5,6 +5,7 @@
 #include "blobs/blob-rows.h"
 #include "blobs/blobs.h"
 #include "blobs/hash.h"
+#include "catalogue/versions.h"
 #include "db/db.h"
 
 #define MAIL_GROUP "mail:" /* and the SHA-256 of the mail, on it and on all that is inside it */
@@ -286,16 +287,10 @@ news_original_set (NewsStore *store, gint64 version, GBytes *bytes)
   GError *error = NULL;
   g_autoptr (NewsRecord) carrier = news_record_new (NEWS_TYPE_TEXT);
   carrier->original = g_bytes_ref (bytes);
-  if (!news_blobs_stage (store, carrier, &error))
-    {
-      news_db_fault (store, error);
-      return;
-    }
-  gint64 old = news_db_number (store, "SELECT original FROM versions WHERE version = ?1", version);
-  news_blobs_settle (store, carrier);
-  news_db_run (store, "UPDATE versions SET original = ?2 WHERE version = ?1", version,
-               news_blob_keep (store, news_record_find_part (carrier, "original")));
-  news_blob_release (store, old);
+  if (news_blobs_stage (store, carrier, &error))
+    news_version_set_original (store, version, carrier);
+  else
+    news_db_fault (store, error);
 }
 
 /* The old hash is remembered, so that a poll or a watched folder does not bring the file back. */

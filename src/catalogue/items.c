@@ -3,10 +3,10 @@
 #include "catalogue/enclosures.h"
 #include "catalogue/events.h"
 #include "catalogue/name-rules.h"
+#include "catalogue/records.h"
 #include "catalogue/stars.h"
 #include "catalogue/stories.h"
 #include "catalogue/tag-sets.h"
-#include "db/compress.h"
 #include "db/db.h"
 
 void
@@ -75,12 +75,11 @@ news_item_find (NewsStore *store, const char *id, GError **error)
   return item;
 }
 
+/* The row begins with a record and its version. */
 static NewsRecord *
-record_in_row (NewsRows *rows, GError **error)
+record_in_row (NewsStore *store, NewsRows *rows, GError **error)
 {
-  gsize size;
-  const void *data = news_rows_blob (rows, 0, &size);
-  g_autoptr (GBytes) stored = news_decompress (data, size, error);
+  g_autoptr (GBytes) stored = news_record_decode (store, rows, news_rows_number (rows, 1), error);
   if (stored == NULL)
     return NULL;
   return news_record_unpack (g_bytes_get_data (stored, NULL), g_bytes_get_size (stored), error);
@@ -90,9 +89,9 @@ NewsRecord *
 news_version_load (NewsStore *store, gint64 version, GError **error)
 {
   g_autoptr (NewsRows) rows =
-      news_db_query (store, "SELECT record FROM records WHERE version = ?1", version);
+      news_db_query (store, "SELECT record, version FROM records WHERE version = ?1", version);
   if (news_rows_next (rows))
-    return record_in_row (rows, error);
+    return record_in_row (store, rows, error);
   if (news_db_ok (store, error))
     news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no such version");
   return NULL;
@@ -128,7 +127,7 @@ news_item_load_unruled (NewsStore *store, gint64 item, GError **error)
       fail_missing (store, item, error);
       return NULL;
     }
-  g_autoptr (NewsRecord) record = record_in_row (rows, error);
+  g_autoptr (NewsRecord) record = record_in_row (store, rows, error);
   if (record != NULL && news_rows_number (rows, 2) > 0
       && !take_earliest_date (store, item, news_rows_number (rows, 1), record, error))
     return NULL;
@@ -193,7 +192,7 @@ load_copies (NewsStore *store, NewsItem *item, GError **error)
                      item->entry.item, item->entry.version);
   while (news_rows_next (rows))
     {
-      NewsVersion copy = { news_rows_number (rows, 1), record_in_row (rows, error),
+      NewsVersion copy = { news_rows_number (rows, 1), record_in_row (store, rows, error),
                            news_rows_number (rows, 2) };
       if (copy.record == NULL)
         return FALSE;

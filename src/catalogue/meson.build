@@ -18,6 +18,7 @@ catalogue_sources = files(
   'name-rules.c',
   'provenance.c',
   'recent-files.c',
+  'records.c',
   'standing.c',
   'stars.c',
   'stories.c',

@@ -1,11 +1,11 @@
 #include "catalogue/versions.h"
 
 #include "blobs/blob-rows.h"
+#include "blobs/blobs.h"
 #include "catalogue/derive.h"
 #include "catalogue/enclosures.h"
 #include "catalogue/holds.h"
-#include "db/compress.h"
-#include "db/db.h"
+#include "catalogue/records.h"
 
 static const NewsPart *
 original_of (const NewsRecord *record)
@@ -70,10 +70,22 @@ news_version_note_revised (NewsStore *store, gint64 version, const NewsLeadKeys 
                  version);
 }
 
+gboolean
+news_versions_were_revised (NewsStore *store)
+{
+  return news_db_number (store, "SELECT 1 FROM revised_texts");
+}
+
 GArray *
 news_versions_revised_like (NewsStore *store, const NewsLeadKeys *keys)
 {
   G_STATIC_ASSERT (NEWS_LEAD_KEYS == 4);
+  /* This is asked of every story, and the query below is slow to start. */
+  guint known = 0;
+  for (guint i = 0; i < NEWS_LEAD_KEYS; i++)
+    known += news_db_number (store, "SELECT 1 FROM revised_texts WHERE hash = ?1", keys->hashes[i]);
+  if (known < 2)
+    return g_array_new (FALSE, FALSE, sizeof (gint64));
 #define NEWEST(key)                                                                                \
   "SELECT * FROM (SELECT version FROM revised_texts WHERE hash = " key                             \
   " ORDER BY version DESC LIMIT 8)"
@@ -125,14 +137,20 @@ news_original_was_purged (NewsStore *store, const NewsRecord *record)
                          news_arg_blob (original_of (record)->hash, NEWS_HASH_SIZE));
 }
 
+/* Takes @stored. */
 static void
-write_record (NewsStore *store, const char *sql, gint64 key, const NewsRecord *record)
+write_record (NewsStore *store, const char *sql, gint64 key, GBytes *stored)
 {
-  g_autoptr (GString) packed = g_string_sized_new (8192);
-  news_record_pack (record, NEWS_PACK_RECORD, packed);
-  g_autoptr (GBytes) stored = news_compress (packed->str, packed->len);
   news_db_run (store, sql, key,
                news_arg_blob (g_bytes_get_data (stored, NULL), g_bytes_get_size (stored)));
+  g_bytes_unref (stored);
+}
+
+static void
+rewrite_record (NewsStore *store, gint64 version, const NewsRecord *record)
+{
+  write_record (store, "REPLACE INTO records VALUES (?1, ?2)", version,
+                news_record_encode (store, record, version, NULL));
 }
 
 static gint64
@@ -169,7 +187,9 @@ news_item_add_version (NewsStore *store, gint64 item, const NewsRecord *record)
       item, news_blob_keep (store, original_of (record)), g_get_real_time () / G_USEC_PER_SEC,
       record->source, news_record_ref (record), news_record_scope (record), record->found.date.day,
       moment_of (record), record->stars, record->urgency, record->name);
-  write_record (store, "INSERT INTO records VALUES (?1, ?2)", version, record);
+  GBytes *original = original_of (record)->compressed != NULL ? record->original : NULL;
+  write_record (store, "INSERT INTO records VALUES (?1, ?2)", version,
+                news_record_encode (store, record, version, original));
   keep_renditions (store, version, record);
   news_enclosures_note (store, version, record);
   return version;
@@ -183,8 +203,22 @@ news_version_rewrite (NewsStore *store, gint64 version, const NewsRecord *record
                " WHERE version = ?1",
                version, record->source, record->found.date.day, moment_of (record), record->stars,
                record->urgency);
-  write_record (store, "REPLACE INTO records VALUES (?1, ?2)", version, record);
+  rewrite_record (store, version, record);
   keep_renditions (store, version, record);
+}
+
+void
+news_version_set_original (NewsStore *store, gint64 version, const NewsRecord *carrier)
+{
+  /* It may be stored against the old original. */
+  g_autoptr (NewsRecord) record = news_version_load (store, version, NULL);
+  gint64 old = news_db_number (store, "SELECT original FROM versions WHERE version = ?1", version);
+  news_blobs_settle (store, carrier);
+  news_db_run (store, "UPDATE versions SET original = ?2 WHERE version = ?1", version,
+               news_blob_keep (store, original_of (carrier)));
+  if (record != NULL)
+    rewrite_record (store, version, record);
+  news_blob_release (store, old);
 }
 
 void
@@ -272,6 +306,12 @@ news_items_between (NewsStore *store, gint64 first, gint64 end)
                           end);
 }
 
+gboolean
+news_item_has_corrections (NewsStore *store, gint64 item)
+{
+  return news_db_number (store, "SELECT 1 FROM corrections WHERE item = ?1", item);
+}
+
 GHashTable *
 news_item_corrections (NewsStore *store, gint64 item)
 {
@@ -306,7 +346,8 @@ void
 news_item_set_corrected_record (NewsStore *store, gint64 item, const NewsRecord *record)
 {
   if (record != NULL)
-    write_record (store, "REPLACE INTO corrected_records VALUES (?1, ?2)", item, record);
+    write_record (store, "REPLACE INTO corrected_records VALUES (?1, ?2)", item,
+                  news_record_encode (store, record, 0, NULL));
   else
     news_db_run (store, "DELETE FROM corrected_records WHERE item = ?1", item);
 }

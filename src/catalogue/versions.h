@@ -33,6 +33,8 @@ typedef struct
 /* Notes one of the several versions of a story. */
 void news_version_note_revised (NewsStore *store, gint64 version, const NewsLeadKeys *keys);
 
+gboolean news_versions_were_revised (NewsStore *store);
+
 /* Returns: (transfer full): a few noted versions (gint64) that share keys, the likeliest first. */
 GArray *news_versions_revised_like (NewsStore *store, const NewsLeadKeys *keys);
 
@@ -71,6 +73,9 @@ void news_item_set_standing (NewsStore *store, gint64 item, const NewsStanding *
 void news_version_move (NewsStore *store, gint64 version, gint64 item);
 void news_version_rewrite (NewsStore *store, gint64 version, const NewsRecord *record);
 
+/* Gives the version the staged original of @carrier, and leaves its text as it is. */
+void news_version_set_original (NewsStore *store, gint64 version, const NewsRecord *carrier);
+
 /* Derives the item's row, tags and stars again, and adds an entry to the history. */
 gboolean news_item_refresh (NewsStore *store, gint64 item, GError **error);
 
@@ -80,6 +85,8 @@ gboolean news_item_is_up_to_date (NewsStore *store, gint64 item, const NewsRecor
 
 /* Returns: (transfer full): the items (gint64), in any state, from @first to just before @end. */
 GArray *news_items_between (NewsStore *store, gint64 first, gint64 end);
+
+gboolean news_item_has_corrections (NewsStore *store, gint64 item);
 
 /* Returns: (transfer full): the item's corrections, field to value. */
 GHashTable *news_item_corrections (NewsStore *store, gint64 item);

@@ -26,6 +26,12 @@ static GPrivate decompressor = G_PRIVATE_INIT (free_decompressor);
 GBytes *
 news_compress (const void *data, gsize size)
 {
+  return news_compress_against (data, size, NULL);
+}
+
+GBytes *
+news_compress_against (const void *data, gsize size, GBytes *base)
+{
   ZSTD_CCtx *context = g_private_get (&compressor);
   if (context == NULL)
     {
@@ -34,6 +40,8 @@ news_compress (const void *data, gsize size)
       ZSTD_CCtx_setParameter (context, ZSTD_c_checksumFlag, 1);
       g_private_set (&compressor, context);
     }
+  if (base != NULL)
+    ZSTD_CCtx_refPrefix (context, g_bytes_get_data (base, NULL), g_bytes_get_size (base));
   gsize room = ZSTD_compressBound (size);
   void *frame = g_malloc (room);
   gsize length = ZSTD_compress2 (context, frame, room, data, size);
@@ -44,14 +52,22 @@ news_compress (const void *data, gsize size)
 GBytes *
 news_decompress (const void *data, gsize size, GError **error)
 {
+  return news_decompress_against (data, size, NULL, error);
+}
+
+GBytes *
+news_decompress_against (const void *data, gsize size, GBytes *base, GError **error)
+{
   if (g_private_get (&decompressor) == NULL)
     g_private_set (&decompressor, ZSTD_createDCtx ());
   unsigned long long length = ZSTD_getFrameContentSize (data, size);
   if (length <= MAX_CONTENT_SIZE)
     {
       g_autofree char *content = g_malloc (length + 1);
-      if (ZSTD_decompressDCtx (g_private_get (&decompressor), content, length, data, size)
-          == length)
+      ZSTD_DCtx *context = g_private_get (&decompressor);
+      if (base != NULL)
+        ZSTD_DCtx_refPrefix (context, g_bytes_get_data (base, NULL), g_bytes_get_size (base));
+      if (ZSTD_decompressDCtx (context, content, length, data, size) == length)
         return g_bytes_new_take (g_steal_pointer (&content), length);
     }
   news_fail (error, NEWS_ERROR_STORAGE, "A stored text is damaged; run `newsfs check`");

@@ -7,3 +7,7 @@ GBytes *news_compress (const void *data, gsize size);
 
 /* Fails with NEWS_ERROR_STORAGE if the frame is damaged. */
 GBytes *news_decompress (const void *data, gsize size, GError **error);
+
+/* The same for a frame that may refer to the bytes of @base (nullable) in place of holding them. */
+GBytes *news_compress_against (const void *data, gsize size, GBytes *base);
+GBytes *news_decompress_against (const void *data, gsize size, GBytes *base, GError **error);

@@ -70,7 +70,8 @@ news_arg_same (NewsArg arg)
 #define NEWS_ARGS_14(a, ...) NEWS_ARG (a) __VA_OPT__ (NEWS_ARGS_15 (__VA_ARGS__))
 #define NEWS_ARGS_15(a, ...) NEWS_ARG (a) __VA_OPT__ (NEWS_ARGS_16 (__VA_ARGS__))
 #define NEWS_ARGS_16(a, ...) NEWS_ARG (a) __VA_OPT__ (NEWS_ARGS_17 (__VA_ARGS__))
-#define NEWS_ARGS_17(a) NEWS_ARG (a)
+#define NEWS_ARGS_17(a, ...) NEWS_ARG (a) __VA_OPT__ (NEWS_ARGS_18 (__VA_ARGS__))
+#define NEWS_ARGS_18(a) NEWS_ARG (a)
 #define NEWS_ARGS(...) ((const NewsArg[]){ __VA_OPT__ (NEWS_ARGS_1 (__VA_ARGS__)) { NEWS_ARG_END } })
 
 /* Rows for news_rows_next(). Hold them in a g_autoptr (NewsRows). */

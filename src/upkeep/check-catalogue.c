@@ -1,8 +1,8 @@
 /* The catalogue as a whole: SQLite's structure, the rows' checksums, and how the tables refer to
  * each other. */
 
+#include "catalogue/records.h"
 #include "db/checksums.h"
-#include "db/compress.h"
 #include "db/schema.h"
 #include "upkeep/audit.h"
 
@@ -83,13 +83,13 @@ news_catalogue_is_sound (NewsStore *store)
   g_autoptr (GPtrArray) tables = news_schema_own_tables (store);
   for (guint i = 0; i < tables->len && is_sound; i++)
     is_sound = news_checksums_count_wrong (store, tables->pdata[i]) == 0;
-  g_autoptr (NewsRows) rows = news_db_query (
-      store, "SELECT record FROM records UNION ALL SELECT data FROM blobs WHERE data NOT NULL");
+  g_autoptr (NewsRows) rows =
+      news_db_query (store, "SELECT record, version FROM records UNION ALL SELECT data, 0 FROM "
+                            "blobs WHERE data NOT NULL");
   while (is_sound && news_rows_next (rows))
     {
-      gsize size;
-      const void *frame = news_rows_blob (rows, 0, &size);
-      g_autoptr (GBytes) content = news_decompress (frame, size, NULL);
+      g_autoptr (GBytes) content =
+          news_record_decode (store, rows, news_rows_number (rows, 1), NULL);
       is_sound = content != NULL;
     }
   return news_db_ok (store, NULL) && is_sound;

@@ -1,7 +1,6 @@
 #include "upkeep/rebuild.h"
 
-#include "db/compress.h"
-#include "db/db.h"
+#include "catalogue/records.h"
 
 gint64
 news_item_last_change (NewsStore *store, gint64 item)
@@ -16,9 +15,7 @@ news_version_is_recorded_as (NewsStore *store, gint64 version, const NewsRecord 
       news_db_query (store, "SELECT record FROM records WHERE version = ?1", version);
   if (!news_rows_next (rows))
     return FALSE;
-  gsize size;
-  const void *data = news_rows_blob (rows, 0, &size);
-  g_autoptr (GBytes) stored = news_decompress (data, size, NULL);
+  g_autoptr (GBytes) stored = news_record_decode (store, rows, version, NULL);
   GString *packed = g_string_sized_new (8192);
   news_record_pack (record, NEWS_PACK_RECORD, packed);
   g_autoptr (GBytes) wanted = g_string_free_to_bytes (packed);

@@ -7,6 +7,7 @@ import os
 import re
 import sqlite3
 import subprocess
+import tempfile
 from contextlib import closing
 from email.message import EmailMessage
 
@@ -113,12 +114,24 @@ def unpacked(data):
     return subprocess.run(["zstd", "-dc"], input=data, capture_output=True, check=True).stdout if is_zstd else data
 
 
+def stored_text(catalogue, version):
+    """A record may be compressed against its original."""
+    record, original = catalogue.execute("SELECT record, data FROM records JOIN versions USING (version)"
+                                         " JOIN blobs ON blob = original WHERE version = ?", [version]).fetchone()
+    if record[:1] != b"o":
+        return unpacked(record)
+    with tempfile.NamedTemporaryFile(buffering=0) as base:
+        base.write(unpacked(original))
+        return subprocess.run(["zstd", "-dc", "--patch-from", base.name], input=record[1:], capture_output=True,
+                              check=True).stdout
+
+
 def located(newsfs):
     """What the feature index points at."""
     with closing(sqlite3.connect(newsfs.store / "catalogue.db")) as catalogue:
         for table, number in set(re.findall(r"#(blobs|records)/(\d+)", newsfs.run("index").stdout)):
-            column = "data" if table == "blobs" else "record"
-            yield unpacked(catalogue.execute(f"SELECT {column} FROM {table} WHERE rowid = ?", [number]).fetchone()[0])
+            yield (stored_text(catalogue, number) if table == "records" else
+                   unpacked(catalogue.execute("SELECT data FROM blobs WHERE blob = ?", [number]).fetchone()[0]))
 
 
 def routes(newsfs, folder):
@@ -151,6 +164,7 @@ def in_store(newsfs):
         tables = catalogue.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall()
         values = [unpacked(value) for (table,) in tables for each in catalogue.execute(f"SELECT * FROM {table}")
                   for value in each if isinstance(value, bytes)]
+        values += [stored_text(catalogue, *each) for each in catalogue.execute("SELECT version FROM records")]
     files = [path.read_bytes() for path in newsfs.store.rglob("*") if path.is_file()]
     data = b"\0".join(values + files)
     return markers_in(data) | {word for word in PURGED if word.encode() in data.lower()}
