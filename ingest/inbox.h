@@ -2,7 +2,8 @@
  *
  * A front writes into news_inbox_dir() and says what it is doing; paths are relative to that
  * folder. A file is taken when it has no writer, no temporary name, and has been still for two
- * seconds. It leaves only once it is durably stored, or for the rejected folder. Thread-safe. */
+ * seconds; or at once, if it was uploaded or has just lost such a name. It leaves only once it is
+ * durably stored, or for the rejected folder. Thread-safe. */
 #pragma once
 
 #include <glib.h>

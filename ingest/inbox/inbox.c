@@ -76,7 +76,7 @@ news_inbox_stop (NewsInbox *inbox)
   g_free (inbox);
 }
 
-/* A inbox thread with files to settle looks often enough by itself. */
+/* A thread with files to settle looks often enough by itself. */
 static void
 wake_if_idle (NewsInbox *inbox)
 {
@@ -109,6 +109,7 @@ news_inbox_writer_opened (NewsInbox *inbox, const char *path)
   NEWS_LOCKED (inbox);
   NewsFile *file = news_ledger_find_or_add (&inbox->ledger, path);
   file->is_accepted = FALSE;
+  file->whole_size = 0;
   if (file->writers++ == 0)
     {
       /* Opening a half file mends nothing; writing to it may. */
@@ -228,8 +229,10 @@ discover (const char *path, const struct stat *seen, const GError *error, gpoint
           || (file->record.reason != NULL && file->record.closed_size != seen->st_size));
   /* It may have left, or been renamed, since it was seen. */
   struct stat status;
-  if (is_new && news_ledger_stat (&inbox->ledger, path, &status))
-    record_size (inbox, news_ledger_discover (&inbox->ledger, path, &status), status.st_size);
+  if (!is_new || !news_ledger_stat (&inbox->ledger, path, &status))
+    return;
+  record_size (inbox, news_ledger_find_or_add (&inbox->ledger, path), status.st_size);
+  news_ledger_discover (&inbox->ledger, path, &status);
 }
 
 /* Takes up what came by no front, and tries again what has stalled. */
@@ -250,6 +253,7 @@ answer_busy (NewsInbox *inbox, guint64 arrival)
   NEWS_LOCKED (inbox);
   const GQueue *queues = inbox->ledger.queues;
   guint left = queues[NEWS_FILE_SETTLING].length + queues[NEWS_FILE_WORKING].length;
+  inbox->is_awaited = TRUE;
   /* What comes after a `wait` is another drop, however soon. */
   if (left == 0)
     inbox->burst = 0;

@@ -96,6 +96,12 @@ reason_to_hold (const NewsFile *file)
   return NULL;
 }
 
+gboolean
+news_file_came_whole (const NewsFile *file)
+{
+  return file->whole_size > 0 && file->whole_size == file->record.closed_size;
+}
+
 void
 news_ledger_touch (NewsLedger *ledger, NewsFile *file)
 {
@@ -106,7 +112,8 @@ news_ledger_touch (NewsLedger *ledger, NewsFile *file)
   else if (reason != NULL)
     news_ledger_set_state (ledger, file, NEWS_FILE_HELD, 0, reason);
   else
-    news_ledger_set_state (ledger, file, NEWS_FILE_SETTLING, NEWS_SETTLE_TIME, NULL);
+    news_ledger_set_state (ledger, file, NEWS_FILE_SETTLING,
+                           news_file_came_whole (file) ? 0 : NEWS_SETTLE_TIME, NULL);
 }
 
 NewsFile *
@@ -114,8 +121,10 @@ news_ledger_discover (NewsLedger *ledger, const char *path, const struct stat *s
 {
   NewsFile *file = news_ledger_find_or_add (ledger, path);
   gint64 changed = status->st_ctim.tv_sec * G_USEC_PER_SEC + status->st_ctim.tv_nsec / 1000;
+  file->whole_size = status->st_mode & NEWS_INBOX_CAME_WHOLE ? status->st_size : 0;
   news_ledger_touch (ledger, file);
-  file->due -= CLAMP (g_get_real_time () - changed, 0, NEWS_SETTLE_TIME);
+  if (!news_file_came_whole (file))
+    file->due -= CLAMP (g_get_real_time () - changed, 0, NEWS_SETTLE_TIME);
   return file;
 }
 
@@ -129,6 +138,10 @@ move_file (NewsLedger *ledger, NewsFile *file, const char *to)
       file->writers += replaced->writers;
       news_ledger_forget (ledger, replaced);
     }
+  /* The kernel may report the last close only after the renaming, so there may be writers yet. */
+  struct stat status;
+  if (news_name_is_temporary (file->path) && news_ledger_stat (ledger, to, &status))
+    file->whole_size = status.st_size;
   note_gone (ledger, file);
   g_hash_table_steal (ledger->files, file->path);
   news_text_replace (&file->path, g_strdup (to));

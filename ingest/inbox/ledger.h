@@ -27,6 +27,7 @@ typedef struct
   guint64 arrival; /* counts up */
   guint writers;
   NewsJournalEntry record;
+  gint64 whole_size;    /* at which it lost a temporary name, or was uploaded; else 0 */
   gboolean is_killed;   /* one of the present writers was */
   gboolean was_cut_off; /* before they came, when it had this size and time */
   gint64 cut_size;
@@ -66,6 +67,9 @@ NewsFile *news_ledger_discover (NewsLedger *ledger, const char *path, const stru
 /* Abandons any work on @file. @trouble may be NULL. */
 void news_ledger_set_state (NewsLedger *ledger, NewsFile *file, NewsFileState state, gint64 delay,
                             const char *trouble);
+
+/* Whether its writer has declared it finished, so that it need not settle. */
+gboolean news_file_came_whole (const NewsFile *file);
 
 /* After any change: the file is open, held for its name or writer, or starts to settle anew. */
 void news_ledger_touch (NewsLedger *ledger, NewsFile *file);

@@ -33,6 +33,7 @@ typedef struct
   NewsResult result;
   GArray *items; /* for its receipt; NULL unless it is an upload */
   NewsDrop drop;
+  gint64 stays_until; /* monotonic; 0 unless it was taken without settling */
 } Work;
 
 static void
@@ -177,10 +178,12 @@ conclude (NewsInbox *inbox, const Work *work, GError **fault)
 }
 
 static void
-remember_saved_page (NewsInbox *inbox, const char *path)
+remember_saved_page (NewsInbox *inbox, const Work *work)
 {
-  g_autofree char *page = news_name_as_page (path);
-  if (page == NULL || !news_page_on_disk_has_resources (inbox->ledger.dir, page))
+  g_autofree char *page = news_name_as_page (work->path);
+  /* A page that was taken at once may be ahead of its resources. */
+  if (page == NULL
+      || (work->stays_until == 0 && !news_page_on_disk_has_resources (inbox->ledger.dir, page)))
     return;
   if (g_hash_table_size (inbox->saved_pages) >= MAX_SAVED_PAGES)
     g_hash_table_remove_all (inbox->saved_pages);
@@ -197,7 +200,7 @@ see_off (NewsInbox *inbox, Work *work)
     {
       news_refusals_keep (&work->refusals, inbox->rejected_dir, &fault);
       if (count_filed (&work->result) > 0)
-        remember_saved_page (inbox, work->path);
+        remember_saved_page (inbox, work);
     }
   else if (S_ISREG (work->status.st_mode) && !work->result.is_transient)
     {
@@ -210,15 +213,25 @@ see_off (NewsInbox *inbox, Work *work)
   free_work (work);
 }
 
+/* Programs such as rclone and WinSCP look at a file, or set its time, after they have renamed it.
+ * So one that is filed at once leaves no sooner than any other. */
 static void
 see_off_finished (NewsInbox *inbox)
 {
   g_mutex_lock (&inbox->lock);
   GQueue finished = inbox->finished;
   g_queue_init (&inbox->finished);
+  gint64 now = inbox->is_awaited || inbox->is_stopping ? G_MAXINT64 : g_get_monotonic_time ();
+  inbox->is_awaited = FALSE;
   g_mutex_unlock (&inbox->lock);
+  for (Work *work;
+       (work = g_queue_peek_head (&inbox->lingering)) != NULL && work->stays_until <= now;)
+    see_off (inbox, g_queue_pop_head (&inbox->lingering));
   for (Work *work; (work = g_queue_pop_head (&finished)) != NULL;)
-    see_off (inbox, work);
+    if (work->stays_until > now)
+      g_queue_push_tail (&inbox->lingering, work);
+    else
+      see_off (inbox, work);
 }
 
 /* Taking settled files. */
@@ -294,6 +307,8 @@ start_work (NewsInbox *inbox, NewsFile *file, const struct stat *status)
   *work = (Work){ inbox, g_strdup (file->path), *status, file->is_accepted };
   if (g_str_has_prefix (file->path, NEWS_UPLOADS_FOLDER "/"))
     work->items = g_array_new (FALSE, FALSE, sizeof (gint64));
+  else if (news_file_came_whole (file))
+    work->stays_until = file->due + NEWS_SETTLE_TIME;
   work->drop = drop_of (inbox, file);
   news_ledger_set_state (&inbox->ledger, file, NEWS_FILE_WORKING, 0, file->trouble);
   file->cancelled = &work->cancelled;
@@ -421,7 +436,9 @@ rest (NewsInbox *inbox, gboolean has_more, gboolean *has_settling)
       && ledger->journal.n_records > g_hash_table_size (ledger->files))
     news_ledger_save (ledger, FALSE, NULL);
   gboolean has_chores = has_stalled || ledger->journal.is_unsynced;
-  gint64 pause = !inbox->is_idle ? TICK : has_chores ? G_TIME_SPAN_SECOND : IDLE_TICK;
+  gint64 pause = !inbox->is_idle || inbox->lingering.length > 0 ? TICK
+                 : has_chores                                   ? G_TIME_SPAN_SECOND
+                                                                : IDLE_TICK;
   if (!has_more && !inbox->is_stopping && inbox->finished.length == 0)
     g_cond_wait_until (&inbox->wake, &inbox->lock, g_get_monotonic_time () + pause);
   inbox->is_idle = FALSE;

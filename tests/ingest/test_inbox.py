@@ -62,6 +62,25 @@ def test_every_client_drops_one_item_without_an_error(newsfs, mount, tmp_path):
     assert article("append")[-40:] in next((mount / "latest").glob(f"*{article('append')[:7]}*")).read_text()
 
 
+def test_a_renamed_file_is_filed_whole_and_in_its_turn(newsfs, mount):
+    inbox = mount / "inbox"
+    with open(inbox / "open.txt.part", "wb", buffering=0) as file:
+        file.write(article(1)[:200].encode())
+        (inbox / "open.txt.part").rename(inbox / "open.txt")
+        write(inbox / "other.txt.part", article(2)).rename(inbox / "other.txt")
+        assert eventually(lambda: refs(newsfs)) == ["other.txt"]
+        file.write(article(1)[200:].encode())
+    story = {"id": "7", "source": "Wire", "body": article(3)}
+    write(inbox / "first.json", json.dumps({**story, "title": "Sent first"}))
+    eventually(lambda: "first.json" not in incomplete(newsfs))
+    write(inbox / "second.json.part", json.dumps({**story, "title": "Sent second"})).rename(inbox / "second.json")
+    newsfs.run("wait")
+    assert files(inbox) == []
+    items = {item["ref"]: item for item in newsfs.search()}
+    assert items["7"]["title"] == "Sent second"
+    assert article(1)[-40:] in newsfs.run("show", items["open.txt"]["id"]).stdout
+
+
 def test_half_a_clip_stays_until_it_is_resumed_or_accepted(newsfs, mount, tmp_path):
     clip = make_clip(tmp_path / "clip.mp4").read_bytes()
     half = len(clip) // 2
