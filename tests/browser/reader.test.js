@@ -127,7 +127,7 @@ for (const [width, options] of Object.entries({ desktop: DESKTOP, phone: PHONE }
         }));
         assert.equal(Math.round(sought), 8);
         await page.$eval(type, (media) => { media.playbackRate = 1.5; });
-        await page.selectOption('.player select', 'normal');
+        await page.getByLabel('Quality').selectOption('normal');
         const resumed = await page.$eval(type, (media) => media.play().then(() => [media.currentSrc, media.currentTime, media.playbackRate]));
         assert.match(resumed[0], /normal\.mp[34]$/);
         assert.ok(resumed[1] > 7.5);
@@ -174,8 +174,8 @@ for (const [width, options] of Object.entries({ desktop: DESKTOP, phone: PHONE }
       await press('Save', page.locator('dialog'));
       await sees('Unsubscribe');
       await visit(page, 'reports');
-      await page.click('.histogram a[title^="2024"]');
-      await page.click('.histogram a[title^="Mar 2024"]');
+      await page.click('.histogram a[aria-label^="2024"]');
+      await page.click('.histogram a[aria-label^="Mar 2024"]');
       await follow('2 Mar 2024');
       await sees('Storm closes Sydney harbour');
     });

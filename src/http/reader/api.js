@@ -46,6 +46,9 @@ export const get = async (path, query = {}) => (await request(path + queryString
 /** @param {string} path @param {Fields} [query] */
 export const getText = async (path, query = {}) => (await request(path + queryString(query))).text();
 
+/** @param {string} path @param {Fields} query */
+export const getFile = async (path, query) => (await request(path + queryString(query))).blob();
+
 /** Takes up what another tab or an admin has changed: the session's proof, the role, or who is logged in. */
 export async function refreshSession() {
   const before = session.me;

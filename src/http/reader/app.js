@@ -4,6 +4,9 @@ import { listenForKeys } from './keys.js';
 import { forgetFavourites, keepFavourites } from './offline.js';
 import { accountPage } from './pages/account.js';
 import { adminPage } from './pages/admin.js';
+import { briefingPage } from './pages/briefing.js';
+import { comparePage } from './pages/compare.js';
+import { correctPage } from './pages/correct.js';
 import { applyPage, loginPage, setupPage } from './pages/entrance.js';
 import { eventPage } from './pages/event.js';
 import { favouritesPage, forYouPage } from './pages/favourites.js';
@@ -14,6 +17,8 @@ import { picturesPage } from './pages/pictures.js';
 import { reportsPage } from './pages/reports.js';
 import { searchPage } from './pages/search.js';
 import { subscriptionsPage } from './pages/subscriptions.js';
+import { storyPage } from './pages/topic.js';
+import { topicsPage } from './pages/topics.js';
 import { acceptDrops, uploadPage } from './pages/upload.js';
 import { ignoreDoubleClicks } from './parts/controls.js';
 import { address, main, reload, useRoutes } from './router.js';
@@ -26,6 +31,11 @@ const pages = {
   search: searchPage,
   item: itemPage,
   event: eventPage,
+  story: storyPage,
+  topics: topicsPage,
+  briefing: briefingPage,
+  compare: comparePage,
+  correct: correctPage,
   papers: papersPage,
   pictures: picturesPage,
   reports: reportsPage,

@@ -54,10 +54,10 @@ export function whileShown(element, milliseconds, work) {
   setTimeout(again, milliseconds);
 }
 
-/** @param {Fields} fields @returns {string} "?a=b", without the empty ones */
+/** @param {Fields} fields @returns {string} "?a=b", without the empty ones; a list repeats its key */
 export function queryString(fields) {
   const pairs = Object.entries(fields).filter(([, value]) => value || value === 0);
-  return pairs.length ? `?${new URLSearchParams(pairs.map(([key, value]) => [key, String(value)]))}` : '';
+  return pairs.length ? `?${new URLSearchParams(pairs.flatMap(([key, values]) => [values].flat().map((value) => [key, String(value)])))}` : '';
 }
 
 /** A page of the reader. @param {string} path @param {Fields} [query] */

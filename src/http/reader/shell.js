@@ -14,11 +14,14 @@ export function sections() {
     [
       { path: '', name: t('Front page'), icon: 'home', key: 'h', isTab: true },
       { path: 'search', name: t('Search'), icon: 'search', key: 'a', isTab: true },
+      { path: 'topics', name: t('Topics'), icon: 'tag', key: 't' },
       { path: 'papers', name: t('Papers'), icon: 'paper', key: 'p' },
       { path: 'pictures', name: t('Hot pictures'), icon: 'image', key: 'i' },
       { path: 'reports', name: t('Reports'), icon: 'chart', key: 'r' },
+      { path: 'compare', name: t('Compare'), icon: 'lines', key: 'c' },
     ],
     [
+      { path: 'briefing', name: t('Briefing'), icon: 'list', key: 'b' },
       { path: 'for-you', name: t('For you'), icon: 'compass', key: 'y' },
       { path: 'favourites', name: t('Favourites'), icon: 'bookmark', key: 'f', isTab: true },
       { path: 'subscriptions', name: t('Subscriptions'), icon: 'bell', key: 's', isTab: true },

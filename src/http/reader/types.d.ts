@@ -29,6 +29,11 @@ interface EventSummary {
 }
 interface Headline extends EventSummary { lead: Item; picture: string | null }
 interface Timeline extends EventSummary { items: VersionedItem[] }
+interface RunningStory { story: string; name: string; began: string | null; ended: string | null }
+interface BriefingEntry {
+  event: EventSummary; lead: Item; count: number; began: string | null; ended: string | null;
+  sources: string[]; subscriptions: string[]; query: string | null;
+}
 
 interface Tag { key: string; name: string; count: number; query: string }
 type Facets = Record<string, Tag[]> & { total: number };

@@ -64,7 +64,7 @@ export const formatWhen = ({ date, time }) => formatDay(date) + (time ? ` ${form
 /** For sorting; the undated come first. @param {{date: string | null, time: string | null}} dated */
 export const momentOf = ({ date, time }) => Date.parse(time ?? date ?? '') || Number.MIN_SAFE_INTEGER;
 
-/** @param {EventSummary} event */
+/** @param {{began: string | null, ended: string | null}} span */
 export const formatSpan = ({ began, ended }) => (began === ended ? formatDay(began) : `${formatDay(began)} – ${formatDay(ended)}`);
 
 /** Something that happened in the archive, on the reader's clock. @param {string} time */

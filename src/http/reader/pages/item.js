@@ -7,6 +7,8 @@ import { correctStory, trashStory, unmergeStory } from '../parts/corrections.js'
 import { showDialog } from '../parts/dialogs.js';
 import { icon } from '../parts/icons.js';
 import { player } from '../parts/player.js';
+import { relatedItems } from '../parts/related.js';
+import { topicLink } from '../parts/topics.js';
 import { categoryName, formatWhen, label, labelOf, t } from '../words.js';
 
 const RELATED = 5;
@@ -27,11 +29,12 @@ function paragraphs(text) {
 const searchLink = (key, value, name = value) => h('a', { href: link('search', { q: term(key, value) }) }, name);
 
 /** @param {Story} story @param {number} second */
-function media(story, second) {
-  if (story.type === 'text') return null;
-  if (story.type !== 'image') return player(story, second);
+function content(story, second) {
+  const text = story.body && h('div', { class: 'prose', lang: story.language }, paragraphs(story.body));
+  if (story.type === 'text') return text;
+  if (story.type !== 'image') return player(story, second, text);
   const full = partUrl(story.id, 'full.jpg');
-  return h('a', { class: 'photo', href: full, target: '_blank' }, h('img', { src: full, alt: story.title, width: story.width, height: story.height }));
+  return [h('a', { class: 'photo', href: full, target: '_blank' }, h('img', { src: full, alt: story.title, width: story.width, height: story.height })), text];
 }
 
 /** @param {string} diff */
@@ -55,11 +58,11 @@ function versionRow(story, version) {
 /** @param {Story} story */
 function facts(story) {
   /** @param {import('../fields.js').Facet} field @returns {[string, Child[]]} */
-  const nameRow = (field) => [labelOf(field), pathsOf(story, field).map((path) => searchLink(field.facet, path.join('/'), path.join(' › ')))];
+  const nameRow = (field) => [labelOf(field), pathsOf(story, field).map((path) => h('a', { href: topicLink(field.facet, path.join('/')) }, path.join(' › ')))];
   /** @type {[string, Child[]][]} */
   const rows = [
     [t('Event'), [h('a', { href: link(`event/${story.connector}`) }, story.event)]],
-    [t('Story'), story.story ? [searchLink('story', story.story, story.story_name ?? story.story)] : []],
+    [t('Story'), story.story ? [h('a', { href: topicLink('story', story.story) }, story.story_name)] : []],
     ...nameFields().map(nameRow),
     [t('Notes'), story.notes.map((text) => h('span', {}, text))],
     [t('Id'), [h('code', {}, story.id)]],
@@ -99,13 +102,13 @@ export async function itemPage({ parts, query }) {
         h('h1', { lang: story.language }, story.title),
         h('p', 'meta', story.source && h('span', 'source', searchLink('source', story.source)), story.byline && h('span', {}, story.byline), h('span', {}, formatWhen(story))),
         actions(story)),
-      media(story, Number(query.at) || 0),
-      story.body && h('div', { class: 'prose', lang: story.language }, paragraphs(story.body)),
+      content(story, Number(query.at) || 0),
       facts(story),
       story.comments && section(t('Comments'), h('div', { class: 'comments', lang: story.language }, paragraphs(story.comments))),
       story.versions.length > 1 && section(t('Revisions and reprints'), h('ol', 'versions', story.versions.map((version) => versionRow(story, version))),
         mayEdit() && button(t('Separate the copies'), () => unmergeStory(story))),
       others.length > 0 && section(t('More on this event'), others.map(card),
-        h('p', 'more', h('a', { class: 'button', href: link(`event/${story.connector}`) }, t('See the timeline'))))),
+        h('p', 'more', h('a', { class: 'button', href: link(`event/${story.connector}`) }, t('See the timeline')))),
+      relatedItems(story)),
   };
 }

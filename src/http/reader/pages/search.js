@@ -1,13 +1,15 @@
 // The query in the box is the whole state: a facet or a bar of the histogram adds a term to it.
-import { ApiError, get, note, partUrl, send } from '../api.js';
+import { ApiError, get, mayEdit, note, partUrl, send } from '../api.js';
 import { fill, h, link, queryString } from '../dom.js';
 import { facetFields } from '../fields.js';
+import { briefing } from '../parts/briefing.js';
 import { card, itemLink, itemList, stars } from '../parts/cards.js';
 import { bars, histogram } from '../parts/charts.js';
 import { button, chooser, emptyState, heading, tabs, toast } from '../parts/controls.js';
-import { showDialog } from '../parts/dialogs.js';
+import { exportButton } from '../parts/downloads.js';
 import { filterChips, queryParts, tagName } from '../parts/filters.js';
 import { icon } from '../parts/icons.js';
+import { topicLink, topicLinks } from '../parts/topics.js';
 import { formatDay, formatSpan, labelOf, momentOf, t } from '../words.js';
 import { editSubscription } from './subscriptions.js';
 
@@ -30,7 +32,7 @@ function facetPanel(facets, target) {
   const shown = facetFields().filter(({ kind, facet }) => kind !== 'date' && facets[facet].some(({ count }) => count < facets.total))
     .sort((a, b) => Number(PLAIN_FACETS.includes(a.facet)) - Number(PLAIN_FACETS.includes(b.facet)));
   const groups = shown.map((field) => h('section', {}, h('h2', 'rubric', labelOf(field)),
-    bars(facets[field.facet].map((tag) => ({ name: tagName(field.facet, tag), count: tag.count, href: target(tag.query) })))));
+    bars(facets[field.facet].map((tag) => ({ name: tagName(field.facet, tag), count: tag.count, href: target(tag.query), page: topicLink(field.facet, tag.key) })))));
   return groups.length > 0 && h('details', { class: 'facets', open: matchMedia('(min-width: 1100px)').matches }, h('summary', {}, t('Narrow the results')), groups);
 }
 
@@ -40,7 +42,7 @@ function facetPanel(facets, target) {
 async function chapters(q, sort, digest, write) {
   const asked = { q, sort, limit: ITEMS_IN_CHAPTERS };
   /** @type {[{events: Headline[]}, {items: Item[], next: string | null}]} */
-  const [{ events }, { items, next }] = await Promise.all([get('events', asked), get('items', asked)]);
+  const [{ events }, { items, next }] = await Promise.all([get('events', asked), get('items', { ...asked, snippets: true })]);
   items.sort((a, b) => momentOf(a) - momentOf(b));
   return [
     events.map((event) => h('section', 'chapter',
@@ -74,12 +76,6 @@ function listMode(q, sort, hasWords) {
 }
 
 /** @param {string} q */
-function showExports(q) {
-  const names = { 'digest.txt': t('Text document'), 'digest.html': t('Page with pictures'), 'playlist.m3u': t('Playlist'), 'feed.xml': t('Atom feed') };
-  showDialog(t('Export'), h('nav', 'menu', Object.entries(names).map(([file, name]) => h('a', { href: `api/digests/${file}${queryString({ q })}`, download: file }, icon('download'), name))));
-}
-
-/** @param {string} q */
 function tools(q) {
   const keep = async () => {
     await send('PUT', 'keywords', { q });
@@ -88,7 +84,9 @@ function tools(q) {
   return [
     q && button([icon('bookmark'), t('Save')], keep),
     q && button([icon('bell'), t('Subscribe')], () => editSubscription({ name: q.replaceAll('/', ' ').slice(0, 60), query: q })),
-    button([icon('download'), t('Export')], () => showExports(q)),
+    q && h('a', { class: 'button', href: link('compare', { q1: q }) }, icon('lines'), t('Compare')),
+    exportButton({ q }, q),
+    q && mayEdit() && h('a', { class: 'button', href: link('correct', { q }) }, icon('pencil'), t('Correct all')),
   ];
 }
 
@@ -110,7 +108,7 @@ async function resultsPage(query) {
   /** @param {Fields} change */
   const to = (change) => link('search', { ...query, ...change });
   const results = h('div', 'results');
-  const loading = (mode === 'document' ? documentMode : mode === 'combined' ? combinedMode : listMode)(q, sort, hasWords);
+  const loading = mode === 'briefing' ? briefing({ q }) : (mode === 'document' ? documentMode : mode === 'combined' ? combinedMode : listMode)(q, sort, hasWords);
   /** @type {[Facets, unknown]} */
   const [facets] = await Promise.all([get('facets', { q, limit: FACET_ROWS }), loading.then((content) => fill(results, content))]);
   const chips = filterChips(parts, (wider) => to({ q: wider }));
@@ -119,7 +117,7 @@ async function resultsPage(query) {
   }
   facets.place = await placesFor(q, parts, facets.place);
 
-  const modes = Object.entries({ list: t('List'), document: t('Document'), combined: t('Combined') });
+  const modes = Object.entries({ list: t('List'), document: t('Document'), combined: t('Combined'), briefing: t('Briefing') });
   const orders = { rank: t('Best match'), date: t('Newest first'), oldest: t('Oldest first') };
   return {
     title,
@@ -127,13 +125,14 @@ async function resultsPage(query) {
     content: [
       heading(t('{0} item|{0} items', facets.total), null, tools(q)),
       chips,
+      topicLinks(parts),
       facets.date.length > 1 && histogram(facets.date, (key) => to({ q: facets.date.find((period) => period.key === key)?.query })),
       h('div', 'with-facets',
         facetPanel(facets, (narrower) => to({ q: narrower })),
         h('div', 'found',
           h('div', 'toolbar',
             tabs('switch', t('Mode'), modes.map(([key, name]) => ({ name, href: to({ mode: key }), isCurrent: key === mode }))),
-            chooser(t('Order'), orders, sort, (chosen) => location.assign(to({ sort: chosen })))),
+            mode !== 'briefing' && chooser(t('Order'), orders, sort, (chosen) => location.assign(to({ sort: chosen })))),
           results)),
     ],
   };

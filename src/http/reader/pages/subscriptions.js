@@ -56,7 +56,7 @@ async function details(subscription, showsAll, asOf) {
         button(t('Atom feed'), () => showFeedAddress(subscription)),
         button(t('Edit'), () => editSubscription(subscription)),
         button(t('Unsubscribe'), remove))),
-    await itemList({ view: `${showsAll ? 'subscription' : 'unread'}:${name}`, sort: 'date' },
+    await itemList({ view: `${showsAll ? 'subscription' : 'unread'}:${name}`, sort: 'date', snippets: true },
       { empty: emptyState('bell', showsAll ? t('Nothing here yet') : t('You are up to date'), t('New matches appear here as they are filed.')) }),
   ];
 }
