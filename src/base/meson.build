@@ -28,6 +28,7 @@ base_sources += embed.process('clutter.regex', 'furniture.regex')
 # Dates and decoding. Only a program that calls news_text_decode() maps these libraries.
 base_deps += [dependency('icu-uc'), dependency('uchardet')]
 base_sources += files(
+  'common-words.c',
   'date.c',
   'date-clock.c',
   'date-parse.c',

@@ -2,6 +2,7 @@
  * NEWS_MARKS_PADDING ends the whole. */
 #include "base/terms.h"
 
+#include "base/common-words.h"
 #include "base/furniture.h"
 
 /* BM25's constants. The usual length is fixed, so that an impact never depends on the store. */
@@ -110,6 +111,7 @@ count_part (Counter *counter, const char *text, NewsTextPart part)
   NewsScanner scanner = news_scanner (news != NULL ? news : text);
   NewsTerm previous = 0;
   guint32 at = 0;
+  guint common = 0;
 
   counter->part = part;
   for (NewsToken token; news_scanner_next (&scanner, &token); previous = token.term, at++)
@@ -120,6 +122,11 @@ count_part (Counter *counter, const char *text, NewsTextPart part)
           count_use (counter, token.letters, at << NEWS_CASE_BITS | NEWS_CASE_OTHER);
         if (previous != 0 && !news_term_is_word (previous))
           count_use (counter, news_term_beside_word (previous), at - 1);
+
+        guint common_before = news_term_is_word (previous) ? common : 0;
+        common = news_common_word (token.letters ?: token.term);
+        if (common_before != 0 && common != 0)
+          count_term (counter, news_term_of_common_pair (common_before, common));
       }
     else
       {

@@ -33,18 +33,26 @@ typedef struct
 /* Borrows @terms, which may come from another process: it reads nothing outside them. */
 NewsTermReader news_term_reader (GBytes *terms);
 
-static inline gboolean
-news_term_reader_next (NewsTermReader *reader)
+/* Reads a term whose marks are known, from an earlier reading, to take @marks_size bytes. */
+static inline void
+news_term_reader_again (NewsTermReader *reader, gsize marks_size)
 {
   guint64 packed;
-
-  if (reader->end - reader->next < (gssize) sizeof packed)
-    return FALSE;
 
   memcpy (&packed, reader->next, sizeof packed);
   reader->term = packed >> NEWS_IMPACT_BITS;
   reader->impact = packed % NEWS_N_IMPACTS;
   reader->marks = reader->next + sizeof packed;
+  reader->next = reader->marks + marks_size;
+}
+
+static inline gboolean
+news_term_reader_next (NewsTermReader *reader)
+{
+  if (reader->end - reader->next < (gssize) sizeof (guint64))
+    return FALSE;
+
+  news_term_reader_again (reader, 0);
   reader->next = news_marks_skip (reader->marks, news_term_has_positions (reader->term));
   return TRUE;
 }

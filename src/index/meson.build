@@ -9,6 +9,7 @@ index_sources = files(
   'values.c',
   'words/batch.c',
   'words/index.c',
+  'words/list.c',
   'words/merge.c',
   'words/row.c',
   'words/segment.c',

@@ -21,7 +21,7 @@ news_bits_new (guint32 highest_item)
 {
   gsize size = (gsize) ((highest_item >> 16) + 1) * CHUNK_BYTES;
 
-  return (NewsBits){ g_malloc0 (size), size };
+  return (NewsBits){ g_malloc0 (size + sizeof (guint64)), size };
 }
 
 /* A word is gathered in a register, since each bit set in memory would wait for the one before. */
@@ -38,6 +38,22 @@ news_bits_add (NewsBits bits, const guint32 *items, gsize count)
       for (; i < count && items[i] / 64 == at; i++)
         word |= (guint64) 1 << items[i] % 64;
       words[at] |= GUINT64_TO_LE (word);
+    }
+}
+
+void
+news_bits_add_row (NewsBits bits, guint32 first, const guint8 *row, guint count)
+{
+  guint64 *words = (guint64 *) bits.bytes + first / 64;
+
+  for (guint at = 0; at < count && (first + at) / 8 < bits.size; at += 64, words++)
+    {
+      guint64 word;
+
+      memcpy (&word, row + at / 8, sizeof word);
+      word = GUINT64_FROM_LE (word) & G_MAXUINT64 >> (64 - MIN (count - at, 64));
+      words[0] |= GUINT64_TO_LE (word << first % 64);
+      words[1] |= GUINT64_TO_LE (word >> 1 >> (63 - first % 64));
     }
 }
 

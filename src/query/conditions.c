@@ -106,7 +106,7 @@ add_events_matching (NewsStore *store, NewsSet *items, const NewsPattern *patter
       g_auto (NewsLookupSource) source = news_lookup_source (store, NULL);
       g_autoptr (NewsLookup) lookup = news_lookup_new (&source, pattern, NEWS_TEXT_TITLE);
 
-      headlined = news_lookup_candidates (lookup, NULL, 0);
+      headlined = news_lookup_candidates (lookup, NULL);
       add_events_named (store, items, pattern,
                         news_db_query (store, "SELECT event, name FROM events WHERE named"));
     }

@@ -1,5 +1,6 @@
-/* Two walks over the query. The first reads every word's lists, since a word's share of the
- * relevance depends on the others' rarity. The second makes the sets. */
+/* Three walks over the query. The first reads every word's lists. The second makes the sets, the
+ * rarest words first, so that the others' lists are read only where items are left. The third
+ * scores those. */
 #include "query/evaluate.h"
 
 #include "query/conditions.h"
@@ -13,8 +14,8 @@
 /* What looking for one pattern in one item's texts takes from the query's allowance. */
 #define TEXT_COST 100
 
-/* Reading one text takes as long as reading the positions of this many items. */
-#define ITEMS_PER_TEXT 250
+/* Reading one item's positions by itself takes as long as reading those of this many in a row. */
+#define ITEMS_PER_CHECK 50
 #define SAMPLE_ITEMS 128
 
 typedef struct
@@ -30,34 +31,37 @@ typedef struct
   double rarity;           /* the sum over the words that are wanted */
 } Evaluation;
 
-/* Whether so many @candidates match that a page is filled sooner by reading the best ones' texts.
+/* Whether so many @candidates match that a page is filled sooner by checking the best one by one.
  */
 static gboolean
-is_quicker_by_texts (const NewsLookup *lookup, const NewsSet *candidates, guint64 page_size)
+is_worth_deferring (const NewsLookup *lookup, const NewsSet *candidates, guint64 page_size)
 {
   guint64 count = roaring_bitmap_get_cardinality (candidates);
   roaring_uint32_iterator_t first = news_set_first (candidates);
   guint32 items[SAMPLE_ITEMS];
 
-  if (page_size == 0 || count < page_size * ITEMS_PER_TEXT)
+  if (page_size == 0 || count < page_size * ITEMS_PER_CHECK)
     return FALSE;
 
   g_autoptr (NewsSet) sample =
       roaring_bitmap_of_ptr (roaring_read_uint32_iterator (&first, items, SAMPLE_ITEMS), items);
   news_occurrences_keep (lookup, sample);
   return count * roaring_bitmap_get_cardinality (sample)
-         > page_size * ITEMS_PER_TEXT * SAMPLE_ITEMS;
+         > page_size * ITEMS_PER_CHECK * SAMPLE_ITEMS;
 }
 
 /* Narrows the @candidates of @lookup to those that may match. Returns: (transfer full): those that
  * surely do. */
 static NewsSet *
-confirm (const NewsLookup *lookup, NewsSet *candidates, guint page_size)
+confirm (const NewsLookup *lookup, NewsSet *candidates, guint page_size, gboolean *is_deferred)
 {
   if (news_pattern_is_one_term (lookup->pattern))
     return news_lookup_matches (lookup, candidates);
-  if (is_quicker_by_texts (lookup, candidates, page_size))
-    return roaring_bitmap_create ();
+  if (is_worth_deferring (lookup, candidates, page_size))
+    {
+      *is_deferred = TRUE;
+      return roaring_bitmap_create ();
+    }
 
   news_occurrences_keep (lookup, candidates);
   return news_occurrences_are_sure (lookup) ? roaring_bitmap_copy (candidates)
@@ -72,7 +76,7 @@ find_rare_run (Evaluation *evaluation, const NewsQueryNode *node)
   g_auto (NewsLookupSource) source = news_lookup_source (evaluation->store, NULL);
   gint64 allowance = source.allowance;
   g_autoptr (NewsLookup) lookup = news_lookup_new (&source, node->pattern, news_node_part (node));
-  g_autoptr (NewsSet) items = news_lookup_candidates (lookup, NULL, 0);
+  g_autoptr (NewsSet) items = news_lookup_candidates (lookup, NULL);
   GError *error = NULL;
   g_autoptr (NewsSet) visible = news_all_items (evaluation->store, &error);
 
@@ -157,20 +161,17 @@ leave_to_texts (Evaluation *evaluation, NewsOutcome *outcome, guint n_patterns)
 }
 
 static void
-solve_text (Evaluation *evaluation, NewsOutcome *outcome, const NewsSet *within, NewsScores *scores)
+solve_text (Evaluation *evaluation, NewsOutcome *outcome, const NewsSet *within)
 {
-  double points =
-      scores != NULL ? NEWS_FULL_RELEVANCE * rarity_of (outcome) / evaluation->rarity : 0;
-
   outcome->sure = roaring_bitmap_create ();
   outcome->possible = roaring_bitmap_create ();
   for (guint i = 0; i < outcome->lookups->len; i++)
     {
       const NewsLookup *lookup = outcome->lookups->pdata[i];
-      g_autoptr (NewsSet) candidates = news_lookup_candidates (lookup, scores, points);
+      g_autoptr (NewsSet) candidates = news_lookup_candidates (lookup, within);
+      g_autoptr (NewsSet) sure =
+          confirm (lookup, candidates, evaluation->page_size, &outcome->is_deferred);
 
-      roaring_bitmap_and_inplace (candidates, within);
-      g_autoptr (NewsSet) sure = confirm (lookup, candidates, evaluation->page_size);
       roaring_bitmap_or_inplace (outcome->sure, sure);
       roaring_bitmap_or_inplace (outcome->possible, candidates);
     }
@@ -245,17 +246,27 @@ combine (NewsOutcome *outcome, NewsOutcome *child)
     }
 }
 
-static gboolean
-reads_positions (const NewsOutcome *outcome)
+/* The order in which children are solved: conditions, words from the rarest, and last what may need
+ * positions, when the fewest items are left. */
+static double
+cost_of (const NewsOutcome *outcome)
 {
-  return outcome->lookups != NULL ? !news_pattern_is_one_term (outcome->node->pattern)
-                                  : outcome->children->len > 0;
+  if (outcome->lookups == NULL)
+    return outcome->children->len > 0 ? 1 : 0;
+  return news_pattern_is_one_term (outcome->node->pattern) ? 1 / (2 + rarity_of (outcome)) : 1;
+}
+
+static int
+compare_costs (gconstpointer a, gconstpointer b)
+{
+  double first = cost_of (*(NewsOutcome *const *) a), second = cost_of (*(NewsOutcome *const *) b);
+
+  return (first > second) - (first < second);
 }
 
 /* The sets are right for the items of @within, and may say anything of others. */
 static gboolean
-solve (Evaluation *evaluation, NewsOutcome *outcome, const NewsSet *within, NewsScores *scores,
-       GError **error)
+solve (Evaluation *evaluation, NewsOutcome *outcome, const NewsSet *within, GError **error)
 {
   const NewsQueryNode *node = outcome->node;
   const NewsQueryFiling *filing = evaluation->filing;
@@ -263,7 +274,7 @@ solve (Evaluation *evaluation, NewsOutcome *outcome, const NewsSet *within, News
 
   if (outcome->lookups != NULL)
     {
-      solve_text (evaluation, outcome, within, scores);
+      solve_text (evaluation, outcome, within);
       return TRUE;
     }
   if (node->kind > NEWS_NODE_NEAR && outcome->uncut == NULL)
@@ -275,21 +286,17 @@ solve (Evaluation *evaluation, NewsOutcome *outcome, const NewsSet *within, News
       return outcome->sure != NULL;
     }
 
-  /* What may need positions goes last, when the fewest items are left. */
+  g_autoptr (GPtrArray) children = g_ptr_array_new ();
+  g_ptr_array_extend (children, outcome->children, NULL, NULL);
+  g_ptr_array_sort (children, compare_costs);
   outcome->sure = is_any ? roaring_bitmap_create () : roaring_bitmap_copy (within);
   outcome->possible = roaring_bitmap_copy (outcome->sure);
-  for (int is_late = FALSE; is_late <= TRUE; is_late++)
-    for (guint i = 0; i < outcome->children->len; i++)
-      {
-        NewsOutcome *child = outcome->children->pdata[i];
-
-        if (reads_positions (child) != is_late)
-          continue;
-        if (!solve (evaluation, child, is_any ? within : outcome->possible,
-                    node->kind == NEWS_NODE_NOT ? NULL : scores, error))
-          return FALSE;
-        combine (outcome, child);
-      }
+  for (guint i = 0; i < children->len; i++)
+    {
+      if (!solve (evaluation, children->pdata[i], is_any ? within : outcome->possible, error))
+        return FALSE;
+      combine (outcome, children->pdata[i]);
+    }
   if (node->kind == NEWS_NODE_NEAR)
     solve_near (evaluation, outcome);
   return TRUE;
@@ -314,11 +321,28 @@ gather_required (const NewsOutcome *outcome, GPtrArray *operands)
 }
 
 static void
-forget_lookups (NewsOutcome *outcome)
+score_words (const Evaluation *evaluation, const NewsOutcome *outcome)
 {
-  g_clear_pointer (&outcome->lookups, g_ptr_array_unref);
-  for (guint i = 0; i < outcome->children->len; i++)
-    forget_lookups (outcome->children->pdata[i]);
+  for (guint i = 0; outcome->lookups != NULL && i < outcome->lookups->len; i++)
+    news_scores_add (evaluation->scores, outcome->lookups->pdata[i],
+                     NEWS_FULL_RELEVANCE * rarity_of (outcome) / evaluation->rarity);
+  for (guint i = 0; outcome->node->kind != NEWS_NODE_NOT && i < outcome->children->len; i++)
+    score_words (evaluation, outcome->children->pdata[i]);
+}
+
+static void
+score (const Evaluation *evaluation, const NewsOutcome *root)
+{
+  g_autoptr (GPtrArray) operands =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+
+  news_scores_begin (evaluation->scores, root->possible);
+  if (evaluation->titles_only)
+    evaluation->scores->unread =
+        1 + NEWS_FULL_RELEVANCE * news_impact_weight (NEWS_IMPACT_TITLE - 1);
+  score_words (evaluation, root);
+  gather_required (root, operands);
+  news_proximity_promise (evaluation->scores, operands);
 }
 
 static gboolean
@@ -329,33 +353,6 @@ is_affordable (const Evaluation *evaluation, GError **error)
              || news_fail (
                  error, NEWS_ERROR_USAGE,
                  "The query is too broad: use fewer common words, or more letters before *"));
-}
-
-static gboolean
-solve_root (Evaluation *evaluation, NewsOutcome *outcome, GError **error)
-{
-  NewsScores *scores = evaluation->rarity > 0 ? evaluation->scores : NULL;
-
-  if (scores != NULL)
-    {
-      scores->n_items = roaring_bitmap_maximum (evaluation->universe) + 1;
-      scores->items = g_new0 (struct NewsScore, scores->n_items);
-      if (evaluation->titles_only)
-        scores->unread = 1 + NEWS_FULL_RELEVANCE * news_impact_weight (NEWS_IMPACT_TITLE - 1);
-    }
-
-  /* The root is an AND, which starts from the universe, or an empty OR. */
-  if (!solve (evaluation, outcome, evaluation->universe, scores, error))
-    return FALSE;
-  if (scores != NULL)
-    {
-      g_autoptr (GPtrArray) operands =
-          g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
-
-      gather_required (outcome, operands);
-      news_proximity_award (scores, outcome->possible, operands);
-    }
-  return TRUE;
 }
 
 static gboolean
@@ -399,10 +396,14 @@ evaluate (Evaluation *evaluation, const NewsQuery *query, GError **error)
         g_hash_table_size (translations) == 0 && news_pattern_is_one_term (only);
 
   g_autoptr (NewsOutcome) outcome = look_up (evaluation, query->root, TRUE, TRUE);
-  gboolean ok = is_affordable (evaluation, error) && solve_root (evaluation, outcome, error)
+  outcome->segments = evaluation->source.segments;
+
+  /* The root is an AND, which starts from the universe, or an empty OR. */
+  gboolean ok = is_affordable (evaluation, error)
+                && solve (evaluation, outcome, evaluation->universe, error)
                 && is_affordable (evaluation, error);
-  forget_lookups (outcome);
-  news_lookup_source_clear (&evaluation->source);
+  if (ok && evaluation->scores != NULL && evaluation->rarity > 0)
+    score (evaluation, outcome);
   return ok ? g_steal_pointer (&outcome) : NULL;
 }
 
@@ -428,7 +429,7 @@ news_evaluate (NewsStore *store, const NewsQuery *query, const NewsSet *within, 
 
 NewsOutcome *
 news_evaluate_as_filed (NewsStore *store, const NewsQuery *query, const NewsSet *universe,
-                        const NewsQueryFiling *filing, NewsScores *scores, GError **error)
+                        const NewsQueryFiling *filing, GError **error)
 {
-  return evaluate (&(Evaluation){ store, universe, filing, scores }, query, error);
+  return evaluate (&(Evaluation){ store, universe, filing }, query, error);
 }

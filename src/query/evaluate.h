@@ -7,8 +7,8 @@
 #pragma once
 
 #include "query/closeness.h"
-#include "query/lookup.h"
 #include "query/node.h"
+#include "query/scores.h"
 #include "query/texts.h"
 
 typedef struct NewsOutcome NewsOutcome;
@@ -19,16 +19,18 @@ struct NewsOutcome
   NewsSet *sure; /* below the root, both are NULL if they were equal */
   NewsSet *possible;
   GPtrArray *translations; /* nullable: NewsPatterns that may stand for the node's own */
-  GPtrArray *lookups;      /* nullable: of its own and those, until the evaluation ends */
+  GPtrArray *lookups;      /* nullable: of its own and those */
+  gboolean is_deferred;    /* the positions of its `possible` items have not been read */
   NewsSet *uncut;          /* for a run that was cut into words, the items that have it whole */
   NewsCloseness *closeness;
   GPtrArray *children;
+  GArray *segments; /* nullable; the root keeps them for the lookups */
 };
 
-/* The sets hold only visible items of @within (NULL: all). Fills @scores unless that is NULL; the
- * caller frees its `items`. A @page_size above 0 says that only so many hits are wanted. A
- * common phrase may then be left to the texts, and one word that is scored finds only the items
- * that have it in the title, which sets the scores' `unread`. */
+/* The sets hold only visible items of @within (NULL: all). Fills @scores unless that is NULL; they
+ * borrow from the outcome. A @page_size above 0 says that only so many hits are wanted. A common
+ * phrase may then be deferred, and one word that is scored finds only the items that have it in the
+ * title, which sets the scores' `unread`. */
 NewsOutcome *news_evaluate (NewsStore *store, const NewsQuery *query, const NewsSet *within,
                             NewsScores *scores, guint page_size, GError **error);
 
@@ -44,7 +46,7 @@ typedef struct
 /* The same among @universe, filed otherwise than it is now. */
 NewsOutcome *news_evaluate_as_filed (NewsStore *store, const NewsQuery *query,
                                      const NewsSet *universe, const NewsQueryFiling *filing,
-                                     NewsScores *scores, GError **error);
+                                     GError **error);
 void news_outcome_free (NewsOutcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsOutcome, news_outcome_free)
 

@@ -3,6 +3,7 @@
  * "universe", which inflection does not. */
 #include "query/forms.h"
 
+#include "base/common-words.h"
 #include "base/record.h"
 
 #include <libstemmer.h>
@@ -173,6 +174,16 @@ news_word_forms (const char *word)
   news_texts_add (&forms, word);
   if (strlen (word) > MAX_WORD || !g_str_is_ascii (word) || g_ascii_isdigit (word[0]))
     return forms;
+
+  guint common = news_common_word (news_term_of_word (word));
+  if (common != 0)
+    {
+      g_auto (GStrv) all = g_strsplit (news_common_word_forms (common), " ", -1);
+
+      for (guint i = 0; all[i] != NULL; i++)
+        news_texts_add (&forms, all[i]);
+      return forms;
+    }
 
   struct sb_stemmer *stemmer = sb_stemmer_new ("english", NULL);
   add_plural (&forms, word);

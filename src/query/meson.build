@@ -21,6 +21,7 @@ query_sources = files(
   'proximity.c',
   'query.c',
   'rank.c',
+  'scores.c',
   'snippet.c',
   'suggest.c',
   'texts.c',

@@ -1,6 +1,6 @@
 /* A probe has many lists: one for each form of its word, each segment, and title or not. A heap
- * keeps those lists in the order of their next items. A list's marks are not touched until one of
- * its items is asked about, and its block's are not even loaded until then. */
+ * keeps those lists in the order of their next items. A group of postings is decoded only if an
+ * item in its span is asked about, and its marks are loaded only if it has that item. */
 #include "query/occurrences.h"
 
 #define NO_ITEM G_MAXUINT32
@@ -9,9 +9,13 @@ typedef struct
 {
   const NewsProbeList *source;
   NewsList list;
-  guint32 item;
-  guint32 passed;      /* postings between @marks and the one of @item */
-  const guint8 *marks; /* NULL until they are loaded */
+  NewsPosting *postings; /* of the group in hand */
+  guint count;
+  guint at;
+  guint32 item;        /* none that is still to come is lower */
+  const guint8 *marks; /* NULL until the group's are loaded */
+  guint marked;        /* the posting whose they are */
+  NewsMarksCache cache;
 } Cursor;
 
 typedef struct
@@ -31,16 +35,12 @@ struct NewsOccurrences
   Cursor *cursors;
   Walker *walkers;
   guint n_walkers;
-  GHashTable *blocks; /* their marks, by number */
 };
 
 gboolean
 news_occurrences_are_known (const NewsLookup *lookup)
 {
-  for (guint i = 0; i < lookup->probes->len; i++)
-    if (!news_term_has_positions (g_array_index (lookup->probes, NewsProbe, i).term))
-      return FALSE;
-  return TRUE;
+  return !lookup->has_lone_character;
 }
 
 gboolean
@@ -51,6 +51,12 @@ news_occurrences_are_sure (const NewsLookup *lookup)
       return FALSE;
   return !lookup->has_inexact_list && lookup->part != NEWS_TEXT_ABSTRACT
          && news_occurrences_are_known (lookup);
+}
+
+static int
+compare_cursors (const void *a, const void *b)
+{
+  return (int) (*(Cursor *const *) a)->item - (int) (*(Cursor *const *) b)->item;
 }
 
 static Walker
@@ -65,15 +71,16 @@ make_walker (NewsOccurrences *occurrences, const NewsProbe *probe)
                     .case_bits = news_term_is_word (probe->term) ? NEWS_CASE_BITS : 0,
                     .cases = lookup->pattern->slots[probe->slot].cases };
 
-  /* All begin before item 1, which makes a heap. */
   for (guint i = 0; i < count; i++)
     {
       const NewsProbeList *list =
           &g_array_index (lookup->lists, NewsProbeList, probe->first_list + i);
 
       walker.heap[i] = &occurrences->cursors[probe->first_list + i];
-      *walker.heap[i] = (Cursor){ list, news_lookup_list (lookup, list), .passed = G_MAXUINT32 };
+      *walker.heap[i] = (Cursor){ list, list->list, .item = list->list.last + 1 };
     }
+  if (count > 1)
+    qsort (walker.heap, count, sizeof *walker.heap, compare_cursors);
   return walker;
 }
 
@@ -82,11 +89,8 @@ news_occurrences_new (const NewsLookup *lookup)
 {
   NewsOccurrences *occurrences = g_new (NewsOccurrences, 1);
 
-  *occurrences =
-      (NewsOccurrences){ lookup, g_new (Cursor, lookup->lists->len),
-                         g_new (Walker, lookup->probes->len),
-                         .blocks = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL,
-                                                          (GDestroyNotify) g_bytes_unref) };
+  *occurrences = (NewsOccurrences){ lookup, g_new0 (Cursor, lookup->lists->len),
+                                    g_new (Walker, lookup->probes->len) };
   for (guint i = 0; i < lookup->probes->len; i++)
     {
       const NewsProbe *probe = &g_array_index (lookup->probes, NewsProbe, i);
@@ -105,30 +109,35 @@ news_occurrences_free (NewsOccurrences *occurrences)
       g_free (occurrences->walkers[i].heap);
       g_free (occurrences->walkers[i].marks);
     }
-  g_hash_table_unref (occurrences->blocks);
+  for (guint i = 0; i < occurrences->lookup->lists->len; i++)
+    {
+      g_free (occurrences->cursors[i].postings);
+      g_free (occurrences->cursors[i].cache.bytes);
+    }
   g_free (occurrences->walkers);
   g_free (occurrences->cursors);
   g_free (occurrences);
 }
 
+/* Moves to the first posting that is not below @item. */
 static inline void
 advance (Cursor *cursor, guint32 item)
 {
-  NewsList list = cursor->list;
-  guint32 passed = cursor->passed, found = NO_ITEM;
-
-  while (news_list_next (&list))
+  if (item > cursor->list.last)
     {
-      passed++;
-      if (news_posting_item (list.posting) >= item)
-        {
-          found = news_posting_item (list.posting);
-          break;
-        }
+      cursor->postings = cursor->postings ?: g_new (NewsPosting, NEWS_GROUP_POSTINGS);
+      cursor->count = news_list_seek (&cursor->list, item)
+                          ? news_list_read (&cursor->list, cursor->postings)
+                          : 0;
+      cursor->at = cursor->marked = 0;
+      cursor->marks = NULL;
     }
-  cursor->list = list;
-  cursor->passed = passed;
-  cursor->item = found;
+
+  guint at = cursor->at;
+  while (at < cursor->count && news_posting_item (cursor->postings[at]) < item)
+    at++;
+  cursor->at = at;
+  cursor->item = at < cursor->count ? news_posting_item (cursor->postings[at]) : NO_ITEM;
 }
 
 static inline void
@@ -147,23 +156,6 @@ sink_first (Cursor **heap, guint count)
   heap[at] = sinking;
 }
 
-static gboolean
-load_marks (NewsOccurrences *occurrences, Cursor *cursor)
-{
-  const NewsProbeList *list = cursor->source;
-  GBytes *marks = g_hash_table_lookup (occurrences->blocks, &list->block);
-
-  if (marks == NULL)
-    {
-      marks = news_segment_load_marks (occurrences->lookup->store, list->segment, list->block);
-      if (marks == NULL)
-        return FALSE;
-      g_hash_table_insert (occurrences->blocks, (gpointer) &list->block, marks);
-    }
-  cursor->marks = (const guint8 *) g_bytes_get_data (marks, NULL) + list->marks_start;
-  return TRUE;
-}
-
 /* Takes in hand the item's marks in each list that has it. Those lists then move past it. */
 static inline gboolean
 enter_item (NewsOccurrences *occurrences, Walker *walker, guint32 item)
@@ -173,20 +165,23 @@ enter_item (NewsOccurrences *occurrences, Walker *walker, guint32 item)
     {
       Cursor *cursor = walker->heap[0];
 
-      if (cursor->item < item)
-        advance (cursor, item);
+      advance (cursor, item);
       if (cursor->item == item)
         {
-          if (G_UNLIKELY (cursor->marks == NULL) && !load_marks (occurrences, cursor))
+          cursor->marks =
+              cursor->marks
+                  ?: news_segment_load_marks (occurrences->lookup->store, &cursor->source->marks,
+                                              &cursor->list, &cursor->cache);
+          if (cursor->marks == NULL)
             {
               walker->n_cursors = 0;
               return FALSE;
             }
-          cursor->marks = news_marks_skip (cursor->marks, cursor->passed);
-          cursor->passed = 0;
+          cursor->marks = news_marks_skip (cursor->marks, cursor->at - cursor->marked);
+          cursor->marked = cursor->at;
           walker->marks[walker->n_marks] = (NewsMarks){ cursor->marks };
           news_marks_next (&walker->marks[walker->n_marks++]);
-          advance (cursor, item + 1);
+          cursor->item++;
         }
       sink_first (walker->heap, walker->n_cursors);
     }

@@ -2,8 +2,8 @@
  * Faults stick to the store's handle. */
 #pragma once
 
-#include "query/lookup.h"
 #include "query/query.h"
+#include "query/scores.h"
 
 typedef struct NewsOrderedWalk NewsOrderedWalk;
 
@@ -19,7 +19,7 @@ void news_walk_by_date (NewsOrderedWalk *walk, const NewsSet *items, NewsOrder o
 
 /* By relevance plus points for stars and recency; equals by date, newest first. If lists were
  * left unread, it stops where an item of theirs could come next. */
-void news_walk_by_rank (NewsOrderedWalk *walk, const NewsSet *items, const NewsScores *scores);
+void news_walk_by_rank (NewsOrderedWalk *walk, const NewsSet *items, NewsScores *scores);
 
 /* A tag's items, or none for tag 0 or after a fault. */
 NewsSet *news_walk_tag_items (NewsOrderedWalk *walk, gint64 tag);

@@ -1,5 +1,6 @@
-/* Decides by an item's texts what the index has left open. */
+/* Decides for one item what the sets have left open. */
 #include "query/evaluate.h"
+#include "query/occurrences.h"
 
 void
 news_outcome_free (NewsOutcome *outcome)
@@ -11,6 +12,7 @@ news_outcome_free (NewsOutcome *outcome)
   g_clear_pointer (&outcome->translations, g_ptr_array_unref);
   g_clear_pointer (&outcome->closeness, news_closeness_free);
   g_ptr_array_unref (outcome->children);
+  g_clear_pointer (&outcome->segments, g_array_unref);
   g_free (outcome);
 }
 
@@ -53,6 +55,26 @@ are_near (const GPtrArray *operands, NewsItemTexts *texts)
   return TRUE;
 }
 
+static gboolean
+has_pattern (const NewsOutcome *outcome, NewsItemTexts *texts)
+{
+  gboolean needs_texts = !outcome->is_deferred;
+
+  for (guint i = 0; outcome->is_deferred && i < outcome->lookups->len; i++)
+    {
+      const NewsLookup *lookup = outcome->lookups->pdata[i];
+      g_autoptr (NewsSet) item = roaring_bitmap_of_ptr (1, &(guint32){ texts->item });
+
+      news_occurrences_keep (lookup, item);
+      if (!roaring_bitmap_is_empty (item) && news_occurrences_are_sure (lookup))
+        return TRUE;
+      needs_texts |= !roaring_bitmap_is_empty (item);
+    }
+
+  g_autoptr (GArray) spans = needs_texts ? spans_of (outcome, texts) : NULL;
+  return spans != NULL && spans->len > 0;
+}
+
 gboolean
 news_outcome_has_texts (const NewsOutcome *outcome, NewsItemTexts *texts)
 {
@@ -65,10 +87,7 @@ news_outcome_has_texts (const NewsOutcome *outcome, NewsItemTexts *texts)
   if (kind == NEWS_NODE_NEAR)
     return are_near (outcome->children, texts);
   if (kind > NEWS_NODE_NOT)
-    {
-      g_autoptr (GArray) spans = spans_of (outcome, texts);
-      return spans->len > 0;
-    }
+    return has_pattern (outcome, texts);
 
   /* One true child decides an OR or a NOT, and one false child an AND. A child without sets has
    * had its say in this node's. */

@@ -1,5 +1,6 @@
 #include "query/pattern.h"
 
+#include "base/common-words.h"
 #include "base/fold.h"
 #include "query/forms.h"
 
@@ -32,6 +33,7 @@ slot_of (const char *text, const NewsToken *token, NewsPatternFlags flags)
 
       for (guint i = 0; i < forms->len; i++)
         add_term (slot.ranges, news_term_of_word (forms->pdata[i]));
+      slot.common = news_common_word (token->term);
     }
   else
     add_term (slot.ranges, token->term);
@@ -79,8 +81,10 @@ news_pattern_is_one_term (const NewsPattern *pattern)
 {
   const NewsPatternSlot *slots = pattern->slots;
 
-  return pattern->n_slots == 1 ? slots->cases == NEWS_ANY_CASE && slots->written == NULL
-                               : pattern->n_slots == 2 && slots[1].joined;
+  return pattern->n_slots == 1
+             ? slots->cases == NEWS_ANY_CASE && slots->written == NULL
+             : pattern->n_slots == 2
+                   && (slots[1].joined || (slots[0].common != 0 && slots[1].common != 0));
 }
 
 static int

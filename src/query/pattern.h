@@ -14,6 +14,7 @@ typedef struct
   gboolean joined; /* no gap may precede it */
   guint cases;     /* a bit for each NewsLetterCase that it may have */
   char *written;   /* its very letters, where its case does not tell them; else NULL */
+  guint common;    /* the common word that it asks for, in all its forms; else 0 */
 } NewsPatternSlot;
 
 typedef struct
@@ -34,7 +35,7 @@ NewsPattern *news_pattern_new (const char *text, NewsPatternFlags flags);
 void news_pattern_free (NewsPattern *pattern);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsPattern, news_pattern_free)
 
-/* Whether it is one word, character or pair in any case, so that no position matters. */
+/* Whether it is one word, character or pair of either in any case, so that no position matters. */
 gboolean news_pattern_is_one_term (const NewsPattern *pattern);
 
 /* The tokens at which a pattern was found. */

@@ -5,7 +5,6 @@
 #include <math.h>
 
 /* Neighbours get all the points, and words HALVING_GAP tokens apart get half. */
-#define CLOSE_POINTS 72
 #define HALVING_GAP 8.0
 #define MAX_OPERANDS 8
 
@@ -65,25 +64,29 @@ news_proximity_keep_near (NewsSet *items, const GPtrArray *one, const GPtrArray 
   clear_operand (&second);
 }
 
-/* Keeps the ITEMS_AWARDED most relevant, and of equals the last to arrive. Gives their number. */
-static gsize
-keep_most_relevant (const NewsScores *scores, guint32 *items, gsize count)
+/* Of equally relevant items, the last to arrive are chosen. */
+void
+news_proximity_promise (NewsScores *scores, GPtrArray *operands)
 {
-  gsize counts[G_MAXUINT8 + 1] = { 0 }, wanted = ITEMS_AWARDED, kept = 0;
+  gsize counts[G_MAXUINT8 + 1] = { 0 }, wanted = ITEMS_AWARDED;
+  guint8 *relevance = scores->relevance;
   guint lowest = G_MAXUINT8;
 
-  for (gsize i = 0; i < count; i++)
-    counts[scores->items[items[i]].relevance]++;
+  if (operands->len < 2 || scores->count < 2)
+    return;
+
+  scores->operands = g_ptr_array_ref (operands);
+  scores->unsettled = roaring_bitmap_create ();
+  for (gsize i = 0; i < scores->count; i++)
+    counts[relevance[i]]++;
   for (; lowest > 0 && counts[lowest] < wanted; lowest--)
     wanted -= counts[lowest];
-  for (gsize i = 0; i < count; i++)
-    {
-      guint relevance = scores->items[items[i]].relevance;
-
-      if (relevance > lowest || (relevance == lowest && counts[lowest]-- <= wanted))
-        items[kept++] = items[i];
-    }
-  return kept;
+  for (gsize i = 0, count = scores->count; i < count; i++)
+    if (relevance[i] > lowest || (relevance[i] == lowest && counts[lowest]-- <= wanted))
+      {
+        relevance[i] += NEWS_CLOSE_RELEVANCE;
+        roaring_bitmap_add (scores->unsettled, scores->items[i]);
+      }
 }
 
 static double
@@ -102,28 +105,26 @@ closeness_in (Operand *operands, guint count, guint32 item)
 }
 
 void
-news_proximity_award (NewsScores *scores, const NewsSet *items, const GPtrArray *lookups)
+news_proximity_settle (NewsScores *scores, const NewsSet *items)
 {
-  Operand operands[MAX_OPERANDS];
-  guint n_operands = MIN (lookups->len, MAX_OPERANDS);
-  gsize count = roaring_bitmap_get_cardinality (items);
-
-  if (n_operands < 2 || count < 2)
+  if (scores->unsettled == NULL || !roaring_bitmap_intersect (scores->unsettled, items))
     return;
 
-  g_autofree guint32 *best = g_new (guint32, count);
-  roaring_bitmap_to_uint32_array (items, best);
-  count = keep_most_relevant (scores, best, count);
-  for (guint i = 0; i < n_operands; i++)
-    operands[i] = open_operand (lookups->pdata[i]);
-  for (gsize i = 0; i < count; i++)
-    {
-      guint8 *relevance = &scores->items[best[i]].relevance;
-      long points = lround (CLOSE_POINTS * closeness_in (operands, n_operands, best[i]));
+  g_autoptr (NewsSet) due = roaring_bitmap_and (scores->unsettled, items);
+  Operand operands[MAX_OPERANDS];
+  guint n_operands = MIN (scores->operands->len, MAX_OPERANDS);
+  gsize at = 0;
 
-      *relevance = MIN (*relevance + points, G_MAXUINT8);
+  for (guint i = 0; i < n_operands; i++)
+    operands[i] = open_operand (scores->operands->pdata[i]);
+  NEWS_SET_EACH (each, due)
+    {
+      at = news_scores_find (scores, at, each.current_value);
+      scores->relevance[at] -=
+          NEWS_CLOSE_RELEVANCE
+          - lround (NEWS_CLOSE_RELEVANCE * closeness_in (operands, n_operands, each.current_value));
     }
-  scores->most += CLOSE_POINTS;
   for (guint i = 0; i < n_operands; i++)
     clear_operand (&operands[i]);
+  roaring_bitmap_andnot_inplace (scores->unsettled, due);
 }

@@ -51,7 +51,7 @@ gather_wanted (const NewsOutcome *outcome, GPtrArray *topics, NewsSet **uncut)
 /* Whatever their stars and dates, what is close to a wanted topic comes first, and then what has a
  * run whole that others have only in pieces. */
 static void
-walk_best_first (Page *page, const NewsScores *scores)
+walk_best_first (Page *page, NewsScores *scores)
 {
   g_autoptr (GPtrArray) topics = g_ptr_array_new ();
   g_autoptr (NewsSet) rest = roaring_bitmap_copy (page->outcome->possible);
@@ -74,7 +74,7 @@ static gboolean
 fill_page (Page *page, const NewsQuery *query, const NewsSet *within, NewsOrder order,
            gboolean *is_first_try, GError **error)
 {
-  NewsScores scores = { 0 };
+  g_auto (NewsScores) scores = { 0 };
   g_autoptr (NewsOutcome) outcome =
       news_evaluate (page->walk.store, query, within, order == NEWS_ORDER_RANK ? &scores : NULL,
                      *is_first_try ? page->walk.wanted : 0, error);
@@ -88,7 +88,6 @@ fill_page (Page *page, const NewsQuery *query, const NewsSet *within, NewsOrder 
     walk_best_first (page, &scores);
   *is_first_try = scores.unread > 0 && page->walk.wanted > 0;
   page->outcome = NULL;
-  g_free (scores.items);
   return outcome != NULL && news_db_ok (page->walk.store, error);
 }
 

@@ -3,13 +3,15 @@
  * scanned best first for the top ranks, and those that cannot reach them are skipped. */
 #include "query/days.h"
 #include "query/order.h"
+#include "query/proximity.h"
 
 #define POINTS_PER_STAR 8
 #define N_RANKS 320
 #define ITEMS_AT_ONCE 1024
 
-/* When texts turn many candidates down, each scan looks for this many times more. */
-#define GROWTH 8
+/* When many candidates are turned down or lose their points, each scan looks for this many times
+ * more. */
+#define GROWTH 4
 
 /* Points for the store's latest years, months and days that have news; each level adds to the one
  * above. Dates that lie ahead count for nothing. */
@@ -106,73 +108,106 @@ award_recency (NewsOrderedWalk *walk, Ranks classes)
     }
 }
 
-/* Gathers the items of each rank below @ceiling, giving up low ranks as enough high ones turn up.
- */
 typedef struct
 {
-  Ranks ranks;
+  guint32 at; /* in the scores */
+  guint32 points;
+} Gathered;
+
+/* Gathers the items that rank below @ceiling, giving up low ranks as enough high ones turn up. */
+typedef struct
+{
+  GArray *gathered;
   guint64 counts[N_RANKS];
   guint floor;
   guint ceiling;
-  guint64 gathered; /* from the floor up */
+  guint64 count; /* from the floor up */
   guint64 enough;
 } Scan;
 
 static void
-gather (Scan *scan, guint32 item, guint rank)
+gather (Scan *scan, Gathered item, guint rank)
 {
-  roaring_bitmap_add (rank_set (scan->ranks, rank), item);
+  g_array_append_val (scan->gathered, item);
   scan->counts[rank]++;
-  scan->gathered++;
-  while (scan->gathered - scan->counts[scan->floor] >= scan->enough)
-    scan->gathered -= scan->counts[scan->floor++];
+  scan->count++;
+  while (scan->count - scan->counts[scan->floor] >= scan->enough)
+    scan->count -= scan->counts[scan->floor++];
 }
 
 static void
 scan_class (Scan *scan, const NewsSet *class, guint points, const NewsScores *scores)
 {
-  roaring_uint32_iterator_t each;
+  roaring_uint32_iterator_t each = news_set_first (class);
   guint32 items[ITEMS_AT_ONCE];
+  gsize at = 0;
 
-  roaring_init_iterator (class, &each);
   for (guint count; (count = roaring_read_uint32_iterator (&each, items, ITEMS_AT_ONCE)) > 0;)
-    for (guint i = 0; i < count; i++)
+    for (guint i = 0; i < count; i++, at++)
       {
-        guint rank = points + scores->items[items[i]].relevance;
+        at = news_scores_find (scores, at, items[i]);
 
+        guint rank = points + scores->relevance[at];
         if (rank >= scan->floor && rank < scan->ceiling)
-          gather (scan, items[i], rank);
+          gather (scan, (Gathered){ at, points }, rank);
       }
 }
 
+/* Sorts what was gathered by its final rank. What falls below the floor is left for a later scan.
+ */
 static void
-walk_ranks (NewsOrderedWalk *walk, Ranks ranks, guint floor)
+settle (const Scan *scan, NewsScores *scores, Ranks ranks)
 {
-  for (guint rank = N_RANKS; rank-- > floor && walk->wanted > 0;)
+  const Gathered *all = (const Gathered *) scan->gathered->data;
+  g_autoptr (NewsSet) best = roaring_bitmap_create ();
+
+  for (guint i = 0; scores->unsettled != NULL && i < scan->gathered->len; i++)
+    if (all[i].points + scores->relevance[all[i].at] >= scan->floor)
+      roaring_bitmap_add (best, scores->items[all[i].at]);
+  news_proximity_settle (scores, best);
+  for (guint i = 0; i < scan->gathered->len; i++)
+    {
+      guint rank = all[i].points + scores->relevance[all[i].at];
+
+      if (rank >= scan->floor)
+        roaring_bitmap_add (rank_set (ranks, rank), scores->items[all[i].at]);
+    }
+}
+
+static void
+walk_ranks (NewsOrderedWalk *walk, Ranks ranks)
+{
+  for (guint rank = N_RANKS; rank-- > 0 && walk->wanted > 0;)
     if (ranks[rank] != NULL)
       news_walk_by_date (walk, ranks[rank], NEWS_ORDER_NEWEST);
 }
 
 static void
-walk_scored (NewsOrderedWalk *walk, Ranks classes, const NewsScores *scores, guint lowest)
+walk_scored (NewsOrderedWalk *walk, Ranks classes, NewsScores *scores, guint lowest)
 {
   guint64 enough = 2 * walk->wanted;
+  guint most = 0;
 
+  for (gsize i = 0; i < scores->count; i++)
+    most = MAX (most, scores->relevance[i]);
   for (guint ceiling = N_RANKS; ceiling > lowest && walk->wanted > 0; enough *= GROWTH)
     {
-      Scan scan = { .floor = lowest, .ceiling = ceiling, .enough = enough };
+      g_autoptr (GArray) gathered = g_array_new (FALSE, FALSE, sizeof (Gathered));
+      Scan scan = { gathered, .floor = lowest, .ceiling = ceiling, .enough = enough };
+      Ranks ranks = { NULL };
 
-      for (guint points = N_RANKS; points-- > 0 && points + scores->most >= scan.floor;)
+      for (guint points = N_RANKS; points-- > 0 && points + most >= scan.floor;)
         if (classes[points] != NULL)
           scan_class (&scan, classes[points], points, scores);
-      walk_ranks (walk, scan.ranks, scan.floor);
-      clear_ranks (scan.ranks);
+      settle (&scan, scores, ranks);
+      walk_ranks (walk, ranks);
+      clear_ranks (ranks);
       ceiling = scan.floor;
     }
 }
 
 void
-news_walk_by_rank (NewsOrderedWalk *walk, const NewsSet *items, const NewsScores *scores)
+news_walk_by_rank (NewsOrderedWalk *walk, const NewsSet *items, NewsScores *scores)
 {
   Ranks classes = { roaring_bitmap_copy (items) };
   guint above_unread = scores->unread + 1;
@@ -187,6 +222,6 @@ news_walk_by_rank (NewsOrderedWalk *walk, const NewsSet *items, const NewsScores
   if (scores->items != NULL)
     walk_scored (walk, classes, scores, scores->unread > 0 ? above_unread : 0);
   else
-    walk_ranks (walk, classes, 0);
+    walk_ranks (walk, classes);
   clear_ranks (classes);
 }

@@ -140,7 +140,7 @@ mend_word (NewsLookupSource *source, const NewsSet *visible, const char *word)
 {
   g_autoptr (NewsPattern) pattern = news_pattern_new (word, NEWS_PATTERN_INFLECTED);
   g_autoptr (NewsLookup) lookup = news_lookup_new (source, pattern, NEWS_TEXT_BODY);
-  g_autoptr (NewsSet) items = news_lookup_candidates (lookup, NULL, 0);
+  g_autoptr (NewsSet) items = news_lookup_candidates (lookup, NULL);
   g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (Candidate));
 
   g_array_set_clear_func (candidates, clear_candidate);

@@ -147,8 +147,7 @@ news_past_query (NewsStore *store, const NewsPast *past, const NewsQuery *query,
     roaring_bitmap_andnot_inplace (universe, past->withheld);
 
   NewsQueryFiling filing = { meet_condition, past, past->reworded };
-  g_autoptr (NewsOutcome) outcome =
-      news_evaluate_as_filed (store, query, universe, &filing, NULL, error);
+  g_autoptr (NewsOutcome) outcome = news_evaluate_as_filed (store, query, universe, &filing, error);
   if (outcome == NULL)
     return NULL;
 

@@ -88,7 +88,7 @@ check_words (Fixture *fixture, guint step)
       g_autofree char *text = g_strdup_printf ("w%u", word);
       g_autoptr (NewsPattern) pattern = news_pattern_new (text, NEWS_PATTERN_AS_WRITTEN);
       g_autoptr (NewsLookup) lookup = news_lookup_new (&source, pattern, NEWS_TEXT_BODY);
-      g_autoptr (NewsSet) found = news_lookup_candidates (lookup, NULL, 0);
+      g_autoptr (NewsSet) found = news_lookup_candidates (lookup, NULL);
 
       g_assert_true (roaring_bitmap_equals (found, fixture->expected[word]));
     }
@@ -190,6 +190,35 @@ test_verify (Fixture *fixture, gconstpointer unused G_GNUC_UNUSED)
   g_assert_true (roaring_bitmap_is_empty (indexed));
 }
 
+/* From a bitmap to the widest gaps, and of lengths around a whole number of groups. */
+static void
+test_lists (void)
+{
+  for (guint32 widest = 1; widest < 1 << 20; widest += 1 + widest / 2)
+    {
+      NewsPosting postings[3 * NEWS_GROUP_POSTINGS + 1];
+      gsize count = G_N_ELEMENTS (postings) - widest % 3;
+      g_autoptr (GString) bytes = g_string_new (NULL);
+      g_auto (NewsPostingBuffer) read = news_posting_buffer ();
+      guint32 item = 6;
+
+      for (gsize i = 0; i < count; i++)
+        {
+          item += g_test_rand_int_range (1, widest + 1);
+          postings[i] = item << NEWS_IMPACT_BITS | g_test_rand_int_range (0, NEWS_N_IMPACTS);
+        }
+      news_list_write (bytes, (NewsPostings){ postings, count, (const guint8 *) "" }, 7);
+
+      NewsList list = news_list ((const guint8 *) bytes->str, bytes->len, 0, 7, item);
+      news_posting_buffer_merge (&read, list, NULL);
+      g_assert_cmpmem (read.postings, read.count * sizeof *postings, postings,
+                       count * sizeof *postings);
+      g_assert_cmpuint (news_list_count (list), ==, count);
+      g_assert_true (news_list_seek (&list, news_posting_item (postings[NEWS_GROUP_POSTINGS])));
+      g_assert_cmpuint (list.before, ==, news_posting_item (postings[NEWS_GROUP_POSTINGS - 1]));
+    }
+}
+
 /* One full container, one empty and one sparse. */
 static void
 test_bits (void)
@@ -215,6 +244,7 @@ main (int argc, char **argv)
   g_test_add ("/index/no-trace", Fixture, NULL, set_up, test_no_trace, tear_down);
   g_test_add ("/index/rollback", Fixture, NULL, set_up, test_rollback, tear_down);
   g_test_add ("/index/verify", Fixture, NULL, set_up, test_verify, tear_down);
+  g_test_add_func ("/index/lists", test_lists);
   g_test_add_func ("/index/bits", test_bits);
   return g_test_run ();
 }

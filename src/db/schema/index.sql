@@ -12,7 +12,7 @@ CREATE TABLE index_segments (
 CREATE TABLE index_blocks (
   block INTEGER PRIMARY KEY,
   segment INTEGER NOT NULL,
-  last_key INTEGER NOT NULL,
+  last_key INTEGER,             -- NULL in a row that is only a piece of marks
   checksum INTEGER NOT NULL,    -- XXH3 of `data`
   marks_checksum INTEGER NOT NULL,
   data BLOB NOT NULL,

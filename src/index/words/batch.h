@@ -5,14 +5,22 @@
 
 typedef struct
 {
+  NewsListKey key;
+  guint32 postings;
+  guint32 marks;
+} NewsBatchList;
+
+typedef struct
+{
   GArray *texts;
   NewsSet *items;
   gsize size; /* of all the terms, in bytes */
 
-  /* After news_batch_sort(): postings[i] belongs to keys[i], ascending by key and then item. */
-  NewsListKey *keys;
-  NewsMarkedPosting *postings;
-  gsize n_postings;
+  /* After news_batch_sort(): ascending by key, each with where its postings and marks begin. One
+   * more has where the last one's end. */
+  NewsBatchList *lists;
+  gsize n_lists;
+  NewsPosting *postings;
   guint8 *marks;
 } NewsBatch;
 
@@ -26,13 +34,11 @@ void news_batch_add (NewsBatch *batch, guint32 item, GBytes *terms, guint32 numb
 /* Once, after the last news_batch_add(). */
 void news_batch_sort (NewsBatch *batch);
 
-/* Where the postings of the next key after keys[@at] begin. */
-static inline gsize
-news_batch_next_key (const NewsBatch *batch, gsize at)
+static inline NewsPostings
+news_batch_postings (const NewsBatch *batch, gsize at)
 {
-  NewsListKey key = batch->keys[at];
+  const NewsBatchList *list = &batch->lists[at];
 
-  while (at < batch->n_postings && batch->keys[at] == key)
-    at++;
-  return at;
+  return (NewsPostings){ batch->postings + list->postings, list[1].postings - list->postings,
+                         batch->marks + list->marks, list[1].marks - list->marks };
 }

@@ -7,7 +7,7 @@
 
 #include <xxhash.h>
 
-/* About a million postings. Sorting them takes three times as much again. */
+/* About a million postings. Sorting them takes twice as much again. */
 #define MAX_GATHERED_BYTES (10 << 20)
 
 #define N_TEXT_NUMBERS (1 << 16)
@@ -26,37 +26,37 @@ write_segment (NewsStore *store, NewsBatch *batch)
   g_auto (NewsSegmentWriter) writer = news_segment_writer (store, &segment);
 
   news_batch_sort (batch);
-  for (gsize at = 0, next; at < batch->n_postings; at = next)
-    {
-      next = news_batch_next_key (batch, at);
-      news_segment_writer_add (&writer, batch->keys[at], batch->postings + at, next - at,
-                               batch->marks);
-    }
+  for (gsize at = 0; at < batch->n_lists; at++)
+    news_segment_writer_add (&writer, batch->lists[at].key, news_batch_postings (batch, at));
   news_segment_writer_finish (&writer);
   news_segments_merge (store, writer.written);
 }
 
 static void
-copy_without (NewsSegmentWriter *writer, const NewsSegmentReader *reader,
-              const NewsMarkedPosting *unwanted, const NewsMarkedPosting *unwanted_end)
+copy_without (NewsSegmentWriter *writer, const NewsSegmentReader *reader, NewsPostings unwanted)
 {
-  g_autofree NewsMarkedPosting *postings =
-      g_new (NewsMarkedPosting, news_cursor_left (&reader->list.bytes));
-  gsize count = news_segment_reader_postings (reader, postings, 0), kept = 0;
+  g_auto (NewsPostingBuffer) all = news_posting_buffer ();
+  g_auto (NewsPostingBuffer) kept = news_posting_buffer ();
 
-  for (gsize i = 0; i < count; i++)
+  news_posting_buffer_merge (&all, reader->list, news_segment_reader_marks (reader));
+
+  NewsPostings rest = news_posting_buffer_get (&all);
+  for (gsize i = 0; i < unwanted.count; i++)
     {
-      guint32 item = news_posting_item (postings[i].posting);
+      guint32 item = news_posting_item (unwanted.postings[i]);
+      gsize lower = 0;
 
-      while (unwanted < unwanted_end && news_posting_item (unwanted->posting) < item)
-        unwanted++;
-      if (unwanted == unwanted_end || news_posting_item (unwanted->posting) != item)
-        postings[kept++] = postings[i];
+      while (lower < rest.count && news_posting_item (rest.postings[lower]) < item)
+        lower++;
+      news_postings_move (&rest, lower, &kept);
+      if (rest.count > 0 && news_posting_item (*rest.postings) == item)
+        news_postings_move (&rest, 1, NULL);
     }
-  news_segment_writer_add (writer, reader->key, postings, kept, news_segment_reader_marks (reader));
+  news_postings_move (&rest, rest.count, &kept);
+  news_segment_writer_add (writer, reader->key, news_posting_buffer_get (&kept));
 }
 
-/* Rewrites the block that @reader has just taken. Gives the first posting of @batch beyond it. */
+/* Rewrites the block that @reader has just taken. Gives the first list of @batch beyond it. */
 static gsize
 remove_from_block (NewsSegmentReader *reader, const NewsBatch *batch, gsize at)
 {
@@ -64,19 +64,24 @@ remove_from_block (NewsSegmentReader *reader, const NewsBatch *batch, gsize at)
 
   while (news_segment_reader_step (reader))
     {
-      while (at < batch->n_postings && batch->keys[at] < reader->key)
+      while (at < batch->n_lists && batch->lists[at].key < reader->key)
         at++;
-
-      gsize from = at;
-      if (at < batch->n_postings && batch->keys[at] == reader->key)
-        at = news_batch_next_key (batch, at);
-      if (at > from)
-        copy_without (&writer, reader, batch->postings + from, batch->postings + at);
+      if (at < batch->n_lists && batch->lists[at].key == reader->key)
+        copy_without (&writer, reader, news_batch_postings (batch, at++));
       else
         news_segment_writer_copy (&writer, reader);
     }
   news_segment_writer_end_block (&writer);
   return at;
+}
+
+static gboolean
+has_any (const NewsSet *items, NewsPostings postings)
+{
+  for (gsize i = 0; i < postings.count; i++)
+    if (roaring_bitmap_contains (items, news_posting_item (postings.postings[i])))
+      return TRUE;
+  return FALSE;
 }
 
 static void
@@ -90,12 +95,11 @@ remove_postings (NewsStore *store, NewsBatch *batch)
       const NewsSegment *segment = &g_array_index (segments, NewsSegment, i);
       g_auto (NewsSegmentReader) reader = news_segment_reader (store, segment);
 
-      for (gsize at = 0; at < batch->n_postings;)
-        if (!roaring_bitmap_contains (segment->items,
-                                      news_posting_item (batch->postings[at].posting)))
+      for (gsize at = 0; at < batch->n_lists;)
+        if (!has_any (segment->items, news_batch_postings (batch, at)))
           at++;
-        else if (news_segment_reader_load (&reader, batch->keys[at])
-                 && news_segment_reader_take_block (&reader))
+        else if (news_segment_reader_load (&reader, batch->lists[at].key)
+                 && news_segment_reader_load_marks (&reader, TRUE))
           at = remove_from_block (&reader, batch, at);
         else
           break;
@@ -235,15 +239,16 @@ news_index_drop_retired (NewsStore *store, gboolean *has_more, GError **error)
 static gboolean
 verify_block (NewsSegmentReader *reader, NewsSet *found)
 {
-  g_autoptr (GBytes) marks =
-      news_segment_load_marks (reader->store, reader->segment, reader->block);
+  gboolean has_marks = news_segment_reader_load_marks (reader, FALSE);
+  NewsPosting postings[NEWS_GROUP_POSTINGS];
 
   while (news_segment_reader_step (reader))
-    while (news_list_next (&reader->list))
-      roaring_bitmap_add (found, news_posting_item (reader->list.posting));
+    for (NewsList list = reader->list; news_list_next (&list);)
+      for (guint count = news_list_read (&list, postings), i = 0; i < count; i++)
+        roaring_bitmap_add (found, news_posting_item (postings[i]));
   if (reader->key != reader->last_key)
     news_segment_report_damage (reader->store, reader->segment);
-  return marks != NULL && reader->key == reader->last_key;
+  return has_marks && reader->key == reader->last_key;
 }
 
 NewsSet *
@@ -275,8 +280,11 @@ has_posting (NewsSegmentReader *reader, NewsListKey key, guint32 item)
   if (!news_segment_reader_seek (reader, key) || reader->key != key)
     return FALSE;
 
-  for (NewsList list = reader->list; news_list_next (&list);)
-    if (news_posting_item (list.posting) == item)
+  NewsList list = reader->list;
+  NewsPosting postings[NEWS_GROUP_POSTINGS];
+  for (guint left = news_list_seek (&list, item) ? news_list_read (&list, postings) : 0; left > 0;
+       left--)
+    if (news_posting_item (postings[left - 1]) == item)
       return TRUE;
   return FALSE;
 }
@@ -296,14 +304,14 @@ news_index_verify_item (NewsStore *store, gint64 item, GBytes *terms, GError **e
       g_auto (NewsSegmentReader) reader =
           news_segment_reader (store, &g_array_index (segments, NewsSegment, i));
 
-      for (gsize at = 0; at < batch->n_postings; at++)
-        if (has_posting (&reader, batch->keys[at], item))
+      for (gsize at = 0; at < batch->n_lists; at++)
+        if (has_posting (&reader, batch->lists[at].key, item))
           roaring_bitmap_add (found, at);
     }
   news_store_end_reading (store);
 
   if (!news_db_ok (store, error))
     return FALSE;
-  return roaring_bitmap_get_cardinality (found) == batch->n_postings
+  return roaring_bitmap_get_cardinality (found) == batch->n_lists
          || news_fail (error, NEWS_ERROR_NOT_FOUND, "The word index lacks some of an item's words");
 }

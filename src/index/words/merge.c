@@ -16,14 +16,6 @@
 #define PACE 3
 #define MIN_STEP_BYTES (512 << 10)
 
-typedef struct
-{
-  NewsMarkedPosting *data;
-  gsize count;
-  gsize room;
-  GString *marks;
-} Postings;
-
 static guint
 tier_of (const NewsSegment *segment)
 {
@@ -34,39 +26,11 @@ tier_of (const NewsSegment *segment)
   return tier;
 }
 
-/* Lists mostly follow each other, but a copy adds postings to an old item. */
-static void
-merge_list (Postings *postings, const NewsSegmentReader *reader)
-{
-  gsize most = news_cursor_left (&reader->list.bytes);
-
-  if (postings->room < postings->count + 2 * most)
-    {
-      postings->room = 2 * (postings->count + most);
-      postings->data = g_renew (NewsMarkedPosting, postings->data, postings->room);
-    }
-
-  NewsMarkedPosting *all = postings->data;
-  NewsMarkedPosting *added = all + postings->count + most;
-  gsize old = postings->count;
-  gsize left = news_segment_reader_postings (reader, added, postings->marks->len);
-
-  g_string_append_len (postings->marks, (const char *) news_segment_reader_marks (reader),
-                       reader->marks_size);
-  postings->count += left;
-  while (left > 0)
-    {
-      gsize place = old + left - 1;
-      all[place] =
-          old > 0 && all[old - 1].posting > added[left - 1].posting ? all[--old] : added[--left];
-    }
-}
-
 static void
 advance (NewsSegmentReader *reader)
 {
   if (!news_segment_reader_step (reader) && news_segment_reader_seek (reader, reader->last_key + 1))
-    news_segment_reader_take_block (reader);
+    news_segment_reader_load_marks (reader, TRUE);
 }
 
 /* Puts back what is left of the block in hand, or drops an input that is used up. */
@@ -93,7 +57,7 @@ move_lists (NewsStore *store, const NewsSegment **inputs, guint n_inputs, const 
   g_auto (NewsSegmentWriter) writer = news_segment_writer (store, output);
   NewsSegmentReader readers[FAN_IN];
   NewsListKey heads[FAN_IN];
-  Postings postings = { .marks = g_string_new (NULL) };
+  g_auto (NewsPostingBuffer) postings = news_posting_buffer ();
 
   for (guint i = 0; i < n_inputs; i++)
     {
@@ -103,28 +67,24 @@ move_lists (NewsStore *store, const NewsSegment **inputs, guint n_inputs, const 
   for (NewsListKey key = 0, next; key != G_MAXUINT64 && writer.written < bytes; key = next)
     {
       next = G_MAXUINT64;
-      postings.count = 0;
-      g_string_truncate (postings.marks, 0);
+      news_posting_buffer_empty (&postings);
       for (guint i = 0; i < n_inputs; i++)
         {
           if (heads[i] == key)
             {
               if (key != 0)
-                merge_list (&postings, &readers[i]);
+                news_posting_buffer_merge (&postings, readers[i].list,
+                                           news_segment_reader_marks (&readers[i]));
               advance (&readers[i]);
               heads[i] = readers[i].finished ? G_MAXUINT64 : readers[i].key;
             }
           next = MIN (next, heads[i]);
         }
-      g_string_append_len (postings.marks, NEWS_MARKS_PADDING, NEWS_MARKS_PADDING_BYTES);
-      news_segment_writer_add (&writer, key, postings.data, postings.count,
-                               (const guint8 *) postings.marks->str);
+      news_segment_writer_add (&writer, key, news_posting_buffer_get (&postings));
     }
   news_segment_writer_finish (&writer);
   for (guint i = 0; i < n_inputs; i++)
     put_down (&readers[i]);
-  g_free (postings.data);
-  g_string_free (postings.marks, TRUE);
 }
 
 static gboolean

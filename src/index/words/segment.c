@@ -4,7 +4,11 @@
 
 /* Data and marks together fill two pages of the catalogue. */
 #define BLOCK_BYTES 16270
-#define MAX_POSTING_BYTES 5
+#define SKIP_BYTES 512
+
+/* A row with so many marks and no data fills one page. */
+#define PIECE_BYTES 8128
+
 #define MAX_NUMBER_BYTES 10
 #define FEW_MARKS_BITS 3
 #define MANY_MARKS ((1 << FEW_MARKS_BITS) - 1)
@@ -37,11 +41,13 @@ news_segments_load (NewsStore *store, const NewsSet *items)
     {
       gsize size;
       const char *bitmap = news_rows_blob (rows, 4, &size);
+      NewsSet *own = roaring_bitmap_portable_deserialize_safe (bitmap, size);
       NewsSegment segment = { news_rows_number (rows, 0),
                               news_rows_number (rows, 1),
                               news_rows_number (rows, 2),
                               news_rows_number (rows, 3),
-                              roaring_bitmap_portable_deserialize_safe (bitmap, size),
+                              own != NULL ? roaring_bitmap_maximum (own) : 0,
+                              own,
                               news_rows_number (rows, 5) };
 
       if (segment.items == NULL)
@@ -57,7 +63,9 @@ news_segments_load (NewsStore *store, const NewsSet *items)
 NewsSegment
 news_segment_create (NewsStore *store, NewsSet *items)
 {
-  NewsSegment segment = { .base = roaring_bitmap_minimum (items), .items = items };
+  NewsSegment segment = { .base = roaring_bitmap_minimum (items),
+                          .highest = roaring_bitmap_maximum (items),
+                          .items = items };
 
   roaring_bitmap_run_optimize (items);
   g_autofree char *bitmap = g_malloc (roaring_bitmap_portable_size_in_bytes (items));
@@ -68,65 +76,79 @@ news_segment_create (NewsStore *store, NewsSet *items)
   return segment;
 }
 
-/* Most numbers in a block take one or two bytes. */
-static inline guint64
-read_number (NewsCursor *cursor)
+static gsize
+count_pieces (gsize marks_size)
 {
-  const guint8 *at = cursor->next;
-
-  if (cursor->end - at < 2 || (at[0] & at[1] & 0x80))
-    return news_cursor_number (cursor);
-  if (at[0] < 0x80)
-    return *cursor->next++;
-  cursor->next += 2;
-  return (at[0] & 0x7f) | at[1] << 7;
+  return marks_size > BLOCK_BYTES ? (marks_size + PIECE_BYTES - 1) / PIECE_BYTES : 0;
 }
 
-gsize
-news_list_read (NewsList *list, NewsPosting *postings, gsize room)
+/* Copies @size bytes of a row's marks, from @start. */
+static gboolean
+copy_marks (NewsStore *store, const NewsSegment *segment, gint64 row, gsize start, gsize size,
+            guint8 *out)
 {
-  NewsList own = *list; /* in registers */
-  gsize count = 0;
+  g_autoptr (NewsRows) rows =
+      news_db_query (store, "SELECT marks_checksum, marks FROM index_blocks WHERE block = ?1", row);
+  gsize found = 0;
+  gboolean exists = news_rows_next (rows);
+  const char *marks = exists ? news_rows_blob (rows, 1, &found) : NULL;
 
-  while (count < room && news_list_next (&own))
-    postings[count++] = own.posting;
-  *list = own;
-  return count;
-}
-
-GBytes *
-news_segment_load_marks (NewsStore *store, const NewsSegment *segment, gint64 block)
-{
-  g_autoptr (NewsRows) rows = news_db_query (
-      store, "SELECT marks_checksum, marks FROM index_blocks WHERE block = ?1", block);
-  gsize size;
-
-  if (!news_rows_next (rows))
-    return NULL;
-
-  const char *marks = news_rows_blob (rows, 1, &size);
-  if (XXH3_64bits (marks, size) != (guint64) news_rows_number (rows, 0))
+  if (!exists || found < start + size
+      || XXH3_64bits (marks, found) != (guint64) news_rows_number (rows, 0))
     {
       news_segment_report_damage (store, segment);
-      return NULL;
+      return FALSE;
     }
+  if (size > 0)
+    memcpy (out, marks + start, size);
+  return TRUE;
+}
 
-  GString *padded = g_string_sized_new (size + NEWS_MARKS_PADDING_BYTES);
-  g_string_append_len (padded, marks, size);
-  return g_string_free_to_bytes (g_string_append (padded, NEWS_MARKS_PADDING));
+/* Fills @cache with at least the marks from @start to @end, which is above it. */
+static gboolean
+fill_cache (NewsStore *store, const NewsMarksPlace *place, gsize start, gsize end,
+            NewsMarksCache *cache, gsize n_pieces)
+{
+  start = n_pieces > 0 ? start - start % PIECE_BYTES : 0;
+  end = n_pieces > 0 ? MIN (end + PIECE_BYTES - 1 - (end - 1) % PIECE_BYTES, place->size)
+                     : place->size;
+  g_free (cache->bytes);
+  *cache = (NewsMarksCache){ g_malloc (end - start + NEWS_MARKS_PADDING_BYTES) };
+  memcpy (cache->bytes + end - start, NEWS_MARKS_PADDING, NEWS_MARKS_PADDING_BYTES);
+  if (n_pieces == 0
+      && !copy_marks (store, place->segment, place->block, place->start, end, cache->bytes))
+    return FALSE;
+  for (gsize at = start; n_pieces > 0 && at < end; at += PIECE_BYTES)
+    if (!copy_marks (store, place->segment, place->block - n_pieces + at / PIECE_BYTES, 0,
+                     MIN (PIECE_BYTES, end - at), cache->bytes + at - start))
+      return FALSE;
+  cache->start = start;
+  cache->end = end;
+  return TRUE;
+}
+
+const guint8 *
+news_segment_load_marks (NewsStore *store, const NewsMarksPlace *place, const NewsList *list,
+                         NewsMarksCache *cache)
+{
+  if ((list->marks_start < cache->start || list->marks_end > cache->end)
+      && !fill_cache (store, place, list->marks_start, list->marks_end, cache,
+                      count_pieces (place->size)))
+    return NULL;
+  return cache->bytes + list->marks_start - cache->start;
 }
 
 NewsSegmentReader
 news_segment_reader (NewsStore *store, const NewsSegment *segment)
 {
-  return (NewsSegmentReader){ .store = store, .segment = segment, .data = g_string_new (NULL) };
+  return (NewsSegmentReader){ .store = store, .segment = segment };
 }
 
 void
 news_segment_reader_clear (NewsSegmentReader *reader)
 {
-  g_string_free (reader->data, TRUE);
-  g_clear_pointer (&reader->marks, g_bytes_unref);
+  g_clear_pointer (&reader->data, g_bytes_unref);
+  g_clear_pointer (&reader->marks.bytes, g_free);
 }
 
 gboolean
@@ -148,33 +170,68 @@ news_segment_reader_load (NewsSegmentReader *reader, NewsListKey key)
       news_segment_report_damage (reader->store, reader->segment);
       return FALSE;
     }
-  g_string_append_len (g_string_truncate (reader->data, 0), data, size);
-  g_clear_pointer (&reader->marks, g_bytes_unref);
+  news_segment_reader_clear (reader);
+  reader->data = g_bytes_new (data, size);
   reader->block = news_rows_number (rows, 0);
   reader->last_key = news_rows_number (rows, 1);
-  reader->rest = news_cursor (reader->data->str, size);
-  reader->key = reader->marks_start = reader->marks_size = 0;
+  reader->rest = news_cursor (g_bytes_get_data (reader->data, NULL), size);
+  reader->skips = news_cursor_run (&reader->rest);
+  reader->key = reader->marks_start = reader->list.marks_size = 0;
+  return TRUE;
+}
+
+/* Steps until it reaches @key or the block's last key. */
+static inline gboolean
+step_to (NewsSegmentReader *reader, NewsListKey key)
+{
+  NewsCursor rest = reader->rest;
+  NewsListKey found = reader->key;
+  gsize size, marks_start = reader->marks_start, marks_size = reader->list.marks_size;
+
+  if (news_cursor_left (&rest) == 0)
+    return FALSE;
+  if (key > found + 1)
+    {
+      NewsCursor skips = reader->skips;
+      NewsListKey skipped = 0;
+
+      for (gsize data = 0, marks = 0;
+           news_cursor_left (&skips) > 0 && (skipped += news_cursor_short_number (&skips)) < key;)
+        {
+          data += news_cursor_short_number (&skips);
+          marks += news_cursor_short_number (&skips);
+          if (skipped > found && data < (gsize) (rest.end - skips.end))
+            {
+              found = skipped;
+              rest.next = skips.end + data;
+              marks_start = marks;
+              marks_size = 0;
+            }
+        }
+    }
+  do
+    {
+      found += news_cursor_short_number (&rest);
+      gsize sizes = news_cursor_short_number (&rest);
+      marks_start += marks_size;
+      marks_size =
+          (sizes & MANY_MARKS) < MANY_MARKS ? sizes & MANY_MARKS : news_cursor_short_number (&rest);
+      size = MIN (sizes >> FEW_MARKS_BITS, news_cursor_left (&rest));
+      rest.next += size;
+    }
+  while (found < key && news_cursor_left (&rest) > 0);
+  reader->rest = rest;
+  reader->key = found;
+  reader->marks_start = marks_start;
+  reader->list = news_list (rest.next - size, size, marks_size, reader->segment->base,
+                            reader->segment->highest);
   return TRUE;
 }
 
 gboolean
 news_segment_reader_step (NewsSegmentReader *reader)
 {
-  NewsCursor *rest = &reader->rest;
-
-  if (news_cursor_left (rest) == 0)
-    return FALSE;
-
-  reader->key += read_number (rest);
-  gsize sizes = read_number (rest);
-  reader->marks_start += reader->marks_size;
-  reader->marks_size = (sizes & MANY_MARKS) < MANY_MARKS ? sizes & MANY_MARKS : read_number (rest);
-
-  gsize size = MIN (sizes >> FEW_MARKS_BITS, news_cursor_left (rest));
-  reader->list =
-      (NewsList){ { rest->next, rest->next + size }, reader->segment->base << NEWS_IMPACT_BITS };
-  rest->next += size;
-  return TRUE;
+  return step_to (reader, 0);
 }
 
 gboolean
@@ -183,7 +240,7 @@ news_segment_reader_seek (NewsSegmentReader *reader, NewsListKey key)
   if (!reader->finished && key > reader->last_key)
     reader->finished = !news_segment_reader_load (reader, key);
   while (!reader->finished && reader->key < key)
-    if (!news_segment_reader_step (reader))
+    if (!step_to (reader, key))
       {
         news_segment_report_damage (reader->store, reader->segment);
         reader->finished = TRUE;
@@ -192,38 +249,37 @@ news_segment_reader_seek (NewsSegmentReader *reader, NewsListKey key)
 }
 
 gboolean
-news_segment_reader_take_block (NewsSegmentReader *reader)
+news_segment_reader_load_marks (NewsSegmentReader *reader, gboolean is_taken)
 {
-  reader->marks = news_segment_load_marks (reader->store, reader->segment, reader->block);
-  reader->finished |= reader->marks == NULL;
-  news_db_run (reader->store, "DELETE FROM index_blocks WHERE block = ?1", reader->block);
-  return reader->marks != NULL;
+  NewsSegmentReader end = *reader;
+
+  step_to (&end, G_MAXUINT64);
+
+  NewsMarksPlace all = { reader->segment, reader->block, 0, end.marks_start + end.list.marks_size };
+  gsize n_pieces = count_pieces (end.list.marks_size);
+  reader->finished |= !fill_cache (reader->store, &all, 0, all.size, &reader->marks, n_pieces);
+  if (is_taken)
+    news_db_run (reader->store, "DELETE FROM index_blocks WHERE block BETWEEN ?1 - ?2 AND ?1",
+                 reader->block, n_pieces);
+  return !reader->finished;
 }
 
 const guint8 *
 news_segment_reader_marks (const NewsSegmentReader *reader)
 {
-  return (const guint8 *) g_bytes_get_data (reader->marks, NULL) + reader->marks_start;
-}
-
-gsize
-news_segment_reader_postings (const NewsSegmentReader *reader, NewsMarkedPosting *postings,
-                              guint32 first_mark)
-{
-  const guint8 *start = news_segment_reader_marks (reader), *marks = start;
-  NewsList list = reader->list;
-  gsize count = 0;
-
-  for (; news_list_next (&list); marks = news_marks_skip (marks, reader->marks_size > 0))
-    postings[count++] = (NewsMarkedPosting){ list.posting, first_mark + (marks - start) };
-  return count;
+  return reader->marks.bytes + reader->marks_start;
 }
 
 NewsSegmentWriter
 news_segment_writer (NewsStore *store, const NewsSegment *segment)
 {
-  return (NewsSegmentWriter){ store, segment, g_string_new (NULL), g_string_new (NULL),
-                              g_string_new (NULL) };
+  return (NewsSegmentWriter){ store,
+                              segment,
+                              g_string_new (NULL),
+                              g_string_new (NULL),
+                              g_string_new (NULL),
+                              news_posting_buffer (),
+                              .skips = g_string_new (NULL) };
 }
 
 void
@@ -232,152 +288,103 @@ news_segment_writer_clear (NewsSegmentWriter *writer)
   g_string_free (writer->data, TRUE);
   g_string_free (writer->marks, TRUE);
   g_string_free (writer->list, TRUE);
+  g_string_free (writer->skips, TRUE);
+  news_posting_buffer_clear (&writer->united);
 }
 
-/* Marks after the first @marks_size bytes are left for the next block. */
+/* A row with no @key is a piece of marks. */
 static void
-write_block (NewsSegmentWriter *writer, gsize marks_size)
+write_row (NewsSegmentWriter *writer, NewsListKey key, gsize data_size, const void *marks,
+           gsize marks_size)
 {
-  GString *data = writer->data;
-
-  if (data->len == 0)
-    return;
-
   news_db_run (writer->store,
                "INSERT INTO index_blocks (segment, last_key, checksum, marks_checksum, data, marks)"
-               " VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
-               writer->segment->segment, writer->key, XXH3_64bits (data->str, data->len),
-               XXH3_64bits (writer->marks->str, marks_size), news_arg_blob (data->str, data->len),
-               news_arg_blob (writer->marks->str, marks_size));
-  writer->written += data->len + marks_size;
-  writer->key = 0;
-  g_string_truncate (data, 0);
-  g_string_erase (writer->marks, 0, marks_size);
+               " VALUES (?1, nullif(?2, 0), ?3, ?4, ?5, ?6)",
+               writer->segment->segment, key,
+               key != 0 ? XXH3_64bits (writer->data->str, data_size) : 0,
+               XXH3_64bits (marks, marks_size), news_arg_blob (writer->data->str, data_size),
+               news_arg_blob (marks, marks_size));
+  writer->written += data_size + marks_size;
 }
 
 void
 news_segment_writer_end_block (NewsSegmentWriter *writer)
 {
-  write_block (writer, writer->marks->len);
+  guint8 size[MAX_NUMBER_BYTES];
+
+  if (writer->data->len == 0)
+    return;
+
+  g_string_prepend_len (writer->skips, (char *) size,
+                        news_write_number (size, writer->skips->len) - size);
+  g_string_prepend_len (writer->data, writer->skips->str, writer->skips->len);
+  write_row (writer, writer->key, writer->data->len, writer->marks->str, writer->marks->len);
+  writer->key = writer->data->len = writer->marks->len = writer->skips->len = 0;
+  memset (&writer->skipped, 0, sizeof writer->skipped);
 }
 
-/* Makes sure of @size bytes after @out, which points into @string and may move with it. */
+/* Gives the place for @size more bytes. */
 static inline guint8 *
-make_room (GString *string, guint8 *out, gsize size)
+make_room (GString *string, gsize size)
 {
-  gsize used = out - (guint8 *) string->str;
+  gsize length = string->len;
 
-  if (G_UNLIKELY (used + size >= string->allocated_len))
-    g_string_set_size (string, used + size);
-  return (guint8 *) string->str + used;
+  if (G_UNLIKELY (length + size >= string->allocated_len))
+    g_string_truncate (g_string_set_size (string, length + size), length);
+  return (guint8 *) string->str + length;
 }
 
-static inline guint8 *
-end_of (GString *string)
-{
-  return (guint8 *) string->str + string->len;
-}
-
-static inline guint8 *
-write_number (guint8 *out, guint64 number)
-{
-  for (; number >= 0x80; number >>= 7)
-    *out++ = number | 0x80;
-  *out++ = number;
-  return out;
-}
-
-/* Its marks are the last @marks_size bytes of the writer's. A long list gets a block of its own, so
- * that its neighbours are read without it. */
+/* A long list gets a block of its own, so that its neighbours are read without it. */
 static void
 put_list (NewsSegmentWriter *writer, NewsListKey key, const void *list, gsize size,
-          gsize marks_size)
+          const guint8 *marks, gsize marks_size)
 {
-  GString *data = writer->data;
+  if (writer->skips->len + writer->data->len + size + writer->marks->len + marks_size > BLOCK_BYTES)
+    news_segment_writer_end_block (writer);
+  if (writer->data->len >= writer->skipped.data + SKIP_BYTES)
+    {
+      news_put_number (writer->skips, writer->key - writer->skipped.key);
+      news_put_number (writer->skips, writer->data->len - writer->skipped.data);
+      news_put_number (writer->skips, writer->marks->len - writer->skipped.marks);
+      writer->skipped =
+          (typeof (writer->skipped)){ writer->key, writer->data->len, writer->marks->len };
+    }
 
-  if (data->len + size + writer->marks->len > BLOCK_BYTES)
-    write_block (writer, writer->marks->len - marks_size);
-
-  guint8 *out = make_room (data, end_of (data), 3 * MAX_NUMBER_BYTES + size);
-  out = write_number (out, key - writer->key);
-  out = write_number (out, size << FEW_MARKS_BITS | MIN (marks_size, MANY_MARKS));
+  guint8 *out = make_room (writer->data, 3 * MAX_NUMBER_BYTES + size);
+  out = news_write_number (out, key - writer->key);
+  out = news_write_number (out, size << FEW_MARKS_BITS | MIN (marks_size, MANY_MARKS));
   if (marks_size >= MANY_MARKS)
-    out = write_number (out, marks_size);
-  data->len = (char *) mempcpy (out, list, size) - data->str;
+    out = news_write_number (out, marks_size);
+  writer->data->len = (char *) mempcpy (out, list, size) - writer->data->str;
   writer->key = key;
-}
-
-static inline guint8 *
-copy_marks (GString *string, guint8 *out, const guint8 *marks)
-{
-  gsize size = news_marks_skip (marks, 1) - marks;
-
-  return news_marks_copy (make_room (string, out, size + NEWS_MARKS_PADDING_BYTES), marks, size);
-}
-
-static int
-compare_marks (gconstpointer a, gconstpointer b)
-{
-  return (*(const guint64 *) a > *(const guint64 *) b)
-         - (*(const guint64 *) a < *(const guint64 *) b);
-}
-
-static guint8 *
-unite_marks (GString *string, guint8 *out, const NewsMarkedPosting *postings, gsize count,
-             const guint8 *marks)
-{
-  g_autoptr (GArray) all = g_array_sized_new (FALSE, FALSE, sizeof (guint64), 16);
-
-  for (gsize i = 0; i < count; i++)
-    for (NewsMarks own = { marks + postings[i].marks }; news_marks_next (&own);)
-      g_array_append_val (all, own.mark);
-  g_array_sort (all, compare_marks);
-
-  guint64 *sorted = &g_array_index (all, guint64, 0);
-  gsize kept = 1;
-  for (guint i = 1; i < all->len; i++)
-    if (sorted[i] != sorted[kept - 1])
-      sorted[kept++] = sorted[i];
-  return news_marks_write (make_room (string, out, kept * NEWS_MAX_MARK_BYTES), sorted, kept);
+  if (count_pieces (marks_size) == 0)
+    {
+      memcpy (make_room (writer->marks, marks_size), marks, marks_size);
+      writer->marks->len += marks_size;
+      return;
+    }
+  for (gsize at = 0; at < marks_size; at += PIECE_BYTES)
+    write_row (writer, 0, 0, marks + at, MIN (PIECE_BYTES, marks_size - at));
+  news_segment_writer_end_block (writer);
 }
 
 void
-news_segment_writer_add (NewsSegmentWriter *writer, NewsListKey key,
-                         const NewsMarkedPosting *postings, gsize count, const guint8 *marks)
+news_segment_writer_add (NewsSegmentWriter *writer, NewsListKey key, NewsPostings postings)
 {
-  gboolean has_marks = news_term_has_positions (news_list_key_term (key));
-  gsize marks_before = writer->marks->len;
-  guint8 *marks_out = end_of (writer->marks);
-  guint8 *list = make_room (writer->list, (guint8 *) writer->list->str, count * MAX_POSTING_BYTES);
-  guint8 *out = list;
-  guint32 before = writer->segment->base;
+  if (postings.count == 0)
+    return;
 
-  for (gsize i = 0, end; i < count; i = end)
-    {
-      NewsPosting best = postings[i].posting;
-      guint32 item = news_posting_item (best);
-
-      for (end = i + 1; end < count && news_posting_item (postings[end].posting) == item; end++)
-        best = MAX (best, postings[end].posting);
-      out = write_number (out, best - (before << NEWS_IMPACT_BITS));
-      before = item;
-      if (has_marks)
-        marks_out = end == i + 1
-                        ? copy_marks (writer->marks, marks_out, marks + postings[i].marks)
-                        : unite_marks (writer->marks, marks_out, postings + i, end - i, marks);
-    }
-  writer->marks->len = (char *) marks_out - writer->marks->str;
-  if (count > 0)
-    put_list (writer, key, list, out - list, writer->marks->len - marks_before);
+  postings = news_postings_unite (postings, &writer->united);
+  writer->list->len = 0;
+  news_list_write (writer->list, postings, writer->segment->base);
+  put_list (writer, key, writer->list->str, writer->list->len, postings.marks, postings.marks_size);
 }
 
 void
 news_segment_writer_copy (NewsSegmentWriter *writer, const NewsSegmentReader *reader)
 {
-  g_string_append_len (writer->marks, (const char *) news_segment_reader_marks (reader),
-                       reader->marks_size);
-  put_list (writer, reader->key, reader->list.bytes.next, news_cursor_left (&reader->list.bytes),
-            reader->marks_size);
+  put_list (writer, reader->key, reader->list.rest.next, news_cursor_left (&reader->list.rest),
+            news_segment_reader_marks (reader), reader->list.marks_size);
 }
 
 void

@@ -1,18 +1,19 @@
 /* A segment of the word index: keys in ascending order, each with its list of postings, cut into
  * blocks of a few kilobytes. The index is the union of its segments.
  *
- *   data  := (key - the key before, sizes, list)…                      all varints
+ *   data  := bytes of skips, skip…, (key - the key before, sizes, list)…          all varints
+ *   skip  := how far the key, the data and the marks move on over the next few hundred bytes
  *   sizes := bytes in the list << 3 | bytes of marks; from 7 up, those follow as a number
- *   list  := ((item - the item before) << NEWS_IMPACT_BITS | impact)…  from the segment's base
  *
- * A block's marks (base/positions.h) lie apart from its data, in the order of the postings.
+ * Lists are described in index/words/list.h. A block's marks lie apart from its data, in the order
+ * of the postings. A list with more marks than fit a block is a block by itself, and its marks are
+ * cut into pieces, in the rows before the block's. So a few items' marks are read without the rest.
  * Faults, a damaged block among them, stick to the store's handle. */
 #pragma once
 
-#include "base/terms.h"
-#include "base/varint.h"
 #include "db/db.h"
 #include "db/set.h"
+#include "index/words/list.h"
 
 /* A term has two lists: of the texts that have it in the title, and of the rest. The first is short
  * and holds the best hits. */
@@ -32,35 +33,13 @@ news_list_key_term (NewsListKey key)
   return key >> 1;
 }
 
-/* item << NEWS_IMPACT_BITS | impact */
-typedef guint32 NewsPosting;
-
-#define NEWS_INDEX_MAX_ITEM (G_MAXUINT32 >> NEWS_IMPACT_BITS)
-
-static inline guint32
-news_posting_item (NewsPosting posting)
-{
-  return posting >> NEWS_IMPACT_BITS;
-}
-
-static inline guint
-news_posting_impact (NewsPosting posting)
-{
-  return posting % NEWS_N_IMPACTS;
-}
-
-typedef struct
-{
-  NewsPosting posting;
-  guint32 marks; /* where they begin, in a buffer that goes with it */
-} NewsMarkedPosting;
-
 typedef struct
 {
   gint64 segment;
   gint64 bytes;
   gint64 merging_into;
-  guint32 base;
+  guint32 base; /* its lowest item */
+  guint32 highest;
   NewsSet *items;
   gboolean is_retired;
 } NewsSegment;
@@ -74,53 +53,43 @@ NewsSegment news_segment_create (NewsStore *store, NewsSet *items);
 
 void news_segment_report_damage (NewsStore *store, const NewsSegment *segment);
 
+/* Where a list's marks are. */
 typedef struct
 {
-  NewsCursor bytes;
-  NewsPosting posting; /* the last one read; at first it holds the base */
-} NewsList;
+  const NewsSegment *segment;
+  gint64 block;
+  gsize start; /* among those of the block */
+  gsize size;
+} NewsMarksPlace;
 
-static inline gboolean
-news_list_next (NewsList *list)
+/* Some of one list's marks. Begin with zeros, and free `bytes`. */
+typedef struct
 {
-  const guint8 *at = list->bytes.next;
+  guint8 *bytes;
+  gsize start; /* among those of the list */
+  gsize end;
+} NewsMarksCache;
 
-  if (at == list->bytes.end)
-    return FALSE;
-
-  guint32 step = *at++;
-  if (step >= 0x80)
-    {
-      step &= 0x7f;
-      for (guint shift = 7; at < list->bytes.end && at[-1] >= 0x80 && shift < 32; shift += 7)
-        step |= (guint32) (*at++ & 0x7f) << shift;
-    }
-  list->bytes.next = at;
-  list->posting += step - news_posting_impact (list->posting);
-  return TRUE;
-}
-
-/* Reads up to @room postings and gives their number. A list has no more postings than bytes. */
-gsize news_list_read (NewsList *list, NewsPosting *postings, gsize room);
-
-/* Returns: (transfer full): a block's marks, padded; NULL after a fault. */
-GBytes *news_segment_load_marks (NewsStore *store, const NewsSegment *segment, gint64 block);
+/* Returns: (nullable): the marks of the group that @list has in hand, padded; NULL after a fault.
+ * They lie in @cache, which is filled only if it lacks them. */
+const guint8 *news_segment_load_marks (NewsStore *store, const NewsMarksPlace *place,
+                                       const NewsList *list, NewsMarksCache *cache);
 
 /* Walks a segment's keys. It holds one block, and no statement. */
 typedef struct
 {
   NewsStore *store;
   const NewsSegment *segment;
-  GString *data;
-  GBytes *marks; /* only of a block that was taken */
+  GBytes *data;
+  NewsMarksCache marks; /* of the whole block, if they were loaded */
   gint64 block;
   NewsListKey last_key; /* of the block */
+  NewsCursor skips;
   NewsCursor rest;
   gboolean finished;
   NewsListKey key;
   NewsList list;
   gsize marks_start; /* of the list, in the block's marks */
-  gsize marks_size;
 } NewsSegmentReader;
 
 NewsSegmentReader news_segment_reader (NewsStore *store, const NewsSegment *segment);
@@ -136,16 +105,11 @@ gboolean news_segment_reader_load (NewsSegmentReader *reader, NewsListKey key);
 /* Moves to the next key of the block, if it has one. */
 gboolean news_segment_reader_step (NewsSegmentReader *reader);
 
-/* Deletes the row of the block in hand. Its lists can still be read, and now their marks too. */
-gboolean news_segment_reader_take_block (NewsSegmentReader *reader);
+/* Loads all marks of the block in hand, and if @is_taken deletes its rows. */
+gboolean news_segment_reader_load_marks (NewsSegmentReader *reader, gboolean is_taken);
 
-/* Of a taken block: the marks of the list that it is at. */
+/* After that: the marks of the list that it is at. */
 const guint8 *news_segment_reader_marks (const NewsSegmentReader *reader);
-
-/* Of a taken block: reads that list into @postings, which has room for one for each of its bytes,
- * and counts them. Their marks are numbered from @first_mark. */
-gsize news_segment_reader_postings (const NewsSegmentReader *reader, NewsMarkedPosting *postings,
-                                    guint32 first_mark);
 
 /* Adds blocks to a segment. Keys come in ascending order and fall inside no block that it has. */
 typedef struct
@@ -155,7 +119,15 @@ typedef struct
   GString *data;
   GString *marks;
   GString *list;
+  NewsPostingBuffer united;
   NewsListKey key;
+  GString *skips;
+  struct
+  {
+    NewsListKey key;
+    gsize data;
+    gsize marks;
+  } skipped;      /* where the last skip ends */
   gint64 written; /* bytes */
 } NewsSegmentWriter;
 
@@ -163,10 +135,8 @@ NewsSegmentWriter news_segment_writer (NewsStore *store, const NewsSegment *segm
 void news_segment_writer_clear (NewsSegmentWriter *writer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (NewsSegmentWriter, news_segment_writer_clear)
 
-/* @postings ascend by item, and point into @marks, which is padded. Several for one item become
- * one, with the greatest impact and all their marks. */
-void news_segment_writer_add (NewsSegmentWriter *writer, NewsListKey key,
-                              const NewsMarkedPosting *postings, gsize count, const guint8 *marks);
+/* Several postings for one item become one. */
+void news_segment_writer_add (NewsSegmentWriter *writer, NewsListKey key, NewsPostings postings);
 
 /* Adds the list that a reader of a taken block of the same segment is at. */
 void news_segment_writer_copy (NewsSegmentWriter *writer, const NewsSegmentReader *reader);
