@@ -87,7 +87,7 @@ export async function flaws(page) {
     const found = violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 150)} ${nodes[0].failureSummary}`);
     const boxes = [document.documentElement, ...document.querySelectorAll('dialog[open]')];
     const cut = [...document.querySelectorAll('button, input, select')].filter((control) => control.getBoundingClientRect().right > width + 1);
-    return [...found, ...boxes.some((box) => box.scrollWidth > width) ? ['too wide'] : [], ...cut.map((control) => `off the screen: ${control.outerHTML}`)];
+    return [...found, ...boxes.some((box) => box.scrollWidth > width) ? ['too wide'] : [], ...cut.map((control) => `off the screen: ${control.name || control.textContent}`)];
   }, page.viewportSize().width);
 }
 

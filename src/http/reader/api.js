@@ -1,5 +1,5 @@
 import { queryString } from './dom.js';
-import { t } from './words.js';
+import { explain, t } from './words.js';
 
 export class ApiError extends Error {
   /** @param {number} status 0 if the server could not be reached @param {string} message */
@@ -20,13 +20,15 @@ export const session = {
 
 export const mayEdit = () => session.me !== null && session.me.role !== 'reader' && !session.me.read_only;
 
-/** @param {number} status @param {string} body */
+/** @param {number} status @param {string} body @returns {ApiError} */
 function failure(status, body) {
   if (status === 0) return new ApiError(0, t('The archive cannot be reached.'));
   if (status === 401 && session.me) dispatchEvent(new Event('loggedout'));
   try {
-    return new ApiError(status, t(JSON.parse(body).error));
+    return new ApiError(status, explain(JSON.parse(body).error));
   } catch {
+    // A proxy has answered in the server's place.
+    if (status >= 502) return failure(0, '');
     return new ApiError(status, t('The server answered with status {0}.', status));
   }
 }
@@ -63,12 +65,12 @@ export async function refreshSession() {
   if (me.role !== before.role || me.read_only !== before.read_only) dispatchEvent(new Event('rolechanged'));
 }
 
-/** @param {string} method @param {string} path @param {Fields} [fields] @returns {Promise<any>} */
+/** @param {string} method @param {string} path @param {Fields | File} [fields] @returns {Promise<any>} */
 export async function send(method, path, fields = {}) {
   const proof = session.me?.csrf ?? '';
-  const headers = { 'Content-Type': 'application/json', 'X-CSRF-Token': proof };
+  const headers = { 'Content-Type': fields instanceof File ? 'application/octet-stream' : 'application/json', 'X-CSRF-Token': proof };
   try {
-    const response = await request(path, { method, headers, body: JSON.stringify(fields) });
+    const response = await request(path, { method, headers, body: fields instanceof File ? fields : JSON.stringify(fields) });
     return response.status === 204 ? null : await response.json();
   } catch (error) {
     if (!proof || !(error instanceof ApiError) || error.status !== 403) throw error;

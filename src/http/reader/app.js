@@ -1,7 +1,7 @@
 import { ApiError, get, refreshSession, session } from './api.js';
 import { fill, link } from './dom.js';
 import { listenForKeys } from './keys.js';
-import { forgetFavourites, keepFavourites } from './offline.js';
+import { forgetFavourites, syncFavourites } from './offline.js';
 import { accountPage } from './pages/account.js';
 import { adminPage } from './pages/admin.js';
 import { briefingPage } from './pages/briefing.js';
@@ -67,7 +67,12 @@ async function start() {
   if (['apply', 'setup'].includes(address().parts[0])) history.replaceState(null, '', link(''));
   fill(document.body, shell());
   await useRoutes(pages);
-  return keepFavourites();
+  return syncFavourites();
+}
+
+/** Takes up what another tab, another device or an admin has changed. */
+function catchUp() {
+  if (session.me && !document.hidden) Promise.all([refreshSession(), syncFavourites()]).catch(() => {});
 }
 
 document.documentElement.lang = language === 'zh' ? 'zh-Hans' : 'en';
@@ -77,7 +82,9 @@ applyTheme();
 listenForKeys();
 acceptDrops();
 ignoreDoubleClicks();
-addEventListener('hashchange', () => session.me && refreshSession().catch(() => {}));
+addEventListener('hashchange', catchUp);
+addEventListener('online', catchUp);
+document.addEventListener('visibilitychange', catchUp);
 addEventListener('rolechanged', () => {
   fill(document.body, shell());
   reload();

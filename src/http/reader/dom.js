@@ -54,6 +54,24 @@ export function whileShown(element, milliseconds, work) {
   setTimeout(again, milliseconds);
 }
 
+/**
+ * A part of a page that follows what `load` gives. It is drawn again only when that changes, and not under the keyboard.
+ * @template T @param {number} milliseconds @param {() => Promise<T>} load @param {(value: T) => Child} draw
+ */
+export async function live(milliseconds, load, draw) {
+  const holder = h('div');
+  let shown = '';
+  const refresh = async () => {
+    const value = await load();
+    if (shown === JSON.stringify(value) || holder.querySelector(':focus-visible')) return;
+    shown = JSON.stringify(value);
+    fill(holder, draw(value));
+  };
+  await refresh();
+  whileShown(holder, milliseconds, refresh);
+  return holder;
+}
+
 /** @param {Fields} fields @returns {string} "?a=b", without the empty ones; a list repeats its key */
 export function queryString(fields) {
   const pairs = Object.entries(fields).filter(([, value]) => value || value === 0);

@@ -1,21 +1,26 @@
-// Shows the page that the address names. Going back gives the list as it was left, with all that
-// had been loaded and at the same place.
-import { ApiError, messageOf } from './api.js';
+// Shows the page that the address names. Going back or reloading gives it as it was left: with all
+// that had been loaded, at the same place, and with the keyboard on the same link.
+import { ApiError, messageOf, session } from './api.js';
 import { fill, h, link } from './dom.js';
-import { button, emptyState } from './parts/controls.js';
+import { growList } from './parts/cards.js';
+import { button, deadEnd } from './parts/controls.js';
 import { t } from './words.js';
 
 const PAGES_KEPT = 12;
+const PLACES_KEPT = 100;
 
 /** @typedef {(address: Address) => Promise<Page>} Route */
-/** @typedef {{page: Page, element: HTMLElement, scroll: number}} Visit */
+/** @typedef {{page: Page, element: HTMLElement}} Visit */
+/** @typedef {{scroll: number, href?: string | null, nth?: number}} Place */
 
 export const main = h('main', { id: 'main', tabindex: -1 });
 
 /** @type {Map<number, Visit>} */
 const visits = new Map();
-/** @type {Visit | undefined} */
-let current;
+/** Where each entry of the history was left. @type {Map<number, Place>} */
+const places = new Map(JSON.parse(sessionStorage.getItem('places') ?? '[]'));
+/** The entry that is shown. @type {number | undefined} */
+let shownKey;
 /** @type {Record<string, Route>} */
 let routes = {};
 let turn = 0;
@@ -32,13 +37,13 @@ function errorPage(error) {
   const retry = button(t('Try again'), reload);
   if (status === 404) {
     const home = h('a', { class: 'button', href: link('') }, t('Front page'));
-    return { title: t('Not found'), content: emptyState('search', t('Not found'), t('It may have been withdrawn or removed, or the address is wrong.'), home) };
+    return { title: t('Not found'), content: deadEnd('search', t('Not found'), t('It may have been withdrawn or removed, or the address is wrong.'), home) };
   }
   if (status === 0) {
     const favourites = h('a', { class: 'button primary', href: link('favourites') }, t('Favourites'));
-    return { title: t('Offline'), content: emptyState('alert', messageOf(error), t('Your favourites can still be read.'), [favourites, retry]) };
+    return { title: t('Offline'), content: deadEnd('alert', messageOf(error), t('Your favourites can still be read.'), [favourites, retry]) };
   }
-  return { title: t('That did not work'), content: emptyState('alert', t('That did not work'), messageOf(error), retry) };
+  return { title: t('That did not work'), content: deadEnd('alert', t('That did not work'), messageOf(error), retry) };
 }
 
 /** @param {number} key @returns {Promise<Visit>} */
@@ -46,7 +51,7 @@ async function visit(key) {
   const wanted = address();
   const route = Object.hasOwn(routes, wanted.parts[0]) ? routes[wanted.parts[0]] : () => Promise.reject(new ApiError(404, ''));
   /** @param {Page} page */
-  const made = (page) => ({ page, element: h('div', 'page', page.content), scroll: 0 });
+  const made = (page) => ({ page, element: h('div', 'page', page.content) });
   try {
     const fresh = made(await route(wanted));
     if (fresh.page.isKept) visits.set(key, fresh);
@@ -58,47 +63,72 @@ async function visit(key) {
   }
 }
 
-/** @param {number} [scroll] */
-async function show(scroll) {
+/** @param {string | null | undefined} href */
+const linksTo = (href) => [...main.querySelectorAll('a')].filter((anchor) => anchor.getAttribute('href') === href && anchor.tabIndex >= 0);
+
+/** Only a link is remembered: after a change, the button in the same place could be another row's. */
+function rememberPlace() {
+  if (shownKey === undefined) return;
+  const anchor = document.activeElement?.closest('a') ?? document.activeElement?.closest('article')?.querySelector('a[data-stop]');
+  const href = anchor && main.contains(anchor) ? anchor.getAttribute('href') : null;
+  places.delete(shownKey);
+  places.set(shownKey, { scroll: scrollY, href, nth: linksTo(href).findIndex((other) => other === anchor) });
+  sessionStorage.setItem('places', JSON.stringify([...places].slice(-PLACES_KEPT)));
+}
+
+/** @param {Place} place @param {number} mine */
+async function returnTo({ scroll, href, nth = 0 }, mine) {
+  while (document.documentElement.scrollHeight < scroll + innerHeight && await growList(main)) if (mine !== turn) return;
+  (linksTo(href)[Math.max(nth, 0)] ?? main).focus({ preventScroll: true });
+  scrollTo(0, scroll);
+}
+
+async function show() {
   const mine = ++turn;
-  if (current) current.scroll = scrollY;
+  rememberPlace();
   if (!history.state) history.replaceState({ key: Date.now() + Math.random() }, '');
   const { key } = history.state;
   main.ariaBusy = 'true';
   const next = visits.get(key) ?? await visit(key);
   if (mine !== turn) return;
-  current = next;
-  main.ariaBusy = 'false';
+  // Until it is back in its place, that is not to be forgotten.
+  shownKey = undefined;
   fill(main, next.element);
   document.title = `${next.page.title} · newsfs`;
-  dispatchEvent(new Event('pageshown'));
+  await returnTo(places.get(key) ?? { scroll: 0 }, mine);
+  if (mine !== turn) return;
+  shownKey = key;
+  main.ariaBusy = 'false';
   const first = main.querySelector('[autofocus]');
-  if (scroll === undefined) (first instanceof HTMLElement ? first : main).focus({ preventScroll: true });
-  scrollTo(0, scroll ?? next.scroll);
+  if (first instanceof HTMLElement) first.focus();
+  dispatchEvent(new Event('pageshown'));
 }
 
 /** Loads the page afresh, after a change. */
 export function reload() {
   visits.clear();
-  return show(scrollY);
+  return show();
 }
 
 /** Goes elsewhere after a change. @param {string} target */
 export function go(target) {
+  if (location.hash === target) return reload();
   visits.clear();
-  if (location.hash === target) reload();
-  else location.hash = target;
+  location.hash = target;
+  return new Promise((shown) => addEventListener('pageshown', shown, { once: true }));
 }
 
 /** @param {Record<string, Route>} table */
 export function useRoutes(table) {
   routes = table;
+  shownKey = undefined;
   visits.clear();
   return show();
 }
 
 history.scrollRestoration = 'manual';
-addEventListener('hashchange', () => show());
+addEventListener('hashchange', show);
+addEventListener('pagehide', () => session.me && rememberPlace());
 // The browser does nothing for a link to the page that is shown.
 addEventListener('click', ({ target }) => {
   if (target instanceof Element && target.closest('a')?.getAttribute('href') === (location.hash || link(''))) reload();

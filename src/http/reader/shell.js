@@ -1,12 +1,17 @@
 // What surrounds every page: the search box, and the sections as a side column or a phone's tabs.
-import { session } from './api.js';
-import { h, link } from './dom.js';
-import { brand, heading } from './parts/controls.js';
+import { get, session } from './api.js';
+import { fill, h, link } from './dom.js';
+import { badge, brand, heading } from './parts/controls.js';
 import { icon } from './parts/icons.js';
 import { address, go, main } from './router.js';
 import { t } from './words.js';
 
 /** @typedef {{path: string, name: string, icon: string, key?: string, isTab?: boolean}} Section */
+
+const PENDING_MILLISECONDS = 30_000;
+
+/** What waits for an admin's decision, as last asked. */
+const pending = { count: 0, askedAt: -Infinity };
 
 /** @returns {Section[][]} */
 export function sections() {
@@ -35,7 +40,21 @@ export function sections() {
 }
 
 /** @param {Section} section */
-const sectionLink = (section) => h('a', { href: link(section.path), 'data-section': section.path }, icon(section.icon), h('span', {}, section.name));
+const sectionLink = (section) => h('a', { href: link(section.path), 'data-section': section.path }, icon(section.icon), h('span', {}, section.name),
+  ['admin', 'more'].includes(section.path) && h('span', 'pending'));
+
+function markPending() {
+  for (const mark of document.querySelectorAll('.pending')) fill(mark, session.me?.role === 'admin' && badge(pending.count));
+}
+
+/** @returns {Promise<Pending>} */
+export async function askPending() {
+  pending.askedAt = performance.now();
+  const counts = await get('pending');
+  pending.count = counts.applications + counts.quarantined + counts.incomplete;
+  markPending();
+  return counts;
+}
 
 const sectionGroups = () => sections().map((group) => h('div', 'group', group.map(sectionLink)));
 
@@ -55,8 +74,8 @@ function searchForm() {
 export function shell() {
   const tabs = [...sections().flat().filter((section) => section.isTab), { path: 'more', name: t('More'), icon: 'menu' }];
   return [
-    h('button', { class: 'skip button', onclick: () => main.focus() }, t('Skip to the content')),
-    h('header', 'masthead', h('a', { href: link(''), 'aria-label': 'newsfs' }, brand()), searchForm()),
+    h('header', 'masthead', h('button', { class: 'skip button', onclick: () => main.focus() }, t('Skip to the content')),
+      h('a', { href: link(''), 'aria-label': 'newsfs' }, brand()), searchForm()),
     h('nav', { class: 'sections', 'aria-label': t('Sections') }, sectionGroups()),
     main,
     h('nav', { class: 'tab-bar', 'aria-label': t('Sections') }, tabs.map(sectionLink)),
@@ -65,7 +84,7 @@ export function shell() {
 
 /** @returns {Promise<Page>} */
 export async function morePage() {
-  return { title: t('More'), content: [heading(t('More')), h('nav', 'menu', sectionGroups())] };
+  return { title: t('More'), content: [heading(t('More')), h('nav', { class: 'menu', 'aria-label': t('More') }, sectionGroups())] };
 }
 
 addEventListener('pageshown', () => {
@@ -73,6 +92,8 @@ addEventListener('pageshown', () => {
   for (const anchor of document.querySelectorAll('[data-section]')) {
     anchor.ariaCurrent = anchor.getAttribute('data-section') === parts[0] ? 'page' : null;
   }
+  markPending();
+  if (session.me?.role === 'admin' && performance.now() - pending.askedAt > PENDING_MILLISECONDS) askPending().catch(() => {});
   const box = document.getElementById('query');
   if (box instanceof HTMLInputElement && !['item', 'event'].includes(parts[0])) box.value = parts[0] === 'search' ? query.q ?? '' : '';
 });

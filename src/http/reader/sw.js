@@ -6,7 +6,9 @@
 const BUILD = { version: '', files: [''] };
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
-const PATIENCE_MILLISECONDS = 8000;
+const PATIENCE_MILLISECONDS = 2000;
+const PROBE_MILLISECONDS = 6000;
+const SECOND_CHANCE_MILLISECONDS = 200;
 const SHELL = `shell-${BUILD.version}`;
 
 worker.addEventListener('install', (event) => {
@@ -20,18 +22,57 @@ async function dropOlderShells() {
 
 worker.addEventListener('activate', (event) => event.waitUntil(dropOlderShells()));
 
-/** A gateway's failure or a long silence counts as no network, if there is a copy to show. @param {Request} request */
+/** @param {number} milliseconds */
+const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** What a proxy answers in place of the server. 507 is the server's own. @param {Response} response */
+const isFromGateway = ({ status }) => status >= 502 && status !== 507;
+
+let isSilent = false;
+/** @type {Promise<boolean> | undefined} */
+let probing;
+
+/** Asks for what takes the server no work, to tell a slow answer from none. */
+function probe() {
+  probing ??= fetch('sw.js', { method: 'HEAD', cache: 'no-store', signal: AbortSignal.timeout(PROBE_MILLISECONDS) })
+    .then(() => false, () => true)
+    .then((silent) => {
+      probing = undefined;
+      isSilent = silent;
+      return silent;
+    });
+  return probing;
+}
+
+/** Gives up a request once the server is silent. If it was so before, the reader is hardly kept waiting again. @param {Request} request */
+async function fetchUnlessSilent(request) {
+  const control = new AbortController();
+  let isAnswered = false;
+  const watch = async () => {
+    if (isSilent) await Promise.race([probe(), sleep(SECOND_CHANCE_MILLISECONDS)]);
+    while (!isSilent && !isAnswered) {
+      await sleep(PATIENCE_MILLISECONDS);
+      if (!isAnswered) await probe();
+    }
+    if (!isAnswered) control.abort();
+  };
+  watch();
+  const response = await fetch(request, { signal: control.signal }).catch(() => Response.error());
+  isAnswered = true;
+  return response;
+}
+
+/** @param {Request} request */
 async function answer(request) {
-  const fetching = fetch(request).catch(() => Response.error());
-  const kept = await caches.match(request.url.split('#')[0]);
-  if (!kept) return fetching;
-  /** @type {Response} */
-  const response = await Promise.race([fetching, new Promise((resolve) => setTimeout(resolve, PATIENCE_MILLISECONDS, kept))]);
-  return response.type === 'error' || [502, 504].includes(response.status) ? kept : response;
+  const response = await fetchUnlessSilent(request);
+  const hasFailed = response.type === 'error' || isFromGateway(response);
+  return (hasFailed && await caches.match(request.url.split('#')[0])) || response;
 }
 
 worker.addEventListener('fetch', (event) => {
   const { request } = event;
   if (request.method !== 'GET' || request.destination === 'video' || request.destination === 'audio') return;
+  // Downloads are left to the browser.
+  if (request.mode === 'navigate' && new URL(request.url).pathname !== '/') return;
   event.respondWith(answer(request));
 });

@@ -21,7 +21,8 @@ interface Version {
 }
 
 interface VersionedItem extends Item { versions: Version[] }
-interface Story extends VersionedItem { body: string | null; comments: string | null; parts: string[] }
+interface Correction { field: string; at: string; was: string[]; now: string[] }
+interface Story extends VersionedItem { body: string | null; comments: string | null; corrections: Correction[]; parts: string[] }
 
 interface EventSummary {
   connector: string; name: string; began: string | null; ended: string | null;
@@ -46,17 +47,19 @@ interface Account {
   id: number; name: string; role: 'applicant' | 'reader' | 'editor' | 'admin'; quota_bytes: number | null; uploaded_bytes: number;
   application: { version: string; for: 'account' | 'quota'; quota_bytes: number | null; note: string | null; since: string } | null;
 }
-interface Me extends Account { csrf: string; read_only: boolean }
+interface Me extends Account { csrf: string; read_only: boolean; may_mail: boolean }
 interface Token { id: number; kind: string; label: string | null; created: string }
 
 interface Subscription {
   id: number; name: string; query: string; kind: string; template: string | null; schedule: string | null; unread: number;
+  per_event: boolean; min_mentions: number | null;
   deliveries: { by: string; to: string; problem: string | null }[];
 }
 interface Habits { on: boolean; preferences: { kind: string; name: string; weight: number }[] }
 
 interface DroppedFile { file: string; size_bytes: number; reason: string | null; receipt?: string }
 interface Receipt { rejected: boolean; counts: Record<string, number>; items: { state: string; id?: string; title?: string }[] }
+interface Pending { applications: number; quarantined: number; incomplete: number; rejected: number; failing_feeds: number }
 interface Held { id: string; since: string; title: string | null; rules: string | null }
 
 interface Figures {
@@ -66,5 +69,6 @@ interface Figures {
 
 interface Feed {
   id: number; name: string | null; url: string; state: string; entries: number;
-  last_news: string | null; problem: string | null;
+  folder: string | null; every: string | null; zone: string | null; full: boolean; enclosures: boolean;
+  last_news: string | null; next_poll: string | null; problem: string | null;
 }

@@ -1,4 +1,5 @@
 // The reader's language, and how it writes dates and numbers. Texts are keyed by their English.
+import { messages } from './messages-zh.js';
 import { chinese } from './words-zh.js';
 
 export const language = localStorage.getItem('language') ?? (navigator.language.startsWith('zh') ? 'zh' : 'en');
@@ -23,6 +24,27 @@ export function t(english, ...values) {
   });
 }
 
+/** The server's messages as patterns, the most exact first. */
+const patterns = language !== 'zh' ? [] : Object.keys(messages).sort((a, b) => b.length - a.length).map((english) => ({
+  english, pattern: new RegExp(`^${english.replace(/[\\^$.*+?()[\]|]/g, '\\$&').replace(/\{\d\}|([{}])/g, (_, brace) => (brace ? `\\${brace}` : '(.*?)'))}$`),
+}));
+
+/**
+ * An error, a reason or a note of the server's, in the reader's language. A message may hold another, or follow a file's name.
+ * @param {string | null | undefined} text @returns {string}
+ */
+export function explain(text) {
+  if (!text || language !== 'zh') return text ?? '';
+  return text.split('\n').map((line) => {
+    for (const { english, pattern } of patterns) {
+      const values = line.match(pattern)?.slice(1);
+      if (values) return messages[english].replace(/(“?)\{(\d)\}/g, (_, quote, index) => quote + (quote ? values[index] : explain(values[index])));
+    }
+    const [, before, after] = line.match(/^(.+?): (.+)$/) ?? [];
+    return after ? `${explain(before)}：${explain(after)}` : line;
+  }).join('\n');
+}
+
 /** A key of the API, such as a category or a role, as a word. @param {string} key */
 export const label = (key) => t(key.charAt(0).toUpperCase() + key.slice(1).replaceAll('_', ' '));
 
@@ -32,8 +54,17 @@ export const roleName = (role) => (role === 'admin' ? t('Administrator') : label
 /** A field's or dimension's name in the reader's language. @param {Labelled} row */
 export const labelOf = (row) => (language === 'zh' ? row.label.zh : row.label.en);
 
+const INITIALS = /^(us|usa|uk|eu|un|uae|ai|ev|it|pc|ipo|nba|wnba|nfl|ncaa|cba|mma|ufc|fifa|uefa|nato|nasa|fbi|cia|nsa|doj|epa|irs|gop|isis|opec|[b-df-hj-np-tv-xz]{2,5}|lgbtq?)$/;
+const SMALL_WORDS = /^(a|an|and|at|for|in|of|on|or|the|to|vs)$/;
+
+/** Categories are filed in small letters, so "us congress" needs its capitals back. @param {string} level */
+function titleCase(level) {
+  const capitalise = (/** @type {string} */ word) => word.charAt(0).toUpperCase() + word.slice(1);
+  return level.replaceAll('_', ' ').replace(/[\p{L}'’]+/gu, (word, at) => (at > 0 && SMALL_WORDS.test(word) ? word : INITIALS.test(word) ? word.toUpperCase() : capitalise(word)));
+}
+
 /** @param {string} category "sports/tennis" */
-export const categoryName = (category) => category.split('/').map(label).join(' › ');
+export const categoryName = (category) => category.split('/').map((level) => t(titleCase(level))).join(' › ');
 
 /** @param {string} code */
 export function languageName(code) {
@@ -68,7 +99,9 @@ export const momentOf = ({ date, time }) => Date.parse(time ?? date ?? '') || Nu
 export const formatSpan = ({ began, ended }) => (began === ended ? formatDay(began) : `${formatDay(began)} – ${formatDay(ended)}`);
 
 /** Something that happened in the archive, on the reader's clock. @param {string} time */
-export const formatMoment = (time) => new Date(time).toLocaleString(locale, { dateStyle: 'medium', timeStyle: 'short' });
+export const formatMoment = (time) => new Date(time).toLocaleString(locale, {
+  year: 'numeric', month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', timeZoneName: 'short',
+});
 
 /** @param {number} seconds */
 export function formatDuration(seconds) {

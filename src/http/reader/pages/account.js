@@ -1,11 +1,12 @@
 import { get, send, session } from '../api.js';
 import { h } from '../dom.js';
 import { showShortcuts } from '../keys.js';
-import { button, checkbox, chooser, field, heading, labelled, newPasswordField, section, table } from '../parts/controls.js';
-import { announce, ask, confirmAction, showSecret } from '../parts/dialogs.js';
+import { button, checkbox, chooser, field, heading, labelled, newPasswordField, section } from '../parts/controls.js';
+import { announce, ask, showSecret } from '../parts/dialogs.js';
+import { tokenTable } from '../parts/tokens.js';
 import { reload } from '../router.js';
 import { chosenTheme, setTheme } from '../theme.js';
-import { formatMoment, formatSize, language, roleName, setLanguage, t } from '../words.js';
+import { formatSize, language, roleName, setLanguage, t } from '../words.js';
 
 function changePassword() {
   ask(t('Change password'), [
@@ -23,7 +24,7 @@ function applyForQuota(limit) {
   ask(t('Apply for more'), [
     field(t('Quota in megabytes'), 'megabytes', { type: 'number', min: Math.floor(limit / 2 ** 20) + 1, required: true }, t('In all. You have {0} now.', formatSize(limit))),
     field(t('Reason'), 'note', { maxlength: 500 }),
-  ], t('Apply'), (values) => send('POST', 'me/application', values).then(reload));
+  ], t('Apply'), (values) => send('POST', 'me/application', values).then(() => announce(t('Your application has been sent.'))));
 }
 
 function makeToken() {
@@ -47,12 +48,6 @@ export async function accountPage() {
   /** @type {[Me, {tokens: Token[]}]} */
   const [me, { tokens }] = await Promise.all([get('me'), get('me/tokens')]);
   const logOut = () => send('POST', 'logout').then(() => dispatchEvent(new Event('loggedout')));
-  /** @type {Record<string, string>} */
-  const kinds = { session: t('Browser'), api: 'API', feed: t('Atom feed') };
-  const rows = tokens.map(({ id, kind, label: purpose, created }) => [
-    kinds[kind], purpose, formatMoment(created),
-    button(t('Revoke'), () => confirmAction(t('Revoke'), [kinds[kind], purpose].filter(Boolean).join(' · '), () => send('DELETE', `me/tokens/${id}`), t('Revoked.'))),
-  ]);
   return {
     title: t('Account'),
     content: [
@@ -62,7 +57,7 @@ export async function accountPage() {
         labelled(t('Appearance'), chooser(t('Appearance'), { system: t('As the system'), light: t('Light'), dark: t('Dark') }, chosenTheme(), setTheme)),
         button(t('Keyboard shortcuts'), showShortcuts))),
       section(t('Upload quota'), quota(me)),
-      section(t('Logins and tokens'), table([t('Type'), t('What it is for'), t('Since'), ''], rows),
+      section(t('Logins and tokens'), tokenTable(tokens, (id) => send('DELETE', `me/tokens/${id}`)),
         h('div', 'actions', button(t('New token'), makeToken), h('a', { class: 'button', href: 'api/openapi.yaml', download: true }, t('The API’s description')))),
     ],
   };

@@ -1,7 +1,7 @@
 // The quarantine and the trash.
 import { get, mayEdit, send } from '../api.js';
-import { h } from '../dom.js';
-import { button, section, table } from '../parts/controls.js';
+import { h, link } from '../dom.js';
+import { button, cutShort, section, table } from '../parts/controls.js';
 import { confirmAction, showDialog } from '../parts/dialogs.js';
 import { formatMoment, t } from '../words.js';
 
@@ -29,11 +29,11 @@ async function review(path, rules) {
     story.comments && section(t('Comments'), lines(story.comments))));
 }
 
-/** @param {string} hold @param {string} releaseVerb */
-export async function heldTab(hold, releaseVerb) {
-  /** @type {Held[]} */
-  const all = (await get(`held/${hold}`)).held;
-  return table([t('Id'), hold === 'trash' ? t('Headline') : t('Rules that matched'), t('Since'), ''], all.map(({ id, title, rules, since }) => {
+/** @param {string} hold @param {string} releaseVerb @param {number} limit */
+export async function heldTab(hold, releaseVerb, limit) {
+  /** @type {{held: Held[], total: number}} */
+  const { held: all, total } = await get(`held/${hold}`, { limit });
+  const list = table([t('Id'), hold === 'trash' ? t('Headline') : t('Rules that matched'), t('Since'), ''], all.map(({ id, title, rules, since }) => {
     const path = `held/${hold}/${id}`;
     const name = `${id} · ${title ?? rules}`;
     return [h('code', {}, id), title ?? rules, formatMoment(since), h('div', 'actions',
@@ -43,4 +43,5 @@ export async function heldTab(hold, releaseVerb) {
         button(t('Delete'), () => confirmAction(t('Delete for good'), name, () => send('DELETE', path), t('Deleted.'))),
       ])];
   }));
+  return [list, cutShort(all.length, total, () => location.assign(link(`admin/${hold}`, { limit: limit * 10 })))];
 }

@@ -1,14 +1,17 @@
 import { get, mayEdit, send } from '../api.js';
-import { fill, h, link, whileShown } from '../dom.js';
-import { button, heading, section, table, tabs } from '../parts/controls.js';
+import { h, link, live } from '../dom.js';
+import { badge, button, cutShort, heading, section, table, tabs } from '../parts/controls.js';
 import { confirmAction } from '../parts/dialogs.js';
-import { reload } from '../router.js';
-import { formatNumber, formatSize, label, t } from '../words.js';
+import { rejectedTable } from '../parts/rejected.js';
+import { askPending } from '../shell.js';
+import { explain, formatNumber, formatSize, label, t } from '../words.js';
 import { accountsTab } from './admin-accounts.js';
+import { filterTab } from './admin-filter.js';
 import { heldTab } from './admin-held.js';
 import { sourcesTab } from './admin-sources.js';
 
 const POLL_MILLISECONDS = 3000;
+const ROWS = 100;
 
 /** @param {any} value */
 const isPlain = (value) => value === null || typeof value !== 'object';
@@ -17,7 +20,7 @@ const isPlain = (value) => value === null || typeof value !== 'object';
 function figure(key, value) {
   if (typeof value === 'number') return key.endsWith('bytes') ? formatSize(value) : formatNumber(value);
   if (typeof value === 'boolean') return value ? t('Yes') : t('No');
-  return isPlain(value) ? value ?? '–' : Object.values(value).join(', ');
+  return isPlain(value) ? explain(value) || '–' : Object.values(value).join(', ');
 }
 
 /** @param {string} key */
@@ -27,7 +30,7 @@ const figureName = (key) => label(key.replace(/_bytes$/, ''));
 function describe(part) {
   const entries = Object.entries(part);
   return [
-    h('dl', 'figures', entries.filter(([, value]) => isPlain(value)).map(([key, value]) => h('div', typeof value === 'string' ? 'wordy' : '', h('dt', {}, figureName(key)), h('dd', {}, figure(key, value))))),
+    entries.some(([, value]) => isPlain(value)) && h('dl', 'figures', entries.filter(([, value]) => isPlain(value)).map(([key, value]) => h('div', typeof value === 'string' ? 'wordy' : '', h('dt', {}, figureName(key)), h('dd', {}, figure(key, value))))),
     entries.filter(([, value]) => !isPlain(value) && Object.keys(value).length).map(([key, value]) => {
       if (!Array.isArray(value)) return section(label(key), describe(value));
       const rows = value.map((row) => (isPlain(row) ? { [key]: row } : row));
@@ -37,60 +40,64 @@ function describe(part) {
   ];
 }
 
-/** @param {(status: Record<string, any>) => Child} show */
-async function liveStatus(show) {
-  const holder = h('div');
-  let shown = '';
-  const refresh = async () => {
-    const status = await get('status');
-    if (shown !== JSON.stringify(status)) fill(holder, status.problems.map((/** @type {string} */ text) => h('p', 'notice', text)), show(status));
-    shown = JSON.stringify(status);
-  };
-  await refresh();
-  whileShown(holder, POLL_MILLISECONDS, refresh);
-  return holder;
+/** @param {(status: Record<string, any>) => any} pick the part of the status to follow @param {(part: any) => Child} show */
+function liveStatus(pick, show) {
+  return live(POLL_MILLISECONDS, () => get('status').then((status) => ({ problems: status.problems, part: pick(status) })),
+    ({ problems, part }) => [problems.map((/** @type {string} */ text) => h('p', 'notice', explain(text))), show(part)]);
 }
 
-const overviewTab = () => liveStatus(({ problems: _problems, inbox: _inbox, cluster: _cluster, ...rest }) => describe(rest));
-
-const workersTab = () => liveStatus(({ cluster }) => (cluster ? describe(cluster) : h('p', 'quiet', t('Files are read on this machine. Set “queue” to have workers share the work.'))));
-
-async function queueTab() {
-  /** @param {DroppedFile} held */
-  const heldRow = ({ file, reason }) => [file, reason, mayEdit() && button(t('File it as it is'), () => send('POST', 'inbox/accept', { file }).then(reload))];
-  /** @param {DroppedFile} rejected */
-  const rejectedRow = ({ file, size_bytes: size, reason }) => [file, formatSize(size), reason,
-    mayEdit() && button(t('Delete'), () => confirmAction(t('Delete for good'), file, () => send('DELETE', 'rejected', { file }), t('Deleted.')))];
-  const { rejected } = await get('rejected');
+/** @param {Pending} pending */
+async function overviewTab(pending) {
+  /** @type {[number, string, string][]} */
+  const all = [
+    [pending.applications, t('Applications'), 'accounts'], [pending.quarantined, t('In quarantine'), 'quarantine'],
+    [pending.incomplete, t('Incomplete files'), 'queue'], [pending.rejected, t('Rejected files'), 'queue'], [pending.failing_feeds, t('Failing feeds'), 'sources'],
+  ];
+  const waiting = all.filter(([count]) => count).map(([count, name, tab]) => h('a', { class: 'chip', href: link(`admin/${tab}`) }, name, badge(count)));
   return [
-    await liveStatus(({ inbox: { incomplete, served: _served, ...counts } }) => [describe(counts), section(t('Incomplete'), table([t('File'), t('Reason'), ''], incomplete.map(heldRow)))]),
-    section(t('Rejected'), table([t('File'), t('Size'), t('Reason'), ''], rejected.map(rejectedRow))),
+    section(t('Waiting for you'), waiting.length ? h('div', 'chips', waiting) : h('p', 'quiet', t('None.'))),
+    section(t('The archive'), await liveStatus(({ problems: _problems, inbox: _inbox, cluster: _cluster, ...rest }) => rest, describe)),
+  ];
+}
+
+const workersTab = () => liveStatus(({ cluster }) => cluster,
+  (cluster) => (cluster ? describe(cluster) : h('p', 'quiet', t('Files are read on this machine. Set “queue” to have workers share the work.'))));
+
+/** @param {number} limit */
+async function queueTab(limit) {
+  /** @param {DroppedFile} held */
+  const heldRow = ({ file, reason }) => [file, explain(reason),
+    mayEdit() && button(t('File it as it is'), () => confirmAction(t('File it as it is'), file, () => send('POST', 'inbox/accept', { file }), t('Being read…')))];
+  const { rejected, total } = await get('rejected', { limit });
+  return [
+    await liveStatus(({ inbox }) => inbox,
+      ({ incomplete, served: _served, ...counts }) => [describe(counts), section(t('Incomplete files'), table([t('File'), t('Reason'), ''], incomplete.map(heldRow)))]),
+    section(t('Rejected files'), rejectedTable(rejected, 'rejected', (file) => file),
+      cutShort(rejected.length, total, () => location.assign(link('admin/queue', { limit: limit * 10 })))),
   ];
 }
 
 /** @param {Address} address @returns {Promise<Page>} */
-export async function adminPage({ parts }) {
-  /** @type {[string, string, () => Promise<Child>][]} */
+export async function adminPage(address) {
+  const pending = await askPending();
+  const limit = Number(address.query.limit) || ROWS;
+  /** @type {[string, string, () => Promise<Child>, number?][]} */
   const all = [
-    ['', t('Overview'), overviewTab],
-    ['queue', t('Queue'), queueTab],
-    ['quarantine', t('Quarantine'), () => heldTab('quarantine', t('Release'))],
-    ['trash', t('Trash'), () => heldTab('trash', t('Restore'))],
-    ['sources', t('Sources'), sourcesTab],
+    ['', t('Overview'), () => overviewTab(pending)],
+    ['queue', t('Queue'), () => queueTab(limit), pending.incomplete + pending.rejected],
+    ['quarantine', t('Quarantine'), () => heldTab('quarantine', t('Release'), limit), pending.quarantined],
+    ['filter', t('Filter'), filterTab],
+    ['trash', t('Trash'), () => heldTab('trash', t('Restore'), limit)],
+    ['sources', t('Feeds'), sourcesTab, pending.failing_feeds],
     ['workers', t('Workers'), workersTab],
-    ['accounts', t('Accounts'), accountsTab],
+    ['accounts', t('Accounts'), () => accountsTab(address), pending.applications],
   ];
-  /** @type {{accounts: Account[]}} */
-  const { accounts } = await get('accounts');
-  const waiting = accounts.filter(({ application }) => application).length;
-  const chosen = all.find(([path]) => path === parts[1]) ?? all[0];
+  const chosen = all.find(([path]) => path === address.parts[1]) ?? all[0];
   return {
     title: t('Admin'),
     content: [
       heading(t('Admin')),
-      tabs('tabs', t('Admin'), all.map(([path, name]) => ({
-        name: [name, path === 'accounts' && waiting > 0 && h('span', 'badge first', formatNumber(waiting))], href: link(`admin/${path}`), isCurrent: path === chosen[0],
-      }))),
+      tabs('tabs', t('Admin'), all.map(([path, name, , count = 0]) => ({ name: [name, badge(count)], href: link(`admin/${path}`), isCurrent: path === chosen[0] }))),
       await chosen[2](),
     ],
   };

@@ -1,5 +1,5 @@
 // The pages before a login.
-import { send } from '../api.js';
+import { get, send } from '../api.js';
 import { fill, h, link } from '../dom.js';
 import { brand, button, field, form, labelled, newPasswordField } from '../parts/controls.js';
 import { language, setLanguage, t } from '../words.js';
@@ -19,10 +19,12 @@ async function enter(path, fields) {
   dispatchEvent(new Event('loggedin'));
 }
 
+const takesApplications = () => get('applications').then(({ open }) => open, () => false);
+
 export async function loginPage() {
   const password = field(t('Password'), 'password', { type: 'password', required: true, autocomplete: 'current-password' });
   return entrance(t('Log in'), form([nameField(), password], t('Log in'), (values) => enter('login', values)),
-    h('a', { href: link('apply') }, t('Apply for an account')));
+    await takesApplications() && h('a', { href: link('apply') }, t('Apply for an account')));
 }
 
 /** @param {Address} address */
@@ -33,6 +35,7 @@ export async function setupPage({ parts }) {
 }
 
 export async function applyPage() {
+  if (!await takesApplications()) return loginPage();
   const note = labelled(t('Who you are, for the admin'), h('textarea', { name: 'note', rows: 3, maxlength: 500 }));
   const holder = h('div');
   holder.append(form([nameField(), newPasswordField(t('Password')), note], t('Apply'), async (values) => {

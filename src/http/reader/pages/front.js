@@ -1,7 +1,7 @@
 import { get, partUrl, session } from '../api.js';
 import { h, link, term } from '../dom.js';
 import { favouriteButton, itemLink, itemList, stars, tile } from '../parts/cards.js';
-import { chooser, emptyState, section, tabs } from '../parts/controls.js';
+import { chooser, deadEnd, section, tabs } from '../parts/controls.js';
 import { reload } from '../router.js';
 import { categoryName, formatDay, label, languageName, t } from '../words.js';
 
@@ -10,21 +10,32 @@ const UNDER_THE_LEAD = 4;
 const BELOW_THE_LEAD = 6;
 const BESIDE_THE_LEAD = 3;
 const PICTURES = 4;
+const LEAD_PHOTO_WIDTH = 600;
+const OWN_CATEGORIES = 12;
 
 /** The standard ones keep their usual order, before the sources' own. @param {Tag[]} categories @param {string} chosen */
 function categoryBar(categories, chosen) {
   const present = categories.map(({ key }) => key);
-  const keys = [...STANDARD.filter((key) => present.includes(key)), ...present.filter((key) => !STANDARD.includes(key)).slice(0, 12)];
-  return tabs('tabs', t('Categories'), ['', ...keys].map((key) => ({
-    name: key ? categoryName(key) : t('Top stories'), href: link('', { category: key }), isCurrent: key === chosen,
-  })));
+  const keys = [...STANDARD.filter((key) => present.includes(key)), ...present.filter((key) => !STANDARD.includes(key)).slice(0, OWN_CATEGORIES)];
+  return tabs('tabs', t('Categories'), [
+    ...['', ...keys].map((key) => ({ name: key ? categoryName(key) : t('Top stories'), href: link('', { category: key }), isCurrent: key === chosen })),
+    ...keys.length < present.length ? [{ name: t('All categories'), href: link('reports', { by: 'category' }), isCurrent: false }] : [],
+  ]);
 }
 
-/** @param {Headline} event @param {string} rank */
-function headline(event, rank) {
+/** A thumbnail is too small to span the lead, so only a large photo does. @param {Headline} event @returns {Promise<boolean>} */
+async function hasLargePhoto({ picture }) {
+  /** @type {Item | null} */
+  const item = picture && await get(`items/${picture}`).catch(() => null);
+  return item?.type === 'image' && (item.width ?? 0) >= LEAD_PHOTO_WIDTH;
+}
+
+/** @param {Headline} event @param {string} rank @param {boolean} [isWide] */
+function headline(event, rank, isWide = false) {
   const item = event.lead;
   return h('article', `headline ${rank}`,
-    event.picture && h('a', { class: 'thumbnail', href: itemLink(item), tabindex: -1, 'aria-hidden': 'true' }, h('img', { src: partUrl(event.picture, 'thumbnail.jpg'), alt: '' })),
+    event.picture && h('a', { class: `thumbnail ${isWide ? 'wide' : ''}`, href: itemLink(item), tabindex: -1, 'aria-hidden': 'true' },
+      h('img', { src: partUrl(event.picture, isWide ? 'full.jpg' : 'thumbnail.jpg'), alt: '' })),
     h('p', 'kicker', stars(item.stars, item.stars_reason), item.category && categoryName(item.category)),
     h('h2', { lang: item.language }, h('a', { href: itemLink(item), 'data-stop': true }, item.title)),
     item.abstract && item.abstract !== item.title && h('p', { class: 'abstract', lang: item.language }, item.abstract),
@@ -49,7 +60,7 @@ async function headlines([lead, ...rest]) {
   const beside = rest.slice(0, lead.picture || lead.count > 2 ? BESIDE_THE_LEAD : BESIDE_THE_LEAD - 1);
   return [
     h('div', 'top-stories',
-      h('div', {}, headline(lead, 'lead'), await otherReports(lead)),
+      h('div', {}, headline(lead, 'lead', await hasLargePhoto(lead)), await otherReports(lead)),
       beside.length > 0 && h('div', 'beside', beside.map((event) => headline(event, '')))),
     h('div', 'other-stories', rest.slice(beside.length, beside.length + BELOW_THE_LEAD).map((event) => headline(event, ''))),
   ];
@@ -80,7 +91,7 @@ export async function frontPage({ query: { category = '' } }) {
   const title = category ? categoryName(category) : t('Front page');
   if (!latest && !q) {
     const upload = !session.me?.read_only && h('a', { class: 'button primary', href: link('upload') }, t('Upload'));
-    return { title, content: emptyState('paper', t('The archive is empty'), t('Drop articles, photos, recordings or clips anywhere on this page.'), upload) };
+    return { title, content: deadEnd('paper', t('The archive is empty'), t('Drop articles, photos, recordings or clips anywhere on this page.'), upload) };
   }
   return {
     title,

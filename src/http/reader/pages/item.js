@@ -3,13 +3,14 @@ import { h, link, term } from '../dom.js';
 import { nameFields, pathsOf } from '../fields.js';
 import { card, favouriteButton, stars } from '../parts/cards.js';
 import { button, section } from '../parts/controls.js';
+import { correctedMark } from '../parts/corrected.js';
 import { correctStory, trashStory, unmergeStory } from '../parts/corrections.js';
 import { showDialog } from '../parts/dialogs.js';
 import { icon } from '../parts/icons.js';
 import { player } from '../parts/player.js';
 import { relatedItems } from '../parts/related.js';
 import { topicLink } from '../parts/topics.js';
-import { categoryName, formatWhen, label, labelOf, t } from '../words.js';
+import { categoryName, explain, formatWhen, label, labelOf, t } from '../words.js';
 
 const RELATED = 5;
 const WRAPPED_WIDTH = { min: 45, max: 100 };
@@ -48,7 +49,10 @@ function diffLines(diff) {
 function versionRow(story, version) {
   const part = (/** @type {string} */ ending) => story.parts.find((name) => name.endsWith(`_${version.number}.${ending}`));
   const text = async () => showDialog(version.source ?? version.title, h('div', { class: 'prose', lang: story.language }, paragraphs(await getText(`items/${story.id}/${encodeURI(part('txt') ?? '')}`))));
-  const changes = async () => showDialog(t('From this version to the one shown'), diffLines(await getText(`items/${story.id}/${encodeURI(part('diff') ?? '')}`)));
+  const changes = async () => showDialog(t('From this version to the one shown'), [
+    story.corrections.length > 0 && h('p', 'notice', t('The version shown has an editor’s corrections, which are not the publisher’s.')),
+    diffLines(await getText(`items/${story.id}/${encodeURI(part('diff') ?? '')}`)),
+  ]);
   return h('li', {},
     h('div', {}, h('span', `badge ${version.kind}`, label(version.kind)), h('strong', {}, version.source ?? t('No source')), h('span', 'quiet', formatWhen(version)),
       version.title !== story.title && h('p', { lang: story.language }, version.title)),
@@ -64,7 +68,7 @@ function facts(story) {
     [t('Event'), [h('a', { href: link(`event/${story.connector}`) }, story.event)]],
     [t('Story'), story.story ? [h('a', { href: topicLink('story', story.story) }, story.story_name)] : []],
     ...nameFields().map(nameRow),
-    [t('Notes'), story.notes.map((text) => h('span', {}, text))],
+    [t('Notes'), story.notes.map((text) => h('span', {}, explain(text)))],
     [t('Id'), [h('code', {}, story.id)]],
   ];
   return h('dl', 'facts', rows.filter(([, values]) => values.length).map(([name, values]) => [h('dt', {}, name), h('dd', {}, values)]));
@@ -100,7 +104,7 @@ export async function itemPage({ parts, query }) {
       h('header', {},
         h('p', 'kicker', stars(story.stars, story.stars_reason), story.category && searchLink('category', story.category, categoryName(story.category))),
         h('h1', { lang: story.language }, story.title),
-        h('p', 'meta', story.source && h('span', 'source', searchLink('source', story.source)), story.byline && h('span', {}, story.byline), h('span', {}, formatWhen(story))),
+        h('p', 'meta', story.source && h('span', 'source', searchLink('source', story.source)), story.byline && h('span', {}, story.byline), h('span', {}, formatWhen(story)), correctedMark(story)),
         actions(story)),
       content(story, Number(query.at) || 0),
       facts(story),

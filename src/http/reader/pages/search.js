@@ -2,10 +2,11 @@
 import { ApiError, get, mayEdit, note, partUrl, send } from '../api.js';
 import { fill, h, link, queryString } from '../dom.js';
 import { facetFields } from '../fields.js';
+import { syncFavourites } from '../offline.js';
 import { briefing } from '../parts/briefing.js';
 import { card, itemLink, itemList, stars } from '../parts/cards.js';
 import { bars, histogram } from '../parts/charts.js';
-import { button, chooser, emptyState, heading, tabs, toast } from '../parts/controls.js';
+import { button, chooser, deadEnd, emptyState, heading, tabs, toast } from '../parts/controls.js';
 import { exportButton } from '../parts/downloads.js';
 import { filterChips, queryParts, tagName } from '../parts/filters.js';
 import { icon } from '../parts/icons.js';
@@ -14,6 +15,7 @@ import { formatDay, formatSpan, labelOf, momentOf, t } from '../words.js';
 import { editSubscription } from './subscriptions.js';
 
 const FACET_ROWS = 7;
+const MOST_FACET_ROWS = 5000;
 const ITEMS_IN_CHAPTERS = 60;
 const PLAIN_FACETS = ['type', 'stars', 'lang'];
 
@@ -22,18 +24,32 @@ const PLAIN_FACETS = ['type', 'stars', 'lang'];
 /** Below a place that the query names, its own places are the useful ones. @param {string} q @param {Part[]} parts @param {Tag[]} countries */
 async function placesFor(q, parts, countries) {
   const under = parts.filter(({ field }) => field?.facet === 'place').pop()?.value;
-  const { values } = under ? await get('facets/place', { q, under, limit: FACET_ROWS }) : { values: [] };
-  return values.length ? values : countries;
+  const { values } = under ? await get('facets/place', { q, under, limit: FACET_ROWS + 1 }) : { values: [] };
+  return values.length ? { places: values, under } : { places: countries };
 }
 
-/** @param {Facets} facets @param {(q: string) => string} target */
-function facetPanel(facets, target) {
+/** @param {import('../fields.js').Facet} field @param {Tag[]} tags one more than is shown, if there are more @param {Fields} asked @param {(q: string) => string} target */
+function facetGroup(field, tags, asked, target) {
+  const group = h('div');
+  /** @param {Tag[]} all @param {number} limit */
+  const show = (all, limit) => fill(group,
+    bars(all.slice(0, limit).map((tag) => ({ name: tagName(field.facet, tag), count: tag.count, href: target(tag.query), page: topicLink(field.facet, tag.key) }))),
+    all.length > limit && button(t('Show more'), async () => {
+      const larger = Math.min(limit * 5, MOST_FACET_ROWS);
+      show((await get(`facets/${field.facet}`, { ...asked, limit: Math.min(larger + 1, MOST_FACET_ROWS) })).values, larger);
+      [...group.querySelectorAll('a')].filter(({ className }) => className !== 'about')[limit]?.focus();
+    }, { class: 'plain' }));
+  return h('section', {}, h('h2', 'rubric', labelOf(field)), show(tags, FACET_ROWS));
+}
+
+/** @param {Facets} facets @param {{q: string, under?: string}} asked @param {(q: string) => string} target @param {HTMLElement} results */
+function facetPanel(facets, { q, under }, target, results) {
   // Those with few values, such as the type, go last.
   const shown = facetFields().filter(({ kind, facet }) => kind !== 'date' && facets[facet].some(({ count }) => count < facets.total))
     .sort((a, b) => Number(PLAIN_FACETS.includes(a.facet)) - Number(PLAIN_FACETS.includes(b.facet)));
-  const groups = shown.map((field) => h('section', {}, h('h2', 'rubric', labelOf(field)),
-    bars(facets[field.facet].map((tag) => ({ name: tagName(field.facet, tag), count: tag.count, href: target(tag.query), page: topicLink(field.facet, tag.key) })))));
-  return groups.length > 0 && h('details', { class: 'facets', open: matchMedia('(min-width: 1100px)').matches }, h('summary', {}, t('Narrow the results')), groups);
+  const groups = shown.map((field) => facetGroup(field, facets[field.facet], { q, under: field.facet === 'place' && under }, target));
+  return groups.length > 0 && h('details', { class: 'facets', open: matchMedia('(min-width: 1100px)').matches }, h('summary', {}, t('Narrow the results')),
+    button(t('Skip to the results'), () => results.focus(), { class: 'skip button' }), groups);
 }
 
 /** @typedef {(event: Headline, items: Item[]) => Child} Chapter */
@@ -79,6 +95,7 @@ function listMode(q, sort, hasWords) {
 function tools(q) {
   const keep = async () => {
     await send('PUT', 'keywords', { q });
+    syncFavourites();
     toast(t('Saved among your favourites.'));
   };
   return [
@@ -107,15 +124,16 @@ async function resultsPage(query) {
   const title = q || t('Search');
   /** @param {Fields} change */
   const to = (change) => link('search', { ...query, ...change });
-  const results = h('div', 'results');
+  const results = h('div', { class: 'results', tabindex: -1 });
   const loading = mode === 'briefing' ? briefing({ q }) : (mode === 'document' ? documentMode : mode === 'combined' ? combinedMode : listMode)(q, sort, hasWords);
   /** @type {[Facets, unknown]} */
-  const [facets] = await Promise.all([get('facets', { q, limit: FACET_ROWS }), loading.then((content) => fill(results, content))]);
+  const [facets] = await Promise.all([get('facets', { q, limit: FACET_ROWS + 1 }), loading.then((content) => fill(results, content))]);
   const chips = filterChips(parts, (wider) => to({ q: wider }));
   if (!facets.total) {
     return { title, content: [heading(title, null, q && tools(q).slice(0, 2)), chips, emptyState('search', t('Nothing found'), t('Try fewer words, or subscribe to hear when something comes.'), syntax())] };
   }
-  facets.place = await placesFor(q, parts, facets.place);
+  const { places, under } = await placesFor(q, parts, facets.place);
+  facets.place = places;
 
   const modes = Object.entries({ list: t('List'), document: t('Document'), combined: t('Combined'), briefing: t('Briefing') });
   const orders = { rank: t('Best match'), date: t('Newest first'), oldest: t('Oldest first') };
@@ -126,10 +144,10 @@ async function resultsPage(query) {
       heading(t('{0} item|{0} items', facets.total), null, tools(q)),
       chips,
       topicLinks(parts),
-      facets.date.length > 1 && histogram(facets.date, (key) => to({ q: facets.date.find((period) => period.key === key)?.query })),
       h('div', 'with-facets',
-        facetPanel(facets, (narrower) => to({ q: narrower })),
+        facetPanel(facets, { q, under }, (narrower) => to({ q: narrower }), results),
         h('div', 'found',
+          facets.date.length > 1 && histogram(facets.date, (key) => to({ q: facets.date.find((period) => period.key === key)?.query })),
           h('div', 'toolbar',
             tabs('switch', t('Mode'), modes.map(([key, name]) => ({ name, href: to({ mode: key }), isCurrent: key === mode }))),
             mode !== 'briefing' && chooser(t('Order'), orders, sort, (chosen) => location.assign(to({ sort: chosen })))),
@@ -144,6 +162,6 @@ export async function searchPage({ query }) {
     return await resultsPage(query);
   } catch (error) {
     if (!(error instanceof ApiError) || error.status !== 400) throw error;
-    return { title: query.q || t('Search'), content: emptyState('alert', t('The query cannot be read'), error.message, syntax()) };
+    return { title: query.q || t('Search'), content: deadEnd('alert', t('The query cannot be read'), error.message, syntax()) };
   }
 }

@@ -2,13 +2,15 @@
 import { get, messageOf, session, upload } from '../api.js';
 import { fill, h, link, whileShown } from '../dom.js';
 import { card } from '../parts/cards.js';
-import { heading, section, table } from '../parts/controls.js';
+import { cutShort, deadEnd, heading, section, table } from '../parts/controls.js';
 import { icon } from '../parts/icons.js';
+import { rejectedTable } from '../parts/rejected.js';
 import { go } from '../router.js';
-import { formatNumber, formatSize, t } from '../words.js';
+import { explain, formatNumber, formatSize, t } from '../words.js';
 
 const POLL_MILLISECONDS = 1000;
 const ARRIVALS = 10;
+const REJECTED_ROWS = 100;
 const RECEIPTS_AT_ONCE = 500;
 
 /** @typedef {{name: string, size: number, progress?: HTMLProgressElement, receipt?: string, sentAt?: number, problem?: string}} Transfer */
@@ -77,7 +79,7 @@ export function acceptDrops() {
   });
 }
 
-/** @typedef {{waiting: DroppedFile[], rejected: DroppedFile[], receipts: Record<string, Receipt>}} Inbox */
+/** @typedef {{waiting: DroppedFile[], rejected: DroppedFile[], rejected_total: number, receipts: Record<string, Receipt>}} Inbox */
 
 /** @param {Receipt} receipt */
 function receiptText({ rejected, counts, items }) {
@@ -105,35 +107,41 @@ function outcome({ problem, progress, receipt, sentAt = 0 }, inbox, askedAt) {
   if (problem) return h('span', 'problem', problem);
   if (!receipt) return progress;
   const waiting = inbox.waiting.find((file) => file.receipt === receipt);
-  if (waiting || askedAt < sentAt) return waiting?.reason ? h('span', 'problem', waiting.reason) : t('Being read…');
+  if (waiting || askedAt < sentAt) return waiting?.reason ? h('span', 'problem', explain(waiting.reason)) : t('Being read…');
   return receipt in inbox.receipts ? receiptText(inbox.receipts[receipt]) : h('span', 'quiet', t('Not known'));
 }
 
-/** @returns {Promise<Inbox>} */
-async function getInbox() {
+/** @param {number} limit @returns {Promise<Inbox>} */
+async function getInbox(limit) {
   const ids = transfers.flatMap(({ receipt }) => receipt ?? []);
   /** @type {Inbox} */
-  const inbox = await get('inbox', { receipts: ids.splice(0, RECEIPTS_AT_ONCE) });
+  const inbox = await get('inbox', { limit, receipts: ids.splice(0, RECEIPTS_AT_ONCE) });
   while (ids.length) Object.assign(inbox.receipts, (await get('inbox', { receipts: ids.splice(0, RECEIPTS_AT_ONCE) })).receipts);
   return inbox;
 }
 
+/** Without the account's folder. @param {string} file */
+const ownName = (file) => file.split('/').slice(2).join('/');
+
 /** @param {DroppedFile[]} files */
-const fileTable = (files) => table([t('File'), t('Size'), t('Reason')], files.map(({ file, size_bytes: size, reason }) => [file.split('/').slice(2).join('/'), formatSize(size), reason]));
+const fileTable = (files) => table([t('File'), t('Size'), t('Reason')], files.map(({ file, size_bytes: size, reason }) => [ownName(file), formatSize(size), explain(reason)]));
 
 /** @returns {Promise<Page>} */
 export async function uploadPage() {
+  if (session.me?.read_only) return { title: t('Upload'), content: deadEnd('upload', t('Upload'), explain('The archive is served read-only')) };
   const report = h('div');
   const arrivals = h('div');
+  let limit = REJECTED_ROWS;
   const refresh = async () => {
     const askedAt = performance.now();
     /** @type {[Inbox, {items: Item[]}]} */
-    const [inbox, { items }] = await Promise.all([getInbox(), get('items', { view: 'latest', limit: ARRIVALS })]);
+    const [inbox, { items }] = await Promise.all([getInbox(limit), get('items', { view: 'latest', limit: ARRIVALS })]);
     const earlier = inbox.waiting.filter(({ receipt }) => !transfers.some((transfer) => transfer.receipt === receipt));
     const next = h('div', {},
       transfers.length > 0 && section(t('Your uploads'), table([t('File'), t('Size'), t('State')], transfers.map((transfer) => [transfer.name, formatSize(transfer.size), outcome(transfer, inbox, askedAt)]))),
       earlier.length > 0 && section(t('Waiting'), fileTable(earlier)),
-      inbox.rejected.length > 0 && section(t('Could not be read'), fileTable(inbox.rejected)));
+      inbox.rejected.length > 0 && section(t('Could not be read'), rejectedTable(inbox.rejected, 'inbox', ownName),
+        cutShort(inbox.rejected.length, inbox.rejected_total, () => { limit *= 10; })));
     // Drawing the same again would take a link from under the pointer or the keyboard.
     if (next.querySelector('progress') || !next.isEqualNode(report.firstChild)) fill(report, next);
     const ids = items.map(({ id }) => id).join();

@@ -1,8 +1,8 @@
 // An item in a list, and lists that load more as they are scrolled.
 import { get, partUrl, send, session } from '../api.js';
 import { fill, h, link } from '../dom.js';
-import { keepFavourites } from '../offline.js';
-import { categoryName, formatDay, formatDuration, formatWhen, t } from '../words.js';
+import { syncFavourites } from '../offline.js';
+import { categoryName, explain, formatDay, formatDuration, formatWhen, t } from '../words.js';
 import { button } from './controls.js';
 import { icon } from './icons.js';
 
@@ -11,7 +11,7 @@ const PAGE_SIZE = 30;
 /** @param {number} count @param {string} [reason] */
 export function stars(count, reason) {
   const name = t('{0} star|{0} stars', count);
-  return h('span', { class: 'stars', role: 'img', 'aria-label': name, title: reason ?? name }, '★'.repeat(count), h('span', {}, '★'.repeat(5 - count)));
+  return h('span', { class: 'stars', role: 'img', 'aria-label': name, title: reason ? explain(reason) : name }, '★'.repeat(count), h('span', {}, '★'.repeat(5 - count)));
 }
 
 function markFavourites() {
@@ -20,6 +20,7 @@ function markFavourites() {
   }
 }
 addEventListener('pageshown', markFavourites);
+addEventListener('favouriteschanged', markFavourites);
 
 /** @param {string} id @param {boolean} [hasText] */
 export function favouriteButton(id, hasText = false) {
@@ -31,7 +32,7 @@ export function favouriteButton(id, hasText = false) {
     });
     session.favourites[was ? 'delete' : 'add'](id);
     markFavourites();
-    keepFavourites(id);
+    syncFavourites();
   };
   return button([icon('bookmark'), hasText && t('Favourite')], toggle, {
     class: hasText ? 'button' : 'bare', 'data-favourite': id, 'aria-label': t('Favourite'), 'aria-pressed': String(session.favourites.has(id)),
@@ -86,6 +87,15 @@ export function tile(item) {
     h('figcaption', {}, h('a', { href: itemLink(item), lang: item.language, 'data-stop': true }, item.title), h('p', 'meta', item.source && h('span', 'source', item.source), h('span', {}, formatDay(item.date)))));
 }
 
+/** What loads the next page of a list, by the list's foot. @type {WeakMap<Element, () => Promise<unknown>>} */
+const nextPages = new WeakMap();
+
+/** Loads the next page of the list in `holder`, and tells whether there was one. @param {Element} holder */
+export async function growList(holder) {
+  const grow = [...holder.querySelectorAll('.more')].map((foot) => nextPages.get(foot)).find(Boolean);
+  return grow?.().then(() => true, () => false) ?? false;
+}
+
 /**
  * @param {Fields} query for /api/items
  * @param {{empty?: Child, kind?: string, show?: (item: Item) => HTMLElement, onFirstPage?: (items: Item[]) => void}} [options]
@@ -93,23 +103,28 @@ export function tile(item) {
 export async function itemList(query, { empty = null, kind = 'cards', show = card, onFirstPage } = {}) {
   const list = h('div', kind);
   const foot = h('div', 'more');
-  /** @param {string} [cursor] */
+  /** @param {string} [cursor] @returns {Promise<Item[]>} */
   const load = async (cursor) => {
     /** @type {{items: Item[], next: string | null}} */
     const { items, next } = await get('items', { ...query, limit: query.limit ?? PAGE_SIZE, cursor });
     list.append(...items.map(show));
-    const more = next && button(t('Show more'), () => load(next));
+    /** @type {Promise<unknown> | undefined} */
+    let loading;
+    const grow = () => (loading ??= load(String(next)).finally(() => { loading = undefined; }));
+    const more = next && button(t('Show more'), grow);
+    if (more) nextPages.set(foot, grow);
+    else nextPages.delete(foot);
     fill(foot, more);
     if (more) {
       new IntersectionObserver((seen, observer) => {
         if (!seen.some((entry) => entry.isIntersecting)) return;
         observer.disconnect();
-        more.click();
+        if (more.isConnected) more.click();
       }, { rootMargin: '600px' }).observe(more);
     }
     return items;
   };
   const first = await load();
   onFirstPage?.(first);
-  return first.length ? [list, foot] : empty;
+  return first.length ? [h('h2', 'unseen', t('Items')), list, foot] : empty;
 }

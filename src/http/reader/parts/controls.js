@@ -1,7 +1,7 @@
 // Small pieces that any page may use.
 import { messageOf } from '../api.js';
 import { h } from '../dom.js';
-import { t } from '../words.js';
+import { formatNumber, t } from '../words.js';
 import { icon } from './icons.js';
 
 const TOAST_MILLISECONDS = 5000;
@@ -55,7 +55,17 @@ export const heading = (title, lede, actions) => h('header', 'heading', h('div',
 export const section = (title, ...content) => h('section', 'section', h('h2', 'rubric', title), content);
 
 /** @param {string} picture @param {string} title @param {string} advice @param {Child} [actions] */
-export const emptyState = (picture, title, advice, actions) => h('div', 'empty', icon(picture), h('h2', {}, title), h('p', {}, advice), actions && h('div', 'actions', actions));
+export const emptyState = (picture, title, advice, actions) => /** @type {Child} */ (h('div', 'empty', icon(picture), h('h2', {}, title), h('p', {}, advice), actions && h('div', 'actions', actions)));
+
+/** A whole page that has only this to say. @type {typeof emptyState} */
+export const deadEnd = (picture, title, advice, actions) => [h('h1', 'unseen', title), emptyState(picture, title, advice, actions)];
+
+/** A count beside a name, unless it is zero. @param {number} count */
+export const badge = (count) => count > 0 && h('span', 'badge first', formatNumber(count));
+
+/** Says that a list has been cut short, and offers the rest. @param {number} shown @param {number} total @param {() => unknown} showMore */
+export const cutShort = (shown, total, showMore) => shown < total
+  && h('p', 'more actions', h('span', 'quiet', t('{0} of {1} are shown.', shown, total)), button(t('Show more'), showMore));
 
 /** @typedef {{name: Child, href: string, isCurrent: boolean}} Tab */
 
@@ -72,9 +82,10 @@ export function tabs(kind, name, entries) {
 /** @param {string[]} titles @param {Child[][]} rows @param {string} [whenEmpty] */
 export function table(titles, rows, whenEmpty = t('None.')) {
   if (!rows.length) return h('p', 'quiet', whenEmpty);
-  return h('div', 'table', h('table', {},
-    h('thead', {}, h('tr', {}, titles.map((title) => h('th', { scope: 'col' }, title)))),
-    h('tbody', {}, rows.map((row) => h('tr', {}, row.map((cell) => h('td', {}, cell)))))));
+  // It can take the focus, so that a keyboard can scroll a wide one.
+  return h('div', { class: 'table', tabindex: 0 }, h('table', {},
+    h('thead', {}, h('tr', {}, titles.map((title) => h('th', { scope: 'col' }, title || h('span', 'unseen', t('Actions')))))),
+    h('tbody', {}, rows.map((row) => h('tr', {}, row.map((cell, index) => h('td', { 'data-title': index > 0 && titles[index] }, cell)))))));
 }
 
 /** @param {string} name @param {Record<string, string>} options values to their names @param {string} chosen @param {Record<string, any>} [attributes] */
@@ -99,6 +110,15 @@ export const field = (title, name, attributes = {}, hint = '') => labelled(title
 export const newPasswordField = (title, required = true) => field(title, 'password', { type: 'password', autocomplete: 'new-password', minlength: 8, required }, t('At least 8 characters.'));
 
 /**
+ * The values of a form that differ from those it began with. A box that is not ticked gives no value.
+ * @param {Record<string, string>} values @param {Record<string, string | number | boolean | null | undefined>} before @returns {Fields}
+ */
+export function changesIn(values, before) {
+  const now = Object.entries(before).map(([name, was]) => [name, typeof was === 'boolean' ? name in values : values[name] ?? String(was ?? '')]);
+  return Object.fromEntries(now.filter(([name, value]) => String(value) !== String(before[String(name)] ?? '')));
+}
+
+/**
  * A failure shows in the form, which keeps what was typed.
  * @param {Child} content @param {string} verb @param {(values: Record<string, string>) => unknown} submit
  */
@@ -111,7 +131,7 @@ export function form(content, verb, submit) {
     confirm.disabled = true;
     problem.textContent = '';
     try {
-      await submit(Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, String(value)])));
+      await submit(Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, String(value).replaceAll('\r\n', '\n')])));
     } catch (error) {
       problem.textContent = messageOf(error);
     }

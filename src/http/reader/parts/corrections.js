@@ -2,10 +2,22 @@
 import { get, send } from '../api.js';
 import { h, link } from '../dom.js';
 import { nameFields, pathsOf } from '../fields.js';
-import { go, reload } from '../router.js';
-import { formatWhen, labelOf, t } from '../words.js';
-import { checkbox, field, labelled, select } from './controls.js';
-import { announce, ask, confirmAction } from './dialogs.js';
+import { formatSpan, formatWhen, labelOf, t } from '../words.js';
+import { changesIn, checkbox, field, labelled, select } from './controls.js';
+import { announce, ask } from './dialogs.js';
+
+/** @param {string} text */
+const namesIn = (text) => text.split(/[;；]/).map((name) => name.trim()).filter(Boolean);
+
+/**
+ * A list's names that were added and taken away, so that the others stay as they were filed. A semicolon after each keeps
+ * "Paris, Texas" whole.
+ * @param {string} list @param {string} was @param {string} now
+ */
+function listChanges(list, was, now) {
+  const only = (/** @type {string} */ these, /** @type {string} */ others) => namesIn(these).filter((name) => !namesIn(others).includes(name)).map((name) => `${name};`).join('');
+  return [[`${list}+`, only(now, was)], [`${list}-`, only(was, now)]].filter(([, names]) => names);
+}
 
 /** @param {Story} story */
 export function correctStory(story) {
@@ -34,9 +46,11 @@ export function correctStory(story) {
     area(t('Text'), 'body', 8),
   ], t('Save'), async (values) => {
     // An empty value would take a correction back; "none" empties the field.
-    const changes = Object.entries(values).filter(([name, value]) => value !== before[name]).map(([name, value]) => [name, value.trim() || 'none']);
-    if (changes.length) await send('PATCH', `items/${story.id}`, Object.fromEntries(changes));
-    await reload();
+    const changes = Object.keys(changesIn(values, before))
+      .flatMap((name) => (lists.some((list) => list.name === name) ? listChanges(name, before[name], values[name]) : [[name, values[name].trim() || 'none']]));
+    if (!changes.length) return;
+    const isShown = await send('PATCH', `items/${story.id}`, Object.fromEntries(changes));
+    await (isShown ? announce(t('Corrected.')) : announce(t('Corrected, and now in quarantine: it matches the filter’s rules.'), link('')));
   });
 }
 
@@ -44,7 +58,7 @@ export function correctStory(story) {
 export function trashStory(story) {
   ask(t('Move to the trash'), h('p', {}, t('It will be hidden everywhere. An admin can restore it.')), t('Move to the trash'), async () => {
     await send('DELETE', `items/${story.id}`);
-    go(link(''));
+    await announce(t('Moved to the trash.'), link(''));
   });
 }
 
@@ -65,7 +79,7 @@ export function unmergeStory(story) {
 export function renameEvent(event) {
   ask(t('Rename'), field(t('Name'), 'name', { value: event.name }, t('Leave it empty to use the leading headline.')), t('Save'), async (values) => {
     await send('PATCH', `events/${event.connector}`, values);
-    await reload();
+    await announce(t('Saved.'));
   });
 }
 
@@ -75,8 +89,11 @@ export function mergeEvent(event) {
     /** @type {Timeline} */
     const absorbed = await get(`events/${encodeURIComponent(other.trim().replace(/\?.*/, '').split('/').pop() ?? '')}`);
     if (absorbed.connector === event.connector) throw new Error(t('That is this event.'));
-    confirmAction(t('Merge'), `${absorbed.name} · ${t('{0} report|{0} reports', absorbed.count)}`,
-      () => send('POST', `events/${event.connector}/merge`, { events: absorbed.connector }), t('Merged.'));
+    ask(t('Merge'), [
+      h('p', {}, t('This event takes in:')),
+      h('div', {}, h('h3', {}, absorbed.name), h('p', 'quiet', `${formatSpan(absorbed)} · ${t('{0} report|{0} reports', absorbed.count)}`)),
+      h('ul', 'other-reports', absorbed.items.map((item) => h('li', { lang: item.language }, item.title))),
+    ], t('Merge'), () => send('POST', `events/${event.connector}/merge`, { events: absorbed.connector }).then(() => announce(t('Merged.'))));
   });
 }
 
@@ -86,6 +103,6 @@ export function splitEvent(event) {
   ask(t('Split'), [h('p', {}, t('Choose the items that report another event.')), boxes], t('Split'), async (values) => {
     if (!Object.keys(values).length) throw new Error(t('Choose the items that report another event.'));
     const { connector } = await send('POST', 'events', { items: Object.keys(values) });
-    go(link(`event/${connector}`));
+    await announce(t('This is the new event.'), link(`event/${connector}`));
   });
 }

@@ -1,5 +1,5 @@
 import { h } from '../dom.js';
-import { reload } from '../router.js';
+import { go, reload } from '../router.js';
 import { t } from '../words.js';
 import { button, form, toast } from './controls.js';
 import { icon } from './icons.js';
@@ -8,7 +8,7 @@ import { icon } from './icons.js';
 export function showDialog(title, content) {
   const dialog = h('dialog', { 'aria-label': title });
   const close = () => dialog.close();
-  dialog.append(h('header', {}, h('h2', {}, title), button(icon('cross'), close, { class: 'bare', 'aria-label': t('Close') })), h('div', 'body', content));
+  dialog.append(h('div', 'title', h('h2', {}, title), button(icon('cross'), close, { class: 'bare', 'aria-label': t('Close') })), h('div', 'body', content));
   dialog.addEventListener('close', () => dialog.remove());
   addEventListener('hashchange', close, { once: true });
   document.body.append(dialog);
@@ -29,9 +29,9 @@ export function ask(title, content, verb, submit) {
   }));
 }
 
-/** Shows the page afresh, and says what was done. @param {string} message */
-export async function announce(message) {
-  await reload();
+/** Shows the page afresh, or another one, and says what was done. @param {string} message @param {string} [target] */
+export async function announce(message, target) {
+  await (target ? go(target) : reload());
   toast(message);
 }
 
