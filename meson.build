@@ -76,6 +76,11 @@ executable('newsfs-mp4', 'ingest/media/av/mp4-main.c',
   install: true,
   install_dir: helper_dir,
 )
+executable('newsfs-pcm', 'ingest/media/av/pcm-main.c', 'ingest/media/av/resampler.c',
+  dependencies: [mp4_dep, confine_dep, dependency('libswresample')],
+  install: true,
+  install_dir: helper_dir,
+)
 reader = executable('newsfs-reader', worker_sources,
   dependencies: worker_deps,
   install: true,

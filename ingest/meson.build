@@ -101,6 +101,15 @@ ingest_sources += files(
   'sources/watched-table.c',
 )
 
+ingest_sources += files(
+  'speech/client.c',
+  'speech/passages.c',
+  'speech/screen.c',
+  'speech/service.c',
+  'speech/transcriber.c',
+)
+ingest_sources += embed.process('speech/invented.regex', 'speech/stock.regex')
+
 ingest_dep = declare_dependency(
   link_with: static_library('ingest', ingest_sources, dependencies: ingest_deps),
   dependencies: ingest_deps,

@@ -7,6 +7,7 @@
 #include "render/diff.h"
 #include "render/item-json.h"
 #include "render/naming.h"
+#include "render/vtt.h"
 #include "upkeep/check.h"
 
 #define SOURCE_BYTES 60
@@ -161,6 +162,9 @@ fill_parts (NewsStore *store, NewsDir *dir, GArray *entries, GError **error)
   add_text (entries, "abstract", ".txt", as_lines (item->record->found.abstract), mtime);
   add_text (entries, "body", ".txt", as_lines (item->record->body), mtime);
   add_text (entries, "comments", ".txt", as_lines (item->record->comments), mtime);
+  if (item->record->cues != NULL)
+    add_text (entries, "transcript", ".vtt", news_record_vtt (item->record) ?: g_strdup (""),
+              mtime);
   if (!add_original (store, entries, "", item->entry.version, item->record, mtime, error))
     return FALSE;
   news_entries_count_as_reading (entries, first_to_read, item->entry.item);

@@ -91,7 +91,7 @@ find_language (const NewsRecord *record, const NewsWording *wording, const char 
       if (length == 2 || (length == 3 && !reads_as_english))
         return g_ascii_strdown (record->language, length);
     }
-  return reads_as_english ? g_strdup ("en") : NULL;
+  return g_strdup (record->heard_language ?: reads_as_english ? "en" : NULL);
 }
 
 void

@@ -4,6 +4,7 @@
  * A correction replaces a field. A list may also have names added or taken away, which are applied
  * last, so that the rest of the list still follows revisions and better analysis. */
 
+#include "base/cues.h"
 #include "base/fold.h"
 #include "base/text.h"
 #include "catalogue/name-rules.h"
@@ -165,13 +166,14 @@ news_analyse_again (NewsFiler *filer, NewsRecord *record)
 static gboolean
 apply (NewsFiler *filer, NewsRecord *record, GHashTable *corrections, GError **error)
 {
+  g_autofree char *cued_body = record->cues != NULL ? g_strdup (record->body) : NULL;
   GHashTableIter each;
   g_hash_table_iter_init (&each, corrections);
   for (gpointer field, value; g_hash_table_iter_next (&each, &field, &value);)
     if (!state_field (filer, record, field, value, error))
       return FALSE;
-  if (g_hash_table_contains (corrections, "body"))
-    g_clear_pointer (&record->cues, g_bytes_unref);
+  if (cued_body != NULL && g_hash_table_contains (corrections, "body"))
+    news_cues_follow_edit (record, cued_body);
 
   news_analyse_again (filer, record);
   overrule_findings (filer, record, corrections);

@@ -1,5 +1,6 @@
 #include "ingest/pipeline/describe.h"
 
+#include "base/cues.h"
 #include "base/fields.h"
 
 gboolean
@@ -53,41 +54,13 @@ lay_sidecar (NewsRecord *record, const NewsRecord *sidecar)
     }
 }
 
-static void
-append_cues (GArray *cues, GBytes *more, gsize shift)
-{
-  gsize size = 0;
-  const NewsCue *first = more != NULL ? g_bytes_get_data (more, &size) : NULL;
-  for (gsize i = 0; i < size / sizeof (NewsCue); i++)
-    {
-      NewsCue cue = { first[i].offset + shift, first[i].millisecond };
-      g_array_append_val (cues, cue);
-    }
-}
-
-static void
-append_subtitles (NewsRecord *record, const NewsRecord *subtitles)
-{
-  if (subtitles->body == NULL
-      || (record->body != NULL && strstr (record->body, subtitles->body) != NULL))
-    return;
-  char *body = record->body != NULL ? g_strjoin ("\n\n", record->body, subtitles->body, NULL)
-                                    : g_strdup (subtitles->body);
-  g_autoptr (GArray) cues = g_array_new (FALSE, FALSE, sizeof (NewsCue));
-  append_cues (cues, record->cues, 0);
-  append_cues (cues, subtitles->cues, strlen (body) - strlen (subtitles->body));
-  news_text_replace (&record->body, body);
-  g_clear_pointer (&record->cues, g_bytes_unref);
-  record->cues = g_bytes_new (cues->data, cues->len * sizeof (NewsCue));
-}
-
 void
 news_describe (NewsRecord *record, const NewsRecord *describer)
 {
   if (describer->role == NEWS_ROLE_SIDECAR)
     lay_sidecar (record, describer);
   else
-    append_subtitles (record, describer);
+    news_cues_append (record, describer);
 }
 
 char *

@@ -3,6 +3,7 @@
 #include "blobs/upgrade.h"
 #include "catalogue/enclosures.h"
 #include "catalogue/items.h"
+#include "catalogue/speech-queue.h"
 #include "db/db.h"
 #include "ingest/filing/retraction.h"
 #include "ingest/reindex.h"
@@ -59,6 +60,8 @@ static const NewsUpgradePass passes[] = {
   { "indexes", reindex },
   { "reprints", news_upgrade_reprints },
   { "stories", news_upgrade_stories },
+  { "recordings to transcribe", .slice = news_speech_queue_upgrade,
+    .last_sql = "SELECT max(version) FROM versions", .slice_size = 16384, .unit = "versions" },
 };
 
 NewsUpgrade

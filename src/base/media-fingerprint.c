@@ -76,6 +76,13 @@ unpack (GBytes *bytes, NewsMediaFingerprint *fingerprint)
          && fingerprint->span_scale < 24;
 }
 
+gboolean
+news_media_fingerprint_has_sound (GBytes *packed)
+{
+  NewsMediaFingerprint fingerprint;
+  return unpack (packed, &fingerprint) && fingerprint.slots != NULL;
+}
+
 /* Pictures and moments. */
 
 static int

@@ -98,6 +98,9 @@ typedef struct
 
 GBytes *news_media_fingerprint_pack (const NewsMediaFingerprint *fingerprint);
 
+/* Whether a packed fingerprint (nullable) is of something with a sound track. */
+gboolean news_media_fingerprint_has_sound (GBytes *packed);
+
 /* Between a level and the power that it stands for, where full scale is 1. */
 guint8 news_fingerprint_level (double power);
 double news_fingerprint_power (guint8 level);

@@ -6,6 +6,7 @@ base_deps = [
 
 base_sources = files(
   'boot.c',
+  'cues.c',
   'dimensions.c',
   'error.c',
   'fields.c',

@@ -76,6 +76,8 @@ static Field fields[N_NUMBERS] = {
   [61] = FIELD (INT64, withdraws_at, STATED),
   [62] = FIELD (DATE, revised, STATED),
   [63] = FIELD (INT, form, STATED),
+  [72] = FIELD (TEXT, transcriber, STATED),
+  [73] = FIELD (TEXT, heard_language, STATED),
   [80] = FIELD (BYTES, found.tones, FOUND),
   [81] = FIELD (BYTES, tones_mentioned, FOUND_UNSTORED),
 };

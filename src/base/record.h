@@ -63,7 +63,7 @@ typedef struct
   gboolean is_staged;          /* by this process */
 } NewsPart;
 
-/* The place in the body at which a subtitle starts, and its moment in the clip. */
+/* A place in the body, and its moment in the recording or clip. See base/cues.h. */
 typedef struct
 {
   guint32 offset;
@@ -117,6 +117,10 @@ typedef struct
   double duration;
   GBytes *cues;              /* NewsCue[] */
   GBytes *media_fingerprint; /* what a picture, recording or clip looks or sounds like */
+
+  /* Set once a machine has listened to it. The cues, if there are any, are then the machine's. */
+  char *transcriber; /* the model's name */
+  char *heard_language;
 
   /* Found by analysis, which takes the stated values into account. */
   struct

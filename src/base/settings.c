@@ -20,6 +20,16 @@ const NewsSetting news_setting_table[] = {
   { "read.timeout", NEWS_SETTING_COUNT, "120", NULL,
     "Seconds without progress after which a file's reader is stopped" },
 
+  /* Speech. */
+  { "speech.url", NEWS_SETTING_SECRET, "", NULL,
+    "The server that transcribes recordings and clips; empty sends no sound anywhere" },
+  { "speech.model", NEWS_SETTING_TEXT, "whisper-1", NULL, "The model that it is asked for" },
+  { "speech.key", NEWS_SETTING_SECRET, "", NULL, "Its API key, if it needs one" },
+  { "speech.language", NEWS_SETTING_TEXT, "", NULL,
+    "The code of the one language that is spoken, such as en; empty has it detected" },
+  { "speech.timeout", NEWS_SETTING_COUNT, "900", NULL,
+    "Seconds that the server may take over half a minute of sound" },
+
   /* Sources. */
   { "feed.interval", NEWS_SETTING_COUNT, "1800", NULL,
     "Seconds between polls of a feed that has no schedule of its own" },

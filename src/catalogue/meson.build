@@ -19,6 +19,7 @@ catalogue_sources = files(
   'provenance.c',
   'recent-files.c',
   'records.c',
+  'speech-queue.c',
   'standing.c',
   'stars.c',
   'stories.c',

@@ -6,6 +6,7 @@
 #include "catalogue/enclosures.h"
 #include "catalogue/holds.h"
 #include "catalogue/records.h"
+#include "catalogue/speech-queue.h"
 
 static const NewsPart *
 original_of (const NewsRecord *record)
@@ -191,6 +192,7 @@ news_item_add_version (NewsStore *store, gint64 item, const NewsRecord *record)
   write_record (store, "INSERT INTO records VALUES (?1, ?2)", version,
                 news_record_encode (store, record, version, original));
   keep_renditions (store, version, record);
+  news_speech_queue_follow (store, version, record);
   news_enclosures_note (store, version, record);
   return version;
 }
@@ -205,6 +207,7 @@ news_version_rewrite (NewsStore *store, gint64 version, const NewsRecord *record
                record->urgency);
   rewrite_record (store, version, record);
   keep_renditions (store, version, record);
+  news_speech_queue_follow (store, version, record);
 }
 
 void

@@ -81,6 +81,7 @@ gboolean news_call_action (NewsCall *call, const NewsAction *actions, const char
   X (add, "File news from files and folders") \
   X (wait, "Wait until all that was dropped is dealt with") \
   X (accept, "File what the inbox holds as incomplete") \
+  X (transcribe, "Transcribe the recordings and clips that are pending") \
   X (drops, "List what was lately added, drop by drop") \
   X (inspect, "Show what would be read from files, storing nothing") \
   X (search, "Find items") \

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "ingest/filer.h"
 #include "ingest/pipeline/cluster/redis.h"
+#include "net/fetch.h"
 #include "s3/s3.h"
 
 #include <stdio.h>
@@ -38,6 +39,8 @@ get (NewsCall *call, GError **error)
   const char *value = news_settings_text (settings, setting->key);
   g_autofree char *hidden =
       g_str_equal (setting->key, "queue") ? news_redis_hide_passwords (value) : NULL;
+  if (g_str_equal (setting->key, "speech.key") && *value != '\0')
+    value = "(hidden)";
   news_print ("%s\n", hidden ?: value);
   return TRUE;
 }
@@ -56,6 +59,15 @@ check_effect (NewsStore *store, const char *key, const char *value, GError **err
     return g_str_equal (value, "local") || news_s3_check_url (value, error);
   if (*value != '\0' && g_str_equal (key, "s3.endpoint"))
     return news_s3_check_endpoint (value, error);
+  if (*value != '\0' && g_str_equal (key, "speech.url"))
+    {
+      g_autofree char *host = news_url_host (value, error);
+      return host != NULL;
+    }
+  if (*value != '\0' && g_str_equal (key, "speech.language"))
+    return g_regex_match_simple ("^[a-z]{2,3}$", value, G_REGEX_DOLLAR_ENDONLY, 0)
+           || news_fail (error, NEWS_ERROR_USAGE, "%s takes a code such as en or zh, not \"%s\"",
+                         key, value);
   if (*value != '\0' && g_str_equal (key, "queue"))
     {
       g_autoptr (GPtrArray) nodes = news_redis_nodes (value, error);

@@ -34,6 +34,7 @@ service_command_sources += files(
   'sweeper.c',
   'story.c',
   'subscribe.c',
+  'transcribe.c',
   'wait.c',
   'worker.c',
 )

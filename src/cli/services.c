@@ -5,6 +5,7 @@
 #include "cli/sweeper.h"
 #include "deliver/round.h"
 #include "ingest/sources/poller.h"
+#include "ingest/speech/transcriber.h"
 
 #include <fcntl.h>
 #include <malloc.h>
@@ -17,6 +18,7 @@ static const NewsService table[] = {
   { "deliveries", news_deliveries_start, news_deliveries_stop },
   { "the polling of feeds and folders", news_sources_start, news_sources_stop },
   { "the sweeping of S3", news_sweeper_start, news_sweeper_stop },
+  { "transcription", news_speech_start, news_speech_stop },
   { NULL },
 };
 

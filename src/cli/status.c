@@ -108,6 +108,7 @@ static const NewsStatusSection sections[] = {
   news_feeds_describe,
   news_folder_watch_describe,
   news_status_subscriptions,
+  news_status_speech,
   news_status_blobs,
   news_status_cluster,
 };

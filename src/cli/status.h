@@ -13,5 +13,6 @@ json_t *news_status_json (NewsStore *store);
 
 gboolean news_status_subscriptions (NewsStore *store, json_t *status, json_t *problems,
                                     GError **error);
+gboolean news_status_speech (NewsStore *store, json_t *status, json_t *problems, GError **error);
 gboolean news_status_blobs (NewsStore *store, json_t *status, json_t *problems, GError **error);
 gboolean news_status_cluster (NewsStore *store, json_t *status, json_t *problems, GError **error);

@@ -42,6 +42,7 @@ db_schema = embed.process(
   'schema/readers.sql',
   'schema/reports.sql',
   'schema/sources.sql',
+  'schema/speech.sql',
   'schema/stage.sql',
   'schema/subscriptions.sql',
   'schema/versions.sql',

@@ -23,6 +23,7 @@ NEWS_EMBEDDED (mending_sql);
 NEWS_EMBEDDED (readers_sql);
 NEWS_EMBEDDED (reports_sql);
 NEWS_EMBEDDED (sources_sql);
+NEWS_EMBEDDED (speech_sql);
 NEWS_EMBEDDED (subscriptions_sql);
 NEWS_EMBEDDED (views_sql);
 
@@ -44,6 +45,7 @@ static const char *const scripts[] = {
   news_embedded_readers_sql,
   news_embedded_reports_sql,
   news_embedded_sources_sql,
+  news_embedded_speech_sql,
   news_embedded_subscriptions_sql,
   news_embedded_views_sql,
   NULL,

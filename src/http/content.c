@@ -81,6 +81,7 @@ news_media_type_of (const char *name)
     { ".txt", NEWS_TEXT_TYPE },
     { ".diff", NEWS_TEXT_TYPE },
     { ".csv", "text/csv; charset=utf-8" },
+    { ".vtt", "text/vtt; charset=utf-8" },
     { ".json", NEWS_JSON_TYPE },
     { ".jpg", "image/jpeg" },
     { ".png", "image/png" },

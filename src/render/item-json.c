@@ -1,5 +1,6 @@
 #include "render/item-json.h"
 
+#include "base/cues.h"
 #include "base/extra.h"
 #include "base/tones.h"
 #include "catalogue/drops.h"
@@ -87,6 +88,7 @@ put_media (json_t *object, const NewsRecord *record)
   PUT ("width", record->width > 0 ? json_integer (record->width) : json_null ());
   PUT ("height", record->height > 0 ? json_integer (record->height) : json_null ());
   PUT ("duration", record->duration > 0 ? json_real (record->duration) : json_null ());
+  PUT ("transcript", news_json_text (news_cues_maker (record)));
 }
 
 void

@@ -17,6 +17,7 @@ render_sources = files(
   'table.c',
   'template.c',
   'timeline.c',
+  'vtt.c',
 )
 
 render_dep = declare_dependency(
