@@ -29,6 +29,7 @@ typedef struct
   char *title;
   GArray *tags;
   GBytes *tones; /* never NULL in a row that is loaded or described */
+  gboolean is_new;
 } Row;
 
 static void
@@ -87,13 +88,16 @@ add_to_history (NewsStore *store, const Row *row, const GString *tags)
                news_arg_blob (tags->str, tags->len));
 }
 
+#define VALUES "?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18"
+
 static void
 row_save (NewsStore *store, Row *row)
 {
   g_autoptr (GString) tags = news_tags_pack (row->tags);
   news_db_run (store,
-               "REPLACE INTO items (item, " COLUMNS ")"
-               " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+               row->is_new ? "INSERT OR FAIL INTO items (item, " COLUMNS ") VALUES (?1, " VALUES ")"
+                           : "UPDATE OR FAIL items SET (" COLUMNS ") = (" VALUES
+                             ") WHERE item = ?1",
                row->item, row->type, row->state, row->day, row->moment, row->edits, row->content,
                row->arrived, row->size, row->stars, row->own_stars, row->event, row->version,
                row->copies, row->tone, row->title, news_arg_blob (tags->str, tags->len),
@@ -192,6 +196,7 @@ news_derive_new (NewsStore *store, gint64 item, gint64 version, const NewsRecord
                        .own_stars = news_stars_stated (record->stars, record->urgency),
                        .event = event,
                        .version = version,
+                       .is_new = TRUE,
                        .tags = g_array_sized_new (FALSE, FALSE, sizeof (gint64), 24) };
   /* The caller's record must stay as it is. */
   g_autoptr (NewsRecord) ruled =

@@ -33,7 +33,7 @@ news_history_each (NewsStore *store, gint64 after, NewsChangeFunc func, gpointer
 }
 
 #define NOTE_ITEMS                                                                                 \
-  "INSERT INTO history (at, item, state, event, copies, tags)"                                     \
+  "INSERT OR FAIL INTO history (at, item, state, event, copies, tags)"                             \
   " SELECT ?2, item, state, event, copies, tags FROM items WHERE state = 0 AND "
 
 void

@@ -3,7 +3,11 @@
  * The first fault sticks to the handle: later statements do nothing, until news_db_ok() reports it.
  * So a function runs its statements and ends in `return news_db_ok (store, error)`. A transaction
  * that met a fault cannot commit. Statements are prepared once, keyed by the address of their text,
- * which must therefore be a literal or interned. Arguments bind to ?1, ?2… by their C type. */
+ * which must therefore be a literal or interned. Arguments bind to ?1, ?2… by their C type.
+ *
+ * So no statement needs to be undone by itself. One that runs for each item and may write several
+ * rows, as REPLACE may, should say OR FAIL: SQLite otherwise copies each page before it changes it,
+ * to a temporary file once any statement of the transaction has changed 64 KB. */
 #pragma once
 
 #include "db/store.h"
