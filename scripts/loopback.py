@@ -13,6 +13,7 @@ import socket
 import subprocess
 import time
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,17 +25,23 @@ WEED_PORTS = tuple(f"{server}.port{kind}" for server in ("master", "volume", "fi
 START_SECONDS = 120
 
 
-def install() -> Path:
-    """Installs what is missing, and returns SeaweedFS's program."""
-    subprocess.run([ROOT / "scripts/install-deps", "cluster"], check=True)
-    prefix = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "newsfs" / "seaweedfs"
-    weed = Path(shutil.which("weed") or prefix / "bin" / "weed")
-    if not weed.exists():
+def from_conda_forge(program: str, package: str, version: str) -> Path:
+    prefix = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "newsfs" / package
+    path = Path(shutil.which(program) or prefix / "bin" / program)
+    if not path.exists():
         if shutil.which("micromamba") is None:
-            raise SystemExit("cluster: install micromamba, or put SeaweedFS's `weed` on the PATH")
+            raise SystemExit(f"cluster: install micromamba, or put `{program}` of {package} on the PATH")
         subprocess.run(["micromamba", "create", "-q", "-y", "-p", prefix, "--override-channels", "-c", "conda-forge",
-                        "seaweedfs>=4.18"], check=True)
-    return weed
+                        f"{package}>={version}"], check=True)
+    return path
+
+
+@cache
+def install() -> dict[str, Path]:
+    """Installs what is missing, and returns the programs that are not Debian's."""
+    subprocess.run([ROOT / "scripts/install-deps", "cluster"], check=True)
+    return {"weed": from_conda_forge("weed", "seaweedfs", "4.18"),
+            "litestream": from_conda_forge("litestream", "litestream", "0.5.10")}
 
 
 def free_ports(count: int) -> list[int]:
@@ -80,6 +87,12 @@ class Cluster:
 
     def settings(self, prefix: str) -> dict[str, str]:
         return {"s3.endpoint": self.endpoint, "blobs": f"s3://{BUCKET}/{prefix}", "queue": self.queue}
+
+    def variables(self) -> dict[str, str]:
+        """The environment of a node that has a replica."""
+        return self.credentials | {"AWS_ENDPOINT_URL": self.endpoint, "AWS_REGION": "us-east-1",
+                                   "AWS_EC2_METADATA_DISABLED": "true",
+                                   "PATH": f"{install()['litestream'].parent}:{os.environ['PATH']}"}
 
     # Processes.
 
@@ -149,11 +162,11 @@ class Cluster:
         identity = {"name": key, "credentials": [{"accessKey": key, "secretKey": secret}], "actions": ["Admin"]}
         (self.folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
         (self.folder / "s3").mkdir(exist_ok=True)
-        self.spawn("s3", [install(), "-logtostderr", "server", "-s3", f"-dir={self.folder / 's3'}", f"-ip={HOST}",
-                          f"-ip.bind={HOST}", "-master.telemetry=false", "-s3.config=s3.json", "-s3.port.iceberg=0",
-                          "-s3.localSocket=s3.sock", "-filer.localSocket=filer.sock", "-volume.max=64",
-                          "-master.volumeSizeLimitMB=1024", "-volume.minFreeSpace=100MiB", "-volume.preStopSeconds=0",
-                          *(f"-{name}={self.ports[name]}" for name in WEED_PORTS)])
+        self.spawn("s3", [install()["weed"], "-logtostderr", "server", "-s3", f"-dir={self.folder / 's3'}",
+                          f"-ip={HOST}", f"-ip.bind={HOST}", "-master.telemetry=false", "-s3.config=s3.json",
+                          "-s3.port.iceberg=0", "-s3.localSocket=s3.sock", "-filer.localSocket=filer.sock",
+                          "-volume.max=64", "-master.volumeSizeLimitMB=1024", "-volume.minFreeSpace=100MiB",
+                          "-volume.preStopSeconds=0", *(f"-{name}={self.ports[name]}" for name in WEED_PORTS)])
         self.wait_until("s3", self.s3_works)
 
     def redis(self, node: str, *command: str) -> str:

@@ -117,6 +117,9 @@ gboolean news_call_action (NewsCall *call, const NewsAction *actions, const char
   X (backup, "Copy the store while it runs") \
   X (index, "Print the sorted table of feature strings") \
   X (blobs, "Move originals and renditions between disk and S3") \
+  X (replicate, "Keep a replica of the catalogue on S3, or follow it") \
+  X (standby, "Make a read-only store from a replica") \
+  X (promote, "Make a standby the primary") \
   X (worker, "Convert files for a cluster")
 
 /* Weak: `newsfs` links only the quick commands, and hands the rest on. */

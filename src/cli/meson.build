@@ -28,6 +28,7 @@ service_command_sources += files(
   'inputs.c',
   'inspect.c',
   'progress.c',
+  'replicate.c',
   'services.c',
   'split.c',
   'status.c',
@@ -60,4 +61,5 @@ service_deps = [
   export_dep,
   fuse_dep,
   net_dep,
+  replica_dep,
 ]

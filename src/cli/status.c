@@ -110,6 +110,7 @@ static const NewsStatusSection sections[] = {
   news_status_subscriptions,
   news_status_speech,
   news_status_blobs,
+  news_status_replica,
   news_status_cluster,
 };
 

@@ -15,4 +15,5 @@ gboolean news_status_subscriptions (NewsStore *store, json_t *status, json_t *pr
                                     GError **error);
 gboolean news_status_speech (NewsStore *store, json_t *status, json_t *problems, GError **error);
 gboolean news_status_blobs (NewsStore *store, json_t *status, json_t *problems, GError **error);
+gboolean news_status_replica (NewsStore *store, json_t *status, json_t *problems, GError **error);
 gboolean news_status_cluster (NewsStore *store, json_t *status, json_t *problems, GError **error);

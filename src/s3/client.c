@@ -194,3 +194,41 @@ news_s3_host (NewsS3 *s3, const char *url)
   host = host != NULL ? host + strlen ("://") : address;
   return g_strndup (host, strcspn (host, "/"));
 }
+
+NewsS3Place
+news_s3_locate (NewsS3 *s3, const char *url)
+{
+  NewsS3Place place = { .region = news_s3_region (s3, url) };
+  place.bucket = news_s3_split (url, &place.key);
+  if (s3->endpoint == NULL)
+    return place;
+  g_autofree char *pattern = address_at_endpoint (s3->endpoint, BUCKET_PLACE);
+  GString *address = g_string_new (pattern);
+  place.has_bucket_in_path = g_string_replace (address, "//" BUCKET_PLACE ".", "//", 1) == 0;
+  g_string_replace (address, "/" BUCKET_PLACE, "", 1);
+  place.endpoint = g_string_free (address, FALSE);
+  return place;
+}
+
+void
+news_s3_place_clear (NewsS3Place *place)
+{
+  g_free (place->bucket);
+  g_free (place->endpoint);
+}
+
+char **
+news_s3_environ (NewsS3 *s3)
+{
+  const char *const variables[][2] = { { "AWS_ACCESS_KEY_ID", s3->access_key },
+                                       { "AWS_SECRET_ACCESS_KEY", s3->secret_key },
+                                       { "AWS_SESSION_TOKEN", s3->session_token },
+                                       { "AWS_PROFILE", NULL },
+                                       { "AWS_EC2_METADATA_DISABLED", "true" } };
+  char **environment = g_get_environ ();
+  for (gsize i = 0; i < G_N_ELEMENTS (variables); i++)
+    environment = variables[i][1] != NULL
+                      ? g_environ_setenv (environment, variables[i][0], variables[i][1], TRUE)
+                      : g_environ_unsetenv (environment, variables[i][0]);
+  return environment;
+}

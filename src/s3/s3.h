@@ -31,6 +31,24 @@ gboolean news_s3_check_endpoint (const char *endpoint, GError **error);
 /* Returns: (transfer full): the host, with any port, that serves @url. Makes no request. */
 char *news_s3_host (NewsS3 *s3, const char *url);
 
+/* An object's place, in the terms of other S3 clients. */
+typedef struct
+{
+  char *bucket;
+  const char *key; /* within the URL */
+  const char *region;
+  char *endpoint; /* NULL for Amazon's */
+  gboolean has_bucket_in_path;
+} NewsS3Place;
+
+NewsS3Place news_s3_locate (NewsS3 *s3, const char *url);
+void news_s3_place_clear (NewsS3Place *place);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (NewsS3Place, news_s3_place_clear)
+
+/* Returns: (transfer full): this process's environment, such that a program built on an AWS SDK
+ * takes the same credentials, and asks no metadata service for others. */
+char **news_s3_environ (NewsS3 *s3);
+
 /* Fills @buffer. It is asked for each byte once, in order. */
 typedef gboolean (*NewsS3Source) (gpointer data, void *buffer, gsize size, guint64 offset,
                                   GError **error);
