@@ -5,6 +5,7 @@
 #include "blobs/object-reader.h"
 #include "db/compress.h"
 #include "db/db.h"
+#include "db/replication.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -214,6 +215,11 @@ open_wherever (NewsStore *store, NewsRows *rows, gboolean for_user, GError **err
 {
   if (news_rows_number (rows, LOCATION) != NEWS_BLOB_ON_DISK)
     return open_row (store, rows, for_user, error);
+  if (news_store_is_standby (news_store_dir (store)))
+    {
+      news_fail (error, NEWS_ERROR_UNAVAILABLE, "The primary has not moved this file to S3 yet");
+      return NULL;
+    }
   guint8 hash[NEWS_HASH_SIZE];
   news_rows_hash (rows, HASH, hash);
   return open_row (store, rows, for_user, NULL)
@@ -288,7 +294,12 @@ follow_move (Remote *remote, GError *failure, GError **error)
   if (found == NULL)
     return FALSE;
   if (found->remote != NULL && news_object_reader_same (found->remote->reader, remote->reader))
-    return news_fail (error, NEWS_ERROR_STORAGE, "%s", failure->message);
+    return news_store_is_standby (remote->store_dir)
+               ? news_fail (error, NEWS_ERROR_UNAVAILABLE,
+                            "%s; the primary may have purged or moved it since this standby's "
+                            "last update",
+                            failure->message)
+               : news_fail (error, NEWS_ERROR_STORAGE, "%s", failure->message);
   remote->successor = g_steal_pointer (&found);
   return TRUE;
 }

@@ -1,7 +1,10 @@
 #include "cli/sweeper.h"
 
+#include "blobs/blob-move.h"
 #include "blobs/object-sweep.h"
 #include "blobs/upload-batches.h"
+#include "db/replication.h"
+#include "ingest/pipeline/walk.h"
 
 #define INTERVAL (5 * G_TIME_SPAN_SECOND)
 #define LONGEST_INTERVAL (5 * G_TIME_SPAN_MINUTE)
@@ -11,7 +14,38 @@ typedef struct
   NewsStore *store;
   GAsyncQueue *stop;
   GThread *thread;
+  guint64 files_left; /* in blobs/ after the last move: strays */
 } Sweeper;
+
+static void
+count_file (const char *path G_GNUC_UNUSED, const struct stat *status G_GNUC_UNUSED,
+            const GError *error, gpointer count)
+{
+  *(guint64 *) count += error == NULL;
+}
+
+static guint64
+count_blob_files (NewsStore *store)
+{
+  g_autofree char *top = g_build_filename (news_store_dir (store), "blobs", NULL);
+  guint64 count = 0;
+  news_walk (&(NewsWalk){ .top = top, .func = count_file, .data = &count }, "");
+  return count;
+}
+
+/* A blob that is staged under the write lock lands on the disk, where no standby can read it. */
+static gboolean
+move_blob_files (Sweeper *sweeper)
+{
+  NewsStore *store = sweeper->store;
+  if (!news_store_has_file (news_store_dir (store), NEWS_REPLICA_URL) || !news_store_uses_s3 (store)
+      || count_blob_files (store) == sweeper->files_left)
+    return TRUE;
+  if (!news_blobs_move (store, &(NewsMove){ 0 }, NULL))
+    return FALSE;
+  sweeper->files_left = count_blob_files (store);
+  return TRUE;
+}
 
 /* A failure stays for the next round, and `status` tells of an outage. */
 static gpointer
@@ -19,7 +53,7 @@ run (gpointer data)
 {
   Sweeper *sweeper = data;
   for (GTimeSpan pause = INTERVAL; g_async_queue_timeout_pop (sweeper->stop, pause) == NULL;)
-    pause = news_objects_sweep (sweeper->store, NEWS_S3_PROMPT, NULL)
+    pause = news_objects_sweep (sweeper->store, NEWS_S3_PROMPT, NULL) && move_blob_files (sweeper)
                 ? INTERVAL
                 : MIN (2 * pause, LONGEST_INTERVAL);
   return NULL;

@@ -1,4 +1,4 @@
-foreach unit : ['newsfs-mount', 'newsfs-serve', 'newsfs-worker']
+foreach unit : ['newsfs-mount', 'newsfs-replicate', 'newsfs-serve', 'newsfs-worker']
   configure_file(input: unit + '.service.in', output: '@BASENAME@', configuration: paths,
     install_dir: 'lib/systemd/system',
   )

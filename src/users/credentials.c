@@ -1,6 +1,8 @@
 #include "users/credentials.h"
 
 #include "db/db.h"
+#include "db/replication.h"
+#include "users/standby-sessions.h"
 
 #include <sodium.h>
 
@@ -69,9 +71,15 @@ char *
 news_token_create (NewsStore *store, gint64 account, NewsTokenKind kind, const char *label,
                    GError **error)
 {
+  g_autofree char *secret = news_secret_new ();
+  if (kind == NEWS_TOKEN_SESSION && news_store_is_standby (news_store_dir (store)))
+    {
+      g_autofree char *hash = hash_of (secret);
+      news_standby_session_add (store, account, hash);
+      return news_db_ok (store, error) ? g_steal_pointer (&secret) : NULL;
+    }
   if (!news_store_begin (store, error))
     return NULL;
-  g_autofree char *secret = news_secret_new ();
   gint64 token = insert (store, account, kind, secret, label, error);
   return news_store_finish (store, token != 0, error) ? g_steal_pointer (&secret) : NULL;
 }
@@ -105,6 +113,8 @@ news_token_find (NewsStore *store, NewsTokenKind kind, const char *secret, NewsG
   if (news_rows_next (rows))
     *grant = (NewsGrant){ news_rows_number (rows, 0), news_rows_number (rows, 1),
                           news_rows_number (rows, 2) };
+  else if (kind == NEWS_TOKEN_SESSION)
+    news_standby_session_find (store, hash, grant);
   return news_db_ok (store, error);
 }
 
@@ -130,6 +140,8 @@ news_tokens_json (NewsStore *store, gint64 account, GError **error)
 gboolean
 news_token_revoke (NewsStore *store, gint64 account, gint64 token, GError **error)
 {
+  if (news_standby_session_remove (account, token))
+    return TRUE;
   if (!news_store_begin (store, error))
     return FALSE;
   gint64 revoked = news_db_run (store, "DELETE FROM tokens WHERE account = ?1 AND ?2 IN (token, 0)",

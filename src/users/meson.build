@@ -11,6 +11,7 @@ users_sources = files(
   'preferences.c',
   'routes.c',
   'shared.c',
+  'standby-sessions.c',
   'subscriptions.c',
   'users.c',
 )

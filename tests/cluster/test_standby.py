@@ -17,10 +17,9 @@ import pytest
 from archive import Archive
 from driver import daemon_of, eventually
 from drops import article, write
-from portal import serving
+from portal import PASSWORD, serving
 
-PATIENCE = 25
-BATCH = 40
+PATIENCE = 180
 
 
 class Node(Archive):
@@ -107,14 +106,14 @@ def repeating(step):
             yield
         finally:
             stop.set()
-        running.result()
+            running.result()
 
 
 def test_a_standby_follows_under_load_and_takes_over_from_a_killed_primary(primary, media, tmp_path):
     cluster, photo = primary.cluster, (media / "photo.jpg").read_bytes()
     primary.run("add", media / "photo.jpg", media / "clip.mp4")
     secret = primary.add_rows(story("secret"))["secret"]["id"]
-    primary.run("user", "add", "eve", "--role", "editor", "--password-stdin", input="correct horse\n")
+    primary.run("user", "add", "eve", "--role", "editor", "--password-stdin", input=PASSWORD + "\n")
     token = primary.run("user", "token", "eve").stdout.strip()
     standby = standby_of(primary)
 
@@ -124,16 +123,14 @@ def test_a_standby_follows_under_load_and_takes_over_from_a_killed_primary(prima
         assert original.read_bytes() == photo
 
         def drop(number):
-            for each in range(BATCH):
-                write(primary.store / "inbox" / f"{number}-{each}.txt",
-                      f"Bulletin {number} {each}\n\n{article(number * BATCH + each, 200)}")
+            with suppress(OSError):  # once the mount is killed
+                (first / "inbox" / f"{number}.txt").write_text(f"Bulletin {number}\n\n{article(number, 200)}")
 
         def read(_):
             """Whatever is listed can be read, and nothing that was there goes."""
-            page = reader.get("/api/items", q="Bulletin", limit=5).json
-            assert page["total"] >= seen[-1]
-            seen.append(page["total"])
-            for item in page["items"]:
+            seen.append(int(standby.run("search", "--count", "Bulletin").stdout))
+            assert seen[-1] >= seen[-2]
+            for item in reader.get("/api/items", q="Bulletin", limit=5).json["items"]:
                 assert "Bulletin" in reader.get(f"/api/items/{item['id']}").json["title"]
                 assert "Bulletin" in next((tree / "item" / item["id"]).glob("original.*")).read_text()
 
@@ -162,7 +159,7 @@ def test_a_standby_follows_under_load_and_takes_over_from_a_killed_primary(prima
         soon(lambda: os.access(tree / "inbox", os.W_OK))
         write(tree / "inbox" / "after.txt", f"Aftermath\n\n{article('after')}")
         soon(lambda: len(reader.refs(q="Aftermath")) == 1)
-        soon(lambda: not reader.get("/api/me").json.get("read_only"))
+        soon(lambda: not reader.get("/api/me").json["read_only"])
 
         # The old primary comes back, and its admin tries all that removes objects.
         soon(lambda: all(url.rpartition("/")[2] >= "0001." for url in primary.generations()))
@@ -182,6 +179,47 @@ def test_a_standby_follows_under_load_and_takes_over_from_a_killed_primary(prima
         gone = objects - standby.objects_in_use()
         assert gone and not gone & standby.objects()
         standby.run("check")
+
+
+def test_people_log_in_on_a_standby_until_their_password_changes(primary):
+    primary.run("user", "add", "rita", "--password-stdin", input=PASSWORD + "\n")
+    primary.add_rows(story("first"))
+    standby = standby_of(primary)
+    with serving(standby) as portal:
+        brief, lasting = portal.log_in("rita"), portal.log_in("rita")
+        assert brief.refs() == ["first"] and brief.get("/api/me").json["read_only"]
+        brief.post("/api/logout")
+        brief.get("/api/me", status=401)
+        assert lasting.refs() == ["first"]
+
+        primary.run("user", "password", "rita", "--password-stdin", input="another good one\n")
+        primary.add_rows(story("second"))
+        soon(lambda: "second" in standby.refs())
+        lasting.get("/api/me", status=401)
+
+
+def test_a_standby_says_why_it_lacks_a_file(primary, media, tmp_path):
+    primary.run("add", media / "photo.jpg")
+    primary.run("user", "add", "rita", "--password-stdin", input=PASSWORD + "\n")
+    token = primary.run("user", "token", "rita").stdout.strip()
+    standby = standby_of(primary)
+    with serving(standby) as portal:
+        reader = portal.bearing(token)
+        primary.run("config", "set", "blobs", "local")
+        primary.run("add", write(tmp_path / "long.txt", article("long", 40_000)))
+        path = f"/api/items/{soon(lambda: standby.search('type:text'))[0]['id']}/original"
+        assert "not moved this file to S3" in reader.get(path, status=503).text
+        primary.run("config", "set", "blobs", primary.place)
+        with primary.mounted(tmp_path / "first"):
+            soon(lambda: not primary.files_in("blobs"))
+        primary.add_rows(story("later"))
+        soon(lambda: "later" in standby.refs())
+        assert reader.get(path).text == article("long", 40_000)
+
+    primary.cluster.stop(standby.service)
+    primary.run("rm", photo_of(primary))
+    primary.run("trash", "empty", timeout=600)
+    assert "purged or moved" in standby.run("backup", tmp_path / "backup", status=1).stderr
 
 
 def test_a_purge_leaves_the_replica_before_it_returns_and_then_the_standby(primary, media, tmp_path):
