@@ -14,8 +14,9 @@
 struct NewsFiler
 {
   NewsStore *store;
-  gint64 made;        /* when, in microseconds */
-  gint64 last_change; /* of the history, before the open transaction */
+  gint64 made;         /* when, in microseconds */
+  gint64 last_change;  /* of the history, before the open transaction */
+  gint64 last_version; /* likewise */
   NewsComparer *comparer;
   NewsSet *unsettled; /* items whose choice of version waits for the commit */
   char *made_from;    /* the settings and files that the next three were made from */
@@ -77,6 +78,10 @@ NewsStanding news_standing_now (const NewsRecord *const *versions, guint count);
 /* Stores what the item's versions amount to, and leaves the rest to news_item_refresh(). The item
  * need not be made yet. @choice may be NULL. */
 gboolean news_item_choose (NewsStore *store, gint64 item, NewsChoice *choice, GError **error);
+
+/* Whether the item's versions that are newer than @after are mere reprints, which leave it as it
+ * is. This reads only a few of the others. */
+gboolean news_item_choice_stands (NewsStore *store, gint64 item, gint64 after);
 
 /* Ends a change to an item's versions that began with news_item_unindex(). */
 gboolean news_item_settle (NewsFiler *filer, gint64 item, GError **error);

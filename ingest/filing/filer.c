@@ -1,5 +1,6 @@
 #include "base/setting-file.h"
 #include "blobs/blobs.h"
+#include "catalogue/derive.h"
 #include "catalogue/drops.h"
 #include "catalogue/enclosures.h"
 #include "catalogue/history.h"
@@ -8,7 +9,8 @@
 #include "ingest/filing/retraction.h"
 
 /* The choice among an item's versions reads them all. With more than these, it is made once for a
- * batch, so that the cost of a copy does not grow with their number. */
+ * batch, and only if the batch may change it, so that the cost of a copy does not grow with their
+ * number. */
 #define COPIES_SETTLED_AT_ONCE 16
 
 NewsFiler *
@@ -83,6 +85,7 @@ news_filer_begin (NewsFiler *filer, GError **error)
   if (!news_filer_prepare (filer, error) || !news_store_begin (filer->store, error))
     return FALSE;
   filer->last_change = news_history_last (filer->store);
+  filer->last_version = news_version_last (filer->store);
   return news_comparer_begin (filer->comparer, error)
          || news_store_finish (filer->store, FALSE, NULL);
 }
@@ -97,9 +100,13 @@ settle_batch (NewsFiler *filer, GError **error)
       gint64 item = roaring_bitmap_minimum (filer->unsettled);
       roaring_bitmap_remove (filer->unsettled, item);
       g_autoptr (GArray) left = news_items_between (store, item, item + 1);
-      if (left->len > 0 && news_item_has_corrections (store, item))
+      if (left->len == 0)
+        continue;
+      if (news_item_choice_stands (store, item, filer->last_version))
+        news_derive_reprints (store, item, filer->last_version);
+      else if (news_item_has_corrections (store, item))
         ok = news_item_unindex (store, item, error) && news_item_settle (filer, item, error);
-      else if (left->len > 0)
+      else
         ok = news_item_choose (store, item, NULL, error) && news_item_refresh (store, item, error);
     }
   return ok;

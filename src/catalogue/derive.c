@@ -207,19 +207,26 @@ news_derive_new (NewsStore *store, gint64 item, gint64 version, const NewsRecord
   finish (store, &row);
 }
 
-/* @noted is the item, or 0 if the row will not be saved. */
+/* Of the versions newer than @after. @noted is the item, or 0 if the row will not be saved. */
 static void
-tag_sources_of_copies (NewsStore *store, Row *row, gint64 noted)
+tag_sources_of_copies (NewsStore *store, Row *row, gint64 after, gint64 noted)
 {
   g_autoptr (NewsRows) rows = news_db_query (
-      store, "SELECT DISTINCT source FROM versions WHERE item = ?1 AND version != ?2", row->item,
-      row->version);
+      store,
+      "SELECT DISTINCT source FROM versions WHERE item = ?1 AND version != ?2 AND version > ?3",
+      row->item, row->version, after);
   while (news_rows_next (rows))
     {
       g_autofree char *source =
           news_name_ruled (store, NEWS_FACET_SOURCE, news_rows_text (rows, 0), noted);
       news_tags_ensure (store, NEWS_FACET_SOURCE, source, row->tags);
     }
+}
+
+static guint
+count_copies (NewsStore *store, gint64 item)
+{
+  return news_db_number (store, "SELECT count(*) - 1 FROM versions WHERE item = ?1", item);
 }
 
 void
@@ -242,7 +249,7 @@ news_derive (NewsStore *store, gint64 item)
   news_name_rules_apply (store, record, item);
   describe (store, record, &row);
   row.edits += row.content != old_content;
-  tag_sources_of_copies (store, &row, item);
+  tag_sources_of_copies (store, &row, 0, item);
   row.own_stars = news_stars_of_item (store, item, row.version);
   finish (store, &row);
 }
@@ -268,9 +275,9 @@ news_item_is_up_to_date (NewsStore *store, gint64 item, const NewsRecord *record
   row.tones = NULL;
   row.title = NULL;
   row.tags = g_array_new (FALSE, FALSE, sizeof (gint64));
-  row.copies = news_db_number (store, "SELECT count(*) - 1 FROM versions WHERE item = ?1", item);
+  row.copies = count_copies (store, item);
   describe (store, record, &row);
-  tag_sources_of_copies (store, &row, 0);
+  tag_sources_of_copies (store, &row, 0, 0);
   row.own_stars = news_stars_of_item (store, item, row.version);
   row.state = state_by_holds (store, item);
   /* A hidden item does not follow its event's coverage. */
@@ -287,6 +294,18 @@ news_derive_standing (NewsStore *store, gint64 item, gint64 event)
   set_membership (store, &row, FALSE);
   if (event != 0)
     row.event = event;
+  finish (store, &row);
+}
+
+void
+news_derive_reprints (NewsStore *store, gint64 item, gint64 after)
+{
+  g_auto (Row) row = { 0 };
+  if (!row_load (store, item, &row))
+    return;
+  set_membership (store, &row, FALSE);
+  row.copies = count_copies (store, item);
+  tag_sources_of_copies (store, &row, after, item);
   finish (store, &row);
 }
 

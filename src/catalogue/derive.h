@@ -14,6 +14,10 @@ void news_derive (NewsStore *store, gint64 item);
  * @event may be 0 for the one that it is in. */
 void news_derive_standing (NewsStore *store, gint64 item, gint64 event);
 
+/* Likewise, when its versions that are newer than @after add only their number and their sources.
+ */
+void news_derive_reprints (NewsStore *store, gint64 item, gint64 after);
+
 /* Takes the item out of the catalogue and its tags' sets. */
 void news_derive_removal (NewsStore *store, gint64 item);
 

@@ -108,6 +108,40 @@ news_item_versions_by_arrival (NewsStore *store, gint64 item)
                           item);
 }
 
+GArray *
+news_item_contenders (NewsStore *store, gint64 item, gint64 after)
+{
+  return news_db_numbers (
+      store,
+      "WITH own AS (SELECT version, source FROM versions WHERE item = ?1 AND version > ?2"
+      "  UNION SELECT version, source FROM items JOIN versions USING (item, version) WHERE item = "
+      "?1),"
+      " kin AS (SELECT version, source, iif(day, moment, 1 << 62) AS at FROM versions WHERE item = "
+      "?1"
+      "  AND coalesce(source, '') COLLATE NOCASE IN (SELECT coalesce(source, '') FROM own))"
+      " SELECT version FROM (SELECT version FROM own"
+      "  UNION SELECT dated_by FROM standings WHERE item = ?1 AND dated_by NOT NULL"
+      "  UNION SELECT min(version) FROM kin GROUP BY source"
+      "  UNION SELECT version FROM (SELECT version, min(at) FROM kin GROUP BY source))"
+      " LEFT JOIN restatements USING (version) ORDER BY coalesce(follows, version), serial",
+      item, after);
+}
+
+gboolean
+news_item_has_chosen (NewsStore *store, gint64 item, gint64 shown, gint64 dated_by)
+{
+  return news_db_number (store,
+                         "SELECT version = ?2 AND coalesce(dated_by, version) = ?3"
+                         " FROM items LEFT JOIN standings USING (item) WHERE item = ?1",
+                         item, shown, dated_by);
+}
+
+gint64
+news_version_last (NewsStore *store)
+{
+  return news_db_number (store, "SELECT max(version) FROM versions");
+}
+
 gboolean
 news_version_restate (NewsStore *store, gint64 version)
 {

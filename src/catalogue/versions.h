@@ -41,6 +41,15 @@ GArray *news_versions_revised_like (NewsStore *store, const NewsLeadKeys *keys);
 /* Returns: (transfer full): an item's versions (gint64), with a restated one in its new place. */
 GArray *news_item_versions_by_arrival (NewsStore *store, gint64 item);
 
+/* Returns: (transfer full): those of them that tell whether the versions newer than @after change
+ * the item: these, the ones that it shows and is dated by, and the first from each of their
+ * sources. */
+GArray *news_item_contenders (NewsStore *store, gint64 item, gint64 after);
+
+gboolean news_item_has_chosen (NewsStore *store, gint64 item, gint64 shown, gint64 dated_by);
+
+gint64 news_version_last (NewsStore *store);
+
 /* Makes a version the last of its story to arrive. Returns FALSE if it is already. */
 gboolean news_version_restate (NewsStore *store, gint64 version);
 

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from driver import Newsfs
 from drops import write
 from publisher import publishing
 from stories import FLOOD, bank, chess, flood
@@ -201,6 +202,21 @@ def test_the_api_unmerges_the_copies_that_it_is_given(newsfs, admin):
     number = admin.get(f"/api/stories/{item['id']}").json["versions"][2]["number"]
     made, = admin.post(f"/api/stories/{item['id']}/unmerge", {"copies": [str(number)]}).json["ids"]
     assert (newsfs.show(made)["source"], len(newsfs.show(item["id"])["copies"])) == ("post", 1)
+
+
+@pytest.mark.parametrize("last", [
+    {"source": "Late Paper"}, {"source": "Paper 3"}, {"source": "Paper 0", "body": CORRECTED}, {"stars": 5},
+    {"source": "Early Paper", "date": "2024-03-01"}, {"source": "Paper 7", "date": "2024-03-01"},
+])
+def test_one_more_of_many_copies_counts_as_if_all_had_come_together(newsfs, tmp_path, last):
+    rows = [flood(id=f"copy{number}", source=f"Paper {number}") for number in range(20)]
+    rows.append(flood(**{"id": "last", "source": "Last Paper", **last}))
+    newsfs.add_rows(*rows[:-1])
+    outcomes = [[(item["ref"], item["date"], item["stars"], len(item["copies"])) for item in items.values()]
+                for items in (newsfs.add_rows(rows[-1]), Newsfs(tmp_path / "together").add_rows(*rows))]
+    assert outcomes[0] == outcomes[1] and outcomes[0][0][-1] == 20
+    assert len(newsfs.search(f'source:"{rows[-1]["source"]}"')) == 1
+    newsfs.run("check")
 
 
 def test_an_item_with_many_copies_shows_the_last_revision_and_heeds_a_kill(newsfs):
