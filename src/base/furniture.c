@@ -70,3 +70,16 @@ news_without_furniture (const char *text)
       blank_around (text, at, &copy);
   return copy;
 }
+
+gboolean
+news_may_be_furniture (const char *text, gsize start, gsize end)
+{
+  const gsize reach = REACH + 16; /* and the longest name, and the rest of a character */
+  const gsize from = start - MIN (start, reach);
+  g_autofree char *around = g_strndup (text + from, end + reach - from);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (channels); i++)
+    if (strstr (around, channels[i]) != NULL)
+      return TRUE;
+  return FALSE;
+}

@@ -8,3 +8,7 @@
 /* Returns: (transfer full) (nullable): @text with each byte of its furniture made a space, or NULL
  * if it has none or is NULL. */
 char *news_without_furniture (const char *text);
+
+/* Whether any of @text from @start to @end can be furniture. It costs far less than finding that.
+ */
+gboolean news_may_be_furniture (const char *text, gsize start, gsize end);

@@ -222,6 +222,18 @@ news_terms_of_record (const NewsRecord *record)
   return terms;
 }
 
+GBytes *
+news_terms_pack (const NewsTerm *terms, guint count)
+{
+  guint64 *packed = g_malloc (count * sizeof *packed + NEWS_MARKS_PADDING_BYTES);
+
+  for (guint i = 0; i < count; i++)
+    packed[i] = terms[i] << NEWS_IMPACT_BITS;
+  memcpy (packed + count, NEWS_MARKS_PADDING, NEWS_MARKS_PADDING_BYTES);
+  return g_bytes_new_take (packed,
+                           count > 0 ? count * sizeof *packed + NEWS_MARKS_PADDING_BYTES : 0);
+}
+
 NewsTermReader
 news_term_reader (GBytes *terms)
 {

@@ -21,6 +21,16 @@ double news_impact_weight (guint impact);
  * the body has no positions of its own. */
 GBytes *news_terms_of_record (const NewsRecord *record);
 
+/* A term without positions, for what is no word of a text. It is above any pair's. */
+static inline NewsTerm
+news_term_of_hash (guint32 hash)
+{
+  return (NewsTerm) 1 << (NEWS_TERM_BITS - 3) | (NewsTerm) hash << NEWS_CHARACTER_BITS;
+}
+
+/* Returns: (transfer full): such terms, for a NewsTermReader. */
+GBytes *news_terms_pack (const NewsTerm *terms, guint count);
+
 typedef struct
 {
   NewsTerm term;

@@ -80,9 +80,8 @@ print_marked (const Search *search, const char *text, const GArray *hits)
 }
 
 static void
-print_hit (const Search *search, const NewsItem *item)
+print_hit (const Search *search, const NewsItem *item, const NewsSnippet *snippet)
 {
-  g_autoptr (NewsSnippet) snippet = news_query_snippet (search->store, search->query, item);
   g_autofree char *day = news_day_format (item->entry.day);
   int second = (int) (snippet->millisecond / 1000);
 
@@ -115,25 +114,32 @@ print_whole_item (const Search *search, gint64 number, GError **error)
       news_print_json (object);
     }
   else
-    print_hit (search, item);
+    {
+      g_autoptr (NewsSnippet) snippet = news_query_snippet (search->store, search->query, item);
+      print_hit (search, item, snippet);
+    }
   return TRUE;
 }
 
-/* A hit's lines need no names or event, which would double the reads. */
+/* A hit's lines need no names or event, which would double the reads, and its copies only if it
+ * lacks the words itself. */
 static gboolean
 print_plain_item (const Search *search, gint64 number, GError **error)
 {
   g_auto (NewsEntry) entry = { 0 };
   if (!news_entry_load (search->store, number, &entry, error))
     return FALSE;
-  if (entry.copies > 0)
-    return print_whole_item (search, number, error);
 
   g_autoptr (NewsRecord) record = news_item_load_record (search->store, number, error);
-  if (record != NULL)
-    print_hit (search,
-               &(NewsItem){ entry, news_item_id (search->store, number), .record = record });
-  return record != NULL;
+  if (record == NULL)
+    return FALSE;
+
+  NewsItem item = { entry, news_item_id (search->store, number), .record = record };
+  g_autoptr (NewsSnippet) snippet = news_query_snippet (search->store, search->query, &item);
+  if (entry.copies > 0 && snippet->hits->len + snippet->title_hits->len == 0)
+    return print_whole_item (search, number, error);
+  print_hit (search, &item, snippet);
+  return TRUE;
 }
 
 static gboolean

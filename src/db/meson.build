@@ -13,6 +13,7 @@ db_sources = files(
   'db.c',
   'format-1.c',
   'ids.c',
+  'item-rows.c',
   'notify.c',
   'owner.c',
   'replication.c',

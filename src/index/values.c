@@ -2,8 +2,12 @@
 
 #include "base/extra.h"
 #include "base/fold.h"
-#include "db/db.h"
+#include "base/terms.h"
+#include "db/item-rows.h"
 #include "index/indexes.h"
+#include "index/words/index.h"
+
+#include <xxhash.h>
 
 static gboolean
 has_as_words (const char *text, const char *words)
@@ -26,26 +30,87 @@ bare_url (const char *url)
   return g_strndup (url, strlen (url) - g_str_has_suffix (url, "/"));
 }
 
-NewsSet *
-news_values_find (NewsStore *store, NewsField field, const char *folded, GError **error)
+typedef struct
+{
+  char *name;
+  char *text;
+  gboolean is_any;
+  gboolean is_exact;
+  NewsSet *found;
+} Wanted;
+
+static Wanted
+wanted_of (NewsField field, const char *folded)
 {
   const char *tab = field == NEWS_FIELD_EXTRA ? strchr (folded, '\t') : NULL;
-  g_autofree char *name =
-      tab != NULL ? g_strndup (folded, tab - folded) : g_strdup (news_fields[field].name);
+  char *name = tab != NULL ? g_strndup (folded, tab - folded) : g_strdup (news_fields[field].name);
   folded = tab != NULL ? tab + 1 : folded;
-  gboolean is_any = g_str_equal (folded, "*"), is_exact = field != NEWS_FIELD_ID && *folded == '=';
-  g_autofree char *wanted =
-      field == NEWS_FIELD_URL && !is_exact ? bare_url (folded) : g_strdup (folded + is_exact);
-  g_autoptr (NewsSet) items = roaring_bitmap_create ();
-  g_autoptr (NewsRows) rows = news_db_query (
-      store, "SELECT item, folded FROM item_values WHERE field = ?1 AND instr(folded, ?2)", name,
-      is_any ? "" : wanted);
-  while (*wanted != '\0' && news_rows_next (rows))
-    if (is_any
-        || (field == NEWS_FIELD_ID || is_exact ? g_str_equal (news_rows_text (rows, 1), wanted)
-                                               : has_as_words (news_rows_text (rows, 1), wanted)))
-      roaring_bitmap_add (items, news_rows_number (rows, 0));
+  gboolean has_sign = field != NEWS_FIELD_ID && *folded == '=';
+  return (Wanted){ name,
+                   field == NEWS_FIELD_URL && !has_sign ? bare_url (folded)
+                                                        : g_strdup (folded + has_sign),
+                   g_str_equal (folded, "*"), has_sign || field == NEWS_FIELD_ID };
+}
+
+static void
+clear_wanted (Wanted *wanted)
+{
+  g_free (wanted->name);
+  g_free (wanted->text);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Wanted, clear_wanted)
+
+static void
+judge_row (guint32 item, NewsRows *rows, gpointer data)
+{
+  const Wanted *wanted = data;
+  if (g_str_equal (news_rows_text (rows, 1), wanted->name)
+      && (wanted->is_any
+          || (wanted->is_exact ? g_str_equal (news_rows_text (rows, 2), wanted->text)
+                               : has_as_words (news_rows_text (rows, 2), wanted->text))))
+    roaring_bitmap_add (wanted->found, item);
+}
+
+NewsSet *
+news_values_find (NewsStore *store, NewsField field, const char *folded, const NewsSet *among,
+                  GError **error)
+{
+  g_auto (Wanted) wanted = wanted_of (field, folded);
+  g_autoptr (NewsSet) items = wanted.found = roaring_bitmap_create ();
+  if (*wanted.text != '\0')
+    news_item_rows_read (store, among,
+                         "SELECT item, field, folded FROM item_values WHERE item BETWEEN ?1 AND ?2",
+                         judge_row, &wanted);
   return news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
+}
+
+/* A word is a run of ASCII letters and digits, or any character outside ASCII. An id is one word.
+ */
+static void
+add_terms (GArray *terms, const char *name, const char *value)
+{
+  gboolean is_id = g_str_equal (name, news_fields[NEWS_FIELD_ID].name);
+  guint64 seed = XXH3_64bits (name, strlen (name));
+  for (const char *at = value, *end; *at != '\0'; at = end)
+    {
+      end = is_id ? at + strlen (at) : g_utf8_next_char (at);
+      while (g_ascii_isalnum (*at) && g_ascii_isalnum (*end))
+        end++;
+      if (is_id || g_ascii_isalnum (*at) || (guchar) *at >= 0x80)
+        g_array_append_vals (
+            terms, &(NewsTerm){ news_term_of_hash (XXH3_64bits_withSeed (at, end - at, seed)) }, 1);
+    }
+}
+
+GArray *
+news_value_terms (NewsField field, const char *folded)
+{
+  g_auto (Wanted) wanted = wanted_of (field, folded);
+  GArray *terms = g_array_new (FALSE, FALSE, sizeof (NewsTerm));
+  if (!wanted.is_any)
+    add_terms (terms, wanted.name, wanted.text);
+  return terms;
 }
 
 char *
@@ -67,12 +132,11 @@ news_values_gather_extra_keys (NewsStore *store, gint64 item, GHashTable *keys)
       g_hash_table_add (keys, g_strdup (news_rows_text (rows, 0)));
 }
 
-/* Runs @sql with the item, each field's name and each of its values. Returns whether every run
- * gave a number other than 0. */
-static gboolean
-for_each_value (NewsStore *store, const char *sql, gint64 item, const NewsRecord *record)
+/* Returns: (transfer full): a field's name and a folded value, in turn, for all values. */
+static GPtrArray *
+values_of (const NewsRecord *record)
 {
-  gboolean all = TRUE;
+  GPtrArray *pairs = g_ptr_array_new_with_free_func (g_free);
   NEWS_EACH_FIELD (field, 0)
     {
       g_autoptr (GPtrArray) values = field->keys != NULL && field->facet == NEWS_FACET_NONE
@@ -80,8 +144,8 @@ for_each_value (NewsStore *store, const char *sql, gint64 item, const NewsRecord
                                          : NULL;
       for (guint i = 0; values != NULL && i < values->len; i++)
         {
-          g_autofree char *folded = news_value_fold (values->pdata[i]);
-          all &= news_db_number (store, sql, item, field->name, folded) != 0;
+          g_ptr_array_add (pairs, g_strdup (field->name));
+          g_ptr_array_add (pairs, news_value_fold (values->pdata[i]));
         }
     }
   g_autoptr (json_t) extra = record->extra != NULL ? news_extra_by_key (record) : NULL;
@@ -89,24 +153,50 @@ for_each_value (NewsStore *store, const char *sql, gint64 item, const NewsRecord
   const json_t *value;
   json_object_foreach (extra, key, value)
   {
-    g_autofree char *folded = news_value_fold (json_string_value (value));
-    all &= news_db_number (store, sql, item, key, folded) != 0;
+    g_ptr_array_add (pairs, g_strdup (key));
+    g_ptr_array_add (pairs, news_value_fold (json_string_value (value)));
   }
+  return pairs;
+}
+
+/* Runs @sql with the item and each of the @pairs. Returns whether every run gave a number other
+ * than 0. */
+static gboolean
+for_each_value (NewsStore *store, const char *sql, gint64 item, const GPtrArray *pairs)
+{
+  gboolean all = TRUE;
+  for (guint i = 0; i < pairs->len; i += 2)
+    all &= news_db_number (store, sql, item, (const char *) pairs->pdata[i],
+                           (const char *) pairs->pdata[i + 1])
+           != 0;
   return all;
+}
+
+static GBytes *
+terms_of (const GPtrArray *pairs)
+{
+  g_autoptr (GArray) terms = g_array_new (FALSE, FALSE, sizeof (NewsTerm));
+  for (guint i = 0; i < pairs->len; i += 2)
+    add_terms (terms, pairs->pdata[i], pairs->pdata[i + 1]);
+  return news_terms_pack ((const NewsTerm *) terms->data, terms->len);
 }
 
 static gboolean
 add (NewsStore *store, gint64 item, const NewsRecord *record, GError **error)
 {
-  for_each_value (store, "REPLACE INTO item_values VALUES (?1, ?2, ?3, 0)", item, record);
-  return news_db_ok (store, error);
+  g_autoptr (GPtrArray) pairs = values_of (record);
+  g_autoptr (GBytes) terms = terms_of (pairs);
+  for_each_value (store, "REPLACE INTO item_values VALUES (?1, ?2, ?3, 0)", item, pairs);
+  return news_db_ok (store, error) && news_index_add (store, item, terms, error);
 }
 
 static gboolean
-take_away (NewsStore *store, gint64 item, const NewsRecord *record G_GNUC_UNUSED, GError **error)
+take_away (NewsStore *store, gint64 item, const NewsRecord *record, GError **error)
 {
+  g_autoptr (GPtrArray) pairs = values_of (record);
+  g_autoptr (GBytes) terms = terms_of (pairs);
   news_db_run (store, "DELETE FROM item_values WHERE item = ?1", item);
-  return news_db_ok (store, error);
+  return news_db_ok (store, error) && news_index_remove (store, item, terms, error);
 }
 
 static gboolean
@@ -119,9 +209,10 @@ verify (NewsStore *store, NewsSet **items, GError **error G_GNUC_UNUSED)
 static gboolean
 verify_item (NewsStore *store, gint64 item, const NewsRecord *record, GError **error)
 {
+  g_autoptr (GPtrArray) pairs = values_of (record);
   return for_each_value (store,
                          "SELECT 1 FROM item_values WHERE (item, field, folded) = (?1, ?2, ?3)",
-                         item, record)
+                         item, pairs)
          || news_fail (error, NEWS_ERROR_STORAGE, "A search would not find it by all its fields");
 }
 

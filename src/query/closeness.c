@@ -1,5 +1,7 @@
 #include "query/closeness.h"
 
+#include "db/ids.h"
+#include "query/term-lists.h"
 #include "query/topic.h"
 
 #include <math.h>
@@ -52,37 +54,53 @@ clear_found (gpointer found)
   g_array_unref (((Found *) found)->postings);
 }
 
-/* Keeps those that are in @others too, with the lesser impact. Both lists ascend by item. */
+/* Appends those of @own that are in @others too, with the lesser impact. */
 static void
-keep_those_in (GArray *postings, const GArray *others)
+add_those_in_both (GArray *postings, NewsPostings own, NewsPostings others)
 {
-  NewsPosting *all = (NewsPosting *) postings->data;
-  const NewsPosting *other = (const NewsPosting *) others->data;
-  guint kept = 0;
-
-  for (guint i = 0, j = 0; i < postings->len && j < others->len;)
-    if (news_posting_item (all[i]) > news_posting_item (other[j]))
+  for (gsize i = 0, j = 0; i < own.count && j < others.count;)
+    if (news_posting_item (own.postings[i]) > news_posting_item (others.postings[j]))
       j++;
-    else if (news_posting_item (all[i++]) == news_posting_item (other[j]))
-      all[kept++] = MIN (all[i - 1], other[j]);
-  g_array_set_size (postings, kept);
+    else if (news_posting_item (own.postings[i++]) == news_posting_item (others.postings[j]))
+      g_array_append_vals (postings,
+                           &(NewsPosting){ MIN (own.postings[i - 1], others.postings[j]) }, 1);
 }
 
 static GArray *
-read_wording (NewsStore *store, const GArray *segments, const NewsTopicWording *wording)
+postings_of (const NewsTermLists *lists, const NewsTopicWording *wording)
 {
   GArray *postings = g_array_new (FALSE, FALSE, sizeof (NewsPosting));
-  g_autoptr (GArray) also = NULL;
 
   for (guint i = 0; i < wording->n_terms; i++)
     {
-      g_autoptr (GArray) own = news_lookup_term (store, segments, wording->terms[i]);
+      NewsPostings own = news_term_lists_get (lists, wording->terms[i]);
 
-      if (wording->also != 0 && own->len > 0)
-        keep_those_in (own, also = also ?: news_lookup_term (store, segments, wording->also));
-      g_array_append_vals (postings, own->data, own->len);
+      if (wording->also != 0)
+        add_those_in_both (postings, own, news_term_lists_get (lists, wording->also));
+      else
+        g_array_append_vals (postings, own.postings, own.count);
     }
   return postings;
+}
+
+static NewsTermLists *
+read_topic (NewsStore *store, const GArray *segments, const GArray *topic)
+{
+  g_autoptr (GArray) terms = g_array_new (FALSE, FALSE, sizeof (NewsTerm));
+
+  for (guint i = 0; i < topic->len; i++)
+    {
+      const GArray *wordings = g_array_index (topic, NewsTopicWord, i).wordings;
+
+      for (guint j = 0; j < wordings->len; j++)
+        {
+          const NewsTopicWording *wording = &g_array_index (wordings, NewsTopicWording, j);
+
+          g_array_append_vals (terms, wording->terms, wording->n_terms);
+          g_array_append_vals (terms, &wording->also, wording->also != 0);
+        }
+    }
+  return news_term_lists_read (store, segments, (const NewsTerm *) terms->data, terms->len);
 }
 
 /* An item's score so far, in one small cell, since a million of them are written at random. */
@@ -165,13 +183,13 @@ static void
 find_matches (NewsStore *store, const GArray *topic, const NewsSet *candidates, GArray *matches)
 {
   g_autoptr (GArray) segments = news_segments_load (store, NULL);
+  g_autoptr (NewsTermLists) lists = read_topic (store, segments, topic);
   g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (Found));
   guint32 n_cells = 0;
   double full = 0, squares = 0;
 
   for (guint i = 0; i < segments->len; i++)
-    n_cells =
-        MAX (n_cells, roaring_bitmap_maximum (g_array_index (segments, NewsSegment, i).items) + 1);
+    n_cells = MAX (n_cells, g_array_index (segments, NewsSegment, i).highest + 1);
   g_array_set_clear_func (all, clear_found);
   for (guint i = 0; i < topic->len; i++)
     {
@@ -181,8 +199,7 @@ find_matches (NewsStore *store, const GArray *topic, const NewsSet *candidates, 
       for (guint j = 0; j < word->wordings->len; j++)
         {
           const NewsTopicWording *wording = &g_array_index (word->wordings, NewsTopicWording, j);
-          Found found = { read_wording (store, segments, wording), i,
-                          !news_term_is_word (wording->terms[0]) };
+          Found found = { postings_of (lists, wording), i, !news_term_is_word (wording->terms[0]) };
           double idf = log1p ((n_cells + IMAGINED_ITEMS) / (1.0 + found.postings->len));
 
           found.worth = word->weight * wording->weight * pow (MIN (idf, word->most_idf), IDF_POWER);
@@ -204,8 +221,16 @@ find_matches (NewsStore *store, const GArray *topic, const NewsSet *candidates, 
   choose_matches (cells, n_cells, bar, candidates, matches);
 }
 
-/* An item that is hidden, or gone, has no topic: its words must not show through what is like it.
- */
+static gboolean
+was_ever_an_id (NewsStore *store, const char *id)
+{
+  return news_db_number (store,
+                         "SELECT ?1 BETWEEN 1 AND seq FROM sqlite_sequence WHERE name = 'items'",
+                         news_item_from_id (store, id));
+}
+
+/* An item that is hidden, or gone, has no topic: its words must not show through what is like it,
+ * and a subscription must outlive it. */
 static GArray *
 topic_of_item (NewsStore *store, const char *id, gint64 *item)
 {
@@ -215,7 +240,10 @@ topic_of_item (NewsStore *store, const char *id, gint64 *item)
   *item = news_item_find (store, id, &error);
   if (*item != 0)
     record = news_item_load_record (store, *item, &error);
-  if (error != NULL && !g_error_matches (error, NEWS_ERROR, NEWS_ERROR_NOT_FOUND))
+  if (*item == 0 && !was_ever_an_id (store, id))
+    news_db_fault (store, g_error_new (NEWS_ERROR, NEWS_ERROR_USAGE,
+                                       "like: takes an item's id, and there is no item %s", id));
+  else if (error != NULL && !g_error_matches (error, NEWS_ERROR, NEWS_ERROR_NOT_FOUND))
     news_db_fault (store, g_steal_pointer (&error));
   return record != NULL ? news_topic_of_record (record) : NULL;
 }

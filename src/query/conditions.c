@@ -152,6 +152,19 @@ story_items (NewsStore *store, const NewsQueryNode *node, GError **error)
   return items != NULL && news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
 }
 
+static NewsSet *
+valued_items (NewsStore *store, const NewsQueryNode *node, const NewsSet *universe, GError **error)
+{
+  g_autoptr (GArray) terms = news_value_terms (node->field, node->value);
+  g_autoptr (NewsPattern) pattern = news_pattern_of_terms (terms);
+  g_auto (NewsLookupSource) source = news_lookup_source (store, universe);
+  g_autoptr (NewsLookup) lookup = news_lookup_new (&source, pattern, NEWS_TEXT_BODY);
+  g_autoptr (NewsSet) candidates =
+      terms->len > 0 && source.allowance >= 0 ? news_lookup_candidates (lookup, universe) : NULL;
+
+  return news_values_find (store, node->field, node->value, candidates ?: universe, error);
+}
+
 NewsSet *
 news_condition_items (NewsStore *store, const NewsQueryNode *node, const NewsSet *universe,
                       GError **error)
@@ -171,7 +184,7 @@ news_condition_items (NewsStore *store, const NewsQueryNode *node, const NewsSet
     case NEWS_NODE_TONE:
       return news_toned_items (store, node, universe, error);
     case NEWS_NODE_VALUE:
-      return news_values_find (store, node->field, node->value, error);
+      return valued_items (store, node, universe, error);
     default:
       return event_items (store, node, universe, error);
     }

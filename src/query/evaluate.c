@@ -68,27 +68,42 @@ confirm (const NewsLookup *lookup, NewsSet *candidates, guint page_size, gboolea
                                             : roaring_bitmap_create ();
 }
 
-/* Returns: (transfer full) (nullable): the items that have a run whole, if they are few. The whole
- * store decides, so that a query means the same in every part of it. */
+/* Returns: (transfer full) (nullable): the visible items that have a run whole, if they are few. */
 static NewsSet *
-find_rare_run (Evaluation *evaluation, const NewsQueryNode *node)
+find_few (const NewsLookup *lookup)
 {
-  g_auto (NewsLookupSource) source = news_lookup_source (evaluation->store, NULL);
-  gint64 allowance = source.allowance;
-  g_autoptr (NewsLookup) lookup = news_lookup_new (&source, node->pattern, news_node_part (node));
-  g_autoptr (NewsSet) items = news_lookup_candidates (lookup, NULL);
   GError *error = NULL;
-  g_autoptr (NewsSet) visible = news_all_items (evaluation->store, &error);
+  g_autoptr (NewsSet) visible = news_all_items (lookup->store, &error);
 
-  evaluation->source.allowance -= allowance - source.allowance;
   if (visible == NULL)
     {
-      news_db_fault (evaluation->store, error);
+      news_db_fault (lookup->store, error);
       return NULL;
     }
-  roaring_bitmap_and_inplace (items, visible);
-  news_occurrences_keep (lookup, items);
+
+  g_autoptr (NewsSet) items = news_lookup_candidates (lookup, visible);
+  news_occurrences_keep_first (lookup, items, ENOUGH_HITS);
   return roaring_bitmap_get_cardinality (items) < ENOUGH_HITS ? g_steal_pointer (&items) : NULL;
+}
+
+/* Likewise in the whole store, so that a query means the same in every part of it. @own is the
+ * run's lookup in the query's segments, which mostly settles it. */
+static NewsSet *
+find_rare_run (Evaluation *evaluation, const NewsLookup *own)
+{
+  g_autoptr (NewsSet) in_part = find_few (own);
+
+  if (in_part == NULL)
+    return NULL;
+
+  g_auto (NewsLookupSource) source = news_lookup_source (evaluation->store, NULL);
+  if (source.segments->len == evaluation->source.segments->len)
+    return g_steal_pointer (&in_part);
+
+  gint64 allowance = source.allowance;
+  g_autoptr (NewsLookup) lookup = news_lookup_new (&source, own->pattern, own->part);
+  evaluation->source.allowance -= allowance - source.allowance;
+  return find_few (lookup);
 }
 
 /* A name is as rare as its commonest spelling. */
@@ -111,14 +126,19 @@ look_up_text (Evaluation *evaluation, NewsOutcome *outcome, gboolean may_cut)
 
   if (evaluation->source.segments == NULL)
     evaluation->source = news_lookup_source (evaluation->store, evaluation->universe);
+
+  g_autoptr (NewsLookup) own = news_lookup_new (&evaluation->source, node->pattern, part);
   if (may_cut && node->children->len > 0 && translations == NULL
       && evaluation->source.allowance >= 0
-      && (outcome->uncut = find_rare_run (evaluation, node)) != NULL)
-    return;
+      && (outcome->uncut = find_rare_run (evaluation, own)) != NULL)
+    {
+      evaluation->page_size = 0;
+      return;
+    }
 
   outcome->translations = translations != NULL ? g_ptr_array_ref (translations) : NULL;
   outcome->lookups = g_ptr_array_new_with_free_func ((GDestroyNotify) news_lookup_free);
-  g_ptr_array_add (outcome->lookups, news_lookup_new (&evaluation->source, node->pattern, part));
+  g_ptr_array_add (outcome->lookups, g_steal_pointer (&own));
   for (guint i = 0; translations != NULL && i < translations->len; i++)
     g_ptr_array_add (outcome->lookups,
                      news_lookup_new (&evaluation->source, translations->pdata[i], part));
@@ -247,12 +267,12 @@ combine (NewsOutcome *outcome, NewsOutcome *child)
 }
 
 /* The order in which children are solved: conditions, words from the rarest, and last what may need
- * positions, when the fewest items are left. */
+ * positions or rows, when the fewest items are left. */
 static double
 cost_of (const NewsOutcome *outcome)
 {
   if (outcome->lookups == NULL)
-    return outcome->children->len > 0 ? 1 : 0;
+    return outcome->children->len > 0 || outcome->node->kind >= NEWS_NODE_TONE ? 1 : 0;
   return news_pattern_is_one_term (outcome->node->pattern) ? 1 / (2 + rarity_of (outcome)) : 1;
 }
 
@@ -279,8 +299,9 @@ solve (Evaluation *evaluation, NewsOutcome *outcome, const NewsSet *within, GErr
     }
   if (node->kind > NEWS_NODE_NEAR && outcome->uncut == NULL)
     {
-      outcome->sure = outcome->closeness != NULL
-                          ? news_closeness_items (outcome->closeness)
+      outcome->sure = outcome->closeness != NULL ? news_closeness_items (outcome->closeness)
+                      : filing->meet == NULL
+                          ? news_condition_items (evaluation->store, node, within, error)
                           : filing->meet (evaluation->store, node, filing->data, error);
       outcome->possible = outcome->sure != NULL ? roaring_bitmap_copy (outcome->sure) : NULL;
       return outcome->sure != NULL;
@@ -365,35 +386,35 @@ is_condition (const NewsQueryNode *node)
 }
 
 /* The word or phrase that, beside conditions, is all that a query asks for; or NULL. */
-static const NewsPattern *
-only_pattern (const NewsQueryNode *root)
+static const NewsQueryNode *
+only_words (const NewsQueryNode *root)
 {
-  const NewsPattern *pattern = NULL;
+  const NewsQueryNode *words = NULL;
 
   for (guint i = 0; i < root->children->len; i++)
     {
       const NewsQueryNode *node = root->children->pdata[i];
 
-      if (node->kind == NEWS_NODE_WORDS && node->children->len == 0 && pattern == NULL)
-        pattern = node->pattern;
+      if (node->kind == NEWS_NODE_WORDS && words == NULL)
+        words = node;
       else if (!is_condition (node))
         return NULL;
     }
-  return pattern;
+  return words;
 }
 
 static NewsOutcome *
 evaluate (Evaluation *evaluation, const NewsQuery *query, GError **error)
 {
   g_autoptr (GHashTable) translations = news_query_translations (evaluation->store, query);
-  const NewsPattern *only = only_pattern (query->root);
+  const NewsQueryNode *only = only_words (query->root);
 
   evaluation->translations = translations;
   if (only == NULL)
     evaluation->page_size = 0;
   else if (evaluation->page_size > 0 && evaluation->scores != NULL)
-    evaluation->titles_only =
-        g_hash_table_size (translations) == 0 && news_pattern_is_one_term (only);
+    evaluation->titles_only = g_hash_table_size (translations) == 0 && only->children->len == 0
+                              && news_pattern_is_one_term (only->pattern);
 
   g_autoptr (NewsOutcome) outcome = look_up (evaluation, query->root, TRUE, TRUE);
   outcome->segments = evaluation->source.segments;
@@ -407,18 +428,12 @@ evaluate (Evaluation *evaluation, const NewsQuery *query, GError **error)
   return ok ? g_steal_pointer (&outcome) : NULL;
 }
 
-static NewsSet *
-meet_now (NewsStore *store, const NewsQueryNode *node, gconstpointer universe, GError **error)
-{
-  return news_condition_items (store, node, universe, error);
-}
-
 NewsOutcome *
 news_evaluate (NewsStore *store, const NewsQuery *query, const NewsSet *within, NewsScores *scores,
                guint page_size, GError **error)
 {
   g_autoptr (NewsSet) universe = news_all_items (store, error);
-  NewsQueryFiling filing = { meet_now, universe };
+  NewsQueryFiling filing = { NULL };
 
   if (universe == NULL)
     return NULL;

@@ -38,7 +38,7 @@ NewsOutcome *news_evaluate (NewsStore *store, const NewsQuery *query, const News
 typedef struct
 {
   NewsSet *(*meet) (NewsStore *store, const NewsQueryNode *node, gconstpointer data,
-                    GError **error);
+                    GError **error); /* NULL for how they are filed now */
   gconstpointer data;
   const NewsSet *reworded; /* nullable: items for which the word index does not speak */
 } NewsQueryFiling;

@@ -179,28 +179,6 @@ news_lookup_free (NewsLookup *lookup)
   g_free (lookup);
 }
 
-GArray *
-news_lookup_term (NewsStore *store, const GArray *segments, NewsTerm term)
-{
-  g_auto (NewsPostingBuffer) all = news_posting_buffer ();
-  gsize kept = 0;
-
-  for (guint i = 0; i < segments->len; i++)
-    {
-      g_auto (NewsSegmentReader) reader =
-          news_segment_reader (store, &g_array_index (segments, NewsSegment, i));
-
-      for (int in_title = FALSE; in_title <= TRUE; in_title++)
-        if (news_segment_reader_seek (&reader, news_list_key (term, in_title))
-            && reader.key == news_list_key (term, in_title))
-          news_posting_buffer_merge (&all, reader.list, NULL);
-    }
-  for (gsize i = 0; i < all.count; i++)
-    if (i + 1 == all.count || news_posting_item (all.postings[i + 1] ^ all.postings[i]) != 0)
-      all.postings[kept++] = all.postings[i];
-  return g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (NewsPosting)), all.postings, kept);
-}
-
 /* Which postings count. */
 typedef struct
 {

@@ -65,6 +65,3 @@ NewsSet *news_lookup_candidates (const NewsLookup *lookup, const NewsSet *within
 
 /* For a pattern that is one term: those of @candidates that surely match. */
 NewsSet *news_lookup_matches (const NewsLookup *lookup, const NewsSet *candidates);
-
-/* Returns: (transfer full): the NewsPostings of @term, ascending, one for each item. */
-GArray *news_lookup_term (NewsStore *store, const GArray *segments, NewsTerm term);

@@ -24,6 +24,7 @@ query_sources = files(
   'scores.c',
   'snippet.c',
   'suggest.c',
+  'term-lists.c',
   'texts.c',
   'tones.c',
   'topic.c',

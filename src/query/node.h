@@ -66,7 +66,8 @@ typedef struct NewsQueryNode
 struct NewsQuery
 {
   NewsQueryNode *root;
-  char *text; /* as it was typed */
+  char *text;   /* as it was typed */
+  gsize serial; /* no other query of the process has had it */
 };
 
 NewsQueryNode *news_node_new (NewsQueryNodeKind kind);

@@ -260,7 +260,7 @@ seek_in_part (NewsOccurrences *occurrences, NewsPosition from)
 }
 
 void
-news_occurrences_keep (const NewsLookup *lookup, NewsSet *items)
+news_occurrences_keep_first (const NewsLookup *lookup, NewsSet *items, gsize enough)
 {
   g_autoptr (NewsOccurrences) occurrences = news_occurrences_new (lookup);
   gsize count = roaring_bitmap_get_cardinality (items), kept = 0;
@@ -270,7 +270,7 @@ news_occurrences_keep (const NewsLookup *lookup, NewsSet *items)
 
   g_autofree guint32 *all = g_new (guint32, count);
   roaring_bitmap_to_uint32_array (items, all);
-  for (gsize i = 0; i < count; i++)
+  for (gsize i = 0; i < count && kept < enough; i++)
     if (enter (occurrences, all[i]) && seek_in_part (occurrences, 0) != NEWS_NO_POSITION)
       all[kept++] = all[i];
   roaring_bitmap_clear (items);

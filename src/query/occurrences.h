@@ -21,5 +21,11 @@ gboolean news_occurrences_are_known (const NewsLookup *lookup);
 /* Appends the NewsSpans in @item, which is above the one asked about before. */
 void news_occurrences_gather (NewsOccurrences *occurrences, guint32 item, GArray *spans);
 
-/* Keeps those of @items that have an occurrence. */
-void news_occurrences_keep (const NewsLookup *lookup, NewsSet *items);
+/* Keeps those of @items that have an occurrence, and may stop after @enough of them. */
+void news_occurrences_keep_first (const NewsLookup *lookup, NewsSet *items, gsize enough);
+
+static inline void
+news_occurrences_keep (const NewsLookup *lookup, NewsSet *items)
+{
+  news_occurrences_keep_first (lookup, items, G_MAXSIZE);
+}

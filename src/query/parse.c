@@ -499,7 +499,9 @@ news_query_parse (const char *text, GError **error)
     root->kind = NEWS_NODE_OR;
 
   news_tones_bind (root);
+  static gsize n_parsed;
   NewsQuery *query = g_new (NewsQuery, 1);
+  query->serial = g_atomic_pointer_add (&n_parsed, 1) + 1;
   query->root = g_steal_pointer (&root);
   query->text = g_steal_pointer (&valid);
   return query;

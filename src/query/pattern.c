@@ -63,6 +63,18 @@ news_pattern_new (const char *text, NewsPatternFlags flags)
   return pattern;
 }
 
+NewsPattern *
+news_pattern_of_terms (const GArray *terms)
+{
+  NewsPattern *pattern = g_new (NewsPattern, 1);
+
+  *pattern = (NewsPattern){ g_new (NewsPatternSlot, terms->len), terms->len };
+  for (guint i = 0; i < terms->len; i++)
+    pattern->slots[i] =
+        slot_of ("", &(NewsToken){ g_array_index (terms, NewsTerm, i) }, NEWS_PATTERN_AS_WRITTEN);
+  return pattern;
+}
+
 void
 news_pattern_free (NewsPattern *pattern)
 {

@@ -32,6 +32,9 @@ typedef enum
 
 /* A word before "*" is a prefix. Returns: (nullable): NULL if @text is only punctuation. */
 NewsPattern *news_pattern_new (const char *text, NewsPatternFlags flags);
+
+/* For a lookup of all these NewsTerms, which are no words. */
+NewsPattern *news_pattern_of_terms (const GArray *terms);
 void news_pattern_free (NewsPattern *pattern);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsPattern, news_pattern_free)
 

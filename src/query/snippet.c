@@ -1,5 +1,6 @@
 /* A snippet is the stretch of text with the most of the query's words, cut at tokens. */
 #include "base/furniture.h"
+#include "db/db.h"
 #include "query/topic.h"
 #include "query/translate.h"
 
@@ -78,11 +79,78 @@ wanted_by (const NewsQuery *query, NewsQueryNodeKind other_part, GHashTable *tra
 static void
 clear_wanted (Wanted *wanted)
 {
-  g_array_unref (wanted->patterns);
+  g_clear_pointer (&wanted->patterns, g_array_unref);
   g_clear_pointer (&wanted->topic, g_array_unref);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Wanted, clear_wanted)
+/* What one query wants. A handle keeps that of its last, since hits come in rows. */
+typedef struct
+{
+  gsize serial;
+  GHashTable *translations;
+  Wanted in_title;
+  Wanted in_body;
+} Marking;
+
+static void
+clear_marking (Marking *marking)
+{
+  marking->serial = 0;
+  g_clear_pointer (&marking->translations, g_hash_table_unref);
+  clear_wanted (&marking->in_title);
+  clear_wanted (&marking->in_body);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Marking, clear_marking)
+
+static gpointer
+create_marking (NewsStore *store G_GNUC_UNUSED)
+{
+  return g_new0 (Marking, 1);
+}
+
+static void
+outdate_marking (gpointer marking)
+{
+  ((Marking *) marking)->serial = 0;
+}
+
+static void
+note_commit (NewsStore *store G_GNUC_UNUSED, gpointer marking)
+{
+  outdate_marking (marking);
+}
+
+static void
+free_marking (gpointer marking)
+{
+  clear_marking (marking);
+  g_free (marking);
+}
+
+static const NewsModule module = {
+  .create = create_marking,
+  .committed = note_commit,
+  .outdate = outdate_marking,
+  .free = free_marking,
+};
+
+/* Without a @store it fills @spare. */
+static const Marking *
+marking_of (NewsStore *store, const NewsQuery *query, Marking *spare)
+{
+  Marking *marking = store != NULL ? news_db_module (store, &module) : spare;
+
+  if (marking->serial == query->serial)
+    return marking;
+
+  clear_marking (marking);
+  marking->translations = store != NULL ? news_query_spellings (store, query) : NULL;
+  marking->in_title = wanted_by (query, NEWS_NODE_ABSTRACT, marking->translations);
+  marking->in_body = wanted_by (query, NEWS_NODE_TITLE, marking->translations);
+  marking->serial = query->serial;
+  return marking;
+}
 
 static int
 compare_hits (gconstpointer a, gconstpointer b)
@@ -242,13 +310,26 @@ cut_from (NewsSnippet *snippet, const Wanted *wanted, const char *text, GBytes *
 {
   text = text != NULL ? text : "";
 
-  g_autofree char *news = news_without_furniture (text);
   g_autoptr (GArray) tokens = g_array_new (FALSE, FALSE, sizeof (NewsToken));
-  g_autoptr (GArray) hits = find_enough_hits (wanted, news != NULL ? news : text, tokens);
+  g_autoptr (GArray) hits = find_enough_hits (wanted, text, tokens);
+  NewsRange hit = best_stretch (hits).first_hit;
+
+  /* Furniture elsewhere in the text would only lose hits that were not chosen. */
+  g_autofree char *news =
+      (hits->len > 0 || anyway)
+              && news_may_be_furniture (text, hit.start - MIN (hit.start, LEAD_BYTES),
+                                        hit.end + SNIPPET_BYTES)
+          ? news_without_furniture (text)
+          : NULL;
+  if (news != NULL)
+    {
+      g_array_unref (hits);
+      hits = find_enough_hits (wanted, news, g_array_set_size (tokens, 0));
+      hit = best_stretch (hits).first_hit;
+    }
   if (hits->len == 0 && !anyway)
     return FALSE;
 
-  NewsRange hit = best_stretch (hits).first_hit;
   NewsRange window = window_around (hit, tokens, strlen (text));
   const char *opening = window.start > 0 ? ELLIPSIS : "";
 
@@ -294,16 +375,16 @@ news_query_snippet (NewsStore *store, const NewsQuery *query, const NewsItem *it
 {
   NewsSnippet *snippet = g_new0 (NewsSnippet, 1);
   const NewsRecord *record = item->record;
-  g_autoptr (GHashTable) translations = store != NULL ? news_query_spellings (store, query) : NULL;
-  g_auto (Wanted) in_title = wanted_by (query, NEWS_NODE_ABSTRACT, translations);
-  g_auto (Wanted) wanted = wanted_by (query, NEWS_NODE_TITLE, translations);
+  g_auto (Marking) spare = { 0 };
+  const Marking *marking = marking_of (store, query, &spare);
+  const Wanted *wanted = &marking->in_body;
   g_autoptr (GArray) tokens = news_tokens (record->found.title);
-  g_autoptr (GArray) hits = find_hits (&in_title, record->found.title, tokens);
+  g_autoptr (GArray) hits = find_hits (&marking->in_title, record->found.title, tokens);
 
   snippet->title_hits = ranges_in (hits, (NewsRange){ 0, G_MAXUINT }, 0);
-  if (!cut_from_record (snippet, &wanted, record)
-      && (hits->len > 0 || !cut_from_copies (snippet, &wanted, item->copies)))
-    cut_from (snippet, &wanted, record->found.abstract, NULL, TRUE);
+  if (!cut_from_record (snippet, wanted, record)
+      && (hits->len > 0 || !cut_from_copies (snippet, wanted, item->copies)))
+    cut_from (snippet, wanted, record->found.abstract, NULL, TRUE);
   return snippet;
 }
 
@@ -321,11 +402,9 @@ guint
 news_query_mentions (NewsStore *store, const NewsQuery *query, const NewsItem *item)
 {
   const NewsRecord *record = item->record;
-  g_autoptr (GHashTable) translations = news_query_spellings (store, query);
-  g_auto (Wanted) in_title = wanted_by (query, NEWS_NODE_ABSTRACT, translations);
-  g_auto (Wanted) in_body = wanted_by (query, NEWS_NODE_TITLE, translations);
+  const Marking *marking = marking_of (store, query, NULL);
   g_autofree char *news = news_without_furniture (record->body);
 
-  return count_mentions (&in_title, record->found.title)
-         + count_mentions (&in_body, news != NULL ? news : record->body);
+  return count_mentions (&marking->in_title, record->found.title)
+         + count_mentions (&marking->in_body, news != NULL ? news : record->body);
 }

@@ -2,6 +2,7 @@
  * of them have. Only visible items count, so nothing is learnt of a hidden one's words. */
 #include "query/edits.h"
 #include "query/evaluate.h"
+#include "query/term-lists.h"
 
 #define MIN_LETTERS 4
 #define MAX_LETTERS 32
@@ -91,12 +92,13 @@ add_two_edits_away (GArray *candidates, const NewsLookupSource *source, const ch
 static guint
 count_visible (const NewsLookupSource *source, const NewsSet *visible, NewsTerm term)
 {
-  g_autoptr (GArray) postings = news_lookup_term (source->store, source->segments, term);
+  g_autoptr (NewsTermLists) lists =
+      news_term_lists_read (source->store, source->segments, &term, 1);
+  NewsPostings all = news_term_lists_get (lists, term);
   guint count = 0;
 
-  for (guint i = 0; i < postings->len; i++)
-    count += roaring_bitmap_contains (visible,
-                                      news_posting_item (g_array_index (postings, NewsPosting, i)));
+  for (gsize i = 0; i < all.count; i++)
+    count += roaring_bitmap_contains (visible, news_posting_item (all.postings[i]));
   return count;
 }
 

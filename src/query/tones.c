@@ -1,7 +1,7 @@
 #include "query/tones.h"
 
 #include "base/tones.h"
-#include "db/db.h"
+#include "db/item-rows.h"
 #include "query/names.h"
 
 static gboolean
@@ -35,27 +35,40 @@ news_tones_bind (NewsQueryNode *root)
 static void
 add_subject_tags (NewsStore *store, const NewsQueryNode *node, NewsSet *tags)
 {
+  GError *error = NULL;
   g_autoptr (NewsSet) own =
-      is_subject (node) ? news_set_take_numbers (news_name_tags (store, node, NULL)) : NULL;
+      is_subject (node) ? news_set_take_numbers (news_name_tags (store, node, &error)) : NULL;
+  if (error != NULL)
+    news_db_fault (store, error);
   if (own != NULL)
     roaring_bitmap_or_inplace (tags, own);
   for (guint i = 0; node->kind != NEWS_NODE_NOT && i < node->children->len; i++)
     add_subject_tags (store, node->children->pdata[i], tags);
 }
 
+static guint32
+hash_of (NewsStore *store, gint64 tag)
+{
+  g_autofree char *key = news_db_text (store, "SELECT key FROM tags WHERE tag = ?1", tag);
+  return news_tones_hash (key ?: "");
+}
+
+static gint32
+tone_towards (NewsStore *store, guint32 item, guint32 hash)
+{
+  g_autoptr (NewsRows) rows =
+      news_db_query (store, "SELECT tones FROM items WHERE item = ?1", item);
+  gsize size = 0;
+  const void *packed = news_rows_next (rows) ? news_rows_blob (rows, 0, &size) : NULL;
+  return news_tones_find (packed, size, hash);
+}
+
 void
 news_tag_tones (NewsStore *store, gint64 tag, const guint32 *items, guint count, gint32 *tones)
 {
-  g_autofree char *key = news_db_text (store, "SELECT key FROM tags WHERE tag = ?1", tag);
-  guint32 hash = news_tones_hash (key ?: "");
+  guint32 hash = hash_of (store, tag);
   for (guint i = 0; i < count; i++)
-    {
-      g_autoptr (NewsRows) rows =
-          news_db_query (store, "SELECT tones FROM items WHERE item = ?1", items[i]);
-      gsize size = 0;
-      const void *packed = news_rows_next (rows) ? news_rows_blob (rows, 0, &size) : NULL;
-      tones[items[i]] = news_tones_find (packed, size, hash);
-    }
+    tones[items[i]] = tone_towards (store, items[i], hash);
 }
 
 static void
@@ -65,25 +78,37 @@ read_subjects (NewsStore *store, const NewsQueryNode *scope, const NewsSet *item
   add_subject_tags (store, scope, tags);
   if (roaring_bitmap_is_empty (tags))
     return;
+
   g_autofree guint32 *counts = g_new0 (guint32, roaring_bitmap_maximum (items) + 1);
   NEWS_SET_EACH (tag, tags)
     {
-      g_autoptr (NewsSet) own =
-          news_tag_items (store, tag.current_value, NULL) ?: roaring_bitmap_create ();
-      roaring_bitmap_and_inplace (own, items);
-      guint count = roaring_bitmap_get_cardinality (own);
-      g_autofree guint32 *numbers = g_new (guint32, count + 1);
-      g_autofree gint32 *before = g_new (gint32, count + 1);
-      roaring_bitmap_to_uint32_array (own, numbers);
-      for (guint i = 0; i < count; i++)
-        before[i] = tones[numbers[i]];
-      news_tag_tones (store, tag.current_value, numbers, count, tones);
-      for (guint i = 0; i < count; i++)
+      GError *error = NULL;
+      g_autoptr (NewsSet) own = news_tag_items (store, tag.current_value, &error);
+      if (own == NULL)
         {
-          int earlier = (int) counts[numbers[i]]++;
-          tones[numbers[i]] = (earlier * before[i] + tones[numbers[i]]) / (earlier + 1);
+          news_db_fault (store, error);
+          return;
+        }
+
+      guint32 hash = hash_of (store, tag.current_value);
+      roaring_bitmap_and_inplace (own, items);
+      NEWS_SET_EACH (each, own)
+        {
+          guint32 item = each.current_value;
+          tones[item] = (counts[item]++ > 0 ? tones[item] : 0) + tone_towards (store, item, hash);
         }
     }
+  NEWS_SET_EACH (each, items)
+    if (counts[each.current_value] > 1)
+      tones[each.current_value] /= (gint32) counts[each.current_value];
+}
+
+gint32 *
+news_own_tones (NewsStore *store, const NewsSet *items, guint32 bound)
+{
+  return news_item_rows_numbers (
+      store, items, "SELECT item, tone FROM items WHERE item BETWEEN ?1 AND ?2 AND tone != 0",
+      g_new0 (gint32, bound));
 }
 
 void
@@ -96,12 +121,8 @@ NewsSet *
 news_toned_items (NewsStore *store, const NewsQueryNode *node, const NewsSet *universe,
                   GError **error)
 {
-  g_autofree gint32 *tones = g_new0 (gint32, roaring_bitmap_maximum (universe) + 1);
-  g_autoptr (NewsRows) rows = news_db_query (
-      store, "SELECT item, tone FROM items WHERE item BETWEEN ?1 AND ?2 AND tone != 0",
-      roaring_bitmap_minimum (universe), roaring_bitmap_maximum (universe));
-  while (news_rows_next (rows))
-    tones[news_rows_number (rows, 0)] = (gint32) news_rows_number (rows, 1);
+  g_autofree gint32 *tones =
+      news_own_tones (store, universe, roaring_bitmap_maximum (universe) + 1);
   if (node->scope != NULL)
     read_subjects (store, node->scope, universe, tones);
 

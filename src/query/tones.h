@@ -7,6 +7,9 @@
 /* Gives each tone: below @root the nearest group around it that has such a name as its `scope`. */
 void news_tones_bind (NewsQueryNode *root);
 
+/* Returns: (transfer full): by item, up to @bound, the tones that @items have themselves. */
+gint32 *news_own_tones (NewsStore *store, const NewsSet *items, guint32 bound);
+
 /* Returns: (transfer full): those of @universe whose tone has the sign that @node asks for. */
 NewsSet *news_toned_items (NewsStore *store, const NewsQueryNode *node, const NewsSet *universe,
                            GError **error);

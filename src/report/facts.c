@@ -3,9 +3,9 @@
 #include "base/varint.h"
 #include "catalogue/events.h"
 #include "catalogue/stories.h"
+#include "query/tones.h"
 #include "report/periods.h"
 
-#define BRIDGED_GAP 12 /* stepping over this many rows costs about as much as one search */
 #define NOT_A_MEMBER G_MAXUINT32
 #define EASTERNMOST_OFFSET (14 * 3600)
 
@@ -51,45 +51,14 @@ news_facts_free (NewsFacts *facts)
   g_free (facts);
 }
 
-void
-news_facts_read (NewsFacts *facts, const char *sql, NewsFactFunc func, gpointer data)
-{
-  const guint32 *items = facts->items;
-  for (guint first = 0, last = 0; first < facts->n_items; first = ++last)
-    {
-      while (last + 1 < facts->n_items && items[last + 1] - items[last] <= BRIDGED_GAP)
-        last++;
-      gboolean is_unbroken = items[last] - items[first] == last - first;
-      g_autoptr (NewsRows) rows = news_db_query (facts->store, sql, items[first], items[last]);
-      while (news_rows_next (rows))
-        {
-          guint32 item = news_rows_number (rows, 0);
-          if (is_unbroken || roaring_bitmap_contains (facts->set, item))
-            func (item, rows, data);
-        }
-    }
-}
-
-static void
-note_number (guint32 item, NewsRows *rows, gpointer numbers)
-{
-  ((gint32 *) numbers)[item] = news_rows_number (rows, 1);
-}
-
-static gint32 *
-read_numbers (NewsFacts *facts, const char *sql)
-{
-  gint32 *numbers = g_new0 (gint32, facts->bound);
-  news_facts_read (facts, sql, note_number, numbers);
-  return numbers;
-}
-
 gint32 *
 news_facts_copies (NewsFacts *facts)
 {
   if (facts->past == NULL)
-    return read_numbers (facts, "SELECT item, copies FROM items INDEXED BY copied_items"
-                                " WHERE item BETWEEN ?1 AND ?2 AND copies > 0");
+    return news_item_rows_numbers (facts->store, facts->set,
+                                   "SELECT item, copies FROM items INDEXED BY copied_items"
+                                   " WHERE item BETWEEN ?1 AND ?2 AND copies > 0",
+                                   g_new0 (gint32, facts->bound));
   gint32 *copies = g_new0 (gint32, facts->bound);
   for (guint i = 0; i < facts->n_items; i++)
     copies[facts->items[i]] = news_past_item (facts->past, facts->items[i])->copies;
@@ -100,13 +69,12 @@ gint32 *
 news_facts_tones (NewsFacts *facts)
 {
   if (facts->past == NULL)
-    return read_numbers (facts,
-                         "SELECT item, tone FROM items WHERE item BETWEEN ?1 AND ?2 AND tone != 0");
+    return news_own_tones (facts->store, facts->set, facts->bound);
   gint32 *tones = g_new (gint32, facts->bound);
   for (guint i = 0; i < facts->n_items; i++)
     tones[facts->items[i]] = NEWS_NO_TONE;
-  news_facts_read (facts, "SELECT item, tone FROM items WHERE item BETWEEN ?1 AND ?2", note_number,
-                   tones);
+  news_item_rows_numbers (facts->store, facts->set,
+                          "SELECT item, tone FROM items WHERE item BETWEEN ?1 AND ?2", tones);
   for (guint i = 0; i < facts->n_items; i++)
     if (roaring_bitmap_contains (facts->past->reworded, facts->items[i]))
       {
@@ -250,11 +218,13 @@ load_from_rows (Loader *loader)
   if (facts->past != NULL)
     load_from_past (loader);
   else if (of_events)
-    news_facts_read (facts, "SELECT item, event FROM items WHERE item BETWEEN ?1 AND ?2",
-                     offer_event, loader);
+    news_item_rows_read (facts->store, facts->set,
+                         "SELECT item, event FROM items WHERE item BETWEEN ?1 AND ?2", offer_event,
+                         loader);
   else
-    news_facts_read (facts, "SELECT item, tags FROM items WHERE item BETWEEN ?1 AND ?2", offer_tags,
-                     loader);
+    news_item_rows_read (facts->store, facts->set,
+                         "SELECT item, tags FROM items WHERE item BETWEEN ?1 AND ?2", offer_tags,
+                         loader);
 }
 
 static bool

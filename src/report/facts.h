@@ -4,7 +4,7 @@
  * those are few. Use it inside one news_store_begin_reading(); faults stick to the handle. */
 #pragma once
 
-#include "db/db.h"
+#include "db/item-rows.h"
 #include "report/dimension.h"
 #include "report/past.h"
 
@@ -67,11 +67,6 @@ gint32 *news_facts_tones (NewsFacts *facts);
 
 /* The day that it is for the report, as yyyymmdd, in the zones furthest east. */
 int news_facts_today (const NewsFacts *facts);
-
-typedef void (*NewsFactFunc) (guint32 item, NewsRows *rows, gpointer data);
-
-/* Calls @func with the rows of the report's items. @sql selects the item first, from ?1 to ?2. */
-void news_facts_read (NewsFacts *facts, const char *sql, NewsFactFunc func, gpointer data);
 
 static inline const NewsMember *
 news_axis_member (const NewsAxis *axis, guint32 member)

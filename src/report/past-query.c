@@ -1,12 +1,10 @@
 /* A query against the catalogue as it stood. */
 #include "catalogue/drops.h"
 #include "db/db.h"
-#include "index/values.h"
 #include "query/conditions.h"
 #include "query/days.h"
 #include "query/evaluate.h"
 #include "query/names.h"
-#include "query/tones.h"
 #include "report/past.h"
 
 #define LAST_DAY 99999999
@@ -106,9 +104,8 @@ items_meeting (NewsStore *store, const NewsPast *past, const NewsQueryNode *node
     case NEWS_NODE_DATE:
       return items_dated (store, past, news_days_resolve (node->days));
     case NEWS_NODE_TONE:
-      return news_toned_items (store, node, past->visible, error);
     case NEWS_NODE_VALUE:
-      return news_values_find (store, node->field, node->value, error);
+      return news_condition_items (store, node, past->visible, error);
     case NEWS_NODE_EVENT_DATE:
       return items_in_events (past, events_begun (store, past, news_days_resolve (node->days)));
     case NEWS_NODE_EVENT:

@@ -100,10 +100,10 @@ news_publications_load (NewsFacts *facts)
   gint64 until = facts->past != NULL ? facts->past->moment : G_MAXINT64;
   Loader loader = { facts, publications, until, corrected, by_name, by_tag };
   add_corrected (&loader);
-  news_facts_read (facts,
-                   "SELECT item, source, day, moment, arrived, version FROM versions"
-                   " WHERE item BETWEEN ?1 AND ?2",
-                   add_unless_corrected, &loader);
+  news_item_rows_read (facts->store, facts->set,
+                       "SELECT item, source, day, moment, arrived, version FROM versions"
+                       " WHERE item BETWEEN ?1 AND ?2",
+                       add_unless_corrected, &loader);
   return publications;
 }
 

@@ -78,8 +78,10 @@ news_note_search (NewsStore *store, const char *user, const GArray *hits, GError
   const gint64 *items = (const gint64 *) hits->data;
   guint n_items = MIN (hits->len, HITS_SEEN);
   gboolean has_picture = FALSE;
+  news_store_begin_reading (store);
   for (guint i = 0; i < n_items && !has_picture; i++)
     has_picture = news_is_picture (store, items[i]);
+  news_store_end_reading (store);
   if (!has_picture || !news_habits_are_on (store, user) || !could_write_soon (store))
     return news_db_ok (store, error);
 

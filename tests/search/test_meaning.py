@@ -48,7 +48,6 @@ def refs(newsfs, *query):
         ("ferry about:地震", ["tremor"]),
         ("about:chess OR inflation OR clinic", ["chess", "doctor"]),
         ("about:Nepal earthquake -rubble lang:zh", ["quake-zh"]),
-        ("like:nothing", []),
     ],
 )
 def test_finds(archive, query, found):
@@ -69,11 +68,18 @@ def test_the_longest_text_is_answered(archive):
     assert refs(archive, f'about:"{"chess championship teenager " * 10}{words}"') == ["chess"]
 
 
+def test_like_refuses_what_never_was_an_id(archive):
+    for text in "nothing", "zzzzzz":
+        assert f"no item {text}" in archive.run("search", f"like:{text}", status=2).stderr
+
+
 def test_like_finds_the_translation_and_says_nothing_of_a_hidden_item(newsfs):
     items = fill(newsfs)
     assert refs(newsfs, f"like:{items['quake']['id']}")[0] == "quake-zh"
     assert refs(newsfs, f"like:{items['quake-zh']['id']}")[0] == "quake"
     newsfs.run("rm", items["quake"]["id"])
+    assert refs(newsfs, f"like:{items['quake']['id']}") == []
+    newsfs.run("trash", "empty")
     assert refs(newsfs, f"like:{items['quake']['id']}") == []
     assert not {"quake", "quake-zh", "chess"} & set(refs(newsfs, f"like:{items['quake-zh']['id']}"))
 

@@ -267,14 +267,21 @@ news_postings_move (NewsPostings *postings, gsize count, NewsPostingBuffer *buff
 static void
 interleave (NewsPostingBuffer *buffer, gsize middle)
 {
-  g_auto (NewsPostingBuffer) unsorted = *buffer;
-  NewsPostings one = news_posting_buffer_get (&unsorted), other = one;
+  g_auto (NewsPostingBuffer) unsorted = news_posting_buffer ();
+  NewsPostings rest = news_posting_buffer_get (buffer);
+  gsize sorted = middle;
 
-  news_postings_move (&other, middle, NULL);
-  one.count = middle;
+  while (sorted > 0 && buffer->postings[sorted - 1] > buffer->postings[middle])
+    sorted--;
+  news_postings_move (&rest, sorted, NULL);
+  buffer->count = sorted;
+  buffer->marks->len -= rest.marks_size;
+  news_postings_move (&rest, rest.count, &unsorted);
+
+  NewsPostings one = news_posting_buffer_get (&unsorted), other = one;
+  news_postings_move (&other, middle - sorted, NULL);
+  one.count -= other.count;
   one.marks_size -= other.marks_size;
-  *buffer = news_posting_buffer ();
-  make_room (buffer, unsorted.count);
   while (one.count > 0 && other.count > 0)
     {
       NewsPostings *lower = *one.postings <= *other.postings ? &one : &other;
