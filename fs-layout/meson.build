@@ -9,6 +9,7 @@ layout_sources += files(
   'attributes.c',
   'dir-digests.c',
   'dir.c',
+  'excerpt.c',
   'node.c',
   'periods.c',
   'views.c',

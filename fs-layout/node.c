@@ -1,5 +1,6 @@
 #include "fs-layout/node.h"
 
+#include "fs-layout/excerpt.h"
 #include "fs-layout/views.h"
 
 #include <xxhash.h>
@@ -150,5 +151,6 @@ news_node_open (NewsStore *store, const NewsNode *node, GError **error)
     return news_item_open (store, node->item, node->quality, &(guint32){ 0 }, error);
   if (node->bytes != NULL)
     return news_blob_new_from_bytes (node->bytes);
-  return news_part_open (store, node->version, node->part, error);
+  NewsBlob *blob = news_part_open (store, node->version, node->part, error);
+  return blob != NULL && node->second > 0 ? news_excerpt_open (blob, node->second, error) : blob;
 }

@@ -41,6 +41,7 @@ typedef struct
   GBytes *bytes;    /* a FILE's content or a LINK's target; */
   gint64 version;   /* or else the stored part of a FILE or ITEM, */
   const char *part; /* which is NULL for an ITEM's text */
+  guint second;     /* of a FILE that is an excerpt of its part */
 } NewsNode;
 
 void news_node_clear (NewsNode *node);

@@ -877,6 +877,7 @@ components:
         width: &measure { type: number, nullable: true }
         height: *measure
         duration: *measure
+        transcript: { enum: [machine, subtitles, null], description: Who made its transcript.vtt }
         snippet:
           type: object
           description: "`title` and `text` are plain and matching stretches in turn; `second` is the moment of a subtitle."

@@ -3,6 +3,7 @@
 #include "catalogue/enclosures.h"
 #include "catalogue/events.h"
 #include "catalogue/provenance.h"
+#include "fs-layout/excerpt.h"
 #include "fs-layout/views.h"
 #include "render/diff.h"
 #include "render/item-json.h"
@@ -179,14 +180,33 @@ copies_dir_new (NewsDir *dir)
   return news_dir_new (dir, &kind, "copies");
 }
 
+static gboolean
+lookup_excerpt (NewsStore *store, gint64 item, const char *name, NewsNode *node, GError **error)
+{
+  g_auto (NewsEntry) entry = { 0 };
+  if (!news_entry_load (store, item, &entry, error))
+    return FALSE;
+  NewsNode excerpt = { NEWS_NODE_FILE, .mtime = entry.mtime, .version = entry.version,
+                       .part = news_best_part (entry.type),
+                       .second = news_excerpt_second (name, entry.type) };
+  if (excerpt.second == 0)
+    return TRUE;
+  g_autoptr (NewsBlob) blob = news_node_open (store, &excerpt, error);
+  if (blob == NULL)
+    return FALSE;
+  excerpt.size = news_blob_size (blob);
+  *node = excerpt;
+  return TRUE;
+}
+
 /* Apart from the files, so that their list can be kept. */
 static gboolean
-lookup_copies (NewsStore *store G_GNUC_UNUSED, NewsDir *dir, const char *name, NewsNode *node,
-               GError **error G_GNUC_UNUSED)
+lookup_others (NewsStore *store, NewsDir *dir, const char *name, NewsNode *node, GError **error)
 {
   if (g_str_equal (name, "copies"))
     *node = news_node_for_dir (copies_dir_new (dir));
-  return TRUE;
+  return !g_str_has_prefix (name, "from-")
+         || lookup_excerpt (store, dir->number, name, node, error);
 }
 
 static gboolean
@@ -201,7 +221,7 @@ static gboolean
 lookup_id (NewsStore *store, NewsDir *top, const char *name, NewsNode *node, GError **error)
 {
   static const NewsDirKind kind = {
-    .fill = fill_parts, .lookup = lookup_copies, .list = list_copies, .is_plain = TRUE
+    .fill = fill_parts, .lookup = lookup_others, .list = list_copies, .is_plain = TRUE
   };
   gint64 item = news_item_find (store, name, error);
   if (item == 0)

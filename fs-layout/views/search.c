@@ -41,7 +41,7 @@ select_matches (NewsStore *store, NewsDir *dir, GError **error)
   return news_query_items (store, query, within, error);
 }
 
-/* A briefing and a table show the passages that matched. */
+/* A briefing and a table show the passages that matched. The others show those that are spoken. */
 static GBytes *
 form_digest (NewsStore *store, NewsDir *dir, const NewsSet *items, const NewsDigestOptions *options,
              GError **error)
@@ -49,8 +49,8 @@ form_digest (NewsStore *store, NewsDir *dir, const NewsSet *items, const NewsDig
   g_autofree char *text = text_of (dir->parent, dir->name);
   g_autoptr (GPtrArray) queries = news_named_queries_of (text, error);
   NewsDigestOptions own = *options;
-  if (news_digest_is_briefing (own.kind) || own.kind == NEWS_DIGEST_TABLE)
-    own.queries = queries;
+  own.queries = queries;
+  own.quotes_only_speech = !news_digest_is_briefing (own.kind) && own.kind != NEWS_DIGEST_TABLE;
   return queries != NULL ? news_digest (store, items, &own, error) : NULL;
 }
 

@@ -112,20 +112,26 @@ typedef struct
   gsize start, end;
 } Edit;
 
-/* Spreads cues that lay in the edited stretch over its new words, each from a word's start. */
+/* Spreads cues that lay in the edited stretch over its new words, each from a word's start. One
+ * that had no words gets none. */
 static void
-spread (NewsCue *cue, const NewsCue *end, const Edit *edit, const char *body)
+spread (NewsCue *cues, guint count, const Edit *edit, const char *old_body, const char *body)
 {
-  for (; cue < end; cue++)
+  gsize old_next = edit->old_end, next = edit->end;
+  for (guint i = count; i-- > 0;)
     {
-      gsize old = CLAMP (cue->offset, edit->old_start, edit->old_end) - edit->old_start;
-      gsize at =
-          edit->start + old * (edit->end - edit->start) / MAX (1, edit->old_end - edit->old_start);
+      gsize old = CLAMP (cues[i].offset, edit->old_start, old_next);
+      gsize at = edit->start
+                 + (old - edit->old_start) * (edit->end - edit->start)
+                       / MAX (1, edit->old_end - edit->old_start);
       while (at > edit->start
              && ((body[at] & 0xc0) == 0x80
                  || (g_ascii_isalnum (body[at]) && g_ascii_isalnum (body[at - 1]))))
         at--;
-      cue->offset = at;
+      if (old + strspn (old_body + old, " \n") < old_next)
+        next = at;
+      cues[i].offset = next;
+      old_next = old;
     }
 }
 
@@ -133,7 +139,7 @@ void
 news_cues_follow_edit (NewsRecord *record, const char *old_body)
 {
   const char *body = record->body ?: "";
-  gsize length = strlen (body), old_length = strlen (old_body ?: "");
+  gsize length = strlen (body), old_length = strlen (old_body);
   g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (NewsCue));
   append_shifted (all, record->cues, 0);
   NewsCue *cues = (NewsCue *) all->data;
@@ -152,7 +158,7 @@ news_cues_follow_edit (NewsRecord *record, const char *old_body)
         continue;
       edit.old_end = from;
       edit.end = found - body;
-      spread (cues + placed, cues + i, &edit, body);
+      spread (cues + placed, i - placed, &edit, old_body, body);
       cues[i].offset = edit.end;
       edit = (Edit){ .old_start = to, .start = edit.end + to - from };
       placed = i + 1;
@@ -160,7 +166,7 @@ news_cues_follow_edit (NewsRecord *record, const char *old_body)
   edit.old_end = old_length;
   edit.end = length;
   if (all->len > 0)
-    spread (cues + placed, cues + all->len, &edit, body);
+    spread (cues + placed, all->len - placed, &edit, old_body, body);
   gboolean is_as_long = 4 * MIN (length, old_length) > 3 * MAX (length, old_length);
   set_cues (record, placed > 0 || is_as_long ? all : NULL);
 }

@@ -18,6 +18,7 @@ struct NewsBlob
   int fd;
   guint64 size;
   struct Remote *remote;
+  NewsBlob *whole; /* nullable; its end follows @bytes */
 };
 
 typedef struct Remote
@@ -160,6 +161,13 @@ news_blob_new_from_bytes (GBytes *bytes)
   return new_blob ((NewsBlob){ g_bytes_ref (bytes), -1, g_bytes_get_size (bytes) });
 }
 
+NewsBlob *
+news_blob_new_tail (GBytes *head, NewsBlob *whole, guint64 offset)
+{
+  return new_blob ((NewsBlob){ g_bytes_ref (head), -1,
+                               g_bytes_get_size (head) + whole->size - offset, .whole = whole });
+}
+
 static NewsBlob *
 open_file (const char *path, guint64 size, GError **error)
 {
@@ -263,6 +271,7 @@ news_blob_close (NewsBlob *blob)
       news_blob_close (blob->remote->successor);
       g_free (blob->remote);
     }
+  news_blob_close (blob->whole);
   g_clear_pointer (&blob->bytes, g_bytes_unref);
   g_free (blob);
 }
@@ -326,8 +335,18 @@ news_blob_read (NewsBlob *blob, void *buffer, gsize size, guint64 offset, GError
     return read_remote (blob->remote, buffer, size, offset, error) ? (gssize) size : -1;
   if (blob->bytes != NULL)
     {
-      memcpy (buffer, (const char *) g_bytes_get_data (blob->bytes, NULL) + offset, size);
-      return size;
+      gsize held;
+      const char *data = g_bytes_get_data (blob->bytes, &held);
+      gsize own = offset < held ? MIN (size, held - offset) : 0;
+      if (own > 0)
+        memcpy (buffer, data + offset, own);
+      guint64 left = blob->size - offset - own;
+      return own == size
+                     || news_blob_read (blob->whole, (char *) buffer + own, size - own,
+                                        blob->whole->size - left, error)
+                            >= 0
+                 ? (gssize) size
+                 : -1;
     }
   for (gsize done = 0; done < size;)
     {

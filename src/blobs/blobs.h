@@ -46,6 +46,9 @@ NewsBlob *news_part_open (NewsStore *store, gint64 version, const char *name, GE
 NewsBlob *news_blob_open_file (const char *path, GError **error);
 NewsBlob *news_blob_new_from_bytes (GBytes *bytes);
 
+/* @head, and then @whole, which it takes, from @offset on. */
+NewsBlob *news_blob_new_tail (GBytes *head, NewsBlob *whole, guint64 offset);
+
 /* By its row, for going through many: reads from S3 are patient and pass the cache by. They fail
  * with NEWS_ERROR_STORAGE for a damaged or missing object, and with other codes for an outage. */
 NewsBlob *news_blob_open (NewsStore *store, gint64 blob, GError **error);

@@ -111,6 +111,13 @@ print_whole_item (const Search *search, gint64 number, GError **error)
   if (search->json)
     {
       g_autoptr (json_t) object = news_item_json (search->store, item);
+      if (item->record->cues != NULL)
+        {
+          g_autoptr (NewsSnippet) snippet = news_query_snippet (search->store, search->query, item);
+          json_object_set_new (object, "moment",
+                               snippet->millisecond >= 0 ? json_real (snippet->millisecond / 1000.0)
+                                                         : json_null ());
+        }
       news_print_json (object);
     }
   else
@@ -206,7 +213,7 @@ static gboolean
 print_digest (Search *search, const NewsSet *items, GError **error)
 {
   gboolean is_briefing = search->mode == MODE_BRIEFING;
-  g_autoptr (GPtrArray) queries = is_briefing ? news_named_queries_of (search->text, NULL) : NULL;
+  g_autoptr (GPtrArray) queries = news_named_queries_of (search->text, NULL);
   NewsDigestOptions options = {
     .kind = is_briefing                     ? NEWS_DIGEST_BRIEFING_TEXT
             : search->mode == MODE_COMBINED ? NEWS_DIGEST_HTML
@@ -216,6 +223,7 @@ print_digest (Search *search, const NewsSet *items, GError **error)
     .link_data = search,
     .links_are_urls = TRUE,
     .queries = queries,
+    .quotes_only_speech = !is_briefing,
     .max_events = MAX (search->limit, 0),
   };
   g_autoptr (GBytes) digest = news_digest (search->store, items, &options, error);

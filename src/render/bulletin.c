@@ -5,7 +5,7 @@
 #include "render/template.h"
 
 #define MAX_TEMPLATE_BYTES 4096
-#define DEFAULT_FIELDS "title,date,source,abstract,snippet,link"
+#define DEFAULT_FIELDS "title,date,source,abstract,moment,snippet,link"
 
 static GStrv
 split_fields (const NewsSubscription *subscription)

@@ -59,9 +59,10 @@ write_entry (NewsDigest *digest, const NewsItem *item)
   g_autofree char *own =
       options->describe ? options->describe (item, options->describe_data) : NULL;
   const NewsSnippet *passage = g_hash_table_lookup (digest->passages, item);
-  g_autofree char *quoted =
-      passage != NULL ? g_strconcat ("> ", passage->text, "\n\n", record->found.abstract, NULL)
-                      : NULL;
+  g_autofree char *moment = passage != NULL ? news_passage_moment (passage) : NULL;
+  g_autofree char *quoted = passage != NULL ? g_strconcat ("> ", moment, passage->text, "\n\n",
+                                                           record->found.abstract, NULL)
+                                            : NULL;
   const char *summary = own ?: quoted ?: record->found.abstract;
   if (summary != NULL)
     news_digest_markup (digest, "<summary type=\"text\">%s</summary>\n", summary);

@@ -64,10 +64,20 @@ write_track (NewsDigest *digest, const NewsItem *item)
 {
   /* A second line would be played as a file. */
   g_autofree char *title = news_text_tidy_line (item->record->found.title);
-  g_autofree char *link = link_to (digest, item);
-  int seconds = item->record->duration > 0 ? MAX ((int) (item->record->duration + 0.5), 1) : -1;
+  const NewsSnippet *passage = g_hash_table_lookup (digest->passages, item);
+  /* Subtitles may run on past the end. */
+  int start = passage != NULL && passage->millisecond < 1000 * (item->record->duration - 1)
+                  ? passage->millisecond / 1000
+                  : 0;
+  g_autofree char *moment = start > 0 ? news_passage_moment (passage) : g_strdup ("");
+  g_autofree char *excerpt =
+      start > 0 ? g_strdup_printf ("from-%ds.%s", start, news_type_extension (item->entry.type))
+                : NULL;
+  g_autofree char *link = digest->options->link (item, excerpt, digest->options->link_data);
+  int seconds =
+      item->record->duration > 0 ? MAX ((int) (item->record->duration + 0.5) - start, 1) : -1;
 
-  g_string_append_printf (digest->out, "#EXTINF:%d,%s\n%s\n", seconds, title ?: "", link);
+  g_string_append_printf (digest->out, "#EXTINF:%d,%s%s\n%s\n", seconds, moment, title ?: "", link);
 }
 
 void

@@ -250,6 +250,8 @@ find_passage (NewsDigest *digest, const NewsItem *item)
 {
   const GPtrArray *queries = digest->options->queries;
 
+  if (digest->options->quotes_only_speech && item->record->cues == NULL)
+    return;
   for (guint i = 0; queries != NULL && i < queries->len; i++)
     {
       const NewsNamedQuery *asked = queries->pdata[i];

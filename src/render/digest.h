@@ -39,7 +39,8 @@ typedef struct
   /* Nullable: the NewsNamedQuerys that found the items. Each item shows the passage that matched.
    */
   const GPtrArray *queries;
-  guint max_events; /* of a briefing; 0 for NEWS_BRIEFING_EVENTS */
+  gboolean quotes_only_speech; /* only recordings and clips with cues show theirs */
+  guint max_events;            /* of a briefing; 0 for NEWS_BRIEFING_EVENTS */
 
   /* Nullable: the file names of all the pages of which this web page is one, and its index. */
   const GPtrArray *pages;

@@ -65,8 +65,8 @@ news_get_digest (NewsWebRequest *request, GError **error)
   g_autoptr (NewsSet) items = news_selection_read_items (&selection, request, error);
   NewsDigestOptions options = news_digest_options (request, kind);
   g_autoptr (GPtrArray) queries = news_selection_queries (&selection, request);
-  if (news_digest_is_briefing (kind) || news_digest_is_html (kind))
-    options.queries = queries;
+  options.queries = queries;
+  options.quotes_only_speech = !news_digest_is_briefing (kind) && !news_digest_is_html (kind);
   return items != NULL
          && news_request_number (request, "limit", 1, NEWS_DIGEST_LIMIT, &options.max_events, error)
          && news_reply_digest (request, kind, news_digest (request->store, items, &options, error));
