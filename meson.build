@@ -56,22 +56,9 @@ subdir('src/fuse')
 subdir('src/http')
 subdir('src/cli')
 
-# Loading and relocating these libraries takes more than a quarter of the time of a search.
-quick_link_args = []
-if get_option('quick_start') and not get_option('b_pie')
-  quick_link_args += ['-no-pie', '-Wl,--whole-archive']
-  foreach name : ['jansson', 'nettle', 'sqlite3', 'stemmer', 'xxhash', 'zstd']
-    if cc.find_library(name, static: true, required: false).found()
-      quick_link_args += '-l:lib@0@.a'.format(name)
-    endif
-  endforeach
-  quick_link_args += '-Wl,--no-whole-archive'
-endif
-
 # Several programs, so that a short command maps few libraries and parsers run apart from the store.
 newsfs = executable('newsfs', quick_command_sources, 'src/cli/lazy-decode.c',
   dependencies: layout_dep,
-  link_args: quick_link_args,
   install: true,
 )
 service = executable('newsfs-service', quick_command_sources, service_command_sources,
