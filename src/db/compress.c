@@ -1,11 +1,59 @@
 #include "db/compress.h"
 
+#include "base/embedded.h"
 #include "base/error.h"
 
 #include <zstd.h>
 
-#define LEVEL 1
+#define LEVEL 2
+#define SAMPLE_SIZE 1024
 #define MAX_CONTENT_SIZE G_MAXINT32
+
+NEWS_EMBEDDED (english_zdict);
+NEWS_EMBEDDED (chinese_zdict);
+
+typedef struct
+{
+  const char *data;
+  const size_t *size;
+  gsize for_compressing; /* each made on first use */
+  gsize for_decompressing;
+} Dictionary;
+
+/* A frame names its dictionary by an id. They are part of the store's format: never change one. */
+static Dictionary dictionaries[] = {
+  { news_embedded_english_zdict, &news_embedded_english_zdict_size },
+  { news_embedded_chinese_zdict, &news_embedded_chinese_zdict_size },
+};
+
+static const ZSTD_CDict *
+dictionary_for_text (const guint8 *data, gsize size)
+{
+  gsize sample = MIN (size, SAMPLE_SIZE), han = 0;
+  for (gsize i = size - sample; i < size; i++)
+    han += data[i] >= 0xe4 && data[i] <= 0xe9;
+  Dictionary *chosen = &dictionaries[han > sample / 10];
+  if (g_once_init_enter (&chosen->for_compressing))
+    g_once_init_leave (&chosen->for_compressing,
+                       (gsize) ZSTD_createCDict (chosen->data, *chosen->size, LEVEL));
+  return GSIZE_TO_POINTER (chosen->for_compressing);
+}
+
+/* NULL for a frame that has none, as in format 1. */
+static const ZSTD_DDict *
+dictionary_of_frame (const void *frame, gsize size)
+{
+  guint id = ZSTD_getDictID_fromFrame (frame, size);
+  for (Dictionary *each = dictionaries; each < dictionaries + G_N_ELEMENTS (dictionaries); each++)
+    if (id == ZSTD_getDictID_fromDict (each->data, *each->size))
+      {
+        if (g_once_init_enter (&each->for_decompressing))
+          g_once_init_leave (&each->for_decompressing,
+                             (gsize) ZSTD_createDDict (each->data, *each->size));
+        return GSIZE_TO_POINTER (each->for_decompressing);
+      }
+  return NULL;
+}
 
 static void
 free_compressor (gpointer context)
@@ -42,6 +90,8 @@ news_compress_against (const void *data, gsize size, GBytes *base)
     }
   if (base != NULL)
     ZSTD_CCtx_refPrefix (context, g_bytes_get_data (base, NULL), g_bytes_get_size (base));
+  else
+    ZSTD_CCtx_refCDict (context, dictionary_for_text (data, size));
   gsize room = ZSTD_compressBound (size);
   void *frame = g_malloc (room);
   gsize length = ZSTD_compress2 (context, frame, room, data, size);
@@ -67,6 +117,8 @@ news_decompress_against (const void *data, gsize size, GBytes *base, GError **er
       ZSTD_DCtx *context = g_private_get (&decompressor);
       if (base != NULL)
         ZSTD_DCtx_refPrefix (context, g_bytes_get_data (base, NULL), g_bytes_get_size (base));
+      else
+        ZSTD_DCtx_refDDict (context, dictionary_of_frame (data, size));
       if (ZSTD_decompressDCtx (context, content, length, data, size) == length)
         return g_bytes_new_take (g_steal_pointer (&content), length);
     }

@@ -1,4 +1,7 @@
-/* zstd for what the catalogue keeps in rows. Each frame has a checksum. Thread-safe. */
+/* zstd for what the catalogue keeps in rows. Each frame has a checksum. Thread-safe.
+ *
+ * A short text compresses poorly alone, so it gets a dictionary of common English or Chinese words.
+ * These are built in: one trained on the store's own texts would outlive a purge. */
 #pragma once
 
 #include <glib.h>

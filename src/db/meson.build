@@ -50,7 +50,9 @@ db_schema = embed.process(
   'schema/views.sql',
 )
 
+db_dictionaries = embed.process('dictionaries/chinese.zdict', 'dictionaries/english.zdict')
+
 db_dep = declare_dependency(
-  link_with: static_library('db', db_sources, db_schema, dependencies: db_deps),
+  link_with: static_library('db', db_sources, db_schema, db_dictionaries, dependencies: db_deps),
   dependencies: db_deps,
 )

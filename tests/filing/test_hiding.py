@@ -110,8 +110,11 @@ def read_tree(top):
 
 
 def unpacked(data):
-    is_zstd = data[:4] == b"\x28\xb5\x2f\xfd"
-    return subprocess.run(["zstd", "-dc"], input=data, capture_output=True, check=True).stdout if is_zstd else data
+    if data[:4] != b"\x28\xb5\x2f\xfd":
+        return data
+    tries = (subprocess.run(["zstd", "-dc", "-D", dictionary], input=data, capture_output=True)
+             for dictionary in sorted((ROOT / "src/db/dictionaries").iterdir(), reverse=True))
+    return next(done.stdout for done in tries if done.returncode == 0)
 
 
 def stored_text(catalogue, version):
