@@ -81,7 +81,6 @@ ingest_sources += files(
   'filing/reindex.c',
   'upkeep/repair.c',
   'filing/upgrade-versions.c',
-  'upkeep/upgrade-stories.c',
   'upkeep/upgrade.c',
 )
 

@@ -7,23 +7,26 @@
 #include <math.h>
 
 #define MATTERS_TRIED 2
-#define NEIGHBOUR_COSINE 0.1f
+#define NEIGHBOUR_COSINE 0.08f
 
-#define LEAST_ANCHOR 0.09f
-#define FOREIGN_NAMES_MAX 0.1f
-#define LEAST_COSINE 0.12f
-#define LEAST_FROM_WORDS 0.04f
-#define SHARED_TERMS 6
+#define LEAST_ANCHOR 0.18f
+#define RARE_ANCHOR_GAIN 6.0f
+#define OWN_SUBJECT_MAX 0.45f
+#define LEAST_COSINE 0.2f
+#define LEAST_FROM_WORDS 0.08f
+#define SHARED_TERMS 7
 #define SHARED_PART 0.3f /* or of a short text's terms */
 
 #define GROUP_GAIN_MAX 1.6f
-#define SILENCE_PENALTY 0.3f /* after a year */
-#define YEAR_DAYS 365
-#define BEGINNING_DISCOUNT 0.65f /* two lone events must be more alike to begin a story */
+#define RARE_GAIN 16.0f
+#define SILENCE_PENALTY 0.4f
+#define SILENCE_DAYS 180
+#define BEGINNING_DISCOUNT 0.6f /* two lone events must be more alike to begin a story */
 
-#define LEAST_SHARED_MATTER 0.009f
-#define LEAST_OWN_MATTER 0.025f
-#define COMMENT_COSINE 0.19f
+#define USUAL_SHARE 0.4f /* of a side's items */
+#define LEAST_SHARED_MATTER 0.012f
+#define LEAST_OWN_MATTER 0.02f
+#define COMMENT_COSINE 0.3f
 #define HEADLINE_WEIGHT 0.15f
 #define WORD_TOKENS 8
 
@@ -50,13 +53,6 @@ read_matter_words (gpointer unused G_GNUC_UNUSED)
   return hashes;
 }
 
-/* How much of what two sides say is in the words of a trial, a war or the like. */
-typedef struct
-{
-  float own;    /* of the first side, as a mean over its items */
-  float shared; /* the part of their cosine */
-} MatterWords;
-
 /* The mean weight of a term. In a headline it tells the kind of news, however common it is. */
 static float
 emphasis (const NewsTopicSum *sum, guint term)
@@ -65,20 +61,23 @@ emphasis (const NewsTopicSum *sum, guint term)
   return MAX (sum->weights[term], least) / sum->topics;
 }
 
-static MatterWords
-weigh_matter_words (const NewsTopicSum *sum, const NewsTopicSum *other)
+/* What the words of a trial, a war or the like give to the cosine between two sides, counting those
+ * that many items on each side have. */
+static float
+weigh_matter_words (const NewsTopicSum *a, const NewsTopicSum *b)
 {
   static GOnce once = G_ONCE_INIT;
   GHashTable *words = g_once (&once, read_matter_words, NULL);
-  MatterWords matter_words = { 0 };
-  for (guint i = 1; i <= sum->count; i++)
-    if (g_hash_table_contains (words, GUINT_TO_POINTER (news_topic_hash (sum->terms[i]))))
-      {
-        float mean = emphasis (sum, i);
-        matter_words.own += mean * mean * sum->topics / sum->holders[i];
-        matter_words.shared += mean * emphasis (other, news_topic_sum_find (other, sum->terms[i]));
-      }
-  return matter_words;
+  float sum = 0;
+  for (guint i = 1; i <= a->count; i++)
+    {
+      guint in_b =
+          a->holders[i] >= USUAL_SHARE * a->topics ? news_topic_sum_find (b, a->terms[i]) : 0;
+      if (b->holders[in_b] >= USUAL_SHARE * b->topics
+          && g_hash_table_contains (words, GUINT_TO_POINTER (news_topic_hash (a->terms[i]))))
+        sum += emphasis (a, i) * emphasis (b, in_b);
+    }
+  return sum;
 }
 
 /* An event, or the story that it is in. */
@@ -107,7 +106,7 @@ load_matter (NewsItemGroup *group, NewsStore *store, Matter matter, const NewsFi
   guint count = matter.story != 0
                     ? news_fingerprints_of_story (store, matter.story, members, NEWS_GROUP_SAMPLE)
                     : 0;
-  count = news_topics_keep_language (members, count, news_topic_is_chinese (&member->topic));
+  count = news_topics_keep_language (members, count, member->topic.is_chinese);
   news_group_init (group, FALSE);
   for (guint i = 0; i < count; i++)
     news_group_add (group, &members[i]);
@@ -127,36 +126,34 @@ static float
 silence_discount (const NewsDaySpread *a, const NewsDaySpread *b)
 {
   int days = a->count > 0 && b->count > 0 ? MAX (a->first - b->last, b->first - a->last) : 0;
-  return 1 - SILENCE_PENALTY * CLAMP (days, 0, YEAR_DAYS) / YEAR_DAYS;
+  return 1 - SILENCE_PENALTY * CLAMP (days, 0, SILENCE_DAYS) / SILENCE_DAYS;
 }
 
 static gboolean
-are_one_matter (const NewsItemGroup *a, const NewsItemGroup *b, gboolean would_begin_story)
+are_one_matter (const NewsItemGroup *a, gboolean a_is_story, const NewsItemGroup *b,
+                gboolean b_is_story)
 {
   NewsOverlap overlap = news_topic_sum_overlap (&a->sum, &b->sum);
-  if (overlap.anchor < LEAST_ANCHOR || (would_begin_story && overlap.rival_names > 0.5f)
-      || MIN (overlap.foreign[0], overlap.foreign[1]) > FOREIGN_NAMES_MAX)
+  gboolean would_begin = !a_is_story && !b_is_story;
+  if (MAX (overlap.anchor, RARE_ANCHOR_GAIN * overlap.rare_anchor) < LEAST_ANCHOR
+      || (would_begin && overlap.rival_names > 0.5f)
+      || MIN (overlap.own_subject[0], overlap.own_subject[1]) > OWN_SUBJECT_MAX)
     return FALSE;
   float scale = gain (a) * gain (b) * silence_discount (&a->days, &b->days)
-                * (would_begin_story ? BEGINNING_DISCOUNT : 1);
-  float cosine = overlap.cosine * scale;
-  if (cosine < LEAST_COSINE || cosine - overlap.named * scale < LEAST_FROM_WORDS
-      || overlap.shared * scale
+                * (would_begin ? BEGINNING_DISCOUNT : 1);
+  /* A name that only this news has made known says more than a country's or a leader's. */
+  float allowance = scale * (1 + RARE_GAIN * overlap.rare_anchor);
+  if (overlap.cosine * allowance < LEAST_COSINE
+      || (overlap.cosine - overlap.named) * allowance < LEAST_FROM_WORDS
+      || overlap.shared * allowance
              < MIN (SHARED_TERMS, SHARED_PART * MIN (a->sum.fewest_terms, b->sum.fewest_terms)))
     return FALSE;
+  if (weigh_matter_words (&a->sum, &b->sum) * scale >= LEAST_SHARED_MATTER)
+    return TRUE;
   /* Comment on a story need not speak in such words, but it must then be the more like it. */
-  MatterWords matter_words = weigh_matter_words (&a->sum, &b->sum);
-  return matter_words.shared * scale >= LEAST_SHARED_MATTER
-         || (cosine >= COMMENT_COSINE
-             && MAX (matter_words.own, weigh_matter_words (&b->sum, &a->sum).own)
-                    >= LEAST_OWN_MATTER);
-}
-
-static int
-compare_closeness (const void *first, const void *second)
-{
-  const NewsNeighbour *a = first, *b = second;
-  return (a->cosine < b->cosine) - (a->cosine > b->cosine);
+  return overlap.cosine * allowance >= COMMENT_COSINE
+         && ((a_is_story && weigh_matter_words (&a->sum, &a->sum) >= LEAST_OWN_MATTER)
+             || (b_is_story && weigh_matter_words (&b->sum, &b->sum) >= LEAST_OWN_MATTER));
 }
 
 void
@@ -167,7 +164,8 @@ news_chaining_link (NewsStore *store, const NewsCandidates *candidates,
     return;
   NewsNeighbours kin;
   news_neighbours_find_at_any_time (&kin, store, candidates, print);
-  qsort (kin.all, kin.count, sizeof *kin.all, compare_closeness);
+  if (kin.count == 0 || kin.all[0].cosine < NEIGHBOUR_COSINE)
+    return;
 
   NewsItemGroup own, other;
   Matter tried[MATTERS_TRIED + 1] = { matter_of (store, print) };
@@ -177,9 +175,7 @@ news_chaining_link (NewsStore *store, const NewsCandidates *candidates,
     {
       const NewsFingerprint *lead = &kin.all[i].print;
       Matter matter = matter_of (store, lead);
-      gboolean is_open =
-          lead->state == NEWS_STATE_VISIBLE
-          && news_topic_is_chinese (&lead->topic) == news_topic_is_chinese (&print->topic);
+      gboolean is_open = TRUE;
       for (guint j = 0; j < count; j++)
         is_open &= !is_same (matter, tried[j]);
       if (!is_open)
@@ -188,7 +184,7 @@ news_chaining_link (NewsStore *store, const NewsCandidates *candidates,
         load_matter (&own, store, tried[0], print);
       tried[count++] = matter;
       load_matter (&other, store, matter, lead);
-      if (!are_one_matter (&own, &other, tried[0].story == 0 && matter.story == 0))
+      if (!are_one_matter (&own, tried[0].story != 0, &other, matter.story != 0))
         continue;
       news_story_chain (store, lead->event, print->event);
       /* A hidden item must not join what is visible. */

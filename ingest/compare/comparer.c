@@ -3,6 +3,7 @@
  * batch. */
 #include "ingest/compare/comparer.h"
 
+#include "base/embedded.h"
 #include "base/media-fingerprint.h"
 #include "catalogue/events.h"
 #include "ingest/compare/category-model.h"
@@ -13,7 +14,7 @@
 
 #include <math.h>
 
-#define THRESHOLD_POWER 0.63f /* turns threshold.m into a cosine; 0 and 1 stay */
+#define THRESHOLD_POWER 0.65f /* turns threshold.m into a cosine; 0 and 1 stay */
 #define REPLAY_BATCH 256
 #define MATES_READ 8
 #define TEXTS_READ 3
@@ -21,6 +22,9 @@
 #define COPY_COSINE 0.7f     /* worth reading even with no key in common */
 #define KEY_COSINE 0.12f     /* what each key in common takes off that */
 #define EDITION_APART_DAYS 6 /* a routine report this much later is another event */
+#define LEAD_BYTES 1500
+
+NEWS_EMBEDDED (day_regex);
 
 G_STATIC_ASSERT (NEWS_MEDIA_KEYS_MAX <= NEWS_FINGERPRINT_KEYS
                  && NEWS_TEXT_KEYS <= NEWS_FINGERPRINT_KEYS);
@@ -55,16 +59,17 @@ news_comparer_free (NewsComparer *comparer)
   g_free (comparer);
 }
 
-static void
-add_candidates (NewsComparer *comparer, const NewsFingerprint *print)
+static gboolean
+add_candidates (NewsComparer *comparer, const NewsFingerprint *print, GError **error)
 {
   news_neighbours_enter (comparer->candidates, print);
   news_category_model_learn (comparer->candidates, print);
   news_candidates_count_item (comparer->candidates, print->item);
+  return news_candidates_make_room (comparer->candidates, error);
 }
 
 static gboolean
-catch_up (NewsComparer *comparer, gboolean finds_stories, GError **error)
+catch_up (NewsComparer *comparer, GError **error)
 {
   g_autofree NewsFingerprint *prints = g_new (NewsFingerprint, REPLAY_BATCH);
   for (guint count = REPLAY_BATCH; count == REPLAY_BATCH;)
@@ -72,11 +77,8 @@ catch_up (NewsComparer *comparer, gboolean finds_stories, GError **error)
       count = news_fingerprints_after (comparer->store, news_candidates_last (comparer->candidates),
                                        prints, REPLAY_BATCH);
       for (guint i = 0; i < count; i++)
-        {
-          add_candidates (comparer, &prints[i]);
-          if (finds_stories)
-            news_chaining_link (comparer->store, comparer->candidates, &prints[i]);
-        }
+        if (!add_candidates (comparer, &prints[i], error))
+          return FALSE;
     }
   return news_fingerprints_ok (comparer->store, error);
 }
@@ -92,7 +94,18 @@ news_comparer_begin (NewsComparer *comparer, GError **error)
   gint64 last = news_fingerprints_last (comparer->store);
   return news_fingerprints_ok (comparer->store, error)
          && news_candidates_attach (comparer->candidates, last, error)
-         && catch_up (comparer, FALSE, error);
+         && catch_up (comparer, error);
+}
+
+static gboolean
+tells_of_a_day (const char *body)
+{
+  static GRegex *regex;
+  if (g_once_init_enter (&regex))
+    g_once_init_leave (&regex,
+                       g_regex_new (news_embedded_day_regex,
+                                    G_REGEX_RAW | G_REGEX_OPTIMIZE | G_REGEX_EXTENDED, 0, NULL));
+  return g_regex_match_full (regex, body, strnlen (body, LEAD_BYTES), 0, 0, NULL, NULL);
 }
 
 static void
@@ -108,9 +121,12 @@ make_print (NewsComparer *comparer, const NewsRecord *record, NewsFingerprint *p
     }
   *print = (NewsFingerprint){ .topic = comparer->topic, .type = record->type };
   print->day = record->found.date.day;
+  print->source = record->source != NULL ? g_str_hash (record->source) % G_MAXUINT16 + 1 : 0;
 
   if (record->type == NEWS_TYPE_TEXT)
     {
+      print->is_timeless =
+          print->day == 0 && record->body != NULL && !tells_of_a_day (record->body);
       print->n_keys = text->keys[0] != 0 ? NEWS_TEXT_KEYS : 0;
       memcpy (print->keys, text->keys, sizeof text->keys);
       return;
@@ -255,6 +271,17 @@ improve_category (NewsComparer *comparer, NewsRecord *record, const NewsTopic *t
     news_text_replace (&record->found.category, category);
 }
 
+/* Spends @neighbours. */
+static void
+choose_event (NewsComparer *comparer, const NewsFingerprint *print, NewsNeighbours *neighbours,
+              gint64 barred, NewsMatch *match)
+{
+  news_grouping_choose (comparer->store, print, neighbours, comparer->event_threshold, barred,
+                        match);
+  news_neighbours_find_foreign (neighbours, comparer->store, comparer->candidates, print);
+  news_grouping_pair (comparer->store, print, neighbours, comparer->event_threshold, match);
+}
+
 gboolean
 news_comparer_match (NewsComparer *comparer, NewsRecord *record, NewsMatch *match, GError **error)
 {
@@ -277,10 +304,7 @@ news_comparer_match (NewsComparer *comparer, NewsRecord *record, NewsMatch *matc
           news_topic_keep_headline (&comparer->topic);
           look_around (comparer, record, &print, &neighbours);
         }
-      news_grouping_choose (comparer->store, &print, &neighbours, comparer->event_threshold, barred,
-                            match);
-      news_neighbours_find_foreign (&neighbours, comparer->store, comparer->candidates, &print);
-      news_grouping_pair (comparer->store, &print, &neighbours, comparer->event_threshold, match);
+      choose_event (comparer, &print, &neighbours, barred, match);
     }
   comparer->match = *match;
   return news_fingerprints_ok (comparer->store, error);
@@ -290,12 +314,7 @@ static gboolean
 remember (NewsComparer *comparer, const NewsFingerprint *print, GError **error)
 {
   news_fingerprint_save (comparer->store, print);
-  add_candidates (comparer, print);
-  if (!news_candidates_are_full (comparer->candidates))
-    return news_fingerprints_ok (comparer->store, error);
-  return news_candidates_reset (comparer->candidates, news_candidates_items (comparer->candidates),
-                                error)
-         && catch_up (comparer, FALSE, error);
+  return news_fingerprints_ok (comparer->store, error) && add_candidates (comparer, print, error);
 }
 
 static void
@@ -355,39 +374,34 @@ news_comparer_learn (NewsComparer *comparer, const NewsRecord *record, gint64 it
   return remember (comparer, &print, error);
 }
 
+/* Whether no other item of @known's event has words. */
 static gboolean
-is_wordless (NewsStore *store, gint64 event)
+speaks_alone (NewsStore *store, const NewsFingerprint *known)
 {
   NewsFingerprint members[MATES_READ];
-  guint count = news_fingerprints_of_event (store, event, members, MATES_READ), terms = 0;
+  guint count = news_fingerprints_of_event (store, known->event, members, MATES_READ), terms = 0;
   for (guint i = 0; i < count; i++)
-    terms += members[i].topic.count;
+    terms += members[i].item != known->item ? members[i].topic.count : 0;
   return terms == 0;
-}
-
-static gboolean
-join_by_first_words (NewsComparer *comparer, const NewsRecord *record, gint64 event, GError **error)
-{
-  NewsFingerprint print;
-  NewsNeighbours neighbours;
-  NewsMatch match = { 0 };
-  look_around (comparer, record, &print, &neighbours);
-  news_grouping_choose (comparer->store, &print, &neighbours, comparer->event_threshold, event,
-                        &match);
-  return match.event == 0 || news_event_merge (comparer->store, match.event, event, error);
 }
 
 gboolean
 news_comparer_relearn (NewsComparer *comparer, const NewsRecord *record, gint64 item,
                        GError **error)
 {
-  NewsFingerprint known;
+  NewsFingerprint known, print;
+  NewsNeighbours neighbours;
+  NewsMatch match = { 0 };
   if (news_fingerprint_load (comparer->store, item, &known) && record->event == NULL
       && !news_event_is_pinned (comparer->store, known.event)
-      && is_wordless (comparer->store, known.event)
-      && !join_by_first_words (comparer, record, known.event, error))
-    return FALSE;
-  return news_comparer_learn (comparer, record, item, 0, FALSE, error);
+      && speaks_alone (comparer->store, &known))
+    {
+      look_around (comparer, record, &print, &neighbours);
+      choose_event (comparer, &print, &neighbours, known.event, &match);
+    }
+  return (match.event == 0 || news_event_merge (comparer->store, match.event, known.event, error))
+         && news_comparer_learn (comparer, record, item, 0, FALSE, error)
+         && chain (comparer, item, error);
 }
 
 gboolean
@@ -402,6 +416,12 @@ news_comparer_learn_category (NewsComparer *comparer, gint64 item, const char *c
   return remember (comparer, &print, error);
 }
 
+void
+news_comparer_forget_terms (NewsComparer *comparer)
+{
+  news_candidates_forget_terms (comparer->candidates);
+}
+
 gboolean
 news_comparer_reprint (NewsComparer *comparer, const NewsRecord *record, gint64 item,
                        GError **error)
@@ -409,23 +429,15 @@ news_comparer_reprint (NewsComparer *comparer, const NewsRecord *record, gint64 
   NewsFingerprint print, known;
   make_labelled_print (comparer, record, item, &print);
   if (news_fingerprint_load (comparer->store, item, &known))
-    inherit_label (&print, &known);
-  news_fingerprint_save (comparer->store, &print);
-  return news_fingerprints_ok (comparer->store, error);
+    {
+      inherit_label (&print, &known);
+      print.day = known.day; /* as corrected */
+    }
+  return remember (comparer, &print, error) && (print.day == 0 || chain (comparer, item, error));
 }
 
 gboolean
 news_comparer_renew_candidates (NewsComparer *comparer, GError **error)
 {
-  return news_candidates_reset (comparer->candidates, news_fingerprints_last (comparer->store),
-                                error)
-         && catch_up (comparer, FALSE, error);
-}
-
-gboolean
-news_comparer_find_stories (NewsComparer *comparer, GError **error)
-{
-  return news_candidates_reset (comparer->candidates, news_fingerprints_last (comparer->store),
-                                error)
-         && catch_up (comparer, TRUE, error);
+  return news_candidates_reset (comparer->candidates, error) && catch_up (comparer, error);
 }

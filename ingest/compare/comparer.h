@@ -30,8 +30,8 @@ gboolean news_comparer_match (NewsComparer *comparer, NewsRecord *record, NewsMa
 gboolean news_comparer_learn (NewsComparer *comparer, const NewsRecord *record, gint64 item,
                               gint64 event, gboolean is_copy, GError **error);
 
-/* Remembers an item's story anew, after a sidecar or subtitles have added to it. If these are the
- * first words in its event, that event joins the one which they report. */
+/* Remembers an item's story anew, after a sidecar or a transcript has added to it. An item that is
+ * alone, or brings its event's first words, is then grouped as if it arrived now. */
 gboolean news_comparer_relearn (NewsComparer *comparer, const NewsRecord *record, gint64 item,
                                 GError **error);
 
@@ -39,12 +39,10 @@ gboolean news_comparer_relearn (NewsComparer *comparer, const NewsRecord *record
 gboolean news_comparer_learn_category (NewsComparer *comparer, gint64 item, const char *category,
                                        GError **error);
 
-/* For `reindex`: replaces one item's fingerprint, and when all are replaced, the hints made from
- * them. Copies are found at every moment in between. */
+/* For `reindex`, which weighs the items and chains their events as if they arrived again: the first
+ * call comes before all items, the second is for each in order, and the third comes after them.
+ * Events stay as they are, and copies are found at every moment in between. */
+void news_comparer_forget_terms (NewsComparer *comparer);
 gboolean news_comparer_reprint (NewsComparer *comparer, const NewsRecord *record, gint64 item,
                                 GError **error);
 gboolean news_comparer_renew_candidates (NewsComparer *comparer, GError **error);
-
-/* Chains events into stories as if the items arrived again in order, in place of beginning a batch.
- */
-gboolean news_comparer_find_stories (NewsComparer *comparer, GError **error);

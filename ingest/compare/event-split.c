@@ -1,4 +1,4 @@
-/* The event's items are clustered afresh, closest first, by the measure of group.h. */
+/* The event's items are clustered afresh, closest first, by mean cosine, cohesion and size. */
 #include "ingest/compare/event-split.h"
 
 #include "catalogue/events.h"
@@ -6,6 +6,7 @@
 #include "ingest/compare/group.h"
 
 #define MEMBERS_MAX 32
+#define THRESHOLD_SHARE 1.2f /* plain cosines are higher than the measure */
 
 /* Reviews cost the square of the size, so they thin out as an event grows. */
 static const guint8 reviewed_sizes[] = { 4, 5, 6, 8, 10, 12, 15, 18, 22, 26, MEMBERS_MAX };
@@ -32,8 +33,7 @@ load_members (NewsStore *store, gint64 event, Members *members)
   guint count = news_fingerprints_of_event (store, event, all, MEMBERS_MAX);
   members->count = members->n_foreign = 0;
   for (guint i = 0; i < count; i++)
-    if (all[i].topic.count > 0
-        && news_topic_is_chinese (&all[i].topic) == news_topic_is_chinese (&all[0].topic))
+    if (all[i].topic.count > 0 && all[i].topic.is_chinese == all[0].topic.is_chinese)
       prints[members->count++] = all[i];
     else if (all[i].topic.count > 0)
       prints[MEMBERS_MAX - ++members->n_foreign] = all[i];
@@ -80,7 +80,8 @@ unite_closest (Members *members, float least)
         if (members->sizes[a] == 0)
           continue;
         float similarity = members->links[a][b] / (members->sizes[a] * members->sizes[b])
-                           * members->discounts[a] * members->discounts[b];
+                           * members->discounts[a] * members->discounts[b]
+                           * news_size_allowance (members->sizes[a], members->sizes[b]);
         if (similarity >= least)
           {
             least = similarity;
@@ -97,7 +98,7 @@ static void
 add_in_english (NewsTopicSum *sum, const NewsTopic *topic)
 {
   NewsTopic english;
-  news_topic_translate (&english, topic);
+  news_topic_translate (&english, topic, NEWS_TOPIC_TERMS);
   news_topic_sum_init (sum);
   news_topic_sum_add (sum, &english);
 }
@@ -130,7 +131,7 @@ news_event_split_review (NewsStore *store, gint64 event, float threshold, GError
 
   Members members;
   load_members (store, event, &members);
-  while (unite_closest (&members, threshold))
+  while (unite_closest (&members, threshold * THRESHOLD_SHARE))
     continue;
 
   gint64 events[MEMBERS_MAX] = { event };

@@ -1,8 +1,9 @@
 /* Groups: a few items that stand for an event, and how alike two such groups are.
  *
- * One measure decides whether an item joins an event, two events merge or one is split. It is the
- * mean cosine between the two sides, judged against how alike each side's own items are. So reports
- * that echo each other keep out a look-alike happening, while a diverse event is not held to that.
+ * One measure decides whether an item joins an event or two events merge. It starts from the mean
+ * cosine between the two sides, less what chance would give, and is judged against how alike each
+ * side's own items are. So reports that echo each other keep out a look-alike happening, while a
+ * diverse event is not held to that.
  */
 #pragma once
 
@@ -30,6 +31,8 @@ typedef struct
   gint64 event;
   guint size; /* counted beyond the sample only if it is undated, when no time ends its growth */
   NewsDaySpread days;
+  guint16 source; /* that all its items have, or 0 */
+  guint timeless; /* how many of them */
   gboolean has_text;
   gboolean is_brief;     /* all its items are short texts */
   gboolean is_bilingual; /* the event also has items in the other language */
@@ -46,8 +49,12 @@ void news_group_add_event (NewsItemGroup *group, NewsStore *store, const NewsFin
 /* From 0 to 1: what is left of a likeness to @count items with this mean cosine between them. */
 float news_cohesion_discount (float cohesion, guint count);
 
-/* The measure to compare with the threshold. */
-float news_group_similarity (const NewsItemGroup *a, const NewsItemGroup *b);
+/* 1 or more. A few items that are like a much larger group are seldom a happening of their own. */
+float news_size_allowance (guint a, guint b);
+
+/* The measure to compare with the threshold. @background: the cosine that @a has with other events.
+ */
+float news_group_similarity (const NewsItemGroup *a, const NewsItemGroup *b, float background);
 
 /* What a cosine between a text and a medium is multiplied by, as a caption holds little. */
 float news_caption_allowance (gboolean a_is_text, gboolean b_is_text);

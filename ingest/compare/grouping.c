@@ -4,6 +4,7 @@
 
 #define EVENTS_TRIED 3
 #define TERMS_MIN 2
+#define BACKGROUND_EVENTS 5
 
 /* Shares of the threshold. */
 #define NEIGHBOUR_SHARE 0.85f  /* what an event's nearest item must reach */
@@ -18,6 +19,14 @@
 #define WORDS_COSINE 0.04f
 #define FOREIGN_NAMES_MAX 0.06f /* beyond the names that agree */
 
+static gboolean
+is_among (gint64 event, const gint64 *events, guint count)
+{
+  while (count > 0 && events[count - 1] != event)
+    count--;
+  return count > 0;
+}
+
 /* The nearest neighbour whose event is not among the @count in @tried, or NULL. One of the other
  * language would be near by a brand or a figure alone. */
 static const NewsFingerprint *
@@ -31,10 +40,8 @@ next_lead (const NewsFingerprint *print, const NewsNeighbours *neighbours, float
       float similarity =
           neighbours->all[i].cosine
           * news_caption_allowance (print->type == NEWS_TYPE_TEXT, other->type == NEWS_TYPE_TEXT);
-      gboolean is_open = similarity >= least && other->state != NEWS_STATE_TRASHED;
-      for (guint j = 0; j < count; j++)
-        is_open &= other->event != tried[j];
-      if (!is_open)
+      if (similarity < least || other->state == NEWS_STATE_TRASHED
+          || is_among (other->event, tried, count))
         continue;
 
       NewsDaySpread days = { 0 }, its_days = { 0 };
@@ -42,13 +49,30 @@ next_lead (const NewsFingerprint *print, const NewsNeighbours *neighbours, float
       news_day_spread_add (&its_days, other->day);
       similarity *= news_day_spread_nearness (&days, &its_days);
       if (similarity >= least && similarity > 0
-          && news_topic_is_chinese (&other->topic) == news_topic_is_chinese (&print->topic))
+          && other->topic.is_chinese == print->topic.is_chinese)
         {
           least = similarity;
           lead = other;
         }
     }
   return lead;
+}
+
+/* The mean cosine with the nearest events other than @event. It is high for one more piece on a
+ * standing subject or in a routine form, which is about as like many events as it is like this one.
+ */
+static float
+background_of (const NewsNeighbours *neighbours, gint64 event)
+{
+  gint64 seen[BACKGROUND_EVENTS + 1] = { event };
+  float sum = 0;
+  for (guint i = 0, count = 1; i < neighbours->count && count <= BACKGROUND_EVENTS; i++)
+    if (!is_among (neighbours->all[i].print.event, seen, count))
+      {
+        seen[count++] = neighbours->all[i].print.event;
+        sum += neighbours->all[i].cosine;
+      }
+  return sum / BACKGROUND_EVENTS;
 }
 
 void
@@ -74,7 +98,8 @@ news_grouping_choose (NewsStore *store, const NewsFingerprint *print,
       tried[count + 1] = lead->event;
       news_group_init (&events[count], FALSE);
       news_group_add_event (&events[count], store, lead);
-      similarities[count] = news_group_similarity (&own, &events[count]);
+      similarities[count] =
+          news_group_similarity (&own, &events[count], background_of (neighbours, lead->event));
       best = similarities[count] >= most ? &events[count] : best;
       most = MAX (most, similarities[count]);
     }
@@ -90,7 +115,9 @@ news_grouping_choose (NewsStore *store, const NewsFingerprint *print,
                     && news_topic_sum_overlap (&events[i].sum, &best->sum).rival_names < 1;
   news_group_add (best, print);
   for (guint i = 0; i < count && match->also_event == 0; i++)
-    if (is_bridged[i] && news_group_similarity (&events[i], best) >= threshold)
+    if (is_bridged[i]
+        && news_group_similarity (&events[i], best, background_of (neighbours, best->event))
+               >= threshold)
       match->also_event = events[i].event;
 }
 

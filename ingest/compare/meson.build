@@ -15,7 +15,7 @@ compare_sources = files(
   'topic.c',
 )
 
-compare_sources += embed.process('../data/words/matters.txt')
+compare_sources += embed.process('../data/words/matters.txt', 'day.regex')
 
 compare_dep = declare_dependency(
   link_with: static_library('compare', compare_sources, dependencies: compare_deps),

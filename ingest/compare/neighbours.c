@@ -3,7 +3,7 @@
  * Those of a dated Chinese item are also entered in English, under keys of their own. */
 #include "ingest/compare/neighbours.h"
 
-#define ENTERED_TERMS 8
+#define ENTERED_TERMS 10
 #define TIMELESS_TERMS 3 /* those of a dated item by which an undated one can find it */
 #define SOUGHT_TERMS 20
 #define PERIOD_DAYS 8
@@ -16,7 +16,7 @@
 #define NAMED (1u << 29) /* in place of a period */
 #define NAMES_ENTERED 3
 #define NAMES_SOUGHT 8
-#define ANY_TIME_SEATS 6
+#define ANY_TIME_SEATS NEWS_NEIGHBOURS_MAX /* the item's own story takes many */
 #define FOREIGN_SEATS 6
 #define FOREIGN_DAYS 2
 #define LOOKUPS_MAX (NEWS_FINGERPRINT_KEYS + 4 * SOUGHT_TERMS)
@@ -95,10 +95,10 @@ news_neighbours_enter (NewsCandidates *candidates, const NewsFingerprint *print)
       add_terms (&lookups, &print->topic, TIMELESS_TERMS, TIMELESS);
       add_names (&lookups, &print->topic, NAMES_ENTERED);
     }
-  if (print->day != 0 && news_topic_is_chinese (&print->topic))
+  if (print->day != 0 && print->topic.is_chinese)
     {
       NewsTopic english;
-      news_topic_translate (&english, &print->topic);
+      news_topic_translate (&english, &print->topic, SOUGHT_TERMS);
       add_terms (&lookups, &english, TRANSLATED_TERMS, period_of (print->day) + TRANSLATED);
     }
   for (guint i = 0; i < lookups.count; i++)
@@ -181,30 +181,55 @@ elect (Ballot *ballot, gboolean by_keys)
   return elected;
 }
 
+typedef gboolean (*Filter) (const NewsFingerprint *print, const NewsFingerprint *other);
+
+/* Loads the best candidates of @ballot that pass @is_wanted (nullable): so many by their keys, and
+ * so many more by their terms. */
+static void
+seat (NewsNeighbours *neighbours, NewsStore *store, Ballot *ballot, const NewsFingerprint *print,
+      guint by_keys, guint by_terms, Filter is_wanted)
+{
+  neighbours->count = 0;
+  if (ballot->count == 0)
+    return;
+  NewsTopicSum sum;
+  news_topic_sum_init (&sum);
+  news_topic_sum_add (&sum, &print->topic);
+  for (guint place = 0; place < by_keys + by_terms; place++)
+    {
+      Candidate candidate = elect (ballot, place < by_keys);
+      NewsNeighbour neighbour;
+      if (candidate.item == 0 && place >= by_keys)
+        break;
+      if (candidate.item == 0)
+        place = by_keys - 1;
+      else if (news_fingerprint_load (store, candidate.item, &neighbour.print)
+               && (is_wanted == NULL || is_wanted (print, &neighbour.print)))
+        {
+          neighbour.shared_keys = candidate.shared_keys;
+          neighbour.cosine = news_topic_sum_dot (&sum, &neighbour.print.topic);
+          guint at = neighbours->count++;
+          for (; at > 0 && neighbours->all[at - 1].cosine < neighbour.cosine; at--)
+            neighbours->all[at] = neighbours->all[at - 1];
+          neighbours->all[at] = neighbour;
+        }
+    }
+}
+
 void
 news_neighbours_find (NewsNeighbours *neighbours, NewsStore *store,
                       const NewsCandidates *candidates, const NewsFingerprint *print)
 {
-  NewsTopicSum sum;
-  news_topic_sum_init (&sum);
-  news_topic_sum_add (&sum, &print->topic);
   Ballot ballot;
   hold_ballot (&ballot, candidates, print);
+  seat (neighbours, store, &ballot, print, BY_KEYS, BY_TERMS, NULL);
+}
 
-  neighbours->count = 0;
-  for (int by_keys = TRUE; by_keys >= FALSE; by_keys--)
-    for (guint seats = by_keys ? BY_KEYS : BY_TERMS; seats > 0; seats--)
-      {
-        Candidate candidate = elect (&ballot, by_keys);
-        NewsNeighbour *neighbour = &neighbours->all[neighbours->count];
-        if (candidate.item == 0)
-          break;
-        if (!news_fingerprint_load (store, candidate.item, &neighbour->print))
-          continue;
-        neighbour->shared_keys = candidate.shared_keys;
-        neighbour->cosine = news_topic_sum_dot (&sum, &neighbour->print.topic);
-        neighbours->count++;
-      }
+static gboolean
+is_in_another_dated_event (const NewsFingerprint *print, const NewsFingerprint *other)
+{
+  return other->event != print->event && other->day != 0 && other->state == NEWS_STATE_VISIBLE
+         && other->topic.is_chinese == print->topic.is_chinese;
 }
 
 void
@@ -213,35 +238,19 @@ news_neighbours_find_at_any_time (NewsNeighbours *neighbours, NewsStore *store,
 {
   Lookups lookups;
   Ballot ballot;
-  lookups.count = neighbours->count = 0;
+  lookups.count = 0;
   add_names (&lookups, &print->topic, NAMES_SOUGHT);
-  if (lookups.count == 0)
-    return;
-  add_terms (&lookups, &print->topic, ENTERED_TERMS, TIMELESS);
+  if (lookups.count > 0)
+    add_terms (&lookups, &print->topic, ENTERED_TERMS, TIMELESS);
   count_votes (&ballot, candidates, &lookups);
-
-  NewsTopicSum sum;
-  news_topic_sum_init (&sum);
-  news_topic_sum_add (&sum, &print->topic);
-  for (guint seats = ANY_TIME_SEATS; seats > 0; seats--)
-    {
-      gint64 item = elect (&ballot, FALSE).item;
-      NewsNeighbour *neighbour = &neighbours->all[neighbours->count];
-      if (item == 0)
-        break;
-      if (item == print->item || !news_fingerprint_load (store, item, &neighbour->print)
-          || neighbour->print.event == print->event || neighbour->print.day == 0)
-        continue;
-      neighbour->cosine = news_topic_sum_dot (&sum, &neighbour->print.topic);
-      neighbours->count++;
-    }
+  seat (neighbours, store, &ballot, print, 0, ANY_TIME_SEATS, is_in_another_dated_event);
 }
 
 static gboolean
-is_of_same_days (const NewsFingerprint *a, const NewsFingerprint *b)
+is_foreign_contemporary (const NewsFingerprint *print, const NewsFingerprint *other)
 {
-  return b->day != 0
-         && ABS (news_day_to_count (a->day) - news_day_to_count (b->day)) <= FOREIGN_DAYS;
+  return other->day != 0 && other->topic.is_chinese != print->topic.is_chinese
+         && ABS (news_day_to_count (print->day) - news_day_to_count (other->day)) <= FOREIGN_DAYS;
 }
 
 void
@@ -251,10 +260,9 @@ news_neighbours_find_foreign (NewsNeighbours *neighbours, NewsStore *store,
   neighbours->count = 0;
   if (print->day == 0)
     return;
-  gboolean is_chinese = news_topic_is_chinese (&print->topic);
   NewsTopic english = print->topic;
-  if (is_chinese)
-    news_topic_translate (&english, &print->topic);
+  if (print->topic.is_chinese)
+    news_topic_translate (&english, &print->topic, SOUGHT_TERMS);
 
   Lookups lookups;
   Ballot ballot;
@@ -262,17 +270,7 @@ news_neighbours_find_foreign (NewsNeighbours *neighbours, NewsStore *store,
   lookups.count = 0;
   for (guint32 near = period_at (count - FOREIGN_DAYS); near <= period_at (count + FOREIGN_DAYS);
        near++)
-    add_terms (&lookups, &english, SOUGHT_TERMS, near + (is_chinese ? 0 : TRANSLATED));
+    add_terms (&lookups, &english, SOUGHT_TERMS, near + (print->topic.is_chinese ? 0 : TRANSLATED));
   count_votes (&ballot, candidates, &lookups);
-
-  for (guint seats = FOREIGN_SEATS; seats > 0; seats--)
-    {
-      gint64 item = elect (&ballot, FALSE).item;
-      NewsFingerprint *other = &neighbours->all[neighbours->count].print;
-      if (item == 0)
-        break;
-      neighbours->count += news_fingerprint_load (store, item, other)
-                           && is_of_same_days (print, other)
-                           && news_topic_is_chinese (&other->topic) != is_chinese;
-    }
+  seat (neighbours, store, &ballot, print, 0, FOREIGN_SEATS, is_foreign_contemporary);
 }

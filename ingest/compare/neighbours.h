@@ -16,19 +16,19 @@ typedef struct
 typedef struct
 {
   guint count;
-  NewsNeighbour all[NEWS_NEIGHBOURS_MAX];
+  NewsNeighbour all[NEWS_NEIGHBOURS_MAX]; /* the nearest first */
 } NewsNeighbours;
 
 void news_neighbours_find (NewsNeighbours *neighbours, NewsStore *store,
                            const NewsCandidates *candidates, const NewsFingerprint *print);
 
-/* The same among the dated items of any time, for stories. Leaves out the item's own event. */
+/* The same among the dated items of any time, for stories. Leaves out the item's own event,
+ * the other language and what is hidden. */
 void news_neighbours_find_at_any_time (NewsNeighbours *neighbours, NewsStore *store,
                                        const NewsCandidates *candidates,
                                        const NewsFingerprint *print);
 
-/* The same among the items of the other language and of the same days. Sets only their
- * fingerprints. */
+/* The same among the items of the other language and of the same days. */
 void news_neighbours_find_foreign (NewsNeighbours *neighbours, NewsStore *store,
                                    const NewsCandidates *candidates, const NewsFingerprint *print);
 

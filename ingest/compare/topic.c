@@ -4,21 +4,26 @@
 
 #include <math.h>
 
-#define PRIOR_ITEMS 2500.0f /* the store's own counts matter as much once it has this many */
+#define PRIOR_ITEMS 4000.0f /* the store's own counts matter as much once it has this many */
 #define WORDS_IN_ITEM 200
 #define RARITY_MAX 55       /* a misspelling is no more telling than a name */
-#define ROUTINE_SHARE 0.08f /* a term in this share of the store is half as telling again */
+#define ROUTINE_SHARE 0.25f /* a term in this share of the latest items is divided by 2, */
+#define ROUTINE_MAX 1.4f    /* but no more, or a great story would lose its own names */
 #define CANDIDATE_TERMS MAX (NEWS_FINGERPRINT_TERMS, (NEWS_GLOSSES_MAX * NEWS_TOPIC_TERMS))
+#define RARE_NAME_RARITY 56
+#define HEADLINE_GAIN 1.15f
 #define HEADLINE_RANK 20
 
 #define CHINESE_TERM_IN 8 /* a topic is Chinese if one term in so many has a gloss */
 #define UNGLOSSED_SHARE 0.5f
 
 #define SHARED_GAIN 2.5f /* every report brings some new names, so shared ones count for more */
+#define HEADLINE_NAME (NEWS_TERM_NAME | NEWS_TERM_IN_HEADLINE)
+#define SUBJECT_DOUBT 0.01f /* names that weigh less are hardly a headline's subject */
 #define FORM_SHARE 0.6f
 #define SHORT_HEADLINE 6 /* terms */
 #define SHORT_FORM_SHARE 0.49f
-#define CORE_SHARE 0.7f /* of each side's topics must have a name for it to be in the anchor */
+#define CORE_SHARE 0.65f      /* of each side's topics must have a common name in an anchor */
 #define OWN_TERM_WEIGHT 0.25f /* so weighty a headline word counts as a name */
 #define BODY_NAME_SHARE 0.5f  /* in an anchor, of a name that is not in both sides' headlines */
 
@@ -76,6 +81,23 @@ keep_weightiest (NewsTopic *topic, const guint32 *terms, const float *weights, g
     insert_term (topic, pack_weight (weights[kept[i]] * scale) | terms[kept[i]]);
 }
 
+static gboolean
+is_chinese (const NewsTopic *topic)
+{
+  guint needed = 1 + topic->count / CHINESE_TERM_IN;
+  for (guint i = topic->count; i-- > 0 && needed > 0;)
+    needed -= news_glosses_of (news_topic_hash (topic->terms[i])) != NULL;
+  return needed == 0;
+}
+
+/* The counts of Chinese words lack many a province and city that the dictionary has. */
+static gboolean
+is_rare_name (const NewsFingerprintTerm *term)
+{
+  return term->is_name && term->rarity >= RARE_NAME_RARITY
+         && news_glosses_of (news_topic_hash (term->hash)) == NULL;
+}
+
 void
 news_topic_weigh (NewsTopic *topic, const NewsTextFingerprint *print,
                   const NewsCandidates *candidates)
@@ -89,13 +111,19 @@ news_topic_weigh (NewsTopic *topic, const NewsTextFingerprint *print,
     {
       const NewsFingerprintTerm *term = &print->terms[i];
       hashes[i] = news_topic_hash (term->hash) | (term->is_name ? NEWS_TERM_NAME : 0)
-                  | (term->in_headline ? NEWS_TERM_IN_HEADLINE : 0);
+                  | (term->in_headline ? NEWS_TERM_IN_HEADLINE : 0)
+                  | (is_rare_name (term) ? NEWS_TERM_RARE : 0);
       const NewsTermTally *tally = news_candidates_term (candidates, news_topic_hash (term->hash));
-      float seen = tally != NULL ? tally->items : 0, routine = seen / (items * ROUTINE_SHARE);
+      float seen = tally != NULL ? tally->items : 0;
+      float routine =
+          news_candidates_recent_share (candidates, news_topic_hash (term->hash)) / ROUTINE_SHARE;
       float holders = PRIOR_ITEMS * expected_share (term->rarity) + seen;
-      weights[i] = term->emphasis * logf (MAX (items / holders, 1.05f)) / (1 + routine * routine);
+      weights[i] = term->emphasis * logf (MAX (items / holders, 1.05f))
+                   / MIN (1 + routine * routine, ROUTINE_MAX);
+      weights[i] *= term->in_headline ? HEADLINE_GAIN : 1;
     }
   keep_weightiest (topic, hashes, weights, print->n_terms);
+  topic->is_chinese = is_chinese (topic);
 }
 
 void
@@ -177,21 +205,12 @@ news_topic_sum_dot (const NewsTopicSum *sum, const NewsTopic *topic)
   return dot;
 }
 
-gboolean
-news_topic_is_chinese (const NewsTopic *topic)
-{
-  guint needed = 1 + topic->count / CHINESE_TERM_IN;
-  for (guint i = topic->count; i-- > 0 && needed > 0;)
-    needed -= news_glosses_of (news_topic_hash (topic->terms[i])) != NULL;
-  return needed == 0;
-}
-
 guint
 news_topics_keep_language (NewsFingerprint *prints, guint count, gboolean chinese)
 {
   guint kept = 0;
   for (guint i = 0; i < count; i++)
-    if (prints[i].topic.count == 0 || news_topic_is_chinese (&prints[i].topic) == chinese)
+    if (prints[i].topic.count == 0 || prints[i].topic.is_chinese == chinese)
       prints[kept++] = prints[i];
   return kept;
 }
@@ -199,11 +218,11 @@ news_topics_keep_language (NewsFingerprint *prints, guint count, gboolean chines
 /* What has no gloss stays: a figure or a Latin name to be matched, or else a sign of what the
  * glosses miss. */
 void
-news_topic_translate (NewsTopic *english, const NewsTopic *topic)
+news_topic_translate (NewsTopic *english, const NewsTopic *topic, guint limit)
 {
   NewsTopicSum squares;
   news_topic_sum_init (&squares);
-  for (guint i = 0; i < topic->count; i++)
+  for (guint i = 0; i < MIN (topic->count, limit); i++)
     {
       guint32 hash = news_topic_hash (topic->terms[i]);
       const guint32 *glosses = news_glosses_of (hash);
@@ -221,6 +240,7 @@ news_topic_translate (NewsTopic *english, const NewsTopic *topic)
   for (guint i = 1; i <= squares.count; i++)
     squares.weights[i] = sqrtf (squares.weights[i]);
   keep_weightiest (english, squares.terms + 1, squares.weights + 1, squares.count);
+  english->is_chinese = FALSE;
 }
 
 guint
@@ -242,6 +262,7 @@ typedef struct
   float names;
   float headline_name; /* the share of its topics with the commonest such name */
   float headline_terms;
+  float subject;
   gboolean fills_form; /* most of its headline terms are in the other's headlines too */
 } Surplus;
 
@@ -249,10 +270,10 @@ static Surplus
 weigh_surplus (const NewsTopicSum *sum, const NewsTopicSum *other)
 {
   Surplus surplus = { 0 };
-  float in_headlines = G_MINFLOAT, uses = G_MINFLOAT, form = 0;
+  float in_headlines = G_MINFLOAT, uses = G_MINFLOAT, form = 0, subject = SUBJECT_DOUBT;
   for (guint i = 1; i <= sum->count; i++)
     {
-      guint32 flags = sum->terms[i] & NEWS_TERM_FLAGS;
+      guint32 flags = sum->terms[i] & HEADLINE_NAME;
       if (flags == 0)
         continue;
       guint in_other = find_term (other, sum->terms[i]);
@@ -263,17 +284,20 @@ weigh_surplus (const NewsTopicSum *sum, const NewsTopicSum *other)
       if (flags & NEWS_TERM_IN_HEADLINE)
         {
           in_headlines += share;
+          subject += flags & NEWS_TERM_NAME ? share : 0;
+          surplus.subject += is_own && flags & NEWS_TERM_NAME ? share : 0;
           uses += sum->holders[i];
           form += other->terms[in_other] & NEWS_TERM_IN_HEADLINE ? sum->holders[i] : 0;
           surplus.headline_terms += is_own ? share : 0;
         }
-      if ((flags == NEWS_TERM_FLAGS && other->holders[in_other] * 2 <= other->topics)
+      if ((flags == HEADLINE_NAME && other->holders[in_other] * 2 <= other->topics)
           || (flags == NEWS_TERM_IN_HEADLINE && is_own
               && sum->weights[i] >= OWN_TERM_WEIGHT * sum->topics))
         surplus.headline_name =
             MAX (surplus.headline_name, MIN (2.0f * sum->holders[i] / sum->topics, 1));
     }
   surplus.headline_terms /= in_headlines;
+  surplus.subject /= subject;
   surplus.fills_form =
       form >= uses * (uses <= SHORT_HEADLINE * sum->topics ? SHORT_FORM_SHARE : FORM_SHARE);
   return surplus;
@@ -282,22 +306,26 @@ weigh_surplus (const NewsTopicSum *sum, const NewsTopicSum *other)
 NewsOverlap
 news_topic_sum_overlap (const NewsTopicSum *a, const NewsTopicSum *b)
 {
-  float dot = 0, named = 0, squares = 0, shared = 0, anchor = 0;
+  float dot = 0, named = 0, top = 0, shared = 0, anchor = 0, rare_anchor = 0;
   for (guint i = 1; i <= a->count; i++)
     {
       guint in_b = find_term (b, a->terms[i]);
       float product = a->weights[i] * b->weights[in_b];
       dot += product;
-      squares += product * product;
+      top = MAX (top, product);
       shared += a->holders[i] * b->holders[in_b];
       if (in_b == 0 || !((a->terms[i] | b->terms[in_b]) & NEWS_TERM_NAME))
         continue;
       named += product;
-      if (a->holders[i] < CORE_SHARE * a->topics || b->holders[in_b] < CORE_SHARE * b->topics)
+      if (!(a->terms[i] & NEWS_TERM_RARE)
+          && (a->holders[i] < CORE_SHARE * a->topics || b->holders[in_b] < CORE_SHARE * b->topics))
         continue;
       float on_both = MIN (a->weights[i] / a->topics, b->weights[in_b] / b->topics);
-      anchor += on_both * on_both
-                * ((a->terms[i] & b->terms[in_b] & NEWS_TERM_IN_HEADLINE) ? 1 : BODY_NAME_SHARE);
+      float square =
+          on_both * on_both
+          * ((a->terms[i] & b->terms[in_b] & NEWS_TERM_IN_HEADLINE) ? 1 : BODY_NAME_SHARE);
+      anchor += square;
+      rare_anchor += a->terms[i] & NEWS_TERM_RARE ? square : 0;
     }
   if (dot == 0)
     return (NewsOverlap){ 0 };
@@ -307,11 +335,13 @@ news_topic_sum_overlap (const NewsTopicSum *a, const NewsTopicSum *b)
   return (NewsOverlap){ .cosine = dot / pairs,
                         .named = named / pairs,
                         .anchor = sqrtf (anchor),
-                        .breadth = dot * dot / squares,
+                        .rare_anchor = sqrtf (rare_anchor),
+                        .top = top / pairs,
                         .shared = shared / pairs,
                         .foreign = { MAX (of_a.names, 0), MAX (of_b.names, 0) },
                         .rival_names = of_a.fills_form && of_b.fills_form
                                            ? MIN (of_a.headline_name, of_b.headline_name)
                                            : 0,
+                        .own_subject = { of_a.subject, of_b.subject },
                         .echo = 1 - MIN (of_a.headline_terms, of_b.headline_terms) };
 }

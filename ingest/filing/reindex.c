@@ -194,7 +194,10 @@ static gboolean
 reindex (NewsStore *store, NewsProgressFunc progress, NewsReindexed *totals, GError **error)
 {
   g_autoptr (NewsFiler) filer = news_filer_new (store);
-  if (!news_filer_prepare (filer, error) || !news_indexes_begin_rebuild (store, error))
+  if (!news_filer_begin (filer, error))
+    return FALSE;
+  news_comparer_forget_terms (filer->comparer);
+  if (!news_filer_finish (filer, TRUE, error) || !news_indexes_begin_rebuild (store, error))
     return FALSE;
   /* Items that are filed from now on go into the new index by themselves. */
   Run run = { .totals = totals };

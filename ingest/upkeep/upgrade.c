@@ -10,7 +10,6 @@
 #include "ingest/sources/secrets.h"
 #include "ingest/upkeep/old-crawls.h"
 #include "ingest/upkeep/old-purges.h"
-#include "ingest/upkeep/upgrade-stories.h"
 #include "ingest/upkeep/upgrade-versions.h"
 
 /* An item whose text is damaged is left for `check` to report. */
@@ -59,7 +58,6 @@ static const NewsUpgradePass passes[] = {
   { "what hidden items taught", news_retract_all },
   { "indexes", reindex },
   { "reprints", news_upgrade_reprints },
-  { "stories", news_upgrade_stories },
   { "recordings to transcribe", .slice = news_speech_queue_upgrade,
     .last_sql = "SELECT max(version) FROM versions", .slice_size = 16384, .unit = "versions" },
 };

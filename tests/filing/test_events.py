@@ -199,3 +199,38 @@ def test_pages_with_one_notice_for_a_body_share_no_event(newsfs):
     titles = ["Ferry runs aground off Orrin", "Baker wins the county prize", "Council shuts library", "Fox bites vet"]
     items = newsfs.add_rows(*(row(title, title, body=NOTICE) for title in titles))
     assert len({item["connector"] for item in items.values()}) == len(titles)
+
+
+GARDENS = {
+    "en": (
+        "{}gardeners covered roses with straw against frost, pruned dead canes, raked leaves and emptied the pots. "
+        "Tulip bulbs went into sandy beds, dahlias into crates, and compost onto the borders.",
+        "{}frost came, so gardeners covered roses with straw, pruned vines, wrapped taps and locked the shed. "
+        "Ponds were netted, mowers oiled, hedges clipped, and feeders hung out for finches.",
+        "On Monday ",
+    ),
+    "zh": (
+        "{}园丁用稻草覆盖月季抵御霜冻，修剪枯枝，清扫落叶，搬走花盆，翻松土壤，埋下郁金香，收藏种子，补充肥料，整理苗圃，清洗温室玻璃。",
+        "{}霜冻到来，园丁给月季覆盖稻草，修剪藤蔓，清扫落叶，包裹水管，加固篱笆，锁好仓库，遮挡池塘，保养机器，悬挂鸟笼，堆放木柴，粉刷围墙。",
+        "5日，",
+    ),
+}
+
+
+def gardens_meet(newsfs, language, when, *more):
+    """Whether two pieces that are fairly alike share an event."""
+    pieces = zip("ab", GARDENS[language], more or ({}, {}))
+    items = newsfs.add_rows(*({"id": ref, "body": body.format(when), **fields} for ref, body, fields in pieces))
+    return items["a"]["connector"] == items["b"]["connector"]
+
+
+@pytest.mark.parametrize("language", GARDENS)
+@pytest.mark.parametrize("tells_when", [True, False])
+def test_undated_pieces_that_tell_of_no_day_need_more_in_common(newsfs, language, tells_when):
+    assert gardens_meet(newsfs, language, GARDENS[language][2] * tells_when) == tells_when
+
+
+@pytest.mark.parametrize("other", ["Post", "Herald"])
+def test_pieces_of_one_source_need_more_in_common(newsfs, other):
+    fields = {"source": "Post", "date": "2024-03-02"}, {"source": other, "date": "2024-03-02"}
+    assert gardens_meet(newsfs, "en", "On Monday ", *fields) == (other != "Post")

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import string
 import subprocess
 from collections import Counter
@@ -245,7 +246,7 @@ def test_only_names_hold_a_large_undated_event_together(newsfs, named):
 
 
 def look_alikes():
-    shared = "earthquake magnitude aftershocks rubble tremor epicentre seismic rescuers"
+    shared = "Monday earthquake magnitude aftershocks debris rubble tremor epicentre seismic rescuers"
     inland = "orchards farmhouses silos gorge landslide quarry vineyard shepherds barns mules"
     coastal = "lighthouse wharf ferry tsunami trawlers jetty dunes seawall buoys lagoon"
     north, south = list(reports("north", shared, inland, 3)), list(reports("south", shared, coastal, 3))
@@ -298,6 +299,14 @@ def test_categories_are_learnt(newsfs, teacher):
     assert items["quake"]["category"] == "society"
 
 
+def test_what_was_learnt_outlasts_the_growth_of_the_hints(newsfs):
+    newsfs.add_rows(*(row(f"bees-{number}", "", BEES[number], category="Beekeeping") for number in (0, 1)))
+    size = (newsfs.store / "hints").stat().st_size
+    items = newsfs.add_rows(*filler(1500), row("new", "", BEES[2]))
+    assert (newsfs.store / "hints").stat().st_size > size
+    assert items["new"]["category"] == "beekeeping"
+
+
 def test_a_category_is_found_by_its_chinese_name(newsfs):
     newsfs.add_rows(row("rates", "Central bank raises interest rates", "Inflation is high."))
     assert [item["ref"] for item in newsfs.search("category:财经")] == ["rates"]
@@ -317,6 +326,18 @@ def test_a_clip_joins_the_story_that_its_caption_reports(newsfs, tmp_path):
     newsfs.run("add", make_media(tmp_path / "a" / "clip.mp4", "testsrc=d=1", "-metadata", f"description={CAPTION}"))
     items = {item["ref"]: item for item in newsfs.search()}
     assert items["clip.mp4"]["connector"] == items["quake"]["connector"]
+
+
+def test_a_recording_joins_the_story_that_its_later_subtitles_read_out(newsfs, tmp_path):
+    title, body, _, _ = STORIES["en"]
+    newsfs.add_rows(row("quake", title, body), row("claims", "Claims rise", CLAIMS.format(1, 2, 3, 4, 5)))
+    sound = make_media(tmp_path / "a" / "take.mp3", "sine=d=1", "-metadata", "title=Evening bulletin")
+    newsfs.run("add", sound)
+    spoken = " ".join(re.findall("[a-z]+", body.lower()))
+    sound.with_suffix(".srt").write_text(f"1\n00:00:00,000 --> 00:00:01,000\n{spoken}\n")
+    newsfs.run("add", sound.with_suffix(".srt"))
+    items = {item["ref"]: item for item in newsfs.search()}
+    assert items["take.mp3"]["connector"] == items["quake"]["connector"] != items["claims"]["connector"]
 
 
 @pytest.mark.parametrize("together", [True, False])

@@ -165,3 +165,27 @@ def test_the_tree_shows_a_story_in_time_order(newsfs, items, tmp_path):
 
         newsfs.run("story", "merge", items["m0"]["story"], story)
         assert len(os.listdir(tree / "by-story" / f"Once called so_{story}")) == 7
+
+
+def test_reindex_chains_what_filing_could_not(newsfs):
+    undated = [{**row, "date": None} for row in rows("t", TRIAL[:2])]
+    items = newsfs.add_rows(*({**row, "event": row["id"]} for row in undated))
+    for ref, report in zip(("t0", "t1"), TRIAL):
+        newsfs.run("edit", items[ref]["id"], f"date={report[0]}")
+    assert stories(newsfs) == {None: {"t0", "t1"}}
+    newsfs.run("reindex")
+    (story,) = stories(newsfs)
+    assert story is not None
+    assert {item["connector"] for item in newsfs.search()} == {item["connector"] for item in items.values()}
+    newsfs.run("reindex")
+    assert list(stories(newsfs)) == [story]
+
+
+def test_like_crimes_in_one_country_are_no_story(newsfs):
+    body = "Police in {0} arrested a suspect after a shooting left {1} victims in hospital in America."
+    towns = ["Orrin", "Westmere", "Harlow", "Tarvin", "Quenby", "Dunmoor"]
+    reports = [
+        (f"2023-0{at}-01", f"America: shooting in {town}", body.format(town, at)) for at, town in enumerate(towns, 2)
+    ]
+    newsfs.add_rows(*rows("s", reports))
+    assert list(stories(newsfs)) == [None]

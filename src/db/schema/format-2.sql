@@ -223,6 +223,9 @@ END;
 DROP INDEX versions_by_key;
 CREATE INDEX versions_by_key ON versions (ref, scope) WHERE scope IS NOT NULL;
 CREATE INDEX prints_by_label ON prints (label) WHERE label != 0;
+ALTER TABLE prints ADD COLUMN chinese INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE prints ADD COLUMN source INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE prints ADD COLUMN timeless INTEGER NOT NULL DEFAULT 0;
 
 CREATE TABLE enclosures (
   container BLOB NOT NULL,

@@ -5,7 +5,10 @@ CREATE TABLE prints (
   label INTEGER NOT NULL,     -- the category that its source or a user gave it, or 0
   by_user INTEGER NOT NULL,
   keys BLOB NOT NULL,         -- hashes that its copies share, 4 bytes each
-  topic BLOB NOT NULL         -- its weightiest terms: 4 bytes each
+  topic BLOB NOT NULL,        -- its weightiest terms: 4 bytes each
+  chinese INTEGER NOT NULL DEFAULT 0,
+  source INTEGER NOT NULL DEFAULT 0,  -- a hash of its name
+  timeless INTEGER NOT NULL DEFAULT 0 -- it has no date and tells of no day
 );
 CREATE INDEX prints_by_label ON prints (label) WHERE label != 0;
 

@@ -1,6 +1,9 @@
 /* The file is a header, sets of term tallies, then buckets of keys. The kernel writes it back when
  * it likes, so only a restart of the machine can lose anything. The header tells the boot in which
- * it was written, and how far the file was last synced. */
+ * it was written, and how far the file was last synced.
+ *
+ * A hash's top bits choose its place, and only its low bits are kept there. Together they give the
+ * hash back, so the tables grow without reading the fingerprints again. */
 #include "index/similar/candidates.h"
 #include "base/boot.h"
 
@@ -10,16 +13,22 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define MAGIC G_GUINT64_CONSTANT (0x3173746e6968776e) /* "nwhints1" */
-#define HEADER_SIZE 128
+#define MAGIC G_GUINT64_CONSTANT (0x3273746e6968776e) /* "nwhints2" */
+#define RECENT_SLOTS 16384
+#define HALVING_ITEMS 256
+#define HEADER_SIZE (128 + RECENT_SLOTS * 2)
 #define SLOTS NEWS_CANDIDATES_FOUND_MAX
 #define ITEMS_FOR_KEY 6
-#define KEYS_FOR_ITEM 16 /* on average, for sizing */
-#define BUCKETS_MIN 1024
+#define ITEM_BITS 26  /* a slot has room for these of an item's number, */
+#define CHECK_BITS 22 /* and for these of a key */
+#define BUCKETS_MIN (1 << (32 - CHECK_BITS))
+#define FULL_PERCENT 70
+#define TERM_BITS 24
 #define WAYS 4
 #define SETS_MIN 8192
 #define SETS_MAX 65536
 #define UNSYNCED_MIN 4096
+#define LOW(bits) ((1u << (bits)) - 1)
 
 typedef struct
 {
@@ -30,6 +39,7 @@ typedef struct
   gint64 last;
   gint64 synced;
   char boot[40];
+  guint16 recent[RECENT_SLOTS]; /* uses of terms, halved now and then */
 } Header;
 
 /* Two cache lines. Slots fill from the front, and the newest is the last. */
@@ -37,7 +47,7 @@ typedef struct
 {
   guint16 count;
   guint16 checks[SLOTS];
-  guint32 items[SLOTS];
+  guint32 items[SLOTS]; /* with the rest of the check on top */
 } Bucket;
 
 G_STATIC_ASSERT (sizeof (Bucket) == 128 && sizeof (Header) <= HEADER_SIZE);
@@ -117,11 +127,10 @@ locate_tables (NewsCandidates *candidates)
   candidates->buckets = (Bucket *) (candidates->tallies + candidates->sets * WAYS);
 }
 
-gboolean
-news_candidates_reset (NewsCandidates *candidates, guint64 items, GError **error)
+/* Maps a new, empty file. Nothing may be mapped. */
+static gboolean
+create (NewsCandidates *candidates, guint64 buckets, GError **error)
 {
-  guint64 buckets = MAX (items * KEYS_FOR_ITEM * 2 / SLOTS, BUCKETS_MIN);
-  unmap (candidates);
   /* A new file, so that no old header can outlive its tables. */
   unlink (candidates->path);
   int fd = open (candidates->path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
@@ -139,6 +148,13 @@ news_candidates_reset (NewsCandidates *candidates, guint64 items, GError **error
   memcpy (candidates->header->boot, candidates->boot, sizeof candidates->boot);
   locate_tables (candidates);
   return TRUE;
+}
+
+gboolean
+news_candidates_reset (NewsCandidates *candidates, GError **error)
+{
+  unmap (candidates);
+  return create (candidates, BUCKETS_MIN, error);
 }
 
 /* Leaves nothing mapped if the file is missing or is not whole. */
@@ -172,7 +188,7 @@ news_candidates_attach (NewsCandidates *candidates, gint64 last, GError **error)
 {
   map_existing (candidates);
   if (candidates->header == NULL)
-    return news_candidates_reset (candidates, last, error);
+    return news_candidates_reset (candidates, error);
 
   Header *header = candidates->header;
   if (memcmp (header->boot, candidates->boot, sizeof candidates->boot) != 0)
@@ -191,14 +207,6 @@ news_candidates_attach (NewsCandidates *candidates, gint64 last, GError **error)
   return TRUE;
 }
 
-gboolean
-news_candidates_are_full (const NewsCandidates *candidates)
-{
-  return candidates->header->used * 4 > candidates->header->buckets * SLOTS * 3
-         && candidates->header->items * KEYS_FOR_ITEM * 2
-                > candidates->header->buckets * SLOTS * 5 / 4;
-}
-
 gint64
 news_candidates_last (const NewsCandidates *candidates)
 {
@@ -214,7 +222,9 @@ news_candidates_items (const NewsCandidates *candidates)
 void
 news_candidates_count_item (NewsCandidates *candidates, gint64 item)
 {
-  candidates->header->items++;
+  if (++candidates->header->items % HALVING_ITEMS == 0)
+    for (guint i = 0; i < RECENT_SLOTS; i++)
+      candidates->header->recent[i] /= 2;
   candidates->header->last = MAX (candidates->header->last, item);
 }
 
@@ -249,16 +259,25 @@ least_missed (const Bucket *bucket)
   return best;
 }
 
+/* Whether a slot is of @key. */
+static inline gboolean
+holds_key (const Bucket *bucket, guint slot, guint32 key)
+{
+  return bucket->checks[slot] == (guint16) key
+         && bucket->items[slot] >> ITEM_BITS == (key & LOW (CHECK_BITS)) >> 16;
+}
+
 void
 news_candidates_add (NewsCandidates *candidates, guint32 key, gint64 item)
 {
+  guint32 entry = key >> 16 << ITEM_BITS | (item & LOW (ITEM_BITS));
   Bucket *bucket = bucket_of (candidates, key);
   guint same = 0, oldest = 0;
   bucket->count = MIN (bucket->count, SLOTS);
   for (guint slot = bucket->count; slot-- > 0;)
-    if (bucket->checks[slot] == (guint16) key)
+    if (holds_key (bucket, slot, key))
       {
-        if (bucket->items[slot] == item)
+        if (bucket->items[slot] == entry)
           return;
         same++;
         oldest = slot;
@@ -266,7 +285,7 @@ news_candidates_add (NewsCandidates *candidates, guint32 key, gint64 item)
   if (same >= ITEMS_FOR_KEY || bucket->count == SLOTS)
     vacate (candidates, bucket, same >= ITEMS_FOR_KEY ? oldest : least_missed (bucket));
   bucket->checks[bucket->count] = key;
-  bucket->items[bucket->count++] = item;
+  bucket->items[bucket->count++] = entry;
   candidates->header->used++;
 }
 
@@ -281,17 +300,18 @@ news_candidates_find (const NewsCandidates *candidates, guint32 key,
                       guint32 items[NEWS_CANDIDATES_FOUND_MAX])
 {
   const Bucket *bucket = bucket_of (candidates, key);
-  guint count = 0;
+  guint count = 0, last = candidates->header->last;
+  /* Of the items with a slot's low bits, the latest is meant. */
   for (guint slot = 0; slot < MIN (bucket->count, SLOTS); slot++)
-    if (bucket->checks[slot] == (guint16) key)
-      items[count++] = bucket->items[slot];
+    if (holds_key (bucket, slot, key))
+      items[count++] = last - ((last - bucket->items[slot]) & LOW (ITEM_BITS));
   return count;
 }
 
 static NewsTermTally *
 set_of (const NewsCandidates *candidates, guint32 term)
 {
-  return candidates->tallies + ((guint32) (term * 0x9e3779b1) * candidates->sets >> 32) * WAYS;
+  return candidates->tallies + (term * candidates->sets >> TERM_BITS) * WAYS;
 }
 
 const NewsTermTally *
@@ -310,9 +330,18 @@ news_candidates_prefetch_term (const NewsCandidates *candidates, guint32 term)
   __builtin_prefetch (set_of (candidates, term));
 }
 
+float
+news_candidates_recent_share (const NewsCandidates *candidates, guint32 term)
+{
+  const Header *header = candidates->header;
+  return (float) header->recent[term % RECENT_SLOTS]
+         / (HALVING_ITEMS + header->items % HALVING_ITEMS);
+}
+
 NewsTermTally *
 news_candidates_count_term (NewsCandidates *candidates, guint32 term)
 {
+  candidates->header->recent[term % RECENT_SLOTS]++;
   NewsTermTally *set = set_of (candidates, term), *least = set;
   for (NewsTermTally *tally = set; tally < set + WAYS; tally++)
     if (tally->check == (guint16) term && tally->items != 0)
@@ -330,4 +359,60 @@ news_candidates_count_term (NewsCandidates *candidates, guint32 term)
     }
   *least = (NewsTermTally){ .items = 1, .check = term };
   return least;
+}
+
+void
+news_candidates_forget_terms (NewsCandidates *candidates)
+{
+  memset (candidates->tallies, 0, candidates->sets * WAYS * sizeof *candidates->tallies);
+  memset (candidates->header->recent, 0, sizeof candidates->header->recent);
+  candidates->header->items = 0;
+}
+
+/* The hash of @bits bits that has this @check and belongs at @place of @places. */
+static guint32
+whole_hash (guint bits, guint32 check, guint check_bits, guint64 place, guint64 places)
+{
+  guint32 least = ((place << bits) + places - 1) / places;
+  return (least + ((check - least) & LOW (check_bits))) & (G_MAXUINT32 >> (32 - bits));
+}
+
+static void
+take_over (NewsCandidates *candidates, const NewsCandidates *old)
+{
+  for (guint64 i = 0; i < old->sets * WAYS; i++)
+    {
+      const NewsTermTally *tally = &old->tallies[i];
+      guint32 term = whole_hash (TERM_BITS, tally->check, 16, i / WAYS, old->sets);
+      NewsTermTally *moved =
+          tally->items > 0 ? news_candidates_count_term (candidates, term) : NULL;
+      if (moved != NULL)
+        *moved = *tally;
+    }
+  for (guint64 i = 0; i < old->header->buckets; i++)
+    for (guint slot = 0; slot < MIN (old->buckets[i].count, SLOTS); slot++)
+      {
+        guint32 entry = old->buckets[i].items[slot];
+        guint32 check = entry >> ITEM_BITS << 16 | old->buckets[i].checks[slot];
+        news_candidates_add (candidates,
+                             whole_hash (32, check, CHECK_BITS, i, old->header->buckets), entry);
+      }
+  memcpy (candidates->header->recent, old->header->recent, sizeof old->header->recent);
+  candidates->header->items = old->header->items;
+  candidates->header->last = old->header->last;
+}
+
+gboolean
+news_candidates_make_room (NewsCandidates *candidates, GError **error)
+{
+  guint64 buckets = candidates->header->buckets;
+  if (candidates->header->used * 100 <= buckets * SLOTS * FULL_PERCENT)
+    return TRUE;
+  NewsCandidates old = *candidates;
+  candidates->header = NULL;
+  gboolean made = create (candidates, buckets * 3 / 2, error);
+  if (made)
+    take_over (candidates, &old);
+  unmap (&old);
+  return made;
 }

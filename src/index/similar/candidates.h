@@ -19,9 +19,11 @@ void news_candidates_free (NewsCandidates *candidates);
  */
 gboolean news_candidates_attach (NewsCandidates *candidates, gint64 last, GError **error);
 
-/* Empties them, with room for @items items. */
-gboolean news_candidates_reset (NewsCandidates *candidates, guint64 items, GError **error);
-gboolean news_candidates_are_full (const NewsCandidates *candidates);
+/* Empties them. */
+gboolean news_candidates_reset (NewsCandidates *candidates, GError **error);
+
+/* Moves them to a larger file, if they have filled this one. */
+gboolean news_candidates_make_room (NewsCandidates *candidates, GError **error);
 
 /* Every item up to this one has been added. After a power cut it falls back to what is on disk. */
 gint64 news_candidates_last (const NewsCandidates *candidates);
@@ -48,9 +50,15 @@ typedef struct
   guint16 lead;     /* by how many */
 } NewsTermTally;
 
-/* NULL for a term that is not known. */
+/* Sets the tallies and the count of items to 0, and leaves the keys. */
+void news_candidates_forget_terms (NewsCandidates *candidates);
+
+/* A term has 24 bits. NULL for one that is not known. */
 const NewsTermTally *news_candidates_term (const NewsCandidates *candidates, guint32 term);
 void news_candidates_prefetch_term (const NewsCandidates *candidates, guint32 term);
+
+/* About what share of the last few hundred items had @term. */
+float news_candidates_recent_share (const NewsCandidates *candidates, guint32 term);
 
 /* Counts one more item with @term. Returns its tally to write in, or NULL if there is no room. */
 NewsTermTally *news_candidates_count_term (NewsCandidates *candidates, guint32 term);

@@ -3,17 +3,64 @@
 #include "db/db.h"
 
 #define SELECT_PRINTS                                                                              \
-  "SELECT item, label, by_user, keys, topic, type, state, day, event"                              \
+  "SELECT item, label, by_user, keys, topic, chinese, source, timeless, type, state, day, event"   \
   " FROM items CROSS JOIN prints USING (item) "
 
+#define SELECT_MEMBERS "SELECT item FROM items WHERE event = ?1 AND state = 0 "
+#define CACHE_SLOTS 16384
+
 G_STATIC_ASSERT (G_BYTE_ORDER == G_LITTLE_ENDIAN); /* of the stored hashes */
+
+/* An item has one slot. The fingerprints take memory only as they are written. */
+typedef struct
+{
+  sqlite3 *connection;
+  gint64 items[CACHE_SLOTS]; /* 0 in a free slot */
+  NewsFingerprint prints[CACHE_SLOTS];
+} Cache;
+
+static void
+forget_row (void *state, int operation G_GNUC_UNUSED, const char *schema G_GNUC_UNUSED,
+            const char *table, sqlite3_int64 row)
+{
+  gint64 *slot = &((Cache *) state)->items[(guint64) row % CACHE_SLOTS];
+  if (*slot == row && (g_str_equal (table, "items") || g_str_equal (table, "prints")))
+    *slot = 0;
+}
+
+static gpointer
+create (NewsStore *store)
+{
+  Cache *cache = g_new0 (Cache, 1);
+  cache->connection = news_db_connection (store);
+  sqlite3_update_hook (cache->connection, forget_row, cache);
+  return cache;
+}
+
+static void
+outdate (gpointer state)
+{
+  Cache *cache = state;
+  memset (cache->items, 0, sizeof cache->items);
+}
+
+static void
+cache_free (gpointer state)
+{
+  sqlite3_update_hook (((Cache *) state)->connection, NULL, NULL);
+  g_free (state);
+}
+
+static const NewsModule module = { .create = create, .outdate = outdate, .free = cache_free };
 
 void
 news_fingerprint_save (NewsStore *store, const NewsFingerprint *print)
 {
-  news_db_run (store, "REPLACE INTO prints VALUES (?1, ?2, ?3, ?4, ?5)", print->item, print->label,
-               print->by_user, news_arg_blob (print->keys, print->n_keys * sizeof (guint32)),
-               news_arg_blob (print->topic.terms, print->topic.count * sizeof (guint32)));
+  news_db_run (store, "REPLACE INTO prints VALUES (?, ?, ?, ?, ?, ?, ?, ?)", print->item,
+               print->label, print->by_user,
+               news_arg_blob (print->keys, print->n_keys * sizeof (guint32)),
+               news_arg_blob (print->topic.terms, print->topic.count * sizeof (guint32)),
+               print->topic.is_chinese, print->source, print->is_timeless);
 }
 
 static guint
@@ -41,10 +88,13 @@ read_prints (NewsRows *query, NewsFingerprint *prints, guint limit)
       print->by_user = news_rows_number (rows, 2);
       print->n_keys = read_hashes (rows, 3, print->keys, NEWS_FINGERPRINT_KEYS);
       print->topic.count = read_hashes (rows, 4, print->topic.terms, NEWS_TOPIC_TERMS);
-      print->type = news_rows_number (rows, 5);
-      print->state = news_rows_number (rows, 6);
-      print->day = news_rows_number (rows, 7);
-      print->event = news_rows_number (rows, 8);
+      print->topic.is_chinese = news_rows_number (rows, 5);
+      print->source = news_rows_number (rows, 6);
+      print->is_timeless = news_rows_number (rows, 7);
+      print->type = news_rows_number (rows, 8);
+      print->state = news_rows_number (rows, 9);
+      print->day = news_rows_number (rows, 10);
+      print->event = news_rows_number (rows, 11);
     }
   return count;
 }
@@ -52,7 +102,28 @@ read_prints (NewsRows *query, NewsFingerprint *prints, guint limit)
 gboolean
 news_fingerprint_load (NewsStore *store, gint64 item, NewsFingerprint *print)
 {
-  return read_prints (news_db_query (store, SELECT_PRINTS "WHERE item = ?1", item), print, 1) > 0;
+  Cache *cache = news_db_module (store, &module);
+  guint slot = (guint64) item % CACHE_SLOTS;
+  if (cache->items[slot] != item || item == 0)
+    {
+      if (!read_prints (news_db_query (store, SELECT_PRINTS "WHERE item = ?1", item),
+                        &cache->prints[slot], 1))
+        return FALSE;
+      cache->items[slot] = item;
+    }
+  *print = cache->prints[slot];
+  return TRUE;
+}
+
+/* Takes @query, whose rows are items. */
+static guint
+load_each (NewsStore *store, NewsRows *query, NewsFingerprint *prints, guint limit)
+{
+  g_autoptr (NewsRows) rows = query;
+  guint count = 0;
+  while (count < limit && news_rows_next (rows))
+    count += news_fingerprint_load (store, news_rows_number (rows, 0), &prints[count]);
+  return count;
 }
 
 guint
@@ -62,18 +133,22 @@ news_fingerprints_after (NewsStore *store, gint64 item, NewsFingerprint *prints,
                       prints, limit);
 }
 
+static guint
+load_first_of_event (NewsStore *store, gint64 event, NewsFingerprint *prints, guint limit)
+{
+  return load_each (store, news_db_query (store, SELECT_MEMBERS "ORDER BY item", event), prints,
+                    limit);
+}
+
 guint
 news_fingerprints_of_event (NewsStore *store, gint64 event, NewsFingerprint *prints, guint limit)
 {
-  guint first = read_prints (
-      news_db_query (store, SELECT_PRINTS "WHERE event = ?1 AND state = 0 ORDER BY item", event),
-      prints, limit / 2);
+  guint first = load_first_of_event (store, event, prints, limit / 2);
   if (first < limit / 2)
     return first;
-  NewsRows *last = news_db_query (
-      store, SELECT_PRINTS "WHERE event = ?1 AND state = 0 AND item > ?2 ORDER BY item DESC", event,
-      prints[first - 1].item);
-  return first + read_prints (last, prints + first, limit - first);
+  NewsRows *last = news_db_query (store, SELECT_MEMBERS "AND item > ?2 ORDER BY item DESC", event,
+                                  prints[first - 1].item);
+  return first + load_each (store, last, prints + first, limit - first);
 }
 
 guint
@@ -87,9 +162,8 @@ news_fingerprints_of_story (NewsStore *store, gint64 story, NewsFingerprint *pri
       story, limit - limit / 3, limit / 3);
   guint count = 0;
   for (guint i = 0; i < events->len; i++)
-    count += read_prints (news_db_query (store, SELECT_PRINTS "WHERE event = ?1 AND state = 0",
-                                         g_array_index (events, gint64, i)),
-                          prints + count, (limit - count) / (events->len - i));
+    count += load_first_of_event (store, g_array_index (events, gint64, i), prints + count,
+                                  (limit - count) / (events->len - i));
   return count;
 }
 

@@ -1,7 +1,8 @@
 /* Fingerprints: what the comparer keeps of each item. They hold hashes and no text.
  *
  * A fingerprint is always read together with its item's row, so it shows the item's present event,
- * date and state, whatever users have done. A fault of these functions fails the transaction, and
+ * date and state, whatever users have done. Each handle keeps those that it read last, until either
+ * row changes. A fault of these functions fails the transaction, and
  * news_fingerprints_ok() reports it. */
 #pragma once
 
@@ -10,10 +11,11 @@
 #define NEWS_FINGERPRINT_KEYS 16
 #define NEWS_TOPIC_TERMS 80
 
-/* Terms from the weightiest down. From the top, each has 6 bits of weight, 2 flags and a hash. */
+/* Terms from the weightiest down. From the top, each has 5 bits of weight, 3 flags and a hash. */
 typedef struct
 {
   guint count;
+  gboolean is_chinese;
   guint32 terms[NEWS_TOPIC_TERMS];
 } NewsTopic;
 
@@ -22,6 +24,8 @@ typedef struct
   gint64 item;
   gint64 label;
   gboolean by_user;
+  guint16 source;       /* a hash of its name, or 0 */
+  gboolean is_timeless; /* a text that has no date and tells of no day */
   guint n_keys;
   guint32 keys[NEWS_FINGERPRINT_KEYS];
   NewsTopic topic;
