@@ -1,4 +1,4 @@
-"""Workers on a loopback cluster: two beside one, and balanced slices beside one queue for each key.
+"""A loopback cluster: `standby`, two workers beside one, and balanced slices beside one queue for each key.
 
 See docs/reference/cluster.md for the method.
 """
@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from benchmarks import standby
 from benchmarks.frame import Bench, report, run_quietly, seconds
 from loopback import Cluster
 
@@ -100,6 +101,7 @@ def run(bench: Bench) -> None:
     os.environ.update(cluster.credentials)
     try:
         cluster.start_servers()
+        standby.measure(bench, cluster)
         load(bench, cluster, min(clips.rglob("*.avi")), 1)  # The servers are slow at first.
         two = load(bench, cluster, clips, 2)
         report(f"{CLIPS} clips, two workers pinned to a core each", two, "one worker", load(bench, cluster, clips, 1))

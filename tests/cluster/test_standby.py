@@ -89,6 +89,11 @@ def photo_of(node):
     return node.search("type:picture")[0]["id"]
 
 
+def takes(path, text):
+    with suppress(OSError):
+        return path.write_text(text)
+
+
 @contextmanager
 def repeating(step):
     """Calls step(0), step(1)… in the background, and passes on its failure."""
@@ -123,8 +128,7 @@ def test_a_standby_follows_under_load_and_takes_over_from_a_killed_primary(prima
         assert original.read_bytes() == photo
 
         def drop(number):
-            with suppress(OSError):  # once the mount is killed
-                (first / "inbox" / f"{number}.txt").write_text(f"Bulletin {number}\n\n{article(number, 200)}")
+            takes(first / "inbox" / f"{number}.txt", f"Bulletin {number}\n\n{article(number, 200)}")
 
         def read(_):
             """Whatever is listed can be read, and nothing that was there goes."""
@@ -156,8 +160,7 @@ def test_a_standby_follows_under_load_and_takes_over_from_a_killed_primary(prima
 
         assert len(standby.search("Bulletin")) >= seen[-1]
         standby.run("check")
-        soon(lambda: os.access(tree / "inbox", os.W_OK))
-        write(tree / "inbox" / "after.txt", f"Aftermath\n\n{article('after')}")
+        soon(lambda: takes(tree / "inbox" / "after.txt", f"Aftermath\n\n{article('after')}"))
         soon(lambda: len(reader.refs(q="Aftermath")) == 1)
         soon(lambda: not reader.get("/api/me").json["read_only"])
 
