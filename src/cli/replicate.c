@@ -6,8 +6,6 @@
 #include "replica/primary.h"
 #include "replica/standby.h"
 
-#include <unistd.h>
-
 #define TICK (50 * G_TIME_SPAN_MILLISECOND)
 #define WORRYING_SECONDS 60
 
@@ -115,13 +113,13 @@ news_command_promote (NewsCall *call, GError **error)
       || !news_standby_ask_promotion (call->store_dir, error))
     return FALSE;
   /* If `replicate` is not running, or fails at it, the work is done here. */
-  for (; news_store_is_standby (call->store_dir); g_usleep (TICK))
-    if (news_replication_lock (call->store_dir, NEWS_REPLICATION_RUNNING) >= 0
-        && !news_standby_follow (call->store_dir, NULL, &should_stop, error))
-      {
-        news_standby_withdraw_promotion (call->store_dir);
-        return FALSE;
-      }
+  gboolean goes_on = TRUE;
+  for (; goes_on && news_store_is_standby (call->store_dir); g_usleep (TICK))
+    goes_on = news_replication_lock (call->store_dir, NEWS_REPLICATION_RUNNING) < 0
+              || news_standby_follow (call->store_dir, NULL, &should_stop, error);
+  news_standby_withdraw_promotion (call->store_dir);
+  if (!goes_on)
+    return FALSE;
   news_print ("This store is now the primary.\n");
   return TRUE;
 }

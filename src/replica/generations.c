@@ -5,7 +5,8 @@
 #define NAME_FORMAT "%04u.%010" G_GINT64_FORMAT
 
 NewsReplica *
-news_replica_new (const char *store_dir, const char *url, NewsSettings *settings, GError **error)
+news_replica_new (const char *store_dir, const char *url, NewsSettings *settings,
+                  NewsS3Patience patience, GError **error)
 {
   if (url != NULL && !news_s3_check_url (url, error))
     return NULL;
@@ -19,9 +20,9 @@ news_replica_new (const char *store_dir, const char *url, NewsSettings *settings
     news_fail (error, NEWS_ERROR_USAGE, "The store's replica is %s, and it can have only one",
                kept);
   else
-    return g_memdup2 (&(NewsReplica){ store_dir, g_steal_pointer (&given),
-                                      news_s3_new (settings, NEWS_S3_PROMPT) },
-                      sizeof (NewsReplica));
+    return g_memdup2 (
+        &(NewsReplica){ store_dir, g_steal_pointer (&given), news_s3_new (settings, patience) },
+        sizeof (NewsReplica));
   return NULL;
 }
 

@@ -19,7 +19,7 @@ typedef struct
 
 /* @url may be NULL for the one that the store has. @settings is nullable. */
 NewsReplica *news_replica_new (const char *store_dir, const char *url, NewsSettings *settings,
-                               GError **error);
+                               NewsS3Patience patience, GError **error);
 void news_replica_free (NewsReplica *replica);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsReplica, news_replica_free)
 

@@ -261,7 +261,8 @@ news_primary_replicate (NewsStore *store, const char *url, const volatile sig_at
                         GError **error)
 {
   const char *dir = news_store_dir (store);
-  g_autoptr (NewsReplica) replica = news_replica_new (dir, url, news_store_settings (store), error);
+  g_autoptr (NewsReplica) replica =
+      news_replica_new (dir, url, news_store_settings (store), NEWS_S3_PROMPT, error);
   if (replica == NULL || !news_store_check_is_primary (dir, error))
     return FALSE;
   Primary primary = { store,
@@ -302,7 +303,7 @@ news_primary_end_replica (NewsStore *store, GError **error)
   if (!news_store_has_file (dir, NEWS_REPLICA_URL))
     return TRUE;
   g_autoptr (NewsReplica) replica =
-      news_replica_new (dir, NULL, news_store_settings (store), error);
+      news_replica_new (dir, NULL, news_store_settings (store), NEWS_S3_PATIENT, error);
   NewsGeneration own = own_generation (store), last;
   if (replica == NULL || !news_generations_find (replica, &last, NULL, error))
     return FALSE;

@@ -311,7 +311,7 @@ news_standby_create (const char *dir, const char *url, const volatile sig_atomic
   if (folder != NULL && g_dir_read_name (folder) != NULL)
     return news_fail (error, NEWS_ERROR_EXISTS,
                       "A standby needs a new or empty folder, which %s is not", dir);
-  g_autoptr (NewsReplica) replica = news_replica_new (dir, url, NULL, error);
+  g_autoptr (NewsReplica) replica = news_replica_new (dir, url, NULL, NEWS_S3_PATIENT, error);
   if (replica == NULL)
     return FALSE;
   g_autofree char *copies = g_build_filename (dir, NEWS_STANDBY_FOLDER, NULL);
@@ -346,7 +346,9 @@ news_standby_follow (const char *dir, const char *url, const volatile sig_atomic
   /* A catalogue that needs another version of newsfs must still be followed. */
   g_autoptr (NewsStore) store = news_store_connect (dir, error);
   g_autoptr (NewsReplica) replica =
-      store != NULL ? news_replica_new (dir, url, news_store_settings (store), error) : NULL;
+      store != NULL
+          ? news_replica_new (dir, url, news_store_settings (store), NEWS_S3_PATIENT, error)
+          : NULL;
   g_clear_pointer (&store, news_store_close);
   return replica != NULL && follow (replica, FALSE, stop, error);
 }

@@ -89,6 +89,11 @@ def photo_of(node):
     return node.search("type:picture")[0]["id"]
 
 
+def original_in(tree, item_id):
+    """A mount and a server each catch up in their own time."""
+    return soon(lambda: next((tree / "item" / item_id).glob("original.*"), None))
+
+
 def takes(path, text):
     with suppress(OSError):
         return path.write_text(text)
@@ -124,8 +129,7 @@ def test_a_standby_follows_under_load_and_takes_over_from_a_killed_primary(prima
 
     with standby.mounted(tmp_path / "tree") as tree, serving(standby) as portal:
         reader, seen = portal.bearing(token), [0]
-        original = next((tree / "item" / photo_of(standby)).glob("original.*"))
-        assert original.read_bytes() == photo
+        assert original_in(tree, photo_of(standby)).read_bytes() == photo
 
         def drop(number):
             takes(first / "inbox" / f"{number}.txt", f"Bulletin {number}\n\n{article(number, 200)}")
@@ -136,14 +140,14 @@ def test_a_standby_follows_under_load_and_takes_over_from_a_killed_primary(prima
             assert seen[-1] >= seen[-2]
             for item in reader.get("/api/items", q="Bulletin", limit=5).json["items"]:
                 assert "Bulletin" in reader.get(f"/api/items/{item['id']}").json["title"]
-                assert "Bulletin" in next((tree / "item" / item["id"]).glob("original.*")).read_text()
+                assert "Bulletin" in original_in(tree, item["id"]).read_text()
 
         with repeating(read):
             with primary.mounted(tmp_path / "first") as first, repeating(drop):
                 soon(lambda: len(set(seen)) > 3)
 
                 # Both caches have the item before it is hidden.
-                page = next((tree / "item" / secret).glob("original.*"))
+                page = original_in(tree, secret)
                 day = tree / "by-date/2024/05/01"
                 assert b"secret" in page.read_bytes() and any("secret" in name for name in os.listdir(day))
                 reader.get(f"/api/items/{secret}")
@@ -165,8 +169,9 @@ def test_a_standby_follows_under_load_and_takes_over_from_a_killed_primary(prima
         soon(lambda: not reader.get("/api/me").json["read_only"])
 
         # The old primary comes back, and its admin tries all that removes objects.
-        soon(lambda: all(url.rpartition("/")[2] >= "0001." for url in primary.generations()))
-        objects, replica = standby.objects_in_use(), standby.replica_objects()
+        soon(lambda: [url.rpartition("/")[2][:5] for url in standby.generations()] == ["0001."])
+        objects = standby.objects_in_use()
+        replica = {url for url in standby.replica_objects() if "/0000/" not in url}  # those it compacts away
         primary.run("rm", photo_of(primary))
         assert "not yet" in primary.run("trash", "empty", status=1).stderr
         for action in ("sweep", "adopt"):
@@ -214,7 +219,7 @@ def test_a_standby_says_why_it_lacks_a_file(primary, media, tmp_path):
         assert "not moved this file to S3" in reader.get(path, status=503).text
         primary.run("config", "set", "blobs", primary.place)
         with primary.mounted(tmp_path / "first"):
-            soon(lambda: not primary.files_in("blobs"))
+            soon(lambda: not any(files for _, _, files in os.walk(primary.store / "blobs")))
         primary.add_rows(story("later"))
         soon(lambda: "later" in standby.refs())
         assert reader.get(path).text == article("long", 40_000)
@@ -230,7 +235,7 @@ def test_a_purge_leaves_the_replica_before_it_returns_and_then_the_standby(prima
     items = primary.add_rows(story("kept"), story("doomed", title="Quagmirezebra"))
     standby = standby_of(primary)
     with standby.mounted(tmp_path / "tree") as tree:
-        next((tree / "item" / photo_of(standby)).glob("original.*")).read_bytes()
+        original_in(tree, photo_of(standby)).read_bytes()
         assert standby.holds("Quagmirezebra") and standby.files_in("cache")
         before = primary.replica_objects()
 
@@ -242,7 +247,7 @@ def test_a_purge_leaves_the_replica_before_it_returns_and_then_the_standby(prima
         fresh.run("standby", primary.replica)
         assert fresh.refs() == {"kept"} and not fresh.holds("Quagmirezebra")
 
-        soon(lambda: not standby.holds("Quagmirezebra") and not standby.files_in("cache"))
+        soon(lambda: not standby.holds("Quagmirezebra") and not (standby.store / "cache").exists())
         soon(lambda: not (tree / "item" / items["doomed"]["id"]).exists())
 
     # With no `replicate` of its own, beside a primary that still runs.
