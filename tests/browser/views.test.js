@@ -1,7 +1,7 @@
 // Topics, related items, comparisons, the briefing, downloads and corrections of many items.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, it } from 'node:test';
 import { flaws, press, sees, useSite, visit } from './harness.js';
@@ -188,5 +188,49 @@ describe('the views of a monitor, 320 pixels wide', () => {
     await press('Move 16 items to the trash', page);
     await sees('The hits have changed since this preview', page);
     assert.equal(count('org:Globex'), 17);
+  });
+});
+
+describe('the player', () => {
+  const LINES = ['Good evening.', 'The <b>pier</b> is shut.', 'Gales are due by Friday.'];
+  const site = useSite(({ folder, run }) => {
+    const source = (filter) => ['-f', 'lavfi', '-i', filter];
+    execFileSync('ffmpeg', ['-v', 'error', ...source('testsrc2=s=160x90:d=30:r=2'), ...source('sine=330:d=30'), '-preset', 'ultrafast', '-pix_fmt', 'yuv420p', join(folder, 'news.mp4')]);
+    writeFileSync(join(folder, 'news.srt'), LINES.map((line, at) => `${at + 1}\n00:00:${at}1,000 --> 00:00:${at}9,000\n${line}\n`).join('\n'));
+    run('add', join(folder, 'news.mp4'), join(folder, 'news.srt'));
+  }, NARROW);
+  const video = (property) => site.page.locator('video').evaluate((element, name) => element[name], property);
+  const isAt = (second) => site.page.waitForFunction((wanted) => document.querySelector('video')?.readyState && document.querySelector('video').currentTime === wanted, second);
+
+  it('opens a hit at its moment in every mode', async () => {
+    for (const mode of ['list', 'document', 'combined', 'briefing']) {
+      await visit(site.page, `search?q=gales&mode=${mode}`);
+      await site.page.locator('a[data-stop]').click();
+      await isAt(21);
+      await site.page.locator('.transcript [aria-current]', { hasText: LINES[2] }).waitFor();
+    }
+  });
+
+  it('seeks to a line, shows subtitles, and keeps the speed at the other quality', async () => {
+    const { page } = site;
+    await visit(page, `item/${site.first('gales').id}`);
+    await page.getByRole('button', { name: '0:01 Good evening.' }).focus();
+    assert.deepEqual(await flaws(page), []);
+    // Held still, so that the place can be read.
+    await page.locator('video').evaluate((element) => Object.assign(element, { play: async () => {} }));
+    await page.keyboard.press('ArrowDown');
+    await page.keyboard.press('Enter');
+    await isAt(11);
+
+    await press('Subtitles', page);
+    await page.getByLabel('Speed').selectOption('1.5');
+    await page.getByLabel('Quality').selectOption('normal');
+    await page.waitForFunction(() => document.querySelector('video').currentSrc.endsWith('normal.mp4'));
+    await isAt(11);
+    assert.equal(await video('playbackRate'), 1.5);
+    assert.equal(await page.locator('video').evaluate(({ textTracks }) => textTracks[0].mode), 'showing');
+
+    await page.getByLabel('Find in the transcript').fill('PIER');
+    assert.deepEqual(await page.locator('.transcript li button:visible span').allTextContents(), ['The pier is shut.']);
   });
 });

@@ -313,6 +313,7 @@ export const chinese = {
   'Save the transcript': '保存文稿',
   'Saved {0} ({1}).': '已保存 {0}（{1}）。',
   'Search all names for “{0}”': '在全部名称中搜索“{0}”',
+  'See all': '查看全部',
   'Set: {0}': '设置{0}',
   'Share of all news': '占全部新闻比例',
   'Share of voice is a query’s part of all the queries’ items. Tone runs from −100 to 100, and means little for a few items.': '声量份额是某个查询在所有查询条目中所占的比例。倾向介于 −100 与 100 之间，条目很少时意义不大。',

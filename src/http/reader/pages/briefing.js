@@ -1,7 +1,7 @@
 // What is new in the account's subscriptions, or in all the news, with one entry for each event.
 import { get, send } from '../api.js';
 import { h, link } from '../dom.js';
-import { briefing } from '../parts/briefing.js';
+import { briefing, spans } from '../parts/briefing.js';
 import { button, chooser, emptyState, heading, tabs } from '../parts/controls.js';
 import { announce } from '../parts/dialogs.js';
 import { exportButton } from '../parts/downloads.js';
@@ -14,7 +14,6 @@ export async function briefingPage({ query }) {
   const unread = subscriptions.filter((each) => each.unread);
   const scopes = { ...(subscriptions.length ? { unread: t('Unread'), subscriptions: t('My subscriptions') } : {}), all: t('All news') };
   const scope = Object.hasOwn(scopes, query.of) ? query.of : unread.length ? 'unread' : subscriptions.length ? 'subscriptions' : 'all';
-  const spans = { '1d': t('The last day'), '7d': t('The last week'), '1m': t('The last month'), '1y': t('The last year'), any: t('Any time') };
   /** @param {string} span */
   const askedFor = (span) => ({ view: scope === 'all' ? null : scope, q: span === 'any' ? '' : `date:${span}` });
   /** The shortest that has news, so that an archive of the past has a briefing too. */
@@ -22,7 +21,7 @@ export async function briefingPage({ query }) {
     for (const each of scope === 'unread' ? [] : ['1d', '7d', '1m', '1y']) if ((await get('count', askedFor(each))).count) return each;
     return 'any';
   };
-  const span = Object.hasOwn(spans, query.span) ? query.span : await usualSpan();
+  const span = Object.hasOwn(spans(), query.span) ? query.span : await usualSpan();
   const entries = await briefing(askedFor(span));
 
   const markRead = async () => {
@@ -42,7 +41,7 @@ export async function briefingPage({ query }) {
       h('div', 'toolbar briefing-scope',
         subscriptions.length ? tabs('switch', title, Object.entries(scopes).map(([of, name]) => ({ name, href: link('briefing', { of }), isCurrent: of === scope })))
           : h('p', 'quiet', t('Subscribe to a search or a name, and the briefing follows it.')),
-        chooser(t('Period'), spans, span, (chosen) => location.assign(link('briefing', { of: scope, span: chosen })))),
+        chooser(t('Period'), spans(), span, (chosen) => location.assign(link('briefing', { of: scope, span: chosen })))),
       entries || emptyState('bell', scope === 'unread' ? t('You are up to date') : t('Nothing here yet'), t('New matches appear here as they are filed.')),
     ],
   };

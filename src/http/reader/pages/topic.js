@@ -3,10 +3,10 @@
 import { ApiError, get, mayEdit, send } from '../api.js';
 import { h, link } from '../dom.js';
 import { facetFields, nameFields } from '../fields.js';
-import { eventTimeline } from '../parts/briefing.js';
+import { eventTimeline, spans } from '../parts/briefing.js';
 import { card } from '../parts/cards.js';
 import { TONES, bars, formatTone, toneChart } from '../parts/charts.js';
-import { button, field, heading, section, tabs } from '../parts/controls.js';
+import { button, chooser, field, heading, section, tabs } from '../parts/controls.js';
 import { announce, ask } from '../parts/dialogs.js';
 import { exportButton } from '../parts/downloads.js';
 import { queryParts, tagName } from '../parts/filters.js';
@@ -49,10 +49,13 @@ function figures(total, topic) {
     figure(topic.field && !topic.field.levels ? t('Tone towards the name') : t('Mean tone'), formatTone(total.tone)));
 }
 
-/** @param {ToneRow[]} rows @param {string} by @param {string[]} offered @param {Topic} topic @param {number} undated */
-function coverage(rows, by, offered, { q, to }, undated) {
+/**
+ * @param {ToneRow[]} rows @param {string} by @param {string[]} offered @param {Topic} topic @param {number} undated
+ * @param {boolean} isRecent then the first bar is only a part of its month, and cannot stand for the month's page
+ */
+function coverage(rows, by, offered, { q, to }, undated, isRecent) {
   const periods = rows.filter((row) => /^\d/.test(row[by] ?? ''))
-    .map((row) => ({ ...row, key: row[by], href: ['year', 'month'].includes(by) ? to({ date: row[by], by: null }) : search(row.query) }));
+    .map((row) => ({ ...row, key: row[by], href: ['year', 'month'].includes(by) && !isRecent ? to({ date: row[by], by: null }) : search(row.query) }));
   if (!periods.length) return null;
   return section(t('Coverage and tone'),
     h('div', 'toolbar', tabs('switch', t('Period'), offered.map((each) => ({ name: label(each), href: to({ by: each }), isCurrent: each === by }))),
@@ -70,7 +73,7 @@ function company(facets, topic, q) {
     const tags = (isOwn && topic.below) || facets[facet].filter(({ key }) => !isOwn || key !== topic.key);
     return tags.length > 0 && section(labelOf(each),
       bars(tags.slice(0, FACET_ROWS).map((tag) => ({ name: tagName(facet, tag), count: tag.count, href: search(tag.query), page: topicLink(facet, tag.key) }))),
-      tags.length > FACET_ROWS && h('p', 'all', h('a', { href: facet === 'source' ? link('reports', { q, by: facet }) : link(`topics/${facet}`, { q, under: isOwn && topic.below && topic.key }) }, t('Show more'))));
+      tags.length > FACET_ROWS && h('p', 'all', h('a', { href: facet === 'source' ? link('reports', { q, by: facet }) : link(`topics/${facet}`, { q, under: isOwn && topic.below && topic.key }) }, t('See all'))));
   });
 }
 
@@ -81,7 +84,7 @@ async function stories(q) {
   const found = storyRows(rows);
   return found.length > 0 && section(t('Stories'),
     bars(found.slice(0, FACET_ROWS).map(({ id, name, count, query }) => ({ name, count, href: search(query), page: topicLink('story', id) }))),
-    found.length > FACET_ROWS && h('p', 'all', h('a', { href: link('topics/story', { q }) }, t('Show more'))));
+    found.length > FACET_ROWS && h('p', 'all', h('a', { href: link('topics/story', { q }) }, t('See all'))));
 }
 
 /** A report calls a story "NAME [ID]". @param {Figures['rows']} rows */
@@ -93,14 +96,15 @@ export function storyRows(rows) {
 }
 
 /** @param {string} q @param {string | undefined} date */
-const narrowed = (q, date) => (date && /^\d{4}(-\d\d)?$/.test(date) ? `${q} date:${date}` : q);
+const narrowed = (q, date) => (date && /^(\d{4}(-\d\d)?|\d[dmy])$/.test(date) ? `${q} date:${date}` : q);
 
 /** @param {Topic} topic @param {Facets} facets @param {Record<string, string>} query @returns {Promise<Page>} */
 async function topicPage(topic, facets, query) {
   const q = narrowed(topic.q, query.date);
   const date = q === topic.q ? '' : query.date;
-  const offered = PERIODS.slice(date.length > 4 ? 2 : date ? 1 : 0);
-  const fitting = { 4: 'year', 7: 'month' }[facets.date[0]?.key.length] ?? 'day';
+  const isRecent = Object.hasOwn(spans(), date);
+  const offered = PERIODS.slice(date === '1y' || date.length === 4 ? 1 : date ? 2 : 0);
+  const fitting = date && offered[0] === 'week' ? 'day' : { 4: 'year', 7: 'month' }[facets.date[0]?.key.length] ?? 'day';
   const by = [query.by, fitting, offered[0]].find((each) => offered.includes(each)) ?? 'day';
   const [tones, undated, timeline, latest, inStories] = await Promise.all([
     get('reports/tone', { q, by, rollup: true, limit: MOST_PERIODS }),
@@ -110,7 +114,7 @@ async function topicPage(topic, facets, query) {
     topic.field && stories(q),
   ]);
   const total = tones.rows.find((/** @type {ToneRow} */ { rollup }) => rollup);
-  const wider = date.slice(0, -3).replace(/^\d$/, '');
+  const wider = date.length > 4 && date.slice(0, 4);
   return {
     title: topic.name,
     isKept: true,
@@ -122,8 +126,10 @@ async function topicPage(topic, facets, query) {
         exportButton({ q }, `${topic.name} ${date}`),
         topic.actions,
       ]),
-      date && h('div', 'chips', h('a', { class: 'chip', href: topic.to({ date: wider, by: null }), title: t('Remove') }, t('{0}: {1}', t('Date'), formatDay(date)), icon('cross'))),
-      total ? [figures(total, topic), coverage(tones.rows, by, offered, topic, undated.count)] : h('p', 'quiet', t('Nothing found')),
+      h('div', 'chips', date && !isRecent
+        ? h('a', { class: 'chip', href: topic.to({ date: wider, by: null }), title: t('Remove') }, t('{0}: {1}', t('Date'), formatDay(date)), icon('cross'))
+        : chooser(t('Date'), spans(), date || 'any', (span) => location.assign(topic.to({ date: span !== 'any' && span, by: null })))),
+      total ? [figures(total, topic), coverage(tones.rows, by, offered, topic, undated.count, isRecent)] : h('p', 'quiet', t('Nothing found')),
       total && h('div', 'with-aside',
         h('div', {},
           total.items > LATEST && section(t('Latest'), latest.items.map(card), h('p', 'all', h('a', { href: search(q) }, t('All {0} items', total.items)))),

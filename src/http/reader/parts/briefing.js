@@ -9,6 +9,9 @@ import { topicLink } from './topics.js';
 const EVENTS_AT_ONCE = 25;
 const SOURCES_NAMED = 4;
 
+/** Values of `date:` that reach back from today, and `any`. */
+export const spans = () => ({ '1d': t('The last day'), '7d': t('The last week'), '1m': t('The last month'), '1y': t('The last year'), any: t('Any time') });
+
 /** @param {BriefingEntry} entry */
 function reportsLink({ event, count, query }) {
   if (event.count === 1) return null;

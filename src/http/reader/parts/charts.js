@@ -8,6 +8,7 @@ import { icon } from './icons.js';
 const MAX_COLUMNS = 400;
 const WIDE_COLUMNS = 100;
 const FEW_FOR_A_MEAN = 5;
+const MOST_TICKS = 6;
 const MOST_DOTS = 60;
 
 export const TONES = /** @type {const} */ (['negative', 'neutral', 'positive']);
@@ -16,15 +17,18 @@ export const TONES = /** @type {const} */ (['negative', 'neutral', 'positive']);
 /** @typedef {{items: number, negative: number, neutral: number, positive: number, tone: number | null, query: string}} Toned */
 /** @typedef {{key: string, name: string, href: string, style: Record<string, number>, content?: Child}} Column */
 
-/** @param {string} key "2024", "2024-03", "2024-W10" or "2024-03-02" */
-export function periodName(key) {
+/** The Monday of a week such as "2024-W10". Any other period is its own date. @param {string} key */
+function firstDay(key) {
   const [, year, week] = key.match(/^(\d{4})-W(\d\d)$/) ?? [];
-  if (!week) return formatDay(key);
+  if (!week) return key;
   // The first week is the one with 4 January.
   const monday = new Date(`${year}-01-04`);
   monday.setUTCDate(4 - (monday.getUTCDay() + 6) % 7 + 7 * (Number(week) - 1));
-  return t('Week of {0}', formatDay(monday.toISOString().slice(0, 10)));
+  return monday.toISOString().slice(0, 10);
 }
+
+/** @param {string} key "2024", "2024-03", "2024-W10" or "2024-03-02" */
+export const periodName = (key) => (key.includes('W') ? t('Week of {0}', formatDay(firstDay(key))) : formatDay(key));
 
 /** @param {number | null} tone */
 export const formatTone = (tone) => (tone === null ? '–' : `${tone >= 0.5 ? '+' : tone <= -0.5 ? '−' : ''}${Math.round(Math.abs(tone))}`);
@@ -48,10 +52,14 @@ function withGaps(periods) {
   return all;
 }
 
-/** @param {string[]} keys */
-function axis(keys) {
-  const ticks = new Set([keys[0], keys[keys.length % 2 || keys.length > 8 ? keys.length >> 1 : 0], keys[keys.length - 1]]);
-  return h('div', { class: 'axis', 'aria-hidden': 'true' }, [...ticks].map((key) => h('span', {}, periodName(key))));
+/** Ticks count back from the latest period. @param {string[]} keys @param {(index: number) => number} across in percent */
+function axis(keys, across) {
+  const step = Math.ceil((keys.length - 1) / MOST_TICKS) || 1;
+  const ticks = keys.map((_, index) => index).reverse().filter((_, back) => back % step === 0).map((index) => {
+    const name = formatDay(firstDay(keys[index]));
+    return h('span', { style: { '--at': `${across(index)}%`, '--width': `${name.replace(/\p{Script=Han}/gu, '00').length}ch` } }, name);
+  });
+  return h('div', { class: `axis ${ticks.length > 3 ? 'crowded' : ''}`, 'aria-hidden': 'true' }, ticks);
 }
 
 /** @param {HTMLElement[]} links @param {KeyboardEvent} event */
@@ -82,7 +90,7 @@ function columnChart(keys, columns, kind, scales) {
       class: 'columns', role: 'group', 'aria-label': t('Items over time. The arrow keys move between periods.'), ...scales,
       onkeydown: (/** @type {KeyboardEvent} */ event) => moveAlong([...links.values()], event), onpointerleave: () => fill(readout),
     }, keys.map((key) => links.get(key) ?? h('span'))),
-    axis(keys),
+    axis(keys, (index) => 100 * (index + 0.5) / keys.length),
     picker);
 }
 
@@ -165,7 +173,7 @@ export function lineChart(keys, series, format) {
   const plot = h('div', { class: 'plot', 'aria-hidden': 'true', onpointermove: point, onpointerdown: point },
     rules, cursor, svg('svg', { viewBox: '0 0 100 100', preserveAspectRatio: 'none' }, lines));
   choose(keys[keys.length - 1]);
-  return h('div', 'lines', h('div', 'values', picker, legend), plot, axis(keys));
+  return h('div', 'lines', h('div', 'values', picker, legend), plot, axis(keys, across));
 }
 
 /** A row's `page` is that of the name itself. @param {{name: string, href: string, count: number, text?: string, page?: string | null}[]} rows */

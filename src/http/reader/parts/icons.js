@@ -13,7 +13,7 @@ const paths = {
   download: 'M12 4v11M7 10.5l5 5 5-5M5 20h14',
   home: 'M4 11l8-7 8 7v9h-5.5v-6h-5v6H4z',
   image: 'M3.5 5h17v14h-17zM3.5 16l5-5 4.5 4.5 2.5-2.5 5 4.5M15.5 9v.1',
-  lines: 'M3 17l6-7 5 4 7-9M3 8l6 8 5-7 7 9',
+  lines: 'M3 12l6-6 5 4 7-6M3 20l6-5 5 3 7-5',
   link: 'M14 4h6v6M20 4l-9 9M18 14v6H4V6h6',
   list: 'M9 6h11M9 12h11M9 18h11M4.5 6v.1M4.5 12v.1M4.5 18v.1',
   menu: 'M4 7h16M4 12h16M4 17h16',
