@@ -309,7 +309,6 @@ export const chinese = {
   'Query {0}': '查询 {0}',
   'Related, in {0}': '相关报道（{0}）',
   Related: '相关报道',
-  'Renamed.': '已重命名。',
   'Save the transcript': '保存文稿',
   'Saved {0} ({1}).': '已保存 {0}（{1}）。',
   'Search all names for “{0}”': '在全部名称中搜索“{0}”',

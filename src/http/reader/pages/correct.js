@@ -37,8 +37,10 @@ function difference(item, { field: changed, operator }, value) {
 /** @param {string} query @param {string} key @param {string} value */
 async function preview(query, key, value) {
   const action = actions()[key];
+  // A semicolon at the end keeps "Paris, Texas" whole.
+  const assignment = { [key]: action.operator ? `${value};` : value };
   /** @param {Fields} more @returns {Promise<Outcome>} */
-  const run = (more) => (key === TRASH ? send('DELETE', 'items', { query, ...more }) : send('PATCH', 'items', { query, [key]: value, ...more }));
+  const run = (more) => (key === TRASH ? send('DELETE', 'items', { query, ...more }) : send('PATCH', 'items', { query, ...assignment, ...more }));
   const { items, seen } = await run({ dry_run: true });
   if (!items) throw new Error(t('Nothing found'));
 
@@ -116,6 +118,6 @@ export async function correctPage({ query: { q } }) {
   return {
     title,
     content: h('div', 'correct', heading(title, t('You see the items first, and can undo the change afterwards.')), asking, shown,
-      rows.length > 0 && section(t('Earlier changes'), table([t('When'), t('Query'), t('Change'), t('Items'), t('Undo')], rows))),
+      rows.length > 0 && section(t('Earlier changes'), table([t('When'), t('Query'), t('Change'), t('Items'), ''], rows))),
   };
 }

@@ -163,7 +163,7 @@ export async function namePage(kind, name, query) {
 function renameStory(story) {
   ask(t('Rename'), field(t('Name'), 'name', { value: story.name }, t('Leave it empty to use the leading headline.')), t('Save'), async (values) => {
     await send('PATCH', `running-stories/${story.story}`, values);
-    await announce(t('Renamed.'));
+    await announce(t('Saved.'));
   });
 }
 
