@@ -30,7 +30,7 @@ export_items (NewsStore *store, gboolean as_bag, const char *dir, char **words, 
   g_autofree char *query = *words != NULL ? g_strstrip (g_strjoinv (" ", words)) : NULL;
   guint64 count = 0;
   if (!(as_bag ? news_bag_write (store, dir, query, &count, error)
-               : news_package_write (store, dir, query ?: "", NULL, &count, error)))
+               : news_package_write (store, dir, query ?: "", &count, error)))
     return FALSE;
   printf ("Items written: %" G_GUINT64_FORMAT "\n", count);
   return TRUE;

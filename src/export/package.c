@@ -15,8 +15,10 @@ typedef struct
   NewsStore *store;
   const char *dir;
   const char *title;
-  GPtrArray *queries; /* the one query */
-  const NewsSet *within;
+  GPtrArray *queries;    /* the one query */
+  const NewsSet *within; /* nullable */
+  NewsPackageTaker take; /* if there is one, no file stays in @dir */
+  gpointer data;
 } Package;
 
 /* A clip is an MP4, since few programs play FLV. */
@@ -39,6 +41,11 @@ link_to (const NewsItem *item, const char *part, gpointer store)
 static gboolean
 write_file (const Package *package, const char *name, const void *data, gsize size, GError **error)
 {
+  if (package->take != NULL)
+    {
+      g_autoptr (GBytes) content = g_bytes_new_static (data, size);
+      return package->take (name, content, package->data, error);
+    }
   g_autofree char *path = g_build_filename (package->dir, name, NULL);
   return g_file_set_contents_full (path, data, (gssize) size, G_FILE_SET_CONTENTS_NONE, 0666,
                                    error);
@@ -50,9 +57,17 @@ copy_part (const Package *package, const NewsItem *item, const char *part, const
 {
   g_autofree char *path = g_build_filename (package->dir, name, NULL);
   g_autoptr (NewsBlob) blob = news_part_open (package->store, item->entry.version, part, error);
-  return blob != NULL
-         && (g_str_has_suffix (part, ".flv") ? news_blob_save_as_mp4 : news_blob_save) (blob, path,
-                                                                                        error);
+  if (blob == NULL
+      || !(g_str_has_suffix (part, ".flv") ? news_blob_save_as_mp4 : news_blob_save) (blob, path,
+                                                                                      error))
+    return FALSE;
+  if (package->take == NULL)
+    return TRUE;
+  g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, error);
+  remove (path);
+  return file != NULL
+         && write_file (package, name, g_mapped_file_get_contents (file),
+                        g_mapped_file_get_length (file), error);
 }
 
 /* A picture's caption and a clip's subtitles lie beside it, under the same name. */
@@ -172,8 +187,8 @@ is_free (const char *dir)
 }
 
 gboolean
-news_package_write (NewsStore *store, const char *dir, const char *query, const NewsSet *within,
-                    guint64 *count, GError **error)
+news_package_write (NewsStore *store, const char *dir, const char *query, guint64 *count,
+                    GError **error)
 {
   g_autoptr (GPtrArray) queries = news_named_queries_of (query, error);
   if (queries == NULL)
@@ -188,10 +203,25 @@ news_package_write (NewsStore *store, const char *dir, const char *query, const 
 
   news_store_begin_reading (store);
   gboolean succeeded =
-      fill (&(Package){ store, draft, query, queries, within }, count, error)
+      fill (&(Package){ store, draft, query, queries }, count, error)
       && (rename (draft, whole) == 0 || news_fail_errno (error, "Cannot make %s", dir));
   news_store_end_reading (store);
   if (!succeeded)
     news_remove_tree (draft, NULL);
+  return succeeded;
+}
+
+gboolean
+news_package_hand_out (NewsStore *store, const char *scratch, const char *query,
+                       const NewsSet *within, NewsPackageTaker take, gpointer data, GError **error)
+{
+  g_autoptr (GPtrArray) queries = news_named_queries_of (query, error);
+  if (queries == NULL)
+    return FALSE;
+  guint64 count;
+  news_store_begin_reading (store);
+  gboolean succeeded =
+      fill (&(Package){ store, scratch, query, queries, within, take, data }, &count, error);
+  news_store_end_reading (store);
   return succeeded;
 }

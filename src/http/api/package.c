@@ -8,11 +8,10 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <locale.h>
-#include <unistd.h>
 
 #define MAX_ITEMS 10000
 #define MAX_MEDIA_MEGABYTES 1024
-#define NAME "news"
+#define FOLDER "news"
 
 typedef struct archive Archive;
 typedef struct archive_entry Member;
@@ -46,53 +45,40 @@ fail (Archive *zip, GError **error)
                     archive_error_string (zip));
 }
 
-/* Moves the file or folder @name, which lies in @top, into the archive. */
 static gboolean
-move_in (Archive *zip, const char *top, const char *name, GError **error)
+add_member (const char *name, GBytes *content, gpointer zip, GError **error)
 {
-  g_autofree char *path = g_build_filename (top, name, NULL);
-  g_autoptr (GDir) folder = g_dir_open (path, 0, NULL);
-  for (const char *inner; folder != NULL && (inner = g_dir_read_name (folder)) != NULL;)
-    {
-      g_autofree char *below = g_build_filename (name, inner, NULL);
-      if (!move_in (zip, top, below, error))
-        return FALSE;
-    }
-  if (folder != NULL)
-    return TRUE;
-
-  g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, error);
-  if (file == NULL)
-    return FALSE;
-  unlink (path);
-  la_ssize_t size = (la_ssize_t) g_mapped_file_get_length (file);
+  g_autofree char *path = g_strconcat (FOLDER "/", name, NULL);
+  la_ssize_t size = (la_ssize_t) g_bytes_get_size (content);
   Member *member = archive_entry_new ();
-  archive_entry_set_pathname_utf8 (member, name);
+  archive_entry_set_pathname_utf8 (member, path);
   archive_entry_set_mode (member, AE_IFREG | 0644);
   archive_entry_set_size (member, size);
   archive_entry_set_mtime (member, time (NULL), 0);
-  gboolean is_text = !g_regex_match_simple ("\\.(jpg|mp3|mp4)$", name, 0, 0);
-  gboolean is_written =
-      (is_text ? archive_write_zip_set_compression_deflate
-               : archive_write_zip_set_compression_store) (zip)
-          == ARCHIVE_OK
-      && archive_write_header (zip, member) == ARCHIVE_OK
-      && archive_write_data (zip, g_mapped_file_get_contents (file), size) == size;
+  gboolean is_compressed = news_is_among (strrchr (name, '.') ?: "", ".jpg .mp3 .mp4");
+  int status = is_compressed ? archive_write_zip_set_compression_store (zip)
+                             : archive_write_zip_set_compression_deflate (zip);
+  gboolean is_written = status == ARCHIVE_OK && archive_write_header (zip, member) == ARCHIVE_OK
+                        && archive_write_data (zip, g_bytes_get_data (content, NULL), size) == size;
   archive_entry_free (member);
   return is_written || fail (zip, error);
 }
 
 static gboolean
-zip_folder (const char *top, const char *path, GError **error)
+write_zip (NewsWebRequest *request, const NewsSet *items, const char *scratch, const char *path,
+           GError **error)
 {
   /* libarchive marks names as UTF-8, and accepts them, only under such a locale. */
   locale_t utf8 = newlocale (LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale (utf8);
   Archive *zip = archive_write_new ();
-  gboolean is_written = ((archive_write_set_format_zip (zip) == ARCHIVE_OK
-                          && archive_write_open_filename (zip, path) == ARCHIVE_OK)
-                         || fail (zip, error))
-                        && move_in (zip, top, NAME, error)
-                        && (archive_write_close (zip) == ARCHIVE_OK || fail (zip, error));
+  gboolean is_open = archive_write_set_format_zip (zip) == ARCHIVE_OK
+                     && archive_write_set_options (zip, "zip:compression-level=1") == ARCHIVE_OK
+                     && archive_write_open_filename (zip, path) == ARCHIVE_OK;
+  gboolean is_written =
+      (is_open || fail (zip, error))
+      && news_package_hand_out (request->store, scratch, news_request_text (request, "q") ?: "",
+                                items, add_member, zip, error)
+      && (archive_write_close (zip) == ARCHIVE_OK || fail (zip, error));
   archive_write_free (zip);
   uselocale (before);
   if (utf8 != NULL)
@@ -110,14 +96,9 @@ news_get_package (NewsWebRequest *request, GError **error)
                              : NULL;
   if (top == NULL)
     return FALSE;
-  g_autofree char *folder = g_build_filename (top, NAME, NULL);
-  g_autofree char *path = g_strconcat (folder, ".zip", NULL);
-  guint64 count;
-  NewsBlob *blob = news_package_write (request->store, folder,
-                                       news_request_text (request, "q") ?: "", items, &count, error)
-                           && zip_folder (top, path, error)
-                       ? news_blob_open_file (path, error)
-                       : NULL;
+  g_autofree char *path = g_build_filename (top, "package.zip", NULL);
+  NewsBlob *blob =
+      write_zip (request, items, top, path, error) ? news_blob_open_file (path, error) : NULL;
   news_remove_tree (top, NULL);
   NewsContent *content =
       blob != NULL ? news_content_for_blob (blob, "application/zip", path, error) : NULL;

@@ -6,6 +6,7 @@ import { facetFields } from '../fields.js';
 import { itemLink, itemList } from '../parts/cards.js';
 import { button, field, form, heading, labelled, section, select, table } from '../parts/controls.js';
 import { announce, ask } from '../parts/dialogs.js';
+import { tagName } from '../parts/filters.js';
 import { formatDay, formatMoment, formatNumber, labelOf, t } from '../words.js';
 
 const TRASH = 'trash';
@@ -30,8 +31,9 @@ function actions() {
 /** @param {Item} item @param {Action} action @param {string} value */
 function difference(item, { field: changed, operator }, value) {
   if (!changed) return null;
-  const now = [Reflect.get(item, changed.name) ?? []].flat().map((each) => [each].flat().join('/')).join('; ') || '–';
-  return h('p', 'difference', operator ? now : h('del', {}, now), operator ? ' ' : ' → ', h('ins', {}, operator ? `${operator} ${value}` : value));
+  const named = (/** @type {string} */ key) => tagName(changed.facet ?? '', { key, name: key });
+  const now = [Reflect.get(item, changed.name) ?? []].flat().map((each) => named([each].flat().join('/'))).join('; ') || '–';
+  return h('p', 'difference', operator ? now : h('del', {}, now), operator ? ' ' : ' → ', h('ins', {}, operator ? `${operator} ${value}` : value === 'none' ? '–' : named(value)));
 }
 
 /** @param {string} query @param {string} key @param {string} value */
