@@ -168,7 +168,7 @@ describe('the views of a monitor, 320 pixels wide', () => {
     await visit(page, 'search?q=org:Globex');
     await follow('Correct all');
     await page.getByLabel('Change').selectOption('people+');
-    await page.getByLabel('Value').fill('Li Wei');
+    await page.getByLabel('New value').fill('Li Wei');
     await press('Preview', page);
     await page.locator('.previewed input').first().uncheck();
     await isSound();

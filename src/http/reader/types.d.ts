@@ -11,7 +11,7 @@ interface Item {
   date: string | null; time: string | null; language: string | null; source: string | null; url: string | null;
   byline: string | null; category: string | null; stars: number; stars_reason: string; notes: string[];
   event: string; connector: string; story: string | null; story_name: string | null; copies: object[];
-  width?: number | null; height?: number | null; duration?: number | null;
+  width?: number | null; height?: number | null; duration?: number | null; transcript?: 'machine' | 'subtitles' | null;
   snippet?: { title: string[]; text: string[]; second: number | null; in_copy: boolean };
 }
 

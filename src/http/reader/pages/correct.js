@@ -97,7 +97,7 @@ export async function correctPage({ query: { q } }) {
   const { changes } = await get('changes');
   const shown = h('div');
   const choice = select('key', Object.fromEntries(Object.entries(actions()).map(([key, { name }]) => [key, name])), 'category');
-  const valueField = field(t('Value'), 'value', { required: true, autocomplete: 'off' }, t('“none” empties a field. Separate names with semicolons.'));
+  const valueField = field(t('New value'), 'value', { required: true, autocomplete: 'off' }, t('“none” empties a field. Separate names with semicolons.'));
   choice.addEventListener('change', () => {
     valueField.hidden = choice.value === TRASH;
     valueField.querySelector('input')?.toggleAttribute('disabled', valueField.hidden);

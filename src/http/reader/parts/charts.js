@@ -52,14 +52,17 @@ function withGaps(periods) {
   return all;
 }
 
-/** Ticks count back from the latest period. @param {string[]} keys @param {(index: number) => number} across in percent */
+/** A narrow one shows only its ends and its middle. @param {string[]} keys @param {(index: number) => number} across in percent */
 function axis(keys, across) {
-  const step = Math.ceil((keys.length - 1) / MOST_TICKS) || 1;
-  const ticks = keys.map((_, index) => index).reverse().filter((_, back) => back % step === 0).map((index) => {
+  const last = keys.length - 1;
+  const step = Math.ceil(last / MOST_TICKS);
+  const indexes = [...keys.keys()].filter((index) => index === last || (index % step === 0 && last - index >= step * 0.7));
+  const middle = indexes.length > 4 || indexes.length === 3 ? indexes[indexes.length >> 1] : 0;
+  return h('div', { class: 'axis', 'aria-hidden': 'true' }, indexes.map((index) => {
     const name = formatDay(firstDay(keys[index]));
-    return h('span', { style: { '--at': `${across(index)}%`, '--width': `${name.replace(/\p{Script=Han}/gu, '00').length}ch` } }, name);
-  });
-  return h('div', { class: `axis ${ticks.length > 3 ? 'crowded' : ''}`, 'aria-hidden': 'true' }, ticks);
+    const width = `${name.replace(/\p{Script=Han}/gu, '00').length}ch`;
+    return h('span', { class: ![0, middle, last].includes(index) && 'minor', style: { '--at': `${across(index)}%`, '--width': width } }, name);
+  }));
 }
 
 /** @param {HTMLElement[]} links @param {KeyboardEvent} event */

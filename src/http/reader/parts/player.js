@@ -50,7 +50,7 @@ function transcript(media, cues, item, second) {
   });
 
   const found = h('span', { class: 'quiet', role: 'status' });
-  const box = h('input', { type: 'search', placeholder: t('Find in the transcript'), 'aria-label': t('Find in the transcript') });
+  const box = h('input', { type: 'search', placeholder: t('Search'), 'aria-label': t('Find in the transcript') });
   box.addEventListener('input', () => {
     const wanted = box.value.trim().toLowerCase();
     for (const line of lines) line.hidden = !line.lastChild?.textContent?.replace(/\s+/g, ' ').toLowerCase().includes(wanted);
@@ -60,7 +60,8 @@ function transcript(media, cues, item, second) {
   });
   requestAnimationFrame(() => follow(media.currentTime || second));
   const save = h('a', { class: 'bare', href: partUrl(item.id, TRANSCRIPT), download: `${item.id}.vtt`, title: t('Save the transcript'), 'aria-label': t('Save the transcript') }, icon('download'));
-  return [h('header', {}, h('h2', {}, t('Transcript')), found, box, save), list];
+  return [h('header', {}, h('h2', {}, t('Transcript')), found, box, save), list,
+    item.transcript === 'machine' && h('p', 'quiet extent', t('Transcribed by machine, so check a quotation against the sound.'))];
 }
 
 /**
