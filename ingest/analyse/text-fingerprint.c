@@ -124,8 +124,10 @@ news_text_fingerprint_new (const NewsWording *wording, float category_margin)
   NewsTextFingerprint *print = g_malloc0 (sizeof *print + NEWS_FINGERPRINT_TERMS * sizeof *terms);
   print->category_margin = category_margin;
   for (guint i = 0; i < wording->n_terms && print->n_terms < NEWS_FINGERPRINT_TERMS; i++)
-    if (promise (terms[i]) >= least)
-      print->terms[print->n_terms++] = terms[i];
+    {
+      print->terms[print->n_terms] = terms[i];
+      print->n_terms += promise (terms[i]) >= least;
+    }
   if (wording->n_body > 0)
     make_keys (wording->body, wording->n_body, print->keys);
   else

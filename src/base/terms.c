@@ -10,6 +10,8 @@
 #define B 0.75f
 #define USUAL_TOKENS 400
 
+#define SPARSENESS 2 /* bits by which the slots outnumber the terms */
+
 #define BODY_LEVELS NEWS_IMPACT_ABSTRACT
 #define FIELD_LEVELS (NEWS_IMPACT_TITLE - NEWS_IMPACT_ABSTRACT)
 
@@ -28,12 +30,13 @@ typedef struct
   guint32 mark; /* its low half */
 } Use;
 
-/* A hash table with open addressing, at most half full. */
+/* A hash table with open addressing, at most a quarter full. */
 typedef struct
 {
-  guint32 *slots; /* one more than a place in @tallies */
+  guint32 *slots; /* places in @tallies, 0 if free */
   guint bits;
-  Tally *tallies;
+  Tally
+      *tallies; /* from 1; the first holds the term that is sought, so a free slot ends a search */
   guint n_tallies;
   guint tokens;
 
@@ -50,7 +53,8 @@ find_slot (const Counter *counter, NewsTerm term)
 {
   gsize at = term * 0x9e3779b97f4a7c15 >> (64 - counter->bits);
 
-  while (counter->slots[at] != 0 && counter->tallies[counter->slots[at] - 1].term != term)
+  counter->tallies[0].term = term;
+  while (G_UNLIKELY (counter->tallies[counter->slots[at]].term != term))
     at = (at + 1) & (((gsize) 1 << counter->bits) - 1);
   return &counter->slots[at];
 }
@@ -61,12 +65,12 @@ resize (Counter *counter, guint bits)
   g_free (counter->slots);
   counter->bits = bits;
   counter->slots = g_new0 (guint32, (gsize) 1 << bits);
-  counter->tallies = g_renew (Tally, counter->tallies, (gsize) 1 << (bits - 1));
-  for (guint i = 0; i < counter->n_tallies; i++)
-    *find_slot (counter, counter->tallies[i].term) = i + 1;
+  counter->tallies = g_renew (Tally, counter->tallies, ((gsize) 1 << (bits - SPARSENESS)) + 1);
+  for (guint i = 1; i <= counter->n_tallies; i++)
+    *find_slot (counter, counter->tallies[i].term) = i;
 }
 
-static inline Tally *
+static inline __attribute__ ((always_inline)) Tally *
 count_term (Counter *counter, NewsTerm term)
 {
   static const guint32 lowest_impacts[NEWS_N_TEXT_PARTS] = {
@@ -74,17 +78,16 @@ count_term (Counter *counter, NewsTerm term)
     [NEWS_TEXT_ABSTRACT] = NEWS_IMPACT_ABSTRACT,
   };
 
-  if (G_UNLIKELY (counter->n_tallies == 1u << (counter->bits - 1)))
+  if (G_UNLIKELY (counter->n_tallies == 1u << (counter->bits - SPARSENESS)))
     resize (counter, counter->bits + 2);
 
-  guint32 *slot = find_slot (counter, term);
-  if (*slot == 0)
-    {
-      counter->tallies[counter->n_tallies] = (Tally){ term };
-      *slot = ++counter->n_tallies;
-    }
+  /* Whether a term is new cannot be predicted, so there is no branch on it. */
+  guint32 *slot = find_slot (counter, term), is_new = *slot == 0;
+  counter->tallies[counter->n_tallies + 1] = (Tally){ term };
+  counter->n_tallies += is_new;
+  *slot |= counter->n_tallies & -is_new;
 
-  Tally *tally = &counter->tallies[*slot - 1];
+  Tally *tally = &counter->tallies[*slot];
   tally->lowest_impact = MAX (tally->lowest_impact, lowest_impacts[counter->part]);
   /* An abstract mostly repeats the body. */
   tally->count += counter->part != NEWS_TEXT_ABSTRACT;
@@ -158,7 +161,7 @@ sort_marks (Counter *counter)
   guint64 *marks = g_new (guint64, counter->n_uses + 1);
   gsize at = 0;
 
-  for (guint i = 0, start = 0; i < counter->n_tallies; start += counter->tallies[i++].n_marks)
+  for (guint i = 1, start = 0; i <= counter->n_tallies; start += counter->tallies[i++].n_marks)
     counter->tallies[i].next_mark = start;
   for (guint64 part = 0; part < NEWS_N_TEXT_PARTS; part++)
     for (; at < counter->part_ends[part]; at++)
@@ -186,7 +189,7 @@ pack (Counter *counter)
                 + NEWS_MARKS_PADDING_BYTES);
   guint8 *out = bytes;
 
-  for (guint i = 0; i < counter->n_tallies; i++)
+  for (guint i = 1; i <= counter->n_tallies; i++)
     {
       const Tally *tally = &counter->tallies[i];
       float count = (float) MAX (tally->count, 1);

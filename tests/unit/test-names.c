@@ -71,6 +71,7 @@ test_people_mentioned (void)
     { "俄罗斯总统弗拉基米尔·普京会见了外长佩特连科。", "弗拉基米尔·普京|佩特连科" },
     { "教练王伟说，王伟连夜赶来，王伟很累。", "王伟" },
     { "Jean-Marc Delorme, a St. Louis-based lawyer, sold his Lexus CT200h.", "Jean-Marc Delorme" },
+    { "Sen. Ted Marlow Rafael voted no. Marlow said that it was wrong.", "Ted Marlow|Marlow" },
     { "總統歐巴馬表示歡迎。", "歐巴馬" },
     { "台风“普拉桑”登陆，阿斯麦公司停产。", "" },
     { "Hurricane Katrina spoiled the Diwali sales of Sallie Mae Inc.", "" },
@@ -90,10 +91,27 @@ test_places_mentioned (void)
     { "A London-based firm dammed the Mbarali River.", "London|Mbarali River" },
     { "中美两国代表抵达四川省汶川县。", "中|美|四川省|汶川县" },
     { "他毕业于北京大学。", "" },
+    { "Exports from the Kingdom to Kenya rose.", "Kenya" },
     { NULL },
   };
 
   check (cases, G_STRUCT_OFFSET (NewsRecord, places_mentioned));
+}
+
+/* Words are cut a window at a time, and most clauses are not tagged. Neither may lose a name. */
+static void
+test_names_anywhere_in_long_chinese (void)
+{
+  g_autoptr (GString) plain = g_string_new (NULL);
+
+  for (int i = 0; i < 300; i++)
+    {
+      g_autofree char *body = g_strconcat (plain->str, "，他们抵达乌鲁木齐。", NULL);
+      g_autoptr (NewsRecord) record = analysed (NULL, NULL, body);
+
+      assert_list (record->places_mentioned, "乌鲁木齐");
+      g_string_append (plain, i % 7 == 6 ? "。" : "的");
+    }
 }
 
 static void
@@ -118,6 +136,11 @@ test_main_people (void)
       "Olaf Scholz" },
     { "本报讯（记者王晓东、刘丽娟）市长陈建华表示，工程已经完工。", "陈建华" },
     { "警方称，嫌疑人李某已被拘留。", "" },
+    { "市民丁志勇（化名）说，他没有收到退款。", "" },
+    { "公司的徐经理承认，产品已经停售。", "" },
+    { "前锋迭戈·瓦伦特Diego Valente表示，他将留队。", "迭戈·瓦伦特" },
+    { "MP Alice Thornbury resigned. Thornbury was ill.", "Alice Thornbury" },
+    { "Governor Park Sung-min resigned on Monday.", "Park Sung-min" },
     { NULL },
   };
 
@@ -162,6 +185,12 @@ test_main_organisations (void)
     { "县委决定修建一座水库。", "" },
     { "青州一家商业银行宣布下调利率。", "" },
     { "Karsten Power and Light Co said it would raise its rates.", "Karsten Power and Light" },
+    { "Veltrix Tools Ltd of Canada said it would close a plant.", "Veltrix Tools" },
+    { "The club's Executive Committee met in Nairobi, Kenya.", "" },
+    { "She joined the Family Leave for Farm Workers (FLFW) scheme. FLFW pays little.", "" },
+    { "青州市恒远机械有限公司今天宣布停产。", "青州市恒远机械有限公司" },
+    { "浙江鼓励大学毕业生回乡创业。", "" },
+    { "他想申请英国大学，已经准备了两年。", "" },
     { NULL },
   };
 
@@ -488,6 +517,7 @@ main (int argc, char **argv)
   g_test_set_nonfatal_assertions ();
   g_test_add_func ("/names/people-mentioned", test_people_mentioned);
   g_test_add_func ("/names/places-mentioned", test_places_mentioned);
+  g_test_add_func ("/names/long-chinese", test_names_anywhere_in_long_chinese);
   g_test_add_func ("/names/main-people", test_main_people);
   g_test_add_func ("/names/organisations-mentioned", test_organisations_mentioned);
   g_test_add_func ("/names/main-organisations", test_main_organisations);

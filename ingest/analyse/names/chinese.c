@@ -9,9 +9,9 @@
 #define MAX_RUN_SIZE 100
 #define UNKNOWN_CHARACTER_COST 150
 #define NAME_TRAITS                                                                                \
-  (NEWS_WORD_GIVEN | NEWS_WORD_PERSON | NEWS_WORD_PLACE | NEWS_WORD_PROPER | NEWS_WORD_DEMONYM     \
-   | NEWS_WORD_BODY | NEWS_WORD_FEATURE | NEWS_WORD_ORGANISATION | NEWS_WORD_OFFICIAL              \
-   | NEWS_WORD_TITLE)
+  (NEWS_WORD_GIVEN | NEWS_WORD_SURNAME | NEWS_WORD_PERSON | NEWS_WORD_PLACE | NEWS_WORD_PROPER     \
+   | NEWS_WORD_DEMONYM | NEWS_WORD_BODY | NEWS_WORD_FEATURE | NEWS_WORD_ORGANISATION               \
+   | NEWS_WORD_OFFICIAL | NEWS_WORD_TITLE)
 
 typedef enum
 {
@@ -232,11 +232,11 @@ news_chinese_tokens (const char *text, GArray *tokens)
 static inline gboolean
 suggests_name (const NewsNameToken *token)
 {
-  gboolean is_loose = (shape (token) == ALONE) & !(token->traits & NEWS_WORD_STOP);
+  gboolean are_loose =
+      (shape (token) == ALONE) & (shape (token + 1) == ALONE) & !(token->traits & NEWS_WORD_STOP);
 
   return ((token->traits & NAME_TRAITS) != 0) | (token->features[NEWS_FEATURE_LISTED] != 0)
-         | (shape (token) == LETTERS)
-         | (is_loose & ((shape (token + 1) == ALONE) | ((token->traits & NEWS_WORD_SURNAME) != 0)));
+         | (shape (token) == LETTERS) | are_loose;
 }
 
 static gboolean

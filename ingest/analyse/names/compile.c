@@ -12,7 +12,7 @@
 static const char *const trait_names[] = {
   "prefix",    "common",   "stop",        "given", "surname", "person",  "place",        "proper",
   "demonym",   "title",    "role",        "says",  "credit",  "body",    "feature",      "locative",
-  "direction", "particle", "abbreviated", "team",  "article", "towards", "organisation", "official",
+  "direction", "particle", "abbreviated", "team",  "article", "linking", "organisation", "official",
 };
 
 typedef struct
@@ -451,6 +451,7 @@ main (int argc, char **argv)
 
   add_words (&compiler, "words-en.txt");
   add_words (&compiler, "words-zh.txt");
+  add_words (&compiler, "verbs-zh.txt");
   add_places (&compiler);
   add_borders (&compiler);
   add_people (&compiler, "people.txt", FALSE);

@@ -14,6 +14,7 @@
 #define OWN_SHARE 0.3f /* of an occurrence's own odds, against the mean of all */
 #define PART_OF_PERSON 4.0f
 #define PART_OF_ORGANISATION 2.5f
+#define AMONG_CLUBS 2.0f
 #define LEAST_ODDS 0.3f
 #define LISTED_ODDS 4.0f
 #define CERTAIN_ODDS 100.0f
@@ -174,7 +175,7 @@ pool (NewsNameFinder *finder)
       Spelling *spelling = !is_chinese (finder) || span->first != span->last
                                ? add_spelling (finder, span->first, span->last)
                                : NULL;
-      if (spelling == NULL)
+      if (spelling == NULL || span->settled)
         continue;
       spelling->count++;
       for (guint kind = 0; kind < NEWS_N_NAME_KINDS; kind++)
@@ -185,10 +186,39 @@ pool (NewsNameFinder *finder)
     vouch_for_whole (finder, &g_array_index (finder->spans, NewsNameSpan, i));
 }
 
+/* A town or region with no "in" before it. */
+static gboolean
+is_bare_town (const NewsNameSpan *span)
+{
+  const NewsNameToken *first = span->first;
+  guint size = first->features[NEWS_FEATURE_SIZE];
+
+  return !span->settled && (first->traits & NEWS_WORD_PLACE) && size < 6
+         && first->text + first->phrase == news_token_end (span->last)
+         && !(first[-1].traits & NEWS_WORD_LOCATIVE) && !news_token_is (first - 1, "at");
+}
+
+/* In a report on sport, most towns are clubs. */
+static void
+favour_clubs (NewsNameFinder *finder)
+{
+  NewsNameSpan *spans = (gpointer) finder->spans->data, *end = spans + finder->spans->len;
+  guint counts[NEWS_N_NAME_KINDS] = { 0 };
+
+  for (NewsNameSpan *span = spans; span < end; span++)
+    counts[span->kind] += is_bare_town (span);
+  if (counts[NEWS_MENTION_ORGANISATION] < 2
+      || 2 * counts[NEWS_MENTION_ORGANISATION] < counts[NEWS_MENTION_PLACE])
+    return;
+  for (NewsNameSpan *span = spans; span < end; span++)
+    if (is_bare_town (span))
+      span->odds[NEWS_MENTION_ORGANISATION] += AMONG_CLUBS;
+}
+
 static void
 settle_kind (NewsNameSpan *span, const Spelling *spelling)
 {
-  for (guint kind = 0; spelling != NULL && kind < NEWS_N_NAME_KINDS; kind++)
+  for (guint kind = 0; spelling != NULL && !span->settled && kind < NEWS_N_NAME_KINDS; kind++)
     {
       float mean = spelling->sums[kind] / (float) MAX (spelling->count, 1);
 
@@ -329,6 +359,20 @@ has_stray_character (NewsNameFinder *finder, const NewsNameSpan *span, guint64 h
   return whole != NULL && shorter != NULL && shorter->count >= whole->count;
 }
 
+/* Pages run a link's text into the name: "Ted Cruz Rafael", in a text that goes on with "Cruz". */
+static gboolean
+has_stray_word (NewsNameFinder *finder, const NewsNameSpan *span)
+{
+  if (span->kind != NEWS_MENTION_PERSON || span->last != span->first + 2
+      || !(span->last->traits & NEWS_WORD_GIVEN) || span->first[1].length < 2
+      || (news_token_word_traits (span->first) & NEWS_WORD_TITLE))
+    return FALSE;
+
+  const Spelling *middle = spelling_with (finder, span->first[1].keys[0]);
+  const Spelling *last = spelling_with (finder, span->last->keys[0]);
+  return middle != NULL && middle->count > 0 && (last == NULL || last->count == 0);
+}
+
 /* An unknown capitalised word is as often a product, a festival or a foreign word as a name. */
 static gboolean
 is_likely (const NewsNameFinder *finder, const NewsNameSpan *span, guint64 hash,
@@ -344,6 +388,9 @@ is_likely (const NewsNameFinder *finder, const NewsNameSpan *span, guint64 hash,
     return span->odds[kind] >= LEAST_ODDS;
   if (is_chinese (finder))
     return span->odds[kind] >= least_in_chinese[kind];
+  if (kind == NEWS_MENTION_PLACE && span->first == span->last
+      && (span->first->traits & NEWS_WORD_COMMON))
+    return FALSE; /* "the Kingdom" */
   if (spelling != NULL && spelling->vouched[kind] > 0)
     return span->odds[kind] >= least[kind];
   return span->odds[kind] >= (span->first == span->last ? least_alone : least)[kind];
@@ -380,14 +427,15 @@ add_mentions (NewsNameFinder *finder)
         }
 
       guint64 hash = news_tokens_hash (span.first, span.last);
-      if (is_chinese (finder) && has_stray_character (finder, &span, hash))
+      token = span.last;
+      if (is_chinese (finder) ? has_stray_character (finder, &span, hash)
+                              : has_stray_word (finder, &span))
         hash = news_tokens_hash (span.first, --span.last);
 
       const Spelling *spelling = spelling_with (finder, hash);
       settle_kind (&span, spelling);
       if (is_likely (finder, &span, hash, spelling) && hash != 0)
         add_mention (finder, &span, hash);
-      token = span.last;
     }
 }
 
@@ -418,8 +466,13 @@ find_in (NewsNameFinder *finder, const char *text, gboolean chinese)
   news_tagger_run (finder->tagger,
                    chinese ? &news_embedded_tagger_zh_bin : &news_embedded_tagger_en_bin,
                    finder->tokens, finder->spans);
-  if (!chinese)
-    news_spans_mend_english (finder->spans);
+  if (chinese)
+    news_spans_mend_chinese (finder->spans);
+  else
+    {
+      news_spans_mend_english (finder->spans);
+      favour_clubs (finder);
+    }
   pool (finder);
   add_mentions (finder);
 }

@@ -12,6 +12,7 @@ name_tables = custom_target(
     name_data / 'people-dictionary.txt',
     name_data / 'people.txt',
     name_data / 'places.tsv',
+    name_data / 'verbs-zh.txt',
     name_data / 'words-en.txt',
     name_data / 'words-zh.txt',
   ],

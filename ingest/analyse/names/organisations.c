@@ -352,12 +352,21 @@ static gboolean
 has_wide_scope (const char *name)
 {
   static const char *const openings[] = { "World ", "International ", "Global ", "国家",
-                                          "中央",   "全国",           "国际",    "世界" };
+                                          "中央",   "国际",           "世界" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (openings); i++)
     if (strncmp (name, openings[i], strlen (openings[i])) == 0)
       return TRUE;
   return FALSE;
+}
+
+/* Any body may have an "Executive Committee", but only a country a "Health Ministry". */
+static gboolean
+is_of_state (const char *name)
+{
+  const char *second = strchr (name, ' ');
+
+  return g_strcmp0 (second, " Committee") != 0 && g_strcmp0 (second, " Board") != 0;
 }
 
 /* In news of trade between two countries, the finance ministry may be either's. */
@@ -390,7 +399,9 @@ key_of (const Name *name, const NewsMentions *mentions, const char *const *count
                    || news_organisation_named (news_name_hash_string (name->listed))->famous
                ? g_strdup (name->listed)
                : NULL;
-  if (!name->sure)
+
+  /* A headline alone does not tell where a name ends. */
+  if (!name->sure || best->text < mentions->body)
     return NULL;
   if (is_chinese (name->bare))
     {
@@ -405,15 +416,17 @@ key_of (const Name *name, const NewsMentions *mentions, const char *const *count
       return tidy (name->bare);
     }
 
-  /* A headline alone does not tell where a name ends. */
-  if (best->text < mentions->body || (one_word && name->count < 2))
+  /* With no word such as "Inc" or "Agency" it may be a product or a law, unless the text dwells on
+   * it; if all its words are ordinary, even then. */
+  gboolean typed = best->typed || name->bare.length < best->length;
+  if ((one_word || !typed) && (name->count < 2 || (best->ordinary && !one_word)))
     return NULL;
 
   g_autofree char *key = tidy (name->bare);
   if (!best->ordinary || !best->official || name->bare.length < best->length
       || has_wide_scope (key))
     return g_steal_pointer (&key);
-  return one_word || !has_one_country (mentions, countries[0])
+  return one_word || !is_of_state (key) || !has_one_country (mentions, countries[0])
              ? NULL
              : g_strdup_printf ("%s (%s)", key, countries[0]);
 }

@@ -26,6 +26,7 @@ struct Name
   gboolean sure;
   gboolean whole;
   gboolean titled;
+  gboolean cued;
   gboolean credit;
 };
 
@@ -262,6 +263,7 @@ gather (Name *names, Name **name_of, const NewsPeople *people, const NewsMention
         name->first_in_body = mention;
       name->titled |= by_title != NULL;
       name->sure |= mention->sure;
+      name->cued |= mention->cued;
       name->whole |= mention->whole;
       name->credit |= mention->credit;
       name->count++;
@@ -333,11 +335,13 @@ fuller_name (Name *names, guint n_names, const Name *name)
   return best;
 }
 
-/* 李某 is whoever the police will not name, and 约翰 any John. */
+/* 李某 is whoever the police will not name, 小凡 a pet name, and 约翰 any John. */
 static gboolean
 is_anybody (const NewsMention *mention)
 {
-  return memmem (mention->text, mention->length, "某", strlen ("某")) != NULL
+  return (mention->length == strlen ("小凡")
+          && g_utf8_strchr ("小老阿", -1, g_utf8_get_char (mention->text)) != NULL)
+         || memmem (mention->text, mention->length, "某", strlen ("某")) != NULL
          || (news_word_traits (mention->hash) & NEWS_WORD_GIVEN);
 }
 
@@ -353,9 +357,24 @@ is_in_byline (const NewsMention *mention, const char *byline)
   return strstr (folded_byline, folded_name) != NULL;
 }
 
+/* The headline has "Alex Brown" where the text has "Alex Brown and Sons Inc". */
+static gboolean
+opens_firm (const NewsMention *person, const NewsMentions *mentions)
+{
+  for (guint i = 0; i < mentions->all->len; i++)
+    {
+      const NewsMention *other = &g_array_index (mentions->all, NewsMention, i);
+
+      if (other->kind == NEWS_MENTION_ORGANISATION && other->length > person->length
+          && g_ascii_strncasecmp (other->text, person->text, person->length) == 0)
+        return TRUE;
+    }
+  return FALSE;
+}
+
 /* An unlisted name needs more than its spelling; a surname alone, that the text dwells on it. */
 static gboolean
-can_be_filed (const Name *name, const char *byline)
+can_be_filed (const Name *name, const NewsMentions *mentions, const char *byline)
 {
   const NewsMention *first = name->first;
 
@@ -365,8 +384,9 @@ can_be_filed (const Name *name, const char *byline)
     return FALSE;
   if (is_chinese (first->text))
     return first->length > 3 && (name->sure || (name->whole && name->count > 4 && !first->ordinary))
-           && !is_anybody (first);
-  return name->sure && (name->closing != 0 || (name->count > 1 && !is_anybody (first)));
+           && name->first_in_body != NULL && !is_anybody (first);
+  return name->sure && (name->closing != 0 || (name->count > 1 && !is_anybody (first)))
+         && (name->cued || !opens_firm (first, mentions));
 }
 
 void
@@ -390,6 +410,9 @@ news_choose_people (const NewsPeople *people, const NewsMentions *mentions, cons
         continue;
       fullest->weight += name->weight;
       fullest->count += name->count;
+      fullest->cued |= name->cued;
+      if (fullest->first_in_body == NULL)
+        fullest->first_in_body = name->first_in_body;
       if (name->first->hash == fullest->closing || is_chinese (name->first->text))
         fullest->sure |= fullest->whole;
       name->weight = 0;
@@ -401,7 +424,7 @@ news_choose_people (const NewsPeople *people, const NewsMentions *mentions, cons
 
       for (Name *name = names; name < names + n_names; name++)
         if (name->weight >= least && (best == NULL || name->weight > best->weight)
-            && can_be_filed (name, byline))
+            && can_be_filed (name, mentions, byline))
           best = name;
       if (best == NULL)
         break;

@@ -5,10 +5,12 @@
 /* In ln of the odds. */
 #define SURE_ODDS 2.0f
 #define UNCUED_ODDS 5.0f /* for a name that nothing beside it speaks for */
+#define CUT_ODDS 2.0f
 
 #define MAX_FIRM_WORDS 5 /* that the tagger may have left out */
 #define MAX_DATELINE 12
 #define HAN_SIZE 3
+#define BOUNDARY (NEWS_WORD_STOP | NEWS_WORD_LINKING | NEWS_WORD_LOCATIVE | PERSONAL_CUE)
 #define PERSONAL_CUE (NEWS_WORD_TITLE | NEWS_WORD_ROLE | NEWS_WORD_SAYS)
 
 static gboolean
@@ -84,10 +86,14 @@ static gboolean
 is_dateline (const NewsNameSpan *span)
 {
   const NewsNameToken *first = span->first;
+  const char *after = span->last[1].text;
 
   return (first[-1].length == 0 || first[-1].text[0] == '\n') && first->length > 2
-         && g_ascii_isupper (first->text[1]) && IS_ANY (span->last + 1, "(", ",", "-", "—")
-         && g_ascii_isupper (span->last[2].text[0])
+         && g_ascii_isupper (first->text[1])
+         && (g_ascii_isdigit (after[0])
+                 ? span->last[1].length == 4 && news_token_is (span->last + 2, "-")
+                 : IS_ANY (span->last + 1, "(", ",", "-", "—", "/")
+                       && g_ascii_isupper (span->last[2].text[0]))
          && *news_places_named (news_tokens_hash (first, span->last)) != 0;
 }
 
@@ -147,6 +153,62 @@ complete_firm (NewsNameSpan *span, const NewsNameToken *taken)
                           { 0, 0, MAX (span->odds[NEWS_MENTION_ORGANISATION], UNCUED_ODDS) } };
 }
 
+/* Whether @token is a word such as "of" or "to", or a mark, that no name ends with. */
+static gboolean
+is_loose_end (const NewsNameToken *token)
+{
+  return g_ascii_islower (token->text[0])
+             ? !has_shape (token, NEWS_UNSPACED)
+                   && (news_token_word_traits (token) & NEWS_WORD_STOP)
+             : token->phrase == 0 && IS_ANY (token, ",", "-", "(", "&");
+}
+
+/* The tagger decides token by token, and may stop a word early or late. @limit is the next name. */
+static void
+mend_ends (NewsNameSpan *span, const NewsNameToken *limit)
+{
+  guint32 ending = span->kind == NEWS_MENTION_PLACE ? NEWS_WORD_FEATURE : NEWS_WORD_BODY;
+
+  if (span->kind == NEWS_MENTION_ORGANISATION && IS_ANY (span->last, "of", "for", "in", "and", "&"))
+    while (has_telling_capital (span->last + 1))
+      span->last++;
+  while (span->last > span->first && is_loose_end (span->last))
+    span->last--;
+  if (span->kind != NEWS_MENTION_PERSON)
+    {
+      while (span->first < span->last && !has_shape (span->first + 1, NEWS_UNSPACED)
+             && (news_token_is (span->first, "an")
+                 || (g_ascii_islower (span->first->text[0])
+                     && (span->first->traits & NEWS_WORD_COMMON))))
+        span->first++;
+
+      /* "Acme from Dominion", "Acme Ltd of Canada"; but "Pipeline Co of America" */
+      for (const NewsNameToken *token = span->first + 1; token < span->last; token++)
+        if (g_ascii_islower (token->text[0])
+            && IS_ANY (token, "from", "with", "by", "to", "at", "or", "into", "between"))
+          span->last = token - 1;
+        else if (is_legal_form (token) && token->length > 2 && news_token_is (token + 1, "of")
+                 && !news_token_is (token, "Corp"))
+          span->last = token;
+      while (span->last + 1 < limit && has_telling_capital (span->last + 1)
+             && (news_token_word_traits (span->last + 1) & ending))
+        span->last++;
+      return;
+    }
+
+  /* "MP Ann Lee", "American Lee", but "Lady Gaga"; "Lee Sang-min" */
+  while (span->first < span->last && span->first[1].length > 1
+         && (news_token_word_traits (span->first)
+             & (NEWS_WORD_DEMONYM | (span->last > span->first + 1 ? NEWS_WORD_TITLE : 0)))
+         && !(news_token_word_traits (span->first) & NEWS_WORD_GIVEN))
+    span->first++;
+  while (span->first < span->last && news_token_is (span->last + 1, "-")
+         && has_shape (span->last + 1, NEWS_UNSPACED) && has_shape (span->last + 2, NEWS_UNSPACED)
+         && g_ascii_islower (span->last[2].text[0]) && span->last[2].length <= 4
+         && !IS_ANY (span->last + 2, "led", "era", "run", "like", "born", "type"))
+    span->last += 2;
+}
+
 void
 news_spans_mend_english (GArray *spans)
 {
@@ -159,8 +221,12 @@ news_spans_mend_english (GArray *spans)
 
       if (taken != NULL && span.first <= taken)
         continue;
+      mend_ends (&span, i + 1 < spans->len ? g_array_index (spans, NewsNameSpan, i + 1).first
+                                           : span.last + NEWS_TOKEN_MARGIN);
       if (is_dateline (&span))
-        span = (NewsNameSpan){ span.first, span.last, NEWS_MENTION_PLACE, { 0, UNCUED_ODDS, 0 } };
+        span = (NewsNameSpan){
+          span.first, span.last, NEWS_MENTION_PLACE, { 0, UNCUED_ODDS, 0 }, .settled = TRUE
+        };
       if (span.kind == NEWS_MENTION_ORGANISATION)
         complete_abbreviated (&span, taken);
       complete_firm (&span, taken);
@@ -168,6 +234,32 @@ news_spans_mend_english (GArray *spans)
       g_array_index (spans, NewsNameSpan, kept++) = span;
     }
   g_array_set_size (spans, kept);
+}
+
+static gboolean
+is_letters (const NewsNameToken *token)
+{
+  return token->length > 1 && g_ascii_isalpha (token->text[0]);
+}
+
+static gboolean
+is_han (const NewsNameToken *token)
+{
+  return token->length > 0 && news_character_at (token->text).class == NEWS_CHAR_HAN;
+}
+
+void
+news_spans_mend_chinese (GArray *spans)
+{
+  for (guint i = 0; i < spans->len; i++)
+    {
+      NewsNameSpan *span = &g_array_index (spans, NewsNameSpan, i);
+
+      if (span->kind != NEWS_MENTION_PERSON || span->last < span->first + 2)
+        continue;
+      span->first += is_letters (span->first) && is_han (span->first + 1);
+      span->last -= is_letters (span->last) && is_han (span->last - 1);
+    }
 }
 
 /* The word before @token, past any space, colon or full stop. */
@@ -268,18 +360,14 @@ is_one_person (const NewsNameToken *first, const NewsNameToken *last)
                   & (NEWS_WORD_ROLE | (last->traits & NEWS_WORD_PERSON ? NEWS_WORD_COMMON : 0))));
 }
 
-/* "Acme Power from Dominion Resources", "Australia) Ltd" */
+/* "Australia) Ltd" */
 static gboolean
-has_break_within (const NewsNameToken *first, const NewsNameToken *last)
+has_odd_bracket (const NewsNameToken *first, const NewsNameToken *last)
 {
   int open = 0;
 
   for (const NewsNameToken *token = first; token <= last; token++)
-    {
-      if (IS_ANY (token, "from", "with", "by", "to", "at") && g_ascii_islower (token->text[0]))
-        return TRUE;
-      open += news_token_is (token, "(") - news_token_is (token, ")");
-    }
+    open += news_token_is (token, "(") - news_token_is (token, ")");
   return open != 0;
 }
 
@@ -308,7 +396,18 @@ is_whole_in_english (const NewsNameSpan *span)
   if (IS_ANY (first - 1, "and", "&") && first[-2].length == 1
       && g_ascii_isupper (first[-2].text[0]))
     return FALSE;
-  if (has_break_within (first, last))
+  if (has_odd_bracket (first, last)
+      || (first[-1].length == 1 && has_shape (first, NEWS_UNSPACED)
+          && strchr ("-/", first[-1].text[0]) != NULL))
+    return FALSE;
+
+  /* "Director of Public Works"; the half of "Daughters of the Revolution" or "Price, Acme Ltd" */
+  if ((news_token_word_traits (first) & NEWS_WORD_TITLE) && IS_ANY (first + 1, "of", "for"))
+    return FALSE;
+  if ((!is_legal_form (last) && news_token_is (last + 1, "of") && news_token_is (last + 2, "the")
+       && has_telling_capital (last + 3))
+      || (IS_ANY (first - 1, "of", "and", ",") && has_telling_capital (first - 2)
+          && !is_legal_form (first - 2) && last <= first + 2 && is_legal_form (last)))
     return FALSE;
   if (is_legal_form (first + 1) && news_token_is (first - 1, "s")
       && (first->traits & NEWS_WORD_COMMON))
@@ -387,8 +486,30 @@ ends_as_body (const NewsNameToken *last)
 {
   if (news_token_is (last, "会")) /* most others are meetings */
     return is_among (last - 1, "协学员金商工合议事进字究谊联委国总友监");
+  if (is_among (last, "学所")
+      && !(news_token_word_traits (last) & NEWS_WORD_BODY)) /* 科学; 高中所 */
+    return last->keys[1] != 0 && !is_among (last - 1, "科文哲");
   return (news_token_word_traits (last) & NEWS_WORD_BODY)
-         || is_among (last, "司厂团行学院校所局部委厅处署府馆队台社报党军盟心站室办协联关庭网");
+         || is_among (last, "司厂团行院校局部委厅处署府馆队台社报党军盟心站室办协联关庭网");
+}
+
+/* Not a name twice, nor one that another runs into, nor a made-up one: 丁勇（化名）. */
+static gboolean
+is_one_person_in_chinese (const NewsNameToken *first, const NewsNameToken *last)
+{
+  gsize half = (last - first + 1) / 2;
+
+  for (const NewsNameToken *token = first; token <= last; token++)
+    if (is_among (token, "〇《") || (token > first && (token->traits & NEWS_WORD_TITLE))
+        || (is_letters (token) && (is_han (first) || is_han (last))))
+      return FALSE;
+  return !is_among (last, "杯奖节旅") && !is_among (first - 1, "《") && !is_among (last + 1, ".·")
+         && last[1].keys[0] != last->keys[0]
+         && !(last > first + 3 && (last->traits & NEWS_WORD_STOP))
+         && !(half > 0 && first[half].keys[0] == first->keys[0]
+              && last[-half].keys[0] == last->keys[0])
+         && !((news_token_word_traits (first - 1) | last[1].traits) & NEWS_WORD_PERSON)
+         && !(is_among (last + 2, "化") && is_among (last + 3, "名"));
 }
 
 static gboolean
@@ -396,14 +517,14 @@ is_whole_in_chinese (const NewsNameSpan *span)
 {
   const NewsNameToken *first = span->first, *last = span->last;
 
-  if (is_among (first, "·-") || is_among (last, "·-") || has_break_within (first, last))
+  if (is_among (first, "·-") || is_among (last, "·-") || has_odd_bracket (first, last))
     return FALSE;
   if (span->kind == NEWS_MENTION_PERSON)
-    return !is_among (last, "杯奖节旅") && last[1].keys[0] != last->keys[0]
-           && !(last > first + 3 && (last->traits & NEWS_WORD_STOP));
+    return is_one_person_in_chinese (first, last);
   for (const NewsNameToken *token = first; token <= last; token++)
     if (is_among (token, "—，、。：；“”届某")
-        || (token->phrase > token->length && (token->traits & NEWS_WORD_STOP))
+        || (token->phrase > token->length && (token->traits & (NEWS_WORD_STOP | NEWS_WORD_LINKING)))
+        || news_token_is (token, "vs")
         || (is_among (token, "家所个") && is_among (token - 1, "一两二三四五六七八九十百千多数")))
       return FALSE;
 
@@ -413,18 +534,49 @@ is_whole_in_chinese (const NewsNameSpan *span)
          && (ends_as_body (last) || (last < first + 4 && !is_among (last, "会大")));
 }
 
+/* Whether the words on both sides are such as no name goes on into: marks, verbs, titles. A noun
+ * there may be part of the name, or make it part of a phrase; then the name must itself open with
+ * a place or close with a word such as 公司. */
+static gboolean
+stands_apart (const NewsNameSpan *span)
+{
+  const NewsNameToken *first = span->first, *last = span->last;
+  gboolean is_clear = span->cut_odds >= CUT_ODDS;
+  guint32 before = news_token_word_traits (first - 1);
+  gboolean has_own_place = first->traits & (NEWS_WORD_PLACE | NEWS_WORD_DEMONYM);
+
+  return (!is_han (first - 1) || (before & BOUNDARY) || is_among (first - 1, "据日赴至经受")
+          || (has_own_place && (is_clear || (before & NEWS_WORD_PLACE))))
+         && (!is_han (last + 1) || (last[1].traits & BOUNDARY) || is_among (last + 1, "原前副")
+             || (is_clear && (news_token_word_traits (last) & NEWS_WORD_BODY)));
+}
+
+static gboolean
+has_word_within (const NewsNameToken *first, const NewsNameToken *last)
+{
+  for (const NewsNameToken *token = first; token <= last; token++)
+    if (token->keys[1] != 0
+        && (news_token_word_traits (token) & (NEWS_WORD_COMMON | NEWS_WORD_PLACE))
+        && !(news_token_word_traits (token) & NEWS_WORD_PERSON))
+      return TRUE;
+  return FALSE;
+}
+
 static gboolean
 is_sure_in_chinese (const NewsNameSpan *span, float lead)
 {
   const NewsNameToken *first = span->first, *last = span->last;
 
   if (span->kind == NEWS_MENTION_ORGANISATION)
-    return last > first + 1 && (ends_as_body (last) || lead >= UNCUED_ODDS);
+    return last > first + 1 && span->cut_odds > 0 && (ends_as_body (last) || lead >= UNCUED_ODDS)
+           && stands_apart (span);
+  if (span->cut_odds < CUT_ODDS)
+    return FALSE;
   if ((word_before (first)->traits | last[1].traits) & PERSONAL_CUE)
     return TRUE;
 
   /* 白平衡 is no Mr Bai, and 乌美 are two countries. */
-  gboolean has_word = last[-1].phrase > last[-1].length && (last[-1].traits & NEWS_WORD_COMMON);
+  gboolean has_word = last < first + 4 && has_word_within (first, last);
   gboolean countries =
       *news_places_named (first->keys[0]) != 0 && *news_places_named (last->keys[0]) != 0;
   return lead >= UNCUED_ODDS + (has_word || countries ? 4.0f : 0);
@@ -439,7 +591,9 @@ is_place_and_kind (const NewsNameToken *first, const NewsNameToken *last)
   while (token <= last && token->phrase == 0)
     token++;
   if (!(first->traits & NEWS_WORD_PLACE) || last > token + 5 || !is_among (last, "司学党盟团厂心")
-      || IS_ANY (last - 1, "大", "中") || (last >= token + 3 && news_token_is (last - 2, "限")))
+      || (IS_ANY (last - 1, "大", "中")
+          && (first->features[NEWS_FEATURE_SIZE] < 6 || last > token + 1))
+      || (last >= token + 3 && news_token_is (last - 2, "限")))
     return FALSE;
   while (token <= last && (news_token_word_traits (token) & NEWS_WORD_COMMON)
          && token->keys[1] != 0)
@@ -486,8 +640,11 @@ news_mention_of_span (const NewsNameSpan *span, guint64 hash, NewsNameLanguage l
   for (const NewsNameToken *token = first; token <= last; token++)
     {
       guint32 traits = news_token_word_traits (token);
+      gboolean is_main = chinese || token == last || IS_ANY (token + 1, "of", "for");
 
-      mention.official |= (traits & NEWS_WORD_OFFICIAL) != 0;
+      mention.typed |= (traits & (NEWS_WORD_BODY | NEWS_WORD_OFFICIAL))
+                       && (is_main || !(traits & NEWS_WORD_OFFICIAL));
+      mention.official |= (traits & NEWS_WORD_OFFICIAL) && is_main;
       mention.ordinary &=
           token->length == 1
           || ((traits & (NEWS_WORD_COMMON | NEWS_WORD_STOP))
@@ -495,9 +652,13 @@ news_mention_of_span (const NewsNameSpan *span, guint64 hash, NewsNameLanguage l
               && token->features[NEWS_FEATURE_SIZE] < 4
               && (token->phrase <= token->length || chinese || !(token->traits & NEWS_WORD_PLACE)));
     }
+  mention.cued = (before->traits & (NEWS_WORD_TITLE | NEWS_WORD_ROLE))
+                 || (chinese && (last[1].traits & PERSONAL_CUE));
   mention.credit = is_credit (span, chinese, previous);
   mention.whole = mention.sure && (chinese ? is_whole_in_chinese : is_whole_in_english) (span);
-  mention.ordinary |= chinese && is_place_and_kind (first, last);
+  mention.ordinary |=
+      chinese
+      && (span->kind == NEWS_MENTION_PERSON ? has_word_within : is_place_and_kind) (first, last);
   if (language == NEWS_NAMES_IN_OTHER)
     mention.whole &= (first->traits & NEWS_WORD_GIVEN) && (last->traits & NEWS_WORD_SURNAME);
   mention.sure =

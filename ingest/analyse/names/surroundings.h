@@ -15,6 +15,9 @@ typedef enum
  * that an abbreviation stands for are one body's, and a dateline is a place. */
 void news_spans_mend_english (GArray *spans);
 
+/* Letters beside a person's characters are a title or the foreign spelling: CEO陈琦, 梅西Messi. */
+void news_spans_mend_chinese (GArray *spans);
+
 /* @hash is the span's. @previous: (nullable): the mention before it. */
 NewsMention news_mention_of_span (const NewsNameSpan *span, guint64 hash, NewsNameLanguage language,
                                   const NewsMention *previous);

@@ -31,7 +31,7 @@ typedef enum
   NEWS_WORD_ABBREVIATED = 1 << 18,  /* its full stop ends no sentence */
   NEWS_WORD_TEAM = 1 << 19,         /* a place that more often means its club */
   NEWS_WORD_ARTICLE = 1 << 20,      /* the, a */
-  NEWS_WORD_TOWARDS = 1 << 21,      /* to, from, of: a weak locative */
+  NEWS_WORD_LINKING = 1 << 21,      /* to, from, of; 发布, 今天: stands between names */
   NEWS_WORD_ORGANISATION = 1 << 22, /* a known organisation */
   NEWS_WORD_OFFICIAL = 1 << 23,     /* Ministry, 法院: a body that every country or town has */
 } NewsWordTraits;

@@ -420,6 +420,21 @@ choose_tags (Choice *choices, const NewsNameToken *tokens, guint n)
     choices[i].tag = closed_tag;
 }
 
+/* By how much the token's tag leads those that would give it another part in a name, or none. */
+static gint32
+lead_of_part (const Choice *choice)
+{
+  gint32 parts[ONLY + 1] = { choice->scores[OUTSIDE] }, other = G_MININT32;
+  guint own = part_of (choice->tag);
+
+  for (guint part = FIRST; part <= ONLY; part++)
+    parts[part] =
+        MAX (choice->scores[part], MAX (choice->scores[4 + part], choice->scores[8 + part]));
+  for (guint part = OUTSIDE; part <= ONLY; part++)
+    other = part != own ? MAX (other, parts[part]) : other;
+  return parts[own] - other;
+}
+
 static void
 add_spans (const Choice *choices, const NewsNameToken *tokens, guint n, GArray *spans)
 {
@@ -437,6 +452,9 @@ add_spans (const Choice *choices, const NewsNameToken *tokens, guint n, GArray *
       if (part != LAST && part != ONLY)
         continue;
       span.last = tokens + i;
+      span.cut_odds = G_MAXFLOAT;
+      for (guint j = span.first - tokens; j <= i; j++)
+        span.cut_odds = MIN (span.cut_odds, (float) lead_of_part (choices + j) / SCORE_UNIT);
       for (guint kind = 0; kind < NEWS_N_NAME_KINDS; kind++)
         span.odds[kind] /= SCORE_UNIT * (float) (span.last - span.first + 1);
       g_array_append_val (spans, span);

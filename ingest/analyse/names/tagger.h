@@ -15,6 +15,8 @@ typedef struct
   const NewsNameToken *last;
   guint kind;
   float odds[NEWS_N_NAME_KINDS]; /* ln of the odds for each kind against no name, per token */
+  float cut_odds;   /* ln of the odds against another start or end, at the weakest token */
+  gboolean settled; /* its kind, whatever the same words are elsewhere */
 } NewsNameSpan;
 
 /* By how much a span's kind leads both the other kinds and being no name. */

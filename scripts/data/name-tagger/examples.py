@@ -4,10 +4,11 @@ import gzip
 import json
 import random
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
-from grammar import WITH_TITLE, Example, Grammar, chinese_draws, english_draws, title_case, weighted
+from grammar import WITH_TITLE, Example, Grammar, any_of, chinese_draws, english_draws, title_case, weighted
 from teachers import Span
 
 Source = Callable[[], Example]
@@ -66,9 +67,16 @@ def english(work: Path, corpora: Path) -> Source:
     ranks = json.loads((work / "ranks-en.json").read_text(encoding="utf-8"))
     grammar = Grammar("en", english_draws(lambda word: float((ranks.get(word, 300_000) + 3000) ** -0.9), prose))
 
+    seen: dict[tuple[str, bool], set[str]] = defaultdict(set)
+    for text, spans in taught + gold:
+        for start, end, kind in spans:
+            if text[start].isupper() and not text[start:end].isupper() and "\n" not in text[start:end]:
+                seen[kind, " " in text[start:end]].add(text[start:end])
+    real = {key: any_of(names) for key, names in seen.items()}
+
     def other(name: str, kind: str) -> str:
         rules = {"P": ("last", "full"), "L": ("place_one", "place"), "O": ("organisation_one", "organisation")}
-        new = grammar.draws[rules[kind][" " in name]]()
+        new = (real[kind, " " in name] if random.random() < 0.3 else grammar.draws[rules[kind][" " in name]])()
         return new.upper() if name.isupper() and len(name) > 4 else new
 
     def varied(examples: list[Example]) -> Example:
@@ -85,7 +93,7 @@ def english(work: Path, corpora: Path) -> Source:
         text, spans = grammar.example("sentence")
         return text[0].upper()[0] + text[1:] + " ", spans
 
-    return mixture([(lambda: varied(taught), 10), (lambda: varied(gold), 2.5), (invented, 9)])
+    return mixture([(lambda: varied(taught), 12), (lambda: varied(gold), 2.5), (invented, 9)])
 
 
 def without_titles(text: str, spans: list[Span]) -> Example:

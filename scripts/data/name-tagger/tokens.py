@@ -20,7 +20,7 @@ Array = NDArray[Any]
 def tokens_of(work: Path, language: str, texts: list[str]) -> Array:
     """The tokens of all the texts. A blank one with the start -1 ends each text."""
     data = "".join(text + "\0" for text in texts).encode()
-    return np.frombuffer(subprocess.check_output([work / "name-tokens", language], input=data), TOKEN)
+    return np.frombuffer(subprocess.check_output([work.resolve() / "name-tokens", language], input=data), TOKEN)
 
 
 def by_text(tokens: Array) -> list[Array]:
