@@ -6,6 +6,8 @@
 #include <zstd.h>
 
 #define LEVEL 2
+/* Too little is left beside a base to pay for a Huffman table, which this level leaves out. */
+#define LEVEL_WITH_BASE (-1)
 #define SAMPLE_SIZE 1024
 #define MAX_CONTENT_SIZE G_MAXINT32
 
@@ -84,7 +86,8 @@ news_compress_against (const void *data, gsize size, GBytes *base)
   if (context == NULL)
     {
       context = ZSTD_createCCtx ();
-      ZSTD_CCtx_setParameter (context, ZSTD_c_compressionLevel, LEVEL);
+      /* A dictionary brings its own level. */
+      ZSTD_CCtx_setParameter (context, ZSTD_c_compressionLevel, LEVEL_WITH_BASE);
       ZSTD_CCtx_setParameter (context, ZSTD_c_checksumFlag, 1);
       g_private_set (&compressor, context);
     }
