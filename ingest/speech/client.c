@@ -5,15 +5,14 @@
 #include "ingest/speech/screen.h"
 #include "net/fetch.h"
 
-#include <math.h>
-
 #define PROBE_SECONDS 20
 #define REASON_BYTES 200
 
-/* whisper.cpp takes as long again to detect a language as to listen. So a language that it has
- * detected is kept for this many passages, for as long as it is sure of what it hears. */
-#define PASSAGES_IN_ONE_LANGUAGE 10
-#define SURE_LOG_PROBABILITY (-0.5)
+/* whisper.cpp takes as long again to detect a language as to listen, but given the wrong one it
+ * writes fluent nonsense, and is sure of it. So a language is assumed only through unbroken speech,
+ * for so many passages, and in a recording that has shown no other. */
+#define ASSUMED_PASSAGES 8
+#define BREAK_MILLISECONDS 1000
 
 struct NewsSpeechClient
 {
@@ -24,8 +23,10 @@ struct NewsSpeechClient
 
   gboolean is_whisper_cpp;
   gboolean gives_only_text; /* it has refused to give segments */
-  char *language;           /* as the server names it; NULL has it detected */
-  guint language_uses;
+  char *language;           /* the last detected in this recording, as the server names it */
+  gboolean has_other_languages;
+  guint assumed_passages; /* for which it may yet be assumed */
+  gint64 last_end;        /* of the passage before */
 };
 
 NewsSpeechClient *
@@ -124,9 +125,8 @@ fill_form (const NewsSpeechClient *client, curl_mime *form, const GString *wav)
   /* Left to itself, whisper.cpp takes all speech for English, cuts segments at 60 bytes even inside
    * a character, and listens a third time to list how likely each language is. */
   const char *stated = setting (client, "speech.language");
-  const char *language = *stated != '\0'          ? stated
-                         : client->is_whisper_cpp ? client->language ?: "auto"
-                                                  : NULL;
+  const char *likely = client->assumed_passages > 0 ? client->language : "auto";
+  const char *language = *stated != '\0' ? stated : client->is_whisper_cpp ? likely : NULL;
   const char *const fields[][2] = {
     { "model", setting (client, "speech.model") },
     { "response_format", client->gives_only_text ? "json" : "verbose_json" },
@@ -199,7 +199,8 @@ news_speech_client_begin (NewsSpeechClient *client, GError **error)
   client->is_whisper_cpp =
       g_strcmp0 (g_hash_table_lookup (response->headers, "server"), "whisper.cpp") == 0
       || g_str_has_suffix (response->url, "/inference");
-  client->gives_only_text = FALSE;
+  client->gives_only_text = client->has_other_languages = FALSE;
+  client->assumed_passages = 0;
   g_clear_pointer (&client->language, g_free);
   return TRUE;
 }
@@ -273,41 +274,36 @@ post (NewsSpeechClient *client, const GString *wav, GError **error)
   return NULL;
 }
 
-/* The mean over its segments; with none, nothing is sure. */
-static gboolean
-is_sure (const json_t *answer)
+static void
+note_detected (NewsSpeechClient *client, const char *language)
 {
-  const json_t *segments = json_object_get (answer, "segments");
-  double sum = 0;
-  for (gsize i = 0; i < json_array_size (segments); i++)
-    sum += json_number_value (json_object_get (json_array_get (segments, i), "avg_logprob"));
-  return sum > SURE_LOG_PROBABILITY * json_array_size (segments);
+  client->has_other_languages |=
+      client->language != NULL && g_strcmp0 (client->language, language) != 0;
+  g_free (client->language);
+  client->language = g_strdup (language);
+  client->assumed_passages =
+      language != NULL && !client->has_other_languages ? ASSUMED_PASSAGES : 0;
 }
 
 gboolean
 news_speech_client_hear (NewsSpeechClient *client, const NewsSpeechPassage *passage,
                          GArray *segments, GError **error)
 {
+  if (passage->start > client->last_end + BREAK_MILLISECONDS)
+    client->assumed_passages = 0;
+  client->last_end = passage->end;
   g_autoptr (GString) wav = make_wav (passage);
-  if (client->language_uses++ >= PASSAGES_IN_ONE_LANGUAGE)
-    g_clear_pointer (&client->language, g_free);
   g_autoptr (json_t) answer = post (client, wav, error);
-  if (answer != NULL && client->language != NULL && !is_sure (answer))
-    {
-      g_clear_pointer (&client->language, g_free);
-      json_decref (answer);
-      answer = post (client, wav, error);
-    }
   if (answer == NULL)
     return FALSE;
 
   guint before = segments->len;
   news_speech_screen (answer, passage, segments);
-  if (client->is_whisper_cpp && client->language == NULL && segments->len > before
-      && is_sure (answer) && *setting (client, "speech.language") == '\0')
-    {
-      client->language = g_strdup (json_string_value (json_object_get (answer, "language")));
-      client->language_uses = 0;
-    }
+  if (segments->len == before)
+    client->assumed_passages = 0;
+  else if (client->assumed_passages > 0)
+    client->assumed_passages--;
+  else
+    note_detected (client, json_string_value (json_object_get (answer, "language")));
   return TRUE;
 }

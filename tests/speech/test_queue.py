@@ -164,11 +164,9 @@ def test_a_server_that_gives_only_text(newsfs, server, drop):
     assert newsfs.search("gales")[0]["moment"] == pytest.approx(9.5, abs=0.3)
 
 
-def test_whisper_cpp_keeps_a_language_only_while_it_is_sure(newsfs, server, drop):
-    three_passages(newsfs, drop)
+def test_whisper_cpp_is_told_the_language_only_in_unbroken_speech_of_one(newsfs, server, drop):
+    newsfs.run("add", record(drop / "a.wav", syllables(35), silence(35), syllables(35)))
     server.name = "whisper.cpp"
-    server.answers = [said("Good evening.", avg_logprob=-0.2), said("Our report.", avg_logprob=-0.2),
-                      said("A guess.", avg_logprob=-0.8), said("大桥今天通车。", language="chinese", avg_logprob=-0.2)]
+    server.answers = [said("Good evening."), said("Our report."), said("大桥今天通车。", language="chinese"), said("Bye now.")]
     newsfs.run("transcribe")
-    assert [request["language"] for request in server.requests] == ["auto", "english", "english", "auto"]
-    assert bodies(newsfs)["long.wav"] == "Good evening.\n\nOur report.\n\n大桥今天通车。"
+    assert [request["language"] for request in server.requests] == ["auto", "english", "auto", "auto"]
