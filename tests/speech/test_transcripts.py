@@ -45,6 +45,16 @@ def test_a_report_gains_a_headline_names_and_the_event_of_its_text(newsfs, hear)
     assert newsfs.search('"promised quick aid" type:audio')
 
 
+def test_a_title_in_its_tags_does_not_keep_it_from_its_event(newsfs, server, drop, tmp_path):
+    newsfs.add_rows({"title": "Merkel promises aid to flooded Schuld", "body": " ".join(REPORT)})
+    sound = record(tmp_path / "a.wav", syllables(10))
+    newsfs.run("add", ffmpeg(f"-i {sound} -metadata title='Evening bulletin'", drop / "a.flac"))
+    server.answers = [said(*REPORT)]
+    newsfs.run("transcribe")
+    text, recording = (newsfs.search(f"type:{kind}")[0] for kind in ("text", "audio"))
+    assert (recording["title"], recording["connector"]) == ("Evening bulletin", text["connector"])
+
+
 def test_transcript_file_is_marked_and_keeps_text_as_text(newsfs, hear, mount):
     item = hear(said("Fish & chips --> <b>dearer</b>.", "Good night."))
     assert (mount / "item" / item["id"] / "transcript.vtt").read_text() == (
