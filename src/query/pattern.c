@@ -184,11 +184,19 @@ fits (const NewsPatternSlot *slot, const char *text, const NewsToken *token)
 gboolean
 news_pattern_find (const NewsPattern *pattern, const char *text, const GArray *tokens, guint *at)
 {
+  const GArray *ranges = pattern->slots->ranges;
+  const NewsTerm lowest = g_array_index (ranges, NewsTermRange, 0).first;
+  const NewsTerm span = g_array_index (ranges, NewsTermRange, ranges->len - 1).last - lowest;
+
   for (; *at + pattern->n_slots <= tokens->len; ++*at)
     {
       const NewsToken *first = &g_array_index (tokens, NewsToken, *at);
       guint matched = 0;
 
+      /* A word's forms mostly sort together, so this spares nearly all tokens the loop over them.
+       */
+      if (first->term - lowest > span && first->letters == 0)
+        continue;
       while (matched < pattern->n_slots && fits (&pattern->slots[matched], text, first + matched))
         matched++;
       if (matched == pattern->n_slots)

@@ -68,21 +68,20 @@ news_proximity_keep_near (NewsSet *items, const GPtrArray *one, const GPtrArray 
 void
 news_proximity_promise (NewsScores *scores, GPtrArray *operands)
 {
-  gsize counts[G_MAXUINT8 + 1] = { 0 }, wanted = ITEMS_AWARDED;
   guint8 *relevance = scores->relevance;
-  guint lowest = G_MAXUINT8;
+  gsize n_below;
 
   if (operands->len < 2 || scores->count < 2)
     return;
 
   scores->operands = g_ptr_array_ref (operands);
   scores->unsettled = roaring_bitmap_create ();
-  for (gsize i = 0; i < scores->count; i++)
-    counts[relevance[i]]++;
-  for (; lowest > 0 && counts[lowest] < wanted; lowest--)
-    wanted -= counts[lowest];
+
+  const guint lowest = news_scores_nth (scores, ITEMS_AWARDED, &n_below);
   for (gsize i = 0, count = scores->count; i < count; i++)
-    if (relevance[i] > lowest || (relevance[i] == lowest && counts[lowest]-- <= wanted))
+    if (relevance[i] == lowest && n_below > 0)
+      n_below--;
+    else if (relevance[i] >= lowest)
       {
         relevance[i] += NEWS_CLOSE_RELEVANCE;
         roaring_bitmap_add (scores->unsettled, scores->items[i]);

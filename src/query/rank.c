@@ -1,13 +1,18 @@
 /* A rank is a small whole number: relevance, plus points for stars and for recency. Both of those
- * come from tags' sets, so the matches fall into a few classes with no row read. Classes are
- * scanned best first for the top ranks, and those that cannot reach them are skipped. */
+ * come from tags' sets, so the matches that are relevant enough fall into a few classes with no row
+ * read. Classes are scanned best first for the top ranks, and those that cannot reach them are
+ * skipped. */
 #include "query/days.h"
 #include "query/order.h"
 #include "query/proximity.h"
 
+#define MOST_STARS 5
 #define POINTS_PER_STAR 8
 #define N_RANKS 320
 #define ITEMS_AT_ONCE 1024
+
+/* One in this many is few enough to be worth a set of their own. */
+#define FEW_RELEVANT 4
 
 /* When many candidates are turned down or lose their points, each scan looks for this many times
  * more. */
@@ -56,26 +61,40 @@ award (Ranks classes, guint most, const NewsSet *items, guint points)
       }
 }
 
-/* Gives the most that any item of the store has for its stars. */
-static guint
-award_stars (NewsOrderedWalk *walk, Ranks classes)
+/* The items that earn points whatever the query. */
+typedef struct
 {
-  guint most = 0;
+  NewsSet *starred[MOST_STARS + 1];
+  NewsSet *recent[G_N_ELEMENTS (recent)];
+  guint most; /* that any item of the store can have */
+} Merits;
 
-  for (int stars = 2; stars <= 5; stars++)
+static void
+clear_merits (Merits *merits)
+{
+  for (guint stars = 0; stars <= MOST_STARS; stars++)
+    g_clear_pointer (&merits->starred[stars], roaring_bitmap_free);
+  for (gsize level = 0; level < G_N_ELEMENTS (recent); level++)
+    g_clear_pointer (&merits->recent[level], roaring_bitmap_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Merits, clear_merits)
+
+static void
+load_stars (NewsOrderedWalk *walk, Merits *merits)
+{
+  for (int stars = 2; stars <= MOST_STARS; stars++)
     {
       gint64 tag = news_tag_find (walk->store, NEWS_FACET_STARS, (char[]){ '0' + stars, '\0' });
-      g_autoptr (NewsSet) items = news_walk_tag_items (walk, tag);
 
-      award (classes, 0, items, (stars - 1) * POINTS_PER_STAR);
-      if (!roaring_bitmap_is_empty (items))
-        most = (stars - 1) * POINTS_PER_STAR;
+      merits->starred[stars] = news_walk_tag_items (walk, tag);
+      if (!roaring_bitmap_is_empty (merits->starred[stars]))
+        merits->most = (stars - 1) * POINTS_PER_STAR;
     }
-  return most;
 }
 
 static void
-award_recency (NewsOrderedWalk *walk, Ranks classes)
+load_recency (NewsOrderedWalk *walk, Merits *merits)
 {
   int tomorrow = news_days_resolve ((NewsDays){ 1, 1, TRUE }).first;
   g_autoptr (GArray) periods = g_array_new (FALSE, TRUE, sizeof (gint64));
@@ -84,7 +103,7 @@ award_recency (NewsOrderedWalk *walk, Ranks classes)
   for (gsize level = 0; level < G_N_ELEMENTS (recent); level++)
     {
       g_autoptr (GArray) above = g_steal_pointer (&periods);
-      g_autoptr (NewsSet) items = roaring_bitmap_create ();
+      NewsSet *items = merits->recent[level] = roaring_bitmap_create ();
 
       periods = g_array_new (FALSE, FALSE, sizeof (gint64));
       for (guint i = 0; i < above->len && periods->len < recent[level].count; i++)
@@ -104,8 +123,21 @@ award_recency (NewsOrderedWalk *walk, Ranks classes)
               g_array_append_val (periods, tag->tag);
             }
         }
-      award (classes, N_RANKS, items, recent[level].points);
+      merits->most += recent[level].points;
     }
+}
+
+/* Takes @items. */
+static void
+classify (NewsSet *items, const Merits *merits, Ranks classes)
+{
+  classes[0] = items;
+  for (guint stars = 0; stars <= MOST_STARS; stars++)
+    if (merits->starred[stars] != NULL)
+      award (classes, 0, merits->starred[stars], (stars - 1) * POINTS_PER_STAR);
+  for (gsize level = 0; level < G_N_ELEMENTS (recent); level++)
+    if (merits->recent[level] != NULL)
+      award (classes, N_RANKS, merits->recent[level], recent[level].points);
 }
 
 typedef struct
@@ -182,25 +214,52 @@ walk_ranks (NewsOrderedWalk *walk, Ranks ranks)
       news_walk_by_date (walk, ranks[rank], NEWS_ORDER_NEWEST);
 }
 
-static void
-walk_scored (NewsOrderedWalk *walk, Ranks classes, NewsScores *scores, guint lowest)
+/* Returns: (transfer full): those of @items that have at least @least relevance; or all, where that
+ * leaves out too few to pay. Sets *@most to the highest relevance. */
+static NewsSet *
+relevant_items (const NewsSet *items, const NewsScores *scores, guint least, guint *most)
 {
-  guint64 enough = 2 * walk->wanted;
-  guint most = 0;
+  g_autofree guint32 *kept = g_new (guint32, scores->count / FEW_RELEVANT + 2);
+  gsize count = 0;
+  guint highest = 0;
 
   for (gsize i = 0; i < scores->count; i++)
-    most = MAX (most, scores->relevance[i]);
+    {
+      highest = MAX (highest, scores->relevance[i]);
+      if (scores->relevance[i] >= least && count <= scores->count / FEW_RELEVANT)
+        kept[count++] = scores->items[i];
+    }
+  *most = highest;
+  if (count > scores->count / FEW_RELEVANT)
+    return roaring_bitmap_copy (items);
+
+  NewsSet *relevant = roaring_bitmap_of_ptr (count, kept);
+  roaring_bitmap_and_inplace (relevant, items);
+  return relevant;
+}
+
+static void
+walk_scored (NewsOrderedWalk *walk, const NewsSet *items, const Merits *merits, NewsScores *scores)
+{
+  const guint lowest = scores->unread > 0 ? scores->unread + merits->most + 1 : 0;
+  guint64 enough = 2 * walk->wanted;
+
   for (guint ceiling = N_RANKS; ceiling > lowest && walk->wanted > 0; enough *= GROWTH)
     {
       g_autoptr (GArray) gathered = g_array_new (FALSE, FALSE, sizeof (Gathered));
-      Scan scan = { gathered, .floor = lowest, .ceiling = ceiling, .enough = enough };
-      Ranks ranks = { NULL };
+      guint nth = news_scores_nth (scores, enough, &(gsize){ 0 });
+      guint floor = CLAMP (nth, lowest, ceiling - 1), most;
+      Scan scan = { gathered, .floor = floor, .ceiling = ceiling, .enough = enough };
+      Ranks classes = { NULL }, ranks = { NULL };
 
+      classify (relevant_items (items, scores, floor - MIN (floor, merits->most), &most), merits,
+                classes);
       for (guint points = N_RANKS; points-- > 0 && points + most >= scan.floor;)
         if (classes[points] != NULL)
           scan_class (&scan, classes[points], points, scores);
       settle (&scan, scores, ranks);
       walk_ranks (walk, ranks);
+      clear_ranks (classes);
       clear_ranks (ranks);
       ceiling = scan.floor;
     }
@@ -209,19 +268,21 @@ walk_scored (NewsOrderedWalk *walk, Ranks classes, NewsScores *scores, guint low
 void
 news_walk_by_rank (NewsOrderedWalk *walk, const NewsSet *items, NewsScores *scores)
 {
-  Ranks classes = { roaring_bitmap_copy (items) };
-  guint above_unread = scores->unread + 1;
+  g_auto (Merits) merits = { 0 };
 
-  for (gsize level = 0; level < G_N_ELEMENTS (recent); level++)
-    above_unread += recent[level].points;
   if (roaring_bitmap_get_cardinality (items) > 1 || scores->unread > 0)
     {
-      above_unread += award_stars (walk, classes);
-      award_recency (walk, classes);
+      load_stars (walk, &merits);
+      load_recency (walk, &merits);
     }
   if (scores->items != NULL)
-    walk_scored (walk, classes, scores, scores->unread > 0 ? above_unread : 0);
-  else
-    walk_ranks (walk, classes);
+    {
+      walk_scored (walk, items, &merits, scores);
+      return;
+    }
+
+  Ranks classes = { NULL };
+  classify (roaring_bitmap_copy (items), &merits, classes);
+  walk_ranks (walk, classes);
   clear_ranks (classes);
 }

@@ -85,3 +85,23 @@ news_scores_add (NewsScores *scores, const NewsLookup *lookup, double points)
         add_probe (scores, lookup, probe, points * probe->rarity / lookup->rarity);
     }
 }
+
+guint
+news_scores_nth (const NewsScores *scores, guint64 nth, gsize *n_below)
+{
+  /* Neighbours are often equal, and one counter would have each wait for the last. */
+  guint32 counts[4][G_MAXUINT8 + 1] = { 0 };
+  guint64 reaching = 0;
+  guint relevance = G_MAXUINT8 + 1;
+
+  for (gsize i = 0; i < scores->count; i++)
+    counts[i % 4][scores->relevance[i]]++;
+  while (reaching < nth && relevance > 0)
+    {
+      relevance--;
+      for (guint i = 0; i < 4; i++)
+        reaching += counts[i][relevance];
+    }
+  *n_below = reaching - MIN (reaching, nth);
+  return relevance;
+}

@@ -29,6 +29,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (NewsScores, news_scores_clear)
 /* Gives up to @points to the items that have the probes of @lookup. */
 void news_scores_add (NewsScores *scores, const NewsLookup *lookup, double points);
 
+/* The relevance of the @nth best item, or 0 if there are fewer. Sets *@n_below to the number of
+ * items that have just that and are not among those best. */
+guint news_scores_nth (const NewsScores *scores, guint64 nth, gsize *n_below);
+
 /* The first place, not before @from, whose item is not below @item; or else the count. */
 static inline gsize
 news_scores_find (const NewsScores *scores, gsize from, guint32 item)
