@@ -1,18 +1,20 @@
 """A million generated items against the first 100,000 of them, and the daemon's memory."""
 
 import http.client
+import json
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from benchmarks import generate, watch
+from benchmarks import generate, search, watch, words
 from benchmarks.frame import Bench, report, run_quietly, seconds
 
 LOTS = 10
 RUNS = 15
-QUERIES = ("glacier", "flood", "said", "the said", "oil price", '"last year"', "flood lang:en stars:2..", "冰川", "中国")
+QUERIES = ("glacier", "flood", "said", "the said", "oil price", '"last year"', "flood lang:en stars:2..", "冰川", "中国",
+           'about:"central bank raises interest rates"')
 FRONT_PAGE = ("/", "/api/facets/lang?limit=4", "/api/facets/category", "/api/events?view=headlines",
               "/api/items?view=hot-pictures", "/api/items?sort=date")
 
@@ -54,6 +56,12 @@ def time_dropping(bench: Bench, store: Path) -> Times:
         return {"one drop until visible": watch.drop_until_visible(top)}
 
 
+def articles(bench: Bench) -> Iterator[words.Article]:
+    for number in range(LOTS):
+        with open(bench.lot(number) / f"lot-{number}.jsonl", encoding="utf-8") as lines:
+            yield from ((words.spaced(row["title"]), words.spaced(row["body"])) for row in map(json.loads, lines))
+
+
 def print_memory(bench: Bench, store: Path) -> None:
     def load() -> None:
         run_quietly(["cp", "-r", lot, top / "inbox"])
@@ -82,4 +90,7 @@ def run(bench: Bench) -> None:
         at_small, at_large = measure(bench, small), measure(bench, large)
         for work in at_small:
             report(work, 1000 * at_large[work], "at a tenth", 1000 * at_small[work], "ms")
+    search.time_phrases(bench, large)
+    if words.has_tantivy():
+        words.compare_queries(bench, large, "Tantivy", words.tantivy(bench, articles(bench)))
     print_memory(bench, large)

@@ -19,6 +19,7 @@ QUERIES = {
     "the": None,
     "oil price": None,
     '"interest rates"': None,
+    '"last year"': None,
     "econom*": None,
     "title:china": None,
     "said lang:en type:text": "said mime:text/plain",
@@ -35,6 +36,18 @@ def time_first_hits(bench: Bench) -> None:
         ours = seconds(bench.newsfs(store, "search", "--limit", "20", query), RUNS)
         peer = seconds(["recollq", "-c", recoll, "-n", "20", theirs or query], RUNS)
         report(f"First 20 hits of {query}", 1000 * ours, "recollq", 1000 * peer, "ms")
+
+
+def time_phrases(bench: Bench, store: Path) -> None:
+    """By the command. A ratio of 0.5 means that the phrase takes twice as long."""
+    def milliseconds(*args: str) -> float:
+        return 1000 * seconds(bench.newsfs(store, "search", *args), RUNS)
+
+    report('First 20 hits of "last year"', milliseconds("--limit=20", '"last year"'),
+           "said", milliseconds("--limit=20", "said"), "ms")
+    for words in "of the", "last year", "the government", "one of the":
+        report(f'Counting "{words}"', milliseconds("--count", f'"{words}"'),
+               "its words", milliseconds("--count", words), "ms")
 
 
 def output_of(command: list[str | Path]) -> list[str]:
@@ -85,4 +98,5 @@ def check_recall(bench: Bench) -> None:
 
 def run(bench: Bench) -> None:
     time_first_hits(bench)
+    time_phrases(bench, bench.article_store())
     check_recall(bench)

@@ -1,6 +1,6 @@
-/* Times the word index by itself, in CPU time: `bench-word-index STORE QUERY…` indexes the items
- * afresh, and then runs each query. It prints seconds and bytes for the first, and for each query
- * the seconds of the first 20 hits, the seconds of counting, and the count. */
+/* Times the word index by itself, in CPU time. `bench-word-index STORE` indexes the items afresh,
+ * and prints the seconds and the bytes. `bench-word-index STORE QUERY…` changes nothing, and prints
+ * for each query the seconds of the first 20 hits, the seconds of counting, and the count. */
 #include "base/terms.h"
 #include "db/db.h"
 #include "index/words/index.h"
@@ -68,9 +68,12 @@ main (int argc, char **argv)
   if (store == NULL)
     return 2;
 
-  double seconds = index_afresh (store);
-  printf ("%f %" G_GINT64_FORMAT "\n", seconds,
-          news_db_number (store, "SELECT sum (pgsize) FROM dbstat WHERE name GLOB 'index_*'"));
+  if (argc == 2)
+    {
+      double seconds = index_afresh (store);
+      printf ("%f %" G_GINT64_FORMAT "\n", seconds,
+              news_db_number (store, "SELECT sum (pgsize) FROM dbstat WHERE name GLOB 'index_*'"));
+    }
   for (int i = 2; i < argc; i++)
     {
       g_autoptr (NewsQuery) query = news_query_parse (argv[i], NULL);

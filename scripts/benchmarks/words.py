@@ -6,15 +6,16 @@ import re
 import sqlite3
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from benchmarks.frame import Bench, bytes_below, report
 
 RUNS = 25
-QUERIES = ["glacier", "said", "the", "oil price", '"interest rates"', '"last year"', '"of the"',
-           "冰川", "的", "中国", "中华人民共和国"]
+QUERIES = ["glacier", "said", "the", "oil price", "the said", '"interest rates"', '"last year"', '"of the"',
+           '"the government"', "冰川", "的", "中国", "中华人民共和国"]
 
 Article = tuple[str, str]
 
@@ -31,7 +32,7 @@ def spaced(text: str) -> str:
     return re.sub("([\u4e00-\u9fff])", r" \1 ", text)
 
 
-def fts5(bench: Bench, articles: list[Article]) -> Peer:
+def fts5(bench: Bench, articles: Iterable[Article]) -> Peer:
     folder = bench.fresh("fts5")
     db = sqlite3.connect(folder / "index.db")
     db.execute("CREATE VIRTUAL TABLE t USING fts5 (title, body, content='', tokenize='porter unicode61')")
@@ -42,7 +43,7 @@ def fts5(bench: Bench, articles: list[Article]) -> Peer:
                 lambda query: int(db.execute("SELECT count(*) FROM t (?)", [query]).fetchone()[0]))
 
 
-def tantivy(bench: Bench, articles: list[Article]) -> Peer:
+def tantivy(bench: Bench, articles: Iterable[Article]) -> Peer:
     library, folder = importlib.import_module("tantivy"), bench.fresh("tantivy")
     schema = library.SchemaBuilder()
     for field in "title", "body":
@@ -68,23 +69,34 @@ def milliseconds(work: Callable[[str], object], query: str) -> float:
     return 1000 * (time.process_time() - start) / RUNS
 
 
+def measure(bench: Bench, store: Path, *queries: str) -> list[list[float]]:
+    output = subprocess.check_output([bench.program.with_name("bench-word-index"), store, *queries], text=True)
+    return [[float(cell) for cell in line.split()] for line in output.splitlines()]
+
+
+def has_tantivy() -> bool:
+    if importlib.util.find_spec("tantivy") is None:
+        print("Tantivy is not installed")
+        return False
+    return True
+
+
+def compare_queries(bench: Bench, store: Path, name: str, peer: Peer) -> None:
+    for query, (first, counting, hits) in zip(QUERIES, measure(bench, store, *QUERIES)):
+        theirs = query if query.isascii() else f'"{spaced(query)}"'
+        report(f"First 20 hits of {query}", 1000 * first, name, milliseconds(peer.first_hits, theirs), "ms")
+        report(f"Counting {query} ({hits:.0f}; {peer.count(theirs)})", 1000 * counting,
+               name, milliseconds(peer.count, theirs), "ms")
+
+
 def run(bench: Bench) -> None:
     store = bench.copy_of(bench.article_store(), "word-index")
-    program = bench.program.with_name("bench-word-index")
-    output = subprocess.check_output([str(program), str(store), *QUERIES], text=True)
-    (indexing, size), *ours = ([float(cell) for cell in line.split()] for line in output.splitlines())
-
+    ((indexing, size),) = measure(bench, store)
     articles = [(spaced(row["title"]), spaced(row["body"])) for row in bench.rows()]
     for name, make in ("FTS5", fts5), ("Tantivy", tantivy):
-        if make is tantivy and importlib.util.find_spec("tantivy") is None:
-            print("Tantivy is not installed")
-            continue
-        start = time.process_time()
-        peer = make(bench, articles)
-        report("Indexing", indexing, name, time.process_time() - start)
-        report("Size", size / 1e6, name, peer.size / 1e6, "MB")
-        for query, (first, counting, hits) in zip(QUERIES, ours):
-            theirs = query if query.isascii() else f'"{spaced(query)}"'
-            report(f"First 20 hits of {query}", 1000 * first, name, milliseconds(peer.first_hits, theirs), "ms")
-            report(f"Counting {query} ({hits:.0f}; {peer.count(theirs)})", 1000 * counting,
-                   name, milliseconds(peer.count, theirs), "ms")
+        if make is fts5 or has_tantivy():
+            start = time.process_time()
+            peer = make(bench, articles)
+            report("Indexing", indexing, name, time.process_time() - start)
+            report("Size", size / 1e6, name, peer.size / 1e6, "MB")
+            compare_queries(bench, store, name, peer)
