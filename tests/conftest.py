@@ -6,6 +6,7 @@ from clips import drop, filed  # noqa: F401
 from driver import Newsfs
 from polling import picture  # noqa: F401
 from portal import admin, portal, reader  # noqa: F401
+from proxy import proxy  # noqa: F401
 
 
 def pytest_addoption(parser):

@@ -906,8 +906,8 @@ components:
             comments: *maybe
             corrections:
               type: array
-              description: Each field that a user has corrected, with its values as published and as they are now
-              items: { type: object, required: [field, at, was, now], properties: { field: *text, at: *text, was: *texts, now: *texts } }
+              description: Each field that a user has corrected, with its values as published and as they are now. A place is a list of its levels
+              items: { type: object, required: [field, at, was, now], properties: { field: *text, at: *text, was: &values { type: array, items: { oneOf: [*text, *texts] } }, now: *values } }
     Event:
       type: object
       required: [connector, name, began, ended, count, sources, stars]

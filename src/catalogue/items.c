@@ -220,8 +220,8 @@ name_levels (NewsStore *store, NewsFacet facet, const char *key)
   return names;
 }
 
-static json_t *
-translate_names (NewsStore *store, const NewsRecord *record)
+json_t *
+news_record_names (NewsStore *store, const NewsRecord *record)
 {
   json_t *object = json_object ();
   NEWS_EACH_FIELD (field, NEWS_TRANSLATED)
@@ -248,7 +248,7 @@ fill_item (NewsStore *store, NewsItem *item, GError **error)
     return FALSE;
   item->id = news_item_id (store, entry->item);
   item->connector = news_event_connector (store, entry->event);
-  item->names = translate_names (store, item->record);
+  item->names = news_record_names (store, item->record);
 
   g_autoptr (NewsEvent) event = news_event_load (store, entry->event, NULL);
   item->event_name = g_strdup (event != NULL ? event->name : entry->title);

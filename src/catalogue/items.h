@@ -77,6 +77,9 @@ NewsItem *news_item_load_any (NewsStore *store, gint64 item, GError **error);
 void news_item_free (NewsItem *item);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsItem, news_item_free)
 
+/* Returns: (transfer full): what an item's `names` would be with this record. */
+json_t *news_record_names (NewsStore *store, const NewsRecord *record);
+
 /* Only NewsItem's `record`, for an item in any state. */
 NewsRecord *news_item_load_record (NewsStore *store, gint64 item, GError **error);
 

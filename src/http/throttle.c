@@ -66,16 +66,3 @@ news_throttle_refund (NewsThrottle *throttle, const char *key)
   if (tally != NULL && tally->attempts > 0)
     tally->attempts--;
 }
-
-static gboolean
-has_ending (gpointer key, gpointer tally G_GNUC_UNUSED, gpointer ending)
-{
-  return g_str_has_suffix (key, ending);
-}
-
-void
-news_throttle_forget (NewsThrottle *throttle, const char *ending)
-{
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&throttle->lock);
-  g_hash_table_foreach_remove (throttle->tallies, has_ending, (gpointer) ending);
-}

@@ -14,6 +14,3 @@ guint news_throttle_take (NewsThrottle *throttle, const char *key, guint limit);
 
 /* Takes an attempt back, as it has succeeded. */
 void news_throttle_refund (NewsThrottle *throttle, const char *key);
-
-/* Forgets the attempts under every key with this @ending. */
-void news_throttle_forget (NewsThrottle *throttle, const char *ending);

@@ -277,6 +277,14 @@ news_account_verify (NewsStore *store, const char *name, const char *password)
              : 0;
 }
 
+char *
+news_account_password_mark (NewsStore *store, const char *name)
+{
+  g_autofree char *hash = news_db_text (store, "SELECT password FROM accounts WHERE account = ?1",
+                                        account_named (store, name));
+  return hash != NULL ? g_compute_checksum_for_string (G_CHECKSUM_SHA256, hash, -1) : g_strdup ("");
+}
+
 static gboolean
 set_role (NewsStore *store, gint64 account, NewsAccess role, GError **error)
 {

@@ -70,6 +70,10 @@ gboolean news_account_remove (NewsStore *store, const NewsAccount *account, GErr
 /* Gives 0 for a wrong name or password alike, after the same work. */
 gint64 news_account_verify (NewsStore *store, const char *name, const char *password);
 
+/* Returns: (transfer full): a text that changes with the account's password, and tells nothing of
+ * it. It is empty for a name that no account has. */
+char *news_account_password_mark (NewsStore *store, const char *name);
+
 /* What is zero stays as it is. */
 typedef struct
 {

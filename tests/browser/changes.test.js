@@ -31,6 +31,18 @@ describe('when things change behind the page', () => {
     assert.deepEqual(Object.keys(accounts()), ['ada', 'bo', 'ed']);
   });
 
+  it('approves no application but the one that it showed', async () => {
+    const token = site.run('user', 'token', 'bo').trim();
+    const apply = (megabytes) => fetch(`${site.server.url}api/me/application`, { method: 'POST', headers: { Authorization: `Bearer ${token}` }, body: new URLSearchParams({ megabytes }) });
+    await apply(2048);
+    await visit(page, 'admin/accounts');
+    await apply(900_000);
+    await press('Approve');
+    await sees('The application has changed');
+    await sees('878.9 GB');
+    assert.equal(accounts().bo.quota_bytes, 2 ** 30);
+  });
+
   it('sends only the field that was edited', async () => {
     await visit(page, 'admin/accounts');
     await press('Edit', page.locator('tr', { hasText: 'Editor' }));

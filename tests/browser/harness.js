@@ -6,6 +6,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { after, before } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import axe from 'axe-core';
 import { chromium } from 'playwright-core';
@@ -121,4 +122,20 @@ export function useSite(fill = () => {}, options = DESKTOP) {
     assert.deepEqual(site.page.faults, []);
   });
   return site;
+}
+
+/** Calls the API in the page's session, behind the page's back. */
+export async function call(page, method, path, data) {
+  const { csrf } = await (await page.request.get(new URL('api/me', page.url()).href)).json();
+  const answer = await page.request.fetch(new URL(`api/${path}`, page.url()).href, { method, data, headers: { 'X-CSRF-Token': csrf }, failOnStatusCode: true });
+  return answer.status() === 204 ? null : answer.json();
+}
+
+/** Waits until `check` gives something, and returns that. */
+export async function eventually(check) {
+  for (const end = Date.now() + 120_000; Date.now() < end; await sleep(100)) {
+    const found = await check();
+    if (found) return found;
+  }
+  throw new Error(`It never came true: ${check}`);
 }

@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, it } from 'node:test';
 import { MARKUP, fillArchive } from './archive.js';
-import { DESKTOP, PASSWORD, PHONE, flaws, logIn, openPage, sees, useSite, visit } from './harness.js';
+import { DESKTOP, PASSWORD, PHONE, call, flaws, logIn, openPage, sees, useSite, visit } from './harness.js';
 import { chinese } from '../../src/http/reader/words-zh.js';
 
 /** Each page's path, and the buttons on it that open a dialog. `first` gives the first hit of a query. */
@@ -69,13 +69,11 @@ describe('every page', () => {
   it('has something to show', async () => {
     const { page, server } = site;
     await fetch(`${server.url}api/applications`, { method: 'POST', body: new URLSearchParams({ name: 'bo', password: PASSWORD, note: 'From the night desk' }) });
-    const { csrf } = await (await page.request.get(`${server.url}api/me`)).json();
-    const call = (method, path, data) => page.request.fetch(`${server.url}api/${path}`, { method, data, headers: { 'X-CSRF-Token': csrf }, failOnStatusCode: true });
-    await call('POST', 'subscriptions', { name: 'Ferries', query: 'ferries' });
-    await call('POST', 'feeds', { url: `${server.url}a/very/long/address/that/no/phone/could/show/on/one/line.xml`, name: 'Refused' });
-    await call('PUT', 'keywords', { q: 'ferries' });
-    await call('PUT', `favourites/${site.first('ferries').id}`);
-    await call('POST', 'inbox?name=noise.bin', Buffer.alloc(99, 1));
+    await call(page, 'POST', 'subscriptions', { name: 'Ferries', query: 'ferries' });
+    await call(page, 'POST', 'feeds', { url: `${server.url}a/very/long/address/that/no/phone/could/show/on/one/line.xml`, name: 'Refused' });
+    await call(page, 'PUT', 'keywords', { q: 'ferries' });
+    await call(page, 'PUT', `favourites/${site.first('ferries').id}`);
+    await call(page, 'POST', 'inbox?name=noise.bin', Buffer.alloc(99, 1));
     await visit(page, 'upload');
     await sees('Could not be read', page);
     await visit(page, `item/${site.first('markup').id}`);

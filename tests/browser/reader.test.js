@@ -8,9 +8,11 @@ import { DESKTOP, PASSWORD, PHONE, logIn, openPage, serve, useSite, visit } from
 
 for (const [width, options] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
   describe(`at ${width} width`, () => {
-    const site = useSite(fillArchive, { ...options, serviceWorkers: 'allow' });
+    const site = useSite(fillArchive, { ...options, serviceWorkers: width === 'desktop' ? 'allow' : 'block' });
     const { first } = site;
     let page;
+    // For what no width bears on.
+    const once = width === 'desktop' ? it : () => {};
     const press = (name, within = page) => within.getByRole('button', { name, exact: true }).click();
     const follow = (name) => page.getByRole('link', { name }).locator('visible=true').first().click();
     const sees = (text) => page.getByText(text).locator('visible=true').first().waitFor();
@@ -144,7 +146,7 @@ for (const [width, options] of Object.entries({ desktop: DESKTOP, phone: PHONE }
       await sees('Storm closes Sydney harbour');
     });
 
-    it('is worked by keyboard', async () => {
+    once('is worked by keyboard', async () => {
       await visit(page, 'search?q=ledger');
       const second = await page.locator('.card h3').nth(1).textContent();
       for (const key of 'jjjko') await page.keyboard.press(key);
@@ -175,7 +177,7 @@ for (const [width, options] of Object.entries({ desktop: DESKTOP, phone: PHONE }
       await visitor.context().close();
     });
 
-    it('keeps a bookmark readable with the server gone or a proxy failing, until logout', async () => {
+    once('keeps a bookmark readable with the server gone or a proxy failing, until logout', async () => {
       const { id } = first('ferries');
       await visit(page, 'search?q=ferries');
       await press('Favourite');
@@ -208,7 +210,7 @@ for (const [width, options] of Object.entries({ desktop: DESKTOP, phone: PHONE }
       await sees('No favourites yet');
     });
 
-    it('makes the admin of an empty archive from the printed link', async () => {
+    once('makes the admin of an empty archive from the printed link', async () => {
       const fresh = await serve(join(site.folder, 'empty'));
       try {
         await logIn(page, fresh.setupUrl, 'first');

@@ -1,21 +1,14 @@
 """Feeds and webhooks over HTTPS and through a proxy."""
 
-import ctypes
-import fcntl
-import os
-import select
-import socket
 import ssl
-import struct
 import subprocess
 
 import pytest
 
 from polling import FERRY, PAGE, enclosure, feeds, follow, rewrite, titles
-from publisher import Handler, Request, entry, publishing, rss
+from publisher import Handler, entry, publishing, rss
 from stories import flood
 
-CLONE_NEWNET, SIOCSIFFLAGS, IFF_UP = 0x40000000, 0x8914, 1
 FAULTS = {"expired": "certificate has expired", "misnamed": "subject name", "unknown": "unable to get local issuer"}
 
 
@@ -112,38 +105,6 @@ def test_a_webhook_that_was_taken_is_not_repeated_for_a_bad_answer(newsfs, heade
         newsfs.run("subscribe", "deliver")
         newsfs.run("subscribe", "deliver")
     assert len(site.requests) == 1
-
-
-class Proxy(Handler):
-    """Answers for whole addresses itself, and leads every tunnel to the server `behind`."""
-
-    def do_CONNECT(self):
-        self.server.requests.append(Request(self.path, self.headers))
-        with socket.create_connection(self.server.behind.server_address) as far:
-            self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
-            other = {self.connection: far, far: self.connection}
-            while data := (ready := select.select(list(other), [], [])[0][0]).recv(65536):
-                other[ready].sendall(data)
-
-
-@pytest.fixture
-def proxy(monkeypatch):
-    """The only way out: the test runs in a network of its own, with nothing but loopback and no name server."""
-    libc = ctypes.CDLL(None)
-    with open("/proc/thread-self/ns/net") as usual:
-        if libc.unshare(CLONE_NEWNET) != 0:
-            pytest.skip("a network namespace needs root")
-        try:
-            with socket.socket() as control:
-                fcntl.ioctl(control, SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
-            with publishing(handler=Proxy) as server:
-                for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
-                    monkeypatch.delenv(name)
-                monkeypatch.setenv("http_proxy", server.url(""))
-                monkeypatch.setenv("HTTPS_PROXY", server.url(""))
-                yield server
-        finally:
-            assert libc.setns(usual.fileno(), CLONE_NEWNET) == 0
 
 
 def test_redirects_pages_and_enclosures_go_through_the_proxy(newsfs, proxy, secure, picture):  # noqa: F811

@@ -24,7 +24,7 @@ class Handler(BaseHTTPRequestHandler):
             pass
 
     def do_POST(self):
-        self.rfile.read(int(self.headers["Content-Length"]))
+        self.server.posted.append(self.rfile.read(int(self.headers["Content-Length"])))
         self.do_GET()
 
     def log_message(self, *args):
@@ -43,6 +43,7 @@ class Publisher(ThreadingHTTPServer):
             self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.pages = {}
         self.requests = []
+        self.posted = []
 
     def url(self, path, login=""):
         return f"{self.scheme}://{login}{self.server_address[0]}:{self.server_port}{path}"

@@ -171,6 +171,11 @@ def test_a_new_password_can_revoke_tokens_and_a_reset_lifts_a_lock(portal, admin
     token.get("/api/me", status=401)
     portal.log_in("rita")
 
+    for status in [401] * 5 + [429]:
+        portal.post("/api/login", {"name": "rita", "password": "forgotten"}, status=status)
+    portal.newsfs.run("user", "password", "rita", "--password-stdin", input="a third one\n")
+    portal.log_in("rita", "a third one")
+
 
 def test_a_feed_key_opens_feeds_and_their_links_alone(newsfs, portal, reader):
     newsfs.add_rows(flood())

@@ -54,11 +54,8 @@ news_patch_account (NewsWebRequest *request, GError **error)
     return FALSE;
   gint64 quota = megabytes * NEWS_MEGABYTE;
   change.quota = megabytes != G_MAXUINT ? &quota : NULL;
-  if (!news_account_change (request->store, account->account, &change, error))
-    return FALSE;
-  if (change.password != NULL)
-    news_session_forget_guesses (request, account->name);
-  return reply_with_account (request, account->account, error);
+  return news_account_change (request->store, account->account, &change, error)
+         && reply_with_account (request, account->account, error);
 }
 
 gboolean

@@ -100,13 +100,18 @@ news_versioned_json (NewsStore *store, const NewsItem *item)
 /* Corrections. */
 
 static json_t *
-values_json (const NewsFieldInfo *field, const NewsRecord *record)
+values_json (NewsStore *store, const NewsFieldInfo *field, const NewsRecord *record)
 {
   if (field->kind == NEWS_KIND_DATE)
     {
       g_autofree char *date =
           news_date_format_time (&record->found.date) ?: news_day_format (record->found.date.day);
       return json_pack ("[s*]", date);
+    }
+  if (field->flags & NEWS_TRANSLATED)
+    {
+      g_autoptr (json_t) names = news_record_names (store, record);
+      return json_incref (json_object_get (names, field->name));
     }
   g_autoptr (GPtrArray) values = news_field_values (field, record);
   return news_json_texts (values);
@@ -128,8 +133,8 @@ corrections_json (NewsStore *store, const NewsItem *item)
       if (at != 0 && published != NULL)
         json_array_append_new (list, json_pack ("{ss so so so}", "field", field->name, "at",
                                                 news_json_time (at), "was",
-                                                values_json (field, published), "now",
-                                                values_json (field, item->record)));
+                                                values_json (store, field, published), "now",
+                                                values_json (store, field, item->record)));
     }
   return list;
 }

@@ -29,9 +29,11 @@ news_session_verify (NewsWebRequest *request, const char *name, const char *pass
                                   GUESSES_AT_A_NAME };
   g_autofree char *client = news_request_client (request);
   g_autofree char *folded = g_ascii_strdown (name, MIN (strlen (name), NAME_MAX));
-  g_autofree char *pair = g_strconcat ("pair ", client, " ", folded, NULL);
+  /* Guesses count against one password, so a new one lifts the limit, whoever sets it. */
+  g_autofree char *mark = news_account_password_mark (request->store, name);
+  g_autofree char *pair = g_strconcat ("pair ", client, " ", mark, " ", folded, NULL);
   g_autofree char *by_address = g_strconcat ("address ", client, NULL);
-  g_autofree char *by_name = g_strconcat ("name ", folded, NULL);
+  g_autofree char *by_name = g_strconcat ("name ", mark, " ", folded, NULL);
   const char *keys[] = { pair, by_address, by_name };
 
   gsize taken = 0;
@@ -45,14 +47,6 @@ news_session_verify (NewsWebRequest *request, const char *name, const char *pass
   while (taken > 0)
     news_throttle_refund (request->server->throttle, keys[--taken]);
   return account;
-}
-
-void
-news_session_forget_guesses (NewsWebRequest *request, const char *name)
-{
-  g_autofree char *folded = g_ascii_strdown (name, -1);
-  g_autofree char *ending = g_strconcat (" ", folded, NULL);
-  news_throttle_forget (request->server->throttle, ending);
 }
 
 static gboolean

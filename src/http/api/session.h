@@ -17,9 +17,6 @@ gboolean news_session_begin (NewsWebRequest *request, gint64 number, GError **er
 gboolean news_session_describe (NewsWebRequest *request, const NewsAccount *account,
                                 const char *proof);
 
-/* Lifts the lock that wrong passwords have put on @name. */
-void news_session_forget_guesses (NewsWebRequest *request, const char *name);
-
 /* Revokes the account's token whose number is the text @token. */
 gboolean news_session_revoke (NewsWebRequest *request, gint64 account, const char *token,
                               GError **error);

@@ -7,7 +7,7 @@ import { showDialog } from './dialogs.js';
 
 /** Of a text, only the paragraphs that differ; of a list, the names. @param {Correction} correction */
 function difference({ field, at, was, now }) {
-  const [before, after] = [was, now].map((values) => values.flatMap((value) => value.split(/\n+/)));
+  const [before, after] = [was, now].map((values) => values.flatMap((value) => [value].flat().join(' › ').split(/\n+/)));
   const gone = before.filter((line) => !after.includes(line));
   const added = after.filter((line) => !before.includes(line));
   const row = session.schema.fields.find(({ name }) => name === field);
