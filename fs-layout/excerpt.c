@@ -154,7 +154,7 @@ find_keyframe (const guint8 *script, gsize size, guint second)
   double place = 0;
   for (gsize i = 0; i < MIN (n_times, n_places) && (i == 0 || number_at (times, i) <= second); i++)
     place = number_at (places, i);
-  return place > 0 && place < G_MAXINT64 / 2 ? place : 0;
+  return place > 0 && place < 0x1p62 ? place : 0;
 }
 
 /* Puts in @head what a decoder needs first: the file's header and the codecs' configurations. */

@@ -15,7 +15,7 @@
 
 /* Lengths are in frames. */
 #define FRAME_MILLISECONDS 20
-#define FRAME (NEWS_SPEECH_RATE * FRAME_MILLISECONDS / 1000) /* samples */
+#define FRAME (NEWS_SPEECH_RATE / 1000 * FRAME_MILLISECONDS) /* samples */
 #define SECOND (1000 / FRAME_MILLISECONDS)
 #define LONGEST (30 * SECOND)
 #define EARLIEST_CUT (22 * SECOND)
@@ -176,7 +176,8 @@ measure (NewsPassages *self)
   float passed = 0, before = self->samples[0];
   for (int i = 0; i < frames; i++)
     {
-      float power = 1;
+      float power = 1, full_scale = 1.0f * G_MAXINT16 * G_MAXINT16;
+      const gsize count = FRAME;
       for (const gint16 *at = self->samples + i * FRAME; at < self->samples + (i + 1) * FRAME; at++)
         {
           passed = HIGH_PASS * (passed + *at - before);
@@ -184,7 +185,7 @@ measure (NewsPassages *self)
           power += passed * passed;
         }
       passed = fabsf (passed) < 1e-3f ? 0 : passed; /* or silence turns to slow denormals */
-      self->levels[i] = 10 * log10f (power / FRAME / G_MAXINT16 / G_MAXINT16);
+      self->levels[i] = 10 * log10f (power / count / full_scale);
     }
   for (int i = 0; i < frames; i++)
     {

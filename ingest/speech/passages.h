@@ -22,6 +22,6 @@ typedef struct NewsPassages NewsPassages;
 /* From where @job has been heard. @cancelled is atomic, and must outlast the result. */
 NewsPassages *news_passages_open (NewsStore *store, const NewsSpeechJob *job, const gint *cancelled,
                                   GError **error);
-void news_passages_close (NewsPassages *passages);
+void news_passages_close (NewsPassages *self);
 
-gboolean news_passages_next (NewsPassages *passages, NewsSpeechPassage *passage, GError **error);
+gboolean news_passages_next (NewsPassages *self, NewsSpeechPassage *passage, GError **error);

@@ -11,7 +11,7 @@ typedef struct NewsTranscriber NewsTranscriber;
 
 /* Both outlast it. Setting the atomic @cancelled ends a step within a second. */
 NewsTranscriber *news_transcriber_new (NewsStore *store, const gint *cancelled, GError **error);
-void news_transcriber_free (NewsTranscriber *transcriber);
+void news_transcriber_free (NewsTranscriber *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsTranscriber, news_transcriber_free)
 
 typedef enum
@@ -27,15 +27,14 @@ typedef enum
 
 /* Hears the next passage of @job, and brings that up to date. The last two results set @error, and
  * note it in the queue. */
-NewsSpeechStep news_transcriber_step (NewsTranscriber *transcriber, NewsSpeechJob *job,
-                                      GError **error);
+NewsSpeechStep news_transcriber_step (NewsTranscriber *self, NewsSpeechJob *job, GError **error);
 
 /* Lets go of the recording in hand, before a time of doing nothing. */
-void news_transcriber_rest (NewsTranscriber *transcriber);
+void news_transcriber_rest (NewsTranscriber *self);
 
 /* The seconds to wait after so many @failures in a row. */
-gint64 news_transcriber_pause (const NewsTranscriber *transcriber, guint failures);
+gint64 news_transcriber_pause (const NewsTranscriber *self, guint failures);
 
 /* The background service, as a row of cli/services.c. */
 gpointer news_speech_start (const char *store_dir, GError **error);
-void news_speech_stop (gpointer service);
+void news_speech_stop (gpointer data);

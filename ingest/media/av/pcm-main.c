@@ -65,7 +65,7 @@ decode (NewsSource *source, Output *output)
         continue;
       if (!has_begun)
         {
-          gint64 sample = llrint (CLAMP (time, 0, G_MAXINT32 / 1000) * NEWS_SPEECH_RATE);
+          gint64 sample = llrint (CLAMP (time, 0, G_MAXINT32 / 1000.0) * NEWS_SPEECH_RATE);
           output->next = MIN (sample, output->first);
           status = news_resampler_push_silence (output->resampler, sample - output->next);
           has_begun = TRUE;
