@@ -45,14 +45,19 @@ def install() -> dict[str, Path]:
 
 
 def free_ports(count: int) -> list[int]:
-    """From below the kernel's range for clients, so that none is taken while its server restarts."""
+    """From below the kernel's range for clients, so that none is taken while its server restarts.
+
+    Another cluster could draw one before its server listens, so this process keeps an abstract socket named after each.
+    """
     ports: list[int] = []
     for port in random.sample(range(20000, 32000), 500):
-        with socket.socket() as probe:
+        with socket.socket() as probe, socket.socket(socket.AF_UNIX) as reservation:
             try:
+                reservation.bind(f"\0newsfs-port-{port}")
                 probe.bind((HOST, port))
             except OSError:
                 continue
+            reservation.detach()
         ports.append(port)
         if len(ports) == count:
             return ports
