@@ -93,5 +93,5 @@ def test_the_units_are_sound(prefix, tmp_path):
         (tmp_path / unit.name).write_text(re.sub(r"(?m)^ExecStart=\S+", f"ExecStart={prefix}/bin/newsfs",
                                                  unit.read_text()))
     units = list(tmp_path.glob("*.service"))
-    assert len(units) == 4
+    assert len(units) == 6
     assert output("systemd-analyze", "verify", "--man=no", *units) == ""
