@@ -3,7 +3,7 @@
 #define BRIDGED_GAP 12 /* stepping over this many rows costs about as much as one search */
 
 void
-news_item_rows_read (NewsStore *store, const NewsSet *items, const char *sql, NewsItemRowFunc func,
+news_item_rows_read (NewsStore *store, const NewsSet *items, const char *sql, NewsRowVisitor func,
                      gpointer data)
 {
   for (roaring_uint32_iterator_t each = news_set_first (items); each.has_value;)
