@@ -903,6 +903,7 @@ components:
           required: [body, comments, corrections]
           properties:
             body: *maybe
+            description: { type: string, description: "With a transcript, the part of the body before it" }
             comments: *maybe
             corrections:
               type: array

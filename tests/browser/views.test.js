@@ -78,6 +78,9 @@ describe('the views of a monitor, 320 pixels wide', () => {
 
   it('has a page for an organisation, for each level of a place, and for a story', async () => {
     const { page } = site;
+    await visit(page, 'reports?by=organisation');
+    await follow('About Globex');
+    await titled('Globex');
     await visit(page, 'topics');
     await follow('Organisations');
     await page.getByRole('link', { name: 'Acme Tools 15 items' }).waitFor();
@@ -195,7 +198,8 @@ describe('the player', () => {
   const LINES = ['Good evening.', 'The <b>pier</b> is shut.', 'Gales are due by Friday.'];
   const site = useSite(({ folder, run }) => {
     const source = (filter) => ['-f', 'lavfi', '-i', filter];
-    execFileSync('ffmpeg', ['-v', 'error', ...source('testsrc2=s=160x90:d=30:r=2'), ...source('sine=330:d=30'), '-preset', 'ultrafast', '-pix_fmt', 'yuv420p', join(folder, 'news.mp4')]);
+    execFileSync('ffmpeg', ['-v', 'error', ...source('testsrc2=s=160x90:d=30:r=2'), ...source('sine=330:d=30'), '-preset', 'ultrafast', '-pix_fmt', 'yuv420p',
+      '-metadata', 'title=The late news', '-metadata', 'description=A bulletin from the coast.', join(folder, 'news.mp4')]);
     writeFileSync(join(folder, 'news.srt'), LINES.map((line, at) => `${at + 1}\n00:00:${at}1,000 --> 00:00:${at}9,000\n${line}\n`).join('\n'));
     run('add', join(folder, 'news.mp4'), join(folder, 'news.srt'));
   }, NARROW);
@@ -215,6 +219,7 @@ describe('the player', () => {
     const { page } = site;
     await visit(page, `item/${site.first('gales').id}`);
     await page.getByRole('button', { name: '0:01 Good evening.' }).focus();
+    assert.equal(await page.textContent('.story .prose'), 'A bulletin from the coast.');
     assert.deepEqual(await flaws(page), []);
     // Held still, so that the place can be read.
     await page.locator('video').evaluate((element) => Object.assign(element, { play: async () => {} }));

@@ -22,7 +22,7 @@ interface Version {
 
 interface VersionedItem extends Item { versions: Version[] }
 interface Correction { field: string; at: string; was: (string | string[])[]; now: (string | string[])[] }
-interface Story extends VersionedItem { body: string | null; comments: string | null; corrections: Correction[]; parts: string[] }
+interface Story extends VersionedItem { body: string | null; description?: string; comments: string | null; corrections: Correction[]; parts: string[] }
 
 interface EventSummary {
   connector: string; name: string; began: string | null; ended: string | null;

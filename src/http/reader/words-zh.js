@@ -316,7 +316,7 @@ export const chinese = {
   'See all': '查看全部',
   'Set: {0}': '设置{0}',
   'Share of all news': '占全部新闻比例',
-  'Share of voice is a query’s part of all the queries’ items. Tone runs from −100 to 100, and means little for a few items.': '声量份额是某个查询在所有查询条目中所占的比例。倾向介于 −100 与 100 之间，条目很少时意义不大。',
+  'Share of voice is a query’s part of all the queries’ items. Tone runs from −100 to 100, and means little for a few items.': '声量占比是某个查询在所有查询条目中所占的比例。倾向介于 −100 与 100 之间，条目很少时意义不大。',
   'Show more events': '显示更多事件',
   Speed: '速度',
   Stories: '专题',

@@ -6,6 +6,7 @@ import { itemList } from '../parts/cards.js';
 import { button, emptyState, heading, section } from '../parts/controls.js';
 import { announce, confirmAction } from '../parts/dialogs.js';
 import { icon } from '../parts/icons.js';
+import { topicLink } from '../parts/topics.js';
 import { categoryName, t } from '../words.js';
 
 const INTERESTS = 12;
@@ -38,7 +39,7 @@ export async function forYouPage() {
     ? emptyState('compass', t('Nothing to suggest yet'), t('Read a few stories, and others like them will appear here.'))
     : emptyState('compass', t('Suggestions are off'), t('Nothing that you read is remembered.'));
   const forget = () => confirmAction(t('Forget my reading'), t('Your history and the interests drawn from it are removed.'), () => send('DELETE', 'habits'), t('Deleted.'));
-  const interests = habits.preferences.slice(0, INTERESTS).map(({ kind, name }) => h('a', { class: 'chip', href: link('search', { q: term(kind, name) }) }, kind === 'category' ? categoryName(name) : name));
+  const interests = habits.preferences.slice(0, INTERESTS).map(({ kind, name }) => h('a', { class: 'chip', href: topicLink(kind, name) ?? link('search', { q: term(kind, name) }) }, kind === 'category' ? categoryName(name) : name));
   return {
     title: t('For you'),
     isKept: true,

@@ -31,11 +31,11 @@ const searchLink = (key, value, name = value) => h('a', { href: link('search', {
 
 /** @param {Story} story @param {number} second */
 function content(story, second) {
-  const text = story.body && h('div', { class: 'prose', lang: story.language }, paragraphs(story.body));
-  if (story.type === 'text') return text;
-  if (story.type !== 'image') return player(story, second, text);
+  const prose = (/** @type {string | null | undefined} */ text) => text?.trim() && h('div', { class: 'prose', lang: story.language }, paragraphs(text.trim()));
+  if (story.type === 'text') return prose(story.body);
+  if (story.type !== 'image') return player(story, second, prose);
   const full = partUrl(story.id, 'full.jpg');
-  return [h('a', { class: 'photo', href: full, target: '_blank' }, h('img', { src: full, alt: story.title, width: story.width, height: story.height })), text];
+  return [h('a', { class: 'photo', href: full, target: '_blank' }, h('img', { src: full, alt: story.title, width: story.width, height: story.height })), prose(story.body)];
 }
 
 /** @param {string} diff */
@@ -96,7 +96,7 @@ async function related(story) {
 export async function itemPage({ parts, query }) {
   /** @type {Story} */
   const story = await get(`stories/${encodeURIComponent(parts[1])}`);
-  const others = await related(story);
+  const [others, alike] = await Promise.all([related(story), relatedItems(story)]);
   note('habits/readings', [story.id]);
   return {
     title: story.title,
@@ -113,6 +113,6 @@ export async function itemPage({ parts, query }) {
         mayEdit() && button(t('Separate the copies'), () => unmergeStory(story))),
       others.length > 0 && section(t('More on this event'), others.map(card),
         h('p', 'more', h('a', { class: 'button', href: link(`event/${story.connector}`) }, t('See the timeline')))),
-      relatedItems(story)),
+      alike),
   };
 }

@@ -2,10 +2,11 @@
 // other bar its items.
 import { ApiError, get, session } from '../api.js';
 import { h, link, queryString } from '../dom.js';
-import { bars, histogram, periodName } from '../parts/charts.js';
+import { bars, histogram, periodName, toneChart } from '../parts/charts.js';
 import { chooser, emptyState, heading, labelled, table, tabs } from '../parts/controls.js';
 import { filterChips, queryParts } from '../parts/filters.js';
 import { icon } from '../parts/icons.js';
+import { topicOfRow } from '../parts/topics.js';
 import { categoryName, explain, formatNumber, label, labelOf, languageName, t } from '../words.js';
 
 const PERIODS = ['year', 'month', 'week', 'day'];
@@ -21,17 +22,19 @@ function cellText(column, value) {
   if ([...PERIODS, 'from', 'to'].includes(column)) return periodName(String(value));
   if (typeof value === 'number') return formatNumber(value);
   if (column === 'language') return languageName(value);
-  return ['category', 'subcategory', 'type', 'dimension'].includes(column) ? categoryName(value) : value;
+  return ['category', 'subcategory', 'type', 'dimension'].includes(column) ? categoryName(value) : value.replace(/ \[[\da-f]{8}\]$/, '');
 }
 
 /** @param {Figures} report @param {(row: Record<string, any>) => string} drill */
 function chart({ rows, dimensions, charted, series }, drill) {
+  const periods = series ? rows.filter((row) => /^\d{4}/.test(row[dimensions[0]])) : [];
+  if (charted === 'tone' && periods.length) return toneChart(periods.map((row) => /** @type {any} */ ({ ...row, key: row[dimensions[0]], href: drill(row) })));
   const drawn = rows.filter((row) => row.query !== null && row[charted] !== null);
   if (series && drawn.every((row) => row[charted] >= 0)) {
     const byKey = new Map(drawn.filter((row) => /^\d{4}/.test(row[dimensions[0]])).map((row) => [String(row[dimensions[0]]), row]));
     return histogram([...byKey].map(([key, row]) => ({ key, count: row[charted] })), (key) => drill(byKey.get(key) ?? {}), 'tall');
   }
-  return bars(drawn.map((row) => ({ name: dimensions.map((name) => cellText(name, row[name])).join(' · '), count: row[charted], href: drill(row) })));
+  return bars(drawn.map((row) => ({ name: dimensions.map((name) => cellText(name, row[name])).join(' · '), count: row[charted], href: drill(row), page: row[dimensions[0]] !== null ? topicOfRow(row.query) : null })));
 }
 
 /** @param {string} column */

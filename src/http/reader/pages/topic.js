@@ -126,10 +126,10 @@ async function topicPage(topic, facets, query) {
         exportButton({ q }, `${topic.name} ${date}`),
         topic.actions,
       ]),
-      h('div', 'chips', date && !isRecent
+      h('div', 'toolbar', total ? figures(total, topic) : h('p', 'quiet', t('Nothing found')), date && !isRecent
         ? h('a', { class: 'chip', href: topic.to({ date: wider, by: null }), title: t('Remove') }, t('{0}: {1}', t('Date'), formatDay(date)), icon('cross'))
         : chooser(t('Date'), spans(), date || 'any', (span) => location.assign(topic.to({ date: span !== 'any' && span, by: null })))),
-      total ? [figures(total, topic), coverage(tones.rows, by, offered, topic, undated.count, isRecent)] : h('p', 'quiet', t('Nothing found')),
+      total && coverage(tones.rows, by, offered, topic, undated.count, isRecent),
       total && h('div', 'with-aside',
         h('div', {},
           total.items > LATEST && section(t('Latest'), latest.items.map(card), h('p', 'all', h('a', { href: search(q) }, t('All {0} items', total.items)))),

@@ -66,9 +66,9 @@ function transcript(media, cues, item, second) {
 
 /**
  * A change of quality keeps the place and the speed.
- * @param {Story} item @param {number} second @param {Child} text stands in for a transcript that cannot be had
+ * @param {Story} item @param {number} second @param {(text: string | null | undefined) => Child} prose sets a text in paragraphs
  */
-export function player(item, second, text) {
+export function player(item, second, prose) {
   const isVideo = item.type === 'video';
   const parts = isVideo ? { best: 'hd.mp4', normal: 'normal.mp4' } : { best: 'high.mp3', normal: 'normal.mp3' };
   const media = isVideo
@@ -103,14 +103,14 @@ export function player(item, second, text) {
   showSpeed();
 
   const controls = h('div', 'actions', problem, speeds, qualities);
-  if (!item.parts.includes(TRANSCRIPT)) return [h('div', 'player', media, controls), text];
+  if (!item.parts.includes(TRANSCRIPT)) return [h('div', 'player', media, controls), prose(item.body)];
 
   const words = h('section', 'transcript');
   const source = media.appendChild(h('track', { kind: 'captions', src: partUrl(item.id, TRANSCRIPT), srclang: item.language, label: t('Subtitles') }));
   const { track } = source;
-  source.addEventListener('load', () => (track.cues?.length
-    ? fill(words, transcript(media, /** @type {VTTCue[]} */ (Array.from(track.cues)), item, second)) : fill(words, text)));
-  source.addEventListener('error', () => fill(words, text));
+  source.addEventListener('load', () => fill(words, track.cues?.length
+    ? [transcript(media, /** @type {VTTCue[]} */ (Array.from(track.cues)), item, second), prose(item.description)] : prose(item.body)));
+  source.addEventListener('error', () => fill(words, prose(item.body)));
   track.mode = isVideo && localStorage.getItem('subtitles') === 'showing' ? 'showing' : 'hidden';
   const toggle = button(t('Subtitles'), () => {
     track.mode = track.mode === 'showing' ? 'hidden' : 'showing';

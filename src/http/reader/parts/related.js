@@ -7,6 +7,7 @@ import { section } from './controls.js';
 
 const LANGUAGES = ['en', 'zh'];
 const SHOWN = 4;
+const PATIENCE_MILLISECONDS = 200;
 
 /** @param {Item} item @param {string} language */
 async function closest(item, language) {
@@ -17,12 +18,16 @@ async function closest(item, language) {
   return items.length > 0 && section(title, items.map(card), next && h('p', 'more', h('a', { class: 'button', href: link('search', { q }) }, t('More like this'))));
 }
 
-/** It fills in later, so that the item need not wait. Offline it stays empty. @param {Item} item */
-export function relatedItems(item) {
+/**
+ * If they are slow to come, they fill in later, so that the item need not wait. Offline there are none.
+ * @param {Item} item
+ */
+export async function relatedItems(item) {
   const element = h('div', { class: 'related', 'aria-busy': 'true' });
   const languages = [...LANGUAGES].sort((a, b) => Number(b === item.language) - Number(a === item.language));
-  Promise.all(languages.map((language) => closest(item, language).catch(() => null))).then((sections) => {
+  const loading = Promise.all(languages.map((language) => closest(item, language).catch(() => null))).then((sections) => {
     fill(element, sections).ariaBusy = 'false';
   });
+  await Promise.race([loading, new Promise((resolve) => setTimeout(resolve, PATIENCE_MILLISECONDS))]);
   return element;
 }

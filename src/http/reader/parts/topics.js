@@ -4,10 +4,17 @@ import { nameFields } from '../fields.js';
 import { t } from '../words.js';
 import { icon } from './icons.js';
 
-/** Null for a facet whose values have no page. @param {string} facet @param {string} name or a story's id */
-export function topicLink(facet, name) {
-  if (facet === 'story') return link(`story/${name}`);
-  return nameFields().some((field) => field.facet === facet) ? link(`topics/${facet}`, { name }) : null;
+/** Null for a facet whose values have no page. @param {string} kind a facet or its noun @param {string} name or a story's id */
+export function topicLink(kind, name) {
+  if (kind === 'story') return link(`story/${name}`);
+  const field = nameFields().find((each) => each.facet === kind || each.name === `${kind}s`);
+  return field ? link(`topics/${field.facet}`, { name }) : null;
+}
+
+/** The page of what a report's row is about. Its query begins with the term for that. @param {string} query */
+export function topicOfRow(query) {
+  const [, kind, quoted, plain] = query.match(/^([a-z]+):(?:"\/?([^"]*)"|(\S+))/) ?? [];
+  return topicLink(kind, quoted ?? plain);
 }
 
 /** A slash in front keeps the country Georgia apart from the state. @param {import('../fields.js').Facet} field @param {string} name */
