@@ -104,6 +104,7 @@ ingest_sources += files(
   'speech/client.c',
   'speech/passages.c',
   'speech/screen.c',
+  'speech/script.c',
   'speech/service.c',
   'speech/transcriber.c',
 )

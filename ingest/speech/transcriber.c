@@ -5,6 +5,7 @@
 #include "ingest/filer.h"
 #include "ingest/speech/client.h"
 #include "ingest/speech/screen.h"
+#include "ingest/speech/script.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -89,29 +90,39 @@ keep_passage (NewsStore *store, NewsSpeechJob *job, gint64 end, const GArray *se
 }
 
 static NewsSpeechStep
-file_transcript (NewsStore *store, NewsFiler *filer, NewsSpeechJob *job, GError **error)
+file_transcript (NewsStore *store, NewsFiler *filer, NewsSpeechJob *job, const NewsRecord *spoken,
+                 gint64 script, GError **error)
 {
   if (!news_speech_job_reload (store, job))
     return NEWS_SPEECH_GONE;
   g_autoptr (NewsRecord) record = news_version_load (store, job->version, error);
-  if (record == NULL)
+  if (record == NULL || !news_speech_join_script (store, job->item, script, error))
     return NEWS_SPEECH_FAILED;
-  g_autoptr (GArray) segments = news_speech_job_take (store, job->version);
-  g_autoptr (NewsRecord) spoken = news_speech_compose (
-      segments, news_settings_text (news_store_settings (store), "speech.model"));
+  news_speech_job_end (store, job->version);
   news_cues_append (record, spoken);
   return !news_filer_refile (filer, job->version, record, error) ? NEWS_SPEECH_FAILED
-         : segments->len > 0                                     ? NEWS_SPEECH_TRANSCRIBED
+         : spoken->body != NULL                                  ? NEWS_SPEECH_TRANSCRIBED
                                                                  : NEWS_SPEECH_WORDLESS;
 }
 
+/* What takes time is done before the write lock is taken. */
 static NewsSpeechStep
 finish (NewsStore *store, NewsSpeechJob *job, GError **error)
 {
+  g_autoptr (GArray) segments = news_speech_job_segments (store, job->version);
+  if (!news_store_ok (store, error))
+    return NEWS_SPEECH_STALLED;
+  g_autoptr (NewsRecord) spoken = news_speech_compose (
+      segments, news_settings_text (news_store_settings (store), "speech.model"));
+  g_auto (NewsEntry) entry = { 0 };
+  gint64 script = spoken->body != NULL && news_entry_load (store, job->item, &entry, NULL)
+                      ? news_speech_find_script (store, spoken->body, entry.day)
+                      : 0;
+
   g_autoptr (NewsFiler) filer = news_filer_new (store);
   if (!news_filer_begin (filer, error))
     return NEWS_SPEECH_STALLED;
-  NewsSpeechStep step = file_transcript (store, filer, job, error);
+  NewsSpeechStep step = file_transcript (store, filer, job, spoken, script, error);
   return news_filer_finish (filer, step != NEWS_SPEECH_FAILED, error) || step == NEWS_SPEECH_FAILED
              ? step
              : NEWS_SPEECH_STALLED;

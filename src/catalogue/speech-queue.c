@@ -33,8 +33,8 @@ enter (NewsStore *store, gint64 version, const NewsRecord *record)
                version, (gint64) CLAMP (record->duration * 1000, 0, G_MAXUINT32));
 }
 
-static void
-leave (NewsStore *store, gint64 version)
+void
+news_speech_job_end (NewsStore *store, gint64 version)
 {
   news_db_run (store, "DELETE FROM speech_queue WHERE version = ?1", version);
 }
@@ -46,7 +46,7 @@ news_speech_queue_follow (NewsStore *store, gint64 version, const NewsRecord *re
       || record->transcriber != NULL)
     return;
   if (record->cues != NULL)
-    leave (store, version);
+    news_speech_job_end (store, version);
   else if (news_media_fingerprint_has_sound (record->media_fingerprint))
     enter (store, version, record);
 }
@@ -150,7 +150,7 @@ news_speech_job_advance (NewsStore *store, gint64 version, gint64 heard, const G
 }
 
 GArray *
-news_speech_job_take (NewsStore *store, gint64 version)
+news_speech_job_segments (NewsStore *store, gint64 version)
 {
   GArray *segments = news_speech_segments_new ();
   g_autoptr (NewsRows) rows =
@@ -165,7 +165,6 @@ news_speech_job_take (NewsStore *store, gint64 version)
                                     g_strdup (news_rows_text (rows, 3)) };
       g_array_append_val (segments, segment);
     }
-  leave (store, version);
   return segments;
 }
 

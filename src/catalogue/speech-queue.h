@@ -55,8 +55,11 @@ gint64 news_speech_queue_last (NewsStore *store);
 void news_speech_job_advance (NewsStore *store, gint64 version, gint64 heard,
                               const GArray *segments);
 
-/* Returns: (transfer full): all that was heard. The job is done and leaves the queue. */
-GArray *news_speech_job_take (NewsStore *store, gint64 version);
+/* Returns: (transfer full): all that was heard. */
+GArray *news_speech_job_segments (NewsStore *store, gint64 version);
+
+/* Takes it out of the queue, with its segments. */
+void news_speech_job_end (NewsStore *store, gint64 version);
 
 /* Notes why it got no further. With a @retry_at, that counts against the job. Needs no transaction.
  */

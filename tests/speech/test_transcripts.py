@@ -55,6 +55,18 @@ def test_a_title_in_its_tags_does_not_keep_it_from_its_event(newsfs, server, dro
     assert (recording["title"], recording["connector"]) == ("Evening bulletin", text["connector"])
 
 
+@pytest.mark.parametrize("name, joins", [("x7.wav", True), ("2019-05-01.wav", False)])
+def test_it_joins_the_text_that_it_reads_out_though_the_names_are_misheard(newsfs, server, drop, name, joins):
+    copy = ("{0} said that it would not go on with the plan to buy {1} after all, as the price had gone up too far "
+            "in the last few days. {0} added that {2} could come back to {1} with a new one by the end of the year.")
+    text = newsfs.add_rows({"id": "t", "title": "Quorvex drops Zyntara bid, Okonjaye says", "date": "2021-07-18",
+                            "body": copy.format("Quorvex", "Zyntara", "Okonjaye")})["t"]
+    newsfs.run("add", record(drop / name, syllables(10)))
+    server.answers = [said(copy.format("Korvecks", "Sintarah", "Oconjay"))]
+    newsfs.run("transcribe")
+    assert (newsfs.search("type:audio")[0]["connector"] == text["connector"]) == joins
+
+
 def test_transcript_file_is_marked_and_keeps_text_as_text(newsfs, hear, mount):
     item = hear(said("Fish & chips --> <b>dearer</b>.", "Good night."))
     assert (mount / "item" / item["id"] / "transcript.vtt").read_text() == (
