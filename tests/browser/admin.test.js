@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { describe, it } from 'node:test';
 import { ledgers } from './archive.js';
-import { DESKTOP, PASSWORD, addUser, call, logIn, openPage, press, sees, serve, useSite, visit } from './harness.js';
+import { DESKTOP, PASSWORD, addUser, call, eventually, logIn, openPage, press, sees, serve, useSite, visit } from './harness.js';
 
 describe('an admin', () => {
   const site = useSite(({ store }) => addUser(store, 'rita', 'reader'));
@@ -28,12 +28,11 @@ describe('an admin', () => {
     const feed = () => JSON.parse(site.run('feed', 'list', '--json'));
     assert.deepEqual([feed().name, feed().every, feed().enclosures], ['Nearby', '2h', false]);
 
-    await page.getByText('Being polled…').waitFor({ state: 'detached' });
+    await eventually(() => feed().next_poll);
     const { failures } = feed();
     await press('Poll now', page);
     await sees('Being polled: Nearby', page);
-    await page.getByText('Being polled…').waitFor({ state: 'detached' });
-    assert.ok(feed().failures > failures);
+    await eventually(() => feed().failures > failures);
 
     const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('link', { name: 'Export OPML' }).click()]);
     assert.match(readFileSync(await download.path(), 'utf8'), /text="Nearby"/);

@@ -52,6 +52,12 @@ export function launch() {
 export async function openPage(browser, options) {
   const page = await (await browser.newContext({ locale: 'en-GB', serviceWorkers: 'block', ...options })).newPage();
   page.setDefaultTimeout(90_000);
+  // A message stays until the next one, so that a test which is held up cannot miss it.
+  await page.context().addInitScript(() => {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync('.toast { animation: none !important }');
+    document.adoptedStyleSheets = [sheet];
+  });
   page.faults = [];
   page.on('pageerror', (error) => page.faults.push(error.message));
   page.on('console', (message) => {

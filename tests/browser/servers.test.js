@@ -43,6 +43,7 @@ describe('with other servers and browsers', () => {
     ffmpeg('testsrc2=s=320x180:d=12', '-f', 'lavfi', '-i', 'sine=330:d=12', '-preset', 'ultrafast', '-pix_fmt', 'yuv420p', join(folder, 'clip.mp4'));
     ffmpeg('sine=440:d=12,tremolo', join(folder, 'bell.flac'));
     run('add', join(folder, 'clip.mp4'), join(folder, 'bell.flac'));
+    run('config', 'set', 'http.proxy', 'on');
   });
   const file = (name) => join(site.folder, name);
 
@@ -70,9 +71,6 @@ describe('with other servers and browsers', () => {
   });
 
   it('does the same behind nginx, set up as the manual says', async () => {
-    site.run('config', 'set', 'http.proxy', 'on');
-    await site.server.stop();
-    site.server = await serve(site.store, new URL(site.server.url).host);
     const [, location] = readFileSync(join(ROOT, 'docs/reference/web.md'), 'utf8').match(/```nginx\n([^`]+)```/);
     const port = await startOnFreePort(file('nginx.pid'), (free) => {
       writeFileSync(file('nginx.conf'), `daemon off; master_process off; pid nginx.pid; events {}
@@ -110,8 +108,10 @@ describe('with other servers and browsers', () => {
     const port = await startOnFreePort(file('redis.pid'),
       (free) => start('redis-server', ['--bind', '127.0.0.1', '--port', free, '--save', '', '--dir', site.folder, '--pidfile', file('redis.pid')]));
     const queue = `redis://127.0.0.1:${port}`;
+    await site.server.stop();
     site.run('config', 'set', 'queue', queue);
-    await visit(page, 'upload');
+    site.server = await serve(site.store);
+    await page.goto(`${site.server.url}#/upload`);
     await page.setInputFiles('[type=file]', { name: 'owls.txt', mimeType: 'text/plain', buffer: Buffer.from('Owls nest in the tower\n\nThe bells are silent until June.') });
     await visit(page, 'admin/workers');
     await sees('Work is waiting, and no `newsfs worker` is running', page);

@@ -4,8 +4,6 @@ import { h } from '../dom.js';
 import { formatNumber, t } from '../words.js';
 import { icon } from './icons.js';
 
-const TOAST_MILLISECONDS = 5000;
-
 export const brand = () => h('span', 'brand', h('img', { src: 'static/icon.svg', alt: '' }), h('span', {}, 'newsfs'));
 
 /** @param {string} message */
@@ -14,7 +12,7 @@ export function toast(message) {
   const dialog = document.querySelector('dialog[open]');
   const element = (dialog ?? document.body).appendChild(h('p', { class: 'toast', role: 'status' }, message));
   dialog?.addEventListener('close', () => element.parentNode && document.body.append(element));
-  setTimeout(() => element.remove(), TOAST_MILLISECONDS);
+  element.addEventListener('animationend', () => element.remove());
 }
 
 /**
