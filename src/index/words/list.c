@@ -241,7 +241,7 @@ append_marks (NewsPostingBuffer *buffer, const guint8 *marks, gsize size)
 
   if (G_UNLIKELY (length + NEWS_MARKS_PADDING_BYTES >= buffer->marks->allocated_len))
     g_string_set_size (buffer->marks, length + NEWS_MARKS_PADDING_BYTES);
-  memcpy (mempcpy (buffer->marks->str + length - size, marks, size), NEWS_MARKS_PADDING,
+  memset (mempcpy (buffer->marks->str + length - size, marks, size), *NEWS_MARKS_PADDING,
           NEWS_MARKS_PADDING_BYTES);
   buffer->marks->len = length;
 }

@@ -82,7 +82,7 @@ typedef struct
 } NewsPostings;
 
 /* Appends the list of @postings, no two of which are for one item. */
-void news_list_write (GString *out, NewsPostings postings, guint32 lowest);
+void news_list_write (GString *string, NewsPostings postings, guint32 lowest);
 
 /* Postings that are being put together. */
 typedef struct
