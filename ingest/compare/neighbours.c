@@ -1,6 +1,6 @@
-/* A key of the hints keeps only its latest items. So the terms of a dated item are entered together
- * with its week, and an archive finds its own contemporaries in whatever order it is loaded.
- * Those of a dated Chinese item are also entered in English, under keys of their own. */
+/* A key of the hints keeps only its first item and its latest. So the terms of a dated item are
+ * entered together with its week, and an archive finds its own contemporaries in whatever order it
+ * is loaded. Those of a dated Chinese item are also entered in English, under keys of their own. */
 #include "ingest/compare/neighbours.h"
 
 #define ENTERED_TERMS 10

@@ -4,11 +4,11 @@
 
 #include <math.h>
 
-#define PRIOR_ITEMS 4000.0f /* the store's own counts matter as much once it has this many */
+#define PRIOR_ITEMS 5000.0f /* the store's own counts matter as much once it has this many */
 #define WORDS_IN_ITEM 200
 #define RARITY_MAX 55       /* a misspelling is no more telling than a name */
 #define ROUTINE_SHARE 0.25f /* a term in this share of the latest items is divided by 2, */
-#define ROUTINE_MAX 1.4f    /* but no more, or a great story would lose its own names */
+#define ROUTINE_MAX 1.3f    /* but no more, or a great story would lose its own names */
 #define CANDIDATE_TERMS MAX (NEWS_FINGERPRINT_TERMS, (NEWS_GLOSSES_MAX * NEWS_TOPIC_TERMS))
 #define RARE_NAME_RARITY 56
 #define HEADLINE_GAIN 1.15f

@@ -272,7 +272,7 @@ news_candidates_add (NewsCandidates *candidates, guint32 key, gint64 item)
 {
   guint32 entry = key >> 16 << ITEM_BITS | (item & LOW (ITEM_BITS));
   Bucket *bucket = bucket_of (candidates, key);
-  guint same = 0, oldest = 0;
+  guint same = 0, oldest = 0, second = 0;
   bucket->count = MIN (bucket->count, SLOTS);
   for (guint slot = bucket->count; slot-- > 0;)
     if (holds_key (bucket, slot, key))
@@ -280,10 +280,11 @@ news_candidates_add (NewsCandidates *candidates, guint32 key, gint64 item)
         if (bucket->items[slot] == entry)
           return;
         same++;
+        second = oldest;
         oldest = slot;
       }
   if (same >= ITEMS_FOR_KEY || bucket->count == SLOTS)
-    vacate (candidates, bucket, same >= ITEMS_FOR_KEY ? oldest : least_missed (bucket));
+    vacate (candidates, bucket, same >= ITEMS_FOR_KEY ? second : least_missed (bucket));
   bucket->checks[bucket->count] = key;
   bucket->items[bucket->count++] = entry;
   candidates->header->used++;

@@ -32,7 +32,7 @@ guint64 news_candidates_items (const NewsCandidates *candidates);
 /* Counts an item whose keys and terms have been added. */
 void news_candidates_count_item (NewsCandidates *candidates, gint64 item);
 
-/* A key keeps only its latest items, so a lookup has a fixed cost. */
+/* A key keeps only its first item and its latest, so a lookup has a fixed cost. */
 #define NEWS_CANDIDATES_FOUND_MAX 21
 
 void news_candidates_add (NewsCandidates *candidates, guint32 key, gint64 item);

@@ -56,7 +56,8 @@ static const NewsModule module = { .create = create, .outdate = outdate, .free =
 void
 news_fingerprint_save (NewsStore *store, const NewsFingerprint *print)
 {
-  news_db_run (store, "REPLACE INTO prints VALUES (?, ?, ?, ?, ?, ?, ?, ?)", print->item,
+  news_db_run (store, "DELETE FROM prints WHERE item = ?1", print->item);
+  news_db_run (store, "INSERT OR FAIL INTO prints VALUES (?, ?, ?, ?, ?, ?, ?, ?)", print->item,
                print->label, print->by_user,
                news_arg_blob (print->keys, print->n_keys * sizeof (guint32)),
                news_arg_blob (print->topic.terms, print->topic.count * sizeof (guint32)),
