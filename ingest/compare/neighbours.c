@@ -189,30 +189,31 @@ static void
 seat (NewsNeighbours *neighbours, NewsStore *store, Ballot *ballot, const NewsFingerprint *print,
       guint by_keys, guint by_terms, Filter is_wanted)
 {
+  Candidate elected[NEWS_NEIGHBOURS_MAX];
+  guint count = 0;
+  for (int round = 0; round < 2; round++)
+    for (guint end = count + (round == 0 ? by_keys : by_terms);
+         count < end && (elected[count] = elect (ballot, round == 0)).item != 0; count++)
+      news_fingerprint_prefetch (store, elected[count].item);
   neighbours->count = 0;
-  if (ballot->count == 0)
+  if (count == 0)
     return;
+
   NewsTopicSum sum;
   news_topic_sum_init (&sum);
   news_topic_sum_add (&sum, &print->topic);
-  for (guint place = 0; place < by_keys + by_terms; place++)
+  for (guint i = 0; i < count; i++)
     {
-      Candidate candidate = elect (ballot, place < by_keys);
       NewsNeighbour neighbour;
-      if (candidate.item == 0 && place >= by_keys)
-        break;
-      if (candidate.item == 0)
-        place = by_keys - 1;
-      else if (news_fingerprint_load (store, candidate.item, &neighbour.print)
-               && (is_wanted == NULL || is_wanted (print, &neighbour.print)))
-        {
-          neighbour.shared_keys = candidate.shared_keys;
-          neighbour.cosine = news_topic_sum_dot (&sum, &neighbour.print.topic);
-          guint at = neighbours->count++;
-          for (; at > 0 && neighbours->all[at - 1].cosine < neighbour.cosine; at--)
-            neighbours->all[at] = neighbours->all[at - 1];
-          neighbours->all[at] = neighbour;
-        }
+      if (!news_fingerprint_load (store, elected[i].item, &neighbour.print)
+          || (is_wanted != NULL && !is_wanted (print, &neighbour.print)))
+        continue;
+      neighbour.shared_keys = elected[i].shared_keys;
+      neighbour.cosine = news_topic_sum_dot (&sum, &neighbour.print.topic);
+      guint at = neighbours->count++;
+      for (; at > 0 && neighbours->all[at - 1].cosine < neighbour.cosine; at--)
+        neighbours->all[at] = neighbours->all[at - 1];
+      neighbours->all[at] = neighbour;
     }
 }
 

@@ -14,16 +14,21 @@ news_event_free (NewsEvent *event)
 }
 
 gint64
+news_follow_merges (NewsStore *store, const char *sql, gint64 number)
+{
+  for (gint64 last = 0; number != last && number != 0;)
+    {
+      last = number;
+      number = news_db_number (store, sql, last);
+    }
+  return number;
+}
+
+gint64
 news_event_resolve (NewsStore *store, gint64 event)
 {
-  while (TRUE)
-    {
-      gint64 next = news_db_number (
-          store, "SELECT coalesce(merged_into, event) FROM events WHERE event = ?1", event);
-      if (next == event || next == 0)
-        return next;
-      event = next;
-    }
+  return news_follow_merges (
+      store, "SELECT coalesce(merged_into, event) FROM events WHERE event = ?1", event);
 }
 
 NewsEvent *

@@ -29,6 +29,9 @@ typedef struct
 void news_event_free (NewsEvent *event);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsEvent, news_event_free)
 
+/* For events and stories. @sql gives the number that took in ?1, or else ?1 itself. */
+gint64 news_follow_merges (NewsStore *store, const char *sql, gint64 number);
+
 /* Follows merges. Gives 0 if there never was such an event. */
 gint64 news_event_resolve (NewsStore *store, gint64 event);
 

@@ -1,6 +1,7 @@
 #include "catalogue/stories.h"
 
 #include "catalogue/derive.h"
+#include "catalogue/events.h"
 #include "catalogue/history.h"
 #include "db/db.h"
 
@@ -17,14 +18,8 @@ news_story_free (NewsStory *story)
 gint64
 news_story_resolve (NewsStore *store, gint64 story)
 {
-  while (TRUE)
-    {
-      gint64 next = news_db_number (
-          store, "SELECT coalesce(merged_into, story) FROM stories WHERE story = ?1", story);
-      if (next == story || next == 0)
-        return next;
-      story = next;
-    }
+  return news_follow_merges (
+      store, "SELECT coalesce(merged_into, story) FROM stories WHERE story = ?1", story);
 }
 
 gint64

@@ -329,6 +329,7 @@ void
 news_candidates_prefetch_term (const NewsCandidates *candidates, guint32 term)
 {
   __builtin_prefetch (set_of (candidates, term));
+  __builtin_prefetch (&candidates->header->recent[term % RECENT_SLOTS]);
 }
 
 float

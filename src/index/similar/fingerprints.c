@@ -116,6 +116,16 @@ news_fingerprint_load (NewsStore *store, gint64 item, NewsFingerprint *print)
   return TRUE;
 }
 
+void
+news_fingerprint_prefetch (NewsStore *store, gint64 item)
+{
+  Cache *cache = news_db_module (store, &module);
+  guint slot = (guint64) item % CACHE_SLOTS;
+  __builtin_prefetch (&cache->items[slot]);
+  for (gsize at = 0; at < sizeof (NewsFingerprint); at += 64)
+    __builtin_prefetch ((char *) &cache->prints[slot] + at);
+}
+
 /* Takes @query, whose rows are items. */
 static guint
 load_each (NewsStore *store, NewsRows *query, NewsFingerprint *prints, guint limit)

@@ -42,6 +42,9 @@ void news_fingerprint_save (NewsStore *store, const NewsFingerprint *print);
 /* Returns whether there is one. */
 gboolean news_fingerprint_load (NewsStore *store, gint64 item, NewsFingerprint *print);
 
+/* Has the processor fetch one that will be loaded soon. */
+void news_fingerprint_prefetch (NewsStore *store, gint64 item);
+
 /* Fills @fingerprints with up to @limit fingerprints of the items after @item, and returns their
  * number. */
 guint news_fingerprints_after (NewsStore *store, gint64 item, NewsFingerprint *prints, guint limit);
