@@ -379,7 +379,7 @@ is_likely (const NewsNameFinder *finder, const NewsNameSpan *span, guint64 hash,
            const Spelling *spelling)
 {
   static const guint32 listed[] = { NEWS_WORD_PERSON, NEWS_WORD_PLACE, 0 };
-  static const float least_alone[] = { 3.3f, 3, 2 }, least[] = { 1, 2.5f, 2.8f };
+  static const float least_alone[] = { 4, 4, 2 }, least[] = { 1, 2.5f, 2.8f };
   static const float least_in_chinese[] = { 1.7f, 2.5f, 0.8f };
   guint kind = span->kind;
 

@@ -28,6 +28,7 @@ struct Name
   gboolean titled;
   gboolean cued;
   gboolean credit;
+  gboolean varies; /* in the character that follows it */
 };
 
 static const char *
@@ -266,6 +267,8 @@ gather (Name *names, Name **name_of, const NewsPeople *people, const NewsMention
       name->cued |= mention->cued;
       name->whole |= mention->whole;
       name->credit |= mention->credit;
+      name->varies |= g_utf8_get_char (mention->text + mention->length)
+                      != g_utf8_get_char (name->first->text + name->first->length);
       name->count++;
       name->weight += news_mention_weight (mentions, mention);
       name_of[i] = name;
@@ -372,6 +375,16 @@ opens_firm (const NewsMention *person, const NewsMentions *mentions)
   return FALSE;
 }
 
+/* If 汤道 is always followed by 生, the name is longer than the tagger thinks. */
+static gboolean
+is_cut_short (const Name *name)
+{
+  const NewsMention *first = name->first;
+
+  return first->length == strlen ("汤道") && name->count > 2 && !name->varies
+         && is_chinese (first->text + first->length);
+}
+
 /* An unlisted name needs more than its spelling; a surname alone, that the text dwells on it. */
 static gboolean
 can_be_filed (const Name *name, const NewsMentions *mentions, const char *byline)
@@ -384,7 +397,7 @@ can_be_filed (const Name *name, const NewsMentions *mentions, const char *byline
     return FALSE;
   if (is_chinese (first->text))
     return first->length > 3 && (name->sure || (name->whole && name->count > 4 && !first->ordinary))
-           && name->first_in_body != NULL && !is_anybody (first);
+           && name->first_in_body != NULL && !is_cut_short (name) && !is_anybody (first);
   return name->sure && (name->closing != 0 || (name->count > 1 && !is_anybody (first)))
          && (name->cued || !opens_firm (first, mentions));
 }

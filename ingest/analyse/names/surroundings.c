@@ -367,7 +367,7 @@ has_odd_bracket (const NewsNameToken *first, const NewsNameToken *last)
   int open = 0;
 
   for (const NewsNameToken *token = first; token <= last; token++)
-    open += news_token_is (token, "(") - news_token_is (token, ")");
+    open += IS_ANY (token, "(", "（") - IS_ANY (token, ")", "）");
   return open != 0;
 }
 
@@ -486,28 +486,34 @@ ends_as_body (const NewsNameToken *last)
 {
   if (news_token_is (last, "会")) /* most others are meetings */
     return is_among (last - 1, "协学员金商工合议事进字究谊联委国总友监");
-  if (is_among (last, "学所")
-      && !(news_token_word_traits (last) & NEWS_WORD_BODY)) /* 科学; 高中所 */
-    return last->keys[1] != 0 && !is_among (last - 1, "科文哲");
+  if (news_token_is (last, "学")) /* most others are subjects */
+    return is_among (last - 1, "大中小公");
+  if (news_token_is (last, "所")) /* alone it is a particle */
+    return last->keys[1] != 0;
   return (news_token_word_traits (last) & NEWS_WORD_BODY)
          || is_among (last, "司厂团行院校局部委厅处署府馆队台社报党军盟心站室办协联关庭网");
+}
+
+/* As where a caption runs into the text: 舒淇舒淇. */
+static gboolean
+is_doubled (const NewsNameToken *first, const NewsNameToken *last)
+{
+  gssize half = (last - first + 1) / 2;
+
+  return half > 0 && first[half].keys[0] == first->keys[0] && last[-half].keys[0] == last->keys[0];
 }
 
 /* Not a name twice, nor one that another runs into, nor a made-up one: 丁勇（化名）. */
 static gboolean
 is_one_person_in_chinese (const NewsNameToken *first, const NewsNameToken *last)
 {
-  gsize half = (last - first + 1) / 2;
-
   for (const NewsNameToken *token = first; token <= last; token++)
     if (is_among (token, "〇《") || (token > first && (token->traits & NEWS_WORD_TITLE))
         || (is_letters (token) && (is_han (first) || is_han (last))))
       return FALSE;
   return !is_among (last, "杯奖节旅") && !is_among (first - 1, "《") && !is_among (last + 1, ".·")
          && last[1].keys[0] != last->keys[0]
-         && !(last > first + 3 && (last->traits & NEWS_WORD_STOP))
-         && !(half > 0 && first[half].keys[0] == first->keys[0]
-              && last[-half].keys[0] == last->keys[0])
+         && !(last > first + 3 && (last->traits & NEWS_WORD_STOP)) && !is_doubled (first, last)
          && !((news_token_word_traits (first - 1) | last[1].traits) & NEWS_WORD_PERSON)
          && !(is_among (last + 2, "化") && is_among (last + 3, "名"));
 }
@@ -528,10 +534,16 @@ is_whole_in_chinese (const NewsNameSpan *span)
         || (is_among (token, "家所个") && is_among (token - 1, "一两二三四五六七八九十百千多数")))
       return FALSE;
 
+  /* The middle of 中国驻联合国代表团 or 新英格兰学校和学院协会 */
+  if (is_doubled (first, last) || is_among (first - 1, "驻")
+      || (is_among (last + 1, "和与") && last[2].phrase > HAN_SIZE && last[2].phrase < 3 * HAN_SIZE
+          && (last[2].traits & (NEWS_WORD_BODY | NEWS_WORD_OFFICIAL)) == NEWS_WORD_BODY))
+    return FALSE;
+
   /* A name that starts or ends inside a word was cut wrongly. */
   return first->phrase > 0 && (last[1].phrase > 0 || last[1].keys[1] == 0)
          && !(first->traits & (NEWS_WORD_STOP | NEWS_WORD_SAYS)) && !is_among (first, "第十")
-         && (ends_as_body (last) || (last < first + 4 && !is_among (last, "会大")));
+         && (ends_as_body (last) || (last < first + 4 && !is_among (last, "会大驻")));
 }
 
 /* Whether the words on both sides are such as no name goes on into: marks, verbs, titles. A noun
