@@ -21,7 +21,7 @@ typedef struct
   guint64 with_title; /* of the name with the title beside it, "Pope Francis"; or 0 */
   gboolean sure;      /* enough for an unlisted name to be filed */
   gboolean whole;     /* likely, and rightly cut; sure if the text also uses its surname */
-  gboolean cued;      /* a title or the like stands beside it */
+  gboolean cued;      /* a title, or what it says or does, stands beside it */
   gboolean credit;    /* a byline, or the agency that reports */
   gboolean ordinary;  /* all its words are ordinary ones */
   gboolean official;  /* its main word is one such as "Ministry" */

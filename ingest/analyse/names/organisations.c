@@ -29,6 +29,7 @@ struct Name
   guint weight;
   guint count;
   gboolean sure;
+  gboolean cued;
 };
 
 static const char *const legal_forms[] = {
@@ -252,6 +253,7 @@ gather (Name *names, Name **name_of, const NewsMentions *mentions, const char *c
         }
       name_of[i] = name;
       name->sure |= mention->sure;
+      name->cued |= mention->cued;
       name->count += !mention->credit;
       name->weight += mention->credit ? 0 : news_mention_weight (mentions, mention);
     }
@@ -400,8 +402,9 @@ key_of (const Name *name, const NewsMentions *mentions, const char *const *count
                ? g_strdup (name->listed)
                : NULL;
 
-  /* A headline alone does not tell where a name ends. */
-  if (!name->sure || best->text < mentions->body)
+  /* A headline alone does not tell where a name ends, and one mention in passing shows too little.
+   */
+  if (!name->sure || best->text < mentions->body || (name->count < 2 && !name->cued))
     return NULL;
   if (is_chinese (name->bare))
     {

@@ -8,6 +8,7 @@
 #define CUT_ODDS 2.0f
 
 #define MAX_FIRM_WORDS 5 /* that the tagger may have left out */
+#define MAX_USUAL_CHARACTERS 10
 #define MAX_DATELINE 12
 #define HAN_SIZE 3
 #define BOUNDARY (NEWS_WORD_STOP | NEWS_WORD_LINKING | NEWS_WORD_LOCATIVE | PERSONAL_CUE)
@@ -47,7 +48,8 @@ static gboolean
 is_legal_form (const NewsNameToken *token)
 {
   return (news_token_word_traits (token) & NEWS_WORD_BODY) && g_ascii_isupper (token->text[0])
-         && IS_ANY (token, "Inc", "Corp", "Co", "Ltd", "Plc", "LLC", "AG", "GmbH");
+         && IS_ANY (token, "Inc", "Corp", "Co", "Ltd", "Plc", "LLC", "AG", "GmbH")
+         && !(news_token_is (token + 1, "-") && news_token_is (token, "Co")); /* Co-operative */
 }
 
 /* Whether the hyphen at @token lies between two capitalised words. */
@@ -542,7 +544,7 @@ is_whole_in_chinese (const NewsNameSpan *span)
 
   /* A name that starts or ends inside a word was cut wrongly. */
   return first->phrase > 0 && (last[1].phrase > 0 || last[1].keys[1] == 0)
-         && !(first->traits & (NEWS_WORD_STOP | NEWS_WORD_SAYS)) && !is_among (first, "第十")
+         && !(first->traits & (NEWS_WORD_STOP | NEWS_WORD_SAYS)) && !is_among (first, "第十暨")
          && (ends_as_body (last) || (last < first + 4 && !is_among (last, "会大驻")));
 }
 
@@ -602,7 +604,7 @@ is_place_and_kind (const NewsNameToken *first, const NewsNameToken *last)
 
   while (token <= last && token->phrase == 0)
     token++;
-  if (!(first->traits & NEWS_WORD_PLACE) || last > token + 5 || !is_among (last, "司学党盟团厂心")
+  if (!(first->traits & NEWS_WORD_PLACE) || last > token + 5 || !is_among (last, "司学校党盟团厂心")
       || (IS_ANY (last - 1, "大", "中")
           && (first->features[NEWS_FEATURE_SIZE] < 6 || last > token + 1))
       || (last >= token + 3 && news_token_is (last - 2, "限")))
@@ -631,6 +633,35 @@ place_meant (const NewsNameSpan *span, guint64 hash)
         && token->phrase > 0 && token->features[NEWS_FEATURE_SIZE] > 3)
       return news_token_word_hash (token);
   return hash;
+}
+
+/* Whether a body is named in full, or as one that speaks or has officers. */
+static gboolean
+acts_in_english (const NewsNameToken *first, const NewsNameToken *last)
+{
+  const NewsNameToken *before = first - 1 - news_token_is (first - 1, "the");
+
+  if (has_telling_capital (first - 1)
+      || (news_token_is (before, "and") && has_telling_capital (before - 1)))
+    return is_legal_form (last);
+  return is_legal_form (last) || (last[1].traits & PERSONAL_CUE)
+         || IS_ANY (last + 1, "(", "<", "has", "will", "announced", "reported")
+         || (IS_ANY (before, "of", "at", "for", "with")
+             && (before[-1].traits & (NEWS_WORD_TITLE | NEWS_WORD_ROLE)));
+}
+
+/* The same. A longer name that is no firm's is often a phrase, or two names. */
+static gboolean
+acts_in_chinese (const NewsNameToken *first, const NewsNameToken *last)
+{
+  if (is_han (first - 1) && !(news_token_word_traits (first - 1) & BOUNDARY)
+      && !is_among (first - 1, "据日"))
+    return FALSE;
+  if (last > first + 4 && is_among (last - 2, "限") && is_among (last, "司"))
+    return TRUE;
+  return last < first + MAX_USUAL_CHARACTERS
+         && ((last[1].traits & (NEWS_WORD_LINKING | PERSONAL_CUE))
+             || g_ascii_isdigit (last[1].text[0]) || is_among (last + 1, "、原（"));
 }
 
 NewsMention
@@ -664,8 +695,10 @@ news_mention_of_span (const NewsNameSpan *span, guint64 hash, NewsNameLanguage l
               && token->features[NEWS_FEATURE_SIZE] < 4
               && (token->phrase <= token->length || chinese || !(token->traits & NEWS_WORD_PLACE)));
     }
-  mention.cued = (before->traits & (NEWS_WORD_TITLE | NEWS_WORD_ROLE))
-                 || (chinese && (last[1].traits & PERSONAL_CUE));
+  mention.cued = span->kind == NEWS_MENTION_ORGANISATION
+                     ? (chinese ? acts_in_chinese : acts_in_english) (first, last)
+                     : (before->traits & (NEWS_WORD_TITLE | NEWS_WORD_ROLE))
+                           || (chinese && (last[1].traits & PERSONAL_CUE));
   mention.credit = is_credit (span, chinese, previous);
   mention.whole = mention.sure && (chinese ? is_whole_in_chinese : is_whole_in_english) (span);
   mention.ordinary |=
