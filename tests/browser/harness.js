@@ -122,8 +122,8 @@ export function useSite(fill = () => {}, options = DESKTOP) {
     await logIn(site.page, site.server.url, 'ada');
   });
   after(async () => {
-    await site.browser?.close();
-    await site.server?.stop();
+    // A server that is left running would keep the test from ending.
+    await Promise.resolve(site.browser?.close()).finally(() => site.server?.stop());
     rmSync(site.folder, { recursive: true });
     assert.deepEqual(site.page.faults, []);
   });

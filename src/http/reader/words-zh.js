@@ -264,7 +264,6 @@ export const chinese = {
   '{0} uploaded; an admin has no limit.': '已上传 {0}，管理员不受配额限制。',
 
   // Topics, comparisons, briefings, transcripts, downloads and corrections of many items.
-  'A package may have 10,000 items and 1 GB of media. Narrow the search, or use `newsfs export --package`': '打包最多包含 10,000 条和 1 GB 的媒体文件。请缩小搜索范围，或使用 `newsfs export --package`',
   'A row for every item.': '每个条目一行。',
   'About this story': '关于此专题',
   'About {0}': '关于{0}',
