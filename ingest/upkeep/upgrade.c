@@ -2,8 +2,8 @@
 
 #include "blobs/upgrade.h"
 #include "catalogue/enclosures.h"
-#include "catalogue/items.h"
 #include "catalogue/speech-queue.h"
+#include "catalogue/versions.h"
 #include "db/db.h"
 #include "ingest/filing/retraction.h"
 #include "ingest/reindex.h"
@@ -20,17 +20,21 @@ reindex (NewsStore *store, NewsProgressFunc progress, GError **error)
   return news_reindex (store, progress, &totals, error);
 }
 
+/* Format 1 kept a version's path only in its record, and each text twice. */
 static gboolean
-copy_names (NewsStore *store, gint64 first, gint64 end, gpointer data G_GNUC_UNUSED, GError **error)
+rewrite_records (NewsStore *store, gint64 first, gint64 end, gpointer data G_GNUC_UNUSED,
+                 GError **error)
 {
   if (!news_store_begin (store, error))
     return FALSE;
   for (gint64 version = first; version < end; version++)
     {
       g_autoptr (NewsRecord) record = news_version_load (store, version, NULL);
-      if (record != NULL)
-        news_db_run (store, "UPDATE versions SET dropped_as = ?2 WHERE version = ?1", version,
-                     record->name);
+      if (record == NULL)
+        continue;
+      news_db_run (store, "UPDATE versions SET dropped_as = ?2 WHERE version = ?1", version,
+                   record->name);
+      news_version_set_record (store, version, record);
     }
   return news_store_commit (store, error);
 }
@@ -42,7 +46,7 @@ static const NewsUpgradePass passes[] = {
   { "feeds' tokens", news_secrets_upgrade },
   { "enclosures", .slice = news_enclosures_upgrade, .last_sql = "SELECT max(version) FROM versions",
     .slice_size = 1024, .unit = "versions" },
-  { "origins", .slice = copy_names, .last_sql = "SELECT max(version) FROM versions",
+  { "origins", .slice = rewrite_records, .last_sql = "SELECT max(version) FROM versions",
     .slice_size = 1024, .unit = "versions" },
   { "purged enclosures", news_complete_old_purges },
 

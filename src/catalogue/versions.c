@@ -181,10 +181,13 @@ write_record (NewsStore *store, const char *sql, gint64 key, GBytes *stored)
   g_bytes_unref (stored);
 }
 
-static void
-rewrite_record (NewsStore *store, gint64 version, const NewsRecord *record)
+void
+news_version_set_record (NewsStore *store, gint64 version, const NewsRecord *record)
 {
-  write_record (store, "REPLACE INTO records VALUES (?1, ?2)", version,
+  /* SQLite gives back the room of a row that is deleted, but not of one that is replaced by less.
+   */
+  news_db_run (store, "DELETE FROM records WHERE version = ?1", version);
+  write_record (store, "INSERT INTO records VALUES (?1, ?2)", version,
                 news_record_encode (store, record, version, NULL));
 }
 
@@ -239,7 +242,7 @@ news_version_rewrite (NewsStore *store, gint64 version, const NewsRecord *record
                " WHERE version = ?1",
                version, record->source, record->found.date.day, moment_of (record), record->stars,
                record->urgency);
-  rewrite_record (store, version, record);
+  news_version_set_record (store, version, record);
   keep_renditions (store, version, record);
   news_speech_queue_follow (store, version, record);
 }
@@ -254,7 +257,7 @@ news_version_set_original (NewsStore *store, gint64 version, const NewsRecord *c
   news_db_run (store, "UPDATE versions SET original = ?2 WHERE version = ?1", version,
                news_blob_keep (store, original_of (carrier)));
   if (record != NULL)
-    rewrite_record (store, version, record);
+    news_version_set_record (store, version, record);
   news_blob_release (store, old);
 }
 

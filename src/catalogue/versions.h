@@ -82,6 +82,9 @@ void news_item_set_standing (NewsStore *store, gint64 item, const NewsStanding *
 void news_version_move (NewsStore *store, gint64 version, gint64 item);
 void news_version_rewrite (NewsStore *store, gint64 version, const NewsRecord *record);
 
+/* Stores the record alone, and none of what follows from it. */
+void news_version_set_record (NewsStore *store, gint64 version, const NewsRecord *record);
+
 /* Gives the version the staged original of @carrier, and leaves its text as it is. */
 void news_version_set_original (NewsStore *store, gint64 version, const NewsRecord *carrier);
 

@@ -287,6 +287,20 @@ def test_an_original_comes_back_only_from_a_backup(newsfs, tmp_path, harm):
     assert original.read_text() == text
 
 
+def test_a_text_is_kept_once_and_comes_back_with_its_original(newsfs, tmp_path):
+    text = article(1, 2000)
+    newsfs.run("add", write(tmp_path / "long.txt", text))
+    newsfs.run("reindex")
+    (record, original), = select(newsfs, "SELECT length(record), length(data) FROM records, blobs")
+    assert record < original / 5
+    newsfs.run("backup", tmp_path / "backup")
+    before = everything(newsfs)
+    spoil_value(newsfs, "SELECT substr(data, 100, 64) FROM blobs")
+    assert "its original" in newsfs.run("check", status=1).stdout
+    newsfs.run("check", "--repair", "--from", tmp_path / "backup")
+    assert everything(newsfs) == before
+
+
 def test_a_damaged_original_is_renewed_by_adding_its_file_again(newsfs, tmp_path):
     newsfs.run("add", write(tmp_path / "quake.txt", QUAKE))
     spoil_value(newsfs, "SELECT data FROM blobs")
