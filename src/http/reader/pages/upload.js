@@ -115,8 +115,8 @@ function outcome({ problem, progress, receipt, sentAt = 0 }, inbox, askedAt) {
 async function getInbox(limit) {
   const ids = transfers.flatMap(({ receipt }) => receipt ?? []);
   /** @type {Inbox} */
-  const inbox = await get('inbox', { limit, receipts: ids.splice(0, RECEIPTS_AT_ONCE) });
-  while (ids.length) Object.assign(inbox.receipts, (await get('inbox', { receipts: ids.splice(0, RECEIPTS_AT_ONCE) })).receipts);
+  const inbox = await get('inbox', { limit, receipts: ids.splice(0, RECEIPTS_AT_ONCE).join(',') });
+  while (ids.length) Object.assign(inbox.receipts, (await get('inbox', { receipts: ids.splice(0, RECEIPTS_AT_ONCE).join(',') })).receipts);
   return inbox;
 }
 
