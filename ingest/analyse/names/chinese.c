@@ -232,11 +232,10 @@ news_chinese_tokens (const char *text, GArray *tokens)
 static inline gboolean
 suggests_name (const NewsNameToken *token)
 {
-  gboolean are_loose =
-      (shape (token) == ALONE) & (shape (token + 1) == ALONE) & !(token->traits & NEWS_WORD_STOP);
-
-  return ((token->traits & NAME_TRAITS) != 0) | (token->features[NEWS_FEATURE_LISTED] != 0)
-         | (shape (token) == LETTERS) | are_loose;
+  return (token->traits & NAME_TRAITS) || token->features[NEWS_FEATURE_LISTED] != 0
+         || shape (token) == LETTERS
+         || (shape (token) == ALONE && shape (token + 1) == ALONE
+             && !(token->traits & NEWS_WORD_STOP));
 }
 
 static gboolean
@@ -257,7 +256,7 @@ news_chinese_drop_plain_clauses (GArray *tokens)
 
   for (NewsNameToken *token = start; token < end; token++)
     {
-      wanted |= suggests_name (token);
+      wanted = wanted || suggests_name (token);
       if (token + 1 < end && (shape (token) != MARK || !ends_clause (token)))
         continue;
       if (wanted)

@@ -286,7 +286,11 @@ score_plain (NewsTagger *tagger, const NewsTaggerModel *model, const GArray *tok
 
 #ifdef __x86_64__
 #define AVX2 __attribute__ ((target ("avx2")))
+#ifdef __clang__
+#define AVX512 __attribute__ ((target ("avx512vnni,avx512bw,avx512vl")))
+#else
 #define AVX512 __attribute__ ((target ("avx512vnni,avx512bw,avx512vl,prefer-vector-width=512")))
+#endif
 
 INLINE gint32
 four_bytes (const guint8 *bytes)

@@ -29,7 +29,7 @@ def sentences(article: str) -> Iterator[str]:
 
 def main(output: Path, wheel: Path) -> None:
     dump = bz2.decompress(zipfile.ZipFile(wheel).read(DUMP)).decode()
-    articles = map(html.unescape, re.findall(r"<text[^>]*>(.*?)</text>", dump, re.DOTALL))
+    articles = [html.unescape(text) for text in re.findall(r"<text[^>]*>(.*?)</text>", dump, re.DOTALL)]
     lines = (json.dumps(sentence) + "\n" for article in articles for sentence in sentences(article))
     output.write_text("".join(lines), encoding="utf-8")
 
