@@ -15,7 +15,7 @@
 /* The columns besides the fields that are NEWS_IN_JSON. */
 #define OTHER_COLUMNS                                                                              \
   "id ref time date_from tone tones connector story story_name copies path drop format notes "     \
-  "width height duration body comments snippet moment"
+  "stars_reason feature width height duration transcript body comments snippet moment"
 
 /* The usual table begins and ends so. The other fields stand between, in their own order. */
 #define FIRST_COLUMNS "id,date,time,source,title"

@@ -66,6 +66,11 @@ def test_json_with_fields(newsfs, items):
         {"title": "=1+1", "body": AWKWARD, "extra": {"desk": "@home"}, "extra.nothing": None, "moment": None}]
 
 
+def test_every_key_of_an_item_is_a_field(newsfs, items):
+    whole = newsfs.json("search", "--json", "ref:flood")
+    assert newsfs.json("search", "--json", "--fields", ",".join(whole[0]), "ref:flood") == whole
+
+
 @pytest.mark.parametrize("args", [["--fields", "titel"], ["--fields", ","], ["--csv", "--json"],
                                   ["--count", "--fields", "id"], ["--csv", "--mode", "briefing"], ["--xlsx", "/"]])
 def test_wrong_calls(newsfs, args):
