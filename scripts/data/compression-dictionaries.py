@@ -33,7 +33,7 @@ LANGUAGES = (
 
 def frequencies(language: Language) -> dict[str, float]:
     """The commonest word comes first."""
-    found = {}
+    found: dict[str, float] = {}
     for section in (ROOT / "ingest/data/words/rarity.txt").read_text(encoding="utf-8").split("[rarity ")[1:]:
         rarity, words = section.split("]")
         found |= dict.fromkeys(words.split(), 10 ** (-int(rarity) / 10))
