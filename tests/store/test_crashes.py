@@ -165,7 +165,7 @@ def test_nothing_acknowledged_is_lost_or_doubled_by_kill_9(newsfs, tmp_path, see
 
 @pytest.mark.parametrize("way", ["unmount", "kill"])
 def test_a_conversion_that_is_cut_off_is_done_at_the_next_mount(newsfs, tmp_path, way):
-    clip = make_clip(tmp_path / "clip.mp4", 12).read_bytes()
+    clip = make_clip(tmp_path / "clip.mp4", 60).read_bytes()
     with newsfs.mounted(tmp_path / "mount") as mount:
         write(mount / "inbox" / "clip.mp4", clip)
         converter, = eventually(lambda: converters_of(daemon_of(mount)))
