@@ -39,6 +39,7 @@ struct NewsComparer
   /* The fingerprint of the story last matched, which is learnt next. */
   GBytes *weighed;
   NewsTopic topic;
+  gboolean is_dayless; /* its text tells of no day */
   NewsMatch match;
 };
 
@@ -118,6 +119,8 @@ make_print (NewsComparer *comparer, const NewsRecord *record, NewsFingerprint *p
       comparer->weighed =
           record->text_fingerprint != NULL ? g_bytes_ref (record->text_fingerprint) : NULL;
       news_topic_weigh (&comparer->topic, text, comparer->candidates);
+      comparer->is_dayless = record->type == NEWS_TYPE_TEXT && record->found.date.day == 0
+                             && record->body != NULL && !tells_of_a_day (record->body);
     }
   *print = (NewsFingerprint){ .topic = comparer->topic, .type = record->type };
   print->day = record->found.date.day;
@@ -125,8 +128,7 @@ make_print (NewsComparer *comparer, const NewsRecord *record, NewsFingerprint *p
 
   if (record->type == NEWS_TYPE_TEXT)
     {
-      print->is_timeless =
-          print->day == 0 && record->body != NULL && !tells_of_a_day (record->body);
+      print->is_timeless = print->day == 0 && comparer->is_dayless;
       print->n_keys = text->keys[0] != 0 ? NEWS_TEXT_KEYS : 0;
       memcpy (print->keys, text->keys, sizeof text->keys);
       return;

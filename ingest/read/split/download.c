@@ -480,15 +480,16 @@ cut_at_closings (Download *download, Span rest)
   return count;
 }
 
+/* Every text passes here, and glibc's strstr() is several times as fast as its memmem(). */
 gboolean
-news_download_has_word (const char *text, gsize length, const char *words)
+news_download_has_word (const char *text, const char *words)
 {
   for (const char *at = words; *at != '\0'; at += *at == '|')
     {
-      gsize size = strcspn (at, "|");
-      if (memmem (text, length, at, size) != NULL)
+      g_autofree char *word = g_strndup (at, strcspn (at, "|"));
+      if (strstr (text, word) != NULL)
         return TRUE;
-      at += size;
+      at += strlen (word);
     }
   return FALSE;
 }
@@ -496,9 +497,8 @@ news_download_has_word (const char *text, gsize length, const char *words)
 gboolean
 news_download_is_possible (const char *text)
 {
-  gsize length = strlen (text);
   const NewsDatabase *database = news_databases;
-  while (database->format != NULL && !news_download_has_word (text, length, database->words))
+  while (database->format != NULL && !news_download_has_word (text, database->words))
     database++;
   return database->format != NULL;
 }
@@ -506,9 +506,8 @@ news_download_is_possible (const char *text)
 static GMatchInfo *
 find_sign (const NewsDatabase *database, Span whole)
 {
-  return news_download_has_word (whole.start, whole.end - whole.start, database->words)
-             ? search (database->sign, whole, 0)
-             : NULL;
+  return news_download_has_word (whole.start, database->words) ? search (database->sign, whole, 0)
+                                                               : NULL;
 }
 
 gboolean

@@ -12,7 +12,7 @@ typedef struct
 } NewsTextMark;
 
 /* The quick first test: whether @text has one of the words in a list of databases.h, or of any. */
-gboolean news_download_has_word (const char *text, gsize length, const char *words);
+gboolean news_download_has_word (const char *text, const char *words);
 gboolean news_download_is_possible (const char *text);
 
 /* Whether @text has a line that only downloads have. */

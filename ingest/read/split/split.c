@@ -242,7 +242,8 @@ news_split_page (const NewsInput *input, NewsSink *sink, GError **error)
   gsize size;
   const char *data = g_bytes_get_data (input->bytes, &size);
   gboolean is_wide = memchr (data, '\0', MIN (size, 8)) != NULL;
-  if (!is_wide && !news_download_has_word (data, size, news_database_page_words))
+  g_autofree char *raw = g_strndup (data, size);
+  if (!is_wide && !news_download_has_word (raw, news_database_page_words))
     return NEWS_SPLIT_WHOLE;
   g_autofree char *declared = input->charset == NULL ? page_find_charset (data, size) : NULL;
   g_autofree char *html = news_text_decode (data, size, declared ?: input->charset, NULL);
