@@ -8,6 +8,8 @@ import shutil
 import zipfile
 from xml.etree import ElementTree
 
+import pytest
+
 from driver import Newsfs, eventually
 from polling import FERRY
 from portal import serving
@@ -86,6 +88,16 @@ def test_filter_rules_stay_in_the_file_that_the_owner_named(newsfs, admin, tmp_p
     newsfs.run("config", "set", "filter.rules", tmp_path / "link.txt")
     admin.call("PATCH", "/api/filter", {"rules": admin.get("/api/filter").json["rules"] + "casino\n"})
     assert (tmp_path / "rules.txt").read_text(encoding="utf-8").split() == ["赌场", "网上博彩平台", "代开发票", "casino"]
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o664])
+def test_the_rules_file_keeps_its_mode(newsfs, admin, tmp_path, mode):
+    rules = tmp_path / "rules.txt"
+    rules.touch()
+    rules.chmod(mode)
+    newsfs.run("config", "set", "filter.rules", rules)
+    admin.call("PATCH", "/api/filter", {"rules": "casino\n"})
+    assert (rules.read_text(), rules.stat().st_mode & 0o777) == ("casino\n", mode)
 
 
 def test_clearing_rejected_uploads_gives_back_what_they_cost(newsfs, portal, reader, admin):

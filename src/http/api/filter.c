@@ -6,6 +6,7 @@
 #include "ingest/review.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define VERSION_LENGTH 16
@@ -41,6 +42,21 @@ check_version (NewsWebRequest *request, GError **error)
              || news_fail (error, NEWS_ERROR_EXISTS, "The rules have changed; read them again"));
 }
 
+/* The new file gets the old one's mode and, where the server may give them, its owner and group. */
+static gboolean
+replace_file (const char *path, const char *text, GError **error)
+{
+  struct stat old = { .st_mode = 0666 };
+  gboolean existed = stat (path, &old) == 0;
+  if (!g_file_set_contents_full (path, text, -1,
+                                 G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
+                                 (int) (old.st_mode & 0777), error))
+    return FALSE;
+  if (existed && (chown (path, old.st_uid, old.st_gid) == 0 || chown (path, -1, old.st_gid) == 0))
+    chmod (path, old.st_mode & 0777);
+  return TRUE;
+}
+
 static gboolean
 write_rules (NewsStore *store, const char *rules, GError **error)
 {
@@ -53,9 +69,7 @@ write_rules (NewsStore *store, const char *rules, GError **error)
   g_autofree char *path = *named != '\0' ? realpath (named, NULL) : NULL;
   if (*named != '\0' && (path == NULL || access (path, W_OK) != 0))
     return news_fail (error, NEWS_ERROR_DENIED, "The server may not write %s", named);
-  return g_file_set_contents_full (path ?: own, rules, -1,
-                                   G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
-                                   0666, error)
+  return replace_file (path ?: own, rules, error)
          && (path != NULL || news_store_set (store, "filter.rules", own, error));
 }
 
