@@ -38,6 +38,8 @@ lay_sidecar (NewsRecord *record, const NewsRecord *sidecar)
   /* Only XMP has a body, which is a caption, or a position. */
   if (record->type != NEWS_TYPE_TEXT && record->cues == NULL)
     lay_text (&record->body, sidecar->body);
+  else if (record->transcriber != NULL && sidecar->body != NULL)
+    news_cues_set_caption (record, sidecar->body);
   record->has_position &= sidecar->places == NULL;
   if (sidecar->has_position)
     {

@@ -41,15 +41,20 @@ set_cues (NewsRecord *record, const GArray *cues)
     record->cues = g_bytes_new (cues->data, cues->len * sizeof (NewsCue));
 }
 
-static void
-drop_transcript (NewsRecord *record)
+gsize
+news_cues_caption_size (const NewsRecord *record)
 {
   gsize count;
   const NewsCue *cues = news_cues_view (record->cues, &count);
-  if (count > 0 && record->body != NULL)
+  return strnlen (record->body ?: "", count > 0 ? cues[0].offset : G_MAXUINT32);
+}
+
+static void
+drop_transcript (NewsRecord *record)
+{
+  if (record->cues != NULL && record->body != NULL)
     {
-      g_autofree char *caption =
-          g_utf8_make_valid (record->body, strnlen (record->body, cues[0].offset));
+      g_autofree char *caption = g_utf8_make_valid (record->body, news_cues_caption_size (record));
       news_text_replace (&record->body, news_text_tidy_body (caption));
     }
   set_cues (record, NULL);
@@ -102,6 +107,17 @@ news_cues_append (NewsRecord *record, const NewsRecord *spoken)
   g_autoptr (GArray) cues = g_array_new (FALSE, FALSE, sizeof (NewsCue));
   append_shifted (cues, record->cues, 0);
   append_shifted (cues, spoken->cues, known - record->body);
+  set_cues (record, cues);
+}
+
+void
+news_cues_set_caption (NewsRecord *record, const char *caption)
+{
+  gsize old_size = news_cues_caption_size (record);
+  char *body = g_strjoin ("\n\n", caption, (record->body ?: "") + old_size, NULL);
+  g_autoptr (GArray) cues = g_array_new (FALSE, FALSE, sizeof (NewsCue));
+  append_shifted (cues, record->cues, strlen (caption) + strlen ("\n\n") - old_size);
+  news_text_replace (&record->body, body);
   set_cues (record, cues);
 }
 

@@ -21,3 +21,9 @@ void news_cues_follow_edit (NewsRecord *record, const char *old_body);
 
 /* Who made its cues: "machine" or "subtitles". NULL if it has none. */
 const char *news_cues_maker (const NewsRecord *record);
+
+/* The bytes of the body that stand before the first cue. */
+gsize news_cues_caption_size (const NewsRecord *record);
+
+/* Puts @caption in place of those bytes, in a record that has cues. */
+void news_cues_set_caption (NewsRecord *record, const char *caption);

@@ -122,6 +122,19 @@ def test_real_subtitles_replace_it(newsfs, hear, drop, mount):
     assert "machine" not in (mount / "item" / item["id"] / "transcript.vtt").read_text()
 
 
+def test_a_caption_that_comes_later_stands_above_it(newsfs, hear, drop):
+    hear(said("Good evening to you all.", "The river is falling."))
+    for caption in ("From the evening bulletin of our station.", "Recorded live."):
+        (drop / "x7.xmp").write_text(
+            '<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
+            '<rdf:Description xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:description><rdf:Alt>'
+            f'<rdf:li xml:lang="x-default">{caption}</rdf:li></rdf:Alt></dc:description></rdf:Description>'
+            '</rdf:RDF></x:xmpmeta>')
+        newsfs.run("add", drop / "x7.wav", drop / "x7.xmp")
+        assert body(newsfs).startswith(f"{caption}\n\nGood evening")
+        assert [newsfs.search(word)[0]["moment"] for word in ("good", "river")] == [0.5, 2.5]
+
+
 def test_again_replaces_the_transcript_and_keeps_the_caption(newsfs, server, drop, tmp_path):
     ffmpeg(f"-i {record(tmp_path / 'a.wav', syllables(3))} -metadata comment='From our archive.'", drop / "a.flac")
     newsfs.run("add", drop)

@@ -145,10 +145,9 @@ news_record_json (NewsStore *store, const NewsItem *item)
 {
   json_t *object = news_versioned_json (store, item);
   json_object_set_new (object, "body", news_json_text (item->record->body));
-  gsize n_cues;
-  const NewsCue *cues = news_cues_view (item->record->cues, &n_cues);
-  if (n_cues > 0)
-    json_object_set_new (object, "description", json_stringn (item->record->body, cues->offset));
+  if (item->record->cues != NULL)
+    json_object_set_new (object, "description",
+                         json_stringn (item->record->body, news_cues_caption_size (item->record)));
   json_object_set_new (object, "comments", news_json_text (item->record->comments));
   json_object_set_new (object, "corrections", corrections_json (store, item));
   return object;
