@@ -34,8 +34,9 @@ guint news_store_promotions (const char *dir);
 /* Locks that last until their descriptor is closed. */
 typedef enum
 {
-  NEWS_REPLICATION_RUNNING, /* held by the one process that replicates or follows */
-  NEWS_REPLICATION_PAUSED,  /* by any that needs Litestream to let go of the log */
+  NEWS_REPLICATION_RUNNING,    /* held by the one process that replicates or follows */
+  NEWS_REPLICATION_PAUSED,     /* by any that needs Litestream to let go of the log */
+  NEWS_REPLICATION_GENERATION, /* by the primary, for as long as one generation lasts */
 } NewsReplicationLock;
 
 /* Returns a descriptor, or -1 if another holds the lock or the store has never had a replica. */

@@ -80,13 +80,26 @@ scrub (NewsStore *store, GTimeSpan patience, GError **error)
   return news_db_ok (store, error) && empty_log (store, patience, error);
 }
 
+/* The primary only polls for a pause, so one that did not wait for it could pass unseen, and the
+ * generation that holds a purged text would go on. */
+static gboolean
+await_end_of_generation (NewsStore *store, GTimeSpan patience, GError **error)
+{
+  for (gint64 deadline = g_get_monotonic_time () + patience;
+       news_replication_is_locked (store->dir, NEWS_REPLICATION_GENERATION); g_usleep (10 * PAUSE))
+    if (g_get_monotonic_time () >= deadline)
+      return news_fail (error, NEWS_ERROR_UNAVAILABLE, "`newsfs replicate` is still reading");
+  return TRUE;
+}
+
 /* Litestream reads the log for as long as it runs. */
 static gboolean
 without_litestream (gboolean (*work) (NewsStore *, GTimeSpan, GError **), NewsStore *store,
                     GTimeSpan patience, GError **error)
 {
   int pause_fd = news_replication_lock (store->dir, NEWS_REPLICATION_PAUSED);
-  gboolean is_done = work (store, patience, error);
+  gboolean is_done =
+      await_end_of_generation (store, patience, error) && work (store, patience, error);
   if (pause_fd >= 0)
     close (pause_fd);
   return is_done;

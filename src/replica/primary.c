@@ -277,11 +277,16 @@ news_primary_replicate (NewsStore *store, const char *url, const volatile sig_at
   GError *failure = NULL;
   for (; !*stop; g_usleep (failure != NULL ? CHECK_INTERVAL : TICK))
     {
-      if (must_end (&primary))
-        continue;
+      /* Taken before the test for a pause, so that whoever pauses later waits for it. */
+      int lock = news_replication_lock (dir, NEWS_REPLICATION_GENERATION);
       g_clear_error (&failure);
-      run_generation (&primary, &failure);
+      if (lock < 0)
+        news_fail_errno (&failure, "Cannot lock the store %s", dir);
+      else if (!must_end (&primary))
+        run_generation (&primary, &failure);
       news_litestream_end (&primary.litestream);
+      if (lock >= 0)
+        close (lock);
       if (failure != NULL
           && (*stop || !g_error_matches (failure, NEWS_ERROR, NEWS_ERROR_UNAVAILABLE)))
         break;
