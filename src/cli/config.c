@@ -79,19 +79,37 @@ check_effect (NewsStore *store, const char *key, const char *value, GError **err
   return news_filer_prepare (filer, error);
 }
 
+/* Other users can read a command's arguments, so a secret may come on the standard input. */
+static char *
+read_value (const char *operand, GError **error)
+{
+  if (!g_str_equal (operand, "-"))
+    return g_strdup (operand);
+  g_autofree char *line = NULL;
+  if (getline (&line, &(size_t){ 0 }, stdin) <= 0)
+    {
+      news_fail (error, NEWS_ERROR_USAGE, "There is no value on the standard input");
+      return NULL;
+    }
+  return g_strndup (line, strcspn (line, "\r\n"));
+}
+
 static gboolean
 set (NewsCall *call, GError **error)
 {
   if (!news_call_parse (call, NULL, "KEY VALUE",
-                        "Change a setting; `newsfs config get` lists them.", 2, 2, error)
+                        "Change a setting; `newsfs config get` lists them.\n"
+                        "A VALUE of - is read from the standard input, which suits a secret.",
+                        2, 2, error)
       || news_call_store (call, error) == NULL)
     return FALSE;
   const NewsSetting *setting = news_setting_find (call->args[0], error);
-  if (setting == NULL || !news_store_begin (call->store, error))
+  g_autofree char *value = setting != NULL ? read_value (call->args[1], error) : NULL;
+  if (value == NULL || !news_store_begin (call->store, error))
     return FALSE;
   return news_store_finish (call->store,
-                            news_store_set (call->store, setting->key, call->args[1], error)
-                                && check_effect (call->store, setting->key, call->args[1], error),
+                            news_store_set (call->store, setting->key, value, error)
+                                && check_effect (call->store, setting->key, value, error),
                             error);
 }
 

@@ -50,3 +50,9 @@ def test_short_commands_map_no_large_library():
     libraries = subprocess.run(["ldd", PROGRAM], capture_output=True, text=True, check=True).stdout
     assert "libc.so" in libraries
     assert [name for name in ("libicu", "libuchardet", "libav", "libcurl", "libxml") if name in libraries] == []
+
+
+def test_a_setting_can_come_on_the_standard_input(newsfs):
+    newsfs.run("config", "set", "speech.url", "-", input="http://127.0.0.1:9/secret\n")
+    assert "no value" in newsfs.run("config", "set", "speech.url", "-", input="", status=2).stderr
+    assert newsfs.run("config", "get", "speech.url").stdout == "http://127.0.0.1:9/secret\n"

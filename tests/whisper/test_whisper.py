@@ -1,6 +1,9 @@
 """From scripts/speech to a hit, with whisper.cpp's server and the smallest model."""
 
+import json
 import subprocess
+from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -17,6 +20,13 @@ def script(newsfs, tmp_path):
 
     yield run
     run("stop")
+
+
+def test_the_secret_path_is_not_in_the_list_of_processes(script, tmp_path):
+    secret = urlsplit(script("start").stdout).path.split("/")[1]
+    pid = json.loads((tmp_path / "server/server.json").read_text())["pid"]
+    arguments = Path(f"/proc/{pid}/cmdline").read_text()
+    assert len(secret) == 16 and "whisper-server" in arguments and secret not in arguments
 
 
 def test_a_spoken_phrase_is_found_at_its_moment(newsfs, script, drop, tmp_path):
