@@ -11,6 +11,7 @@
 #include "ingest/upkeep/old-crawls.h"
 #include "ingest/upkeep/old-purges.h"
 #include "ingest/upkeep/upgrade-versions.h"
+#include "users/upgrade.h"
 
 /* An item whose text is damaged is left for `check` to report. */
 static gboolean
@@ -44,6 +45,7 @@ static const NewsUpgradePass passes[] = {
   /* What is stored */
   { "uploads", news_blobs_upgrade },
   { "feeds' tokens", news_secrets_upgrade },
+  { "saved queries", news_saved_queries_upgrade },
   { "enclosures", .slice = news_enclosures_upgrade, .last_sql = "SELECT max(version) FROM versions",
     .slice_size = 1024, .unit = "versions" },
   { "origins", .slice = rewrite_records, .last_sql = "SELECT max(version) FROM versions",

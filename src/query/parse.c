@@ -24,6 +24,7 @@ typedef struct
   guint depth;
   const char *start;
   GError *error;
+  const char *after_unknown_key; /* if that is the error */
 } Parser;
 
 /* The key whose value is being read. */
@@ -260,7 +261,7 @@ static NewsQueryNode *
 parse_key (Parser *parser, const NewsKey *key, const char *after)
 {
   g_autofree char *name = g_strndup (parser->next, g_utf8_prev_char (after) - parser->next);
-  Parser value = { skip_over (after, " "), parser->depth, after };
+  Parser value = { .next = skip_over (after, " "), .depth = parser->depth, .start = after };
   gboolean spaced = value.next != after;
 
   if (spaced && g_ascii_isupper (name[0]))
@@ -303,10 +304,13 @@ refuse_unknown_key (Parser *parser, const char *start, const char *after)
 
   g_autofree char *nearest = news_key_nearest (folded, &edits);
   if ((g_ascii_islower (*name) && is_ascii && *colon == ':') || (edits <= 1 && strlen (name) > 4))
-    news_fail (
-        &parser->error, NEWS_ERROR_USAGE,
-        "There is no key %s:. The nearest is %s:. To search for these words, put them in quotes",
-        name, nearest);
+    {
+      parser->after_unknown_key = after;
+      news_fail (
+          &parser->error, NEWS_ERROR_USAGE,
+          "There is no key %s:. The nearest is %s:. To search for these words, put them in quotes",
+          name, nearest);
+    }
 }
 
 static NewsQueryNode *
@@ -469,6 +473,34 @@ count_short_prefixes (const NewsQueryNode *node)
   return count;
 }
 
+static NewsQueryNode *
+parse_root (Parser *parser)
+{
+  NewsQueryNode *root = news_node_new (NEWS_NODE_AND);
+
+  while (*(parser->next = skip_over (parser->next, ")")) != '\0')
+    add_part (root, parse_all (parser, NULL));
+  return root;
+}
+
+char *
+news_query_without_unknown_keys (const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  GString *mended = g_string_new (valid);
+
+  for (;;)
+    {
+      Parser parser = { .next = mended->str, .start = mended->str };
+
+      news_node_free (parse_root (&parser));
+      g_clear_error (&parser.error);
+      if (parser.after_unknown_key == NULL)
+        return g_string_free (mended, FALSE);
+      g_string_insert_c (mended, parser.after_unknown_key - mended->str, ' ');
+    }
+}
+
 NewsQuery *
 news_query_parse (const char *text, GError **error)
 {
@@ -480,10 +512,8 @@ news_query_parse (const char *text, GError **error)
     }
 
   g_autofree char *valid = g_utf8_make_valid (text, -1);
-  g_autoptr (NewsQueryNode) root = news_node_new (NEWS_NODE_AND);
   Parser parser = { .next = valid, .start = valid };
-  while (*(parser.next = skip_over (parser.next, ")")) != '\0')
-    add_part (root, parse_all (&parser, NULL));
+  g_autoptr (NewsQueryNode) root = parse_root (&parser);
 
   if (parser.error == NULL && count_short_prefixes (root) > MAX_SHORT_PREFIXES)
     news_fail (&parser.error, NEWS_ERROR_USAGE,

@@ -13,6 +13,9 @@ NewsQuery *news_query_parse (const char *text, GError **error);
 void news_query_free (NewsQuery *query);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsQuery, news_query_free)
 
+/* Returns: (transfer full): @text with a space after each unknown key, which makes it a word. */
+char *news_query_without_unknown_keys (const char *text);
+
 /* Whether an item can begin or cease to match with no change of its own: by the clock (`date:7d`),
  * through its event, or through what other items say. */
 gboolean news_query_drifts (const NewsQuery *query);

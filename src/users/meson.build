@@ -13,6 +13,7 @@ users_sources = files(
   'shared.c',
   'standby-sessions.c',
   'subscriptions.c',
+  'upgrade.c',
   'users.c',
 )
 

@@ -75,6 +75,15 @@ def test_nothing_is_answered_until_the_last_pass_has_ended(old):
         assert done.stdout == "" and "until `newsfs upgrade` has finished" in done.stderr
 
 
+def test_a_saved_query_whose_words_now_read_as_a_key_keeps_its_meaning(old):
+    query = 'orchard OR re:orchard -aws:x "to:do" stars:1..'
+    old.tamper(f"UPDATE subscriptions SET query = '{query}'; INSERT INTO keywords VALUES (1, '', '{query}'); VACUUM")
+    mended = 'orchard OR re: orchard -aws: x "to:do" stars:1..'
+    assert [each["query"] for each in old.json("subscribe", "list", "--json")] == [mended]
+    assert old.run("favourite", "keywords").stdout == mended + "\n"
+    old.run("check")
+
+
 def test_a_store_that_an_older_newsfs_has_open_is_left_alone(old, expected):
     with closing(sqlite3.connect(old.store / "catalogue.db")) as older:
         older.execute("SELECT * FROM items").fetchall()

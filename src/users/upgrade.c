@@ -1,0 +1,35 @@
+#include "users/upgrade.h"
+
+#include "db/db.h"
+#include "query/query.h"
+
+static void
+upgrade_table (NewsStore *store, const char *select, const char *update)
+{
+  g_autoptr (GPtrArray) queries = g_ptr_array_new_with_free_func (g_free);
+  {
+    g_autoptr (NewsRows) rows = news_db_query (store, select);
+    while (news_rows_next (rows))
+      g_ptr_array_add (queries, g_strdup (news_rows_text (rows, 0)));
+  }
+  for (guint i = 0; i < queries->len; i++)
+    {
+      const char *old = queries->pdata[i];
+      g_autofree char *new = news_query_without_unknown_keys (old);
+      if (!g_str_equal (old, new))
+        news_db_run (store, update, old, new);
+    }
+}
+
+gboolean
+news_saved_queries_upgrade (NewsStore *store, NewsProgressFunc progress G_GNUC_UNUSED,
+                            GError **error)
+{
+  if (!news_store_begin (store, error))
+    return FALSE;
+  upgrade_table (store, "SELECT DISTINCT query FROM subscriptions",
+                 "UPDATE subscriptions SET query = ?2 WHERE query = ?1");
+  upgrade_table (store, "SELECT DISTINCT query FROM keywords",
+                 "UPDATE OR REPLACE keywords SET query = ?2 WHERE query = ?1");
+  return news_store_commit (store, error);
+}
