@@ -40,4 +40,8 @@ def test_the_tutorial_works_as_written(tmp_path):
     finally:
         subprocess.run(["fusermount3", "-uzq", tmp_path / "news"], timeout=60)
     assert done.returncode == 0, done.stderr
-    assert "Gale-force winds" in done.stdout and "重庆一座跨江大桥建成通车" in done.stdout
+    assert "Gale-force winds" in done.stdout and re.search(r"^items +11$", done.stdout, re.MULTILINE)
+    assert "Nothing found" not in done.stderr
+    # Only a search names the source after the headline.
+    assert "重庆一座跨江大桥建成通车  (示例日报)" in done.stdout
+    assert "The first ferry left" in done.stdout.split("# harbour")[1]
