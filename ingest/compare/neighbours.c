@@ -33,6 +33,7 @@ typedef struct
 {
   guint32 item;
   guint shared_keys;
+  guint shared_terms;
   float vote;
 } Candidate;
 
@@ -136,9 +137,22 @@ count_votes (Ballot *ballot, const NewsCandidates *candidates, const Lookups *lo
         {
           Candidate *candidate = candidate_for (ballot, items[found]);
           candidate->shared_keys += lookups->weights[i] == 0;
+          candidate->shared_terms += lookups->weights[i] != 0;
           candidate->vote += lookups->weights[i];
         }
     }
+}
+
+/* In a large store, most keys lead to some item by chance, and each would be a read from the disk.
+ * A dated item's weightiest terms are entered twice, so one of those is still enough. */
+static void
+drop_single_matches (Ballot *ballot)
+{
+  guint kept = 0;
+  for (guint i = 0; i < ballot->count; i++)
+    if (ballot->candidates[i].shared_keys > 0 || ballot->candidates[i].shared_terms > 1)
+      ballot->candidates[kept++] = ballot->candidates[i];
+  ballot->count = kept;
 }
 
 static void
@@ -157,6 +171,8 @@ hold_ballot (Ballot *ballot, const NewsCandidates *candidates, const NewsFingerp
   for (guint i = dated_lookups; period != TIMELESS && i < lookups.count; i++)
     lookups.weights[i] *= 0.3f;
   count_votes (ballot, candidates, &lookups);
+  if (period != TIMELESS)
+    drop_single_matches (ballot);
 }
 
 /* Takes the best candidate off the ballot. Its item is 0 if none is good enough. */
@@ -244,6 +260,7 @@ news_neighbours_find_at_any_time (NewsNeighbours *neighbours, NewsStore *store,
   if (lookups.count > 0)
     add_terms (&lookups, &print->topic, ENTERED_TERMS, TIMELESS);
   count_votes (&ballot, candidates, &lookups);
+  drop_single_matches (&ballot);
   seat (neighbours, store, &ballot, print, 0, ANY_TIME_SEATS, is_in_another_dated_event);
 }
 
