@@ -123,12 +123,6 @@ gboolean news_item_correct (NewsFiler *filer, gint64 item, const char *const *as
 
 /* corrected.c */
 
-/* Corrections of these are no fields of the story. */
-#define NEWS_CORRECTION_STARS "stars"
-#define NEWS_CORRECTION_RELEASED                                                                   \
-  "released" /* from quarantine; holds the rules that had matched                                  \
-              */
-
 /* Returns: (transfer full): where the names that were added to a list ('+') or taken from it ('-')
  * are kept among the corrections: "people+". */
 char *news_correction_of_change (const NewsFieldInfo *field, char sign);

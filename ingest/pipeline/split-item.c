@@ -3,11 +3,33 @@
 #include "blobs/blobs.h"
 #include "catalogue/drops.h"
 #include "catalogue/items.h"
+#include "catalogue/versions.h"
 #include "ingest/pipeline/pipeline.h"
 #include "upkeep/check.h"
 #include "upkeep/purge.h"
 
 #include <unistd.h>
+
+#define NO_ITEM 0
+
+/* The parts inherit a date and a source. Any other correction would be lost, and one of the body
+ * may have taken out words that the original still has. */
+static gboolean
+check_corrections (NewsStore *store, const NewsItem *whole, GError **error)
+{
+  g_autoptr (GHashTable) corrections = news_item_corrections (store, whole->entry.item);
+  g_hash_table_remove (corrections, "date");
+  g_hash_table_remove (corrections, "source");
+  g_hash_table_remove (corrections, NEWS_CORRECTION_RELEASED);
+  g_autoptr (GList) keys = g_hash_table_get_keys (corrections);
+  if (keys == NULL)
+    return TRUE;
+  g_autofree char *field = g_strndup (keys->data, strcspn (keys->data, "+-"));
+  return news_fail (error, NEWS_ERROR_USAGE,
+                    "%s has a correction that its parts would lose; take it back first, with "
+                    "`newsfs edit %s %s=`",
+                    whole->id.text, whole->id.text, field);
+}
 
 static gboolean
 read_again (NewsStore *store, const NewsItem *whole, GPtrArray **records, GError **error)
@@ -40,6 +62,9 @@ replace (NewsStore *store, NewsFiler *filer, const NewsItem *whole, GPtrArray *r
 {
   NewsFiling filing = { .restores = TRUE,
                         .drop = { news_item_drop_began (store, whole->entry.item), "add" } };
+  if (!check_corrections (store, whole, error))
+    return FALSE;
+  news_item_take_bookmarks (store, NO_ITEM, whole->entry.item);
   if (!news_item_purge (store, whole->entry.item, error))
     return FALSE;
   for (guint i = 0; i < records->len; i++)
@@ -58,6 +83,7 @@ replace (NewsStore *store, NewsFiler *filer, const NewsItem *whole, GPtrArray *r
         return FALSE;
       g_array_append_val (made, receipt.item);
     }
+  news_item_take_bookmarks (store, g_array_index (made, gint64, 0), NO_ITEM);
   return TRUE;
 }
 

@@ -318,16 +318,22 @@ news_item_set_standing (NewsStore *store, gint64 item, const NewsStanding *stand
 }
 
 void
+news_item_take_bookmarks (NewsStore *store, gint64 item, gint64 other)
+{
+  news_db_run (store, "UPDATE favourites SET item = ?1 WHERE item = ?2", item, other);
+}
+
+void
 news_item_absorb (NewsStore *store, gint64 item, gint64 other)
 {
   static const char *const moves[] = {
     "UPDATE versions SET item = ?1 WHERE item = ?2",
-    "UPDATE favourites SET item = ?1 WHERE item = ?2",
     "UPDATE feed_entries SET item = ?1 WHERE item = ?2",
     "UPDATE feed_links SET item = ?1 WHERE item = ?2",
   };
   for (gsize i = 0; i < G_N_ELEMENTS (moves); i++)
     news_db_run (store, moves[i], item, other);
+  news_item_take_bookmarks (store, item, other);
   news_derive_removal (store, other);
   news_db_run (store, "DELETE FROM holds WHERE item = ?1", other);
 }

@@ -98,6 +98,13 @@ gboolean news_item_is_up_to_date (NewsStore *store, gint64 item, const NewsRecor
 /* Returns: (transfer full): the items (gint64), in any state, from @first to just before @end. */
 GArray *news_items_between (NewsStore *store, gint64 first, gint64 end);
 
+void news_item_take_bookmarks (NewsStore *store, gint64 item, gint64 other);
+
+/* Corrections that are no fields of the story. A release from quarantine holds the rules that had
+ * matched. */
+#define NEWS_CORRECTION_STARS "stars"
+#define NEWS_CORRECTION_RELEASED "released"
+
 gboolean news_item_has_corrections (NewsStore *store, gint64 item);
 
 /* Returns: (transfer full): the item's corrections, field to value. */

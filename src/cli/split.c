@@ -9,7 +9,7 @@ news_command_split (NewsCall *call, GError **error)
 {
   if (!news_call_parse (call, NULL, "ID",
                         "Replace an item by the stories under its headings, and print their ids.\n"
-                        "The item's own id, corrections and bookmarks go with it.",
+                        "Its bookmarks go to the first of them, and its own id ends.",
                         1, 1, error)
       || news_call_store (call, error) == NULL)
     return FALSE;

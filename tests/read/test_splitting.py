@@ -77,8 +77,12 @@ def test_a_doubt_is_a_note_and_the_user_decides(newsfs, tmp_path):
     assert [item["title"] for item in read(newsfs, tmp_path, "week.md", text, "--split")] == TITLES
     assert "newsfs split" in newsfs.run("add", tmp_path / "week.md").stderr
     (whole,) = newsfs.search()
-    newsfs.run("edit", whole["id"], "date=2024-03-04")
+    newsfs.run("edit", whole["id"], "date=2024-03-04", "people+=Li Wei")
+    newsfs.run("favourite", "add", whole["id"])
+    assert f"newsfs edit {whole['id']} people=" in newsfs.run("split", whole["id"], status=2).stderr
+    newsfs.run("edit", whole["id"], "people=")
     made = newsfs.run("split", whole["id"]).stdout.split()
+    assert made[0] in newsfs.run("favourite", "list").stdout
     assert [(newsfs.show(item)["title"], newsfs.show(item)["date"]) for item in made] == [
         (title, "2024-03-04") for title in TITLES]
     assert len(newsfs.search()) == 3
