@@ -6,6 +6,7 @@ import secrets
 import shutil
 import statistics
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -46,6 +47,23 @@ def seconds(work: Command | Callable[[], object], runs: int = 1) -> float:
     return statistics.median(times)
 
 
+@dataclass
+class Cost:
+    seconds: float
+    cpu_seconds: float
+    megabytes: float  # the most that one process held, with the pages of mapped files
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s, {self.cpu_seconds:.1f} s of CPU, {self.megabytes:.0f} MB"
+
+
+def cost_of(command: Command) -> Cost:
+    with tempfile.NamedTemporaryFile("r") as output:
+        run_quietly(["/usr/bin/time", "--format=%e %U %S %M", f"--output={output.name}", *command])
+        wall, user, system, kilobytes = map(float, output.read().split())
+    return Cost(wall, user + system, kilobytes * 1024 / 1e6)
+
+
 def report(work: str, ours: float, peer: str, theirs: float, unit: str = "s") -> None:
     """Prints one row of costs, where less is better, with the peer's cost over ours."""
     print(f"{work:58} newsfs {ours:9.4g} {unit:3} {peer:>12} {theirs:9.4g} {unit:3} {theirs / ours:7.2f}x", flush=True)
@@ -62,6 +80,7 @@ class Bench:
     corpora: Path | None
     samples: Path | None
     limit: int | None
+    lots: int
 
     def newsfs(self, store: Path, *args: str | Path) -> list[str | Path]:
         return [self.program, "--store", store, *args]
@@ -118,10 +137,13 @@ class Bench:
         return self.kept("article-store", lambda store: run_quietly(self.newsfs(store, "add", self.articles())))
 
     def lot_store(self, lots: int = 1) -> Path:
-        """A store of the first lots."""
+        """A store of the first lots. It grows from a copy of the store of a tenth as many."""
         def load(store: Path) -> None:
-            for number in range(lots):
-                run_quietly(self.newsfs(store, "add", self.lot(number)))
+            if lots >= 10:
+                run_quietly(["cp", "-a", f"{self.lot_store(lots // 10)}/.", store])
+            for number in range(lots // 10, lots):
+                cost = cost_of(self.newsfs(store, "add", self.lot(number)))
+                print(f"Lot {number + 1} of {lots}: {cost}", flush=True)
         return self.kept(f"store-of-{lots}-lots", load)
 
     def copy_of(self, store: Path, name: str) -> Path:

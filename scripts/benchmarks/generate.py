@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy
 
 DATA = Path(__file__).resolve().parents[2] / "ingest/data"
-FIRST_DAY = date(2015, 1, 1)
+FIRST_DAY = date(1960, 1, 1)  # so that ten million items end before today
 STORIES_A_DAY = 500
 CHINESE_SHARE = 1 / 3
 REPRINT_SHARE = 1 / 8

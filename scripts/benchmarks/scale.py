@@ -1,4 +1,4 @@
-"""A million generated items against the first 100,000 of them, and the daemon's memory."""
+"""A million generated items, or as many as --lots says, against the first 100,000 of them."""
 
 import http.client
 import json
@@ -9,10 +9,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from benchmarks import generate, search, watch, words
-from benchmarks.frame import Bench, report, run_quietly, seconds
+from benchmarks.frame import Bench, bytes_below, cost_of, report, run_quietly, seconds
 
-LOTS = 10
 RUNS = 15
+MOST_LOTS_WALKED = 10  # by find, and by Tantivy's indexer
 QUERIES = ("glacier", "flood", "said", "the said", "oil price", '"last year"', "flood lang:en stars:2..", "冰川", "中国",
            'about:"central bank raises interest rates"')
 FRONT_PAGE = ("/", "/api/facets/lang?limit=4", "/api/facets/category", "/api/events?view=headlines",
@@ -57,9 +57,17 @@ def time_dropping(bench: Bench, store: Path) -> Times:
 
 
 def articles(bench: Bench) -> Iterator[words.Article]:
-    for number in range(LOTS):
+    for number in range(bench.lots):
         with open(bench.lot(number) / f"lot-{number}.jsonl", encoding="utf-8") as lines:
             yield from ((words.spaced(row["title"]), words.spaced(row["body"])) for row in map(json.loads, lines))
+
+
+def next_lot(bench: Bench, store: Path) -> Path:
+    """A lot that the store lacks. The large store is never copied, so each run leaves it larger."""
+    counter = bench.work / f"{store.name}.lots"
+    number = int(counter.read_text() if counter.exists() else bench.lots)
+    counter.write_text(str(number + 1))
+    return bench.lot(number)
 
 
 def print_memory(bench: Bench, store: Path) -> None:
@@ -67,30 +75,42 @@ def print_memory(bench: Bench, store: Path) -> None:
         run_quietly(["cp", "-r", lot, top / "inbox"])
         run_quietly(bench.newsfs(store, "wait"))
 
-    lot = bench.lot(LOTS)
+    lot = next_lot(bench, store)
     with bench.mounted(store) as top:
         daemon = watch.daemon_of(top)
         print(f"Memory of the idle daemon: {watch.megabytes_held(daemon):.0f} MB", flush=True)
         print(f"Most while loading, with its workers: {watch.most_megabytes_during(load, daemon):.0f} MB", flush=True)
+
+
+def time_finding(bench: Bench, store: Path) -> float:
     with bench.mounted(store) as top:
         start = time.perf_counter()
         most = watch.most_megabytes_during(lambda: run_quietly(["find", top]), watch.daemon_of(top))
-        print(f"Most during and after a find over everything ({time.perf_counter() - start:.0f} s): {most:.0f} MB")
+        print(f"Most memory during a find in {store.name}: {most:.0f} MB", flush=True)
+        return time.perf_counter() - start
 
 
-def run(bench: Bench) -> None:
-    first, last = bench.lot(0), bench.lot(LOTS - 1)
-    small, large = bench.fresh("scale-small"), bench.copy_of(bench.lot_store(LOTS - 1), "scale-large")
-    first_seconds = seconds(bench.newsfs(small, "add", first))
-    report("add of the last lot", seconds(bench.newsfs(large, "add", last)), "the first", first_seconds)
-    print(f"The stores hold {bench.status(large)['items']:,} and {bench.status(small)['items']:,} items")
-
+def compare_reading(bench: Bench, small: Path, large: Path) -> None:
     measures: list[Callable[[Bench, Path], Times]] = [time_mounting, time_searching, time_front_page, time_dropping]
     for measure in measures:
         at_small, at_large = measure(bench, small), measure(bench, large)
         for work in at_small:
-            report(work, 1000 * at_large[work], "at a tenth", 1000 * at_small[work], "ms")
+            report(work, 1000 * at_large[work], "one lot", 1000 * at_small[work], "ms")
     search.time_phrases(bench, large)
-    if words.has_tantivy():
-        words.compare_queries(bench, large, "Tantivy", words.tantivy(bench, articles(bench)))
+
+
+def run(bench: Bench) -> None:
+    first, small, large = bench.lot(0), bench.fresh("scale-small"), bench.lot_store(bench.lots)
+    first_seconds = seconds(bench.newsfs(small, "add", first))
+    print(f"The stores hold {bench.status(large)['items']:,} and {bench.status(small)['items']:,} items")
+    report("the store", bytes_below(large) / 1e6, "one lot", bytes_below(small) / 1e6, "MB")
+    compare_reading(bench, small, large)
+    if bench.lots <= MOST_LOTS_WALKED:
+        if words.has_tantivy():
+            words.compare_queries(bench, large, "Tantivy", words.tantivy(bench, articles(bench)))
+        report("find over the whole mount", time_finding(bench, large), "one lot", time_finding(bench, small))
+    report("add of a further lot", seconds(bench.newsfs(large, "add", next_lot(bench, large))), "the first",
+           first_seconds)
     print_memory(bench, large)
+    for store in small, large:
+        print(f"check of {store.name}: {cost_of(bench.newsfs(store, 'check'))}", flush=True)
