@@ -24,6 +24,8 @@ from drops import QUAKE, article, converters_of, make_clip, write
 from stories import chess
 
 ROWS_IN_TABLE = 12
+# Each store is a test of its own. It grows with every round, and so does the time to verify it.
+STORES, ROUNDS = 40, 25
 
 
 def kill(pid):
@@ -146,7 +148,7 @@ class Ordeal:
                 assert any(item["id"] in name for name in os.listdir(self.point / "search" / word))
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(STORES))
 def test_nothing_acknowledged_is_lost_or_doubled_by_kill_9(newsfs, tmp_path, seed, thorough, record_property):
     if seed > 0 and not thorough:
         pytest.skip("needs --thorough")
@@ -154,7 +156,7 @@ def test_nothing_acknowledged_is_lost_or_doubled_by_kill_9(newsfs, tmp_path, see
     newsfs.add_rows(*({"id": f"first/{n}", "body": article(f"first/{n}")} for n in range(50)))
     ordeal.verify()
     with newsfs.mounted(ordeal.point):
-        for _ in range(25 if thorough else 6):
+        for _ in range(ROUNDS if thorough else 6):
             ordeal.work_and_die()
             ordeal.killed["mount"] += 1
             ordeal.verify()
