@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "blobs/blob-rows.h"
 #include "catalogue/history.h"
+#include "db/checksums.h"
 #include "db/copy.h"
 #include "db/wal.h"
 #include "upkeep/audit.h"
@@ -26,6 +27,24 @@ have_one_origin (NewsStore *a, NewsStore *b)
 {
   static const char sql[] = "SELECT shuffle FROM identity";
   return __builtin_popcountll (news_db_number (a, sql) ^ news_db_number (b, sql)) <= 1;
+}
+
+/* A store that has lost that number still has its checksum, which lies on another page. */
+static gboolean
+had_identity_of (NewsStore *store, NewsStore *backup)
+{
+  news_db_ok (store, NULL);
+  g_autoptr (GPtrArray) tables = news_db_tables (backup);
+  for (guint i = 0; i < tables->len; i++)
+    {
+      const NewsDbTable *table = tables->pdata[i];
+      if (!g_str_equal (table->name, "identity"))
+        continue;
+      g_autofree char *sql = news_checksums_sql (backup, table, "SELECT $SUM(t) FROM $TABLE t");
+      return news_db_number (store, "SELECT 1 FROM checksums WHERE tbl = ?1 AND sum = ?2",
+                             table->id, news_db_number (backup, g_intern_string (sql)));
+    }
+  return FALSE;
 }
 
 static gboolean
@@ -327,7 +346,7 @@ news_backup_read (NewsStore *store, const char *dir, GError **error)
   g_autoptr (NewsStore) backup = NULL;
   if (access (catalogue, F_OK) == 0 && (backup = news_store_connect (dir, error)) == NULL)
     return NULL;
-  if (backup == NULL || !have_one_origin (store, backup))
+  if (backup == NULL || !(have_one_origin (store, backup) || had_identity_of (store, backup)))
     {
       news_fail (error, NEWS_ERROR_USAGE, "%s is no backup of this store", dir);
       return NULL;

@@ -62,6 +62,18 @@ def test_a_flipped_bit_among_the_rows_is_harmless_or_found_and_mended(newsfs, it
     assert found > 6
 
 
+@pytest.mark.parametrize("harm", [lambda newsfs: newsfs.tamper("DELETE FROM identity"),
+                                  lambda newsfs: wipe(newsfs, "identity")], ids=["row", "page"])
+def test_a_store_that_lost_the_key_of_its_ids_still_knows_its_backup(newsfs, items, tmp_path, harm):
+    before, other = everything(newsfs), Newsfs(tmp_path / "other")
+    other.add_rows(chess())
+    newsfs.run("backup", tmp_path / "backup")
+    harm(newsfs)
+    assert "no backup of this store" in newsfs.run("check", "--repair", "--from", other.store, status=2).stderr
+    newsfs.run("check", "--repair", "--from", tmp_path / "backup")
+    assert everything(newsfs) == before
+
+
 def test_every_table_is_checked_unless_it_is_said_not_to_be(newsfs, items, tmp_path):
     newsfs.run("subscribe", "add", "all", "levee", "--command", "true")
     newsfs.run("config", "set", "filter.hits", "2")
