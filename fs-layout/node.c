@@ -71,7 +71,9 @@ part_of (NewsType type, NewsQuality quality)
 static char *
 item_text (NewsStore *store, gint64 item, NewsQuality quality, GError **error)
 {
-  g_autoptr (NewsRecord) record = news_item_load_record (store, item, error);
+  g_autoptr (NewsRecord) record = quality == NEWS_QUALITY_BEST
+                                      ? news_item_load_whole_record (store, item, error)
+                                      : news_item_load_record (store, item, error);
   if (record == NULL)
     return NULL;
   if (quality == NEWS_QUALITY_LESSER)

@@ -161,8 +161,11 @@ fill_parts (NewsStore *store, NewsDir *dir, GArray *entries, GError **error)
   add_text (entries, "headline", ".txt", as_lines (item->record->found.title), mtime);
   guint first_to_read = entries->len;
   add_text (entries, "abstract", ".txt", as_lines (item->record->found.abstract), mtime);
-  add_text (entries, "body", ".txt", as_lines (item->record->body), mtime);
-  add_text (entries, "comments", ".txt", as_lines (item->record->comments), mtime);
+  if (!item->record->is_outline)
+    {
+      add_text (entries, "body", ".txt", as_lines (item->record->body), mtime);
+      add_text (entries, "comments", ".txt", as_lines (item->record->comments), mtime);
+    }
   if (item->record->cues != NULL)
     add_text (entries, "transcript", ".vtt", news_record_vtt (item->record) ?: g_strdup (""),
               mtime);

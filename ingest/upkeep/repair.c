@@ -6,9 +6,12 @@
 #include "base/text.h"
 #include "blobs/blob-rows.h"
 #include "blobs/blobs.h"
+#include "catalogue/enclosures.h"
 #include "catalogue/holds.h"
+#include "catalogue/outlines.h"
 #include "catalogue/provenance.h"
 #include "catalogue/versions.h"
+#include "db/db.h"
 #include "ingest/pipeline/describe.h"
 #include "ingest/pipeline/pipeline.h"
 #include "ingest/reindex.h"
@@ -94,12 +97,45 @@ fetch_part (Mender *mender, const NewsFault *fault, GError **error)
   return g_steal_pointer (&carrier);
 }
 
+/* Whether the backup's record quotes a story that has been hidden since. */
+static gboolean
+backup_says_too_much (Mender *mender, gint64 version)
+{
+  return news_version_quotes_parts (mender->salvage.backup, version)
+         && !news_version_quotes_parts (mender->store, version);
+}
+
+/* A backup from before a purge has the original that a stand-in was made of. Gives NULL and no
+ * error unless the very same stand-in comes of it, which proves that nothing purged comes back. */
+static StagedRecord *
+remake_stand_in (Mender *mender, gint64 version, GError **error)
+{
+  NewsStore *store = mender->store, *backup = mender->salvage.backup;
+  g_autoptr (NewsRecord) record =
+      news_version_load (store, version, NULL) ?: news_version_load (backup, version, NULL);
+  if (record == NULL)
+    return NULL;
+  if (backup_says_too_much (mender, version))
+    g_clear_pointer (&record->body, g_free);
+  g_autoptr (StagedRecord) carrier = news_record_new (NEWS_TYPE_TEXT);
+  carrier->original = news_original_stand_in_from (store, backup, version, record);
+  return news_blobs_stage (store, carrier, error)
+                 && news_blob_find (store, news_record_find_part (carrier, "original")->hash)
+                        == news_db_number (
+                            store, "SELECT original FROM versions WHERE version = ?1", version)
+             ? g_steal_pointer (&carrier)
+             : NULL;
+}
+
 static gboolean
 mend_part (Mender *mender, const NewsFault *fault, GError **error)
 {
   NewsStore *store = mender->store;
   g_autoptr (GError) failure = NULL;
   g_autoptr (StagedRecord) record = fetch_part (mender, fault, &failure);
+  if (record == NULL && failure == NULL && mender->salvage.backup != NULL
+      && g_str_equal (fault->part, "original"))
+    record = remake_stand_in (mender, fault->version, &failure);
   if (failure != NULL)
     return news_fail (error, failure->code, "%s", failure->message);
   if (record == NULL && !g_str_equal (fault->part, "original"))
@@ -231,7 +267,8 @@ mend_record (Mender *mender, const NewsFault *fault, GError **error)
 {
   /* It may have lacked only its original, which is mended by now. */
   g_autoptr (NewsRecord) record = news_version_load (mender->store, fault->version, NULL);
-  if (record == NULL && mender->salvage.backup != NULL)
+  if (record == NULL && mender->salvage.backup != NULL
+      && !backup_says_too_much (mender, fault->version))
     record = news_version_load (mender->salvage.backup, fault->version, NULL);
   if ((record == NULL && (record = read_record_again (mender, fault->version, error)) == NULL)
       || !news_store_begin (mender->store, error))

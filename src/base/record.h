@@ -138,6 +138,8 @@ typedef struct
     GBytes *tones;            /* towards its main people and organisations; see tones.h */
   } found;
 
+  gboolean is_outline; /* in the place of a damaged one; see catalogue/outlines.h */
+
   /* Carried to the filer, not stored in the story's record. */
   GPtrArray *people_mentioned; /* as the text writes them */
   GPtrArray *organisations_mentioned;

@@ -187,9 +187,9 @@ mail_stand_in (NewsStore *store, gint64 version, const NewsRecord *record)
 
 /* The story without the associations that are hidden. */
 static char *
-ninjs_stand_in (NewsStore *store, gint64 version, const NewsRecord *record)
+ninjs_stand_in (NewsStore *store, NewsStore *holder, gint64 version, const NewsRecord *record)
 {
-  g_autofree char *text = original_text (store, version, record);
+  g_autofree char *text = original_text (holder, version, record);
   g_autoptr (json_t) story = load_ninjs (text)
                                  ?: json_pack ("{ss* ss* ss*}", "uri", record->id, "headline",
                                                record->title, "body_text", record->body);
@@ -198,13 +198,20 @@ ninjs_stand_in (NewsStore *store, gint64 version, const NewsRecord *record)
 }
 
 GBytes *
-news_original_stand_in (NewsStore *store, gint64 version, const NewsRecord *record)
+news_original_stand_in_from (NewsStore *store, NewsStore *holder, gint64 version,
+                             const NewsRecord *record)
 {
   if (has_format (record, "mail"))
-    return g_string_free_to_bytes (mail_stand_in (store, version, record));
-  char *text = has_format (record, "ninjs") ? ninjs_stand_in (store, version, record)
+    return g_string_free_to_bytes (mail_stand_in (holder, version, record));
+  char *text = has_format (record, "ninjs") ? ninjs_stand_in (store, holder, version, record)
                                             : news_record_text (record);
   return g_bytes_new_take (text, strlen (text));
+}
+
+GBytes *
+news_original_stand_in (NewsStore *store, gint64 version, const NewsRecord *record)
+{
+  return news_original_stand_in_from (store, store, version, record);
 }
 
 const char *
@@ -475,6 +482,12 @@ news_enclosures_note (NewsStore *store, gint64 version, const NewsRecord *record
   note_contents (store, version, record);
   if (holds_purged_id (store, version))
     news_original_replace (store, version);
+}
+
+gboolean
+news_version_quotes_parts (NewsStore *store, gint64 version)
+{
+  return news_db_number (store, "SELECT 1 FROM enclosures WHERE quoter = ?1", version);
 }
 
 GArray *

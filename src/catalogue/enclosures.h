@@ -45,6 +45,13 @@ const char *news_original_note (NewsOriginalState state);
  * @version. */
 GBytes *news_original_stand_in (NewsStore *store, gint64 version, const NewsRecord *record);
 
+/* The same, of the original that @holder has, which is a backup of @store. */
+GBytes *news_original_stand_in_from (NewsStore *store, NewsStore *holder, gint64 version,
+                                     const NewsRecord *record);
+
+/* Whether it is a package whose text still has what it said of its parts. */
+gboolean news_version_quotes_parts (NewsStore *store, gint64 version);
+
 /* These put @bytes, or the stand-in, in the place of the original, within a transaction. */
 void news_original_set (NewsStore *store, gint64 version, GBytes *bytes);
 void news_original_replace (NewsStore *store, gint64 version);

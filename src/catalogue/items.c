@@ -3,6 +3,7 @@
 #include "catalogue/enclosures.h"
 #include "catalogue/events.h"
 #include "catalogue/name-rules.h"
+#include "catalogue/outlines.h"
 #include "catalogue/records.h"
 #include "catalogue/stars.h"
 #include "catalogue/stories.h"
@@ -77,35 +78,59 @@ news_item_find (NewsStore *store, const char *id, GError **error)
 
 /* The row begins with a record and its version. */
 static NewsRecord *
-record_in_row (NewsStore *store, NewsRows *rows, GError **error)
+record_in_row (NewsStore *store, NewsRows *rows, gboolean may_outline, GError **error)
 {
-  g_autoptr (GBytes) stored = news_record_decode (store, rows, news_rows_number (rows, 1), error);
-  if (stored == NULL)
-    return NULL;
-  return news_record_unpack (g_bytes_get_data (stored, NULL), g_bytes_get_size (stored), error);
+  gint64 version = news_rows_number (rows, 1);
+  g_autoptr (GError) cause = NULL;
+  g_autoptr (GBytes) stored = news_record_decode (store, rows, version, &cause);
+  NewsRecord *record = stored != NULL ? news_record_unpack (g_bytes_get_data (stored, NULL),
+                                                            g_bytes_get_size (stored), &cause)
+                                      : NULL;
+  if (record != NULL)
+    return record;
+  if (cause->code != NEWS_ERROR_STORAGE || news_db_has_fault (store))
+    g_propagate_error (error, g_steal_pointer (&cause));
+  else if (may_outline && !news_db_is_writing (store))
+    return news_outline_for_damaged (store, version, error);
+  else
+    news_version_fail_damaged (store, version, error);
+  return NULL;
 }
 
-NewsRecord *
-news_version_load (NewsStore *store, gint64 version, GError **error)
+static NewsRecord *
+load_version (NewsStore *store, gint64 version, gboolean may_outline, GError **error)
 {
   g_autoptr (NewsRows) rows =
       news_db_query (store, "SELECT record, version FROM records WHERE version = ?1", version);
   if (news_rows_next (rows))
-    return record_in_row (store, rows, error);
+    return record_in_row (store, rows, may_outline, error);
   if (news_db_ok (store, error))
     news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no such version");
   return NULL;
 }
 
+NewsRecord *
+news_version_load (NewsStore *store, gint64 version, GError **error)
+{
+  return load_version (store, version, FALSE, error);
+}
+
+NewsRecord *
+news_version_load_or_outline (NewsStore *store, gint64 version, GError **error)
+{
+  return load_version (store, version, TRUE, error);
+}
+
 static gboolean
-take_earliest_date (NewsStore *store, gint64 item, gint64 shown, NewsRecord *record, GError **error)
+take_earliest_date (NewsStore *store, gint64 item, gint64 shown, NewsRecord *record,
+                    gboolean may_outline, GError **error)
 {
   if (g_strcmp0 (record->found.date_from, NEWS_DATE_FROM_USER) == 0)
     return TRUE;
   gint64 earliest = news_db_number (store, "SELECT dated_by FROM standings WHERE item = ?1", item);
   if (earliest == 0 || earliest == shown)
     return news_db_ok (store, error);
-  g_autoptr (NewsRecord) first = news_version_load (store, earliest, error);
+  g_autoptr (NewsRecord) first = load_version (store, earliest, may_outline, error);
   if (first == NULL)
     return FALSE;
   record->found.date = first->found.date;
@@ -113,8 +138,8 @@ take_earliest_date (NewsStore *store, gint64 item, gint64 shown, NewsRecord *rec
   return TRUE;
 }
 
-NewsRecord *
-news_item_load_unruled (NewsStore *store, gint64 item, GError **error)
+static NewsRecord *
+load_unruled (NewsStore *store, gint64 item, gboolean may_outline, GError **error)
 {
   g_autoptr (NewsRows) rows = news_db_query (
       store,
@@ -127,20 +152,38 @@ news_item_load_unruled (NewsStore *store, gint64 item, GError **error)
       fail_missing (store, item, error);
       return NULL;
     }
-  g_autoptr (NewsRecord) record = record_in_row (store, rows, error);
+  g_autoptr (NewsRecord) record = record_in_row (store, rows, may_outline, error);
   if (record != NULL && news_rows_number (rows, 2) > 0
-      && !take_earliest_date (store, item, news_rows_number (rows, 1), record, error))
+      && !take_earliest_date (store, item, news_rows_number (rows, 1), record, may_outline, error))
     return NULL;
   return g_steal_pointer (&record);
 }
 
 NewsRecord *
-news_item_load_record (NewsStore *store, gint64 item, GError **error)
+news_item_load_unruled (NewsStore *store, gint64 item, GError **error)
 {
-  NewsRecord *record = news_item_load_unruled (store, item, error);
+  return load_unruled (store, item, FALSE, error);
+}
+
+static NewsRecord *
+load_record (NewsStore *store, gint64 item, gboolean may_outline, GError **error)
+{
+  NewsRecord *record = load_unruled (store, item, may_outline, error);
   if (record != NULL)
     news_name_rules_apply (store, record, 0);
   return record;
+}
+
+NewsRecord *
+news_item_load_record (NewsStore *store, gint64 item, GError **error)
+{
+  return load_record (store, item, TRUE, error);
+}
+
+NewsRecord *
+news_item_load_whole_record (NewsStore *store, gint64 item, GError **error)
+{
+  return load_record (store, item, FALSE, error);
 }
 
 GArray *
@@ -181,7 +224,7 @@ free_version (gpointer data)
 }
 
 static gboolean
-load_copies (NewsStore *store, NewsItem *item, GError **error)
+load_copies (NewsStore *store, NewsItem *item, gboolean may_outline, GError **error)
 {
   if (item->entry.copies == 0)
     return TRUE;
@@ -192,10 +235,13 @@ load_copies (NewsStore *store, NewsItem *item, GError **error)
                      item->entry.item, item->entry.version);
   while (news_rows_next (rows))
     {
-      NewsVersion copy = { news_rows_number (rows, 1), record_in_row (store, rows, error),
+      NewsVersion copy = { news_rows_number (rows, 1),
+                           record_in_row (store, rows, may_outline, error),
                            news_rows_number (rows, 2) };
       if (copy.record == NULL)
         return FALSE;
+      if (copy.record->is_outline)
+        news_texts_add (&item->record->notes, copy.record->abstract);
       news_name_rules_apply (store, copy.record, 0);
       g_ptr_array_add (item->copies, g_memdup2 (&copy, sizeof copy));
     }
@@ -240,11 +286,11 @@ news_record_names (NewsStore *store, const NewsRecord *record)
 }
 
 static gboolean
-fill_item (NewsStore *store, NewsItem *item, GError **error)
+fill_item (NewsStore *store, NewsItem *item, gboolean may_outline, GError **error)
 {
   const NewsEntry *entry = &item->entry;
-  item->record = news_item_load_record (store, entry->item, error);
-  if (item->record == NULL || !load_copies (store, item, error))
+  item->record = load_record (store, entry->item, may_outline, error);
+  if (item->record == NULL || !load_copies (store, item, may_outline, error))
     return FALSE;
   item->id = news_item_id (store, entry->item);
   item->connector = news_event_connector (store, entry->event);
@@ -264,13 +310,14 @@ fill_item (NewsStore *store, NewsItem *item, GError **error)
 }
 
 static NewsItem *
-load_item (NewsStore *store, gint64 number, gboolean hidden_too, GError **error)
+load_item (NewsStore *store, gint64 number, gboolean hidden_too, gboolean may_outline,
+           GError **error)
 {
   g_autoptr (NewsItem) item = g_new0 (NewsItem, 1);
   item->copies = g_ptr_array_new_with_free_func (free_version);
   news_store_begin_reading (store);
-  gboolean loaded =
-      load_entry (store, number, hidden_too, &item->entry, error) && fill_item (store, item, error);
+  gboolean loaded = load_entry (store, number, hidden_too, &item->entry, error)
+                    && fill_item (store, item, may_outline, error);
   if (loaded && !hidden_too)
     news_texts_add (&item->record->notes,
                     news_original_note (news_original_state (store, item->entry.version)));
@@ -281,13 +328,19 @@ load_item (NewsStore *store, gint64 number, gboolean hidden_too, GError **error)
 NewsItem *
 news_item_load (NewsStore *store, gint64 item, GError **error)
 {
-  return load_item (store, item, FALSE, error);
+  return load_item (store, item, FALSE, TRUE, error);
 }
 
 NewsItem *
 news_item_load_any (NewsStore *store, gint64 item, GError **error)
 {
-  return load_item (store, item, TRUE, error);
+  return load_item (store, item, TRUE, TRUE, error);
+}
+
+NewsItem *
+news_item_load_whole (NewsStore *store, gint64 item, gboolean hidden_too, GError **error)
+{
+  return load_item (store, item, hidden_too, FALSE, error);
 }
 
 void

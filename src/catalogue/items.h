@@ -72,10 +72,15 @@ typedef struct
   GPtrArray *copies; /* NewsVersion: every version but the one shown, oldest first */
 } NewsItem;
 
+/* Outside a write transaction, a damaged record is given as an outline: see catalogue/outlines.h.
+ */
 NewsItem *news_item_load (NewsStore *store, gint64 item, GError **error);
 NewsItem *news_item_load_any (NewsStore *store, gint64 item, GError **error);
 void news_item_free (NewsItem *item);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsItem, news_item_free)
+
+/* Either of those, but it fails where they give an outline. */
+NewsItem *news_item_load_whole (NewsStore *store, gint64 item, gboolean hidden_too, GError **error);
 
 /* Returns: (transfer full): what an item's `names` would be with this record. */
 json_t *news_record_names (NewsStore *store, const NewsRecord *record);
@@ -83,11 +88,15 @@ json_t *news_record_names (NewsStore *store, const NewsRecord *record);
 /* Only NewsItem's `record`, for an item in any state. */
 NewsRecord *news_item_load_record (NewsStore *store, gint64 item, GError **error);
 
-/* The same before the rules of catalogue/name-rules.h, as a story that arrives is. */
+/* The same, but never an outline. */
+NewsRecord *news_item_load_whole_record (NewsStore *store, gint64 item, GError **error);
+
+/* That before the rules of catalogue/name-rules.h, as a story that arrives is. */
 NewsRecord *news_item_load_unruled (NewsStore *store, gint64 item, GError **error);
 
 /* A version's own record, uncorrected, whatever its item's state. */
 NewsRecord *news_version_load (NewsStore *store, gint64 version, GError **error);
+NewsRecord *news_version_load_or_outline (NewsStore *store, gint64 version, GError **error);
 
 /* Returns: (transfer full): an item's versions (gint64), oldest first. */
 GArray *news_item_versions (NewsStore *store, gint64 item, GError **error);

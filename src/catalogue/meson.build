@@ -16,6 +16,7 @@ catalogue_sources = files(
   'holds.c',
   'items.c',
   'name-rules.c',
+  'outlines.c',
   'provenance.c',
   'recent-files.c',
   'records.c',

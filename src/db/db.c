@@ -89,6 +89,12 @@ news_db_has_fault (NewsStore *store)
 }
 
 gboolean
+news_db_is_writing (NewsStore *store)
+{
+  return store->writing;
+}
+
+gboolean
 news_db_ok (NewsStore *store, GError **error)
 {
   if (store->fault == NULL)

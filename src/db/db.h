@@ -117,6 +117,7 @@ const void *news_rows_blob (NewsRows *rows, int column, gsize *size);
 gboolean news_db_ok (NewsStore *store, GError **error);
 
 gboolean news_db_has_fault (NewsStore *store);
+gboolean news_db_is_writing (NewsStore *store);
 
 /* Makes @fault, which it takes, stick as a statement's would. */
 void news_db_fault (NewsStore *store, GError *fault);

@@ -131,7 +131,8 @@ static gboolean
 write_item (NewsTableWriter *writer, gint64 number, gzFile *files, char *const *paths,
             GError **error)
 {
-  g_autoptr (NewsItem) item = news_item_load (writer->store, number, error);
+  /* A repair is no change in the history, so an outline would stay in the tables. */
+  g_autoptr (NewsItem) item = news_item_load_whole (writer->store, number, FALSE, error);
   if (item == NULL || !add_values (writer, item, error))
     return FALSE;
   add_item (writer, item);

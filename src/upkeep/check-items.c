@@ -72,7 +72,7 @@ static void
 audit_item (const Survey *survey, NewsStore *store, gint64 number)
 {
   g_autoptr (GError) fault = NULL;
-  g_autoptr (NewsItem) item = news_item_load_any (store, number, &fault);
+  g_autoptr (NewsItem) item = news_item_load_whole (store, number, TRUE, &fault);
   if (item != NULL ? !verify_derived (survey, store, item, &fault)
                    : audit_records (survey->audit, store, number))
     news_audit_report (survey->audit, NEWS_FAULT_DERIVED, "Item %s: %s",
@@ -145,32 +145,6 @@ news_audit_items (NewsAudit *audit, NewsStore *store, GError **error)
       store,
       &(NewsSweep){ last, ITEMS_IN_SLICE, audit_slice, &survey, audit->check->progress, "items" },
       error);
-}
-
-NewsRecord *
-news_version_outline (NewsStore *store, gint64 version, GError **error)
-{
-  g_autoptr (NewsRows) rows =
-      news_db_query (store,
-                     "SELECT type, coalesce(dropped_as, ref),"
-                     " iif(scope NOT NULL OR substr(dropped_as, -length(ref)) != ref, ref, NULL),"
-                     " source, versions.day,"
-                     " iif(items.version = ?1, title, NULL) FROM versions JOIN items USING (item)"
-                     " WHERE versions.version = ?1",
-                     version);
-  if (!news_rows_next (rows))
-    {
-      if (news_db_ok (store, error))
-        news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no such version");
-      return NULL;
-    }
-  NewsRecord *record = news_record_new ((guint64) news_rows_number (rows, 0) % NEWS_N_TYPES);
-  record->name = g_strdup (news_rows_text (rows, 1));
-  record->id = g_strdup (news_rows_text (rows, 2));
-  record->source = g_strdup (news_rows_text (rows, 3));
-  record->date.day = news_rows_number (rows, 4);
-  record->title = g_strdup (news_rows_text (rows, 5));
-  return record;
 }
 
 gboolean

@@ -73,10 +73,6 @@ news_part_is_describer (const char *name)
   return g_str_has_prefix (name, "sidecar") || g_str_has_prefix (name, "subtitles.");
 }
 
-/* Returns: (transfer full): what the catalogue knows of a version apart from its record: type,
- * name or id, source and day, and the title if its item shows it. */
-NewsRecord *news_version_outline (NewsStore *store, gint64 version, GError **error);
-
 /* Whether the item's row proves that the version's text was not that of @record. It can tell only
  * of a text that is shown uncorrected. */
 gboolean news_version_had_other_text (NewsStore *store, gint64 version, const NewsRecord *record);

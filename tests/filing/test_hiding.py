@@ -285,15 +285,34 @@ def test_a_correction_passes_the_filter(newsfs, tmp_path):
     assert one(newsfs, "casino")["id"] == item
 
 
-def test_a_repair_from_an_older_backup_brings_back_nothing_purged(newsfs, tmp_path):
-    add(newsfs, "a.eml", mail("Letters", FLOOD, spiked=text(3, "zqtrashed")))
+@pytest.mark.parametrize("name, content", [
+    ("a.eml", mail("Letters", FLOOD, spiked=text(3, "zqtrashed"))),
+    ("a.json", ninjs(1, FLOOD, associations={"side": ninjs(2, text(3, "zqtrashed"))})),
+], ids=["mail", "ninjs"])
+def test_a_backup_from_before_a_purge_mends_a_stand_in_and_brings_back_nothing_purged(newsfs, tmp_path, name, content):
+    add(newsfs, name, content)
     newsfs.run("backup", tmp_path / "backup")
     newsfs.run("rm", one(newsfs, "zqtrashed")["id"])
     newsfs.run("trash", "empty")
-    stand_in = select(newsfs, "SELECT hash FROM blobs")
+    before = newsfs.search(), select(newsfs, "SELECT hash, data FROM blobs")
     spoil_value(newsfs, "SELECT data FROM blobs")
-    assert "no sound copy" in newsfs.run("check", "--repair", "--from", tmp_path / "backup", status=1).stderr
-    assert select(newsfs, "SELECT hash FROM blobs") == stand_in
+    newsfs.run("check", "--repair", "--from", tmp_path / "backup")
+    assert (newsfs.search(), select(newsfs, "SELECT hash, data FROM blobs")) == before
+
+
+def test_a_package_is_not_mended_with_its_words_from_before_a_purge(newsfs, tmp_path):
+    add(newsfs, "part.json", ninjs(2, CHESS))
+    add(newsfs, "all.xml", package(2, "zqpart"))
+    newsfs.run("backup", tmp_path / "backup")
+    newsfs.run("rm", one(newsfs, "queen")["id"])
+    newsfs.run("trash", "empty")
+    before = newsfs.search()
+    spoil_value(newsfs, "SELECT data FROM blobs")
+    newsfs.run("check", "--repair", "--from", tmp_path / "backup")
+    assert newsfs.search() == before
+    newsfs.tamper("DELETE FROM records")
+    newsfs.run("check", "--repair", "--from", tmp_path / "backup", "--salvage")
+    assert "zqpart" not in newsfs.run("search", "--json").stdout and newsfs.search("zqpart") == []
 
 
 def test_a_repaired_story_keeps_the_embargo_of_its_package(newsfs):

@@ -221,7 +221,7 @@ open_node (NewsStore *store, const NewsNode *node, const char *type, GError **er
 static gboolean
 reply_with_text (NewsWebRequest *request, gint64 item, GError **error)
 {
-  g_autoptr (NewsRecord) record = news_item_load_record (request->store, item, error);
+  g_autoptr (NewsRecord) record = news_item_load_whole_record (request->store, item, error);
   char *text = record != NULL ? news_record_text (record) : NULL;
   return text != NULL
          && news_reply (request, news_content_for_bytes (g_bytes_new_take (text, strlen (text)),
