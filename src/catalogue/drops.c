@@ -10,7 +10,8 @@
   " FROM dropped_versions CROSS JOIN versions v USING (version) CROSS JOIN items i USING (item)"   \
   " WHERE number = ?1"
 
-#define IS_FIRST "v.version = (SELECT min(version) FROM versions WHERE item = v.item)"
+#define IS_FIRST                                                                                   \
+  "(copies = 0 OR v.version = (SELECT min(version) FROM versions WHERE item = v.item))"
 
 char *
 news_item_drop (NewsStore *store, gint64 item)
