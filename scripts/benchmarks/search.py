@@ -72,7 +72,7 @@ def sample_queries(texts: list[str]) -> list[str]:
 def check_recall(bench: Bench) -> None:
     """Each article is a line of one file, and the line's number is the number in its `ref`.
 
-    grep also finds the words of page furniture, which searches leave out on purpose."""
+    grep also finds page furniture, and header lines that became fields. Each miss is printed in its context."""
     store = bench.article_store()
     texts = [" ".join(f"{row['title']} | {row['body']}".split()) for row in bench.rows()]
     lines = bench.fresh("recall") / "articles.txt"
@@ -89,8 +89,9 @@ def check_recall(bench: Bench) -> None:
         articles = {int(hit.split(":")[0]) - 1 for hit in hits}
         found = {line.split(" ")[0] for line in output_of(bench.newsfs(store, "search", query))}
         lost = sorted(article for article in articles if not holders[article] & found)
-        if lost:
-            print(f"{query} misses articles {lost[:5]}")
+        word = rf"\b{query}\b" if query.isascii() else query
+        for article in lost:
+            print(f"{query} misses article {article}:", re.findall(f"(?i).{{0,30}}{word}.{{0,30}}", texts[article]))
         expected += len(articles)
         missed += len(lost)
     print(f"Recall: {missed} missed of the {expected} articles that grep finds for {len(queries)} queries")
