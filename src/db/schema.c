@@ -81,17 +81,19 @@ is_ours (NewsStore *store)
 NewsSchemaState
 news_schema_state (NewsStore *store)
 {
-  g_autoptr (NewsRows) row = news_db_query (
-      store,
-      "SELECT user_version, application_id, (SELECT max(name = 'upgrade') FROM sqlite_schema)"
-      " FROM pragma_user_version, pragma_application_id");
+  /* One snapshot, since another process may be making or upgrading the store. */
+  news_store_begin_reading (store);
+  gint64 format = is_ours (store) ? format_of (store) : 0;
+  gboolean is_upgrading =
+      news_db_number (store, "SELECT 1 FROM sqlite_schema WHERE name = 'upgrade'");
+  news_store_end_reading (store);
+
   int last = last_format (news_migrations);
-  if (!news_rows_next (row) || news_rows_number (row, 1) != APPLICATION_ID
-      || news_rows_number (row, 0) < 1 || news_rows_number (row, 0) > last)
+  if (format < 1 || format > last || news_db_has_fault (store))
     return NEWS_SCHEMA_OTHER;
-  return news_rows_number (row, 0) < last ? NEWS_SCHEMA_OLD
-         : news_rows_number (row, 2)      ? NEWS_SCHEMA_UPGRADING
-                                          : NEWS_SCHEMA_CURRENT;
+  return format < last  ? NEWS_SCHEMA_OLD
+         : is_upgrading ? NEWS_SCHEMA_UPGRADING
+                        : NEWS_SCHEMA_CURRENT;
 }
 
 void
