@@ -14,6 +14,7 @@ db_sources = files(
   'format-1.c',
   'ids.c',
   'item-rows.c',
+  'memo.c',
   'notify.c',
   'owner.c',
   'replication.c',

@@ -5,6 +5,7 @@
 #define CHUNK_BYTES 8192
 #define COOKIE_WITHOUT_RUNS 12346
 #define MOST_IN_AN_ARRAY 4096
+#define ITEMS_AT_ONCE 1024
 
 typedef struct
 {
@@ -13,7 +14,11 @@ typedef struct
   guint16 key;
   guint16 count_less_one;
   guint32 offset;
-  guint64 words[CHUNK_BYTES / 8];
+  union
+  {
+    guint64 words[CHUNK_BYTES / 8];
+    guint16 numbers[MOST_IN_AN_ARRAY];
+  };
 } OneContainer;
 
 NewsBits
@@ -24,21 +29,11 @@ news_bits_new (guint32 highest_item)
   return (NewsBits){ g_malloc0 (size + sizeof (guint64)), size };
 }
 
-/* A word is gathered in a register, since each bit set in memory would wait for the one before. */
 void
 news_bits_add (NewsBits bits, const guint32 *items, gsize count)
 {
-  guint64 *words = (guint64 *) bits.bytes;
-
-  for (gsize i = 0; i < count && items[i] / 8 < bits.size;)
-    {
-      guint32 at = items[i] / 64;
-      guint64 word = 0;
-
-      for (; i < count && items[i] / 64 == at; i++)
-        word |= (guint64) 1 << items[i] % 64;
-      words[at] |= GUINT64_TO_LE (word);
-    }
+  for (gsize i = 0; i < count && items[i] / 8 < bits.size; i++)
+    bits.bytes[items[i] / 8] |= 1 << items[i] % 8;
 }
 
 void
@@ -57,29 +52,49 @@ news_bits_add_row (NewsBits bits, guint32 first, const guint8 *row, guint count)
     }
 }
 
-static void
-add_chunk (NewsSet *set, guint32 key, const guint8 *bytes)
+/* Written so that the compiler takes several words at once; its own count is a call for each. */
+static guint
+count_chunk (const guint64 *words)
 {
-  OneContainer chunk = { GUINT32_TO_LE (COOKIE_WITHOUT_RUNS), GUINT32_TO_LE (1),
-                         GUINT16_TO_LE (key),
-                         .offset = GUINT32_TO_LE (offsetof (OneContainer, words)) };
-  guint count = 0;
+  guint64 count = 0;
 
-  memcpy (chunk.words, bytes, CHUNK_BYTES);
-  for (guint i = 0; i < G_N_ELEMENTS (chunk.words); i++)
-    count += __builtin_popcountll (chunk.words[i]);
-
-  if (count > MOST_IN_AN_ARRAY)
+  for (guint i = 0; i < CHUNK_BYTES / 8; i++)
     {
-      chunk.count_less_one = GUINT16_TO_LE (count - 1);
-      g_autoptr (NewsSet) whole =
-          roaring_bitmap_portable_deserialize_safe ((const char *) &chunk, sizeof chunk);
-      roaring_bitmap_or_inplace (set, whole);
-      return;
+      guint64 sums = words[i] - (words[i] >> 1 & 0x5555555555555555);
+
+      sums = (sums & 0x3333333333333333) + (sums >> 2 & 0x3333333333333333);
+      sums = (sums + (sums >> 4)) & 0x0f0f0f0f0f0f0f0f;
+      sums += sums >> 8;
+      sums += sums >> 16;
+      count += (sums + (sums >> 32)) & 0x7f;
     }
-  for (guint i = 0; i < G_N_ELEMENTS (chunk.words); i++)
-    for (guint64 word = GUINT64_FROM_LE (chunk.words[i]); word != 0; word &= word - 1)
-      roaring_bitmap_add (set, key << 16 | (64 * i + __builtin_ctzll (word)));
+  return count;
+}
+
+static void
+add_chunk (NewsSet *set, guint32 key, const guint64 *words)
+{
+  const guint count = count_chunk (words);
+  OneContainer chunk;
+
+  if (count == 0)
+    return;
+
+  chunk.cookie = GUINT32_TO_LE (COOKIE_WITHOUT_RUNS);
+  chunk.n_containers = GUINT32_TO_LE (1);
+  chunk.key = GUINT16_TO_LE (key);
+  chunk.count_less_one = GUINT16_TO_LE (count - 1);
+  chunk.offset = GUINT32_TO_LE (offsetof (OneContainer, words));
+  if (count > MOST_IN_AN_ARRAY)
+    memcpy (chunk.words, words, CHUNK_BYTES);
+  else
+    for (guint i = 0, n = 0; n < count; i++)
+      for (guint64 word = GUINT64_FROM_LE (words[i]); word != 0; word &= word - 1)
+        chunk.numbers[n++] = GUINT16_TO_LE (64 * i + __builtin_ctzll (word));
+
+  g_autoptr (NewsSet) whole =
+      roaring_bitmap_portable_deserialize_safe ((const char *) &chunk, sizeof chunk);
+  roaring_bitmap_or_inplace (set, whole);
 }
 
 NewsSet *
@@ -88,7 +103,29 @@ news_bits_to_set (NewsBits bits)
   NewsSet *set = roaring_bitmap_create ();
 
   for (gsize at = 0; at < bits.size; at += CHUNK_BYTES)
-    add_chunk (set, at / CHUNK_BYTES, bits.bytes + at);
+    add_chunk (set, at / CHUNK_BYTES, (const guint64 *) (bits.bytes + at));
+  g_free (bits.bytes);
+  return set;
+}
+
+NewsSet *
+news_bits_among (NewsBits bits, const NewsSet *few)
+{
+  NewsSet *set = roaring_bitmap_create ();
+  roaring_uint32_iterator_t each = news_set_first (few);
+  guint32 items[ITEMS_AT_ONCE];
+
+  for (guint count; (count = roaring_read_uint32_iterator (&each, items, ITEMS_AT_ONCE)) > 0;)
+    {
+      guint kept = 0;
+
+      for (guint i = 0; i < count && items[i] / 8 < bits.size; i++)
+        {
+          items[kept] = items[i];
+          kept += bits.bytes[items[i] / 8] >> items[i] % 8 & 1;
+        }
+      roaring_bitmap_add_many (set, kept, items);
+    }
   g_free (bits.bytes);
   return set;
 }

@@ -18,5 +18,6 @@ void news_bits_add (NewsBits bits, const guint32 *items, gsize count);
  * eight bytes. */
 void news_bits_add_row (NewsBits bits, guint32 first, const guint8 *row, guint count);
 
-/* Frees @bits. */
+/* Both free @bits. The second gives those of @few that it has. */
 NewsSet *news_bits_to_set (NewsBits bits);
+NewsSet *news_bits_among (NewsBits bits, const NewsSet *few);

@@ -376,15 +376,6 @@ is_affordable (const Evaluation *evaluation, GError **error)
                  "The query is too broad: use fewer common words, or more letters before *"));
 }
 
-static gboolean
-is_condition (const NewsQueryNode *node)
-{
-  for (guint i = 0; i < node->children->len; i++)
-    if (!is_condition (node->children->pdata[i]))
-      return FALSE;
-  return !news_node_is_text (node) && !news_node_is_topic (node);
-}
-
 /* The word or phrase that, beside conditions, is all that a query asks for; or NULL. */
 static const NewsQueryNode *
 only_words (const NewsQueryNode *root)
@@ -397,7 +388,7 @@ only_words (const NewsQueryNode *root)
 
       if (node->kind == NEWS_NODE_WORDS && words == NULL)
         words = node;
-      else if (!is_condition (node))
+      else if (!news_node_is_condition (node))
         return NULL;
     }
   return words;

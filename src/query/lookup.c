@@ -6,7 +6,10 @@
 #include <math.h>
 
 /* A probe with a posting for each so many items is gathered in plain bits. */
-#define DENSE_ITEMS_PER_POSTING 32
+#define DENSE_ITEMS_PER_POSTING 512
+
+/* Where one item in so many is wanted, hardly a group can be passed over. */
+#define MANY_WANTED 16
 
 /* A query may read half of the index, and this much besides. Marks are read only in part, and
  * count for a quarter. */
@@ -204,17 +207,21 @@ keep_items (const Reading *reading, NewsPosting *postings, gsize count)
   return kept;
 }
 
-/* Reads the groups that hold any of @within: into @items, or if that is NULL into @bits. */
+/* Reads the groups that hold any of @within (NULL: all): into @items, or if that is NULL into
+ * @bits. */
 static void
 read_list (NewsList list, const Reading *reading, const NewsSet *within, NewsSet *items,
            NewsBits bits)
 {
   gboolean takes_bitmaps = items == NULL && reading->min_impact == 0;
-  roaring_uint32_iterator_t wanted = news_set_first (within);
+  roaring_uint32_iterator_t wanted;
   NewsPosting postings[NEWS_GROUP_POSTINGS];
 
-  while (roaring_move_uint32_iterator_equalorlarger (&wanted, list.last + 1)
-         && news_list_seek (&list, wanted.current_value))
+  if (within != NULL)
+    wanted = news_set_first (within);
+  while (within == NULL ? news_list_next (&list)
+                        : roaring_move_uint32_iterator_equalorlarger (&wanted, list.last + 1)
+                              && news_list_seek (&list, wanted.current_value))
     {
       const guint8 *bitmap = takes_bitmaps ? news_list_bitmap (&list) : NULL;
       gsize count =
@@ -233,7 +240,9 @@ static NewsSet *
 read_probe (const NewsLookup *lookup, const NewsProbe *probe, const Reading *reading,
             const NewsSet *within)
 {
-  gboolean dense = MIN (probe->count, NEWS_GROUP_POSTINGS * roaring_bitmap_get_cardinality (within))
+  const guint64 n_wanted = roaring_bitmap_get_cardinality (within);
+  gboolean are_few = n_wanted < lookup->highest_item / MANY_WANTED;
+  gboolean dense = MIN (probe->count, NEWS_GROUP_POSTINGS * n_wanted)
                    > lookup->highest_item / DENSE_ITEMS_PER_POSTING;
   NewsSet *items = dense ? NULL : roaring_bitmap_create ();
   NewsBits bits = dense ? news_bits_new (lookup->highest_item) : (NewsBits){ 0 };
@@ -243,8 +252,10 @@ read_probe (const NewsLookup *lookup, const NewsProbe *probe, const Reading *rea
       const NewsProbeList *list = &g_array_index (lookup->lists, NewsProbeList, i);
 
       if (list->exact || !reading->only_exact)
-        read_list (list->list, reading, within, items, bits);
+        read_list (list->list, reading, are_few ? within : NULL, items, bits);
     }
+  if (dense && are_few && n_wanted < probe->count)
+    return news_bits_among (bits, within);
   items = dense ? news_bits_to_set (bits) : items;
   roaring_bitmap_and_inplace (items, within);
   return items;

@@ -37,6 +37,15 @@ news_query_free (NewsQuery *query)
   g_free (query);
 }
 
+gboolean
+news_node_is_condition (const NewsQueryNode *node)
+{
+  for (guint i = 0; i < node->children->len; i++)
+    if (!news_node_is_condition (node->children->pdata[i]))
+      return FALSE;
+  return !news_node_is_text (node) && !news_node_is_topic (node);
+}
+
 static gboolean
 drifts (const NewsQueryNode *node)
 {

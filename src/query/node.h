@@ -72,6 +72,9 @@ struct NewsQuery
 
 NewsQueryNode *news_node_new (NewsQueryNodeKind kind);
 void news_node_free (NewsQueryNode *node);
+
+/* Whether neither it nor a node below asks for words or a topic. */
+gboolean news_node_is_condition (const NewsQueryNode *node);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsQueryNode, news_node_free)
 
 /* Takes @child, which may be NULL. Returns @node. */

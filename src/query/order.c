@@ -14,24 +14,24 @@ typedef struct
 } Dated;
 
 NewsSet *
-news_walk_tag_items (NewsOrderedWalk *walk, gint64 tag)
+news_walk_tag_items (NewsStore *store, gint64 tag)
 {
   GError *error = NULL;
-  NewsSet *items = tag != 0 ? news_tag_items (walk->store, tag, &error) : NULL;
+  NewsSet *items = tag != 0 ? news_tag_items (store, tag, &error) : NULL;
 
   if (error != NULL)
-    news_db_fault (walk->store, error);
+    news_db_fault (store, error);
   return items != NULL ? items : roaring_bitmap_create ();
 }
 
 GPtrArray *
-news_walk_date_tags (NewsOrderedWalk *walk, gint64 parent)
+news_walk_date_tags (NewsStore *store, gint64 parent)
 {
   GError *error = NULL;
-  GPtrArray *tags = news_date_tags (walk->store, parent, &error);
+  GPtrArray *tags = news_date_tags (store, parent, &error);
 
   if (error != NULL)
-    news_db_fault (walk->store, error);
+    news_db_fault (store, error);
   return tags != NULL ? tags : g_ptr_array_new ();
 }
 
@@ -89,7 +89,7 @@ walk_period (NewsOrderedWalk *walk, const NewsSet *items, gint64 period, NewsOrd
   g_autoptr (GPtrArray) parts = NULL;
 
   if (left <= FEW_ITEMS || left <= walk->wanted
-      || (parts = news_walk_date_tags (walk, period))->len == 0)
+      || (parts = news_walk_date_tags (walk->store, period))->len == 0)
     {
       walk_rows (walk, items, order);
       return;
@@ -100,7 +100,7 @@ walk_period (NewsOrderedWalk *walk, const NewsSet *items, gint64 period, NewsOrd
     {
       const NewsTag *tag =
           parts->pdata[order == NEWS_ORDER_OLDEST && i < dated ? dated - 1 - i : i];
-      g_autoptr (NewsSet) part = news_walk_tag_items (walk, tag->tag);
+      g_autoptr (NewsSet) part = news_walk_tag_items (walk->store, tag->tag);
 
       roaring_bitmap_and_inplace (part, items);
       left -= roaring_bitmap_get_cardinality (part);

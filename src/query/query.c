@@ -1,6 +1,11 @@
 #include "query/evaluate.h"
 #include "query/order.h"
 
+/* A page is first looked for among this many times as many items, and then among this many times
+ * more; but not in more than a small share of them, where putting them in order costs too much. */
+#define LEAD_GROWTH 8
+#define ITEMS_PER_LEAD 100
+
 const char *const news_order_names[] = {
   [NEWS_ORDER_RANK] = "rank", [NEWS_ORDER_NEWEST] = "date", [NEWS_ORDER_OLDEST] = "oldest", NULL
 };
@@ -92,14 +97,13 @@ fill_page (Page *page, const NewsQuery *query, const NewsSet *within, NewsOrder 
 }
 
 /* A common word's best hits have it in the title, and those are a list of their own. */
-GArray *
-news_query_page (NewsStore *store, const NewsQuery *query, const NewsSet *within, NewsOrder order,
-                 guint limit, GError **error)
+static GArray *
+page_among (NewsStore *store, const NewsQuery *query, const NewsSet *within, NewsOrder order,
+            guint limit, GError **error)
 {
   g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (gint64));
   gboolean is_first_try = limit > 0, ok;
 
-  news_store_begin_reading (store);
   for (gboolean again = TRUE; again; is_first_try = FALSE)
     {
       Page page = { { store, limit ?: G_MAXUINT, add_to_page }, NULL, g_array_set_size (items, 0) };
@@ -107,8 +111,56 @@ news_query_page (NewsStore *store, const NewsQuery *query, const NewsSet *within
       ok = fill_page (&page, query, within, order, &is_first_try, error);
       again = ok && is_first_try;
     }
-  news_store_end_reading (store);
   return ok ? g_steal_pointer (&items) : NULL;
+}
+
+/* A tone is read from each item's row. With no words to rank by, the order is known without it, so
+ * only the first rows are read. Gives NULL with no error if that does not fill the page. */
+static GArray *
+page_of_tones (NewsStore *store, const NewsQuery *query, const NewsSet *within, NewsOrder order,
+               guint limit, GError **error)
+{
+  const GPtrArray *all = query->root->children;
+  g_autoptr (GPtrArray) others = g_ptr_array_new ();
+
+  for (guint i = 0; i < all->len; i++)
+    if (((const NewsQueryNode *) all->pdata[i])->kind != NEWS_NODE_TONE)
+      g_ptr_array_add (others, all->pdata[i]);
+  if (limit == 0 || others->len == all->len || !news_node_is_condition (query->root))
+    return NULL;
+
+  NewsQueryNode root = { .kind = NEWS_NODE_AND, .children = others };
+  g_autoptr (NewsSet) items =
+      news_query_items (store, &(NewsQuery){ .root = &root }, within, error);
+  guint64 most = items != NULL ? roaring_bitmap_get_cardinality (items) / ITEMS_PER_LEAD : 0;
+
+  for (guint64 count = (guint64) LEAD_GROWTH * limit; count <= most; count *= LEAD_GROWTH)
+    {
+      g_autoptr (NewsSet) lead =
+          news_set_take_numbers (news_items_page (store, items, order, count, error));
+      g_autoptr (GArray) page =
+          lead != NULL ? page_among (store, query, lead, order, limit, error) : NULL;
+
+      if (page == NULL || page->len == limit)
+        return g_steal_pointer (&page);
+    }
+  return NULL;
+}
+
+GArray *
+news_query_page (NewsStore *store, const NewsQuery *query, const NewsSet *within, NewsOrder order,
+                 guint limit, GError **error)
+{
+  GError *failure = NULL;
+
+  news_store_begin_reading (store);
+  GArray *page = page_of_tones (store, query, within, order, limit, &failure);
+  if (failure != NULL)
+    g_propagate_error (error, failure);
+  else if (page == NULL)
+    page = page_among (store, query, within, order, limit, error);
+  news_store_end_reading (store);
+  return page;
 }
 
 GArray *

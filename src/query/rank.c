@@ -2,6 +2,7 @@
  * come from tags' sets, so the matches that are relevant enough fall into a few classes with no row
  * read. Classes are scanned best first for the top ranks, and those that cannot reach them are
  * skipped. */
+#include "db/memo.h"
 #include "query/days.h"
 #include "query/order.h"
 #include "query/proximity.h"
@@ -70,33 +71,40 @@ typedef struct
 } Merits;
 
 static void
-clear_merits (Merits *merits)
+free_merits (gpointer data)
 {
+  Merits *merits = data;
+
   for (guint stars = 0; stars <= MOST_STARS; stars++)
     g_clear_pointer (&merits->starred[stars], roaring_bitmap_free);
   for (gsize level = 0; level < G_N_ELEMENTS (recent); level++)
     g_clear_pointer (&merits->recent[level], roaring_bitmap_free);
+  g_free (merits);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Merits, clear_merits)
+static int
+get_tomorrow (void)
+{
+  return news_days_resolve ((NewsDays){ 1, 1, TRUE }).first;
+}
 
 static void
-load_stars (NewsOrderedWalk *walk, Merits *merits)
+load_stars (NewsStore *store, Merits *merits)
 {
   for (int stars = 2; stars <= MOST_STARS; stars++)
     {
-      gint64 tag = news_tag_find (walk->store, NEWS_FACET_STARS, (char[]){ '0' + stars, '\0' });
+      gint64 tag = news_tag_find (store, NEWS_FACET_STARS, (char[]){ '0' + stars, '\0' });
 
-      merits->starred[stars] = news_walk_tag_items (walk, tag);
+      merits->starred[stars] = news_walk_tag_items (store, tag);
       if (!roaring_bitmap_is_empty (merits->starred[stars]))
         merits->most = (stars - 1) * POINTS_PER_STAR;
     }
 }
 
 static void
-load_recency (NewsOrderedWalk *walk, Merits *merits)
+load_recency (NewsStore *store, Merits *merits)
 {
-  int tomorrow = news_days_resolve ((NewsDays){ 1, 1, TRUE }).first;
+  int tomorrow = get_tomorrow ();
   g_autoptr (GArray) periods = g_array_new (FALSE, TRUE, sizeof (gint64));
 
   g_array_set_size (periods, 1);
@@ -108,7 +116,8 @@ load_recency (NewsOrderedWalk *walk, Merits *merits)
       periods = g_array_new (FALSE, FALSE, sizeof (gint64));
       for (guint i = 0; i < above->len && periods->len < recent[level].count; i++)
         {
-          g_autoptr (GPtrArray) tags = news_walk_date_tags (walk, g_array_index (above, gint64, i));
+          g_autoptr (GPtrArray) tags =
+              news_walk_date_tags (store, g_array_index (above, gint64, i));
 
           for (guint j = 0; j < tags->len && periods->len < recent[level].count; j++)
             {
@@ -118,13 +127,23 @@ load_recency (NewsOrderedWalk *walk, Merits *merits)
               if (first == 0 || first > tomorrow)
                 continue;
 
-              g_autoptr (NewsSet) own = news_walk_tag_items (walk, tag->tag);
+              g_autoptr (NewsSet) own = news_walk_tag_items (store, tag->tag);
               roaring_bitmap_or_inplace (items, own);
               g_array_append_val (periods, tag->tag);
             }
         }
       merits->most += recent[level].points;
     }
+}
+
+static gpointer
+load_merits (NewsStore *store)
+{
+  Merits *merits = g_new0 (Merits, 1);
+
+  load_stars (store, merits);
+  load_recency (store, merits);
+  return merits;
 }
 
 /* Takes @items. */
@@ -268,21 +287,20 @@ walk_scored (NewsOrderedWalk *walk, const NewsSet *items, const Merits *merits, 
 void
 news_walk_by_rank (NewsOrderedWalk *walk, const NewsSet *items, NewsScores *scores)
 {
-  g_auto (Merits) merits = { 0 };
+  static const NewsMemo memo = { load_merits, free_merits };
+  static const Merits none;
+  const Merits *merits = roaring_bitmap_get_cardinality (items) > 1 || scores->unread > 0
+                             ? news_db_memo (walk->store, &memo, get_tomorrow ())
+                             : &none;
 
-  if (roaring_bitmap_get_cardinality (items) > 1 || scores->unread > 0)
-    {
-      load_stars (walk, &merits);
-      load_recency (walk, &merits);
-    }
   if (scores->items != NULL)
     {
-      walk_scored (walk, items, &merits, scores);
+      walk_scored (walk, items, merits, scores);
       return;
     }
 
   Ranks classes = { NULL };
-  classify (roaring_bitmap_copy (items), &merits, classes);
+  classify (roaring_bitmap_copy (items), merits, classes);
   walk_ranks (walk, classes);
   clear_ranks (classes);
 }

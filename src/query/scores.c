@@ -34,20 +34,29 @@ typedef struct
   guint8 best[WINDOW_ITEMS + 1]; /* by item, from the first; the last is for all outside */
 } Window;
 
+/* Leaves @list before the first group that reaches beyond the window. */
 static void
-read_list (const NewsScores *scores, NewsList list, Window *window)
+read_list (const NewsScores *scores, NewsList *list, Window *window)
 {
-  const guint32 lowest = scores->items[window->from];
+  const guint32 lowest = scores->items[window->from], highest = scores->items[window->end - 1];
   NewsPosting postings[NEWS_GROUP_POSTINGS];
+  NewsList ahead = *list;
 
-  for (gsize at = window->from; (at = news_scores_find (scores, at, list.last + 1)) < window->end
-                                && news_list_seek (&list, scores->items[at]);)
-    for (guint count = news_list_read (&list, postings), i = 0; i < count; i++)
-      {
-        guint8 *best = &window->best[MIN (news_posting_item (postings[i]) - lowest, WINDOW_ITEMS)];
+  if (ahead.last + 1 > highest || ahead.highest < lowest)
+    return;
+  for (gsize at = window->from; (at = news_scores_find (scores, at, ahead.last + 1)) < window->end
+                                && news_list_seek (&ahead, scores->items[at]);)
+    {
+      for (guint count = news_list_read (&ahead, postings), i = 0; i < count; i++)
+        {
+          guint8 *best =
+              &window->best[MIN (news_posting_item (postings[i]) - lowest, WINDOW_ITEMS)];
 
-        *best = MAX (*best, window->points[news_posting_impact (postings[i])]);
-      }
+          *best = MAX (*best, window->points[news_posting_impact (postings[i])]);
+        }
+      if (ahead.last <= highest)
+        *list = ahead;
+    }
 }
 
 /* A probe counts once, by the best of its lists that have the item. */
@@ -56,8 +65,12 @@ add_probe (NewsScores *scores, const NewsLookup *lookup, const NewsProbe *probe,
 {
   const guint32 *items = scores->items;
   guint8 *relevance = scores->relevance;
+  const guint n_lists = probe->end_list - probe->first_list;
+  g_autofree NewsList *lists = g_new (NewsList, n_lists);
   Window window;
 
+  for (guint i = 0; i < n_lists; i++)
+    lists[i] = g_array_index (lookup->lists, NewsProbeList, probe->first_list + i).list;
   for (guint impact = 0; impact < NEWS_N_IMPACTS; impact++)
     window.points[impact] = lround (share * news_impact_weight (impact));
   for (window.from = 0; window.from < scores->count; window.from = window.end)
@@ -66,8 +79,8 @@ add_probe (NewsScores *scores, const NewsLookup *lookup, const NewsProbe *probe,
       const gsize end = window.end = news_scores_find (scores, window.from, lowest + WINDOW_ITEMS);
 
       memset (window.best, 0, sizeof window.best);
-      for (guint i = probe->first_list; i < probe->end_list; i++)
-        read_list (scores, g_array_index (lookup->lists, NewsProbeList, i).list, &window);
+      for (guint i = 0; i < n_lists; i++)
+        read_list (scores, &lists[i], &window);
       for (gsize i = window.from; i < end; i++)
         relevance[i] =
             MIN (relevance[i] + window.best[items[i] - lowest], G_MAXUINT8 - NEWS_CLOSE_RELEVANCE);

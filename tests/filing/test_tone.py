@@ -59,6 +59,19 @@ def test_a_query_asks_about_the_tone_towards_its_own_names(council, query, refs)
     assert [item["ref"] for item in council.search(query)] == refs
 
 
+def test_a_first_page_of_a_tone_is_the_start_of_the_whole_list(newsfs):
+    """A common tone is found among the first few items, and a rare one only by reading all."""
+    moods = {400: "Fans celebrate a wonderful victory"} | dict.fromkeys(range(0, 900, 3), "Deadly flood disaster")
+    newsfs.add_rows(*({"id": str(n), "title": f"{moods.get(n, 'Council notes')} {n}", "body": f"Room {n}, w{n}.",
+                       "date": f"{2000 + n % 20}-01-{1 + n % 28:02}", "stars": 1 + n % 5} for n in range(900)))
+    for query in "tone:negative", "tone:positive", "tone:neutral type:text":
+        for order in "rank", "date", "oldest":
+            search = "search", "--json", "--fields=ref", f"--sort={order}", query
+            whole = newsfs.json(*search)
+            assert whole and newsfs.json(*search, "--limit=1") == whole[:1]
+    assert len(newsfs.search("type:text")) == 900
+
+
 def test_an_unknown_tone_is_refused(newsfs):
     assert "negative, neutral or positive" in newsfs.run("search", "tone:grim", status=2).stderr
 

@@ -231,6 +231,12 @@ test_bits (void)
       news_bits_add (bits, &item, 1);
       roaring_bitmap_add (expected, item);
     }
+  g_autoptr (NewsSet) few = roaring_bitmap_from_range (0, 300000, 7);
+  g_autoptr (NewsSet) among =
+      news_bits_among ((NewsBits){ g_memdup2 (bits.bytes, bits.size), bits.size }, few);
+  roaring_bitmap_and_inplace (few, expected);
+  g_assert_true (roaring_bitmap_equals (among, few));
+
   g_autoptr (NewsSet) set = news_bits_to_set (bits);
   g_assert_true (roaring_bitmap_equals (set, expected));
   g_assert_cmpuint (roaring_bitmap_maximum (set), ==, 140000);
