@@ -48,16 +48,19 @@ news_drop_items (NewsStore *store, const char *id, GError **error)
 static void
 put_counts (NewsStore *store, gint64 number, json_t *drop)
 {
-  static const char *const keys[] = { "items", "trashed", "held", "copies" };
-  g_autoptr (NewsRows) rows =
-      news_db_query (store,
-                     "SELECT sum(is_first AND state = 0), sum(is_first AND state = 1),"
-                     " sum(is_first AND state > 1), sum(NOT is_first)"
-                     " FROM (SELECT state, " IS_FIRST " AS is_first" VERSIONS_OF_DROP " LIMIT -1)",
-                     number);
-  gboolean has_row = news_rows_next (rows);
-  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
-    json_object_set_new (drop, keys[i], json_integer (has_row ? news_rows_number (rows, i) : 0));
+  g_autoptr (NewsRows) row = news_db_query (
+      store,
+      "SELECT count(*) FILTER (WHERE state = 0 AND " IS_FIRST "),"
+      " count(*) FILTER (WHERE state = 1 AND " IS_FIRST "),"
+      " count(*) FILTER (WHERE state > 1 AND " IS_FIRST "), count(*)" VERSIONS_OF_DROP,
+      number);
+  if (!news_rows_next (row))
+    return;
+  json_int_t items = news_rows_number (row, 0), trashed = news_rows_number (row, 1),
+             held = news_rows_number (row, 2);
+  json_object_update_new (
+      drop, json_pack ("{sI sI sI sI}", "items", items, "trashed", trashed, "held", held, "copies",
+                       (json_int_t) news_rows_number (row, 3) - items - trashed - held));
 }
 
 json_t *
