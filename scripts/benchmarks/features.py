@@ -26,9 +26,10 @@ def by_command(bench: Bench, store: Path, item: str) -> Iterator[Timing]:
     for args in (("status",), ("drops",), ("headlines",), ("show", item), ("search", "--limit=20", f"like:{item}"),
                  ("search", "--mode=briefing", DAY), ("search", "--mode=briefing", PERSON), ("search", "--csv", DAY),
                  ("search", "--count", "flood", "tone:negative"), ("edit", "--dry-run", f"--query={DAY}", "stars=5"),
-                 ("report", "--by=organisation", MONTH), ("report", "--by=story", MONTH), ("report", "--by=event", MONTH),
-                 ("report", "--by=week", PERSON), ("report", "tone", "--by=year", PERSON), ("report", "rising", MONTH),
-                 ("report", "first", MONTH), ("report", "compare", "flood", "storm", "--by=week", f"--within={MONTH}"),
+                 ("report", "--by=organisation", MONTH), ("report", "--by=story", MONTH),
+                 ("report", "--by=event", MONTH), ("report", "--by=week", PERSON),
+                 ("report", "tone", "--by=year", PERSON), ("report", "rising", MONTH), ("report", "first", MONTH),
+                 ("report", "compare", "flood", "storm", "--by=week", f"--within={MONTH}"),
                  ("report", "--by=organisation"), ("report", "--by=story")):
         yield " ".join(args).replace(item, "ID"), seconds(bench.newsfs(store, *args))
 
