@@ -2,10 +2,30 @@
 
 #include "base/thread.h"
 
-#include <unistd.h>
+#include <errno.h>
+#include <signal.h>
 
 /* In the ninth field of /proc/PID/stat: the process is ending because of a signal. */
 #define PF_SIGNALED 0x400
+
+/* Signal 0 only asks. Another user's thread gives EPERM. */
+static gboolean
+belongs_to (pid_t thread, pid_t process)
+{
+  return tgkill (process, thread, 0) == 0 || errno == EPERM;
+}
+
+/* FUSE names the thread. Returns 0 if the process is unknown. */
+static pid_t
+process_of (pid_t thread)
+{
+  if (thread == 0 || belongs_to (thread, thread))
+    return thread;
+  g_autofree char *path = g_strdup_printf ("/proc/%d/status", thread), *text = NULL;
+  const char *line =
+      g_file_get_contents (path, &text, NULL, NULL) ? strstr (text, "\nTgid:") : NULL;
+  return line != NULL ? g_ascii_strtoll (line + strlen ("\nTgid:"), NULL, 10) : 0;
+}
 
 /* A writer that meets a full disk gives up, but may first go back to mend a header. */
 void
@@ -23,7 +43,8 @@ news_writing_note_write (NewsWriting *writing, pid_t writer, off_t offset, size_
     }
   writing->reach = MAX (writing->reach, end);
   writing->expected = writing->announced;
-  writing->last_writer = writer;
+  if (!belongs_to (writer, writing->last_writer))
+    writing->last_writer = process_of (writer);
   writing->is_unflushed = TRUE;
   writing->is_killed = writing->is_synced = FALSE;
 }
@@ -62,12 +83,7 @@ is_being_killed (pid_t pid)
 static gboolean
 is_bystander (pid_t writer, pid_t closer)
 {
-  char path[64];
-  g_snprintf (path, sizeof path, "/proc/%d", writer);
-  if (writer == 0 || closer == 0 || writer == closer || access (path, F_OK) != 0)
-    return FALSE;
-  g_snprintf (path, sizeof path, "/proc/%d/task/%d", closer, writer);
-  return access (path, F_OK) != 0;
+  return closer != 0 && !belongs_to (closer, writer) && belongs_to (writer, writer);
 }
 
 /* A killed writer's files are closed like any others. Only now can the two be told apart. */
@@ -79,7 +95,7 @@ news_writing_note_close (NewsWriting *writing, pid_t closer)
     return FALSE;
   writing->is_killed |= is_being_killed (closer);
   writing->is_unflushed = FALSE;
-  return TRUE;
+  return writing->reach > 0;
 }
 
 gboolean

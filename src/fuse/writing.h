@@ -7,8 +7,8 @@
 
 typedef struct
 {
-  GMutex lock; /* over the rest */
-  pid_t last_writer;
+  GMutex lock;           /* over the rest */
+  pid_t last_writer;     /* a process, which may outlive the thread that wrote */
   gboolean is_killed;    /* since its last write */
   gboolean is_unflushed; /* written since the last close() */
   gboolean is_synced;    /* and not written since */
@@ -25,7 +25,8 @@ void news_writing_note_write (NewsWriting *writing, pid_t writer, off_t offset, 
 void news_writing_note_resize (NewsWriting *writing, off_t old_size, off_t size);
 void news_writing_note_sync (NewsWriting *writing);
 
-/* Call while @closer waits in close(). Returns FALSE for one that merely inherited the file. */
+/* Call while @closer waits in close(). Returns FALSE for one that merely inherited the file, and
+ * before the first write, when such a one cannot be told from the writer. */
 gboolean news_writing_note_close (NewsWriting *writing, pid_t closer);
 
 /* @is_cut_off: its writer is still there, and can write no more. */

@@ -13,6 +13,7 @@ import threading
 import time
 from collections import Counter
 from contextlib import chdir, closing, suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -130,7 +131,9 @@ class Ordeal:
         assert set(refs.values()) == {1} and not any(item["copies"] for item in self.items)
         for name in self.closed - refs.keys():
             places = [self.newsfs.store / folder / name for folder in ("inbox", "rejected")]
-            assert [place.read_bytes() for place in places if place.exists()] == [self.begun[name]], name
+            # On its way to rejected/, one file has both names.
+            files = {place.stat().st_ino: place.read_bytes() for place in places if place.exists()}
+            assert list(files.values()) == [self.begun[name]], name
         sources = Counter(item["source"] for item in self.items)
         for source, has_succeeded in self.tables.items():
             assert sources[source] == ROWS_IN_TABLE or (sources[source] == 0 and not has_succeeded), source
@@ -141,6 +144,7 @@ class Ordeal:
         self.newsfs.run("wait")
         self.verify()
         assert not self.closed & set(os.listdir(self.point / "inbox"))
+        assert {path.name for path in (self.point / "rejected").glob("*.bin")} <= self.begun.keys()
         for item in self.items:
             if item["ref"] in self.begun:
                 assert (self.point / "item" / item["id"] / "original.txt").read_bytes() == self.begun[item["ref"]]
@@ -163,6 +167,37 @@ def test_nothing_acknowledged_is_lost_or_doubled_by_kill_9(newsfs, tmp_path, see
             newsfs.run("mount", ordeal.point)
         ordeal.verify_at_rest()
     record_property("kills", json.dumps({**ordeal.killed, "closed files": len(ordeal.closed)}))
+
+
+def as_it_closes(child, write_half, daemon):
+    """The daemon is stopped meanwhile, so that it gets the close and the write together."""
+    os.kill(daemon, signal.SIGSTOP)
+    child.stdin.close()
+    time.sleep(0.02)
+    threading.Timer(0.02, os.kill, [daemon, signal.SIGCONT]).start()
+    write_half()
+
+
+def from_a_thread_that_ends(child, write_half, daemon):
+    thread = threading.Thread(target=write_half)
+    thread.start()
+    thread.join()
+
+
+@pytest.mark.parametrize("way", [as_it_closes, from_a_thread_that_ends])
+def test_a_child_that_closes_an_inherited_file_does_not_make_it_whole(newsfs, mount, way):
+    daemon, files = daemon_of(mount), []
+    for number in range(60):
+        files.append(open(mount / "inbox" / f"{number}.txt", "wb", buffering=0))
+        with subprocess.Popen(["sh", "-c", "read _"], stdin=subprocess.PIPE, pass_fds=[files[-1].fileno()]) as child:
+            way(child, partial(files[-1].write, article(number).encode()[:200]), daemon)
+    kill(daemon)
+    for file in files:
+        with suppress(OSError):
+            file.close()
+    newsfs.run("mount", mount)
+    newsfs.run("wait")
+    assert newsfs.search() == [] and len(os.listdir(mount / "inbox")) == len(files)
 
 
 @pytest.mark.parametrize("way", ["unmount", "kill"])
