@@ -1,5 +1,6 @@
 #include "catalogue/facets.h"
 
+#include "base/json.h"
 #include "catalogue/browse.h"
 #include "catalogue/items.h"
 #include "db/db.h"
@@ -20,7 +21,7 @@ static gboolean
 offer (NewsStore *store, GPtrArray *top, guint limit, gint64 number, const NewsSet *within,
        GError **error)
 {
-  g_autoptr (NewsSet) items = news_tag_items (store, number, error);
+  g_autoptr (NewsSet) items = news_tag_items_in_span (store, number, within, error);
   if (items == NULL)
     return FALSE;
   guint64 count = roaring_bitmap_and_cardinality (items, within);
@@ -38,28 +39,43 @@ offer (NewsStore *store, GPtrArray *top, guint limit, gint64 number, const NewsS
   return TRUE;
 }
 
+/* Returns: (transfer full) (nullable): the tags that any of @items has, as a JSON array. */
+static char *
+list_tags_of (NewsStore *store, const NewsSet *items, GError **error)
+{
+  g_autoptr (NewsSet) tags = news_all_tags_of_items (store, items, error);
+  if (tags == NULL)
+    return NULL;
+  g_autoptr (json_t) list = json_array ();
+  NEWS_SET_EACH (each, tags)
+    json_array_append_new (list, json_integer (each.current_value));
+  return news_json_line (list);
+}
+
+#define LARGEST_FIRST                                                                              \
+  " WHERE facet = ?1 AND tags.parent = ?2 AND items > 0 ORDER BY items DESC, tag"
+
 GPtrArray *
 news_facet_top (NewsStore *store, NewsFacet facet, gint64 parent, const NewsSet *within,
                 guint limit, GError **error)
 {
-  g_autoptr (NewsSet) candidates = NULL;
+  g_autofree char *candidates = NULL;
   if (news_facet_is (facet, NEWS_MANY) && roaring_bitmap_get_cardinality (within) <= FEW_ITEMS
-      && (candidates = news_all_tags_of_items (store, within, error)) == NULL)
+      && (candidates = list_tags_of (store, within, error)) == NULL)
     return NULL;
 
   g_autoptr (GPtrArray) top = g_ptr_array_new_with_free_func ((GDestroyNotify) news_tag_free);
-  g_autoptr (NewsRows) rows = news_db_query (store,
-                                             "SELECT tag, items FROM tags WHERE facet = ?1 AND"
-                                             " parent = ?2 AND items > 0 ORDER BY items DESC, tag",
-                                             facet, parent);
+  g_autoptr (NewsRows) rows =
+      candidates != NULL
+          ? news_db_query (
+              store,
+              "SELECT tag, items FROM json_each(?3) CROSS JOIN tags ON tag = value" LARGEST_FIRST,
+              facet, parent, candidates)
+          : news_db_query (store, "SELECT tag, items FROM tags" LARGEST_FIRST, facet, parent);
   while (news_rows_next (rows)
          && (top->len < limit || count_at (top, limit - 1) < (guint64) news_rows_number (rows, 1)))
-    {
-      gint64 tag = news_rows_number (rows, 0);
-      if ((candidates == NULL || roaring_bitmap_contains (candidates, tag))
-          && !offer (store, top, limit, tag, within, error))
-        return NULL;
-    }
+    if (!offer (store, top, limit, news_rows_number (rows, 0), within, error))
+      return NULL;
   return news_db_ok (store, error) ? g_steal_pointer (&top) : NULL;
 }
 

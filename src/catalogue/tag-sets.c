@@ -198,6 +198,14 @@ news_tag_items (NewsStore *store, gint64 tag, GError **error)
 }
 
 NewsSet *
+news_tag_items_in_span (NewsStore *store, gint64 tag, const NewsSet *span, GError **error)
+{
+  g_autoptr (NewsSet) set = load_slots (store, SLOT (tag, roaring_bitmap_minimum (span)),
+                                        SLOT (tag, roaring_bitmap_maximum (span)));
+  return news_db_ok (store, error) ? g_steal_pointer (&set) : NULL;
+}
+
+NewsSet *
 news_all_items (NewsStore *store, GError **error)
 {
   return news_tag_items (store, NEWS_TAG_ALL, error);

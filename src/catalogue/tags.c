@@ -191,7 +191,8 @@ news_tags_list (NewsStore *store, NewsFacet facet, gint64 parent, const NewsSet 
       guint64 count = news_rows_number (rows, 6);
       if (within != NULL)
         {
-          g_autoptr (NewsSet) items = news_tag_items (store, news_rows_number (rows, 0), error);
+          g_autoptr (NewsSet) items =
+              news_tag_items_in_span (store, news_rows_number (rows, 0), within, error);
           if (items == NULL)
             return NULL;
           count = roaring_bitmap_and_cardinality (items, within);

@@ -44,6 +44,9 @@ NewsSet *news_tag_items (NewsStore *store, gint64 tag, GError **error);
 NewsSet *news_tag_own_items (NewsStore *store, gint64 tag, GError **error);
 NewsSet *news_all_items (NewsStore *store, GError **error);
 
+/* The same as the first, but it may lack items below the lowest of @span and above the highest. */
+NewsSet *news_tag_items_in_span (NewsStore *store, gint64 tag, const NewsSet *span, GError **error);
+
 /* Makes a person's or place's tag if need be, and records how it is written. */
 gboolean news_tag_spell (NewsStore *store, NewsFacet facet, const char *key,
                          const NewsSpellings *spellings, GError **error);

@@ -252,7 +252,8 @@ load_from_sets (Loader *loader, guint largest)
       if (!news_dimension_has (facts->store, dimension, news_rows_text (rows, 1)))
         continue;
       GError *error = NULL;
-      g_autoptr (NewsSet) items = news_tag_items (facts->store, news_rows_number (rows, 0), &error);
+      g_autoptr (NewsSet) items =
+          news_tag_items_in_span (facts->store, news_rows_number (rows, 0), facts->set, &error);
       if (items == NULL)
         {
           news_db_fault (facts->store, error);

@@ -66,3 +66,16 @@ def test_the_parts_of_a_query_make_it_again(reader, chance):
 def test_a_finer_value_takes_the_place_of_the_wider(reader, chance):
     values = reader.get("/api/facets/category", q="apple category:/sports", under="sports").json["values"]
     assert [value["query"] for value in values] == ['apple category:"/sports/tennis"']
+
+
+def test_counts_hold_where_a_tags_set_is_in_several_pieces(newsfs, reader):
+    days = ["2013-05-01", "2013-05-02", "2013-05-03"]
+    for piece, day in enumerate(days):
+        newsfs.add_rows(*(filler(10 * piece + number, date=day, people="Li Wei") for number in range(piece + 1)))
+        newsfs.tamper("UPDATE sqlite_sequence SET seq = seq + 65536 WHERE name = 'items'")
+    for dates, count in (days[1], 2), (f"{days[0]}..{days[1]}", 3), (f"{days[1]}..", 5), ("2013", 6):
+        facets = reader.get("/api/facets", q=f"date:{dates}").json
+        assert [(tag["name"], tag["count"]) for tag in facets["person"]] == [("Li Wei", count)]
+        assert sum(tag["count"] for tag in facets["date"]) == count
+        rows = reader.get("/api/reports/counts", q=f"date:{dates}", by="type").json["rows"]
+        assert [row["items"] for row in rows] == [count]
