@@ -181,20 +181,6 @@ news_names_mentions (const NewsNames *names)
   return &names->mentions;
 }
 
-const char *
-news_names_listed (NewsNames *names, NewsMentionKind kind, const char *phrase)
-{
-  if (!g_utf8_validate (phrase, -1, NULL))
-    return NULL;
-  if (kind == NEWS_MENTION_PERSON)
-    return news_people_listed (&names->people, phrase);
-  if (kind == NEWS_MENTION_ORGANISATION)
-    return news_organisation_listed (phrase);
-
-  guint32 place = *news_places_named (news_name_hash_string (phrase));
-  return place != 0 ? news_place_key (place) : NULL;
-}
-
 char *
 news_names_organisation_key (G_GNUC_UNUSED NewsNames *names, const char *name)
 {

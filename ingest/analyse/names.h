@@ -22,11 +22,6 @@ void news_names_find (NewsNames *names, NewsRecord *record);
  * body. Valid until the next, and for as long as the record's findings are. */
 const NewsMentions *news_names_mentions (const NewsNames *names);
 
-/* Returns: the key of the listed person, place or organisation that the whole of @phrase names, in
- * either language; or NULL. Of places with one name it is the largest. Case is ignored, so "who"
- * and "nice" are names too. */
-const char *news_names_listed (NewsNames *names, NewsMentionKind kind, const char *phrase);
-
 /* Return: (transfer full): the key for a name that a user typed; an unknown name is its own key. */
 char *news_names_person_key (NewsNames *names, const char *name);
 char *news_names_place_key (NewsNames *names, const char *name);

@@ -115,12 +115,6 @@ news_version_load (NewsStore *store, gint64 version, GError **error)
   return load_version (store, version, FALSE, error);
 }
 
-NewsRecord *
-news_version_load_or_outline (NewsStore *store, gint64 version, GError **error)
-{
-  return load_version (store, version, TRUE, error);
-}
-
 static gboolean
 take_earliest_date (NewsStore *store, gint64 item, gint64 shown, NewsRecord *record,
                     gboolean may_outline, GError **error)

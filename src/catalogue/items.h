@@ -96,7 +96,6 @@ NewsRecord *news_item_load_unruled (NewsStore *store, gint64 item, GError **erro
 
 /* A version's own record, uncorrected, whatever its item's state. */
 NewsRecord *news_version_load (NewsStore *store, gint64 version, GError **error);
-NewsRecord *news_version_load_or_outline (NewsStore *store, gint64 version, GError **error);
 
 /* Returns: (transfer full): an item's versions (gint64), oldest first. */
 GArray *news_item_versions (NewsStore *store, gint64 item, GError **error);

@@ -220,18 +220,6 @@ test_organisation_keys (void)
 }
 
 static void
-test_listed_phrases (void)
-{
-  g_autoptr (NewsNames) names = news_names_new (NULL, NULL);
-
-  g_assert_cmpstr (news_names_listed (names, NEWS_MENTION_PERSON, "普京"), ==, "Vladimir Putin");
-  g_assert_cmpstr (news_names_listed (names, NEWS_MENTION_PLACE, "重庆"), ==, "China/Chongqing");
-  g_assert_cmpstr (news_names_listed (names, NEWS_MENTION_ORGANISATION, "北约"), ==, "NATO");
-  for (NewsMentionKind kind = 0; kind < NEWS_MENTION_HINT; kind++)
-    g_assert_null (news_names_listed (names, kind, "wheat prices"));
-}
-
-static void
 test_mentions_have_their_keys (void)
 {
   g_autoptr (NewsNames) names = news_names_new (NULL, NULL);
@@ -522,7 +510,6 @@ main (int argc, char **argv)
   g_test_add_func ("/names/organisations-mentioned", test_organisations_mentioned);
   g_test_add_func ("/names/main-organisations", test_main_organisations);
   g_test_add_func ("/names/organisation-keys", test_organisation_keys);
-  g_test_add_func ("/names/listed-phrases", test_listed_phrases);
   g_test_add_func ("/names/mentions-have-their-keys", test_mentions_have_their_keys);
   g_test_add_func ("/names/every-processor-tags-alike", test_every_processor_tags_alike);
   g_test_add_func ("/names/quoted-town", test_a_quoted_town_is_not_the_subject);

@@ -159,8 +159,8 @@ is_in_capitals (Slice name)
 }
 
 /* With no text around it, 外交部 is China's. */
-const char *
-news_organisation_listed (const char *name)
+static const char *
+find_listed (const char *name)
 {
   Slice whole = { name, strlen (name) };
   const char *key = name[0] != '$' ? listed_key (whole, NULL) : NULL;
@@ -191,7 +191,7 @@ char *
 news_organisation_key (const char *name)
 {
   g_autofree char *tidied = tidy ((Slice){ name, strlen (name) });
-  const char *key = news_organisation_listed (tidied);
+  const char *key = find_listed (tidied);
 
   return key != NULL ? g_strdup (key) : g_steal_pointer (&tidied);
 }
@@ -209,7 +209,7 @@ news_organisation_spell (const char *key)
 
       if (name[0] == '$')
         news_texts_add (&spellings->others, name);
-      if (g_strcmp0 (news_organisation_listed (bare), key) == 0)
+      if (g_strcmp0 (find_listed (bare), key) == 0)
         news_spellings_add (spellings, bare);
     }
   return spellings;
@@ -442,7 +442,7 @@ is_publisher (const Name *name, const char *key, const char *source)
 
   return source != NULL
          && (name->hash == news_name_hash_string (source)
-             || g_strcmp0 (news_organisation_listed (source), key) == 0
+             || g_strcmp0 (find_listed (source), key) == 0
              || (name->listed != NULL
                  && g_strcmp0 (key_with (0, (Slice){ source, opening }), key) == 0));
 }

@@ -4,10 +4,8 @@
 #include "base/spellings.h"
 #include "ingest/analyse/names/mentions.h"
 
-/* Returns: the key of a listed organisation, by any of its names or tickers; or NULL. */
-const char *news_organisation_listed (const char *name);
-
-/* Returns: (transfer full): the same, or else the name as it is spelt. */
+/* Returns: (transfer full): the key of a listed organisation, by any of its names or tickers, or
+ * else the name as it is spelt. */
 char *news_organisation_key (const char *name);
 NewsSpellings *news_organisation_spell (const char *key);
 

@@ -170,12 +170,6 @@ listed_within (const NewsPeople *people, const char *name)
   return key;
 }
 
-const char *
-news_people_listed (const NewsPeople *people, const char *name)
-{
-  return listed_within (people, name);
-}
-
 char *
 news_people_key (const NewsPeople *people, const char *name)
 {

@@ -15,9 +15,6 @@ typedef struct
 gboolean news_people_init (NewsPeople *people, const char *aliases, GError **error);
 void news_people_clear (NewsPeople *people);
 
-/* Returns: the key of a listed person, or NULL. */
-const char *news_people_listed (const NewsPeople *people, const char *name);
-
 char *news_people_key (const NewsPeople *people, const char *name);
 NewsSpellings *news_people_spell (const NewsPeople *people, const char *key);
 
