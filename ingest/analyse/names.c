@@ -1,5 +1,5 @@
 /* names/mentions.c marks the names in a record's text. people.c, places.c and organisations.c
- * decide what each stands for and which of them the record is about. docs/design/names.md describes
+ * decide what each stands for and which of them the record is about. docs/design/filing.md describes
  * the method. */
 #include "ingest/analyse/names.h"
 

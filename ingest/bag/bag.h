@@ -1,5 +1,5 @@
 /* Bags (BagIt 1.0, RFC 8493): items as they are, for an archive or for another store.
- * docs/reference/import.md describes the payload. */
+ * docs/reference/export.md describes the payload. */
 #pragma once
 
 #include "ingest/load/load-table.h"

@@ -1,6 +1,6 @@
 """A loopback cluster: `standby`, two workers beside one, and balanced slices beside one queue for each key.
 
-See docs/reference/cluster.md for the method.
+See docs/performance.md for the method.
 """
 
 import heapq

@@ -1,6 +1,8 @@
 """A standby on loopback: how far it lags under load, and how long it takes to replace a killed primary.
 
-It is also the first part of `cluster`. See docs/reference/cluster.md for the method.
+It drops 500 stories a second into a primary, and times how long new items of its tree take to appear in the
+standby's. It then kills the primary, and times `promote` and the first drop after it. It is also the first part
+of `cluster`.
 """
 
 import json
