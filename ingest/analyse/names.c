@@ -1,6 +1,6 @@
 /* names/mentions.c marks the names in a record's text. people.c, places.c and organisations.c
- * decide what each stands for and which of them the record is about. docs/design/filing.md describes
- * the method. */
+ * decide what each stands for and which of them the record is about. docs/design/filing.md
+ * describes the method. */
 #include "ingest/analyse/names.h"
 
 #include "ingest/analyse/names/gazetteer.h"
