@@ -217,22 +217,34 @@ news_index_clear (NewsStore *store, GError **error)
   return news_db_ok (store, error);
 }
 
+/* A damaged index answers with errors, and fails every change to an item that is in it. */
 gboolean
 news_index_retire (NewsStore *store, GError **error)
 {
-  flush_changes (store, news_db_module (store, &module));
+  g_autoptr (NewsSet) indexed = news_index_verify (store, NULL);
+
+  if (!news_store_begin (store, error))
+    return FALSE;
+  if (indexed == NULL)
+    return news_store_finish (store, news_index_clear (store, error), error);
   news_db_run (store, "UPDATE index_segments SET retired = 1");
-  return news_db_ok (store, error);
+  return news_store_commit (store, error);
 }
 
 gboolean
-news_index_drop_retired (NewsStore *store, gboolean *has_more, GError **error)
+news_index_drop_retired (NewsStore *store, GError **error)
 {
-  gint64 segment = news_db_number (store, "SELECT segment FROM index_segments WHERE retired");
-
-  news_db_run (store, "DELETE FROM index_blocks WHERE segment = ?1", segment);
-  *has_more = news_db_run (store, "DELETE FROM index_segments WHERE segment = ?1", segment) > 0;
-  return news_db_ok (store, error);
+  for (gint64 segment = -1; segment != 0;)
+    {
+      if (!news_store_begin (store, error))
+        return FALSE;
+      segment = news_db_number (store, "SELECT segment FROM index_segments WHERE retired");
+      news_db_run (store, "DELETE FROM index_blocks WHERE segment = ?1", segment);
+      news_db_run (store, "DELETE FROM index_segments WHERE segment = ?1", segment);
+      if (!news_store_commit (store, error))
+        return FALSE;
+    }
+  return TRUE;
 }
 
 /* Adds the items of the block in hand to @found. */

@@ -16,10 +16,10 @@ gboolean news_index_remove (NewsStore *store, gint64 item, GBytes *terms, GError
 /* Empties the index, however damaged it is. */
 gboolean news_index_clear (NewsStore *store, GError **error);
 
-/* Sets aside all that the index has, while it goes on answering. Once every item has been added
- * again, the second function drops a share of that, and says whether it should be called again. */
+/* The first sets aside all that the index has, while it goes on answering. Once every item has been
+ * added again, the second drops that. They make their own transactions. */
 gboolean news_index_retire (NewsStore *store, GError **error);
-gboolean news_index_drop_retired (NewsStore *store, gboolean *has_more, GError **error);
+gboolean news_index_drop_retired (NewsStore *store, GError **error);
 
 /* Reads every block against its checksum; damage is NEWS_ERROR_STORAGE. Needs no transaction.
  * Returns: (transfer full): the items that have any term. */

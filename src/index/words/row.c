@@ -36,35 +36,12 @@ verify_item (NewsStore *store, gint64 item, const NewsRecord *record, GError **e
   return news_index_verify_item (store, item, terms, error);
 }
 
-/* A damaged index answers with errors, and fails every change to an item that is in it. */
-static gboolean
-begin_rebuild (NewsStore *store, GError **error)
-{
-  g_autoptr (GError) damage = NULL;
-  g_autoptr (NewsSet) indexed = news_index_verify (store, &damage);
-  return news_store_begin (store, error)
-         && news_store_finish (store,
-                               indexed != NULL ? news_index_retire (store, error)
-                                               : news_index_clear (store, error),
-                               error);
-}
-
-static gboolean
-finish_rebuild (NewsStore *store, GError **error)
-{
-  for (gboolean has_more = TRUE; has_more;)
-    if (!news_store_begin (store, error)
-        || !news_store_finish (store, news_index_drop_retired (store, &has_more, error), error))
-      return FALSE;
-  return TRUE;
-}
-
 const NewsIndex news_word_index = {
   .name = "The word index",
   .add = add,
   .remove = take_away,
   .verify = verify,
   .verify_item = verify_item,
-  .begin_rebuild = begin_rebuild,
-  .finish_rebuild = finish_rebuild,
+  .begin_rebuild = news_index_retire,
+  .finish_rebuild = news_index_drop_retired,
 };
