@@ -64,17 +64,6 @@ news_marks_skip (const guint8 *at, guint32 count)
   return at;
 }
 
-/* Copies one posting's marks, and may write NEWS_MARKS_PADDING_BYTES in any case: most are that
- * short, and a copy of a fixed size is one instruction. Gives the byte after. */
-static inline guint8 *
-news_marks_copy (guint8 *out, const guint8 *marks, gsize size)
-{
-  memcpy (out, marks, NEWS_MARKS_PADDING_BYTES);
-  if (size > NEWS_MARKS_PADDING_BYTES)
-    memcpy (out, marks, size);
-  return out + size;
-}
-
 /* Reads one posting's marks. Set `next` and leave `mark` zero. */
 typedef struct
 {

@@ -10,8 +10,7 @@ typedef enum
 {
   UNUSED,
   INT,
-  INT64,
-  REAL,
+  WIDE, /* gint64 or double */
   DATE,
   TEXT,
   TEXTS,
@@ -50,18 +49,18 @@ static Field fields[N_NUMBERS] = {
   [6] = FIELD (TEXT, extension, STATED),
   [18] = FIELD (TEXT, date_from, STATED),
   [21] = FIELD (INT, has_position, STATED),
-  [22] = FIELD (REAL, latitude, STATED),
-  [23] = FIELD (REAL, longitude, STATED),
+  [22] = FIELD (WIDE, latitude, STATED),
+  [23] = FIELD (WIDE, longitude, STATED),
   [25] = FIELD (INT, urgency, STATED),
-  [26] = FIELD (INT64, revision, STATED),
+  [26] = FIELD (WIDE, revision, STATED),
   [27] = FIELD (INT, killed, STATED),
-  [28] = FIELD (INT64, embargo, STATED),
+  [28] = FIELD (WIDE, embargo, STATED),
   [29] = FIELD (TEXTS, groups, STATED),
   [30] = FIELD (TEXTS, links, STATED),
   [31] = FIELD (TEXTS, notes, STATED),
   [32] = FIELD (INT, width, STATED),
   [33] = FIELD (INT, height, STATED),
-  [34] = FIELD (REAL, duration, STATED),
+  [34] = FIELD (WIDE, duration, STATED),
   [35] = FIELD (BYTES, cues, STATED),
   [36] = FIELD (BYTES, media_fingerprint, STATED),
   [42] = FIELD (TEXT, found.date_from, FOUND),
@@ -70,10 +69,10 @@ static Field fields[N_NUMBERS] = {
   [49] = FIELD (BYTES, terms, FOUND_UNSTORED),
   [50] = FIELD (BYTES, original, UNSTORED),
   [51] = FIELD (PARTS, parts, UNSTORED),
-  [52] = FIELD (INT64, line, STATED),
+  [52] = FIELD (WIDE, line, STATED),
   [53] = FIELD (TEXT, issuer, STATED),
   [60] = FIELD (INT, embargo_kind, STATED),
-  [61] = FIELD (INT64, withdraws_at, STATED),
+  [61] = FIELD (WIDE, withdraws_at, STATED),
   [62] = FIELD (DATE, revised, STATED),
   [63] = FIELD (INT, form, STATED),
   [72] = FIELD (TEXT, transcriber, STATED),
@@ -122,11 +121,8 @@ clear_field (NewsRecord *record, const Field *field)
     case INT:
       *(int *) member = 0;
       break;
-    case INT64:
-      *(gint64 *) member = 0;
-      break;
-    case REAL:
-      *(double *) member = 0;
+    case WIDE:
+      memset (member, 0, sizeof (guint64));
       break;
     case DATE:
       *(NewsDate *) member = (NewsDate){ 0 };
@@ -319,8 +315,7 @@ pack_field (const NewsRecord *record, guint number, GString *out)
     case INT:
       put_number_field (out, number, *(const guint32 *) member);
       break;
-    case INT64:
-    case REAL:
+    case WIDE:
       memcpy (&bits, member, sizeof bits);
       put_number_field (out, number, bits);
       break;
@@ -386,8 +381,7 @@ unpack_field (NewsRecord *record, const Field *field, NewsCursor *cursor)
     case INT:
       *(guint32 *) member = news_cursor_number (cursor);
       break;
-    case INT64:
-    case REAL:
+    case WIDE:
       {
         guint64 bits = news_cursor_number (cursor);
         memcpy (member, &bits, sizeof bits);
