@@ -20,10 +20,6 @@ typedef struct
 static gboolean
 is_in_line (const NewsReportGroup *group, const NewsAxis *axis, guint32 member)
 {
-  /* An item has one date, and many places. */
-  if (!news_facet_is (axis->dimension->facet, NEWS_LEVELS)
-      || axis->dimension->facet == NEWS_FACET_DATE)
-    return TRUE;
   for (; group->axis != NULL; group = group->parent)
     if (group->axis->dimension->facet == axis->dimension->facet && group->member != 0
         && !news_keys_are_in_line (news_axis_member (group->axis, group->member)->key,
@@ -55,6 +51,9 @@ add_pair (Pairs *list, guint32 member, guint32 item)
 static Pairs
 pair_up (const NewsReportGroup *group, const NewsAxis *axis)
 {
+  /* An item has one date, and many places. */
+  NewsFacet facet = axis->dimension->facet;
+  gboolean has_paths = news_facet_is (facet, NEWS_LEVELS) && facet != NEWS_FACET_DATE;
   Pairs list = { g_malloc_n (group->n_items + 1, sizeof *list.pairs), 0, group->n_items + 1 };
   for (guint i = 0; i < group->n_items; i++)
     {
@@ -62,7 +61,7 @@ pair_up (const NewsReportGroup *group, const NewsAxis *axis)
       gsize before = list.length;
       for (const NewsFactLink *link = &axis->first[item]; link != NULL;
            link = news_axis_next (axis, link))
-        if (link->member != 0 && is_in_line (group, axis, link->member))
+        if (link->member != 0 && (!has_paths || is_in_line (group, axis, link->member)))
           add_pair (&list, link->member, item);
       if (list.length == before)
         add_pair (&list, 0, item);
