@@ -79,6 +79,7 @@ are_same (const NewsQueryNode *a, const NewsQueryNode *b)
   if (a->kind != b->kind || a->key != b->key || a->children->len != b->children->len
       || a->distance != b->distance || g_strcmp0 (a->value, b->value) != 0
       || a->days.first != b->days.first || a->days.last != b->days.last
+      || a->days.relative != b->days.relative || a->sign != b->sign
       || (a->value == NULL && a->pattern != NULL && g_strcmp0 (a->text, b->text) != 0))
     return FALSE;
   for (guint i = 0; i < a->children->len; i++)

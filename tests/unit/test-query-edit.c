@@ -30,6 +30,8 @@ test_edits (void)
     { "a OR lang:en", NEWS_QUERY_REPLACE, "lang:zh", "(a OR lang:\"en\") lang:\"zh\"" },
     { "date:2023 =WHO (x date:2024)", NEWS_QUERY_CLEAR, "date:today", "=WHO x" },
     { "person:A person:B c NEAR/3 d", NEWS_QUERY_REMOVE, "人物:a", "person:\"B\" c NEAR/3 d" },
+    { "tone:positive", NEWS_QUERY_ADD, "tone:negative", "tone:\"positive\" tone:\"negative\"" },
+    { "date:today", NEWS_QUERY_ADD, "date:undated", "date:\"today\" date:\"undated\"" },
     { "!!", NEWS_QUERY_ADD, "lang:en", "?" },
   };
 
