@@ -73,16 +73,15 @@ judge_row (guint32 item, NewsRows *rows, gpointer data)
 }
 
 NewsSet *
-news_values_find (NewsStore *store, NewsField field, const char *folded, const NewsSet *among,
-                  GError **error)
+news_values_find (NewsStore *store, NewsField field, const char *folded, const NewsSet *among)
 {
   g_auto (Wanted) wanted = wanted_of (field, folded);
-  g_autoptr (NewsSet) items = wanted.found = roaring_bitmap_create ();
+  wanted.found = roaring_bitmap_create ();
   if (*wanted.text != '\0')
     news_item_rows_read (store, among,
                          "SELECT item, field, folded FROM item_values WHERE item BETWEEN ?1 AND ?2",
                          judge_row, &wanted);
-  return news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
+  return wanted.found;
 }
 
 /* A word is a run of ASCII letters and digits, or any character outside ASCII. An id is one word.

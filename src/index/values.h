@@ -12,9 +12,9 @@
 
 /* Those of @among of which any version has @folded in its @field: as whole words, or as
  * all of it for the id and after a "=". "*" is any value. For an extra column, @folded begins with
- * its key and a tab. */
+ * its key and a tab. Faults stick to the store's handle. */
 NewsSet *news_values_find (NewsStore *store, NewsField field, const char *folded,
-                           const NewsSet *among, GError **error);
+                           const NewsSet *among);
 
 /* Returns: (transfer full): NewsTerms that the word index has for each such item; maybe none. */
 GArray *news_value_terms (NewsField field, const char *folded);

@@ -1,6 +1,7 @@
 #include "query/closeness.h"
 
 #include "db/ids.h"
+#include "query/conditions.h"
 #include "query/term-lists.h"
 #include "query/topic.h"
 
@@ -27,17 +28,6 @@
 #define ITEMS_PER_RANK 2000
 #define LEAST_RANK 20
 #define SCORE_STEP 16
-
-typedef struct
-{
-  guint32 item;
-  guint32 score;
-} Scored;
-
-struct NewsCloseness
-{
-  GArray *matches; /* Scored, ascending by item */
-};
 
 /* The items that have one wording. */
 typedef struct
@@ -160,7 +150,7 @@ choose_matches (Cell *cells, guint32 n_cells, guint bar, const NewsSet *candidat
     if (cells[item].score > bar)
       {
         counts[cells[item].is_chinese][MIN (cells[item].score, FULL_SCORE) / SCORE_STEP]++;
-        g_array_append_vals (matches, &(Scored){ item, cells[item].score }, 1);
+        g_array_append_vals (matches, &(NewsCloseItem){ item, cells[item].score }, 1);
       }
   for (int language = 0; language < 2; language++)
     {
@@ -171,7 +161,7 @@ choose_matches (Cell *cells, guint32 n_cells, guint bar, const NewsSet *candidat
       bars[language] = SHARE_OF_CLOSEST * step * SCORE_STEP;
     }
 
-  Scored *all = (Scored *) matches->data;
+  NewsCloseItem *all = (NewsCloseItem *) matches->data;
   guint kept = 0;
   for (guint i = 0; i < matches->len; i++)
     if (all[i].score > bars[cells[all[i].item].is_chinese])
@@ -248,58 +238,32 @@ topic_of_item (NewsStore *store, const char *id, gint64 *item)
   return record != NULL ? news_topic_of_record (record) : NULL;
 }
 
-NewsCloseness *
-news_closeness_new (NewsStore *store, const NewsQueryNode *node)
+GArray *
+news_close_items (NewsStore *store, const NewsQueryNode *node)
 {
-  NewsCloseness *closeness = g_new (NewsCloseness, 1);
+  GArray *matches = g_array_new (FALSE, FALSE, sizeof (NewsCloseItem));
+  g_autoptr (NewsSet) candidates = news_tagged_items (store, 0);
   gint64 model = 0;
   g_autoptr (GArray) topic = node->kind == NEWS_NODE_LIKE
                                  ? topic_of_item (store, node->value, &model)
                                  : news_topic_of_text (node->value);
 
-  closeness->matches = g_array_new (FALSE, FALSE, sizeof (Scored));
-  if (topic == NULL)
-    return closeness;
-
-  GError *error = NULL;
-  g_autoptr (NewsSet) candidates = news_all_items (store, &error);
-  if (candidates == NULL)
-    news_db_fault (store, error);
-  else
-    {
-      roaring_bitmap_remove (candidates, model);
-      find_matches (store, topic, candidates, closeness->matches);
-    }
-  return closeness;
-}
-
-void
-news_closeness_free (NewsCloseness *closeness)
-{
-  g_array_unref (closeness->matches);
-  g_free (closeness);
-}
-
-NewsSet *
-news_closeness_items (const NewsCloseness *closeness)
-{
-  NewsSet *items = roaring_bitmap_create ();
-
-  for (guint i = 0; i < closeness->matches->len; i++)
-    roaring_bitmap_add (items, g_array_index (closeness->matches, Scored, i).item);
-  return items;
+  roaring_bitmap_remove (candidates, model);
+  if (topic != NULL)
+    find_matches (store, topic, candidates, matches);
+  return matches;
 }
 
 static gboolean
-is_closer (Scored a, Scored b)
+is_closer (NewsCloseItem a, NewsCloseItem b)
 {
   return a.score != b.score ? a.score > b.score : a.item > b.item;
 }
 
 static void
-sift_down (Scored *heap, gsize size, gsize at)
+sift_down (NewsCloseItem *heap, gsize size, gsize at)
 {
-  Scored moved = heap[at];
+  NewsCloseItem moved = heap[at];
 
   for (gsize child; (child = 2 * at + 1) < size; at = child)
     {
@@ -313,17 +277,10 @@ sift_down (Scored *heap, gsize size, gsize at)
 
 /* A heap, since a page is mostly a few of very many matches. */
 void
-news_walk_by_closeness (NewsOrderedWalk *walk, NewsSet *items, const GPtrArray *all)
+news_walk_by_closeness (NewsOrderedWalk *walk, NewsSet *items, GArray *matches)
 {
-  g_autoptr (GArray) matches = g_array_new (FALSE, FALSE, sizeof (Scored));
+  NewsCloseItem *heap = (NewsCloseItem *) matches->data;
 
-  for (guint i = 0; i < all->len; i++)
-    {
-      const NewsCloseness *closeness = all->pdata[i];
-      g_array_append_vals (matches, closeness->matches->data, closeness->matches->len);
-    }
-
-  Scored *heap = (Scored *) matches->data;
   for (gsize i = matches->len / 2; i-- > 0;)
     sift_down (heap, matches->len, i);
   for (gsize size = matches->len; size > 0 && walk->wanted > 0;)

@@ -10,15 +10,16 @@
 #include "query/node.h"
 #include "query/order.h"
 
-typedef struct NewsCloseness NewsCloseness;
+typedef struct
+{
+  guint32 item;
+  guint32 score;
+} NewsCloseItem;
 
-/* For a NEWS_NODE_ABOUT or NEWS_NODE_LIKE. Faults stick to the store's handle. */
-NewsCloseness *news_closeness_new (NewsStore *store, const NewsQueryNode *node);
-void news_closeness_free (NewsCloseness *closeness);
+/* For a NEWS_NODE_ABOUT or NEWS_NODE_LIKE. Faults stick to the store's handle.
+ * Returns: (transfer full): the NewsCloseItems that match. They are visible, and ascend. */
+GArray *news_close_items (NewsStore *store, const NewsQueryNode *node);
 
-/* Returns: (transfer full): the visible items that match. */
-NewsSet *news_closeness_items (const NewsCloseness *closeness);
-
-/* Visits those of @items that match any of @all (NewsCloseness), the closest first, and takes them
- * out of @items. */
-void news_walk_by_closeness (NewsOrderedWalk *walk, NewsSet *items, const GPtrArray *all);
+/* Visits those of @items that are among @matches, the closest first, and takes them out of @items.
+ * It leaves @matches in no order. */
+void news_walk_by_closeness (NewsOrderedWalk *walk, NewsSet *items, GArray *matches);

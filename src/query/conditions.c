@@ -13,35 +13,57 @@
 /* Up to this many items are asked about their events one by one. */
 #define FEW_ITEMS 2000
 
+/* Takes @items, or else @error, which sticks. */
 static NewsSet *
-tagged_items (NewsStore *store, const gint64 *tags, guint n_tags, GError **error)
+or_fault (NewsStore *store, NewsSet *items, GError **error)
 {
-  g_autoptr (NewsSet) items = roaring_bitmap_create ();
+  if (items == NULL)
+    news_db_fault (store, *error);
+  return items ?: roaring_bitmap_create ();
+}
 
-  for (guint i = 0; i < n_tags; i++)
+NewsSet *
+news_tagged_items (NewsStore *store, gint64 tag)
+{
+  GError *error = NULL;
+
+  return or_fault (store, news_tag_items (store, tag, &error), &error);
+}
+
+/* Takes whole years and months where it can. */
+static GArray *
+add_days (NewsStore *store, gint64 parent, NewsDays days, GArray *tags)
+{
+  g_autoptr (GArray) parts = news_date_tags (store, parent);
+
+  for (guint i = 0; i < parts->len; i++)
     {
-      g_autoptr (NewsSet) own = news_tag_items (store, tags[i], error);
-      if (own == NULL)
-        return NULL;
-      roaring_bitmap_or_inplace (items, own);
+      NewsDateTag part = g_array_index (parts, NewsDateTag, i);
+
+      if (part.days.first >= days.first && part.days.last <= days.last)
+        g_array_append_val (tags, part.tag);
+      else if (part.days.last >= days.first && part.days.first <= days.last)
+        add_days (store, part.tag, days, tags);
     }
-  return g_steal_pointer (&items);
+  return tags;
 }
 
-static NewsSet *
-keyed_items (NewsStore *store, const NewsQueryNode *node, GError **error)
+GArray *
+news_condition_tags (NewsStore *store, const NewsQueryNode *node)
 {
-  gint64 tag = news_tag_find (store, node->facet, node->value);
-
-  return tagged_items (store, &tag, tag != 0, error);
-}
-
-static NewsSet *
-named_items (NewsStore *store, const NewsQueryNode *node, GError **error)
-{
-  g_autoptr (GArray) tags = news_name_tags (store, node, error);
-
-  return tags != NULL ? tagged_items (store, (gint64 *) tags->data, tags->len, error) : NULL;
+  switch (node->kind)
+    {
+    case NEWS_NODE_TAG:
+      return news_db_numbers (store, "SELECT tag FROM tags WHERE facet = ?1 AND key = ?2",
+                              node->facet, node->value);
+    case NEWS_NODE_NAME:
+      return news_name_tags (store, node);
+    case NEWS_NODE_DATE:
+      return add_days (store, 0, news_days_resolve (node->days),
+                       g_array_new (FALSE, FALSE, sizeof (gint64)));
+    default:
+      return NULL;
+    }
 }
 
 /* Takes @rows, whose first column is an item. */
@@ -120,40 +142,26 @@ add_events_matching (NewsStore *store, NewsSet *items, const NewsPattern *patter
 }
 
 static NewsSet *
-event_items (NewsStore *store, const NewsQueryNode *node, const NewsSet *universe, GError **error)
-{
-  g_autoptr (NewsSet) items = roaring_bitmap_create ();
-
-  if (node->kind == NEWS_NODE_CONNECTOR)
-    add_event (store, items,
-               news_event_resolve (store, news_event_from_connector (store, node->value)));
-  else if (node->kind == NEWS_NODE_EVENT_DATE)
-    add_events_begun (store, items, news_days_resolve (node->days), universe);
-  else
-    add_events_matching (store, items, node->pattern, universe);
-  return news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
-}
-
-static NewsSet *
-story_items (NewsStore *store, const NewsQueryNode *node, GError **error)
+story_items (NewsStore *store, const NewsQueryNode *node)
 {
   const char *underscore = strrchr (node->value, '_');
   gint64 by_id = news_story_from_id (store, underscore != NULL ? underscore + 1 : node->value);
-  g_autoptr (NewsSet) items = news_story_items (store, by_id, error);
+  GError *error = NULL;
+  NewsSet *items = or_fault (store, news_story_items (store, by_id, &error), &error);
   g_autoptr (NewsRows) rows = news_db_query (store, "SELECT story, name FROM stories WHERE listed");
 
-  while (items != NULL && news_rows_next (rows))
+  while (news_rows_next (rows))
     if (news_pattern_is_in (node->pattern, news_rows_text (rows, 1)))
       add_rows (
           items,
           news_db_query (store,
                          "SELECT item FROM events CROSS JOIN items USING (event) WHERE story = ?1",
                          news_rows_number (rows, 0)));
-  return items != NULL && news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
+  return items;
 }
 
 static NewsSet *
-valued_items (NewsStore *store, const NewsQueryNode *node, const NewsSet *universe, GError **error)
+valued_items (NewsStore *store, const NewsQueryNode *node, const NewsSet *universe)
 {
   g_autoptr (GArray) terms = news_value_terms (node->field, node->value);
   g_autoptr (NewsPattern) pattern = news_pattern_of_terms (terms);
@@ -162,30 +170,42 @@ valued_items (NewsStore *store, const NewsQueryNode *node, const NewsSet *univer
   g_autoptr (NewsSet) candidates =
       terms->len > 0 && source.allowance >= 0 ? news_lookup_candidates (lookup, universe) : NULL;
 
-  return news_values_find (store, node->field, node->value, candidates ?: universe, error);
+  return news_values_find (store, node->field, node->value, candidates ?: universe);
 }
 
 NewsSet *
-news_condition_items (NewsStore *store, const NewsQueryNode *node, const NewsSet *universe,
-                      GError **error)
+news_condition_items (NewsStore *store, const NewsQueryNode *node, const NewsSet *universe)
 {
+  g_autoptr (NewsSet) items = roaring_bitmap_create ();
+  g_autoptr (GArray) tags = news_condition_tags (store, node);
+  GError *error = NULL;
+
   switch (node->kind)
     {
-    case NEWS_NODE_TAG:
-      return keyed_items (store, node, error);
-    case NEWS_NODE_NAME:
-      return named_items (store, node, error);
     case NEWS_NODE_DROP:
-      return news_drop_items (store, node->value, error);
-    case NEWS_NODE_DATE:
-      return news_days_items (store, node->days, error);
+      return or_fault (store, news_drop_items (store, node->value, &error), &error);
     case NEWS_NODE_STORY:
-      return story_items (store, node, error);
+      return story_items (store, node);
     case NEWS_NODE_TONE:
-      return news_toned_items (store, node, universe, error);
+      return news_toned_items (store, node, universe);
     case NEWS_NODE_VALUE:
-      return valued_items (store, node, universe, error);
+      return valued_items (store, node, universe);
+    case NEWS_NODE_CONNECTOR:
+      add_event (store, items,
+                 news_event_resolve (store, news_event_from_connector (store, node->value)));
+      break;
+    case NEWS_NODE_EVENT_DATE:
+      add_events_begun (store, items, news_days_resolve (node->days), universe);
+      break;
+    case NEWS_NODE_EVENT:
+      add_events_matching (store, items, node->pattern, universe);
+      break;
     default:
-      return event_items (store, node, universe, error);
+      for (guint i = 0; i < tags->len; i++)
+        {
+          g_autoptr (NewsSet) own = news_tagged_items (store, g_array_index (tags, gint64, i));
+          roaring_bitmap_or_inplace (items, own);
+        }
     }
+  return g_steal_pointer (&items);
 }

@@ -1,6 +1,7 @@
 #include "query/days.h"
 
 #include "base/date.h"
+#include "db/db.h"
 
 #include <time.h>
 
@@ -156,62 +157,21 @@ news_days_resolve (NewsDays days)
                      news_day_from_count (today + days.last) };
 }
 
-NewsDays
-news_days_of_tag (const NewsTag *tag)
+GArray *
+news_date_tags (NewsStore *store, gint64 parent)
 {
-  NewsDays days;
+  GArray *tags = g_array_new (FALSE, FALSE, sizeof (NewsDateTag));
+  g_autoptr (NewsRows) rows = news_db_query (store,
+                                             "SELECT tag, key FROM tags WHERE facet = ?1"
+                                             " AND parent = ?2 ORDER BY key = 'undated', key DESC",
+                                             NEWS_FACET_DATE, parent);
 
-  return parse_period (tag->key, &days.first, &days.last) ? (NewsDays){ days.first, days.last }
-                                                          : (NewsDays){ 0, 0 };
-}
-
-static int
-compare_latest_first (gconstpointer a, gconstpointer b)
-{
-  return news_days_of_tag (*(NewsTag *const *) b).first
-         - news_days_of_tag (*(NewsTag *const *) a).first;
-}
-
-GPtrArray *
-news_date_tags (NewsStore *store, gint64 parent, GError **error)
-{
-  GPtrArray *tags = news_tags_list (store, NEWS_FACET_DATE, parent, NULL, 0, 0, error);
-
-  if (tags != NULL)
-    g_ptr_array_sort (tags, compare_latest_first);
-  return tags;
-}
-
-/* Takes whole years and months where it can. */
-static gboolean
-add_days (NewsStore *store, gint64 parent, NewsDays days, NewsSet *items, GError **error)
-{
-  g_autoptr (GPtrArray) tags = news_date_tags (store, parent, error);
-
-  for (guint i = 0; tags != NULL && i < tags->len; i++)
+  while (news_rows_next (rows))
     {
-      const NewsTag *tag = tags->pdata[i];
-      NewsDays own = news_days_of_tag (tag);
+      NewsDateTag tag = { news_rows_number (rows, 0) };
 
-      if (own.first >= days.first && own.last <= days.last)
-        {
-          g_autoptr (NewsSet) whole = news_tag_items (store, tag->tag, error);
-          if (whole == NULL)
-            return FALSE;
-          roaring_bitmap_or_inplace (items, whole);
-        }
-      else if (own.last >= days.first && own.first <= days.last
-               && !add_days (store, tag->tag, days, items, error))
-        return FALSE;
+      parse_period (news_rows_text (rows, 1), &tag.days.first, &tag.days.last);
+      g_array_append_val (tags, tag);
     }
-  return tags != NULL;
-}
-
-NewsSet *
-news_days_items (NewsStore *store, NewsDays days, GError **error)
-{
-  g_autoptr (NewsSet) items = roaring_bitmap_create ();
-
-  return add_days (store, 0, news_days_resolve (days), items, error) ? g_steal_pointer (&items)
-                                                                     : NULL;
+  return tags;
 }

@@ -1,4 +1,4 @@
-/* Ranges as a query writes them, and the items in a range of days. */
+/* Ranges as a query writes them, and the tags of dates. */
 #pragma once
 
 #include "query/node.h"
@@ -16,11 +16,12 @@ gboolean news_days_parse (const char *text, NewsDays *days);
 /* Gives @days as yyyymmdd, counting from today if they are relative. */
 NewsDays news_days_resolve (NewsDays days);
 
-/* The days of a date tag. */
-NewsDays news_days_of_tag (const NewsTag *tag);
+typedef struct
+{
+  gint64 tag;
+  NewsDays days;
+} NewsDateTag;
 
-/* Returns: (transfer full): the NewsTags of the years, months or days under @parent, latest first
- * and "undated" last. */
-GPtrArray *news_date_tags (NewsStore *store, gint64 parent, GError **error);
-
-NewsSet *news_days_items (NewsStore *store, NewsDays days, GError **error);
+/* Returns: (transfer full): the NewsDateTags of the years, months or days under @parent, latest
+ * first and "undated" last. Some may have no items. */
+GArray *news_date_tags (NewsStore *store, gint64 parent);

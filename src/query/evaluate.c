@@ -22,7 +22,7 @@ typedef struct
 {
   NewsStore *store;
   const NewsSet *universe;
-  const NewsQueryFiling *filing;
+  const NewsQueryFiling *filing; /* nullable */
   NewsScores *scores;
   guint page_size; /* 0 unless the query is one word or phrase, and so few hits are wanted */
   gboolean titles_only;
@@ -72,16 +72,9 @@ confirm (const NewsLookup *lookup, NewsSet *candidates, guint page_size, gboolea
 static NewsSet *
 find_few (const NewsLookup *lookup)
 {
-  GError *error = NULL;
-  g_autoptr (NewsSet) visible = news_all_items (lookup->store, &error);
-
-  if (visible == NULL)
-    {
-      news_db_fault (lookup->store, error);
-      return NULL;
-    }
-
+  g_autoptr (NewsSet) visible = news_tagged_items (lookup->store, 0);
   g_autoptr (NewsSet) items = news_lookup_candidates (lookup, visible);
+
   news_occurrences_keep_first (lookup, items, ENOUGH_HITS);
   return roaring_bitmap_get_cardinality (items) < ENOUGH_HITS ? g_steal_pointer (&items) : NULL;
 }
@@ -136,7 +129,6 @@ look_up_text (Evaluation *evaluation, NewsOutcome *outcome, gboolean may_cut)
       return;
     }
 
-  outcome->translations = translations != NULL ? g_ptr_array_ref (translations) : NULL;
   outcome->lookups = g_ptr_array_new_with_free_func ((GDestroyNotify) news_lookup_free);
   g_ptr_array_add (outcome->lookups, g_steal_pointer (&own));
   for (guint i = 0; translations != NULL && i < translations->len; i++)
@@ -153,7 +145,7 @@ look_up (Evaluation *evaluation, const NewsQueryNode *node, gboolean wanted, gbo
   outcome->node = node;
   outcome->children = g_ptr_array_new_with_free_func ((GDestroyNotify) news_outcome_free);
   if (news_node_is_topic (node))
-    outcome->closeness = news_closeness_new (evaluation->store, node);
+    outcome->close_items = news_close_items (evaluation->store, node);
   if (news_node_is_text (node))
     look_up_text (evaluation, outcome, may_cut);
   if (outcome->lookups != NULL && wanted)
@@ -173,7 +165,7 @@ leave_to_texts (Evaluation *evaluation, NewsOutcome *outcome, guint n_patterns)
   evaluation->source.allowance -=
       (gint64) (TEXT_COST * roaring_bitmap_andnot_cardinality (outcome->possible, outcome->sure)
                 * n_patterns);
-  if (evaluation->filing->reworded == NULL)
+  if (evaluation->filing == NULL)
     return;
 
   roaring_bitmap_or_inplace (outcome->possible, evaluation->filing->reworded);
@@ -284,27 +276,39 @@ compare_costs (gconstpointer a, gconstpointer b)
   return (first > second) - (first < second);
 }
 
+/* For a topic or a condition. */
+static NewsSet *
+items_meeting (const Evaluation *evaluation, const NewsOutcome *outcome, const NewsSet *within)
+{
+  const NewsQueryFiling *filing = evaluation->filing;
+
+  if (outcome->close_items == NULL)
+    return filing != NULL ? filing->meet (evaluation->store, outcome->node, filing->data)
+                          : news_condition_items (evaluation->store, outcome->node, within);
+
+  NewsSet *items = roaring_bitmap_create ();
+  for (guint i = 0; i < outcome->close_items->len; i++)
+    roaring_bitmap_add (items, g_array_index (outcome->close_items, NewsCloseItem, i).item);
+  return items;
+}
+
 /* The sets are right for the items of @within, and may say anything of others. */
-static gboolean
-solve (Evaluation *evaluation, NewsOutcome *outcome, const NewsSet *within, GError **error)
+static void
+solve (Evaluation *evaluation, NewsOutcome *outcome, const NewsSet *within)
 {
   const NewsQueryNode *node = outcome->node;
-  const NewsQueryFiling *filing = evaluation->filing;
   gboolean is_any = node->kind == NEWS_NODE_OR;
 
   if (outcome->lookups != NULL)
     {
       solve_text (evaluation, outcome, within);
-      return TRUE;
+      return;
     }
   if (node->kind > NEWS_NODE_NEAR && outcome->uncut == NULL)
     {
-      outcome->sure = outcome->closeness != NULL ? news_closeness_items (outcome->closeness)
-                      : filing->meet == NULL
-                          ? news_condition_items (evaluation->store, node, within, error)
-                          : filing->meet (evaluation->store, node, filing->data, error);
-      outcome->possible = outcome->sure != NULL ? roaring_bitmap_copy (outcome->sure) : NULL;
-      return outcome->sure != NULL;
+      outcome->sure = items_meeting (evaluation, outcome, within);
+      outcome->possible = roaring_bitmap_copy (outcome->sure);
+      return;
     }
 
   g_autoptr (GPtrArray) children = g_ptr_array_new ();
@@ -314,13 +318,11 @@ solve (Evaluation *evaluation, NewsOutcome *outcome, const NewsSet *within, GErr
   outcome->possible = roaring_bitmap_copy (outcome->sure);
   for (guint i = 0; i < children->len; i++)
     {
-      if (!solve (evaluation, children->pdata[i], is_any ? within : outcome->possible, error))
-        return FALSE;
+      solve (evaluation, children->pdata[i], is_any ? within : outcome->possible);
       combine (outcome, children->pdata[i]);
     }
   if (node->kind == NEWS_NODE_NEAR)
     solve_near (evaluation, outcome);
-  return TRUE;
 }
 
 /* The operands that every hit has, in the query's order. */
@@ -397,7 +399,7 @@ only_words (const NewsQueryNode *root)
 static NewsOutcome *
 evaluate (Evaluation *evaluation, const NewsQuery *query, GError **error)
 {
-  g_autoptr (GHashTable) translations = news_query_translations (evaluation->store, query);
+  GHashTable *translations = news_query_translations (evaluation->store, query);
   const NewsQueryNode *only = only_words (query->root);
 
   evaluation->translations = translations;
@@ -409,28 +411,28 @@ evaluate (Evaluation *evaluation, const NewsQuery *query, GError **error)
 
   g_autoptr (NewsOutcome) outcome = look_up (evaluation, query->root, TRUE, TRUE);
   outcome->segments = evaluation->source.segments;
+  outcome->translations = translations;
+  if (!is_affordable (evaluation, error))
+    return NULL;
 
   /* The root is an AND, which starts from the universe, or an empty OR. */
-  gboolean ok = is_affordable (evaluation, error)
-                && solve (evaluation, outcome, evaluation->universe, error)
-                && is_affordable (evaluation, error);
-  if (ok && evaluation->scores != NULL && evaluation->rarity > 0)
+  solve (evaluation, outcome, evaluation->universe);
+  if (!is_affordable (evaluation, error))
+    return NULL;
+  if (evaluation->scores != NULL && evaluation->rarity > 0)
     score (evaluation, outcome);
-  return ok ? g_steal_pointer (&outcome) : NULL;
+  return g_steal_pointer (&outcome);
 }
 
 NewsOutcome *
 news_evaluate (NewsStore *store, const NewsQuery *query, const NewsSet *within, NewsScores *scores,
                guint page_size, GError **error)
 {
-  g_autoptr (NewsSet) universe = news_all_items (store, error);
-  NewsQueryFiling filing = { NULL };
+  g_autoptr (NewsSet) universe = news_tagged_items (store, 0);
 
-  if (universe == NULL)
-    return NULL;
   if (within != NULL)
     roaring_bitmap_and_inplace (universe, within);
-  return evaluate (&(Evaluation){ store, universe, &filing, scores, page_size }, query, error);
+  return evaluate (&(Evaluation){ store, universe, NULL, scores, page_size }, query, error);
 }
 
 NewsOutcome *

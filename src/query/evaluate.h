@@ -18,13 +18,15 @@ struct NewsOutcome
   const NewsQueryNode *node;
   NewsSet *sure; /* below the root, both are NULL if they were equal */
   NewsSet *possible;
-  GPtrArray *translations; /* nullable: NewsPatterns that may stand for the node's own */
-  GPtrArray *lookups;      /* nullable: of its own and those */
-  gboolean is_deferred;    /* the positions of its `possible` items have not been read */
-  NewsSet *uncut;          /* for a run that was cut into words, the items that have it whole */
-  NewsCloseness *closeness;
+  GPtrArray *lookups;   /* nullable: of the node's pattern, then of its translations */
+  gboolean is_deferred; /* the positions of its `possible` items have not been read */
+  NewsSet *uncut;       /* for a run that was cut into words, the items that have it whole */
+  GArray *close_items;  /* for a topic */
   GPtrArray *children;
-  GArray *segments; /* nullable; the root keeps them for the lookups */
+
+  /* Nullable. The root keeps them for the lookups. */
+  GArray *segments;
+  GHashTable *translations;
 };
 
 /* The sets hold only visible items of @within (NULL: all). Fills @scores unless that is NULL; they
@@ -34,13 +36,12 @@ struct NewsOutcome
 NewsOutcome *news_evaluate (NewsStore *store, const NewsQuery *query, const NewsSet *within,
                             NewsScores *scores, guint page_size, GError **error);
 
-/* How items are filed: it gives those that meet a condition. */
+/* How items are filed, if not as they are now: `meet` gives those that meet a condition. */
 typedef struct
 {
-  NewsSet *(*meet) (NewsStore *store, const NewsQueryNode *node, gconstpointer data,
-                    GError **error); /* NULL for how they are filed now */
+  NewsSet *(*meet) (NewsStore *store, const NewsQueryNode *node, gconstpointer data);
   gconstpointer data;
-  const NewsSet *reworded; /* nullable: items for which the word index does not speak */
+  const NewsSet *reworded; /* items for which the word index does not speak */
 } NewsQueryFiling;
 
 /* The same among @universe, filed otherwise than it is now. */

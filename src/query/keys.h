@@ -12,12 +12,6 @@ char *news_key_nearest (const char *folded, guint *edits);
 /* The kind of node that its values make. */
 NewsQueryNodeKind news_key_kind (const NewsKey *key);
 
-/* Whether the key's value is words, as opposed to a name, a date or a number. */
-gboolean news_key_takes_words (const NewsKey *key);
-
-/* Whether its value is running text, spaces and all. */
-gboolean news_key_takes_text (const NewsKey *key);
-
 /* A wrong value is NEWS_ERROR_USAGE. @name is the key as it was typed. */
 NewsQueryNode *news_key_parse (const NewsKey *key, const char *name, const char *value,
                                GError **error);

@@ -125,46 +125,53 @@ find_by_key (NewsStore *store, const NewsQueryNode *node)
 }
 
 static GArray *
-follow_path (NewsStore *store, const NewsQueryNode *node, GError **error)
+tags_spelled (NewsStore *store, NewsFacet facet, const char *spelling)
+{
+  GError *error = NULL;
+  GArray *tags = news_tags_spelled (store, facet, NEWS_ANY_PARENT, spelling, &error);
+
+  if (tags == NULL)
+    news_db_fault (store, error);
+  return tags ?: g_array_new (FALSE, FALSE, sizeof (gint64));
+}
+
+static GArray *
+follow_path (NewsStore *store, const NewsQueryNode *node)
 {
   g_auto (GStrv) levels = g_strsplit (node->value, "/", -1);
-  g_autoptr (GArray) tags = NULL;
+  GArray *tags = tags_spelled (store, node->facet, g_strstrip (levels[0]));
 
-  for (guint i = 0; levels[i] != NULL; i++)
+  for (guint i = 1; levels[i] != NULL; i++)
     {
-      if (*g_strstrip (levels[i]) == '\0' && tags != NULL)
+      if (*g_strstrip (levels[i]) == '\0')
         continue;
 
-      g_autoptr (GArray) above = g_steal_pointer (&tags);
-      tags = news_tags_spelled (store, node->facet, NEWS_ANY_PARENT, levels[i], error);
-      if (tags == NULL)
-        return NULL;
-      for (guint j = tags->len; above != NULL && j-- > 0;)
+      g_autoptr (GArray) above = tags;
+      tags = tags_spelled (store, node->facet, levels[i]);
+      for (guint j = tags->len; j-- > 0;)
         if (!lies_under (store, g_array_index (tags, gint64, j), above))
           g_array_remove_index_fast (tags, j);
     }
-  return g_steal_pointer (&tags);
+  return tags;
 }
 
 GArray *
-news_name_tags (NewsStore *store, const NewsQueryNode *node, GError **error)
+news_name_tags (NewsStore *store, const NewsQueryNode *node)
 {
-  g_autoptr (GArray) tags =
-      news_tags_spelled (store, node->facet, NEWS_ANY_PARENT, node->value, error);
+  GArray *tags = tags_spelled (store, node->facet, node->value);
+  gint64 exact = node->value[0] == '/' ? find_by_key (store, node) : 0;
 
-  gint64 exact = tags != NULL && node->value[0] == '/' ? find_by_key (store, node) : 0;
   if (exact != 0)
     g_array_append_val (tags, exact);
-  if (tags != NULL && tags->len == 0 && strchr (node->value, '/') != NULL)
+  if (tags->len == 0 && strchr (node->value, '/') != NULL)
     {
       g_array_unref (tags);
-      tags = follow_path (store, node, error);
+      tags = follow_path (store, node);
     }
-  if (tags != NULL && tags->len == 0 && node->pattern != NULL)
+  if (tags->len == 0 && node->pattern != NULL)
     add_partly_named (store, node, tags);
-  if (tags != NULL)
-    news_tags_follow_rules (store, node->facet, tags);
-  return tags != NULL && news_db_ok (store, error) ? g_steal_pointer (&tags) : NULL;
+  news_tags_follow_rules (store, node->facet, tags);
+  return tags;
 }
 
 gint64
@@ -173,7 +180,7 @@ news_query_part_tag (NewsStore *store, const NewsQuery *query, guint part)
   const GPtrArray *parts = query->root->children;
   const NewsQueryNode *node = part < parts->len ? parts->pdata[part] : NULL;
   g_autoptr (GArray) tags =
-      node != NULL && node->kind == NEWS_NODE_NAME ? news_name_tags (store, node, NULL) : NULL;
+      node != NULL && node->kind == NEWS_NODE_NAME ? news_name_tags (store, node) : NULL;
 
   return tags != NULL && tags->len == 1 ? g_array_index (tags, gint64, 0) : 0;
 }

@@ -84,10 +84,7 @@ NewsQueryNode *news_node_add (NewsQueryNode *node, NewsQueryNode *child);
 NewsQueryNode *news_node_new_pattern (NewsQueryNodeKind kind, const char *text,
                                       NewsPatternFlags flags);
 
-/* Likewise, in any inflection. */
-NewsQueryNode *news_node_new_words (NewsQueryNodeKind kind, const char *text);
-
-/* Likewise, for a word without quotes: it may be translated, or cut into words. */
+/* Likewise, for a word without quotes: it may be inflected, translated or cut into words. */
 NewsQueryNode *news_node_new_bare (NewsQueryNodeKind kind, const char *text);
 
 /* Where a text node looks. NEWS_TEXT_BODY stands for everywhere. */

@@ -2,6 +2,7 @@
  * so that the newest 20 of a million read a few sets and one day's rows. */
 #include "query/order.h"
 
+#include "query/conditions.h"
 #include "query/days.h"
 
 #define FEW_ITEMS 100
@@ -12,28 +13,6 @@ typedef struct
   gint64 moment;
   gint64 item;
 } Dated;
-
-NewsSet *
-news_walk_tag_items (NewsStore *store, gint64 tag)
-{
-  GError *error = NULL;
-  NewsSet *items = tag != 0 ? news_tag_items (store, tag, &error) : NULL;
-
-  if (error != NULL)
-    news_db_fault (store, error);
-  return items != NULL ? items : roaring_bitmap_create ();
-}
-
-GPtrArray *
-news_walk_date_tags (NewsStore *store, gint64 parent)
-{
-  GError *error = NULL;
-  GPtrArray *tags = news_date_tags (store, parent, &error);
-
-  if (error != NULL)
-    news_db_fault (store, error);
-  return tags != NULL ? tags : g_ptr_array_new ();
-}
 
 static int
 compare_dated (gconstpointer first, gconstpointer second)
@@ -86,26 +65,26 @@ static void
 walk_period (NewsOrderedWalk *walk, const NewsSet *items, gint64 period, NewsOrder order)
 {
   guint64 left = roaring_bitmap_get_cardinality (items);
-  g_autoptr (GPtrArray) parts = NULL;
+  g_autoptr (GArray) parts = NULL;
 
   if (left <= FEW_ITEMS || left <= walk->wanted
-      || (parts = news_walk_date_tags (walk->store, period))->len == 0)
+      || (parts = news_date_tags (walk->store, period))->len == 0)
     {
       walk_rows (walk, items, order);
       return;
     }
 
-  guint dated = parts->len - (news_days_of_tag (parts->pdata[parts->len - 1]).first == 0);
+  const NewsDateTag *tags = (const NewsDateTag *) parts->data;
+  guint dated = parts->len - (tags[parts->len - 1].days.first == 0);
   for (guint i = 0; i < parts->len && left > 0 && walk->wanted > 0; i++)
     {
-      const NewsTag *tag =
-          parts->pdata[order == NEWS_ORDER_OLDEST && i < dated ? dated - 1 - i : i];
-      g_autoptr (NewsSet) part = news_walk_tag_items (walk->store, tag->tag);
+      gint64 tag = tags[order == NEWS_ORDER_OLDEST && i < dated ? dated - 1 - i : i].tag;
+      g_autoptr (NewsSet) part = news_tagged_items (walk->store, tag);
 
       roaring_bitmap_and_inplace (part, items);
       left -= roaring_bitmap_get_cardinality (part);
       if (i < dated)
-        walk_period (walk, part, tag->tag, order);
+        walk_period (walk, part, tag, order);
       else
         walk_arrivals (walk, part, order);
     }

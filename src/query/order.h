@@ -20,9 +20,3 @@ void news_walk_by_date (NewsOrderedWalk *walk, const NewsSet *items, NewsOrder o
 /* By relevance plus points for stars and recency; equals by date, newest first. If lists were
  * left unread, it stops where an item of theirs could come next. */
 void news_walk_by_rank (NewsOrderedWalk *walk, const NewsSet *items, NewsScores *scores);
-
-/* A tag's items, or none for tag 0 or after a fault. */
-NewsSet *news_walk_tag_items (NewsStore *store, gint64 tag);
-
-/* As news_date_tags(), but empty after a fault. */
-GPtrArray *news_walk_date_tags (NewsStore *store, gint64 parent);

@@ -9,22 +9,19 @@ news_outcome_free (NewsOutcome *outcome)
   g_clear_pointer (&outcome->possible, roaring_bitmap_free);
   g_clear_pointer (&outcome->uncut, roaring_bitmap_free);
   g_clear_pointer (&outcome->lookups, g_ptr_array_unref);
-  g_clear_pointer (&outcome->translations, g_ptr_array_unref);
-  g_clear_pointer (&outcome->closeness, news_closeness_free);
+  g_clear_pointer (&outcome->close_items, g_array_unref);
   g_ptr_array_unref (outcome->children);
   g_clear_pointer (&outcome->segments, g_array_unref);
+  g_clear_pointer (&outcome->translations, g_hash_table_unref);
   g_free (outcome);
 }
 
 static void
 gather_spans (const NewsOutcome *outcome, NewsItemTexts *texts, GArray *spans)
 {
-  NewsTextPart part = news_node_part (outcome->node);
-
-  if (news_node_is_text (outcome->node))
-    news_item_texts_find (texts, outcome->node->pattern, part, spans);
-  for (guint i = 0; outcome->translations != NULL && i < outcome->translations->len; i++)
-    news_item_texts_find (texts, outcome->translations->pdata[i], part, spans);
+  for (guint i = 0; outcome->lookups != NULL && i < outcome->lookups->len; i++)
+    news_item_texts_find (texts, ((const NewsLookup *) outcome->lookups->pdata[i])->pattern,
+                          news_node_part (outcome->node), spans);
   for (guint i = 0; i < outcome->children->len; i++)
     gather_spans (outcome->children->pdata[i], texts, spans);
 }
@@ -105,11 +102,8 @@ gboolean
 news_outcome_has (const NewsOutcome *outcome, NewsStore *store, guint32 item)
 {
   g_auto (NewsItemTexts) texts = { store, item };
-  gboolean has = news_outcome_has_texts (outcome, &texts);
 
-  if (texts.error != NULL)
-    news_db_fault (store, g_steal_pointer (&texts.error));
-  return has;
+  return news_outcome_has_texts (outcome, &texts);
 }
 
 NewsSet *

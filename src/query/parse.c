@@ -126,10 +126,17 @@ near_at (const char *at, guint *distance)
   return *end == '\0' || is_one_of (end, WORD_ENDS) ? end : NULL;
 }
 
+static NewsQueryNodeKind
+kind_in (const Context *context)
+{
+  return context != NULL ? news_key_kind (context->key) : NEWS_NODE_WORDS;
+}
+
+/* As opposed to a name, a date, a number or running text. */
 static gboolean
 takes_words (const Context *context)
 {
-  return context == NULL || news_key_takes_words (context->key);
+  return kind_in (context) >= NEWS_NODE_WORDS && kind_in (context) <= NEWS_NODE_ABSTRACT;
 }
 
 /* A leaf so that it reads the same wherever it stands. */
@@ -153,7 +160,7 @@ make_leaf (Parser *parser, const Context *context, const char *start, const char
            LeafFlags flags)
 {
   g_autofree char *text = g_strndup (start, end - start);
-  NewsQueryNodeKind kind = context != NULL ? news_key_kind (context->key) : NEWS_NODE_WORDS;
+  NewsQueryNodeKind kind = kind_in (context);
   NewsQueryNode *node;
 
   if (!takes_words (context))
@@ -161,8 +168,10 @@ make_leaf (Parser *parser, const Context *context, const char *start, const char
                            parser->error == NULL ? &parser->error : NULL);
   else if (flags & LEAF_EXACT)
     node = news_node_new_pattern (kind, text, NEWS_PATTERN_EXACT);
+  else if (flags & LEAF_QUOTED)
+    node = news_node_new_pattern (kind, text, NEWS_PATTERN_INFLECTED);
   else
-    node = flags & LEAF_QUOTED ? news_node_new_words (kind, text) : news_node_new_bare (kind, text);
+    node = news_node_new_bare (kind, text);
   if (node != NULL)
     {
       node->text = print_leaf (context, text, flags);
@@ -242,9 +251,9 @@ parse_word (Parser *parser, const Context *context, LeafFlags flags)
 {
   const char *start = parser->next;
 
-  if (context != NULL && news_key_takes_text (context->key) && !is_one_of (start, WORD_ENDS))
+  if (kind_in (context) == NEWS_NODE_ABOUT && !is_one_of (start, WORD_ENDS))
     return parse_bare_text (parser, context);
-  if (context != NULL && !news_key_takes_words (context->key) && !is_one_of (start, WORD_ENDS))
+  if (!takes_words (context) && !is_one_of (start, WORD_ENDS))
     return parse_bare_values (parser, context);
 
   parser->next = end_of_word (start, WORD_ENDS ":");

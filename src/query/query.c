@@ -39,18 +39,19 @@ add_to_page (NewsOrderedWalk *walk, guint32 item)
   g_array_append_vals (page->items, &(gint64){ item }, 1);
 }
 
-/* Gathers in @uncut the items that have a wanted run of Chinese whole. */
+/* Gathers the items that are @close to a wanted topic, and in @uncut those that have a wanted run
+ * of Chinese whole. */
 static void
-gather_wanted (const NewsOutcome *outcome, GPtrArray *topics, NewsSet **uncut)
+gather_wanted (const NewsOutcome *outcome, GArray *close, NewsSet **uncut)
 {
-  if (outcome->closeness != NULL)
-    g_ptr_array_add (topics, outcome->closeness);
+  if (outcome->close_items != NULL)
+    g_array_append_vals (close, outcome->close_items->data, outcome->close_items->len);
   if (outcome->uncut != NULL && *uncut == NULL)
     *uncut = roaring_bitmap_create ();
   if (outcome->uncut != NULL)
     roaring_bitmap_or_inplace (*uncut, outcome->uncut);
   for (guint i = 0; outcome->node->kind != NEWS_NODE_NOT && i < outcome->children->len; i++)
-    gather_wanted (outcome->children->pdata[i], topics, uncut);
+    gather_wanted (outcome->children->pdata[i], close, uncut);
 }
 
 /* Whatever their stars and dates, what is close to a wanted topic comes first, and then what has a
@@ -58,12 +59,12 @@ gather_wanted (const NewsOutcome *outcome, GPtrArray *topics, NewsSet **uncut)
 static void
 walk_best_first (Page *page, NewsScores *scores)
 {
-  g_autoptr (GPtrArray) topics = g_ptr_array_new ();
+  g_autoptr (GArray) close = g_array_new (FALSE, FALSE, sizeof (NewsCloseItem));
   g_autoptr (NewsSet) rest = roaring_bitmap_copy (page->outcome->possible);
   g_autoptr (NewsSet) uncut = NULL;
 
-  gather_wanted (page->outcome, topics, &uncut);
-  news_walk_by_closeness (&page->walk, rest, topics);
+  gather_wanted (page->outcome, close, &uncut);
+  news_walk_by_closeness (&page->walk, rest, close);
   if (uncut != NULL)
     {
       roaring_bitmap_and_inplace (uncut, rest);
@@ -74,44 +75,28 @@ walk_best_first (Page *page, NewsScores *scores)
     news_walk_by_rank (&page->walk, rest, scores);
 }
 
-/* With *@is_first_try it may read only titles. Sets that to whether they did not fill the page. */
-static gboolean
-fill_page (Page *page, const NewsQuery *query, const NewsSet *within, NewsOrder order,
-           gboolean *is_first_try, GError **error)
-{
-  g_auto (NewsScores) scores = { 0 };
-  g_autoptr (NewsOutcome) outcome =
-      news_evaluate (page->walk.store, query, within, order == NEWS_ORDER_RANK ? &scores : NULL,
-                     *is_first_try ? page->walk.wanted : 0, error);
-
-  page->outcome = outcome;
-  if (outcome != NULL && order != NEWS_ORDER_RANK)
-    news_walk_by_date (&page->walk, outcome->possible, order);
-  else if (outcome != NULL
-           && (scores.unread == 0
-               || roaring_bitmap_get_cardinality (outcome->possible) >= page->walk.wanted))
-    walk_best_first (page, &scores);
-  *is_first_try = scores.unread > 0 && page->walk.wanted > 0;
-  page->outcome = NULL;
-  return outcome != NULL && news_db_ok (page->walk.store, error);
-}
-
-/* A common word's best hits have it in the title, and those are a list of their own. */
+/* A common word's best hits have it in the title, and those are a list of their own. So with a
+ * @page_size it may read only titles, and tries again without if they do not fill the page. */
 static GArray *
 page_among (NewsStore *store, const NewsQuery *query, const NewsSet *within, NewsOrder order,
-            guint limit, GError **error)
+            guint limit, guint page_size, GError **error)
 {
+  g_auto (NewsScores) scores = { 0 };
+  g_autoptr (NewsOutcome) outcome = news_evaluate (
+      store, query, within, order == NEWS_ORDER_RANK ? &scores : NULL, page_size, error);
+
+  if (outcome == NULL)
+    return NULL;
+
   g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (gint64));
-  gboolean is_first_try = limit > 0, ok;
-
-  for (gboolean again = TRUE; again; is_first_try = FALSE)
-    {
-      Page page = { { store, limit ?: G_MAXUINT, add_to_page }, NULL, g_array_set_size (items, 0) };
-
-      ok = fill_page (&page, query, within, order, &is_first_try, error);
-      again = ok && is_first_try;
-    }
-  return ok ? g_steal_pointer (&items) : NULL;
+  Page page = { { store, limit ?: G_MAXUINT, add_to_page }, outcome, items };
+  if (order != NEWS_ORDER_RANK)
+    news_walk_by_date (&page.walk, outcome->possible, order);
+  else if (scores.unread == 0 || roaring_bitmap_get_cardinality (outcome->possible) >= limit)
+    walk_best_first (&page, &scores);
+  if (scores.unread > 0 && page.walk.wanted > 0)
+    return page_among (store, query, within, order, limit, 0, error);
+  return news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
 }
 
 /* A tone is read from each item's row. With no words to rank by, the order is known without it, so
@@ -139,7 +124,7 @@ page_of_tones (NewsStore *store, const NewsQuery *query, const NewsSet *within, 
       g_autoptr (NewsSet) lead =
           news_set_take_numbers (news_items_page (store, items, order, count, error));
       g_autoptr (GArray) page =
-          lead != NULL ? page_among (store, query, lead, order, limit, error) : NULL;
+          lead != NULL ? page_among (store, query, lead, order, limit, limit, error) : NULL;
 
       if (page == NULL || page->len == limit)
         return g_steal_pointer (&page);
@@ -158,7 +143,7 @@ news_query_page (NewsStore *store, const NewsQuery *query, const NewsSet *within
   if (failure != NULL)
     g_propagate_error (error, failure);
   else if (page == NULL)
-    page = page_among (store, query, within, order, limit, error);
+    page = page_among (store, query, within, order, limit, limit, error);
   news_store_end_reading (store);
   return page;
 }

@@ -3,6 +3,7 @@
  * read. Classes are scanned best first for the top ranks, and those that cannot reach them are
  * skipped. */
 #include "db/memo.h"
+#include "query/conditions.h"
 #include "query/days.h"
 #include "query/order.h"
 #include "query/proximity.h"
@@ -95,7 +96,7 @@ load_stars (NewsStore *store, Merits *merits)
     {
       gint64 tag = news_tag_find (store, NEWS_FACET_STARS, (char[]){ '0' + stars, '\0' });
 
-      merits->starred[stars] = news_walk_tag_items (store, tag);
+      merits->starred[stars] = tag != 0 ? news_tagged_items (store, tag) : roaring_bitmap_create ();
       if (!roaring_bitmap_is_empty (merits->starred[stars]))
         merits->most = (stars - 1) * POINTS_PER_STAR;
     }
@@ -116,20 +117,19 @@ load_recency (NewsStore *store, Merits *merits)
       periods = g_array_new (FALSE, FALSE, sizeof (gint64));
       for (guint i = 0; i < above->len && periods->len < recent[level].count; i++)
         {
-          g_autoptr (GPtrArray) tags =
-              news_walk_date_tags (store, g_array_index (above, gint64, i));
+          g_autoptr (GArray) tags = news_date_tags (store, g_array_index (above, gint64, i));
 
           for (guint j = 0; j < tags->len && periods->len < recent[level].count; j++)
             {
-              const NewsTag *tag = tags->pdata[j];
-              int first = news_days_of_tag (tag).first;
+              NewsDateTag part = g_array_index (tags, NewsDateTag, j);
 
-              if (first == 0 || first > tomorrow)
+              if (part.days.first == 0 || part.days.first > tomorrow)
                 continue;
 
-              g_autoptr (NewsSet) own = news_walk_tag_items (store, tag->tag);
+              g_autoptr (NewsSet) own = news_tagged_items (store, part.tag);
               roaring_bitmap_or_inplace (items, own);
-              g_array_append_val (periods, tag->tag);
+              if (!roaring_bitmap_is_empty (own))
+                g_array_append_val (periods, part.tag);
             }
         }
       merits->most += recent[level].points;

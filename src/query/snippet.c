@@ -1,6 +1,7 @@
 /* A snippet is the stretch of text with the most of the query's words, cut at tokens. */
+#include "base/cues.h"
 #include "base/furniture.h"
-#include "db/db.h"
+#include "db/memo.h"
 #include "query/topic.h"
 #include "query/translate.h"
 
@@ -13,12 +14,6 @@
 
 /* Choosing it is quadratic in the hits that lie close, and a query may repeat a word 500 times. */
 #define MAX_HITS_AT_TOKEN 3
-
-typedef struct
-{
-  NewsRange range;
-  guint pattern;
-} Hit;
 
 /* What an item is wanted for in one part of its text. A name's translations share its number. */
 typedef struct
@@ -86,7 +81,6 @@ clear_wanted (Wanted *wanted)
 /* What one query wants. A handle keeps that of its last, since hits come in rows. */
 typedef struct
 {
-  gsize serial;
   GHashTable *translations;
   Wanted in_title;
   Wanted in_body;
@@ -95,7 +89,6 @@ typedef struct
 static void
 clear_marking (Marking *marking)
 {
-  marking->serial = 0;
   g_clear_pointer (&marking->translations, g_hash_table_unref);
   clear_wanted (&marking->in_title);
   clear_wanted (&marking->in_body);
@@ -110,52 +103,32 @@ create_marking (NewsStore *store G_GNUC_UNUSED)
 }
 
 static void
-outdate_marking (gpointer marking)
-{
-  ((Marking *) marking)->serial = 0;
-}
-
-static void
-note_commit (NewsStore *store G_GNUC_UNUSED, gpointer marking)
-{
-  outdate_marking (marking);
-}
-
-static void
 free_marking (gpointer marking)
 {
   clear_marking (marking);
   g_free (marking);
 }
 
-static const NewsModule module = {
-  .create = create_marking,
-  .committed = note_commit,
-  .outdate = outdate_marking,
-  .free = free_marking,
-};
-
 /* Without a @store it fills @spare. */
 static const Marking *
 marking_of (NewsStore *store, const NewsQuery *query, Marking *spare)
 {
-  Marking *marking = store != NULL ? news_db_module (store, &module) : spare;
+  static const NewsMemo memo = { create_marking, free_marking };
+  Marking *marking = store != NULL ? news_db_memo (store, &memo, query->serial) : spare;
 
-  if (marking->serial == query->serial)
+  if (marking->in_title.patterns != NULL)
     return marking;
 
-  clear_marking (marking);
   marking->translations = store != NULL ? news_query_spellings (store, query) : NULL;
   marking->in_title = wanted_by (query, NEWS_NODE_ABSTRACT, marking->translations);
   marking->in_body = wanted_by (query, NEWS_NODE_TITLE, marking->translations);
-  marking->serial = query->serial;
   return marking;
 }
 
 static int
 compare_hits (gconstpointer a, gconstpointer b)
 {
-  guint first = ((const Hit *) a)->range.start, second = ((const Hit *) b)->range.start;
+  guint first = ((const NewsHit *) a)->range.start, second = ((const NewsHit *) b)->range.start;
 
   return (first > second) - (first < second);
 }
@@ -163,7 +136,7 @@ compare_hits (gconstpointer a, gconstpointer b)
 static GArray *
 find_hits (const Wanted *wanted, const char *text, const GArray *tokens)
 {
-  GArray *hits = g_array_new (FALSE, FALSE, sizeof (Hit));
+  GArray *hits = g_array_new (FALSE, FALSE, sizeof (NewsHit));
   g_autofree guint8 *counts = g_new0 (guint8, tokens->len + 1);
 
   for (guint i = 0; i < wanted->patterns->len; i++)
@@ -176,7 +149,7 @@ find_hits (const Wanted *wanted, const char *text, const GArray *tokens)
            at += pattern->n_slots)
         {
           const NewsToken *first = &g_array_index (tokens, NewsToken, at);
-          Hit hit = { { first->start, first[pattern->n_slots - 1].end }, numbered->number };
+          NewsHit hit = { { first->start, first[pattern->n_slots - 1].end }, numbered->number };
 
           if (counts[at] == MAX_HITS_AT_TOKEN)
             continue;
@@ -184,15 +157,8 @@ find_hits (const Wanted *wanted, const char *text, const GArray *tokens)
           g_array_append_val (hits, hit);
         }
     }
-
-  g_autoptr (GArray) of_topic =
-      wanted->topic != NULL ? news_topic_hits (wanted->topic, tokens) : NULL;
-  for (guint i = 0; of_topic != NULL && i < of_topic->len; i++)
-    {
-      const NewsTopicHit *hit = &g_array_index (of_topic, NewsTopicHit, i);
-      g_array_append_vals (hits,
-                           &(Hit){ { hit->start, hit->end }, wanted->topic_start + hit->word }, 1);
-    }
+  if (wanted->topic != NULL)
+    news_topic_find (wanted->topic, tokens, wanted->topic_start, hits);
   g_array_sort (hits, compare_hits);
   return hits;
 }
@@ -208,17 +174,17 @@ typedef struct
 static Stretch
 best_stretch (const GArray *hits)
 {
-  const Hit *all = (const Hit *) hits->data;
+  const NewsHit *all = (const NewsHit *) hits->data;
   Stretch best = { 0 };
 
   for (guint i = 0; i < hits->len; i++)
     {
-      guint64 seen = (guint64) 1 << all[i].pattern % 64;
+      guint64 seen = (guint64) 1 << all[i].word % 64;
 
       for (guint j = i + 1;
            j < hits->len && all[j].range.end <= all[i].range.start + SNIPPET_BYTES - LEAD_BYTES;
            j++)
-        seen |= (guint64) 1 << all[j].pattern % 64;
+        seen |= (guint64) 1 << all[j].word % 64;
       guint n_patterns = __builtin_popcountll (seen);
       if (n_patterns > best.n_patterns)
         best = (Stretch){ all[i].range, n_patterns };
@@ -270,7 +236,7 @@ ranges_in (const GArray *hits, NewsRange window, guint offset)
 
   for (guint i = 0; i < hits->len; i++)
     {
-      NewsRange hit = g_array_index (hits, Hit, i).range;
+      NewsRange hit = g_array_index (hits, NewsHit, i).range;
       NewsRange *last =
           ranges->len > 0 ? &g_array_index (ranges, NewsRange, ranges->len - 1) : NULL;
 
@@ -286,21 +252,14 @@ ranges_in (const GArray *hits, NewsRange window, guint offset)
 }
 
 static gint64
-moment_at (GBytes *cues, guint offset)
+moment_at (GBytes *bytes, guint offset)
 {
-  gsize size = 0;
-  const char *data = cues != NULL ? g_bytes_get_data (cues, &size) : NULL;
-  gint64 millisecond = -1;
+  gsize count;
+  const NewsCue *cues = news_cues_view (bytes, &count);
 
-  for (gsize at = 0; at + sizeof (NewsCue) <= size; at += sizeof (NewsCue))
-    {
-      NewsCue cue;
-
-      memcpy (&cue, data + at, sizeof cue);
-      if (cue.offset <= offset)
-        millisecond = cue.millisecond;
-    }
-  return millisecond;
+  while (count > 0 && cues[count - 1].offset > offset)
+    count--;
+  return count > 0 ? (gint64) cues[count - 1].millisecond : -1;
 }
 
 /* Without a hit it takes the start of @text if @anyway, and else fails. */

@@ -12,58 +12,38 @@
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyz"
 
-typedef struct
+/* Returns: (transfer full): @word with @letters in place of the @count bytes from @at. */
+static char *
+respell (const char *word, gsize at, gsize count, const char *letters)
 {
-  NewsTerm term;
-  char *spelling;
-} Candidate;
+  g_autofree char *start = g_strndup (word, at);
 
-static void
-clear_candidate (gpointer candidate)
-{
-  g_free (((Candidate *) candidate)->spelling);
-}
-
-static int
-compare_candidates (gconstpointer a, gconstpointer b)
-{
-  NewsTerm first = ((const Candidate *) a)->term, second = ((const Candidate *) b)->term;
-
-  return (first > second) - (first < second);
-}
-
-/* Takes @spelling. */
-static void
-add_candidate (GArray *candidates, char *spelling)
-{
-  g_array_append_vals (candidates, &(Candidate){ news_term_of_word (spelling), spelling }, 1);
+  return g_strconcat (start, letters, word + at + count, NULL);
 }
 
 /* A long word's term is a hash, so spellings are made and tried, not read from the index. */
 static void
-add_one_edit_away (GArray *candidates, const char *word)
+add_one_edit_away (GPtrArray *candidates, const char *word)
 {
-  for (int at = 0; at <= (int) strlen (word); at++)
+  for (gsize at = 0, length = strlen (word); at <= length; at++)
     {
-      const char *rest = word + at;
-
-      for (const char *letter = LETTERS; *letter != '\0'; letter++)
+      for (char letter[2] = "a"; *letter <= 'z'; ++*letter)
         {
-          add_candidate (candidates, g_strdup_printf ("%.*s%c%s", at, word, *letter, rest));
-          if (*rest != '\0')
-            add_candidate (candidates, g_strdup_printf ("%.*s%c%s", at, word, *letter, rest + 1));
+          g_ptr_array_add (candidates, respell (word, at, 0, letter));
+          if (at < length)
+            g_ptr_array_add (candidates, respell (word, at, 1, letter));
         }
-      if (*rest != '\0')
-        add_candidate (candidates, g_strdup_printf ("%.*s%s", at, word, rest + 1));
-      if (*rest != '\0' && rest[1] != '\0')
-        add_candidate (candidates,
-                       g_strdup_printf ("%.*s%c%c%s", at, word, rest[1], rest[0], rest + 2));
+      if (at < length)
+        g_ptr_array_add (candidates, respell (word, at, 1, ""));
+      if (at + 1 < length)
+        g_ptr_array_add (candidates,
+                         respell (word, at, 2, (char[]){ word[at + 1], word[at], '\0' }));
     }
 }
 
 /* Among the words with the same first two letters that their terms spell out. */
 static void
-add_two_edits_away (GArray *candidates, const NewsLookupSource *source, const char *word)
+add_two_edits_away (GPtrArray *candidates, const NewsLookupSource *source, const char *word)
 {
   g_autoptr (GArray) ranges = g_array_new (FALSE, FALSE, sizeof (NewsTermRange));
   g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
@@ -84,56 +64,36 @@ add_two_edits_away (GArray *candidates, const NewsLookupSource *source, const ch
           char *spelling = news_term_spelling (term);
 
           if (g_hash_table_add (seen, spelling) && news_edits_between (spelling, word) == 2)
-            add_candidate (candidates, g_strdup (spelling));
+            g_ptr_array_add (candidates, g_strdup (spelling));
         }
     }
 }
 
-static guint
-count_visible (const NewsLookupSource *source, const NewsSet *visible, NewsTerm term)
-{
-  g_autoptr (NewsTermLists) lists =
-      news_term_lists_read (source->store, source->segments, &term, 1);
-  NewsPostings all = news_term_lists_get (lists, term);
-  guint count = 0;
-
-  for (gsize i = 0; i < all.count; i++)
-    count += roaring_bitmap_contains (visible, news_posting_item (all.postings[i]));
-  return count;
-}
-
-/* Returns: (transfer full) (nullable): the spelling that the most items have. */
+/* Returns: (transfer full) (nullable): the spelling that the most items have; of equals, that with
+ * the lowest term. */
 static char *
-choose (const NewsLookupSource *source, const NewsSet *visible, GArray *candidates)
+choose (const NewsLookupSource *source, const NewsSet *visible, const GPtrArray *candidates)
 {
-  g_autoptr (NewsSet) indexed = roaring_bitmap_create ();
-  const char *best = NULL;
-  guint most = 0;
+  g_autofree NewsTerm *terms = g_new (NewsTerm, candidates->len);
+  guint best = 0, most = 0;
 
-  g_array_sort (candidates, compare_candidates);
-  for (guint i = 0; i < source->segments->len; i++)
+  for (guint i = 0; i < candidates->len; i++)
+    terms[i] = news_term_of_word (candidates->pdata[i]);
+
+  g_autoptr (NewsTermLists) lists =
+      news_term_lists_read (source->store, source->segments, terms, candidates->len);
+  for (guint i = 0; i < candidates->len; i++)
     {
-      g_auto (NewsSegmentReader) reader =
-          news_segment_reader (source->store, &g_array_index (source->segments, NewsSegment, i));
+      NewsPostings all = news_term_lists_get (lists, terms[i]);
+      guint count = 0;
 
-      for (guint at = 0; at < candidates->len; at++)
-        {
-          NewsTerm term = g_array_index (candidates, Candidate, at).term;
-
-          if (news_segment_reader_seek (&reader, news_list_key (term, FALSE))
-              && news_list_key_term (reader.key) == term)
-            roaring_bitmap_add (indexed, at);
-        }
-    }
-  NEWS_SET_EACH (each, indexed)
-    {
-      const Candidate *candidate = &g_array_index (candidates, Candidate, each.current_value);
-      guint count = count_visible (source, visible, candidate->term);
-
-      best = count > most ? candidate->spelling : best;
+      for (gsize j = 0; j < all.count; j++)
+        count += roaring_bitmap_contains (visible, news_posting_item (all.postings[j]));
+      if (count > most || (count == most && terms[i] < terms[best]))
+        best = i;
       most = MAX (most, count);
     }
-  return g_strdup (best);
+  return most > 0 ? g_strdup (candidates->pdata[best]) : NULL;
 }
 
 /* Returns: (transfer full) (nullable): another spelling, if no visible item has @word. */
@@ -143,9 +103,8 @@ mend_word (NewsLookupSource *source, const NewsSet *visible, const char *word)
   g_autoptr (NewsPattern) pattern = news_pattern_new (word, NEWS_PATTERN_INFLECTED);
   g_autoptr (NewsLookup) lookup = news_lookup_new (source, pattern, NEWS_TEXT_BODY);
   g_autoptr (NewsSet) items = news_lookup_candidates (lookup, NULL);
-  g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (Candidate));
+  g_autoptr (GPtrArray) candidates = g_ptr_array_new_with_free_func (g_free);
 
-  g_array_set_clear_func (candidates, clear_candidate);
   if (roaring_bitmap_intersect (items, visible))
     return NULL;
 
@@ -154,7 +113,8 @@ mend_word (NewsLookupSource *source, const NewsSet *visible, const char *word)
   if (best != NULL || strlen (word) < MIN_LETTERS_FOR_TWO_EDITS)
     return best;
 
-  add_two_edits_away (g_array_set_size (candidates, 0), source, word);
+  g_ptr_array_set_size (candidates, 0);
+  add_two_edits_away (candidates, source, word);
   return choose (source, visible, candidates);
 }
 

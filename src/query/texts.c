@@ -7,41 +7,29 @@ void
 news_item_texts_clear (NewsItemTexts *texts)
 {
   g_clear_pointer (&texts->records, g_ptr_array_unref);
-  g_clear_pointer (&texts->copies, g_array_unref);
   g_clear_pointer (&texts->tokens, g_ptr_array_unref);
-  g_clear_error (&texts->error);
 }
 
-static NewsRecord *
-load_record (NewsItemTexts *texts, guint number)
+static GPtrArray *
+load_records (NewsStore *store, gint64 item)
 {
-  if (number == 0)
-    return news_item_load_record (texts->store, texts->item, &texts->error);
+  GPtrArray *records = g_ptr_array_new_with_free_func ((GDestroyNotify) news_record_free);
+  g_autoptr (NewsRows) copies =
+      news_db_query (store,
+                     "SELECT v.version FROM items i JOIN versions v USING (item)"
+                     " WHERE item = ?1 AND v.version != i.version",
+                     item);
+  GError *error = NULL;
 
-  if (texts->copies == NULL)
-    texts->copies = news_db_numbers (texts->store,
-                                     "SELECT v.version FROM items i JOIN versions v USING (item)"
-                                     " WHERE item = ?1 AND v.version != i.version",
-                                     texts->item);
-  if (number > texts->copies->len)
-    return NULL;
-  return news_version_load (texts->store, g_array_index (texts->copies, gint64, number - 1),
-                            &texts->error);
-}
-
-/* Ask for 0, 1, 2… in turn, until it gives NULL. */
-static const NewsRecord *
-get_record (NewsItemTexts *texts, guint number)
-{
-  if (texts->records == NULL)
-    texts->records = g_ptr_array_new_with_free_func ((GDestroyNotify) news_record_free);
-  if (number < texts->records->len)
-    return texts->records->pdata[number];
-
-  NewsRecord *record = texts->error == NULL ? load_record (texts, number) : NULL;
-  if (record != NULL)
-    g_ptr_array_add (texts->records, record);
-  return record;
+  g_ptr_array_add (records, news_item_load_record (store, item, &error));
+  while (error == NULL && news_rows_next (copies))
+    g_ptr_array_add (records, news_version_load (store, news_rows_number (copies, 0), &error));
+  if (error != NULL)
+    {
+      news_db_fault (store, error);
+      g_ptr_array_set_size (records, 0);
+    }
+  return records;
 }
 
 static void
@@ -80,10 +68,11 @@ void
 news_item_texts_find (NewsItemTexts *texts, const NewsPattern *pattern, NewsTextPart wanted,
                       GArray *spans)
 {
-  const NewsRecord *record;
-
-  for (guint number = 0; (record = get_record (texts, number)) != NULL; number++)
+  if (texts->records == NULL)
+    texts->records = load_records (texts->store, texts->item);
+  for (guint number = 0; number < texts->records->len; number++)
     {
+      const NewsRecord *record = texts->records->pdata[number];
       const char *const parts[] = { [NEWS_TEXT_BODY] = record->body,
                                     [NEWS_TEXT_TITLE] = record->found.title,
                                     [NEWS_TEXT_ABSTRACT] = record->found.abstract };

@@ -4,15 +4,13 @@
 #include "catalogue/items.h"
 #include "query/pattern.h"
 
-/* Loads records as they are asked for. Set the first two fields. */
+/* Set the first two fields. Faults stick to the store's handle. */
 typedef struct
 {
   NewsStore *store;
   gint64 item;
-  GPtrArray *records;
-  GArray *copies;    /* their versions */
-  GPtrArray *tokens; /* an array of NewsTokens or NULL, for each part of each record */
-  GError *error;
+  GPtrArray *records; /* loaded on first use, unless they are given */
+  GPtrArray *tokens;  /* an array of NewsTokens or NULL, for each part of each record */
 } NewsItemTexts;
 
 void news_item_texts_clear (NewsItemTexts *texts);

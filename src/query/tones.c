@@ -2,6 +2,7 @@
 
 #include "base/tones.h"
 #include "db/item-rows.h"
+#include "query/conditions.h"
 #include "query/names.h"
 
 static gboolean
@@ -35,13 +36,11 @@ news_tones_bind (NewsQueryNode *root)
 static void
 add_subject_tags (NewsStore *store, const NewsQueryNode *node, NewsSet *tags)
 {
-  GError *error = NULL;
-  g_autoptr (NewsSet) own =
-      is_subject (node) ? news_set_take_numbers (news_name_tags (store, node, &error)) : NULL;
-  if (error != NULL)
-    news_db_fault (store, error);
-  if (own != NULL)
-    roaring_bitmap_or_inplace (tags, own);
+  if (is_subject (node))
+    {
+      g_autoptr (NewsSet) own = news_set_take_numbers (news_name_tags (store, node));
+      roaring_bitmap_or_inplace (tags, own);
+    }
   for (guint i = 0; node->kind != NEWS_NODE_NOT && i < node->children->len; i++)
     add_subject_tags (store, node->children->pdata[i], tags);
 }
@@ -82,14 +81,7 @@ read_subjects (NewsStore *store, const NewsQueryNode *scope, const NewsSet *item
   g_autofree guint32 *counts = g_new0 (guint32, roaring_bitmap_maximum (items) + 1);
   NEWS_SET_EACH (tag, tags)
     {
-      GError *error = NULL;
-      g_autoptr (NewsSet) own = news_tag_items (store, tag.current_value, &error);
-      if (own == NULL)
-        {
-          news_db_fault (store, error);
-          return;
-        }
-
+      g_autoptr (NewsSet) own = news_tagged_items (store, tag.current_value);
       guint32 hash = hash_of (store, tag.current_value);
       roaring_bitmap_and_inplace (own, items);
       NEWS_SET_EACH (each, own)
@@ -118,17 +110,16 @@ news_query_tones (NewsStore *store, const NewsQuery *query, const NewsSet *items
 }
 
 NewsSet *
-news_toned_items (NewsStore *store, const NewsQueryNode *node, const NewsSet *universe,
-                  GError **error)
+news_toned_items (NewsStore *store, const NewsQueryNode *node, const NewsSet *universe)
 {
   g_autofree gint32 *tones =
       news_own_tones (store, universe, roaring_bitmap_maximum (universe) + 1);
   if (node->scope != NULL)
     read_subjects (store, node->scope, universe, tones);
 
-  g_autoptr (NewsSet) items = roaring_bitmap_create ();
+  NewsSet *items = roaring_bitmap_create ();
   NEWS_SET_EACH (each, universe)
     if (news_tone_sign (tones[each.current_value]) == node->sign)
       roaring_bitmap_add (items, each.current_value);
-  return news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
+  return items;
 }

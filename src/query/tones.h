@@ -1,5 +1,6 @@
 /* The tone that a query asks about. It is the tone towards the query's people and organisations,
- * the mean if an item is filed under several of them, and the item's own if under none. */
+ * the mean if an item is filed under several of them, and the item's own if under none. Faults
+ * stick to the store's handle. */
 #pragma once
 
 #include "query/node.h"
@@ -11,11 +12,10 @@ void news_tones_bind (NewsQueryNode *root);
 gint32 *news_own_tones (NewsStore *store, const NewsSet *items, guint32 bound);
 
 /* Returns: (transfer full): those of @universe whose tone has the sign that @node asks for. */
-NewsSet *news_toned_items (NewsStore *store, const NewsQueryNode *node, const NewsSet *universe,
-                           GError **error);
+NewsSet *news_toned_items (NewsStore *store, const NewsQueryNode *node, const NewsSet *universe);
 
 /* In @tones, which is by item, replaces the tone of those of @items that are filed under one of
- * the query's names. A fault sticks. */
+ * the query's names. */
 void news_query_tones (NewsStore *store, const NewsQuery *query, const NewsSet *items,
                        gint32 *tones);
 

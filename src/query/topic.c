@@ -284,12 +284,11 @@ end_of_wording (const NewsTopicWording *wording, const NewsToken *token, const N
   return NULL;
 }
 
-GArray *
-news_topic_hits (const GArray *topic, const GArray *tokens)
+void
+news_topic_find (const GArray *topic, const GArray *tokens, guint first_word, GArray *hits)
 {
   g_autoptr (GHashTable) by_term =
       g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, g_free);
-  GArray *hits = g_array_new (FALSE, FALSE, sizeof (NewsTopicHit));
 
   /* Backwards, so that a term counts for the most telling word that has it. */
   for (guint i = topic->len; i-- > 0;)
@@ -298,7 +297,7 @@ news_topic_hits (const GArray *topic, const GArray *tokens)
 
       for (guint j = wordings->len; j-- > 0;)
         {
-          Wanted wanted = { &g_array_index (wordings, NewsTopicWording, j), i };
+          Wanted wanted = { &g_array_index (wordings, NewsTopicWording, j), first_word + i };
 
           for (guint k = 0; k < wanted.wording->n_terms; k++)
             g_hash_table_insert (by_term, (gpointer) &wanted.wording->terms[k],
@@ -314,7 +313,6 @@ news_topic_hits (const GArray *topic, const GArray *tokens)
       const NewsToken *last = wanted != NULL ? end_of_wording (wanted->wording, token, end) : NULL;
 
       if (last != NULL)
-        g_array_append_vals (hits, &(NewsTopicHit){ token->start, last->end, wanted->word }, 1);
+        g_array_append_vals (hits, &(NewsHit){ { token->start, last->end }, wanted->word }, 1);
     }
-  return hits;
 }

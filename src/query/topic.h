@@ -2,8 +2,8 @@
  * stand in for it, in both languages. A topic refers to no store. */
 #pragma once
 
-#include "base/record.h"
 #include "base/tokens.h"
+#include "query/query.h"
 
 #define NEWS_TOPIC_FORMS 3
 
@@ -28,12 +28,13 @@ typedef struct
 GArray *news_topic_of_text (const char *text);
 GArray *news_topic_of_record (const NewsRecord *record);
 
+/* Where a text has one of the words that a query wants, which are numbered. */
 typedef struct
 {
-  guint start; /* in bytes */
-  guint end;
-  guint word; /* its place in the topic */
-} NewsTopicHit;
+  NewsRange range;
+  guint word;
+} NewsHit;
 
-/* Returns: (transfer full): the NewsTopicHits among @tokens, ascending, at most one at a token. */
-GArray *news_topic_hits (const GArray *topic, const GArray *tokens);
+/* Appends the NewsHits among @tokens, at most one at a token. The topic's words are numbered from
+ * @first_word. */
+void news_topic_find (const GArray *topic, const GArray *tokens, guint first_word, GArray *hits);

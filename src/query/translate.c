@@ -136,9 +136,9 @@ spell_names (NewsStore *store, const NewsQueryNode *node, GHashTable *spellings)
       || (node->facet != NEWS_FACET_PERSON && node->facet != NEWS_FACET_ORGANISATION))
     return;
 
-  g_autoptr (GArray) tags = news_name_tags (store, node, NULL);
+  g_autoptr (GArray) tags = news_name_tags (store, node);
   GPtrArray *patterns = g_ptr_array_new_with_free_func ((GDestroyNotify) news_pattern_free);
-  for (guint i = 0; tags != NULL && i < tags->len && patterns->len < 2 * MAX_TRANSLATIONS; i++)
+  for (guint i = 0; i < tags->len && patterns->len < 2 * MAX_TRANSLATIONS; i++)
     for (int in_chinese = FALSE; in_chinese <= TRUE; in_chinese++)
       g_ptr_array_extend_and_steal (
           patterns, translations_of (store, g_array_index (tags, gint64, i), in_chinese));

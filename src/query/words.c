@@ -13,16 +13,10 @@ news_node_new_pattern (NewsQueryNodeKind kind, const char *text, NewsPatternFlag
   return node->pattern != NULL ? g_steal_pointer (&node) : NULL;
 }
 
-NewsQueryNode *
-news_node_new_words (NewsQueryNodeKind kind, const char *text)
-{
-  return news_node_new_pattern (kind, text, NEWS_PATTERN_INFLECTED);
-}
-
 static void
 add_piece (NewsQueryNode *run, GString *piece)
 {
-  NewsQueryNode *node = news_node_new_words (run->kind, piece->str);
+  NewsQueryNode *node = news_node_new_pattern (run->kind, piece->str, NEWS_PATTERN_INFLECTED);
 
   if (node != NULL)
     node->bare = g_strdup (piece->str);
@@ -65,7 +59,7 @@ cut_run (NewsQueryNode *run)
 NewsQueryNode *
 news_node_new_bare (NewsQueryNodeKind kind, const char *text)
 {
-  NewsQueryNode *node = news_node_new_words (kind, text);
+  NewsQueryNode *node = news_node_new_pattern (kind, text, NEWS_PATTERN_INFLECTED);
   gboolean has_run = FALSE, has_prefix = FALSE;
 
   for (guint i = 0; node != NULL && i < node->pattern->n_slots; i++)

@@ -54,33 +54,35 @@ news_facts_free (NewsFacts *facts)
 gint32 *
 news_facts_copies (NewsFacts *facts)
 {
-  if (facts->past == NULL)
-    return news_item_rows_numbers (facts->store, facts->set,
-                                   "SELECT item, copies FROM items INDEXED BY copied_items"
-                                   " WHERE item BETWEEN ?1 AND ?2 AND copies > 0",
-                                   g_new0 (gint32, facts->bound));
-  gint32 *copies = g_new0 (gint32, facts->bound);
-  for (guint i = 0; i < facts->n_items; i++)
-    copies[facts->items[i]] = news_past_item (facts->past, facts->items[i])->copies;
+  gint32 *copies = news_item_rows_numbers (facts->store, facts->set,
+                                           "SELECT item, copies FROM items INDEXED BY copied_items"
+                                           " WHERE item BETWEEN ?1 AND ?2 AND copies > 0",
+                                           g_new0 (gint32, facts->bound));
+  if (facts->past != NULL)
+    for (const NewsPastItem *then = facts->past->items; then->item != 0; then++)
+      if (then->item < facts->bound)
+        copies[then->item] = then->copies;
   return copies;
 }
 
 gint32 *
 news_facts_tones (NewsFacts *facts)
 {
+  gint32 *tones = news_own_tones (facts->store, facts->set, facts->bound);
   if (facts->past == NULL)
-    return news_own_tones (facts->store, facts->set, facts->bound);
-  gint32 *tones = g_new (gint32, facts->bound);
-  for (guint i = 0; i < facts->n_items; i++)
-    tones[facts->items[i]] = NEWS_NO_TONE;
-  news_item_rows_numbers (facts->store, facts->set,
-                          "SELECT item, tone FROM items WHERE item BETWEEN ?1 AND ?2", tones);
-  for (guint i = 0; i < facts->n_items; i++)
-    if (roaring_bitmap_contains (facts->past->reworded, facts->items[i]))
+    return tones;
+  NEWS_SET_EACH (each, facts->past->withheld)
+    if (each.current_value < facts->bound
+        && !news_db_number (facts->store, "SELECT 1 FROM items WHERE item = ?1",
+                            each.current_value))
+      tones[each.current_value] = NEWS_NO_TONE;
+  NEWS_SET_EACH (each, facts->past->reworded)
+    if (roaring_bitmap_contains (facts->set, each.current_value))
       {
-        g_autoptr (GPtrArray) then = news_past_records (facts->store, facts->past, facts->items[i]);
+        g_autoptr (GPtrArray) then =
+            news_past_records (facts->store, facts->past, each.current_value);
         if (then->len > 0)
-          tones[facts->items[i]] = ((NewsRecord *) then->pdata[0])->found.tone;
+          tones[each.current_value] = ((NewsRecord *) then->pdata[0])->found.tone;
       }
   return tones;
 }
@@ -182,49 +184,23 @@ offer_tags (guint32 item, NewsRows *rows, gpointer loader)
     offer (loader, item, news_cursor_number (&tags));
 }
 
+/* The items that have changed since. */
 static void
 load_from_past (Loader *loader)
 {
   const NewsPast *past = loader->facts->past;
   NewsFacet facet = loader->axis->dimension->facet;
-  for (guint i = 0; i < loader->facts->n_items; i++)
+  gboolean is_naming = facet == NEWS_FACET_NONE || news_facet_is (facet, NEWS_SUBJECT);
+  for (const NewsPastItem *then = past->items; then->item != 0; then++)
     {
-      guint32 number = loader->facts->items[i];
-      const NewsPastItem *item = news_past_item (past, number);
-      if ((facet == NEWS_FACET_NONE || news_facet_is (facet, NEWS_SUBJECT))
-          && roaring_bitmap_contains (past->withheld, number))
+      if (!roaring_bitmap_contains (loader->facts->set, then->item)
+          || (is_naming && roaring_bitmap_contains (past->withheld, then->item)))
         continue;
       if (facet == NEWS_FACET_NONE)
-        offer_event_or_story (loader, number, item->event);
-      for (guint j = 0; facet != NEWS_FACET_NONE && j < item->n_tags; j++)
-        offer (loader, number, g_array_index (past->tags, guint32, item->first_tag + j));
+        offer_event_or_story (loader, then->item, then->event);
+      for (guint i = 0; facet != NEWS_FACET_NONE && i < then->n_tags; i++)
+        offer (loader, then->item, g_array_index (past->tags, guint32, then->first_tag + i));
     }
-}
-
-static void
-load_from_rows (Loader *loader)
-{
-  NewsFacts *facts = loader->facts;
-  gboolean of_events = loader->axis->dimension->facet == NEWS_FACET_NONE;
-  loader->n_numbers =
-      1
-      + news_db_number (
-          facts->store,
-          of_events
-              ? "SELECT max(max(event), (SELECT coalesce(max(story), 0) FROM stories)) FROM events"
-              : "SELECT max(tag) FROM tags");
-  g_autofree guint32 *members = g_new0 (guint32, loader->n_numbers);
-  loader->members = members;
-  if (facts->past != NULL)
-    load_from_past (loader);
-  else if (of_events)
-    news_item_rows_read (facts->store, facts->set,
-                         "SELECT item, event FROM items WHERE item BETWEEN ?1 AND ?2", offer_event,
-                         loader);
-  else
-    news_item_rows_read (facts->store, facts->set,
-                         "SELECT item, tags FROM items WHERE item BETWEEN ?1 AND ?2", offer_tags,
-                         loader);
 }
 
 static bool
@@ -236,7 +212,7 @@ attach_to_last (uint32_t item, void *data)
 }
 
 static void
-load_from_sets (Loader *loader, guint largest)
+load_from_sets (Loader *loader, const NewsSet *wanted, guint largest)
 {
   NewsFacts *facts = loader->facts;
   const NewsDimension *dimension = loader->axis->dimension;
@@ -253,28 +229,57 @@ load_from_sets (Loader *loader, guint largest)
         continue;
       GError *error = NULL;
       g_autoptr (NewsSet) items =
-          news_tag_items_in_span (facts->store, news_rows_number (rows, 0), facts->set, &error);
+          news_tag_items_in_span (facts->store, news_rows_number (rows, 0), wanted, &error);
       if (items == NULL)
         {
           news_db_fault (facts->store, error);
           return;
         }
-      if (facts->n_items != facts->n_visible)
-        roaring_bitmap_and_inplace (items, facts->set);
-      else
-        roaring_bitmap_remove_range (items, facts->bound, G_MAXUINT32);
-      add_member (loader, news_rows_number (rows, 0), news_rows_text (rows, 1));
+      roaring_bitmap_and_inplace (items, wanted);
+      loader->members[news_rows_number (rows, 0)] =
+          add_member (loader, news_rows_number (rows, 0), news_rows_text (rows, 1));
       roaring_iterate (items, attach_to_last, loader->axis);
     }
 }
 
 static gboolean
-rows_cost_less (const NewsFacts *facts, NewsFacet facet)
+rows_cost_less (const NewsFacts *facts, const NewsSet *items, NewsFacet facet)
 {
-  guint64 rows_cost = (guint64) facts->n_items * ENTRIES_PER_ROW;
+  guint64 rows_cost = roaring_bitmap_get_cardinality (items) * ENTRIES_PER_ROW;
   /* People are many, and each has sets of its own to fetch. */
   return rows_cost
          < facts->n_visible * (news_facet_is (facet, NEWS_SUBJECT) ? ENTRIES_PER_ROW / 4 : 1);
+}
+
+static void
+load_axis (NewsFacts *facts, NewsAxis *axis, guint largest)
+{
+  NewsStore *store = facts->store;
+  NewsFacet facet = axis->dimension->facet;
+  gsize n_numbers =
+      1
+      + news_db_number (
+          store,
+          facet == NEWS_FACET_NONE
+              ? "SELECT max(max(event), (SELECT coalesce(max(story), 0) FROM stories)) FROM events"
+              : "SELECT max(tag) FROM tags");
+  g_autofree guint32 *members = g_new0 (guint32, n_numbers);
+  Loader loader = { facts, axis, members, n_numbers };
+  g_autoptr (NewsSet) unchanged =
+      facts->past != NULL ? roaring_bitmap_andnot (facts->set, facts->past->changed) : NULL;
+  const NewsSet *items = unchanged ?: facts->set;
+  gboolean are_all = facts->past == NULL && facts->n_items == facts->n_visible;
+
+  if (facet == NEWS_FACET_NONE)
+    news_item_rows_read (store, items, "SELECT item, event FROM items WHERE item BETWEEN ?1 AND ?2",
+                         offer_event, &loader);
+  else if (rows_cost_less (facts, items, facet))
+    news_item_rows_read (store, items, "SELECT item, tags FROM items WHERE item BETWEEN ?1 AND ?2",
+                         offer_tags, &loader);
+  else
+    load_from_sets (&loader, items, are_all && news_facet_is (facet, NEWS_SUBJECT) ? largest : 0);
+  if (facts->past != NULL)
+    load_from_past (&loader);
 }
 
 /* The first day of "2024", "2024/03" or "2024/03/02". */
@@ -334,17 +339,11 @@ news_facts_axis (NewsFacts *facts, const NewsDimension *dimension, guint largest
   g_array_set_size (axis->more, 1);
   g_ptr_array_add (facts->axes, axis);
 
-  Loader loader = { facts, axis };
-  NewsFacet facet = dimension->facet;
-  if (facet == NEWS_FACET_OF_FIELD)
+  if (dimension->facet == NEWS_FACET_OF_FIELD)
     news_axis_load_field (axis, facts);
-  else if (facts->past != NULL || facet == NEWS_FACET_NONE || rows_cost_less (facts, facet))
-    load_from_rows (&loader);
   else
-    load_from_sets (
-        &loader,
-        news_facet_is (facet, NEWS_SUBJECT) && facts->n_items == facts->n_visible ? largest : 0);
-  if (facet == NEWS_FACET_DATE)
+    load_axis (facts, axis, largest);
+  if (dimension->facet == NEWS_FACET_DATE)
     number_periods (facts, axis);
   return axis;
 }

@@ -1,10 +1,9 @@
 /* A query against the catalogue as it stood. */
-#include "catalogue/drops.h"
-#include "db/db.h"
+#include "db/ids.h"
+#include "db/item-rows.h"
 #include "query/conditions.h"
 #include "query/days.h"
 #include "query/evaluate.h"
-#include "query/names.h"
 #include "report/past.h"
 
 #define LAST_DAY 99999999
@@ -18,44 +17,60 @@ had_any (const NewsPast *past, const NewsPastItem *item, const NewsSet *tags)
   return FALSE;
 }
 
-/* Takes @numbers, which may be NULL after a fault. */
+/* For a condition that tags decide. */
 static NewsSet *
-items_tagged (const NewsPast *past, GArray *numbers)
+items_tagged (NewsStore *store, const NewsPast *past, const NewsQueryNode *node)
 {
-  g_autoptr (NewsSet) tags = news_set_take_numbers (numbers);
-  NewsSet *items = tags != NULL ? roaring_bitmap_create () : NULL;
-  for (guint32 item = 0; tags != NULL && item < past->items->len; item++)
-    if (had_any (past, news_past_item (past, item), tags))
-      roaring_bitmap_add (items, item);
+  g_autoptr (NewsSet) tags = news_set_take_numbers (news_condition_tags (store, node));
+  NewsSet *items = news_condition_items (store, node, past->visible);
+  roaring_bitmap_andnot_inplace (items, past->changed);
+  for (const NewsPastItem *then = past->items; then->item != 0; then++)
+    if (had_any (past, then, tags))
+      roaring_bitmap_add (items, then->item);
   return items;
 }
 
-static NewsSet *
-items_dated (NewsStore *store, const NewsPast *past, NewsDays days)
+static void
+add_event (guint32 item G_GNUC_UNUSED, NewsRows *rows, gpointer events)
 {
-  return items_tagged (
-      past, news_db_numbers (store,
-                             "SELECT tag FROM tags WHERE facet = ?1 AND length(key) > 4"
-                             " AND key NOT LIKE '____/__'"
-                             " AND CAST(replace(key, '/', '') AS INTEGER) BETWEEN ?2 AND ?3",
-                             NEWS_FACET_DATE, days.first, days.last));
+  roaring_bitmap_add (events, news_rows_number (rows, 1));
+}
+
+static NewsSet *
+present_events (NewsStore *store, const NewsSet *items)
+{
+  NewsSet *events = roaring_bitmap_create ();
+  news_item_rows_read (store, items, "SELECT item, event FROM items WHERE item BETWEEN ?1 AND ?2",
+                       add_event, events);
+  return events;
 }
 
 static NewsSet *
 events_on (NewsStore *store, const NewsPast *past, NewsDays days)
 {
-  g_autoptr (NewsSet) items = items_dated (store, past, days);
-  roaring_bitmap_and_inplace (items, past->visible);
-  NewsSet *events = roaring_bitmap_create ();
-  NEWS_SET_EACH (each, items)
-    roaring_bitmap_add (events, news_past_item (past, each.current_value)->event);
+  g_autoptr (NewsSet) items =
+      items_tagged (store, past, &(NewsQueryNode){ NEWS_NODE_DATE, .days = days });
+  g_autoptr (NewsSet) unchanged = roaring_bitmap_andnot (items, past->changed);
+  NewsSet *events = present_events (store, unchanged);
+  for (const NewsPastItem *then = past->items; then->item != 0; then++)
+    if (roaring_bitmap_contains (items, then->item))
+      roaring_bitmap_add (events, then->event);
   return events;
 }
 
-/* An event is undated if all its items are. */
+/* For a condition on events. One is undated if all its items are. */
 static NewsSet *
-events_begun (NewsStore *store, const NewsPast *past, NewsDays days)
+events_meeting (NewsStore *store, const NewsPast *past, const NewsQueryNode *node)
 {
+  if (node->kind == NEWS_NODE_CONNECTOR)
+    return roaring_bitmap_of (1, (guint32) news_event_from_connector (store, node->value));
+  if (node->kind != NEWS_NODE_EVENT_DATE)
+    {
+      g_autoptr (NewsSet) members = news_condition_items (store, node, past->visible);
+      return present_events (store, members);
+    }
+
+  NewsDays days = news_days_resolve (node->days);
   NewsSet *events = events_on (store, past, days);
   g_autoptr (NewsSet) earlier =
       events_on (store, past, (NewsDays){ 1, days.last == 0 ? LAST_DAY : days.first - 1 });
@@ -64,65 +79,36 @@ events_begun (NewsStore *store, const NewsPast *past, NewsDays days)
 }
 
 static NewsSet *
-events_named (NewsStore *store, const NewsPast *past, const NewsQueryNode *node, GError **error)
+items_in_events (NewsStore *store, const NewsPast *past, const NewsQueryNode *node)
 {
-  g_autoptr (NewsSet) members = news_condition_items (store, node, past->visible, error);
-  if (members == NULL)
-    return NULL;
-  NewsSet *events = roaring_bitmap_create ();
-  NEWS_SET_EACH (each, members)
-    roaring_bitmap_add (events, news_db_number (store, "SELECT event FROM items WHERE item = ?1",
-                                                each.current_value));
-  return events;
-}
-
-/* Takes @taken, which may be NULL after a fault. */
-static NewsSet *
-items_in_events (const NewsPast *past, NewsSet *taken)
-{
-  g_autoptr (NewsSet) events = taken;
-  NewsSet *items = events != NULL ? roaring_bitmap_create () : NULL;
-  for (guint32 item = 0; events != NULL && item < past->items->len; item++)
-    if (roaring_bitmap_contains (events, news_past_item (past, item)->event))
-      roaring_bitmap_add (items, item);
+  g_autoptr (NewsSet) events = events_meeting (store, past, node);
+  NewsSet *items = roaring_bitmap_create ();
+  NEWS_SET_EACH (each, events)
+    {
+      g_autoptr (NewsRows) rows =
+          news_db_query (store, "SELECT item FROM items WHERE event = ?1", each.current_value);
+      while (news_rows_next (rows))
+        roaring_bitmap_add (items, news_rows_number (rows, 0));
+    }
+  roaring_bitmap_andnot_inplace (items, past->changed);
+  for (const NewsPastItem *then = past->items; then->item != 0; then++)
+    if (roaring_bitmap_contains (events, then->event))
+      roaring_bitmap_add (items, then->item);
   return items;
 }
 
 static NewsSet *
-items_meeting (NewsStore *store, const NewsPast *past, const NewsQueryNode *node, GError **error)
-{
-  switch (node->kind)
-    {
-    case NEWS_NODE_NAME:
-      return items_tagged (past, news_name_tags (store, node, error));
-    case NEWS_NODE_TAG:
-      return items_tagged (
-          past, news_db_numbers (store, "SELECT tag FROM tags WHERE facet = ?1 AND key = ?2",
-                                 node->facet, node->value));
-    case NEWS_NODE_DROP:
-      return news_drop_items (store, node->value, error);
-    case NEWS_NODE_DATE:
-      return items_dated (store, past, news_days_resolve (node->days));
-    case NEWS_NODE_TONE:
-    case NEWS_NODE_VALUE:
-      return news_condition_items (store, node, past->visible, error);
-    case NEWS_NODE_EVENT_DATE:
-      return items_in_events (past, events_begun (store, past, news_days_resolve (node->days)));
-    case NEWS_NODE_EVENT:
-    case NEWS_NODE_STORY:
-      return items_in_events (past, events_named (store, past, node, error));
-    default:
-      return items_in_events (
-          past, roaring_bitmap_of (1, (guint32) news_event_from_connector (store, node->value)));
-    }
-}
-
-static NewsSet *
-meet_condition (NewsStore *store, const NewsQueryNode *node, gconstpointer data, GError **error)
+meet_condition (NewsStore *store, const NewsQueryNode *node, gconstpointer data)
 {
   const NewsPast *past = data;
-  NewsSet *items = items_meeting (store, past, node, error);
-  if (items != NULL && (node->kind >= NEWS_NODE_EVENT || news_facet_is (node->facet, NEWS_SUBJECT)))
+  NewsSet *items;
+  if (node->kind <= NEWS_NODE_DATE)
+    items = items_tagged (store, past, node);
+  else if (node->kind >= NEWS_NODE_EVENT_DATE && node->kind <= NEWS_NODE_STORY)
+    items = items_in_events (store, past, node);
+  else
+    items = news_condition_items (store, node, past->visible);
+  if (node->kind >= NEWS_NODE_EVENT || news_facet_is (node->facet, NEWS_SUBJECT))
     roaring_bitmap_andnot_inplace (items, past->withheld);
   return items;
 }
@@ -153,9 +139,7 @@ news_past_query (NewsStore *store, const NewsPast *past, const NewsQuery *query,
   NEWS_SET_EACH (each, unsure)
     {
       guint32 item = each.current_value;
-      /* With no list of copies left to load, these stories are all. */
-      g_auto (NewsItemTexts) texts = { store, item, news_past_records (store, past, item),
-                                       g_array_new (FALSE, FALSE, sizeof (gint64)) };
+      g_auto (NewsItemTexts) texts = { store, item, news_past_records (store, past, item) };
       if (news_outcome_has_texts (outcome, &texts))
         roaring_bitmap_add (outcome->sure, item);
       else

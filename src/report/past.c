@@ -1,7 +1,9 @@
 #include "report/past.h"
 
 #include "catalogue/history.h"
+#include "catalogue/tag-sets.h"
 #include "db/db.h"
+#include "query/conditions.h"
 #include "query/days.h"
 
 #include <time.h>
@@ -36,53 +38,52 @@ parse_moment (const char *text, gint64 *moment, GError **error)
   return TRUE;
 }
 
-static void
-mark (NewsSet *set, guint32 item, gboolean is_member)
+/* The last entry of the history that is not after @moment, or 0. */
+static gint64
+last_change_at (NewsStore *store, gint64 moment)
 {
-  if (is_member)
-    roaring_bitmap_add (set, item);
-  else
-    roaring_bitmap_remove (set, item);
+  gint64 low = 0;
+  for (gint64 high = news_history_last (store); low < high;)
+    {
+      gint64 middle = (low + high + 1) / 2;
+      if (news_db_number (store, "SELECT at <= ?2 FROM history WHERE change >= ?1 ORDER BY change",
+                          middle, moment))
+        low = middle;
+      else
+        high = middle - 1;
+    }
+  return low;
 }
 
-static gboolean
-replay (const NewsChange *change, gpointer data)
-{
-  NewsPast *past = data;
-  mark (past->withheld, change->item, change->state > NEWS_STATE_TRASHED);
-  if (change->at > past->moment)
-    {
-      roaring_bitmap_add (past->reworded, change->item); /* perhaps */
-      return TRUE;
-    }
-
-  mark (past->visible, change->item, change->state == NEWS_STATE_VISIBLE);
-  if (past->items->len <= change->item)
-    g_array_set_size (past->items, change->item + 1);
-  NewsPastItem *item = &g_array_index (past->items, NewsPastItem, change->item);
-  if (change->tag_count > item->n_tags)
-    {
-      item->first_tag = past->tags->len;
-      g_array_set_size (past->tags, past->tags->len + change->tag_count);
-    }
-  *item = (NewsPastItem){ change->event, change->copies, item->first_tag, change->tag_count };
-  for (guint i = 0; i < change->tag_count; i++)
-    g_array_index (past->tags, guint32, item->first_tag + i) = change->tags[i];
-  return TRUE;
-}
-
+/* Adds @item to @items as it stood after @change, if it was visible. */
 static void
-keep_reworded (NewsStore *store, NewsPast *past)
+recall (NewsStore *store, NewsPast *past, guint32 item, gint64 change, GArray *items)
 {
-  g_autoptr (NewsSet) changed = roaring_bitmap_and (past->reworded, past->visible);
-  roaring_bitmap_clear (past->reworded);
-  NEWS_SET_EACH (each, changed)
-    if (news_db_number (store,
-                        "SELECT 1 FROM versions WHERE item = ?1 AND arrived > ?2 UNION ALL"
-                        " SELECT 1 FROM corrections WHERE item = ?1 AND at > ?2"
-                        " AND field IN ('title', 'abstract', 'body')",
-                        each.current_value, past->moment))
-      roaring_bitmap_add (past->reworded, each.current_value);
+  g_autoptr (NewsRows) row =
+      news_db_query (store,
+                     "SELECT state, event, copies, tags,"
+                     " NOT EXISTS (SELECT 1 FROM items WHERE item = ?1 AND state <= ?4),"
+                     " EXISTS (SELECT 1 FROM versions WHERE item = ?1 AND arrived > ?3)"
+                     " OR EXISTS (SELECT 1 FROM corrections WHERE item = ?1 AND at > ?3"
+                     "            AND +field IN ('title', 'abstract', 'body'))"
+                     " FROM history WHERE item = ?1 AND change <= ?2 ORDER BY change DESC",
+                     item, change, past->moment, NEWS_STATE_TRASHED);
+  if (!news_rows_next (row) || news_rows_number (row, 0) != NEWS_STATE_VISIBLE)
+    return;
+
+  gsize size;
+  const void *packed = news_rows_blob (row, 3, &size);
+  g_autoptr (GArray) tags = news_tags_unpack (packed, size);
+  NewsPastItem then = { item, news_rows_number (row, 1), news_rows_number (row, 2), past->tags->len,
+                        tags->len };
+  g_array_append_val (items, then);
+  for (guint i = 0; i < tags->len; i++)
+    g_array_append_vals (past->tags, &(guint32){ g_array_index (tags, gint64, i) }, 1);
+  roaring_bitmap_add (past->visible, item);
+  if (news_rows_number (row, 4))
+    roaring_bitmap_add (past->withheld, item);
+  if (news_rows_number (row, 5))
+    roaring_bitmap_add (past->reworded, item);
 }
 
 NewsPast *
@@ -92,27 +93,36 @@ news_past_load (NewsStore *store, const char *when, GError **error)
   if (!parse_moment (when, &moment, error))
     return NULL;
 
+  gint64 change = last_change_at (store, moment);
+  gint64 newest_item = news_db_number (
+      store,
+      "SELECT item FROM history INDEXED BY history_by_item WHERE change <= ?1 ORDER BY item DESC",
+      change);
   g_autoptr (NewsPast) past = g_new (NewsPast, 1);
   *past = (NewsPast){ moment,
+                      news_tagged_items (store, 0),
+                      news_set_take_numbers (news_db_numbers (
+                          store, "SELECT item FROM history WHERE change > ?1", change)),
                       roaring_bitmap_create (),
                       roaring_bitmap_create (),
-                      roaring_bitmap_create (),
-                      g_array_new (FALSE, TRUE, sizeof (NewsPastItem)),
-                      g_array_new (FALSE, FALSE, sizeof (guint32)) };
-  if (!news_history_each (store, 0, replay, past, error))
-    return NULL;
-  roaring_bitmap_and_inplace (past->withheld, past->visible);
-  keep_reworded (store, past);
-  return g_steal_pointer (&past);
+                      .tags = g_array_new (FALSE, FALSE, sizeof (guint32)) };
+  GArray *items = g_array_new (TRUE, FALSE, sizeof (NewsPastItem));
+  roaring_bitmap_andnot_inplace (past->visible, past->changed);
+  NEWS_SET_EACH (each, past->changed)
+    if (each.current_value <= newest_item)
+      recall (store, past, each.current_value, change, items);
+  past->items = (NewsPastItem *) g_array_free (items, FALSE);
+  return news_db_ok (store, error) ? g_steal_pointer (&past) : NULL;
 }
 
 void
 news_past_free (NewsPast *past)
 {
   roaring_bitmap_free (past->visible);
+  roaring_bitmap_free (past->changed);
   roaring_bitmap_free (past->withheld);
   roaring_bitmap_free (past->reworded);
-  g_array_unref (past->items);
+  g_free (past->items);
   g_array_unref (past->tags);
   g_free (past);
 }

@@ -1,10 +1,12 @@
-/* The catalogue as it stood at a moment, replayed from the history in one pass. */
+/* The catalogue as it stood at a moment. The present speaks for the items that have not changed
+ * since, and the history for the rest. So the cost follows the changes since then. */
 #pragma once
 
 #include "query/query.h"
 
 typedef struct
 {
+  guint32 item;
   guint32 event;
   guint32 copies;
   guint32 first_tag; /* in `tags` */
@@ -15,23 +17,18 @@ typedef struct
 {
   gint64 moment;
   NewsSet *visible; /* then */
+  NewsSet *changed; /* or added, since */
   /* Hidden since, other than in the trash. They are counted, but name no person or event. */
   NewsSet *withheld;
   NewsSet *reworded; /* those of the visible that have gained a version or a corrected text since */
-  GArray *items;     /* NewsPastItem, by item number */
-  GArray *tags;      /* guint32 */
+  NewsPastItem *items; /* the visible that have changed, as they were; up to one with no item */
+  GArray *tags;        /* guint32 */
 } NewsPast;
 
 /* @when is a date, which means the end of that day here, or a time. */
 NewsPast *news_past_load (NewsStore *store, const char *when, GError **error);
 void news_past_free (NewsPast *past);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsPast, news_past_free)
-
-static inline const NewsPastItem *
-news_past_item (const NewsPast *past, guint32 item)
-{
-  return &g_array_index (past->items, NewsPastItem, item);
-}
 
 /* Returns: (transfer full): the NewsRecords that an item had, the one shown first. */
 GPtrArray *news_past_records (NewsStore *store, const NewsPast *past, guint32 item);

@@ -107,6 +107,21 @@ def test_as_of_has_the_words_tone_and_events_of_then(newsfs, items):
         assert report(newsfs, *call, "--as-of", when) == rows, call
 
 
+def test_as_of_counts_changed_and_unchanged_items_together(newsfs, items):
+    newsfs.add_rows(*(story(f"filler{n}", date="2020-01-01", source="Daily") for n in range(100)))
+    calls = [("--by", "source,year"), ("--by", "event", "date:2023..2024"), ("--by", "person", "--limit", "1"),
+             ("source:Daily", "-date:2020"), (f"connector:{items['vote']['connector']}",), ("event-date:2020",)]
+    then = [report(newsfs, *call) for call in calls]
+    when = moment()
+    newsfs.run("edit", items["vote"]["id"], "date=2020-01-01", "source=Other", "people=Bo Lund")
+    newsfs.run("rm", items["old"]["id"])
+    newsfs.add_rows(story("late", date="2020-01-01", source="Daily"))
+    now = [report(newsfs, *call) for call in calls]
+    assert [report(newsfs, *call, "--as-of", "2099-01-01") for call in calls] == now != then
+    newsfs.run("restore", items["old"]["id"])
+    assert [report(newsfs, *call, "--as-of", when) for call in calls] == then
+
+
 def test_as_of_names_nobody_from_a_purged_item(newsfs, items):
     when = moment()
     newsfs.run("rm", items["vote"]["id"])
