@@ -27,15 +27,12 @@ news_html_to_text (const char *html)
   g_autoptr (PageDocument) document = page_document_parse (html, NULL);
   if (document == NULL)
     return NULL;
-  for (guint i = 1; i < document->elements->len; i++)
-    {
-      PageElement *element = page_element (document, i);
-      element->hidden |= page_element (document, element->parent)->hidden || is_preheader (element);
-    }
+  for (PageElement *element = document->root + 1; element < document->root->end; element++)
+    element->hidden |= element->parent->hidden || is_preheader (element);
   GString *text = g_string_new (NULL);
-  for (guint i = 0; i < document->blocks->len; i++)
-    if (!page_element (document, page_block (document, i)->owner)->hidden)
-      page_append_block (document, page_block (document, i), text);
+  for (guint i = 0; i < document->n_blocks; i++)
+    if (!document->blocks[i].owner->hidden)
+      page_append_block (&document->blocks[i], text);
   return g_string_free (text, text->len == 0);
 }
 

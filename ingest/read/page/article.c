@@ -3,8 +3,7 @@
  * Each block gets a value: positive for prose, negative for links and scraps. Prose counts for less
  * where an article is unlikely: over the headline, far from it, or after the text has ended. The
  * article is the element whose blocks sum highest. */
-#include "ingest/read/page/article.h"
-
+#include "ingest/read/page/page.h"
 #include "ingest/read/page/phrases.h"
 
 /* An element counts half with this much prose, or twice this many blocks, since the headline. */
@@ -14,105 +13,71 @@
 /* This many links in a row end a text, unless it goes on in the same kind of element. */
 #define MANY_LINKS 8
 
-typedef struct
-{
-  const PagePlaces *places;
-  const Page *page;
-  const PageDocument *document;
-  PageArticle article;
-  double *values; /* running sums over the blocks */
-} Finder;
-
-static double
-prose_in (const Finder *finder, const PageElement *element)
-{
-  return page_sum_over (finder->places->prose, element);
-}
-
 /* Comments that no class names begin at their heading, once the article has begun. */
 static guint
-find_comments (const Finder *finder)
+find_comments (const Page *page)
 {
-  const PageDocument *document = finder->document;
-  const double *prose = finder->places->prose;
-  guint headline = finder->page->headline;
-  for (guint i = headline; i < document->blocks->len; i++)
-    {
-      const PageBlock *block = page_block (document, i);
-      if (page_is_heading (document, block) && page_is_open (finder->places, i)
-          && prose[i] - prose[headline] >= 3 * PAGE_PARAGRAPH
-          && page_is_comments_heading (page_block_text (document, block)))
-        return i;
-    }
-  return document->blocks->len;
+  for (guint i = page->headline; i < page->document->n_blocks; i++)
+    if (page_is_heading (page->blocks[i].box) && page_is_open (&page->blocks[i])
+        && page->prose[i] - page->prose[page->headline] >= 3 * PAGE_PARAGRAPH
+        && page_is_comments_heading (&page->blocks[i]))
+      return i;
+  return page->document->n_blocks;
 }
 
-/* The first and innermost element after the headline that says it is the body, or else 0. */
-static guint
-find_named_body (const Finder *finder)
+/* The first and innermost element after the headline that says it is the body, or else the root. */
+static const PageElement *
+find_named_body (const Page *page)
 {
-  guint found = 0;
-  for (guint i = 1; i < page_element (finder->document, found)->end; i++)
-    {
-      const PageElement *element = page_element (finder->document, i);
-      if ((finder->page->roles[i] & PAGE_ROLE_BODY) && element->end_block > finder->page->headline
-          && prose_in (finder, element) >= 2 * PAGE_PARAGRAPH)
-        found = i;
-    }
+  const PageElement *found = page->document->root;
+  for (const PageElement *element = found + 1; element < found->end; element++)
+    if ((element->roles & PAGE_ROLE_BODY) && element->end_block > page->headline
+        && page_sum_over (page->prose, element) >= 2 * PAGE_PARAGRAPH)
+      found = element;
   return found;
 }
 
 /* A short story can be outweighed by the long ones that a page lists or loads after it. */
-static guint
-find_scope (const Finder *finder)
+static const PageElement *
+find_scope (const Page *page)
 {
-  guint headline = finder->page->headline;
-  if (headline == PAGE_NO_BLOCK)
-    return 0;
-  guint body = find_named_body (finder);
-  guint scope = body != 0 ? body : page_block (finder->document, headline)->owner;
-  for (; scope != 0; scope = page_element (finder->document, scope)->parent)
-    {
-      const PageElement *element = page_element (finder->document, scope);
-      if (page_holds_block (element, headline) && (body != 0 || element->tag == GUMBO_TAG_ARTICLE)
-          && prose_in (finder, element) >= 2 * PAGE_PARAGRAPH)
-        break;
-    }
+  const PageElement *root = page->document->root;
+  if (page->headline == PAGE_NO_BLOCK)
+    return root;
+  const PageElement *body = find_named_body (page);
+  const PageElement *scope = body != root ? body : page->blocks[page->headline].owner;
+  for (; scope != root; scope = scope->parent)
+    if (page_holds_block (scope, page->headline)
+        && (body != root || scope->tag == GUMBO_TAG_ARTICLE)
+        && page_sum_over (page->prose, scope) >= 2 * PAGE_PARAGRAPH)
+      break;
   return scope;
 }
 
 static gboolean
-is_summary (const Finder *finder, guint index)
+is_summary (const PageBlock *block)
 {
-  const guint16 *roles = finder->page->roles;
-  return ((roles[page_block (finder->document, index)->box]
-           | roles[page_container_of (finder->document, index)])
-          & PAGE_ROLE_SUMMARY)
-         != 0;
+  return ((block->box->roles | block->container->roles) & PAGE_ROLE_SUMMARY) != 0;
 }
 
 static double
-value_of_block (const Finder *finder, guint index)
+value_of_block (const Page *page, const PageArticle *article, guint index)
 {
-  const PageBlock *block = page_block (finder->document, index);
-  guint headline = finder->page->headline;
-  double prose = page_prose_of (finder->places, index);
-  if (!page_is_open (finder->places, index) || index >= finder->article.end_block)
+  const PageBlock *block = &page->blocks[index];
+  double prose = block->prose;
+  if (!page_is_open (block) || index >= article->end_block)
     return -0.1 * MIN (block->weight, PAGE_PARAGRAPH);
-  if (prose > 0
-      && !page_holds_block (page_element (finder->document, finder->article.scope), index))
+  if (prose > 0 && !page_holds_block (article->scope, index))
     return prose * 0.1;
   /* A summary can be longer than the brief that it sums up. */
-  if (is_summary (finder, index))
+  if (is_summary (block))
     prose *= 0.3;
   if (prose > 0)
-    return index < headline && headline != PAGE_NO_BLOCK ? prose * 0.3 : prose;
+    return index < page->headline && page->headline != PAGE_NO_BLOCK ? prose * 0.3 : prose;
   if (page_is_links (block))
     return -(double) block->weight * 0.7 - 5;
-  const char *text = page_block_text (finder->document, block);
-  GumboTag tag = page_element (finder->document, block->box)->tag;
-  if ((tag == GUMBO_TAG_DIV && block->before != PAGE_BREAK_LINE)
-      || page_is_aside_phrase (text, block->length) || page_is_notice (text, block->length))
+  if ((block->box->tag == GUMBO_TAG_DIV && block->before != PAGE_BREAK_LINE)
+      || page_is_aside_phrase (block) || page_is_notice (block))
     return -5;
   return block->weight * 0.3;
 }
@@ -139,21 +104,17 @@ share_after (const Progress *progress, guint index)
 }
 
 static void
-note_text (const Finder *finder, Progress *progress, guint index, double value)
+note_text (const Page *page, Progress *progress, const PageBlock *block, double value)
 {
-  const PageBlock *block = page_block (finder->document, index);
-  guint container = page_container_of (finder->document, index);
-  gpointer kind = GUINT_TO_POINTER (finder->places->paths[container]);
   /* Western sites put stray sentences under the dateline, so one alone is no lead. */
-  gboolean is_lead =
-      !g_hash_table_add (progress->kinds, kind)
-      || (finder->page->roles[container] & (PAGE_ROLE_TEXT | PAGE_ROLE_BODY))
-      || page_has_chinese_clauses (page_block_text (finder->document, block), block->length);
+  gboolean is_lead = !g_hash_table_add (progress->kinds, GUINT_TO_POINTER (block->container->path))
+                     || (block->container->roles & (PAGE_ROLE_TEXT | PAGE_ROLE_BODY))
+                     || page_has_chinese_clauses (block);
   if (is_lead && progress->is_dated && progress->frame == NULL)
     {
-      progress->frame = page_element (finder->document, container);
-      while (!page_holds_block (progress->frame, finder->page->headline))
-        progress->frame = page_element (finder->document, progress->frame->parent);
+      progress->frame = block->container;
+      while (!page_holds_block (progress->frame, page->headline))
+        progress->frame = progress->frame->parent;
     }
 
   progress->value += value;
@@ -162,63 +123,57 @@ note_text (const Finder *finder, Progress *progress, guint index, double value)
 }
 
 static void
-note_other (const Finder *finder, Progress *progress, guint index, gboolean is_known)
+note_other (Progress *progress, const PageBlock *block, gboolean is_known)
 {
-  const PageBlock *block = page_block (finder->document, index);
   if (progress->value == 0)
-    progress->is_dated |= page_is_dateline (finder->document, index);
+    progress->is_dated |= page_is_dateline (block);
   if (progress->value < PAGE_PARAGRAPH / 2.0 && progress->frame == NULL)
     return;
   progress->links += page_is_links (block);
-  progress->is_closed |=
-      page_is_closing_phrase (page_block_text (finder->document, block), block->length);
-  progress->is_headed |= progress->frame != NULL && !is_known
-                         && page_is_heading (finder->document, block)
-                         && page_is_open (finder->places, index);
+  progress->is_closed |= page_is_closing_phrase (block);
+  progress->is_headed |=
+      progress->frame != NULL && !is_known && page_is_heading (block->box) && page_is_open (block);
 }
 
-/* Text in the kind of element that the text has stood in so far always counts in full. */
-static void
-sum_values (Finder *finder)
+/* Text in the kind of element that the text has stood in so far always counts in full.
+ * Returns: (transfer full): running sums over the blocks. */
+static double *
+sum_values (const Page *page, const PageArticle *article)
 {
+  double *values = g_new0 (double, page->document->n_blocks + 1);
   g_autoptr (GHashTable) kinds = g_hash_table_new (NULL, NULL);
   Progress progress = { kinds };
-  for (guint i = 0; i < finder->document->blocks->len; i++)
+  for (guint i = 0; i < page->document->n_blocks; i++)
     {
-      double value = value_of_block (finder, i);
-      guint container = page_container_of (finder->document, i);
-      guint roles = finder->page->roles[container];
-      gboolean is_known =
-          g_hash_table_contains (kinds, GUINT_TO_POINTER (finder->places->paths[container]));
+      const PageBlock *block = &page->blocks[i];
+      double value = value_of_block (page, article, i);
+      guint roles = block->container->roles;
+      gboolean is_known = g_hash_table_contains (kinds, GUINT_TO_POINTER (block->container->path));
       /* Short lines are text too where the page says so. */
       gboolean is_line =
           progress.is_dated && value > 0 && (roles & (PAGE_ROLE_TEXT | PAGE_ROLE_BODY))
-          && page_element (finder->document, page_block (finder->document, i)->box)->tag
-                 == GUMBO_TAG_P
-          && !page_holds_block (page_element (finder->document, container), finder->page->headline);
-      if (is_line && page_prose_of (finder->places, i) == 0)
+          && block->box->tag == GUMBO_TAG_P && !page_holds_block (block->container, page->headline);
+      if (is_line && block->prose == 0)
         value *= 2;
-      gboolean is_text = is_line || page_prose_of (finder->places, i) > 0;
+      gboolean is_text = is_line || block->prose > 0;
       double share =
           is_text && (is_known || (roles & PAGE_ROLE_BODY)) ? 1 : share_after (&progress, i);
-      if (i > finder->page->headline && is_text && share == 1 && !is_summary (finder, i))
-        note_text (finder, &progress, i, value);
-      else if (i > finder->page->headline)
-        note_other (finder, &progress, i, is_known);
-      finder->values[i + 1] = finder->values[i] + (value > 0 ? value * share : value);
+      if (i > page->headline && is_text && share == 1 && !is_summary (block))
+        note_text (page, &progress, block, value);
+      else if (i > page->headline)
+        note_other (&progress, block, is_known);
+      values[i + 1] = values[i] + (value > 0 ? value * share : value);
     }
+  return values;
 }
 
 static double
-score_element (const Finder *finder, guint index)
+score_element (const Page *page, const double *values, const PageElement *element)
 {
-  const PageElement *element = page_element (finder->document, index);
-  const double *prose = finder->places->prose;
-  guint headline = finder->page->headline;
-  double score = page_sum_over (finder->values, element);
-  if (headline != PAGE_NO_BLOCK && element->first_block > headline)
-    score /= (prose[element->first_block] - prose[headline]) / FAR_PROSE
-             + (double) MAX (element->first_block - headline, NEAR_BLOCKS) / NEAR_BLOCKS;
+  double score = page_sum_over (values, element);
+  if (element->first_block > page->headline)
+    score /= (page->prose[element->first_block] - page->prose[page->headline]) / FAR_PROSE
+             + (double) MAX (element->first_block - page->headline, NEAR_BLOCKS) / NEAR_BLOCKS;
   return score;
 }
 
@@ -234,50 +189,42 @@ may_be_article (const PageElement *element)
 
 /* An outer element always gains a little by a standfirst or a legal notice. This goes inwards while
  * nearly all of the value stays, or most of it in what says that it is the body. */
-static guint
-narrow (const Finder *finder, guint best)
+static const PageElement *
+narrow (const double *values, const PageElement *outer)
 {
-  const PageElement *outer = page_element (finder->document, best);
-  double whole = page_sum_over (finder->values, outer);
-  for (guint i = best + 1; i < outer->end && whole > 0; i++)
+  const PageElement *best = outer;
+  double whole = page_sum_over (values, outer);
+  for (const PageElement *element = outer + 1; element < outer->end && whole > 0; element++)
     {
-      const PageElement *element = page_element (finder->document, i);
-      double share = page_sum_over (finder->values, element) / whole;
-      if (finder->page->roles[i] & PAGE_ROLE_BODY ? share >= 0.55
-                                                  : share >= 0.8 && may_be_article (element))
-        best = i;
+      double share = page_sum_over (values, element) / whole;
+      if (element->roles & PAGE_ROLE_BODY ? share >= 0.55
+                                          : share >= 0.8 && may_be_article (element))
+        best = element;
     }
   return best;
 }
 
 PageArticle
-page_choose_article (const PagePlaces *places)
+page_choose_article (const Page *page)
 {
-  const PageDocument *document = places->document;
-  g_autofree double *values = g_new0 (double, document->blocks->len + 1);
-  Finder finder = { places, places->page, document, .values = values };
-  finder.article.end_block = find_comments (&finder);
-  finder.article.scope = find_scope (&finder);
-  sum_values (&finder);
+  PageArticle article = { .scope = find_scope (page), .end_block = find_comments (page) };
+  g_autofree double *values = sum_values (page, &article);
 
-  guint best = 0;
+  const PageElement *root = page->document->root, *best = root;
   double best_score = 0;
-  for (guint i = 0; i < document->elements->len; i++)
+  for (const PageElement *element = root; element < root->end; element++)
     {
-      double score = places->places[i] == PAGE_PLACE_OPEN ? score_element (&finder, i) : 0;
+      double score = element->place == PAGE_PLACE_OPEN ? score_element (page, values, element) : 0;
       if (score > 0 && score >= best_score)
         {
-          best = i;
+          best = element;
           best_score = score;
         }
     }
   /* One paragraph may be a standfirst, over a text that is no longer. */
-  guint parent = page_element (document, best)->parent;
-  if (page_element (document, best)->tag == GUMBO_TAG_P
-      && page_holds_block (page_element (document, parent), finder.page->headline)
-      && page_element (document, parent)->tag != GUMBO_TAG_BODY)
-    finder.article.element = parent;
-  else
-    finder.article.element = narrow (&finder, best);
-  return finder.article;
+  gboolean is_standfirst = best->tag == GUMBO_TAG_P
+                           && page_holds_block (best->parent, page->headline)
+                           && best->parent->tag != GUMBO_TAG_BODY;
+  article.element = is_standfirst ? best->parent : narrow (values, best);
+  return article;
 }

@@ -76,7 +76,7 @@ page_check_is_story (const Page *page, GError **error)
     return TRUE;
   /* A site that uses such a service names it on its real pages too, but those have menus. */
   const GString *text = page->document->text;
-  gboolean is_bare = text->len <= MAX_BARE && page->document->blocks->len <= MAX_BARE_BLOCKS;
+  gboolean is_bare = text->len <= MAX_BARE && page->document->n_blocks <= MAX_BARE_BLOCKS;
   if (is_titled (page, check_titles)
       || (is_bare && (has_any (text->str, check_words) || has_any (page->html, check_marks))))
     return news_fail (error, NEWS_ERROR_UNSUPPORTED,

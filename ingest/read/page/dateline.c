@@ -5,36 +5,24 @@
 
 #include <string.h>
 
-#define MAX_LINE 200
 #define MAX_NAME 80
 #define BLOCKS_AFTER_HEADLINE 30
 #define BLOCKS_AROUND 6
 
 static const char *
-find_in_block (const Page *page, const PageBlock *block, const char *text)
+find_in_block (const PageBlock *block, const char *text)
 {
-  return memmem (page_block_text (page->document, block), block->length, text, strlen (text));
-}
-
-gboolean
-page_is_dateline (const PageDocument *document, guint index)
-{
-  const PageBlock *block = page_block (document, index);
-  const char *text = page_block_text (document, block);
-  NewsDate date;
-  return block->length <= MAX_LINE && !page_ends_sentence (text, block->length)
-         && news_date_find (text, block->length, "dmy", &date);
+  return memmem (block->text, block->length, text, strlen (text));
 }
 
 /* The machine-readable form of a <time> or <abbr> in or around the block. */
 static gboolean
 read_time_element (const Page *page, const PageBlock *block, NewsDate *date)
 {
-  const PageElement *owner = page_element (page->document, block->owner);
-  guint first = block->owner - MIN (block->owner, 1);
-  for (guint i = first; i < MIN (owner->end, first + 20); i++)
+  const PageElement *first = block->owner - (block->owner != page->document->root);
+  for (const PageElement *element = first; element < block->owner->end && element - first < 20;
+       element++)
     {
-      const PageElement *element = page_element (page->document, i);
       const char *value =
           page_attribute (element, element->tag == GUMBO_TAG_ABBR ? "title" : "datetime");
       if (*value != '\0' && element->text_end > block->start
@@ -46,9 +34,8 @@ read_time_element (const Page *page, const PageBlock *block, NewsDate *date)
 }
 
 static gboolean
-speaks_of_update (const Page *page, const PageBlock *block)
+speaks_of_update (const char *text)
 {
-  const char *text = page_block_text (page->document, block);
   return g_ascii_strncasecmp (text, "update", 6) == 0
          || g_ascii_strncasecmp (text, "last ", 5) == 0;
 }
@@ -57,60 +44,61 @@ speaks_of_update (const Page *page, const PageBlock *block)
 static gboolean
 is_in_masthead (const Page *page, guint index)
 {
-  const PageDocument *document = page->document;
   guint start = page->headline != PAGE_NO_BLOCK ? page->headline : page->first_block;
   if (index >= start && (index < page->end_block || page->first_block == PAGE_NO_BLOCK))
     return FALSE;
-  const PageBlock *block = page_block (document, index);
-  if (find_in_block (page, block, "今天是") != NULL || find_in_block (page, block, "农历") != NULL
-      || find_in_block (page, block, "Today is") != NULL)
+  const PageBlock *block = &page->blocks[index];
+  if (find_in_block (block, "今天是") != NULL || find_in_block (block, "农历") != NULL
+      || find_in_block (block, "Today is") != NULL)
     return TRUE;
 
-  guint roles = 0, shared = block->owner, branch = shared;
-  for (; !page_holds_block (page_element (document, shared), start) && shared != 0;
-       shared = page_element (document, shared)->parent)
-    roles |= page->roles[branch = shared];
-  gboolean is_outside = FALSE;
-  for (guint i = page_block (document, start)->owner; i != 0;
-       i = page_element (document, i)->parent)
+  guint roles = 0;
+  const PageElement *root = page->document->root, *shared = block->owner, *branch = shared;
+  for (; !page_holds_block (shared, start) && shared != root; shared = shared->parent)
     {
-      GumboTag tag = page_element (document, i)->tag;
-      if (i <= shared && (tag == GUMBO_TAG_ARTICLE || tag == GUMBO_TAG_HEADER))
+      branch = shared;
+      roles |= branch->roles;
+    }
+  gboolean is_outside = FALSE;
+  for (const PageElement *around = page->blocks[start].owner; around != root;
+       around = around->parent)
+    {
+      if (around <= shared && (around->tag == GUMBO_TAG_ARTICLE || around->tag == GUMBO_TAG_HEADER))
         return FALSE;
-      is_outside |= i > shared && tag == GUMBO_TAG_MAIN;
+      is_outside |= around > shared && around->tag == GUMBO_TAG_MAIN;
     }
   /* A menu between a date and the headline parts them too. */
   guint links = 0;
-  for (guint i = page_element (document, branch)->first_block; i < start; i++)
-    links += page_is_links (page_block (document, i));
+  for (guint i = branch->first_block; i < start; i++)
+    links += page_is_links (&page->blocks[i]);
   return is_outside || (roles & PAGE_ROLE_MASTHEAD) || links >= 2;
 }
 
 static void
 read_date (Page *page, guint index, NewsDate *date)
 {
-  const PageBlock *block = page_block (page->document, index);
-  const char *text = page_block_text (page->document, block);
+  const PageBlock *block = &page->blocks[index];
+  const char *text = block->text;
   NewsDate found = { 0 };
   gboolean in_text = index >= page->first_block && index < page->end_block;
-  gboolean is_sentence = block->weight > 50 && (in_text || page_ends_sentence (text, block->length))
-                         && !(page->roles[block->owner] & PAGE_ROLE_DATE)
+  gboolean is_sentence = block->weight > 50 && (in_text || page_ends_sentence (block))
+                         && !(block->owner->roles & PAGE_ROLE_DATE)
                          && memchr (text, ':', block->length) == NULL;
   gboolean is_teaser = index >= page->end_block && block->link_weight > 20;
-  if (date->day != 0 || block->length > MAX_LINE || index == page->headline || is_sentence
+  if (date->day != 0 || block->length > PAGE_MAX_DATELINE || index == page->headline || is_sentence
       || is_teaser)
     return;
   if (!read_time_element (page, block, &found)
       && !news_date_find (text, block->length, page->date_order, &found))
     {
       g_autofree char *value = g_strndup (text, block->length);
-      if (!(page->roles[block->owner] & PAGE_ROLE_DATE)
+      if (!(block->owner->roles & PAGE_ROLE_DATE)
           || !news_date_parse (value, page->date_order, &found, NULL))
         return;
     }
   if (is_in_masthead (page, index))
     return;
-  if (!speaks_of_update (page, block))
+  if (!speaks_of_update (block->text))
     *date = found;
   else if (page->weak_date.day == 0)
     page->weak_date = found;
@@ -118,9 +106,9 @@ read_date (Page *page, guint index, NewsDate *date)
 
 /* The word after a label such as "来源：". */
 static char *
-read_labelled (const Page *page, const PageBlock *block, const char *label)
+read_labelled (const PageBlock *block, const char *label)
 {
-  const char *at = block->length <= MAX_LINE ? find_in_block (page, block, label) : NULL;
+  const char *at = block->length <= PAGE_MAX_DATELINE ? find_in_block (block, label) : NULL;
   at = at != NULL ? at + strlen (label) + strspn (at + strlen (label), " ") : "";
   if (*at != ':' && !g_str_has_prefix (at, "："))
     return NULL;
@@ -135,17 +123,15 @@ read_labelled (const Page *page, const PageBlock *block, const char *label)
 }
 
 static void
-read_credits (Page *page, guint index)
+read_credits (NewsRecord *record, const PageBlock *block)
 {
-  NewsRecord *record = page->record;
-  const PageBlock *block = page_block (page->document, index);
-  const char *text = page_block_text (page->document, block);
+  const char *text = block->text;
   if (record->source == NULL)
-    record->source = read_labelled (page, block, "来源");
+    record->source = read_labelled (block, "来源");
   if (record->source == NULL)
-    record->source = read_labelled (page, block, "來源");
+    record->source = read_labelled (block, "來源");
   if (record->byline == NULL)
-    record->byline = read_labelled (page, block, "作者");
+    record->byline = read_labelled (block, "作者");
   if (record->byline == NULL && block->length <= MAX_NAME
       && g_ascii_strncasecmp (text, "by ", 3) == 0 && g_ascii_isupper (text[3]))
     record->byline = g_strndup (text + 3, strcspn (text + 3, "|,0123456789\n"));
@@ -226,7 +212,7 @@ settle_date (Page *page, NewsDate shown)
 void
 page_read_dateline (Page *page)
 {
-  guint count = page->document->blocks->len;
+  guint count = page->document->n_blocks;
   guint start = page->headline != PAGE_NO_BLOCK ? page->headline : page->first_block;
   NewsDate shown = { 0 };
   if (start != PAGE_NO_BLOCK)
@@ -252,7 +238,7 @@ page_read_dateline (Page *page)
           if (at >= 0 && at < count)
             {
               read_date (page, at, &shown);
-              read_credits (page, at);
+              read_credits (page->record, &page->blocks[at]);
             }
     }
   settle_date (page, shown);

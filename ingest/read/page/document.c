@@ -54,9 +54,11 @@ static const guint8 layouts[GUMBO_TAG_LAST + 1] = {
 
 typedef struct
 {
-  PageDocument *document;
-  guint current; /* the open element */
-  guint links;   /* open links */
+  GString *text;
+  GArray *blocks;
+  PageElement *current; /* the open element */
+  PageElement *next;
+  guint links; /* open links */
   guint preformatted;
   PageBreak pending;
   gboolean space;
@@ -112,17 +114,29 @@ hides_itself (const PageElement *element)
          || gumbo_get_attribute (&element->source->attributes, "hidden") != NULL;
 }
 
+static PageElement *
+container_of (PageElement *box)
+{
+  for (int depth = 0; depth < 6; depth++, box = box->parent)
+    if (box->tag != GUMBO_TAG_P && box->tag != GUMBO_TAG_LI && box->tag != GUMBO_TAG_UL
+        && box->tag != GUMBO_TAG_OL && box->tag != GUMBO_TAG_BLOCKQUOTE && box->tag != GUMBO_TAG_PRE
+        && !page_is_heading (box))
+      break;
+  return box;
+}
+
 static void
 add_break (Walk *walk, PageBreak kind)
 {
-  if (walk->block.length > 0)
+  PageBlock *block = &walk->block;
+  if (block->length > 0)
     {
-      PageBlock *block = &walk->block;
       block->box = block->owner;
-      while (layouts[page_element (walk->document, block->box)->tag] == INLINE)
-        block->box = page_element (walk->document, block->box)->parent;
-      g_array_append_val (walk->document->blocks, *block);
-      g_string_append_c (walk->document->text, '\n');
+      while (layouts[block->box->tag] == INLINE)
+        block->box = block->box->parent;
+      block->container = container_of (block->box);
+      g_array_append_val (walk->blocks, *block);
+      g_string_append_c (walk->text, '\n');
       block->length = 0;
     }
   walk->pending = MAX (walk->pending, kind);
@@ -147,7 +161,7 @@ space_size (const char *at)
 static void
 add_word (Walk *walk, const char *word, gsize length, guint weight)
 {
-  GString *text = walk->document->text;
+  GString *text = walk->text;
   PageBlock *block = &walk->block;
   if (block->length == 0)
     *block = (PageBlock){ .start = text->len, .owner = walk->current, .before = walk->pending };
@@ -165,8 +179,7 @@ add_word (Walk *walk, const char *word, gsize length, guint weight)
 static void
 add_text (Walk *walk, const char *text)
 {
-  if (page_element (walk->document, walk->current)->hidden
-      && !page_element (walk->document, walk->block.owner)->hidden && walk->block.length > 0)
+  if (walk->current->hidden && walk->block.length > 0 && !walk->block.owner->hidden)
     return;
   for (const char *at = text; *at != '\0';)
     {
@@ -182,8 +195,8 @@ add_text (Walk *walk, const char *text)
         continue;
       add_word (walk, word, at - word, weight);
       /* Open elements have no end yet, so this climbs to the one that holds the whole block. */
-      while (page_element (walk->document, walk->block.owner)->end != 0)
-        walk->block.owner = page_element (walk->document, walk->block.owner)->parent;
+      while (walk->block.owner->end != NULL)
+        walk->block.owner = walk->block.owner->parent;
     }
 }
 
@@ -207,55 +220,65 @@ cross_edge (Walk *walk, const PageElement *element, int step)
 static void
 open_element (Walk *walk, const GumboElement *source)
 {
-  PageDocument *document = walk->document;
-  PageElement element = { .source = source, .tag = source->tag, .parent = walk->current };
-  element.hidden = document->elements->len > 0 && element.tag != GUMBO_TAG_BODY
-                   && (page_element (document, walk->current)->hidden || hides_itself (&element));
-  cross_edge (walk, &element, 1);
-  element.first_block = document->blocks->len + (walk->block.length > 0);
-  element.text_start = document->text->len;
-  walk->current = document->elements->len;
-  g_array_append_val (document->elements, element);
+  PageElement *element = walk->next++, *parent = walk->current;
+  *element = (PageElement){ .source = source, .parent = parent, .tag = source->tag };
+  element->hidden = element != parent && element->tag != GUMBO_TAG_BODY
+                    && (parent->hidden || hides_itself (element));
+  cross_edge (walk, element, 1);
+  element->first_block = walk->blocks->len + (walk->block.length > 0);
+  element->text_start = walk->text->len;
+  walk->current = element;
 }
 
 static void
 close_element (Walk *walk)
 {
-  PageDocument *document = walk->document;
-  PageElement *element = page_element (document, walk->current);
+  PageElement *element = walk->current;
   cross_edge (walk, element, -1);
-  element->end = document->elements->len;
-  element->end_block = document->blocks->len + (walk->block.length > 0);
-  element->text_end = document->text->len;
+  element->end = walk->next;
+  element->end_block = walk->blocks->len + (walk->block.length > 0);
+  element->text_end = walk->text->len;
   walk->current = element->parent;
+}
+
+static guint
+count_elements (const GumboNode *root)
+{
+  g_autoptr (GPtrArray) found = g_ptr_array_new ();
+  g_ptr_array_add (found, (GumboNode *) root);
+  for (guint i = 0; i < found->len; i++)
+    {
+      const GumboVector *children = &((GumboNode *) found->pdata[i])->v.element.children;
+      for (guint k = 0; k < children->length; k++)
+        if (((GumboNode *) children->data[k])->type == GUMBO_NODE_ELEMENT)
+          g_ptr_array_add (found, children->data[k]);
+    }
+  return found->len;
 }
 
 static void
 lay_flat (PageDocument *document, const GumboNode *root)
 {
-  Walk walk = { document };
-  g_autoptr (GArray) places = g_array_new (FALSE, TRUE, sizeof (guint));
+  document->root = g_new (PageElement, count_elements (root));
+  Walk walk = { document->text, g_array_new (FALSE, FALSE, sizeof (PageBlock)), document->root,
+                document->root };
   open_element (&walk, &root->v.element);
-  g_array_set_size (places, 1);
-  while (places->len > 0)
+  while (document->root->end == NULL)
     {
-      const PageElement *element = page_element (document, walk.current);
-      guint place = g_array_index (places, guint, places->len - 1)++;
-      if (place >= element->source->children.length || layouts[element->tag] == SILENT)
-        {
-          close_element (&walk);
-          g_array_set_size (places, places->len - 1);
-          continue;
-        }
-      const GumboNode *child = element->source->children.data[place];
-      if (child->type == GUMBO_NODE_ELEMENT)
-        {
-          open_element (&walk, &child->v.element);
-          g_array_set_size (places, places->len + 1);
-        }
+      const GumboVector *children = &walk.current->source->children;
+      guint place = walk.current->children_seen++;
+      const GumboNode *child = place < children->length ? children->data[place] : NULL;
+      if (child == NULL || layouts[walk.current->tag] == SILENT)
+        close_element (&walk);
+      else if (child->type == GUMBO_NODE_ELEMENT)
+        open_element (&walk, &child->v.element);
       else if (child->type == GUMBO_NODE_TEXT || child->type == GUMBO_NODE_WHITESPACE)
         add_text (&walk, child->v.text.text);
     }
+  document->n_blocks = walk.blocks->len;
+  document->blocks = (PageBlock *) g_array_free (walk.blocks, FALSE);
+  for (guint i = 0; i < document->n_blocks; i++)
+    document->blocks[i].text = document->text->str + document->blocks[i].start;
 }
 
 /* Unclosed formatting is copied into every later paragraph, so a tree can far outgrow its page. */
@@ -284,8 +307,6 @@ page_document_parse (const char *html, GError **error)
     }
   g_autoptr (PageDocument) document = g_new (PageDocument, 1);
   *document = (PageDocument){
-    .elements = g_array_new (FALSE, FALSE, sizeof (PageElement)),
-    .blocks = g_array_new (FALSE, FALSE, sizeof (PageBlock)),
     .text = g_string_new (NULL),
     .data = g_ptr_array_new_with_free_func (g_free),
     .memory = g_ptr_array_new_with_free_func (g_free),
@@ -308,8 +329,8 @@ page_document_parse (const char *html, GError **error)
 void
 page_document_free (PageDocument *document)
 {
-  g_array_unref (document->elements);
-  g_array_unref (document->blocks);
+  g_free (document->root);
+  g_free (document->blocks);
   g_string_free (document->text, TRUE);
   g_ptr_array_unref (document->data);
   g_ptr_array_unref (document->memory);
@@ -329,10 +350,10 @@ page_element_text (const PageDocument *document, const PageElement *element)
 }
 
 void
-page_append_block (const PageDocument *document, const PageBlock *block, GString *out)
+page_append_block (const PageBlock *block, GString *out)
 {
   static const char *const breaks[] = { " ", "\t", "\n", "\n\n" };
   if (out->len > 0)
     g_string_append (out, breaks[block->before]);
-  g_string_append_len (out, page_block_text (document, block), block->length);
+  g_string_append_len (out, block->text, block->length);
 }

@@ -10,18 +10,33 @@
 #define NEWS_MAX_HTML_TREE (512 << 20)
 #define NEWS_MAX_HTML_DEPTH 10000
 
-typedef struct
+typedef enum
+{
+  PAGE_PLACE_OPEN,
+  PAGE_PLACE_FURNITURE,
+  PAGE_PLACE_COMMENTS
+} PagePlace;
+
+typedef struct PageElement PageElement;
+struct PageElement
 {
   const GumboElement *source;
+  PageElement *parent; /* the root is its own */
+  PageElement *end;    /* past its last descendant */
   GumboTag tag;
-  guint parent;      /* the root is its own */
-  guint end;         /* past its last descendant */
-  guint first_block; /* the blocks that begin inside it */
+  guint children_seen; /* while it is being laid flat */
+  guint first_block;   /* the blocks that begin inside it */
   guint end_block;
   guint text_start; /* in the document's text */
   guint text_end;
   gboolean hidden; /* by its own attributes or an ancestor's */
-} PageElement;
+
+  /* Found by the steps in page.h. */
+  guint roles;  /* PageRole; not counting its ancestors' */
+  guint32 path; /* a hash of its own and its ancestors' tags and classes */
+  PagePlace place;
+  gboolean is_part; /* it holds paragraphs of the article */
+};
 
 typedef enum
 {
@@ -34,22 +49,29 @@ typedef enum
 /* A run of text with no break in it. Weights count a letter as 1 and a Han character as 2. */
 typedef struct
 {
+  const char *text; /* at `start` in the document's */
   guint start;
   guint length;
-  guint owner; /* the innermost element that holds all of it */
-  guint box;   /* the innermost such element that is not inline */
+  PageElement *owner;     /* the innermost element that holds all of it */
+  PageElement *box;       /* the innermost such element that is not inline */
+  PageElement *container; /* the one that its paragraph or list stands in */
   PageBreak before;
   guint weight;
   guint link_weight;
   gboolean ends_in_link;
+
+  /* Found by the steps in page.h. */
+  gboolean is_prose;
+  guint prose; /* its weight outside links, if it is prose in the open */
 } PageBlock;
 
 typedef struct
 {
-  GArray *elements; /* PageElement */
-  GArray *blocks;   /* PageBlock */
-  GString *text;    /* of all blocks, each ended by a newline */
-  GPtrArray *data;  /* the JSON-LD scripts */
+  PageElement *root; /* the others follow it */
+  PageBlock *blocks;
+  guint n_blocks;
+  GString *text;   /* of all blocks, each ended by a newline */
+  GPtrArray *data; /* the JSON-LD scripts */
   GPtrArray *memory;
 } PageDocument;
 
@@ -58,24 +80,6 @@ PageDocument *page_document_parse (const char *html, GError **error);
 void page_document_free (PageDocument *document);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PageDocument, page_document_free)
 
-static inline PageElement *
-page_element (const PageDocument *document, guint index)
-{
-  return &g_array_index (document->elements, PageElement, index);
-}
-
-static inline PageBlock *
-page_block (const PageDocument *document, guint index)
-{
-  return &g_array_index (document->blocks, PageBlock, index);
-}
-
-static inline const char *
-page_block_text (const PageDocument *document, const PageBlock *block)
-{
-  return document->text->str + block->start;
-}
-
 static inline gboolean
 page_holds_block (const PageElement *element, guint block)
 {
@@ -83,10 +87,9 @@ page_holds_block (const PageElement *element, guint block)
 }
 
 static inline gboolean
-page_is_heading (const PageDocument *document, const PageBlock *block)
+page_is_heading (const PageElement *element)
 {
-  GumboTag tag = page_element (document, block->box)->tag;
-  return tag >= GUMBO_TAG_H1 && tag <= GUMBO_TAG_H6;
+  return element->tag >= GUMBO_TAG_H1 && element->tag <= GUMBO_TAG_H6;
 }
 
 static inline gboolean
@@ -102,4 +105,4 @@ const char *page_attribute (const PageElement *element, const char *name);
 char *page_element_text (const PageDocument *document, const PageElement *element);
 
 /* Appends a block to @out after the break that it stands behind. */
-void page_append_block (const PageDocument *document, const PageBlock *block, GString *out);
+void page_append_block (const PageBlock *block, GString *out);

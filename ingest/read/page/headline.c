@@ -8,7 +8,6 @@
 #define MIN_WEIGHT 6
 #define MAX_LENGTH 400
 #define MAX_SITE_NAME 26 /* weight */
-#define MAX_DATELINE 200
 #define DATELINE_REACH 4 /* blocks */
 
 /* A line that the titles do not repeat scores between these when a dateline follows it. */
@@ -29,9 +28,9 @@ comparable (const char *text, gsize length)
 
 /* The largest share of any title that @block makes up, from 0 to 1. */
 static double
-share_of_titles (const Page *page, const GPtrArray *titles, const PageBlock *block)
+share_of_titles (const GPtrArray *titles, const PageBlock *block)
 {
-  g_autofree char *text = comparable (page_block_text (page->document, block), block->length);
+  g_autofree char *text = comparable (block->text, block->length);
   double best = 0;
   for (guint i = 0; i < titles->len && *text != '\0'; i++)
     if (strstr (titles->pdata[i], text) != NULL)
@@ -46,12 +45,12 @@ share_of_titles (const Page *page, const GPtrArray *titles, const PageBlock *blo
 static gboolean
 has_dateline (const Page *page, guint index)
 {
-  for (guint i = index + 1; i <= index + DATELINE_REACH && i < page->document->blocks->len; i++)
+  for (guint i = index + 1; i <= index + DATELINE_REACH && i < page->document->n_blocks; i++)
     {
-      const PageBlock *block = page_block (page->document, i);
-      if (block->length > MAX_DATELINE || page_is_heading (page->document, block))
+      const PageBlock *block = &page->blocks[i];
+      if (block->length > PAGE_MAX_DATELINE || page_is_heading (block->box))
         break;
-      if (page_is_dateline (page->document, i))
+      if (page_is_dateline (block))
         return TRUE;
     }
   return FALSE;
@@ -61,34 +60,31 @@ has_dateline (const Page *page, guint index)
 static gboolean
 looks_like_headline (const Page *page, guint index)
 {
-  const PageBlock *block = page_block (page->document, index);
-  GumboTag tag = page_element (page->document, block->owner)->tag;
-  guint roles = page->roles[block->box] | page->roles[block->owner];
-  const char *text = page_block_text (page->document, block);
-  NewsDate date;
+  const PageBlock *block = &page->blocks[index];
+  GumboTag tag = block->owner->tag;
+  guint roles = block->box->roles | block->owner->roles;
   return block->weight >= 12 && block->link_weight == 0
          && !(roles & (PAGE_ROLE_FURNITURE | PAGE_ROLE_COMMENTS))
-         && (page_is_heading (page->document, block) || (roles & PAGE_ROLE_TITLE)
-             || tag == GUMBO_TAG_B || tag == GUMBO_TAG_STRONG)
-         && !page_is_closing_phrase (text, block->length) && has_dateline (page, index)
-         && !news_date_find (text, block->length, "dmy", &date);
+         && (page_is_heading (block->box) || (roles & PAGE_ROLE_TITLE) || tag == GUMBO_TAG_B
+             || tag == GUMBO_TAG_STRONG)
+         && !page_is_closing_phrase (block) && has_dateline (page, index) && !page_has_date (block);
 }
 
 static double
 score_block (const Page *page, const GPtrArray *titles, guint index, gboolean is_before_text)
 {
-  const PageBlock *block = page_block (page->document, index);
-  const PageElement *box = page_element (page->document, block->box);
+  const PageBlock *block = &page->blocks[index];
+  const PageElement *box = block->box;
   if ((block->weight < MIN_WEIGHT && box->tag != GUMBO_TAG_H1) || block->length > MAX_LENGTH
       || box->hidden)
     return 0;
-  double share = share_of_titles (page, titles, block);
+  double share = share_of_titles (titles, block);
   double score = share >= 0.3 ? 1 + share : 0;
   if (box->tag == GUMBO_TAG_H1)
     score += block->weight >= 20 && block->link_weight == 0 ? 1.2 : 0.6;
   else if (score > 0 && (box->tag == GUMBO_TAG_H2 || box->tag == GUMBO_TAG_H3))
     score += 0.3;
-  if (score > 0 && ((page->roles[block->box] | page->roles[block->owner]) & PAGE_ROLE_TITLE))
+  if (score > 0 && ((block->box->roles | block->owner->roles) & PAGE_ROLE_TITLE))
     score += 0.2;
   if (block->link_weight > 0)
     score -= 0.25;
@@ -129,11 +125,11 @@ page_find_headline (Page *page)
 
   double best = titles->len > 0 ? 1 : 0.5;
   guint prose = 0; /* since the best line so far */
-  for (guint i = 0; i < document->blocks->len; i++)
+  for (guint i = 0; i < document->n_blocks; i++)
     {
-      const PageBlock *block = page_block (document, i);
-      double score = score_block (page, titles, i, prose < MAX_DATELINE);
-      if (page_ends_sentence (page_block_text (document, block), block->length))
+      const PageBlock *block = &page->blocks[i];
+      double score = score_block (page, titles, i, prose < PAGE_MAX_DATELINE);
+      if (page_ends_sentence (block))
         prose += block->weight - block->link_weight;
       if (score > best)
         {
@@ -145,12 +141,12 @@ page_find_headline (Page *page)
 
   if (page->headline != PAGE_NO_BLOCK)
     {
-      const PageBlock *block = page_block (document, page->headline);
-      const PageElement *box = page_element (document, block->box);
+      const PageBlock *block = &page->blocks[page->headline];
+      const PageElement *box = block->box;
       page->record->title =
           box->tag == GUMBO_TAG_H1 && best < 2 && box->end_block - box->first_block == 2
               ? page_element_text (document, box)
-              : g_strndup (page_block_text (document, block), block->length);
+              : g_strndup (block->text, block->length);
     }
   else if (titles->len > 0)
     page->record->title = strip_site (page->titles->pdata[0], page->record->source);

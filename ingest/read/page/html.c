@@ -13,22 +13,25 @@ static gboolean
 read_document (const char *html, const PageDocument *document, NewsSettings *settings,
                NewsRecord *record, GError **error)
 {
-  g_autofree guint16 *roles = page_find_roles (document);
+  g_autofree double *prose = g_new0 (double, document->n_blocks + 1);
   g_autoptr (GPtrArray) titles = g_ptr_array_new_with_free_func (g_free);
   Page page = {
     .html = html,
     .document = document,
-    .roles = roles,
+    .blocks = document->blocks,
+    .prose = prose,
     .date_order = news_settings_text (settings, "date.order"),
     .record = record,
     .titles = titles,
     .headline = PAGE_NO_BLOCK,
     .first_block = PAGE_NO_BLOCK,
   };
+  page_find_roles (document);
   page_read_metadata (&page);
   page_read_wechat (&page);
   page_find_headline (&page);
-  page_find_article (&page);
+  page_find_places (&page);
+  page_take_article (&page, page_choose_article (&page));
   page_read_dateline (&page);
 
   /* Scripts or a paywall may leave only the opening of the text on the page. */

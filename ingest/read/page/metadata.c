@@ -75,7 +75,6 @@ offer (Page *page, Property property, const char *value)
   char **texts[] = { [SOURCE] = &record->source,
                      [URL] = &record->url,
                      [BYLINE] = &record->byline,
-
                      [DESCRIPTION] = &page->description,
                      [BODY] = &page->stated_body };
   if (property == NOTHING || value == NULL || *value == '\0'
@@ -198,15 +197,14 @@ page_read_metadata (Page *page)
     }
   read_schema (page, things, FALSE, 0);
 
-  for (guint i = 0; i < document->elements->len; i++)
-    read_element (page, page_element (document, i));
+  for (const PageElement *element = document->root; element < document->root->end; element++)
+    read_element (page, element);
 
   read_schema (page, things, TRUE, 0);
 
   gboolean titled = FALSE;
-  for (guint i = 0; i < document->elements->len; i++)
+  for (const PageElement *element = document->root; element < document->root->end; element++)
     {
-      const PageElement *element = page_element (document, i);
       if (page->record->date.day == 0)
         read_microdata (page, element);
       if (element->tag == GUMBO_TAG_TITLE && !titled)

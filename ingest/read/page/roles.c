@@ -32,11 +32,10 @@ static const struct
     "gallery slideshow carousel tags keywords topics button btn meta metadata print vote rating "
     "statement editor sr" },
   { PAGE_ROLE_COMMENTS, "comment comments commentlist disqus replies respond pinglun" },
-  { PAGE_ROLE_BYLINE | PAGE_ROLE_FURNITURE, "byline bylines author authors" },
+  { PAGE_ROLE_FURNITURE, "byline bylines author authors" },
   { PAGE_ROLE_DATE, "date time timestamp datetime dateline published pubdate pubtime publishdate "
                     "postdate posted publish" },
   { PAGE_ROLE_SUMMARY, "summary standfirst abstract excerpt description desc zhaiyao daodu" },
-  { PAGE_ROLE_UPDATED, "updated modified update" },
   { PAGE_ROLE_TITLE, "title headline tit biaoti" },
   { PAGE_ROLE_TEXT, "content body text txt cont con" },
   { PAGE_ROLE_ARTICLE, "article story entry post news art detail rich" },
@@ -128,35 +127,30 @@ role_of_element (GHashTable *index, const PageElement *element)
 
 /* A quoted post or a table is text, though it is wrapped in a "figure" or a "social-embed". */
 static void
-clear_wrappers (const PageDocument *document, guint16 *roles, guint index)
+clear_wrappers (PageElement *inner)
 {
-  const PageElement *inner = page_element (document, index);
-  for (int depth = 0; depth < 4; depth++, index = page_element (document, index)->parent)
+  PageElement *element = inner;
+  for (int depth = 0; depth < 4; depth++, element = element->parent)
     {
-      const PageElement *element = page_element (document, index);
       if (element->first_block < inner->first_block || element->end_block > inner->end_block + 1)
         break;
-      roles[index] &= ~PAGE_ROLE_SMALL_FURNITURE;
+      element->roles &= ~PAGE_ROLE_SMALL_FURNITURE;
       if (element->tag == GUMBO_TAG_FIGURE)
-        roles[index] &= ~PAGE_ROLE_FURNITURE;
+        element->roles &= ~PAGE_ROLE_FURNITURE;
     }
 }
 
-guint16 *
+void
 page_find_roles (const PageDocument *document)
 {
   static GOnce once = G_ONCE_INIT;
   GHashTable *index = g_once (&once, index_words, NULL);
-  guint16 *roles = g_new0 (guint16, document->elements->len);
-  for (guint i = 1; i < document->elements->len; i++)
+  for (PageElement *element = document->root + 1; element < document->root->end; element++)
     {
-      const PageElement *element = page_element (document, i);
       if (element->text_end > element->text_start && element->tag != GUMBO_TAG_BODY)
-        roles[i] = role_of_element (index, element);
-      if ((element->tag == GUMBO_TAG_BLOCKQUOTE && (roles[i] & PAGE_ROLE_POST))
-          || (element->tag == GUMBO_TAG_TABLE
-              && page_element (document, element->parent)->tag == GUMBO_TAG_FIGURE))
-        clear_wrappers (document, roles, i);
+        element->roles = role_of_element (index, element);
+      if ((element->tag == GUMBO_TAG_BLOCKQUOTE && (element->roles & PAGE_ROLE_POST))
+          || (element->tag == GUMBO_TAG_TABLE && element->parent->tag == GUMBO_TAG_FIGURE))
+        clear_wrappers (element);
     }
-  return roles;
 }

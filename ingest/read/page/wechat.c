@@ -12,9 +12,9 @@
 static const PageElement *
 find_by_id (const PageDocument *document, const char *id)
 {
-  for (guint i = 0; i < document->elements->len; i++)
-    if (g_str_equal (page_attribute (page_element (document, i), "id"), id))
-      return page_element (document, i);
+  for (const PageElement *element = document->root; element < document->root->end; element++)
+    if (g_str_equal (page_attribute (element, "id"), id))
+      return element;
   return NULL;
 }
 

@@ -155,19 +155,18 @@ news_split_text (const char *text, NewsRecord *record, const NewsInput *input, N
 
 /* Notes what the elements around a block say of the paragraph that it begins. */
 static void
-mark_paragraph (const PageDocument *page, const PageBlock *block, NewsParagraph *paragraph)
+mark_paragraph (const PageBlock *block, NewsParagraph *paragraph)
 {
-  for (guint index = block->owner;; index = page_element (page, index)->parent)
+  for (const PageElement *element = block->owner;; element = element->parent)
     {
-      const PageElement *element = page_element (page, index);
-      if (element->tag >= GUMBO_TAG_H1 && element->tag <= GUMBO_TAG_H6)
+      if (page_is_heading (element))
         paragraph->level = (int) (element->tag - GUMBO_TAG_H1) + 1;
       if (element->tag == GUMBO_TAG_A && paragraph->link == NULL)
         paragraph->link = g_strdup (page_attribute (element, "href"));
       paragraph->is_bold |= element->tag == GUMBO_TAG_B || element->tag == GUMBO_TAG_STRONG
                             || strstr (page_attribute (element, "class"), "Headline") != NULL
                             || g_str_equal (page_attribute (element, "id"), "hd");
-      if (index == block->box)
+      if (element == block->box)
         return;
     }
 }
@@ -177,18 +176,18 @@ document_of_page (const PageDocument *page)
 {
   NewsDocument *document = news_document_new (NULL);
   g_autoptr (GString) text = g_string_new (NULL);
-  for (guint i = 0; i < page->blocks->len; i++)
+  for (guint i = 0; i < page->n_blocks; i++)
     {
-      const PageBlock *block = page_block (page, i);
-      if (page_element (page, block->owner)->hidden)
+      const PageBlock *block = &page->blocks[i];
+      if (block->owner->hidden)
         continue;
       if (block->before == PAGE_BREAK_PARAGRAPH)
         news_document_end_paragraph (document, text, 1);
       if (text->len == 0)
-        mark_paragraph (page, block, &document->next);
+        mark_paragraph (block, &document->next);
       else
         g_clear_pointer (&document->next.link, g_free);
-      page_append_block (page, block, text);
+      page_append_block (block, text);
     }
   news_document_end_paragraph (document, text, 1);
   return document;
@@ -215,9 +214,8 @@ table_of_page (const PageDocument *page)
   g_autoptr (GString) csv = g_string_new (NULL);
   gboolean names_title = FALSE;
   guint rows = 0;
-  for (guint i = 0; i < page->elements->len; i++)
+  for (const PageElement *element = page->root; element < page->root->end; element++)
     {
-      const PageElement *element = page_element (page, i);
       if (element->tag == GUMBO_TAG_TR && rows++ > 0)
         g_string_append_c (csv, '\n');
       if (element->tag != GUMBO_TAG_TD && element->tag != GUMBO_TAG_TH)
@@ -230,7 +228,7 @@ table_of_page (const PageDocument *page)
       g_string_replace (cell, "\"", "\"\"", 0);
       gboolean is_first = csv->len == 0 || csv->str[csv->len - 1] == '\n';
       g_string_append_printf (csv, "%s\"%s\"", is_first ? "" : ",", cell->str);
-      i = element->end - 1;
+      element = element->end - 1;
     }
   return names_title ? g_string_free_to_bytes (g_string_append_c (g_steal_pointer (&csv), '\n'))
                      : NULL;
