@@ -18,7 +18,7 @@ media_dep = declare_dependency(
 
 # Repackaging alone, with no filters or readers.
 mp4_deps = [
-  base_dep,
+  media_dep,
   dependency('libavformat', version: '>= 59.27'),
   dependency('libavcodec'),
   dependency('libavutil'),
@@ -65,7 +65,6 @@ media_modules = {
       'av/plan.c',
       'av/resampler.c',
       'av/sound.c',
-      'av/source-bytes.c',
       'av/survey.c',
       'av/tags.c',
       'av/thumbnail.c',

@@ -10,31 +10,18 @@ typedef struct
   char *text; /* tidy, and still in lines */
 } Cue;
 
-struct NewsTranscript
-{
-  GArray *cues;
-};
-
 static void
 clear_cue (gpointer cue)
 {
   g_free (((Cue *) cue)->text);
 }
 
-NewsTranscript *
+GArray *
 news_transcript_new (void)
 {
-  NewsTranscript *transcript = g_new (NewsTranscript, 1);
-  transcript->cues = g_array_new (FALSE, FALSE, sizeof (Cue));
-  g_array_set_clear_func (transcript->cues, clear_cue);
-  return transcript;
-}
-
-void
-news_transcript_free (NewsTranscript *transcript)
-{
-  g_array_unref (transcript->cues);
-  g_free (transcript);
+  GArray *cues = g_array_new (FALSE, FALSE, sizeof (Cue));
+  g_array_set_clear_func (cues, clear_cue);
+  return cues;
 }
 
 /* The length of a tag (<i>, <v Anna>, <00:01.000>, {\an8}) at @text, or 0. */
@@ -69,7 +56,7 @@ take_escape (const char *text, GString *out)
 }
 
 void
-news_transcript_add (NewsTranscript *transcript, guint32 millisecond, const char *text)
+news_transcript_add (GArray *transcript, guint32 millisecond, const char *text)
 {
   g_autoptr (GString) plain = g_string_new (NULL);
   while (*text != '\0')
@@ -81,7 +68,7 @@ news_transcript_add (NewsTranscript *transcript, guint32 millisecond, const char
     }
   Cue cue = { millisecond, news_text_tidy_body (plain->str) };
   if (cue.text != NULL)
-    g_array_append_val (transcript->cues, cue);
+    g_array_append_val (transcript, cue);
 }
 
 static int
@@ -107,17 +94,17 @@ new_lines (const char *text, const char *before)
 }
 
 gboolean
-news_transcript_give (NewsTranscript *transcript, guint32 origin, NewsRecord *record)
+news_transcript_give (GArray *transcript, guint32 origin, NewsRecord *record)
 {
-  if (transcript->cues->len == 0)
+  if (transcript->len == 0)
     return FALSE;
-  g_array_sort (transcript->cues, compare_times);
+  g_array_sort (transcript, compare_times);
 
   GString *body = g_string_new (NULL);
   GByteArray *starts = g_byte_array_new ();
-  for (guint i = 0; i < transcript->cues->len; i++)
+  for (guint i = 0; i < transcript->len; i++)
     {
-      const Cue *cue = &g_array_index (transcript->cues, Cue, i);
+      const Cue *cue = &g_array_index (transcript, Cue, i);
       g_autofree char *line =
           news_text_tidy_line (new_lines (cue->text, i > 0 ? cue[-1].text : NULL));
       if (line == NULL)

@@ -3,15 +3,11 @@
 
 #include "base/record.h"
 
-typedef struct NewsTranscript NewsTranscript;
-
-NewsTranscript *news_transcript_new (void);
-void news_transcript_free (NewsTranscript *transcript);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsTranscript, news_transcript_free)
+GArray *news_transcript_new (void);
 
 /* @text is UTF-8 with the markup of SRT, WebVTT or ASS. */
-void news_transcript_add (NewsTranscript *transcript, guint32 millisecond, const char *text);
+void news_transcript_add (GArray *transcript, guint32 millisecond, const char *text);
 
 /* Sets the body and cues. They count from the millisecond @origin. With no words it returns FALSE
  * and leaves the story alone. */
-gboolean news_transcript_give (NewsTranscript *transcript, guint32 origin, NewsRecord *record);
+gboolean news_transcript_give (GArray *transcript, guint32 origin, NewsRecord *record);

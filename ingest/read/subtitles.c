@@ -62,7 +62,7 @@ accepts (const NewsInput *input)
 /* A cue's text runs to the next cue. People leave out the blank line between cues, or put one
  * after every line, so the blank line counts only to tell WebVTT's labels and notes from text. */
 static void
-read_cues (char **lines, NewsTranscript *transcript)
+read_cues (char **lines, GArray *transcript)
 {
   gboolean is_vtt = lines[0] != NULL && g_str_has_prefix (lines[0], "WEBVTT");
   g_autoptr (GString) text = g_string_new (NULL);
@@ -95,7 +95,7 @@ read_cues (char **lines, NewsTranscript *transcript)
 
 /* "Dialogue: layer,start,end,style,name,left,right,vertical,effect,text" */
 static void
-read_events (char **lines, NewsTranscript *transcript)
+read_events (char **lines, GArray *transcript)
 {
   for (char **line = lines; *line != NULL; line++)
     {
@@ -119,7 +119,7 @@ read_subtitles (const NewsInput *input, NewsSink *sink, GError **error)
   g_autofree char *text = news_text_tidy_body (decoded);
   g_auto (GStrv) lines = g_strsplit_set (text != NULL ? text : "", "\n", -1);
 
-  g_autoptr (NewsTranscript) transcript = news_transcript_new ();
+  g_autoptr (GArray) transcript = news_transcript_new ();
   if (lines[0] != NULL && g_str_has_prefix (lines[0], "[Script Info]"))
     read_events (lines, transcript);
   else

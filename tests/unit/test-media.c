@@ -1,4 +1,5 @@
 /* Subtitles, tags, framing and repackaging. Renditions and copies are tested end to end. */
+#include "base/files.h"
 #include "base/media-fingerprint.h"
 #include "ingest/media/av/mp4.h"
 #include "ingest/media/framing.h"
@@ -6,6 +7,7 @@
 #include "tests/unit/collect.h"
 
 #include <glib/gstdio.h>
+#include <sys/mman.h>
 
 static void
 assert_two_cues (const char *name, const char *text)
@@ -167,11 +169,14 @@ run (const char *command, const char *path)
   return output;
 }
 
-static gssize
-read_memory (gpointer data, void *buffer, gsize size, guint64 offset)
+static gboolean
+repackage (const char *data, gsize size, const char *path, GError **error)
 {
-  memcpy (buffer, (const char *) data + offset, size);
-  return size;
+  int fd = memfd_create ("flv", 0);
+  g_assert_true (news_write_all (fd, data, size));
+  gboolean is_made = news_mp4_from_flv (fd, path, error);
+  close (fd);
+  return is_made;
 }
 
 static void
@@ -188,9 +193,9 @@ test_mp4 (void)
   g_assert_true (g_file_get_contents (flv, &stored, &size, NULL));
 
   g_autoptr (GError) error = NULL;
-  g_assert_false (news_mp4_from_flv (read_memory, stored + 50, 100, mp4, &error));
+  g_assert_false (repackage (stored + 50, 100, mp4, &error));
   g_assert_false (g_file_test (mp4, G_FILE_TEST_EXISTS));
-  g_assert_true (news_mp4_from_flv (read_memory, stored, size, mp4, NULL));
+  g_assert_true (repackage (stored, size, mp4, NULL));
   g_assert_true (g_file_get_contents (mp4, &made, &size, NULL));
   g_assert_true (memmem (made, size, "moov", 4) < memmem (made, size, "mdat", 4));
 

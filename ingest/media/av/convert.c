@@ -180,12 +180,6 @@ transcode (Conversion *self)
   return status;
 }
 
-static int
-keep_packet (AVPacket *packet, gpointer kept)
-{
-  return av_packet_ref (kept, packet);
-}
-
 /* Decoders pass over what is damaged, scrambled, or in a codec that the file does not declare. */
 static void
 note_losses (Conversion *self)
@@ -215,8 +209,8 @@ add_print_and_thumbnail (Conversion *self, GError **error)
 
   g_autoptr (AVPacket) jpeg = av_packet_alloc ();
   return poster == NULL
-         || (news_av_check (news_thumbnail_encode (poster, keep_packet, jpeg),
-                            "Cannot make the thumbnail", error)
+         || (news_av_check (news_thumbnail_encode (poster, jpeg), "Cannot make the thumbnail",
+                            error)
              && news_media_write_part (self->job, self->record, "thumbnail.jpg", jpeg->data,
                                        jpeg->size, error));
 }

@@ -31,12 +31,6 @@ news_course_new (gint64 length)
   return course;
 }
 
-void
-news_course_free (NewsCourse *course)
-{
-  g_free (course);
-}
-
 /* The inner loop has a fixed length, so that the compiler uses vectors. */
 static void
 add_row (guint16 *restrict sums, const guint8 *restrict row, int count)

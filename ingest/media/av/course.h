@@ -7,8 +7,8 @@
 
 typedef struct NewsCourse NewsCourse;
 
+/* Free it with g_free(). */
 NewsCourse *news_course_new (gint64 length);
-void news_course_free (NewsCourse *course);
 
 /* @frame has 8-bit brightness in its first plane, and follows the one before without a gap. */
 void news_course_add (NewsCourse *course, const AVFrame *frame, gint64 until);

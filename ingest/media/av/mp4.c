@@ -34,9 +34,9 @@ repackage (NewsSource *source, const char *path)
 }
 
 gboolean
-news_mp4_from_flv (NewsReadFunc read, gpointer data, guint64 size, const char *path, GError **error)
+news_mp4_from_flv (int fd, const char *path, GError **error)
 {
-  g_autoptr (NewsSource) source = news_source_open (read, data, size, TRUE, error);
+  g_autoptr (NewsSource) source = news_source_open_file (fd, error);
   if (source == NULL)
     return FALSE;
   if (news_av_check (repackage (source, path), "Cannot make the MP4", error))

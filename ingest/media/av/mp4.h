@@ -4,6 +4,5 @@
 
 #include "ingest/media/av/source.h"
 
-/* Reads @size bytes through @read, and writes @path. A failure leaves no file. */
-gboolean news_mp4_from_flv (NewsReadFunc read, gpointer data, guint64 size, const char *path,
-                            GError **error);
+/* Reads the file @fd, and writes @path. A failure leaves no file. */
+gboolean news_mp4_from_flv (int fd, const char *path, GError **error);

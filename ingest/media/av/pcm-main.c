@@ -20,12 +20,6 @@ typedef struct
   gint64 next;  /* the one that the resampler gives next */
 } Output;
 
-static gssize
-read_input (gpointer data G_GNUC_UNUSED, void *buffer, gsize size, guint64 offset)
-{
-  return pread (STDIN_FILENO, buffer, size, offset);
-}
-
 static int
 write_frame (AVFrame *frame, gpointer data)
 {
@@ -81,9 +75,8 @@ decode (NewsSource *source, Output *output)
 int
 main (int argc, char **argv)
 {
-  off_t size = lseek (STDIN_FILENO, 0, SEEK_END);
   guint64 millisecond;
-  if (argc != 2 || size < 0
+  if (argc != 2 || lseek (STDIN_FILENO, 0, SEEK_END) < 0
       || !g_ascii_string_to_unsigned (argv[1], 10, 0, G_MAXUINT32, &millisecond, NULL))
     {
       g_printerr ("Usage: newsfs-pcm MILLISECOND < RENDITION\n");
@@ -91,7 +84,7 @@ main (int argc, char **argv)
     }
   g_autoptr (GError) error = NULL;
   g_autoptr (NewsSource) source =
-      news_confine (NULL, &error) ? news_source_open (read_input, NULL, size, TRUE, &error) : NULL;
+      news_confine (NULL, &error) ? news_source_open_file (STDIN_FILENO, &error) : NULL;
   Output output = { .first = millisecond * NEWS_SPEECH_RATE / 1000 };
   output.resampler = news_resampler_new (NEWS_SPEECH_RATE, 1, FRAME_SIZE, write_frame, &output);
   if (source != NULL)

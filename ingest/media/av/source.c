@@ -1,8 +1,11 @@
 #include "ingest/media/av/source.h"
 
+#include "ingest/media/framing.h"
+
 #include <libavutil/avstring.h>
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 #define BUFFER_SIZE 65536
 #define LONGEST_DELAY 10 /* seconds from decoding a frame to showing it */
@@ -16,8 +19,11 @@ read_next (void *opaque, uint8_t *buffer, int size)
   NewsSource *source = opaque;
   if (source->offset >= source->size)
     return AVERROR_EOF;
-  gssize count = source->read (source->data, buffer, MIN (size, source->size - source->offset),
-                               source->offset);
+  gssize count = MIN (size, source->size - source->offset);
+  if (source->bytes != NULL)
+    news_framing_read (source->bytes, source->offset, buffer, count);
+  else
+    count = pread (source->fd, buffer, count, source->offset);
   if (count <= 0)
     return AVERROR (EIO);
   source->offset += count;
@@ -52,14 +58,11 @@ check_input (int status, GError **error)
                         "The recording or clip is damaged", error);
 }
 
-NewsSource *
-news_source_open (NewsReadFunc read, gpointer data, guint64 size, gboolean analyse, GError **error)
+static NewsSource *
+open_source (NewsSource input, gboolean analyse, GError **error)
 {
   av_log_set_level (AV_LOG_QUIET);
-  g_autoptr (NewsSource) source = g_new0 (NewsSource, 1);
-  source->read = read;
-  source->data = data;
-  source->size = size;
+  g_autoptr (NewsSource) source = g_memdup2 (&input, sizeof input);
   source->clock = news_clock_new ();
   source->io =
       avio_alloc_context (av_malloc (BUFFER_SIZE), BUFFER_SIZE, 0, source, read_next, NULL, seek);
@@ -82,6 +85,19 @@ news_source_open (NewsReadFunc read, gpointer data, guint64 size, gboolean analy
   if (status >= 0 && analyse)
     status = avformat_find_stream_info (source->format, NULL);
   return check_input (status, error) ? g_steal_pointer (&source) : NULL;
+}
+
+NewsSource *
+news_source_open_bytes (GBytes *bytes, gboolean analyse, GError **error)
+{
+  return open_source ((NewsSource){ .bytes = bytes, .size = g_bytes_get_size (bytes) }, analyse,
+                      error);
+}
+
+NewsSource *
+news_source_open_file (int fd, GError **error)
+{
+  return open_source ((NewsSource){ .fd = fd, .size = lseek (fd, 0, SEEK_END) }, TRUE, error);
 }
 
 void

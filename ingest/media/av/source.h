@@ -4,9 +4,6 @@
 
 #include "ingest/media/av/clock.h"
 
-/* Reads like pread(): returns the number of bytes, 0 at the end, or -1. */
-typedef gssize (*NewsReadFunc) (gpointer data, void *buffer, gsize size, guint64 offset);
-
 typedef struct
 {
   AVFormatContext *format;
@@ -14,8 +11,8 @@ typedef struct
 
   /* Private. */
   AVIOContext *io;
-  NewsReadFunc read;
-  gpointer data;
+  GBytes *bytes; /* borrowed; NULL if it is the file `fd` */
+  int fd;
   gint64 size;
   gint64 offset;
   NewsClock *clock;
@@ -23,9 +20,8 @@ typedef struct
 
 /* With @analyse it decodes a little, to learn the streams' parameters. Without,
  * the durations are only those that the file declares. */
-NewsSource *news_source_open (NewsReadFunc read, gpointer data, guint64 size, gboolean analyse,
-                              GError **error);
 NewsSource *news_source_open_bytes (GBytes *bytes, gboolean analyse, GError **error);
+NewsSource *news_source_open_file (int fd, GError **error); /* analysed */
 void news_source_free (NewsSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsSource, news_source_free)
 

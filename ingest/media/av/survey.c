@@ -13,7 +13,7 @@ clear_track (gpointer data)
   NewsTrack *track = data;
   avcodec_free_context (&track->decoder);
   g_clear_pointer (&track->pauses, g_array_unref);
-  g_clear_pointer (&track->transcript, news_transcript_free);
+  g_clear_pointer (&track->transcript, g_array_unref);
 }
 
 /* Every text decoder gives an ASS event, whose ninth field is the text. */
@@ -216,7 +216,7 @@ news_survey_give_subtitles (const GArray *tracks, const AVFormatContext *format,
     for (guint i = 0; i < tracks->len; i++)
       {
         int flags = i < format->nb_streams ? format->streams[i]->disposition : 0;
-        NewsTranscript *transcript = g_array_index (tracks, NewsTrack, i).transcript;
+        GArray *transcript = g_array_index (tracks, NewsTrack, i).transcript;
         int own_rank = flags & AV_DISPOSITION_FORCED ? 2 : !(flags & AV_DISPOSITION_DEFAULT);
         if (own_rank == rank && transcript != NULL
             && news_transcript_give (transcript, CLAMP (origin * 1000, 0, G_MAXUINT32), record))

@@ -42,7 +42,7 @@ typedef struct
   gboolean changes;    /* its stream, its header or its shape, midway */
   NewsShape largest;   /* of the pictures that were looked at */
   GArray *pauses;      /* NewsPause, in sound; nullable */
-  NewsTranscript *transcript;
+  GArray *transcript;  /* nullable */
 
   /* Private. */
   AVCodecContext *decoder;

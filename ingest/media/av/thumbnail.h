@@ -2,5 +2,5 @@
 
 #include "ingest/media/av/libav.h"
 
-/* Shrinks an upright frame and gives it to @take as one JPEG. */
-int news_thumbnail_encode (AVFrame *frame, NewsPacketFunc take, gpointer data);
+/* Shrinks an upright frame into one JPEG. */
+int news_thumbnail_encode (AVFrame *frame, AVPacket *jpeg);

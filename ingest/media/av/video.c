@@ -260,6 +260,5 @@ news_video_describe (NewsVideo *video, NewsMediaFingerprint *fingerprint)
 {
   fingerprint->width = video->plan.hd.width;
   fingerprint->height = video->plan.hd.height;
-  news_watcher_describe (video->watcher, fingerprint);
-  return news_watcher_poster (video->watcher);
+  return news_watcher_describe (video->watcher, fingerprint);
 }

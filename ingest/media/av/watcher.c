@@ -69,7 +69,7 @@ news_watcher_new (gint64 length, gint64 frame_length)
 void
 news_watcher_free (NewsWatcher *watcher)
 {
-  news_course_free (watcher->course);
+  g_free (watcher->course);
   news_frame_filter_free (watcher->shrinker);
   news_frame_filter_free (watcher->detailer);
   av_frame_free (&watcher->shown);
@@ -155,12 +155,6 @@ news_watcher_see (NewsWatcher *watcher, AVFrame *frame)
 }
 
 AVFrame *
-news_watcher_poster (const NewsWatcher *watcher)
-{
-  return watcher->poster;
-}
-
-void
 news_watcher_describe (const NewsWatcher *watcher, NewsMediaFingerprint *fingerprint)
 {
   news_course_describe (watcher->course, fingerprint);
@@ -169,4 +163,5 @@ news_watcher_describe (const NewsWatcher *watcher, NewsMediaFingerprint *fingerp
   fingerprint->moment_scale = watcher->scale;
   fingerprint->detail = watcher->detail_at >= 0 ? watcher->detail : NULL;
   fingerprint->detail_at = MAX (0, watcher->detail_at);
+  return watcher->poster;
 }

@@ -13,8 +13,6 @@ void news_watcher_free (NewsWatcher *watcher);
 /* Takes upright frames in order, timed from the clip's first. NULL ends the clip. */
 int news_watcher_see (NewsWatcher *watcher, AVFrame *frame);
 
-/* Returns: (transfer none) (nullable): the frame for the thumbnail. */
-AVFrame *news_watcher_poster (const NewsWatcher *watcher);
-
-/* @fingerprint then borrows from the watcher. */
-void news_watcher_describe (const NewsWatcher *watcher, NewsMediaFingerprint *fingerprint);
+/* Returns: (transfer none) (nullable): the frame for the thumbnail. @fingerprint then borrows from
+ * the watcher. */
+AVFrame *news_watcher_describe (const NewsWatcher *watcher, NewsMediaFingerprint *fingerprint);
