@@ -62,8 +62,7 @@ has_tags (const char *text)
   const char *end = text + strlen (text);
   while (news_markup_next (&token, end))
     if (token.kind == NEWS_MARKUP_CLOSE || token.kind == NEWS_MARKUP_EMPTY
-        || token.kind == NEWS_MARKUP_COMMENT || news_markup_is (&token, "br")
-        || news_markup_is (&token, "p") || news_markup_is (&token, "img"))
+        || token.kind == NEWS_MARKUP_COMMENT || news_markup_is (&token, "br|p|img"))
       return TRUE;
   return FALSE;
 }
@@ -194,7 +193,8 @@ news_draft_submit (NewsRecord *record, const NewsInput *input, NewsSink *sink, G
 gint64
 news_line_at (NewsLineCounter *counter, const char *place)
 {
-  for (; counter->at < place; counter->at++)
-    counter->line += *counter->at == '\n';
+  if (place > counter->at)
+    counter->line += news_count_lines (counter->at, place);
+  counter->at = MAX (counter->at, place);
   return counter->line;
 }

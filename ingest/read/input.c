@@ -1,9 +1,10 @@
 /* What readers share. It stands apart from their table, so that a program that needs only this does
  * not map every format's library. */
-#include "ingest/read/input.h"
+#include "ingest/read/reader.h"
 
 #include "base/fields.h"
 #include "base/text.h"
+#include "ingest/read/match.h"
 
 #include <string.h>
 
@@ -27,14 +28,18 @@ gboolean
 news_input_has_extension (const NewsInput *input, const char *extensions)
 {
   g_autofree char *extension = news_input_extension (input);
-  for (const char *at = extensions; extension != NULL && *at != '\0'; at += *at == '|')
-    {
-      gsize length = strcspn (at, "|");
-      if (strlen (extension) == length && strncmp (at, extension, length) == 0)
-        return TRUE;
-      at += length;
-    }
-  return FALSE;
+  return extension != NULL && news_is_listed (extension, strlen (extension), extensions);
+}
+
+NewsInput
+news_input_member (const NewsInput *container, const char *name, GBytes *bytes)
+{
+  return (NewsInput){ .name = name,
+                      .bytes = bytes,
+                      .depth = container->depth + 1,
+                      .describe_only = container->describe_only,
+                      .settings = container->settings,
+                      .splitting = container->splitting };
 }
 
 char *

@@ -1,6 +1,7 @@
 /* Markdown: its front matter gives fields, and the rest is rendered and read as plain text. */
 #include "ingest/read/fields.h"
 #include "ingest/read/html-text.h"
+#include "ingest/read/match.h"
 #include "ingest/read/prose.h"
 #include "ingest/read/readers.h"
 #include "ingest/read/split/split.h"
@@ -118,7 +119,7 @@ read_markdown (const NewsInput *input, NewsSink *sink, GError **error)
   /* Tidying would drop a terminal's colour codes, but the HTML parser mangles them first. */
   if (strchr (source, '\033') != NULL)
     {
-      g_autoptr (GRegex) colours = g_regex_new ("\\e\\[[0-9;]*m", 0, 0, NULL);
+      GRegex *colours = news_regex ("\\e\\[[0-9;]*m", 0);
       news_text_replace (&source, g_regex_replace_literal (colours, source, -1, 0, "", 0, NULL));
     }
   g_autoptr (NewsRecord) record = news_record_new (NEWS_TYPE_TEXT);

@@ -58,8 +58,7 @@ read_picture (const NewsInput *input, NewsSink *sink, GError **error)
 static gboolean
 accepts_xmp (const NewsInput *input)
 {
-  return input->head != NULL && *input->head == '<'
-         && news_xml_root_is (input, (const char *const[]){ "xmpmeta", "xapmeta", NULL });
+  return input->head != NULL && *input->head == '<' && news_xml_root_is (input, "xmpmeta|xapmeta");
 }
 
 /* Exiv2 knows a sidecar only in UTF-8, and by its first tag. */

@@ -29,6 +29,7 @@ read_sources += files(
   'json/row.c',
   'json/syntax.c',
   'markdown.c',
+  'match.c',
   'page/article.c',
   'page/barrier.c',
   'page/body.c',

@@ -2,7 +2,6 @@
 #include "ingest/read/readers.h"
 
 #include "base/text.h"
-#include "ingest/read/input.h"
 #include "ingest/read/sniff.h"
 
 #include <string.h>
@@ -55,7 +54,6 @@ static const NewsReader *const readers[] = {
 typedef struct
 {
   NewsSink sink;
-  NewsSink *outer;
   const NewsReader *reader;
   const char *doubt; /* a note for each record; nullable */
 } Finisher;
@@ -81,28 +79,32 @@ finish_record (NewsSink *sink, const NewsInput *input, NewsRecord *record, GErro
   if (input->note != NULL)
     news_texts_add (&record->notes, input->note);
   news_record_tidy (record);
-  return finisher->outer->add (finisher->outer, input, record, error);
+  return sink->outer->add (sink->outer, input, record, error);
 }
 
 static gboolean
 pass_refusal (NewsSink *sink, const char *name, gint64 line, GBytes *raw, const char *reason,
               GError **error)
 {
-  NewsSink *outer = ((Finisher *) sink)->outer;
-  return outer->refuse (outer, name, line, raw, reason, error);
+  return sink->outer->refuse (sink->outer, name, line, raw, reason, error);
 }
 
 static gboolean
 pass_input (NewsSink *sink, const NewsInput *input, GError **error)
 {
-  NewsSink *outer = ((Finisher *) sink)->outer;
-  return outer->defer (outer, input, error);
+  return sink->outer->defer (sink->outer, input, error);
 }
 
 static void
 pass_alive (NewsSink *sink)
 {
-  news_sink_alive (((Finisher *) sink)->outer);
+  news_sink_alive (sink->outer);
+}
+
+NewsSink
+news_sink_before (NewsSink *outer, NewsAddFunc add)
+{
+  return (NewsSink){ add, pass_refusal, pass_input, outer->scratch_dir, pass_alive, outer };
 }
 
 static const NewsReader *
@@ -167,16 +169,8 @@ news_read (const NewsInput *input, NewsSink *sink, GError **error)
     return FALSE;
 
   /* A container's reader may call back for a part of its own; one finishing is enough. */
-  NewsSink *outer = sink->add == finish_record ? ((Finisher *) sink)->outer : sink;
+  NewsSink *outer = sink->add == finish_record ? sink->outer : sink;
   g_autofree char *doubt = doubt_of (&typed);
-  Finisher finisher = {
-    { finish_record, pass_refusal, pass_input, sink->scratch_dir, pass_alive }, outer, reader, doubt
-  };
+  Finisher finisher = { news_sink_before (outer, finish_record), reader, doubt };
   return reader->read (&typed, &finisher.sink, error);
-}
-
-gboolean
-news_read_prepare (GError **error)
-{
-  return news_sniff_prepare (error);
 }

@@ -36,10 +36,14 @@ typedef struct
 } NewsInput;
 
 typedef struct NewsSink NewsSink;
+
+/* Takes @record. If its original is NULL, it is the bytes of @input. */
+typedef gboolean (*NewsAddFunc) (NewsSink *sink, const NewsInput *input, NewsRecord *record,
+                                 GError **error);
+
 struct NewsSink
 {
-  /* Takes @record. If its original is NULL, it is the bytes of @input. */
-  gboolean (*add) (NewsSink *sink, const NewsInput *input, NewsRecord *record, GError **error);
+  NewsAddFunc add;
 
   /* Reports one bad row, entry or member; @raw is kept for the user. @line may be 0. */
   gboolean (*refuse) (NewsSink *sink, const char *name, gint64 line, GBytes *raw,
@@ -53,7 +57,12 @@ struct NewsSink
 
   /* Nullable; see news_sink_alive(). */
   void (*alive) (NewsSink *sink);
+
+  NewsSink *outer; /* of a sink that stands before another */
 };
+
+/* A sink that gives stories to @add, and passes all else on to @outer. */
+NewsSink news_sink_before (NewsSink *outer, NewsAddFunc add);
 
 /* Long work calls this as it advances, or it is taken for hung. Cheap; from the reader's thread. */
 static inline void
@@ -84,7 +93,13 @@ void news_record_tidy (NewsRecord *record);
 /* Loads what readers need from disk. Called once, before the process is confined. */
 gboolean news_read_prepare (GError **error);
 
-/* Whether the input's name ends in one of @extensions ("md|markdown"), before any ".gz". */
+/* Describes a file inside @container. It borrows @name and @bytes. */
+NewsInput news_input_member (const NewsInput *container, const char *name, GBytes *bytes);
+
+/* Returns: (transfer full) (nullable): in lower case, from before any ".gz". */
+char *news_input_extension (const NewsInput *input);
+
+/* Whether that is one of @extensions, such as "md|markdown". */
 gboolean news_input_has_extension (const NewsInput *input, const char *extensions);
 
 /* Returns: (transfer full): the whole input as UTF-8, by news_text_decode(). */

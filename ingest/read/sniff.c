@@ -3,8 +3,9 @@
  * text choose among markup, JSON and prose. */
 #include "ingest/read/sniff.h"
 
-#include "base/error.h"
 #include "base/text.h"
+#include "ingest/read/match.h"
+#include "ingest/read/reader.h"
 
 #include <magic.h>
 #include <string.h>
@@ -16,7 +17,7 @@ static GMutex magic_lock;
 static magic_t magic; /* under magic_lock */
 
 gboolean
-news_sniff_prepare (GError **error)
+news_read_prepare (GError **error)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&magic_lock);
   if (magic != NULL)
@@ -35,7 +36,7 @@ news_sniff_prepare (GError **error)
 static gboolean
 ask_magic (const void *data, gsize size, NewsSniff *sniff, GError **error)
 {
-  if (!news_sniff_prepare (error))
+  if (!news_read_prepare (error))
     return FALSE;
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&magic_lock);
   const char *type = magic_buffer (magic, data, MIN (size, MAGIC_WINDOW));
@@ -86,15 +87,9 @@ has_wide_mark (const char *bytes, gsize size)
 static gboolean
 is_html_tag (const char *name)
 {
-  static const char *const tags[] = {
-    "html", "head", "body",  "meta", "title", "link",    "script", "div",   "p",    "article", "h1",
-    "h2",   "main", "table", "span", "a",     "section", "base",   "style", "font", "center"
-  };
-  gsize length = strcspn (name, " \t\r\n/>");
-  for (gsize i = 0; i < G_N_ELEMENTS (tags); i++)
-    if (strlen (tags[i]) == length && g_ascii_strncasecmp (name, tags[i], length) == 0)
-      return TRUE;
-  return FALSE;
+  return news_is_listed (name, strcspn (name, " \t\r\n/>"),
+                         "html|head|body|meta|title|link|script|div|p|article|h1|h2|main|table|"
+                         "span|a|section|base|style|font|center");
 }
 
 /* By the doctype or the first element. */

@@ -15,6 +15,3 @@ typedef struct
 } NewsSniff;
 
 gboolean news_sniff (const void *data, gsize size, NewsSniff *sniff, GError **error);
-
-/* Loads libmagic's database. */
-gboolean news_sniff_prepare (GError **error);

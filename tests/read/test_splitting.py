@@ -4,6 +4,7 @@ import hashlib
 import sqlite3
 import textwrap
 from contextlib import closing
+from email.message import EmailMessage
 
 import cairo
 import pytest
@@ -93,6 +94,16 @@ def test_a_doubt_is_a_note_and_the_user_decides(newsfs, tmp_path):
 def test_no_split_keeps_a_bulletin_whole(newsfs, tmp_path):
     text = as_text(["# Evening bulletin, 4 March 2024", *stories(lambda a: f"## {a.title}")])
     assert len(read(newsfs, tmp_path, "day.md", text, "--no-split")) == 1
+
+
+def test_no_split_reaches_a_mails_attachments(newsfs, tmp_path):
+    mail = EmailMessage()
+    mail["From"], mail["Subject"] = "desk@example.org", "Tonight"
+    mail.set_content("The bulletin is attached.")
+    text = as_text(["# Evening bulletin, 4 March 2024", *stories(lambda a: f"## {a.title}")])
+    mail.add_attachment(text, "text", "markdown", filename="day.md")
+    assert len(read(newsfs, tmp_path, "day.eml", bytes(mail))) == 4
+    assert len(read(newsfs, tmp_path, "day.eml", bytes(mail), "--no-split")) == 2
 
 
 def make_page(path):

@@ -143,11 +143,7 @@ unpack_member (const NewsInput *input, NewsArchive *archive, struct archive_entr
       return TRUE;
     }
   job->bytes += g_bytes_get_size (bytes);
-  NewsInput member = { .name = name,
-                       .bytes = bytes,
-                       .depth = input->depth + 1,
-                       .describe_only = input->describe_only,
-                       .settings = input->settings };
+  NewsInput member = news_input_member (input, name, bytes);
   return hand_over (&member, job, nesting, error);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/record.h"
 #include "base/text.h"
+#include "ingest/read/match.h"
 
 #include <string.h>
 
@@ -23,6 +24,7 @@ enum
   "Message|原始[邮郵]件)"                                                                                  \
   "[:：]?(?: ?-+)?|_{8,}"
 #define HEADER QUOTE "(?:" FROM "|" DATE "|" SUBJECT "|" OTHER ")" COLON ".*(?:\\n|\\z)"
+#define VALUE_OF(names) "(?m)" QUOTE "(?:" names ")" COLON "(.+(?:\n(?!" HEADER ").+)?)"
 /* A long subject or list of addresses is folded. */
 #define BLOCK                                                                                      \
   "(?:" QUOTE "(?:" ANNOUNCEMENT ")[ \\t]*\\n(?:" QUOTE "\\n)*)?(?<block>(?:" HEADER               \
@@ -38,30 +40,22 @@ news_forward_clear (NewsForward *forward)
 }
 
 static char *
-header_value (const char *block, const char *names)
+header_value (const char *block, const char *pattern)
 {
-  g_autofree char *pattern =
-      g_strconcat (QUOTE "(?:", names, ")" COLON "(.+(?:\\n(?!" HEADER ").+)?)", NULL);
-  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_MULTILINE | G_REGEX_CASELESS, 0, NULL);
-  g_autoptr (GMatchInfo) match = NULL;
-  g_autofree char *value =
-      g_regex_match (regex, block, 0, &match) ? g_match_info_fetch (match, 1) : NULL;
-  return news_text_tidy_line (value);
+  g_auto (GStrv) groups = news_match_groups (pattern, block);
+  return groups != NULL ? news_text_tidy_line (groups[1]) : NULL;
 }
 
 static char *
 unquote (const char *text)
 {
-  g_autoptr (GRegex) marks = g_regex_new ("^> ?", G_REGEX_MULTILINE, 0, NULL);
-  return g_regex_replace_literal (marks, text, -1, 0, "", 0, NULL);
+  return g_regex_replace_literal (news_regex ("^> ?", G_REGEX_MULTILINE), text, -1, 0, "", 0, NULL);
 }
 
 static char *
 unwrap_once (const char *text, gboolean says_so, NewsForward *forward)
 {
-  static GRegex *blocks;
-  if (g_once_init_enter (&blocks))
-    g_once_init_leave (&blocks, g_regex_new (BLOCK, G_REGEX_MULTILINE | G_REGEX_CASELESS, 0, NULL));
+  GRegex *blocks = news_regex (BLOCK, G_REGEX_MULTILINE | G_REGEX_CASELESS);
   g_autofree char *top = news_text_shorten (text, 3 * MAX_REMARK);
   g_autoptr (GMatchInfo) match = NULL;
   int start, end;
@@ -70,7 +64,7 @@ unwrap_once (const char *text, gboolean says_so, NewsForward *forward)
     return NULL;
   g_autofree char *announced = g_match_info_fetch_named (match, "forwarded");
   g_autofree char *block = g_match_info_fetch_named (match, "block");
-  g_autofree char *from = header_value (block, FROM);
+  g_autofree char *from = header_value (block, VALUE_OF (FROM));
   if (from == NULL || (!says_so && *announced == '\0'))
     return NULL;
 
@@ -78,8 +72,8 @@ unwrap_once (const char *text, gboolean says_so, NewsForward *forward)
   g_autofree char *remarks = g_strconcat (forward->remark ?: "", "\n\n", above, NULL);
   news_text_replace (&forward->remark, news_text_tidy_body (remarks));
   news_text_replace (&forward->from, g_steal_pointer (&from));
-  news_text_replace (&forward->date, header_value (block, DATE));
-  news_text_replace (&forward->subject, header_value (block, SUBJECT));
+  news_text_replace (&forward->date, header_value (block, VALUE_OF (DATE)));
+  news_text_replace (&forward->subject, header_value (block, VALUE_OF (SUBJECT)));
   return *block == '>' ? unquote (text + end) : g_strdup (text + end);
 }
 

@@ -8,12 +8,12 @@
 #include "ingest/read/container/mime.h"
 #include "ingest/read/draft.h"
 #include "ingest/read/html-text.h"
+#include "ingest/read/match.h"
 #include "ingest/read/readers.h"
 
 typedef struct
 {
   NewsSink sink; /* given to the attachments' readers */
-  NewsSink *outer;
   const NewsInput *input;
   NewsDate date;
   const char *sender;
@@ -42,8 +42,8 @@ without_padding (const char *text)
 {
   if (strstr (text, "\u034f") == NULL && strstr (text, "\u200c") == NULL)
     return g_strdup (text);
-  g_autoptr (GRegex) padding = g_regex_new (
-      "(?:\\h*+[\\x{34f}\\x{ad}\\x{200b}-\\x{200d}\\x{feff}]){3,}+|\\x{34f}(?=\\s|$)", 0, 0, NULL);
+  GRegex *padding = news_regex (
+      "(?:\\h*+[\\x{34f}\\x{ad}\\x{200b}-\\x{200d}\\x{feff}]){3,}+|\\x{34f}(?=\\s|$)", 0);
   return g_regex_replace_literal (padding, text, -1, 0, " ", 0, NULL) ?: g_strdup (text);
 }
 
@@ -122,15 +122,7 @@ add_attached (NewsSink *sink, const NewsInput *input, NewsRecord *record, GError
     record->date = mail->date;
   if (record->original == NULL)
     record->original = g_bytes_ref (input->bytes);
-  return mail->outer->add (mail->outer, input, record, error);
-}
-
-static gboolean
-refuse_attached (NewsSink *sink, const char *name, gint64 line, GBytes *raw, const char *reason,
-                 GError **error)
-{
-  NewsSink *outer = ((Mail *) sink)->outer;
-  return outer->refuse (outer, name, line, raw, reason, error);
+  return sink->outer->add (sink->outer, input, record, error);
 }
 
 /* Read here and now, since another process would not know the mail. */
@@ -142,15 +134,9 @@ read_attached (NewsSink *sink, const NewsInput *input, GError **error)
     return TRUE;
   if (fault->domain == NEWS_ERROR && fault->code >= NEWS_ERROR_INVALID
       && fault->code <= NEWS_ERROR_LIMIT)
-    return refuse_attached (sink, input->name, 0, input->bytes, fault->message, error);
+    return sink->refuse (sink, input->name, 0, input->bytes, fault->message, error);
   g_propagate_error (error, g_steal_pointer (&fault));
   return FALSE;
-}
-
-static void
-pass_alive (NewsSink *sink)
-{
-  news_sink_alive (((Mail *) sink)->outer);
 }
 
 static gboolean
@@ -163,13 +149,9 @@ read_attachment (Mail *mail, guint index, GError **error)
   g_autofree char *name =
       g_strconcat (mail->input->name, "/", g_strdelimit (given, "/\\", '_'), NULL);
   g_autoptr (GBytes) bytes = news_mime_content (part);
-  NewsInput attached = { .name = name,
-                         .bytes = bytes,
-                         .depth = mail->input->depth + 1,
-                         .format = GMIME_IS_MESSAGE_PART (part) ? "mail" : NULL,
-                         .charset = g_mime_object_get_content_type_parameter (part, "charset"),
-                         .describe_only = mail->input->describe_only,
-                         .settings = mail->input->settings };
+  NewsInput attached = news_input_member (mail->input, name, bytes);
+  attached.format = GMIME_IS_MESSAGE_PART (part) ? news_reader_mail.name : NULL;
+  attached.charset = g_mime_object_get_content_type_parameter (part, "charset");
   return read_attached (&mail->sink, &attached, error);
 }
 
@@ -260,14 +242,14 @@ read_mail (const NewsInput *input, NewsSink *sink, GError **error)
   g_autofree char *group = g_strconcat ("mail:", digest, NULL);
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (GPtrArray) attachments = g_ptr_array_new ();
-  Mail mail = { { add_attached, refuse_attached, read_attached, sink->scratch_dir, pass_alive },
-                sink,
+  Mail mail = { news_sink_before (sink, add_attached),
                 input,
                 .group = group,
                 .text = text,
                 .attachments = attachments,
                 .is_forward = news_forward_prefix (subject ?: "") > 0,
                 .forward = &forward };
+  mail.sink.defer = read_attached;
   if (body != NULL)
     walk (&mail, body);
   if (forward.from != NULL)

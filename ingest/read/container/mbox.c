@@ -88,12 +88,8 @@ read_mbox (const NewsInput *input, NewsSink *sink, GError **error)
         continue;
       has_mail = TRUE;
       g_autofree char *name = g_strdup_printf ("%s/%u.eml", input->name, number);
-      NewsInput message = { .name = name,
-                            .bytes = bytes,
-                            .format = "mail",
-                            .depth = input->depth + 1,
-                            .describe_only = input->describe_only,
-                            .settings = input->settings };
+      NewsInput message = news_input_member (input, name, bytes);
+      message.format = news_reader_mail.name;
       if (!sink->defer (sink, &message, error))
         return FALSE;
     }

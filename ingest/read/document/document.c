@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "ingest/read/fields.h"
+#include "ingest/read/match.h"
 #include "ingest/read/prose.h"
 #include "ingest/read/split/split.h"
 
@@ -72,12 +73,6 @@ paragraph_at (const NewsDocument *document, guint index)
   return &g_array_index (document->paragraphs, NewsParagraph, index);
 }
 
-static gboolean
-matches (const char *pattern, const char *text)
-{
-  return g_regex_match_simple (pattern, text, G_REGEX_CASELESS, 0);
-}
-
 NewsField
 news_paragraph_header (const char *text)
 {
@@ -98,7 +93,7 @@ may_be_headline (const char *text)
     letters +=
         g_unichar_isalpha (g_utf8_get_char (at)) * (1 + g_unichar_iswide (g_utf8_get_char (at)));
   NewsDate date;
-  return letters >= 4 && strlen (text) <= MAX_HEADLINE && !matches (LABEL, text)
+  return letters >= 4 && strlen (text) <= MAX_HEADLINE && !news_matches (LABEL, text)
          && !news_date_parse (text, "dmy", &date, NULL);
 }
 
@@ -140,7 +135,7 @@ find_date (const NewsDocument *document, int headline, const char *order, NewsDa
       g_autofree char *start = news_text_shorten (text, DATELINE_REACH);
       gboolean is_date_line =
           length <= MAX_DATE_LINE && text[length - 1] != '.' && !g_str_has_suffix (text, "。");
-      if ((int) i != headline && (is_date_line || matches (DATELINE_END, start))
+      if ((int) i != headline && (is_date_line || news_matches (DATELINE_END, start))
           && news_date_find (start, strlen (start), order, date))
         return TRUE;
       if (length > MAX_HEADLINE)
@@ -159,7 +154,7 @@ news_document_to_record (NewsDocument *document, const NewsInput *input)
   int headline = has_headers ? -1 : find_headline (document);
   if (headline >= 0)
     record->title = g_strdup (paragraph_at (document, headline)->text);
-  else if (!has_headers && document->title != NULL && !matches (JUNK_TITLE, document->title))
+  else if (!has_headers && document->title != NULL && !news_matches (JUNK_TITLE, document->title))
     record->title = g_strdup (document->title);
 
   if (find_date (document, headline, news_settings_text (input->settings, "date.order"),

@@ -84,14 +84,4 @@ news_lines_join_drop_caps (GArray *lines, GHashTable *words)
   for (guint i = 0; i < lines->len; i++)
     if (is_one_letter (all[i].text) && join (lines, i, words))
       g_clear_pointer (&all[i].text, g_free);
-
-  guint kept = 0;
-  for (guint i = 0; i < lines->len; i++)
-    if (all[i].text != NULL)
-      {
-        NewsLine line = all[i];
-        all[i].text = NULL;
-        all[kept++] = line;
-      }
-  g_array_set_size (lines, kept);
 }

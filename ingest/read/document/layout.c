@@ -105,6 +105,20 @@ margin_key (const NewsLine *line)
 }
 
 /* A running head is kept where it first appears, as it may be the title. */
+static gboolean
+is_furniture (const NewsLine *line, GHashTable *first_pages)
+{
+  g_autofree char *key = margin_key (line);
+  if (key == NULL || *key == '\0')
+    return key != NULL && strlen (line->text) <= 7; /* a page number */
+  gpointer page;
+  if (g_hash_table_lookup_extended (first_pages, key, NULL, &page))
+    return GPOINTER_TO_INT (page) != line->page;
+  g_hash_table_insert (first_pages, g_steal_pointer (&key), GINT_TO_POINTER (line->page));
+  return FALSE;
+}
+
+/* Lines with no text go too. */
 static void
 drop_furniture (GArray *lines)
 {
@@ -115,17 +129,10 @@ drop_furniture (GArray *lines)
     {
       NewsLine line = *line_at (lines, i);
       line_at (lines, i)->text = NULL;
-      g_autofree char *key = margin_key (&line);
-      gpointer page = NULL;
-      gboolean is_known =
-          key != NULL && g_hash_table_lookup_extended (first_pages, key, NULL, &page);
-      gboolean is_number = key != NULL && *key == '\0' && strlen (line.text) <= 7;
-      if (is_number || (is_known && *key != '\0' && GPOINTER_TO_INT (page) != line.page))
+      if (line.text == NULL || is_furniture (&line, first_pages))
         clear_line (&line);
       else
         *line_at (lines, kept++) = line;
-      if (key != NULL && !is_known)
-        g_hash_table_insert (first_pages, g_steal_pointer (&key), GINT_TO_POINTER (line.page));
     }
   g_array_set_size (lines, kept);
 }
@@ -134,7 +141,6 @@ typedef struct
 {
   double size;
   double pitch; /* from one line to the next, in units of their size */
-
 } Habits;
 
 static double

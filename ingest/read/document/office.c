@@ -242,10 +242,7 @@ read_chunk (const char *name, const Walk *walk, GError **error)
   /* All of a page counts here, and not only its article. */
   if (g_bytes_get_size (bytes) > 0 && news_input_has_extension (&input, "htm|html|xhtml"))
     {
-      g_autofree char *charset =
-          page_find_charset (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
-      input.charset = charset;
-      g_autofree char *html = news_input_decode (&input, error);
+      g_autofree char *html = page_decode (&input, error);
       g_autofree char *text = news_html_to_text (html);
       add_paragraphs (walk->document, text);
       return html != NULL;

@@ -294,14 +294,13 @@ fill_entry (NewsRecord *record, xmlNode *entry, xmlNode *frame, const NewsInput 
 static gboolean
 accepts (const NewsInput *input)
 {
-  return news_xml_root_is (input, (const char *const[]){ "rss", "RDF", "feed", "entry", NULL });
+  return news_xml_root_is (input, "rss|RDF|feed|entry");
 }
 
 static gboolean
 read_feed (const NewsInput *input, NewsSink *sink, GError **error)
 {
-  static const char *const names[] = { "item", "entry", NULL };
-  static const NewsXmlFormat format = { names, "feed entries", FALSE, fill_entry };
+  static const NewsXmlFormat format = { "item|entry", "feed entries", FALSE, fill_entry };
   return news_xml_read_parts (&format, input, sink, error);
 }
 
@@ -310,7 +309,7 @@ const NewsReader news_reader_feed = { "feed", accepts, read_feed };
 static gboolean
 accepts_opml (const NewsInput *input)
 {
-  return news_xml_root_is (input, (const char *const[]){ "opml", NULL });
+  return news_xml_root_is (input, "opml");
 }
 
 static gboolean

@@ -6,7 +6,6 @@
 typedef struct
 {
   NewsSink sink;
-  NewsSink *next;
   GBytes *source;
   GBytes *text;
   NewsTracer *tracer;
@@ -25,22 +24,14 @@ source_of (Restorer *restorer, GBytes *row)
   return g_bytes_new_from_bytes (restorer->source, start, end - start);
 }
 
+/* Refused rows stay UTF-8, since a few rows with no mark would not show their encoding. */
 static gboolean
 add (NewsSink *sink, const NewsInput *input, NewsRecord *record, GError **error)
 {
   Restorer *restorer = (Restorer *) sink;
   g_autoptr (GBytes) row = record->original;
   record->original = row != NULL ? source_of (restorer, row) : NULL;
-  return restorer->next->add (restorer->next, input, record, error);
-}
-
-/* In UTF-8, since a few rows with no mark would not show their encoding. */
-static gboolean
-refuse (NewsSink *sink, const char *name, gint64 line, GBytes *raw, const char *reason,
-        GError **error)
-{
-  NewsSink *next = ((Restorer *) sink)->next;
-  return next->refuse (next, name, line, raw, reason, error);
+  return sink->outer->add (sink->outer, input, record, error);
 }
 
 /* Another process would have only the text. */
@@ -62,9 +53,8 @@ news_json_read_decoded (const NewsInput *original, NewsJsonReadFunc read, NewsSi
   g_autoptr (NewsTracer) tracer =
       news_tracer_new (g_bytes_get_data (original->bytes, NULL), g_bytes_get_size (original->bytes),
                        original->charset);
-  Restorer restorer = {
-    { add, refuse, read_here, sink->scratch_dir }, sink, original->bytes, bytes, tracer
-  };
+  Restorer restorer = { news_sink_before (sink, add), original->bytes, bytes, tracer };
+  restorer.sink.defer = read_here;
   NewsInput decoded = *original;
   decoded.bytes = bytes;
   return read (&decoded, original, &restorer.sink, error);

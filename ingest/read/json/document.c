@@ -1,5 +1,6 @@
 /* A JSON document: one story, a sidecar, a list of stories, or an object that wraps such a list.
  * Lists are scanned, never loaded whole, and handed out in slices like JSON Lines. */
+#include "ingest/read/draft.h"
 #include "ingest/read/fields.h"
 #include "ingest/read/json/decoded.h"
 #include "ingest/read/json/dialects.h"
@@ -39,13 +40,11 @@ static gboolean
 read_slice (const NewsInput *input, NewsSink *sink, GError **error)
 {
   JsonSpan rest = span_of (input->bytes);
-  const char *counted = rest.start;
-  gint64 line = input->first_line;
-  for (JsonSpan row; news_json_next (&rest, &row); counted = row.start)
+  NewsLineCounter lines = { rest.start, input->first_line };
+  for (JsonSpan row; news_json_next (&rest, &row);)
     {
-      line += news_count_lines (counted, row.start);
       g_autoptr (GBytes) raw = bytes_of (input, row);
-      if (!news_json_add_row (input, sink, row, raw, line, error))
+      if (!news_json_add_row (input, sink, row, raw, news_line_at (&lines, row.start), error))
         return FALSE;
     }
   return TRUE;
@@ -55,8 +54,7 @@ typedef struct
 {
   const NewsInput *input;
   NewsSink *sink;
-  const char *counted; /* lines are known up to here */
-  gint64 line;
+  NewsLineCounter lines;
   guint lists;
 } Document;
 
@@ -81,11 +79,10 @@ hand_out (Document *document, JsonSpan rest, GError **error)
       while ((gsize) (slice.end - slice.start) < NEWS_SLICE_SIZE && news_json_next (&rest, &row))
         slice.end = row.end;
       document->lists++;
-      document->line += news_count_lines (document->counted, slice.start);
-      document->counted = slice.start;
+      gint64 line = news_line_at (&document->lines, slice.start);
       g_autoptr (GBytes) bytes = bytes_of (document->input, slice);
-      if (!news_json_hand_out (&dated, document->sink, &news_reader_json, bytes, document->line,
-                               is_small, error))
+      if (!news_json_hand_out (&dated, document->sink, &news_reader_json, bytes, line, is_small,
+                               error))
         return FALSE;
     }
   return TRUE;
@@ -262,7 +259,7 @@ read_utf8 (const NewsInput *input, const NewsInput *original, NewsSink *sink, GE
   if (count > 0 && news_json_skip_value (value.start, value.end) == NULL)
     return fail_unclosed (input, value, error);
 
-  Document document = { input, sink, whole.start, 1 };
+  Document document = { input, sink, { whole.start, 1 } };
   gboolean is_one_object = count == 1 && *value.start == '{';
   if (is_one_object && !describes_download (value) && !unwrap (&document, value, 0, error))
     return FALSE;

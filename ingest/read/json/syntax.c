@@ -1,21 +1,17 @@
 #include "ingest/read/json/syntax.h"
 
+#include "ingest/read/match.h"
+
 #include <string.h>
 
 #define MAX_EXACT_DIGITS 18
 
-static gboolean
-starts_with (const char *at, const char *end, const char *text)
-{
-  return (gsize) (end - at) >= strlen (text) && memcmp (at, text, strlen (text)) == 0;
-}
-
 static const char *
 skip_comment (const char *at, const char *end)
 {
-  const char *close = starts_with (at, end, "//") || starts_with (at, end, "```") ? "\n"
-                      : starts_with (at, end, "/*")                               ? "*/"
-                                                                                  : NULL;
+  const char *close = news_starts_with (at, end, "//") || news_starts_with (at, end, "```") ? "\n"
+                      : news_starts_with (at, end, "/*")                                    ? "*/"
+                                                                                            : NULL;
   if (close == NULL)
     return at;
   const char *found = memmem (at + 2, end - at - 2, close, strlen (close));
@@ -31,7 +27,7 @@ news_json_skip_gap (const char *at, const char *end)
       if ((guchar) *at <= ' ' || *at == ',' || *at == ':')
         at++;
       else
-        at = starts_with (at, end, "\ufeff") ? at + 3 : skip_comment (at, end);
+        at = news_starts_with (at, end, "\ufeff") ? at + 3 : skip_comment (at, end);
     }
   return at;
 }
@@ -87,7 +83,7 @@ news_json_next (JsonSpan *rest, JsonSpan *value)
 static int
 escaped_unit (const char *at, const char *end)
 {
-  if (end - at < 6 || !starts_with (at, end, "\\u"))
+  if (end - at < 6 || !news_starts_with (at, end, "\\u"))
     return -1;
   int unit = 0;
   for (int i = 2; i < 6 && unit >= 0; i++)

@@ -1,5 +1,7 @@
 #include "ingest/read/page/charset.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 #define MAX_NAME 40
@@ -22,4 +24,27 @@ page_find_charset (const char *text, gsize size)
       return g_strndup (name, strcspn (name, "\"'; />\r\n"));
     }
   return NULL;
+}
+
+/* Browsers pass over a stray NUL. In UTF-16, where the first tag has one, they are no strays. */
+static char *
+blank_out_nuls (const char *data, gsize size)
+{
+  if (memchr (data, '\0', size) == NULL || memchr (data, '\0', MIN (size, 8)) != NULL)
+    return NULL;
+  char *copy = g_memdup2 (data, size);
+  for (char *at = copy; (at = memchr (at, '\0', copy + size - at)) != NULL;)
+    *at = ' ';
+  return copy;
+}
+
+char *
+page_decode (const NewsInput *input, GError **error)
+{
+  gsize size = g_bytes_get_size (input->bytes);
+  const char *data = size > 0 ? g_bytes_get_data (input->bytes, NULL) : "";
+  g_autofree char *spaced = blank_out_nuls (data, size);
+  data = spaced ?: data;
+  g_autofree char *declared = input->charset == NULL ? page_find_charset (data, size) : NULL;
+  return news_text_decode (data, size, declared ?: input->charset, error);
 }

@@ -1,6 +1,5 @@
 /* A web page: see page.h for the steps. */
 #include "ingest/read/page/html.h"
-#include "base/text.h"
 #include "ingest/read/page/charset.h"
 #include "ingest/read/page/page.h"
 #include "ingest/read/page/single-file.h"
@@ -45,28 +44,10 @@ read_document (const char *html, const PageDocument *document, NewsSettings *set
   return page_check_is_story (&page, error);
 }
 
-/* Browsers pass over a stray NUL. In UTF-16, where the first tag has one, they are no strays. */
-static char *
-blank_out_nuls (const char *data, gsize size)
-{
-  if (memchr (data, '\0', size) == NULL || memchr (data, '\0', MIN (size, 8)) != NULL)
-    return NULL;
-  char *copy = g_memdup2 (data, size);
-  for (char *at = copy; (at = memchr (at, '\0', copy + size - at)) != NULL;)
-    *at = ' ';
-  return copy;
-}
-
 NewsRecord *
 news_page_to_record (const NewsInput *input, GError **error)
 {
-  gsize size = g_bytes_get_size (input->bytes);
-  const char *data = size > 0 ? g_bytes_get_data (input->bytes, NULL) : "";
-  g_autofree char *spaced = blank_out_nuls (data, size);
-  data = spaced != NULL ? spaced : data;
-  g_autofree char *declared = input->charset == NULL ? page_find_charset (data, size) : NULL;
-  g_autofree char *html =
-      news_text_decode (data, size, declared != NULL ? declared : input->charset, error);
+  g_autofree char *html = page_decode (input, error);
   g_autoptr (PageDocument) document = html != NULL ? page_document_parse (html, error) : NULL;
   if (document == NULL)
     return NULL;

@@ -1,5 +1,6 @@
 /* What a page states about itself for machines. Its section ("Latest", "All") is no category. */
 #include "base/text.h"
+#include "ingest/read/draft.h"
 #include "ingest/read/html-text.h"
 #include "ingest/read/json/syntax.h"
 #include "ingest/read/page/page.h"
@@ -44,12 +45,6 @@ static const Name meta_names[] = {
   { "articleauthor", BYLINE }, { "ogdescription", DESCRIPTION },
 };
 
-static gboolean
-is_address (const char *text)
-{
-  return g_str_has_prefix (text, "http://") || g_str_has_prefix (text, "https://");
-}
-
 /* Sites also put staff numbers, mail addresses and handles where a name belongs. */
 static gboolean
 is_name (const char *text)
@@ -78,7 +73,7 @@ offer (Page *page, Property property, const char *value)
                      [DESCRIPTION] = &page->description,
                      [BODY] = &page->stated_body };
   if (property == NOTHING || value == NULL || *value == '\0'
-      || is_address (value) != (property == URL))
+      || news_draft_is_web_address (value) != (property == URL))
     return;
   if ((property == BYLINE || property == SOURCE) && !is_name (value))
     return;

@@ -4,7 +4,6 @@
 #include "ingest/read/page/warc.h"
 
 #include "base/photo-size.h"
-#include "ingest/read/input.h"
 #include "ingest/read/page/charset.h"
 #include "ingest/read/page/document.h"
 #include "ingest/read/readers.h"

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "ingest/read/draft.h"
 #include "ingest/read/fields.h"
+#include "ingest/read/match.h"
 #include "ingest/read/prose.h"
 #include "ingest/read/split/databases.h"
 
@@ -35,25 +36,13 @@ typedef struct
   const char *end;
 } Span;
 
-/* Patterns are compiled when first needed, and kept. Returns: (transfer full) (nullable) */
+/* Returns: (transfer full) (nullable) */
 static GMatchInfo *
 search (const char *pattern, Span span, GRegexMatchFlags flags)
 {
-  static GMutex lock;
-  static GHashTable *compiled; /* under the lock */
   if (pattern == NULL)
     return NULL;
-  g_mutex_lock (&lock);
-  if (compiled == NULL)
-    compiled = g_hash_table_new (NULL, NULL);
-  GRegex *regex = g_hash_table_lookup (compiled, pattern);
-  if (regex == NULL)
-    {
-      regex = g_regex_new (pattern, G_REGEX_MULTILINE | G_REGEX_NEWLINE_LF, 0, NULL);
-      g_hash_table_insert (compiled, (char *) pattern, regex);
-    }
-  g_mutex_unlock (&lock);
-
+  GRegex *regex = news_regex (pattern, G_REGEX_MULTILINE | G_REGEX_NEWLINE_LF);
   g_autoptr (GMatchInfo) match = NULL;
   return g_regex_match_full (regex, span.start, span.end - span.start, 0, flags, &match, NULL)
              ? g_steal_pointer (&match)
@@ -238,21 +227,6 @@ read_head (const Download *download, const GMatchInfo *head, const char *start, 
 
 /* Labelled lines. */
 
-static gboolean
-is_listed (const char *list, const char *word)
-{
-  g_autofree char *folded = g_utf8_strdown (word, -1);
-  gsize length = strlen (folded);
-  for (const char *at = list; *at != '\0'; at += *at == '|')
-    {
-      gsize size = strcspn (at, "|");
-      if (size == length && g_ascii_strncasecmp (at, folded, length) == 0)
-        return TRUE;
-      at += size;
-    }
-  return FALSE;
-}
-
 /* Returns: the key of a labelled line, "" for a notice, or NULL for text. Sets where its @value
  * starts. A description that lists no labels to pass over passes over all that it does not list. */
 static const char *
@@ -260,8 +234,9 @@ key_of (const NewsDatabase *database, Span line, const char **value)
 {
   g_autoptr (GMatchInfo) label = search (database->label, line, G_REGEX_MATCH_ANCHORED);
   g_autofree char *name = label != NULL ? g_match_info_fetch (label, 1) : NULL;
+  g_autofree char *folded = name != NULL ? g_utf8_strdown (name, -1) : NULL;
   const NewsLabels *row = database->labels;
-  while (name != NULL && row->key != NULL && !is_listed (row->labels, name))
+  while (name != NULL && row->key != NULL && !news_is_listed (folded, strlen (folded), row->labels))
     row++;
   if (name != NULL && (row->key != NULL || *row[-1].key != '\0'))
     {

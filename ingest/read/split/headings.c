@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "ingest/read/draft.h"
 #include "ingest/read/fields.h"
+#include "ingest/read/match.h"
 
 #include <math.h>
 #include <string.h>
@@ -34,48 +35,30 @@ enum
 
 #define DOUBT "It may hold %u stories; if so, `newsfs split` files them apart"
 
-typedef enum
-{
-  DATELINE,
-  BYLINE,
-  BULLETIN,
-  DATE,
-  EDGES,
-  N_PATTERNS
-} Pattern;
-
-static GRegex *
-regex_of (Pattern pattern)
-{
-  static const char *const sources[N_PATTERNS] = {
-    [DATELINE] =
-        "^(?:\\p{Lu}[\\pL .,'-]{2,50}(?:\\d\\d?,? ?\\d{0,4} )?\\([\\pL /.]{2,25}\\) ?[-—–:]"
-        "|\\p{Lu}{3}[\\p{Lu} .]{0,25}(?:, [\\pL. ]{2,20}\\d{0,2})? (?:—|–|--) "
-        "|[【(（]?\\p{Han}{2,12}(?:\\d+月\\d+日\\p{Han}{0,3}[电電讯訊]|[报報网網社台](?:消息|讯|訊)"
-        "))",
-    [BYLINE] =
-        "^(?:By(?: \\p{Lu}[\\pL.'’-]*,?| and){2,8}|[(（]?\\p{Han}{0,6}[记記]者[ ：:]?.{2,20})$",
-    [BULLETIN] = "(?i)\\b(?:news|bulletin|briefing|digest|round-?up|headlines|newsletter|broadcast|"
-                 "clippings|cuttings|stories|edition)\\b|[联聯]播|新[闻聞]|[简簡早晚日周週剪][报報]"
-                 "|要[闻聞]|快[讯訊]|摘[编編]",
-    [DATE] = "(?i)[《》【】()（）]|\\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day,? )?"
-             "(?:\\d\\d?\\w{0,2} \\pL{3,9}\\.?,? \\d{4}|\\pL{3,9}\\.? \\d\\d?\\w{0,2},? \\d{4})"
-             "|\\d{4}[-/.年]?\\d\\d?[-/.月]?\\d\\d?日?(?: ?星期.)?|\\d\\d?[-/.]\\d\\d?[-/.]\\d{4}"
-             "|\\d\\d?:\\d\\d(?::\\d\\d)?(?: ?[ap]\\.?m\\b\\.?)?",
-    [EDGES] = "^[\\s\\pP|]+|(?:\\s(?:for|of)\\b)?[\\s\\pP|]+$",
-  };
-  static GRegex *compiled[N_PATTERNS];
-  if (g_once_init_enter (&compiled[pattern]))
-    g_once_init_leave (&compiled[pattern], g_regex_new (sources[pattern], 0, 0, NULL));
-  return compiled[pattern];
-}
+static const char dateline_pattern[] =
+    "^(?:\\p{Lu}[\\pL .,'-]{2,50}(?:\\d\\d?,? ?\\d{0,4} )?\\([\\pL /.]{2,25}\\) ?[-—–:]"
+    "|\\p{Lu}{3}[\\p{Lu} .]{0,25}(?:, [\\pL. ]{2,20}\\d{0,2})? (?:—|–|--) "
+    "|[【(（]?\\p{Han}{2,12}(?:\\d+月\\d+日\\p{Han}{0,3}[电電讯訊]|[报報网網社台](?:消息|讯|訊)"
+    "))";
+static const char byline_pattern[] =
+    "^(?:By(?: \\p{Lu}[\\pL.'’-]*,?| and){2,8}|[(（]?\\p{Han}{0,6}[记記]者[ ：:]?.{2,20})$";
+static const char bulletin_pattern[] =
+    "(?i)\\b(?:news|bulletin|briefing|digest|round-?up|headlines|newsletter|broadcast|"
+    "clippings|cuttings|stories|edition)\\b|[联聯]播|新[闻聞]|[简簡早晚日周週剪][报報]"
+    "|要[闻聞]|快[讯訊]|摘[编編]";
+static const char date_pattern[] =
+    "(?i)[《》【】()（）]|\\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day,? )?"
+    "(?:\\d\\d?\\w{0,2} \\pL{3,9}\\.?,? \\d{4}|\\pL{3,9}\\.? \\d\\d?\\w{0,2},? \\d{4})"
+    "|\\d{4}[-/.年]?\\d\\d?[-/.月]?\\d\\d?日?(?: ?星期.)?|\\d\\d?[-/.]\\d\\d?[-/.]\\d{4}"
+    "|\\d\\d?:\\d\\d(?::\\d\\d)?(?: ?[ap]\\.?m\\b\\.?)?";
+static const char edges_pattern[] = "^[\\s\\pP|]+|(?:\\s(?:for|of)\\b)?[\\s\\pP|]+$";
 
 static gboolean
-matches (Pattern pattern, const char *text, gsize length)
+matches (const char *pattern, const char *text, gsize length)
 {
   while (length > 0 && (text[length] & 0xc0) == 0x80)
     length--;
-  return g_regex_match_full (regex_of (pattern), text, (gssize) length, 0, 0, NULL, NULL);
+  return g_regex_match_full (news_regex (pattern, 0), text, (gssize) length, 0, 0, NULL, NULL);
 }
 
 /* Two Han characters count as a word. */
@@ -92,8 +75,10 @@ count_words (const char *text)
 static char *
 without_date (const char *title)
 {
-  g_autofree char *rest = g_regex_replace_literal (regex_of (DATE), title, -1, 0, " ", 0, NULL);
-  g_autofree char *name = g_regex_replace_literal (regex_of (EDGES), rest, -1, 0, "", 0, NULL);
+  g_autofree char *rest =
+      g_regex_replace_literal (news_regex (date_pattern, 0), title, -1, 0, " ", 0, NULL);
+  g_autofree char *name =
+      g_regex_replace_literal (news_regex (edges_pattern, 0), rest, -1, 0, "", 0, NULL);
   return news_text_tidy_line (name);
 }
 
@@ -114,7 +99,7 @@ is_credit_line (const char *text)
   NewsField field = news_paragraph_header (text);
   return field == NEWS_FIELD_DATE || field == NEWS_FIELD_SOURCE || field == NEWS_FIELD_BYLINE
          || field == NEWS_FIELD_URL || is_date_line (text)
-         || (strlen (text) <= CREDIT_REACH && matches (BYLINE, text, strlen (text)));
+         || (strlen (text) <= CREDIT_REACH && matches (byline_pattern, text, strlen (text)));
 }
 
 gboolean
@@ -253,7 +238,8 @@ has_credit (const Outline *outline, Section section)
   for (guint i = section.heading + 1; i < section.end; i++)
     {
       const char *text = text_at (outline, i);
-      if (is_credit_line (text) || matches (DATELINE, text, MIN (strlen (text), CREDIT_REACH)))
+      if (is_credit_line (text)
+          || matches (dateline_pattern, text, MIN (strlen (text), CREDIT_REACH)))
         return TRUE;
       if (is_prose (outline, i))
         break;
@@ -357,7 +343,7 @@ read_top (const Outline *outline, const NewsInput *input)
   top.is_bulletin =
       name == NULL ? is_dated
                    : count_words (name) <= 5
-                         && (matches (BULLETIN, name, strlen (name))
+                         && (matches (bulletin_pattern, name, strlen (name))
                              || (top.date.day != 0 && !top.has_lead && count_words (name) <= 4));
   return top;
 }
@@ -451,7 +437,7 @@ read_story (const Outline *outline, Section section, const NewsInput *input)
       if (i == section.heading)
         news_document_end_paragraph (story, text, NEWS_PROMINENCE_TITLE);
       else if (i <= section.heading + 2 && g_str_has_prefix (text->str, "By ")
-               && matches (BYLINE, text->str, text->len))
+               && matches (byline_pattern, text->str, text->len))
         news_draft_offer (&story->record->byline, g_strdup (text->str + 3));
       else if (link == NULL || paragraph->link != link)
         news_document_end_paragraph (story, text, 1);

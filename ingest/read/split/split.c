@@ -243,8 +243,7 @@ news_split_page (const NewsInput *input, NewsSink *sink, GError **error)
   g_autofree char *raw = g_strndup (data, size);
   if (!is_wide && !news_download_has_word (raw, news_database_page_words))
     return NEWS_SPLIT_WHOLE;
-  g_autofree char *declared = input->charset == NULL ? page_find_charset (data, size) : NULL;
-  g_autofree char *html = news_text_decode (data, size, declared ?: input->charset, NULL);
+  g_autofree char *html = page_decode (input, NULL);
   g_autoptr (PageDocument) page = html != NULL ? page_document_parse (html, NULL) : NULL;
   if (page == NULL)
     return NEWS_SPLIT_WHOLE;

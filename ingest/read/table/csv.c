@@ -66,7 +66,7 @@ next_row (NewsTable *table, GError **error)
   NewsRow *row = &table->row;
   for (;;)
     {
-      row->line = news_scanner_number (csv->lines);
+      row->line = csv->lines->number;
       gboolean has_row = news_cells_read (csv->lines, table->layout, csv->separator,
                                           table->header->len, csv->cells, row);
       if ((!has_row || row->is_cut || !row->is_ended) && !news_scanner_check (csv->lines, error))
@@ -82,7 +82,7 @@ next_row (NewsTable *table, GError **error)
       row->raw = g_steal_pointer (&raw);
       row->names = table->header;
       row->cells = csv->cells;
-      csv->next_line = news_scanner_number (csv->lines);
+      csv->next_line = csv->lines->number;
       if (row->fault == NULL)
         check_width (csv);
       return TRUE;
@@ -157,7 +157,7 @@ static gint64
 find_header (Csv *csv, char separator, guint enough)
 {
   gint64 found = 0, first = csv->table.layout->skipped_lines + 1;
-  for (gint64 line; (line = news_scanner_number (csv->lines)) < first + MAX_LINES_ABOVE_HEADER
+  for (gint64 line; (line = csv->lines->number) < first + MAX_LINES_ABOVE_HEADER
                     && try_separators (csv, separator);)
     {
       guint score = line >= first ? score_header (csv) : 0;
@@ -184,14 +184,14 @@ csv_new (GBytes *bytes, const NewsLayout *layout)
                 news_scanner_new (news_table_stream (bytes), layout->charset),
                 .cells = g_ptr_array_new_with_free_func (g_free) };
   if (layout->has_escapes)
-    news_scanner_keep_cr (csv->lines);
+    csv->lines->ends_at_cr = FALSE;
   return csv;
 }
 
 static gboolean
 read_header (Csv *csv, char separator, gint64 line, GError **error)
 {
-  while (news_scanner_number (csv->lines) < line && try_separators (csv, separator))
+  while (csv->lines->number < line && try_separators (csv, separator))
     g_bytes_unref (news_scanner_take (csv->lines));
   try_separators (csv, separator);
   take_header (csv);
@@ -258,7 +258,7 @@ news_csv_slice_add (NewsTable *table, GString *slice)
 const char *
 news_csv_charset (NewsTable *table)
 {
-  return news_scanner_charset (((Csv *) table)->lines);
+  return ((Csv *) table)->lines->charset;
 }
 
 NewsTable *
@@ -266,7 +266,7 @@ news_csv_open_slice (GBytes *slice, const NewsLayout *layout, gint64 first_line,
 {
   NewsTable *table = news_table_open_csv (slice, layout, error);
   if (table != NULL)
-    news_scanner_renumber (((Csv *) table)->lines, first_line);
+    ((Csv *) table)->lines->number = first_line;
   return table;
 }
 

@@ -36,7 +36,7 @@ next_row (NewsTable *table, GError **error)
         return FALSE;
       g_string_append_len (g_string_truncate (json->text, 0), line.text ?: "?",
                            line.text != NULL ? (gssize) line.length : 1);
-      table->row.line = news_scanner_number (json->lines);
+      table->row.line = json->lines->number;
       table->row.is_ended = line.is_ended;
       g_autoptr (GBytes) raw = news_scanner_take (json->lines);
       if (json->text->str[strspn (json->text->str, " \t")] == '\0')

@@ -43,18 +43,13 @@ add_row (NewsTable *table, const NewsInput *input, NewsSink *sink, GError **erro
   return sink->add (sink, input, g_steal_pointer (&record), error);
 }
 
-/* A slice's first byte is the first letter of its date order, or a space. */
 static gboolean
 read_slice (const NewsInput *input, NewsSink *sink, GError **error)
 {
-  gsize size;
-  const char *order = g_bytes_get_data (input->bytes, &size);
   NewsLayout layout = { .charset = (char *) input->charset,
-                        .date_order = *order == 'd'   ? "dmy"
-                                      : *order == 'm' ? "mdy"
-                                                      : NULL };
-  g_autoptr (GBytes) rows = g_bytes_new_from_bytes (input->bytes, 1, size - 1);
-  g_autoptr (NewsTable) table = news_csv_open_slice (rows, &layout, input->first_line, error);
+                        .date_order = (char *) input->date_order };
+  g_autoptr (NewsTable) table =
+      news_csv_open_slice (input->bytes, &layout, input->first_line, error);
   gboolean ok = table != NULL;
   while (ok && news_table_next (table, NULL))
     ok = add_row (table, input, sink, error);
@@ -77,10 +72,10 @@ hand_out (Slicer *slicer, gboolean is_last, GError **error)
 {
   if (slicer->slice == NULL)
     return TRUE;
-  g_string_prepend_c (slicer->slice, *(slicer->table->date_order ?: " "));
   g_autoptr (GBytes) slice = g_string_free_to_bytes (g_steal_pointer (&slicer->slice));
   NewsInput input = *slicer->input;
   input.charset = news_csv_charset (slicer->table);
+  input.date_order = slicer->table->date_order;
   gboolean is_whole = is_last && !slicer->has_deferred;
   slicer->has_deferred = TRUE;
   return news_json_hand_out (&input, slicer->sink, &news_reader_csv, slice, slicer->first_line,
@@ -154,13 +149,9 @@ read_workbook (const NewsInput *input, NewsSink *sink, GError **error)
       const NewsSheet *sheet = &g_array_index (sheets, NewsSheet, i);
       g_autofree char *name =
           g_strconcat (input->name, "/", g_strdelimit (sheet->name, "/", '_'), ".csv", NULL);
-      NewsInput table = { name,
-                          sheet->csv,
-                          .format = news_reader_csv.name,
-                          .note = sheet->left_out,
-                          .depth = input->depth + 1,
-                          .describe_only = input->describe_only,
-                          input->settings };
+      NewsInput table = news_input_member (input, name, sheet->csv);
+      table.format = news_reader_csv.name;
+      table.note = sheet->left_out;
       fault = fault ?: sheet->fault;
       if (sheet->fault == NULL && !sink->defer (sink, &table, error))
         return FALSE;

@@ -6,21 +6,6 @@
 
 #define WINDOW ((gsize) 8 << 10)
 
-struct NewsTableScanner
-{
-  NewsStream *stream;
-  char *charset;
-  gsize unit;          /* bytes in a line feed */
-  gsize low_byte;      /* which of them is not zero */
-  gboolean ends_at_cr; /* as well as at LF and CR LF */
-  gint64 number;       /* of the first line not taken */
-  gint64 ahead;        /* lines read ahead */
-  gsize offset;        /* the bytes that they cover */
-  gsize last_end;      /* the size of the last one's line end */
-  char *decoded;       /* the last one */
-  gboolean overran;    /* the limit */
-};
-
 static gboolean
 skip_mark (NewsStream *stream, const char *mark)
 {
@@ -88,12 +73,6 @@ news_scanner_free (NewsTableScanner *lines)
   g_free (lines->charset);
   g_free (lines->decoded);
   g_free (lines);
-}
-
-void
-news_scanner_keep_cr (NewsTableScanner *lines)
-{
-  lines->ends_at_cr = FALSE;
 }
 
 /* One short line does not show its encoding, so the lines after it are asked too. */
@@ -166,24 +145,6 @@ news_scanner_take (NewsTableScanner *lines)
   lines->number += lines->ahead;
   news_scanner_rewind (lines);
   return bytes;
-}
-
-gint64
-news_scanner_number (const NewsTableScanner *lines)
-{
-  return lines->number;
-}
-
-void
-news_scanner_renumber (NewsTableScanner *lines, gint64 number)
-{
-  lines->number = number;
-}
-
-const char *
-news_scanner_charset (const NewsTableScanner *lines)
-{
-  return lines->charset;
 }
 
 void

@@ -4,7 +4,22 @@
 
 #include "ingest/read/stream.h"
 
-typedef struct NewsTableScanner NewsTableScanner;
+typedef struct
+{
+  NewsStream *stream;
+  char *charset;       /* NULL while every line has been UTF-8 */
+  gsize unit;          /* bytes in a line feed */
+  gsize low_byte;      /* which of them is not zero */
+  gboolean ends_at_cr; /* as well as at LF and CR LF */
+  gint64 number;       /* of the first line not taken */
+
+  /* Private. */
+  gint64 ahead;     /* lines read ahead */
+  gsize offset;     /* the bytes that they cover */
+  gsize last_end;   /* the size of the last one's line end */
+  char *decoded;    /* the last one */
+  gboolean overran; /* the limit */
+} NewsTableScanner;
 
 /* Borrowed until the next call. */
 typedef struct
@@ -19,9 +34,6 @@ NewsTableScanner *news_scanner_new (NewsStream *stream, const char *charset);
 void news_scanner_free (NewsTableScanner *lines);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsTableScanner, news_scanner_free)
 
-/* Makes a lone CR text, even if the first line seems to end in one. */
-void news_scanner_keep_cr (NewsTableScanner *lines);
-
 /* Reads one more line ahead. FALSE at the end, or once NEWS_MAX_ROW_SIZE has been read ahead. */
 gboolean news_scanner_read (NewsTableScanner *lines, NewsScannedLine *line);
 
@@ -31,13 +43,6 @@ void news_scanner_rewind (NewsTableScanner *lines);
 /* Moves past what was read ahead. Returns: (transfer full): its bytes, without the last line end.
  */
 GBytes *news_scanner_take (NewsTableScanner *lines);
-
-/* The number of the first line that has not been taken. */
-gint64 news_scanner_number (const NewsTableScanner *lines);
-void news_scanner_renumber (NewsTableScanner *lines, gint64 number);
-
-/* NULL while every line has been UTF-8. */
-const char *news_scanner_charset (const NewsTableScanner *lines);
 
 /* Appends a line end in the file's own encoding. */
 void news_scanner_append_end (const NewsTableScanner *lines, GString *out);

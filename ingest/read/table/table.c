@@ -2,6 +2,7 @@
 #include "ingest/read/table/table.h"
 
 #include "base/extra.h"
+#include "ingest/read/match.h"
 #include "ingest/read/table/dates.h"
 
 G_STATIC_ASSERT (NEWS_N_FIELDS <= 32); /* sets of them are bits */
@@ -174,13 +175,9 @@ typedef struct
 static gboolean
 says_nothing (const char *cell)
 {
-  static const char *const words[] = { "",        "-",       "n/a", "#n/a", "na",
-                                       "nan",     "nat",     "0",   "none", "null",
-                                       "undated", "unknown", "无",  "未知", "不详" };
-  for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
-    if (g_ascii_strcasecmp (cell, words[i]) == 0)
-      return TRUE;
-  return g_str_has_prefix (cell, "0000-00-00");
+  return g_str_has_prefix (cell, "0000-00-00")
+         || news_is_listed (cell, strlen (cell),
+                            "|-|n/a|#n/a|na|nan|nat|0|none|null|undated|unknown|无|未知|不详");
 }
 
 /* A column of whole numbers that has a gap is saved by pandas, for one, as 1041.0. */

@@ -274,11 +274,10 @@ spend (Book *book, gsize size, GError **error)
                        NEWS_MAX_WORKBOOK_SIZE >> 20);
 }
 
-/* Gives @take each of a member's elements called @name or @other_name, which may be NULL. A NULL
- * @member has none. */
+/* Gives @take each of a member's elements with one of the @names. A NULL @member has none. */
 static gboolean
-read_member (Book *book, const char *member, const char *name, const char *other_name,
-             void (*take) (Book *, xmlNode *), GError **error)
+read_member (Book *book, const char *member, const char *names, void (*take) (Book *, xmlNode *),
+             GError **error)
 {
   if (member == NULL)
     return TRUE;
@@ -293,9 +292,7 @@ read_member (Book *book, const char *member, const char *name, const char *other
   while (status == 1 && xmlTextReaderNodeType (reader) != XML_READER_TYPE_DOCUMENT_TYPE)
     {
       gboolean is_wanted = xmlTextReaderNodeType (reader) == XML_READER_TYPE_ELEMENT
-                           && (news_xml_is (xmlTextReaderCurrentNode (reader), name)
-                               || (other_name != NULL
-                                   && news_xml_is (xmlTextReaderCurrentNode (reader), other_name)));
+                           && news_xml_is_any (xmlTextReaderCurrentNode (reader), names);
       xmlNode *node = is_wanted ? xmlTextReaderExpand (reader) : NULL;
       if (node != NULL)
         take (book, node);
@@ -331,7 +328,7 @@ add_sheet (Book *book, guint index, const NewsLayout *layout, GArray *sheets, GE
   g_array_set_size (book->lines, book->width = 0);
   memset (book->columns, COLUMN_SHOWN, sizeof book->columns);
   const char *member = g_hash_table_lookup (book->members, book->sheets->pdata[index + 1]);
-  if (!read_member (book, member ?: "such sheet", "row", "cols", take_cells, error))
+  if (!read_member (book, member ?: "such sheet", "row|cols", take_cells, error))
     return FALSE;
   if (book->width == 0)
     return TRUE;
@@ -394,13 +391,13 @@ news_workbook_read (GBytes *bytes, const NewsLayout *layout, GError **error)
                          g_array_new (FALSE, FALSE, sizeof (Line)) };
   g_autoptr (GArray) sheets = g_array_new (FALSE, FALSE, sizeof (NewsSheet));
   g_array_set_clear_func (sheets, sheet_clear);
-  gboolean ok = read_member (&book, WORKBOOK, "workbook", NULL, take_workbook, error)
-                && read_member (&book, "xl/_rels/workbook.xml.rels", "Relationship", NULL,
-                                take_relationship, error)
-                && read_member (&book, g_hash_table_lookup (book.members, "styles"), "styleSheet",
-                                NULL, take_styles, error)
-                && read_member (&book, g_hash_table_lookup (book.members, "sharedStrings"), "si",
-                                NULL, take_string, error);
+  gboolean ok =
+      read_member (&book, WORKBOOK, "workbook", take_workbook, error)
+      && read_member (&book, "xl/_rels/workbook.xml.rels", "Relationship", take_relationship, error)
+      && read_member (&book, g_hash_table_lookup (book.members, "styles"), "styleSheet",
+                      take_styles, error)
+      && read_member (&book, g_hash_table_lookup (book.members, "sharedStrings"), "si", take_string,
+                      error);
   for (guint i = 0; ok && i < book.sheets->len; i += 2)
     ok = add_sheet (&book, i, layout, sheets, error);
   g_autofree char *left_out = note_on_hidden (&book);

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "ingest/read/draft.h"
+#include "ingest/read/match.h"
 #include "ingest/read/readers.h"
 #include "ingest/read/wire/teleprinter.h"
 #include "ingest/read/wire/wire.h"
@@ -22,7 +23,7 @@ enum
 static void
 read_trailer (NewsRecord *record, const char *trailer)
 {
-  g_auto (GStrv) at = news_teleprinter_match (TRAILER, trailer);
+  g_auto (GStrv) at = news_match_groups (TRAILER, trailer);
   if (at == NULL)
     return;
   record->source = g_strdup (at[1]);
@@ -38,7 +39,7 @@ read_trailer (NewsRecord *record, const char *trailer)
 static int
 complete_day (NewsRecord *record, const char *header, const char *name)
 {
-  g_auto (GStrv) at = news_teleprinter_match ("\\b(\\d\\d)-(\\d\\d) +\\d+\\s*$", header);
+  g_auto (GStrv) at = news_match_groups ("\\b(\\d\\d)-(\\d\\d) +\\d+\\s*$", header);
   NewsDate named, date = { 0 };
   gboolean is_named = news_date_find_in_name (name, NULL, &named);
   int latest = is_named ? news_day_from_count (news_day_to_count (named.day) + 182)
@@ -62,19 +63,18 @@ complete_day (NewsRecord *record, const char *header, const char *name)
 static void
 read_slug (NewsRecord *record, const char *slug, const char *number, int day)
 {
-  g_auto (GStrv) parts = news_teleprinter_match ("^([^,]+)(.*)", slug);
+  g_auto (GStrv) parts = news_match_groups ("^([^,]+)(.*)", slug);
   if (parts == NULL)
     return;
-  g_auto (GStrv) lead = news_teleprinter_match ("(\\d+)\\w\\w ?Ld", parts[2]);
-  g_auto (GStrv) apart = news_teleprinter_match ("alert|\\badd\\b|advisory", slug);
-  g_auto (GStrv) status =
-      news_teleprinter_match ("\\b(?:(kill|elimination)|withhold)\\b", parts[2]);
+  g_auto (GStrv) lead = news_match_groups ("(\\d+)\\w\\w ?Ld", parts[2]);
+  gboolean is_apart = news_matches ("alert|\\badd\\b|advisory", slug);
+  g_auto (GStrv) status = news_match_groups ("\\b(?:(kill|elimination)|withhold)\\b", parts[2]);
   if (status != NULL)
     news_wire_set_status (record, *status[1] != '\0' ? "canceled" : "withheld");
   if (day == 0)
     return;
-  record->id = g_strdup_printf (
-      "%s-%d", apart != NULL && status == NULL ? number : g_strstrip (parts[1]), day);
+  record->id =
+      g_strdup_printf ("%s-%d", is_apart && status == NULL ? number : g_strstrip (parts[1]), day);
   /* With no time, a kill is the last word and other versions go by their lead. */
   gint64 place = lead != NULL ? MIN (g_ascii_strtoull (lead[1], NULL, 10), 98) : 0;
   record->revision = record->date.has_time ? news_date_to_unix (&record->date) * 100 + place
@@ -88,7 +88,7 @@ read_slug (NewsRecord *record, const char *slug, const char *number, int day)
 static void
 read_header (NewsRecord *record, const char *header, const char *slug, int day)
 {
-  g_auto (GStrv) fields = news_teleprinter_match (HEADER, header);
+  g_auto (GStrv) fields = news_match_groups (HEADER, header);
   if (fields == NULL)
     return;
   /* Flash, bulletin, urgent; rush and deferred are routine. */
@@ -128,8 +128,7 @@ plain_text (const char *text)
 static void
 read_heading_line (NewsRecord *record, const char *line, gboolean is_byline)
 {
-  g_auto (GStrv) note = news_teleprinter_match (NOTE, line);
-  if (note != NULL)
+  if (news_matches (NOTE, line))
     news_teleprinter_read_embargo (record, line);
   else if (is_byline)
     news_draft_offer (&record->byline, g_strdup (line));

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "ingest/read/draft.h"
+#include "ingest/read/match.h"
 #include "ingest/read/readers.h"
 #include "ingest/read/wire/teleprinter.h"
 #include "ingest/read/wire/wire.h"
@@ -23,7 +24,7 @@ enum
 static void
 read_date (NewsRecord *record, const char *trailer)
 {
-  g_auto (GStrv) at = news_teleprinter_match (TRAILER, trailer);
+  g_auto (GStrv) at = news_match_groups (TRAILER, trailer);
   if (at == NULL)
     return;
   /* The format dates from 1979. */
@@ -41,7 +42,7 @@ read_date (NewsRecord *record, const char *trailer)
 static char *
 take_heading (NewsRecord *record, char *text)
 {
-  g_auto (GStrv) marked = news_teleprinter_match ("^((?:.+\\n){0,5}?.*?) ?= *\\n", text);
+  g_auto (GStrv) marked = news_match_groups ("^((?:.+\\n){0,5}?.*?) ?= *\\n", text);
   if (marked != NULL && strlen (marked[0]) > MAX_HEADING)
     g_clear_pointer (&marked, g_strfreev);
   gsize length = marked != NULL ? strlen (marked[0]) : strcspn (text, "\n");
@@ -51,10 +52,10 @@ take_heading (NewsRecord *record, char *text)
   g_auto (GStrv) lines = g_strsplit (heading, "\n", -1);
   for (char **line = lines; *line != NULL; line++)
     {
-      g_auto (GStrv) label = news_teleprinter_match (TAKE_LABEL, g_strstrip (*line));
+      g_strstrip (*line);
       if (title->len > 0 && g_str_has_prefix (*line, "By "))
         news_draft_offer (&record->byline, g_strdup (*line));
-      else if (label == NULL && record->byline == NULL)
+      else if (!news_matches (TAKE_LABEL, *line) && record->byline == NULL)
         news_draft_join (title, *line);
     }
   news_teleprinter_read_embargo (record, heading);
@@ -65,7 +66,7 @@ take_heading (NewsRecord *record, char *text)
 static void
 read_header (NewsRecord *record, const char *header)
 {
-  g_auto (GStrv) fields = news_teleprinter_match (HEADER, header);
+  g_auto (GStrv) fields = news_match_groups (HEADER, header);
   if (fields == NULL)
     return;
   NewsBallot ballot = { 0 };
@@ -74,7 +75,7 @@ read_header (NewsRecord *record, const char *header)
   news_wire_set_urgency (record, fields[3]);
 
   /* The free text ends in the agency and its own count, by custom. */
-  g_auto (GStrv) agency = news_teleprinter_match ("([a-z]+)[-\\w]* +\\d+ *$", fields[5]);
+  g_auto (GStrv) agency = news_match_groups ("([a-z]+)[-\\w]* +\\d+ *$", fields[5]);
   record->source = g_strdup (agency != NULL ? agency[1] : fields[1]);
   /* Numbers start again, so one names a message only with its time. */
   if (record->date.day != 0)
@@ -92,7 +93,7 @@ fill_message (NewsRecord *record, const NewsTelegram *message)
   news_teleprinter_read_embargo (record, message->header);
 
   /* What follows is for the thread pool: contacts and notes, which stay in the original. */
-  g_auto (GStrv) notes = news_teleprinter_match (
+  g_auto (GStrv) notes = news_match_groups (
       "(?s)(?:\\n# \\w+ notebook\\s*)?(?:\\n[* ]+)?\\n[^\\n]{0,40} not for publication\\s*\\n.*",
       body);
   if (notes != NULL)

@@ -191,14 +191,13 @@ fill_item (NewsRecord *record, xmlNode *item, xmlNode *root, const NewsInput *in
 static gboolean
 accepts (const NewsInput *input)
 {
-  return news_xml_root_is (input, (const char *const[]){ "NewsML", NULL });
+  return news_xml_root_is (input, "NewsML");
 }
 
 static gboolean
 read_newsml (const NewsInput *input, NewsSink *sink, GError **error)
 {
-  static const char *const names[] = { "NewsItem", NULL };
-  static const NewsXmlFormat format = { names, "news items", TRUE, fill_item };
+  static const NewsXmlFormat format = { "NewsItem", "news items", TRUE, fill_item };
   return news_xml_read_parts (&format, input, sink, error);
 }
 

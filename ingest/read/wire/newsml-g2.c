@@ -200,9 +200,8 @@ fill_item (NewsRecord *record, xmlNode *item, xmlNode *message, const NewsInput 
 static gboolean
 accepts (const NewsInput *input)
 {
-  static const char *const roots[] = { "newsMessage", "newsItem", "packageItem", NULL };
   /* Other formats call their root "newsitem" too. */
-  return news_xml_root_is (input, roots)
+  return news_xml_root_is (input, "newsMessage|newsItem|packageItem")
          && (strstr (input->head, "iptc.org") != NULL || strstr (input->head, "guid") != NULL
              || strcasestr (input->head, "newsMessage") != NULL);
 }
@@ -210,8 +209,8 @@ accepts (const NewsInput *input)
 static gboolean
 read_g2 (const NewsInput *input, NewsSink *sink, GError **error)
 {
-  static const char *const names[] = { "newsItem", "packageItem", NULL };
-  static const NewsXmlFormat format = { names, "news items or packages", TRUE, fill_item };
+  static const NewsXmlFormat format = { "newsItem|packageItem", "news items or packages", TRUE,
+                                        fill_item };
   return news_xml_read_parts (&format, input, sink, error);
 }
 

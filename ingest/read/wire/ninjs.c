@@ -313,22 +313,6 @@ news_ninjs_accepts (json_t *object)
   return FALSE;
 }
 
-NewsRecord *
-news_ninjs_read_row (GBytes *row, NewsSettings *settings)
-{
-  gsize size;
-  const char *data = g_bytes_get_data (row, &size);
-  /* Spares other JSON a second parse. */
-  if (memmem (data, size, "\"uri\"", 5) == NULL && memmem (data, size, "\"guid\"", 6) == NULL)
-    return NULL;
-  g_autofree char *text = news_text_decode (data, size, NULL, NULL);
-  g_autoptr (json_t) object =
-      text != NULL ? news_json_load ((JsonSpan){ text, text + strlen (text) }, NULL) : NULL;
-  return news_ninjs_accepts (object)
-             ? record_of (object, NULL, &(NewsInput){ .settings = settings })
-             : NULL;
-}
-
 /* Returns: (transfer full) (nullable): the file's object, if that is all that it holds. */
 static json_t *
 load_lone_object (const NewsInput *input)
@@ -340,17 +324,30 @@ load_lone_object (const NewsInput *input)
   return news_json_load (value, NULL);
 }
 
+/* Spares other JSON a second parse. Only the head is decoded from UTF-16. */
+static gboolean
+may_have_id (const NewsInput *input)
+{
+  gsize size;
+  const char *data = g_bytes_get_data (input->bytes, &size), *head = input->head ?: "";
+  return strstr (head, "\"uri\"") != NULL || strstr (head, "\"guid\"") != NULL
+         || memmem (data, size, "\"uri\"", 5) != NULL || memmem (data, size, "\"guid\"", 6) != NULL;
+}
+
+NewsRecord *
+news_ninjs_read_row (GBytes *row, NewsSettings *settings)
+{
+  const NewsInput input = { .bytes = row, .settings = settings };
+  g_autoptr (json_t) object = may_have_id (&input) ? load_lone_object (&input) : NULL;
+  return news_ninjs_accepts (object) ? record_of (object, NULL, &input) : NULL;
+}
+
 static gboolean
 accepts (const NewsInput *input)
 {
   const gsize max_size = 16 << 20;
-  gsize size;
-  const char *data = g_bytes_get_data (input->bytes, &size);
-  if (!news_draft_opens_object (input->head) || size > max_size)
-    return FALSE;
-  /* Spares other JSON a second parse. Only the head is decoded from UTF-16. */
-  if (strstr (input->head, "\"uri\"") == NULL && strstr (input->head, "\"guid\"") == NULL
-      && memmem (data, size, "\"uri\"", 5) == NULL && memmem (data, size, "\"guid\"", 6) == NULL)
+  if (!news_draft_opens_object (input->head) || g_bytes_get_size (input->bytes) > max_size
+      || !may_have_id (input))
     return FALSE;
   g_autoptr (json_t) object = load_lone_object (input);
   return news_ninjs_accepts (object);

@@ -226,18 +226,16 @@ fill_nitf (NewsRecord *record, xmlNode *nitf, G_GNUC_UNUSED xmlNode *frame, cons
   record->url = news_draft_is_web_address (url) ? g_strdup (url) : NULL;
 }
 
-static const char *const names[] = { "nitf", NULL };
-
 static gboolean
 accepts (const NewsInput *input)
 {
-  return news_xml_root_is (input, names);
+  return news_xml_root_is (input, "nitf");
 }
 
 static gboolean
 read_nitf (const NewsInput *input, NewsSink *sink, GError **error)
 {
-  static const NewsXmlFormat format = { names, "NITF documents", TRUE, fill_nitf, notice_in };
+  static const NewsXmlFormat format = { "nitf", "NITF documents", TRUE, fill_nitf, notice_in };
   return news_xml_read_parts (&format, input, sink, error);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "ingest/read/draft.h"
+#include "ingest/read/match.h"
 
 enum
 {
@@ -13,20 +14,6 @@ enum
   SYN = 0x16,
   MAX_HEADER = 400,
 };
-
-GStrv
-news_teleprinter_match (const char *pattern, const char *text)
-{
-  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_CASELESS, 0, NULL);
-  g_autoptr (GMatchInfo) match = NULL;
-  if (!g_regex_match (regex, text, 0, &match))
-    return NULL;
-  int count = g_regex_get_capture_count (regex) + 1;
-  GStrv groups = g_new0 (char *, count + 1);
-  for (int i = 0; i < count; i++)
-    groups[i] = g_match_info_fetch (match, i) ?: g_strdup ("");
-  return groups;
-}
 
 gboolean
 news_teleprinter_accepts (const NewsInput *input, const char *header_pattern)
@@ -40,8 +27,7 @@ news_teleprinter_accepts (const NewsInput *input, const char *header_pattern)
   if (at == end || *at != SOH)
     return FALSE;
   g_autofree char *header = g_utf8_make_valid (at + 1, end - at - 1);
-  g_auto (GStrv) groups = news_teleprinter_match (header_pattern, header);
-  return groups != NULL;
+  return news_matches (header_pattern, header);
 }
 
 /* Days from @day to the next weekday that @text names, or a week if it names none. */
@@ -60,7 +46,7 @@ void
 news_teleprinter_read_embargo (NewsRecord *record, const char *notes)
 {
   g_auto (GStrv) found =
-      news_teleprinter_match ("(?m)(?:^\\W*(?:eds:.*?)?|[.(] ?)" NEWS_EMBARGO_WORDS "(.*)", notes);
+      news_match_groups ("(?m)(?:^\\W*(?:eds:.*?)?|[.(] ?)" NEWS_EMBARGO_WORDS "(.*)", notes);
   if (found == NULL)
     return;
   NewsDate date = { 0 };

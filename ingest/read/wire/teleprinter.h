@@ -19,9 +19,6 @@ gboolean news_teleprinter_accepts (const NewsInput *input, const char *header_pa
 gboolean news_teleprinter_read (const NewsInput *input, NewsSink *sink,
                                 void (*fill) (NewsRecord *, const NewsTelegram *), GError **error);
 
-/* Returns: (transfer full) (nullable): the groups of the first match, from 1; all are there. */
-GStrv news_teleprinter_match (const char *pattern, const char *text);
-
 /* How a note about an embargo begins, unlike a headline about one. */
 #define NEWS_EMBARGO_WORDS                                                                         \
   "(?:embargo(?:ed)? ?(?::|until|till)|embargoed (?:to|for release)|hold for release|sperrfrist)"

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ingest/read/draft.h"
+#include "ingest/read/match.h"
 
 typedef struct
 {
@@ -13,21 +14,21 @@ typedef struct
 
 static const Topic topics[] = {
   { NULL, "" },
-  { "games", "|10001|" },
-  { "technology", "|13010|13016|13021|13022|04003|technology|" },
-  { "cars", "|04011002|automotive|" },
-  { "property", "|04004003|real estate|" },
-  { "entertainment", "|01|e|cul|ent|entertainment|arts, culture and entertainment|" },
-  { "society", "|02|03|12|14|17|crime, law and justice|society|social affairs|" },
-  { "finance", "|04|09|f|eco|fin|wi|business|finance|economy|economy, business and finance|" },
-  { "education", "|05|education|" },
-  { "environment", "|06|environment|environmental issue|" },
-  { "science", "|13|sci|science|science and technology|" },
-  { "health", "|07|health|" },
-  { "lifestyle", "|08|10|l|lifestyle|lifestyle and leisure|" },
-  { "politics", "|11|p|pl|pol|politics|government and politics|politics and government|" },
-  { "sports", "|15|s|q|sp|spo|sport|sports|" },
-  { "military", "|16|military|conflict, war and peace|" },
+  { "games", "10001" },
+  { "technology", "13010|13016|13021|13022|04003|technology" },
+  { "cars", "04011002|automotive" },
+  { "property", "04004003|real estate" },
+  { "entertainment", "01|e|cul|ent|entertainment|arts, culture and entertainment" },
+  { "society", "02|03|12|14|17|crime, law and justice|society|social affairs" },
+  { "finance", "04|09|f|eco|fin|wi|business|finance|economy|economy, business and finance" },
+  { "education", "05|education" },
+  { "environment", "06|environment|environmental issue" },
+  { "science", "13|sci|science|science and technology" },
+  { "health", "07|health" },
+  { "lifestyle", "08|10|l|lifestyle|lifestyle and leisure" },
+  { "politics", "11|p|pl|pol|politics|government and politics|politics and government" },
+  { "sports", "15|s|q|sp|spo|sport|sports" },
+  { "military", "16|military|conflict, war and peace" },
 };
 
 /* The domain in "urn:newsml:dpa.com:…", "tag:reuters.com,2013:…" or "http://tt.se/…". */
@@ -195,11 +196,10 @@ news_wire_add_place (NewsRecord *record, const char *country, const char *region
 }
 
 static guint
-find_topic (const char *subject, int length)
+find_topic (const char *subject, gsize length)
 {
-  g_autofree char *needle = g_strdup_printf ("|%.*s|", length, subject);
   for (guint i = 1; i < G_N_ELEMENTS (topics); i++)
-    if (strcasestr (topics[i].subjects, needle) != NULL)
+    if (news_is_listed (subject, length, topics[i].subjects))
       return i;
   return 0;
 }
@@ -215,7 +215,7 @@ news_wire_vote (NewsBallot *ballot, const char *subject)
   if (digits == 8 && code[8] == '\0')
     topic = find_topic (code, 8) ?: find_topic (code, 5) ?: find_topic (code, 2);
   else if (digits == 0)
-    topic = find_topic (code, 64);
+    topic = find_topic (code, strlen (code));
   if (topic != 0 && ballot->votes[topic] < G_MAXUINT8
       && ++ballot->votes[topic] > ballot->votes[ballot->leader])
     ballot->leader = topic;

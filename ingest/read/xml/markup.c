@@ -1,13 +1,8 @@
 #include "ingest/read/xml/markup.h"
 
-#include <string.h>
+#include "ingest/read/match.h"
 
-static gboolean
-starts_with (const char *at, const char *end, const char *prefix)
-{
-  gsize length = strlen (prefix);
-  return (gsize) (end - at) >= length && memcmp (at, prefix, length) == 0;
-}
+#include <string.h>
 
 static const char *
 skip_past (const char *at, const char *end, const char *closer)
@@ -49,7 +44,7 @@ find_tag_end (const char *at, const char *end, gboolean is_declaration)
 static gboolean
 read_tag (NewsMarkup *token, const char *end)
 {
-  gboolean closes = starts_with (token->start, end, "</");
+  gboolean closes = news_starts_with (token->start, end, "</");
   const char *name = token->start + 1 + closes;
   const char *after = news_markup_skip_name (name, end);
   if (after == name || after == end
@@ -72,12 +67,12 @@ read_markup (NewsMarkup *token, const char *end)
   const char *at = token->start;
   if (end - at < 2 || (at[1] != '!' && at[1] != '?'))
     return read_tag (token, end);
-  if (starts_with (at, end, "<![CDATA["))
+  if (news_starts_with (at, end, "<![CDATA["))
     {
       token->kind = NEWS_MARKUP_CDATA;
       token->end = skip_past (at, end, "]]>");
     }
-  else if (starts_with (at, end, "<!--"))
+  else if (news_starts_with (at, end, "<!--"))
     {
       token->kind = NEWS_MARKUP_COMMENT;
       token->end = skip_past (at + 4, end, "-->");
@@ -106,12 +101,11 @@ news_markup_next (NewsMarkup *token, const char *end)
 }
 
 gboolean
-news_markup_is (const NewsMarkup *token, const char *name)
+news_markup_is (const NewsMarkup *token, const char *names)
 {
   if (token->name == NULL)
     return FALSE;
   const char *colon = memchr (token->name, ':', token->name_end - token->name);
   const char *local = colon != NULL ? colon + 1 : token->name;
-  gsize length = token->name_end - local;
-  return g_ascii_strncasecmp (local, name, length) == 0 && name[length] == '\0';
+  return news_is_listed (local, token->name_end - local, names);
 }

@@ -26,7 +26,7 @@ typedef struct
 /* Start with a token whose `end` is the start of the text. Returns FALSE at @end. */
 gboolean news_markup_next (NewsMarkup *token, const char *end);
 
-/* Whether @token is a tag of this name, whatever its prefix and case. */
-gboolean news_markup_is (const NewsMarkup *token, const char *name);
+/* Whether @token is a tag with one of the @names, such as "br|p", whatever its prefix and case. */
+gboolean news_markup_is (const NewsMarkup *token, const char *names);
 
 const char *news_markup_skip_name (const char *at, const char *end);

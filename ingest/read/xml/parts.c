@@ -61,14 +61,6 @@ outline_of (GBytes *bytes, gsize limit)
   return (Outline){ narrow, size / unit, unit, narrow };
 }
 
-static gboolean
-is_any (const NewsMarkup *tag, const char *const *names)
-{
-  while (*names != NULL && !news_markup_is (tag, *names))
-    names++;
-  return *names != NULL;
-}
-
 /* A server may print a warning before the document. Returns: the document's offset. */
 static gsize
 skip_preamble (const char *text, gsize length)
@@ -76,13 +68,13 @@ skip_preamble (const char *text, gsize length)
   const char *declaration = memmem (text, MIN (length, MAX_PREAMBLE), "<?xml ", 6);
   NewsMarkup token = { .end = text };
   while (declaration != NULL && news_markup_next (&token, declaration))
-    if (token.name != NULL && !is_any (&token, (const char *const[]){ "br", "b", NULL }))
+    if (token.name != NULL && !news_markup_is (&token, "br|b"))
       return 0;
   return declaration != NULL ? declaration - text : 0;
 }
 
 gboolean
-news_xml_root_is (const NewsInput *input, const char *const *names)
+news_xml_root_is (const NewsInput *input, const char *names)
 {
   if (input->head == NULL
       || (*input->head != '<' && !news_input_has_extension (input, "xml|rss|atom|rdf")))
@@ -91,7 +83,7 @@ news_xml_root_is (const NewsInput *input, const char *const *names)
   NewsMarkup token = { .end = head.text + skip_preamble (head.text, head.length) };
   while (news_markup_next (&token, head.text + head.length) && token.name == NULL)
     continue;
-  return is_any (&token, names);
+  return news_markup_is (&token, names);
 }
 
 static char *
@@ -120,7 +112,7 @@ typedef struct
 } Balance;
 
 static Balance
-weigh (const char *text, gsize length, const char *const *names)
+weigh (const char *text, gsize length, const char *names)
 {
   NewsMarkup token = { .end = text + skip_preamble (text, length) }, root = { 0 };
   gssize open_parts = 0;
@@ -135,7 +127,7 @@ weigh (const char *text, gsize length, const char *const *names)
       if (name_length == root.name_end - root.name
           && g_ascii_strncasecmp (token.name, root.name, name_length) == 0)
         root_is_closed = token.kind != NEWS_MARKUP_OPEN;
-      if (token.kind != NEWS_MARKUP_EMPTY && is_any (&token, names))
+      if (token.kind != NEWS_MARKUP_EMPTY && news_markup_is (&token, names))
         open_parts += token.kind == NEWS_MARKUP_OPEN ? 1 : -1;
     }
   return (Balance){ root_is_closed, open_parts <= 0 };
@@ -143,14 +135,14 @@ weigh (const char *text, gsize length, const char *const *names)
 
 /* Where some part lacks its end tag, the next part's start ends it; otherwise parts may nest. */
 static GArray *
-find_parts (const char *text, gsize length, const char *const *names, gboolean may_nest)
+find_parts (const char *text, gsize length, const char *names, gboolean may_nest)
 {
   GArray *spans = g_array_new (FALSE, FALSE, sizeof (Span));
   NewsMarkup token = { .end = text };
   gsize depth = 0;
   while (news_markup_next (&token, text + length))
     {
-      if (token.kind == NEWS_MARKUP_EMPTY || !is_any (&token, names))
+      if (token.kind == NEWS_MARKUP_EMPTY || !news_markup_is (&token, names))
         continue;
       Span *last = depth > 0 ? &g_array_index (spans, Span, spans->len - 1) : NULL;
       if (token.kind == NEWS_MARKUP_CLOSE)

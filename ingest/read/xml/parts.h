@@ -4,12 +4,12 @@
 #include "ingest/read/reader.h"
 #include "ingest/read/xml/tree.h"
 
-/* Whether the file's first element has one of these names, which end at NULL. */
-gboolean news_xml_root_is (const NewsInput *input, const char *const *names);
+/* Whether the file's first element has one of the @names, such as "rss|feed". */
+gboolean news_xml_root_is (const NewsInput *input, const char *names);
 
 typedef struct
 {
-  const char *const *names;   /* of the elements that are stories */
+  const char *names;          /* of the elements that are stories */
   const char *noun;           /* for them, in messages: "entries" */
   gboolean lone_part_is_file; /* a file of one story is that story's original */
   /* @frame is the root with the parts taken out, or NULL if the part is the root. */

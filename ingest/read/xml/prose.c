@@ -3,24 +3,12 @@
 #include "base/text.h"
 #include "ingest/read/draft.h"
 
-static const char *const unseen[] = { "head",           "script",       "style", "body.head",
-                                      "media-metadata", "media-object", NULL };
-static const char *const blocks[] = { "p",       "div",        "h1",         "h2",      "h3",
-                                      "h4",      "h5",         "h6",         "hl1",     "hl2",
-                                      "block",   "bq",         "table",      "ul",      "ol",
-                                      "dl",      "hr",         "blockquote", "figure",  "media",
-                                      "note",    "credit",     "section",    "article", "pre",
-                                      "tagline", "figcaption", "paragraph",  NULL };
-static const char *const lines[] = { "br", "li", "tr", "dt", "dd", "caption", NULL };
-static const char *const cells[] = { "td", "th", NULL };
-
-static gboolean
-is_among (const xmlNode *node, const char *const *names)
-{
-  while (*names != NULL && !news_xml_is (node, *names))
-    names++;
-  return *names != NULL;
-}
+static const char unseen[] = "head|script|style|body.head|media-metadata|media-object";
+static const char blocks[] =
+    "p|div|h1|h2|h3|h4|h5|h6|hl1|hl2|block|bq|table|ul|ol|dl|hr|blockquote|figure|media|note|"
+    "credit|section|article|pre|tagline|figcaption|paragraph";
+static const char lines[] = "br|li|tr|dt|dd|caption";
+static const char cells[] = "td|th";
 
 static void
 put_words (GString *out, const char *text)
@@ -40,13 +28,13 @@ put_children (GString *out, const xmlNode *parent, gboolean keeps_lines)
       g_string_append (out, (const char *) node->content);
     else if (node->type == XML_TEXT_NODE)
       put_words (out, (const char *) node->content);
-    else if (node->type == XML_ELEMENT_NODE && !is_among (node, unseen))
+    else if (node->type == XML_ELEMENT_NODE && !news_xml_is_any (node, unseen))
       {
-        const char *gap = is_among (node, blocks) ? "\n\n" : "";
-        g_string_append (out, is_among (node, lines) ? "\n" : gap);
+        const char *gap = news_xml_is_any (node, blocks) ? "\n\n" : "";
+        g_string_append (out, news_xml_is_any (node, lines) ? "\n" : gap);
         put_children (out, node, keeps_lines || news_xml_is (node, "pre"));
         g_string_append (out, gap);
-        if (is_among (node, cells))
+        if (news_xml_is_any (node, cells))
           put_words (out, " ");
       }
 }

@@ -15,7 +15,7 @@
 typedef struct
 {
   const char *format;
-  const char *const *roots;
+  const char *roots;
   const char *sign; /* nullable; in the head of the file */
   const char *article;
   const char *issuer;
@@ -24,31 +24,29 @@ typedef struct
   const char *body[2]; /* which are joined */
 } Collection;
 
-#define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
-
 static const Collection collections[] = {
-  { "factiva", NAMES ("PPSResponse", "ppsArticleResponse", "ppsarticleResultSet", "ppsarticle"),
+  { "factiva", "PPSResponse|ppsArticleResponse|ppsarticleResultSet|ppsarticle",
     .article = "ppsarticle", .issuer = "factiva.com", .id = "accessionNo", .title = "headline",
     .byline = "byline", .source = "sourceName", .date = "publicationDate",
     .body = { "leadParagraph", "tailParagraphs" } },
-  { "proquest", NAMES ("RECORD", "Records"), "<GOID>", "RECORD", "proquest.com", .id = "GOID",
+  { "proquest", "RECORD|Records", "<GOID>", "RECORD", "proquest.com", .id = "GOID",
     .title = "TitleAtt/Title", .byline = "OriginalForm", .source = "PubFrosting/Title",
     .date = "NumericDate", .abstract = "AbsText", .body = { "TextInfo/Text|TextInfo/HiddenText" } },
-  { "proquest", NAMES ("Record", "Records"), "<RecordID>", "Record", "proquest.com",
-    .id = "RecordID", .title = "RecordTitle", .byline = "OriginalForm|PersonName",
-    .source = "Publication/Title", .date = "NumericPubDate|AlphaPubDate", .url = "URLDocView",
-    .abstract = "Abstract", .body = { "FullText" } },
-  { "cnki", NAMES ("DATA_LIST"), .article = "DATA", .title = "Title", .byline = "Author",
+  { "proquest", "Record|Records", "<RecordID>", "Record", "proquest.com", .id = "RecordID",
+    .title = "RecordTitle", .byline = "OriginalForm|PersonName", .source = "Publication/Title",
+    .date = "NumericPubDate|AlphaPubDate", .url = "URLDocView", .abstract = "Abstract",
+    .body = { "FullText" } },
+  { "cnki", "DATA_LIST", .article = "DATA", .title = "Title", .byline = "Author",
     .source = "Source", .date = "PubTime", .url = "Link|URL", .abstract = "Summary" },
   /* Reuters-21578. A story that was not marked up has only its TEXT. */
-  { "reuters", NAMES ("REUTERS"), "NEWID=", "REUTERS", "reuters.com", "Reuters", .id = "@NEWID",
+  { "reuters", "REUTERS", "NEWID=", "REUTERS", "reuters.com", "Reuters", .id = "@NEWID",
     .title = "TITLE", .byline = "AUTHOR", .date = "DATE", .body = { "DATELINE", "BODY|TEXT" } },
   /* The Reuters corpora RCV1 and RCV2. */
-  { "reuters", NAMES ("newsitem"), " itemid=", "newsitem", "reuters.com", "Reuters",
-    .id = "@itemid", .title = "headline|title", .byline = "byline", .date = "@date",
+  { "reuters", "newsitem", " itemid=", "newsitem", "reuters.com", "Reuters", .id = "@itemid",
+    .title = "headline|title", .byline = "byline", .date = "@date",
     .body = { "dateline", "text" } },
   /* TREC, Gigaword and Sogou. */
-  { "trec", NAMES ("DOC", "docs"), .article = "DOC", .id = "DOCNO|@id",
+  { "trec", "DOC|docs", .article = "DOC", .id = "DOCNO|@id",
     .title = "HEADLINE|HEAD|HL|contenttitle|TITLE", .byline = "BYLINE", .source = "SO|PUB",
     .date = "DATE|DATE_TIME|DD", .url = "url", .body = { "DATELINE", "TEXT|content" } },
 };
@@ -139,7 +137,7 @@ read_collection (const NewsInput *input, NewsSink *sink, GError **error)
   const Collection *collection = collection_of (input);
   if (collection == NULL)
     return news_fail (error, NEWS_ERROR_UNSUPPORTED, "It is no known collection of articles");
-  NewsXmlFormat format = { NAMES (collection->article), "articles", TRUE, fill };
+  NewsXmlFormat format = { collection->article, "articles", TRUE, fill };
   return news_xml_read_parts (&format, input, sink, error);
 }
 

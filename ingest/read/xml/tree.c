@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "ingest/read/match.h"
 #include "ingest/read/xml/repair.h"
 
 static void
@@ -43,6 +44,13 @@ gboolean
 news_xml_is (const xmlNode *node, const char *name)
 {
   return g_ascii_strcasecmp (news_xml_name (node), name) == 0;
+}
+
+gboolean
+news_xml_is_any (const xmlNode *node, const char *names)
+{
+  const char *name = news_xml_name (node);
+  return news_is_listed (name, strlen (name), names);
 }
 
 gboolean

@@ -12,6 +12,7 @@ xmlDoc *news_xml_parse (const char *text, gsize length, GHashTable *entities);
 
 const char *news_xml_name (const xmlNode *node);
 gboolean news_xml_is (const xmlNode *node, const char *name);
+gboolean news_xml_is_any (const xmlNode *node, const char *names); /* "td|th" */
 
 /* Whether @node is written with @prefix, such as "media". */
 gboolean news_xml_has_prefix (const xmlNode *node, const char *prefix);
