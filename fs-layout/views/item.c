@@ -2,7 +2,7 @@
 
 #include "catalogue/enclosures.h"
 #include "catalogue/events.h"
-#include "catalogue/provenance.h"
+#include "catalogue/versions.h"
 #include "fs-layout/excerpt.h"
 #include "fs-layout/views.h"
 #include "render/diff.h"

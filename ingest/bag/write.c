@@ -2,7 +2,6 @@
 #include "base/text.h"
 #include "catalogue/enclosures.h"
 #include "catalogue/events.h"
-#include "catalogue/provenance.h"
 #include "catalogue/versions.h"
 #include "ingest/bag/bag.h"
 #include "ingest/bag/bagit.h"

@@ -401,8 +401,9 @@ news_comparer_relearn (NewsComparer *comparer, const NewsRecord *record, gint64 
       look_around (comparer, record, &print, &neighbours);
       choose_event (comparer, &print, &neighbours, known.event, &match);
     }
-  return (match.event == 0 || news_event_merge (comparer->store, match.event, known.event, error))
-         && news_comparer_learn (comparer, record, item, 0, FALSE, error)
+  if (match.event != 0)
+    news_event_merge (comparer->store, match.event, known.event);
+  return news_comparer_learn (comparer, record, item, 0, FALSE, error)
          && chain (comparer, item, error);
 }
 

@@ -138,20 +138,18 @@ news_event_split_review (NewsStore *store, gint64 event, float threshold, GError
   for (guint i = 1; i < members.count; i++)
     {
       guint cluster = members.clusters[i];
-      if (cluster == i && (events[i] = news_event_create (store, error)) == 0)
-        return FALSE;
+      if (cluster == i)
+        events[i] = news_event_create (store);
       if (cluster == i && news_story_of_event (store, event) != 0)
         news_story_chain (store, event, events[i]);
-      if (cluster != 0
-          && !news_event_move_item (store, members.prints[i].item, events[cluster], error))
-        return FALSE;
+      if (cluster != 0)
+        news_event_move_item (store, members.prints[i].item, events[cluster]);
     }
   gboolean is_split = members.count > 0 && members.sizes[0] < members.count;
   for (guint i = MEMBERS_MAX - members.n_foreign; is_split && i < MEMBERS_MAX; i++)
     {
       const NewsFingerprint *print = &members.prints[i];
-      if (!news_event_move_item (store, print->item, events[cluster_for (&members, print)], error))
-        return FALSE;
+      news_event_move_item (store, print->item, events[cluster_for (&members, print)]);
     }
-  return TRUE;
+  return news_store_ok (store, error);
 }

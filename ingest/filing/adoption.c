@@ -3,7 +3,6 @@
 #include "blobs/blobs.h"
 #include "catalogue/drops.h"
 #include "catalogue/events.h"
-#include "catalogue/provenance.h"
 #include "ingest/filing/filer-private.h"
 #include "ingest/transfer.h"
 
@@ -71,14 +70,14 @@ add_corrections (NewsFiler *filer, const NewsMovedItem *moved, gint64 item, guin
 }
 
 static gint64
-event_for (NewsStore *store, const NewsMovedItem *moved, GError **error)
+event_for (NewsStore *store, const NewsMovedItem *moved)
 {
   gint64 event = news_event_of_key (store, moved->event_key);
   if (event != 0)
-    return news_event_resolve (store, event);
-  if ((event = news_event_create (store, error)) == 0
-      || (moved->event_name != NULL && !news_event_rename (store, event, moved->event_name, error)))
-    return 0;
+    return event;
+  event = news_event_create (store);
+  if (moved->event_name != NULL)
+    news_event_rename (store, event, moved->event_name);
   news_event_set_key (store, moved->event_key, event);
   news_event_tie (store, event);
   if (moved->event_is_pinned)
@@ -92,12 +91,8 @@ add_version (NewsFiler *filer, const NewsMovedItem *moved, guint index, gint64 i
 {
   NewsStore *store = filer->store;
   NewsRecord *record = version_at (moved, index)->record;
-  g_autofree char *sensitive = news_review_record (filer, record, 0);
-  if (!news_spell_record (filer, record, error)
-      || (sensitive != NULL
-          && !news_hold_put (
-              store, &(NewsHold){ item, NEWS_STATE_QUARANTINED, .reason = sensitive }, error)))
-    return FALSE;
+  news_spell_record (filer, record);
+  news_screen_record (filer, record, item);
   news_blobs_settle (store, record);
   gint64 version = index == 0 ? news_item_create (store, record, event).version
                               : news_item_add_version (store, item, record);
@@ -107,15 +102,14 @@ add_version (NewsFiler *filer, const NewsMovedItem *moved, guint index, gint64 i
     *shown = version;
   news_group_keep_keys (store, record, item, event);
   return news_indexes_add (store, item, record, error)
-         && (record->killed
-             || news_comparer_learn (filer->comparer, record, item, event,
-                                     index > 0 && index != moved->shown, error));
+         && news_learn_record (filer, record, item, event, index > 0 && index != moved->shown,
+                               error);
 }
 
 static gboolean
 adopt_as_new (NewsFiler *filer, const NewsMovedItem *moved, GError **error)
 {
-  gint64 event = event_for (filer->store, moved, error), item = news_item_next (filer->store);
+  gint64 event = event_for (filer->store, moved), item = news_item_next (filer->store);
   g_autofree const NewsRecord **records = g_new (const NewsRecord *, moved->versions->len);
   for (guint i = 0; i < moved->versions->len; i++)
     records[i] = version_at (moved, i)->record;
@@ -123,14 +117,16 @@ adopt_as_new (NewsFiler *filer, const NewsMovedItem *moved, GError **error)
   NewsStanding standing = news_standing_now (records, moved->versions->len);
   news_holds_follow (filer->store, item, &standing);
   gint64 shown = 0;
-  gboolean ok = event != 0;
-  for (guint i = 0; ok && i < moved->versions->len; i++)
-    ok = add_version (filer, moved, i, item, event, &shown, error);
-  if (ok && standing.shown != moved->shown)
+  for (guint i = 0; i < moved->versions->len; i++)
+    if (!add_version (filer, moved, i, item, event, &shown, error))
+      return FALSE;
+  if (standing.shown != moved->shown)
     news_version_restate (filer->store, shown);
-  return ok && news_item_choose (filer->store, item, NULL, error)
-         && (moved->versions->len == 1 || news_item_refresh (filer->store, item, error))
-         && add_corrections (filer, moved, item, &(guint){ 0 }, error);
+  if (!news_item_choose (filer->store, item, NULL, error))
+    return FALSE;
+  if (moved->versions->len > 1)
+    news_item_refresh (filer->store, item);
+  return add_corrections (filer, moved, item, &(guint){ 0 }, error);
 }
 
 static gboolean

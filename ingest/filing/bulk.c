@@ -29,9 +29,8 @@ static gboolean
 act_on (Run *run, gint64 item, Action action, GError **error)
 {
   NewsStore *store = run->filer->store;
-  g_autoptr (GArray) left = news_items_between (store, item, item + 1);
   g_auto (NewsEntry) entry = { 0 };
-  return left->len == 0
+  return news_item_shown (store, item) == 0
          || (news_entry_load_any (store, item, &entry, error) && action (run, &entry, error));
 }
 
@@ -152,13 +151,12 @@ news_bulk_edit (NewsStore *store, NewsBulk *bulk, const char *const *assignments
 }
 
 static gboolean
-trash_one (Run *run, const NewsEntry *entry, GError **error)
+trash_one (Run *run, const NewsEntry *entry, GError **error G_GNUC_UNUSED)
 {
   if (entry->state != NEWS_STATE_VISIBLE)
     return TRUE;
   run->bulk->changed++;
-  if (!news_hold_put (run->filer->store, &(NewsHold){ entry->item, NEWS_STATE_TRASHED }, error))
-    return FALSE;
+  news_hold_put (run->filer->store, &(NewsHold){ entry->item, NEWS_STATE_TRASHED });
   news_bulk_note (run->filer->store, &run->change, entry->item, NEWS_STEP_TRASH, NULL, NULL);
   return TRUE;
 }
@@ -213,7 +211,7 @@ move_back (Run *run, const NewsEntry *entry, const char *was, GError **error)
   event = event ?: event_in (store, was);
   if (event == entry->event)
     {
-      event = news_event_create (store, error);
+      event = news_event_create (store);
       g_hash_table_insert (run->remade, g_strdup (was), GSIZE_TO_POINTER (event));
     }
   return news_regroup_to_event (store, entry->item, event, error);

@@ -19,36 +19,21 @@ news_standing_now (const NewsRecord *const *versions, guint count)
   return news_standing_of (versions, count, g_get_real_time () / G_USEC_PER_SEC, is_fuller);
 }
 
-static GPtrArray *
-load_all (NewsStore *store, const GArray *versions, GError **error)
-{
-  g_autoptr (GPtrArray) records =
-      g_ptr_array_new_full (versions->len, (GDestroyNotify) news_record_free);
-  for (guint i = 0; i < versions->len; i++)
-    {
-      NewsRecord *record = news_version_load (store, g_array_index (versions, gint64, i), error);
-      if (record == NULL)
-        return NULL;
-      g_ptr_array_add (records, record);
-    }
-  return g_steal_pointer (&records);
-}
-
 /* It can set or lift no hold, and says nothing of other versions or of the item's stars. */
 static gboolean
 is_plain_reprint (NewsStore *store, gint64 version, const NewsRecord *record)
 {
-  g_autoptr (GArray) revisions = news_version_with_revisions (store, version);
-  return revisions->len <= 1 && !news_record_is_wire (record) && record->issuer == NULL
-         && !record->killed && record->embargo == 0 && record->withdraws_at == 0
-         && record->stars == 0 && record->urgency == 0;
+  g_autoptr (NewsSet) revisions = news_version_with_revisions (store, version);
+  return roaring_bitmap_get_cardinality (revisions) <= 1 && !news_record_is_wire (record)
+         && record->issuer == NULL && !record->killed && record->embargo == 0
+         && record->withdraws_at == 0 && record->stars == 0 && record->urgency == 0;
 }
 
 gboolean
 news_item_choice_stands (NewsStore *store, gint64 item, gint64 after)
 {
   g_autoptr (GArray) versions = news_item_contenders (store, item, after);
-  g_autoptr (GPtrArray) records = load_all (store, versions, NULL);
+  g_autoptr (GPtrArray) records = news_versions_load (store, versions, NULL);
   if (records == NULL || records->len == 0)
     return FALSE;
   for (guint i = 0; i < versions->len; i++)
@@ -64,7 +49,7 @@ gboolean
 news_item_choose (NewsStore *store, gint64 item, NewsChoice *choice, GError **error)
 {
   g_autoptr (GArray) versions = news_item_versions_by_arrival (store, item);
-  g_autoptr (GPtrArray) records = load_all (store, versions, error);
+  g_autoptr (GPtrArray) records = news_versions_load (store, versions, error);
   if (records == NULL)
     return FALSE;
   if (records->len == 0)

@@ -177,7 +177,8 @@ apply (NewsFiler *filer, NewsRecord *record, GHashTable *corrections, GError **e
 
   news_analyse_again (filer, record);
   overrule_findings (filer, record, corrections);
-  return news_spell_record (filer, record, error);
+  news_spell_record (filer, record);
+  return TRUE;
 }
 
 gboolean
@@ -189,10 +190,8 @@ news_item_correct_record (NewsFiler *filer, gint64 item, NewsRecord **corrected,
   g_hash_table_remove (corrections, NEWS_CORRECTION_RELEASED);
 
   g_autoptr (NewsRecord) record = NULL;
-  g_auto (NewsEntry) entry = { 0 };
   if (g_hash_table_size (corrections) > 0
-      && !(news_entry_load_any (store, item, &entry, error)
-           && (record = news_version_load (store, entry.version, error)) != NULL
+      && !((record = news_version_load (store, news_item_shown (store, item), error)) != NULL
            && apply (filer, record, corrections, error)))
     return FALSE;
   news_item_set_corrected_record (store, item, record);
@@ -206,12 +205,8 @@ news_item_rebuild (NewsFiler *filer, gint64 item, GError **error)
   g_autoptr (NewsRecord) corrected = NULL;
   if (!news_item_correct_record (filer, item, &corrected, error))
     return FALSE;
-  g_autofree char *sensitive =
-      corrected != NULL ? news_review_record (filer, corrected, item) : NULL;
-  return (sensitive == NULL
-          || news_hold_put (filer->store,
-                            &(NewsHold){ item, NEWS_STATE_QUARANTINED, .reason = sensitive },
-                            error))
-         && news_item_refresh (filer->store, item, error)
-         && news_item_index (filer->store, item, error);
+  if (corrected != NULL)
+    news_screen_record (filer, corrected, item);
+  news_item_refresh (filer->store, item);
+  return news_item_index (filer->store, item, error);
 }

@@ -170,25 +170,21 @@ teach_category (NewsFiler *filer, gint64 item, GError **error)
          && news_comparer_learn_category (filer->comparer, item, record->found.category, error);
 }
 
-static gboolean
-correct (Edit *edit, const char *const *assignments, GError **error)
-{
-  g_auto (NewsEntry) entry = { 0 };
-  if (!news_entry_load (edit->filer->store, edit->item, &entry, error))
-    return FALSE;
-  for (const char *const *assignment = assignments; *assignment != NULL; assignment++)
-    if (!assign (edit, *assignment, error))
-      return FALSE;
-  if (!edit->changes_record)
-    return news_item_refresh (edit->filer->store, edit->item, error);
-  return news_item_rebuild (edit->filer, edit->item, error)
-         && (!edit->gives_category || teach_category (edit->filer, edit->item, error));
-}
-
 gboolean
 news_item_correct (NewsFiler *filer, gint64 item, const char *const *assignments, GError **error)
 {
-  return correct (&(Edit){ filer, item }, assignments, error);
+  Edit edit = { filer, item };
+  g_auto (NewsEntry) entry = { 0 };
+  if (!news_entry_load (filer->store, item, &entry, error))
+    return FALSE;
+  for (const char *const *assignment = assignments; *assignment != NULL; assignment++)
+    if (!assign (&edit, *assignment, error))
+      return FALSE;
+  if (edit.changes_record)
+    return news_item_rebuild (filer, item, error)
+           && (!edit.gives_category || teach_category (filer, item, error));
+  news_item_refresh (filer->store, item);
+  return TRUE;
 }
 
 gboolean

@@ -1,4 +1,5 @@
-/* What the files of this folder share: the filer's inside, and the steps of filing. */
+/* What the files of this folder share: the filer's inside, and the steps of filing.
+ * A step that takes no GError can fail only in the catalogue, where the fault sticks. */
 #pragma once
 
 #include "catalogue/holds.h"
@@ -25,20 +26,25 @@ struct NewsFiler
   NewsFilter *filter; /* NULL with no rules */
 };
 
+/* filer.c */
+
+/* Has the comparer remember a record of @item, unless it is a kill. */
+gboolean news_learn_record (NewsFiler *filer, const NewsRecord *record, gint64 item, gint64 event,
+                            gboolean is_copy, GError **error);
+
 /* spelling.c */
 
 /* Returns: (transfer full): the key under which a name that a user typed is filed. */
 char *news_key_of_name (NewsFiler *filer, NewsFacet facet, const char *name);
 
 /* Records how the record's new tags are written. */
-gboolean news_spell_record (NewsFiler *filer, const NewsRecord *record, GError **error);
+void news_spell_record (NewsFiler *filer, const NewsRecord *record);
 
 /* The same for all that are known, in place of what was recorded. */
-gboolean news_spell_again (NewsFiler *filer, GError **error);
+void news_spell_again (NewsFiler *filer);
 
 /* Before @tag becomes @target: lets places that only move keep their names in both languages. */
-gboolean news_spell_moved (NewsFiler *filer, const NewsTag *tag, const char *target,
-                           GError **error);
+void news_spell_moved (NewsFiler *filer, const NewsTag *tag, const char *target);
 
 /* identity.c */
 
@@ -88,7 +94,7 @@ gboolean news_item_settle (NewsFiler *filer, gint64 item, GError **error);
 
 /* transfer.c */
 
-/* Makes an item of each of @parts (GArrays of versions, oldest first). The version that made @item
+/* Makes an item of each of @parts (NewsSets of versions). The version that made @item
  * stays in it: if a part has that one, what is in no part leaves instead. @new_items may be NULL.
  */
 gboolean news_item_divide (NewsFiler *filer, gint64 item, const GPtrArray *parts, GArray *new_items,
@@ -100,13 +106,12 @@ gboolean news_items_join (NewsFiler *filer, gint64 *item, gint64 other, GError *
 /* grouping.c */
 
 /* The event for a new item: the one that it is tied to, else the one that it is like, else a new
- * one. Gives 0 on error. */
-gint64 news_group_choose (NewsFiler *filer, const NewsRecord *record, gint64 tied_to,
-                          const NewsMatch *match, GError **error);
+ * one. */
+gint64 news_group_choose (NewsStore *store, const NewsRecord *record, gint64 tied_to,
+                          const NewsMatch *match);
 
 /* Ties a filed story's stated event and groups, and @tied_to unless 0, to its item's event. */
-gboolean news_group_tie (NewsFiler *filer, const NewsRecord *record, gint64 item, gint64 tied_to,
-                         GError **error);
+void news_group_tie (NewsStore *store, const NewsRecord *record, gint64 item, gint64 tied_to);
 
 /* Has those of the story's keys that are new lead to @item's @event, and joins no events. */
 void news_group_keep_keys (NewsStore *store, const NewsRecord *record, gint64 item, gint64 event);
@@ -146,3 +151,9 @@ gboolean news_item_rebuild (NewsFiler *filer, gint64 item, GError **error);
 
 /* Returns: (transfer full) (nullable): why the story must go to quarantine under @item (or 0). */
 char *news_review_record (NewsFiler *filer, const NewsRecord *record, gint64 item);
+
+/* Puts @item in quarantine if there is a @reason. */
+void news_quarantine (NewsStore *store, gint64 item, const char *reason);
+
+/* Both of those. Returns whether it did so. */
+gboolean news_screen_record (NewsFiler *filer, const NewsRecord *record, gint64 item);

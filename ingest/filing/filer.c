@@ -99,15 +99,14 @@ settle_batch (NewsFiler *filer, GError **error)
     {
       gint64 item = roaring_bitmap_minimum (filer->unsettled);
       roaring_bitmap_remove (filer->unsettled, item);
-      g_autoptr (GArray) left = news_items_between (store, item, item + 1);
-      if (left->len == 0)
+      if (news_item_shown (store, item) == 0)
         continue;
       if (news_item_choice_stands (store, item, filer->last_version))
         news_derive_reprints (store, item, filer->last_version);
       else if (news_item_has_corrections (store, item))
         ok = news_item_unindex (store, item, error) && news_item_settle (filer, item, error);
-      else
-        ok = news_item_choose (store, item, NULL, error) && news_item_refresh (store, item, error);
+      else if ((ok = news_item_choose (store, item, NULL, error)))
+        news_item_refresh (store, item);
     }
   return ok;
 }
@@ -130,20 +129,20 @@ typedef struct
   NewsReceipt *receipt;
 } Arrival;
 
-static gboolean
-quarantine (NewsStore *store, gint64 item, char *reason, GError **error)
+gboolean
+news_learn_record (NewsFiler *filer, const NewsRecord *record, gint64 item, gint64 event,
+                   gboolean is_copy, GError **error)
 {
-  return reason == NULL
-         || news_hold_put (store, &(NewsHold){ item, NEWS_STATE_QUARANTINED, .reason = reason },
-                           error);
+  return record->killed
+         || news_comparer_learn (filer->comparer, record, item, event, is_copy, error);
 }
 
 static NewsFiled
-outcome_of (gboolean is_withdrawn, const char *sensitive, NewsFiled otherwise)
+outcome_of (gboolean is_withdrawn, gboolean is_quarantined, NewsFiled otherwise)
 {
-  return is_withdrawn        ? NEWS_FILED_WITHDRAWN
-         : sensitive != NULL ? NEWS_FILED_QUARANTINED
-                             : otherwise;
+  if (is_withdrawn)
+    return NEWS_FILED_WITHDRAWN;
+  return is_quarantined ? NEWS_FILED_QUARANTINED : otherwise;
 }
 
 static gboolean
@@ -159,10 +158,9 @@ file_as_new (Arrival *arrival, const NewsMatch *match, char *sensitive, GError *
 {
   NewsFiler *filer = arrival->filer;
   const NewsRecord *record = arrival->record;
-  gint64 event = news_group_choose (filer, record, arrival->filing->event, match, error);
+  gint64 event = news_group_choose (filer->store, record, arrival->filing->event, match);
   gint64 item = news_item_next (filer->store);
-  if (event == 0 || !quarantine (filer->store, item, sensitive, error))
-    return FALSE;
+  news_quarantine (filer->store, item, sensitive);
   NewsStanding standing = { 0 };
   if (states_a_hold (record))
     {
@@ -170,11 +168,11 @@ file_as_new (Arrival *arrival, const NewsMatch *match, char *sensitive, GError *
       news_item_set_standing (filer->store, item, &standing, 0, 0);
     }
   NewsFound made = news_item_create (filer->store, record, event);
-  *arrival->receipt = (NewsReceipt){ outcome_of (standing.is_withdrawn, sensitive, NEWS_FILED_NEW),
-                                     made.item, made.version };
+  *arrival->receipt =
+      (NewsReceipt){ outcome_of (standing.is_withdrawn, sensitive != NULL, NEWS_FILED_NEW),
+                     made.item, made.version };
   return news_indexes_add (filer->store, made.item, record, error)
-         && (record->killed
-             || news_comparer_learn (filer->comparer, record, made.item, event, FALSE, error));
+         && news_learn_record (filer, record, made.item, event, FALSE, error);
 }
 
 /* An item that the story may belong under, with the version that it shows. */
@@ -230,10 +228,12 @@ add_and_settle (Arrival *arrival, gint64 item, NewsChoice *choice, GError **erro
   if (rebuilds && !news_item_unindex (store, item, error))
     return FALSE;
   arrival->receipt->version = news_item_add_version (store, item, arrival->record);
-  return news_item_choose (store, item, choice, error)
-         && (rebuilds ? news_item_rebuild (arrival->filer, item, error)
-                      : news_item_refresh (store, item, error)
-                            && news_indexes_add (store, item, arrival->record, error));
+  if (!news_item_choose (store, item, choice, error))
+    return FALSE;
+  if (rebuilds)
+    return news_item_rebuild (arrival->filer, item, error);
+  news_item_refresh (store, item);
+  return news_indexes_add (store, item, arrival->record, error);
 }
 
 static gboolean
@@ -242,12 +242,11 @@ file_under (Arrival *arrival, const Target *target, GError **error)
   NewsFiler *filer = arrival->filer;
   const NewsRecord *record = arrival->record;
   const NewsEntry *entry = &target->entry;
-  g_autofree char *sensitive = news_review_record (filer, record, entry->item);
+  gboolean sensitive = news_screen_record (filer, record, entry->item);
   NewsChoice choice;
-  if (!quarantine (filer->store, entry->item, sensitive, error)
-      || !(entry->copies < COPIES_SETTLED_AT_ONCE
-               ? add_and_settle (arrival, entry->item, &choice, error)
-               : add_unsettled (arrival, target, &choice, error)))
+  if (!(entry->copies < COPIES_SETTLED_AT_ONCE
+            ? add_and_settle (arrival, entry->item, &choice, error)
+            : add_unsettled (arrival, target, &choice, error)))
     return FALSE;
   gboolean is_shown = choice.shown == arrival->receipt->version;
   arrival->receipt->item = entry->item;
@@ -255,9 +254,7 @@ file_under (Arrival *arrival, const Target *target, GError **error)
       outcome_of (choice.is_withdrawn, sensitive, is_shown ? NEWS_FILED_REVISION : NEWS_FILED_COPY);
   if (is_shown && arrival->filing->restores && !record->killed)
     news_hold_lift (filer->store, entry->item, NEWS_STATE_TRASHED);
-  return record->killed
-         || news_comparer_learn (filer->comparer, record, entry->item, entry->event, !is_shown,
-                                 error);
+  return news_learn_record (filer, record, entry->item, entry->event, !is_shown, error);
 }
 
 static gboolean
@@ -324,8 +321,9 @@ file_by_likeness (Arrival *arrival, GError **error)
 {
   const NewsRecord *record = arrival->record;
   NewsMatch match = { 0 };
-  if (!find_likeness (arrival, &match, error) || !news_spell_record (arrival->filer, record, error))
+  if (!find_likeness (arrival, &match, error))
     return FALSE;
+  news_spell_record (arrival->filer, record);
   g_autofree char *sensitive = news_review_record (arrival->filer, record, match.copy_of);
   if (match.copy_of == 0)
     return file_as_new (arrival, &match, sensitive, error);
@@ -354,7 +352,8 @@ leave_if_rewritten (Arrival *arrival, const NewsRecord *stored, gint64 version, 
       || standing_beside (stored, record).shown != 1
       || !news_texts_are_unlike (record, target->shown))
     return TRUE;
-  g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  g_autoptr (GPtrArray) parts =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) roaring_bitmap_free);
   g_ptr_array_add (parts, news_version_with_revisions (store, version));
   return news_item_divide (arrival->filer, target->entry.item, parts, NULL, error)
          && target_load (store, news_version_item (store, version), target, error);
@@ -400,9 +399,10 @@ file_unseen (Arrival *arrival, GError **error)
   g_auto (Target) target = { 0 };
   if (!target_load (store, found.item, &target, error)
       || !leave_if_rewritten (arrival, stored, found.version, &target, error)
-      || !join_reprints (arrival, &target, error)
-      || !news_spell_record (arrival->filer, arrival->record, error)
-      || !file_under (arrival, &target, error))
+      || !join_reprints (arrival, &target, error))
+    return FALSE;
+  news_spell_record (arrival->filer, arrival->record);
+  if (!file_under (arrival, &target, error))
     return FALSE;
   news_note_revised (store, found.version, stored);
   news_note_revised (store, arrival->receipt->version, arrival->record);
@@ -435,14 +435,11 @@ file_again (Arrival *arrival, NewsFound same, GError **error)
     }
   if (!arrival->filing->is_current || !news_version_restate (store, same.version))
     return TRUE;
-  g_auto (NewsEntry) before = { 0 };
-  g_auto (NewsEntry) after = { 0 };
-  if (!news_entry_load_any (store, same.item, &before, error)
-      || !news_item_unindex (store, same.item, error)
-      || !news_item_settle (arrival->filer, same.item, error)
-      || !news_entry_load_any (store, same.item, &after, error))
+  gint64 shown = news_item_shown (store, same.item);
+  if (!news_item_unindex (store, same.item, error)
+      || !news_item_settle (arrival->filer, same.item, error))
     return FALSE;
-  if (after.version != before.version)
+  if (news_item_shown (store, same.item) != shown)
     receipt->outcome = NEWS_FILED_REVISION;
   return TRUE;
 }
@@ -468,7 +465,8 @@ news_filer_file (NewsFiler *filer, NewsRecord *record, const NewsFiling *filing,
   if (!file_unseen (&arrival, error))
     return FALSE;
   news_drop_note (store, filing->drop.began, filing->drop.way, receipt->version);
-  return news_group_tie (filer, record, receipt->item, filing->event, error);
+  news_group_tie (store, record, receipt->item, filing->event);
+  return news_store_ok (store, error);
 }
 
 gboolean
@@ -478,11 +476,14 @@ news_filer_refile (NewsFiler *filer, gint64 version, NewsRecord *record, GError 
   gint64 item = news_version_item (store, version);
   news_blobs_settle (store, record);
   news_analyse (filer->analyser, record);
-  if (!news_item_unindex (store, item, error) || !news_spell_record (filer, record, error))
+  if (!news_item_unindex (store, item, error))
     return FALSE;
+  news_spell_record (filer, record);
   news_version_rewrite (store, version, record);
-  g_autofree char *sensitive = news_review_record (filer, record, item);
-  return quarantine (store, item, sensitive, error) && news_item_settle (filer, item, error)
-         && news_comparer_relearn (filer->comparer, record, item, error)
-         && news_group_tie (filer, record, item, 0, error);
+  news_screen_record (filer, record, item);
+  if (!news_item_settle (filer, item, error)
+      || !news_comparer_relearn (filer->comparer, record, item, error))
+    return FALSE;
+  news_group_tie (store, record, item, 0);
+  return news_store_ok (store, error);
 }

@@ -34,25 +34,26 @@ news_group_keep_keys (NewsStore *store, const NewsRecord *record, gint64 item, g
     }
 }
 
-/* The older connector lives on. Two events that were both shaped on purpose stay apart. */
-static gboolean
-join (NewsStore *store, gint64 a, gint64 b, GError **error)
+/* The older connector lives on. */
+static gint64
+join (NewsStore *store, gint64 a, gint64 b)
 {
-  a = news_event_resolve (store, a);
-  b = news_event_resolve (store, b);
-  if (a == b || a == 0 || b == 0
-      || (news_event_is_pinned (store, a) && news_event_is_pinned (store, b)))
-    return TRUE;
-  return news_event_merge (store, MIN (a, b), MAX (a, b), error);
+  news_event_merge (store, MIN (a, b), MAX (a, b));
+  return MIN (a, b);
 }
 
-/* Joins two events that the files themselves put together. @other may be 0. */
-static gboolean
-tie (NewsStore *store, gint64 event, gint64 other, GError **error)
+/* Joins two events that the files themselves put together. @other may be 0. Two that were
+ * both shaped on purpose stay apart. */
+static void
+tie (NewsStore *store, gint64 event, gint64 other)
 {
-  if (other != 0)
-    news_event_tie (store, other);
-  return join (store, event, other, error);
+  if (other == 0)
+    return;
+  news_event_tie (store, other);
+  event = news_event_resolve (store, event);
+  other = news_event_resolve (store, other);
+  if (!news_event_is_pinned (store, event) || !news_event_is_pinned (store, other))
+    join (store, event, other);
 }
 
 /* The latest event that took @name from a headline, or 0. Events have no index by name, but
@@ -69,11 +70,8 @@ event_headed (NewsStore *store, const char *name)
                     : NULL;
   for (guint i = 0; items != NULL && i < items->len; i++)
     {
-      g_auto (NewsEntry) entry = { 0 };
       g_autoptr (NewsEvent) event =
-          news_entry_load (store, g_array_index (items, gint64, i), &entry, NULL)
-              ? news_event_load (store, entry.event, NULL)
-              : NULL;
+          news_event_load (store, news_item_event (store, g_array_index (items, gint64, i)), NULL);
       g_autofree char *its_key = event != NULL ? news_event_key_of_name (event->name) : NULL;
       if (g_strcmp0 (its_key, key) == 0)
         return event->event;
@@ -82,10 +80,9 @@ event_headed (NewsStore *store, const char *name)
 }
 
 gint64
-news_group_choose (NewsFiler *filer, const NewsRecord *record, gint64 tied_to,
-                   const NewsMatch *match, GError **error)
+news_group_choose (NewsStore *store, const NewsRecord *record, gint64 tied_to,
+                   const NewsMatch *match)
 {
-  NewsStore *store = filer->store;
   g_autoptr (GPtrArray) keys = keys_of (record);
   gint64 event = 0;
   for (guint i = 0; event == 0 && i < (record->event != NULL ? 1 : keys->len); i++)
@@ -94,49 +91,37 @@ news_group_choose (NewsFiler *filer, const NewsRecord *record, gint64 tied_to,
     event = event_headed (store, record->event);
   if (event != 0)
     return event;
-  if (record->event != NULL)
-    return match->event != 0
-                   && !news_event_is_pinned (store, news_event_resolve (store, match->event))
-               ? news_event_resolve (store, match->event)
-               : news_event_create (store, error);
-  if (tied_to != 0)
+  if (record->event == NULL && tied_to != 0)
     return news_event_resolve (store, tied_to);
-  if (match->event == 0)
-    return news_event_create (store, error);
 
   event = news_event_resolve (store, match->event);
-  gint64 other = match->also_event != 0 ? news_event_resolve (store, match->also_event) : 0;
+  if (event == 0 || (record->event != NULL && news_event_is_pinned (store, event)))
+    return news_event_create (store);
+  gint64 other = record->event == NULL ? news_event_resolve (store, match->also_event) : 0;
   if (other == 0 || news_event_is_pinned (store, event) || news_event_is_pinned (store, other))
     return event;
-  return join (store, event, other, error) ? MIN (event, other) : 0;
+  return join (store, event, other);
 }
 
-gboolean
-news_group_tie (NewsFiler *filer, const NewsRecord *record, gint64 item, gint64 tied_to,
-                GError **error)
+void
+news_group_tie (NewsStore *store, const NewsRecord *record, gint64 item, gint64 tied_to)
 {
   if (record->event == NULL && record->groups == NULL && tied_to == 0)
-    return TRUE;
-  NewsStore *store = filer->store;
-  g_auto (NewsEntry) entry = { 0 };
-  if (!news_entry_load_any (store, item, &entry, error))
-    return FALSE;
-
+    return;
   g_autoptr (GPtrArray) keys = keys_of (record);
   for (guint i = 0; i < keys->len; i++)
     {
-      gint64 event = news_event_resolve (store, entry.event);
+      gint64 event = news_item_event (store, item);
       gint64 tied = news_event_of_key (store, keys->pdata[i]);
       gboolean is_name = i == 0 && record->event != NULL;
       if (tied == 0 && is_name && news_event_is_pinned (store, event))
         continue;
       if (tied == 0 && !is_name)
         news_event_set_key (store, keys->pdata[i], event);
-      if (!tie (store, event, tied, error))
-        return FALSE;
+      tie (store, event, tied);
       if (is_name
           && (tied == 0 || news_event_resolve (store, tied) == news_event_resolve (store, event)))
         news_event_claim (store, item, record->event);
     }
-  return tie (store, entry.event, tied_to, error);
+  tie (store, news_item_event (store, item), tied_to);
 }

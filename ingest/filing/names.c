@@ -181,7 +181,8 @@ redirect (Mending *mending, const NewsTag *tag, const char *key, GError **error)
       mending->way_back = news_name_rule_find (store, tag->facet, tag->key);
       roaring_bitmap_add (mending->vacated, tag->tag);
     }
-  return news_spell_moved (mending->filer, tag, target, error);
+  news_spell_moved (mending->filer, tag, target);
+  return TRUE;
 }
 
 static gboolean
@@ -255,10 +256,10 @@ file_again (Mending *mending, GError **error)
   NEWS_SET_EACH (each, mending->items)
     {
       gint64 item = each.current_value;
-      if (!(news_item_has_corrections (store, item)
-                ? news_item_unindex (store, item, error)
-                      && news_item_rebuild (mending->filer, item, error)
-                : news_item_refresh (store, item, error)))
+      if (!news_item_has_corrections (store, item))
+        news_item_refresh (store, item);
+      else if (!news_item_unindex (store, item, error)
+               || !news_item_rebuild (mending->filer, item, error))
         return FALSE;
     }
   if (mending->way_back != 0 && !news_name_rule_is_used (store, mending->way_back))

@@ -26,31 +26,33 @@ gboolean
 news_regroup_to_event (NewsStore *store, gint64 item, gint64 event, GError **error)
 {
   g_auto (NewsEntry) entry = { 0 };
-  if (event == 0 || !news_entry_load (store, item, &entry, error))
+  if (!news_entry_load (store, item, &entry, error))
     return FALSE;
   news_event_pin (store, entry.event);
   news_event_pin (store, event);
   if (news_event_resolve (store, event) != entry.event)
     news_event_claims_void (store, item);
-  return news_event_move_item (store, item, event, error);
+  news_event_move_item (store, item, event);
+  return TRUE;
 }
 
-static gboolean
-give_name (NewsStore *store, gint64 event, const char *name, GError **error)
+static void
+give_name (NewsStore *store, gint64 event, const char *name)
 {
   g_autofree char *tidy = news_text_tidy_line (name);
   g_autofree char *key = tidy != NULL ? news_event_key_of_name (tidy) : NULL;
   if (key != NULL)
     news_event_set_key (store, key, event);
-  return news_event_rename (store, event, tidy, error);
+  news_event_rename (store, event, tidy);
 }
 
 gboolean
 news_regroup_to_connector (NewsStore *store, gint64 item, const char *connector, GError **error)
 {
-  gint64 event = *connector != '\0' ? news_event_find (store, connector, error)
-                                    : news_event_create (store, error);
-  return news_regroup_to_event (store, item, event, error);
+  if (*connector == '\0')
+    return news_regroup_to_event (store, item, news_event_create (store), error);
+  gint64 event = news_event_find (store, connector, error);
+  return event != 0 && news_regroup_to_event (store, item, event, error);
 }
 
 gboolean
@@ -65,28 +67,27 @@ news_regroup_to_name (NewsStore *store, gint64 item, const char *name, GError **
     event = news_event_named (store, name);
   if (event == 0)
     event = news_event_resolve (store, news_event_from_connector (store, name));
-  if (event != 0)
-    return news_regroup_to_event (store, item, event, error);
-  event = news_event_create (store, error);
-  return news_regroup_to_event (store, item, event, error) && give_name (store, event, name, error);
+  if (event == 0)
+    give_name (store, event = news_event_create (store), name);
+  return news_regroup_to_event (store, item, event, error);
 }
 
 gboolean
 news_correct_event_merge (NewsStore *store, gint64 into, const GArray *others, GError **error)
 {
-  gboolean ok = news_store_begin (store, error);
-  for (guint i = 0; ok && i < others->len; i++)
-    ok = news_event_merge (store, into, g_array_index (others, gint64, i), error);
-  if (ok)
-    news_event_tie (store, into);
-  return news_store_finish (store, ok, error);
+  if (!news_store_begin (store, error))
+    return FALSE;
+  for (guint i = 0; i < others->len; i++)
+    news_event_merge (store, into, g_array_index (others, gint64, i));
+  news_event_tie (store, into);
+  return news_store_commit (store, error);
 }
 
 gint64
 news_correct_event_split (NewsStore *store, const GArray *items, GError **error)
 {
-  gint64 event = news_store_begin (store, error) ? news_event_create (store, error) : 0;
-  gboolean ok = event != 0;
+  gboolean ok = news_store_begin (store, error);
+  gint64 event = ok ? news_event_create (store) : 0;
   for (guint i = 0; ok && i < items->len; i++)
     ok = news_regroup_to_event (store, g_array_index (items, gint64, i), event, error);
   return news_store_finish (store, ok, error) ? event : 0;
@@ -97,6 +98,8 @@ news_correct_event_name (NewsStore *store, gint64 event, const char *name, GErro
 {
   if (!g_utf8_validate (name, -1, NULL))
     return news_fail (error, NEWS_ERROR_USAGE, "A name must be UTF-8 text");
-  return news_store_begin (store, error)
-         && news_store_finish (store, give_name (store, event, name, error), error);
+  if (!news_store_begin (store, error))
+    return FALSE;
+  give_name (store, event, name);
+  return news_store_commit (store, error);
 }

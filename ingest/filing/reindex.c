@@ -3,9 +3,11 @@
  * and subscribers, hear nothing. Items stay in their events and copies under their items. */
 #include "ingest/reindex.h"
 
+#include "base/thread.h"
+#include "catalogue/history.h"
+#include "catalogue/records.h"
 #include "ingest/filing/filer-private.h"
 #include "upkeep/purge.h"
-#include "upkeep/rebuild.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -67,58 +69,49 @@ analyse_item (NewsFiler *filer, gint64 item)
 }
 
 static gboolean
-learn_shown (NewsFiler *filer, gint64 item, const NewsRecord *record, GError **error)
+relearn_shown (NewsFiler *filer, gint64 item, const NewsRecord *record, NewsRecord **corrected,
+               GError **error)
 {
-  return news_spell_record (filer, record, error)
-         && (record->killed || news_comparer_reprint (filer->comparer, record, item, error));
+  news_spell_record (filer, record);
+  return (record->killed || news_comparer_reprint (filer->comparer, record, item, error))
+         && news_item_correct_record (filer, item, corrected, error);
 }
 
 static gboolean
 write_item (NewsFiler *filer, const Analysis *analysis, guint64 *changed, GError **error)
 {
   NewsStore *store = filer->store;
-  g_auto (NewsEntry) entry = { 0 };
-  if (!news_entry_load_any (store, analysis->item, &entry, error))
-    return FALSE;
+  gint64 item = analysis->item, was_shown = news_item_shown (store, item);
+  const Reading *first = (const Reading *) analysis->readings->data,
+                *end = first + analysis->readings->len;
   gboolean has_changed = FALSE;
-  for (guint i = 0; i < analysis->readings->len; i++)
+  for (const Reading *each = first; each < end; each++)
     {
-      const Reading *reading = &g_array_index (analysis->readings, Reading, i);
-      has_changed |= reading->has_changed;
-      if (reading->has_changed)
-        news_version_rewrite (store, reading->version, reading->record);
+      has_changed |= each->has_changed;
+      if (each->has_changed)
+        news_version_rewrite (store, each->version, each->record);
     }
   NewsChoice choice;
-  if (!news_item_choose (store, entry.item, &choice, error))
+  if (!news_item_choose (store, item, &choice, error))
     return FALSE;
-  has_changed |= choice.shown != entry.version;
-  entry.version = choice.shown;
-  for (guint i = 0; i < analysis->readings->len; i++)
+  for (const Reading *each = first; each < end; each++)
     {
-      const Reading *reading = &g_array_index (analysis->readings, Reading, i);
-      if (reading->version == choice.shown
-          && !learn_shown (filer, entry.item, reading->record, error))
+      g_autoptr (NewsRecord) corrected = NULL;
+      if (each->version == choice.shown
+          && !relearn_shown (filer, item, each->record, &corrected, error))
+        return FALSE;
+      if (!news_indexes_add (store, item, corrected ?: each->record, error))
         return FALSE;
     }
 
-  g_autoptr (NewsRecord) corrected = NULL;
-  if (!news_item_correct_record (filer, entry.item, &corrected, error))
-    return FALSE;
-  for (guint i = 0; i < analysis->readings->len; i++)
-    {
-      const Reading *reading = &g_array_index (analysis->readings, Reading, i);
-      gboolean is_corrected = corrected != NULL && reading->version == entry.version;
-      if (!news_indexes_add (store, entry.item, (is_corrected ? corrected : reading->record),
-                             error))
-        return FALSE;
-    }
-
-  g_autoptr (NewsRecord) shown = news_item_load_record (store, entry.item, error);
+  g_autoptr (NewsRecord) shown = news_item_load_record (store, item, error);
   if (shown == NULL)
     return FALSE;
-  has_changed |= !news_item_is_up_to_date (store, entry.item, shown);
+  has_changed |= !news_item_is_up_to_date (store, item, shown) || choice.shown != was_shown;
   *changed += has_changed;
-  return !has_changed || news_item_refresh (store, entry.item, error);
+  if (has_changed)
+    news_item_refresh (store, item);
+  return TRUE;
 }
 
 static gboolean
@@ -129,9 +122,7 @@ write_slice (NewsFiler *filer, GArray *analyses, NewsReindexed *totals, GError *
       Analysis *analysis = &g_array_index (analyses, Analysis, i);
       if (analysis->last_change != news_item_last_change (filer->store, analysis->item))
         {
-          g_autoptr (GArray) left =
-              news_items_between (filer->store, analysis->item, analysis->item + 1);
-          if (left->len == 0)
+          if (news_item_shown (filer->store, analysis->item) == 0)
             continue;
           clear_analysis (analysis);
           *analysis = analyse_item (filer, analysis->item);
@@ -170,7 +161,7 @@ reindex_slice (NewsStore *store, gint64 first, gint64 end, gpointer data, GError
       || !news_filer_finish (filer, write_slice (filer, analyses, &totals, error), error))
     return FALSE;
   Run *run = data;
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
+  NEWS_LOCKED (run);
   run->totals->items += totals.items;
   run->totals->changed += totals.changed;
   run->totals->damaged += totals.damaged;
@@ -182,12 +173,11 @@ static gboolean
 finish (NewsStore *store, GError **error)
 {
   g_autoptr (NewsFiler) filer = news_filer_new (store);
-  return news_indexes_finish_rebuild (store, error) && news_purge_unused (store, error)
-         && news_filer_begin (filer, error)
-         && news_filer_finish (filer,
-                               news_spell_again (filer, error)
-                                   && news_comparer_renew_candidates (filer->comparer, error),
-                               error);
+  if (!news_indexes_finish_rebuild (store, error) || !news_purge_unused (store, error)
+      || !news_filer_begin (filer, error))
+    return FALSE;
+  news_spell_again (filer);
+  return news_filer_finish (filer, news_comparer_renew_candidates (filer->comparer, error), error);
 }
 
 static gboolean

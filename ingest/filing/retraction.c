@@ -59,7 +59,8 @@ rewrite (NewsFiler *filer, gint64 version, NewsRecord *record, GError **error)
     return FALSE;
   news_analyse_again (filer, record);
   news_version_rewrite (filer->store, version, record);
-  return news_spell_record (filer, record, error) && news_item_rebuild (filer, item, error);
+  news_spell_record (filer, record);
+  return news_item_rebuild (filer, item, error);
 }
 
 /* Reports of the past would show the name, and a purge would spare it for their sake. */
@@ -70,9 +71,7 @@ remove_from_history (NewsStore *store, gint64 item, const NewsSet *tags)
       news_db_query (store, "SELECT change, tags FROM history WHERE item = ?1", item);
   while (news_rows_next (rows))
     {
-      gsize size;
-      const void *packed = news_rows_blob (rows, 1, &size);
-      g_autoptr (GArray) kept = news_tags_unpack (packed, size);
+      g_autoptr (GArray) kept = news_rows_tags (rows, 1);
       for (guint i = kept->len; i-- > 0;)
         if (roaring_bitmap_contains (tags, g_array_index (kept, gint64, i)))
           g_array_remove_index (kept, i);

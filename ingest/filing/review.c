@@ -34,6 +34,21 @@ news_review_record (NewsFiler *filer, const NewsRecord *record, gint64 item)
   return NULL;
 }
 
+void
+news_quarantine (NewsStore *store, gint64 item, const char *reason)
+{
+  if (reason != NULL)
+    news_hold_put (store, &(NewsHold){ item, NEWS_STATE_QUARANTINED, .reason = (char *) reason });
+}
+
+gboolean
+news_screen_record (NewsFiler *filer, const NewsRecord *record, gint64 item)
+{
+  g_autofree char *reason = news_review_record (filer, record, item);
+  news_quarantine (filer->store, item, reason);
+  return reason != NULL;
+}
+
 typedef gboolean (*Action) (NewsStore *store, const NewsHold *hold, GError **error);
 
 /* Runs @action on each item's hold of @state; for NEWS_STATE_VISIBLE, on each visible item. */
@@ -63,9 +78,10 @@ for_each (NewsStore *store, NewsState state, const GArray *items, Action action,
 }
 
 static gboolean
-trash_one (NewsStore *store, const NewsHold *hold, GError **error)
+trash_one (NewsStore *store, const NewsHold *hold, GError **error G_GNUC_UNUSED)
 {
-  return news_hold_put (store, &(NewsHold){ hold->item, NEWS_STATE_TRASHED }, error);
+  news_hold_put (store, &(NewsHold){ hold->item, NEWS_STATE_TRASHED });
+  return TRUE;
 }
 
 gboolean
@@ -120,13 +136,11 @@ review_item (NewsFiler *filer, gint64 number, guint *held, GError **error)
     return fault == NULL || fault->code == NEWS_ERROR_NOT_FOUND
            || news_fail (error, fault->code, "%s", fault->message);
 
-  g_autofree char *reason = news_review_record (filer, item->record, number);
-  for (guint i = 0; reason == NULL && i < item->copies->len; i++)
-    reason = news_review_record (filer, ((NewsVersion *) item->copies->pdata[i])->record, number);
-  *held += reason != NULL;
-  return reason == NULL
-         || news_hold_put (filer->store,
-                           &(NewsHold){ number, NEWS_STATE_QUARANTINED, .reason = reason }, error);
+  gboolean is_held = news_screen_record (filer, item->record, number);
+  for (guint i = 0; !is_held && i < item->copies->len; i++)
+    is_held = news_screen_record (filer, ((NewsVersion *) item->copies->pdata[i])->record, number);
+  *held += is_held;
+  return TRUE;
 }
 
 gboolean

@@ -1,9 +1,9 @@
 /* How names become tags: the key under which a typed name is filed, and the ways in which a tag
  * is written. Analysis knows both for some facets; any other value is its own key and spelling. */
 #include "catalogue/name-rules.h"
+#include "db/db.h"
 #include "ingest/analyse/category.h"
 #include "ingest/filing/filer-private.h"
-#include "upkeep/rebuild.h"
 
 /* Only the first level of a category has standard labels. */
 static NewsSpellings *
@@ -36,73 +36,75 @@ last_level (const char *key)
   return strchr (key, '/') != NULL ? strrchr (key, '/') + 1 : key;
 }
 
-static gboolean
-spell (NewsFiler *filer, NewsFacet facet, const char *key, GError **error)
+static void
+spell (NewsFiler *filer, NewsFacet facet, const char *key)
 {
   g_autoptr (NewsSpellings) spellings = vocabularies[facet].spell (filer->names, key);
+  if (spellings == NULL)
+    return;
   g_autofree char *ruled = news_name_ruled (filer->store, facet, key, 0);
+  news_tag_spell (filer->store, facet, key, spellings);
   gboolean has_moved = news_facet_is (facet, NEWS_LEVELS) && ruled != NULL
                        && !g_str_equal (ruled, key)
                        && g_str_equal (last_level (ruled), last_level (key));
-  return spellings == NULL
-         || (news_tag_spell (filer->store, facet, key, spellings, error)
-             && (!has_moved || news_tag_spell (filer->store, facet, ruled, spellings, error)));
+  if (has_moved)
+    news_tag_spell (filer->store, facet, ruled, spellings);
 }
 
-static gboolean
-spell_if_new (NewsFiler *filer, NewsFacet facet, const char *key, GError **error)
+static void
+spell_if_new (NewsFiler *filer, NewsFacet facet, const char *key)
 {
   if (news_tag_find (filer->store, facet, key) != 0)
-    return TRUE;
+    return;
   const char *slash = news_facet_is (facet, NEWS_LEVELS) ? strrchr (key, '/') : NULL;
   g_autofree char *upper = slash != NULL ? g_strndup (key, slash - key) : NULL;
-  return (upper == NULL || spell_if_new (filer, facet, upper, error))
-         && spell (filer, facet, key, error);
+  if (upper != NULL)
+    spell_if_new (filer, facet, upper);
+  spell (filer, facet, key);
 }
 
-static gboolean
-spell_branch (NewsFiler *filer, const NewsTag *tag, GError **error)
+static void
+spell_branch (NewsFiler *filer, const NewsTag *tag)
 {
   g_autoptr (GPtrArray) below =
-      news_tags_list (filer->store, tag->facet, tag->tag, NULL, 0, 0, error);
-  gboolean ok = below != NULL && spell (filer, tag->facet, tag->key, error);
-  for (guint i = 0; ok && i < below->len; i++)
-    ok = spell_branch (filer, below->pdata[i], error);
-  return ok;
+      news_tags_list (filer->store, tag->facet, tag->tag, NULL, 0, 0, NULL);
+  spell (filer, tag->facet, tag->key);
+  for (guint i = 0; below != NULL && i < below->len; i++)
+    spell_branch (filer, below->pdata[i]);
 }
 
-gboolean
-news_spell_moved (NewsFiler *filer, const NewsTag *tag, const char *target, GError **error)
+void
+news_spell_moved (NewsFiler *filer, const NewsTag *tag, const char *target)
 {
-  return vocabularies[tag->facet].spell == NULL
-         || (spell_if_new (filer, tag->facet, target, error) && spell_branch (filer, tag, error));
+  if (vocabularies[tag->facet].spell == NULL)
+    return;
+  spell_if_new (filer, tag->facet, target);
+  spell_branch (filer, tag);
 }
 
-gboolean
-news_spell_record (NewsFiler *filer, const NewsRecord *record, GError **error)
+void
+news_spell_record (NewsFiler *filer, const NewsRecord *record)
 {
   NEWS_EACH_FIELD (field, 0)
     {
       g_autoptr (GPtrArray) keys =
           vocabularies[field->facet].spell != NULL ? news_field_values (field, record) : NULL;
       for (guint i = 0; keys != NULL && i < keys->len; i++)
-        if (!spell_if_new (filer, field->facet, keys->pdata[i], error))
-          return FALSE;
+        spell_if_new (filer, field->facet, keys->pdata[i]);
     }
-  return TRUE;
 }
 
-gboolean
-news_spell_again (NewsFiler *filer, GError **error)
+void
+news_spell_again (NewsFiler *filer)
 {
   news_tags_reset_spellings (filer->store);
   for (NewsFacet facet = 1; facet < NEWS_N_FACETS; facet++)
     {
+      if (vocabularies[facet].spell == NULL)
+        continue;
       g_autoptr (GPtrArray) keys =
-          vocabularies[facet].spell != NULL ? news_tag_keys (filer->store, facet) : NULL;
-      for (guint i = 0; keys != NULL && i < keys->len; i++)
-        if (!spell (filer, facet, keys->pdata[i], error))
-          return FALSE;
+          news_db_texts (filer->store, "SELECT key FROM tags WHERE facet = ?1 ORDER BY tag", facet);
+      for (guint i = 0; i < keys->len; i++)
+        spell (filer, facet, keys->pdata[i]);
     }
-  return TRUE;
 }

@@ -2,68 +2,60 @@
  * that turns out to be the same story. */
 #include "ingest/transfer.h"
 
+#include "catalogue/derive.h"
 #include "ingest/corrections.h"
 #include "ingest/filing/filer-private.h"
 
-/* Unlike news_item_index(), this does not load the item, which would derive its event each time. */
-static gboolean
-index_versions (NewsStore *store, gint64 item, const GArray *versions, GError **error)
-{
-  for (guint i = 0; i < versions->len; i++)
-    {
-      g_autoptr (NewsRecord) record =
-          news_version_load (store, g_array_index (versions, gint64, i), error);
-      if (record == NULL || !news_indexes_add (store, item, record, error))
-        return FALSE;
-    }
-  return TRUE;
-}
-
-static gboolean
-copy_hold (NewsStore *store, gint64 from, gint64 to, NewsState state, GError **error)
+static void
+copy_hold (NewsStore *store, gint64 from, gint64 to, NewsState state)
 {
   g_autoptr (NewsHold) hold = news_hold_load (store, from, state, NULL);
   if (hold != NULL)
-    hold->item = to;
-  return hold == NULL || news_hold_put (store, hold, error);
+    news_hold_put (store, &(NewsHold){ to, state, .reason = hold->reason });
 }
 
-/* Makes an item of some of @from's versions, and leaves @from to the caller. Gives 0 on error. */
-static gint64
-move_to_new_item (NewsFiler *filer, const NewsEntry *from, const GArray *versions, GError **error)
+/* Has the comparer know @item by the version that it shows. */
+static gboolean
+learn_shown (NewsFiler *filer, gint64 item, GError **error)
 {
-  NewsStore *store = filer->store;
-  gint64 item = news_item_next (store);
-  for (guint i = 0; i < versions->len; i++)
-    news_version_move (store, g_array_index (versions, gint64, i), item);
-  NewsChoice choice;
-  g_autoptr (NewsRecord) record = NULL;
-  if (!copy_hold (store, from->item, item, NEWS_STATE_QUARANTINED, error)
-      || !news_item_choose (store, item, &choice, error)
-      || (record = news_version_load (store, choice.shown, error)) == NULL)
-    return 0;
-  news_item_create_from_copy (store, item, choice.shown, record, from->event);
+  g_autoptr (NewsRecord) record =
+      news_version_load (filer->store, news_item_shown (filer->store, item), error);
+  if (record == NULL)
+    return FALSE;
   news_analyse_again (filer, record);
-  return (versions->len == 1 || news_item_refresh (store, item, error))
-                 && index_versions (store, item, versions, error)
-                 && (record->killed
-                     || news_comparer_learn (filer->comparer, record, item, 0, FALSE, error))
-             ? item
-             : 0;
+  return news_learn_record (filer, record, item, 0, FALSE, error);
 }
 
-/* Ends a change that may have left @item with another story than the comparer knows it by. */
 static gboolean
 settle_and_learn (NewsFiler *filer, gint64 item, GError **error)
 {
-  g_auto (NewsEntry) entry = { 0 };
-  g_autoptr (NewsRecord) record = NULL;
-  if (!news_item_settle (filer, item, error)
-      || !news_entry_load_any (filer->store, item, &entry, error)
-      || (record = news_version_load (filer->store, entry.version, error)) == NULL)
+  return news_item_settle (filer, item, error) && learn_shown (filer, item, error);
+}
+
+/* Makes the next item of some of @from's versions, and leaves @from to the caller. */
+static gboolean
+move_to_new_item (NewsFiler *filer, gint64 from, const NewsSet *versions, GError **error)
+{
+  NewsStore *store = filer->store;
+  gint64 item = news_item_next (store);
+  NEWS_SET_EACH (each, versions)
+    news_version_move (store, each.current_value, item);
+  copy_hold (store, from, item, NEWS_STATE_QUARANTINED);
+  NewsChoice choice;
+  if (!news_item_choose (store, item, &choice, error))
     return FALSE;
-  news_analyse_again (filer, record);
-  return record->killed || news_comparer_learn (filer->comparer, record, item, 0, FALSE, error);
+  /* Not by news_item_index(), which would derive the event for each item. */
+  NEWS_SET_EACH (each, versions)
+    {
+      g_autoptr (NewsRecord) record = news_version_load (store, each.current_value, error);
+      if (record == NULL || !news_indexes_add (store, item, record, error))
+        return FALSE;
+      if (each.current_value == choice.shown)
+        news_derive_new (store, item, choice.shown, record, news_item_event (store, from));
+    }
+  if (roaring_bitmap_get_cardinality (versions) > 1)
+    news_item_refresh (store, item);
+  return learn_shown (filer, item, error);
 }
 
 gboolean
@@ -71,11 +63,10 @@ news_filer_part (NewsFiler *filer, gint64 item, const GArray *versions, const ch
                  GError **error)
 {
   NewsStore *store = filer->store;
-  NewsHold trashed = { news_item_next (store), NEWS_STATE_TRASHED, .reason = (char *) reason };
-  g_auto (NewsEntry) entry = { 0 };
-  return news_entry_load_any (store, item, &entry, error) && news_item_unindex (store, item, error)
-         && news_hold_put (store, &trashed, error)
-         && move_to_new_item (filer, &entry, versions, error) != 0
+  g_autoptr (NewsSet) leaving = news_set_take_numbers (g_array_ref ((GArray *) versions));
+  news_hold_put (
+      store, &(NewsHold){ news_item_next (store), NEWS_STATE_TRASHED, .reason = (char *) reason });
+  return news_item_unindex (store, item, error) && move_to_new_item (filer, item, leaving, error)
          && settle_and_learn (filer, item, error);
 }
 
@@ -84,33 +75,23 @@ news_item_divide (NewsFiler *filer, gint64 item, const GPtrArray *parts, GArray 
                   GError **error)
 {
   NewsStore *store = filer->store;
-  g_auto (NewsEntry) entry = { 0 };
-  g_autoptr (GArray) all = news_item_versions (store, item, error);
-  if (all == NULL || !news_entry_load_any (store, item, &entry, error)
-      || !news_item_unindex (store, item, error))
+  g_autoptr (NewsSet) rest = news_set_take_numbers (news_item_versions (store, item, error));
+  if (rest == NULL || !news_item_unindex (store, item, error))
     return FALSE;
-  g_autoptr (NewsSet) rest = roaring_bitmap_create ();
-  for (guint i = 0; i < all->len; i++)
-    roaring_bitmap_add (rest, g_array_index (all, gint64, i));
+  guint32 first = roaring_bitmap_minimum (rest);
   for (guint i = 0; i < parts->len; i++)
-    for (guint j = 0; j < ((GArray *) parts->pdata[i])->len; j++)
-      roaring_bitmap_remove (rest, g_array_index ((GArray *) parts->pdata[i], gint64, j));
-  g_autoptr (GArray) others = g_array_new (FALSE, FALSE, sizeof (gint64));
-  for (guint i = 0; i < all->len; i++)
-    if (roaring_bitmap_contains (rest, g_array_index (all, gint64, i)))
-      g_array_append_val (others, g_array_index (all, gint64, i));
+    roaring_bitmap_andnot_inplace (rest, parts->pdata[i]);
 
   for (guint i = 0; i < parts->len; i++)
     {
-      const GArray *part = parts->pdata[i];
-      gboolean made_item = g_array_index (part, gint64, 0) == g_array_index (all, gint64, 0);
-      if (made_item && others->len == 0)
+      const NewsSet *leaving =
+          roaring_bitmap_contains (parts->pdata[i], first) ? rest : parts->pdata[i];
+      if (roaring_bitmap_is_empty (leaving))
         continue;
+      gint64 made = news_item_next (store);
       /* Which of the stories the user meant to trash cannot be told. */
-      if (!copy_hold (store, item, news_item_next (store), NEWS_STATE_TRASHED, error))
-        return FALSE;
-      gint64 made = move_to_new_item (filer, &entry, made_item ? others : part, error);
-      if (made == 0)
+      copy_hold (store, item, made, NEWS_STATE_TRASHED);
+      if (!move_to_new_item (filer, item, leaving, error))
         return FALSE;
       if (new_items != NULL)
         g_array_append_val (new_items, made);
@@ -214,7 +195,7 @@ story_key (const NewsVersion *copy)
 static GPtrArray *
 gather_parts (const NewsItem *item, const NewsRecord *shown, const NewsSet *selected)
 {
-  GPtrArray *parts = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  GPtrArray *parts = g_ptr_array_new_with_free_func ((GDestroyNotify) roaring_bitmap_free);
   g_autoptr (GHashTable) by_key = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   for (guint i = 0; i < item->copies->len; i++)
     {
@@ -224,7 +205,7 @@ gather_parts (const NewsItem *item, const NewsRecord *shown, const NewsSet *sele
                             : !news_have_one_id (copy->record, shown))
           && !g_hash_table_contains (by_key, key))
         {
-          g_ptr_array_add (parts, g_array_new (FALSE, FALSE, sizeof (gint64)));
+          g_ptr_array_add (parts, roaring_bitmap_create ());
           g_hash_table_insert (by_key, g_steal_pointer (&key), parts->pdata[parts->len - 1]);
         }
     }
@@ -232,10 +213,10 @@ gather_parts (const NewsItem *item, const NewsRecord *shown, const NewsSet *sele
     {
       const NewsVersion *copy = item->copies->pdata[i];
       g_autofree char *key = story_key (copy);
-      GArray *part = g_hash_table_lookup (by_key, key);
+      NewsSet *part = g_hash_table_lookup (by_key, key);
       if (part != NULL
           && (!news_have_one_id (copy->record, shown) || roaring_bitmap_contains (selected, i)))
-        g_array_append_val (part, copy->version);
+        roaring_bitmap_add (part, copy->version);
     }
   return parts;
 }

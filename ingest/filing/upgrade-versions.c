@@ -204,15 +204,17 @@ news_upgrade_versions (NewsStore *store, gint64 first, gint64 end, gpointer data
   if (scratch == NULL || !reread_items (store, items, rereadings, error))
     return FALSE;
   g_autoptr (NewsFiler) filer = news_filer_new (store);
-  gboolean ok = news_filer_begin (filer, error);
+  if (!news_filer_begin (filer, error))
+    return FALSE;
   /* Where a load went back to an earlier row, only the version shown tells of it. */
-  for (guint i = 0; ok && i < items->len; i++)
-    {
-      g_auto (NewsEntry) entry = { 0 };
-      ok = news_entry_load_any (store, g_array_index (items, gint64, i), &entry, error);
-      if (ok && entry.copies > 0 && news_version_was_loaded (store, entry.version))
-        news_version_restate (store, entry.version);
-    }
+  g_autoptr (NewsSet) loaded =
+      news_db_set (store,
+                   "SELECT version FROM items WHERE item >= ?1 AND item < ?2 AND copies > 0"
+                   " AND EXISTS (SELECT 1 FROM loaded_rows WHERE version = items.version)",
+                   first, end);
+  NEWS_SET_EACH (each, loaded)
+    news_version_restate (store, each.current_value);
+  gboolean ok = TRUE;
   for (guint i = 0; ok && i < rereadings->len; i++)
     ok = rewrite (filer, rereadings->pdata[i], error);
   return news_filer_finish (filer, ok, error);
@@ -255,7 +257,8 @@ part_stories (NewsFiler *filer, gint64 item, const GArray *versions, const GPtrA
 {
   g_autoptr (GPtrArray) lasts = g_ptr_array_new ();
   g_autoptr (GHashTable) by_id = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (GPtrArray) parts = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  g_autoptr (GPtrArray) parts =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) roaring_bitmap_free);
   for (guint i = 0; i < records->len; i++)
     {
       NewsRecord *record = records->pdata[i];
@@ -271,11 +274,11 @@ part_stories (NewsFiler *filer, gint64 item, const GArray *versions, const GPtrA
       if (story == lasts->len)
         {
           g_ptr_array_add (lasts, record);
-          g_ptr_array_add (parts, g_array_new (FALSE, FALSE, sizeof (gint64)));
+          g_ptr_array_add (parts, roaring_bitmap_create ());
         }
       if (g_strcmp0 (record->id, ((NewsRecord *) lasts->pdata[story])->id) == 0)
         lasts->pdata[story] = record;
-      g_array_append_val ((GArray *) parts->pdata[story], g_array_index (versions, gint64, i));
+      roaring_bitmap_add (parts->pdata[story], g_array_index (versions, gint64, i));
     }
   return parts->len < 2 || news_item_divide (filer, item, parts, NULL, error);
 }
@@ -310,16 +313,9 @@ identify_item (NewsFiler *filer, gint64 item, GError **error)
   g_autoptr (GArray) versions = news_item_versions (filer->store, item, error);
   if (versions == NULL)
     return FALSE;
-  g_autoptr (GPtrArray) records =
-      g_ptr_array_new_with_free_func ((GDestroyNotify) news_record_free);
-  for (guint i = 0; i < versions->len; i++)
-    {
-      NewsRecord *record =
-          news_version_load (filer->store, g_array_index (versions, gint64, i), NULL);
-      if (record == NULL)
-        return TRUE;
-      g_ptr_array_add (records, record);
-    }
+  g_autoptr (GPtrArray) records = news_versions_load (filer->store, versions, NULL);
+  if (records == NULL)
+    return TRUE;
   for (guint i = 0; i < records->len; i++)
     for (guint j = i + 1; j < MIN (records->len, i + STORIES_COMPARED); j++)
       if (news_have_one_id (records->pdata[i], records->pdata[j]))

@@ -120,9 +120,8 @@ gather_new_items (const Meeting *meeting, GError **error)
       if (!load_item (meeting, file, &entry))
         continue;
       news_event_tie (meeting->store, leader.event);
-      if (file->is_new && entry.event != leader.event
-          && !news_event_move_item (meeting->store, file->item, leader.event, error))
-        return FALSE;
+      if (file->is_new && entry.event != leader.event)
+        news_event_move_item (meeting->store, file->item, leader.event);
     }
   return TRUE;
 }

@@ -101,7 +101,7 @@ news_speech_join_script (NewsStore *store, gint64 item, gint64 script, GError **
   g_autoptr (NewsQuery) query = news_query_parse ("type:text", NULL);
   g_autoptr (NewsSet) mates = news_event_items (store, own.event, error);
   g_autoptr (NewsSet) texts = mates != NULL ? news_query_items (store, query, mates, error) : NULL;
-  return texts != NULL
-         && (!roaring_bitmap_is_empty (texts)
-             || news_event_merge (store, text.event, own.event, error));
+  if (texts != NULL && roaring_bitmap_is_empty (texts))
+    news_event_merge (store, text.event, own.event);
+  return texts != NULL;
 }

@@ -9,7 +9,6 @@
 #include "catalogue/enclosures.h"
 #include "catalogue/holds.h"
 #include "catalogue/outlines.h"
-#include "catalogue/provenance.h"
 #include "catalogue/versions.h"
 #include "db/db.h"
 #include "ingest/pipeline/describe.h"

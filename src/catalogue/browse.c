@@ -3,6 +3,7 @@
 #include "catalogue/history.h"
 #include "catalogue/tag-sets.h"
 #include "db/db.h"
+#include "db/memo.h"
 
 /* A tag's facet and parent never change, so a fixed table of them needs no upkeep. */
 #define KNOWN_TAGS 32768
@@ -14,33 +15,7 @@ typedef struct
   NewsFacet facet;
 } KnownTag;
 
-typedef struct
-{
-  gint64 latest_first; /* 0 until asked for */
-  KnownTag tags[KNOWN_TAGS];
-} Memory;
-
-static gpointer
-create (NewsStore *store G_GNUC_UNUSED)
-{
-  return g_new0 (Memory, 1);
-}
-
-static void
-outdate (gpointer state)
-{
-  ((Memory *) state)->latest_first = 0;
-}
-
-static void
-committed (NewsStore *store G_GNUC_UNUSED, gpointer state)
-{
-  outdate (state);
-}
-
-static const NewsModule module = {
-  .create = create, .committed = committed, .outdate = outdate, .free = g_free
-};
+static const NewsModule known_tags = { .size = KNOWN_TAGS * sizeof (KnownTag), .free = g_free };
 
 static NewsSet *
 checked (NewsStore *store, NewsSet *set, GError **error)
@@ -51,26 +26,14 @@ checked (NewsStore *store, NewsSet *set, GError **error)
   return NULL;
 }
 
-/* Takes @rows. */
-static NewsSet *
-set_of_rows (NewsStore *store, NewsRows *rows, GError **error)
-{
-  NewsSet *set = roaring_bitmap_create ();
-  while (news_rows_next (rows))
-    roaring_bitmap_add (set, news_rows_number (rows, 0));
-  news_rows_done (rows);
-  return checked (store, set, error);
-}
-
 NewsSet *
 news_items_of_events_begun (NewsStore *store, int first_day, int last_day, GError **error)
 {
-  NewsRows *rows =
-      news_db_query (store,
-                     "SELECT item FROM events CROSS JOIN items USING (event)"
-                     " WHERE events.items > 0 AND began BETWEEN ?1 AND ?2 AND state = 0",
-                     first_day, last_day);
-  return set_of_rows (store, rows, error);
+  NewsSet *items = news_db_set (store,
+                                "SELECT item FROM events CROSS JOIN items USING (event)"
+                                " WHERE events.items > 0 AND began BETWEEN ?1 AND ?2 AND state = 0",
+                                first_day, last_day);
+  return checked (store, items, error);
 }
 
 /* Runs @sql for each of @numbers, and gathers what it selects. */
@@ -94,12 +57,12 @@ news_event_months (NewsStore *store, const NewsSet *events, GError **error)
     return map_set (store, "SELECT began / 100 FROM events WHERE event = ?1", events, error);
 
   /* One step of the index for each month, however many events there are. */
-  NewsRows *rows = news_db_query (store, "WITH RECURSIVE months (month) AS (SELECT -1 UNION ALL"
-                                         "  SELECT (SELECT min(began) / 100 FROM events"
-                                         "          WHERE items > 0 AND began >= (month + 1) * 100)"
-                                         "  FROM months WHERE month IS NOT NULL)"
-                                         " SELECT month FROM months WHERE month >= 0");
-  return set_of_rows (store, rows, error);
+  NewsSet *months = news_db_set (store, "WITH RECURSIVE months (month) AS (SELECT -1 UNION ALL"
+                                        "  SELECT (SELECT min(began) / 100 FROM events"
+                                        "          WHERE items > 0 AND began >= (month + 1) * 100)"
+                                        "  FROM months WHERE month IS NOT NULL)"
+                                        " SELECT month FROM months WHERE month >= 0");
+  return checked (store, months, error);
 }
 
 NewsSet *
@@ -114,23 +77,26 @@ news_items_of_events (NewsStore *store, const NewsSet *events, GError **error)
   return map_set (store, "SELECT item FROM items WHERE event = ?1 AND state = 0", events, error);
 }
 
+static gpointer
+find_latest_first (NewsStore *store)
+{
+  return GSIZE_TO_POINTER (news_db_number (
+      store,
+      "SELECT min(item) FROM (SELECT item FROM items WHERE state = 0 ORDER BY item DESC LIMIT ?1)",
+      NEWS_LATEST_COUNT));
+}
+
 gint64
 news_latest_first (NewsStore *store)
 {
-  news_store_outside_changes (store);
-  Memory *memory = news_db_module (store, &module);
-  if (memory->latest_first == 0)
-    memory->latest_first = news_db_number (store,
-                                           "SELECT min(item) FROM (SELECT item FROM items"
-                                           " WHERE state = 0 ORDER BY item DESC LIMIT ?1)",
-                                           NEWS_LATEST_COUNT);
-  return memory->latest_first;
+  static const NewsMemo memo = { find_latest_first };
+  return GPOINTER_TO_SIZE (news_db_memo (store, &memo, 0));
 }
 
 static KnownTag
-know_tag (NewsStore *store, Memory *memory, guint32 tag)
+know_tag (NewsStore *store, KnownTag *cache, guint32 tag)
 {
-  KnownTag *known = &memory->tags[tag % KNOWN_TAGS];
+  KnownTag *known = &cache[tag % KNOWN_TAGS];
   if (known->tag == tag)
     return *known;
   g_autoptr (NewsRows) rows =
@@ -145,10 +111,10 @@ void
 news_item_count_filings (NewsStore *store, const GArray *tags, guint counts[NEWS_N_FACETS])
 {
   memset (counts, 0, NEWS_N_FACETS * sizeof *counts);
-  Memory *memory = news_db_module (store, &module);
+  KnownTag *cache = news_db_module (store, &known_tags);
   g_autofree KnownTag *known = g_new (KnownTag, tags->len);
   for (guint i = 0; i < tags->len; i++)
-    known[i] = know_tag (store, memory, g_array_index (tags, gint64, i));
+    known[i] = know_tag (store, cache, g_array_index (tags, gint64, i));
   for (guint i = 0; i < tags->len; i++)
     {
       guint child = 0;
@@ -180,67 +146,57 @@ news_tags_of_items (NewsStore *store, const NewsSet *items, NewsFacet facet, GEr
   g_autoptr (NewsSet) all = news_all_tags_of_items (store, items, error);
   if (all == NULL)
     return NULL;
-  Memory *memory = news_db_module (store, &module);
+  KnownTag *cache = news_db_module (store, &known_tags);
   NewsSet *found = roaring_bitmap_create ();
   NEWS_SET_EACH (each, all)
     {
-      KnownTag known = know_tag (store, memory, each.current_value);
+      KnownTag known = know_tag (store, cache, each.current_value);
       if (known.facet == facet && known.parent == 0)
         roaring_bitmap_add (found, known.tag);
     }
   return checked (store, found, error);
 }
 
-static gboolean
-note_change (const NewsChange *change, gpointer data)
-{
-  NewsTouched *touched = data;
-  touched->last_change = change->change;
-  roaring_bitmap_add (touched->items, change->item);
-  roaring_bitmap_add (touched->events, change->event);
-  for (guint i = 0; i < change->tag_count; i++)
-    roaring_bitmap_add (touched->tags, change->tags[i]);
-  return TRUE;
-}
-
-/* Every state that the items had from @change on, but their last. */
+/* Takes @query, which gives an event and packed tags in each row. */
 static void
-note_former_states (NewsStore *store, gint64 change, NewsTouched *touched)
+add_filings (NewsRows *query, NewsSet *events, NewsSet *tags)
 {
-  g_autoptr (NewsRows) rows = news_db_query (
-      store,
-      "SELECT former.event, former.tags FROM history later CROSS JOIN history former"
-      " WHERE later.change > ?1 AND former.change"
-      " = (SELECT max(change) FROM history WHERE item = later.item AND change < later.change)",
-      change);
+  g_autoptr (NewsRows) rows = query;
   while (news_rows_next (rows))
     {
-      gsize size;
-      const void *packed = news_rows_blob (rows, 1, &size);
-      g_autoptr (GArray) tags = news_tags_unpack (packed, size);
-      roaring_bitmap_add (touched->former_events, news_rows_number (rows, 0));
-      for (guint i = 0; i < tags->len; i++)
-        roaring_bitmap_add (touched->former_tags, g_array_index (tags, gint64, i));
+      g_autoptr (GArray) own = news_rows_tags (rows, 1);
+      roaring_bitmap_add (events, news_rows_number (rows, 0));
+      for (guint i = 0; i < own->len; i++)
+        roaring_bitmap_add (tags, g_array_index (own, gint64, i));
     }
-  roaring_bitmap_or_inplace (touched->tags, touched->former_tags);
-  roaring_bitmap_or_inplace (touched->events, touched->former_events);
 }
 
 NewsTouched *
 news_touched_since (NewsStore *store, gint64 change, GError **error)
 {
-  g_autoptr (NewsTouched) touched = g_new (NewsTouched, 1);
-  *touched = (NewsTouched){ change,
-                            roaring_bitmap_create (),
-                            roaring_bitmap_create (),
-                            roaring_bitmap_create (),
-                            roaring_bitmap_create (),
-                            roaring_bitmap_create () };
   news_store_begin_reading (store);
-  note_former_states (store, change, touched);
-  gboolean succeeded = news_history_each (store, change, note_change, touched, error);
+  g_autoptr (NewsTouched) touched = g_new (NewsTouched, 1);
+  *touched = (NewsTouched){
+    .last_change = MAX (change, news_history_last (store)),
+    .items = news_db_set (store, "SELECT item FROM history WHERE change > ?1", change),
+    .former_tags = roaring_bitmap_create (),
+    .former_events = roaring_bitmap_create (),
+  };
+  /* Every state that the items had from @change on, but their last. */
+  add_filings (
+      news_db_query (
+          store,
+          "SELECT former.event, former.tags FROM history later CROSS JOIN history former"
+          " WHERE later.change > ?1 AND former.change"
+          " = (SELECT max(change) FROM history WHERE item = later.item AND change < later.change)",
+          change),
+      touched->former_events, touched->former_tags);
+  touched->tags = roaring_bitmap_copy (touched->former_tags);
+  touched->events = roaring_bitmap_copy (touched->former_events);
+  add_filings (news_db_query (store, "SELECT event, tags FROM history WHERE change > ?1", change),
+               touched->events, touched->tags);
   news_store_end_reading (store);
-  return succeeded ? g_steal_pointer (&touched) : NULL;
+  return news_db_ok (store, error) ? g_steal_pointer (&touched) : NULL;
 }
 
 void

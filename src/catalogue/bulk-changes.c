@@ -33,18 +33,16 @@ news_bulk_last (NewsStore *store)
 NewsSet *
 news_bulk_items (NewsStore *store, gint64 change)
 {
-  return news_set_take_numbers (
-      news_db_numbers (store, "SELECT item FROM bulk_steps WHERE change = ?1", change));
+  return news_db_set (store, "SELECT item FROM bulk_steps WHERE change = ?1", change);
 }
 
 NewsSet *
 news_bulk_items_by_query (NewsStore *store, const char *command, const char *query)
 {
-  return news_set_take_numbers (
-      news_db_numbers (store,
-                       "SELECT item FROM bulk_changes CROSS JOIN bulk_steps USING (change)"
-                       " WHERE command = ?1 AND query_hash = ?2",
-                       command, hash_of (query)));
+  return news_db_set (store,
+                      "SELECT item FROM bulk_changes CROSS JOIN bulk_steps USING (change)"
+                      " WHERE command = ?1 AND query_hash = ?2",
+                      command, hash_of (query));
 }
 
 static void

@@ -33,6 +33,7 @@ typedef struct
 typedef struct
 {
   GHashTable *changes; /* for each event that is due, a GArray of Count */
+  NewsSet *stories;    /* that are due */
   NewsSet *known_tags;
   NewsSet *source_tags; /* among those */
 } Batch;
@@ -41,7 +42,7 @@ static gpointer
 create (NewsStore *store G_GNUC_UNUSED)
 {
   Batch batch = { g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref),
-                  roaring_bitmap_create (), roaring_bitmap_create () };
+                  roaring_bitmap_create (), roaring_bitmap_create (), roaring_bitmap_create () };
   return g_memdup2 (&batch, sizeof batch);
 }
 
@@ -53,7 +54,8 @@ flush (NewsStore *store, gpointer state)
   g_autofree gpointer *events = g_hash_table_get_keys_as_array (batch->changes, &count);
   for (guint i = 0; i < count; i++)
     news_derive_event_now (store, GPOINTER_TO_SIZE (events[i]));
-  news_derive_stories_due (store);
+  while (!roaring_bitmap_is_empty (batch->stories))
+    news_derive_story_now (store, roaring_bitmap_minimum (batch->stories));
 }
 
 static void
@@ -61,6 +63,7 @@ outdate (gpointer state)
 {
   Batch *batch = state;
   g_hash_table_remove_all (batch->changes);
+  roaring_bitmap_clear (batch->stories);
   roaring_bitmap_clear (batch->known_tags);
   roaring_bitmap_clear (batch->source_tags);
 }
@@ -70,6 +73,7 @@ batch_free (gpointer state)
 {
   Batch *batch = state;
   g_hash_table_unref (batch->changes);
+  roaring_bitmap_free (batch->stories);
   roaring_bitmap_free (batch->known_tags);
   roaring_bitmap_free (batch->source_tags);
   g_free (batch);
@@ -80,9 +84,16 @@ static const NewsModule module = {
 };
 
 void
-news_derive_at_commit (NewsStore *store)
+news_derive_story_later (NewsStore *store, gint64 story)
 {
-  news_db_module (store, &module);
+  roaring_bitmap_add (((Batch *) news_db_module (store, &module))->stories, story);
+}
+
+void
+news_derive_story_now (NewsStore *store, gint64 story)
+{
+  if (roaring_bitmap_remove_checked (((Batch *) news_db_module (store, &module))->stories, story))
+    news_derive_story (store, story);
 }
 
 static GArray *
@@ -157,9 +168,7 @@ count_afresh (NewsStore *store, gint64 event, GArray *tally)
       store, "SELECT type, day, tags FROM items WHERE event = ?1 AND state = 0", event);
   while (news_rows_next (rows))
     {
-      gsize size;
-      const void *packed = news_rows_blob (rows, 2, &size);
-      g_autoptr (GArray) tags = news_tags_unpack (packed, size);
+      g_autoptr (GArray) tags = news_rows_tags (rows, 2);
       count_item (store, tally, news_rows_number (rows, 0), news_rows_number (rows, 1), tags, 1);
     }
 }
@@ -225,8 +234,8 @@ choose_leader (NewsStore *store, gint64 event)
   g_autoptr (NewsRows) rows = news_db_query (
       store,
       "SELECT item, title, type = 0 FROM items WHERE item IN ("
-      " SELECT * FROM (SELECT item FROM items WHERE event = ?1 AND state = 0 ORDER BY item LIMIT "
-      "?2)"
+      " SELECT * FROM"
+      " (SELECT item FROM items WHERE event = ?1 AND state = 0 ORDER BY item LIMIT ?2)"
       " UNION ALL SELECT * FROM"
       " (SELECT item FROM items WHERE event = ?1 AND state = 0 ORDER BY item DESC LIMIT ?2))"
       " ORDER BY type != 0, day = 0, moment, item",

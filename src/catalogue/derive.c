@@ -58,9 +58,8 @@ row_load (NewsStore *store, gint64 item, Row *row)
   *row = (Row){ item, n[0], n[1], n[2],  n[3],  n[4],  n[5], n[6],
                 n[7], n[8], n[9], n[10], n[11], n[12], n[13] };
   row->title = g_strdup (news_rows_text (rows, 14));
+  row->tags = news_rows_tags (rows, 15);
   gsize size;
-  const void *tags = news_rows_blob (rows, 15, &size);
-  row->tags = news_tags_unpack (tags, size);
   const void *tones = news_rows_blob (rows, 16, &size);
   row->tones = g_bytes_new (tones, size);
   return TRUE;
@@ -230,7 +229,7 @@ count_copies (NewsStore *store, gint64 item)
 }
 
 void
-news_derive (NewsStore *store, gint64 item)
+news_item_refresh (NewsStore *store, gint64 item)
 {
   news_db_run (store,
                "UPDATE items SET copies = (SELECT count(*) - 1 FROM versions WHERE item = ?1)"

@@ -1,14 +1,13 @@
 /* An item's row, tags and history entry, derived from its versions, corrections and holds.
- * Whatever changes one of those ends in one of these calls. Inside the store only. */
+ * Whatever changes one of those ends in news_item_refresh() or one of these calls. Inside the store
+ * only. */
 #pragma once
 
 #include "catalogue/items.h"
 
-/* For an item whose one version has just been added. */
+/* Makes the row of the next @item, which has its versions. @record is that of @version. */
 void news_derive_new (NewsStore *store, gint64 item, gint64 version, const NewsRecord *record,
                       gint64 event);
-
-void news_derive (NewsStore *store, gint64 item);
 
 /* Cheaper, for a change that leaves the story alone: its holds, its event or that event's stars.
  * @event may be 0 for the one that it is in. */
@@ -38,6 +37,5 @@ void news_derive_event_now (NewsStore *store, gint64 number);
 void news_derive_story_later (NewsStore *store, gint64 story);
 void news_derive_story_now (NewsStore *store, gint64 story);
 
-/* Has the commit derive the events that are due, and then call the second. */
-void news_derive_at_commit (NewsStore *store);
-void news_derive_stories_due (NewsStore *store);
+/* Does so whether or not it is due. */
+void news_derive_story (NewsStore *store, gint64 story);

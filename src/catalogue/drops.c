@@ -40,8 +40,8 @@ news_drop_note (NewsStore *store, gint64 began, const char *way, gint64 version)
 NewsSet *
 news_drop_items (NewsStore *store, const char *id, GError **error)
 {
-  g_autoptr (NewsSet) items = news_set_take_numbers (news_db_numbers (
-      store, "SELECT item" VERSIONS_OF_DROP " AND " IS_FIRST, g_ascii_strtoll (id, NULL, 10)));
+  g_autoptr (NewsSet) items = news_db_set (store, "SELECT item" VERSIONS_OF_DROP " AND " IS_FIRST,
+                                           g_ascii_strtoll (id, NULL, 10));
   return news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
 }
 

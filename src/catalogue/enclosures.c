@@ -66,10 +66,12 @@ has_words (json_t *association)
   static const char *const starts[] = { "headline", "title", "bod", "description" };
   const char *key;
   json_t *value;
-  json_object_foreach (association, key,
-                       value) for (gsize i = 0; i < G_N_ELEMENTS (starts);
-                                   i++) if (g_ascii_strncasecmp (key, starts[i], strlen (starts[i]))
-                                            == 0) return TRUE;
+  json_object_foreach (association, key, value)
+  {
+    for (gsize i = 0; i < G_N_ELEMENTS (starts); i++)
+      if (g_ascii_strncasecmp (key, starts[i], strlen (starts[i])) == 0)
+        return TRUE;
+  }
   return FALSE;
 }
 
@@ -106,9 +108,11 @@ sift (NewsStore *store, gint64 version, json_t *story, gboolean is_association,
       json_array_remove (associations, i);
   const char *key;
   void *next;
-  json_object_foreach_safe (associations, next, key,
-                            each) if (!sift (store, version, each, TRUE, func))
+  json_object_foreach_safe (associations, next, key, each)
+  {
+    if (!sift (store, version, each, TRUE, func))
       json_object_del (associations, key);
+  }
   return TRUE;
 }
 
@@ -320,15 +324,14 @@ news_original_replace (NewsStore *store, gint64 version)
   note_contents (store, version, record);
 }
 
-/* But for those of @item. */
+/* Of all versions that have @blob, but for those of @item. */
 static void
-replace_originals (NewsStore *store, const guint8 *hash, gint64 item)
+replace_originals (NewsStore *store, gint64 blob, gint64 item)
 {
-  g_autoptr (GArray) versions =
-      news_db_numbers (store, "SELECT version FROM versions WHERE original = ?1 AND item != ?2",
-                       news_blob_find (store, hash), item);
-  for (guint i = 0; i < versions->len; i++)
-    news_original_replace (store, g_array_index (versions, gint64, i));
+  g_autoptr (NewsSet) versions = news_db_set (
+      store, "SELECT version FROM versions WHERE original = ?1 AND item != ?2", blob, item);
+  NEWS_SET_EACH (each, versions)
+    news_original_replace (store, each.current_value);
 }
 
 static void
@@ -381,7 +384,7 @@ news_enclosures_purge (NewsStore *store, gint64 item)
        g_byte_array_append (hashes, hash, NEWS_HASH_SIZE))
     news_rows_hash (rows, 0, hash);
   for (guint at = 0; at < hashes->len; at += NEWS_HASH_SIZE)
-    replace_originals (store, hashes->data + at, item);
+    replace_originals (store, news_blob_find (store, hashes->data + at), item);
   purge_from_shared_originals (store, item);
   remember_ids (store, item);
 }
@@ -475,7 +478,7 @@ news_enclosures_note (NewsStore *store, gint64 version, const NewsRecord *record
                      " SELECT ?2, iif(?2 = " HASH_OF ("?1") ", 0, ?1)",
                      version, news_arg_blob (hash, NEWS_HASH_SIZE));
       else if (memcmp (hash, own->hash, NEWS_HASH_SIZE) != 0)
-        replace_originals (store, hash, 0);
+        replace_originals (store, news_blob_find (store, hash), 0);
     }
   if (version == 0 || !(has_format (record, "ninjs") || has_format (record, "newsml-g2")))
     return;

@@ -16,7 +16,7 @@ void
 news_event_claim (NewsStore *store, gint64 item, const char *name)
 {
   g_autofree char *key = news_event_key_of_name (name);
-  gint64 event = news_db_number (store, "SELECT event FROM items WHERE item = ?1", item);
+  gint64 event = news_item_event (store, item);
   news_db_run (store,
                "INSERT OR IGNORE INTO event_claims"
                " SELECT item, ?2, ?3, iif(state = 0, event, 0) FROM items WHERE item = ?1",

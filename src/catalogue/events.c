@@ -42,12 +42,8 @@ news_event_load (NewsStore *store, gint64 event, GError **error)
                      " FROM events WHERE event = ?1 AND items > 0",
                      resolved);
   if (!news_rows_next (rows))
-    {
-      if (news_db_ok (store, error))
-        news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no event %s",
-                   news_event_connector (store, event).text);
-      return NULL;
-    }
+    return news_db_missing (store, error, "There is no event %s",
+                            news_event_connector (store, event).text);
   NewsEvent loaded = { resolved,
                        g_strdup (news_rows_text (rows, 0)),
                        news_rows_number (rows, 1),
@@ -63,22 +59,20 @@ news_event_load (NewsStore *store, gint64 event, GError **error)
 NewsSet *
 news_event_items (NewsStore *store, gint64 event, GError **error)
 {
-  g_autoptr (NewsSet) items = roaring_bitmap_create ();
-  g_autoptr (NewsRows) rows =
-      news_db_query (store, "SELECT item FROM items WHERE event = ?1 AND state = 0",
-                     news_event_resolve (store, event));
-  while (news_rows_next (rows))
-    roaring_bitmap_add (items, news_rows_number (rows, 0));
+  g_autoptr (NewsSet) items =
+      news_db_set (store, "SELECT item FROM items WHERE event = ?1 AND state = 0",
+                   news_event_resolve (store, event));
   return news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
 }
 
 GArray *
 news_event_timeline (NewsStore *store, gint64 event, guint limit, GError **error)
 {
-  g_autoptr (GArray) items = news_db_numbers (store,
-                                              "SELECT item FROM items WHERE event = ?1 AND state = "
-                                              "0 ORDER BY day = 0, moment, item LIMIT ?2",
-                                              news_event_resolve (store, event), limit);
+  g_autoptr (GArray) items =
+      news_db_numbers (store,
+                       "SELECT item FROM items WHERE event = ?1 AND state = 0"
+                       " ORDER BY day = 0, moment, item LIMIT ?2",
+                       news_event_resolve (store, event), limit);
   return news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
 }
 
@@ -86,8 +80,8 @@ gint64
 news_event_leader (NewsStore *store, gint64 event)
 {
   return news_db_number (store,
-                         "SELECT coalesce(nullif(leader, 0), (SELECT min(item) FROM items WHERE "
-                         "event = ?1 AND state = 0))"
+                         "SELECT coalesce(nullif(leader, 0),"
+                         " (SELECT min(item) FROM items WHERE event = ?1 AND state = 0))"
                          " FROM events WHERE event = ?1",
                          event);
 }
@@ -102,19 +96,9 @@ news_events_begun (NewsStore *store, int first_day, int last_day, GError **error
 }
 
 gint64
-news_event_create (NewsStore *store, GError **error)
+news_event_create (NewsStore *store)
 {
-  gint64 event = news_db_insert (store, "INSERT INTO events (tally) VALUES (x'')");
-  return news_db_ok (store, error) ? event : 0;
-}
-
-static void
-derive_members (NewsStore *store, gint64 event, gint64 new_event)
-{
-  g_autoptr (GArray) items =
-      news_db_numbers (store, "SELECT item FROM items WHERE event = ?1", event);
-  for (guint i = 0; i < items->len; i++)
-    news_derive_standing (store, g_array_index (items, gint64, i), new_event);
+  return news_db_insert (store, "INSERT INTO events (tally) VALUES (x'')");
 }
 
 static void
@@ -139,34 +123,40 @@ redirect (NewsStore *store, gint64 from, gint64 into)
     }
 }
 
-gboolean
-news_event_merge (NewsStore *store, gint64 into, gint64 from, GError **error)
+char *
+news_event_given_name (NewsStore *store, gint64 event)
+{
+  return news_db_text (store, "SELECT name FROM events WHERE event = ?1 AND named = ?2", event,
+                       NEWS_NAMED_BY_USER);
+}
+
+void
+news_event_merge (NewsStore *store, gint64 into, gint64 from)
 {
   into = news_event_resolve (store, into);
   from = news_event_resolve (store, from);
   if (into == from || into == 0 || from == 0)
-    return news_db_ok (store, error);
+    return;
 
-  g_autofree char *given_name =
-      news_db_text (store,
-                    "SELECT name FROM events WHERE event = ?2 AND named = ?3"
-                    " AND (SELECT named FROM events WHERE event = ?1) != ?3",
-                    into, from, NEWS_NAMED_BY_USER);
-  if (given_name != NULL && !news_event_rename (store, into, given_name, error))
-    return FALSE;
+  g_autofree char *its_name = news_event_given_name (store, from);
+  g_autofree char *own_name = its_name != NULL ? news_event_given_name (store, into) : NULL;
+  if (its_name != NULL && own_name == NULL)
+    news_event_rename (store, into, its_name);
   if (news_event_is_pinned (store, from))
     news_event_pin (store, into);
   if (!news_event_may_be_parted (store, from))
     news_event_tie (store, into);
   if (news_story_of_event (store, from) != 0)
     news_story_chain (store, into, from);
-  derive_members (store, from, into);
+  g_autoptr (GArray) items =
+      news_db_numbers (store, "SELECT item FROM items WHERE event = ?1", from);
+  for (guint i = 0; i < items->len; i++)
+    news_derive_standing (store, g_array_index (items, gint64, i), into);
   redirect (store, from, into);
-  return news_db_ok (store, error);
 }
 
-gboolean
-news_event_rename (NewsStore *store, gint64 event, const char *name, GError **error)
+void
+news_event_rename (NewsStore *store, gint64 event, const char *name)
 {
   event = news_event_resolve (store, event);
   news_db_run (store,
@@ -177,20 +167,18 @@ news_event_rename (NewsStore *store, gint64 event, const char *name, GError **er
   news_derive_event_later (store, event);
   if (news_story_of_event (store, event) != 0)
     news_derive_story_later (store, news_story_of_event (store, event));
-  return news_db_ok (store, error);
 }
 
-gboolean
-news_event_move_item (NewsStore *store, gint64 item, gint64 event, GError **error)
+void
+news_event_move_item (NewsStore *store, gint64 item, gint64 event)
 {
   event = news_event_resolve (store, event);
-  gint64 left = news_db_number (store, "SELECT event FROM items WHERE item = ?1", item);
+  gint64 left = news_item_event (store, item);
   if (event == 0 || event == left)
-    return news_db_ok (store, error);
+    return;
   news_derive_standing (store, item, event);
   if (!news_db_number (store, "SELECT 1 FROM items WHERE event = ?1", left))
     redirect (store, left, event);
-  return news_db_ok (store, error);
 }
 
 void

@@ -50,21 +50,27 @@ gint64 news_event_leader (NewsStore *store, gint64 event);
  * that day. Days are yyyymmdd; 0 is undated. */
 GArray *news_events_begun (NewsStore *store, int first_day, int last_day, GError **error);
 
-gint64 news_event_create (NewsStore *store, GError **error);
-gboolean news_event_merge (NewsStore *store, gint64 into, gint64 from, GError **error);
+/* In the rest, a fault sticks. */
+
+gint64 news_event_create (NewsStore *store);
+void news_event_merge (NewsStore *store, gint64 into, gint64 from);
 
 /* For a user's name, which stays whatever becomes of the items. NULL takes it back. Pins it. */
-gboolean news_event_rename (NewsStore *store, gint64 event, const char *name, GError **error);
+void news_event_rename (NewsStore *store, gint64 event, const char *name);
+
+/* Returns: (transfer full) (nullable): that name. */
+char *news_event_given_name (NewsStore *store, gint64 event);
 
 /* An event that is left empty leads to @event from then on. */
-gboolean news_event_move_item (NewsStore *store, gint64 item, gint64 event, GError **error);
+void news_event_move_item (NewsStore *store, gint64 item, gint64 event);
 
 void news_event_pin (NewsStore *store, gint64 event);
 gboolean news_event_is_pinned (NewsStore *store, gint64 event);
 
-/* Records that a user or a file put items together in it, so likeness alone must not part it. */
+/* Records that a user or a file put items together in it, so likeness alone must not split it. */
 void news_event_tie (NewsStore *store, gint64 event);
 gboolean news_event_may_be_parted (NewsStore *store, gint64 event);
+
 /* The latest event with a visible item and this name, or 0. It reads every event. */
 gint64 news_event_named (NewsStore *store, const char *name);
 

@@ -21,10 +21,7 @@ static gboolean
 offer (NewsStore *store, GPtrArray *top, guint limit, gint64 number, const NewsSet *within,
        GError **error)
 {
-  g_autoptr (NewsSet) items = news_tag_items_in_span (store, number, within, error);
-  if (items == NULL)
-    return FALSE;
-  guint64 count = roaring_bitmap_and_cardinality (items, within);
+  guint64 count = news_tag_count_within (store, number, within);
   guint place = top->len;
   while (place > 0 && count_at (top, place - 1) < count)
     place--;

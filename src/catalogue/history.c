@@ -9,6 +9,12 @@ news_history_last (NewsStore *store)
   return news_db_number (store, "SELECT max(change) FROM history");
 }
 
+gint64
+news_item_last_change (NewsStore *store, gint64 item)
+{
+  return news_db_number (store, "SELECT max(change) FROM history WHERE item = ?1", item);
+}
+
 gboolean
 news_history_each (NewsStore *store, gint64 after, NewsChangeFunc func, gpointer data,
                    GError **error)
@@ -19,9 +25,7 @@ news_history_each (NewsStore *store, gint64 after, NewsChangeFunc func, gpointer
                                              after);
   while (news_rows_next (rows))
     {
-      gsize size;
-      const void *packed = news_rows_blob (rows, 6, &size);
-      g_autoptr (GArray) tags = news_tags_unpack (packed, size);
+      g_autoptr (GArray) tags = news_rows_tags (rows, 6);
       NewsChange change = { news_rows_number (rows, 0),  news_rows_number (rows, 1),
                             news_rows_number (rows, 2),  news_rows_number (rows, 3),
                             news_rows_number (rows, 4),  news_rows_number (rows, 5),

@@ -20,8 +20,9 @@ typedef struct
 /* Returns FALSE to stop. @change is borrowed. */
 typedef gboolean (*NewsChangeFunc) (const NewsChange *change, gpointer data);
 
-/* The number of the last change, or 0. */
+/* The number of the last change, to any item or to this one; or 0. */
 gint64 news_history_last (NewsStore *store);
+gint64 news_item_last_change (NewsStore *store, gint64 item);
 
 gboolean news_history_each (NewsStore *store, gint64 after, NewsChangeFunc func, gpointer data,
                             GError **error);

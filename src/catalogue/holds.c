@@ -37,30 +37,34 @@ news_hold_load (NewsStore *store, gint64 item, NewsState state, GError **error)
       news_db_query (store, SELECT_HOLDS " WHERE item = ?1 AND state = ?2", item, state);
   if (news_rows_next (rows))
     return hold_in_row (rows);
-  if (news_db_ok (store, error))
-    news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no %s item %s", news_state_name (state),
-               news_item_id (store, item).text);
-  return NULL;
+  return news_db_missing (store, error, "There is no %s item %s", news_state_name (state),
+                          news_item_id (store, item).text);
 }
 
-GPtrArray *
-news_holds_list (NewsStore *store, NewsState state, GError **error)
+/* Takes @query. */
+static GPtrArray *
+holds_in_rows (NewsStore *store, NewsRows *query, GError **error)
 {
+  g_autoptr (NewsRows) rows = query;
   g_autoptr (GPtrArray) holds = g_ptr_array_new_with_free_func ((GDestroyNotify) news_hold_free);
-  g_autoptr (NewsRows) rows =
-      news_db_query (store, SELECT_HOLDS " WHERE state = ?1 ORDER BY item", state);
   while (news_rows_next (rows))
     g_ptr_array_add (holds, hold_in_row (rows));
   return news_db_ok (store, error) ? g_steal_pointer (&holds) : NULL;
 }
 
-gboolean
-news_hold_put (NewsStore *store, const NewsHold *hold, GError **error)
+GPtrArray *
+news_holds_list (NewsStore *store, NewsState state, GError **error)
+{
+  static const char sql[] = SELECT_HOLDS " WHERE state = ?1 ORDER BY item";
+  return holds_in_rows (store, news_db_query (store, sql, state), error);
+}
+
+void
+news_hold_put (NewsStore *store, const NewsHold *hold)
 {
   news_db_run (store, "REPLACE INTO holds VALUES (?1, ?2, unixepoch(), nullif(?3, 0), ?4)",
                hold->item, hold->state, hold->until, hold->reason);
   news_derive_standing (store, hold->item, 0);
-  return news_db_ok (store, error);
 }
 
 gboolean
@@ -79,7 +83,7 @@ put_unless_there (NewsStore *store, gint64 item, NewsState state, gint64 until, 
                        "SELECT 1 FROM holds WHERE item = ?1 AND state = ?2"
                        " AND until IS nullif(?3, 0) AND reason IS ?4",
                        item, state, until, reason))
-    news_hold_put (store, &(NewsHold){ item, state, 0, until, (char *) reason }, NULL);
+    news_hold_put (store, &(NewsHold){ item, state, 0, until, (char *) reason });
 }
 
 /* New holds come before old ones go, so that the item never shows in between. */
@@ -101,13 +105,9 @@ news_holds_follow (NewsStore *store, gint64 item, const NewsStanding *standing)
 GPtrArray *
 news_holds_in_doubt (NewsStore *store, GError **error)
 {
-  g_autoptr (GPtrArray) holds = g_ptr_array_new_with_free_func ((GDestroyNotify) news_hold_free);
-  g_autoptr (NewsRows) rows =
-      news_db_query (store, SELECT_HOLDS " WHERE state IN (?1, ?2) AND reason != '' ORDER BY item",
-                     NEWS_STATE_EMBARGOED, NEWS_STATE_WITHDRAWN);
-  while (news_rows_next (rows))
-    g_ptr_array_add (holds, hold_in_row (rows));
-  return news_db_ok (store, error) ? g_steal_pointer (&holds) : NULL;
+  static const char sql[] = SELECT_HOLDS " WHERE state IN (?1, ?2) AND reason != '' ORDER BY item";
+  return holds_in_rows (
+      store, news_db_query (store, sql, NEWS_STATE_EMBARGOED, NEWS_STATE_WITHDRAWN), error);
 }
 
 gint64

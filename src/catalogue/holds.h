@@ -22,8 +22,8 @@ NewsHold *news_hold_load (NewsStore *store, gint64 item, NewsState state, GError
 /* Returns: (transfer full): the NewsHolds of one state, by item. */
 GPtrArray *news_holds_list (NewsStore *store, NewsState state, GError **error);
 
-/* Replaces any hold of that state. */
-gboolean news_hold_put (NewsStore *store, const NewsHold *hold, GError **error);
+/* Replaces any hold of that state. A fault sticks. */
+void news_hold_put (NewsStore *store, const NewsHold *hold);
 
 /* Returns whether there was one. */
 gboolean news_hold_lift (NewsStore *store, gint64 item, NewsState state);

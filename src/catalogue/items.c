@@ -17,12 +17,10 @@ news_entry_clear (NewsEntry *entry)
   g_clear_pointer (&entry->tags, g_array_unref);
 }
 
-static gboolean
-fail_missing (NewsStore *store, gint64 item, GError **error)
+static gpointer
+no_such_item (NewsStore *store, gint64 item, GError **error)
 {
-  return news_db_ok (store, error)
-         && news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no item %s",
-                       news_item_id (store, item).text);
+  return news_db_missing (store, error, "There is no item %s", news_item_id (store, item).text);
 }
 
 static gboolean
@@ -35,9 +33,7 @@ load_entry (NewsStore *store, gint64 item, gboolean hidden_too, NewsEntry *entry
                      " version, copies, tags, title FROM items WHERE item = ?1",
                      item);
   if (!news_rows_next (rows) || (!hidden_too && news_rows_number (rows, 1) != NEWS_STATE_VISIBLE))
-    return fail_missing (store, item, error);
-  gsize size;
-  const guint8 *tags = news_rows_blob (rows, 10, &size);
+    return no_such_item (store, item, error) != NULL;
   *entry = (NewsEntry){ .item = item,
                         .type = (guint64) news_rows_number (rows, 0) % NEWS_N_TYPES,
                         .state = news_rows_number (rows, 1),
@@ -49,7 +45,7 @@ load_entry (NewsStore *store, gint64 item, gboolean hidden_too, NewsEntry *entry
                         .event = news_rows_number (rows, 7),
                         .version = news_rows_number (rows, 8),
                         .copies = news_rows_number (rows, 9),
-                        .tags = news_tags_unpack (tags, size),
+                        .tags = news_rows_tags (rows, 10),
                         .title = g_strdup (news_rows_text (rows, 11)) };
   return TRUE;
 }
@@ -71,8 +67,8 @@ news_item_find (NewsStore *store, const char *id, GError **error)
 {
   gint64 item = news_db_number (store, "SELECT item FROM items WHERE item = ?1 AND state = 0",
                                 news_item_from_id (store, id));
-  if (item == 0 && news_db_ok (store, error))
-    news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no item %s", id);
+  if (item == 0)
+    news_db_missing (store, error, "There is no item %s", id);
   return item;
 }
 
@@ -102,17 +98,29 @@ load_version (NewsStore *store, gint64 version, gboolean may_outline, GError **e
 {
   g_autoptr (NewsRows) rows =
       news_db_query (store, "SELECT record, version FROM records WHERE version = ?1", version);
-  if (news_rows_next (rows))
-    return record_in_row (store, rows, may_outline, error);
-  if (news_db_ok (store, error))
-    news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no such version");
-  return NULL;
+  return news_rows_next (rows) ? record_in_row (store, rows, may_outline, error)
+                               : news_db_missing (store, error, "There is no such version");
 }
 
 NewsRecord *
 news_version_load (NewsStore *store, gint64 version, GError **error)
 {
   return load_version (store, version, FALSE, error);
+}
+
+GPtrArray *
+news_versions_load (NewsStore *store, const GArray *versions, GError **error)
+{
+  g_autoptr (GPtrArray) records =
+      g_ptr_array_new_full (versions->len, (GDestroyNotify) news_record_free);
+  for (guint i = 0; i < versions->len; i++)
+    {
+      NewsRecord *record = news_version_load (store, g_array_index (versions, gint64, i), error);
+      if (record == NULL)
+        return NULL;
+      g_ptr_array_add (records, record);
+    }
+  return g_steal_pointer (&records);
 }
 
 static gboolean
@@ -142,10 +150,7 @@ load_unruled (NewsStore *store, gint64 item, gboolean may_outline, GError **erro
       " FROM items WHERE item = ?1",
       item);
   if (!news_rows_next (rows))
-    {
-      fail_missing (store, item, error);
-      return NULL;
-    }
+    return no_such_item (store, item, error);
   g_autoptr (NewsRecord) record = record_in_row (store, rows, may_outline, error);
   if (record != NULL && news_rows_number (rows, 2) > 0
       && !take_earliest_date (store, item, news_rows_number (rows, 1), record, may_outline, error))
@@ -180,6 +185,18 @@ news_item_load_whole_record (NewsStore *store, gint64 item, GError **error)
   return load_record (store, item, FALSE, error);
 }
 
+gint64
+news_item_event (NewsStore *store, gint64 item)
+{
+  return news_db_number (store, "SELECT event FROM items WHERE item = ?1", item);
+}
+
+gint64
+news_item_shown (NewsStore *store, gint64 item)
+{
+  return news_db_number (store, "SELECT version FROM items WHERE item = ?1", item);
+}
+
 GArray *
 news_item_versions (NewsStore *store, gint64 item, GError **error)
 {
@@ -192,14 +209,7 @@ GArray *
 news_item_tags (NewsStore *store, gint64 item, GError **error)
 {
   g_autoptr (NewsRows) rows = news_db_query (store, "SELECT tags FROM items WHERE item = ?1", item);
-  if (!news_rows_next (rows))
-    {
-      fail_missing (store, item, error);
-      return NULL;
-    }
-  gsize size;
-  const void *packed = news_rows_blob (rows, 0, &size);
-  return news_tags_unpack (packed, size);
+  return news_rows_next (rows) ? news_rows_tags (rows, 0) : no_such_item (store, item, error);
 }
 
 char *

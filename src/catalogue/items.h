@@ -97,6 +97,13 @@ NewsRecord *news_item_load_unruled (NewsStore *store, gint64 item, GError **erro
 /* A version's own record, uncorrected, whatever its item's state. */
 NewsRecord *news_version_load (NewsStore *store, gint64 version, GError **error);
 
+/* Returns: (transfer full): the records of @versions (gint64), if all can be read. */
+GPtrArray *news_versions_load (NewsStore *store, const GArray *versions, GError **error);
+
+/* The event of an item in any state, and the version that it shows; 0 if there is no such item. */
+gint64 news_item_event (NewsStore *store, gint64 item);
+gint64 news_item_shown (NewsStore *store, gint64 item);
+
 /* Returns: (transfer full): an item's versions (gint64), oldest first. */
 GArray *news_item_versions (NewsStore *store, gint64 item, GError **error);
 

@@ -17,7 +17,6 @@ catalogue_sources = files(
   'items.c',
   'name-rules.c',
   'outlines.c',
-  'provenance.c',
   'recent-files.c',
   'records.c',
   'speech-queue.c',

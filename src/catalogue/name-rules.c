@@ -14,19 +14,15 @@ typedef struct
   gboolean has_rules[NEWS_N_FACETS];
 } RuledFacets;
 
-static gpointer
-create (NewsStore *store G_GNUC_UNUSED)
-{
-  return g_new0 (RuledFacets, 1);
-}
-
 static void
 forget (gpointer state)
 {
   ((RuledFacets *) state)->is_read = FALSE;
 }
 
-static const NewsModule module = { .create = create, .outdate = forget, .free = g_free };
+static const NewsModule module = { .size = sizeof (RuledFacets),
+                                   .outdate = forget,
+                                   .free = g_free };
 
 static const gboolean *
 ruled_facets (NewsStore *store)
@@ -185,33 +181,10 @@ news_name_rules_concern (NewsStore *store, const NewsRecord *record)
   return FALSE;
 }
 
-/* Hidden items are in no tag's set. */
-static void
-add_items_of_tag (NewsStore *store, gint64 tag, NewsSet *items)
-{
-  GError *error = NULL;
-  g_autoptr (NewsSet) visible = news_tag_items (store, tag, &error);
-  if (visible == NULL)
-    news_db_fault (store, error);
-  else
-    roaring_bitmap_or_inplace (items, visible);
-  g_autoptr (NewsRows) rows =
-      news_db_query (store, "SELECT item, tags FROM items WHERE state != 0");
-  while (news_rows_next (rows))
-    {
-      gsize size;
-      const void *packed = news_rows_blob (rows, 1, &size);
-      g_autoptr (GArray) tags = news_tags_unpack (packed, size);
-      for (guint i = 0; i < tags->len; i++)
-        if (g_array_index (tags, gint64, i) == tag)
-          roaring_bitmap_add (items, news_rows_number (rows, 0));
-    }
-}
-
 void
 news_name_rule_put (NewsStore *store, const NewsTag *tag, const char *target, NewsSet *items)
 {
-  add_items_of_tag (store, tag->tag, items);
+  news_tag_add_bearers (store, tag->tag, items);
   g_autofree char *form = news_tag_form (tag->facet, tag->key);
   /* A place that was once moved out of the target would now go round in a circle. */
   if (news_facet_is (tag->facet, NEWS_LEVELS))
@@ -232,8 +205,8 @@ news_name_rule_put (NewsStore *store, const NewsTag *tag, const char *target, Ne
 void
 news_name_rule_delete (NewsStore *store, gint64 rule, NewsSet *items)
 {
-  g_autoptr (NewsSet) ruled = news_set_take_numbers (
-      news_db_numbers (store, "SELECT item FROM ruled_items WHERE rule = ?1", rule));
+  g_autoptr (NewsSet) ruled =
+      news_db_set (store, "SELECT item FROM ruled_items WHERE rule = ?1", rule);
   roaring_bitmap_or_inplace (items, ruled);
   NewsFacet facet = news_db_number (store, "SELECT facet FROM name_rules WHERE rule = ?1", rule);
   g_autofree char *name = news_db_text (store, "SELECT name FROM name_rules WHERE rule = ?1", rule);
@@ -252,7 +225,7 @@ news_name_forget_if_unused (NewsStore *store, gint64 number)
                          number))
     return;
   g_autoptr (NewsSet) hidden = roaring_bitmap_create ();
-  add_items_of_tag (store, number, hidden);
+  news_tag_add_bearers (store, number, hidden);
   if (!roaring_bitmap_is_empty (hidden))
     return;
   news_tag_delete (store, number);

@@ -15,11 +15,7 @@ news_version_outline (NewsStore *store, gint64 version, GError **error)
                      " WHERE versions.version = ?1",
                      version);
   if (!news_rows_next (rows))
-    {
-      if (news_db_ok (store, error))
-        news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no such version");
-      return NULL;
-    }
+    return news_db_missing (store, error, "There is no such version");
   NewsRecord *record = news_record_new ((guint64) news_rows_number (rows, 0) % NEWS_N_TYPES);
   record->name = g_strdup (news_rows_text (rows, 1));
   record->id = g_strdup (news_rows_text (rows, 2));

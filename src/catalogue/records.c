@@ -51,3 +51,17 @@ news_record_decode (NewsStore *store, NewsRows *rows, gint64 version, GError **e
   return news_db_ok (store, error) ? news_decompress_against (stored + 1, size - 1, original, error)
                                    : NULL;
 }
+
+gboolean
+news_version_is_recorded_as (NewsStore *store, gint64 version, const NewsRecord *record)
+{
+  g_autoptr (NewsRows) rows =
+      news_db_query (store, "SELECT record FROM records WHERE version = ?1", version);
+  if (!news_rows_next (rows))
+    return FALSE;
+  g_autoptr (GBytes) stored = news_record_decode (store, rows, version, NULL);
+  GString *packed = g_string_sized_new (8192);
+  news_record_pack (record, NEWS_PACK_RECORD, packed);
+  g_autoptr (GBytes) wanted = g_string_free_to_bytes (packed);
+  return stored != NULL && g_bytes_equal (stored, wanted);
+}

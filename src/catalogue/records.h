@@ -15,3 +15,6 @@ GBytes *news_record_encode (NewsStore *store, const NewsRecord *record, gint64 v
 
 /* Returns: (transfer full): the packed record of @version, whose stored form is in column 0. */
 GBytes *news_record_decode (NewsStore *store, NewsRows *rows, gint64 version, GError **error);
+
+/* Whether a version's record is as @record would be stored. */
+gboolean news_version_is_recorded_as (NewsStore *store, gint64 version, const NewsRecord *record);

@@ -54,18 +54,15 @@ news_speech_queue_follow (NewsStore *store, gint64 version, const NewsRecord *re
 gboolean
 news_speech_queue_again (NewsStore *store, const NewsSet *items, GError **error)
 {
-  g_autoptr (GArray) shown = news_db_numbers (
-      store, "SELECT item FROM items WHERE type IN (?1, ?2)", NEWS_TYPE_AUDIO, NEWS_TYPE_VIDEO);
-  for (guint i = 0; i < shown->len; i++)
+  NEWS_SET_EACH (each, items)
     {
-      gint64 item = g_array_index (shown, gint64, i);
-      g_auto (NewsEntry) entry = { 0 };
+      gint64 version = news_db_number (
+          store, "SELECT version FROM items WHERE item = ?1 AND state = 0 AND type IN (?2, ?3)",
+          each.current_value, NEWS_TYPE_AUDIO, NEWS_TYPE_VIDEO);
       g_autoptr (NewsRecord) record =
-          roaring_bitmap_contains (items, item) && news_entry_load (store, item, &entry, NULL)
-              ? news_version_load (store, entry.version, NULL)
-              : NULL;
+          version != 0 ? news_version_load (store, version, NULL) : NULL;
       if (record != NULL && record->transcriber != NULL)
-        enter (store, entry.version, record);
+        enter (store, version, record);
     }
   return news_db_ok (store, error);
 }
@@ -174,13 +171,12 @@ news_speech_job_fail (NewsStore *store, gint64 version, const char *reason, gint
   /* A commit wakes every mount, which a long outage should not do again and again. */
   g_autofree char *known =
       news_db_text (store, "SELECT failure FROM speech_queue WHERE version = ?1", version);
-  if ((retry_at == 0 && g_strcmp0 (known, reason) == 0) || !news_store_begin (store, NULL))
-    return;
-  news_db_run (store,
-               "UPDATE speech_queue SET failure = ?2, retry_at = ?3, failures = failures + (?3 > 0)"
-               " WHERE version = ?1",
-               version, reason, retry_at);
-  news_store_commit (store, NULL);
+  if (retry_at != 0 || g_strcmp0 (known, reason) != 0)
+    news_db_commit (
+        store, NULL,
+        "UPDATE speech_queue SET failure = ?2, retry_at = ?3, failures = failures + (?3 > 0)"
+        " WHERE version = ?1",
+        version, reason, retry_at);
 }
 
 GPtrArray *

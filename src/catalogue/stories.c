@@ -56,10 +56,9 @@ NewsStory *
 news_story_load (NewsStore *store, gint64 story, GError **error)
 {
   NewsStory *loaded = load (store, news_story_resolve (store, story));
-  if (loaded == NULL && news_db_ok (store, error))
-    news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no story %s",
-               news_story_id (store, story).text);
-  return loaded;
+  return loaded
+             ?: news_db_missing (store, error, "There is no story %s",
+                                 news_story_id (store, story).text);
 }
 
 NewsStory *
@@ -98,34 +97,31 @@ news_story_events (NewsStore *store, gint64 story, GError **error)
 NewsSet *
 news_story_items (NewsStore *store, gint64 story, GError **error)
 {
-  g_autoptr (NewsSet) items = news_set_take_numbers (news_db_numbers (
+  g_autoptr (NewsSet) items = news_db_set (
       store,
       "SELECT item FROM events CROSS JOIN items USING (event) WHERE story = ?1 AND state = 0",
-      news_story_resolve (store, story)));
+      news_story_resolve (store, story));
   return news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
 }
 
 NewsSet *
 news_items_in_stories (NewsStore *store, GError **error)
 {
-  g_autoptr (NewsSet) items = news_set_take_numbers (news_db_numbers (
+  g_autoptr (NewsSet) items = news_db_set (
       store,
       "SELECT item FROM stories CROSS JOIN events USING (story) CROSS JOIN items USING (event)"
-      " WHERE listed AND state = 0"));
+      " WHERE listed AND state = 0");
   return news_db_ok (store, error) ? g_steal_pointer (&items) : NULL;
 }
 
 NewsSet *
 news_stories_listed (NewsStore *store, const NewsSet *events, GError **error)
 {
-  g_autoptr (NewsSet) stories =
-      news_set_take_numbers (news_db_numbers (store, "SELECT story FROM stories WHERE listed"));
+  g_autoptr (NewsSet) stories = news_db_set (store, "SELECT story FROM stories WHERE listed");
   if (events != NULL)
     {
       g_autoptr (NewsSet) own = roaring_bitmap_create ();
-      roaring_uint32_iterator_t each;
-      for (roaring_init_iterator (events, &each); each.has_value;
-           roaring_advance_uint32_iterator (&each))
+      NEWS_SET_EACH (each, events)
         roaring_bitmap_add (own, news_story_of_event (store, each.current_value));
       roaring_bitmap_and_inplace (stories, own);
     }

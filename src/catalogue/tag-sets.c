@@ -42,6 +42,12 @@ load_slots (NewsStore *store, gint64 first, gint64 last)
   return set;
 }
 
+static NewsSet *
+load_tag (NewsStore *store, gint64 tag)
+{
+  return load_slots (store, SLOT (tag, 0), SLOT (tag + 1, 0) - 1);
+}
+
 static void
 free_pending (gpointer data)
 {
@@ -126,9 +132,7 @@ slots_from_rows (NewsStore *store)
       news_db_query (store, "SELECT item, tags FROM items WHERE +state = 0");
   while (news_rows_next (rows))
     {
-      gsize size;
-      const void *packed = news_rows_blob (rows, 1, &size);
-      g_autoptr (GArray) tags = news_tags_unpack (packed, size);
+      g_autoptr (GArray) tags = news_rows_tags (rows, 1);
       g_array_append_vals (tags, &(gint64){ NEWS_TAG_ALL }, 1);
       guint64 item = news_rows_number (rows, 0);
       for (guint i = 0; i < tags->len; i++)
@@ -193,7 +197,7 @@ news_tag_sets_count_wrong (NewsStore *store)
 NewsSet *
 news_tag_items (NewsStore *store, gint64 tag, GError **error)
 {
-  g_autoptr (NewsSet) set = load_slots (store, SLOT (tag, 0), SLOT (tag + 1, 0) - 1);
+  g_autoptr (NewsSet) set = load_tag (store, tag);
   return news_db_ok (store, error) ? g_steal_pointer (&set) : NULL;
 }
 
@@ -203,6 +207,30 @@ news_tag_items_in_span (NewsStore *store, gint64 tag, const NewsSet *span, GErro
   g_autoptr (NewsSet) set = load_slots (store, SLOT (tag, roaring_bitmap_minimum (span)),
                                         SLOT (tag, roaring_bitmap_maximum (span)));
   return news_db_ok (store, error) ? g_steal_pointer (&set) : NULL;
+}
+
+guint64
+news_tag_count_within (NewsStore *store, gint64 tag, const NewsSet *within)
+{
+  g_autoptr (NewsSet) items = load_slots (store, SLOT (tag, roaring_bitmap_minimum (within)),
+                                          SLOT (tag, roaring_bitmap_maximum (within)));
+  return roaring_bitmap_and_cardinality (items, within);
+}
+
+void
+news_tag_add_bearers (NewsStore *store, gint64 tag, NewsSet *items)
+{
+  g_autoptr (NewsSet) visible = load_tag (store, tag);
+  roaring_bitmap_or_inplace (items, visible);
+  g_autoptr (NewsRows) rows =
+      news_db_query (store, "SELECT item, tags FROM items WHERE state != 0");
+  while (news_rows_next (rows))
+    {
+      g_autoptr (GArray) tags = news_rows_tags (rows, 1);
+      for (guint i = 0; i < tags->len; i++)
+        if (g_array_index (tags, gint64, i) == tag)
+          roaring_bitmap_add (items, news_rows_number (rows, 0));
+    }
 }
 
 NewsSet *
@@ -259,4 +287,12 @@ news_tags_unpack (const void *data, gsize size)
       g_array_append_val (tags, tag);
     }
   return tags;
+}
+
+GArray *
+news_rows_tags (NewsRows *rows, int column)
+{
+  gsize size;
+  const void *packed = news_rows_blob (rows, column, &size);
+  return news_tags_unpack (packed, size);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "catalogue/tags.h"
+#include "db/db.h"
 
 /* The tag whose set is every visible item. */
 #define NEWS_TAG_ALL 0
@@ -33,3 +34,7 @@ void news_tag_delete (NewsStore *store, gint64 tag);
 /* Sorts @tags and drops repeats. Returns: (transfer full): them as `items.tags` keeps them. */
 GString *news_tags_pack (GArray *tags);
 GArray *news_tags_unpack (const void *data, gsize size);
+GArray *news_rows_tags (NewsRows *rows, int column);
+
+/* Adds to @items those that have @tag, in any state. It reads the row of each hidden item. */
+void news_tag_add_bearers (NewsStore *store, gint64 tag, NewsSet *items);

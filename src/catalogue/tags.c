@@ -73,11 +73,8 @@ news_tag_load (NewsStore *store, gint64 tag, GError **error)
   gboolean in_chinese = news_store_speaks_chinese (store);
   g_autoptr (NewsRows) rows =
       news_db_query (store, "SELECT " TAG_COLUMNS " FROM tags WHERE tag = ?1", tag);
-  if (news_rows_next (rows))
-    return tag_in_row (rows, in_chinese);
-  if (news_db_ok (store, error))
-    news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no such tag");
-  return NULL;
+  return news_rows_next (rows) ? tag_in_row (rows, in_chinese)
+                               : news_db_missing (store, error, "There is no such tag");
 }
 
 static void
@@ -188,15 +185,9 @@ news_tags_list (NewsStore *store, NewsFacet facet, gint64 parent, const NewsSet 
                      facet, parent, after);
   while ((limit == 0 || tags->len < limit) && news_rows_next (rows))
     {
-      guint64 count = news_rows_number (rows, 6);
-      if (within != NULL)
-        {
-          g_autoptr (NewsSet) items =
-              news_tag_items_in_span (store, news_rows_number (rows, 0), within, error);
-          if (items == NULL)
-            return NULL;
-          count = roaring_bitmap_and_cardinality (items, within);
-        }
+      guint64 count = within != NULL
+                          ? news_tag_count_within (store, news_rows_number (rows, 0), within)
+                          : (guint64) news_rows_number (rows, 6);
       if (count == 0)
         continue;
       NewsTag *tag = tag_in_row (rows, in_chinese);
@@ -271,14 +262,13 @@ distinct_name (NewsStore *store, gint64 tag, const char *name, const char *own_n
   return is_taken ? g_strdup_printf ("%s (%s)", name, own_name) : g_strdup (name);
 }
 
-gboolean
-news_tag_spell (NewsStore *store, NewsFacet facet, const char *key, const NewsSpellings *spellings,
-                GError **error)
+void
+news_tag_spell (NewsStore *store, NewsFacet facet, const char *key, const NewsSpellings *spellings)
 {
   g_autoptr (GArray) levels = g_array_new (FALSE, FALSE, sizeof (gint64));
   news_tags_ensure (store, facet, key, levels);
   if (levels->len == 0)
-    return TRUE;
+    return;
   gint64 tag = g_array_index (levels, gint64, levels->len - 1);
 
   g_autofree char *english =
@@ -296,7 +286,6 @@ news_tag_spell (NewsStore *store, NewsFacet facet, const char *key, const NewsSp
     add_spelling (store, tag, names[i]);
   for (guint i = 0; spellings->others != NULL && i < spellings->others->len; i++)
     add_spelling (store, tag, spellings->others->pdata[i]);
-  return news_db_ok (store, error);
 }
 
 void

@@ -47,9 +47,12 @@ NewsSet *news_all_items (NewsStore *store, GError **error);
 /* The same as the first, but it may lack items below the lowest of @span and above the highest. */
 NewsSet *news_tag_items_in_span (NewsStore *store, gint64 tag, const NewsSet *span, GError **error);
 
+/* How many of @within have the tag. A fault sticks. */
+guint64 news_tag_count_within (NewsStore *store, gint64 tag, const NewsSet *within);
+
 /* Makes a person's or place's tag if need be, and records how it is written. */
-gboolean news_tag_spell (NewsStore *store, NewsFacet facet, const char *key,
-                         const NewsSpellings *spellings, GError **error);
+void news_tag_spell (NewsStore *store, NewsFacet facet, const char *key,
+                     const NewsSpellings *spellings);
 
 /* Leaves each tag only the spelling of its key. */
 void news_tags_reset_spellings (NewsStore *store);

@@ -53,14 +53,13 @@ news_versions_with_id (NewsStore *store, const char *scope, const char *id)
                           scope, id);
 }
 
-GArray *
+NewsSet *
 news_version_with_revisions (NewsStore *store, gint64 version)
 {
-  return news_db_numbers (
-      store,
-      "SELECT b.version FROM versions a JOIN versions b USING (scope, ref, item)"
-      " WHERE a.version = ?1 ORDER BY 1",
-      version);
+  return news_db_set (store,
+                      "SELECT b.version FROM versions a JOIN versions b USING (scope, ref, item)"
+                      " WHERE a.version = ?1",
+                      version);
 }
 
 void
@@ -87,15 +86,12 @@ news_versions_revised_like (NewsStore *store, const NewsLeadKeys *keys)
     known += news_db_number (store, "SELECT 1 FROM revised_texts WHERE hash = ?1", keys->hashes[i]);
   if (known < 2)
     return g_array_new (FALSE, FALSE, sizeof (gint64));
-#define NEWEST(key)                                                                                \
-  "SELECT * FROM (SELECT version FROM revised_texts WHERE hash = " key                             \
-  " ORDER BY version DESC LIMIT 8)"
   return news_db_numbers (
       store,
-      "SELECT version FROM (" NEWEST ("?1") " UNION ALL " NEWEST ("?2") " UNION ALL " NEWEST (
-          "?3") " UNION ALL " NEWEST ("?4") ")"
-                                            " GROUP BY version HAVING count(*) > 1 ORDER BY "
-                                            "count(*) DESC, version LIMIT 3",
+      "WITH keys (hash) AS (VALUES (?1), (?2), (?3), (?4))"
+      " SELECT version FROM keys CROSS JOIN revised_texts USING (hash) WHERE version IN"
+      " (SELECT version FROM revised_texts WHERE hash = keys.hash ORDER BY version DESC LIMIT 8)"
+      " GROUP BY version HAVING count(*) > 1 ORDER BY count(*) DESC, version LIMIT 3",
       keys->hashes[0], keys->hashes[1], keys->hashes[2], keys->hashes[3]);
 }
 
@@ -114,10 +110,10 @@ news_item_contenders (NewsStore *store, gint64 item, gint64 after)
   return news_db_numbers (
       store,
       "WITH own AS (SELECT version, source FROM versions WHERE item = ?1 AND version > ?2"
-      "  UNION SELECT version, source FROM items JOIN versions USING (item, version) WHERE item = "
-      "?1),"
-      " kin AS (SELECT version, source, iif(day, moment, 1 << 62) AS at FROM versions WHERE item = "
-      "?1"
+      "  UNION SELECT version, source FROM items JOIN versions USING (item, version)"
+      "  WHERE item = ?1),"
+      " kin AS (SELECT version, source, iif(day, moment, 1 << 62) AS at FROM versions"
+      "  WHERE item = ?1"
       "  AND coalesce(source, '') COLLATE NOCASE IN (SELECT coalesce(source, '') FROM own))"
       " SELECT version FROM (SELECT version FROM own"
       "  UNION SELECT dated_by FROM standings WHERE item = ?1 AND dated_by NOT NULL"
@@ -163,6 +159,24 @@ gint64
 news_version_item (NewsStore *store, gint64 version)
 {
   return news_db_number (store, "SELECT item FROM versions WHERE version = ?1", version);
+}
+
+gint64
+news_version_arrived (NewsStore *store, gint64 version)
+{
+  return news_db_number (store, "SELECT arrived FROM versions WHERE version = ?1", version);
+}
+
+void
+news_version_set_arrived (NewsStore *store, gint64 version, gint64 arrived)
+{
+  news_db_run (store, "UPDATE versions SET arrived = ?2 WHERE version = ?1", version, arrived);
+}
+
+GPtrArray *
+news_version_renditions (NewsStore *store, gint64 version)
+{
+  return news_db_texts (store, "SELECT name FROM renditions WHERE version = ?1", version);
 }
 
 gboolean
@@ -269,12 +283,6 @@ news_version_set_id (NewsStore *store, gint64 version, const NewsRecord *record)
                version, record->id, news_record_scope (record));
 }
 
-gboolean
-news_version_was_loaded (NewsStore *store, gint64 version)
-{
-  return news_db_number (store, "SELECT 1 FROM loaded_rows WHERE version = ?1", version);
-}
-
 gint64
 news_item_next (NewsStore *store)
 {
@@ -294,13 +302,6 @@ void
 news_version_move (NewsStore *store, gint64 version, gint64 item)
 {
   news_db_run (store, "UPDATE versions SET item = ?2 WHERE version = ?1", version, item);
-}
-
-void
-news_item_create_from_copy (NewsStore *store, gint64 item, gint64 version, const NewsRecord *record,
-                            gint64 event)
-{
-  news_derive_new (store, item, version, record, event);
 }
 
 void
@@ -336,13 +337,6 @@ news_item_absorb (NewsStore *store, gint64 item, gint64 other)
   news_item_take_bookmarks (store, item, other);
   news_derive_removal (store, other);
   news_db_run (store, "DELETE FROM holds WHERE item = ?1", other);
-}
-
-gboolean
-news_item_refresh (NewsStore *store, gint64 item, GError **error)
-{
-  news_derive (store, item);
-  return news_db_ok (store, error);
 }
 
 GArray *

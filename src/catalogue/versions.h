@@ -20,8 +20,8 @@ NewsFound news_version_find_twin (NewsStore *store, const NewsRecord *record);
 /* Returns: (transfer full): the last few versions (gint64) with an id, the newest first. */
 GArray *news_versions_with_id (NewsStore *store, const char *scope, const char *id);
 
-/* Returns: (transfer full): the versions (gint64) of its item that have its id, oldest first. */
-GArray *news_version_with_revisions (NewsStore *store, gint64 version);
+/* Returns: (transfer full): the versions of its item that have its id. */
+NewsSet *news_version_with_revisions (NewsStore *store, gint64 version);
 
 /* Hashes from the start of a text, most of which a reprint of it shares. 0 ends them. */
 #define NEWS_LEAD_KEYS 4
@@ -58,8 +58,12 @@ gint64 news_version_item (NewsStore *store, gint64 version);
 /* Has the version found by the id and scope that @record now has. */
 void news_version_set_id (NewsStore *store, gint64 version, const NewsRecord *record);
 
-/* Whether it is the present row of some load. */
-gboolean news_version_was_loaded (NewsStore *store, gint64 version);
+/* Unix times. */
+gint64 news_version_arrived (NewsStore *store, gint64 version);
+void news_version_set_arrived (NewsStore *store, gint64 version, gint64 arrived);
+
+/* Returns: (transfer full): the names of a version's parts, but for its original. */
+GPtrArray *news_version_renditions (NewsStore *store, gint64 version);
 
 /* Whether the story's original was once purged. */
 gboolean news_original_was_purged (NewsStore *store, const NewsRecord *record);
@@ -68,10 +72,6 @@ gboolean news_original_was_purged (NewsStore *store, const NewsRecord *record);
 gint64 news_item_next (NewsStore *store);
 
 NewsFound news_item_create (NewsStore *store, const NewsRecord *record, gint64 event);
-
-/* Makes the next @item, whose versions have been moved to it. @record is that of @version. */
-void news_item_create_from_copy (NewsStore *store, gint64 item, gint64 version,
-                                 const NewsRecord *record, gint64 event);
 
 /* These leave the item to news_item_refresh(). The first gives the new version. The second moves
  * the versions and bookmarks of @other, which has no corrections, and removes it. */
@@ -89,7 +89,7 @@ void news_version_set_record (NewsStore *store, gint64 version, const NewsRecord
 void news_version_set_original (NewsStore *store, gint64 version, const NewsRecord *carrier);
 
 /* Derives the item's row, tags and stars again, and adds an entry to the history. */
-gboolean news_item_refresh (NewsStore *store, gint64 item, GError **error);
+void news_item_refresh (NewsStore *store, gint64 item);
 
 /* Whether that would change nothing. @record is from news_item_load_record(). Makes missing tags.
  */

@@ -6,9 +6,6 @@
 /* Opens a catalogue as it is: of any format, or empty. Its writes keep no checksums. */
 NewsStore *news_store_connect (const char *dir, GError **error);
 
-/* Whether such a catalogue has the present format. */
-gboolean news_store_is_current (NewsStore *store);
-
 /* Makes the catalogue of @sink that of @source, page by page and in one transaction. */
 gboolean news_catalogue_copy (NewsStore *source, NewsStore *sink, GError **error);
 

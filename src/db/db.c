@@ -1,4 +1,5 @@
 #include "db/handle.h"
+#include "db/set.h"
 
 #include <errno.h>
 
@@ -103,6 +104,17 @@ news_db_ok (NewsStore *store, GError **error)
   g_propagate_error (error, store->writing ? g_error_copy (store->fault)
                                            : g_steal_pointer (&store->fault));
   return FALSE;
+}
+
+gpointer
+news_db_missing (NewsStore *store, GError **error, const char *format, ...)
+{
+  va_list args;
+  va_start (args, format);
+  if (news_db_ok (store, error))
+    g_propagate_error (error, g_error_new_valist (NEWS_ERROR, NEWS_ERROR_NOT_FOUND, format, args));
+  va_end (args);
+  return NULL;
 }
 
 static NewsRows *
@@ -250,6 +262,35 @@ news_db_numbers_args (NewsStore *store, const char *sql, const NewsArg *args)
   return numbers;
 }
 
+NewsSet *
+news_db_set_args (NewsStore *store, const char *sql, const NewsArg *args)
+{
+  NewsSet *set = roaring_bitmap_create ();
+  g_autoptr (NewsRows) rows = news_db_query_args (store, sql, args);
+  while (news_rows_next (rows))
+    roaring_bitmap_add (set, news_rows_number (rows, 0));
+  return set;
+}
+
+GPtrArray *
+news_db_texts_args (NewsStore *store, const char *sql, const NewsArg *args)
+{
+  GPtrArray *texts = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (NewsRows) rows = news_db_query_args (store, sql, args);
+  while (news_rows_next (rows))
+    g_ptr_array_add (texts, g_strdup (news_rows_text (rows, 0)));
+  return texts;
+}
+
+gboolean
+news_db_commit_args (NewsStore *store, GError **error, const char *sql, const NewsArg *args)
+{
+  if (!news_store_begin (store, error))
+    return FALSE;
+  news_db_run_args (store, sql, args);
+  return news_store_commit (store, error);
+}
+
 void
 news_db_script (NewsStore *store, const char *sql)
 {
@@ -275,7 +316,8 @@ news_db_module (NewsStore *store, const NewsModule *module)
   for (guint i = 0; i < store->modules->len; i++)
     if (g_array_index (store->modules, NewsModuleSlot, i).module == module)
       return g_array_index (store->modules, NewsModuleSlot, i).state;
-  NewsModuleSlot slot = { module, module->create (store) };
+  NewsModuleSlot slot = { module, module->create != NULL ? module->create (store)
+                                                         : g_malloc0 (module->size) };
   g_array_append_val (store->modules, slot);
   return slot.state;
 }

@@ -87,8 +87,13 @@ news_arg_same (NewsArg arg)
 /* The first column of the first row: 0, or NULL, if there is none. The text is the caller's. */
 #define news_db_number(store, sql, ...) news_db_number_args (store, sql, NEWS_ARGS (__VA_ARGS__))
 #define news_db_text(store, sql, ...) news_db_text_args (store, sql, NEWS_ARGS (__VA_ARGS__))
-/* The first column of every row, as a new GArray of gint64. */
+/* The first column of every row, as a new GArray of gint64, GPtrArray of texts, or NewsSet. */
 #define news_db_numbers(store, sql, ...) news_db_numbers_args (store, sql, NEWS_ARGS (__VA_ARGS__))
+#define news_db_texts(store, sql, ...) news_db_texts_args (store, sql, NEWS_ARGS (__VA_ARGS__))
+#define news_db_set(store, sql, ...) news_db_set_args (store, sql, NEWS_ARGS (__VA_ARGS__))
+/* Runs a statement as a transaction of its own. Returns whether that committed. */
+#define news_db_commit(store, error, sql, ...) \
+  news_db_commit_args (store, error, sql, NEWS_ARGS (__VA_ARGS__))
 /* clang-format on */
 
 typedef struct NewsRows NewsRows;
@@ -99,6 +104,10 @@ gint64 news_db_insert_args (NewsStore *store, const char *sql, const NewsArg *ar
 gint64 news_db_number_args (NewsStore *store, const char *sql, const NewsArg *args);
 char *news_db_text_args (NewsStore *store, const char *sql, const NewsArg *args);
 GArray *news_db_numbers_args (NewsStore *store, const char *sql, const NewsArg *args);
+GPtrArray *news_db_texts_args (NewsStore *store, const char *sql, const NewsArg *args);
+struct roaring_bitmap_s *news_db_set_args (NewsStore *store, const char *sql, const NewsArg *args);
+gboolean news_db_commit_args (NewsStore *store, GError **error, const char *sql,
+                              const NewsArg *args);
 
 /* Runs several statements that take no arguments, without keeping them. */
 void news_db_script (NewsStore *store, const char *sql);
@@ -116,6 +125,10 @@ const void *news_rows_blob (NewsRows *rows, int column, gsize *size);
 /* Reports the fault, if there is one, and clears it unless a write transaction is open. */
 gboolean news_db_ok (NewsStore *store, GError **error);
 
+/* For a row that was not found: reports the fault, or else NEWS_ERROR_NOT_FOUND. Returns NULL. */
+gpointer news_db_missing (NewsStore *store, GError **error, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
+
 gboolean news_db_has_fault (NewsStore *store);
 gboolean news_db_is_writing (NewsStore *store);
 
@@ -131,12 +144,13 @@ sqlite3 *news_db_connection (NewsStore *store);
 /* What a module keeps for each handle, such as writes that it gathers until the commit. */
 typedef struct
 {
-  gpointer (*create) (NewsStore *store);
+  gpointer (*create) (NewsStore *store);                /* NULL for a zeroed state of @size bytes */
   void (*flush) (NewsStore *store, gpointer state);     /* nullable; before each commit */
   void (*committed) (NewsStore *store, gpointer state); /* nullable */
   void (*outdate) (gpointer state); /* nullable; after a rollback or another handle's commit */
   GDestroyNotify free;
   gboolean flushes_first; /* its flush changes items, which other modules then write out */
+  gsize size;
 } NewsModule;
 
 /* The module's state, made on first use. */

@@ -59,8 +59,8 @@ find_damaged_pages (NewsStore *store)
 static gboolean
 holds_primary_rows (NewsStore *store, const NewsDbTable *table, const NewsSet *pages)
 {
-  g_autoptr (NewsSet) own = news_set_take_numbers (news_db_numbers (
-      store, "SELECT pageno FROM dbstat WHERE name = ?1 AND name != 'blobs'", table->name));
+  g_autoptr (NewsSet) own = news_db_set (
+      store, "SELECT pageno FROM dbstat WHERE name = ?1 AND name != 'blobs'", table->name);
   return table->kind == NEWS_TABLE_PRIMARY && roaring_bitmap_intersect (own, pages);
 }
 

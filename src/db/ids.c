@@ -12,13 +12,7 @@
 
 static const char digits[] = "0123456789abcdefghijklmnopqrstuvwxyz";
 
-static gpointer
-create_key (NewsStore *store G_GNUC_UNUSED)
-{
-  return g_new0 (guint64, 1);
-}
-
-static const NewsModule module = { .create = create_key, .free = g_free };
+static const NewsModule module = { .size = sizeof (guint64), .free = g_free };
 
 static guint64
 shuffle_key (NewsStore *store)

@@ -15,7 +15,8 @@ free_kept (gpointer data)
 {
   Kept *kept = data;
 
-  kept->memo->free (kept->value);
+  if (kept->memo->free != NULL)
+    kept->memo->free (kept->value);
   g_free (kept);
 }
 

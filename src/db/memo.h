@@ -6,7 +6,7 @@
 typedef struct
 {
   gpointer (*make) (NewsStore *store); /* faults stick to the handle, and the result is not kept */
-  GDestroyNotify free;
+  GDestroyNotify free;                 /* nullable */
 } NewsMemo;
 
 /* Returns: (transfer none): valid until the next call for the same @memo. It is made afresh after

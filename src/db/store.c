@@ -106,12 +106,6 @@ news_store_connect (const char *dir, GError **error)
 }
 
 gboolean
-news_store_is_current (NewsStore *store)
-{
-  return news_schema_state (store) == NEWS_SCHEMA_CURRENT;
-}
-
-gboolean
 news_catalogue_copy (NewsStore *source, NewsStore *sink, GError **error)
 {
   sqlite3_backup *backup =

@@ -6,6 +6,7 @@
 #include "catalogue/history.h"
 #include "db/checksums.h"
 #include "db/copy.h"
+#include "db/schema.h"
 #include "db/wal.h"
 #include "upkeep/audit.h"
 #include "upkeep/backup-rows.h"
@@ -351,7 +352,7 @@ news_backup_read (NewsStore *store, const char *dir, GError **error)
       news_fail (error, NEWS_ERROR_USAGE, "%s is no backup of this store", dir);
       return NULL;
     }
-  if (news_store_is_current (backup))
+  if (news_schema_state (backup) == NEWS_SCHEMA_CURRENT)
     return g_steal_pointer (&backup);
 
   g_autofree char *scratch = news_blobs_scratch_dir (store, error);

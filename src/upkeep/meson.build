@@ -9,7 +9,6 @@ upkeep_sources = files(
   'check.c',
   'mend-rows.c',
   'purge.c',
-  'rebuild.c',
   'rewrite.c',
 )
 

@@ -41,7 +41,7 @@ news_item_purge (NewsStore *store, gint64 item, GError **error)
 {
   if (!news_item_unindex (store, item, error))
     return FALSE;
-  gint64 event = news_db_number (store, "SELECT event FROM items WHERE item = ?1", item);
+  gint64 event = news_item_event (store, item);
   news_derive_removal (store, item);
   remove_versions (store, item);
   news_db_run (store,

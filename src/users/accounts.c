@@ -2,7 +2,6 @@
 
 #include "db/db.h"
 #include "users/credentials.h"
-#include "users/users.h"
 
 #include <sodium.h>
 
@@ -69,11 +68,8 @@ news_account_load (NewsStore *store, gint64 account, GError **error)
 {
   g_autoptr (NewsRows) rows =
       news_db_query (store, "SELECT " ACCOUNT_COLUMNS " FROM accounts WHERE account = ?1", account);
-  if (news_rows_next (rows))
-    return account_in_row (store, rows);
-  if (news_db_ok (store, error))
-    news_fail (error, NEWS_ERROR_NOT_FOUND, "The account no longer exists");
-  return NULL;
+  return news_rows_next (rows) ? account_in_row (store, rows)
+                               : news_db_missing (store, error, "The account no longer exists");
 }
 
 static gint64
@@ -86,11 +82,8 @@ NewsAccount *
 news_account_find (NewsStore *store, const char *name, GError **error)
 {
   gint64 account = account_named (store, name);
-  if (account != 0)
-    return news_account_load (store, account, error);
-  if (news_db_ok (store, error))
-    news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no account \"%s\"", name);
-  return NULL;
+  return account != 0 ? news_account_load (store, account, error)
+                      : news_db_missing (store, error, "There is no account \"%s\"", name);
 }
 
 NewsAccount *
@@ -256,8 +249,17 @@ news_account_remove (NewsStore *store, const NewsAccount *account, GError **erro
     return FALSE;
   news_db_run (store, "DELETE FROM tokens WHERE account = ?1", account->account);
   news_db_run (store, "DELETE FROM accounts WHERE account = ?1", account->account);
-  news_db_run (store, "INSERT OR IGNORE INTO removed_accounts VALUES (?1)", account->name);
-  return news_store_finish (store, news_user_forget (store, account->name, error), error);
+  static const char *const by_name[] = {
+    "INSERT OR IGNORE INTO removed_accounts VALUES (?1)",
+    "DELETE FROM favourites WHERE reader = ?1",
+    "DELETE FROM keywords WHERE reader = ?1",
+    "DELETE FROM readings WHERE reader = ?1",
+    "DELETE FROM habits WHERE reader = ?1",
+    "DELETE FROM subscriptions WHERE reader = ?1",
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS (by_name); i++)
+    news_db_run (store, by_name[i], account->name);
+  return news_store_commit (store, error);
 }
 
 gint64
@@ -364,13 +366,12 @@ news_account_ask_quota (NewsStore *store, const NewsAccount *account, gint64 byt
 {
   if (bytes <= account->quota)
     return news_fail (error, NEWS_ERROR_USAGE, "Apply for more than the quota that you have");
-  if (!check_note (note, error) || !news_store_begin (store, error))
-    return FALSE;
-  news_db_run (store,
-               "UPDATE accounts SET asked = unixepoch(), asked_quota = ?2, asked_note = ?3"
-               " WHERE account = ?1",
-               account->account, bytes, note);
-  return news_store_commit (store, error);
+  return check_note (note, error)
+         && news_db_commit (
+             store, error,
+             "UPDATE accounts SET asked = unixepoch(), asked_quota = ?2, asked_note = ?3"
+             " WHERE account = ?1",
+             account->account, bytes, note);
 }
 
 static gboolean

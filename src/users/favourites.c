@@ -9,27 +9,30 @@ is_visible (NewsStore *store, gint64 item, GError **error)
   return news_entry_load (store, item, &entry, error);
 }
 
-/* Ends the transaction of a removal that took @rows rows. */
+/* Runs a DELETE as a transaction of its own. */
 static gboolean
-finish_removal (NewsStore *store, gint64 rows, const char *if_none, GError **error)
+remove_rows (NewsStore *store, const char *sql, const NewsArg *args, const char *if_none,
+             GError **error)
 {
-  gboolean removed = news_db_ok (store, error)
-                     && (rows > 0 || news_fail (error, NEWS_ERROR_NOT_FOUND, "%s", if_none));
+  if (!news_store_begin (store, error))
+    return FALSE;
+  gboolean removed = news_db_run_args (store, sql, args) > 0;
+  if (!removed)
+    news_db_missing (store, error, "%s", if_none);
   return news_store_finish (store, removed, error);
 }
 
-gboolean
-news_is_favourite (NewsStore *store, const char *user, gint64 item)
+static gboolean
+is_favourite (NewsStore *store, const char *user, gint64 item)
 {
   return news_db_number (store, "SELECT 1 FROM favourites WHERE item = ?2 AND +reader = ?1", user,
-                         item)
-         != 0;
+                         item);
 }
 
 gboolean
 news_favourite_add (NewsStore *store, const char *user, gint64 item, GError **error)
 {
-  if (news_is_favourite (store, user, item))
+  if (is_favourite (store, user, item))
     return is_visible (store, item, error);
   return news_favourite_add_named (store, user, item, NULL, NULL, error);
 }
@@ -52,23 +55,17 @@ news_favourite_add_named (NewsStore *store, const char *user, gint64 item, const
 gboolean
 news_favourite_remove (NewsStore *store, const char *user, gint64 item, GError **error)
 {
-  if (!news_store_begin (store, error))
-    return FALSE;
-  gint64 rows =
-      news_db_run (store, "DELETE FROM favourites WHERE item = ?2 AND +reader = ?1", user, item);
-  return finish_removal (store, rows, "That item is not a favourite", error);
+  return remove_rows (store, "DELETE FROM favourites WHERE item = ?2 AND +reader = ?1",
+                      NEWS_ARGS (user, item), "That item is not a favourite", error);
 }
 
 gboolean
 news_favourite_remove_named (NewsStore *store, const char *user, gint64 item, const char *name,
                              GError **error)
 {
-  if (!news_store_begin (store, error))
-    return FALSE;
-  gint64 rows =
-      news_db_run (store, "DELETE FROM favourites WHERE item = ?2 AND +reader = ?1 AND name IS ?3",
-                   user, item, name);
-  return finish_removal (store, rows, "There is no such favourite", error);
+  return remove_rows (store,
+                      "DELETE FROM favourites WHERE item = ?2 AND +reader = ?1 AND name IS ?3",
+                      NEWS_ARGS (user, item, name), "There is no such favourite", error);
 }
 
 static void
@@ -113,22 +110,17 @@ news_favourite_items (NewsStore *store, const char *user, GError **error)
 gboolean
 news_keyword_add (NewsStore *store, const char *user, const char *query, GError **error)
 {
-  if (!news_check_line ("The keyword", query, error) || !news_check_query (query, error)
-      || !news_store_begin (store, error))
-    return FALSE;
-  news_db_run (store, "INSERT OR IGNORE INTO keywords (reader, query) VALUES (?1, ?2)", user,
-               query);
-  return news_store_commit (store, error);
+  return news_check_line ("The keyword", query, error) && news_check_query (query, error)
+         && news_db_commit (store, error,
+                            "INSERT OR IGNORE INTO keywords (reader, query) VALUES (?1, ?2)", user,
+                            query);
 }
 
 gboolean
 news_keyword_remove (NewsStore *store, const char *user, const char *query, GError **error)
 {
-  if (!news_store_begin (store, error))
-    return FALSE;
-  gint64 rows =
-      news_db_run (store, "DELETE FROM keywords WHERE reader = ?1 AND query = ?2", user, query);
-  return finish_removal (store, rows, "That keyword is not saved", error);
+  return remove_rows (store, "DELETE FROM keywords WHERE reader = ?1 AND query = ?2",
+                      NEWS_ARGS (user, query), "That keyword is not saved", error);
 }
 
 static void

@@ -32,8 +32,6 @@ GPtrArray *news_favourites_list (NewsStore *store, const char *user, GError **er
 /* Returns: (transfer full): their items (gint64), each once, the latest first. */
 GArray *news_favourite_items (NewsStore *store, const char *user, GError **error);
 
-gboolean news_is_favourite (NewsStore *store, const char *user, gint64 item);
-
 typedef struct
 {
   gint64 keyword;

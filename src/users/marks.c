@@ -13,8 +13,8 @@ without_marked (NewsStore *store, const NewsSubscription *subscription, gboolean
     return items;
   g_autoptr (NewsSet) marked =
       news_db_set (store,
-                   "SELECT item FROM marks WHERE subscription = ?1 AND dismissed = ?2 AND item "
-                   "BETWEEN ?3 AND ?4",
+                   "SELECT item FROM marks WHERE subscription = ?1 AND dismissed = ?2"
+                   " AND item BETWEEN ?3 AND ?4",
                    subscription->subscription, dismissed, roaring_bitmap_minimum (items),
                    roaring_bitmap_maximum (items));
   roaring_bitmap_andnot_inplace (items, marked);
@@ -118,14 +118,9 @@ news_arrivals_by (NewsStore *store, const char *as_of, GError **error)
   return items;
 }
 
-static void
-mark (NewsStore *store, const NewsSubscription *subscription, gboolean dismissed, gint64 item)
-{
-  news_db_run (store,
-               "INSERT OR IGNORE INTO marks SELECT subscription, ?2, item FROM subscriptions, items"
-               " WHERE subscription = ?1 AND item = ?3",
-               subscription->subscription, dismissed, item);
-}
+#define MARK                                                                                       \
+  "INSERT OR IGNORE INTO marks SELECT subscription, ?2, item FROM subscriptions, items"            \
+  " WHERE subscription = ?1 AND item = ?3"
 
 static gboolean
 mark_unread_ones (NewsStore *store, const NewsSubscription *subscription, const NewsSet *items,
@@ -135,7 +130,7 @@ mark_unread_ones (NewsStore *store, const NewsSubscription *subscription, const 
   if (unread == NULL)
     return FALSE;
   NEWS_SET_EACH (each, unread)
-    mark (store, subscription, FALSE, each.current_value);
+    news_db_run (store, MARK, subscription->subscription, FALSE, each.current_value);
   return TRUE;
 }
 
@@ -161,8 +156,5 @@ gboolean
 news_subscription_dismiss (NewsStore *store, const NewsSubscription *subscription, gint64 item,
                            GError **error)
 {
-  if (!news_store_begin (store, error))
-    return FALSE;
-  mark (store, subscription, TRUE, item);
-  return news_store_commit (store, error);
+  return news_db_commit (store, error, MARK, subscription->subscription, TRUE, item);
 }

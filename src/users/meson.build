@@ -14,7 +14,6 @@ users_sources = files(
   'standby-sessions.c',
   'subscriptions.c',
   'upgrade.c',
-  'users.c',
 )
 
 users_dep = declare_dependency(

@@ -65,9 +65,8 @@ count_reading (Tally *tally, NewsReading reading, GError **error)
   gint64 hours = (g_get_real_time () - reading.at * G_TIME_SPAN_SECOND) / G_TIME_SPAN_HOUR;
   double freshness = exp2 (-MAX (hours, 0) / HALF_LIFE_HOURS);
 
-  g_autoptr (NewsEvent) event = news_event_load (
-      store, news_db_number (store, "SELECT event FROM items WHERE item = ?1", reading.item),
-      error);
+  g_autoptr (NewsEvent) event =
+      news_event_load (store, news_item_event (store, reading.item), error);
   g_autoptr (GArray) tags = event != NULL ? news_item_tags (store, reading.item, error) : NULL;
   if (tags == NULL)
     return FALSE;

@@ -36,8 +36,7 @@ part_by_new_event (NewsStore *store, const NewsSet *items, Intake *intake)
   g_autoptr (GHashTable) parts = g_hash_table_new (NULL, NULL); /* by event; NULL if it is told */
   NEWS_SET_EACH (each, items)
     {
-      gsize event =
-          news_db_number (store, "SELECT event FROM items WHERE item = ?1", each.current_value);
+      gsize event = news_item_event (store, each.current_value);
       gpointer part = NULL;
       if (!g_hash_table_lookup_extended (parts, GSIZE_TO_POINTER (event), NULL, &part))
         {
@@ -255,13 +254,10 @@ gboolean
 news_route_failed (NewsStore *store, const NewsRoute *route, const char *problem, gint64 retry_at,
                    GError **error)
 {
-  if (!news_store_begin (store, error))
-    return FALSE;
-  news_db_run (store,
-               "UPDATE routes SET failures = failures + 1, problem = ?2, retry_at = ?3"
-               " WHERE route = ?1",
-               route->route, problem, retry_at);
-  return news_store_commit (store, error);
+  return news_db_commit (store, error,
+                         "UPDATE routes SET failures = failures + 1, problem = ?2, retry_at = ?3"
+                         " WHERE route = ?1",
+                         route->route, problem, retry_at);
 }
 
 gint64

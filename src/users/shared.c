@@ -4,16 +4,6 @@
 #include "query/query.h"
 
 NewsSet *
-news_db_set_args (NewsStore *store, const char *sql, const NewsArg *args)
-{
-  NewsSet *set = roaring_bitmap_create ();
-  g_autoptr (NewsRows) rows = news_db_query_args (store, sql, args);
-  while (news_rows_next (rows))
-    roaring_bitmap_add (set, news_rows_number (rows, 0));
-  return set;
-}
-
-NewsSet *
 news_text_query_items (NewsStore *store, const char *text, const NewsSet *within, GError **error)
 {
   g_autoptr (NewsQuery) query = news_query_parse (text, error);

@@ -4,10 +4,6 @@
 #include "db/db.h"
 #include "db/set.h"
 
-/* The first column of every row, as a new set. */
-#define news_db_set(store, sql, ...) news_db_set_args (store, sql, NEWS_ARGS (__VA_ARGS__))
-NewsSet *news_db_set_args (NewsStore *store, const char *sql, const NewsArg *args);
-
 /* news_query_items() for a query's text. */
 NewsSet *news_text_query_items (NewsStore *store, const char *text, const NewsSet *within,
                                 GError **error);

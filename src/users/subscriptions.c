@@ -80,10 +80,8 @@ news_subscription_load (NewsStore *store, gint64 number, GError **error)
       news_db_query (store, SELECT_SUBSCRIPTIONS " WHERE subscription = ?1", number);
   g_autoptr (NewsSubscription) found =
       news_rows_next (row) ? subscription_of_row (store, row) : NULL;
-  if (!news_db_ok (store, error))
-    return NULL;
-  if (found == NULL)
-    news_fail (error, NEWS_ERROR_NOT_FOUND, "The subscription has been removed");
+  if (found == NULL || news_db_has_fault (store))
+    return news_db_missing (store, error, "The subscription has been removed");
   return g_steal_pointer (&found);
 }
 
@@ -98,11 +96,8 @@ NewsSubscription *
 news_subscription_find (NewsStore *store, const char *user, const char *name, GError **error)
 {
   gint64 number = number_of (store, user, name);
-  if (number != 0)
-    return news_subscription_load (store, number, error);
-  if (news_db_ok (store, error))
-    news_fail (error, NEWS_ERROR_NOT_FOUND, "There is no subscription \"%s\"", name);
-  return NULL;
+  return number != 0 ? news_subscription_load (store, number, error)
+                     : news_db_missing (store, error, "There is no subscription \"%s\"", name);
 }
 
 GPtrArray *
@@ -214,11 +209,8 @@ news_subscription_save (NewsStore *store, NewsSubscription *subscription, GError
 gboolean
 news_subscription_remove (NewsStore *store, const NewsSubscription *subscription, GError **error)
 {
-  if (!news_store_begin (store, error))
-    return FALSE;
-  news_db_run (store, "DELETE FROM subscriptions WHERE subscription = ?1",
-               subscription->subscription);
-  return news_store_commit (store, error);
+  return news_db_commit (store, error, "DELETE FROM subscriptions WHERE subscription = ?1",
+                         subscription->subscription);
 }
 
 /* Describing. */

@@ -6,12 +6,7 @@
 static void
 upgrade_table (NewsStore *store, const char *select, const char *update)
 {
-  g_autoptr (GPtrArray) queries = g_ptr_array_new_with_free_func (g_free);
-  {
-    g_autoptr (NewsRows) rows = news_db_query (store, select);
-    while (news_rows_next (rows))
-      g_ptr_array_add (queries, g_strdup (news_rows_text (rows, 0)));
-  }
+  g_autoptr (GPtrArray) queries = news_db_texts (store, select);
   for (guint i = 0; i < queries->len; i++)
     {
       const char *old = queries->pdata[i];

@@ -5,7 +5,8 @@
 #include "db/store.h"
 
 /* Borrowed: the setting `reader`. It is empty, which no account's name is, unless it was set. */
-const char *news_local_user (NewsStore *store);
-
-/* Removes all that is kept for a user, in the caller's transaction. */
-gboolean news_user_forget (NewsStore *store, const char *user, GError **error);
+static inline const char *
+news_local_user (NewsStore *store)
+{
+  return news_settings_text (news_store_settings (store), "reader");
+}
