@@ -23,6 +23,7 @@ DICTIONARY_WEIGHT, COSINE_WEIGHT, SYNONYM_WEIGHT = 0.5, 0.7, 0.5
 RARITY_PENALTY = 0.08  # of two translations, the commoner is likelier to be the one in a text
 RAREST_NEIGHBOUR = 6.0  # the model knows little of rarer words
 RAREST_PHRASE, LEAST_PHRASE, PHRASES = 6.0, 0.8, 2
+LEAST_SENSE, LEAST_SHARE, EMPTY_RARITY = 0.9, 0.5, 3
 
 Links = list[tuple[int, float]]
 
@@ -86,6 +87,29 @@ def add_phrases(lexicon: Lexicon, links: list[Links]) -> tuple[list[list[str]], 
     return forms, [min(lexicon.rarity[word] for word in words) for words in meanings.values()]
 
 
+def add_characters(forms: list[list[str]], rarities: list[float], links: list[Links]) -> None:
+    """Links an English word with the commonest single character that mostly means it.
+
+    The index finds a character inside any word, so the words that have it must mostly have that
+    sense too. Those with 桥 are about bridges, but those with 马 are mostly not about horses.
+    """
+    uses = [10 ** -(round(rarity, 1) or EMPTY_RARITY) for rarity in rarities]
+    holders: dict[str, list[int]] = defaultdict(list)
+    for word, (form, *_) in enumerate(forms):
+        for character in set(form) if not form.isascii() else ():
+            holders[character].append(word)
+    chosen: dict[int, tuple[int, float]] = {}
+    for word in sorted(range(len(forms)), key=lambda word: -uses[word]):
+        family = holders.get(forms[word][0], [])
+        total = sum(uses[each] for each in family)
+        for english, weight in links[word] if family else ():
+            share = sum(uses[each] for each in family if english in dict(links[each])) / total
+            if forms[english][0].isascii() and weight >= LEAST_SENSE and share >= LEAST_SHARE:
+                chosen.setdefault(english, (word, weight * share))
+    for english, link in chosen.items():
+        links[english].append(link)
+
+
 def slot_of(form: str) -> int:
     value = 2166136261
     for byte in form.encode():
@@ -93,12 +117,7 @@ def slot_of(form: str) -> int:
     return value % SLOTS
 
 
-def main(work: Path) -> None:
-    lexicon = word_vectors.load(work)
-    links = list(all_links(lexicon))
-    phrases, phrase_rarities = add_phrases(lexicon, links)
-    all_forms = lexicon.forms + phrases
-    rarities = [*np.where(lexicon.is_empty, 0, lexicon.rarity), *phrase_rarities]
+def write(all_forms: list[list[str]], rarities: list[float], links: list[Links]) -> None:
     texts = [b"".join(form.encode() + b"\0" for form in forms) + b"\0" for forms in all_forms]
     offsets = list(accumulate((2 + 4 * len(own) + len(text) for own, text in zip(links, texts)), initial=4 * SLOTS))
     slots, entries = [0] * SLOTS, []
@@ -112,6 +131,16 @@ def main(work: Path) -> None:
                 slot = (slot + 1) % SLOTS
             slots[slot] = offsets[word]
     TARGET.write_bytes(struct.pack(f"<{SLOTS}I", *slots) + b"".join(entries))
+
+
+def main(work: Path) -> None:
+    lexicon = word_vectors.load(work)
+    links = list(all_links(lexicon))
+    phrases, phrase_rarities = add_phrases(lexicon, links)
+    forms = lexicon.forms + phrases
+    rarities = [*np.where(lexicon.is_empty, 0, lexicon.rarity), *phrase_rarities]
+    add_characters(forms, rarities, links)
+    write(forms, rarities, links)
 
 
 if __name__ == "__main__":

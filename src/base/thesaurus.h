@@ -19,8 +19,9 @@ double news_thesaurus_rarity (const NewsThesaurusWord *word);
  * empty one. */
 const char *news_thesaurus_forms (const NewsThesaurusWord *word);
 
-/* Translations come first, the likeliest first. @weight says how well each stands in for @word,
- * from 0 to 1. Returns: (nullable): NULL after the last. */
+/* Translations come first, the likeliest first; then synonyms, then any translation of one
+ * character. @weight says how well each stands in for @word, from 0 to 1.
+ * Returns: (nullable): NULL after the last. */
 const NewsThesaurusWord *news_thesaurus_related (const NewsThesaurusWord *word, guint number,
                                                  double *weight);
 

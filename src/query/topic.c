@@ -22,6 +22,10 @@
 #define LOOSE_PAIR_WEIGHT 0.4
 #define JOINT_WEIGHT 0.3
 
+/* A translation of one character is loose evidence with a long list, so it stands in only where a
+ * topic has at most this many words to go by. */
+#define FEW_WORDS 2
+
 /* "central bank" counts beside its two words. */
 #define PHRASE_WEIGHT 0.5
 
@@ -219,7 +223,8 @@ choose_words (const GArray *mentioned)
           const NewsThesaurusWord *other =
               words[i].word != NULL ? news_thesaurus_related (words[i].word, round, &weight) : NULL;
 
-          if (other == NULL)
+          if (other == NULL
+              || (topic->len > FEW_WORDS && is_character (news_thesaurus_forms (other))))
             continue;
           add_wording (&g_array_index (topic, NewsTopicWord, i), NULL, other, weight);
           total++;
@@ -312,6 +317,10 @@ news_topic_find (const GArray *topic, const GArray *tokens, guint first_word, GA
       const Wanted *wanted = g_hash_table_lookup (by_term, &(NewsTerm){ term_at (token, end) });
       const NewsToken *last = wanted != NULL ? end_of_wording (wanted->wording, token, end) : NULL;
 
+      /* A wording of one character counts inside a run too. */
+      if (last == NULL && !news_term_is_word (token->term)
+          && (wanted = g_hash_table_lookup (by_term, &token->term)) != NULL)
+        last = token;
       if (last != NULL)
         g_array_append_vals (hits, &(NewsHit){ { token->start, last->end }, wanted->word }, 1);
     }

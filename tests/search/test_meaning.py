@@ -97,6 +97,15 @@ def test_the_snippet_is_the_passage_that_matched(newsfs):
     assert "inflation and unemployment" in newsfs.run("search", "about:通货膨胀与失业").stdout
 
 
+def test_a_word_finds_the_one_character_that_mostly_means_it(newsfs):
+    padding = "会议听取了各部门的例行汇报。" * 20
+    newsfs.add_rows(dict(id="bridge", title="村里的新鲜事", body=f"{padding}村口那座桥塌了，桥下没有人。{padding}"),
+                    dict(id="dog", title="小区里的狗", body="这只狗每天在门口等候。"),
+                    dict(id="rome", title="奥巴马访问罗马", body="奥巴马马上前往罗马。"))
+    assert [refs(newsfs, f"about:{word}") for word in ("bridge", "dogs", "horse")] == [["bridge"], ["dog"], []]
+    assert "那座桥" in newsfs.run("search", "about:bridge").stdout
+
+
 def test_loose_matches_give_way_to_close_ones_in_their_own_language_only(newsfs):
     rest = [" ".join(first + second + "x" for second in "aeiouy") for first in "bcdefghijklmnopqrstuvwxyz"]
     close = [dict(id=text[0], title=f"Volcano erupts {text}", body=f"The volcano erupted. {text}") for text in rest]
