@@ -3,8 +3,10 @@
 import hashlib
 import sqlite3
 import textwrap
+import zipfile
 from contextlib import closing
 from email.message import EmailMessage
+from html import escape
 
 import cairo
 import pytest
@@ -89,6 +91,16 @@ def test_a_doubt_is_a_note_and_the_user_decides(newsfs, tmp_path):
     assert len(newsfs.search()) == 3
     assert "no headings" in newsfs.run("split", made[0], status=2).stderr
     newsfs.run("check")
+
+
+def test_a_footnote_goes_to_the_story_that_cites_it(newsfs, tmp_path):
+    note = "<text:note><text:note-body><text:p>Checked by the desk.</text:p></text:note-body></text:note>"
+    sections = "".join(f'<text:h text:outline-level="1">{a.title}</text:h>'
+                       f"<text:p>{escape(a.paragraphs[0])}{note * (a is ARTICLES[1])}</text:p>" for a in ARTICLES)
+    with zipfile.ZipFile(tmp_path / "day.odt", "w") as package:
+        package.writestr("content.xml", f"<document-content><body>{sections}</body></document-content>")
+    items = newsfs.json("inspect", "--json", "--split", tmp_path / "day.odt")
+    assert [item["body"].endswith("Checked by the desk.") for item in items] == [False, True, False]
 
 
 def test_no_split_keeps_a_bulletin_whole(newsfs, tmp_path):

@@ -11,6 +11,7 @@ typedef struct
   int level;         /* of a heading that is marked as one, from 1; else 0 */
   gboolean is_bold;  /* all of it */
   char *link;        /* nullable; where all of it points */
+  guint anchor; /* of a footnote, which follows the text: the paragraph that cites it, from 1 */
 } NewsParagraph;
 
 #define NEWS_PROMINENCE_HEADING 2

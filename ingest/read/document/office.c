@@ -57,6 +57,7 @@ typedef struct
   GHashTable *styles;        /* elements, by their id */
   GPtrArray *notes;          /* the footnotes and endnotes that were met, which follow the text */
   GHashTable *note_texts[2]; /* a docx's footnotes and endnotes, by their id */
+  guint anchor;              /* of the note that is being read */
   GString *text;
   guint rows;               /* that are open */
   gboolean in_hidden_style; /* the open paragraph's */
@@ -128,9 +129,11 @@ put_off_note (xmlNode *node, Walk *walk)
   xmlNode *note = news_xml_is (node, "note-body") ? node : NULL;
   if (is_last || news_xml_is (node, "footnoteReference"))
     g_hash_table_steal_extended (walk->note_texts[is_last], id, NULL, (gpointer *) &note);
-  if (note != NULL)
-    g_ptr_array_add (walk->notes, note);
-  return note != NULL;
+  if (note == NULL)
+    return FALSE;
+  note->_private = GUINT_TO_POINTER (walk->anchor ?: walk->document->paragraphs->len + 1);
+  g_ptr_array_add (walk->notes, note);
+  return TRUE;
 }
 
 /* A style's name is English in every language's Word. */
@@ -172,6 +175,7 @@ end_paragraph (xmlNode *node, Walk *walk)
   NewsParagraph *next = &walk->document->next;
   next->level = level_of (node, walk);
   next->is_bold = !walk->has_plain_run;
+  next->anchor = walk->anchor;
   if (walk->linked < walk->text->len * 3 / 4)
     g_clear_pointer (&next->link, g_free);
   news_document_end_paragraph (walk->document, walk->text, prominence_of (node, walk));
@@ -427,7 +431,11 @@ read_body (xmlNode *body, Walk walk)
   walk.text = text;
   walk_children (body, &walk);
   for (guint i = 0; i < notes->len; i++)
-    walk_children (notes->pdata[i], &walk);
+    {
+      xmlNode *note = notes->pdata[i];
+      walk.anchor = GPOINTER_TO_UINT (note->_private);
+      walk_children (note, &walk);
+    }
 }
 
 static void

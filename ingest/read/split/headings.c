@@ -129,6 +129,7 @@ typedef struct
   GArray *sections; /* Section */
   char *digest;     /* of a file that its stories share */
   int *levels;      /* of each paragraph; 0 for text */
+  guint length;     /* in paragraphs, without the footnotes */
 } Outline;
 
 static const NewsParagraph *
@@ -171,7 +172,7 @@ is_prose (const Outline *outline, guint index)
 static void
 find_levels (Outline *outline)
 {
-  guint count = outline->document->paragraphs->len, open = G_MAXUINT;
+  guint count = outline->length, open = G_MAXUINT;
   gboolean is_top = TRUE;
   for (guint i = 0; i < count; i++)
     {
@@ -200,7 +201,7 @@ find_levels (Outline *outline)
 static gboolean
 find_sections (Outline *outline, int level)
 {
-  guint count = outline->document->paragraphs->len, with_text = 0;
+  guint count = outline->length, with_text = 0;
   g_array_set_size (outline->sections, 0);
   for (guint i = 0; i < count; i++)
     if (outline->levels[i] == level)
@@ -442,6 +443,12 @@ read_story (const Outline *outline, Section section, const NewsInput *input)
       else if (link == NULL || paragraph->link != link)
         news_document_end_paragraph (story, text, 1);
     }
+  for (guint i = outline->length; i < outline->document->paragraphs->len; i++)
+    {
+      const NewsParagraph *note = paragraph_at (outline, i);
+      if (note->anchor > section.heading && note->anchor <= section.end)
+        news_document_end_paragraph (story, g_string_assign (text, note->text), 1);
+    }
   NewsRecord *record = news_document_to_record (story, input);
   news_draft_offer (&record->url, g_strdup (link));
   return record;
@@ -505,7 +512,7 @@ add_stories (Outline *outline, const Top *top, const NewsInput *input, NewsSink 
                                 ? g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, input->bytes)
                                 : NULL;
   outline->digest = digest;
-  guint done = 0, count = outline->document->paragraphs->len;
+  guint done = 0, count = outline->length;
   for (guint i = 0; i <= outline->sections->len; i++)
     {
       Section section =
@@ -527,6 +534,9 @@ news_headings_split (NewsDocument *document, const NewsInput *input, NewsSink *s
   g_autoptr (GArray) sections = g_array_new (FALSE, FALSE, sizeof (Section));
   g_autofree int *levels = g_new0 (int, document->paragraphs->len + 1);
   Outline outline = { document, sections, .levels = levels };
+  while (outline.length < document->paragraphs->len
+         && paragraph_at (&outline, outline.length)->anchor == 0)
+    outline.length++;
   find_levels (&outline);
 
   guint doubtful = 0;
