@@ -69,7 +69,7 @@ def test_a_user_with_the_documented_rights_and_an_idle_timeout(archive, cluster,
     assert len(archive.search()) == 2 and "trying again" not in cluster.log("worker-1")
 
 
-@pytest.mark.parametrize("command", ["xadd", "blpop", "eval", "xreadgroup"])
+@pytest.mark.parametrize("command", ["xadd", "lpop", "eval", "xreadgroup"])
 def test_a_missing_right_is_named(archive, cluster, node, tmp_path, command):
     as_user(archive, cluster, node, f"{RIGHTS} -{command}")
     cluster.spawn("worker-add", archive.command("add", write(tmp_path / "quake.txt", QUAKE)))

@@ -1,5 +1,5 @@
 /* One thread owns all of the state, and the others send it events. A shipment is with a porter
- * while it is packed or unpacked, and between the two in `posted`. */
+ * while it is packed or unpacked, and between the two with its node's link. */
 
 #include "ingest/pipeline/cluster/dispatcher.h"
 
@@ -10,6 +10,8 @@
 
 #define PORTERS 4
 #define LULL (15 * G_TIME_SPAN_MILLISECOND)
+/* No one call can wait on several nodes and on the events, so answers are polled for. */
+#define POLL (5 * G_TIME_SPAN_MILLISECOND)
 #define TICK (200 * G_TIME_SPAN_MILLISECOND)
 #define WARNING_INTERVAL G_TIME_SPAN_MINUTE
 #define LONGEST_BACK_OFF 30
@@ -34,8 +36,7 @@ struct NewsDispatcher
   GPtrArray *nodes; /* NewsRedis */
   GPtrArray *links;
   GThreadPool *porters[NEWS_N_STREAMS];
-  GQueue waiting;     /* NewsWork */
-  GHashTable *posted; /* ids to NewsShipment */
+  GQueue waiting; /* NewsWork */
   guint shipments;
   guint64 carried;
   guint64 room; /* no work is taken on while so many bytes are carried */
@@ -43,18 +44,11 @@ struct NewsDispatcher
   gint64 quiet_until;
 };
 
+/* With neither, it ends the thread. */
 typedef struct
 {
-  enum
-  {
-    EVENT_WORK,
-    EVENT_PORTED,
-    EVENT_ANSWER,
-    EVENT_STOP
-  } kind;
-  gpointer subject; /* a NewsWork, a NewsShipment, or a job's id */
-  GBytes *answer;
-  GError *loss;
+  NewsWork *work;
+  NewsShipment *ported;
 } Event;
 
 static void
@@ -174,7 +168,7 @@ port (gpointer data, gpointer dispatcher)
 {
   NewsShipment *shipment = data;
   (shipment->message != NULL ? news_shipment_unpack : news_shipment_pack) (shipment);
-  send_event (dispatcher, (Event){ EVENT_PORTED, shipment });
+  send_event (dispatcher, (Event){ .ported = shipment });
 }
 
 static void
@@ -186,40 +180,40 @@ call_porter (NewsDispatcher *dispatcher, NewsShipment *shipment)
                       shipment, NULL);
 }
 
+/* They are posted again, under new ids. */
 static void
-on_ported (NewsDispatcher *dispatcher, NewsShipment *shipment)
+lose_all (NewsDispatcher *dispatcher, NewsNodeLink *link, const GError *cause)
 {
-  if (shipment->order == NULL)
+  g_autoptr (GList) shipments = news_node_link_disown (link);
+  for (const GList *each = shipments; each != NULL; each = each->next)
+    lose (dispatcher, each->data, cause);
+}
+
+/* A job for which the node has no room is lost alone. */
+static void
+post (NewsDispatcher *dispatcher, NewsShipment *shipment)
+{
+  NewsNodeLink *link = dispatcher->links->pdata[shipment->node % dispatcher->links->len];
+  g_autoptr (GError) error = NULL;
+  if (news_node_link_post (link, shipment, &error))
+    return;
+  if (error->code == NEWS_ERROR_FULL)
     {
-      conclude (dispatcher, shipment);
-      return;
+      news_node_link_withdraw (link, shipment);
+      lose (dispatcher, shipment, error);
     }
-  g_hash_table_insert (dispatcher->posted, shipment->id, shipment);
-  news_node_link_post (dispatcher->links->pdata[shipment->node % dispatcher->links->len], shipment);
-}
-
-static void
-tell_answer (gpointer dispatcher, const char *job, GBytes *answer, GError *loss)
-{
-  send_event (dispatcher, (Event){ EVENT_ANSWER, g_strdup (job), answer, loss });
-}
-
-/* Takes all three. */
-static void
-on_answer (NewsDispatcher *dispatcher, char *job, GBytes *answer, GError *loss)
-{
-  gpointer shipment = NULL;
-  if (!g_hash_table_steal_extended (dispatcher->posted, job, NULL, &shipment))
-    g_clear_pointer (&answer, g_bytes_unref);
-  else if (answer == NULL)
-    lose (dispatcher, shipment, loss);
   else
-    {
-      ((NewsShipment *) shipment)->message = answer;
-      call_porter (dispatcher, shipment);
-    }
-  g_clear_error (&loss);
-  g_free (job);
+    lose_all (dispatcher, link, error);
+}
+
+static void
+collect (NewsDispatcher *dispatcher, NewsNodeLink *link)
+{
+  g_autoptr (GError) error = NULL;
+  for (NewsShipment *answered; (answered = news_node_link_collect (link, &error)) != NULL;)
+    call_porter (dispatcher, answered);
+  if (error != NULL)
+    lose_all (dispatcher, link, error);
 }
 
 static gboolean
@@ -234,17 +228,16 @@ is_unwanted (NewsDispatcher *dispatcher, const NewsShipment *shipment)
 static void
 withdraw (NewsDispatcher *dispatcher, gboolean everything)
 {
-  GHashTableIter posted;
-  g_hash_table_iter_init (&posted, dispatcher->posted);
-  for (gpointer data; g_hash_table_iter_next (&posted, NULL, &data);)
+  for (guint i = 0; i < dispatcher->links->len; i++)
     {
-      NewsShipment *shipment = data;
-      if (!everything && !is_unwanted (dispatcher, shipment))
-        continue;
-      g_hash_table_iter_remove (&posted);
-      news_node_link_withdraw (dispatcher->links->pdata[shipment->node % dispatcher->links->len],
-                               shipment->id);
-      lose (dispatcher, shipment, NULL);
+      NewsNodeLink *link = dispatcher->links->pdata[i];
+      g_autoptr (GList) shipments = g_hash_table_get_values (link->owed);
+      for (const GList *each = shipments; each != NULL; each = each->next)
+        if (everything || is_unwanted (dispatcher, each->data))
+          {
+            news_node_link_withdraw (link, each->data);
+            lose (dispatcher, each->data, NULL);
+          }
     }
 }
 
@@ -278,8 +271,7 @@ get_ready (NewsDispatcher *dispatcher, GError **error)
   news_text_replace (&dispatcher->urls, g_steal_pointer (&urls));
   g_ptr_array_set_size (dispatcher->links, 0);
   for (guint i = 0; i < nodes->len; i++)
-    g_ptr_array_add (dispatcher->links,
-                     news_node_link_new (nodes->pdata[i], tell_answer, dispatcher));
+    g_ptr_array_add (dispatcher->links, news_node_link_new (nodes->pdata[i]));
   return TRUE;
 }
 
@@ -388,31 +380,35 @@ tick (NewsDispatcher *dispatcher)
 static void
 serve (NewsDispatcher *dispatcher)
 {
-  for (gint64 latest = 0, due = 0;;)
+  for (gint64 latest = 0, due = 0, next_poll = 0;;)
     {
       gboolean is_idle = dispatcher->waiting.length == 0 && dispatcher->shipments == 0;
       g_autofree Event *event =
           is_idle ? g_async_queue_pop (dispatcher->events)
-                  : g_async_queue_timeout_pop (dispatcher->events,
-                                               MAX (due - g_get_monotonic_time (), 0));
+                  : g_async_queue_timeout_pop (
+                      dispatcher->events, MAX (MIN (due, next_poll) - g_get_monotonic_time (), 0));
       gint64 now = g_get_monotonic_time ();
       if (is_idle)
         {
           latest = now + TICK;
           dispatcher->room = MAX_ROOM;
         }
-      if (event != NULL && event->kind == EVENT_STOP)
-        return;
-      if (event != NULL && event->kind == EVENT_WORK)
+      if (event != NULL && event->work != NULL)
         {
-          g_queue_push_tail (&dispatcher->waiting, event->subject);
+          g_queue_push_tail (&dispatcher->waiting, event->work);
           due = MIN (now + LULL, latest);
         }
-      else if (event != NULL && event->kind == EVENT_PORTED)
-        on_ported (dispatcher, event->subject);
+      else if (event != NULL && event->ported != NULL)
+        (event->ported->order != NULL ? post : conclude) (dispatcher, event->ported);
       else if (event != NULL)
-        on_answer (dispatcher, event->subject, event->answer, event->loss);
+        return;
 
+      if (now >= next_poll)
+        {
+          for (guint i = 0; i < dispatcher->links->len; i++)
+            collect (dispatcher, dispatcher->links->pdata[i]);
+          next_poll = g_get_monotonic_time () + POLL;
+        }
       if (now >= due)
         {
           tick (dispatcher);
@@ -426,7 +422,6 @@ run (gpointer data)
 {
   NewsDispatcher *dispatcher = data;
   dispatcher->links = g_ptr_array_new_with_free_func ((GDestroyNotify) news_node_link_free);
-  dispatcher->posted = g_hash_table_new (g_str_hash, g_str_equal);
   for (NewsStreamKind stream = 0; stream < NEWS_N_STREAMS; stream++)
     dispatcher->porters[stream] = g_thread_pool_new (port, dispatcher, PORTERS, TRUE, NULL);
 
@@ -435,9 +430,6 @@ run (gpointer data)
   for (NewsStreamKind stream = 0; stream < NEWS_N_STREAMS; stream++)
     g_thread_pool_free (dispatcher->porters[stream], FALSE, TRUE);
   g_ptr_array_unref (dispatcher->links);
-  for (Event *late; (late = g_async_queue_try_pop (dispatcher->events)) != NULL; g_free (late))
-    on_answer (dispatcher, late->subject, late->answer, late->loss);
-  g_hash_table_unref (dispatcher->posted);
   g_clear_pointer (&dispatcher->nodes, g_ptr_array_unref);
   g_free (dispatcher->urls);
   news_store_close (dispatcher->store);
@@ -457,7 +449,7 @@ news_dispatcher_free (NewsDispatcher *dispatcher)
 {
   if (dispatcher->thread != NULL)
     {
-      send_event (dispatcher, (Event){ EVENT_STOP });
+      send_event (dispatcher, (Event){ NULL });
       g_thread_join (dispatcher->thread);
     }
   g_async_queue_unref (dispatcher->events);
@@ -492,6 +484,6 @@ news_dispatcher_take (NewsDispatcher *dispatcher, NewsSchedule *schedule, NewsLa
     }
   NewsWork *work = g_new (NewsWork, 1);
   *work = (NewsWork){ .task = task, .kind = kind };
-  send_event (dispatcher, (Event){ EVENT_WORK, work });
+  send_event (dispatcher, (Event){ work });
   return TRUE;
 }

@@ -1,24 +1,28 @@
-/* A thread that posts jobs on one Redis node and collects their answers.
- *
- * It knows which answers it is owed. If the node fails, or turns out to hold less than it should,
- * it gives all of those jobs up as lost, and they are posted again under new ids. A job for which
- * the node has no room is lost alone. */
+/* The jobs that a dispatcher has posted on one Redis node, and their answers. */
 #pragma once
 
 #include "ingest/pipeline/cluster/redis.h"
 #include "ingest/pipeline/cluster/shipment.h"
 
-typedef struct NewsNodeLink NewsNodeLink;
+typedef struct
+{
+  NewsRedis *redis; /* borrowed */
+  char *id;         /* in its keys; a new one disowns all that was posted */
+  GHashTable *owed; /* ids to the NewsShipments that have no answer yet */
+  gint64 next_audit;
+} NewsNodeLink;
 
-/* Runs on the link's thread, once for each job that was posted and not withdrawn. Takes @answer,
- * or for a lost job @loss, which is NEWS_ERROR_FULL if the node may be short of memory. */
-typedef void (*NewsNodeLinkFunc) (gpointer data, const char *job, GBytes *answer, GError *loss);
-
-NewsNodeLink *news_node_link_new (const NewsRedis *node, NewsNodeLinkFunc func, gpointer data);
-
-/* Takes what it has posted off the node. */
+NewsNodeLink *news_node_link_new (NewsRedis *redis);
 void news_node_link_free (NewsNodeLink *link);
 
-/* Takes the shipment's order. */
-void news_node_link_post (NewsNodeLink *link, NewsShipment *shipment);
-void news_node_link_withdraw (NewsNodeLink *link, const char *job);
+/* Takes the shipment's order. It is owed even if this fails, with NEWS_ERROR_FULL if the node has
+ * no room for it. */
+gboolean news_node_link_post (NewsNodeLink *link, NewsShipment *shipment, GError **error);
+void news_node_link_withdraw (NewsNodeLink *link, const NewsShipment *shipment);
+
+/* Returns the next shipment that has its answer as `message`, or NULL if there is none now. Sets
+ * @error if the node fails or holds less than it should. */
+NewsShipment *news_node_link_collect (NewsNodeLink *link, GError **error);
+
+/* Gives up all that is owed. Returns: (transfer container): those shipments. */
+GList *news_node_link_disown (NewsNodeLink *link);
