@@ -53,7 +53,6 @@ ingest_sources += worker_protocol_sources + cluster_sources + files(
   'pipeline/file-names.c',
   'pipeline/filing.c',
   'pipeline/intake.c',
-  'pipeline/members.c',
   'pipeline/pipeline.c',
   'pipeline/process.c',
   'pipeline/runner.c',

@@ -129,8 +129,7 @@ is_as_read (NewsInbox *inbox, const Work *work)
 {
   struct stat now;
   return news_ledger_stat (&inbox->ledger, work->path, &now) && now.st_ino == work->status.st_ino
-         && now.st_size == work->status.st_size
-         && memcmp (&now.st_mtim, &work->status.st_mtim, sizeof now.st_mtim) == 0;
+         && news_file_is_unchanged (&work->status, &now);
 }
 
 static void

@@ -272,9 +272,7 @@ static gboolean
 check_unchanged (int fd, const struct stat *before, GError **error)
 {
   struct stat after;
-  return fstat (fd, &after) != 0
-         || (after.st_size == before->st_size
-             && memcmp (&after.st_mtim, &before->st_mtim, sizeof after.st_mtim) == 0)
+  return fstat (fd, &after) != 0 || news_file_is_unchanged (before, &after)
          || news_fail (error, NEWS_ERROR_INCOMPLETE, "The file changed while it was being read");
 }
 

@@ -8,26 +8,21 @@
 /* A busy machine is slow to start a process, however short the setting read.timeout is. */
 #define SECONDS_TO_START 120
 
-static void
-forget_configuration (NewsConversation *conversation)
-{
-  if (conversation->configuration != NULL)
-    g_string_free (g_steal_pointer (&conversation->configuration), TRUE);
-}
-
 void
 news_conversation_clear (NewsConversation *conversation)
 {
-  g_clear_pointer (&conversation->process, news_process_stop);
-  forget_configuration (conversation);
+  if (conversation->process.pid != 0)
+    news_process_stop (&conversation->process);
+  g_clear_pointer (&conversation->configuration, g_bytes_unref);
 }
 
-gboolean
-news_put_configuration (GString *out, NewsSettings *settings, GError **error)
+GBytes *
+news_reader_configuration (NewsSettings *settings, GError **error)
 {
   g_autofree char *aliases = news_setting_read_file (settings, "aliases", error);
   if (aliases == NULL)
-    return FALSE;
+    return NULL;
+  GString *out = g_string_new (NULL);
   news_put_text (out, aliases);
   for (const NewsSetting *setting = news_setting_table; setting->key != NULL; setting++)
     if (setting->kind != NEWS_SETTING_SECRET)
@@ -35,7 +30,7 @@ news_put_configuration (GString *out, NewsSettings *settings, GError **error)
         news_put_text (out, setting->key);
         news_put_text (out, news_settings_text (settings, setting->key));
       }
-  return TRUE;
+  return g_string_free_to_bytes (out);
 }
 
 gint64
@@ -47,7 +42,7 @@ news_read_timeout (NewsSettings *settings)
 static NewsEnding
 await (NewsConversation *conversation, gint64 seconds, guint8 *kind, NewsCursor *body)
 {
-  NewsChannel *channel = news_process_channel (conversation->process);
+  NewsChannel *channel = conversation->process.channel;
   /* Counted in polls and not by the clock, so that a suspended newsfs blames nobody. */
   for (gint64 polls = seconds * 1000 / POLL_MS; polls > 0; polls--)
     {
@@ -70,19 +65,11 @@ news_conversation_await (NewsConversation *conversation, guint64 input_size, gui
                 body);
 }
 
-GError *
-news_error_of_end (NewsCursor *body)
-{
-  g_autofree char *message = news_cursor_text (body);
-  return message != NULL ? g_error_new_literal (NEWS_ERROR, news_cursor_number (body), message)
-                         : NULL;
-}
-
 char *
 news_conversation_kill (NewsConversation *conversation)
 {
-  forget_configuration (conversation);
-  return news_process_kill (g_steal_pointer (&conversation->process));
+  g_clear_pointer (&conversation->configuration, g_bytes_unref);
+  return news_process_kill (&conversation->process);
 }
 
 GError *
@@ -106,7 +93,7 @@ news_conversation_put_input (NewsConversation *conversation, GString *out, int f
 {
   news_put_number (out, flags | (fd >= 0 ? NEWS_READ_IN_FILE : 0));
   if (fd >= 0)
-    news_channel_attach_file (news_process_channel (conversation->process), fd);
+    news_channel_attach_file (conversation->process.channel, fd);
   else
     news_put_run (out, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
 }
@@ -114,46 +101,45 @@ news_conversation_put_input (NewsConversation *conversation, GString *out, int f
 void
 news_conversation_run (NewsConversation *conversation)
 {
-  NewsChannel *channel = news_process_channel (conversation->process);
+  NewsChannel *channel = conversation->process.channel;
   news_channel_begin (channel, NEWS_REQUEST_RUN);
   news_channel_end (channel);
 }
 
 static gboolean
-configure (NewsConversation *conversation, const GString *configuration, GError **error)
+configure (NewsConversation *conversation, GBytes *configuration, GError **error)
 {
-  NewsChannel *channel = news_process_channel (conversation->process);
-  g_string_append_len (news_channel_begin (channel, NEWS_REQUEST_CONFIGURE), configuration->str,
-                       configuration->len);
+  NewsChannel *channel = conversation->process.channel;
+  g_string_append_len (news_channel_begin (channel, NEWS_REQUEST_CONFIGURE),
+                       g_bytes_get_data (configuration, NULL), g_bytes_get_size (configuration));
   news_channel_end (channel);
   news_conversation_run (conversation);
 
   guint8 kind;
   NewsCursor body;
-  forget_configuration (conversation);
+  g_clear_pointer (&conversation->configuration, g_bytes_unref);
   if (await (conversation, SECONDS_TO_START, &kind, &body) != NEWS_ANSWERED
       || kind != NEWS_REPLY_END)
     {
       g_autofree char *how = news_conversation_kill (conversation);
       return news_fail (error, NEWS_ERROR_FAILED, "newsfs-reader does not start (%s)", how);
     }
-  GError *refusal = news_error_of_end (&body);
+  GError *refusal = news_cursor_error (&body);
   if (refusal != NULL)
     g_propagate_error (error, refusal);
   else
-    conversation->configuration = g_string_new_len (configuration->str, configuration->len);
+    conversation->configuration = g_bytes_ref (configuration);
   return refusal == NULL;
 }
 
 gboolean
-news_conversation_prepare (NewsConversation *conversation, const GString *configuration,
-                           GError **error)
+news_conversation_prepare (NewsConversation *conversation, GBytes *configuration, GError **error)
 {
-  if (conversation->process == NULL)
-    conversation->process =
-        news_process_start (conversation->scratch_dir, conversation->niceness, error);
-  return conversation->process != NULL
-         && ((conversation->configuration != NULL
-              && g_string_equal (configuration, conversation->configuration))
-             || configure (conversation, configuration, error));
+  if (conversation->configuration != NULL
+      && g_bytes_equal (configuration, conversation->configuration))
+    return TRUE;
+  return (conversation->process.pid != 0
+          || news_process_start (&conversation->process, conversation->scratch_dir,
+                                 conversation->niceness, error))
+         && configure (conversation, configuration, error);
 }

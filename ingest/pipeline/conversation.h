@@ -12,8 +12,8 @@ typedef struct
   gboolean (*is_abandoned) (gpointer data); /* asked while it waits */
   gpointer data;
 
-  NewsProcess *process;   /* nullable */
-  GString *configuration; /* as the process has it; nullable */
+  NewsProcess process;
+  GBytes *configuration; /* as the process has it; nullable */
 } NewsConversation;
 
 typedef enum
@@ -29,12 +29,12 @@ typedef enum
 void news_conversation_clear (NewsConversation *conversation);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (NewsConversation, news_conversation_clear)
 
-/* What a reader needs of @settings, which may be NULL. It holds no secret. */
-gboolean news_put_configuration (GString *out, NewsSettings *settings, GError **error);
+/* Returns: (transfer full): what a reader needs of @settings (nullable). It holds no secret. */
+GBytes *news_reader_configuration (NewsSettings *settings, GError **error);
 gint64 news_read_timeout (NewsSettings *settings);
 
 /* Leaves it with a process that has this configuration. */
-gboolean news_conversation_prepare (NewsConversation *conversation, const GString *configuration,
+gboolean news_conversation_prepare (NewsConversation *conversation, GBytes *configuration,
                                     GError **error);
 
 /* Ends the READ request in @out with the file @fd, or if that is -1 with @bytes. */
@@ -51,8 +51,6 @@ NewsEnding news_conversation_await (NewsConversation *conversation, guint64 inpu
 /* Returns: (transfer full): how the process ended. */
 char *news_conversation_kill (NewsConversation *conversation);
 
-/* Both return: (transfer full): the error of an input that crashed or hung the reader twice; and
- * the one that an END tells, or NULL. */
+/* Returns: (transfer full): the error of an input that crashed or hung the reader twice. */
 GError *news_conversation_blame (const NewsConversation *conversation, NewsEnding ending,
                                  const char *how);
-GError *news_error_of_end (NewsCursor *body);

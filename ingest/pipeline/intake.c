@@ -1,10 +1,13 @@
 #include "ingest/pipeline/intake.h"
 
+#include "base/files.h"
 #include "ingest/pipeline/cluster/answer.h"
+#include "ingest/pipeline/file-names.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
+
+#define MAX_HELD_WEIGHT (64 * 1024 * 1024)
 
 static const char *const part_names[] = { "original",   "full.jpg", "thumbnail.jpg", "high.mp3",
                                           "normal.mp3", "hd.flv",   "normal.flv",    NULL };
@@ -18,11 +21,11 @@ fail_changed (GError **error)
 static gboolean
 read_small_file (NewsAttempt *attempt, GError **error)
 {
-  g_autofree char *data = g_malloc (attempt->size + 1);
-  gssize got = read (attempt->fd, data, attempt->size + 1);
+  g_autofree char *data = g_malloc (attempt->status.st_size + 1);
+  gssize got = read (attempt->fd, data, attempt->status.st_size + 1);
   if (got < 0)
     return news_fail_errno (error, "Cannot read the file");
-  if (got != attempt->size)
+  if (got != attempt->status.st_size)
     return fail_changed (error);
   attempt->bytes = g_bytes_new_take (g_steal_pointer (&data), got);
   close (g_steal_fd (&attempt->fd));
@@ -32,27 +35,16 @@ read_small_file (NewsAttempt *attempt, GError **error)
 static gboolean
 open_file (NewsAttempt *attempt, const char *path, GError **error)
 {
-  struct stat status;
   attempt->fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (attempt->fd < 0 || fstat (attempt->fd, &status) != 0)
+  if (attempt->fd < 0 || fstat (attempt->fd, &attempt->status) != 0)
     return news_fail_errno (error, "Cannot open the file");
-  if (!S_ISREG (status.st_mode))
+  if (!S_ISREG (attempt->status.st_mode))
     return news_fail (error, NEWS_ERROR_UNSUPPORTED, "This is not an ordinary file");
-  attempt->size = status.st_size;
-  attempt->changed = status.st_mtim;
-  return attempt->size > NEWS_INLINE_LIMIT || read_small_file (attempt, error);
-}
-
-/* A worker's answer is about the file as it was then. */
-static gboolean
-check_as_sent (const NewsAttempt *attempt, GError **error)
-{
+  /* A worker's answer is about the file as it was then. */
   const NewsAnswer *answer = attempt->task->answer;
-  if (answer == NULL
-      || (answer->input_size == attempt->size
-          && memcmp (&answer->input_changed, &attempt->changed, sizeof attempt->changed) == 0))
-    return TRUE;
-  return fail_changed (error);
+  if (answer != NULL && !news_file_is_unchanged (&answer->input_status, &attempt->status))
+    return fail_changed (error);
+  return attempt->status.st_size > NEWS_INLINE_LIMIT || read_small_file (attempt, error);
 }
 
 gboolean
@@ -62,8 +54,7 @@ news_attempt_open (NewsAttempt *attempt, NewsTask *task)
   if (task->input.bytes != NULL)
     attempt->bytes = g_bytes_ref (task->input.bytes);
   GError *error = NULL;
-  if (task->path == NULL
-      || (open_file (attempt, task->path, &error) && check_as_sent (attempt, &error)))
+  if (task->path == NULL || open_file (attempt, task->path, &error))
     return TRUE;
   /* Such as too many open files, or a failing disk. */
   return news_task_fail (task, error, error->code == NEWS_ERROR_STORAGE);
@@ -81,11 +72,10 @@ static gboolean
 check_unchanged (const NewsAttempt *attempt, GError **error)
 {
   struct stat status;
-  if (attempt->fd < 0
-      || (fstat (attempt->fd, &status) == 0 && status.st_size == attempt->size
-          && memcmp (&status.st_mtim, &attempt->changed, sizeof attempt->changed) == 0))
-    return TRUE;
-  return fail_changed (error);
+  return attempt->fd < 0
+         || (fstat (attempt->fd, &status) == 0
+             && news_file_is_unchanged (&attempt->status, &status))
+         || fail_changed (error);
 }
 
 static gboolean
@@ -98,7 +88,7 @@ static char *
 take_file (const NewsIntake *intake, NewsTask *task, const char *name, GError **error)
 {
   if (task->answer == NULL)
-    return news_process_take_file (intake->conversation.process, name, error);
+    return news_process_take_file (&intake->conversation.process, name, error);
   g_autoptr (GError) failure = NULL;
   char *path = news_answer_take_file (task->answer, intake->store, name, &failure);
   if (path == NULL)
@@ -302,6 +292,35 @@ take_refusal (const NewsIntake *intake, NewsTask *task, NewsCursor *body, GError
   return output;
 }
 
+/* Sifts an archive's members as a dropped folder is sifted: litter goes, and so do the files of a
+ * saved page. Those may come before their page, so up to a limit they are held back until the
+ * archive has ended. Returns @output if it is to be read now; else takes it. */
+static NewsOutput *
+sift_member (NewsTask *archive, NewsOutput *output, gboolean may_hold)
+{
+  const NewsInput *member = &output->task->input;
+  if (archive->pages == NULL)
+    archive->pages = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autofree char *owner = news_name_as_page_resource (member->name, member->bytes);
+  if (news_name_is_litter (member->name)
+      || (owner != NULL && g_hash_table_contains (archive->pages, owner)))
+    {
+      news_output_free (output);
+      return NULL;
+    }
+  if (owner != NULL && may_hold)
+    {
+      archive->held_weight += output->weight;
+      g_queue_push_tail (&archive->held, output);
+      return NULL;
+    }
+
+  g_autofree char *page = news_name_as_page (member->name);
+  if (page != NULL && member->bytes != NULL && news_page_has_resources (member->bytes))
+    g_hash_table_add (archive->pages, g_steal_pointer (&page));
+  return output;
+}
+
 static NewsOutput *
 take_child (const NewsIntake *intake, NewsTask *task, NewsCursor *body, GError **error)
 {
@@ -322,12 +341,10 @@ take_child (const NewsIntake *intake, NewsTask *task, NewsCursor *body, GError *
       child->input.accept_incomplete = task->input.accept_incomplete;
       child->input.splitting = task->input.splitting;
       child->input.describe_only = task->input.describe_only;
-      if (task->members == NULL)
-        task->members = news_members_new ((GDestroyNotify) news_output_free);
       /* A slice has its file's name, which the user may have asked for on purpose. */
       return child->input.first_line > 0
                  ? output
-                 : news_members_sift (task->members, child->input.name, child->input.bytes, output);
+                 : sift_member (task, output, task->held_weight < MAX_HELD_WEIGHT);
     }
   news_output_free (output);
   return NULL;
@@ -358,9 +375,9 @@ void
 news_intake_end (const NewsIntake *intake, NewsAttempt *attempt)
 {
   NewsTask *task = attempt->task;
-  for (NewsOutput *orphan;
-       task->members != NULL && (orphan = news_members_next_orphan (task->members)) != NULL;)
-    news_schedule_push (intake->schedule, task, orphan);
+  for (NewsOutput *member; (member = g_queue_pop_head (&task->held)) != NULL;)
+    if (sift_member (task, member, FALSE) != NULL)
+      news_schedule_push (intake->schedule, task, member);
 
   /* Whatever else went wrong, a file that is still being written is not to blame. */
   GError *changed = NULL;

@@ -4,14 +4,15 @@
 #include "ingest/pipeline/conversation.h"
 #include "ingest/pipeline/schedule.h"
 
+#include <sys/stat.h>
+
 /* A task while a process has it. */
 typedef struct
 {
   NewsTask *task;
-  int fd;        /* of a file too large to carry, or -1 */
-  GBytes *bytes; /* else the input; NULL for a story */
-  gint64 size;   /* of the file when it was opened, and when it had last changed */
-  struct timespec changed;
+  int fd;             /* of a file too large to carry, or -1 */
+  GBytes *bytes;      /* else the input; NULL for a story */
+  struct stat status; /* of the file when it was opened */
 } NewsAttempt;
 
 typedef struct

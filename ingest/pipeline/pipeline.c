@@ -72,8 +72,8 @@ news_pipeline_free (NewsPipeline *pipeline)
   g_free (pipeline);
 }
 
-void
-news_pipeline_submit (NewsPipeline *pipeline, const NewsSubmission *submission)
+static void
+submit (NewsPipeline *pipeline, const NewsSubmission *submission, gboolean is_awaited)
 {
   static const NewsCallbacks no_callbacks;
   NewsJob *job = g_new (NewsJob, 1);
@@ -103,7 +103,13 @@ news_pipeline_submit (NewsPipeline *pipeline, const NewsSubmission *submission)
     }
   else if (task->record != NULL && task->record->body != NULL)
     task->size = strlen (task->record->body);
-  news_schedule_add (pipeline->schedule, job, submission->lane);
+  news_schedule_add (pipeline->schedule, job, submission->lane, is_awaited);
+}
+
+void
+news_pipeline_submit (NewsPipeline *pipeline, const NewsSubmission *submission)
+{
+  submit (pipeline, submission, FALSE);
 }
 
 gboolean
@@ -133,6 +139,9 @@ news_pipeline_finish (NewsPipeline *pipeline)
 typedef struct
 {
   GPtrArray *records;
+  GAsyncQueue *ended;
+  const NewsCallbacks *callbacks; /* these two are the caller's */
+  gpointer data;
   NewsResult result;
 } Reading;
 
@@ -143,6 +152,7 @@ discard_record (gpointer record)
   news_record_free (record);
 }
 
+/* The pipeline frees the shell that is left. */
 static void
 keep_record (gpointer data, NewsRecord *record, const NewsReceipt *receipt G_GNUC_UNUSED)
 {
@@ -151,23 +161,37 @@ keep_record (gpointer data, NewsRecord *record, const NewsReceipt *receipt G_GNU
 }
 
 static void
+pass_on_refusal (gpointer data, const NewsRefusal *refusal)
+{
+  const Reading *reading = data;
+  if (reading->callbacks != NULL)
+    reading->callbacks->refusal (reading->data, refusal);
+}
+
+static void
 keep_result (gpointer data, const NewsResult *result)
 {
+  Reading *reading = data;
   if (result->error != NULL)
-    ((Reading *) data)->result =
+    reading->result =
         (NewsResult){ .error = g_error_copy (result->error), .is_transient = result->is_transient };
+  /* The reader may be gone before the push has returned. */
+  g_autoptr (GAsyncQueue) ended = g_async_queue_ref (reading->ended);
+  g_async_queue_push (ended, reading);
 }
 
 GPtrArray *
 news_pipeline_read (NewsPipeline *pipeline, NewsSubmission submission, gboolean *is_transient,
                     GError **error)
 {
-  static const NewsCallbacks callbacks = { .record = keep_record, .done = keep_result };
-  Reading reading = { g_ptr_array_new_with_free_func (discard_record) };
+  static const NewsCallbacks callbacks = { keep_record, pass_on_refusal, keep_result };
+  g_autoptr (GAsyncQueue) ended = g_async_queue_new ();
+  Reading reading = { g_ptr_array_new_with_free_func (discard_record), ended, submission.callbacks,
+                      submission.data };
   submission.callbacks = &callbacks;
   submission.data = &reading;
-  news_pipeline_submit (pipeline, &submission);
-  news_pipeline_finish (pipeline);
+  submit (pipeline, &submission, TRUE);
+  g_async_queue_pop (ended);
   if (is_transient != NULL)
     *is_transient = reading.result.is_transient;
   if (reading.result.error != NULL)

@@ -103,6 +103,7 @@ void news_pipeline_warm_up (NewsPipeline *pipeline);
 void news_pipeline_finish (NewsPipeline *pipeline);
 
 /* Reads one input to its end, in a pipeline that does not file. @is_transient is nullable.
+ * Of the submission's callbacks, only `refusal` is called.
  * Returns: (transfer full): its NewsRecords, or those before an error. Freeing the array discards
  * their staged files. */
 GPtrArray *news_pipeline_read (NewsPipeline *pipeline, NewsSubmission submission,

@@ -17,14 +17,6 @@
 #define SOCKET_BUFFER_SIZE (1024 * 1024)
 #define EXIT_PATIENCE_MS 10000
 
-struct NewsProcess
-{
-  pid_t pid;
-  NewsChannel *channel;
-  int socket; /* the channel's */
-  char *dir;
-};
-
 /* The rest of the environment may hold secrets. */
 static const char *const passed_variables[] = {
   "PATH",         "LD_LIBRARY_PATH", "TESSDATA_PREFIX", "G_DEBUG",      "G_SLICE",
@@ -91,29 +83,28 @@ connect_and_spawn (NewsProcess *process, GError **error)
 }
 
 static void
-free_process (NewsProcess *process)
+clear_process (NewsProcess *process)
 {
+  news_remove_tree (process->dir, NULL);
   g_clear_pointer (&process->channel, news_channel_free);
   g_free (process->dir);
-  g_free (process);
+  *process = (NewsProcess){ 0 };
 }
 
-NewsProcess *
-news_process_start (const char *scratch_dir, int niceness, GError **error)
+gboolean
+news_process_start (NewsProcess *process, const char *scratch_dir, int niceness, GError **error)
 {
-  NewsProcess *process = g_new0 (NewsProcess, 1);
-  process->dir = g_build_filename (scratch_dir, "reader-XXXXXX", NULL);
-  if (g_mkdtemp (process->dir) == NULL)
-    news_fail_errno (error, "Cannot make a folder in %s", scratch_dir);
-  else if (!connect_and_spawn (process, error))
-    rmdir (process->dir);
-  else
+  g_autofree char *dir = g_build_filename (scratch_dir, "reader-XXXXXX", NULL);
+  if (g_mkdtemp (dir) == NULL)
+    return news_fail_errno (error, "Cannot make a folder in %s", scratch_dir);
+  process->dir = g_steal_pointer (&dir);
+  if (!connect_and_spawn (process, error))
     {
-      setpriority (PRIO_PROCESS, process->pid, getpriority (PRIO_PROCESS, 0) + niceness);
-      return process;
+      clear_process (process);
+      return FALSE;
     }
-  free_process (process);
-  return NULL;
+  setpriority (PRIO_PROCESS, process->pid, getpriority (PRIO_PROCESS, 0) + niceness);
+  return TRUE;
 }
 
 char *
@@ -121,10 +112,8 @@ news_process_kill (NewsProcess *process)
 {
   int status = 0;
   kill (-process->pid, SIGKILL);
-  while (waitpid (process->pid, &status, 0) < 0 && errno == EINTR)
-    continue;
-  news_remove_tree (process->dir, NULL);
-  free_process (process);
+  TEMP_FAILURE_RETRY (waitpid (process->pid, &status, 0));
+  clear_process (process);
   return WIFSIGNALED (status) ? g_strdup (g_strsignal (WTERMSIG (status)))
                               : g_strdup_printf ("exit status %d", WEXITSTATUS (status));
 }
@@ -143,14 +132,8 @@ news_process_stop (NewsProcess *process)
   g_free (news_process_kill (process));
 }
 
-NewsChannel *
-news_process_channel (NewsProcess *process)
-{
-  return process->channel;
-}
-
 char *
-news_process_take_file (NewsProcess *process, const char *name, GError **error)
+news_process_take_file (const NewsProcess *process, const char *name, GError **error)
 {
   g_autofree char *inside = g_build_filename (process->dir, name, NULL);
   g_autofree char *outside = g_strconcat (process->dir, "-", name, NULL);
@@ -171,19 +154,8 @@ news_process_take_file (NewsProcess *process, const char *name, GError **error)
   return NULL;
 }
 
-GPtrArray *
-news_process_list_replies (NewsProcess *process)
-{
-  GPtrArray *names = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GDir) dir = g_dir_open (process->dir, 0, NULL);
-  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
-    if (g_str_has_prefix (name, NEWS_REPLY_FILE_PREFIX))
-      g_ptr_array_add (names, g_strdup (name));
-  return names;
-}
-
 void
-news_process_tidy (NewsProcess *process)
+news_process_tidy (const NewsProcess *process)
 {
   g_autoptr (GDir) dir = g_dir_open (process->dir, 0, NULL);
   for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)

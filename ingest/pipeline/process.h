@@ -4,10 +4,18 @@
 
 #include "ingest/worker/protocol.h"
 
-typedef struct NewsProcess NewsProcess;
+/* All zeroes while none runs. */
+typedef struct
+{
+  pid_t pid;
+  NewsChannel *channel;
+  int socket; /* the channel's */
+  char *dir;
+} NewsProcess;
 
 /* Its scratch folder is made in @scratch_dir. */
-NewsProcess *news_process_start (const char *scratch_dir, int niceness, GError **error);
+gboolean news_process_start (NewsProcess *process, const char *scratch_dir, int niceness,
+                             GError **error);
 
 /* Lets an idle process end by itself. */
 void news_process_stop (NewsProcess *process);
@@ -15,14 +23,9 @@ void news_process_stop (NewsProcess *process);
 /* Returns: (transfer full): how it ended: "Segmentation fault". */
 char *news_process_kill (NewsProcess *process);
 
-NewsChannel *news_process_channel (NewsProcess *process);
-
 /* Moves the plain file that it calls @name out of its reach.
  * Returns: (transfer full): the new path, in @scratch_dir. */
-char *news_process_take_file (NewsProcess *process, const char *name, GError **error);
-
-/* Returns: (transfer full): the names of the files that its replies have named. */
-GPtrArray *news_process_list_replies (NewsProcess *process);
+char *news_process_take_file (const NewsProcess *process, const char *name, GError **error);
 
 /* Removes whatever else it left in its scratch folder. */
-void news_process_tidy (NewsProcess *process);
+void news_process_tidy (const NewsProcess *process);

@@ -39,15 +39,15 @@ get_ready (Runner *runner, GError **error)
   runner->uses_queue = site->dispatcher != NULL && *news_settings_text (settings, "queue") != '\0';
   runner->job = NULL;
   runner->intake.conversation.timeout = news_read_timeout (settings);
-  g_autoptr (GString) configuration = g_string_new (NULL);
-  return news_put_configuration (configuration, settings, error)
+  g_autoptr (GBytes) configuration = news_reader_configuration (settings, error);
+  return configuration != NULL
          && news_conversation_prepare (&runner->intake.conversation, configuration, error);
 }
 
 static void
 send_request (Runner *runner, const NewsAttempt *attempt)
 {
-  NewsChannel *channel = news_process_channel (runner->intake.conversation.process);
+  NewsChannel *channel = runner->intake.conversation.process.channel;
   const NewsTask *task = attempt->task;
   GString *out = news_channel_begin (channel, news_task_request (task));
   news_task_put_request (task, out);
@@ -86,7 +86,7 @@ receive_answer (Runner *runner, NewsAttempt *attempt)
         return NEWS_DECLINED;
       if (kind == NEWS_REPLY_END)
         {
-          GError *error = news_error_of_end (&body);
+          GError *error = news_cursor_error (&body);
           if (error != NULL)
             news_task_fail (task, error, FALSE);
           return NEWS_ANSWERED;
@@ -150,7 +150,7 @@ receive_answers (Runner *runner, NewsAttempt *attempts, guint count)
           return;
         }
     }
-  news_process_tidy (runner->intake.conversation.process);
+  news_process_tidy (&runner->intake.conversation.process);
 }
 
 static void

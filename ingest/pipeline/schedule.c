@@ -438,7 +438,7 @@ news_schedule_has_room (NewsSchedule *schedule, NewsLane lane)
 }
 
 void
-news_schedule_add (NewsSchedule *schedule, NewsJob *job, NewsLane number)
+news_schedule_add (NewsSchedule *schedule, NewsJob *job, NewsLane number, gboolean is_awaited)
 {
   if (job->folder != NULL)
     job->stem = news_name_stem (job->folder, job->root->input.name, NEWS_ROLE_ITEM);
@@ -453,7 +453,7 @@ news_schedule_add (NewsSchedule *schedule, NewsJob *job, NewsLane number)
     count_stem (schedule, job->stem, 1);
   if (schedule->n_unfinished++ == 0)
     g_cond_signal (&schedule->collectable);
-  schedule->stream_ends = g_get_monotonic_time () + STREAM_GAP;
+  schedule->stream_ends = is_awaited ? 0 : g_get_monotonic_time () + STREAM_GAP;
   job->root->order[0] = schedule->n_submitted++;
   g_queue_push_tail_link (&lane->jobs, &job->link);
   g_sequence_append (lane->pending, job->root);

@@ -18,7 +18,7 @@ NewsSchedule *news_schedule_new (NewsStartRunner start_runner, gpointer data);
 void news_schedule_free (NewsSchedule *schedule);
 
 /* For those who submit. */
-void news_schedule_add (NewsSchedule *schedule, NewsJob *job, NewsLane number);
+void news_schedule_add (NewsSchedule *schedule, NewsJob *job, NewsLane number, gboolean is_awaited);
 gboolean news_schedule_has_room (NewsSchedule *schedule, NewsLane lane);
 void news_schedule_warm_up (NewsSchedule *schedule);
 void news_schedule_drain (NewsSchedule *schedule);

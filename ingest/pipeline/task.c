@@ -21,7 +21,7 @@ news_task_free (NewsTask *task)
   g_free (task->path);
   news_input_clear (&task->input);
   news_record_free (task->record);
-  g_clear_pointer (&task->members, news_members_free);
+  g_clear_pointer (&task->pages, g_hash_table_unref);
   g_clear_pointer (&task->answer, news_answer_free);
   g_clear_error (&task->error);
   g_free (task);

@@ -1,7 +1,6 @@
 /* What moves through the pipeline: a job for each submission, its tasks, and their outputs. */
 #pragma once
 
-#include "ingest/pipeline/members.h"
 #include "ingest/pipeline/pipeline.h"
 #include "ingest/worker/protocol.h"
 
@@ -39,7 +38,9 @@ struct NewsTask
   NewsRecord *record;
   guint64 size;
   guint64 n_replies; /* outputs received, over all attempts */
-  NewsMembers *members;
+  GHashTable *pages; /* nullable; the saved pages among an archive's members */
+  GQueue held;       /* outputs, of members whose page may yet come */
+  gsize held_weight;
   struct NewsAnswer *answer; /* nullable; from a cluster's worker */
   gboolean runs_alone;       /* it was in a process that died */
   GError *error;

@@ -146,25 +146,7 @@ typedef struct
 {
   NewsFeedVisit *visit;
   const char *url;
-  GPtrArray *records;
-  GError *error;
-  GAsyncQueue *ended;
 } Reading;
-
-static void
-discard_record (gpointer record)
-{
-  news_blobs_discard (record);
-  news_record_free (record);
-}
-
-/* The pipeline frees the shell that is left. */
-static void
-keep_record (gpointer data, NewsRecord *record, G_GNUC_UNUSED const NewsReceipt *receipt)
-{
-  g_ptr_array_add (((Reading *) data)->records, g_memdup2 (record, sizeof *record));
-  *record = (NewsRecord){ 0 };
-}
 
 static void
 note_refusal (gpointer data, const NewsRefusal *refusal)
@@ -173,17 +155,6 @@ note_refusal (gpointer data, const NewsRefusal *refusal)
   g_autofree char *why =
       g_strdup_printf ("line %" G_GINT64_FORMAT ": %s", refusal->line, refusal->reason);
   news_feed_visit_note (reading->visit, reading->url, refusal->line > 0 ? why : refusal->reason);
-}
-
-static void
-end_reading (gpointer data, const NewsResult *result)
-{
-  Reading *reading = data;
-  if (result->error != NULL)
-    news_fail (&reading->error, result->is_transient ? NEWS_ERROR_STORAGE : NEWS_ERROR_INVALID,
-               "%s", result->error->message);
-  g_autoptr (GAsyncQueue) ended = g_async_queue_ref (reading->ended);
-  g_async_queue_push (ended, reading);
 }
 
 static char *
@@ -215,32 +186,31 @@ GPtrArray *
 news_download_read (NewsFeedVisit *visit, const NewsDownload *download, const char *format,
                     GError **error)
 {
-  static const NewsCallbacks callbacks = { keep_record, note_refusal, end_reading };
+  static const NewsCallbacks callbacks = { .refusal = note_refusal };
   const NewsResponse *response = download->response;
   /* A query may hold a secret, and must not reach an item by way of a relative link. */
   g_autofree char *url = g_strndup (response->url, strcspn (response->url, "?"));
   g_autofree char *last_part = g_path_get_basename (url);
   g_autofree char *name = g_uri_unescape_string (last_part, "/");
   g_autofree char *charset = charset_of (response);
-  g_autoptr (GPtrArray) records = g_ptr_array_new_with_free_func (discard_record);
-  g_autoptr (GAsyncQueue) ended = g_async_queue_new ();
-  Reading reading = { visit, response->url, records, NULL, ended };
-  news_pipeline_submit (
+  gboolean is_transient;
+  g_autoptr (GError) cause = NULL;
+  g_autoptr (GPtrArray) records = news_pipeline_read (
       visit->pipeline,
-      &(NewsSubmission){ .path = download->path,
-                         .bytes = download->is_large ? NULL : response->body,
-                         .name = name ?: last_part,
-                         .format = format,
-                         .charset = charset,
-                         .url = url,
-                         .accept_incomplete = format != NULL,
-                         .lane = download->is_large
-                                     ? NEWS_LANE_MEDIA
-                                     : news_lane_for_size (g_bytes_get_size (response->body)),
-                         .callbacks = &callbacks,
-                         .data = &reading,
-                         .cancelled = visit->cancelled });
-  g_async_queue_pop (ended);
+      (NewsSubmission){ .path = download->path,
+                        .bytes = download->is_large ? NULL : response->body,
+                        .name = name ?: last_part,
+                        .format = format,
+                        .charset = charset,
+                        .url = url,
+                        .accept_incomplete = format != NULL,
+                        .lane = download->is_large
+                                    ? NEWS_LANE_MEDIA
+                                    : news_lane_for_size (g_bytes_get_size (response->body)),
+                        .callbacks = &callbacks,
+                        .data = &(Reading){ visit, response->url },
+                        .cancelled = visit->cancelled },
+      &is_transient, &cause);
   g_autoptr (GTimeZone) zone =
       visit->feed->zone != NULL ? news_zone_parse (visit->feed->zone) : NULL;
   for (guint i = 0; zone != NULL && i < records->len; i++)
@@ -248,8 +218,8 @@ news_download_read (NewsFeedVisit *visit, const NewsDownload *download, const ch
       put_in_zone (&((NewsRecord *) records->pdata[i])->date, zone);
       put_in_zone (&((NewsRecord *) records->pdata[i])->found.date, zone);
     }
-  if (reading.error == NULL)
+  if (cause == NULL)
     return g_steal_pointer (&records);
-  g_propagate_error (error, reading.error);
+  news_fail (error, is_transient ? NEWS_ERROR_STORAGE : NEWS_ERROR_INVALID, "%s", cause->message);
   return NULL;
 }

@@ -16,6 +16,24 @@ news_cursor_text (NewsCursor *cursor)
 }
 
 void
+news_put_error (GString *out, const GError *error)
+{
+  news_put_text (out, error != NULL ? error->message : NULL);
+  if (g_error_matches (error, G_FILE_ERROR, G_FILE_ERROR_NOSPC))
+    news_put_number (out, NEWS_ERROR_FULL);
+  else if (error != NULL)
+    news_put_number (out, error->domain == NEWS_ERROR ? error->code : NEWS_ERROR_INVALID);
+}
+
+GError *
+news_cursor_error (NewsCursor *cursor)
+{
+  g_autofree char *message = news_cursor_text (cursor);
+  return message != NULL ? g_error_new_literal (NEWS_ERROR, news_cursor_number (cursor), message)
+                         : NULL;
+}
+
+void
 news_put_description (GString *out, const NewsInput *input)
 {
   news_put_text (out, input->name);

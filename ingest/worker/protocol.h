@@ -53,6 +53,10 @@ typedef enum
 void news_put_text (GString *out, const char *text);
 char *news_cursor_text (NewsCursor *cursor);
 
+/* The body of an END. Both errors may be NULL; the one that is taken is the caller's. */
+void news_put_error (GString *out, const GError *error);
+GError *news_cursor_error (NewsCursor *cursor);
+
 /* All of an input but its bytes, type and settings. Free what is taken with news_input_clear(). */
 void news_put_description (GString *out, const NewsInput *input);
 void news_cursor_description (NewsCursor *cursor, NewsInput *input);

@@ -217,11 +217,6 @@ news_replies_end (NewsReplies *replies, const GError *error)
   replies->input = NULL;
   replies->input_is_mapped = FALSE;
 
-  GString *out = news_channel_begin (replies->channel, NEWS_REPLY_END);
-  news_put_text (out, error != NULL ? error->message : NULL);
-  if (g_error_matches (error, G_FILE_ERROR, G_FILE_ERROR_NOSPC))
-    news_put_number (out, NEWS_ERROR_FULL);
-  else if (error != NULL)
-    news_put_number (out, error->domain == NEWS_ERROR ? error->code : NEWS_ERROR_INVALID);
+  news_put_error (news_channel_begin (replies->channel, NEWS_REPLY_END), error);
   end_message (replies);
 }

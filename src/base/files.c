@@ -72,6 +72,13 @@ news_remove_tree (const char *path, GError **error)
 }
 
 gboolean
+news_file_is_unchanged (const struct stat *before, const struct stat *after)
+{
+  return before->st_size == after->st_size
+         && memcmp (&before->st_mtim, &after->st_mtim, sizeof after->st_mtim) == 0;
+}
+
+gboolean
 news_path_lies_in (const char *path, const char *folder)
 {
   gsize length = g_str_equal (folder, "/") ? 0 : strlen (folder);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <sys/stat.h>
 
 /* Goes on after short writes and signals. Leaves the cause of a failure in errno. */
 gboolean news_write_all (int fd, const void *data, gsize size);
@@ -17,6 +18,9 @@ gboolean news_move_durably (const char *from, const char *to, GError **error);
 
 /* Removes a file, or a folder with all in it, and follows no link. A missing one is no error. */
 gboolean news_remove_tree (const char *path, GError **error);
+
+/* Whether two looks at a file show the same size and time of change. */
+gboolean news_file_is_unchanged (const struct stat *before, const struct stat *after);
 
 /* Whether @path is @folder or lies below it. Both are absolute and canonical. */
 gboolean news_path_lies_in (const char *path, const char *folder);

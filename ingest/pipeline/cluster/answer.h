@@ -3,13 +3,12 @@
 
 #include "ingest/pipeline/cluster/message.h"
 
-#include <time.h>
+#include <sys/stat.h>
 
 typedef struct NewsAnswer
 {
-  NewsUpload *input; /* nullable: the input on S3, which serves as the original */
-  gint64 input_size; /* of a file as it was sent, and when it had last changed */
-  struct timespec input_changed;
+  NewsUpload *input;        /* nullable: the input on S3, which serves as the original */
+  struct stat input_status; /* of a file, as it was sent */
 
   GBytes *message;
   NewsCursor replies; /* within the message, each a kind and a run, the last an END */

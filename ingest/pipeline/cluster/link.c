@@ -67,7 +67,7 @@ news_node_link_post (NewsNodeLink *link, NewsShipment *shipment, GError **error)
   return FALSE;
 }
 
-/* If this fails, so does the next collection or audit, and the order is disowned. */
+/* If the node does not hear of it, the answer is passed over when it comes. */
 void
 news_node_link_withdraw (NewsNodeLink *link, const NewsShipment *shipment)
 {

@@ -29,8 +29,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Request, clear_request)
 void
 news_order_clear (NewsWorkOrder *order)
 {
-  if (order->configuration != NULL)
-    g_string_free (order->configuration, TRUE);
+  g_bytes_unref (order->configuration);
   g_free (order->their_prefix);
   g_free (order->own_prefix);
   g_clear_pointer (&order->depot.s3, news_s3_free);
@@ -59,8 +58,7 @@ read_terms (NewsWorkOrder *order, GError **error)
       news_settings_put (settings, *key, value);
     }
   NewsCursor configuration = news_cursor_run (&order->rest);
-  order->configuration =
-      g_string_new_len ((const char *) configuration.next, news_cursor_left (&configuration));
+  order->configuration = g_bytes_new (configuration.next, news_cursor_left (&configuration));
   order->conversation->timeout = news_read_timeout (settings);
   order->their_prefix = news_cursor_text (&order->rest);
   if (order->rest.damaged)
@@ -103,7 +101,7 @@ read_request (NewsWorkOrder *order, Request *request, GError **error)
 static void
 send_request (NewsConversation *conversation, const Request *request)
 {
-  NewsChannel *channel = news_process_channel (conversation->process);
+  NewsChannel *channel = conversation->process.channel;
   GString *out = news_channel_begin (channel, request->kind);
   g_string_append_len (out, (const char *) request->head.next, news_cursor_left (&request->head));
   if (request->kind == NEWS_REQUEST_READ)
@@ -122,7 +120,7 @@ put_reply (GString *replies, guint kind, const void *body, gsize size)
 static gboolean
 put_file (NewsWorkOrder *order, const char *name, GString *replies, GError **error)
 {
-  g_autofree char *path = news_process_take_file (order->conversation->process, name, error);
+  g_autofree char *path = news_process_take_file (&order->conversation->process, name, error);
   if (path == NULL)
     return FALSE;
   g_autoptr (NewsBlob) blob = news_blob_open_file (path, error);
@@ -139,15 +137,15 @@ static gboolean
 put_end (NewsWorkOrder *order, NewsCursor end, GString *replies, GError **error)
 {
   NewsCursor copy = end;
-  g_autoptr (GError) failure = news_error_of_end (&copy);
+  g_autoptr (GError) failure = news_cursor_error (&copy);
   if (g_error_matches (failure, NEWS_ERROR, NEWS_ERROR_FULL))
     return news_fail (error, NEWS_ERROR_FULL, "The disk that holds %s is full",
                       order->conversation->scratch_dir);
-  g_autoptr (GPtrArray) names = news_process_list_replies (order->conversation->process);
-  for (guint i = 0; i < names->len; i++)
-    if (!put_file (order, names->pdata[i], replies, error))
+  g_autoptr (GDir) dir = g_dir_open (order->conversation->process.dir, 0, NULL);
+  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
+    if (g_str_has_prefix (name, NEWS_REPLY_FILE_PREFIX) && !put_file (order, name, replies, error))
       return FALSE;
-  news_process_tidy (order->conversation->process);
+  news_process_tidy (&order->conversation->process);
   put_reply (replies, NEWS_REPLY_END, end.next, news_cursor_left (&end));
   return TRUE;
 }
@@ -176,8 +174,7 @@ static void
 put_blame (GString *replies, GError *blame)
 {
   g_autoptr (GString) end = g_string_new (NULL);
-  news_put_text (end, blame->message);
-  news_put_number (end, blame->code);
+  news_put_error (end, blame);
   put_reply (replies, NEWS_REPLY_END, end->str, end->len);
   g_error_free (blame);
 }

@@ -11,7 +11,7 @@ typedef struct
   NewsConversation *conversation;
 
   NewsCursor rest;
-  GString *configuration;
+  GBytes *configuration;
   char *their_prefix; /* nullable, as is the next */
   char *own_prefix;   /* within it, for this attempt alone */
   NewsDepot depot;

@@ -47,14 +47,14 @@ GBytes *
 news_shipment_terms (NewsStore *store, GError **error)
 {
   NewsSettings *settings = news_store_settings (store);
-  g_autoptr (GString) configuration = g_string_new (NULL);
-  if (!news_put_configuration (configuration, settings, error))
+  g_autoptr (GBytes) configuration = news_reader_configuration (settings, error);
+  if (configuration == NULL)
     return NULL;
   GString *out = g_string_new (NULL);
   news_put_text (out, NEWS_VERSION);
   for (const char *const *key = news_order_settings; *key != NULL; key++)
     news_put_text (out, news_settings_text (settings, *key));
-  news_put_run (out, configuration->str, configuration->len);
+  news_put_run (out, g_bytes_get_data (configuration, NULL), g_bytes_get_size (configuration));
   return g_string_free_to_bytes (out);
 }
 
@@ -124,8 +124,7 @@ put_input (NewsShipment *shipment, const NewsAttempt *attempt, GString *out, GEr
   g_autofree char *path = g_strdup_printf ("/proc/self/fd/%d", attempt->fd);
   g_autoptr (NewsBlob) blob = attempt->fd >= 0 ? news_blob_open_file (path, error)
                                                : news_blob_new_from_bytes (attempt->bytes);
-  task->answer->input_size = attempt->size;
-  task->answer->input_changed = attempt->changed;
+  task->answer->input_status = attempt->status;
   return blob != NULL
          && news_put_payload (out, &shipment->depot, blob, NEWS_INLINE_LIMIT, &task->answer->input,
                               error);
