@@ -9,18 +9,6 @@
   "pass(?!age|enger)|pwd|token|key(?!word)|secret|auth(?!or(?!i[sz]))|(?<!de|as|in)sig"
 #define SECRET_PARAMETER "([?&;][^=&;#]*(?:" SECRET_WORDS ")[^=&;#]*=)[^&;#]*"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (CURLU, curl_url_cleanup)
-
-static char *
-part_of (CURLU *url, CURLUPart which, unsigned flags)
-{
-  char *part = NULL;
-  curl_url_get (url, which, &part, flags);
-  char *copy = g_strdup (part);
-  curl_free (part);
-  return copy;
-}
-
 /* Spaces and other scripts are escaped, as a browser would; what is escaped already stays so. */
 static gboolean
 go_to (CURLU *url, const char *text)
@@ -35,7 +23,8 @@ static char *
 spell (CURLU *url, gboolean is_valid, GError **error)
 {
   curl_url_set (url, CURLUPART_FRAGMENT, NULL, 0);
-  g_autofree char *text = is_valid ? part_of (url, CURLUPART_URL, CURLU_NO_DEFAULT_PORT) : NULL;
+  g_autofree char *text =
+      is_valid ? news_url_part (url, CURLUPART_URL, CURLU_NO_DEFAULT_PORT) : NULL;
   g_autofree char *host =
       news_url_host (text != NULL && g_utf8_validate (text, -1, NULL) ? text : "", error);
   return host != NULL ? g_steal_pointer (&text) : NULL;
@@ -68,8 +57,8 @@ news_address_parse (const char *text, char **login, GError **error)
   g_autofree char *escaped = escape_login (plain);
   g_autoptr (CURLU) url = curl_url ();
   gboolean is_valid = go_to (url, escaped);
-  g_autofree char *user = part_of (url, CURLUPART_USER, 0);
-  g_autofree char *password = part_of (url, CURLUPART_PASSWORD, 0);
+  g_autofree char *user = news_url_part (url, CURLUPART_USER, 0);
+  g_autofree char *password = news_url_part (url, CURLUPART_PASSWORD, 0);
   if (login != NULL)
     *login = user != NULL || password != NULL ? g_strjoin (":", user ?: "", password, NULL) : NULL;
   curl_url_set (url, CURLUPART_USER, NULL, 0);
@@ -219,9 +208,9 @@ server_of (const char *text, gboolean as_https)
 {
   g_autoptr (CURLU) url = curl_url ();
   go_to (url, text);
-  g_autofree char *scheme = part_of (url, CURLUPART_SCHEME, 0);
-  g_autofree char *host = part_of (url, CURLUPART_HOST, 0);
-  g_autofree char *port = part_of (url, CURLUPART_PORT, CURLU_NO_DEFAULT_PORT);
+  g_autofree char *scheme = news_url_part (url, CURLUPART_SCHEME, 0);
+  g_autofree char *host = news_url_part (url, CURLUPART_HOST, 0);
+  g_autofree char *port = news_url_part (url, CURLUPART_PORT, CURLU_NO_DEFAULT_PORT);
   return g_strjoin (" ", as_https ? "https" : scheme ?: "", host, port, NULL);
 }
 

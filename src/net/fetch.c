@@ -7,7 +7,6 @@
 #define REFUSAL "It leads to a private or loopback address"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CURL, curl_easy_cleanup)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (CURLU, curl_url_cleanup)
 
 typedef struct
 {
@@ -21,34 +20,25 @@ typedef struct
   GError *error; /* why a callback stopped it */
 } Transfer;
 
-void
-news_response_free (NewsResponse *response)
-{
-  g_free (response->url);
-  g_hash_table_unref (response->headers);
-  g_bytes_unref (response->body);
-  g_free (response);
-}
-
-static char *
-url_part (CURLU *url, CURLUPart which)
+char *
+news_url_part (CURLU *url, CURLUPart which, unsigned flags)
 {
   char *part = NULL;
-  char *lower =
-      curl_url_get (url, which, &part, 0) == CURLUE_OK ? g_ascii_strdown (part, -1) : NULL;
+  curl_url_get (url, which, &part, flags);
+  char *copy = g_strdup (part);
   curl_free (part);
-  return lower;
+  return copy;
 }
 
 char *
 news_url_host (const char *url, GError **error)
 {
   g_autoptr (CURLU) parsed = curl_url ();
-  g_autofree char *scheme = curl_url_set (parsed, CURLUPART_URL, url, 0) == CURLUE_OK
-                                ? url_part (parsed, CURLUPART_SCHEME)
-                                : NULL;
-  if (g_strcmp0 (scheme, "http") == 0 || g_strcmp0 (scheme, "https") == 0)
-    return url_part (parsed, CURLUPART_HOST);
+  gboolean is_valid = curl_url_set (parsed, CURLUPART_URL, url, 0) == CURLUE_OK;
+  g_autofree char *scheme = news_url_part (parsed, CURLUPART_SCHEME, 0);
+  g_autofree char *host = news_url_part (parsed, CURLUPART_HOST, 0);
+  if (is_valid && (g_str_equal (scheme, "http") || g_str_equal (scheme, "https")))
+    return g_ascii_strdown (host, -1);
   news_fail (error, NEWS_ERROR_USAGE, "The address is not a valid http:// or https:// URL");
   return NULL;
 }
@@ -68,7 +58,7 @@ proxy_port_for (const char *url)
   if (curl_url_set (parsed, CURLUPART_URL, proxy, CURLU_NON_SUPPORT_SCHEME | CURLU_GUESS_SCHEME)
       != CURLUE_OK)
     return 0;
-  g_autofree char *port = url_part (parsed, CURLUPART_PORT);
+  g_autofree char *port = news_url_part (parsed, CURLUPART_PORT, 0);
   if (port != NULL)
     return g_ascii_strtoll (port, NULL, 10);
   return g_str_has_prefix (proxy, "https:") ? 443 : DEFAULT_PROXY_PORT;

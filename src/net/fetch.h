@@ -44,7 +44,15 @@ typedef struct
   gint64 retry_after; /* seconds, or 0 */
 } NewsResponse;
 
-void news_response_free (NewsResponse *response);
+/* Inline, since the S3 client frees responses in programs that do not link libcurl. */
+static inline void
+news_response_free (NewsResponse *response)
+{
+  g_free (response->url);
+  g_hash_table_unref (response->headers);
+  g_bytes_unref (response->body);
+  g_free (response);
+}
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsResponse, news_response_free)
 
 /* Any status is an answer. Fails with NEWS_ERROR_USAGE for a wrong URL, _DENIED for a refused
@@ -54,6 +62,11 @@ NewsResponse *news_fetch (const NewsFetchRequest *request, GError **error);
 
 /* Connections that stay open from request to request, for one thread at a time. */
 CURLSH *news_connections_new (void);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (CURLU, curl_url_cleanup)
+
+/* Returns: (transfer full) (nullable): what curl_url_get() gives. */
+char *news_url_part (CURLU *url, CURLUPart which, unsigned flags);
 
 /* Returns: (transfer full): the host of an http or https URL, or NULL with NEWS_ERROR_USAGE. */
 char *news_url_host (const char *url, GError **error);

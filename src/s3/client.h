@@ -1,6 +1,7 @@
 /* The inside of the S3 client. */
 #pragma once
 
+#include "net/fetch.h"
 #include "s3/s3.h"
 
 #define NEWS_NOT_S3 "The answer is not S3's; check the setting s3.endpoint"
@@ -35,15 +36,12 @@ typedef struct
   const char *const *query;
   GBytes *body; /* nullable */
   guint64 range_offset;
-  gsize range_size;      /* 0 for no range */
-  gboolean is_slow;      /* the service may be silent for minutes */
-  char **etag;           /* nullable; set to the answer's */
-  gboolean *left_marker; /* nullable; set if a versioned bucket only hid the object */
+  gsize range_size; /* 0 for no range */
+  gboolean is_slow; /* the service may be silent for minutes */
 } NewsS3Request;
 
-/* Returns: (transfer full): the body of a successful answer. */
-GBytes *news_s3_request (NewsS3 *s3, const NewsS3Request *request, GError **error);
-gboolean news_s3_command (NewsS3 *s3, const NewsS3Request *request, GError **error);
+/* Returns: (transfer full): a successful answer. */
+NewsResponse *news_s3_request (NewsS3 *s3, const NewsS3Request *request, GError **error);
 
 /* S3's XML answers: a root with fields, and with records that hold fields. */
 typedef struct
@@ -57,6 +55,7 @@ NewsS3Document *news_s3_document_parse (GBytes *xml, GError **error);
 void news_s3_document_free (NewsS3Document *document);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsS3Document, news_s3_document_free)
 
-/* What is missing is no error. @query and @left_marker are as in NewsS3Request. */
+/* What is missing is no error. @query is as in NewsS3Request. @left_marker (nullable) is set if a
+ * versioned bucket only hid the object. */
 gboolean news_s3_delete (NewsS3 *s3, const char *url, const char *const *query,
                          gboolean *left_marker, GError **error);

@@ -3,29 +3,34 @@
 
 #include "s3/client.h"
 
+typedef enum
+{
+  OBJECTS,
+  UPLOADS,
+  VERSIONS,
+} Kind;
+
 typedef struct
 {
   NewsS3 *s3;
-  char *bucket_url;
-  const char *prefix;
+  Kind kind;
+  const char *prefix;   /* a URL */
+  const char *max_keys; /* nullable */
+
   NewsS3Document *page; /* NULL before the first */
+  guint n_taken;        /* of its records */
+  GHashTable *record;   /* the present one, and its URL */
+  char *url;
+  gboolean has_failed;
 } Listing;
 
 static void
 clear_listing (Listing *listing)
 {
-  g_free (listing->bucket_url);
   g_clear_pointer (&listing->page, news_s3_document_free);
+  g_free (listing->url);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Listing, clear_listing)
-
-static Listing
-begin_listing (NewsS3 *s3, const char *prefix)
-{
-  const char *key;
-  g_autofree char *bucket = news_s3_split (prefix, &key);
-  return (Listing){ s3, g_strconcat ("s3://", bucket, "/", NULL), key };
-}
 
 static const char *
 field (const Listing *listing, const char *name)
@@ -34,149 +39,98 @@ field (const Listing *listing, const char *name)
 }
 
 static gboolean
-has_more (const Listing *listing)
+turn_page (Listing *listing, GError **error)
 {
-  return listing->page == NULL || g_strcmp0 (field (listing, "IsTruncated"), "true") == 0;
-}
-
-/* @marker is the field by which @query goes on from the last page. */
-static gboolean
-turn_page (Listing *listing, const char *const *query, const char *marker, GError **error)
-{
+  Kind kind = listing->kind;
+  const char *marker = kind == OBJECTS ? "NextContinuationToken" : "NextKeyMarker";
   if (listing->page != NULL && field (listing, marker) == NULL)
     return news_fail (error, NEWS_ERROR_STORAGE, "S3 cut a listing short and gave no %s", marker);
-  g_autoptr (GBytes) answer =
-      news_s3_request (listing->s3, &(NewsS3Request){ "GET", listing->bucket_url, query }, error);
+  const char *prefix;
+  g_autofree char *bucket = news_s3_split (listing->prefix, &prefix);
+  g_autofree char *url = g_strconcat ("s3://", bucket, "/", NULL);
+  /* clang-format off */
+  const char *query[] = {
+    kind == OBJECTS ? "continuation-token" : "key-marker", field (listing, marker),
+    "list-type", kind == OBJECTS ? "2" : NULL,
+    "max-keys", listing->max_keys,
+    "prefix", prefix,
+    "upload-id-marker", kind == UPLOADS ? field (listing, "NextUploadIdMarker") : NULL,
+    "uploads", kind == UPLOADS ? "" : NULL,
+    "version-id-marker", kind == VERSIONS ? field (listing, "NextVersionIdMarker") : NULL,
+    "versions", kind == VERSIONS ? "" : NULL,
+    NULL,
+  };
+  /* clang-format on */
+  g_autoptr (NewsResponse) answer =
+      news_s3_request (listing->s3, &(NewsS3Request){ "GET", url, query }, error);
   g_clear_pointer (&listing->page, news_s3_document_free);
-  if (answer != NULL)
-    listing->page = news_s3_document_parse (answer, error);
+  listing->page = answer != NULL ? news_s3_document_parse (answer->body, error) : NULL;
+  listing->n_taken = 0;
   return listing->page != NULL
          && (g_str_has_prefix (listing->page->root, "List")
              || news_fail (error, NEWS_ERROR_DENIED, NEWS_NOT_S3));
 }
 
+/* Passes over any key that was not asked for, since what is listed may be removed. */
 static gboolean
-next_objects (Listing *listing, const char *max_keys, GError **error)
+next_record (Listing *listing, GError **error)
 {
-  const char *query[] = {
-    "continuation-token",
-    field (listing, "NextContinuationToken"),
-    "list-type",
-    "2",
-    "max-keys",
-    max_keys,
-    "prefix",
-    listing->prefix,
-    NULL,
-  };
-  return turn_page (listing, query, "NextContinuationToken", error);
-}
-
-/* Unfinished uploads and versions are listed and removed alike, under other names. */
-typedef struct
-{
-  const char *subresource;
-  const char *marker, *next_marker;
-  const char *id_field, *id_parameter;
-} Remnants;
-
-static const Remnants uploads = { "uploads", "upload-id-marker", "NextUploadIdMarker", "UploadId",
-                                  "uploadId" };
-static const Remnants versions = { "versions", "version-id-marker", "NextVersionIdMarker",
-                                   "VersionId", "versionId" };
-
-static gboolean
-next_remnants (Listing *listing, const Remnants *kind, GError **error)
-{
-  const char *query[] = {
-    "key-marker", field (listing, "NextKeyMarker"),   "prefix",          listing->prefix,
-    kind->marker, field (listing, kind->next_marker), kind->subresource, "",
-    NULL,
-  };
-  return turn_page (listing, query, "NextKeyMarker", error);
-}
-
-/* NULL for a key that was not asked for, since what is listed may be removed. */
-static char *
-url_of_record (const Listing *listing, GHashTable *record)
-{
-  const char *key = g_hash_table_lookup (record, "Key");
-  return key != NULL && g_str_has_prefix (key, listing->prefix)
-             ? g_strconcat (listing->bucket_url, key, NULL)
-             : NULL;
+  const char *prefix;
+  g_autofree char *bucket = news_s3_split (listing->prefix, &prefix);
+  while (!listing->has_failed)
+    if (listing->page != NULL && listing->n_taken < listing->page->records->len)
+      {
+        listing->record = listing->page->records->pdata[listing->n_taken++];
+        const char *key = g_hash_table_lookup (listing->record, "Key");
+        if (key == NULL || !g_str_has_prefix (key, prefix))
+          continue;
+        g_free (listing->url);
+        listing->url = g_strconcat ("s3://", bucket, "/", key, NULL);
+        return TRUE;
+      }
+    else if (listing->page == NULL || g_strcmp0 (field (listing, "IsTruncated"), "true") == 0)
+      listing->has_failed = !turn_page (listing, error);
+    else
+      break;
+  return FALSE;
 }
 
 gboolean
 news_s3_probe (NewsS3 *s3, const char *prefix, GError **error)
 {
-  g_auto (Listing) listing = begin_listing (s3, prefix);
-  return next_objects (&listing, "1", error);
+  g_auto (Listing) listing = { s3, OBJECTS, prefix, "1" };
+  return turn_page (&listing, error);
 }
 
 gboolean
 news_s3_list (NewsS3 *s3, const char *prefix, NewsS3Visit visit, gpointer data, GError **error)
 {
-  g_auto (Listing) listing = begin_listing (s3, prefix);
-  while (has_more (&listing))
+  g_auto (Listing) listing = { s3, OBJECTS, prefix };
+  while (next_record (&listing, error))
     {
-      if (!next_objects (&listing, NULL, error))
+      const char *size = g_hash_table_lookup (listing.record, "Size");
+      if (!visit (listing.url, g_ascii_strtoull (size ?: "0", NULL, 10), data, error))
         return FALSE;
-      for (guint i = 0; i < listing.page->records->len; i++)
-        {
-          GHashTable *record = listing.page->records->pdata[i];
-          g_autofree char *url = url_of_record (&listing, record);
-          const char *size = g_hash_table_lookup (record, "Size");
-          if (url != NULL && !visit (url, g_ascii_strtoull (size ?: "0", NULL, 10), data, error))
-            return FALSE;
-        }
     }
-  return TRUE;
+  return !listing.has_failed;
 }
 
-typedef struct
-{
-  NewsS3 *s3;
-  NewsS3Spare spare;
-  gpointer data;
-  guint64 removed;
-} Removal;
-
+/* Unfinished uploads and versions are removed alike, under other names. */
 static gboolean
-is_spared (const Removal *removal, const char *url)
+remove_remnants (NewsS3 *s3, Kind kind, const char *prefix, NewsS3Spare spare, gpointer data,
+                 GError **error)
 {
-  return url == NULL || (removal->spare != NULL && removal->spare (url, removal->data));
-}
-
-static gboolean
-remove_object (const char *url, guint64 size G_GNUC_UNUSED, gpointer data, GError **error)
-{
-  Removal *removal = data;
-  if (is_spared (removal, url))
-    return TRUE;
-  removal->removed++;
-  return news_s3_erase (removal->s3, url, error);
-}
-
-static gboolean
-remove_remnants (const Removal *removal, const Remnants *kind, const char *prefix, GError **error)
-{
-  g_auto (Listing) listing = begin_listing (removal->s3, prefix);
-  while (has_more (&listing))
+  g_auto (Listing) listing = { s3, kind, prefix };
+  while (next_record (&listing, error))
     {
-      if (!next_remnants (&listing, kind, error))
+      const char *id =
+          g_hash_table_lookup (listing.record, kind == UPLOADS ? "UploadId" : "VersionId");
+      const char *query[] = { kind == UPLOADS ? "uploadId" : "versionId", id, NULL };
+      if (id != NULL && (spare == NULL || !spare (listing.url, data))
+          && !news_s3_delete (s3, listing.url, query, NULL, error))
         return FALSE;
-      for (guint i = 0; i < listing.page->records->len; i++)
-        {
-          GHashTable *record = listing.page->records->pdata[i];
-          g_autofree char *url = url_of_record (&listing, record);
-          const char *id = g_hash_table_lookup (record, kind->id_field);
-          if (id != NULL && !is_spared (removal, url)
-              && !news_s3_delete (removal->s3, url,
-                                  (const char *[]){ kind->id_parameter, id, NULL }, NULL, error))
-            return FALSE;
-        }
     }
-  return TRUE;
+  return !listing.has_failed;
 }
 
 static gboolean
@@ -193,8 +147,7 @@ news_s3_erase (NewsS3 *s3, const char *url, GError **error)
   g_autoptr (GError) failure = NULL;
   if (!news_s3_delete (s3, url, NULL, &left_marker, error))
     return FALSE;
-  if (!left_marker
-      || remove_remnants (&(Removal){ s3, is_another, (gpointer) url }, &versions, url, &failure))
+  if (!left_marker || remove_remnants (s3, VERSIONS, url, is_another, (gpointer) url, &failure))
     return TRUE;
   if (failure->code != NEWS_ERROR_DENIED)
     {
@@ -209,10 +162,15 @@ gboolean
 news_s3_remove_all (NewsS3 *s3, const char *prefix, NewsS3Spare spare, gpointer data,
                     guint64 *removed, GError **error)
 {
-  Removal removal = { s3, spare, data };
-  gboolean done = news_s3_list (s3, prefix, remove_object, &removal, error)
-                  && remove_remnants (&removal, &uploads, prefix, error);
-  if (removed != NULL)
-    *removed += removal.removed;
-  return done;
+  g_auto (Listing) listing = { s3, OBJECTS, prefix };
+  while (next_record (&listing, error))
+    {
+      if (spare != NULL && spare (listing.url, data))
+        continue;
+      if (removed != NULL)
+        (*removed)++;
+      if (!news_s3_erase (s3, listing.url, error))
+        return FALSE;
+    }
+  return !listing.has_failed && remove_remnants (s3, UPLOADS, prefix, spare, data, error);
 }

@@ -1,4 +1,4 @@
-s3_deps = [base_dep, dependency('nettle')]
+s3_deps = [base_dep, dependency('nettle'), dependency('libcurl').partial_dependency(compile_args: true)]
 
 s3_dep = declare_dependency(
   link_with: static_library('s3',

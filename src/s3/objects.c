@@ -19,15 +19,15 @@ typedef struct
 } Upload;
 
 /* Sends a stretch of the source: the whole object, or the part that @query names. */
-static gboolean
+static NewsResponse *
 put_stretch (const Upload *upload, guint64 offset, gsize size, const char *const *query,
-             char **etag, GError **error)
+             GError **error)
 {
   void *buffer = g_malloc (size);
   g_autoptr (GBytes) body = g_bytes_new_take (buffer, size);
-  NewsS3Request request = { "PUT", upload->url, query, body, .etag = etag };
-  return (size == 0 || upload->source (upload->data, buffer, size, offset, error))
-         && news_s3_command (upload->s3, &request, error);
+  return size == 0 || upload->source (upload->data, buffer, size, offset, error) ? news_s3_request (
+             upload->s3, &(NewsS3Request){ "PUT", upload->url, query, body }, error)
+                                                                                 : NULL;
 }
 
 static char *
@@ -35,9 +35,9 @@ begin_upload (const Upload *upload, GError **error)
 {
   g_autoptr (GBytes) nothing = g_bytes_new_static ("", 0);
   NewsS3Request request = { "POST", upload->url, (const char *[]){ "uploads", "", NULL }, nothing };
-  g_autoptr (GBytes) answer = news_s3_request (upload->s3, &request, error);
+  g_autoptr (NewsResponse) answer = news_s3_request (upload->s3, &request, error);
   g_autoptr (NewsS3Document) document =
-      answer != NULL ? news_s3_document_parse (answer, error) : NULL;
+      answer != NULL ? news_s3_document_parse (answer->body, error) : NULL;
   if (document == NULL)
     return NULL;
   char *id = g_strdup (g_hash_table_lookup (document->fields, "UploadId"));
@@ -67,7 +67,8 @@ complete (const Upload *upload, const char *id, GBytes *list, GError **error)
   NewsS3Request request = { "POST", upload->url, (const char *[]){ "uploadId", id, NULL }, list,
                             .is_slow = TRUE };
   g_autoptr (GError) failure = NULL;
-  if (news_s3_command (upload->s3, &request, &failure))
+  g_autoptr (NewsResponse) answer = news_s3_request (upload->s3, &request, &failure);
+  if (answer != NULL)
     return TRUE;
   Search search = { upload };
   if (failure->code == NEWS_ERROR_NOT_FOUND)
@@ -85,13 +86,14 @@ put_parts (const Upload *upload, const char *id, GError **error)
   for (guint64 offset = 0; offset < upload->size; offset += part_size)
     {
       g_autofree char *number = g_strdup_printf ("%" G_GUINT64_FORMAT, offset / part_size + 1);
-      g_autofree char *etag = NULL;
-      if (!put_stretch (upload, offset, MIN (part_size, upload->size - offset),
-                        (const char *[]){ "partNumber", number, "uploadId", id, NULL }, &etag,
-                        error))
+      g_autoptr (NewsResponse) answer =
+          put_stretch (upload, offset, MIN (part_size, upload->size - offset),
+                       (const char *[]){ "partNumber", number, "uploadId", id, NULL }, error);
+      if (answer == NULL)
         return FALSE;
-      g_autofree char *part = g_markup_printf_escaped (
-          "<Part><PartNumber>%s</PartNumber><ETag>%s</ETag></Part>", number, etag ?: "");
+      g_autofree char *part =
+          g_markup_printf_escaped ("<Part><PartNumber>%s</PartNumber><ETag>%s</ETag></Part>",
+                                   number, (char *) g_hash_table_lookup (answer->headers, "etag"));
       g_string_append (list, part);
     }
   g_string_append (list, "</CompleteMultipartUpload>");
@@ -104,9 +106,12 @@ news_s3_delete (NewsS3 *s3, const char *url, const char *const *query, gboolean 
                 GError **error)
 {
   g_autoptr (GError) failure = NULL;
-  if (news_s3_command (s3, &(NewsS3Request){ "DELETE", url, query, .left_marker = left_marker },
-                       &failure)
-      || failure->code == NEWS_ERROR_NOT_FOUND)
+  g_autoptr (NewsResponse) answer =
+      news_s3_request (s3, &(NewsS3Request){ "DELETE", url, query }, &failure);
+  if (answer != NULL && left_marker != NULL)
+    *left_marker =
+        g_strcmp0 (g_hash_table_lookup (answer->headers, "x-amz-delete-marker"), "true") == 0;
+  if (answer != NULL || failure->code == NEWS_ERROR_NOT_FOUND)
     return TRUE;
   g_propagate_error (error, g_steal_pointer (&failure));
   return FALSE;
@@ -124,7 +129,10 @@ news_s3_put (NewsS3 *s3, const char *url, guint64 size, NewsS3Source source, gpo
 {
   Upload upload = { s3, url, size, source, data };
   if (size <= PART_SIZE)
-    return put_stretch (&upload, 0, size, NULL, NULL, error);
+    {
+      g_autoptr (NewsResponse) answer = put_stretch (&upload, 0, size, NULL, error);
+      return answer != NULL;
+    }
   g_autofree char *id = begin_upload (&upload, error);
   if (id == NULL)
     return FALSE;
@@ -159,11 +167,13 @@ GBytes *
 news_s3_get (NewsS3 *s3, const char *url, guint64 offset, gsize size, GError **error)
 {
   NewsS3Request request = { "GET", url, .range_offset = offset, .range_size = size };
-  g_autoptr (GBytes) bytes = news_s3_request (s3, &request, error);
-  if (bytes == NULL || g_bytes_get_size (bytes) == size)
-    return g_steal_pointer (&bytes);
+  g_autoptr (NewsResponse) answer = news_s3_request (s3, &request, error);
+  if (answer == NULL)
+    return NULL;
+  if (g_bytes_get_size (answer->body) == size)
+    return g_bytes_ref (answer->body);
   news_fail (error, NEWS_ERROR_STORAGE,
              "S3 gave %" G_GSIZE_FORMAT " bytes of %s in place of %" G_GSIZE_FORMAT,
-             g_bytes_get_size (bytes), url, size);
+             g_bytes_get_size (answer->body), url, size);
   return NULL;
 }

@@ -4,6 +4,7 @@
  * files cost one wait and not a thousand. */
 
 #include "base/helper.h"
+#include "base/thread.h"
 #include "s3/client.h"
 #include "s3/transport.h"
 
@@ -35,9 +36,10 @@ static struct
   gint64 silent_until; /* it has just let a request time out, so prompt ones do not try */
 } outage;
 
-typedef void (*Exchange) (const NewsS3Exchange *exchange, NewsS3Answer *answer);
+typedef NewsResponse *(*Fetch) (NewsFetchRequest request, const NewsS3Options *options,
+                                GError **error);
 
-static Exchange
+static Fetch
 load_transport (GError **error)
 {
   static gpointer loaded;
@@ -45,13 +47,13 @@ load_transport (GError **error)
     {
       g_autofree char *path = news_helper_path ("newsfs-s3.so");
       void *module = dlopen (path, RTLD_LAZY | RTLD_LOCAL);
-      void *function = module != NULL ? dlsym (module, "news_module_exchange") : NULL;
+      void *function = module != NULL ? dlsym (module, "news_module_fetch") : NULL;
       if (function == NULL)
         news_fail (error, NEWS_ERROR_STORAGE, "Cannot load the S3 client: %s", dlerror ());
       else
         g_atomic_pointer_set (&loaded, function);
     }
-  return (Exchange) g_atomic_pointer_get (&loaded);
+  return (Fetch) g_atomic_pointer_get (&loaded);
 }
 
 /* The signature covers the SHA-256, which not every service compares with the body; all of them
@@ -114,26 +116,22 @@ code_of_failure (int status, const char *code)
 }
 
 static gboolean
-judge (NewsS3 *s3, const NewsS3Request *request, const NewsS3Answer *answer, GBytes *body,
-       GError **error)
+judge (NewsS3 *s3, const NewsS3Request *request, const NewsResponse *answer, GError **error)
 {
   int status = answer->status;
   gboolean looks_good = status / 100 == 2;
   /* A console or a portal answers 200 to anything, and has then stored or removed nothing. */
   gboolean needs_etag = g_str_equal (request->method, "PUT") || request->range_size > 0;
   if (looks_good
-      && (needs_etag ? answer->etag == NULL
-                     : g_str_equal (request->method, "DELETE") && answer->body_size > 0))
+      && (needs_etag
+              ? !g_hash_table_contains (answer->headers, "etag")
+              : g_str_equal (request->method, "DELETE") && g_bytes_get_size (answer->body) > 0))
     return news_fail (error, NEWS_ERROR_DENIED, NEWS_NOT_S3);
   /* Completing an upload can fail after its status of 200 has been sent. */
   if (looks_good && !g_str_equal (request->method, "POST"))
     return TRUE;
   g_autofree char *host = news_s3_host (s3, request->url);
-  if (status == 0)
-    return news_fail (error, NEWS_ERROR_UNAVAILABLE, "S3 at %s does not answer: %.*s", host,
-                      (int) g_bytes_get_size (body), (const char *) g_bytes_get_data (body, NULL));
-
-  g_autoptr (NewsS3Document) document = news_s3_document_parse (body, NULL);
+  g_autoptr (NewsS3Document) document = news_s3_document_parse (answer->body, NULL);
   if (looks_good && document != NULL && !g_str_equal (document->root, "Error"))
     return TRUE;
   if (looks_good && document == NULL && request->is_slow)
@@ -151,67 +149,73 @@ judge (NewsS3 *s3, const NewsS3Request *request, const NewsS3Answer *answer, GBy
 static gboolean
 is_known_silent (void)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&outage.lock);
+  NEWS_LOCKED (&outage);
   return g_get_monotonic_time () < outage.silent_until;
 }
 
 /* Returns when the outage began, or 0 if there is none. */
 static gint64
-note_outcome (gint64 sent, int status, gboolean is_unavailable)
+note_outcome (gint64 sent, gboolean has_answer, gboolean is_unavailable)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&outage.lock);
+  NEWS_LOCKED (&outage);
   gint64 now = g_get_monotonic_time ();
   if (!is_unavailable)
     return outage.began = outage.silent_until = 0;
   if (outage.began == 0 || sent - outage.last_failure > OUTAGE_FORGOTTEN)
     outage.began = sent;
   outage.last_failure = now;
-  if (status == 0 && now - sent > LONGEST_PAUSE)
+  if (!has_answer && now - sent > LONGEST_PAUSE)
     outage.silent_until = now + LONGEST_PAUSE;
   return outage.began;
 }
 
 /* A request that is signed for the wrong region is told the right one, and is made once more. */
-static NewsS3Answer
-ask (NewsS3 *s3, const NewsS3Request *request, Exchange send, NewsS3Exchange exchange)
+static NewsResponse *
+ask (NewsS3 *s3, const NewsS3Request *request, Fetch fetch, const GPtrArray *headers,
+     GError **error)
 {
   for (gboolean is_first = TRUE;; is_first = FALSE)
     {
       g_autofree char *address = news_s3_address (s3, request->url, request->query);
-      exchange.url = address;
-      exchange.region = news_s3_region (s3, request->url);
-      NewsS3Answer answer;
-      send (&exchange, &answer);
-      g_autofree char *region = g_steal_pointer (&answer.region);
-      if (!is_first || (answer.status != 301 && answer.status != 400)
-          || !news_s3_learn_region (request->url, region))
-        return answer;
-      g_free (answer.body);
-      g_free (answer.etag);
+      NewsS3Options options = { news_s3_region (s3, request->url), s3->access_key,
+                                s3->secret_key ?: "",
+                                request->is_slow ? SLOW_SECONDS
+                                                 : tempers[s3->patience].silent_seconds };
+      g_autoptr (GError) cause = NULL;
+      g_autoptr (NewsResponse) answer =
+          fetch ((NewsFetchRequest){ address, request->method, (const char *const *) headers->pdata,
+                                     request->body,
+                                     .max_bytes = MAX (request->range_size, MAX_DOCUMENT_SIZE) },
+                 &options, &cause);
+      if (answer == NULL)
+        {
+          g_autofree char *host = news_s3_host (s3, request->url);
+          news_fail (error, NEWS_ERROR_UNAVAILABLE, "S3 at %s does not answer: %s", host,
+                     cause->message);
+          return NULL;
+        }
+      if (!is_first || (answer->status != 301 && answer->status != 400)
+          || !news_s3_learn_region (request->url,
+                                    g_hash_table_lookup (answer->headers, "x-amz-bucket-region")))
+        return g_steal_pointer (&answer);
     }
 }
 
-static GBytes *
-persist (NewsS3 *s3, const NewsS3Request *request, Exchange send, const NewsS3Exchange *exchange,
-         GError **error)
+static NewsResponse *
+persist (NewsS3 *s3, const NewsS3Request *request, Fetch fetch, GError **error)
 {
+  g_autoptr (GPtrArray) headers = make_headers (s3, request);
   gint64 first_sent = g_get_monotonic_time ();
   for (GTimeSpan pause = FIRST_PAUSE;; pause = MIN (2 * pause, LONGEST_PAUSE))
     {
       gint64 sent = g_get_monotonic_time ();
-      NewsS3Answer answer = ask (s3, request, send, *exchange);
-      g_autoptr (GBytes) body = g_bytes_new_take (answer.body, answer.body_size);
-      g_autofree char *etag = answer.etag;
       g_autoptr (GError) failure = NULL;
-      judge (s3, request, &answer, body, &failure);
-      gint64 began = note_outcome (sent, answer.status,
+      g_autoptr (NewsResponse) answer = ask (s3, request, fetch, headers, &failure);
+      gboolean is_good = answer != NULL && judge (s3, request, answer, &failure);
+      gint64 began = note_outcome (sent, answer != NULL,
                                    g_error_matches (failure, NEWS_ERROR, NEWS_ERROR_UNAVAILABLE));
-      if (failure == NULL && request->etag != NULL)
-        *request->etag = g_steal_pointer (&etag);
-      if (request->left_marker != NULL)
-        *request->left_marker = answer.is_delete_marker;
-      if (failure == NULL)
-        return g_steal_pointer (&body);
+      if (is_good)
+        return g_steal_pointer (&answer);
       if (began == 0
           || g_get_monotonic_time () - MIN (began, first_sent) > tempers[s3->patience].patience)
         {
@@ -222,36 +226,15 @@ persist (NewsS3 *s3, const NewsS3Request *request, Exchange send, const NewsS3Ex
     }
 }
 
-GBytes *
+NewsResponse *
 news_s3_request (NewsS3 *s3, const NewsS3Request *request, GError **error)
 {
-  Exchange send = load_transport (error);
-  if (send == NULL || (s3->endpoint != NULL && !news_s3_check_endpoint (s3->endpoint, error)))
+  Fetch fetch = load_transport (error);
+  if (fetch == NULL || (s3->endpoint != NULL && !news_s3_check_endpoint (s3->endpoint, error)))
     return NULL;
-  if (s3->patience == NEWS_S3_PROMPT && is_known_silent ())
-    {
-      g_autofree char *host = news_s3_host (s3, request->url);
-      news_fail (error, NEWS_ERROR_UNAVAILABLE, "S3 at %s does not answer", host);
-      return NULL;
-    }
-
-  g_autoptr (GPtrArray) headers = make_headers (s3, request);
-  NewsS3Exchange exchange = { .method = request->method,
-                              .headers = (const char *const *) headers->pdata,
-                              .max_answer_size = MAX (request->range_size, MAX_DOCUMENT_SIZE),
-                              .access_key = s3->access_key,
-                              .secret_key = s3->secret_key ?: "",
-                              .silent_seconds = request->is_slow
-                                                    ? SLOW_SECONDS
-                                                    : tempers[s3->patience].silent_seconds };
-  if (request->body != NULL)
-    exchange.body = g_bytes_get_data (request->body, &exchange.body_size) ?: "";
-  return persist (s3, request, send, &exchange, error);
-}
-
-gboolean
-news_s3_command (NewsS3 *s3, const NewsS3Request *request, GError **error)
-{
-  g_autoptr (GBytes) answer = news_s3_request (s3, request, error);
-  return answer != NULL;
+  if (s3->patience == NEWS_S3_PATIENT || !is_known_silent ())
+    return persist (s3, request, fetch, error);
+  g_autofree char *host = news_s3_host (s3, request->url);
+  news_fail (error, NEWS_ERROR_UNAVAILABLE, "S3 at %s does not answer", host);
+  return NULL;
 }

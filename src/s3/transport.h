@@ -1,32 +1,16 @@
-/* One signed request: all that needs libcurl, in the module newsfs-s3.so. Only plain C crosses this
- * border, so the program and the module need not share their libraries. */
+/* One signed request: all that needs libcurl, in the module newsfs-s3.so. */
 #pragma once
 
-#include <stddef.h>
+#include "net/fetch.h"
 
 typedef struct
 {
-  const char *method;
-  const char *url;
-  const char *const *headers;
-  const void *body; /* nullable */
-  size_t body_size;
-  size_t max_answer_size;
   const char *region;
   const char *access_key; /* NULL sends it unsigned */
   const char *secret_key;
   long silent_seconds; /* gives up after so long with no byte moved */
-} NewsS3Exchange;
+} NewsS3Options;
 
-/* The pointers come from malloc(). */
-typedef struct
-{
-  int status; /* 0 if there was no answer; the body then says why */
-  char *body;
-  size_t body_size;
-  char *etag;   /* this and the next are nullable */
-  char *region; /* the bucket's */
-  int is_delete_marker;
-} NewsS3Answer;
-
-void news_module_exchange (const NewsS3Exchange *exchange, NewsS3Answer *answer);
+/* As news_fetch(). */
+NewsResponse *news_module_fetch (NewsFetchRequest request, const NewsS3Options *options,
+                                 GError **error);
