@@ -5,8 +5,12 @@
 #include "ingest/speech/screen.h"
 #include "net/fetch.h"
 
+#include <arpa/inet.h>
+
 #define PROBE_SECONDS 20
 #define REASON_BYTES 200
+/* In the address that scripts/speech gives its server, before the id of the user who runs it. */
+#define OWNER_MARK "/uid-"
 
 /* whisper.cpp takes as long again to detect a language as to listen, but given the wrong one it
  * writes fluent nonsense, and is sure of it. So a language is assumed only through unbroken speech,
@@ -107,6 +111,8 @@ typedef struct
   NewsSpeechClient *client;
   const GString *wav; /* NULL for a probe */
   gboolean is_local;
+  const char *owner; /* nullable; begins with the id of the user whose server it must be */
+  gboolean is_impostor;
   curl_mime *form;
 } Exchange;
 
@@ -145,6 +151,23 @@ fill_form (const NewsSpeechClient *client, curl_mime *form, const GString *wav)
   curl_mime_type (file, "audio/wav");
 }
 
+/* Any user can take the port of a server that has stopped. This runs once there is a connection,
+ * and before anything is sent over it. */
+static int
+check_owner (void *data, char *address, char *own_address G_GNUC_UNUSED, int port,
+             int own_port G_GNUC_UNUSED)
+{
+  Exchange *exchange = data;
+  /* The columns: address, peer, state (0A is listening), three of counters, and user. */
+  g_autofree char *listener =
+      g_strdup_printf (": %08X:%04X \\S+ 0A \\S+ \\S+ \\S+ +%u ", inet_addr (address), port,
+                       (guint) g_ascii_strtoull (exchange->owner, NULL, 10));
+  g_autofree char *sockets = NULL;
+  exchange->is_impostor = !g_file_get_contents ("/proc/net/tcp", &sockets, NULL, NULL)
+                          || !g_regex_match_simple (listener, sockets, 0, 0);
+  return exchange->is_impostor ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
+}
+
 static void
 configure (CURL *curl, gpointer data)
 {
@@ -152,6 +175,11 @@ configure (CURL *curl, gpointer data)
   /* Or a proxy variable would take the sound off the machine. */
   if (exchange->is_local)
     curl_easy_setopt (curl, CURLOPT_PROXY, "");
+  if (exchange->owner != NULL)
+    {
+      curl_easy_setopt (curl, CURLOPT_PREREQFUNCTION, check_owner);
+      curl_easy_setopt (curl, CURLOPT_PREREQDATA, exchange);
+    }
   if (exchange->wav == NULL)
     return;
   exchange->form = curl_mime_init (curl);
@@ -175,6 +203,8 @@ ask (NewsSpeechClient *client, const GString *wav, GError **error)
   g_autofree char *bearer = *key != '\0' ? g_strconcat ("Authorization: Bearer ", key, NULL) : NULL;
   double seconds = news_settings_number (news_store_settings (client->store), "speech.timeout");
   Exchange exchange = { client, wav, host != NULL && is_loopback (host) };
+  const char *mark = exchange.is_local ? strstr (url, OWNER_MARK) : NULL;
+  exchange.owner = mark != NULL ? mark + strlen (OWNER_MARK) : NULL;
   NewsResponse *response = news_fetch (
       &(NewsFetchRequest){ url, wav != NULL ? NULL : "OPTIONS",
                            (const char *[]){ "Expect:", bearer, NULL },
@@ -183,6 +213,12 @@ ask (NewsSpeechClient *client, const GString *wav, GError **error)
                            .configure = configure, .data = &exchange },
       error);
   curl_mime_free (exchange.form);
+  if (exchange.is_impostor)
+    {
+      g_clear_error (error);
+      news_fail (error, NEWS_ERROR_DENIED,
+                 "Another user's program has its port; give it another --port");
+    }
   client->retry_after = response != NULL ? response->retry_after : 0;
   return response;
 }

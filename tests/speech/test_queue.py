@@ -170,3 +170,15 @@ def test_whisper_cpp_is_told_the_language_only_in_unbroken_speech_of_one(newsfs,
     server.answers = [said("Good evening."), said("Our report."), said("大桥今天通车。", language="chinese"), said("Bye now.")]
     newsfs.run("transcribe")
     assert [request["language"] for request in server.requests] == ["auto", "english", "auto", "auto"]
+
+
+def test_another_users_program_on_the_port_is_sent_nothing(newsfs, server, drop):
+    newsfs.run("add", record(drop / "report.wav", syllables(3)))
+    server.answers.append(said("The ferries stayed in port."))
+    newsfs.run("config", "set", "speech.url", f"{server.url}/secret/uid-{os.geteuid() + 1}/v1")
+    assert "Another user's program" in newsfs.run("transcribe", "--wait", "0", status=1).stderr
+    assert server.requests == []
+
+    newsfs.run("config", "set", "speech.url", f"{server.url}/secret/uid-{os.geteuid()}/v1")
+    newsfs.run("transcribe")
+    assert len(server.requests) == 1
