@@ -174,11 +174,23 @@ add_path_tokens (GPtrArray *tokens, const char *url)
     }
 }
 
+/* No rule finds a token that reads like a word, so the owner may name those. */
+static void
+add_named_tokens (NewsStore *store, GPtrArray *tokens, const char *url)
+{
+  g_auto (GStrv) words =
+      g_strsplit (news_settings_text (news_store_settings (store), "feed.tokens"), " ", -1);
+  for (char **word = words; *word != NULL; word++)
+    if (**word != '\0' && strstr (url, *word) != NULL)
+      g_ptr_array_add (tokens, g_strdup (*word));
+}
+
 void
-news_address_add_secrets (GPtrArray *secrets, const char *url)
+news_address_add_secrets (NewsStore *store, GPtrArray *secrets, const char *url)
 {
   static GRegex *parameter;
   add_path_tokens (secrets, url);
+  add_named_tokens (store, secrets, url);
   g_autoptr (GMatchInfo) match = NULL;
   for (g_regex_match (compile_once (&parameter, SECRET_PARAMETER), url, 0, &match);
        g_match_info_matches (match); g_match_info_next (match, NULL))
@@ -191,13 +203,13 @@ news_address_add_secrets (GPtrArray *secrets, const char *url)
 }
 
 char *
-news_address_show (const char *text)
+news_address_show (NewsStore *store, const char *text)
 {
-  GString *shown = g_string_new (NULL);
   g_autofree char *link = news_address_show_link (text);
   g_autoptr (GPtrArray) tokens = g_ptr_array_new_with_free_func (g_free);
   add_path_tokens (tokens, link);
-  g_string_append (shown, link);
+  add_named_tokens (store, tokens, link);
+  GString *shown = g_string_new (link);
   for (guint i = 0; i < tokens->len; i++)
     g_string_replace (shown, tokens->pdata[i], "…", 0);
   return g_string_free (shown, FALSE);

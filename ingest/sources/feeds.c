@@ -86,9 +86,9 @@ news_feed_add (NewsStore *store, const NewsFeedWish *wish, GError **error)
 }
 
 static gboolean
-answers_to (const NewsFeed *feed, const char *text, const char *url)
+answers_to (NewsStore *store, const NewsFeed *feed, const char *text, const char *url)
 {
-  g_autofree char *shown = news_address_show (feed->url);
+  g_autofree char *shown = news_address_show (store, feed->url);
   return g_strcmp0 (feed->name, text) == 0 || g_str_equal (shown, text)
          || g_strcmp0 (feed->origin, url) == 0 || g_strcmp0 (feed->url, url) == 0;
 }
@@ -108,13 +108,13 @@ news_feed_find (NewsStore *store, const char *text, GError **error)
       const NewsFeed *feed = feeds->pdata[i];
       if (feed->feed == number)
         return number;
-      if (answers_to (feed, text, url))
+      if (answers_to (store, feed, text, url))
         {
           found = feed->feed;
           matches++;
         }
     }
-  g_autofree char *shown = news_address_show (text);
+  g_autofree char *shown = news_address_show (store, text);
   if (matches == 0)
     return news_fail (error, NEWS_ERROR_NOT_FOUND,
                       "There is no feed \"%s\"; `newsfs feed list` shows them", shown);
@@ -145,7 +145,7 @@ time_or_null (gint64 time)
 json_t *
 news_feed_json (NewsStore *store, const NewsFeed *feed)
 {
-  g_autofree char *url = news_address_show (feed->url);
+  g_autofree char *url = news_address_show (store, feed->url);
   /* clang-format off */
   return json_pack ("{sI so so so ss so so sb sb sb sI sI sI so so so sI so}",
                     "id", (json_int_t) feed->feed,
@@ -186,7 +186,7 @@ news_feeds_describe (NewsStore *store, json_t *status, json_t *problems, GError 
       json_integer_set (count, json_integer_value (count) + 1);
       if (feed->failures == 0 || troubled++ >= PROBLEMS_SHOWN)
         continue;
-      g_autofree char *url = news_address_show (feed->url);
+      g_autofree char *url = news_address_show (store, feed->url);
       json_array_append_new (problems,
                              json_sprintf ("Feed %" G_GINT64_FORMAT " (%s) is %s: %s", feed->feed,
                                            url, news_feed_state (feed), feed->problem));

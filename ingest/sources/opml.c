@@ -82,12 +82,13 @@ append_markup (GString *out, const char *format, ...)
 }
 
 static void
-write_feed (GString *out, const NewsFeed *feed, gboolean with_secrets)
+write_feed (NewsStore *store, GString *out, const NewsFeed *feed, gboolean with_secrets)
 {
   const char *login = news_address_shares_login (feed->origin, feed->url) ? feed->login : NULL;
-  g_autofree char *url =
-      with_secrets ? news_address_with_login (feed->url, login) : news_address_show (feed->url);
-  g_autofree char *name = feed->name != NULL ? g_strdup (feed->name) : news_address_show (url);
+  g_autofree char *url = with_secrets ? news_address_with_login (feed->url, login)
+                                      : news_address_show (store, feed->url);
+  g_autofree char *name =
+      feed->name != NULL ? g_strdup (feed->name) : news_address_show (store, url);
   append_markup (out, "%s    <outline type=\"rss\" text=\"%s\" title=\"%s\" xmlUrl=\"%s\"/>\n",
                  feed->folder != NULL ? "  " : "", name, name, url);
 }
@@ -99,7 +100,7 @@ compare_folders (gconstpointer a, gconstpointer b)
 }
 
 char *
-news_opml_write (GPtrArray *feeds, gboolean with_secrets)
+news_opml_write (NewsStore *store, GPtrArray *feeds, gboolean with_secrets)
 {
   g_ptr_array_sort (feeds, compare_folders);
   GString *out = g_string_new ("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
@@ -112,7 +113,7 @@ news_opml_write (GPtrArray *feeds, gboolean with_secrets)
       const NewsFeed *feed = *at;
       if (feed->folder != NULL && (i == 0 || compare_folders (at, at - 1) != 0))
         append_markup (out, "    <outline text=\"%s\">\n", feed->folder);
-      write_feed (out, feed, with_secrets);
+      write_feed (store, out, feed, with_secrets);
       if (feed->folder != NULL && (i + 1 == feeds->len || compare_folders (at, at + 1) != 0))
         g_string_append (out, "    </outline>\n");
     }

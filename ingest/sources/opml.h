@@ -10,4 +10,4 @@ typedef void (*NewsOpmlFunc) (NewsFeedWish wish, gpointer data);
 gboolean news_opml_read (GBytes *bytes, NewsOpmlFunc func, gpointer data, GError **error);
 
 /* Returns: (transfer full): OPML 2.0 for the NewsFeeds in @feeds, which it sorts by folder. */
-char *news_opml_write (GPtrArray *feeds, gboolean with_secrets);
+char *news_opml_write (NewsStore *store, GPtrArray *feeds, gboolean with_secrets);

@@ -71,18 +71,18 @@ blank_original (NewsStore *store, NewsRecord *record, const GPtrArray *secrets, 
 }
 
 static void
-add_secrets (GPtrArray *secrets, const NewsFeed *feed)
+add_secrets (NewsStore *store, GPtrArray *secrets, const NewsFeed *feed)
 {
-  news_address_add_secrets (secrets, feed->origin);
+  news_address_add_secrets (store, secrets, feed->origin);
   if (!g_str_equal (feed->url, feed->origin))
-    news_address_add_secrets (secrets, feed->url);
+    news_address_add_secrets (store, secrets, feed->url);
 }
 
 gboolean
 news_secrets_remove (NewsFeedVisit *visit, NewsRecord *record, GError **error)
 {
   g_autoptr (GPtrArray) secrets = g_ptr_array_new_with_free_func (g_free);
-  add_secrets (secrets, visit->feed);
+  add_secrets (visit->store, secrets, visit->feed);
   if (secrets->len == 0)
     return TRUE;
   g_autofree char *before = news_record_text (record);
@@ -121,7 +121,7 @@ news_secrets_upgrade (NewsStore *store, NewsProgressFunc progress, GError **erro
   g_autoptr (GPtrArray) feeds = news_feeds_list (store, error);
   g_autoptr (GPtrArray) secrets = g_ptr_array_new_with_free_func (g_free);
   for (guint i = 0; feeds != NULL && i < feeds->len; i++)
-    add_secrets (secrets, feeds->pdata[i]);
+    add_secrets (store, secrets, feeds->pdata[i]);
   if (secrets->len == 0)
     return feeds != NULL;
 

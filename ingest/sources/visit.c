@@ -10,7 +10,7 @@
 void
 news_feed_visit_note (NewsFeedVisit *visit, const char *url, const char *why)
 {
-  g_autofree char *shown = news_address_show (url);
+  g_autofree char *shown = news_address_show (visit->store, url);
   g_autofree char *note = g_strjoin (": ", shown, why, NULL);
   news_texts_add (&visit->report.notes, note);
   if (visit->feed->failures == 0)

@@ -37,6 +37,8 @@ const NewsSetting news_setting_table[] = {
     "Seconds that a feed or page may take, or an enclosure stall" },
   { "feed.size", NEWS_SETTING_COUNT, "32", NULL, "Megabytes that a feed or page may have" },
   { "feed.enclosure", NEWS_SETTING_COUNT, "1024", NULL, "Megabytes that an enclosure may have" },
+  { "feed.tokens", NEWS_SETTING_SECRET, "", NULL,
+    "Tokens in addresses that do not look like any, with spaces between them" },
   { "watch", NEWS_SETTING_PATHS, "", NULL,
     "Folders whose files are filed and left in place, with \":\" between them" },
   { "watch.settle", NEWS_SETTING_COUNT, "10", NULL,

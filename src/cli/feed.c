@@ -42,7 +42,7 @@ add_outline (NewsFeedWish outline, gpointer data)
   wish.folder = outline.folder;
   wish.keeps_old = TRUE;
   g_autoptr (GError) error = NULL;
-  g_autofree char *shown = news_address_show (wish.url);
+  g_autofree char *shown = news_address_show (adding->call->store, wish.url);
   if (news_feed_add (adding->call->store, &wish, &error) != 0)
     adding->added++;
   else if (error->code == NEWS_ERROR_EXISTS)
@@ -84,7 +84,7 @@ static gboolean
 add_address (Adding *adding, const char *url, GError **error)
 {
   NewsStore *store = adding->call->store;
-  g_autofree char *shown = news_address_show (url);
+  g_autofree char *shown = news_address_show (store, url);
   adding->choices.url = url;
   if (!news_store_begin (store, error))
     return FALSE;
@@ -155,9 +155,9 @@ all_feeds (NewsCall *call, GError **error)
 }
 
 static void
-warn_of_secret (const NewsFeed *feed)
+warn_of_secret (NewsStore *store, const NewsFeed *feed)
 {
-  g_autofree char *shown = news_address_show (feed->url);
+  g_autofree char *shown = news_address_show (store, feed->url);
   if (feed->login != NULL || !g_str_equal (shown, feed->url))
     news_warn ("%s: Its password or token is left out; --passwords includes it", shown);
 }
@@ -174,10 +174,10 @@ static gboolean export(NewsCall *call, GError **error)
   if (!news_call_parse (call, options, "", "Print the feeds as OPML.", 0, 0, error)
       || (feeds = all_feeds (call, error)) == NULL)
     return FALSE;
-  g_autofree char *opml = news_opml_write (feeds, with_secrets);
+  g_autofree char *opml = news_opml_write (call->store, feeds, with_secrets);
   news_print ("%s", opml);
   for (guint i = 0; !with_secrets && i < feeds->len; i++)
-    warn_of_secret (feeds->pdata[i]);
+    warn_of_secret (call->store, feeds->pdata[i]);
   return TRUE;
 }
 
@@ -252,10 +252,12 @@ remove_feeds (NewsCall *call, GError **error)
 }
 
 static void
-print_report (const NewsPollReport *report, gpointer call)
+print_report (const NewsPollReport *report, gpointer data)
 {
+  NewsCall *call = data;
   const NewsFeed *feed = report->feed;
-  g_autofree char *url = feed != NULL ? news_address_show (feed->url) : g_strdup ("feed");
+  g_autofree char *url =
+      feed != NULL ? news_address_show (call->store, feed->url) : g_strdup ("feed");
   for (guint i = 0; report->notes != NULL && i < report->notes->len; i++)
     news_warn ("%s", (char *) report->notes->pdata[i]);
   gint64 pause = feed != NULL ? feed->not_before - g_get_real_time () / G_USEC_PER_SEC : 0;

@@ -196,7 +196,7 @@ print_subscription (const json_t *subscription)
 }
 
 static void
-hide_secrets (json_t *subscription)
+hide_secrets (NewsStore *store, json_t *subscription)
 {
   const json_t *deliveries = json_object_get (subscription, "deliveries");
   for (gsize i = 0; i < json_array_size (deliveries); i++)
@@ -204,7 +204,7 @@ hide_secrets (json_t *subscription)
       json_t *delivery = json_array_get (deliveries, i);
       if (!g_str_equal (news_json_get_text (delivery, "by"), news_way_name (NEWS_WAY_WEBHOOK)))
         continue;
-      g_autofree char *shown = news_address_show (news_json_get_text (delivery, "to"));
+      g_autofree char *shown = news_address_show (store, news_json_get_text (delivery, "to"));
       json_object_set_new (delivery, "to", news_json_text (shown));
     }
 }
@@ -222,7 +222,7 @@ list (NewsCall *call, GError **error)
       g_autoptr (json_t) object = news_subscription_json (call->store, all->pdata[i], error);
       if (object == NULL)
         return FALSE;
-      hide_secrets (object);
+      hide_secrets (call->store, object);
       (call->as_json ? news_print_json : print_subscription) (object);
     }
   return all != NULL;

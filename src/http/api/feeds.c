@@ -111,7 +111,7 @@ news_get_opml (NewsWebRequest *request, GError **error)
   g_autoptr (GPtrArray) feeds = news_feeds_list (request->store, error);
   if (feeds == NULL)
     return FALSE;
-  char *opml = news_opml_write (feeds, FALSE);
+  char *opml = news_opml_write (request->store, feeds, FALSE);
   NewsContent *content =
       news_content_for_bytes (g_bytes_new_take (opml, strlen (opml)), "text/x-opml; charset=utf-8");
   news_content_set_download (content, "feeds.opml");
@@ -131,7 +131,7 @@ add_outline (NewsFeedWish wish, gpointer data)
 {
   Import *import = data;
   g_autoptr (GError) error = NULL;
-  g_autofree char *shown = news_address_show (wish.url);
+  g_autofree char *shown = news_address_show (import->store, wish.url);
   wish.keeps_old = TRUE;
   if (news_feed_add (import->store, &wish, &error) != 0)
     import->added++;
