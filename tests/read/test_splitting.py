@@ -150,8 +150,28 @@ def test_a_newspaper_page(newsfs, tmp_path, later):
     newsfs.run("check")
 
 
-def test_a_page_is_withheld_while_one_of_its_stories_is_hidden(newsfs, mount, tmp_path):
-    page = make_page(tmp_path / "page.pdf")
+def make_cuttings(path):
+    write(path, as_docx(["Evening bulletin", "4 March 2024", *stories(lambda a: headline(a.title))]))
+    with zipfile.ZipFile(path, "a") as package:
+        package.writestr("word/media/image1.png", b"a picture")
+    return path
+
+
+@pytest.mark.parametrize("later", [False, True])
+def test_the_stories_of_a_word_file_keep_it_with_its_pictures(newsfs, mount, tmp_path, later):
+    path = make_cuttings(tmp_path / "cuttings.docx")
+    newsfs.run("add", *["--no-split"] * later, path)
+    if later:
+        newsfs.run("split", newsfs.search()[0]["id"])
+    assert "3 already stored" in newsfs.run("add", path).stdout
+    assert [(mount / "item" / item["id"] / "original.docx").read_bytes() for item in newsfs.search()] == [
+        path.read_bytes()] * 3
+    newsfs.run("check")
+
+
+@pytest.mark.parametrize("make, name", [(make_page, "page.pdf"), (make_cuttings, "cuttings.docx")])
+def test_a_page_is_withheld_while_one_of_its_stories_is_hidden(newsfs, mount, tmp_path, make, name):
+    page = make(tmp_path / name)
     newsfs.run("add", page)
     hidden, *others = newsfs.search()
 

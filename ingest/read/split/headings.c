@@ -465,7 +465,7 @@ add_story (const Outline *outline, Section section, const Top *top, const NewsIn
   /* Stories with one original and one name would be taken for the same. */
   if (shares_file)
     news_draft_offer (&record->id, g_strdup_printf ("%.12s-%u", outline->digest, section.heading));
-  record->extension = g_strdup (shares_file ? "pdf" : "txt");
+  record->extension = g_strdup (file->extension ?: "txt");
   record->original = shares_file ? g_bytes_ref (input->bytes) : text_between (outline, section);
 
   news_draft_offer (&record->source, g_strdup (file->source));
@@ -508,7 +508,8 @@ static gboolean
 add_stories (Outline *outline, const Top *top, const NewsInput *input, NewsSink *sink,
              GError **error)
 {
-  g_autofree char *digest = g_strcmp0 (outline->document->record->extension, "pdf") == 0
+  /* Only a PDF or a word processor's file has its extension by now. */
+  g_autofree char *digest = outline->document->record->extension != NULL
                                 ? g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, input->bytes)
                                 : NULL;
   outline->digest = digest;

@@ -1,9 +1,9 @@
 /* Files of many stories. A reader offers what it has read to be split before it makes one story of
  * it: first as a download from a research database, then by its headings.
  *
- * A story's original is its own text, never the file, so that hiding or purging one leaves nothing
- * of it with the others. Only a PDF's stories share the file, whose layout text cannot stand for.
- */
+ * The stories under a document's headings share the file as their original, since it holds pictures
+ * and more that their text does not; catalogue/enclosures.h withholds it while one is hidden. Those
+ * of plain text have their own text. So do those of a download, whose cover sheet is private. */
 #pragma once
 
 #include "ingest/read/document/document.h"
