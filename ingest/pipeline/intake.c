@@ -66,6 +66,9 @@ news_attempt_clear (NewsAttempt *attempt)
   if (attempt->fd >= 0)
     close (g_steal_fd (&attempt->fd));
   g_clear_pointer (&attempt->bytes, g_bytes_unref);
+  if (attempt->shared != NULL)
+    news_blobs_discard (attempt->shared);
+  g_clear_pointer (&attempt->shared, news_record_free);
 }
 
 static gboolean
@@ -210,6 +213,22 @@ stage (const NewsIntake *intake, NewsTask *task, NewsRecord *record)
   return news_task_fail (task, error, TRUE);
 }
 
+/* The file is copied and hashed once, however many of its stories share it. */
+static gboolean
+share_original (const NewsIntake *intake, NewsAttempt *attempt, NewsRecord *record)
+{
+  if (attempt->shared == NULL)
+    {
+      attempt->shared = news_record_new (record->type);
+      supply_original (attempt, attempt->shared);
+      if (!stage (intake, attempt->task, attempt->shared))
+        return FALSE;
+    }
+  GError *error = NULL;
+  return news_blobs_share_original (record, attempt->shared, &error)
+         || news_task_fail (attempt->task, error, TRUE);
+}
+
 static NewsOutput *
 take_record (const NewsIntake *intake, NewsAttempt *attempt, NewsCursor *body, GError **error)
 {
@@ -241,9 +260,11 @@ take_record (const NewsIntake *intake, NewsAttempt *attempt, NewsCursor *body, G
   news_texts_add (&record->groups, task->job->group);
 
   gboolean is_row = record->original != NULL;
+  gboolean is_shared = intake->store != NULL && task->record == NULL && !is_whole_file && !is_row
+                       && record->parts == NULL;
   supply_original (attempt, record);
-  if (!carry_describer (attempt, record) || !stage (intake, task, record)
-      || (!is_row && !check_unchanged (attempt, error)))
+  if (!carry_describer (attempt, record) || (is_shared && !share_original (intake, attempt, record))
+      || !stage (intake, task, record) || (!is_row && !check_unchanged (attempt, error)))
     {
       news_blobs_discard (record);
       return NULL;

@@ -17,6 +17,9 @@ char *news_blobs_scratch_dir (NewsStore *store, GError **error);
  * moved, others copied. What belongs on S3 is uploaded. */
 gboolean news_blobs_stage (NewsStore *store, NewsRecord *record, GError **error);
 
+/* Stages a story's original at little cost, as @staged has staged the same bytes for its own. */
+gboolean news_blobs_share_original (NewsRecord *record, const NewsRecord *staged, GError **error);
+
 /* Has the commit of the open transaction remove the story's staged files. */
 void news_blobs_settle (NewsStore *store, const NewsRecord *record);
 

@@ -152,6 +152,24 @@ share_staging (NewsPart *part, const NewsPart *staged)
   part->compressed = staged->compressed != NULL ? g_bytes_ref (staged->compressed) : NULL;
 }
 
+gboolean
+news_blobs_share_original (NewsRecord *record, const NewsRecord *staged, GError **error)
+{
+  const NewsPart *twin = news_record_find_part (staged, "original");
+  NewsPart *part =
+      news_record_find_part (record, "original") ?: news_record_add_part (record, "original", NULL);
+  share_staging (part, twin);
+  if (twin->upload != NULL)
+    news_part_set_upload (part, twin->upload);
+  if (twin->path == NULL)
+    return TRUE;
+  /* Each story removes its own staged file. */
+  g_autofree char *scratch = g_path_get_dirname (twin->path), *hash = news_hash_text (twin->hash);
+  news_text_replace (&part->path, new_staged_path (scratch, hash));
+  return link (twin->path, part->path) == 0
+         || news_fail_errno (error, "Cannot store %s", part->path);
+}
+
 static gboolean
 save_blob (NewsBlob *blob, const char *path, GError **error)
 {

@@ -150,16 +150,17 @@ def test_a_newspaper_page(newsfs, tmp_path, later):
     newsfs.run("check")
 
 
-def make_cuttings(path):
+def make_cuttings(path, picture=b"a picture"):
     write(path, as_docx(["Evening bulletin", "4 March 2024", *stories(lambda a: headline(a.title))]))
     with zipfile.ZipFile(path, "a") as package:
-        package.writestr("word/media/image1.png", b"a picture")
+        package.writestr("word/media/image1.png", picture)
     return path
 
 
 @pytest.mark.parametrize("later", [False, True])
-def test_the_stories_of_a_word_file_keep_it_with_its_pictures(newsfs, mount, tmp_path, later):
-    path = make_cuttings(tmp_path / "cuttings.docx")
+@pytest.mark.parametrize("size", [100, 3_000_000])
+def test_the_stories_of_a_word_file_keep_it_with_its_pictures(newsfs, mount, tmp_path, later, size):
+    path = make_cuttings(tmp_path / "cuttings.docx", bytes(size))
     newsfs.run("add", *["--no-split"] * later, path)
     if later:
         newsfs.run("split", newsfs.search()[0]["id"])
