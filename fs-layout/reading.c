@@ -21,10 +21,9 @@ typedef struct
 struct NewsReadingWatch
 {
   char *store_dir;
-  GThread *thread;
+  NewsTicker *ticker;
 
   GMutex lock; /* over the rest */
-  GCond changed;
   GHashTable *bursts;
   gboolean is_stopping;
 };
@@ -98,32 +97,31 @@ add_to_burst (Burst *burst, gint64 item)
 }
 
 void
-news_reading_opened (NewsStore *store G_GNUC_UNUSED, gint64 item, const NewsCaller *caller)
+news_reading_opened (gint64 item, int pid)
 {
   NewsReadingWatch *watch = g_atomic_pointer_get (&current);
   gint64 now = g_get_monotonic_time ();
   int group;
-  if (watch == NULL || !identify (caller->pid, now, &group))
+  if (watch == NULL || !identify (pid, now, &group))
     return;
 
-  g_mutex_lock (&watch->lock);
+  NEWS_LOCKED (watch);
   Burst *burst = g_hash_table_lookup (watch->bursts, &group);
   if (burst == NULL)
     {
-      burst = g_new0 (Burst, 1);
-      burst->group = group;
+      burst = g_memdup2 (&(Burst){ group }, sizeof (Burst));
       g_hash_table_add (watch->bursts, burst);
-      g_cond_signal (&watch->changed);
+      news_ticker_wake (watch->ticker);
     }
   burst->last_open = now;
   add_to_burst (burst, item);
-  g_mutex_unlock (&watch->lock);
 }
 
 /* Moves what the groups that have paused have read to @read. Returns when the next may pause. */
 static gint64
 take_ended (NewsReadingWatch *watch, GArray *read)
 {
+  NEWS_LOCKED (watch);
   gint64 now = g_get_monotonic_time ();
   gint64 next = now + G_TIME_SPAN_HOUR;
   GHashTableIter iter;
@@ -152,23 +150,15 @@ record (const char *store_dir, const GArray *read)
     g_printerr ("newsfs: Cannot record what was read: %s\n", error->message);
 }
 
-static gpointer
-run (gpointer data)
+static GTimeSpan
+record_ended (gpointer data)
 {
   NewsReadingWatch *watch = data;
-  for (gboolean is_last = FALSE; !is_last;)
-    {
-      g_autoptr (GArray) read = g_array_new (FALSE, FALSE, sizeof (NewsItemOpening));
-      g_mutex_lock (&watch->lock);
-      is_last = watch->is_stopping;
-      gint64 next = take_ended (watch, read);
-      if (read->len == 0 && !is_last)
-        g_cond_wait_until (&watch->changed, &watch->lock, next);
-      g_mutex_unlock (&watch->lock);
-      if (read->len > 0)
-        record (watch->store_dir, read);
-    }
-  return NULL;
+  g_autoptr (GArray) read = g_array_new (FALSE, FALSE, sizeof (NewsItemOpening));
+  gint64 next = take_ended (watch, read);
+  if (read->len > 0)
+    record (watch->store_dir, read);
+  return next - g_get_monotonic_time ();
 }
 
 NewsReadingWatch *
@@ -177,7 +167,7 @@ news_reading_start (const char *store_dir)
   NewsReadingWatch *watch = g_new0 (NewsReadingWatch, 1);
   watch->store_dir = g_strdup (store_dir);
   watch->bursts = g_hash_table_new_full (g_int_hash, g_int_equal, g_free, NULL);
-  watch->thread = news_thread_new_unsignalled ("reading", run, watch);
+  watch->ticker = news_ticker_start ("reading", 0, record_ended, watch);
   g_atomic_pointer_set (&current, watch);
   return watch;
 }
@@ -186,14 +176,10 @@ void
 news_reading_stop (NewsReadingWatch *watch)
 {
   g_atomic_pointer_set (&current, NULL);
-  g_mutex_lock (&watch->lock);
+  news_ticker_stop (watch->ticker);
   watch->is_stopping = TRUE;
-  g_cond_signal (&watch->changed);
-  g_mutex_unlock (&watch->lock);
-  g_thread_join (watch->thread);
+  record_ended (watch);
   g_hash_table_unref (watch->bursts);
-  g_cond_clear (&watch->changed);
-  g_mutex_clear (&watch->lock);
   g_free (watch->store_dir);
   g_free (watch);
 }

@@ -5,7 +5,7 @@
  * itself never waits for the store. A process has one of these at most. */
 #pragma once
 
-#include "fs-layout/views.h"
+#include <glib.h>
 
 typedef struct NewsReadingWatch NewsReadingWatch;
 
@@ -15,5 +15,6 @@ NewsReadingWatch *news_reading_start (const char *store_dir);
 void news_reading_stop (NewsReadingWatch *watch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsReadingWatch, news_reading_stop)
 
-/* A view's `opened`. It does nothing unless a watch has been started. */
-void news_reading_opened (NewsStore *store, gint64 item, const NewsCaller *caller);
+/* The thread @pid, which is 0 in another namespace, opens an item's file. It does nothing unless a
+ * watch has been started. */
+void news_reading_opened (gint64 item, int pid);

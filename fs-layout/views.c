@@ -117,14 +117,6 @@ news_views_count_links (NewsStore *store, const NewsEntry *entry)
   return links;
 }
 
-void
-news_views_tell_opened (NewsStore *store, gint64 item, const NewsCaller *caller)
-{
-  for (gsize i = 0; i < n_views; i++)
-    if (views[i]->opened != NULL)
-      views[i]->opened (store, item, caller);
-}
-
 static gboolean
 is_word (const char *word, const char *text, gsize length)
 {

@@ -4,13 +4,6 @@
 
 #include "fs-layout/dir.h"
 
-/* A process that uses the tree. */
-typedef struct
-{
-  int pid; /* of the thread; 0 if it is in another namespace */
-  guint uid;
-} NewsCaller;
-
 struct NewsView
 {
   const char *name;
@@ -25,9 +18,6 @@ struct NewsView
    * count_links gives. That is asked for every file listed, so it must cost next to nothing. */
   NewsFacet facet;
   guint (*count_links) (NewsStore *store, const NewsEntry *entry);
-
-  /* Told whenever an item's file is opened, in any view, while the opener waits. */
-  void (*opened) (NewsStore *store, gint64 item, const NewsCaller *caller);
 };
 
 /* For a facet that has `views` in the field table. Made once, and never freed. */
@@ -36,7 +26,6 @@ NewsView news_view_of_facet (NewsFacet facet);
 NewsDir *news_root_new (void);
 
 guint news_views_count_links (NewsStore *store, const NewsEntry *entry);
-void news_views_tell_opened (NewsStore *store, gint64 item, const NewsCaller *caller);
 
 /* Returns: (transfer full): the name of the directory for a value, such as a source. One that would
  * be taken for a view or a digest gets a trailing "_"; one that must be cut ends in "~@number". */

@@ -1,7 +1,7 @@
 /* headlines, hot-pictures and for-you: short lists that are picked when they are asked for.
  * Appended to another view, each picks among that view's items. */
 
-#include "fs-layout/reading.h"
+#include "fs-layout/views.h"
 #include "users/habits.h"
 #include "users/leading.h"
 
@@ -58,6 +58,5 @@ static const NewsDirKind pictures = { .select = select_pictures,
 const NewsView news_view_headlines = { "headlines", &headlines, NEWS_NEVER_KEPT, .narrows = TRUE };
 const NewsView news_view_hot_pictures = { "hot-pictures", &pictures, NEWS_NEVER_KEPT,
                                           .narrows = TRUE, .lists_lesser = TRUE };
-const NewsView news_view_for_you = { "for-you",          &suggestions,
-                                     NEWS_NEVER_KEPT,    .narrows = TRUE,
-                                     .is_private = TRUE, .opened = news_reading_opened };
+const NewsView news_view_for_you = { "for-you", &suggestions, NEWS_NEVER_KEPT, .narrows = TRUE,
+                                     .is_private = TRUE };

@@ -22,6 +22,7 @@ base_sources = files(
   'settings.c',
   'positions.c',
   'record.c',
+  'thread.c',
   'varint.c',
 )
 base_sources += embed.process('clutter.regex', 'furniture.regex')

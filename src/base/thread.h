@@ -20,3 +20,16 @@ news_thread_new_unsignalled (const char *name, GThreadFunc func, gpointer data)
   pthread_sigmask (SIG_SETMASK, &before, NULL);
   return thread;
 }
+
+/* Such a thread that does nothing but call one function, and sleep for as long as that returns. */
+typedef struct NewsTicker NewsTicker;
+typedef GTimeSpan (*NewsTickFunc) (gpointer data);
+
+/* The first call comes after @delay. */
+NewsTicker *news_ticker_start (const char *name, GTimeSpan delay, NewsTickFunc tick, gpointer data);
+
+/* Ends the present sleep, or else the next. */
+void news_ticker_wake (NewsTicker *ticker);
+
+/* Waits for a call in progress, and frees the ticker. */
+void news_ticker_stop (NewsTicker *ticker);

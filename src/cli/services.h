@@ -4,18 +4,10 @@
 
 #include <glib.h>
 
-/* A row of the table in services.c. */
-typedef struct
-{
-  const char *name; /* for messages */
-  /* Starts threads of its own and returns its state, or NULL with @error set. */
-  gpointer (*start) (const char *store_dir, GError **error);
-  GDestroyNotify stop;
-} NewsService;
-
 typedef struct NewsServices NewsServices;
 
-/* Call it after any fork. A service that cannot start says so on stderr, and the others go on. */
+/* Call it after any fork. A service that cannot start says so on stderr, and the others go on.
+ * Returns NULL if none can. */
 NewsServices *news_services_start (const char *store_dir);
 void news_services_stop (NewsServices *services);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsServices, news_services_stop)

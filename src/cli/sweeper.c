@@ -1,5 +1,6 @@
 #include "cli/sweeper.h"
 
+#include "base/thread.h"
 #include "blobs/blob-move.h"
 #include "blobs/object-sweep.h"
 #include "blobs/upload-batches.h"
@@ -12,8 +13,8 @@
 typedef struct
 {
   NewsStore *store;
-  GAsyncQueue *stop;
-  GThread *thread;
+  NewsTicker *ticker;
+  GTimeSpan pause;
   guint64 files_left; /* in blobs/ after the last move: strays */
 } Sweeper;
 
@@ -48,15 +49,13 @@ move_blob_files (Sweeper *sweeper)
 }
 
 /* A failure stays for the next round, and `status` tells of an outage. */
-static gpointer
-run (gpointer data)
+static GTimeSpan
+sweep (gpointer data)
 {
   Sweeper *sweeper = data;
-  for (GTimeSpan pause = INTERVAL; g_async_queue_timeout_pop (sweeper->stop, pause) == NULL;)
-    pause = news_objects_sweep (sweeper->store, NEWS_S3_PROMPT, NULL) && move_blob_files (sweeper)
-                ? INTERVAL
-                : MIN (2 * pause, LONGEST_INTERVAL);
-  return NULL;
+  gboolean is_done =
+      news_objects_sweep (sweeper->store, NEWS_S3_PROMPT, NULL) && move_blob_files (sweeper);
+  return sweeper->pause = is_done ? INTERVAL : MIN (2 * sweeper->pause, LONGEST_INTERVAL);
 }
 
 gpointer
@@ -65,9 +64,8 @@ news_sweeper_start (const char *store_dir, GError **error)
   NewsStore *store = news_store_open (store_dir, error);
   if (store == NULL)
     return NULL;
-  Sweeper *sweeper = g_new (Sweeper, 1);
-  *sweeper = (Sweeper){ store, g_async_queue_new () };
-  sweeper->thread = g_thread_new ("sweeper", run, sweeper);
+  Sweeper *sweeper = g_memdup2 (&(Sweeper){ store, .pause = INTERVAL }, sizeof (Sweeper));
+  sweeper->ticker = news_ticker_start ("sweeper", INTERVAL, sweep, sweeper);
   return sweeper;
 }
 
@@ -75,9 +73,7 @@ void
 news_sweeper_stop (gpointer data)
 {
   Sweeper *sweeper = data;
-  g_async_queue_push (sweeper->stop, sweeper);
-  g_thread_join (sweeper->thread);
-  g_async_queue_unref (sweeper->stop);
+  news_ticker_stop (sweeper->ticker);
   news_store_close (sweeper->store);
   g_free (sweeper);
 }

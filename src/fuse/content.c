@@ -6,6 +6,7 @@
  * catalogue. An OPEN holds on to the content whenever that is at hand. Generated files bypass the
  * page cache. */
 
+#include "fs-layout/reading.h"
 #include "fuse/inodes.h"
 #include "fuse/notifier.h"
 #include "fuse/views.h"
@@ -41,13 +42,6 @@ push (NewsVisit *visit, fuse_ino_t ino, NewsBlob *blob)
   /* A commit may have hidden the item just before its text went in. */
   if (visit->generation != news_inodes_generation (visit->mount->inodes))
     news_notifier_drop_inode (visit->mount->notifier, ino);
-}
-
-static void
-tell_opened (NewsVisit *visit, fuse_req_t request, gint64 item)
-{
-  const struct fuse_ctx *context = fuse_req_ctx (request);
-  news_views_tell_opened (visit->store, item, &(NewsCaller){ context->pid, context->uid });
 }
 
 /* These two return 0 or an errno. After ESTALE from OPEN the kernel looks the name up again. */
@@ -88,7 +82,7 @@ open_item (NewsVisit *visit, fuse_req_t request, fuse_ino_t ino, NewsOpenFile *o
       if (failure != 0)
         return failure;
     }
-  tell_opened (visit, request, news_ino_item (ino));
+  news_reading_opened (news_ino_item (ino), fuse_req_ctx (request)->pid);
   return 0;
 }
 
@@ -104,7 +98,7 @@ open_generated (NewsVisit *visit, fuse_req_t request, fuse_ino_t ino, NewsOpenFi
   file->direct_io = TRUE;
   open_file->blob = news_node_open (visit->store, &node, &visit->error);
   if (open_file->blob != NULL && node.item != 0)
-    tell_opened (visit, request, node.item);
+    news_reading_opened (node.item, fuse_req_ctx (request)->pid);
   return open_file->blob != NULL;
 }
 

@@ -1,5 +1,7 @@
 #include "http/deadlines.h"
 
+#include "base/thread.h"
+
 #include <stdatomic.h>
 #include <sys/socket.h>
 
@@ -10,11 +12,9 @@ struct NewsDeadlines
 {
   gint64 patience;
   gboolean is_encrypted;
-  GThread *thread;
+  NewsTicker *ticker;
   GMutex lock; /* for the rest */
-  GCond wake;
   GQueue all;
-  gboolean is_stopping;
 };
 
 struct NewsDeadline
@@ -38,21 +38,16 @@ cut_off (NewsDeadline *deadline)
   deadline->due = NEVER;
 }
 
-static gpointer
-run (gpointer data)
+static GTimeSpan
+cut_off_late (gpointer data)
 {
   NewsDeadlines *deadlines = data;
-  g_mutex_lock (&deadlines->lock);
-  while (!deadlines->is_stopping)
-    {
-      gint64 now = g_get_monotonic_time ();
-      for (GList *link = deadlines->all.head; link != NULL; link = link->next)
-        if (((NewsDeadline *) link->data)->due < now)
-          cut_off (link->data);
-      g_cond_wait_until (&deadlines->wake, &deadlines->lock, now + G_TIME_SPAN_SECOND);
-    }
-  g_mutex_unlock (&deadlines->lock);
-  return NULL;
+  NEWS_LOCKED (deadlines);
+  gint64 now = g_get_monotonic_time ();
+  for (GList *link = deadlines->all.head; link != NULL; link = link->next)
+    if (((NewsDeadline *) link->data)->due < now)
+      cut_off (link->data);
+  return G_TIME_SPAN_SECOND;
 }
 
 NewsDeadlines *
@@ -61,18 +56,14 @@ news_deadlines_new (guint seconds, gboolean is_encrypted)
   NewsDeadlines *deadlines = g_new0 (NewsDeadlines, 1);
   deadlines->patience = seconds * G_TIME_SPAN_SECOND;
   deadlines->is_encrypted = is_encrypted;
-  deadlines->thread = g_thread_new ("deadlines", run, deadlines);
+  deadlines->ticker = news_ticker_start ("deadlines", 0, cut_off_late, deadlines);
   return deadlines;
 }
 
 void
 news_deadlines_free (NewsDeadlines *deadlines)
 {
-  g_mutex_lock (&deadlines->lock);
-  deadlines->is_stopping = TRUE;
-  g_cond_signal (&deadlines->wake);
-  g_mutex_unlock (&deadlines->lock);
-  g_thread_join (deadlines->thread);
+  news_ticker_stop (deadlines->ticker);
   g_free (deadlines);
 }
 
@@ -82,18 +73,16 @@ news_deadline_add (NewsDeadlines *deadlines, int fd)
   NewsDeadline *deadline = g_new (NewsDeadline, 1);
   *deadline = (NewsDeadline){ { deadline }, deadlines, fd };
   news_deadline_await (deadline, NEWS_AWAIT_REQUEST);
-  g_mutex_lock (&deadlines->lock);
+  NEWS_LOCKED (deadlines);
   g_queue_push_tail_link (&deadlines->all, &deadline->link);
-  g_mutex_unlock (&deadlines->lock);
   return deadline;
 }
 
 void
 news_deadline_remove (NewsDeadline *deadline)
 {
-  g_mutex_lock (&deadline->owner->lock);
+  NEWS_LOCKED (deadline->owner);
   g_queue_unlink (&deadline->owner->all, &deadline->link);
-  g_mutex_unlock (&deadline->owner->lock);
   g_free (deadline);
 }
 
@@ -117,8 +106,6 @@ news_deadline_note_bytes (NewsDeadline *deadline, gsize size)
 guint
 news_deadlines_count (NewsDeadlines *deadlines)
 {
-  g_mutex_lock (&deadlines->lock);
-  guint count = deadlines->all.length;
-  g_mutex_unlock (&deadlines->lock);
-  return count;
+  NEWS_LOCKED (deadlines);
+  return deadlines->all.length;
 }

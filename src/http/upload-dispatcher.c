@@ -1,5 +1,6 @@
 #include "http/upload-dispatcher.h"
 
+#include "base/thread.h"
 #include "ingest/inbox/client.h"
 #include "ingest/inbox/receipts.h"
 
@@ -9,112 +10,81 @@
 struct NewsUploadDispatcher
 {
   char *store_dir;
-  GThread *thread;
-
-  GMutex client_lock;
-  NewsInboxClient *client; /* NULL while there is no work */
-
-  GMutex lock; /* for the rest */
-  GCond wake;
-  gboolean is_called;
-  gboolean is_stopping;
+  NewsTicker *ticker;
+  gint is_called; /* atomic */
+  GMutex lock;
+  NewsInboxClient *client; /* under lock; NULL while there is no work */
 };
 
 static NewsInboxClient *
-client_of (NewsUploadDispatcher *upload_dispatcher)
+client_of (NewsUploadDispatcher *dispatcher)
 {
-  return upload_dispatcher->client
-             ?: (upload_dispatcher->client = news_inbox_client_new (upload_dispatcher->store_dir));
+  return dispatcher->client ?: (dispatcher->client = news_inbox_client_new (dispatcher->store_dir));
 }
 
-/* Gives the time until the next look. */
+/* Returns the time until the next look, or 0 while the inbox is busy. */
 static GTimeSpan
-look (NewsUploadDispatcher *upload_dispatcher, gboolean is_called)
+look (NewsUploadDispatcher *dispatcher)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker =
-      g_mutex_locker_new (&upload_dispatcher->client_lock);
+  NEWS_LOCKED (dispatcher);
   g_autoptr (GError) error = NULL;
   guint64 left = 0;
-  if (is_called)
-    news_inbox_client_look_again (client_of (upload_dispatcher));
-  if (news_inbox_client_is_busy (client_of (upload_dispatcher), &left, &error))
-    return BUSY_TIME;
+  if (g_atomic_int_exchange (&dispatcher->is_called, FALSE))
+    news_inbox_client_look_again (client_of (dispatcher));
+  if (news_inbox_client_is_busy (client_of (dispatcher), &left, &error))
+    return 0;
   if (error != NULL)
     g_printerr ("newsfs: Uploads wait in the inbox: %s\n", error->message);
 
-  news_receipts_expire (upload_dispatcher->store_dir);
+  news_receipts_expire (dispatcher->store_dir);
   /* Files that a full disk has stalled are not busy, and want another try. */
-  g_autoptr (json_t) report = news_inbox_report (upload_dispatcher->store_dir);
+  g_autoptr (json_t) report = news_inbox_report (dispatcher->store_dir);
   gboolean has_trouble =
       error != NULL || json_array_size (json_object_get (report, "problems")) > 0;
-  g_clear_pointer (&upload_dispatcher->client, news_inbox_client_free);
+  g_clear_pointer (&dispatcher->client, news_inbox_client_free);
   return has_trouble ? RETRY_TIME : G_TIME_SPAN_DAY;
 }
 
-static gpointer
-run (gpointer data)
+/* A call does not shorten the pause while the inbox is busy, as each look after one walks it all.
+ */
+static GTimeSpan
+tick (gpointer dispatcher)
 {
-  NewsUploadDispatcher *upload_dispatcher = data;
-  g_mutex_lock (&upload_dispatcher->lock);
-  while (!upload_dispatcher->is_stopping)
-    {
-      gboolean is_called = upload_dispatcher->is_called;
-      upload_dispatcher->is_called = FALSE;
-      g_mutex_unlock (&upload_dispatcher->lock);
-      GTimeSpan pause = look (upload_dispatcher, is_called);
-      gint64 until = g_get_monotonic_time () + pause;
-      g_mutex_lock (&upload_dispatcher->lock);
-      /* While busy it keeps its pace, as each call has the whole inbox walked. */
-      while (!upload_dispatcher->is_stopping
-             && (pause == BUSY_TIME || !upload_dispatcher->is_called)
-             && g_cond_wait_until (&upload_dispatcher->wake, &upload_dispatcher->lock, until))
-        continue;
-    }
-  g_mutex_unlock (&upload_dispatcher->lock);
-  return NULL;
+  GTimeSpan pause = look (dispatcher);
+  if (pause == 0)
+    g_usleep (BUSY_TIME);
+  return pause;
 }
 
 NewsUploadDispatcher *
 news_upload_dispatcher_start (const char *store_dir)
 {
-  NewsUploadDispatcher *upload_dispatcher = g_new0 (NewsUploadDispatcher, 1);
-  upload_dispatcher->store_dir = g_strdup (store_dir);
-  upload_dispatcher->thread = g_thread_new ("uploads", run, upload_dispatcher);
-  return upload_dispatcher;
-}
-
-static void
-raise_flag (NewsUploadDispatcher *upload_dispatcher, gboolean *flag)
-{
-  g_mutex_lock (&upload_dispatcher->lock);
-  *flag = TRUE;
-  g_cond_signal (&upload_dispatcher->wake);
-  g_mutex_unlock (&upload_dispatcher->lock);
+  NewsUploadDispatcher *dispatcher = g_new0 (NewsUploadDispatcher, 1);
+  dispatcher->store_dir = g_strdup (store_dir);
+  dispatcher->ticker = news_ticker_start ("uploads", 0, tick, dispatcher);
+  return dispatcher;
 }
 
 void
-news_upload_dispatcher_stop (NewsUploadDispatcher *upload_dispatcher)
+news_upload_dispatcher_stop (NewsUploadDispatcher *dispatcher)
 {
-  raise_flag (upload_dispatcher, &upload_dispatcher->is_stopping);
-  g_thread_join (upload_dispatcher->thread);
-  g_clear_pointer (&upload_dispatcher->client, news_inbox_client_free);
-  g_free (upload_dispatcher->store_dir);
-  g_free (upload_dispatcher);
+  news_ticker_stop (dispatcher->ticker);
+  g_clear_pointer (&dispatcher->client, news_inbox_client_free);
+  g_free (dispatcher->store_dir);
+  g_free (dispatcher);
 }
 
 void
-news_upload_dispatcher_call (NewsUploadDispatcher *upload_dispatcher)
+news_upload_dispatcher_call (NewsUploadDispatcher *dispatcher)
 {
-  raise_flag (upload_dispatcher, &upload_dispatcher->is_called);
+  g_atomic_int_set (&dispatcher->is_called, TRUE);
+  news_ticker_wake (dispatcher->ticker);
 }
 
 gboolean
-news_upload_dispatcher_accept (NewsUploadDispatcher *upload_dispatcher, const char *file,
-                               GError **error)
+news_upload_dispatcher_accept (NewsUploadDispatcher *dispatcher, const char *file, GError **error)
 {
-  g_mutex_lock (&upload_dispatcher->client_lock);
-  gboolean is_accepted = news_inbox_client_accept (client_of (upload_dispatcher), file, error);
-  g_mutex_unlock (&upload_dispatcher->client_lock);
-  news_upload_dispatcher_call (upload_dispatcher);
-  return is_accepted;
+  NEWS_LOCKED (dispatcher);
+  news_upload_dispatcher_call (dispatcher);
+  return news_inbox_client_accept (client_of (dispatcher), file, error);
 }

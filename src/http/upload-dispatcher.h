@@ -8,11 +8,11 @@ typedef struct NewsUploadDispatcher NewsUploadDispatcher;
 
 /* Also takes up what an earlier run left. */
 NewsUploadDispatcher *news_upload_dispatcher_start (const char *store_dir);
-void news_upload_dispatcher_stop (NewsUploadDispatcher *upload_dispatcher);
+void news_upload_dispatcher_stop (NewsUploadDispatcher *dispatcher);
 
 /* Says that a file has been put into the inbox. Returns at once. */
-void news_upload_dispatcher_call (NewsUploadDispatcher *upload_dispatcher);
+void news_upload_dispatcher_call (NewsUploadDispatcher *dispatcher);
 
 /* Has an incomplete file read as it is. */
-gboolean news_upload_dispatcher_accept (NewsUploadDispatcher *upload_dispatcher, const char *file,
+gboolean news_upload_dispatcher_accept (NewsUploadDispatcher *dispatcher, const char *file,
                                         GError **error);
