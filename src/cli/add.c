@@ -28,18 +28,17 @@ print_totals (const NewsResult *totals)
   news_print ("%s\n", line->len > 0 ? line->str : "Nothing was filed");
 }
 
-gboolean
-news_command_add (NewsCall *call, GError **error)
+static gboolean
+add (NewsCall *call, GError **error)
 {
   NewsInputs inputs = { .mode = NEWS_PIPELINE_FILE };
-  const GOptionEntry options[] = { NEWS_ACCEPT_OPTION (&inputs), { NULL } };
-  if (!news_call_parse (call, options, "PATH…",
-                        "Files the news in files, folders and archives, as the inbox would, and "
-                        "leaves them as they are.\nWhat cannot be read is named on stderr; the "
-                        "rest is filed. Adding a file again changes nothing.",
-                        1, G_MAXUINT, error))
-    return FALSE;
   gboolean finished = news_inputs_run (&inputs, call, error);
   print_totals (&inputs.totals);
   return finished;
 }
+
+NEWS_COMMAND (add, add, "PATH…", 1, NEWS_ANY,
+              "Files the news in files, folders and archives, as the inbox would, and "
+              "leaves them as they are.\nWhat cannot be read is named on stderr; the "
+              "rest is filed. Adding a file again changes nothing.",
+              news_input_options, .flags = NEWS_LAZY_STORE);

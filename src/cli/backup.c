@@ -2,16 +2,9 @@
 #include "cli/progress.h"
 #include "ingest/upkeep/backup-files.h"
 
-gboolean
-news_command_backup (NewsCall *call, GError **error)
+static gboolean
+back_up (NewsCall *call, GError **error)
 {
-  if (!news_call_parse (call, NULL, "DEST",
-                        "Copies the store, with its inbox and what was rejected, to the folder "
-                        "DEST, while it runs.\nA later run writes only what has changed. DEST "
-                        "opens as a store: `newsfs --store DEST search`.",
-                        1, 1, error)
-      || news_call_store (call, error) == NULL)
-    return FALSE;
   g_autoptr (NewsBackup) backup = news_backup_open (call->store, call->args[0], error);
   if (backup == NULL)
     return FALSE;
@@ -23,3 +16,8 @@ news_command_backup (NewsCall *call, GError **error)
     news_print ("%s is up to date; wrote %s\n", backup->dir, size);
   return written;
 }
+
+NEWS_COMMAND (backup, back_up, "DEST", 1, 1,
+              "Copies the store, with its inbox and what was rejected, to the folder "
+              "DEST, while it runs.\nA later run writes only what has changed. DEST "
+              "opens as a store: `newsfs --store DEST search`.");

@@ -57,9 +57,7 @@ show (NewsCall *call, GError **error)
 {
   NewsObjectCounts counts;
   guint64 blobs, bytes;
-  if (!news_call_parse (call, NULL, "", "Show where blobs are, and what a move would take.", 0, 0,
-                        error)
-      || news_call_store (call, error) == NULL || !news_objects_count (call->store, &counts, error)
+  if (!news_objects_count (call->store, &counts, error)
       || !news_blobs_count_misplaced (call->store, &blobs, &bytes, error))
     return FALSE;
   news_print ("%-13s %s\n", "place", place_of (call->store));
@@ -71,13 +69,12 @@ show (NewsCall *call, GError **error)
 static void
 draw_progress (NewsMove *move)
 {
-  news_progress_update (move->data, move->bytes, move->total_bytes, move->blobs, "blobs");
+  news_progress_update (move->bytes, move->total_bytes, move->blobs, "blobs");
 }
 
 static void
-tell_damage (NewsMove *move, const GError *error)
+tell_damage (NewsMove *move G_GNUC_UNUSED, const GError *error)
 {
-  news_progress_hide (move->data);
   news_warn ("%s", error->message);
 }
 
@@ -93,18 +90,11 @@ set_place (NewsStore *store, const char *place, GError **error)
 static gboolean
 move (NewsCall *call, GError **error)
 {
-  if (!news_call_parse (
-          call, NULL, "[local | s3://BUCKET/PREFIX]",
-          "Make this the setting `blobs`, and move there what is elsewhere. The store\n"
-          "stays in use. If it is cut off, run it again.",
-          0, 1, error)
-      || news_call_store (call, error) == NULL
-      || (call->n_args > 0 && !set_place (call->store, call->args[0], error)))
+  if (call->n_args > 0 && !set_place (call->store, call->args[0], error))
     return FALSE;
-  NewsProgress progress = { 0 };
-  NewsMove moved = { .progressed = draw_progress, .failed = tell_damage, .data = &progress };
+  NewsMove moved = { .progressed = draw_progress, .failed = tell_damage };
   gboolean done = news_blobs_move (call->store, &moved, error);
-  news_progress_hide (&progress);
+  news_progress_end ();
   print_amount ("moved", moved.blobs, moved.bytes);
   return done;
 }
@@ -113,12 +103,7 @@ static gboolean
 sweep (NewsCall *call, GError **error)
 {
   guint64 removed = 0;
-  if (!news_call_parse (
-          call, NULL, "",
-          "Remove from S3 what this store uploaded and no item uses, as after a power cut.", 0, 0,
-          error)
-      || news_call_store (call, error) == NULL
-      || !news_objects_sweep_all (call->store, &removed, error))
+  if (!news_objects_sweep_all (call->store, &removed, error))
     return FALSE;
   news_print ("%-13s %" G_GUINT64_FORMAT " objects\n", "removed", removed);
   return TRUE;
@@ -127,22 +112,23 @@ sweep (NewsCall *call, GError **error)
 static gboolean
 adopt (NewsCall *call, GError **error)
 {
-  return news_call_parse (
-             call, NULL, "",
-             "Declare that no original or copy of this store is left. Its objects on S3\n"
-             "become its own, and those that it has purged are removed.",
-             0, 0, error)
-         && news_call_store (call, error) != NULL && news_owned_prefixes_adopt (call->store, error)
+  return news_owned_prefixes_adopt (call->store, error)
          && news_objects_sweep (call->store, NEWS_S3_PATIENT, error);
 }
 
-gboolean
-news_command_blobs (NewsCall *call, GError **error)
-{
-  static const NewsAction actions[] = {
-    { "status", show }, { "move", move }, { "sweep", sweep }, { "adopt", adopt }, { NULL }
-  };
-  return news_call_action (call, actions,
-                           "status | move [local | s3://BUCKET/PREFIX] | sweep | adopt",
-                           "Move originals and renditions between disk and S3.", error);
-}
+static const NewsCommand actions[] = {
+  { "status", show, "", 0, 0, "Show where blobs are, and what a move would take." },
+  { "move", move, "[local | s3://BUCKET/PREFIX]", 0, 1,
+    "Make this the setting `blobs`, and move there what is elsewhere. The store\n"
+    "stays in use. If it is cut off, run it again." },
+  { "sweep", sweep, "", 0, 0,
+    "Remove from S3 what this store uploaded and no item uses, as after a power cut." },
+  { "adopt", adopt, "", 0, 0,
+    "Declare that no original or copy of this store is left. Its objects on S3\n"
+    "become its own, and those that it has purged are removed." },
+  { NULL },
+};
+
+NEWS_COMMAND (blobs, .usage = "status | move [local | s3://BUCKET/PREFIX] | sweep | adopt",
+              .description = "Move originals and renditions between disk and S3.",
+              .actions = actions);

@@ -6,7 +6,7 @@
 #include "catalogue/holds.h"
 #include "catalogue/name-rules.h"
 
-#define DROPS_SHOWN 20
+NewsBulk news_given_bulk;
 
 static const char *
 items_word (guint64 count)
@@ -15,16 +15,13 @@ items_word (guint64 count)
 }
 
 gboolean
-news_bulk_begin (NewsCall *call, NewsBulk *bulk, const char *query, gboolean has_ids,
-                 GError **error)
+news_bulk_check (const NewsCall *call, gboolean has_ids, GError **error)
 {
-  bulk->query = query;
-  if (has_ids == (query != NULL))
+  if (has_ids == (news_given_bulk.query != NULL))
     return news_fail (error, NEWS_ERROR_USAGE, "Give either ids or --query; see `newsfs %s --help`",
                       call->name);
-  if (has_ids && bulk->is_dry_run)
-    return news_fail (error, NEWS_ERROR_USAGE, "--dry-run goes with --query");
-  return news_call_store (call, error) != NULL;
+  return !has_ids || !news_given_bulk.is_dry_run
+         || news_fail (error, NEWS_ERROR_USAGE, "--dry-run goes with --query");
 }
 
 static void
@@ -45,8 +42,9 @@ list_items (NewsStore *store, const NewsSet *items)
 }
 
 gboolean
-news_bulk_report (NewsCall *call, const NewsBulk *bulk, const char *done, gboolean succeeded)
+news_bulk_report (NewsCall *call, const char *done, gboolean succeeded)
 {
+  const NewsBulk *bulk = &news_given_bulk;
   if (bulk->is_dry_run && succeeded)
     {
       guint64 count = roaring_bitmap_get_cardinality (bulk->items);
@@ -74,7 +72,7 @@ number_at (const json_t *object, const char *key)
 }
 
 static void
-print_change (const json_t *change)
+print_change (json_t *change)
 {
   news_print ("%u  %s  %u %s  %s --query '%s' %s\n", number_at (change, "change"),
               news_json_get_text (change, "time"), number_at (change, "items"),
@@ -83,86 +81,52 @@ print_change (const json_t *change)
               news_json_get_text (change, "assignments") ?: "");
 }
 
-gboolean
-news_command_undo (NewsCall *call, GError **error)
+static gboolean lists;
+
+static const GOptionEntry undo_options[] = {
+  { "list", 0, 0, G_OPTION_ARG_NONE, &lists, "List the changes that can be taken back", NULL },
+  { "dry-run", 0, 0, G_OPTION_ARG_NONE, &news_given_bulk.is_dry_run,
+    "List the items, and change nothing", NULL },
+  { NULL },
+};
+
+static gboolean
+undo (NewsCall *call, GError **error)
 {
-  g_auto (NewsBulk) bulk = { 0 };
-  gboolean lists = FALSE;
-  const GOptionEntry options[] = {
-    { "list", 0, 0, G_OPTION_ARG_NONE, &lists, "List the changes that can be taken back", NULL },
-    { "dry-run", 0, 0, G_OPTION_ARG_NONE, &bulk.is_dry_run, "List the items, and change nothing",
-      NULL },
-    NEWS_JSON_OPTION (call->as_json),
-    { NULL },
-  };
-  if (!news_call_parse (call, options, "[CHANGE] | --list",
-                        "Take back an `edit --query` or `rm --query`: the last, or the one with "
-                        "this number.\nThe items get the corrections that they had before. For "
-                        "names, see `newsfs names undo`.",
-                        0, 1, error)
-      || news_call_store (call, error) == NULL)
-    return FALSE;
   if (lists)
     return news_print_each (call, news_bulk_changes_json (call->store, error), print_change);
   if (call->as_json)
     return news_fail (error, NEWS_ERROR_USAGE, "--json goes with --list");
   if (call->n_args > 0
-      && !g_ascii_string_to_signed (call->args[0], 10, 1, G_MAXINT64, &bulk.change, NULL))
+      && !g_ascii_string_to_signed (call->args[0], 10, 1, G_MAXINT64, &news_given_bulk.change,
+                                    NULL))
     return news_fail (error, NEWS_ERROR_USAGE,
                       "\"%s\" is not the number of a change; see `newsfs undo --list`",
                       call->args[0]);
-  gboolean undone = news_bulk_undo (call->store, &bulk, error);
-  return news_bulk_report (call, &bulk, "put back", undone);
+  return news_bulk_report (call, "put back", news_bulk_undo (call->store, &news_given_bulk, error));
 }
 
+NEWS_COMMAND (undo, undo, "[CHANGE] | --list", 0, 1,
+              "Take back an `edit --query` or `rm --query`: the last, or the one with "
+              "this number.\nThe items get the corrections that they had before. For "
+              "names, see `newsfs names undo`.",
+              undo_options, .flags = NEWS_TAKES_JSON);
+
 static gboolean
-mend_names (NewsCall *call, NewsNamesAction action, const char *usage, const char *description,
-            GError **error)
+mend_names (NewsCall *call, GError **error)
 {
-  if (!news_call_parse (call, NULL, usage, description, 2, G_MAXUINT, error))
-    return FALSE;
   NewsFacet facet = news_names_kind (call->args[0], error);
   guint count;
-  if (facet == NEWS_FACET_NONE || news_call_store (call, error) == NULL
-      || !news_names_mend (call->store, action, facet, (const char *const *) call->args + 1, &count,
-                           error))
+  if (facet == NEWS_FACET_NONE
+      || !news_names_mend (call->store, call->command->variant, facet,
+                           (const char *const *) call->args + 1, &count, error))
     return FALSE;
   news_print ("%u %s filed again\n", count, items_word (count));
   return TRUE;
 }
 
-static gboolean
-merge_names (NewsCall *call, GError **error)
-{
-  return mend_names (call, NEWS_NAMES_MERGE, "KIND NAME OTHER…",
-                     "File the others under the first name.", error);
-}
-
-static gboolean
-rename_name (NewsCall *call, GError **error)
-{
-  return mend_names (call, NEWS_NAMES_RENAME, "KIND OLD NEW",
-                     "Give a name another. A place stays where it is, unless NEW is a path.",
-                     error);
-}
-
-static gboolean
-drop_names (NewsCall *call, GError **error)
-{
-  return mend_names (call, NEWS_NAMES_DROP, "KIND NAME…",
-                     "File nothing under these names. The items stay.", error);
-}
-
-static gboolean
-undo_rules (NewsCall *call, GError **error)
-{
-  return mend_names (call, NEWS_NAMES_UNDO, "KIND NAME…",
-                     "Take back the rule for each name that was merged away, renamed or dropped.",
-                     error);
-}
-
 static void
-print_rule (const json_t *rule)
+print_rule (json_t *rule)
 {
   const char *target = news_json_get_text (rule, "becomes");
   news_print ("%-12s  %s %s%s  (%u %s)\n", news_json_get_text (rule, "kind"),
@@ -174,28 +138,34 @@ static gboolean
 list_rules (NewsCall *call, GError **error)
 {
   NewsFacet facet = NEWS_FACET_NONE;
-  return news_call_parse_listing (call, "[KIND]", "List the rules for names.", 0, 1, error)
-         && (call->n_args == 0 || (facet = news_names_kind (call->args[0], error)) != 0)
+  return (call->n_args == 0 || (facet = news_names_kind (call->args[0], error)) != 0)
          && news_print_each (call, news_name_rules_json (call->store, facet, error), print_rule);
 }
 
-gboolean
-news_command_names (NewsCall *call, GError **error)
-{
-  static const NewsAction actions[] = {
-    { "merge", merge_names }, { "rename", rename_name }, { "drop", drop_names },
-    { "undo", undo_rules },   { "list", list_rules },    { NULL },
-  };
-  return news_call_action (call, actions,
-                           "merge KIND NAME OTHER… | rename KIND OLD NEW | drop KIND NAME… | "
-                           "undo KIND NAME… | list [KIND]",
-                           "Mend names in every item, now and from now on.\n"
-                           "KIND is person, organisation, place or source.",
-                           error);
-}
+static const NewsCommand actions[] = {
+  { "merge", mend_names, "KIND NAME OTHER…", 2, NEWS_ANY, "File the others under the first name.",
+    .variant = NEWS_NAMES_MERGE },
+  { "rename", mend_names, "KIND OLD NEW", 2, NEWS_ANY,
+    "Give a name another. A place stays where it is, unless NEW is a path.",
+    .variant = NEWS_NAMES_RENAME },
+  { "drop", mend_names, "KIND NAME…", 2, NEWS_ANY,
+    "File nothing under these names. The items stay.", .variant = NEWS_NAMES_DROP },
+  { "undo", mend_names, "KIND NAME…", 2, NEWS_ANY,
+    "Take back the rule for each name that was merged away, renamed or dropped.",
+    .variant = NEWS_NAMES_UNDO },
+  { "list", list_rules, "[KIND]", 0, 1, "List the rules for names.", .flags = NEWS_TAKES_JSON },
+  { NULL },
+};
+
+NEWS_COMMAND (names,
+              .usage = "merge KIND NAME OTHER… | rename KIND OLD NEW | drop KIND NAME… | "
+                       "undo KIND NAME… | list [KIND]",
+              .description = "Mend names in every item, now and from now on.\n"
+                             "KIND is person, organisation, place or source.",
+              .actions = actions);
 
 static void
-print_drop (const json_t *drop)
+print_drop (json_t *drop)
 {
   g_autoptr (GString) counts = g_string_new (NULL);
   g_string_printf (counts, "%u %s", number_at (drop, "items"),
@@ -210,22 +180,22 @@ print_drop (const json_t *drop)
               news_json_get_text (drop, "first_file") ?: "");
 }
 
-gboolean
-news_command_drops (NewsCall *call, GError **error)
+static int limit = 20;
+
+static const GOptionEntry drops_options[] = {
+  { "limit", 'n', 0, G_OPTION_ARG_INT, &limit, "At most N, or 0 for all (20)", "N" },
+  { NULL },
+};
+
+static gboolean
+list_drops (NewsCall *call, GError **error)
 {
-  int limit = DROPS_SHOWN;
-  const GOptionEntry options[] = {
-    { "limit", 'n', 0, G_OPTION_ARG_INT, &limit, "At most N, or 0 for all (20)", "N" },
-    NEWS_JSON_OPTION (call->as_json),
-    { NULL },
-  };
-  return news_call_parse (
-             call, options, "",
-             "List what each `add`, `import`, upload or burst into the inbox brought in, newest "
-             "first.\n`newsfs search drop:ID` shows its items, and `newsfs rm --query drop:ID` "
-             "undoes it.",
-             0, 0, error)
-         && (limit >= 0 || news_fail (error, NEWS_ERROR_USAGE, "--limit takes 0 or more"))
-         && news_call_store (call, error) != NULL
+  return (limit >= 0 || news_fail (error, NEWS_ERROR_USAGE, "--limit takes 0 or more"))
          && news_print_each (call, news_drops_json (call->store, limit, error), print_drop);
 }
+
+NEWS_COMMAND (drops, list_drops, "", 0, 0,
+              "List what each `add`, `import`, upload or burst into the inbox brought in, newest "
+              "first.\n`newsfs search drop:ID` shows its items, and `newsfs rm --query drop:ID` "
+              "undoes it.",
+              drops_options, .flags = NEWS_TAKES_JSON);

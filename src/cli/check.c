@@ -22,6 +22,18 @@ verify_features (NewsStore *store, const NewsItem *item, GError **error)
                          error);
 }
 
+static gboolean repairs, salvages;
+static char *backup_dir;
+
+static const GOptionEntry options[] = {
+  { "repair", 0, 0, G_OPTION_ARG_NONE, &repairs, "Derive again what is damaged", NULL },
+  { "from", 0, 0, G_OPTION_ARG_FILENAME, &backup_dir,
+    "With --repair, take what is damaged from this backup", "BACKUP" },
+  { "salvage", 0, 0, G_OPTION_ARG_NONE, &salvages,
+    "With --repair, keep what can be read of what cannot be restored exactly", NULL },
+  { NULL },
+};
+
 static const NewsCheck full_check = { verify_features, news_progress_show };
 
 static NewsFindings *
@@ -56,7 +68,6 @@ print_totals (const NewsFindings *findings)
 static void
 tell_why (const NewsFault *fault, const GError *cause)
 {
-  news_progress_end ();
   news_warn ("Not repaired: %s. %s", fault->message, cause->message);
 }
 
@@ -92,36 +103,23 @@ check_and_repair (NewsCall *call, const NewsSalvage *salvage, GError **error)
                                       "`newsfs check --repair` mends what can be derived again");
 }
 
-gboolean
-news_command_check (NewsCall *call, GError **error)
+static gboolean
+run_check (NewsCall *call, GError **error)
 {
-  gboolean repairs = FALSE, salvages = FALSE;
-  g_autofree char *backup_dir = NULL;
-  const GOptionEntry options[] = {
-    { "repair", 0, 0, G_OPTION_ARG_NONE, &repairs, "Derive again what is damaged", NULL },
-    { "from", 0, 0, G_OPTION_ARG_FILENAME, &backup_dir,
-      "With --repair, take what is damaged from this backup", "BACKUP" },
-    { "salvage", 0, 0, G_OPTION_ARG_NONE, &salvages,
-      "With --repair, keep what can be read of what cannot be restored exactly", NULL },
-    { NULL },
-  };
-  if (!news_call_parse (call, options, "",
-                        "Verifies the catalogue, every original and rendition, the index and the "
-                        "feature strings.\nIt may run beside a mount, and exits 1 if it finds a "
-                        "fault or leaves one.",
-                        0, 0, error))
-    return FALSE;
   if ((backup_dir != NULL || salvages) && !repairs)
     return news_fail (error, NEWS_ERROR_USAGE, "--from and --salvage need --repair");
   NewsStore *backup = NULL;
-  if (news_call_store (call, error) == NULL
-      || (backup_dir != NULL
-          && (backup = news_backup_read (call->store, backup_dir, error)) == NULL))
+  if (backup_dir != NULL && (backup = news_backup_read (call->store, backup_dir, error)) == NULL)
     return FALSE;
-
   gboolean is_done =
       check_and_repair (call, repairs ? &(NewsSalvage){ backup, salvages } : NULL, error);
   if (backup != NULL)
     news_backup_end_reading (call->store, backup);
   return is_done;
 }
+
+NEWS_COMMAND (check, run_check, "", 0, 0,
+              "Verifies the catalogue, every original and rendition, the index and the "
+              "feature strings.\nIt may run beside a mount, and exits 1 if it finds a "
+              "fault or leaves one.",
+              options);

@@ -2,20 +2,42 @@
 
 #include "base/helper.h"
 #include "catalogue/holds.h"
+#include "cli/progress.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
-gboolean
-news_call_parse (NewsCall *call, const GOptionEntry *options, const char *usage,
-                 const char *description, guint min_args, guint max_args, GError **error)
+/* GOption would refuse "-word" as an unknown option; with a space before it, it is an operand. */
+static void
+shield_negations (NewsCall *call)
+{
+  for (char **arg = call->args; *arg != NULL; arg++)
+    if ((*arg)[0] == '-' && (*arg)[1] != '-' && !g_str_equal (*arg, "-h"))
+      {
+        g_autofree char *shielded = g_strconcat (" ", *arg, NULL);
+        *arg = (char *) g_intern_string (shielded);
+      }
+}
+
+/* Takes the options out of the arguments, and answers --help. */
+static gboolean
+parse (NewsCall *call, const NewsCommand *command, GError **error)
 {
   g_autofree char *program = g_strconcat ("newsfs ", call->name, NULL);
   g_set_prgname (program);
-  g_autoptr (GOptionContext) context = g_option_context_new (usage);
-  g_option_context_set_summary (context, description);
-  if (options != NULL)
-    g_option_context_add_main_entries (context, options, NULL);
+  g_autoptr (GOptionContext) context = g_option_context_new (command->usage);
+  g_option_context_set_summary (context, command->description);
+  const GOptionEntry json[] = {
+    { "json", 0, 0, G_OPTION_ARG_NONE, &call->as_json, "Print one object a line", NULL },
+    { NULL },
+  };
+  if (command->flags & NEWS_TAKES_JSON)
+    g_option_context_add_main_entries (context, json, NULL);
+  if (command->options != NULL)
+    g_option_context_add_main_entries (context, command->options, NULL);
+  if (command->flags & NEWS_TAKES_QUERY)
+    shield_negations (call);
 
   /* GOption takes the first word for the program's name; main() leaves a slot before the rest. */
   int argc = call->n_args + 1;
@@ -33,58 +55,49 @@ news_call_parse (NewsCall *call, const GOptionEntry *options, const char *usage,
     else
       call->args[call->n_args++] = argv[i];
   call->args[call->n_args] = NULL;
-
-  if (call->n_args < min_args || call->n_args > max_args)
-    return news_fail (error, NEWS_ERROR_USAGE, "Usage: %s %s", program, usage);
   return TRUE;
 }
 
 gboolean
-news_call_parse_listing (NewsCall *call, const char *usage, const char *description, guint min_args,
-                         guint max_args, GError **error)
+news_call_fail_usage (const NewsCall *call, GError **error)
 {
-  const GOptionEntry options[] = { NEWS_JSON_OPTION (call->as_json), { NULL } };
-  return news_call_parse (call, options, usage, description, min_args, max_args, error)
-         && news_call_store (call, error) != NULL;
+  return news_fail (error, NEWS_ERROR_USAGE, "Usage: newsfs %s %s", call->name,
+                    call->command->usage);
 }
 
 gboolean
-news_call_action (NewsCall *call, const NewsAction *actions, const char *usage,
-                  const char *description, GError **error)
+news_call_run (NewsCall *call, const NewsCommand *command, GError **error)
 {
-  for (const NewsAction *action = actions; call->n_args > 0 && action->name != NULL; action++)
-    if (g_str_equal (action->name, call->args[0]))
+  for (const NewsCommand *action = command->actions; action != NULL && action->name != NULL;
+       action++)
+    if (g_strcmp0 (action->name, call->args[0]) == 0)
       {
         g_autofree char *name = g_strjoin (" ", call->name, action->name, NULL);
         call->name = g_intern_string (name);
         call->args++;
         call->n_args--;
-        return action->run (call, error);
+        return news_call_run (call, action, error);
       }
-  /* No number of operands is right, so this gives the help or the usage. */
-  return news_call_parse (call, NULL, usage, description, 1, 0, error);
+  call->command = command;
+  if (command->prepare != NULL)
+    command->prepare (call);
+  if (!parse (call, command, error))
+    return FALSE;
+  if (command->run == NULL || call->n_args < command->min_args || call->n_args > command->max_args)
+    return news_call_fail_usage (call, error);
+  return (command->flags & NEWS_LAZY_STORE || news_call_store (call, error) != NULL)
+         && command->run (call, error);
 }
 
 gboolean
 news_call_hand_on (NewsCall *call, GError **error)
 {
-  if (news_command_serve != NULL)
+  if (&news_command_serve != NULL)
     return news_fail (error, NEWS_ERROR_FAILED, "This build lacks that command");
   g_autofree char *next =
-      news_helper_path (news_command_mount == NULL ? "newsfs-service" : "newsfs-server");
+      news_helper_path (&news_command_mount == NULL ? "newsfs-service" : "newsfs-server");
   execv (next, call->command_line);
   return news_fail_errno (error, "Cannot run %s", next);
-}
-
-void
-news_call_shield_negations (NewsCall *call, GStringChunk *words)
-{
-  for (guint i = 0; i < call->n_args; i++)
-    if (call->args[i][0] == '-' && call->args[i][1] != '-' && !g_str_equal (call->args[i], "-h"))
-      {
-        g_autofree char *shielded = g_strconcat (" ", call->args[i], NULL);
-        call->args[i] = g_string_chunk_insert (words, shielded);
-      }
 }
 
 NewsStore *
@@ -97,6 +110,32 @@ news_call_store (NewsCall *call, GError **error)
   if (call->store != NULL)
     news_holds_end_due (call->store, NULL);
   return call->store;
+}
+
+static gint is_signalled; /* atomic */
+
+static void
+on_signal (int number G_GNUC_UNUSED)
+{
+  g_atomic_int_set (&is_signalled, TRUE);
+}
+
+gint *
+news_catch_signals (gboolean is_once)
+{
+  struct sigaction action = { .sa_handler = on_signal,
+                              .sa_flags = SA_RESTART | (is_once ? SA_RESETHAND : 0) };
+  sigaction (SIGINT, &action, NULL);
+  sigaction (SIGTERM, &action, NULL);
+  return &is_signalled;
+}
+
+char *
+news_read_line (void)
+{
+  g_autofree char *line = NULL;
+  return getline (&line, &(size_t){ 0 }, stdin) > 0 ? g_strndup (line, strcspn (line, "\r\n"))
+                                                    : NULL;
 }
 
 static void
@@ -120,6 +159,7 @@ news_call_complain (NewsCall *call, const char *format, ...)
 {
   va_list arguments;
   va_start (arguments, format);
+  news_progress_end ();
   fputs ("newsfs: ", stderr);
   print_harmless (stderr, format, arguments);
   fputc ('\n', stderr);
@@ -143,17 +183,38 @@ news_print_json (const json_t *value)
   puts (line);
 }
 
-void
+gboolean
 news_print_bytes (GBytes *text)
 {
-  news_print ("%.*s", (int) g_bytes_get_size (text), (const char *) g_bytes_get_data (text, NULL));
+  g_autoptr (GBytes) taken = text;
+  if (taken != NULL)
+    news_print ("%.*s", (int) g_bytes_get_size (taken),
+                (const char *) g_bytes_get_data (taken, NULL));
+  return taken != NULL;
 }
 
 gboolean
-news_print_each (const NewsCall *call, json_t *list, void (*print) (const json_t *element))
+news_print_flush (GError **error)
+{
+  return fflush (stdout) == 0 || news_fail_errno (error, "Cannot write the output");
+}
+
+gboolean
+news_print_one (const NewsCall *call, json_t *value, NewsPrintFunc print)
+{
+  g_autoptr (json_t) taken = value;
+  if (taken != NULL && call->as_json)
+    news_print_json (taken);
+  else if (taken != NULL)
+    print (taken);
+  return taken != NULL;
+}
+
+gboolean
+news_print_each (const NewsCall *call, json_t *list, NewsPrintFunc print)
 {
   g_autoptr (json_t) taken = list;
   for (gsize i = 0; i < json_array_size (taken); i++)
-    (call->as_json ? news_print_json : print) (json_array_get (taken, i));
+    news_print_one (call, json_incref (json_array_get (taken, i)), print);
   return taken != NULL;
 }

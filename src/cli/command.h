@@ -1,42 +1,64 @@
-/* What every command is given, and the table of them. */
+/* How a command is declared, what it is given, and the list of them all.
+ *
+ * A process runs one command, so options are parsed into static variables. */
 #pragma once
 
 #include "base/json.h"
 #include "db/store.h"
 
+typedef struct NewsCommand NewsCommand;
+
 typedef struct
 {
   const char *store_dir; /* absolute */
   char **command_line;   /* as it was given */
-  const char *name;
-  char **args; /* after news_call_parse(), the operands alone */
+  const NewsCommand *command;
+  const char *name; /* "trash list" */
+  char **args;      /* the operands, and a NULL */
   guint n_args;
   NewsStore *store;
-  gboolean as_json;       /* for NEWS_JSON_OPTION */
+  gboolean as_json;
   gboolean partly_failed; /* exit 1, though the command went on */
 } NewsCall;
 
-#define NEWS_JSON_OPTION(flag)                                                                     \
-  {                                                                                                \
-    "json", 0, 0, G_OPTION_ARG_NONE, &(flag), "Print one object a line", NULL                      \
-  }
+#define NEWS_ANY G_MAXUINT
 
-/* Takes the options out of the arguments, answers --help with @usage ("PATH…") and @description,
- * and checks the number of operands; @max_args may be G_MAXUINT. @options may be NULL. */
-gboolean news_call_parse (NewsCall *call, const GOptionEntry *options, const char *usage,
-                          const char *description, guint min_args, guint max_args, GError **error);
+typedef enum
+{
+  NEWS_TAKES_JSON = 1 << 0,  /* the option --json */
+  NEWS_TAKES_QUERY = 1 << 1, /* "-word" is an operand, which gets a space before it */
+  NEWS_LAZY_STORE = 1 << 2,  /* it calls news_call_store() if it needs the store */
+} NewsCommandFlags;
 
-/* The same for a command whose one option is --json. It also opens the store. */
-gboolean news_call_parse_listing (NewsCall *call, const char *usage, const char *description,
-                                  guint min_args, guint max_args, GError **error);
+/* A command, or an action that the first operand of one names: `trash`, and its `list`. */
+struct NewsCommand
+{
+  const char *name;
+  /* Called once the options are parsed, the operands counted and the store opened.
+   * NEWS_ERROR_USAGE exits 2, any other error 1. */
+  gboolean (*run) (NewsCall *call, GError **error);
+  const char *usage; /* "PATH…" */
+  guint min_args;
+  guint max_args;
+  const char *description;
+  const GOptionEntry *options; /* nullable */
+  NewsCommandFlags flags;
+  int variant;                      /* tells apart those that share `run` */
+  void (*prepare) (NewsCall *call); /* nullable; called before the parsing */
+  const NewsCommand *actions;       /* in place of `run`; up to a NULL name */
+};
+
+/* Defines one of NEWS_COMMANDS, from the members of its NewsCommand. */
+#define NEWS_COMMAND(name, ...) const NewsCommand news_command_##name = { #name, __VA_ARGS__ }
+
+gboolean news_call_run (NewsCall *call, const NewsCommand *command, GError **error);
+
+/* Fails with the command's usage. */
+gboolean news_call_fail_usage (const NewsCall *call, GError **error);
 
 /* Starts the command afresh in the next program that has more linked in: newsfs-service, and then
  * newsfs-server. Returns only on failure. */
 gboolean news_call_hand_on (NewsCall *call, GError **error);
-
-/* For a command that takes a query, before news_call_parse(). GOption would refuse "-word" as an
- * unknown option; with a space before it, it is an operand. @words holds the new arguments. */
-void news_call_shield_negations (NewsCall *call, GStringChunk *words);
 
 /* Opens the store on first use. Borrowed. */
 NewsStore *news_call_store (NewsCall *call, GError **error);
@@ -47,32 +69,29 @@ void news_call_complain (NewsCall *call, const char *format, ...) G_GNUC_PRINTF 
 /* The same for what is no failure. */
 #define news_warn(...) news_call_complain (&(NewsCall){ 0 }, __VA_ARGS__)
 
+/* Returns a flag that SIGINT and SIGTERM now set. With @is_once, a second signal ends the process.
+ */
+gint *news_catch_signals (gboolean is_once);
+
+/* Returns: (transfer full): a line of the standard input without its end, or NULL if there is none.
+ */
+char *news_read_line (void);
+
 void news_print_json (const json_t *value);
 
-/* Prints the elements of @list, which it takes and which is NULL after an error: as JSON if the
- * call asks for that, or else with @print. */
-gboolean news_print_each (const NewsCall *call, json_t *list,
-                          void (*print) (const json_t *element));
+/* Both take their JSON, which is NULL after an error. They print it, or each of its elements, as it
+ * is if the call asks for that, or else with @print. */
+typedef void (*NewsPrintFunc) (json_t *value);
+gboolean news_print_one (const NewsCall *call, json_t *value, NewsPrintFunc print);
+gboolean news_print_each (const NewsCall *call, json_t *list, NewsPrintFunc print);
 
-/* Prints a whole document, as news_print() would. */
-void news_print_bytes (GBytes *text);
+/* Prints a whole document, as news_print() would. Takes @text, which is NULL after an error. */
+gboolean news_print_bytes (GBytes *text);
 
 /* Prints text from the news with control characters made harmless for a terminal. */
 void news_print (const char *format, ...) G_GNUC_PRINTF (1, 2);
 
-/* NEWS_ERROR_USAGE exits 2, any other error 1. */
-typedef gboolean (*NewsCommandFunc) (NewsCall *call, GError **error);
-
-typedef struct
-{
-  const char *name;
-  NewsCommandFunc run;
-} NewsAction;
-
-/* Runs the action (`trash list`) that the first operand names and takes it off the arguments.
- * @actions ends at a NULL name. */
-gboolean news_call_action (NewsCall *call, const NewsAction *actions, const char *usage,
-                           const char *description, GError **error);
+gboolean news_print_flush (GError **error);
 
 /* clang-format off */
 #define NEWS_COMMANDS(X) \
@@ -124,6 +143,6 @@ gboolean news_call_action (NewsCall *call, const NewsAction *actions, const char
 
 /* Weak: `newsfs` links only the quick commands, and hands the rest on. */
 #define NEWS_DECLARE_COMMAND(name, summary) \
-  gboolean news_command_##name (NewsCall *call, GError **error) __attribute__ ((weak));
+  extern const NewsCommand news_command_##name __attribute__ ((weak));
 NEWS_COMMANDS (NEWS_DECLARE_COMMAND)
 /* clang-format on */

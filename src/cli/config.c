@@ -5,10 +5,6 @@
 #include "net/fetch.h"
 #include "s3/s3.h"
 
-#include <stdio.h>
-
-#define USAGE "get [KEY] | set KEY VALUE"
-
 static void
 list_settings (NewsSettings *settings)
 {
@@ -23,10 +19,6 @@ list_settings (NewsSettings *settings)
 static gboolean
 get (NewsCall *call, GError **error)
 {
-  if (!news_call_parse (call, NULL, "[KEY]", "Print one setting, or all with what they mean.", 0, 1,
-                        error)
-      || news_call_store (call, error) == NULL)
-    return FALSE;
   NewsSettings *settings = news_store_settings (call->store);
   if (call->n_args == 0)
     {
@@ -79,43 +71,31 @@ check_effect (NewsStore *store, const char *key, const char *value, GError **err
   return news_filer_prepare (filer, error);
 }
 
-/* Other users can read a command's arguments, so a secret may come on the standard input. */
-static char *
-read_value (const char *operand, GError **error)
-{
-  if (!g_str_equal (operand, "-"))
-    return g_strdup (operand);
-  g_autofree char *line = NULL;
-  if (getline (&line, &(size_t){ 0 }, stdin) <= 0)
-    {
-      news_fail (error, NEWS_ERROR_USAGE, "There is no value on the standard input");
-      return NULL;
-    }
-  return g_strndup (line, strcspn (line, "\r\n"));
-}
-
 static gboolean
 set (NewsCall *call, GError **error)
 {
-  if (!news_call_parse (call, NULL, "KEY VALUE",
-                        "Change a setting; `newsfs config get` lists them.\n"
-                        "A VALUE of - is read from the standard input, which suits a secret.",
-                        2, 2, error)
-      || news_call_store (call, error) == NULL)
-    return FALSE;
   const NewsSetting *setting = news_setting_find (call->args[0], error);
-  g_autofree char *value = setting != NULL ? read_value (call->args[1], error) : NULL;
-  if (value == NULL || !news_store_begin (call->store, error))
+  if (setting == NULL)
     return FALSE;
-  return news_store_finish (call->store,
-                            news_store_set (call->store, setting->key, value, error)
-                                && check_effect (call->store, setting->key, value, error),
-                            error);
+  /* Other users can read a command's arguments, so a secret may come on the standard input. */
+  g_autofree char *value =
+      g_str_equal (call->args[1], "-") ? news_read_line () : g_strdup (call->args[1]);
+  if (value == NULL)
+    return news_fail (error, NEWS_ERROR_USAGE, "There is no value on the standard input");
+  return news_store_begin (call->store, error)
+         && news_store_finish (call->store,
+                               news_store_set (call->store, setting->key, value, error)
+                                   && check_effect (call->store, setting->key, value, error),
+                               error);
 }
 
-gboolean
-news_command_config (NewsCall *call, GError **error)
-{
-  static const NewsAction actions[] = { { "get", get }, { "set", set }, { NULL } };
-  return news_call_action (call, actions, USAGE, "Get or change the store's settings.", error);
-}
+static const NewsCommand actions[] = {
+  { "get", get, "[KEY]", 0, 1, "Print one setting, or all with what they mean." },
+  { "set", set, "KEY VALUE", 2, 2,
+    "Change a setting; `newsfs config get` lists them.\n"
+    "A VALUE of - is read from the standard input, which suits a secret." },
+  { NULL },
+};
+
+NEWS_COMMAND (config, .usage = "get [KEY] | set KEY VALUE",
+              .description = "Get or change the store's settings.", .actions = actions);

@@ -13,8 +13,17 @@ static const char description[] =
     "With --bag it writes a BagIt bag of the items that match QUERY, for another store.\n"
     "With --package it writes them as plain files with an index page, for someone without newsfs.";
 
+static gboolean rewrites_all, as_bag, as_package;
+
+static const GOptionEntry options[] = {
+  { "full", 0, 0, G_OPTION_ARG_NONE, &rewrites_all, "Write every day again", NULL },
+  { "bag", 0, 0, G_OPTION_ARG_NONE, &as_bag, "Write a BagIt bag", NULL },
+  { "package", 0, 0, G_OPTION_ARG_NONE, &as_package, "Write plain files and an index page", NULL },
+  { NULL },
+};
+
 static gboolean
-export_tables (NewsStore *store, const char *where, gboolean rewrites_all, GError **error)
+export_tables (NewsStore *store, const char *where, GError **error)
 {
   NewsExportTally tally = { 0 };
   if (!news_export_hive (store, where, rewrites_all, &tally, error))
@@ -25,7 +34,7 @@ export_tables (NewsStore *store, const char *where, gboolean rewrites_all, GErro
 }
 
 static gboolean
-export_items (NewsStore *store, gboolean as_bag, const char *dir, char **words, GError **error)
+export_items (NewsStore *store, const char *dir, char **words, GError **error)
 {
   g_autofree char *query = *words != NULL ? g_strstrip (g_strjoinv (" ", words)) : NULL;
   guint64 count = 0;
@@ -36,33 +45,20 @@ export_items (NewsStore *store, gboolean as_bag, const char *dir, char **words, 
   return TRUE;
 }
 
-gboolean
-news_command_export (NewsCall *call, GError **error)
+static gboolean
+run_export (NewsCall *call, GError **error)
 {
-  gboolean as_bag = FALSE, as_package = FALSE, rewrites_all = FALSE;
-  const GOptionEntry options[] = {
-    { "full", 0, 0, G_OPTION_ARG_NONE, &rewrites_all, "Write every day again", NULL },
-    { "bag", 0, 0, G_OPTION_ARG_NONE, &as_bag, "Write a BagIt bag", NULL },
-    { "package", 0, 0, G_OPTION_ARG_NONE, &as_package, "Write plain files and an index page",
-      NULL },
-    { NULL },
-  };
-  g_autoptr (GStringChunk) words = g_string_chunk_new (64);
-  news_call_shield_negations (call, words);
-  if (!news_call_parse (call, options, "DIR | --bag DIR [QUERY] | --package DIR [QUERY]",
-                        description, 1, G_MAXUINT, error))
-    return FALSE;
+  gboolean has_items = as_bag || as_package;
   if (g_str_has_prefix (call->args[0], " -"))
     return news_fail (error, NEWS_ERROR_USAGE, "Unknown option%s", call->args[0]);
   if (as_bag && as_package)
     return news_fail (error, NEWS_ERROR_USAGE, "Choose one of --bag and --package");
-  if (as_bag || as_package ? rewrites_all : call->n_args > 1)
+  if (has_items ? rewrites_all : call->n_args > 1)
     return news_fail (error, NEWS_ERROR_USAGE,
                       "A query goes only with --bag or --package, and --full only without them");
-
-  NewsStore *store = news_call_store (call, error);
-  if (store == NULL)
-    return FALSE;
-  return as_bag || as_package ? export_items (store, as_bag, call->args[0], call->args + 1, error)
-                              : export_tables (store, call->args[0], rewrites_all, error);
+  return has_items ? export_items (call->store, call->args[0], call->args + 1, error)
+                   : export_tables (call->store, call->args[0], error);
 }
+
+NEWS_COMMAND (export, run_export, "DIR | --bag DIR [QUERY] | --package DIR [QUERY]", 1, NEWS_ANY,
+              description, options, .flags = NEWS_TAKES_QUERY);

@@ -5,9 +5,18 @@
 #include "users/favourites.h"
 #include "users/users.h"
 
-typedef gboolean (*ItemChange) (NewsStore *store, const char *user, gint64 item, GError **error);
-typedef gboolean (*KeywordChange) (NewsStore *store, const char *user, const char *query,
-                                   GError **error);
+static gboolean is_keyword;
+
+static const GOptionEntry options[] = {
+  { "keyword", 'k', 0, G_OPTION_ARG_NONE, &is_keyword, "The operands are one query", NULL },
+  { NULL },
+};
+
+enum
+{
+  ADD,
+  REMOVE
+};
 
 static gint64
 find_item (NewsStore *store, const char *id_or_file, GError **error)
@@ -19,61 +28,36 @@ find_item (NewsStore *store, const char *id_or_file, GError **error)
 }
 
 static gboolean
-change (NewsCall *call, const char *description, ItemChange change_item,
-        KeywordChange change_keyword, GError **error)
+change (NewsCall *call, GError **error)
 {
-  gboolean is_keyword = FALSE;
-  const GOptionEntry options[] = {
-    { "keyword", 'k', 0, G_OPTION_ARG_NONE, &is_keyword, "The operands are one query", NULL },
-    { NULL },
-  };
-  if (!news_call_parse (call, options, "ID|FILE… or --keyword QUERY", description, 1, G_MAXUINT,
-                        error)
-      || news_call_store (call, error) == NULL)
-    return FALSE;
+  gboolean adds = call->command->variant == ADD;
   const char *user = news_local_user (call->store);
   g_autofree char *query = g_strstrip (g_strjoinv (" ", call->args));
   if (is_keyword)
-    return change_keyword (call->store, user, query, error);
+    return (adds ? news_keyword_add : news_keyword_remove) (call->store, user, query, error);
 
   for (guint i = 0; i < call->n_args; i++)
     {
       g_autoptr (GError) failure = NULL;
       gint64 item = find_item (call->store, call->args[i], &failure);
-      if (item == 0 || !change_item (call->store, user, item, &failure))
+      if (item == 0
+          || !(adds ? news_favourite_add : news_favourite_remove) (call->store, user, item,
+                                                                   &failure))
         news_call_complain (call, "%s: %s", call->args[i], failure->message);
     }
   return TRUE;
 }
 
 static gboolean
-add (NewsCall *call, GError **error)
-{
-  return change (call, "Bookmarks items, or saves a keyword.", news_favourite_add, news_keyword_add,
-                 error);
-}
-
-static gboolean
-take_out (NewsCall *call, GError **error)
-{
-  return change (call, "Removes bookmarks or a saved keyword. The items stay in the store.",
-                 news_favourite_remove, news_keyword_remove, error);
-}
-
-static gboolean
 list (NewsCall *call, GError **error)
 {
-  if (!news_call_parse_listing (call, "", "Lists your bookmarks, the latest first.", 0, 0, error))
-    return FALSE;
   GArray *items = news_favourite_items (call->store, news_local_user (call->store), error);
-  return news_print_items (call->store, items, call->as_json, error);
+  return news_print_items (call, items, error);
 }
 
 static gboolean
 list_keywords (NewsCall *call, GError **error)
 {
-  if (!news_call_parse_listing (call, "", "Lists your saved keywords.", 0, 0, error))
-    return FALSE;
   g_autoptr (GPtrArray) keywords =
       news_keywords_list (call->store, news_local_user (call->store), error);
   for (guint i = 0; keywords != NULL && i < keywords->len; i++)
@@ -88,16 +72,22 @@ list_keywords (NewsCall *call, GError **error)
   return keywords != NULL;
 }
 
-gboolean
-news_command_favourite (NewsCall *call, GError **error)
-{
-  static const NewsAction actions[] = {
-    { "add", add }, { "rm", take_out }, { "list", list }, { "keywords", list_keywords }, { NULL },
-  };
-  return news_call_action (call, actions, "add|rm|list|keywords …",
-                           "Keeps what favourites/ shows.\n\n"
-                           "  add|rm ID…               bookmarks\n"
-                           "  add|rm --keyword QUERY   saved keywords\n"
-                           "  list, keywords           what is kept",
-                           error);
-}
+#define CHANGE_USAGE "ID|FILE… or --keyword QUERY"
+
+static const NewsCommand actions[] = {
+  { "add", change, CHANGE_USAGE, 1, NEWS_ANY, "Bookmarks items, or saves a keyword.", options,
+    .variant = ADD },
+  { "rm", change, CHANGE_USAGE, 1, NEWS_ANY,
+    "Removes bookmarks or a saved keyword. The items stay in the store.", options,
+    .variant = REMOVE },
+  { "list", list, "", 0, 0, "Lists your bookmarks, the latest first.", .flags = NEWS_TAKES_JSON },
+  { "keywords", list_keywords, "", 0, 0, "Lists your saved keywords.", .flags = NEWS_TAKES_JSON },
+  { NULL },
+};
+
+NEWS_COMMAND (favourite, .usage = "add|rm|list|keywords …",
+              .description = "Keeps what favourites/ shows.\n\n"
+                             "  add|rm ID…               bookmarks\n"
+                             "  add|rm --keyword QUERY   saved keywords\n"
+                             "  list, keywords           what is kept",
+              .actions = actions);

@@ -5,38 +5,55 @@
 #include "ingest/sources/opml.h"
 #include "ingest/sources/poller.h"
 
-#define USAGE "add URL… | list | rm FEED… | poll [FEED…] | import FILE… | export"
+static NewsFeedWish choices = { .by_owner = TRUE };
+static gboolean with_secrets, only_due, is_forced;
+
+/* `import` takes those from the third on. */
+static const GOptionEntry add_options[] = {
+  { "name", 0, 0, G_OPTION_ARG_FILENAME, &choices.name, "What to call it; by default its title",
+    "NAME" },
+  { "zone", 0, 0, G_OPTION_ARG_FILENAME, &choices.zone,
+    "The publisher's time zone, for times that name none or UTC", "ZONE" },
+  { "every", 0, 0, G_OPTION_ARG_FILENAME, &choices.schedule,
+    "When to poll: 10m, 2h, \"daily 08:00\"; by default the setting feed.interval", "SCHEDULE" },
+  { "full", 0, 0, G_OPTION_ARG_NONE, &choices.wants_pages,
+    "Fetch each entry's page for its full text", NULL },
+  { "no-enclosures", 0, 0, G_OPTION_ARG_NONE, &choices.skips_enclosures,
+    "Leave pictures, sound and video unfetched", NULL },
+  { NULL },
+};
+
+static const GOptionEntry export_options[] = {
+  { "passwords", 0, 0, G_OPTION_ARG_NONE, &with_secrets, "Include users, passwords and tokens",
+    NULL },
+  { NULL },
+};
+
+static const GOptionEntry poll_options[] = {
+  { "due", 0, 0, G_OPTION_ARG_NONE, &only_due, "Only those whose time has come, for cron", NULL },
+  { "force", 0, 0, G_OPTION_ARG_NONE, &is_forced,
+    "Also those that are gone or paused, and the pages and enclosures that failed", NULL },
+  { NULL },
+};
 
 typedef struct
 {
   NewsCall *call;
-  NewsFeedWish choices;
   guint added;
   guint known;
 } Adding;
 
-/* clang-format off */
-#define CHOICE_OPTIONS(adding, every) \
-  { "every", 0, 0, G_OPTION_ARG_FILENAME, every, \
-    "When to poll: 10m, 2h, \"daily 08:00\"; by default the setting feed.interval", "SCHEDULE" }, \
-  { "full", 0, 0, G_OPTION_ARG_NONE, &(adding).choices.wants_pages, \
-    "Fetch each entry's page for its full text", NULL }, \
-  { "no-enclosures", 0, 0, G_OPTION_ARG_NONE, &(adding).choices.skips_enclosures, \
-    "Leave pictures, sound and video unfetched", NULL }
-/* clang-format on */
-
-static gboolean
-check_schedule (const char *schedule, GError **error)
+enum
 {
-  gint64 next;
-  return schedule == NULL || news_schedule_next (schedule, 1, &next, error);
-}
+  ADD,
+  IMPORT
+};
 
 static void
 add_outline (NewsFeedWish outline, gpointer data)
 {
   Adding *adding = data;
-  NewsFeedWish wish = adding->choices;
+  NewsFeedWish wish = choices;
   wish.url = outline.url;
   wish.name = outline.name;
   wish.folder = outline.folder;
@@ -62,33 +79,31 @@ read_operand (const char *path, GError **error)
 }
 
 static gboolean
-import_file (Adding *adding, const char *path, GError **error)
+import_file (NewsCall *call, const char *path, GError **error)
 {
-  NewsStore *store = adding->call->store;
+  Adding adding = { call };
   g_autoptr (GError) fault = NULL;
   g_autoptr (GBytes) bytes = read_operand (path, &fault);
-  adding->added = adding->known = 0;
-  if (!news_store_begin (store, error))
+  if (!news_store_begin (call->store, error))
     return FALSE;
-  gboolean is_whole = bytes != NULL && news_opml_read (bytes, add_outline, adding, &fault);
-  if (!news_store_commit (store, error))
+  gboolean is_whole = bytes != NULL && news_opml_read (bytes, add_outline, &adding, &fault);
+  if (!news_store_commit (call->store, error))
     return FALSE;
   if (!is_whole)
-    news_call_complain (adding->call, "%s: %s", path, fault->message);
-  if (is_whole || adding->added > 0)
-    news_print ("%s: %u added, %u there already\n", path, adding->added, adding->known);
+    news_call_complain (call, "%s: %s", path, fault->message);
+  if (is_whole || adding.added > 0)
+    news_print ("%s: %u added, %u there already\n", path, adding.added, adding.known);
   return TRUE;
 }
 
 static gboolean
-add_address (Adding *adding, const char *url, GError **error)
+add_address (NewsStore *store, const char *url, GError **error)
 {
-  NewsStore *store = adding->call->store;
   g_autofree char *shown = news_address_show (store, url);
-  adding->choices.url = url;
+  choices.url = url;
   if (!news_store_begin (store, error))
     return FALSE;
-  gint64 feed = news_feed_add (store, &adding->choices, error);
+  gint64 feed = news_feed_add (store, &choices, error);
   if (!news_store_finish (store, feed != 0, error))
     {
       g_prefix_error (error, "%s: ", shown);
@@ -101,57 +116,17 @@ add_address (Adding *adding, const char *url, GError **error)
 static gboolean
 add (NewsCall *call, GError **error)
 {
-  Adding adding = { call, { .by_owner = TRUE } };
-  g_autofree char *every = NULL;
-  g_autofree char *name = NULL;
-  g_autofree char *zone = NULL;
-  const GOptionEntry options[] = {
-    { "name", 0, 0, G_OPTION_ARG_FILENAME, &name, "What to call it; by default its title", "NAME" },
-    { "zone", 0, 0, G_OPTION_ARG_FILENAME, &zone,
-      "The publisher's time zone, for times that name none or UTC", "ZONE" },
-    CHOICE_OPTIONS (adding, &every),
-    { NULL },
-  };
-  if (!news_call_parse (call, options, "URL…",
-                        "Follow RSS, Atom or JSON feeds, or those in an OPML file. They are polled "
-                        "while the store is mounted or served, and by `newsfs feed poll`.\nAdding "
-                        "a feed again changes its options.",
-                        1, G_MAXUINT, error)
-      || !check_schedule (every, error) || news_call_store (call, error) == NULL)
+  if (choices.schedule != NULL && !news_schedule_next (choices.schedule, 1, &(gint64){ 0 }, error))
     return FALSE;
-  adding.choices.name = name;
-  adding.choices.zone = zone;
-  adding.choices.schedule = every;
   for (char **operand = call->args; *operand != NULL; operand++)
-    if (!(g_file_test (*operand, G_FILE_TEST_EXISTS) ? import_file (&adding, *operand, error)
-                                                     : add_address (&adding, *operand, error)))
-      return FALSE;
+    {
+      gboolean is_file =
+          call->command->variant == IMPORT || g_file_test (*operand, G_FILE_TEST_EXISTS);
+      if (!(is_file ? import_file (call, *operand, error)
+                    : add_address (call->store, *operand, error)))
+        return FALSE;
+    }
   return TRUE;
-}
-
-static gboolean
-import (NewsCall *call, GError **error)
-{
-  Adding adding = { call, { .by_owner = TRUE } };
-  g_autofree char *every = NULL;
-  const GOptionEntry options[] = { CHOICE_OPTIONS (adding, &every), { NULL } };
-  if (!news_call_parse (call, options, "FILE…",
-                        "Follow the feeds in OPML files; - is standard input. Feeds that are there "
-                        "already stay as they are.",
-                        1, G_MAXUINT, error)
-      || !check_schedule (every, error) || news_call_store (call, error) == NULL)
-    return FALSE;
-  adding.choices.schedule = every;
-  for (char **path = call->args; *path != NULL; path++)
-    if (!import_file (&adding, *path, error))
-      return FALSE;
-  return TRUE;
-}
-
-static GPtrArray *
-all_feeds (NewsCall *call, GError **error)
-{
-  return news_call_store (call, error) != NULL ? news_feeds_list (call->store, error) : NULL;
 }
 
 static void
@@ -162,17 +137,11 @@ warn_of_secret (NewsStore *store, const NewsFeed *feed)
     news_warn ("%s: Its password or token is left out; --passwords includes it", shown);
 }
 
-static gboolean export(NewsCall *call, GError **error)
+static gboolean
+print_opml (NewsCall *call, GError **error)
 {
-  gboolean with_secrets = FALSE;
-  const GOptionEntry options[] = {
-    { "passwords", 0, 0, G_OPTION_ARG_NONE, &with_secrets, "Include users, passwords and tokens",
-      NULL },
-    { NULL },
-  };
-  g_autoptr (GPtrArray) feeds = NULL;
-  if (!news_call_parse (call, options, "", "Print the feeds as OPML.", 0, 0, error)
-      || (feeds = all_feeds (call, error)) == NULL)
+  g_autoptr (GPtrArray) feeds = news_feeds_list (call->store, error);
+  if (feeds == NULL)
     return FALSE;
   g_autofree char *opml = news_opml_write (call->store, feeds, with_secrets);
   news_print ("%s", opml);
@@ -200,15 +169,8 @@ print_feed (const NewsFeed *feed, const json_t *json)
 static gboolean
 list (NewsCall *call, GError **error)
 {
-  g_autoptr (GPtrArray) feeds = NULL;
-  if (!news_call_parse_listing (
-          call, "",
-          "List the feeds: number, state, entries filed, day of the last news, "
-          "address and name.",
-          0, 0, error)
-      || (feeds = all_feeds (call, error)) == NULL)
-    return FALSE;
-  for (guint i = 0; i < feeds->len; i++)
+  g_autoptr (GPtrArray) feeds = news_feeds_list (call->store, error);
+  for (guint i = 0; feeds != NULL && i < feeds->len; i++)
     {
       g_autoptr (json_t) json = news_feed_json (call->store, feeds->pdata[i]);
       if (call->as_json)
@@ -216,7 +178,7 @@ list (NewsCall *call, GError **error)
       else
         print_feed (feeds->pdata[i], json);
     }
-  return TRUE;
+  return feeds != NULL;
 }
 
 /* Each operand that is no feed is complained of. */
@@ -239,11 +201,6 @@ named_feeds (NewsCall *call)
 static gboolean
 remove_feeds (NewsCall *call, GError **error)
 {
-  if (!news_call_parse (call, NULL, "FEED…",
-                        "Stop following feeds, given by number, address or name. Their items stay.",
-                        1, G_MAXUINT, error)
-      || news_call_store (call, error) == NULL)
-    return FALSE;
   g_autoptr (GArray) numbers = named_feeds (call);
   for (guint i = 0; i < numbers->len; i++)
     if (!news_feed_remove (call->store, g_array_index (numbers, gint64, i), error))
@@ -274,13 +231,13 @@ print_report (const NewsPollReport *report, gpointer data)
 }
 
 static GArray *
-feeds_to_poll (NewsCall *call, gboolean only_due, GError **error)
+feeds_to_poll (NewsCall *call, GError **error)
 {
   if (call->n_args > 0)
     return named_feeds (call);
   if (only_due)
     return news_feeds_due (call->store, g_get_real_time () / G_USEC_PER_SEC, error);
-  g_autoptr (GPtrArray) feeds = all_feeds (call, error);
+  g_autoptr (GPtrArray) feeds = news_feeds_list (call->store, error);
   GArray *numbers = feeds != NULL ? g_array_new (FALSE, FALSE, sizeof (gint64)) : NULL;
   for (guint i = 0; feeds != NULL && i < feeds->len; i++)
     g_array_append_val (numbers, ((NewsFeed *) feeds->pdata[i])->feed);
@@ -305,37 +262,37 @@ read_folders (NewsCall *call, GError **error)
 static gboolean
 poll_feeds (NewsCall *call, GError **error)
 {
-  gboolean only_due = FALSE, forced = FALSE;
-  const GOptionEntry options[] = {
-    { "due", 0, 0, G_OPTION_ARG_NONE, &only_due, "Only those whose time has come, for cron", NULL },
-    { "force", 0, 0, G_OPTION_ARG_NONE, &forced,
-      "Also those that are gone or paused, and the pages and enclosures that failed", NULL },
-    { NULL },
-  };
-  g_autoptr (GArray) feeds = NULL;
-  if (!news_call_parse (call, options, "[FEED…]",
-                        "Poll feeds now and file what is new. With no FEED, poll them all and read "
-                        "the watched folders.",
-                        0, G_MAXUINT, error)
-      || news_call_store (call, error) == NULL
-      || (feeds = feeds_to_poll (call, only_due, error)) == NULL)
+  g_autoptr (GArray) feeds = feeds_to_poll (call, error);
+  if (feeds == NULL)
     return FALSE;
-  NewsPollUrge urge = forced ? NEWS_POLL_FORCED : only_due ? NEWS_POLL_DUE : NEWS_POLL_NOW;
+  NewsPollUrge urge = is_forced ? NEWS_POLL_FORCED : only_due ? NEWS_POLL_DUE : NEWS_POLL_NOW;
   news_feeds_poll (call->store_dir, feeds, urge, print_report, call);
   return call->n_args > 0 || read_folders (call, error);
 }
 
-gboolean
-news_command_feed (NewsCall *call, GError **error)
-{
-  static const NewsAction actions[] = {
-    { "add", add },
-    { "list", list },
-    { "rm", remove_feeds },
-    { "poll", poll_feeds },
-    { "import", import },
-    { "export", export },
-    { NULL },
-  };
-  return news_call_action (call, actions, USAGE, "Follow RSS, Atom and JSON feeds.", error);
-}
+static const NewsCommand actions[] = {
+  { "add", add, "URL…", 1, NEWS_ANY,
+    "Follow RSS, Atom or JSON feeds, or those in an OPML file. They are polled "
+    "while the store is mounted or served, and by `newsfs feed poll`.\nAdding "
+    "a feed again changes its options.",
+    add_options, .variant = ADD },
+  { "list", list, "", 0, 0,
+    "List the feeds: number, state, entries filed, day of the last news, "
+    "address and name.",
+    .flags = NEWS_TAKES_JSON },
+  { "rm", remove_feeds, "FEED…", 1, NEWS_ANY,
+    "Stop following feeds, given by number, address or name. Their items stay." },
+  { "poll", poll_feeds, "[FEED…]", 0, NEWS_ANY,
+    "Poll feeds now and file what is new. With no FEED, poll them all and read "
+    "the watched folders.",
+    poll_options },
+  { "import", add, "FILE…", 1, NEWS_ANY,
+    "Follow the feeds in OPML files; - is standard input. Feeds that are there "
+    "already stay as they are.",
+    add_options + 2, .variant = IMPORT },
+  { "export", print_opml, "", 0, 0, "Print the feeds as OPML.", export_options },
+  { NULL },
+};
+
+NEWS_COMMAND (feed, .usage = "add URL… | list | rm FEED… | poll [FEED…] | import FILE… | export",
+              .description = "Follow RSS, Atom and JSON feeds.", .actions = actions);

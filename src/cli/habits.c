@@ -2,8 +2,8 @@
 
 #include "users/habits.h"
 #include "cli/listing.h"
+#include "fs-layout/views/picks.h"
 #include "query/query.h"
-#include "users/leading.h"
 #include "users/users.h"
 
 #include <stdio.h>
@@ -35,15 +35,9 @@ print_habits (json_t *habits)
     news_print ("%s  %s  %.10s  %s\n", i == 0 ? "\nLast read:\n" : "", id, at, name);
 }
 
-gboolean
-news_command_habits (NewsCall *call, GError **error)
+static gboolean
+run_habits (NewsCall *call, GError **error)
 {
-  if (!news_call_parse_listing (
-          call, "[show|clear|on|off]",
-          "Shows what you have read, and the preferences that fill for-you/.\n"
-          "`clear` forgets it all. While habits are `off`, nothing is remembered.",
-          0, 1, error))
-    return FALSE;
 
   const char *user = news_local_user (call->store);
   const char *action = call->args[0] ?: "show";
@@ -55,55 +49,51 @@ news_command_habits (NewsCall *call, GError **error)
     return news_fail (error, NEWS_ERROR_USAGE, "habits takes show, clear, on or off, not \"%s\"",
                       action);
 
-  g_autoptr (json_t) habits = news_habits_json (call->store, user, error);
-  if (habits != NULL && call->as_json)
-    news_print_json (habits);
-  else if (habits != NULL)
-    print_habits (habits);
-  return habits != NULL;
+  return news_print_one (call, news_habits_json (call->store, user, error), print_habits);
 }
 
-typedef GArray *(*Ranking) (NewsStore *store, const NewsSet *within, guint limit, GError **error);
+NEWS_COMMAND (habits, run_habits, "[show|clear|on|off]", 0, 1,
+              "Shows what you have read, and the preferences that fill for-you/.\n"
+              "`clear` forgets it all. While habits are `off`, nothing is remembered.",
+              .flags = NEWS_TAKES_JSON);
+
+static int limit;
+
+static const GOptionEntry options[] = {
+  { "limit", 0, 0, G_OPTION_ARG_INT, &limit, "Only the first N", "N" },
+  { NULL },
+};
+
+static void
+set_usual_limit (NewsCall *call)
+{
+  limit = news_picks[call->command->variant].count;
+}
 
 static gboolean
-print_ranking (NewsCall *call, const char *description, Ranking rank, int limit, GError **error)
+print_pick (NewsCall *call, GError **error)
 {
-  const GOptionEntry options[] = {
-    NEWS_JSON_OPTION (call->as_json),
-    { "limit", 0, 0, G_OPTION_ARG_INT, &limit, "Only the first N", "N" },
-    { NULL },
-  };
-  if (!news_call_parse (call, options, "[QUERY]", description, 0, G_MAXUINT, error))
-    return FALSE;
   if (limit < 1)
     return news_fail (error, NEWS_ERROR_USAGE, "--limit takes a number from 1");
   g_autofree char *text = g_strjoinv (" ", call->args);
   g_autoptr (NewsQuery) query = news_query_parse (text, error);
-  if (query == NULL || news_call_store (call, error) == NULL)
-    return FALSE;
-  g_autoptr (NewsSet) within = news_query_items (call->store, query, NULL, error);
+  g_autoptr (NewsSet) within =
+      query != NULL ? news_query_items (call->store, query, NULL, error) : NULL;
   return within != NULL
-         && news_print_items (call->store, rank (call->store, within, limit, error), call->as_json,
+         && news_print_items (call,
+                              news_picks[call->command->variant].pick (
+                                  call->store, news_local_user (call->store), within, limit, error),
                               error);
 }
 
-gboolean
-news_command_headlines (NewsCall *call, GError **error)
-{
-  return print_ranking (call, "Lists the top story of each leading event of the latest days.",
-                        news_headlines, NEWS_HEADLINE_COUNT, error);
-}
+NEWS_COMMAND (headlines, print_pick, "[QUERY]", 0, NEWS_ANY,
+              "Lists the top story of each leading event of the latest days.", options,
+              .flags = NEWS_TAKES_JSON, .variant = NEWS_PICK_HEADLINES, .prepare = set_usual_limit);
 
-gboolean
-news_command_pictures (NewsCall *call, GError **error)
-{
-  return print_ranking (call, "Lists the pictures most searched for and opened lately.",
-                        news_hot_pictures, NEWS_HOT_PICTURE_COUNT, error);
-}
+NEWS_COMMAND (pictures, print_pick, "[QUERY]", 0, NEWS_ANY,
+              "Lists the pictures most searched for and opened lately.", options,
+              .flags = NEWS_TAKES_JSON, .variant = NEWS_PICK_PICTURES, .prepare = set_usual_limit);
 
-gboolean
-news_command_suggest (NewsCall *call, GError **error)
-{
-  return print_ranking (call, "Lists unread items that suit your habits, as for-you/ does.",
-                        news_for_local_user, NEWS_FOR_YOU_COUNT, error);
-}
+NEWS_COMMAND (suggest, print_pick, "[QUERY]", 0, NEWS_ANY,
+              "Lists unread items that suit your habits, as for-you/ does.", options,
+              .flags = NEWS_TAKES_JSON, .variant = NEWS_PICK_FOR_YOU, .prepare = set_usual_limit);

@@ -8,7 +8,25 @@
 #include "ingest/review.h"
 #include "render/item-json.h"
 
-#include <stdio.h>
+static gboolean all;
+
+#define ALL_OPTION                                                                                 \
+  {                                                                                                \
+    "all", 0, 0, G_OPTION_ARG_NONE, &all, "Every one, in place of ids", NULL                       \
+  }
+
+static const GOptionEntry all_options[] = { ALL_OPTION, { NULL } };
+
+static const GOptionEntry rm_options[] = {
+  NEWS_BULK_OPTIONS ("Every item that matches, in place of ids"),
+  { NULL },
+};
+
+static const GOptionEntry restore_options[] = {
+  ALL_OPTION,
+  NEWS_BULK_OPTIONS ("Those that `rm` trashed by this very query"),
+  { NULL },
+};
 
 static gboolean
 is_in_state (NewsStore *store, gint64 item, NewsState state, GError **error)
@@ -21,10 +39,8 @@ is_in_state (NewsStore *store, gint64 item, NewsState state, GError **error)
 
 /* The operands that are in @state. Each of the others is complained of. */
 static GArray *
-operands_in_state (NewsCall *call, NewsState state, GError **error)
+operands_in_state (NewsCall *call, NewsState state)
 {
-  if (news_call_store (call, error) == NULL)
-    return NULL;
   GArray *items = g_array_new (FALSE, FALSE, sizeof (gint64));
   for (guint i = 0; i < call->n_args; i++)
     {
@@ -41,8 +57,7 @@ operands_in_state (NewsCall *call, NewsState state, GError **error)
 static GArray *
 all_in_state (NewsCall *call, NewsState state, GError **error)
 {
-  g_autoptr (GPtrArray) holds =
-      news_call_store (call, error) != NULL ? news_holds_list (call->store, state, error) : NULL;
+  g_autoptr (GPtrArray) holds = news_holds_list (call->store, state, error);
   if (holds == NULL)
     return NULL;
   GArray *items = g_array_new (FALSE, FALSE, sizeof (gint64));
@@ -51,70 +66,53 @@ all_in_state (NewsCall *call, NewsState state, GError **error)
   return items;
 }
 
-/* Parses "ID…" or --all. */
+/* The operands, or with none every item in @state. */
 static GArray *
-choose (NewsCall *call, NewsState state, const char *description, GError **error)
+choose (NewsCall *call, NewsState state, GError **error)
 {
-  gboolean all = FALSE;
-  const GOptionEntry options[] = {
-    { "all", 0, 0, G_OPTION_ARG_NONE, &all, "Every one, in place of ids", NULL },
-    { NULL },
-  };
-  if (!news_call_parse (call, options, "ID… | --all", description, 0, G_MAXUINT, error))
-    return NULL;
-  if (all != (call->n_args > 0))
-    return all ? all_in_state (call, state, error) : operands_in_state (call, state, error);
-  news_fail (error, NEWS_ERROR_USAGE, "Usage: newsfs %s ID… | --all", call->name);
-  return NULL;
+  return call->n_args > 0 ? operands_in_state (call, state) : all_in_state (call, state, error);
 }
 
-gboolean
-news_command_rm (NewsCall *call, GError **error)
+static gboolean
+check_ids_or_all (const NewsCall *call, GError **error)
 {
-  g_autofree char *query = NULL;
-  g_auto (NewsBulk) bulk = { 0 };
-  const GOptionEntry options[] = {
-    NEWS_BULK_OPTIONS (query, bulk, "Every item that matches, in place of ids"),
-    { NULL },
-  };
-  if (!news_call_parse (
-          call, options, "ID… | --query QUERY",
-          "Move items to the trash. `newsfs restore`, or dropping the file again, brings one back.",
-          0, G_MAXUINT, error)
-      || !news_bulk_begin (call, &bulk, query, call->n_args > 0, error))
-    return FALSE;
-  if (query != NULL)
-    return news_bulk_report (call, &bulk, "moved to the trash",
-                             news_bulk_trash (call->store, &bulk, error));
-  g_autoptr (GArray) items = operands_in_state (call, NEWS_STATE_VISIBLE, error);
-  return items != NULL && news_trash (call->store, items, error);
+  return all + (call->n_args > 0) + (news_given_bulk.query != NULL) == 1
+         || news_call_fail_usage (call, error);
 }
 
-gboolean
-news_command_restore (NewsCall *call, GError **error)
+static gboolean
+trash (NewsCall *call, GError **error)
 {
-  gboolean all = FALSE;
-  g_autofree char *query = NULL;
-  g_auto (NewsBulk) bulk = { 0 };
-  const GOptionEntry options[] = {
-    { "all", 0, 0, G_OPTION_ARG_NONE, &all, "Every one, in place of ids", NULL },
-    NEWS_BULK_OPTIONS (query, bulk, "Those that `rm` trashed by this very query"),
-    { NULL },
-  };
-  if (!news_call_parse (call, options, "ID… | --all | --query QUERY",
-                        "Bring items back from the trash.", 0, G_MAXUINT, error))
+  if (!news_bulk_check (call, call->n_args > 0, error))
     return FALSE;
-  if (all + (call->n_args > 0) + (query != NULL) != 1)
-    return news_fail (error, NEWS_ERROR_USAGE, "Usage: newsfs restore ID… | --all | --query QUERY");
-  if (!news_bulk_begin (call, &bulk, query, query == NULL, error))
-    return FALSE;
-  if (query != NULL)
-    return news_bulk_report (call, &bulk, "restored",
-                             news_bulk_restore (call->store, &bulk, error));
-  g_autoptr (GArray) items =
-      (all ? all_in_state : operands_in_state) (call, NEWS_STATE_TRASHED, error);
-  return items != NULL && news_bring_back (call->store, NEWS_STATE_TRASHED, items, error);
+  if (news_given_bulk.query != NULL)
+    return news_bulk_report (call, "moved to the trash",
+                             news_bulk_trash (call->store, &news_given_bulk, error));
+  g_autoptr (GArray) items = operands_in_state (call, NEWS_STATE_VISIBLE);
+  return news_trash (call->store, items, error);
 }
+
+NEWS_COMMAND (
+    rm, trash, "ID… | --query QUERY", 0, NEWS_ANY,
+    "Move items to the trash. `newsfs restore`, or dropping the file again, brings one back.",
+    rm_options);
+
+/* From the state that is the command's variant, as in the next few. */
+static gboolean
+bring_back (NewsCall *call, GError **error)
+{
+  gboolean has_query = news_given_bulk.query != NULL;
+  if (!check_ids_or_all (call, error) || !news_bulk_check (call, !has_query, error))
+    return FALSE;
+  if (has_query)
+    return news_bulk_report (call, "restored",
+                             news_bulk_restore (call->store, &news_given_bulk, error));
+  g_autoptr (GArray) items = choose (call, call->command->variant, error);
+  return items != NULL && news_bring_back (call->store, call->command->variant, items, error);
+}
+
+NEWS_COMMAND (restore, bring_back, "ID… | --all | --query QUERY", 0, NEWS_ANY,
+              "Bring items back from the trash.", restore_options, .variant = NEWS_STATE_TRASHED);
 
 static gboolean
 print_hold (NewsStore *store, const NewsHold *hold, gboolean as_json, GError **error)
@@ -142,12 +140,10 @@ print_hold (NewsStore *store, const NewsHold *hold, gboolean as_json, GError **e
 }
 
 static gboolean
-list (NewsCall *call, NewsState state, const char *description, GError **error)
+list (NewsCall *call, GError **error)
 {
-  if (!news_call_parse_listing (call, "", description, 0, 0, error))
-    return FALSE;
   news_store_begin_reading (call->store);
-  g_autoptr (GPtrArray) holds = news_holds_list (call->store, state, error);
+  g_autoptr (GPtrArray) holds = news_holds_list (call->store, call->command->variant, error);
   gboolean ok = holds != NULL;
   for (guint i = 0; ok && i < holds->len; i++)
     ok = print_hold (call->store, holds->pdata[i], call->as_json, error);
@@ -156,8 +152,12 @@ list (NewsCall *call, NewsState state, const char *description, GError **error)
 }
 
 static gboolean
-purge (NewsCall *call, NewsState state, const GArray *items, GError **error)
+purge (NewsCall *call, GError **error)
 {
+  NewsState state = call->command->variant;
+  if (state == NEWS_STATE_QUARANTINED && !check_ids_or_all (call, error))
+    return FALSE;
+  g_autoptr (GArray) items = choose (call, state, error);
   if (items == NULL || !news_purge (call->store, state, items, error))
     return FALSE;
   g_printerr ("%u removed for good\n", items->len);
@@ -170,47 +170,20 @@ purge (NewsCall *call, NewsState state, const GArray *items, GError **error)
   return TRUE;
 }
 
-static gboolean
-list_trash (NewsCall *call, GError **error)
-{
-  return list (call, NEWS_STATE_TRASHED, "List the items in the trash, and since when.", error);
-}
+static const NewsCommand trash_actions[] = {
+  { "list", list, "", 0, 0, "List the items in the trash, and since when.",
+    .flags = NEWS_TAKES_JSON, .variant = NEWS_STATE_TRASHED },
+  { "empty", purge, "[ID…]", 0, NEWS_ANY,
+    "Remove the items in the trash, or those named, for good.", .variant = NEWS_STATE_TRASHED },
+  { NULL },
+};
 
-static gboolean
-empty_trash (NewsCall *call, GError **error)
-{
-  if (!news_call_parse (call, NULL, "[ID…]",
-                        "Remove the items in the trash, or those named, for good.", 0, G_MAXUINT,
-                        error))
-    return FALSE;
-  g_autoptr (GArray) items = call->n_args > 0 ? operands_in_state (call, NEWS_STATE_TRASHED, error)
-                                              : all_in_state (call, NEWS_STATE_TRASHED, error);
-  return purge (call, NEWS_STATE_TRASHED, items, error);
-}
-
-gboolean
-news_command_trash (NewsCall *call, GError **error)
-{
-  static const NewsAction actions[] = { { "list", list_trash },
-                                        { "empty", empty_trash },
-                                        { NULL } };
-  return news_call_action (call, actions, "list [--json] | empty [ID…]", "List or empty the trash.",
-                           error);
-}
-
-static gboolean
-list_quarantine (NewsCall *call, GError **error)
-{
-  return list (call, NEWS_STATE_QUARANTINED,
-               "List the quarantined items with the rules that matched.", error);
-}
+NEWS_COMMAND (trash, .usage = "list [--json] | empty [ID…]",
+              .description = "List or empty the trash.", .actions = trash_actions);
 
 static gboolean
 show_quarantined (NewsCall *call, GError **error)
 {
-  if (!news_call_parse_listing (call, "ID", "Show a quarantined item, text and all, for review.", 1,
-                                1, error))
-    return FALSE;
   gint64 number = news_item_from_operand (call->store, call->args[0], error);
   g_autoptr (NewsHold) hold =
       number != 0 ? news_hold_load (call->store, number, NEWS_STATE_QUARANTINED, error) : NULL;
@@ -224,46 +197,32 @@ show_quarantined (NewsCall *call, GError **error)
 }
 
 static gboolean
-release (NewsCall *call, GError **error)
-{
-  g_autoptr (GArray) items =
-      choose (call, NEWS_STATE_QUARANTINED,
-              "Let items into the archive. The same rules will not hold them again.", error);
-  return items != NULL && news_bring_back (call->store, NEWS_STATE_QUARANTINED, items, error);
-}
-
-static gboolean
-purge_quarantined (NewsCall *call, GError **error)
-{
-  g_autoptr (GArray) items =
-      choose (call, NEWS_STATE_QUARANTINED, "Remove quarantined items for good.", error);
-  return purge (call, NEWS_STATE_QUARANTINED, items, error);
-}
-
-static gboolean
 apply (NewsCall *call, GError **error)
 {
   guint held;
-  if (!news_call_parse (call, NULL, "", "Apply today's rules to everything that is stored.", 0, 0,
-                        error)
-      || news_call_store (call, error) == NULL
-      || !news_quarantine_apply (call->store, &held, error))
+  if (!news_quarantine_apply (call->store, &held, error))
     return FALSE;
   g_printerr ("%u newly quarantined\n", held);
   return TRUE;
 }
 
-gboolean
-news_command_quarantine (NewsCall *call, GError **error)
-{
-  static const NewsAction actions[] = {
-    { "list", list_quarantine },    { "show", show_quarantined }, { "release", release },
-    { "purge", purge_quarantined }, { "apply", apply },           { NULL },
-  };
-  return news_call_action (
-      call, actions, "list | show ID | release ID… | purge ID… | apply",
-      "Review what the sensitive-word filter holds. The rules are in the file that\n"
-      "the setting filter.rules names: one word or phrase a line, word*, or\n"
-      "allow: phrase.",
-      error);
-}
+static const NewsCommand quarantine_actions[] = {
+  { "list", list, "", 0, 0, "List the quarantined items with the rules that matched.",
+    .flags = NEWS_TAKES_JSON, .variant = NEWS_STATE_QUARANTINED },
+  { "show", show_quarantined, "ID", 1, 1, "Show a quarantined item, text and all, for review.",
+    .flags = NEWS_TAKES_JSON },
+  { "release", bring_back, "ID… | --all", 0, NEWS_ANY,
+    "Let items into the archive. The same rules will not hold them again.", all_options,
+    .variant = NEWS_STATE_QUARANTINED },
+  { "purge", purge, "ID… | --all", 0, NEWS_ANY, "Remove quarantined items for good.", all_options,
+    .variant = NEWS_STATE_QUARANTINED },
+  { "apply", apply, "", 0, 0, "Apply today's rules to everything that is stored." },
+  { NULL },
+};
+
+NEWS_COMMAND (quarantine, .usage = "list | show ID | release ID… | purge ID… | apply",
+              .description =
+                  "Review what the sensitive-word filter holds. The rules are in the file that\n"
+                  "the setting filter.rules names: one word or phrase a line, word*, or\n"
+                  "allow: phrase.",
+              .actions = quarantine_actions);

@@ -10,46 +10,48 @@
 #define MAX_REFUSALS_SHOWN 100
 #define N "%" G_GUINT64_FORMAT
 
+static struct
+{
+  char *format, *source, *mode, *query;
+  gboolean is_dry_run, is_forced, lists_history;
+  gint64 refused_of;
+} given;
+
+static const GOptionEntry options[] = {
+  { "format", 0, 0, G_OPTION_ARG_FILENAME, &given.format, "The file that describes the tables",
+    "F.ini" },
+  { "source", 0, 0, G_OPTION_ARG_STRING, &given.source,
+    "Whose keys these are; also the source of rows that name none", "NAME" },
+  { "mode", 0, 0, G_OPTION_ARG_STRING, &given.mode, "insert, upsert (the default) or refresh",
+    "MODE" },
+  { "query", 0, 0, G_OPTION_ARG_STRING, &given.query, "The SELECT to run on a SQLite file", "SQL" },
+  { "dry-run", 'n', 0, G_OPTION_ARG_NONE, &given.is_dry_run, "Report, and change nothing", NULL },
+  { "force", 0, 0, G_OPTION_ARG_NONE, &given.is_forced,
+    "Let a refresh remove more than a tenth of a source, or take a file that looks cut short",
+    NULL },
+  { "history", 0, 0, G_OPTION_ARG_NONE, &given.lists_history, "List the loads so far", NULL },
+  { "refused", 0, 0, G_OPTION_ARG_INT64, &given.refused_of, "Print the rows that a load refused",
+    "LOAD" },
+  { NULL },
+};
+
 typedef struct
 {
   NewsCall *call;
-  NewsProgress progress;
   guint64 n_refused;
-  gboolean shows_all; /* refusals, as nothing keeps them */
   GPtrArray *removed; /* lines, told once the load has succeeded */
-
-  char *format;
-  char *source;
-  char *mode;
-  char *query;
-  gboolean is_dry_run;
-  gboolean is_forced;
-  gboolean as_json;
-  gboolean lists_history;
-  gint64 refused_of;
 } Import;
 
 static void
-import_clear (Import *import)
+show_progress (const char *unit, guint64 done, guint64 total, guint64 count,
+               gpointer data G_GNUC_UNUSED)
 {
-  g_ptr_array_unref (import->removed);
-  g_free (import->format);
-  g_free (import->source);
-  g_free (import->mode);
-  g_free (import->query);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Import, import_clear)
-
-static void
-show_progress (const char *unit, guint64 done, guint64 total, guint64 count, gpointer data)
-{
-  news_progress_update (&((Import *) data)->progress, done, total, count, unit);
+  news_progress_update (done, total, count, unit);
 }
 
 static void
-show_note (const char *sentence, gpointer data)
+show_note (const char *sentence, gpointer data G_GNUC_UNUSED)
 {
-  news_progress_hide (&((Import *) data)->progress);
   news_warn ("%s", sentence);
 }
 
@@ -57,9 +59,9 @@ static void
 show_refusal (const NewsRefusedRow *row, gpointer data)
 {
   Import *import = data;
-  news_progress_hide (&import->progress);
   g_autofree char *cause = news_text_shorten (row->cause, 300);
-  if (import->n_refused++ < MAX_REFUSALS_SHOWN || import->shows_all)
+  /* A dry run keeps none, so it shows all. */
+  if (import->n_refused++ < MAX_REFUSALS_SHOWN || given.is_dry_run)
     news_call_complain (import->call, "%s: line %" G_GINT64_FORMAT ": %s", row->file, row->line,
                         cause);
 }
@@ -89,7 +91,7 @@ print_counts (const NewsLoadCounts *n)
 }
 
 static void
-print_report (const Import *import, const NewsLoadReport *report)
+print_report (const NewsCall *call, const NewsLoadReport *report)
 {
   if (report->counts.refused > 0 && report->load != 0)
     news_warn ("`newsfs import --refused %" G_GINT64_FORMAT "` gives the refused rows",
@@ -104,7 +106,7 @@ print_report (const Import *import, const NewsLoadReport *report)
     { "quarantined", report->quarantined, "Held in quarantine" },
     { "left", report->left, "Different, but left as they were by --mode insert" },
   };
-  if (import->as_json)
+  if (call->as_json)
     {
       g_autoptr (json_t) object = counts_json (report->load, &report->counts);
       for (gsize i = 0; i < G_N_ELEMENTS (details); i++)
@@ -124,65 +126,61 @@ print_report (const Import *import, const NewsLoadReport *report)
 }
 
 static gboolean
-load_tables (Import *import, GError **error)
+load_tables (NewsCall *call, GError **error)
 {
-  NewsCall *call = import->call;
-  g_autofree char **paths = g_new0 (char *, call->n_args + 1);
-  memcpy (paths, call->args, call->n_args * sizeof *paths);
-  g_autofree char *source = news_text_tidy_line (import->source);
-  if (import->source != NULL && source == NULL)
+  g_autofree char *source = news_text_tidy_line (given.source);
+  if (given.source != NULL && source == NULL)
     return news_fail (error, NEWS_ERROR_USAGE, "--source needs a name");
-  NewsLoad load = { paths,
-                    import->format,
+  g_autoptr (GPtrArray) removed = g_ptr_array_new_with_free_func (g_free);
+  NewsLoad load = { call->args,
+                    given.format,
                     source,
-                    import->query,
-                    .is_dry_run = import->is_dry_run,
-                    import->is_forced,
+                    given.query,
+                    .is_dry_run = given.is_dry_run,
+                    given.is_forced,
                     show_progress,
                     show_note,
                     show_refusal,
                     keep_removed,
-                    import };
+                    &(Import){ call, .removed = removed } };
   NewsLoadReport report;
-  import->shows_all = import->is_dry_run;
-  gboolean ok = news_choose ("--mode", import->mode ?: "upsert", news_load_modes, &load.mode, error)
+  gboolean ok = news_choose ("--mode", given.mode ?: "upsert", news_load_modes, &load.mode, error)
                 && news_load_run (call->store, &load, &report, error);
-  news_progress_hide (&import->progress);
+  news_progress_end ();
   if (ok)
-    print_report (import, &report);
-  for (guint i = 0; ok && i < import->removed->len; i++)
+    print_report (call, &report);
+  for (guint i = 0; ok && i < removed->len; i++)
     {
-      const char *verb = import->is_dry_run ? "Would remove" : "Removed";
-      if (import->as_json)
-        news_warn ("%s %s", verb, (char *) import->removed->pdata[i]);
+      const char *verb = given.is_dry_run ? "Would remove" : "Removed";
+      if (call->as_json)
+        news_warn ("%s %s", verb, (char *) removed->pdata[i]);
       else
-        news_print ("%s %s\n", verb, (char *) import->removed->pdata[i]);
+        news_print ("%s %s\n", verb, (char *) removed->pdata[i]);
     }
   return ok;
 }
 
 static gboolean
-take_bag (Import *import, GError **error)
+take_bag (NewsCall *call, GError **error)
 {
-  NewsCall *call = import->call;
-  if (call->n_args > 1 || import->format || import->source || import->mode || import->query)
+  if (call->n_args > 1 || given.format || given.source || given.mode || given.query)
     return news_fail (error, NEWS_ERROR_USAGE,
                       "A bag is imported alone, with no --format, --source, --mode or --query");
   NewsLoadRecord record;
-  if (!news_bag_take (call->store, call->args[0], import->is_dry_run, &record, error))
+  if (!news_bag_take (call->store, call->args[0], given.is_dry_run, &record, error))
     return FALSE;
-  print_report (import, &(NewsLoadReport){ record.load, record.counts });
+  print_report (call, &(NewsLoadReport){ record.load, record.counts });
   return TRUE;
 }
 
 static gboolean
-run_load (Import *import, GError **error)
+run_load (NewsCall *call, GError **error)
 {
-  g_autofree char *declaration = g_build_filename (import->call->args[0], "bagit.txt", NULL);
-  g_autofree char *manifest = g_build_filename (import->call->args[0], "manifest-sha256.txt", NULL);
+  g_autofree char *declaration = g_build_filename (call->args[0], "bagit.txt", NULL);
+  g_autofree char *manifest = g_build_filename (call->args[0], "manifest-sha256.txt", NULL);
   gboolean is_bag =
       g_file_test (declaration, G_FILE_TEST_EXISTS) || g_file_test (manifest, G_FILE_TEST_EXISTS);
-  if (is_bag ? take_bag (import, error) : load_tables (import, error))
+  if (is_bag ? take_bag (call, error) : load_tables (call, error))
     return TRUE;
   if ((*error)->code != NEWS_ERROR_USAGE)
     g_prefix_error (error, "Nothing was loaded. ");
@@ -194,7 +192,7 @@ print_record (const NewsLoadRecord *record, gpointer data)
 {
   g_autoptr (json_t) began = news_json_time (record->began);
   g_auto (GStrv) files = g_strsplit (record->files, "\n", -1);
-  if (((Import *) data)->as_json)
+  if (((NewsCall *) data)->as_json)
     {
       g_autoptr (json_t) object = counts_json (record->load, &record->counts);
       json_t *names = news_json_texts (&(GPtrArray){ (gpointer *) files, g_strv_length (files) });
@@ -223,7 +221,7 @@ print_refused (const NewsRefusedRow *row, gpointer data)
   gsize size;
   const char *raw = g_bytes_get_data (row->raw, &size);
   g_autofree char *text = news_text_decode (raw, size, NULL, NULL) ?: g_utf8_make_valid (raw, size);
-  if (((Import *) data)->as_json)
+  if (((NewsCall *) data)->as_json)
     {
       g_autoptr (json_t) object = json_pack (
           "{so sI so so}", "file", news_json_text (row->file), "line", (json_int_t) row->line,
@@ -235,48 +233,25 @@ print_refused (const NewsRefusedRow *row, gpointer data)
   news_print ("%s\n", text);
 }
 
-gboolean
-news_command_import (NewsCall *call, GError **error)
+static gboolean
+run_import (NewsCall *call, GError **error)
 {
-  g_auto (Import) import = { call, .removed = g_ptr_array_new_with_free_func (g_free) };
-  const GOptionEntry options[] = {
-    { "format", 0, 0, G_OPTION_ARG_FILENAME, &import.format, "The file that describes the tables",
-      "F.ini" },
-    { "source", 0, 0, G_OPTION_ARG_STRING, &import.source,
-      "Whose keys these are; also the source of rows that name none", "NAME" },
-    { "mode", 0, 0, G_OPTION_ARG_STRING, &import.mode, "insert, upsert (the default) or refresh",
-      "MODE" },
-    { "query", 0, 0, G_OPTION_ARG_STRING, &import.query, "The SELECT to run on a SQLite file",
-      "SQL" },
-    { "dry-run", 'n', 0, G_OPTION_ARG_NONE, &import.is_dry_run, "Report, and change nothing",
-      NULL },
-    { "force", 0, 0, G_OPTION_ARG_NONE, &import.is_forced,
-      "Let a refresh remove more than a tenth of a source, or take a file that looks cut short",
-      NULL },
-    { "history", 0, 0, G_OPTION_ARG_NONE, &import.lists_history, "List the loads so far", NULL },
-    { "refused", 0, 0, G_OPTION_ARG_INT64, &import.refused_of, "Print the rows that a load refused",
-      "LOAD" },
-    NEWS_JSON_OPTION (import.as_json),
-    { NULL },
-  };
-  const char *usage = "FILE… | BAG | --history | --refused LOAD";
-  if (!news_call_parse (
-          call, options, usage,
-          "Loads CSV, TSV, xlsx, JSON Lines or SQLite files, all or nothing, and merges "
-          "their rows by source and key.\ninsert adds new keys only, upsert also "
-          "updates, and refresh also moves what is gone to the trash.\n- is the "
-          "standard input. A folder holds JSON files, or is a bag from `newsfs export --bag`.",
-          0, G_MAXUINT, error))
-    return FALSE;
-  if (import.lists_history + (import.refused_of != 0) + (call->n_args > 0) != 1)
-    return news_fail (error, NEWS_ERROR_USAGE, "Usage: newsfs import %s", usage);
+  if (given.lists_history + (given.refused_of != 0) + (call->n_args > 0) != 1)
+    return news_call_fail_usage (call, error);
   /* SQLite reads this once, as it starts. A load's sorts would else spill to /var/tmp. */
   g_setenv ("SQLITE_TMPDIR", call->store_dir, FALSE);
   if (news_call_store (call, error) == NULL)
     return FALSE;
-  if (import.lists_history)
-    return news_loads_each (call->store, print_record, &import, error);
-  if (import.refused_of != 0)
-    return news_load_each_refused (call->store, import.refused_of, print_refused, &import, error);
-  return run_load (&import, error);
+  if (given.lists_history)
+    return news_loads_each (call->store, print_record, call, error);
+  if (given.refused_of != 0)
+    return news_load_each_refused (call->store, given.refused_of, print_refused, call, error);
+  return run_load (call, error);
 }
+
+NEWS_COMMAND (import, run_import, "FILE… | BAG | --history | --refused LOAD", 0, NEWS_ANY,
+              "Loads CSV, TSV, xlsx, JSON Lines or SQLite files, all or nothing, and merges "
+              "their rows by source and key.\ninsert adds new keys only, upsert also "
+              "updates, and refresh also moves what is gone to the trash.\n- is the "
+              "standard input. A folder holds JSON files, or is a bag from `newsfs export --bag`.",
+              options, .flags = NEWS_TAKES_JSON | NEWS_LAZY_STORE);

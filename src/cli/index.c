@@ -114,21 +114,17 @@ print_below (Table *table, gint64 parent, GError **error)
   return TRUE;
 }
 
-gboolean
-news_command_index (NewsCall *call, GError **error)
+static gboolean
+print_index (NewsCall *call, GError **error)
 {
-  if (!news_call_parse (
-          call, NULL, "[PREFIX]",
-          "Print the feature strings that begin with PREFIX (202403, 20240302Chongqing),\n"
-          "sorted, each with its host, storage path and item id, separated by tabs.",
-          0, 1, error)
-      || news_call_store (call, error) == NULL)
-    return FALSE;
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (Row));
   g_array_set_clear_func (rows, clear_row);
   news_store_begin_reading (call->store);
-  gboolean printed =
-      print_below (&(Table){ call->store, call->n_args > 0 ? call->args[0] : "", rows }, 0, error);
+  gboolean printed = print_below (&(Table){ call->store, call->args[0] ?: "", rows }, 0, error);
   news_store_end_reading (call->store);
   return printed;
 }
+
+NEWS_COMMAND (index, print_index, "[PREFIX]", 0, 1,
+              "Print the feature strings that begin with PREFIX (202403, 20240302Chongqing),\n"
+              "sorted, each with its host, storage path and item id, separated by tabs.");

@@ -1,6 +1,8 @@
 #include "cli/inputs.h"
 
+#include "base/thread.h"
 #include "cli/progress.h"
+#include "db/replication.h"
 #include "ingest/pipeline/file-names.h"
 #include "ingest/pipeline/walk.h"
 
@@ -12,6 +14,18 @@
 #define FILE_WEIGHT 1024
 #define NOTES_SHOWN 5
 #define TICK_TIME (200 * G_TIME_SPAN_MILLISECOND)
+
+static gboolean accepts_incomplete, splits, keeps_whole;
+
+const GOptionEntry news_input_options[] = {
+  { "accept-incomplete", 0, 0, G_OPTION_ARG_NONE, &accepts_incomplete,
+    "Take files that look cut short for whole", NULL },
+  { "split", 0, 0, G_OPTION_ARG_NONE, &splits,
+    "Take each heading of a text or document for a story of its own", NULL },
+  { "no-split", 0, 0, G_OPTION_ARG_NONE, &keeps_whole, "Take each text or document for one story",
+    NULL },
+  { NULL },
+};
 
 static int stopped; /* atomic: by a signal, or because the store cannot take any more */
 static volatile sig_atomic_t caught_signal;
@@ -31,9 +45,6 @@ typedef struct
   gboolean last_page_has_resources;
 
   GMutex lock; /* for the rest, the totals and stderr */
-  GCond ended;
-  gboolean has_ended;
-  NewsProgress progress;
   guint64 weight_done, weight_total, n_records, n_noted;
   GError *fault;
 } Run;
@@ -49,9 +60,8 @@ typedef struct
 static void
 complain (Run *run, const char *file, const char *within, gint64 line, const char *reason)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
+  NEWS_LOCKED (run);
   g_autofree char *place = line > 0 ? g_strdup_printf (": line %" G_GINT64_FORMAT, line) : NULL;
-  news_progress_hide (&run->progress);
   news_call_complain (run->call, "%s%s%s: %s", file, within, place ?: "", reason);
   run->inputs->totals.refused++;
 }
@@ -60,8 +70,7 @@ complain (Run *run, const char *file, const char *within, gint64 line, const cha
 static void
 note_left_out (Run *run, const char *file)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
-  news_progress_hide (&run->progress);
+  NEWS_LOCKED (run);
   news_warn ("%s: Left out as hidden or temporary; name it to read it", file);
 }
 
@@ -70,14 +79,11 @@ on_record (gpointer data, NewsRecord *record, const NewsReceipt *receipt)
 {
   Input *input = data;
   Run *run = input->run;
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
+  NEWS_LOCKED (run);
   run->n_records++;
   if (receipt != NULL && receipt->outcome != NEWS_FILED_UNCHANGED && record->notes != NULL
       && record->notes->len > 0 && run->n_noted++ < NOTES_SHOWN)
-    {
-      news_progress_hide (&run->progress);
-      news_warn ("%s: Filed with a note: %s", input->file, (char *) record->notes->pdata[0]);
-    }
+    news_warn ("%s: Filed with a note: %s", input->file, (char *) record->notes->pdata[0]);
   if (run->inputs->record != NULL)
     run->inputs->record (input->file, record, run->inputs->data);
 }
@@ -99,15 +105,15 @@ on_done (gpointer data, const NewsResult *result)
   gboolean stops_all = result->is_transient && result->error->code != NEWS_ERROR_STORAGE;
   if (result->error != NULL && !stops_all)
     {
-      gboolean may_be_whole = g_error_matches (result->error, NEWS_ERROR, NEWS_ERROR_INCOMPLETE)
-                              && !run->inputs->accept_incomplete;
+      gboolean may_be_whole =
+          g_error_matches (result->error, NEWS_ERROR, NEWS_ERROR_INCOMPLETE) && !accepts_incomplete;
       g_autofree char *reason =
           g_strconcat (result->error->message,
                        may_be_whole ? " (if it is whole, use --accept-incomplete)" : "", NULL);
       complain (run, file, "", 0, reason);
     }
 
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
+  NEWS_LOCKED (run);
   if (stops_all && run->fault == NULL)
     {
       news_fail (&run->fault, NEWS_ERROR_FAILED, "Stopped at %s: %s", file, result->error->message);
@@ -142,11 +148,11 @@ is_left_out (Run *run, const char *path)
 }
 
 static NewsSplitting
-splitting_of (const NewsInputs *inputs)
+splitting (void)
 {
-  if (inputs->keeps_whole)
+  if (keeps_whole)
     return NEWS_SPLITTING_NEVER;
-  return inputs->splits ? NEWS_SPLITTING_ALWAYS : NEWS_SPLITTING_IF_SURE;
+  return splits ? NEWS_SPLITTING_ALWAYS : NEWS_SPLITTING_IF_SURE;
 }
 
 static void
@@ -180,8 +186,8 @@ submit_file (const char *path, const struct stat *status, const GError *error, g
                                            .size = status->st_size,
                                            .name = path,
                                            .folder = run->folder,
-                                           .accept_incomplete = run->inputs->accept_incomplete,
-                                           .splitting = splitting_of (run->inputs),
+                                           .accept_incomplete = accepts_incomplete,
+                                           .splitting = splitting (),
                                            .filing = { .restores = TRUE, .drop = run->drop },
                                            .callbacks = &callbacks,
                                            .data = input,
@@ -223,21 +229,16 @@ walk_operands (Run *run, NewsWalkFunc func)
     }
 }
 
-static gpointer
+static GTimeSpan
 show_progress (gpointer data)
 {
   Run *run = data;
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&run->lock);
-  while (!run->has_ended)
-    {
-      /* Of one file, only the count of its items says anything. */
-      gboolean has_steps = run->weight_done > 0 || run->call->n_args > 1;
-      news_progress_update (&run->progress, run->weight_done, has_steps ? run->weight_total : 0,
-                            run->n_records, "items");
-      g_cond_wait_until (&run->ended, &run->lock, g_get_monotonic_time () + TICK_TIME);
-    }
-  news_progress_hide (&run->progress);
-  return NULL;
+  NEWS_LOCKED (run);
+  /* Of one file, only the count of its items says anything. */
+  gboolean has_steps = run->weight_done > 0 || run->call->n_args > 1;
+  news_progress_update (run->weight_done, has_steps ? run->weight_total : 0, run->n_records,
+                        "items");
+  return TICK_TIME;
 }
 
 static void
@@ -259,11 +260,10 @@ put_off_signals (void)
 gboolean
 news_inputs_run (NewsInputs *inputs, NewsCall *call, GError **error)
 {
-  if (inputs->splits && inputs->keeps_whole)
+  if (splits && keeps_whole)
     return news_fail (error, NEWS_ERROR_USAGE, "Give only one of --split and --no-split");
   gboolean describes = inputs->mode == NEWS_PIPELINE_DESCRIBE;
-  g_autofree char *catalogue = g_build_filename (call->store_dir, "catalogue.db", NULL);
-  gboolean has_store = !describes || g_file_test (catalogue, G_FILE_TEST_EXISTS);
+  gboolean has_store = !describes || news_store_has_file (call->store_dir, "catalogue.db");
   Run run = { .inputs = inputs, .call = call, .drop = { g_get_real_time (), "add" } };
   run.pipeline = news_pipeline_new (has_store ? call->store_dir : NULL, inputs->mode, error);
   if (run.pipeline == NULL)
@@ -271,21 +271,18 @@ news_inputs_run (NewsInputs *inputs, NewsCall *call, GError **error)
 
   if (describes)
     put_off_signals ();
-  GThread *painter = NULL;
+  NewsTicker *painter = NULL;
   if (news_progress_is_shown () && !(describes && isatty (STDOUT_FILENO)))
     {
       walk_operands (&run, weigh_file);
-      painter = g_thread_new ("progress", show_progress, &run);
+      painter = news_ticker_start ("progress", 0, show_progress, &run);
     }
   walk_operands (&run, submit_file);
   news_pipeline_finish (run.pipeline);
   news_pipeline_free (run.pipeline);
 
-  g_mutex_lock (&run.lock);
-  run.has_ended = TRUE;
-  g_cond_signal (&run.ended);
-  g_mutex_unlock (&run.lock);
-  g_clear_pointer (&painter, g_thread_join);
+  g_clear_pointer (&painter, news_ticker_stop);
+  news_progress_end ();
   if (run.n_noted > NOTES_SHOWN)
     news_warn ("Further items with notes: %" G_GUINT64_FORMAT "; `newsfs inspect` shows them all",
                run.n_noted - NOTES_SHOWN);

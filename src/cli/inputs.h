@@ -8,8 +8,6 @@
 typedef struct
 {
   NewsPipelineMode mode;
-  gboolean accept_incomplete;
-  gboolean splits, keeps_whole;
   /* Nullable; runs on another thread. @file is as the user gave it. */
   void (*record) (const char *file, NewsRecord *record, gpointer data);
   gpointer data;
@@ -17,14 +15,7 @@ typedef struct
   NewsResult totals; /* `refused` counts whole files too */
 } NewsInputs;
 
-gboolean news_inputs_run (NewsInputs *inputs, NewsCall *call, GError **error);
+/* For a command that calls the next. */
+extern const GOptionEntry news_input_options[];
 
-/* clang-format off */
-#define NEWS_ACCEPT_OPTION(inputs) \
-  { "accept-incomplete", 0, 0, G_OPTION_ARG_NONE, &(inputs)->accept_incomplete, \
-    "Take files that look cut short for whole", NULL }, \
-  { "split", 0, 0, G_OPTION_ARG_NONE, &(inputs)->splits, \
-    "Take each heading of a text or document for a story of its own", NULL }, \
-  { "no-split", 0, 0, G_OPTION_ARG_NONE, &(inputs)->keeps_whole, \
-    "Take each text or document for one story", NULL }
-/* clang-format on */
+gboolean news_inputs_run (NewsInputs *inputs, NewsCall *call, GError **error);

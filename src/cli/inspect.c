@@ -57,28 +57,18 @@ print_plain (json_t *object)
 }
 
 static void
-print_record (const char *file, NewsRecord *record, gpointer as_json)
+print_record (const char *file, NewsRecord *record, gpointer call)
 {
-  g_autoptr (json_t) object = json_of_record (file, record);
-  if (*(gboolean *) as_json)
-    news_print_json (object);
-  else
-    print_plain (object);
+  news_print_one (call, json_of_record (file, record), print_plain);
 }
 
-gboolean
-news_command_inspect (NewsCall *call, GError **error)
+static gboolean
+inspect (NewsCall *call, GError **error)
 {
-  gboolean as_json = FALSE;
-  NewsInputs inputs = { .mode = NEWS_PIPELINE_DESCRIBE, .record = print_record, .data = &as_json };
-  const GOptionEntry options[] = {
-    { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print one JSON object for each item", NULL },
-    NEWS_ACCEPT_OPTION (&inputs),
-    { NULL },
-  };
-  return news_call_parse (call, options, "FILE…",
-                          "Shows the items that would be read from files and folders, and stores "
-                          "nothing.",
-                          1, G_MAXUINT, error)
-         && news_inputs_run (&inputs, call, error);
+  return news_inputs_run (&(NewsInputs){ NEWS_PIPELINE_DESCRIBE, print_record, call }, call, error);
 }
+
+NEWS_COMMAND (inspect, inspect, "FILE…", 1, NEWS_ANY,
+              "Shows the items that would be read from files and folders, and stores "
+              "nothing.",
+              news_input_options, .flags = NEWS_TAKES_JSON | NEWS_LAZY_STORE);

@@ -20,16 +20,16 @@ print_item (NewsStore *store, const NewsItem *item, gboolean as_json)
 }
 
 gboolean
-news_print_items (NewsStore *store, GArray *items, gboolean as_json, GError **error)
+news_print_items (const NewsCall *call, GArray *items, GError **error)
 {
   g_autoptr (GArray) taken = items;
   for (guint i = 0; taken != NULL && i < taken->len; i++)
     {
       GError *failure = NULL;
       g_autoptr (NewsItem) item =
-          news_item_load (store, g_array_index (taken, gint64, i), &failure);
+          news_item_load (call->store, g_array_index (taken, gint64, i), &failure);
       if (item != NULL)
-        print_item (store, item, as_json);
+        print_item (call->store, item, call->as_json);
       else if (!news_is_only_missing (failure, error))
         return FALSE;
     }

@@ -17,10 +17,10 @@ typedef struct
 {
   const char *name;
   const char *summary;
-  NewsCommandFunc run;
+  const NewsCommand *command; /* NULL if this program lacks it */
 } Command;
 
-#define COMMAND_ROW(name, summary) { #name, summary, news_command_##name },
+#define COMMAND_ROW(name, summary) { #name, summary, &news_command_##name },
 static const Command commands[] = { NEWS_COMMANDS (COMMAND_ROW) };
 
 static void
@@ -91,14 +91,14 @@ upgrade_store (const char *dir, GError **error)
 }
 
 static gboolean
-run_command (NewsCall *call, const Command *command, GError **error)
+run_command (NewsCall *call, const NewsCommand *command, GError **error)
 {
-  if (command->run == NULL)
+  if (command == NULL)
     return news_call_hand_on (call, error);
   /* The first may be given another store, and the second uses none. */
-  gboolean uses_store = command->run != news_command_mount && command->run != news_command_unmount;
+  gboolean uses_store = command != &news_command_mount && command != &news_command_unmount;
   return (!uses_store || news_owner_become (call->store_dir, FALSE, error))
-         && command->run (call, error);
+         && news_call_run (call, command, error);
 }
 
 static gboolean
@@ -116,7 +116,7 @@ run (NewsCall *call, GPtrArray *args, GError **error)
 
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     if (g_str_equal (commands[i].name, call->name))
-      return run_command (call, &commands[i], error);
+      return run_command (call, commands[i].command, error);
 
   if (g_str_equal (call->name, "--version"))
     puts ("newsfs " NEWS_VERSION);
@@ -150,8 +150,8 @@ main (int argc, char **argv)
     }
 
   NewsCall call = { .store_dir = store_dir, .command_line = argv };
-  if (store_dir != NULL && run (&call, args, &error) && fflush (stdout) != 0)
-    news_fail_errno (&error, "Cannot write the output");
+  if (store_dir != NULL && run (&call, args, &error))
+    news_print_flush (&error);
   g_clear_pointer (&call.store, news_store_close);
   if (news_store_process_has_written ())
     news_watch_sync (store_dir);

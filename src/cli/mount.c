@@ -13,12 +13,33 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+static gboolean foreground, ignored, lazily;
+static GStrv fuse_options;
+static NewsServerOptions web;
+
+static const GOptionEntry mount_options[] = {
+  { "foreground", 'f', 0, G_OPTION_ARG_NONE, &foreground, "Stay in front until unmounted", NULL },
+  { "options", 'o', 0, G_OPTION_ARG_STRING_ARRAY, &fuse_options,
+    "ro, allow_other, auto_unmount and others of fuse(8)", "OPTS" },
+  NEWS_SERVER_OPTIONS (web, "Also serve the reader and the HTTP API there"),
+  /* mount(8) may pass these to its helper. */
+  { "no-mtab", 'n', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &ignored, NULL, NULL },
+  { "sloppy", 's', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &ignored, NULL, NULL },
+  { "verbose", 'v', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &ignored, NULL, NULL },
+  { NULL },
+};
+
+static const GOptionEntry unmount_options[] = {
+  { "lazy", 'z', 0, G_OPTION_ARG_NONE, &lazily,
+    "Detach it now, and let the daemon end when its last user has", NULL },
+  { NULL },
+};
+
 typedef struct
 {
   const char *store_dir;
   const char *point;
   const char *options;
-  NewsServerOptions *web;
   int ready_fd; /* to the command that waits; -1 in the foreground */
 } Plan;
 
@@ -98,10 +119,9 @@ serve (const Plan *plan, GError **error)
   g_auto (Background) background = { plan->store_dir, mount };
   start_services (&background);
 
-  plan->web->is_read_only = news_mount_stays_read_only (mount);
-  plan->web->stands_by = news_mount_is_standing_by (mount);
-  if (plan->web->listen != NULL
-      && (background.server = news_serve (plan->store_dir, *plan->web, error)) == NULL)
+  web.is_read_only = news_mount_stays_read_only (mount);
+  web.stands_by = news_mount_is_standing_by (mount);
+  if (web.listen != NULL && (background.server = news_serve (plan->store_dir, web, error)) == NULL)
     return FALSE;
 
   report_ready (plan);
@@ -139,55 +159,33 @@ serve_in_background (Plan *plan, GError **error)
   return news_fail (error, NEWS_ERROR_FAILED, "The daemon ended before the tree was ready");
 }
 
-gboolean
-news_command_mount (NewsCall *call, GError **error)
+static gboolean
+run_mount (NewsCall *call, GError **error)
 {
-  gboolean foreground = FALSE;
-  gboolean ignored;
-  g_auto (GStrv) given = NULL;
-  g_auto (NewsServerOptions) web = { 0 };
-  const GOptionEntry options[] = {
-    { "foreground", 'f', 0, G_OPTION_ARG_NONE, &foreground, "Stay in front until unmounted", NULL },
-    { "options", 'o', 0, G_OPTION_ARG_STRING_ARRAY, &given,
-      "ro, allow_other, auto_unmount and others of fuse(8)", "OPTS" },
-    NEWS_SERVER_OPTIONS (web, "Also serve the reader and the HTTP API there"),
-    /* mount(8) may pass these to its helper. */
-    { "no-mtab", 'n', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &ignored, NULL, NULL },
-    { "sloppy", 's', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &ignored, NULL, NULL },
-    { "verbose", 'v', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &ignored, NULL, NULL },
-    { NULL },
-  };
-  if (!news_call_parse (call, options, "[STORE] DIR",
-                        "Shows the store as a tree of files at DIR, and returns when it is ready.\n"
-                        "Drop news into DIR/inbox/; DIR/README.txt tells the rest.",
-                        1, 2, error))
-    return FALSE;
 
   if (web.listen != NULL && news_serve == NULL)
     return news_call_hand_on (call, error);
 
   g_autofree char *store_dir =
       g_canonicalize_filename (call->n_args == 2 ? call->args[0] : call->store_dir, NULL);
-  g_autofree char *joined = given != NULL ? g_strjoinv (",", given) : NULL;
-  Plan plan = { store_dir, call->args[call->n_args - 1], joined, &web, -1 };
+  g_autofree char *joined = fuse_options != NULL ? g_strjoinv (",", fuse_options) : NULL;
+  Plan plan = { store_dir, call->args[call->n_args - 1], joined, -1 };
   return news_owner_become (store_dir, TRUE, error)
          && (foreground ? serve (&plan, error) : serve_in_background (&plan, error));
 }
 
-gboolean
-news_command_unmount (NewsCall *call, GError **error)
+NEWS_COMMAND (mount, run_mount, "[STORE] DIR", 1, 2,
+              "Shows the store as a tree of files at DIR, and returns when it is ready.\n"
+              "Drop news into DIR/inbox/; DIR/README.txt tells the rest.",
+              mount_options, .flags = NEWS_LAZY_STORE);
+
+static gboolean
+unmount (NewsCall *call, GError **error)
 {
-  gboolean lazily = FALSE;
-  const GOptionEntry options[] = {
-    { "lazy", 'z', 0, G_OPTION_ARG_NONE, &lazily,
-      "Detach it now, and let the daemon end when its last user has", NULL },
-    { NULL },
-  };
-  if (!news_call_parse (
-          call, options, "DIR",
-          "Takes the tree away. What is still in the inbox is filed at the next mount.", 1, 1,
-          error))
-    return FALSE;
   g_autofree char *point = news_mount_point_resolve (call->args[0]);
   return news_mount_point_unmount (point, lazily, error);
 }
+
+NEWS_COMMAND (unmount, unmount, "DIR", 1, 1,
+              "Takes the tree away. What is still in the inbox is filed at the next mount.",
+              unmount_options, .flags = NEWS_LAZY_STORE);

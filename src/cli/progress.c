@@ -1,5 +1,7 @@
 #include "cli/progress.h"
 
+#include "base/thread.h"
+
 #include <stdio.h>
 #include <unistd.h>
 
@@ -7,6 +9,13 @@
 #define QUIET_TIME (400 * G_TIME_SPAN_MILLISECOND)
 #define REDRAW_TIME (100 * G_TIME_SPAN_MILLISECOND)
 #define CLEAR_LINE "\r\033[K"
+
+static struct
+{
+  GMutex lock;
+  gint64 started;
+  gint64 drawn; /* when, or 0 while it is not on the screen */
+} bar;
 
 gboolean
 news_progress_is_shown (void)
@@ -28,46 +37,37 @@ append_bar (GString *line, double fraction)
 }
 
 void
-news_progress_update (NewsProgress *progress, guint64 done, guint64 total, guint64 count,
-                      const char *unit)
+news_progress_update (guint64 done, guint64 total, guint64 count, const char *unit)
 {
   if (!news_progress_is_shown ())
     return;
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&progress->lock);
+  NEWS_LOCKED (&bar);
   gint64 now = g_get_monotonic_time ();
-  progress->started = progress->started ?: now;
-  if (now - progress->started < QUIET_TIME || now - progress->drawn < REDRAW_TIME)
+  bar.started = bar.started ?: now;
+  if (now - bar.started < QUIET_TIME || now - bar.drawn < REDRAW_TIME)
     return;
 
   g_autoptr (GString) line = g_string_new (CLEAR_LINE);
   if (total > 0)
     append_bar (line, MIN ((double) done / total, 1));
-  int seconds = (now - progress->started) / G_TIME_SPAN_SECOND;
+  int seconds = (now - bar.started) / G_TIME_SPAN_SECOND;
   g_string_append_printf (line, "%" G_GUINT64_FORMAT " %s  %d:%02d", count, unit, seconds / 60,
                           seconds % 60);
   fputs (line->str, stderr);
-  progress->drawn = now;
+  bar.drawn = now;
 }
-
-void
-news_progress_hide (NewsProgress *progress)
-{
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&progress->lock);
-  if (progress->drawn != 0)
-    fputs (CLEAR_LINE, stderr);
-  progress->drawn = 0;
-}
-
-static NewsProgress only_bar;
 
 void
 news_progress_show (guint64 done, guint64 total, const char *unit)
 {
-  news_progress_update (&only_bar, done, total, done, unit);
+  news_progress_update (done, total, done, unit);
 }
 
 void
 news_progress_end (void)
 {
-  news_progress_hide (&only_bar);
+  NEWS_LOCKED (&bar);
+  if (bar.drawn != 0)
+    fputs (CLEAR_LINE, stderr);
+  bar.drawn = 0;
 }

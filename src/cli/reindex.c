@@ -2,16 +2,9 @@
 #include "cli/command.h"
 #include "cli/progress.h"
 
-gboolean
-news_command_reindex (NewsCall *call, GError **error)
+static gboolean
+reindex (NewsCall *call, GError **error)
 {
-  if (!news_call_parse (call, NULL, "",
-                        "Analyses every item again, with the present aliases and settings, and "
-                        "rebuilds the index.\nIds, events, corrections and favourites stay. It may "
-                        "run beside a mount, and be stopped at any time.",
-                        0, 0, error)
-      || news_call_store (call, error) == NULL)
-    return FALSE;
   NewsReindexed totals;
   gboolean done = news_reindex (call->store, news_progress_show, &totals, error);
   news_progress_end ();
@@ -25,3 +18,8 @@ news_command_reindex (NewsCall *call, GError **error)
                        "; run `newsfs check --repair`",
                        totals.damaged);
 }
+
+NEWS_COMMAND (reindex, reindex, "", 0, 0,
+              "Analyses every item again, with the present aliases and settings, and "
+              "rebuilds the index.\nIds, events, corrections and favourites stay. It may "
+              "run beside a mount, and be stopped at any time.");

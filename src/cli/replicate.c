@@ -9,21 +9,12 @@
 #define TICK (50 * G_TIME_SPAN_MILLISECOND)
 #define WORRYING_SECONDS 60
 
-static volatile sig_atomic_t should_stop;
+static gboolean ends;
 
-static void
-on_signal (int number G_GNUC_UNUSED)
-{
-  should_stop = TRUE;
-}
-
-static void
-catch_signals (void)
-{
-  struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_RESTART };
-  sigaction (SIGTERM, &action, NULL);
-  sigaction (SIGINT, &action, NULL);
-}
+static const GOptionEntry options[] = {
+  { "end", 0, 0, G_OPTION_ARG_NONE, &ends, "Erase the replica, and do without one", NULL },
+  { NULL },
+};
 
 gboolean
 news_status_replica (NewsStore *store, json_t *status, json_t *problems, GError **error)
@@ -53,21 +44,10 @@ news_status_replica (NewsStore *store, json_t *status, json_t *problems, GError 
   return TRUE;
 }
 
-gboolean
-news_command_replicate (NewsCall *call, GError **error)
+static gboolean
+replicate (NewsCall *call, GError **error)
 {
-  gboolean ends = FALSE;
-  const GOptionEntry options[] = {
-    { "end", 0, 0, G_OPTION_ARG_NONE, &ends, "Erase the replica, and do without one", NULL },
-    { NULL },
-  };
-  if (!news_call_parse (
-          call, options, "[s3://BUCKET/PREFIX]",
-          "Has Litestream copy the catalogue to S3 until it is interrupted. The store remembers\n"
-          "the address. On a standby it follows that replica instead, until `newsfs promote`.",
-          0, 1, error))
-    return FALSE;
-  const char *url = call->n_args > 0 ? call->args[0] : NULL;
+  const char *url = call->args[0];
   g_autofree char *folder = g_build_filename (call->store_dir, NEWS_REPLICA_FOLDER, NULL);
   if (!news_store_is_standby (call->store_dir)
       && !news_store_has_file (call->store_dir, "catalogue.db"))
@@ -82,44 +62,50 @@ news_command_replicate (NewsCall *call, GError **error)
   if (ends)
     return news_call_store (call, error) != NULL && news_primary_end_replica (call->store, error);
 
-  catch_signals ();
+  gint *should_stop = news_catch_signals (FALSE);
   if (news_store_is_standby (call->store_dir)
-      && !news_standby_follow (call->store_dir, url, &should_stop, error))
+      && !news_standby_follow (call->store_dir, url, should_stop, error))
     return FALSE;
-  return should_stop
+  return *should_stop
          || (news_call_store (call, error) != NULL
-             && news_primary_replicate (call->store, url, &should_stop, error));
+             && news_primary_replicate (call->store, url, should_stop, error));
 }
 
-gboolean
-news_command_standby (NewsCall *call, GError **error)
+NEWS_COMMAND (
+    replicate, replicate, "[s3://BUCKET/PREFIX]", 0, 1,
+    "Has Litestream copy the catalogue to S3 until it is interrupted. The store remembers\n"
+    "the address. On a standby it follows that replica instead, until `newsfs promote`.",
+    options, .flags = NEWS_LAZY_STORE);
+
+static gboolean
+make_standby (NewsCall *call, GError **error)
 {
-  catch_signals ();
-  return news_call_parse (
-             call, NULL, "s3://BUCKET/PREFIX",
-             "Makes a new store a read-only standby of the one that is replicated there.\n"
-             "`newsfs replicate` then keeps it up to date. $AWS_ENDPOINT_URL names the service.",
-             1, 1, error)
-         && news_standby_create (call->store_dir, call->args[0], &should_stop, error);
+  return news_standby_create (call->store_dir, call->args[0], news_catch_signals (FALSE), error);
 }
 
-gboolean
-news_command_promote (NewsCall *call, GError **error)
+NEWS_COMMAND (standby, make_standby, "s3://BUCKET/PREFIX", 1, 1,
+              "Makes a new store a read-only standby of the one that is replicated there.\n"
+              "`newsfs replicate` then keeps it up to date. $AWS_ENDPOINT_URL names the service.",
+              .flags = NEWS_LAZY_STORE);
+
+static gboolean
+promote (NewsCall *call, GError **error)
 {
-  if (!news_call_parse (call, NULL, "",
-                        "Makes a standby the primary, with all that has reached the replica. Its\n"
-                        "mounts and servers take up their work, and the old primary is shut out.",
-                        0, 0, error)
-      || !news_standby_ask_promotion (call->store_dir, error))
+  if (!news_standby_ask_promotion (call->store_dir, error))
     return FALSE;
   /* If `replicate` is not running, or fails at it, the work is done here. */
   gboolean goes_on = TRUE;
   for (; goes_on && news_store_is_standby (call->store_dir); g_usleep (TICK))
     goes_on = news_replication_lock (call->store_dir, NEWS_REPLICATION_RUNNING) < 0
-              || news_standby_follow (call->store_dir, NULL, &should_stop, error);
+              || news_standby_follow (call->store_dir, NULL, &(gint){ FALSE }, error);
   news_standby_withdraw_promotion (call->store_dir);
   if (!goes_on)
     return FALSE;
   news_print ("This store is now the primary.\n");
   return TRUE;
 }
+
+NEWS_COMMAND (promote, promote, "", 0, 0,
+              "Makes a standby the primary, with all that has reached the replica. Its\n"
+              "mounts and servers take up their work, and the old primary is shut out.",
+              .flags = NEWS_LAZY_STORE);

@@ -30,12 +30,34 @@ static const char description[] =
     "  newsfs report compare Boeing Airbus --by week --within date:2024 --xlsx voice.xlsx\n"
     "A kind comes straight after `report`; anywhere else it is a word of the query.";
 
-typedef struct
+static NewsReportRequest request = { .for_owner = TRUE };
+
+static struct
 {
-  gboolean csv;
-  gboolean json;
-  gboolean svg;
-} Format;
+  GStrv by;
+  char *within, *workbook;
+  int limit, days;
+  gboolean csv, svg;
+} given;
+
+static const GOptionEntry options[] = {
+  { "by", 0, 0, G_OPTION_ARG_STRING_ARRAY, &given.by, "Break down by these", "DIM[,DIM]" },
+  { "rollup", 0, 0, G_OPTION_ARG_NONE, &request.rollup, "Add subtotals and the total", NULL },
+  { "limit", 0, 0, G_OPTION_ARG_INT, &given.limit, "Only the N largest values, or latest periods",
+    "N" },
+  { "as-of", 0, 0, G_OPTION_ARG_STRING, &request.as_of, "As the store stood then", "DATE" },
+  { "days", 0, 0, G_OPTION_ARG_INT, &given.days, "The recent period (7), or the shortest gap",
+    "N" },
+  { "until", 0, 0, G_OPTION_ARG_STRING, &request.until, "The end of the recent period", "DATE" },
+  { "within", 0, 0, G_OPTION_ARG_STRING, &given.within, "What a comparison takes for all news",
+    "QUERY" },
+  { "names", 0, 0, G_OPTION_ARG_STRING, &request.names, "What a comparison calls its queries",
+    "NAME,NAME" },
+  { "xlsx", 0, 0, G_OPTION_ARG_FILENAME, &given.workbook, "Write a workbook", "FILE" },
+  { "csv", 0, 0, G_OPTION_ARG_NONE, &given.csv, "Print CSV", NULL },
+  { "svg", 0, 0, G_OPTION_ARG_NONE, &given.svg, "Print a chart", NULL },
+  { NULL },
+};
 
 static void
 print_table (const NewsReport *report)
@@ -50,19 +72,19 @@ print_table (const NewsReport *report)
 }
 
 static void
-print_report (const NewsReport *report, const Format *format)
+print_report (const NewsReport *report, gboolean as_json)
 {
-  if (format->json)
+  if (as_json)
     for (guint i = 0; i < report->rows->len && !ferror (stdout); i++)
       {
         g_autoptr (json_t) object =
             news_report_row_json (report, &g_array_index (report->rows, NewsReportRow, i));
         news_print_json (object);
       }
-  else if (format->csv || format->svg)
+  else if (given.csv || given.svg)
     {
-      g_autoptr (GString) text = (format->csv ? news_report_csv : news_report_svg) (report);
-      if (format->csv)
+      g_autoptr (GString) text = (given.csv ? news_report_csv : news_report_svg) (report);
+      if (given.csv)
         news_print_csv_mark ();
       fputs (text->str, stdout);
     }
@@ -70,63 +92,47 @@ print_report (const NewsReport *report, const Format *format)
     print_table (report);
 }
 
-gboolean
-news_command_report (NewsCall *call, GError **error)
+static void
+take_kind (NewsCall *call)
 {
-  NewsReportRequest request = { 0 };
-  Format format = { 0 };
-  g_auto (GStrv) by = NULL;
-  g_autofree char *as_of = NULL, *until = NULL, *within = NULL, *names = NULL, *workbook = NULL;
-  int limit = 0, days = 0;
-  const GOptionEntry options[] = {
-    { "by", 0, 0, G_OPTION_ARG_STRING_ARRAY, &by, "Break down by these", "DIM[,DIM]" },
-    { "rollup", 0, 0, G_OPTION_ARG_NONE, &request.rollup, "Add subtotals and the total", NULL },
-    { "limit", 0, 0, G_OPTION_ARG_INT, &limit, "Only the N largest values, or latest periods",
-      "N" },
-    { "as-of", 0, 0, G_OPTION_ARG_STRING, &as_of, "As the store stood then", "DATE" },
-    { "days", 0, 0, G_OPTION_ARG_INT, &days, "The recent period (7), or the shortest gap", "N" },
-    { "until", 0, 0, G_OPTION_ARG_STRING, &until, "The end of the recent period", "DATE" },
-    { "within", 0, 0, G_OPTION_ARG_STRING, &within, "What a comparison takes for all news",
-      "QUERY" },
-    { "names", 0, 0, G_OPTION_ARG_STRING, &names, "What a comparison calls its queries",
-      "NAME,NAME" },
-    { "xlsx", 0, 0, G_OPTION_ARG_FILENAME, &workbook, "Write a workbook", "FILE" },
-    { "csv", 0, 0, G_OPTION_ARG_NONE, &format.csv, "Print CSV", NULL },
-    NEWS_JSON_OPTION (format.json),
-    { "svg", 0, 0, G_OPTION_ARG_NONE, &format.svg, "Print a chart", NULL },
-    { NULL },
-  };
-
   if (call->n_args > 0 && news_report_is_kind (call->args[0]))
     {
       request.kind = *call->args++;
       call->n_args--;
     }
-  g_autoptr (GStringChunk) words = g_string_chunk_new (64);
-  news_call_shield_negations (call, words);
-  if (!news_call_parse (call, options, "[compare|rising|share|first|tone|gaps|history] [QUERY]",
-                        description, 0, G_MAXUINT, error))
-    return FALSE;
-  if (format.csv + format.json + format.svg + (workbook != NULL) > 1)
+}
+
+static gboolean
+run_report (NewsCall *call, GError **error)
+{
+  if (given.csv + call->as_json + given.svg + (given.workbook != NULL) > 1)
     return news_fail (error, NEWS_ERROR_USAGE, "Choose one of --csv, --json, --svg and --xlsx");
   gboolean compares = g_strcmp0 (request.kind, "compare") == 0;
-  if (within != NULL && !compares)
+  if (given.within != NULL && !compares)
     return news_fail (error, NEWS_ERROR_USAGE, "--within goes only with `compare`");
-  if (workbook != NULL && news_workbook_of_report == NULL)
+  if (given.workbook != NULL && news_workbook_of_report == NULL)
     return news_call_hand_on (call, error);
-  if (limit < 0 || days < 0)
+  if (given.limit < 0 || given.days < 0)
     return news_fail (error, NEWS_ERROR_USAGE, "--limit and --days take no negative number");
 
-  g_autofree char *dimensions = by != NULL ? g_strjoinv (",", by) : NULL;
-  g_autofree char *query = compares ? g_strdup (within) : g_strstrip (g_strjoinv (" ", call->args));
-  request = (NewsReportRequest){ request.kind, dimensions, query, as_of,      limit, request.rollup,
-                                 days,         until,      TRUE,  call->args, names };
+  g_autofree char *dimensions = given.by != NULL ? g_strjoinv (",", given.by) : NULL;
+  g_autofree char *query = g_strstrip (g_strjoinv (" ", call->args));
+  request.by = dimensions;
+  request.query = compares ? given.within : query;
+  request.compared = call->args;
+  request.limit = given.limit;
+  request.days = given.days;
   NewsStore *store = news_call_store (call, error);
   g_autoptr (NewsReport) report = store != NULL ? news_report_make (store, &request, error) : NULL;
   if (report == NULL)
     return FALSE;
-  if (workbook != NULL)
-    return news_workbook_of_report (workbook, report, as_of == NULL ? store : NULL, error);
-  print_report (report, &format);
+  if (given.workbook != NULL)
+    return news_workbook_of_report (given.workbook, report, request.as_of == NULL ? store : NULL,
+                                    error);
+  print_report (report, call->as_json);
   return TRUE;
 }
+
+NEWS_COMMAND (report, run_report, "[compare|rising|share|first|tone|gaps|history] [QUERY]", 0,
+              NEWS_ANY, description, options,
+              .flags = NEWS_TAKES_JSON | NEWS_TAKES_QUERY | NEWS_LAZY_STORE, .prepare = take_kind);

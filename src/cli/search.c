@@ -43,20 +43,38 @@ enum
 
 static const char *const modes[] = { "list", "document", "combined", "briefing", NULL };
 
+static struct
+{
+  gboolean counts, csv;
+  char *workbook, *fields, *limit, *sort, *mode, *top;
+} given;
+
+static const GOptionEntry options[] = {
+  { "count", 0, 0, G_OPTION_ARG_NONE, &given.counts, "Print the number of hits", NULL },
+  { "csv", 0, 0, G_OPTION_ARG_NONE, &given.csv, "Print a table", NULL },
+  { "xlsx", 0, 0, G_OPTION_ARG_FILENAME, &given.workbook, "Write the table as a workbook", "FILE" },
+  { "fields", 0, 0, G_OPTION_ARG_STRING, &given.fields,
+    "The table's columns, or the keys of --json", "date,title,…" },
+  { "limit", 0, 0, G_OPTION_ARG_STRING, &given.limit, "Only the first N hits", "N" },
+  { "sort", 0, 0, G_OPTION_ARG_STRING, &given.sort, "By rank, newest first, or oldest first",
+    "rank|date|oldest" },
+  { "mode", 0, 0, G_OPTION_ARG_STRING, &given.mode,
+    "A list, one text, one web page, or an entry for each event",
+    "list|document|combined|briefing" },
+  { "tree", 0, 0, G_OPTION_ARG_FILENAME, &given.top, "Where a document's links find the tree",
+    "DIR" },
+  { NULL },
+};
+
 typedef struct
 {
   NewsStore *store;
   const char *text;
   const NewsQuery *query;
   gboolean json;
-  gboolean csv;
-  gboolean counts;
-  char *workbook; /* nullable, as is the next */
-  char *fields;
-  int limit; /* negative for all */
+  guint limit; /* 0 for all */
   guint mode;
   NewsOrder order;
-  const char *top; /* of the tree, for links */
   gboolean colour;
   GArray *shown; /* the hits, once they are known */
 } Search;
@@ -190,7 +208,7 @@ link_in_tree (const NewsItem *item, const char *part, gpointer data)
 
   g_autofree char *inside = part != NULL ? g_build_filename ("item", item->id.text, part, NULL)
                                          : news_item_path (search->store, &item->entry);
-  g_autofree char *path = g_build_filename (search->top ?: "", inside, NULL);
+  g_autofree char *path = g_build_filename (given.top ?: "", inside, NULL);
   return search->mode == MODE_COMBINED ? g_uri_escape_string (path, "/", FALSE)
                                        : g_steal_pointer (&path);
 }
@@ -214,7 +232,7 @@ print_digest (Search *search, const NewsSet *items, GError **error)
 {
   gboolean is_briefing = search->mode == MODE_BRIEFING;
   g_autoptr (GPtrArray) queries = news_named_queries_of (search->text, NULL);
-  NewsDigestOptions options = {
+  NewsDigestOptions how = {
     .kind = is_briefing                     ? NEWS_DIGEST_BRIEFING_TEXT
             : search->mode == MODE_COMBINED ? NEWS_DIGEST_HTML
                                             : NEWS_DIGEST_TEXT,
@@ -224,37 +242,30 @@ print_digest (Search *search, const NewsSet *items, GError **error)
     .links_are_urls = TRUE,
     .queries = queries,
     .quotes_only_speech = !is_briefing,
-    .max_events = MAX (search->limit, 0),
+    .max_events = search->limit,
   };
-  g_autoptr (GBytes) digest = news_digest (search->store, items, &options, error);
-  if (digest == NULL)
-    return FALSE;
-
-  news_print_bytes (digest);
-  return TRUE;
+  return news_print_bytes (news_digest (search->store, items, &how, error));
 }
 
 static gboolean
 print_results (Search *search, GError **error)
 {
-  if (search->mode == MODE_BRIEFING || (search->mode != MODE_LIST && search->limit < 0))
+  if (search->mode == MODE_BRIEFING || (search->mode != MODE_LIST && search->limit == 0))
     {
       g_autoptr (NewsSet) all = news_query_items (search->store, search->query, NULL, error);
       return all != NULL && mention_if_none (search, roaring_bitmap_get_cardinality (all), error)
              && print_digest (search, all, error);
     }
 
-  g_autoptr (GArray) hits = news_query_page (search->store, search->query, NULL, search->order,
-                                             MAX (search->limit, 0), error);
+  g_autoptr (GArray) hits =
+      news_query_page (search->store, search->query, NULL, search->order, search->limit, error);
   if (hits == NULL || !mention_if_none (search, hits->len, error))
     return FALSE;
   search->shown = g_array_ref (hits);
   if (search->mode == MODE_LIST)
     return print_list (search, hits, error);
 
-  g_autoptr (NewsSet) first = roaring_bitmap_create ();
-  for (guint i = 0; i < hits->len; i++)
-    roaring_bitmap_add (first, g_array_index (hits, gint64, i));
+  g_autoptr (NewsSet) first = news_set_take_numbers (g_array_ref (hits));
   return print_digest (search, first, error);
 }
 
@@ -265,8 +276,7 @@ print_count (const Search *search, GError **error)
   if (all == NULL)
     return FALSE;
   guint64 count = roaring_bitmap_get_cardinality (all);
-  printf ("%" G_GUINT64_FORMAT "\n",
-          search->limit > 0 ? MIN (count, (guint64) search->limit) : count);
+  printf ("%" G_GUINT64_FORMAT "\n", search->limit > 0 ? MIN (count, search->limit) : count);
   return mention_if_none (search, count, error);
 }
 
@@ -281,11 +291,11 @@ print_row (json_t *row, gpointer data G_GNUC_UNUSED, GError **error)
 static gboolean
 write_table (const Search *search, GError **error)
 {
-  NewsColumnChoice choice = {
-    search->fields, .query = *search->text != '\0' || search->fields != NULL ? search->query : NULL
-  };
-  g_autoptr (GArray) hits = news_query_page (search->store, search->query, NULL, search->order,
-                                             MAX (search->limit, 0), error);
+  NewsColumnChoice choice = { given.fields, .query = *search->text != '\0' || given.fields != NULL
+                                                         ? search->query
+                                                         : NULL };
+  g_autoptr (GArray) hits =
+      news_query_page (search->store, search->query, NULL, search->order, search->limit, error);
   g_autoptr (NewsItemTable) table =
       hits != NULL ? news_item_table_new (search->store, hits, &choice, !search->json, error)
                    : NULL;
@@ -293,14 +303,14 @@ write_table (const Search *search, GError **error)
     return FALSE;
   if (search->json)
     return news_item_table_each (table, print_row, NULL, error);
-  if (search->workbook == NULL)
+  if (given.workbook == NULL)
     {
       news_print_csv_mark ();
       return news_item_table_write_csv (table, stdout, error);
     }
 
   guint64 n_cut = 0;
-  if (!news_workbook_of_items (search->workbook, table, &n_cut, error))
+  if (!news_workbook_of_items (given.workbook, table, &n_cut, error))
     return FALSE;
   if (n_cut > 0)
     news_warn ("Texts cut to the %d characters of a cell: %" G_GUINT64_FORMAT
@@ -312,65 +322,41 @@ write_table (const Search *search, GError **error)
 static gboolean
 check_output (const Search *search, GError **error)
 {
-  int forms = search->json + search->csv + search->counts + (search->workbook != NULL);
+  int forms = search->json + given.csv + given.counts + (given.workbook != NULL);
   if (forms > 1)
     return news_fail (error, NEWS_ERROR_USAGE, "Choose one of --json, --csv, --xlsx and --count");
-  if (search->mode != MODE_LIST && (forms > 0 || search->fields != NULL))
+  if (search->mode != MODE_LIST && (forms > 0 || given.fields != NULL))
     return news_fail (error, NEWS_ERROR_USAGE, "%s goes only with --mode list",
-                      search->json     ? "--json"
-                      : search->counts ? "--count"
-                                       : "A table");
-  return !search->counts || search->fields == NULL
+                      search->json   ? "--json"
+                      : given.counts ? "--count"
+                                     : "A table");
+  return !given.counts || given.fields == NULL
          || news_fail (error, NEWS_ERROR_USAGE, "--fields does not go with --count");
 }
 
 static gboolean
-read_limit (const char *text, int *limit, GError **error)
+read_limit (const char *text, guint *limit, GError **error)
 {
   guint64 number = 0;
 
   if (text != NULL && !g_ascii_string_to_unsigned (text, 10, 0, G_MAXINT, &number, NULL))
     return news_fail (error, NEWS_ERROR_USAGE, "--limit takes a number, not \"%s\"", text);
-  *limit = number > 0 ? (int) number : -1;
+  *limit = number;
   return TRUE;
 }
 
-gboolean
-news_command_search (NewsCall *call, GError **error)
+static gboolean
+run_search (NewsCall *call, GError **error)
 {
-  Search search = { .colour = isatty (STDOUT_FILENO) && g_getenv ("NO_COLOR") == NULL };
-  g_autofree char *limit = NULL, *mode = NULL, *sort = NULL, *top = NULL, *workbook = NULL,
-                  *fields = NULL;
-  g_autoptr (GStringChunk) words = g_string_chunk_new (64);
-  const GOptionEntry options[] = {
-    NEWS_JSON_OPTION (search.json),
-    { "count", 0, 0, G_OPTION_ARG_NONE, &search.counts, "Print the number of hits", NULL },
-    { "csv", 0, 0, G_OPTION_ARG_NONE, &search.csv, "Print a table", NULL },
-    { "xlsx", 0, 0, G_OPTION_ARG_FILENAME, &workbook, "Write the table as a workbook", "FILE" },
-    { "fields", 0, 0, G_OPTION_ARG_STRING, &fields, "The table's columns, or the keys of --json",
-      "date,title,…" },
-    { "limit", 0, 0, G_OPTION_ARG_STRING, &limit, "Only the first N hits", "N" },
-    { "sort", 0, 0, G_OPTION_ARG_STRING, &sort, "By rank, newest first, or oldest first",
-      "rank|date|oldest" },
-    { "mode", 0, 0, G_OPTION_ARG_STRING, &mode,
-      "A list, one text, one web page, or an entry for each event",
-      "list|document|combined|briefing" },
-    { "tree", 0, 0, G_OPTION_ARG_FILENAME, &top, "Where a document's links find the tree", "DIR" },
-    { NULL },
-  };
-
-  news_call_shield_negations (call, words);
-  if (!news_call_parse (call, options, "[QUERY]", description, 0, G_MAXUINT, error)
-      || !read_limit (limit, &search.limit, error)
-      || !news_choose ("--mode", mode, modes, &search.mode, error)
-      || !news_choose ("--sort", g_strcmp0 (sort, "newest") == 0 ? "date" : sort, news_order_names,
-                       &search.order, error))
+  Search search = { .json = call->as_json,
+                    .colour = isatty (STDOUT_FILENO) && g_getenv ("NO_COLOR") == NULL };
+  if (!read_limit (given.limit, &search.limit, error)
+      || !news_choose ("--mode", given.mode, modes, &search.mode, error)
+      || !news_choose ("--sort", g_strcmp0 (given.sort, "newest") == 0 ? "date" : given.sort,
+                       news_order_names, &search.order, error)
+      || !check_output (&search, error))
     return FALSE;
-  search.workbook = workbook;
-  search.fields = fields;
-  if (!check_output (&search, error))
-    return FALSE;
-  if (workbook != NULL && news_workbook_of_items == NULL)
+  if (given.workbook != NULL && news_workbook_of_items == NULL)
     return news_call_hand_on (call, error);
 
   g_autofree char *text = g_strstrip (g_strjoinv (" ", call->args));
@@ -380,10 +366,9 @@ news_command_search (NewsCall *call, GError **error)
 
   search.text = text;
   search.query = query;
-  search.top = top;
-  if (search.counts)
+  if (given.counts)
     return print_count (&search, error);
-  if (search.csv || workbook != NULL || fields != NULL)
+  if (given.csv || given.workbook != NULL || given.fields != NULL)
     return write_table (&search, error);
   if (search.limit > 0 && search.limit <= SHORT_PAGE)
     news_query_expect_one_page (search.store);
@@ -397,3 +382,6 @@ news_command_search (NewsCall *call, GError **error)
     news_note_search (search.store, news_local_user (search.store), shown, NULL);
   return succeeded;
 }
+
+NEWS_COMMAND (search, run_search, "[QUERY]", 0, NEWS_ANY, description, options,
+              .flags = NEWS_TAKES_JSON | NEWS_TAKES_QUERY | NEWS_LAZY_STORE);

@@ -10,6 +10,15 @@
 
 #define STANDBY_TICK (200 * G_TIME_SPAN_MILLISECOND)
 
+static NewsServerOptions given;
+
+static const GOptionEntry serve_options[] = {
+  NEWS_SERVER_OPTIONS (given, "Where to listen; the default is " NEWS_DEFAULT_LISTEN),
+  { "read-only", 0, 0, G_OPTION_ARG_NONE, &given.is_read_only,
+    "Take no uploads or corrections, and do no background work", NULL },
+  { NULL },
+};
+
 static sem_t should_stop;
 
 static gboolean
@@ -57,23 +66,10 @@ stand_by (NewsServer *server, const char *store_dir)
   return FALSE;
 }
 
-gboolean
-news_command_serve (NewsCall *call, GError **error)
+static gboolean
+serve (NewsCall *call, GError **error)
 {
-  g_auto (NewsServerOptions) given = { 0 };
-  const GOptionEntry options[] = {
-    NEWS_SERVER_OPTIONS (given, "Where to listen; the default is " NEWS_DEFAULT_LISTEN),
-    { "read-only", 0, 0, G_OPTION_ARG_NONE, &given.is_read_only,
-      "Take no uploads or corrections, and do no background work", NULL },
-    { NULL },
-  };
-  if (!news_call_parse (
-          call, options, "",
-          "Serves the reader and the HTTP API until it is interrupted, with or without\n"
-          "a mount. Everyone needs an account: see `newsfs user`.",
-          0, 0, error))
-    return FALSE;
-  given.listen = given.listen ?: g_strdup (NEWS_DEFAULT_LISTEN);
+  given.listen = given.listen ?: NEWS_DEFAULT_LISTEN;
 
   sem_init (&should_stop, 0, 0);
   sigaction (SIGTERM, &(struct sigaction){ .sa_handler = on_signal }, NULL);
@@ -90,3 +86,8 @@ news_command_serve (NewsCall *call, GError **error)
     continue;
   return TRUE;
 }
+
+NEWS_COMMAND (serve, serve, "", 0, 0,
+              "Serves the reader and the HTTP API until it is interrupted, with or without\n"
+              "a mount. Everyone needs an account: see `newsfs user`.",
+              serve_options, .flags = NEWS_LAZY_STORE);

@@ -12,15 +12,6 @@
   { "tls-key", 0, 0, G_OPTION_ARG_FILENAME, &(options).key, "Its private key, in PEM", "FILE" }
 /* clang-format on */
 
-static inline void
-news_server_options_clear (NewsServerOptions *options)
-{
-  g_free (options->listen);
-  g_free (options->certificate);
-  g_free (options->key);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (NewsServerOptions, news_server_options_clear)
-
 /* Starts the server, and prints its address and any link that makes the admin. */
 NewsServer *news_serve (const char *store_dir, NewsServerOptions options, GError **error)
     __attribute__ ((weak));

@@ -96,13 +96,16 @@ news_item_from_operand (NewsStore *store, const char *operand, GError **error)
   return item;
 }
 
-gboolean
-news_command_show (NewsCall *call, GError **error)
+void
+news_print_ids (NewsStore *store, const GArray *items)
 {
-  if (!news_call_parse_listing (call, "ID…",
-                                "Show items, by id or by their file's name in the tree.", 1,
-                                G_MAXUINT, error))
-    return FALSE;
+  for (guint i = 0; i < items->len; i++)
+    puts (news_item_id (store, g_array_index (items, gint64, i)).text);
+}
+
+static gboolean
+show (NewsCall *call, GError **error G_GNUC_UNUSED)
+{
   NewsStore *store = call->store;
   for (guint i = 0; i < call->n_args; i++)
     {
@@ -120,3 +123,6 @@ news_command_show (NewsCall *call, GError **error)
     }
   return TRUE;
 }
+
+NEWS_COMMAND (show, show, "ID…", 1, NEWS_ANY,
+              "Show items, by id or by their file's name in the tree.", .flags = NEWS_TAKES_JSON);

@@ -140,8 +140,7 @@ text_of_scalar (const json_t *value)
     return g_strdup ("-");
   if (json_is_string (value))
     return g_strdup (json_string_value (value));
-  g_autofree char *text = json_dumps (value, JSON_ENCODE_ANY);
-  return g_strdup (text);
+  return json_dumps (value, JSON_ENCODE_ANY);
 }
 
 /* An object in a list is one line of its values. */
@@ -181,24 +180,22 @@ print_object (json_t *object, int indent)
   }
 }
 
-gboolean
-news_command_status (NewsCall *call, GError **error)
+static void
+print_status (json_t *status)
 {
-  if (!news_call_parse_listing (
-          call, "",
-          "Shows what the store holds, what waits in the inbox and why, and any "
-          "problem that needs you.",
-          0, 0, error))
-    return FALSE;
-
-  g_autoptr (json_t) status = news_status_json (call->store);
-  if (call->as_json)
-    news_print_json (status);
-  else
-    print_object (status, 0);
-  if (!call->as_json
-      && json_array_size (json_object_get (json_object_get (status, "inbox"), "incomplete")))
+  print_object (status, 0);
+  if (json_array_size (json_object_get (json_object_get (status, "inbox"), "incomplete")) > 0)
     news_print ("\nFinish or remove an incomplete file, or take it as it is with "
                 "`newsfs accept FILE`.\n");
-  return TRUE;
 }
+
+static gboolean
+show_status (NewsCall *call, GError **error G_GNUC_UNUSED)
+{
+  return news_print_one (call, news_status_json (call->store), print_status);
+}
+
+NEWS_COMMAND (status, show_status, "", 0, 0,
+              "Shows what the store holds, what waits in the inbox and why, and any "
+              "problem that needs you.",
+              .flags = NEWS_TAKES_JSON);

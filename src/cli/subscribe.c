@@ -14,9 +14,6 @@
 #include "users/routes.h"
 #include "users/users.h"
 
-#include <signal.h>
-#include <stdio.h>
-
 #define CUSTOM_HELP                                                                                \
   "A template is text with {field}, \\n and \\t. The fields are those of `search --fields`,\n"     \
   "such as title, date, source, url, abstract, snippet and body, and also link. A schedule is\n"   \
@@ -24,60 +21,49 @@
   "as\n"                                                                                           \
   "it comes."
 
-static void
-given_clear (NewsSubscriptionForm *given)
-{
-  char *texts[] = { given->name,     given->query,    given->kind,      given->fields,
-                    given->template, given->schedule, given->per_event, given->min_mentions };
-  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
-    g_free (texts[i]);
-  for (NewsWay way = 0; way < NEWS_N_WAYS; way++)
-    g_free (given->targets[way]);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (NewsSubscriptionForm, given_clear)
+static NewsSubscriptionForm given;
+static gboolean per_event, per_item, as_html, marks_all, is_early;
 
 #define TEXT_OPTION(name, field, help, value)                                                      \
   {                                                                                                \
-    name, 0, 0, G_OPTION_ARG_STRING, &given->field, help, value                                    \
+    name, 0, 0, G_OPTION_ARG_STRING, &given.field, help, value                                     \
   }
 
-static gboolean
-parse_given (NewsCall *call, NewsSubscriptionForm *given, gboolean is_new, GError **error)
+/* `add` takes those from the third on. */
+static const GOptionEntry form_options[] = {
+  TEXT_OPTION ("name", name, "Its new name", "NAME"),
+  TEXT_OPTION ("query", query, "Its new query", "QUERY"),
+  TEXT_OPTION ("kind", kind, "What it says of each item; detail by default",
+               "abstract|detail|briefing|custom"),
+  TEXT_OPTION ("fields", fields, "A custom one's fields", "title,date,…"),
+  TEXT_OPTION ("template", template, "A custom one's text for each item", "TEXT"),
+  TEXT_OPTION ("schedule", schedule, "When to deliver", "WHEN"),
+  TEXT_OPTION ("min-mentions", min_mentions, "Only items with the query's words this often", "N"),
+  { "per-event", 0, 0, G_OPTION_ARG_NONE, &per_event, "Deliver one message for each event", NULL },
+  { "per-item", 0, 0, G_OPTION_ARG_NONE, &per_item, "Deliver every match, as by default", NULL },
+  TEXT_OPTION ("atom", targets[NEWS_WAY_ATOM], "Keep this Atom file up to date", "FILE"),
+  TEXT_OPTION ("mail", targets[NEWS_WAY_MAIL], "Mail it through sendmail", "ADDRESS,…"),
+  TEXT_OPTION ("webhook", targets[NEWS_WAY_WEBHOOK], "POST it as JSON", "URL"),
+  TEXT_OPTION ("command", targets[NEWS_WAY_COMMAND], "Run this, with the text on stdin", "LINE"),
+  { NULL },
+};
+
+static const GOptionEntry briefing_options[] = {
+  { "html", 0, 0, G_OPTION_ARG_NONE, &as_html, "Print a web page", NULL },
+  { "read", 0, 0, G_OPTION_ARG_NONE, &marks_all, "Leave out no event, and mark all read", NULL },
+  { NULL },
+};
+
+static const GOptionEntry deliver_options[] = {
+  { "now", 0, 0, G_OPTION_ARG_NONE, &is_early, "Do not wait for schedules", NULL },
+  { NULL },
+};
+
+enum
 {
-  gboolean per_event = FALSE, per_item = FALSE;
-  const GOptionEntry options[] = {
-    TEXT_OPTION ("name", name, "Its new name", "NAME"),
-    TEXT_OPTION ("query", query, "Its new query", "QUERY"),
-    TEXT_OPTION ("kind", kind, "What it says of each item; detail by default",
-                 "abstract|detail|briefing|custom"),
-    TEXT_OPTION ("fields", fields, "A custom one's fields", "title,date,…"),
-    TEXT_OPTION ("template", template, "A custom one's text for each item", "TEXT"),
-    TEXT_OPTION ("schedule", schedule, "When to deliver", "WHEN"),
-    TEXT_OPTION ("min-mentions", min_mentions, "Only items with the query's words this often", "N"),
-    { "per-event", 0, 0, G_OPTION_ARG_NONE, &per_event, "Deliver one message for each event",
-      NULL },
-    { "per-item", 0, 0, G_OPTION_ARG_NONE, &per_item, "Deliver every match, as by default", NULL },
-    TEXT_OPTION ("atom", targets[NEWS_WAY_ATOM], "Keep this Atom file up to date", "FILE"),
-    TEXT_OPTION ("mail", targets[NEWS_WAY_MAIL], "Mail it through sendmail", "ADDRESS,…"),
-    TEXT_OPTION ("webhook", targets[NEWS_WAY_WEBHOOK], "POST it as JSON", "URL"),
-    TEXT_OPTION ("command", targets[NEWS_WAY_COMMAND], "Run this, with the text on stdin", "LINE"),
-    { NULL },
-  };
-  gboolean is_parsed =
-      is_new ? news_call_parse (call, options + 2, "NAME QUERY",
-                                "Follows a query. What matches from now on is unread, and is "
-                                "delivered.\n\n" CUSTOM_HELP,
-                                2, G_MAXUINT, error)
-             : news_call_parse (
-                 call, options, "NAME",
-                 "Changes a subscription. An empty value removes an option.\n\n" CUSTOM_HELP, 1, 1,
-                 error);
-  if (per_event || per_item)
-    given->per_event = g_strdup (per_event ? "yes" : "no");
-  return is_parsed
-         && (!per_event || !per_item
-             || news_fail (error, NEWS_ERROR_USAGE, "Choose one of --per-event and --per-item"));
-}
+  LEAVE_UNREAD,
+  MARK_READ
+};
 
 static gboolean
 is_own_feed (const char *path)
@@ -104,9 +90,13 @@ check_atom_file (const char *path, GError **error)
 }
 
 static gboolean
-save (NewsStore *store, NewsSubscription *subscription, NewsSubscriptionForm *given, GError **error)
+save (NewsStore *store, NewsSubscription *subscription, GError **error)
 {
-  char **atom = &given->targets[NEWS_WAY_ATOM];
+  if (per_event && per_item)
+    return news_fail (error, NEWS_ERROR_USAGE, "Choose one of --per-event and --per-item");
+  if (per_event || per_item)
+    given.per_event = per_event ? "yes" : "no";
+  char **atom = &given.targets[NEWS_WAY_ATOM];
   if (*atom != NULL && **atom != '\0')
     {
       news_text_replace (atom, g_canonicalize_filename (*atom, NULL));
@@ -115,46 +105,36 @@ save (NewsStore *store, NewsSubscription *subscription, NewsSubscriptionForm *gi
     }
   /* An account's webhook stays guarded when the owner changes something else. */
   subscription->by_owner |=
-      subscription->targets[NEWS_WAY_WEBHOOK] == NULL || given->targets[NEWS_WAY_WEBHOOK] != NULL;
-  return news_subscribe (store, subscription, given, error);
+      subscription->targets[NEWS_WAY_WEBHOOK] == NULL || given.targets[NEWS_WAY_WEBHOOK] != NULL;
+  return news_subscribe (store, subscription, &given, error);
 }
 
 static gboolean
 add (NewsCall *call, GError **error)
 {
-  g_auto (NewsSubscriptionForm) given = { NULL };
-  if (!parse_given (call, &given, TRUE, error) || news_call_store (call, error) == NULL)
-    return FALSE;
-  given.name = g_strdup (call->args[0]);
+  given.name = call->args[0];
   given.query = g_strjoinv (" ", call->args + 1);
   g_autoptr (NewsSubscription) subscription = g_new0 (NewsSubscription, 1);
   subscription->user = g_strdup (news_local_user (call->store));
-  return save (call->store, subscription, &given, error);
+  return save (call->store, subscription, error);
 }
 
 static NewsSubscription *
 find (NewsCall *call, const char *name, GError **error)
 {
-  NewsStore *store = news_call_store (call, error);
-  return store != NULL ? news_subscription_find (store, news_local_user (store), name, error)
-                       : NULL;
+  return news_subscription_find (call->store, news_local_user (call->store), name, error);
 }
 
 static gboolean
 edit (NewsCall *call, GError **error)
 {
-  g_auto (NewsSubscriptionForm) given = { NULL };
-  g_autoptr (NewsSubscription) subscription =
-      parse_given (call, &given, FALSE, error) ? find (call, call->args[0], error) : NULL;
-  return subscription != NULL && save (call->store, subscription, &given, error);
+  g_autoptr (NewsSubscription) subscription = find (call, call->args[0], error);
+  return subscription != NULL && save (call->store, subscription, error);
 }
 
 static gboolean
-remove_named (NewsCall *call, GError **error)
+remove_named (NewsCall *call, GError **error G_GNUC_UNUSED)
 {
-  if (!news_call_parse (call, NULL, "NAME…", "Ends subscriptions. Their items stay in the store.",
-                        1, G_MAXUINT, error))
-    return FALSE;
   for (guint i = 0; i < call->n_args; i++)
     {
       g_autoptr (GError) failure = NULL;
@@ -166,7 +146,7 @@ remove_named (NewsCall *call, GError **error)
 }
 
 static void
-print_subscription (const json_t *subscription)
+print_subscription (json_t *subscription)
 {
   news_print ("%s  (%s, %" G_GINT64_FORMAT " unread)\n", news_json_get_text (subscription, "name"),
               news_json_get_text (subscription, "kind"),
@@ -212,18 +192,14 @@ hide_secrets (NewsStore *store, json_t *subscription)
 static gboolean
 list (NewsCall *call, GError **error)
 {
-  if (!news_call_parse_listing (
-          call, "", "Lists your subscriptions and how their deliveries stand.", 0, 0, error))
-    return FALSE;
   g_autoptr (GPtrArray) all =
       news_subscriptions_list (call->store, news_local_user (call->store), error);
   for (guint i = 0; all != NULL && i < all->len; i++)
     {
-      g_autoptr (json_t) object = news_subscription_json (call->store, all->pdata[i], error);
-      if (object == NULL)
-        return FALSE;
+      json_t *object = news_subscription_json (call->store, all->pdata[i], error);
       hide_secrets (call->store, object);
-      (call->as_json ? news_print_json : print_subscription) (object);
+      if (!news_print_one (call, object, print_subscription))
+        return FALSE;
     }
   return all != NULL;
 }
@@ -239,9 +215,9 @@ print_news (NewsStore *store, const NewsSubscription *subscription, const NewsSe
             gboolean as_json, GError **error)
 {
   NewsDigestOptions options = { NEWS_DIGEST_TEXT, .link = link_in_tree, .link_data = store };
-  roaring_uint32_iterator_t each;
-  for (roaring_init_iterator (items, &each); as_json && each.has_value;
-       roaring_advance_uint32_iterator (&each))
+  if (!as_json)
+    return news_print_bytes (news_bulletin (store, subscription, items, options, error));
+  NEWS_SET_EACH (each, items)
     {
       g_autoptr (NewsItem) item = news_item_load (store, each.current_value, error);
       if (item == NULL)
@@ -249,12 +225,7 @@ print_news (NewsStore *store, const NewsSubscription *subscription, const NewsSe
       g_autoptr (json_t) object = news_bulletin_json (store, subscription, item, &options);
       news_print_json (object);
     }
-  if (as_json)
-    return TRUE;
-  g_autoptr (GBytes) text = news_bulletin (store, subscription, items, options, error);
-  if (text != NULL)
-    news_print_bytes (text);
-  return text != NULL;
+  return TRUE;
 }
 
 /* In parts that a digest holds whole, so that none is marked read without having been printed. */
@@ -272,17 +243,13 @@ print_in_parts (NewsStore *store, const NewsSubscription *subscription, const Ne
       if (!print_news (store, subscription, part, as_json, error))
         return FALSE;
     }
-  return fflush (stdout) == 0 || news_fail_errno (error, "Cannot write the output");
+  return news_print_flush (error);
 }
 
 static gboolean
-show_unread (NewsCall *call, gboolean marks, const char *description, GError **error)
+show_unread (NewsCall *call, GError **error)
 {
-  const GOptionEntry options[] = { NEWS_JSON_OPTION (call->as_json), { NULL } };
-  g_autoptr (NewsSubscription) subscription =
-      news_call_parse (call, options, "NAME", description, 1, 1, error)
-          ? find (call, call->args[0], error)
-          : NULL;
+  g_autoptr (NewsSubscription) subscription = find (call, call->args[0], error);
   if (subscription == NULL)
     return FALSE;
   NewsStore *store = call->store;
@@ -292,94 +259,48 @@ show_unread (NewsCall *call, gboolean marks, const char *description, GError **e
       unread != NULL && print_in_parts (store, subscription, unread, call->as_json, error);
   news_store_end_reading (store);
   return printed
-         && (!marks || roaring_bitmap_is_empty (unread)
+         && (call->command->variant == LEAVE_UNREAD || roaring_bitmap_is_empty (unread)
              || news_subscription_mark_read (store, subscription, unread, error));
-}
-
-static gboolean
-peek (NewsCall *call, GError **error)
-{
-  return show_unread (call, FALSE, "Prints what is unread, and leaves it so.", error);
-}
-
-static gboolean
-read_unread (NewsCall *call, GError **error)
-{
-  return show_unread (call, TRUE, "Prints what is unread, and marks it read.", error);
 }
 
 static gboolean
 print_briefing (NewsCall *call, GError **error)
 {
-  gboolean as_html = FALSE, marks = FALSE;
-  const GOptionEntry options[] = {
-    { "html", 0, 0, G_OPTION_ARG_NONE, &as_html, "Print a web page", NULL },
-    { "read", 0, 0, G_OPTION_ARG_NONE, &marks, "Leave out no event, and mark all read", NULL },
-    { NULL },
-  };
-  if (!news_call_parse (
-          call, options, "",
-          "Prints what is unread in all your subscriptions: one entry for each event, the "
-          "weightiest first.",
-          0, 0, error)
-      || news_call_store (call, error) == NULL)
-    return FALSE;
   NewsStore *store = call->store;
   g_autoptr (NewsSet) unread = roaring_bitmap_create ();
   NewsDigestOptions how = news_delivery_options (
       &(NewsDelivery){ store }, as_html ? NEWS_DIGEST_BRIEFING_HTML : NEWS_DIGEST_BRIEFING_TEXT);
   how.title = "subscriptions";
-  how.max_events = marks ? G_MAXUINT : 0;
+  how.max_events = marks_all ? G_MAXUINT : 0;
   news_store_begin_reading (store);
   g_autoptr (GPtrArray) queries =
       news_subscriptions_match (store, news_local_user (store), TRUE, unread, error);
   how.queries = queries;
-  g_autoptr (GBytes) text = queries != NULL ? news_digest (store, unread, &how, error) : NULL;
+  GBytes *text = queries != NULL ? news_digest (store, unread, &how, error) : NULL;
   news_store_end_reading (store);
-  if (text == NULL)
+  if (!news_print_bytes (text) || !news_print_flush (error))
     return FALSE;
-  news_print_bytes (text);
-  if (fflush (stdout) != 0)
-    return news_fail_errno (error, "Cannot write the output");
-  return !marks
+  return !marks_all
          || (news_store_begin (store, error)
              && news_store_finish (
                  store, news_mark_read_everywhere (store, news_local_user (store), unread, error),
                  error));
 }
 
-static gint is_interrupted;
-
-/* The first signal lets what is being sent be recorded, so that it is not sent again. */
-static void
-on_signal (int number G_GNUC_UNUSED)
-{
-  g_atomic_int_set (&is_interrupted, TRUE);
-}
-
 static gboolean
 deliver (NewsCall *call, GError **error)
 {
   g_autoptr (GPtrArray) problems = g_ptr_array_new_with_free_func (g_free);
-  NewsRound round = { .impatient = TRUE, .cancelled = &is_interrupted, .problems = problems };
-  const GOptionEntry options[] = {
-    { "now", 0, 0, G_OPTION_ARG_NONE, &round.early, "Do not wait for schedules", NULL },
-    { NULL },
-  };
-  if (!news_call_parse (call, options, "",
-                        "Delivers what is due, for all readers, and tries again what has failed.\n"
-                        "A mount or server does this by itself; without one, run it from cron.",
-                        0, 0, error)
-      || news_call_store (call, error) == NULL)
-    return FALSE;
-  struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_RESETHAND | SA_RESTART };
-  sigaction (SIGINT, &action, NULL);
-  sigaction (SIGTERM, &action, NULL);
+  /* The first signal lets what is being sent be recorded, so that it is not sent again. */
+  NewsRound round = { .early = is_early,
+                      .impatient = TRUE,
+                      .cancelled = news_catch_signals (TRUE),
+                      .problems = problems };
   gboolean succeeded = news_deliver (call->store, &round, error);
   for (guint i = 0; i < problems->len; i++)
     news_call_complain (call, "%s", (const char *) problems->pdata[i]);
   return succeeded
-         && (!is_interrupted
+         && (!*round.cancelled
              || news_fail (error, NEWS_ERROR_FAILED,
                            "Interrupted; the rest goes with the next delivery"));
 }
@@ -391,29 +312,39 @@ news_status_subscriptions (NewsStore *store, json_t *status, json_t *problems, G
   return report != NULL && json_object_set_new (status, "subscriptions", report) == 0;
 }
 
-gboolean
-news_command_subscribe (NewsCall *call, GError **error)
-{
-  static const NewsAction actions[] = {
-    { "add", add },
-    { "edit", edit },
-    { "list", list },
-    { "rm", remove_named },
-    { "new", peek },
-    { "read", read_unread },
-    { "briefing", print_briefing },
-    { "deliver", deliver },
-    { NULL },
-  };
-  return news_call_action (call, actions, "add|edit|list|rm|new|read|briefing|deliver …",
-                           "Follows queries; each is also a directory in subscriptions/.\n\n"
-                           "  add NAME QUERY   subscribe, and say how it is delivered\n"
-                           "  edit NAME        change it\n"
-                           "  list             all of yours, with their deliveries\n"
-                           "  rm NAME…         unsubscribe\n"
-                           "  new NAME         print what is unread\n"
-                           "  read NAME        the same, and mark it read\n"
-                           "  briefing         what is unread in all of them, by event\n"
-                           "  deliver          send what is due, as from cron",
-                           error);
-}
+static const NewsCommand actions[] = {
+  { "add", add, "NAME QUERY", 2, NEWS_ANY,
+    "Follows a query. What matches from now on is unread, and is delivered.\n\n" CUSTOM_HELP,
+    form_options + 2 },
+  { "edit", edit, "NAME", 1, 1,
+    "Changes a subscription. An empty value removes an option.\n\n" CUSTOM_HELP, form_options },
+  { "list", list, "", 0, 0, "Lists your subscriptions and how their deliveries stand.",
+    .flags = NEWS_TAKES_JSON },
+  { "rm", remove_named, "NAME…", 1, NEWS_ANY,
+    "Ends subscriptions. Their items stay in the store." },
+  { "new", show_unread, "NAME", 1, 1, "Prints what is unread, and leaves it so.",
+    .flags = NEWS_TAKES_JSON, .variant = LEAVE_UNREAD },
+  { "read", show_unread, "NAME", 1, 1, "Prints what is unread, and marks it read.",
+    .flags = NEWS_TAKES_JSON, .variant = MARK_READ },
+  { "briefing", print_briefing, "", 0, 0,
+    "Prints what is unread in all your subscriptions: one entry for each event, the "
+    "weightiest first.",
+    briefing_options },
+  { "deliver", deliver, "", 0, 0,
+    "Delivers what is due, for all readers, and tries again what has failed.\n"
+    "A mount or server does this by itself; without one, run it from cron.",
+    deliver_options },
+  { NULL },
+};
+
+NEWS_COMMAND (subscribe, .usage = "add|edit|list|rm|new|read|briefing|deliver …",
+              .description = "Follows queries; each is also a directory in subscriptions/.\n\n"
+                             "  add NAME QUERY   subscribe, and say how it is delivered\n"
+                             "  edit NAME        change it\n"
+                             "  list             all of yours, with their deliveries\n"
+                             "  rm NAME…         unsubscribe\n"
+                             "  new NAME         print what is unread\n"
+                             "  read NAME        the same, and mark it read\n"
+                             "  briefing         what is unread in all of them, by event\n"
+                             "  deliver          send what is due, as from cron",
+              .actions = actions);

@@ -13,6 +13,21 @@
 #define FAILURES_SHOWN 10
 #define TURN_POLL (200 * G_TIME_SPAN_MILLISECOND)
 
+static struct
+{
+  gboolean again;
+  int wait;
+} given = { .wait = DEFAULT_WAIT };
+
+static const GOptionEntry options[] = {
+  { "again", 0, 0, G_OPTION_ARG_NONE, &given.again, "Also redo transcripts, as with a better model",
+    NULL },
+  { "wait", 0, 0, G_OPTION_ARG_INT, &given.wait,
+    "Wait this long for a server that is down or busy (default " G_STRINGIFY (DEFAULT_WAIT) ")",
+    "SECONDS" },
+  { NULL },
+};
+
 static gboolean
 has_server (NewsStore *store)
 {
@@ -35,8 +50,6 @@ typedef struct
 {
   NewsCall *call;
   NewsTranscriber *transcriber;
-  int wait;
-  NewsProgress progress;
   guint64 total, heard; /* milliseconds */
   guint transcribed, wordless;
   guint failures; /* of items, in a row */
@@ -46,7 +59,7 @@ static void
 note_progress (Run *run, gint64 milliseconds)
 {
   run->heard += MAX (0, milliseconds);
-  news_progress_update (&run->progress, run->heard, run->total, run->heard / 1000, "seconds heard");
+  news_progress_update (run->heard, run->total, run->heard / 1000, "seconds heard");
 }
 
 /* Goes on until @job is done, another's or given up, or the server has been waited for in vain. */
@@ -68,7 +81,7 @@ work_on (Run *run, NewsSpeechJob *job, GError **error)
           continue;
         }
       gint64 pause = news_transcriber_pause (run->transcriber, ++failures);
-      if (cause->code == NEWS_ERROR_DENIED || (waited += pause) > run->wait
+      if (cause->code == NEWS_ERROR_DENIED || (waited += pause) > given.wait
           || (step == NEWS_SPEECH_FAILED && failures >= TRIES))
         {
           g_propagate_error (error, g_steal_pointer (&cause));
@@ -95,7 +108,6 @@ work_through (Run *run, GArray *jobs, GError **error)
         g_array_index (jobs, NewsSpeechJob, left++) = job;
       if (cause == NULL)
         continue;
-      news_progress_hide (&run->progress);
       if (step == NEWS_SPEECH_STALLED || run->failures == FAILURES_IN_A_ROW)
         return news_fail (error, NEWS_ERROR_UNAVAILABLE, "%s. What is not done stays pending",
                           cause->message);
@@ -107,14 +119,14 @@ work_through (Run *run, GArray *jobs, GError **error)
 }
 
 static GArray *
-choose_jobs (NewsCall *call, gboolean again, GError **error)
+choose_jobs (NewsCall *call, GError **error)
 {
   NewsStore *store = call->store;
   g_autofree char *text = g_strjoinv (" ", call->args);
   g_autoptr (NewsQuery) query = news_query_parse (text, error);
   g_autoptr (NewsSet) items = query != NULL ? news_query_items (store, query, NULL, error) : NULL;
   if (items == NULL
-      || (again
+      || (given.again
           && !(news_store_begin (store, error)
                && news_store_finish (store, news_speech_queue_again (store, items, error), error))))
     return NULL;
@@ -127,33 +139,14 @@ choose_jobs (NewsCall *call, gboolean again, GError **error)
   return news_store_ok (store, error) ? g_steal_pointer (&jobs) : NULL;
 }
 
-gboolean
-news_command_transcribe (NewsCall *call, GError **error)
+static gboolean
+transcribe (NewsCall *call, GError **error)
 {
   static const gint never_cancelled;
-  Run run = { call, .wait = DEFAULT_WAIT };
-  gboolean again = FALSE;
-  const GOptionEntry options[] = {
-    { "again", 0, 0, G_OPTION_ARG_NONE, &again, "Also redo transcripts, as with a better model",
-      NULL },
-    { "wait", 0, 0, G_OPTION_ARG_INT, &run.wait,
-      "Wait this long for a server that is down or busy (default " G_STRINGIFY (DEFAULT_WAIT) ")",
-      "SECONDS" },
-    { NULL },
-  };
-  g_autoptr (GStringChunk) words = g_string_chunk_new (64);
-  news_call_shield_negations (call, words);
-  if (!news_call_parse (
-          call, options, "[QUERY]",
-          "Transcribes the recordings and clips that are pending, or those that match "
-          "QUERY, and returns when done.\nA mount or a server does the same in the "
-          "background. It may be stopped at any time, and goes on where it was.",
-          0, G_MAXUINT, error)
-      || news_call_store (call, error) == NULL)
-    return FALSE;
+  Run run = { call };
   if (!has_server (call->store))
     return news_fail (error, NEWS_ERROR_FAILED, "No speech server is set; " HOW_TO_BEGIN);
-  g_autoptr (GArray) jobs = choose_jobs (call, again, error);
+  g_autoptr (GArray) jobs = choose_jobs (call, error);
   g_autoptr (NewsTranscriber) transcriber = run.transcriber =
       jobs != NULL ? news_transcriber_new (call->store, &never_cancelled, error) : NULL;
   if (transcriber == NULL)
@@ -163,7 +156,7 @@ news_command_transcribe (NewsCall *call, GError **error)
   gboolean ok;
   while ((ok = work_through (&run, jobs, error)) && jobs->len > 0)
     g_usleep (TURN_POLL);
-  news_progress_hide (&run.progress);
+  news_progress_end ();
   guint done = run.transcribed + run.wordless;
   if (ok || done > 0)
     news_print ("Transcribed %u item%s", done, done == 1 ? "" : "s");
@@ -173,6 +166,12 @@ news_command_transcribe (NewsCall *call, GError **error)
     news_print ("\n");
   return ok;
 }
+
+NEWS_COMMAND (transcribe, transcribe, "[QUERY]", 0, NEWS_ANY,
+              "Transcribes the recordings and clips that are pending, or those that match "
+              "QUERY, and returns when done.\nA mount or a server does the same in the "
+              "background. It may be stopped at any time, and goes on where it was.",
+              options, .flags = NEWS_TAKES_QUERY);
 
 gboolean
 news_status_speech (NewsStore *store, json_t *status, json_t *problems, GError **error)

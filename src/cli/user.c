@@ -6,20 +6,38 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define PASSWORD_OPTION(flag)                                                                      \
-  {                                                                                                \
-    "password-stdin", 0, 0, G_OPTION_ARG_NONE, flag, "Read the password from standard input", NULL \
-  }
+static gboolean is_admin, is_editor, from_stdin, is_for_feeds;
+static char *role_name, *label;
+
+/* `password` takes only the last. */
+static const GOptionEntry add_options[] = {
+  { "admin", 0, 0, G_OPTION_ARG_NONE, &is_admin, "The same as --role admin", NULL },
+  { "editor", 0, 0, G_OPTION_ARG_NONE, &is_editor, "The same as --role editor", NULL },
+  { "role", 0, 0, G_OPTION_ARG_STRING, &role_name, "reader (the default), editor or admin",
+    "ROLE" },
+  { "password-stdin", 0, 0, G_OPTION_ARG_NONE, &from_stdin, "Read the password from standard input",
+    NULL },
+  { NULL },
+};
+
+static const GOptionEntry token_options[] = {
+  { "feed", 0, 0, G_OPTION_ARG_NONE, &is_for_feeds, "Make a key for ?key= in a feed's address",
+    NULL },
+  { "label", 0, 0, G_OPTION_ARG_STRING, &label, "Say what it is for", "TEXT" },
+  { NULL },
+};
+
+enum
+{
+  DECLINE,
+  APPROVE
+};
 
 static char *
-ask_password (gboolean from_stdin, GError **error)
+ask_password (GError **error)
 {
   if (from_stdin)
-    {
-      g_autofree char *line = NULL;
-      gboolean has_line = getline (&line, &(size_t){ 0 }, stdin) > 0;
-      return has_line ? g_strndup (line, strcspn (line, "\r\n")) : g_strdup ("");
-    }
+    return news_read_line () ?: g_strdup ("");
   if (!isatty (STDIN_FILENO))
     {
       news_fail (error, NEWS_ERROR_USAGE, "There is no terminal to ask on; give --password-stdin");
@@ -33,9 +51,9 @@ ask_password (gboolean from_stdin, GError **error)
 }
 
 static char *
-read_password (gboolean from_stdin, GError **error)
+read_password (GError **error)
 {
-  char *password = ask_password (from_stdin, error);
+  char *password = ask_password (error);
   g_autoptr (GError) weakness = NULL;
   if (password != NULL && *password != '\0' && g_utf8_validate (password, -1, NULL)
       && !news_password_check_length (password, &weakness))
@@ -43,46 +61,26 @@ read_password (gboolean from_stdin, GError **error)
   return password;
 }
 
-/* Parses the call, and finds the account that its first operand names. */
+/* The account that the first operand names. */
 static NewsAccount *
-parse (NewsCall *call, const GOptionEntry *options, const char *usage, const char *description,
-       guint max_args, GError **error)
+find (NewsCall *call, GError **error)
 {
-  guint min_args = strchr (usage, '[') != NULL ? 1 : max_args;
-  return news_call_parse (call, options, usage, description, min_args, max_args, error)
-                 && news_call_store (call, error) != NULL
-             ? news_account_find (call->store, call->args[0], error)
-             : NULL;
+  return news_account_find (call->store, call->args[0], error);
 }
 
 static gboolean
 add (NewsCall *call, GError **error)
 {
-  gboolean is_admin = FALSE, is_editor = FALSE, from_stdin = FALSE;
-  g_autofree char *role_name = NULL;
-  const GOptionEntry options[] = {
-    { "admin", 0, 0, G_OPTION_ARG_NONE, &is_admin, "The same as --role admin", NULL },
-    { "editor", 0, 0, G_OPTION_ARG_NONE, &is_editor, "The same as --role editor", NULL },
-    { "role", 0, 0, G_OPTION_ARG_STRING, &role_name, "reader (the default), editor or admin",
-      "ROLE" },
-    PASSWORD_OPTION (&from_stdin),
-    { NULL },
-  };
-  if (!news_call_parse (call, options, "NAME",
-                        "Add an account. A reader reads and uploads, an editor also corrects, and\n"
-                        "an admin also manages accounts, sources and what is hidden.",
-                        1, 1, error))
-    return FALSE;
   NewsAccess role = is_admin ? NEWS_ACCESS_ADMIN : NEWS_ACCESS_READER + is_editor;
   if (role_name != NULL && !news_access_parse (role_name, &role, error))
     return FALSE;
-  g_autofree char *password = read_password (from_stdin, error);
-  return password != NULL && news_call_store (call, error) != NULL
+  g_autofree char *password = read_password (error);
+  return password != NULL
          && news_account_add (call->store, call->args[0], password, role, NULL, error) != 0;
 }
 
 static void
-print_account (const json_t *account)
+print_account (json_t *account)
 {
   const json_t *quota = json_object_get (account, "quota_bytes");
   const json_t *application = json_object_get (account, "application");
@@ -98,7 +96,7 @@ print_account (const json_t *account)
 }
 
 static void
-print_token (const json_t *token)
+print_token (json_t *token)
 {
   news_print ("%-5" G_GINT64_FORMAT " %-8s %s  %s\n", news_json_get_number (token, "id"),
               news_json_get_text (token, "kind"), news_json_get_text (token, "created"),
@@ -108,28 +106,21 @@ print_token (const json_t *token)
 static gboolean
 list (NewsCall *call, GError **error)
 {
-  return news_call_parse_listing (call, "", "List the accounts and their applications.", 0, 0,
-                                  error)
-         && news_print_each (call, news_accounts_json (call->store, error), print_account);
+  return news_print_each (call, news_accounts_json (call->store, error), print_account);
 }
 
 static gboolean
 remove_account (NewsCall *call, GError **error)
 {
-  g_autoptr (NewsAccount) account =
-      parse (call, NULL, "NAME",
-             "Remove an account, with its tokens, favourites and subscriptions.", 1, error);
+  g_autoptr (NewsAccount) account = find (call, error);
   return account != NULL && news_account_remove (call->store, account, error);
 }
 
 static gboolean
 set_password (NewsCall *call, GError **error)
 {
-  gboolean from_stdin = FALSE;
-  g_autoptr (NewsAccount) account =
-      parse (call, (const GOptionEntry[]){ PASSWORD_OPTION (&from_stdin), { NULL } }, "NAME",
-             "Set a password, and log the account out of every browser.", 1, error);
-  g_autofree char *password = account != NULL ? read_password (from_stdin, error) : NULL;
+  g_autoptr (NewsAccount) account = find (call, error);
+  g_autofree char *password = account != NULL ? read_password (error) : NULL;
   return password != NULL
          && news_account_change (call->store, account->account,
                                  &(NewsAccountChange){ .password = password }, error);
@@ -138,8 +129,7 @@ set_password (NewsCall *call, GError **error)
 static gboolean
 set_role (NewsCall *call, GError **error)
 {
-  g_autoptr (NewsAccount) account =
-      parse (call, NULL, "NAME reader|editor|admin", "Change a role.", 2, error);
+  g_autoptr (NewsAccount) account = find (call, error);
   NewsAccess role;
   return account != NULL && news_access_parse (call->args[1], &role, error)
          && news_account_change (call->store, account->account,
@@ -157,8 +147,7 @@ read_number (const char *text, gint64 min, gint64 max, gint64 *number, GError **
 static gboolean
 set_quota (NewsCall *call, GError **error)
 {
-  g_autoptr (NewsAccount) account =
-      parse (call, NULL, "NAME MEGABYTES", "Set how much an account may upload in all.", 2, error);
+  g_autoptr (NewsAccount) account = find (call, error);
   gint64 megabytes;
   return account != NULL
          && read_number (call->args[1], 0, NEWS_MAX_QUOTA_MEGABYTES, &megabytes, error)
@@ -170,27 +159,16 @@ set_quota (NewsCall *call, GError **error)
 static gboolean
 decide (NewsCall *call, GError **error)
 {
-  g_autoptr (NewsAccount) account =
-      parse (call, NULL, "NAME", "Decide an application for an account or a quota.", 1, error);
+  g_autoptr (NewsAccount) account = find (call, error);
   return account != NULL
          && news_account_decide (call->store, account->account, NULL,
-                                 g_str_has_suffix (call->name, "approve"), error);
+                                 call->command->variant == APPROVE, error);
 }
 
 static gboolean
 make_token (NewsCall *call, GError **error)
 {
-  gboolean is_for_feeds = FALSE;
-  g_autofree char *label = NULL;
-  const GOptionEntry options[] = {
-    { "feed", 0, 0, G_OPTION_ARG_NONE, &is_for_feeds, "Make a key for ?key= in a feed's address",
-      NULL },
-    { "label", 0, 0, G_OPTION_ARG_STRING, &label, "Say what it is for", "TEXT" },
-    { NULL },
-  };
-  g_autoptr (NewsAccount) account = parse (
-      call, options, "NAME",
-      "Print a new token for \"Authorization: Bearer\". It cannot be shown again.", 1, error);
+  g_autoptr (NewsAccount) account = find (call, error);
   g_autofree char *secret =
       account != NULL
           ? news_token_create (call->store, account->account,
@@ -204,8 +182,7 @@ make_token (NewsCall *call, GError **error)
 static gboolean
 list_tokens (NewsCall *call, GError **error)
 {
-  g_autoptr (NewsAccount) account =
-      parse (call, NULL, "NAME", "List an account's tokens and sessions, by number.", 1, error);
+  g_autoptr (NewsAccount) account = find (call, error);
   return account != NULL
          && news_print_each (call, news_tokens_json (call->store, account->account, error),
                              print_token);
@@ -214,35 +191,41 @@ list_tokens (NewsCall *call, GError **error)
 static gboolean
 revoke_token (NewsCall *call, GError **error)
 {
-  g_autoptr (NewsAccount) account = parse (
-      call, NULL, "NAME [NUMBER]", "Revoke one token or session of an account, or all.", 2, error);
+  g_autoptr (NewsAccount) account = find (call, error);
   gint64 token = NEWS_EVERY_TOKEN;
   return account != NULL
          && (call->n_args == 1 || read_number (call->args[1], 1, G_MAXINT64, &token, error))
          && news_token_revoke (call->store, account->account, token, error);
 }
 
-gboolean
-news_command_user (NewsCall *call, GError **error)
-{
-  static const NewsAction actions[] = {
-    { "add", add },
-    { "list", list },
-    { "remove", remove_account },
-    { "rm", remove_account },
-    { "password", set_password },
-    { "role", set_role },
-    { "quota", set_quota },
-    { "approve", decide },
-    { "decline", decide },
-    { "token", make_token },
-    { "tokens", list_tokens },
-    { "revoke", revoke_token },
-    { NULL },
-  };
-  return news_call_action (call, actions,
-                           "list | add|remove|password|role|quota|approve|decline|token|tokens|"
-                           "revoke NAME …",
-                           "Manage the accounts of `newsfs serve`. Each action has its own --help.",
-                           error);
-}
+#define REMOVE_HELP "Remove an account, with its tokens, favourites and subscriptions."
+#define DECIDE_HELP "Decide an application for an account or a quota."
+
+static const NewsCommand actions[] = {
+  { "add", add, "NAME", 1, 1,
+    "Add an account. A reader reads and uploads, an editor also corrects, and\n"
+    "an admin also manages accounts, sources and what is hidden.",
+    add_options },
+  { "list", list, "", 0, 0, "List the accounts and their applications.", .flags = NEWS_TAKES_JSON },
+  { "remove", remove_account, "NAME", 1, 1, REMOVE_HELP },
+  { "rm", remove_account, "NAME", 1, 1, REMOVE_HELP },
+  { "password", set_password, "NAME", 1, 1,
+    "Set a password, and log the account out of every browser.", add_options + 3 },
+  { "role", set_role, "NAME reader|editor|admin", 2, 2, "Change a role." },
+  { "quota", set_quota, "NAME MEGABYTES", 2, 2, "Set how much an account may upload in all." },
+  { "approve", decide, "NAME", 1, 1, DECIDE_HELP, .variant = APPROVE },
+  { "decline", decide, "NAME", 1, 1, DECIDE_HELP, .variant = DECLINE },
+  { "token", make_token, "NAME", 1, 1,
+    "Print a new token for \"Authorization: Bearer\". It cannot be shown again.", token_options },
+  { "tokens", list_tokens, "NAME", 1, 1, "List an account's tokens and sessions, by number." },
+  { "revoke", revoke_token, "NAME [NUMBER]", 1, 2,
+    "Revoke one token or session of an account, or all." },
+  { NULL },
+};
+
+NEWS_COMMAND (
+    user,
+    .usage = "list | add|remove|password|role|quota|approve|decline|token|tokens|"
+             "revoke NAME …",
+    .description = "Manage the accounts of `newsfs serve`. Each action has its own --help.",
+    .actions = actions);

@@ -5,27 +5,20 @@
 #include "ingest/inbox/client.h"
 #include "ingest/pipeline/file-names.h"
 
-typedef struct
-{
-  NewsProgress bar;
-  guint64 most_left;
-} Waiting;
-
 static void
 show_progress (guint64 left, gpointer data)
 {
-  Waiting *waiting = data;
-  waiting->most_left = MAX (waiting->most_left, left);
-  news_progress_update (&waiting->bar, waiting->most_left - left, waiting->most_left, left,
-                        "files left");
+  guint64 *most_left = data;
+  *most_left = MAX (*most_left, left);
+  news_progress_update (*most_left - left, *most_left, left, "files left");
 }
 
 static gboolean
 wait_and_report (NewsCall *call, NewsInboxClient *client, GError **error)
 {
-  Waiting waiting = { 0 };
-  g_autoptr (json_t) report = news_inbox_client_wait (client, show_progress, &waiting, error);
-  news_progress_hide (&waiting.bar);
+  g_autoptr (json_t) report =
+      news_inbox_client_wait (client, show_progress, &(guint64){ 0 }, error);
+  news_progress_end ();
   if (report == NULL)
     return FALSE;
   news_watch_sync (call->store_dir);
@@ -40,20 +33,6 @@ wait_and_report (NewsCall *call, NewsInboxClient *client, GError **error)
   return TRUE;
 }
 
-gboolean
-news_command_wait (NewsCall *call, GError **error)
-{
-  if (!news_call_parse (call, NULL, "",
-                        "Returns when all that was dropped into the inbox is filed, rejected or "
-                        "reported as incomplete.\nWith no mount, it files what lies in the inbox "
-                        "itself. It fails if the store cannot take the files.",
-                        0, 0, error)
-      || news_call_store (call, error) == NULL)
-    return FALSE;
-  g_autoptr (NewsInboxClient) client = news_inbox_client_new (call->store_dir);
-  return wait_and_report (call, client, error);
-}
-
 /* The name may be as `status` gives it, or a path through a mount. */
 static gboolean
 accept_file (NewsInboxClient *client, const char *operand, GError **error)
@@ -66,15 +45,10 @@ accept_file (NewsInboxClient *client, const char *operand, GError **error)
   return news_inbox_client_accept (client, name, error);
 }
 
-gboolean
-news_command_accept (NewsCall *call, GError **error)
+/* `wait` is this with no files. */
+static gboolean
+accept_and_wait (NewsCall *call, GError **error)
 {
-  if (!news_call_parse (call, NULL, "FILE…",
-                        "Files what the inbox holds as incomplete, just as it is, and waits for "
-                        "that.\n`newsfs status` lists such files.",
-                        1, G_MAXUINT, error)
-      || news_call_store (call, error) == NULL)
-    return FALSE;
   g_autoptr (NewsInboxClient) client = news_inbox_client_new (call->store_dir);
   for (guint i = 0; i < call->n_args; i++)
     {
@@ -84,3 +58,12 @@ news_command_accept (NewsCall *call, GError **error)
     }
   return wait_and_report (call, client, error);
 }
+
+NEWS_COMMAND (wait, accept_and_wait, "", 0, 0,
+              "Returns when all that was dropped into the inbox is filed, rejected or "
+              "reported as incomplete.\nWith no mount, it files what lies in the inbox "
+              "itself. It fails if the store cannot take the files.");
+
+NEWS_COMMAND (accept, accept_and_wait, "FILE…", 1, NEWS_ANY,
+              "Files what the inbox holds as incomplete, just as it is, and waits for "
+              "that.\n`newsfs status` lists such files.");

@@ -6,7 +6,6 @@
 #include "ingest/pipeline/cluster/survey.h"
 
 #include <fcntl.h>
-#include <signal.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,6 +14,27 @@
 #define MAX_PROCESSES 1024
 #define MAX_SECONDS 86400
 #define MIN_LEASE 2
+
+static struct
+{
+  char *urls;
+  int processes, idle, lease;
+  gboolean shows_backlog;
+} given = { .idle = 30, .lease = 20 };
+
+static const GOptionEntry options[] = {
+  { "queue", 0, 0, G_OPTION_ARG_FILENAME, &given.urls, "The Redis nodes (default: $NEWSFS_QUEUE)",
+    "URL[,…]" },
+  { "processes", 0, 0, G_OPTION_ARG_INT, &given.processes, "Grow to this many (default: the cores)",
+    "N" },
+  { "idle", 0, 0, G_OPTION_ARG_INT, &given.idle, "End a process that is idle so long (30)",
+    "SECONDS" },
+  { "lease", 0, 0, G_OPTION_ARG_INT, &given.lease, "Claim the jobs of a worker silent so long (20)",
+    "SECONDS" },
+  { "backlog", 0, 0, G_OPTION_ARG_NONE, &given.shows_backlog, "Print the backlog as JSON, and exit",
+    NULL },
+  { NULL },
+};
 
 gboolean
 news_status_cluster (NewsStore *store, json_t *status, json_t *problems, GError **error)
@@ -43,30 +63,17 @@ print_backlog (const GPtrArray *nodes, GError **error)
   return TRUE;
 }
 
-/* Takes `--queue URL` out of the arguments, and its passwords out of what `ps` shows. */
-static char *
-take_queue (NewsCall *call)
+/* Takes the passwords of --queue out of what `ps` shows. */
+static void
+hide_passwords (char **command_line)
 {
-  char *urls = NULL;
-  guint kept = 0;
-  for (guint i = 0; i < call->n_args; i++)
-    {
-      char *value = NULL;
-      if (g_str_has_prefix (call->args[i], "--queue="))
-        value = strchr (call->args[i], '=') + 1;
-      else if (g_str_equal (call->args[i], "--queue") && i + 1 < call->n_args)
-        value = call->args[++i];
-      else
-        call->args[kept++] = call->args[i];
-      if (value == NULL)
-        continue;
-      g_free (urls);
-      urls = g_strdup (value);
-      g_autofree char *hidden = news_redis_hide_passwords (urls);
-      g_snprintf (value, strlen (urls) + 1, "%-*s", (int) strlen (urls), hidden);
-    }
-  call->args[call->n_args = kept] = NULL;
-  return urls;
+  for (char **arg = command_line + 1; *arg != NULL; arg++)
+    if (g_str_has_prefix (*arg, "--queue=") || g_str_equal (arg[-1], "--queue"))
+      {
+        char *urls = *arg + (g_str_has_prefix (*arg, "--queue=") ? strlen ("--queue=") : 0);
+        g_autofree char *hidden = news_redis_hide_passwords (urls);
+        g_snprintf (urls, strlen (urls) + 1, "%-*s", (int) strlen (urls), hidden);
+      }
 }
 
 /* Returns a descriptor that holds the lock, or -1. */
@@ -103,14 +110,6 @@ clear_dead_folders (void)
     }
 }
 
-static gint stopping;
-
-static void
-on_signal (int number G_GNUC_UNUSED)
-{
-  g_atomic_int_set (&stopping, TRUE);
-}
-
 static gboolean
 work (NewsWorkerPoolPlan plan, GError **error)
 {
@@ -123,12 +122,8 @@ work (NewsWorkerPoolPlan plan, GError **error)
   if (lock < 0 || mkdir (scratch_dir, 0700) != 0)
     return news_fail_errno (error, "Cannot make %s", scratch_dir);
 
-  /* A second signal ends it at once. */
-  struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_RESTART | SA_RESETHAND };
-  sigaction (SIGINT, &action, NULL);
-  sigaction (SIGTERM, &action, NULL);
   plan.scratch_dir = scratch_dir;
-  plan.stopping = &stopping;
+  plan.stopping = news_catch_signals (TRUE);
   news_worker_pool_run (&plan);
   gboolean is_removed = news_remove_tree (folder, error);
   close (lock);
@@ -155,40 +150,34 @@ usual_queue (NewsCall *call)
   return news_settings_text (news_store_settings (call->store), "queue");
 }
 
-gboolean
-news_command_worker (NewsCall *call, GError **error)
+static void
+count_cores (NewsCall *call G_GNUC_UNUSED)
 {
-  g_autofree char *given = take_queue (call);
-  int processes = (int) g_get_num_processors (), idle = 30, lease = 20;
-  gboolean shows_backlog = FALSE;
-  const GOptionEntry options[] = {
-    { "queue", 0, 0, G_OPTION_ARG_STRING, &given, "The Redis nodes (default: $NEWSFS_QUEUE)",
-      "URL[,…]" },
-    { "processes", 0, 0, G_OPTION_ARG_INT, &processes, "Grow to this many (default: the cores)",
-      "N" },
-    { "idle", 0, 0, G_OPTION_ARG_INT, &idle, "End a process that is idle so long (30)", "SECONDS" },
-    { "lease", 0, 0, G_OPTION_ARG_INT, &lease, "Claim the jobs of a worker silent so long (20)",
-      "SECONDS" },
-    { "backlog", 0, 0, G_OPTION_ARG_NONE, &shows_backlog, "Print the backlog as JSON, and exit",
-      NULL },
-    { NULL },
-  };
-  if (!news_call_parse (
-          call, options, "",
-          "Read, convert and analyse files for the stores that use this queue, until stopped.\n"
-          "It needs Redis and the AWS_ variables for S3, and works in $TMPDIR.",
-          0, 0, error)
-      || !check_range ("processes", processes, 1, MAX_PROCESSES, error)
-      || !check_range ("idle", idle, 0, MAX_SECONDS, error)
-      || !check_range ("lease", lease, MIN_LEASE, MAX_SECONDS, error))
+  given.processes = (int) g_get_num_processors ();
+}
+
+static gboolean
+run_worker (NewsCall *call, GError **error)
+{
+  hide_passwords (call->command_line);
+  if (!check_range ("processes", given.processes, 1, MAX_PROCESSES, error)
+      || !check_range ("idle", given.idle, 0, MAX_SECONDS, error)
+      || !check_range ("lease", given.lease, MIN_LEASE, MAX_SECONDS, error))
     return FALSE;
-  const char *urls = given ?: usual_queue (call);
+  const char *urls = given.urls ?: usual_queue (call);
   if (*urls == '\0')
     return news_fail (error, NEWS_ERROR_USAGE,
                       "worker needs --queue redis://HOST:PORT, or $NEWSFS_QUEUE");
   g_autoptr (GPtrArray) nodes = news_redis_nodes (urls, error);
   if (nodes == NULL)
     return FALSE;
-  return shows_backlog ? print_backlog (nodes, error)
-                       : work ((NewsWorkerPoolPlan){ nodes, processes, idle, lease }, error);
+  return given.shows_backlog
+             ? print_backlog (nodes, error)
+             : work ((NewsWorkerPoolPlan){ nodes, given.processes, given.idle, given.lease },
+                     error);
 }
+
+NEWS_COMMAND (worker, run_worker, "", 0, 0,
+              "Read, convert and analyse files for the stores that use this queue, until stopped.\n"
+              "It needs Redis and the AWS_ variables for S3, and works in $TMPDIR.",
+              options, .flags = NEWS_LAZY_STORE, .prepare = count_cores);

@@ -218,3 +218,17 @@ news_name_unescape (const char *name)
     return NULL;
   return g_string_free (g_steal_pointer (&value), FALSE);
 }
+
+GArray *
+news_find_each (NewsStore *store, char **names, NewsFinder find, GError **error)
+{
+  g_autoptr (GArray) numbers = g_array_new (FALSE, FALSE, sizeof (gint64));
+  for (char **name = names; *name != NULL; name++)
+    {
+      gint64 number = find (store, g_strstrip (*name), error);
+      if (number == 0)
+        return NULL;
+      g_array_append_val (numbers, number);
+    }
+  return g_steal_pointer (&numbers);
+}

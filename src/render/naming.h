@@ -37,3 +37,9 @@ char *news_name_escape (const char *value, const char *suffix, gboolean *cut);
 /* Returns: (transfer full) (nullable): what @name stands for, or NULL if that is not text. A
  * percent sign without two hex digits is itself. */
 char *news_name_unescape (const char *name);
+
+/* Gives the number of the item, event or the like that a user's @name stands for, or 0. */
+typedef gint64 (*NewsFinder) (NewsStore *store, const char *name, GError **error);
+
+/* Returns: (transfer full): what @find gives (gint64) for each of @names, which it strips. */
+GArray *news_find_each (NewsStore *store, char **names, NewsFinder find, GError **error);
