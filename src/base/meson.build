@@ -15,6 +15,7 @@ base_sources = files(
   'furniture.c',
   'helper.c',
   'json.c',
+  'lru.c',
   'media-fingerprint.c',
   'photo-size.c',
   'schedule.c',

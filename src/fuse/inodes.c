@@ -1,9 +1,9 @@
 #include "fuse/inodes.h"
 
+#include "base/lru.h"
 #include "base/thread.h"
 #include "fuse/known-items.h"
 #include "fuse/known-paths.h"
-#include "fuse/node-cache.h"
 #include "fuse/notifier.h"
 
 /* A narrowed directory can become empty by any change, and there may be too many to look at again
@@ -11,6 +11,15 @@
 #define NARROWED_ENTRY_SECONDS 1
 
 #define RECENT_CONTENTS 509
+#define MAX_CACHED_NODES 128
+#define MAX_CACHED_BYTES (16 << 20)
+
+/* A directory with its sets, or a generated file. */
+typedef struct
+{
+  gint64 expiry;
+  NewsNode node;
+} CachedNode;
 
 typedef struct
 {
@@ -25,11 +34,18 @@ struct NewsInodes
   gint64 changed;   /* the rest under lock; of the last commit, in microseconds */
   NewsKnownItems *items;
   NewsKnownPaths *paths;
-  NewsNodeCache *cache;
+  NewsLru *cache;   /* CachedNodes, by inode */
   fuse_ino_t ended; /* the directory whose listing was completed last, and where */
   off_t end;
   Content recent[RECENT_CONTENTS];
 };
+
+static void
+free_cached_node (gpointer cached)
+{
+  news_node_clear (&((CachedNode *) cached)->node);
+  g_free (cached);
+}
 
 NewsInodes *
 news_inodes_new (gint64 changed)
@@ -38,7 +54,7 @@ news_inodes_new (gint64 changed)
   inodes->changed = changed != 0 ? changed * G_USEC_PER_SEC : g_get_real_time ();
   inodes->items = news_known_items_new ();
   inodes->paths = news_known_paths_new ();
-  inodes->cache = news_node_cache_new ();
+  inodes->cache = news_lru_new (MAX_CACHED_NODES, MAX_CACHED_BYTES, free_cached_node);
   news_known_paths_find (inodes->paths, FUSE_ROOT_ID)->changed = inodes->changed;
   return inodes;
 }
@@ -48,7 +64,7 @@ news_inodes_free (NewsInodes *inodes)
 {
   news_known_items_free (inodes->items);
   news_known_paths_free (inodes->paths);
-  news_node_cache_free (inodes->cache);
+  news_lru_free (inodes->cache);
   for (guint i = 0; i < RECENT_CONTENTS; i++)
     g_bytes_unref (inodes->recent[i].bytes);
   g_free (inodes);
@@ -72,26 +88,33 @@ is_current (const NewsVisit *visit)
 static gboolean
 recall (NewsVisit *visit, const NewsPath *path, NewsNode *node)
 {
-  NewsNodeCache *cache = visit->mount->inodes->cache;
+  NewsLru *cache = visit->mount->inodes->cache;
   if (path == NULL || !is_current (visit))
     return FALSE;
   /* What a directory has worked out stays while a walk is anywhere below it. */
   for (const NewsPath *above = path->parent; above != NULL; above = above->parent)
-    news_node_cache_get (cache, above->ino);
-  const NewsNode *cached = news_node_cache_get (cache, path->ino);
-  if (cached != NULL)
-    *node = news_node_copy (cached);
-  return cached != NULL;
+    news_lru_get (cache, above->ino);
+  const CachedNode *cached = news_lru_get (cache, path->ino);
+  if (cached == NULL || g_get_monotonic_time () >= cached->expiry)
+    return FALSE;
+  *node = news_node_copy (&cached->node);
+  return TRUE;
 }
 
+/* For its lifetime, and at least for the burst of requests that one command makes. */
 static void
 remember (NewsVisit *visit, fuse_ino_t ino, const NewsDir *parent, const NewsNode *node)
 {
   NewsInodes *inodes = visit->mount->inodes;
   NEWS_LOCKED (inodes);
-  if (is_current (visit))
-    news_node_cache_put (inodes->cache, ino, node,
-                         node->dir != NULL ? node->dir->lifetime : parent->lifetime);
+  if (!is_current (visit))
+    return;
+  guint seconds = MAX ((node->dir ?: parent)->lifetime, 1);
+  CachedNode cached = { g_get_monotonic_time () + seconds * G_TIME_SPAN_SECOND,
+                        news_node_copy (node) };
+  /* What is larger is a table in a temporary file, which takes little memory and long to make. */
+  guint64 cost = node->bytes != NULL ? MIN (node->size, MAX_CACHED_BYTES / 2) : 0;
+  news_lru_put (inodes->cache, ino, g_memdup2 (&cached, sizeof cached), cost);
 }
 
 static gboolean
@@ -535,7 +558,7 @@ news_inodes_outdate (NewsMount *mount, const NewsTouched *touched, const NewsSet
   g_mutex_lock (&inodes->lock);
   g_atomic_int_inc (&inodes->generation);
   inodes->changed = g_get_real_time ();
-  news_node_cache_clear (inodes->cache);
+  news_lru_clear (inodes->cache);
   inodes->ended = 0;
   outdate_items (&outdating, mount->notifier, touched->items, visible, relinked_items);
   outdate_paths (&outdating, touched, reshaped);

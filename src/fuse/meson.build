@@ -19,7 +19,6 @@ fuse_sources = files(
   'loop.c',
   'mount-point.c',
   'mount.c',
-  'node-cache.c',
   'names.c',
   'notifier.c',
   'operations.c',

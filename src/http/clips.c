@@ -1,46 +1,36 @@
 #include "http/clips.h"
 
+#include "base/lru.h"
+#include "base/thread.h"
 #include "blobs/copy.h"
 
 #include <unistd.h>
+#include <xxhash.h>
 
 #define MAX_CLIPS 128
 
-typedef struct
-{
-  char *key;
-  NewsContent *content; /* NULL while it is being made */
-} Clip;
-
 struct NewsClips
 {
-  guint64 max_bytes;
   GMutex lock; /* for the rest */
   GCond made;
-  GQueue clips; /* the last used first */
+  NewsLru *contents;  /* by the hashes of their keys */
+  GHashTable *making; /* keys */
 };
-
-static void
-free_clip (gpointer data)
-{
-  Clip *clip = data;
-  g_clear_pointer (&clip->content, news_content_unref);
-  g_free (clip->key);
-  g_free (clip);
-}
 
 NewsClips *
 news_clips_new (guint64 max_bytes)
 {
   NewsClips *clips = g_new0 (NewsClips, 1);
-  clips->max_bytes = max_bytes;
+  clips->contents = news_lru_new (MAX_CLIPS, max_bytes, (GDestroyNotify) news_content_unref);
+  clips->making = g_hash_table_new (g_str_hash, g_str_equal);
   return clips;
 }
 
 void
 news_clips_free (NewsClips *clips)
 {
-  g_queue_clear_full (&clips->clips, free_clip);
+  news_lru_free (clips->contents);
+  g_hash_table_unref (clips->making);
   g_free (clips);
 }
 
@@ -67,74 +57,40 @@ key_of (const NewsNode *flv)
                           flv->size, flv->part);
 }
 
-static Clip *
+static NewsContent *
 find (NewsClips *clips, const char *key)
 {
-  for (GList *link = clips->clips.head; link != NULL; link = link->next)
-    if (g_str_equal (((Clip *) link->data)->key, key))
-      {
-        g_queue_unlink (&clips->clips, link);
-        g_queue_push_head_link (&clips->clips, link);
-        return link->data;
-      }
-  return NULL;
-}
-
-/* The first stays whatever its size, as it is being watched. */
-static void
-trim (NewsClips *clips)
-{
-  guint64 bytes = 0;
-  guint count = 0;
-  for (GList *link = clips->clips.head, *next; link != NULL; link = next)
-    {
-      Clip *clip = link->data;
-      next = link->next;
-      if (clip->content == NULL)
-        continue;
-      bytes += clip->content->size;
-      if (++count > 1 && (bytes > clips->max_bytes || count > MAX_CLIPS))
-        {
-          g_queue_delete_link (&clips->clips, link);
-          free_clip (clip);
-        }
-    }
+  NewsContent *content = news_lru_get (clips->contents, XXH3_64bits (key, strlen (key)));
+  return content != NULL ? g_atomic_rc_box_acquire (content) : NULL;
 }
 
 NewsContent *
 news_clips_peek (NewsClips *clips, const NewsNode *flv)
 {
   g_autofree char *key = key_of (flv);
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&clips->lock);
-  const Clip *clip = find (clips, key);
-  return clip != NULL && clip->content != NULL ? g_atomic_rc_box_acquire (clip->content) : NULL;
+  NEWS_LOCKED (clips);
+  return find (clips, key);
 }
 
 NewsContent *
 news_clips_get (NewsClips *clips, NewsStore *store, const NewsNode *flv, GError **error)
 {
   g_autofree char *key = key_of (flv);
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&clips->lock);
-  Clip *clip;
-  while ((clip = find (clips, key)) != NULL && clip->content == NULL)
+  NEWS_LOCKED (clips);
+  while (g_hash_table_contains (clips->making, key))
     g_cond_wait (&clips->made, &clips->lock);
-  if (clip != NULL)
-    return g_atomic_rc_box_acquire (clip->content);
-
-  clip = g_memdup2 (&(Clip){ g_strdup (key) }, sizeof (Clip));
-  g_queue_push_head (&clips->clips, clip);
-  g_mutex_unlock (&clips->lock);
-  NewsContent *content = make (store, flv, key, error);
-  g_mutex_lock (&clips->lock);
-  g_queue_remove (&clips->clips, clip);
+  NewsContent *content = find (clips, key);
   if (content != NULL)
-    {
-      clip->content = g_atomic_rc_box_acquire (content);
-      g_queue_push_head (&clips->clips, clip);
-      trim (clips);
-    }
-  else
-    free_clip (clip);
+    return content;
+
+  g_hash_table_add (clips->making, key);
+  g_mutex_unlock (&clips->lock);
+  content = make (store, flv, key, error);
+  g_mutex_lock (&clips->lock);
+  g_hash_table_remove (clips->making, key);
+  if (content != NULL)
+    news_lru_put (clips->contents, XXH3_64bits (key, strlen (key)),
+                  g_atomic_rc_box_acquire (content), content->size);
   g_cond_broadcast (&clips->made);
   return content;
 }

@@ -1,74 +1,47 @@
 #include "http/cursors.h"
 
+#include "base/lru.h"
 #include "base/thread.h"
 
 #include <xxhash.h>
 
 #define MAX_BYTES (32 << 20)
-#define TABLE_BYTES 32
+#define SLOT_BYTES 96
 
 typedef struct
 {
-  NewsMark mark; /* first, as the table's key */
+  NewsMark mark;
   NewsMark before;
-  GList link;
   guint32 items[];
 } Step;
 
 struct NewsCursors
 {
-  GMutex lock; /* over the rest */
-  GHashTable *steps;
-  GQueue by_use; /* the last one used first */
-  gsize bytes;
+  GMutex lock;
+  NewsLru *steps; /* under lock; by their marks' hashes */
 };
-
-static gboolean
-is_same_mark (gconstpointer one, gconstpointer other)
-{
-  return memcmp (one, other, sizeof (NewsMark)) == 0;
-}
 
 NewsCursors *
 news_cursors_new (void)
 {
   NewsCursors *cursors = g_new0 (NewsCursors, 1);
-  cursors->steps = g_hash_table_new_full (g_int64_hash, is_same_mark, g_free, NULL);
+  cursors->steps = news_lru_new (G_MAXUINT, MAX_BYTES, g_free);
   return cursors;
 }
 
 void
 news_cursors_free (NewsCursors *cursors)
 {
-  g_hash_table_unref (cursors->steps);
+  news_lru_free (cursors->steps);
   g_free (cursors);
-}
-
-static gsize
-length_of (const Step *step)
-{
-  return step->mark.count - step->before.count;
-}
-
-static gsize
-cost_of (const Step *step)
-{
-  return TABLE_BYTES + sizeof *step + length_of (step) * sizeof *step->items;
-}
-
-static void
-drop (NewsCursors *cursors, Step *step)
-{
-  cursors->bytes -= cost_of (step);
-  g_queue_unlink (&cursors->by_use, &step->link);
-  g_hash_table_remove (cursors->steps, step);
 }
 
 NewsMark
 news_cursors_extend (NewsCursors *cursors, NewsMark before, const gint64 *items, guint count)
 {
-  Step *step = g_malloc (sizeof *step + count * sizeof *step->items);
-  *step = (Step){ { before.hash, before.count + count }, before, { step } };
+  gsize size = sizeof (Step) + count * sizeof (guint32);
+  Step *step = g_malloc (size);
+  *step = (Step){ { before.hash, before.count + count }, before };
   for (guint i = 0; i < count; i++)
     {
       step->items[i] = items[i];
@@ -76,14 +49,7 @@ news_cursors_extend (NewsCursors *cursors, NewsMark before, const gint64 *items,
     }
 
   NEWS_LOCKED (cursors);
-  Step *former = g_hash_table_lookup (cursors->steps, step);
-  if (former != NULL)
-    drop (cursors, former);
-  g_hash_table_add (cursors->steps, step);
-  g_queue_push_head_link (&cursors->by_use, &step->link);
-  cursors->bytes += cost_of (step);
-  while (cursors->bytes > MAX_BYTES && cursors->by_use.length > 1)
-    drop (cursors, cursors->by_use.tail->data);
+  news_lru_put (cursors->steps, step->mark.hash, step, SLOT_BYTES + size);
   return step->mark;
 }
 
@@ -94,12 +60,10 @@ news_cursors_items (NewsCursors *cursors, NewsMark mark)
   NEWS_LOCKED (cursors);
   while (mark.count > 0)
     {
-      Step *step = g_hash_table_lookup (cursors->steps, &mark);
-      if (step == NULL)
+      const Step *step = news_lru_get (cursors->steps, mark.hash);
+      if (step == NULL || step->mark.count != mark.count)
         return NULL;
-      g_queue_unlink (&cursors->by_use, &step->link);
-      g_queue_push_head_link (&cursors->by_use, &step->link);
-      roaring_bitmap_add_many (items, length_of (step), step->items);
+      roaring_bitmap_add_many (items, mark.count - step->before.count, step->items);
       mark = step->before;
     }
   return g_steal_pointer (&items);
