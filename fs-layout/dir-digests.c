@@ -50,13 +50,11 @@ gboolean
 news_digests_lookup (NewsStore *store, NewsDir *dir, const char *name, NewsNode *node,
                      GError **error)
 {
-  for (NewsDigestKind kind = 0; !dir->kind->is_plain && kind < NEWS_N_DIGESTS; kind++)
-    if (g_str_equal (news_digest_name (kind), name))
-      {
-        GBytes *digest = form_digest (store, dir, kind, error);
-        if (digest == NULL)
-          return FALSE;
-        *node = news_node_for_bytes (digest, 0);
-      }
-  return TRUE;
+  NewsDigestKind kind = news_digest_named (name);
+  if (dir->kind->is_plain || kind == NEWS_N_DIGESTS)
+    return TRUE;
+  GBytes *digest = form_digest (store, dir, kind, error);
+  if (digest != NULL)
+    *node = news_node_for_bytes (digest, 0);
+  return digest != NULL;
 }

@@ -35,10 +35,17 @@ news_dir_new (NewsDir *parent, const NewsDirKind *kind, const char *name)
 }
 
 NewsDir *
-news_dir_new_scoped (NewsDir *parent, const NewsDirKind *kind, const char *name, NewsScope scope)
+news_dir_new_numbered (NewsDir *parent, const NewsDirKind *kind, const char *name, gint64 number)
 {
   NewsDir *dir = news_dir_new (parent, kind, name);
-  dir->number = scope.number;
+  dir->number = number;
+  return dir;
+}
+
+NewsDir *
+news_dir_new_scoped (NewsDir *parent, const NewsDirKind *kind, const char *name, NewsScope scope)
+{
+  NewsDir *dir = news_dir_new_numbered (parent, kind, name, scope.number);
   if (!news_dir_is_narrowed (dir))
     dir->scope = scope;
   return dir;
@@ -333,6 +340,19 @@ lookup_item (NewsStore *store, NewsDir *dir, const char *name, NewsNode *node, G
   return TRUE;
 }
 
+/* Starts @each at the first of @numbers that is still to be listed, under the key @base + number.
+ */
+static void
+resume (const NewsListing *listing, guint64 base, const NewsSet *numbers,
+        roaring_uint32_iterator_t *each)
+{
+  roaring_init_iterator (numbers, each);
+  if (listing->after >= base + G_MAXUINT32)
+    each->has_value = FALSE;
+  else if (listing->after > base && each->has_value)
+    roaring_move_uint32_iterator_equalorlarger (each, listing->after - base + 1);
+}
+
 static gboolean
 list_items (NewsStore *store, NewsDir *dir, NewsListing *listing, GError **error)
 {
@@ -340,8 +360,8 @@ list_items (NewsStore *store, NewsDir *dir, NewsListing *listing, GError **error
   if (held == NULL)
     return FALSE;
   roaring_uint32_iterator_t each;
-  for (news_listing_resume (listing, NEWS_KEY_ITEMS, held, &each);
-       each.has_value && !listing->is_full; roaring_advance_uint32_iterator (&each))
+  for (resume (listing, NEWS_KEY_ITEMS, held, &each); each.has_value && !listing->is_full;
+       roaring_advance_uint32_iterator (&each))
     {
       NewsNode node;
       GError *failure = NULL;
@@ -369,20 +389,29 @@ news_listing_add (NewsListing *listing, guint64 key, const char *name, NewsNode 
 }
 
 void
-news_listing_resume (const NewsListing *listing, guint64 base, const NewsSet *numbers,
-                     roaring_uint32_iterator_t *each)
-{
-  roaring_init_iterator (numbers, each);
-  if (listing->after >= base + G_MAXUINT32)
-    each->has_value = FALSE;
-  else if (listing->after > base && each->has_value)
-    roaring_move_uint32_iterator_equalorlarger (each, listing->after - base + 1);
-}
-
-void
 news_listing_add_dir (NewsListing *listing, guint64 key, NewsDir *dir)
 {
   news_listing_add (listing, key, dir->name, news_node_for_dir (dir));
+}
+
+gboolean
+news_listing_add_dirs (NewsListing *listing, NewsStore *store, NewsDir *parent,
+                       const NewsSet *numbers, NewsDirMaker make, GError **error)
+{
+  if (numbers == NULL)
+    return FALSE;
+  roaring_uint32_iterator_t each;
+  for (resume (listing, 0, numbers, &each); each.has_value && !listing->is_full;
+       roaring_advance_uint32_iterator (&each))
+    {
+      GError *failure = NULL;
+      NewsDir *dir = make (store, parent, each.current_value, &failure);
+      if (dir != NULL)
+        news_listing_add_dir (listing, each.current_value, dir);
+      else if (failure != NULL && !news_is_only_missing (failure, error))
+        return FALSE;
+    }
+  return TRUE;
 }
 
 static gboolean

@@ -29,10 +29,11 @@ struct NewsListing
 void news_listing_add (NewsListing *listing, guint64 key, const char *name, NewsNode node);
 void news_listing_add_dir (NewsListing *listing, guint64 key, NewsDir *dir);
 
-/* Starts @each at the first of @numbers that is still to be listed, under the key @base + number.
- */
-void news_listing_resume (const NewsListing *listing, guint64 base, const NewsSet *numbers,
-                          roaring_uint32_iterator_t *each);
+/* Offers the directory that @make gives for each of @numbers, which are its keys, and NULL after an
+ * error. @make may give NULL, with no error or with NEWS_ERROR_NOT_FOUND, for one that has gone. */
+typedef NewsDir *(*NewsDirMaker) (NewsStore *store, NewsDir *parent, gint64 number, GError **error);
+gboolean news_listing_add_dirs (NewsListing *listing, NewsStore *store, NewsDir *parent,
+                                const NewsSet *numbers, NewsDirMaker make, GError **error);
 
 /* Takes @failure: drops it and returns TRUE if it is NEWS_ERROR_NOT_FOUND, or else passes it on. An
  * item may have been hidden since its directory's set was worked out. */
@@ -114,6 +115,8 @@ struct NewsDir
 };
 
 NewsDir *news_dir_new (NewsDir *parent, const NewsDirKind *kind, const char *name);
+NewsDir *news_dir_new_numbered (NewsDir *parent, const NewsDirKind *kind, const char *name,
+                                gint64 number);
 
 /* A directory for one tag or event, which it has as its number and, unless narrowed, its scope. */
 NewsDir *news_dir_new_scoped (NewsDir *parent, const NewsDirKind *kind, const char *name,

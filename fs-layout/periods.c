@@ -37,9 +37,7 @@ static NewsDir *
 period_new (NewsDir *parent, const char *name, gint64 tag)
 {
   gboolean is_year = parent->kind != &year_kind && g_ascii_isdigit (*name);
-  NewsDir *dir = news_dir_new (parent, is_year ? &year_kind : &month_kind, name);
-  dir->number = tag;
-  return dir;
+  return news_dir_new_numbered (parent, is_year ? &year_kind : &month_kind, name, tag);
 }
 
 gboolean

@@ -42,16 +42,6 @@ offer_event (NewsStore *store, NewsDir *dir, const NewsDirKind *kind, const char
          || news_dir_offer_if_filled (store, event_dir_new (dir, kind, name, event), node, error);
 }
 
-static NewsSet *
-events_begun (NewsStore *store, int first_day, int last_day, GError **error)
-{
-  g_autoptr (GArray) numbers = news_events_begun (store, first_day, last_day, error);
-  NewsSet *events = numbers != NULL ? roaring_bitmap_create () : NULL;
-  for (guint i = 0; numbers != NULL && i < numbers->len; i++)
-    roaring_bitmap_add (events, g_array_index (numbers, gint64, i));
-  return events;
-}
-
 /* The events of the view, for a top directory's memo. */
 static gpointer
 find_events (NewsStore *store, NewsDir *top, GError **error)
@@ -60,7 +50,7 @@ find_events (NewsStore *store, NewsDir *top, GError **error)
   if (!news_dir_within (store, top, &within, error))
     return NULL;
   return within != NULL ? news_events_of_items (store, within, error)
-                        : events_begun (store, 0, LAST_DAY, error);
+                        : news_set_take_numbers (news_events_begun (store, 0, LAST_DAY, error));
 }
 
 static const NewsSet *
@@ -98,10 +88,9 @@ period_dir_new (NewsDir *parent, int month)
   gboolean is_year = parent->kind != &year_kind && month != 0;
   g_autofree char *name =
       is_year ? g_strdup_printf ("%04d", month / 100) : g_strdup_printf ("%02d", month % 100);
-  NewsDir *dir =
-      news_dir_new (parent, is_year ? &year_kind : &month_kind, month != 0 ? name : "undated");
-  dir->number = is_year ? month / 100 : month;
-  return dir;
+  return is_year
+             ? news_dir_new_numbered (parent, &year_kind, name, month / 100)
+             : news_dir_new_numbered (parent, &month_kind, month != 0 ? name : "undated", month);
 }
 
 static gboolean
@@ -141,38 +130,34 @@ static gpointer
 find_events_of_month (NewsStore *store, NewsDir *dir, GError **error)
 {
   int first = (int) dir->number * 100;
-  g_autoptr (NewsSet) events = events_begun (store, first, first + 99, error);
+  g_autoptr (NewsSet) events =
+      news_set_take_numbers (news_events_begun (store, first, first + 99, error));
   if (events == NULL || !news_dir_is_narrowed (dir))
     return g_steal_pointer (&events);
   const NewsSet *within = events_of_view (store, dir, error);
   return within != NULL ? roaring_bitmap_and (events, within) : NULL;
 }
 
+static NewsDir *
+make_event_dir (NewsStore *store, NewsDir *month, gint64 number, GError **error)
+{
+  g_autoptr (NewsEvent) event = news_event_load (store, number, error);
+  if (event == NULL || event->event != number)
+    return NULL;
+  g_autofree char *name = news_event_dir_name (store, event);
+  return news_event_dir_new (month, name, number);
+}
+
 static gboolean
 list_month (NewsStore *store, NewsDir *dir, NewsListing *listing, GError **error)
 {
   const NewsSet *events = news_dir_memo_set (store, dir, find_events_of_month, error);
-  if (events == NULL)
-    return FALSE;
-  roaring_uint32_iterator_t each;
-  for (news_listing_resume (listing, 0, events, &each); each.has_value && !listing->is_full;
-       roaring_advance_uint32_iterator (&each))
-    {
-      GError *failure = NULL;
-      g_autoptr (NewsEvent) event = news_event_load (store, each.current_value, &failure);
-      if (event == NULL && !news_is_only_missing (failure, error))
-        return FALSE;
-      if (event == NULL || event->event != each.current_value)
-        continue;
-      g_autofree char *name = news_event_dir_name (store, event);
-      news_listing_add_dir (listing, event->event,
-                            event_dir_new (dir, &event_kind, name, event->event));
-    }
-  return TRUE;
+  return news_listing_add_dirs (listing, store, dir, events, make_event_dir, error);
 }
 
-static gboolean
-lookup_event (NewsStore *store, NewsDir *dir, const char *name, NewsNode *node, GError **error)
+gboolean
+news_event_dir_lookup (NewsStore *store, NewsDir *dir, const char *name, NewsNode *node,
+                       GError **error)
 {
   const char *underscore = strrchr (name, '_');
   return name[0] == '.'
@@ -182,21 +167,10 @@ lookup_event (NewsStore *store, NewsDir *dir, const char *name, NewsNode *node, 
 
 /* by-connector. Under tree.split, a prefix's number is its two hex digits. */
 
-static gboolean
-list_connectors (NewsStore *store, NewsDir *dir, const NewsSet *events, NewsListing *listing)
+static NewsDir *
+make_connector_dir (NewsStore *store, NewsDir *parent, gint64 event, GError **error G_GNUC_UNUSED)
 {
-  if (events == NULL)
-    return FALSE;
-  roaring_uint32_iterator_t each;
-  for (news_listing_resume (listing, 0, events, &each); each.has_value && !listing->is_full;
-       roaring_advance_uint32_iterator (&each))
-    {
-      NewsId connector = news_event_connector (store, each.current_value);
-      news_listing_add_dir (
-          listing, each.current_value,
-          event_dir_new (dir, &connector_kind, connector.text, each.current_value));
-    }
-  return TRUE;
+  return event_dir_new (parent, &connector_kind, news_event_connector (store, event).text, event);
 }
 
 static guint
@@ -237,7 +211,8 @@ select_prefix (NewsStore *store, NewsDir *dir, GError **error)
 static gboolean
 list_prefix (NewsStore *store, NewsDir *dir, NewsListing *listing, GError **error)
 {
-  return list_connectors (store, dir, events_of_prefix (store, dir, error), listing);
+  const NewsSet *events = events_of_prefix (store, dir, error);
+  return news_listing_add_dirs (listing, store, dir, events, make_connector_dir, error);
 }
 
 static NewsDir *
@@ -245,9 +220,7 @@ prefix_dir_new (NewsDir *top, guint prefix)
 {
   char name[PREFIX_LENGTH + 1];
   g_snprintf (name, sizeof name, "%02x", prefix);
-  NewsDir *dir = news_dir_new (top, &prefix_kind, name);
-  dir->number = prefix;
-  return dir;
+  return news_dir_new_numbered (top, &prefix_kind, name, prefix);
 }
 
 static gboolean
@@ -255,7 +228,7 @@ list_all_connectors (NewsStore *store, NewsDir *top, NewsListing *listing, GErro
 {
   const NewsSet *events = events_of_view (store, top, error);
   if (events == NULL || !news_tree_is_split (store))
-    return list_connectors (store, top, events, listing);
+    return news_listing_add_dirs (listing, store, top, events, make_connector_dir, error);
 
   gboolean is_used[N_PREFIXES] = { FALSE };
   NEWS_SET_EACH (each, events)
@@ -322,9 +295,7 @@ static NewsDir *
 medium_dir_new (NewsDir *connector, NewsType type)
 {
   static const NewsDirKind kind = { .select = select_medium, .hold = news_dir_holds_all };
-  NewsDir *dir = news_dir_new (connector, &kind, news_type_name (type));
-  dir->number = type;
-  return dir;
+  return news_dir_new_numbered (connector, &kind, news_type_name (type), type);
 }
 
 static gboolean
@@ -357,7 +328,7 @@ static const NewsDirKind year_kind = { .select = select_period,
                                        .lookup = lookup_period,
                                        .list = list_periods };
 static const NewsDirKind month_kind = { .select = select_period,
-                                        .lookup = lookup_event,
+                                        .lookup = news_event_dir_lookup,
                                         .list = list_month };
 static const NewsDirKind event_kind = { .select = select_event, .hold = news_dir_holds_all };
 

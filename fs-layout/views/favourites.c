@@ -138,10 +138,7 @@ select_matches (NewsStore *store, NewsDir *dir, GError **error)
   g_autofree char *text = NULL;
   if (!find_keyword (store, dir->parent, dir->name, &text, error))
     return NULL;
-  if (text == NULL)
-    return roaring_bitmap_create ();
-  g_autoptr (NewsQuery) query = news_query_parse (text, error);
-  return query != NULL ? news_query_items (store, query, NULL, error) : NULL;
+  return text != NULL ? news_items_matching (store, text, NULL, error) : roaring_bitmap_create ();
 }
 
 static const NewsDirKind keyword_kind = { .select = select_matches, .hold = news_dir_holds_all };

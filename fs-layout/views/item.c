@@ -227,12 +227,9 @@ lookup_id (NewsStore *store, NewsDir *top, const char *name, NewsNode *node, GEr
     .fill = fill_parts, .lookup = lookup_others, .list = list_copies, .is_plain = TRUE
   };
   gint64 item = news_item_find (store, name, error);
-  if (item == 0)
-    return FALSE;
-  NewsDir *dir = news_dir_new (top, &kind, name);
-  dir->number = item;
-  *node = news_node_for_dir (dir);
-  return TRUE;
+  if (item != 0)
+    *node = news_node_for_dir (news_dir_new_numbered (top, &kind, name, item));
+  return item != 0;
 }
 
 static const NewsDirKind kind = { .lookup = lookup_id, .is_plain = TRUE };

@@ -24,21 +24,14 @@ text_of (const NewsDir *parent, const char *name)
   return g_strconcat (before ?: "", before != NULL ? "/" : "", own ?: name, NULL);
 }
 
-static NewsQuery *
-parse (const NewsDir *parent, const char *name, GError **error)
-{
-  g_autofree char *text = text_of (parent, name);
-  return news_query_parse (text, error);
-}
-
 static NewsSet *
 select_matches (NewsStore *store, NewsDir *dir, GError **error)
 {
-  g_autoptr (NewsQuery) query = parse (dir->parent, dir->name, error);
+  g_autofree char *text = text_of (dir->parent, dir->name);
   const NewsSet *within;
-  if (query == NULL || !news_dir_within (store, dir, &within, error))
-    return NULL;
-  return news_query_items (store, query, within, error);
+  return news_dir_within (store, dir, &within, error)
+             ? news_items_matching (store, text, within, error)
+             : NULL;
 }
 
 /* A briefing and a table show the passages that matched. The others show those that are spoken. */
@@ -72,7 +65,8 @@ lookup_query (NewsStore *store G_GNUC_UNUSED, NewsDir *dir, const char *name, Ne
       *node = news_node_for_dir (news_dir_new (dir, &unfinished, name));
       return TRUE;
     }
-  g_autoptr (NewsQuery) query = parse (dir, name, error);
+  g_autofree char *text = text_of (dir, name);
+  g_autoptr (NewsQuery) query = news_query_parse (text, error);
   if (query == NULL)
     return FALSE;
   *node = news_node_for_dir (news_dir_new (dir, &kind, name));

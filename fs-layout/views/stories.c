@@ -8,13 +8,6 @@
 #include "render/naming.h"
 #include "render/timeline.h"
 
-static const char *
-last_digits (const char *name)
-{
-  const char *underscore = strrchr (name, '_');
-  return name[0] == '.' ? "" : underscore != NULL ? underscore + 1 : name;
-}
-
 static NewsSet *
 select_story (NewsStore *store, NewsDir *dir, GError **error)
 {
@@ -64,24 +57,9 @@ fill_story (NewsStore *store, NewsDir *dir, GArray *entries, GError **error)
   return TRUE;
 }
 
-static gboolean
-lookup_event (NewsStore *store, NewsDir *dir, const char *name, NewsNode *node, GError **error)
-{
-  gint64 event = news_event_resolve (store, news_event_from_connector (store, last_digits (name)));
-  return event == 0
-         || news_dir_offer_if_filled (store, news_event_dir_new (dir, name, event), node, error);
-}
-
-static NewsDir *
-story_dir_new (NewsDir *top, const char *name, gint64 story)
-{
-  static const NewsDirKind kind = { .select = select_story,
-                                    .fill = fill_story,
-                                    .lookup = lookup_event };
-  NewsDir *dir = news_dir_new (top, &kind, name);
-  dir->number = story;
-  return dir;
-}
+static const NewsDirKind story_kind = { .select = select_story,
+                                        .fill = fill_story,
+                                        .lookup = news_event_dir_lookup };
 
 static gpointer
 find_stories (NewsStore *store, NewsDir *top, GError **error)
@@ -93,34 +71,32 @@ find_stories (NewsStore *store, NewsDir *top, GError **error)
   return within == NULL || events != NULL ? news_stories_listed (store, events, error) : NULL;
 }
 
+static NewsDir *
+make_story_dir (NewsStore *store, NewsDir *top, gint64 number, GError **error)
+{
+  g_autoptr (NewsStory) story = news_story_load (store, number, error);
+  if (story == NULL || story->story != number)
+    return NULL;
+  g_autofree char *name = news_story_dir_name (store, story);
+  return news_dir_new_numbered (top, &story_kind, name, number);
+}
+
 static gboolean
 list_stories (NewsStore *store, NewsDir *top, NewsListing *listing, GError **error)
 {
   const NewsSet *stories = news_dir_memo_set (store, top, find_stories, error);
-  if (stories == NULL)
-    return FALSE;
-  roaring_uint32_iterator_t each;
-  for (news_listing_resume (listing, 0, stories, &each); each.has_value && !listing->is_full;
-       roaring_advance_uint32_iterator (&each))
-    {
-      GError *failure = NULL;
-      g_autoptr (NewsStory) story = news_story_load (store, each.current_value, &failure);
-      if (story == NULL && !news_is_only_missing (failure, error))
-        return FALSE;
-      if (story == NULL || story->story != each.current_value)
-        continue;
-      g_autofree char *name = news_story_dir_name (store, story);
-      news_listing_add_dir (listing, story->story, story_dir_new (top, name, story->story));
-    }
-  return TRUE;
+  return news_listing_add_dirs (listing, store, top, stories, make_story_dir, error);
 }
 
 static gboolean
 lookup_story (NewsStore *store, NewsDir *top, const char *name, NewsNode *node, GError **error)
 {
-  gint64 story = news_story_resolve (store, news_story_from_id (store, last_digits (name)));
-  return story == 0
-         || news_dir_offer_if_filled (store, story_dir_new (top, name, story), node, error);
+  const char *underscore = strrchr (name, '_');
+  gint64 story = news_story_resolve (
+      store, news_story_from_id (store, underscore != NULL ? underscore + 1 : name));
+  return story == 0 || name[0] == '.'
+         || news_dir_offer_if_filled (store, news_dir_new_numbered (top, &story_kind, name, story),
+                                      node, error);
 }
 
 static NewsSet *

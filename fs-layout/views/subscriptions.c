@@ -101,8 +101,7 @@ open_one (NewsDir *top, const NewsSubscription *subscription, const char *name)
     .digest = form_bulletin,
     .remove = dismiss,
   };
-  NewsDir *dir = news_dir_new (top, &kind, name);
-  dir->number = subscription->subscription;
+  NewsDir *dir = news_dir_new_numbered (top, &kind, name, subscription->subscription);
   if (subscription->kind == NEWS_SUBSCRIPTION_ABSTRACT)
     dir->quality = NEWS_QUALITY_LESSER;
   return dir;

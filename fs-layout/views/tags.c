@@ -45,11 +45,11 @@ name_of (NewsStore *store, const NewsTag *tag)
   return news_value_name (tag->name, tag->tag);
 }
 
-static void
-list_tag (NewsStore *store, NewsDir *dir, const NewsTag *tag, NewsListing *listing)
+static NewsDir *
+listed_dir_new (NewsStore *store, NewsDir *parent, const NewsTag *tag)
 {
   g_autofree char *name = name_of (store, tag);
-  news_listing_add_dir (listing, tag->tag, tag_dir_new (dir, tag, name));
+  return tag_dir_new (parent, tag, name);
 }
 
 static NewsSet *
@@ -82,7 +82,8 @@ list_tags (NewsStore *store, NewsDir *dir, NewsListing *listing, GError **error)
       if (tags == NULL)
         return FALSE;
       for (guint i = 0; i < tags->len && !listing->is_full; i++)
-        list_tag (store, dir, tags->pdata[i], listing);
+        news_listing_add_dir (listing, ((const NewsTag *) tags->pdata[i])->tag,
+                              listed_dir_new (store, dir, tags->pdata[i]));
       if (tags->len < PAGE_OF_TAGS)
         break;
     }
@@ -158,22 +159,11 @@ lookup_place (NewsStore *store, NewsDir *dir, const char *name, NewsNode *node, 
          && lookup_spelled (store, dir, NEWS_ANY_PARENT, name, node, error);
 }
 
-static gboolean
-list_tag_set (NewsStore *store, NewsDir *dir, const NewsSet *tags, NewsListing *listing,
-              GError **error)
+static NewsDir *
+make_tag_dir (NewsStore *store, NewsDir *parent, gint64 number, GError **error)
 {
-  if (tags == NULL)
-    return FALSE;
-  roaring_uint32_iterator_t each;
-  for (news_listing_resume (listing, 0, tags, &each); each.has_value && !listing->is_full;
-       roaring_advance_uint32_iterator (&each))
-    {
-      g_autoptr (NewsTag) tag = news_tag_load (store, each.current_value, error);
-      if (tag == NULL)
-        return FALSE;
-      list_tag (store, dir, tag, listing);
-    }
-  return TRUE;
+  g_autoptr (NewsTag) tag = news_tag_load (store, number, error);
+  return tag != NULL ? listed_dir_new (store, parent, tag) : NULL;
 }
 
 /* The tags of a NEWS_MANY facet are too many to try each against the items that narrow them. */
@@ -240,17 +230,16 @@ initial_dir_new (NewsDir *top, gunichar initial)
 {
   char name[8] = "";
   g_unichar_to_utf8 (initial, name);
-  NewsDir *dir = news_dir_new (top, &initial_kind, name);
-  dir->number = initial;
-  return dir;
+  return news_dir_new_numbered (top, &initial_kind, name, initial);
 }
 
 static gboolean
 list_names (NewsStore *store, NewsDir *top, NewsListing *listing, GError **error)
 {
   if (!news_tree_is_split (store) && news_dir_is_narrowed (top))
-    return list_tag_set (store, top, news_dir_memo_set (store, top, find_names_within, error),
-                         listing, error);
+    return news_listing_add_dirs (listing, store, top,
+                                  news_dir_memo_set (store, top, find_names_within, error),
+                                  make_tag_dir, error);
   if (!news_tree_is_split (store))
     return list_tags (store, top, listing, error);
   GTree *groups = groups_of (store, top, error);
@@ -309,7 +298,8 @@ select_initial (NewsStore *store, NewsDir *dir, GError **error)
 static gboolean
 list_initial (NewsStore *store, NewsDir *dir, NewsListing *listing, GError **error)
 {
-  return list_tag_set (store, dir, tags_under_initial (store, dir, error), listing, error);
+  const NewsSet *tags = tags_under_initial (store, dir, error);
+  return news_listing_add_dirs (listing, store, dir, tags, make_tag_dir, error);
 }
 
 static gboolean

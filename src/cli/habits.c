@@ -76,9 +76,7 @@ print_pick (NewsCall *call, GError **error)
   if (limit < 1)
     return news_fail (error, NEWS_ERROR_USAGE, "--limit takes a number from 1");
   g_autofree char *text = g_strjoinv (" ", call->args);
-  g_autoptr (NewsQuery) query = news_query_parse (text, error);
-  g_autoptr (NewsSet) within =
-      query != NULL ? news_query_items (call->store, query, NULL, error) : NULL;
+  g_autoptr (NewsSet) within = news_items_matching (call->store, text, NULL, error);
   return within != NULL
          && news_print_items (call,
                               news_picks[call->command->variant].pick (

@@ -1,11 +1,11 @@
 /* newsfs search: the hits as a list, a number, a table, or a document formed from them. */
-#include "blobs/blobs.h"
 #include "cli/command.h"
 #include "cli/listing.h"
 #include "export/workbook.h"
 #include "render/digest.h"
 #include "render/item-json.h"
 #include "render/naming.h"
+#include "render/passage.h"
 #include "users/habits.h"
 #include "users/users.h"
 
@@ -82,26 +82,19 @@ typedef struct
 static void
 print_marked (const Search *search, const char *text, const GArray *hits)
 {
-  guint done = 0;
-
-  for (guint i = 0; search->colour && i < hits->len; i++)
+  g_autoptr (GPtrArray) stretches = news_stretches (text, hits);
+  for (guint i = 0; i < stretches->len; i++)
     {
-      NewsRange hit = g_array_index (hits, NewsRange, i);
-
-      news_print ("%.*s", (int) (hit.start - done), text + done);
-      fputs ("\033[1;31m", stdout);
-      news_print ("%.*s", (int) (hit.end - hit.start), text + hit.start);
-      fputs ("\033[m", stdout);
-      done = hit.end;
+      if (search->colour && i > 0)
+        fputs (i % 2 == 1 ? "\033[1;31m" : "\033[m", stdout);
+      news_print ("%s", (const char *) stretches->pdata[i]);
     }
-  news_print ("%s", text + done);
 }
 
 static void
 print_hit (const Search *search, const NewsItem *item, const NewsSnippet *snippet)
 {
   g_autofree char *day = news_day_format (item->entry.day);
-  int second = (int) (snippet->millisecond / 1000);
 
   printf ("%s  %-10s  %-5s  %-5.*s  ", item->id.text, day ?: "undated",
           news_type_name (item->entry.type), item->entry.stars, "*****");
@@ -112,9 +105,8 @@ print_hit (const Search *search, const NewsItem *item, const NewsSnippet *snippe
 
   if (snippet->text[0] == '\0' || (search->text[0] == '\0' && !search->colour))
     return;
-  fputs (snippet->in_copy ? "        [in a copy] " : "        ", stdout);
-  if (snippet->millisecond >= 0)
-    printf ("[%02d:%02d:%02d] ", second / 3600, second / 60 % 60, second % 60);
+  g_autofree char *moment = news_passage_moment (snippet);
+  printf ("        %s%s", snippet->in_copy ? "[in a copy] " : "", moment);
   print_marked (search, snippet->text, snippet->hits);
   putchar ('\n');
 }
@@ -132,9 +124,7 @@ print_whole_item (const Search *search, gint64 number, GError **error)
       if (item->record->cues != NULL)
         {
           g_autoptr (NewsSnippet) snippet = news_query_snippet (search->store, search->query, item);
-          json_object_set_new (object, "moment",
-                               snippet->millisecond >= 0 ? json_real (snippet->millisecond / 1000.0)
-                                                         : json_null ());
+          json_object_set_new (object, "moment", news_passage_second (snippet));
         }
       news_print_json (object);
     }
@@ -183,28 +173,10 @@ print_list (const Search *search, const GArray *hits, GError **error)
   return printed;
 }
 
-/* Returns: (nullable): a data: URL, so that the page shows its pictures wherever it is saved. */
-static char *
-inline_picture (NewsStore *store, const NewsItem *item, const char *part)
-{
-  g_autoptr (NewsBlob) blob = news_part_open (store, item->entry.version, part, NULL);
-  if (blob == NULL)
-    return NULL;
-
-  g_autofree guchar *picture = g_malloc (news_blob_size (blob));
-  gssize size = news_blob_read (blob, picture, news_blob_size (blob), 0, NULL);
-  g_autofree char *encoded = size > 0 ? g_base64_encode (picture, size) : NULL;
-  return encoded != NULL ? g_strconcat ("data:image/jpeg;base64,", encoded, NULL) : NULL;
-}
-
 static char *
 link_in_tree (const NewsItem *item, const char *part, gpointer data)
 {
   const Search *search = data;
-  char *picture = part != NULL ? inline_picture (search->store, item, part) : NULL;
-
-  if (picture != NULL)
-    return picture;
 
   g_autofree char *inside = part != NULL ? g_build_filename ("item", item->id.text, part, NULL)
                                          : news_item_path (search->store, &item->entry);
@@ -240,6 +212,7 @@ print_digest (Search *search, const NewsSet *items, GError **error)
     .link = link_in_tree,
     .link_data = search,
     .links_are_urls = TRUE,
+    .embeds_pictures = TRUE,
     .queries = queries,
     .quotes_only_speech = !is_briefing,
     .max_events = search->limit,

@@ -123,8 +123,7 @@ choose_jobs (NewsCall *call, GError **error)
 {
   NewsStore *store = call->store;
   g_autofree char *text = g_strjoinv (" ", call->args);
-  g_autoptr (NewsQuery) query = news_query_parse (text, error);
-  g_autoptr (NewsSet) items = query != NULL ? news_query_items (store, query, NULL, error) : NULL;
+  g_autoptr (NewsSet) items = news_items_matching (store, text, NULL, error);
   if (items == NULL
       || (given.again
           && !(news_store_begin (store, error)

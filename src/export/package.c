@@ -38,17 +38,19 @@ link_to (const NewsItem *item, const char *part, gpointer store)
              : name_of (item, store);
 }
 
+/* Takes @content, which is NULL after an error. */
 static gboolean
-write_file (const Package *package, const char *name, const void *data, gsize size, GError **error)
+write_file (const Package *package, const char *name, GBytes *content, GError **error)
 {
+  g_autoptr (GBytes) taken = content;
+  if (taken == NULL)
+    return FALSE;
   if (package->take != NULL)
-    {
-      g_autoptr (GBytes) content = g_bytes_new_static (data, size);
-      return package->take (name, content, package->data, error);
-    }
+    return package->take (name, taken, package->data, error);
   g_autofree char *path = g_build_filename (package->dir, name, NULL);
-  return g_file_set_contents_full (path, data, (gssize) size, G_FILE_SET_CONTENTS_NONE, 0666,
-                                   error);
+  return g_file_set_contents_full (path, g_bytes_get_data (taken, NULL),
+                                   (gssize) g_bytes_get_size (taken), G_FILE_SET_CONTENTS_NONE,
+                                   0666, error);
 }
 
 static gboolean
@@ -65,9 +67,7 @@ copy_part (const Package *package, const NewsItem *item, const char *part, const
     return TRUE;
   g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, error);
   remove (path);
-  return file != NULL
-         && write_file (package, name, g_mapped_file_get_contents (file),
-                        g_mapped_file_get_length (file), error);
+  return file != NULL && write_file (package, name, g_mapped_file_get_bytes (file), error);
 }
 
 /* A picture's caption and a clip's subtitles lie beside it, under the same name. */
@@ -82,7 +82,7 @@ write_item (const Package *package, gint64 number, GError **error)
   g_autofree char *text = news_record_text (item->record);
   g_autofree char *text_name = news_item_file_name_as (store, &item->entry, "txt");
   if ((type == NEWS_TYPE_TEXT || item->record->body != NULL)
-      && !write_file (package, text_name, text, strlen (text), error))
+      && !write_file (package, text_name, g_bytes_new_static (text, strlen (text)), error))
     return FALSE;
   if (type == NEWS_TYPE_TEXT)
     return TRUE;
@@ -122,10 +122,8 @@ write_pages (const Package *package, const GArray *items, GError **error)
         NEWS_DIGEST_HTML, package->title, link_to, package->store, .queries = package->queries,
         .pages = names,   .page = page
       };
-      g_autoptr (GBytes) html = news_digest (package->store, listed, &options, error);
-      if (html == NULL
-          || !write_file (package, names->pdata[page], g_bytes_get_data (html, NULL),
-                          g_bytes_get_size (html), error))
+      if (!write_file (package, names->pdata[page],
+                       news_digest (package->store, listed, &options, error), error))
         return FALSE;
     }
   return TRUE;
@@ -140,27 +138,21 @@ write_table (const Package *package, const GArray *items, const NewsQuery *query
                               .locate_data = package->store };
   g_autoptr (NewsItemTable) table =
       news_item_table_new (package->store, items, &choice, TRUE, error);
-  g_autoptr (GBytes) csv = table != NULL ? news_item_table_csv (table, error) : NULL;
-  return csv != NULL
-         && write_file (package, news_digest_name (NEWS_DIGEST_TABLE), g_bytes_get_data (csv, NULL),
-                        g_bytes_get_size (csv), error);
+  return table != NULL
+         && write_file (package, news_digest_name (NEWS_DIGEST_TABLE),
+                        news_item_table_csv (table, error), error);
 }
 
 static gboolean
-write_playlist (const Package *package, const GArray *items, GError **error)
+write_playlist (const Package *package, GArray *items, GError **error)
 {
-  g_autoptr (NewsSet) all = roaring_bitmap_create ();
-  for (guint i = 0; i < items->len; i++)
-    roaring_bitmap_add (all, g_array_index (items, gint64, i));
-  g_autoptr (NewsQuery) playable = news_query_parse ("type:audio,video", NULL);
-  g_autoptr (NewsSet) played = news_query_items (package->store, playable, all, error);
+  g_autoptr (NewsSet) all = news_set_take_numbers (g_array_ref (items));
+  g_autoptr (NewsSet) played = news_items_matching (package->store, "type:audio,video", all, error);
   if (played == NULL || roaring_bitmap_is_empty (played))
     return played != NULL;
   NewsDigestOptions options = { NEWS_DIGEST_PLAYLIST, package->title, link_to, package->store };
-  g_autoptr (GBytes) list = news_digest (package->store, played, &options, error);
-  return list != NULL
-         && write_file (package, news_digest_name (options.kind), g_bytes_get_data (list, NULL),
-                        g_bytes_get_size (list), error);
+  return write_file (package, news_digest_name (options.kind),
+                     news_digest (package->store, played, &options, error), error);
 }
 
 static gboolean

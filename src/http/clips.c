@@ -46,7 +46,7 @@ make (NewsStore *store, const NewsNode *flv, const char *key, GError **error)
   NewsBlob *mp4 =
       news_blob_save_as_mp4 (source, path, error) ? news_blob_open_file (path, error) : NULL;
   unlink (path);
-  return mp4 != NULL ? news_content_for_blob (mp4, "video/mp4", key, error) : NULL;
+  return news_content_for_blob (mp4, "video/mp4", key, error);
 }
 
 /* A version's number is never used again. */

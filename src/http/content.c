@@ -30,6 +30,8 @@ news_content_for_bytes (GBytes *bytes, const char *type)
 NewsContent *
 news_content_for_blob (NewsBlob *blob, const char *type, const char *identity, GError **error)
 {
+  if (blob == NULL)
+    return NULL;
   g_autoptr (NewsBlob) taken = blob;
   guint64 size = news_blob_size (blob);
   if (size <= NEWS_INLINE_LIMIT)
@@ -61,11 +63,14 @@ news_content_unref (NewsContent *content)
   g_atomic_rc_box_release_full (content, clear);
 }
 
-void
-news_content_set_download (NewsContent *content, const char *name)
+NewsContent *
+news_content_as_download (NewsContent *content, const char *name)
 {
+  if (content == NULL || name == NULL)
+    return content;
   g_autofree char *escaped = g_uri_escape_string (name, NULL, FALSE);
   content->disposition = g_strconcat ("attachment; filename*=UTF-8''", escaped, NULL);
+  return content;
 }
 
 gsize

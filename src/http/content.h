@@ -31,7 +31,8 @@ typedef struct
   NewsBlob *blob;
 } NewsContent;
 
-/* Both take their first argument. @identity differs whenever the blob's content does. */
+/* Both take their first argument. @blob is NULL after an error, and @identity differs whenever its
+ * content does. */
 NewsContent *news_content_for_bytes (GBytes *bytes, const char *type);
 NewsContent *news_content_for_blob (NewsBlob *blob, const char *type, const char *identity,
                                     GError **error);
@@ -39,8 +40,8 @@ NewsContent *news_content_for_blob (NewsBlob *blob, const char *type, const char
 void news_content_unref (NewsContent *content);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsContent, news_content_unref)
 
-/* Makes it something that a browser saves as @name, and never shows. */
-void news_content_set_download (NewsContent *content, const char *name);
+/* Makes it something that a browser saves as @name, and never shows, unless either is NULL. */
+NewsContent *news_content_as_download (NewsContent *content, const char *name);
 
 /* What keeping it takes, in bytes. A descriptor counts too, as there are few. */
 gsize news_content_cost (const NewsContent *content);

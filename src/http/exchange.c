@@ -67,8 +67,7 @@ answer (NewsWebRequest *request, GError **error)
   news_store_speak (request->store, only_reads ? news_request_language (request) : NULL);
   if (only_reads)
     news_store_begin_reading (request->store);
-  gboolean succeeded =
-      news_request_read_fields (request, error) && request->route->handler (request, error);
+  gboolean succeeded = news_request_read_fields (request, error) && news_route_run (request, error);
   if (only_reads)
     news_store_end_reading (request->store);
   /* The watch would do this too, but perhaps after the client's next request. */

@@ -1,5 +1,6 @@
 #include "http/request.h"
 
+#include "base/files.h"
 #include "http/gbk.h"
 #include "http/login.h"
 #include "http/upload.h"
@@ -215,16 +216,23 @@ news_request_numbers (const NewsWebRequest *request, const char *key, NewsFinder
   const char *names = news_request_need (request, key, error);
   if (names == NULL)
     return NULL;
-  g_autoptr (GArray) numbers = g_array_new (FALSE, FALSE, sizeof (gint64));
   g_auto (GStrv) each = g_strsplit_set (names, ";,", MAX_LISTED);
-  for (char **name = each; *name != NULL; name++)
-    {
-      gint64 number = find (request->store, g_strstrip (*name), error);
-      if (number == 0)
-        return NULL;
-      g_array_append_val (numbers, number);
-    }
-  return g_steal_pointer (&numbers);
+  return news_find_each (request->store, each, find, error);
+}
+
+GStrv
+news_request_assignments (const NewsWebRequest *request, const char *others, GError **error)
+{
+  g_autoptr (GPtrArray) assignments = g_ptr_array_new_null_terminated (0, g_free, TRUE);
+  GHashTableIter each;
+  g_hash_table_iter_init (&each, request->fields);
+  for (gpointer key, value; g_hash_table_iter_next (&each, &key, &value);)
+    if (!news_is_among (key, others))
+      g_ptr_array_add (assignments, g_strconcat (key, "=", value, NULL));
+  if (assignments->len > 0)
+    return (GStrv) g_ptr_array_steal (assignments, NULL);
+  news_fail (error, NEWS_ERROR_USAGE, "Give the fields to correct, as {\"stars\": 5}");
+  return NULL;
 }
 
 /* The client. */
@@ -287,14 +295,44 @@ news_reply (NewsWebRequest *request, NewsContent *content)
 }
 
 gboolean
+news_reply_bytes (NewsWebRequest *request, GBytes *bytes, const char *type, const char *name)
+{
+  return bytes != NULL
+         && news_reply (request,
+                        news_content_as_download (news_content_for_bytes (bytes, type), name));
+}
+
+gboolean
+news_reply_string (NewsWebRequest *request, char *text, const char *type, const char *name)
+{
+  return text != NULL
+         && news_reply_bytes (request, g_bytes_new_take (text, strlen (text)), type, name);
+}
+
+char *
+news_download_path (const char *name, GError **error)
+{
+  g_autofree char *folder = g_dir_make_tmp ("newsfs-XXXXXX", error);
+  return folder != NULL ? g_build_filename (folder, name, NULL) : NULL;
+}
+
+gboolean
+news_reply_download (NewsWebRequest *request, const char *path, gboolean is_written,
+                     const char *type, GError **error)
+{
+  NewsBlob *blob = is_written ? news_blob_open_file (path, error) : NULL;
+  g_autofree char *folder = g_path_get_dirname (path);
+  news_remove_tree (folder, NULL);
+  return news_reply (request,
+                     news_content_as_download (news_content_for_blob (blob, type, path, error),
+                                               strrchr (path, '/') + 1));
+}
+
+gboolean
 news_reply_json (NewsWebRequest *request, json_t *value)
 {
-  if (value == NULL)
-    return FALSE;
   g_autoptr (json_t) taken = value;
-  char *line = news_json_line (taken);
-  return news_reply (
-      request, news_content_for_bytes (g_bytes_new_take (line, strlen (line)), NEWS_JSON_TYPE));
+  return taken != NULL && news_reply_string (request, news_json_line (taken), NEWS_JSON_TYPE, NULL);
 }
 
 gboolean

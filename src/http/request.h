@@ -3,6 +3,7 @@
 
 #include "http/content.h"
 #include "http/state.h"
+#include "render/naming.h"
 #include "users/accounts.h"
 #include "users/credentials.h"
 
@@ -49,6 +50,7 @@ struct NewsWebRequest
   const char *path;
   const NewsHttpRoute *route;
   char *values[NEWS_MAX_PATH_VALUES]; /* of the route's path */
+  gint64 subject;                     /* what the first names: see news_route_run() */
   NewsLogin *login;                   /* NULL on a public route */
   NewsStore *store;                   /* while at a thread pool */
   GString *body;                      /* nullable */
@@ -85,9 +87,11 @@ gboolean news_request_choice (const NewsWebRequest *request, const char *key,
                               const char *const *choices, guint *chosen, GError **error);
 
 /* Returns: (transfer full): what @find gives (gint64) for each name in a field that lists some. */
-typedef gint64 (*NewsFinder) (NewsStore *store, const char *name, GError **error);
 GArray *news_request_numbers (const NewsWebRequest *request, const char *key, NewsFinder find,
                               GError **error);
+
+/* Returns: (transfer full): the fields but @others, which stand between spaces, as "KEY=VALUE". */
+GStrv news_request_assignments (const NewsWebRequest *request, const char *others, GError **error);
 
 /* Borrowed: the name under which the account's favourites, habits and subscriptions are kept. */
 const char *news_request_user (const NewsWebRequest *request);
@@ -102,6 +106,19 @@ gboolean news_request_is_secure (const NewsWebRequest *request);
 gboolean news_reply (NewsWebRequest *request, NewsContent *content);
 gboolean news_reply_json (NewsWebRequest *request, json_t *value);
 gboolean news_reply_list (NewsWebRequest *request, const char *key, json_t *list);
+
+/* The same for @bytes, and for @text, of the static media @type. With a @name it is a download. */
+gboolean news_reply_bytes (NewsWebRequest *request, GBytes *bytes, const char *type,
+                           const char *name);
+gboolean news_reply_string (NewsWebRequest *request, char *text, const char *type,
+                            const char *name);
+
+/* Returns: (transfer full): a path for the download @name, in a temporary folder of its own. */
+char *news_download_path (const char *name, GError **error);
+
+/* Answers with that file if it @is_written, and removes the folder. */
+gboolean news_reply_download (NewsWebRequest *request, const char *path, gboolean is_written,
+                              const char *type, GError **error);
 
 void news_reply_header (NewsWebRequest *request, const char *name, const char *format, ...)
     G_GNUC_PRINTF (3, 4);

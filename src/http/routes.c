@@ -1,5 +1,8 @@
 #include "http/routes.h"
 
+#include "ingest/corrections.h"
+#include "ingest/sources/feeds.h"
+
 #define ANYONE NEWS_ACCESS_NONE
 #define READER NEWS_ACCESS_READER
 #define EDITOR NEWS_ACCESS_EDITOR
@@ -95,8 +98,8 @@ static const NewsHttpRoute routes[] = {
   { "PATCH", "/api/accounts/{name}", news_patch_account, ADMIN, PASSWORD },
   { "DELETE", "/api/accounts/{name}", news_delete_account, ADMIN, WRITE },
   { "POST", "/api/accounts/{name}/decision", news_post_decision, ADMIN, WRITE },
-  { "GET", "/api/accounts/{name}/tokens", news_get_account_tokens, ADMIN, READ },
-  { "DELETE", "/api/accounts/{name}/tokens/{token}", news_delete_account_token, ADMIN, WRITE },
+  { "GET", "/api/accounts/{name}/tokens", news_get_tokens, ADMIN, READ },
+  { "DELETE", "/api/accounts/{name}/tokens/{token}", news_delete_token, ADMIN, WRITE },
   { "GET", "/api/pending", news_get_pending, ADMIN, BULK },
   { "GET", "/api/filter", news_get_filter, ADMIN, READ },
   { "PATCH", "/api/filter", news_patch_filter, ADMIN, WRITE, EDITS },
@@ -182,4 +185,25 @@ news_route_find (NewsWebRequest *request, GError **error)
       return TRUE;
     }
   return refuse (request, error);
+}
+
+gboolean
+news_route_run (NewsWebRequest *request, GError **error)
+{
+  static const struct
+  {
+    const char *name;
+    NewsFinder find;
+  } subjects[] = {
+    { "{id}", news_item_find },
+    { "{connector}", news_event_find },
+    { "{story}", news_story_find },
+    { "{feed}", news_feed_find },
+  };
+  const char *first = strchrnul (request->route->path, '{');
+  for (gsize i = 0; i < G_N_ELEMENTS (subjects); i++)
+    if (g_str_has_prefix (first, subjects[i].name)
+        && (request->subject = subjects[i].find (request->store, request->values[0], error)) == 0)
+      return FALSE;
+  return request->route->handler (request, error);
 }

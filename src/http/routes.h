@@ -6,6 +6,10 @@
 /* Sets the request's route and the values in its path, or fails with 404 or 405. */
 gboolean news_route_find (NewsWebRequest *request, GError **error);
 
+/* Calls the handler. If the path's first value is an {id}, {connector}, {story} or {feed}, it first
+ * finds that, as the request's `subject`. */
+gboolean news_route_run (NewsWebRequest *request, GError **error);
+
 /* reader-files.c */
 NewsHandler news_get_reader_file;
 
@@ -14,12 +18,11 @@ NewsHandler news_post_login, news_post_logout, news_post_setup, news_get_applica
     news_post_application;
 
 /* api/me.c */
-NewsHandler news_get_me, news_put_password, news_post_quota_application, news_get_tokens,
-    news_post_token, news_delete_token;
+NewsHandler news_get_me, news_put_password, news_post_quota_application, news_post_token;
 
 /* api/accounts.c */
 NewsHandler news_get_accounts, news_post_account, news_patch_account, news_delete_account,
-    news_post_decision, news_get_account_tokens, news_delete_account_token;
+    news_post_decision, news_get_tokens, news_delete_token;
 
 /* api/search.c, api/facets.c and api/news.c */
 NewsHandler news_get_items, news_get_digest, news_get_query, news_get_fields, news_get_facets,

@@ -43,6 +43,14 @@ char *news_query_edit (const NewsQuery *query, NewsQueryEdit edit, const char *c
 NewsSet *news_query_items (NewsStore *store, const NewsQuery *query, const NewsSet *within,
                            GError **error);
 
+/* The same for a query that is still text. */
+static inline NewsSet *
+news_items_matching (NewsStore *store, const char *text, const NewsSet *within, GError **error)
+{
+  g_autoptr (NewsQuery) query = news_query_parse (text, error);
+  return query != NULL ? news_query_items (store, query, within, error) : NULL;
+}
+
 typedef enum
 {
   NEWS_ORDER_RANK,

@@ -57,18 +57,6 @@ news_coverage_measure (NewsCoverage *coverage, NewsStore *store, const NewsItem 
   return TRUE;
 }
 
-static void
-append_list (const NewsDigest *digest, GString *line, const char *label, const GPtrArray *names,
-             guint most)
-{
-  for (guint i = 0; names != NULL && i < MIN (names->len, most); i++)
-    g_string_append_printf (line, "%s%s%s", i > 0 ? "" : NEWS_BETWEEN,
-                            i > 0 ? digest->words->separator : label,
-                            (const char *) names->pdata[i]);
-  if (names != NULL && names->len > most)
-    g_string_append_printf (line, " (+%u)", names->len - most);
-}
-
 /* Returns: (transfer full): the event's days, stars, reports and sources, and who asked for it. */
 static char *
 describe (const NewsDigest *digest, const NewsItem *leader, const NewsSet *items, GError **error)
@@ -80,8 +68,8 @@ describe (const NewsDigest *digest, const NewsItem *leader, const NewsSet *items
   GString *line =
       news_digest_span (digest, coverage.first_day, coverage.last_day, leader->entry.stars);
   g_string_append_printf (line, NEWS_BETWEEN "%s%u", digest->words->reports, coverage.reports);
-  append_list (digest, line, digest->words->sources, coverage.sources, MAX_SOURCES);
-  append_list (digest, line, digest->words->subscriptions, coverage.askers, G_MAXUINT);
+  news_digest_append_list (digest, line, digest->words->sources, coverage.sources, MAX_SOURCES);
+  news_digest_append_list (digest, line, digest->words->subscriptions, coverage.askers, G_MAXUINT);
   return g_string_free (line, FALSE);
 }
 
@@ -136,16 +124,4 @@ news_briefing_load (NewsDigest *digest, const NewsSet *items, GError **error)
       g_hash_table_insert (digest->lines, (gpointer) leader, line);
     }
   return TRUE;
-}
-
-char *
-news_briefing_extent (const NewsDigest *digest)
-{
-  const NewsDigestWords *words = digest->words;
-  GString *line = g_string_new (NULL);
-  g_string_printf (line, "%s%" G_GUINT64_FORMAT NEWS_BETWEEN "%s%u", words->items, digest->total,
-                   words->events, digest->total_events);
-  if (digest->total_events > digest->items->len)
-    g_string_append_printf (line, NEWS_BETWEEN "%s%u", words->weightiest, digest->items->len);
-  return g_string_free (line, FALSE);
 }

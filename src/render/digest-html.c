@@ -1,5 +1,6 @@
 /* digest.html and briefing.html: one page with no scripts, which loads nothing but the items' own
  * parts. */
+#include "blobs/blobs.h"
 #include "render/digest-parts.h"
 
 static const char head[] =
@@ -40,6 +41,20 @@ url_of (const NewsDigest *digest, const NewsItem *item)
                                 (int) (passage->millisecond / 1000));
 }
 
+/* Returns: (transfer full) (nullable): the item's thumbnail as a data: URL. */
+static char *
+embed_thumbnail (NewsStore *store, const NewsItem *item)
+{
+  g_autoptr (NewsBlob) blob = news_part_open (store, item->entry.version, "thumbnail.jpg", NULL);
+  if (blob == NULL)
+    return NULL;
+
+  g_autofree guchar *picture = g_malloc (news_blob_size (blob));
+  gssize size = news_blob_read (blob, picture, news_blob_size (blob), 0, NULL);
+  g_autofree char *encoded = size > 0 ? g_base64_encode (picture, size) : NULL;
+  return encoded != NULL ? g_strconcat ("data:image/jpeg;base64,", encoded, NULL) : NULL;
+}
+
 static void
 write_media (NewsDigest *digest, const NewsItem *item, const char *url)
 {
@@ -48,7 +63,9 @@ write_media (NewsDigest *digest, const NewsItem *item, const char *url)
     news_digest_markup (digest, "<audio controls preload=\"none\" src=\"%s\"></audio>\n", url);
   else if (item->entry.type == NEWS_TYPE_IMAGE || item->entry.type == NEWS_TYPE_VIDEO)
     {
-      g_autofree char *thumbnail = news_digest_url (digest, item, "thumbnail.jpg");
+      g_autofree char *thumbnail =
+          digest->options->embeds_pictures ? embed_thumbnail (digest->store, item) : NULL;
+      thumbnail = thumbnail ?: news_digest_url (digest, item, "thumbnail.jpg");
 
       news_digest_markup (digest,
                           "<a href=\"%s\"><img loading=\"lazy\" src=\"%s\" alt=\"%s\"></a>\n", url,
@@ -60,19 +77,13 @@ static void
 write_passage (NewsDigest *digest, const NewsSnippet *passage)
 {
   g_autofree char *moment = news_passage_moment (passage);
-  guint done = 0;
+  g_autoptr (GPtrArray) stretches = news_stretches (passage->text, passage->hits);
 
   news_digest_markup (digest, "<blockquote>%s", moment);
-  for (guint i = 0; i < passage->hits->len; i++)
-    {
-      NewsRange hit = g_array_index (passage->hits, NewsRange, i);
-      g_autofree char *before = g_strndup (passage->text + done, hit.start - done);
-      g_autofree char *words = g_strndup (passage->text + hit.start, hit.end - hit.start);
-
-      news_digest_markup (digest, "%s<mark>%s</mark>", before, words);
-      done = hit.end;
-    }
-  news_digest_markup (digest, "%s</blockquote>\n", passage->text + done);
+  for (guint i = 0; i < stretches->len; i++)
+    news_digest_markup (digest, i % 2 == 1 ? "<mark>%s</mark>" : "%s",
+                        (const char *) stretches->pdata[i]);
+  news_digest_markup (digest, "</blockquote>\n");
 }
 
 static void

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/digest.h"
+#include "render/passage.h"
 
 #define NEWS_BETWEEN " · "
 
@@ -40,7 +41,6 @@ typedef struct
 const NewsItem *news_digest_add_item (NewsDigest *digest, gint64 number, GError **error);
 
 gboolean news_briefing_load (NewsDigest *digest, const NewsSet *items, GError **error);
-char *news_briefing_extent (const NewsDigest *digest);
 
 void news_digest_write_text (NewsDigest *digest);
 void news_digest_write_html (NewsDigest *digest);
@@ -49,6 +49,10 @@ void news_digest_write_feed (NewsDigest *digest);
 
 /* Returns: (transfer full): the days from @first to @last, and the stars. */
 GString *news_digest_span (const NewsDigest *digest, int first, int last, int stars);
+
+/* Appends @label and the first @most of @names, unless that is NULL, as one more part of @line. */
+void news_digest_append_list (const NewsDigest *digest, GString *line, const char *label,
+                              const GPtrArray *names, guint most);
 
 /* All return (transfer full) one plain line. */
 char *news_digest_title (const NewsDigest *digest);
@@ -61,9 +65,6 @@ char *news_digest_item_line (const NewsDigest *digest, const NewsItem *item);
 
 /* The abstract or the body, as the options say; NULL if it would only repeat the headline. */
 const char *news_digest_item_text (const NewsDigest *digest, const NewsItem *item);
-
-/* Returns: (transfer full): "[00:01:05] " for a passage from subtitles, and else nothing. */
-char *news_passage_moment (const NewsSnippet *passage);
 
 /* The story's own address, if it is http or https. */
 const char *news_digest_web_address (const NewsItem *item);

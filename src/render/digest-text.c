@@ -2,12 +2,6 @@
 #include "base/text.h"
 #include "render/digest-parts.h"
 
-static char *
-link_to (const NewsDigest *digest, const NewsItem *item)
-{
-  return digest->options->link (item, NULL, digest->options->link_data);
-}
-
 static void
 write_indented (GString *out, const char *text)
 {
@@ -23,7 +17,7 @@ write_item (NewsDigest *digest, const char *bullet, const NewsItem *item)
   const NewsSnippet *passage = g_hash_table_lookup (digest->passages, item);
   g_autofree char *moment = passage != NULL ? news_passage_moment (passage) : NULL;
   g_autofree char *line = news_digest_item_line (digest, item);
-  g_autofree char *link = link_to (digest, item);
+  g_autofree char *link = digest->options->link (item, NULL, digest->options->link_data);
 
   g_string_append_printf (digest->out, "\n%s %s\n", bullet, item->record->found.title);
   write_indented (digest->out, line);

@@ -62,6 +62,15 @@ news_digest_media_type (NewsDigestKind kind)
   return kinds[kind].media_type;
 }
 
+NewsDigestKind
+news_digest_named (const char *name)
+{
+  NewsDigestKind kind = 0;
+  while (kind < NEWS_N_DIGESTS && !g_str_equal (kinds[kind].name, name))
+    kind++;
+  return kind;
+}
+
 gboolean
 news_digest_is_html (NewsDigestKind kind)
 {
@@ -85,17 +94,32 @@ news_digest_title (const NewsDigest *digest)
 char *
 news_digest_extent (const NewsDigest *digest)
 {
-  if (news_digest_is_briefing (digest->options->kind))
-    return news_briefing_extent (digest);
-
+  const NewsDigestWords *words = digest->words;
+  gboolean is_briefing = news_digest_is_briefing (digest->options->kind);
+  guint shown = digest->items->len;
   GString *line = g_string_new (NULL);
 
-  g_string_printf (line, "%s%u" NEWS_BETWEEN "%s%u", digest->words->items, digest->items->len,
-                   digest->words->events, digest->events->len);
-  if (digest->total > digest->items->len)
-    g_string_append_printf (line, NEWS_BETWEEN "%s%" G_GUINT64_FORMAT, digest->words->limited,
+  g_string_printf (line, "%s%" G_GUINT64_FORMAT NEWS_BETWEEN "%s%u", words->items,
+                   is_briefing ? digest->total : shown, words->events,
+                   is_briefing ? digest->total_events : digest->events->len);
+  if (is_briefing && digest->total_events > shown)
+    g_string_append_printf (line, NEWS_BETWEEN "%s%u", words->weightiest, shown);
+  if (!is_briefing && digest->total > shown)
+    g_string_append_printf (line, NEWS_BETWEEN "%s%" G_GUINT64_FORMAT, words->limited,
                             digest->total);
   return g_string_free (line, FALSE);
+}
+
+void
+news_digest_append_list (const NewsDigest *digest, GString *line, const char *label,
+                         const GPtrArray *names, guint most)
+{
+  for (guint i = 0; names != NULL && i < MIN (names->len, most); i++)
+    g_string_append_printf (line, "%s%s%s", i > 0 ? "" : NEWS_BETWEEN,
+                            i > 0 ? digest->words->separator : label,
+                            (const char *) names->pdata[i]);
+  if (names != NULL && names->len > most)
+    g_string_append_printf (line, " (+%u)", names->len - most);
 }
 
 static GString *
@@ -157,11 +181,7 @@ news_digest_item_line (const NewsDigest *digest, const NewsItem *item)
   news_texts_add (&sources, item->record->source);
   for (guint i = 0; i < item->copies->len; i++)
     news_texts_add (&sources, ((const NewsVersion *) item->copies->pdata[i])->record->source);
-  if (sources != NULL)
-    g_string_append_printf (line, NEWS_BETWEEN "%s", digest->words->sources);
-  for (guint i = 0; sources != NULL && i < sources->len; i++)
-    g_string_append_printf (line, "%s%s", i > 0 ? digest->words->separator : "",
-                            (const char *) sources->pdata[i]);
+  news_digest_append_list (digest, line, digest->words->sources, sources, G_MAXUINT);
   return g_string_free (line, FALSE);
 }
 
@@ -173,16 +193,6 @@ news_digest_item_text (const NewsDigest *digest, const NewsItem *item)
       digest->options->full_text && record->body ? record->body : record->found.abstract;
 
   return g_strcmp0 (text, record->found.title) != 0 ? text : NULL;
-}
-
-char *
-news_passage_moment (const NewsSnippet *passage)
-{
-  int second = (int) (passage->millisecond / 1000);
-
-  return passage->millisecond < 0
-             ? g_strdup ("")
-             : g_strdup_printf ("[%02d:%02d:%02d] ", second / 3600, second / 60 % 60, second % 60);
 }
 
 const char *
@@ -221,16 +231,6 @@ news_digest_markup (NewsDigest *digest, const char *format, ...)
         rest = at + 3;
       }
   g_string_append (digest->out, rest);
-}
-
-/* Returns: (transfer full): the visible items that a digest of this kind is about. */
-static NewsSet *
-eligible_items (NewsStore *store, const NewsSet *items, NewsDigestKind kind, GError **error)
-{
-  g_autoptr (NewsQuery) query =
-      news_query_parse (kind == NEWS_DIGEST_PLAYLIST ? "type:audio,video" : "", NULL);
-
-  return news_query_items (store, query, items, error);
 }
 
 /* Whether the abstract, which the digest shows anyway, has as many hits as @passage. */
@@ -293,18 +293,18 @@ choose_for_feed (NewsStore *store, const NewsSet *eligible, GError **error)
     roaring_bitmap_add (chosen, each.current_value);
 
   g_autoptr (NewsSet) rest = roaring_bitmap_andnot (eligible, chosen);
-  g_autoptr (GArray) newest =
-      news_items_page (store, rest, NEWS_ORDER_NEWEST, NEWS_DIGEST_LIMIT / 2, error);
-  for (guint i = 0; newest != NULL && i < newest->len; i++)
-    roaring_bitmap_add (chosen, g_array_index (newest, gint64, i));
-  return newest != NULL ? g_steal_pointer (&chosen) : NULL;
+  NewsSet *newest = news_set_take_numbers (
+      news_items_page (store, rest, NEWS_ORDER_NEWEST, NEWS_DIGEST_LIMIT / 2, error));
+  if (newest != NULL)
+    roaring_bitmap_or_inplace (newest, chosen);
+  return newest;
 }
 
 static gboolean
 load_items (NewsDigest *digest, const NewsSet *within, GError **error)
 {
-  g_autoptr (NewsSet) eligible =
-      eligible_items (digest->store, within, digest->options->kind, error);
+  const char *wanted = digest->options->kind == NEWS_DIGEST_PLAYLIST ? "type:audio,video" : "";
+  g_autoptr (NewsSet) eligible = news_items_matching (digest->store, wanted, within, error);
   if (eligible == NULL)
     return FALSE;
   digest->total = roaring_bitmap_get_cardinality (eligible);

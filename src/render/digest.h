@@ -29,8 +29,9 @@ typedef struct
   const char *title; /* the directory's path, the query or the subscription's name */
   NewsLinkFunc link;
   gpointer link_data;
-  gboolean links_are_urls; /* else they are paths, and are escaped where a URL is needed */
-  gboolean full_text;      /* bodies in place of abstracts */
+  gboolean links_are_urls;  /* else they are paths, and are escaped where a URL is needed */
+  gboolean embeds_pictures; /* so that a web page shows them wherever it is saved */
+  gboolean full_text;       /* bodies in place of abstracts */
 
   /* Nullable; gives a feed's entry its text (transfer full), in place of abstract and body. */
   char *(*describe) (const NewsItem *item, gpointer data);
@@ -50,6 +51,9 @@ typedef struct
 /* A kind's file name, such as "digest.txt", and its media type. */
 const char *news_digest_name (NewsDigestKind kind);
 const char *news_digest_media_type (NewsDigestKind kind);
+
+/* The kind with that file name, or NEWS_N_DIGESTS. */
+NewsDigestKind news_digest_named (const char *name);
 
 /* Whether it is a web page, and whether a briefing. */
 gboolean news_digest_is_html (NewsDigestKind kind);

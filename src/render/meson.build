@@ -12,6 +12,7 @@ render_sources = files(
   'feature.c',
   'item-json.c',
   'naming.c',
+  'passage.c',
   'report-chart.c',
   'report-text.c',
   'table.c',

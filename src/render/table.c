@@ -6,6 +6,7 @@
 #include "index/values.h"
 #include "render/csv.h"
 #include "render/item-json.h"
+#include "render/passage.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -43,13 +44,11 @@ news_item_columns (NewsStore *store, const NewsItem *item, const NewsQuery *quer
   const NewsRecord *record = item->record;
   g_autoptr (NewsSnippet) snippet = query != NULL ? news_query_snippet (store, query, item) : NULL;
   json_t *values = news_item_json (store, item);
-  json_object_update_new (
-      values, json_pack ("{so so so so}", "body", news_json_text (record->body), "comments",
-                         news_json_text (record->comments), "snippet",
-                         news_json_text (snippet != NULL ? snippet->text : NULL), "moment",
-                         snippet != NULL && snippet->millisecond >= 0
-                             ? json_real (snippet->millisecond / 1000.0)
-                             : json_null ()));
+  json_object_update_new (values,
+                          json_pack ("{so so so so}", "body", news_json_text (record->body),
+                                     "comments", news_json_text (record->comments), "snippet",
+                                     news_json_text (snippet != NULL ? snippet->text : NULL),
+                                     "moment", news_passage_second (snippet)));
   json_object_update_new (values, news_extra_by_key (record));
   return values;
 }

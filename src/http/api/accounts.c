@@ -1,4 +1,4 @@
-/* Other people's accounts, for an admin. */
+/* Other people's accounts, for an admin; and tokens, for their owner too. */
 #include "http/api/session.h"
 #include "http/routes.h"
 
@@ -79,19 +79,38 @@ news_post_decision (NewsWebRequest *request, GError **error)
                                  news_request_text (request, "version"), approves, error);
 }
 
-gboolean
-news_get_account_tokens (NewsWebRequest *request, GError **error)
+static gboolean
+is_own (const NewsWebRequest *request)
 {
+  return g_str_has_prefix (request->route->path, "/api/me/");
+}
+
+/* The account whose tokens the path names, or 0. */
+static gint64
+find_holder (NewsWebRequest *request, GError **error)
+{
+  if (is_own (request))
+    return request->login->account->account;
   g_autoptr (NewsAccount) account = find (request, error);
-  return account != NULL
-         && news_reply_list (request, "tokens",
-                             news_tokens_json (request->store, account->account, error));
+  return account != NULL ? account->account : 0;
 }
 
 gboolean
-news_delete_account_token (NewsWebRequest *request, GError **error)
+news_get_tokens (NewsWebRequest *request, GError **error)
 {
-  g_autoptr (NewsAccount) account = find (request, error);
-  return account != NULL
-         && news_session_revoke (request, account->account, request->values[1], error);
+  gint64 holder = find_holder (request, error);
+  return holder != 0
+         && news_reply_list (request, "tokens", news_tokens_json (request->store, holder, error));
+}
+
+gboolean
+news_delete_token (NewsWebRequest *request, GError **error)
+{
+  gint64 holder = find_holder (request, error), token;
+  if (holder == 0)
+    return FALSE;
+  if (!g_ascii_string_to_signed (request->values[is_own (request) ? 0 : 1], 10, 1, G_MAXINT64,
+                                 &token, NULL))
+    return news_fail (error, NEWS_ERROR_NOT_FOUND, "A token is named by its number");
+  return news_token_revoke (request->store, holder, token, error);
 }

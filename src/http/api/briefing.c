@@ -58,13 +58,10 @@ news_get_briefing (NewsWebRequest *request, GError **error)
 
   g_autoptr (json_t) entries = json_array ();
   for (guint i = skip; i < MIN (leaders->len, skip + limit); i++)
-    {
-      json_t *entry =
-          entry_json (store, &selection, items, queries, g_array_index (leaders, gint64, i), error);
-      if (entry == NULL)
-        return FALSE;
-      json_array_append_new (entries, entry);
-    }
+    if (json_array_append_new (entries, entry_json (store, &selection, items, queries,
+                                                    g_array_index (leaders, gint64, i), error))
+        != 0)
+      return FALSE;
   return news_reply_json (request, json_pack ("{sI si sO}", "items",
                                               (json_int_t) roaring_bitmap_get_cardinality (items),
                                               "events", leaders->len, "entries", entries));

@@ -3,7 +3,6 @@
 #include "http/api/items.h"
 #include "http/api/selection.h"
 #include "http/routes.h"
-#include "ingest/corrections.h"
 #include "render/item-json.h"
 
 #define MAX_TIMELINE 1000
@@ -22,8 +21,9 @@ news_event_json (NewsStore *store, gint64 number, GError **error)
 }
 
 gboolean
-news_reply_event (NewsWebRequest *request, gint64 event, GError **error)
+news_get_event (NewsWebRequest *request, GError **error)
 {
+  gint64 event = request->subject;
   NewsStore *store = request->store;
   g_autoptr (json_t) answer = news_event_json (store, event, error);
   g_autoptr (GArray) first =
@@ -40,13 +40,6 @@ news_reply_event (NewsWebRequest *request, gint64 event, GError **error)
       json_array_append_new (items, news_versioned_json (store, item));
     }
   return news_reply_json (request, g_steal_pointer (&answer));
-}
-
-gboolean
-news_get_event (NewsWebRequest *request, GError **error)
-{
-  gint64 event = news_event_find (request->store, request->values[0], error);
-  return event != 0 && news_reply_event (request, event, error);
 }
 
 /* The id of a picture or a clip that can stand for the event, or null. */
@@ -79,11 +72,9 @@ news_get_events (NewsWebRequest *request, GError **error)
 {
   NewsStore *store = request->store;
   g_auto (NewsSelection) selection = { 0 };
-  g_autoptr (json_t) next = NULL;
-  g_autoptr (GArray) page = news_selection_read_page (&selection, request, &next, error);
-  g_autoptr (NewsQuery) visual = news_query_parse ("type:image,video", NULL);
+  g_autoptr (GArray) page = news_selection_read_page (&selection, request, error);
   g_autoptr (NewsSet) pictures =
-      page != NULL ? news_query_items (store, visual, NULL, error) : NULL;
+      page != NULL ? news_items_matching (store, "type:image,video", NULL, error) : NULL;
   if (pictures == NULL)
     return FALSE;
   g_autoptr (json_t) events = json_array ();
@@ -96,5 +87,5 @@ news_get_events (NewsWebRequest *request, GError **error)
               && !add_event (store, events, item, pictures, error)))
         return FALSE;
     }
-  return news_reply_json (request, json_pack ("{sO sO}", "events", events, "next", next));
+  return news_reply_json (request, json_pack ("{sO sO}", "events", events, "next", selection.next));
 }

@@ -30,10 +30,8 @@ is_removal (const NewsWebRequest *request)
 gboolean
 news_change_favourite (NewsWebRequest *request, GError **error)
 {
-  gint64 item = news_item_find (request->store, request->values[0], error);
-  return item != 0
-         && (is_removal (request) ? news_favourite_remove : news_favourite_add) (
-             request->store, news_request_user (request), item, error);
+  return (is_removal (request) ? news_favourite_remove : news_favourite_add) (
+      request->store, news_request_user (request), request->subject, error);
 }
 
 gboolean

@@ -7,9 +7,9 @@
 #include "ingest/sources/opml.h"
 
 static gboolean
-reply_with_feed (NewsWebRequest *request, gint64 number, GError **error)
+reply_with_feed (NewsWebRequest *request, GError **error)
 {
-  g_autoptr (NewsFeed) feed = news_feed_load (request->store, number, error);
+  g_autoptr (NewsFeed) feed = news_feed_load (request->store, request->subject, error);
   return feed != NULL && news_reply_json (request, news_feed_json (request->store, feed));
 }
 
@@ -54,9 +54,10 @@ news_post_feed (NewsWebRequest *request, GError **error)
                         .keeps_old = TRUE };
   if (wish.url == NULL || !news_store_begin (store, error))
     return FALSE;
-  gint64 number = news_feed_add (store, &wish, error);
+  request->subject = news_feed_add (store, &wish, error);
   request->status = MHD_HTTP_CREATED;
-  return news_store_finish (store, number != 0, error) && reply_with_feed (request, number, error);
+  return news_store_finish (store, request->subject != 0, error)
+         && reply_with_feed (request, error);
 }
 
 /* The address stays: the owner's trust and a login were given for that one. */
@@ -67,10 +68,9 @@ news_patch_feed (NewsWebRequest *request, GError **error)
   if (news_request_text (request, "url") != NULL)
     return news_fail (error, NEWS_ERROR_USAGE,
                       "A feed's address cannot be changed; add the new one, and remove this one");
-  gint64 number = news_feed_find (store, request->values[0], error);
-  if (number == 0 || !news_store_begin (store, error))
+  if (!news_store_begin (store, error))
     return FALSE;
-  g_autoptr (NewsFeed) feed = news_feed_load (store, number, error);
+  g_autoptr (NewsFeed) feed = news_feed_load (store, request->subject, error);
   if (feed != NULL)
     {
       read_text (request, "name", &feed->name);
@@ -81,7 +81,7 @@ news_patch_feed (NewsWebRequest *request, GError **error)
       read_flag (request, "enclosures", &feed->wants_enclosures);
     }
   return news_store_finish (store, feed != NULL && news_feed_change (store, feed, error), error)
-         && reply_with_feed (request, number, error);
+         && reply_with_feed (request, error);
 }
 
 /* Makes it due, and leaves the polling to the service, so that no request waits on a publisher. */
@@ -89,33 +89,27 @@ gboolean
 news_post_poll (NewsWebRequest *request, GError **error)
 {
   NewsStore *store = request->store;
-  gint64 number = news_feed_find (store, request->values[0], error);
-  if (number == 0 || !news_store_begin (store, error))
+  if (!news_store_begin (store, error))
     return FALSE;
-  g_autoptr (NewsFeed) feed = news_feed_load (store, number, error);
+  g_autoptr (NewsFeed) feed = news_feed_load (store, request->subject, error);
   request->status = MHD_HTTP_ACCEPTED;
   return news_store_finish (store, feed != NULL && news_feed_change (store, feed, error), error)
-         && news_links_revive (store, number, error) && reply_with_feed (request, number, error);
+         && news_links_revive (store, request->subject, error) && reply_with_feed (request, error);
 }
 
 gboolean
 news_delete_feed (NewsWebRequest *request, GError **error)
 {
-  gint64 feed = news_feed_find (request->store, request->values[0], error);
-  return feed != 0 && news_feed_remove (request->store, feed, error);
+  return news_feed_remove (request->store, request->subject, error);
 }
 
 gboolean
 news_get_opml (NewsWebRequest *request, GError **error)
 {
   g_autoptr (GPtrArray) feeds = news_feeds_list (request->store, error);
-  if (feeds == NULL)
-    return FALSE;
-  char *opml = news_opml_write (request->store, feeds, FALSE);
-  NewsContent *content =
-      news_content_for_bytes (g_bytes_new_take (opml, strlen (opml)), "text/x-opml; charset=utf-8");
-  news_content_set_download (content, "feeds.opml");
-  return news_reply (request, content);
+  return feeds != NULL
+         && news_reply_string (request, news_opml_write (request->store, feeds, FALSE),
+                               "text/x-opml; charset=utf-8", "feeds.opml");
 }
 
 typedef struct

@@ -37,8 +37,7 @@ check_version (NewsWebRequest *request, GError **error)
   const char *seen = news_request_text (request, "version");
   g_autoptr (json_t) now = filter_json (request->store, error);
   return now != NULL
-         && (seen == NULL
-             || g_str_equal (seen, json_string_value (json_object_get (now, "version")))
+         && (seen == NULL || g_str_equal (seen, news_json_get_text (now, "version"))
              || news_fail (error, NEWS_ERROR_EXISTS, "The rules have changed; read them again"));
 }
 

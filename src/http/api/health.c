@@ -9,7 +9,7 @@ gboolean
 news_get_description (NewsWebRequest *request, GError **error G_GNUC_UNUSED)
 {
   GBytes *text = g_bytes_new_static (news_embedded_openapi_yaml, news_embedded_openapi_yaml_size);
-  return news_reply (request, news_content_for_bytes (text, "application/yaml"));
+  return news_reply_bytes (request, text, "application/yaml", NULL);
 }
 
 /* It is public, so it tells nothing but whether the catalogue can be read. */
@@ -68,6 +68,6 @@ news_get_metrics (NewsWebRequest *request, GError **error G_GNUC_UNUSED)
   GString *text = g_string_new (NULL);
   append_gauges (text, "newsfs", status);
   append_counters (text, request->server);
-  return news_reply (request, news_content_for_bytes (g_string_free_to_bytes (text),
-                                                      "text/plain; version=0.0.4; charset=utf-8"));
+  return news_reply_bytes (request, g_string_free_to_bytes (text),
+                           "text/plain; version=0.0.4; charset=utf-8", NULL);
 }

@@ -68,8 +68,7 @@ news_get_held_picture (NewsWebRequest *request, GError **error)
   NewsBlob *blob = news_part_open (request->store, entry.version, part, error);
   g_autofree char *identity = g_strdup_printf ("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s",
                                                entry.version, entry.mtime, part);
-  return blob != NULL
-         && news_reply (request, news_content_for_blob (blob, "image/jpeg", identity, error));
+  return news_reply (request, news_content_for_blob (blob, "image/jpeg", identity, error));
 }
 
 static gboolean

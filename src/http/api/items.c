@@ -8,17 +8,10 @@
 #include "render/item-json.h"
 
 gboolean
-news_reply_item (NewsWebRequest *request, gint64 number, GError **error)
-{
-  g_autoptr (NewsItem) item = news_item_load (request->store, number, error);
-  return item != NULL && news_reply_json (request, news_item_json (request->store, item));
-}
-
-gboolean
 news_get_item (NewsWebRequest *request, GError **error)
 {
-  gint64 item = news_item_find (request->store, request->values[0], error);
-  return item != 0 && news_reply_item (request, item, error);
+  g_autoptr (NewsItem) item = news_item_load (request->store, request->subject, error);
+  return item != NULL && news_reply_json (request, news_item_json (request->store, item));
 }
 
 json_t *
@@ -197,8 +190,7 @@ list_parts (NewsWebRequest *request, GError **error)
 gboolean
 news_get_record (NewsWebRequest *request, GError **error)
 {
-  gint64 number = news_item_find (request->store, request->values[0], error);
-  g_autoptr (NewsItem) item = number != 0 ? news_item_load (request->store, number, error) : NULL;
+  g_autoptr (NewsItem) item = news_item_load (request->store, request->subject, error);
   json_t *parts = item != NULL ? list_parts (request, error) : NULL;
   if (parts == NULL)
     return FALSE;
@@ -215,17 +207,16 @@ open_node (NewsStore *store, const NewsNode *node, const char *type, GError **er
   NewsBlob *blob = news_node_open (store, node, error);
   g_autofree char *identity = g_strdup_printf ("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s",
                                                node->version, node->mtime, node->part ?: "");
-  return blob != NULL ? news_content_for_blob (blob, type, identity, error) : NULL;
+  return news_content_for_blob (blob, type, identity, error);
 }
 
 static gboolean
-reply_with_text (NewsWebRequest *request, gint64 item, GError **error)
+reply_with_text (NewsWebRequest *request, GError **error)
 {
-  g_autoptr (NewsRecord) record = news_item_load_whole_record (request->store, item, error);
-  char *text = record != NULL ? news_record_text (record) : NULL;
-  return text != NULL
-         && news_reply (request, news_content_for_bytes (g_bytes_new_take (text, strlen (text)),
-                                                         NEWS_TEXT_TYPE));
+  g_autoptr (NewsRecord) record =
+      news_item_load_whole_record (request->store, request->subject, error);
+  return record != NULL
+         && news_reply_string (request, news_record_text (record), NEWS_TEXT_TYPE, NULL);
 }
 
 static gboolean
@@ -256,12 +247,9 @@ reply_with_file (NewsWebRequest *request, const char *part, GError **error)
   const char *type = is_original ? NULL : news_media_type_of (part);
   NewsContent *content =
       open_node (request->store, &node, type ?: "application/octet-stream", error);
-  if (content != NULL && type == NULL)
-    {
-      g_autofree char *name = g_strconcat (request->values[0], "-", part, NULL);
-      news_content_set_download (content, g_strdelimit (name, "/", '-'));
-    }
-  return news_reply (request, content);
+  g_autofree char *name =
+      g_strdelimit (g_strconcat (request->values[0], "-", part, NULL), "/", '-');
+  return news_reply (request, news_content_as_download (content, type == NULL ? name : NULL));
 }
 
 static gboolean
@@ -281,11 +269,8 @@ gboolean
 news_get_part (NewsWebRequest *request, GError **error)
 {
   const char *part = request->values[1];
-  gint64 item = news_item_find (request->store, request->values[0], error);
-  if (item == 0)
-    return FALSE;
   if (g_str_equal (part, "story.txt"))
-    return reply_with_text (request, item, error);
+    return reply_with_text (request, error);
   if (g_str_equal (part, "original"))
     return reply_with_original (request, error);
   if (g_str_equal (part, "hd.mp4") || g_str_equal (part, "normal.mp4"))

@@ -40,13 +40,6 @@ news_post_quota_application (NewsWebRequest *request, GError **error)
 }
 
 gboolean
-news_get_tokens (NewsWebRequest *request, GError **error)
-{
-  return news_reply_list (request, "tokens",
-                          news_tokens_json (request->store, own (request), error));
-}
-
-gboolean
 news_post_token (NewsWebRequest *request, GError **error)
 {
   guint is_for_feeds = FALSE;
@@ -58,10 +51,4 @@ news_post_token (NewsWebRequest *request, GError **error)
                                                news_request_text (request, "label"), error);
   request->status = MHD_HTTP_CREATED;
   return secret != NULL && news_reply_json (request, json_pack ("{ss}", "token", secret));
-}
-
-gboolean
-news_delete_token (NewsWebRequest *request, GError **error)
-{
-  return news_session_revoke (request, own (request), request->values[0], error);
 }

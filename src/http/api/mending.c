@@ -47,11 +47,11 @@ change_items (NewsWebRequest *request, const char *const *assignments, GError **
 
   if (news_request_text (request, "except") != NULL)
     {
-      g_autoptr (GArray) spared = news_request_numbers (request, "except", news_item_find, error);
+      g_autoptr (NewsSet) spared =
+          news_set_take_numbers (news_request_numbers (request, "except", news_item_find, error));
       if (spared == NULL)
         return FALSE;
-      for (guint i = 0; i < spared->len; i++)
-        roaring_bitmap_remove (trial.items, g_array_index (spared, gint64, i));
+      roaring_bitmap_andnot_inplace (trial.items, spared);
     }
   if (news_request_flag (request, "dry_run"))
     {
@@ -66,15 +66,9 @@ change_items (NewsWebRequest *request, const char *const *assignments, GError **
 gboolean
 news_patch_items (NewsWebRequest *request, GError **error)
 {
-  g_autoptr (GPtrArray) assignments = g_ptr_array_new_null_terminated (0, g_free, TRUE);
-  GHashTableIter each;
-  g_hash_table_iter_init (&each, request->fields);
-  for (gpointer key, value; g_hash_table_iter_next (&each, &key, &value);)
-    if (!news_is_among (key, "query dry_run seen except"))
-      g_ptr_array_add (assignments, g_strconcat (key, "=", value, NULL));
-  if (assignments->len == 0)
-    return news_fail (error, NEWS_ERROR_USAGE, "Give the fields to correct, as {\"stars\": 5}");
-  return change_items (request, (const char *const *) assignments->pdata, error);
+  g_auto (GStrv) assignments =
+      news_request_assignments (request, "query dry_run seen except", error);
+  return assignments != NULL && change_items (request, (const char *const *) assignments, error);
 }
 
 gboolean

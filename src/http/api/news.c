@@ -84,8 +84,7 @@ reply_in_charset (NewsWebRequest *request, json_t *answer)
   if (!request->is_gbk)
     return news_reply_json (request, json_incref (answer));
   g_autofree char *line = news_json_line (answer);
-  return news_reply (
-      request, news_content_for_bytes (news_json_to_gbk (line), "application/json; charset=GBK"));
+  return news_reply_bytes (request, news_json_to_gbk (line), "application/json; charset=GBK", NULL);
 }
 
 gboolean
@@ -96,17 +95,14 @@ news_get_news (NewsWebRequest *request, GError **error)
   g_auto (NewsSelection) selection = { 0 };
   if (!select_news (request, &selection, error))
     return FALSE;
-  g_autoptr (json_t) next = NULL;
   g_autoptr (GArray) page = news_selection_page (
-      &selection, request, selection.view != NULL ? NEWS_ORDER_RANK : NEWS_ORDER_NEWEST, &next,
-      error);
-  g_autoptr (NewsQuery) images = news_query_parse ("type:image", NULL);
+      &selection, request, selection.view != NULL ? NEWS_ORDER_RANK : NEWS_ORDER_NEWEST, error);
   g_autoptr (NewsSet) pictures =
-      page != NULL ? news_query_items (request->store, images, NULL, error) : NULL;
+      page != NULL ? news_items_matching (request->store, "type:image", NULL, error) : NULL;
   if (pictures == NULL)
     return FALSE;
 
-  g_autoptr (json_t) answer = json_pack ("{s[] sO}", "items", "next", next);
+  g_autoptr (json_t) answer = json_pack ("{s[] sO}", "items", "next", selection.next);
   for (guint i = 0; i < page->len; i++)
     if (json_array_append_new (
             json_object_get (answer, "items"),

@@ -1,7 +1,6 @@
 /* A package as one ZIP file. It is made in the temporary folder, so its size has limits. */
 #include "export/package.h"
 
-#include "base/files.h"
 #include "http/api/selection.h"
 #include "http/routes.h"
 
@@ -65,9 +64,9 @@ add_member (const char *name, GBytes *content, gpointer zip, GError **error)
 }
 
 static gboolean
-write_zip (NewsWebRequest *request, const NewsSet *items, const char *scratch, const char *path,
-           GError **error)
+write_zip (NewsWebRequest *request, const NewsSet *items, const char *path, GError **error)
 {
+  g_autofree char *scratch = g_path_get_dirname (path);
   /* libarchive marks names as UTF-8, and accepts them, only under such a locale. */
   locale_t utf8 = newlocale (LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale (utf8);
   Archive *zip = archive_write_new ();
@@ -91,18 +90,10 @@ news_get_package (NewsWebRequest *request, GError **error)
 {
   g_auto (NewsSelection) selection = { 0 };
   g_autoptr (NewsSet) items = news_selection_read_items (&selection, request, error);
-  g_autofree char *top = items != NULL && check_size (request->store, items, error)
-                             ? g_dir_make_tmp ("newsfs-XXXXXX", error)
-                             : NULL;
-  if (top == NULL)
-    return FALSE;
-  g_autofree char *path = g_build_filename (top, "package.zip", NULL);
-  NewsBlob *blob =
-      write_zip (request, items, top, path, error) ? news_blob_open_file (path, error) : NULL;
-  news_remove_tree (top, NULL);
-  NewsContent *content =
-      blob != NULL ? news_content_for_blob (blob, "application/zip", path, error) : NULL;
-  if (content != NULL)
-    news_content_set_download (content, "package.zip");
-  return news_reply (request, content);
+  g_autofree char *path = items != NULL && check_size (request->store, items, error)
+                              ? news_download_path ("package.zip", error)
+                              : NULL;
+  return path != NULL
+         && news_reply_download (request, path, write_zip (request, items, path, error),
+                                 "application/zip", error);
 }

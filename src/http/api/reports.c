@@ -1,5 +1,5 @@
 /* Reports, as JSON for the reader's charts, or as CSV, SVG or a workbook to save. */
-#include "http/api/tables.h"
+#include "export/workbook.h"
 #include "http/routes.h"
 #include "render/report-chart.h"
 #include "render/report-text.h"
@@ -67,13 +67,17 @@ news_get_report (NewsWebRequest *request, GError **error)
     return FALSE;
   if (format == JSON)
     return news_reply_json (request, news_report_json (report));
-  if (format == XLSX)
-    return news_reply_workbook (request, NULL, report, wanted.as_of == NULL, error);
-
   g_autofree char *name = g_strconcat (report->kind, ".", formats[format], NULL);
-  GString *text = format == CSV ? news_report_csv (report) : news_report_svg (report);
-  NewsContent *content =
-      news_content_for_bytes (g_string_free_to_bytes (text), news_media_type_of (name));
-  news_content_set_download (content, name);
-  return news_reply (request, content);
+  if (format != XLSX)
+    {
+      GString *text = format == CSV ? news_report_csv (report) : news_report_svg (report);
+      return news_reply_bytes (request, g_string_free_to_bytes (text), news_media_type_of (name),
+                               name);
+    }
+  NewsStore *items_from = wanted.as_of == NULL ? request->store : NULL;
+  g_autofree char *path = news_download_path (name, error);
+  return path != NULL
+         && news_reply_download (request, path,
+                                 news_workbook_of_report (path, report, items_from, error),
+                                 NEWS_WORKBOOK_TYPE, error);
 }

@@ -14,8 +14,7 @@ gboolean
 news_get_items (NewsWebRequest *request, GError **error)
 {
   g_auto (NewsSelection) selection = { 0 };
-  g_autoptr (json_t) next = NULL;
-  g_autoptr (GArray) page = news_selection_read_page (&selection, request, &next, error);
+  g_autoptr (GArray) page = news_selection_read_page (&selection, request, error);
   if (page == NULL)
     return FALSE;
   g_autoptr (json_t) items = json_array ();
@@ -25,7 +24,8 @@ news_get_items (NewsWebRequest *request, GError **error)
       g_autoptr (NewsItemTable) table =
           news_item_table_new (request->store, page, &choice, FALSE, error);
       return table != NULL && news_item_table_each (table, append_row, items, error)
-             && news_reply_json (request, json_pack ("{sO sO}", "items", items, "next", next));
+             && news_reply_json (request,
+                                 json_pack ("{sO sO}", "items", items, "next", selection.next));
     }
   for (guint i = 0; i < page->len; i++)
     {
@@ -43,8 +43,8 @@ news_get_items (NewsWebRequest *request, GError **error)
   g_autofree char *suggestion = NULL;
   if (page->len == 0 && !news_query_suggest (request->store, selection.query, &suggestion, error))
     return FALSE;
-  return news_reply_json (
-      request, json_pack ("{sO sO ss*}", "items", items, "next", next, "suggestion", suggestion));
+  return news_reply_json (request, json_pack ("{sO sO ss*}", "items", items, "next", selection.next,
+                                              "suggestion", suggestion));
 }
 
 gboolean
@@ -54,9 +54,7 @@ news_get_digest (NewsWebRequest *request, GError **error)
     return news_get_table (request, error);
   if (g_str_equal (request->values[0], "package.zip"))
     return news_get_package (request, error);
-  NewsDigestKind kind = 0;
-  while (kind < NEWS_N_DIGESTS && !g_str_equal (news_digest_name (kind), request->values[0]))
-    kind++;
+  NewsDigestKind kind = news_digest_named (request->values[0]);
   if (kind == NEWS_N_DIGESTS)
     return news_fail (error, NEWS_ERROR_NOT_FOUND,
                       "The digests are digest.txt, digest.html, briefing.txt, briefing.html, "

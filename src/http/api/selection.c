@@ -2,6 +2,7 @@
 
 #include "catalogue/versions.h"
 #include "http/api/views.h"
+#include "render/passage.h"
 
 #define USUAL_LIMIT 50
 #define MAX_LIMIT 1000
@@ -13,6 +14,7 @@ news_selection_clear (NewsSelection *selection)
   g_clear_pointer (&selection->view, g_array_unref);
   g_clear_pointer (&selection->within, roaring_bitmap_free);
   g_clear_pointer (&selection->subscriptions, g_ptr_array_unref);
+  json_decref (selection->next);
 }
 
 gboolean
@@ -109,8 +111,8 @@ items_left (const NewsSelection *selection, NewsWebRequest *request, NewsOrder o
 }
 
 GArray *
-news_selection_page (const NewsSelection *selection, NewsWebRequest *request, NewsOrder usual_order,
-                     json_t **next, GError **error)
+news_selection_page (NewsSelection *selection, NewsWebRequest *request, NewsOrder usual_order,
+                     GError **error)
 {
   guint order = usual_order, limit = USUAL_LIMIT;
   Cursor cursor;
@@ -128,14 +130,14 @@ news_selection_page (const NewsSelection *selection, NewsWebRequest *request, Ne
       first_items (selection, request->store, left ?: selection->within, order, limit + 1, error);
   if (page == NULL)
     return NULL;
-  *next = json_null ();
+  selection->next = json_null ();
   if (page->len > limit)
     {
       g_array_set_size (page, limit);
       NewsMark given = news_cursors_extend (request->server->cursors, cursor.given,
                                             (gint64 *) page->data, limit);
-      *next = json_sprintf ("%x-%" G_GINT64_MODIFIER "x-%x", (guint) given.count, given.hash,
-                            (guint) cursor.bound);
+      selection->next = json_sprintf ("%x-%" G_GINT64_MODIFIER "x-%x", (guint) given.count,
+                                      given.hash, (guint) cursor.bound);
     }
   return g_steal_pointer (&page);
 }
@@ -149,11 +151,10 @@ news_selection_read_items (NewsSelection *selection, NewsWebRequest *request, GE
 }
 
 GArray *
-news_selection_read_page (NewsSelection *selection, NewsWebRequest *request, json_t **next,
-                          GError **error)
+news_selection_read_page (NewsSelection *selection, NewsWebRequest *request, GError **error)
 {
   return news_selection_read (selection, request, error)
-             ? news_selection_page (selection, request, NEWS_ORDER_RANK, next, error)
+             ? news_selection_page (selection, request, NEWS_ORDER_RANK, error)
              : NULL;
 }
 
@@ -169,17 +170,8 @@ news_selection_queries (const NewsSelection *selection, const NewsWebRequest *re
 static json_t *
 stretches_json (const char *text, const GArray *hits)
 {
-  json_t *stretches = json_array ();
-  guint done = 0;
-  for (guint i = 0; i < hits->len; i++)
-    {
-      NewsRange hit = g_array_index (hits, NewsRange, i);
-      json_array_append_new (stretches, json_stringn (text + done, hit.start - done));
-      json_array_append_new (stretches, json_stringn (text + hit.start, hit.end - hit.start));
-      done = hit.end;
-    }
-  json_array_append_new (stretches, json_string (text + done));
-  return stretches;
+  g_autoptr (GPtrArray) stretches = news_stretches (text, hits);
+  return news_json_texts (stretches);
 }
 
 json_t *
@@ -196,11 +188,10 @@ news_selection_snippet (const NewsSelection *selection, NewsStore *store, const 
       news_snippet_free (snippet);
       snippet = news_query_snippet (store, other->query, item);
     }
-  return json_pack (
-      "{so so so sb}", "title", stretches_json (item->record->found.title, snippet->title_hits),
-      "text", stretches_json (snippet->text, snippet->hits), "second",
-      snippet->millisecond >= 0 ? json_real (snippet->millisecond / 1000.0) : json_null (),
-      "in_copy", snippet->in_copy);
+  return json_pack ("{so so so sb}", "title",
+                    stretches_json (item->record->found.title, snippet->title_hits), "text",
+                    stretches_json (snippet->text, snippet->hits), "second",
+                    news_passage_second (snippet), "in_copy", snippet->in_copy);
 }
 
 char *
@@ -218,28 +209,13 @@ link_to_file (const NewsItem *item, const char *part, gpointer request)
   return news_part_url (request, item, part ?: news_best_part (item->entry.type) ?: "story.txt");
 }
 
-/* A saved page has no login, so it holds its pictures itself. */
-static char *
-embed_picture (NewsStore *store, const NewsItem *item, const char *part)
-{
-  g_autoptr (NewsBlob) blob = news_part_open (store, item->entry.version, part, NULL);
-  gsize size = blob != NULL ? news_blob_size (blob) : 0;
-  g_autofree guchar *data = g_malloc (size + 1);
-  if (blob == NULL || news_blob_read (blob, data, size, 0, NULL) < 0)
-    return NULL;
-  g_autofree char *encoded = g_base64_encode (data, size);
-  return g_strconcat ("data:image/jpeg;base64,", encoded, NULL);
-}
-
 /* In a browser a story is better seen in the reader, and FLV does not play at all. */
 static char *
 link_to_page (const NewsItem *item, const char *part, gpointer data)
 {
   NewsWebRequest *request = data;
-  gboolean is_standalone = news_request_flag (request, "standalone");
-  if (part != NULL && is_standalone)
-    return embed_picture (request->store, item, part) ?: link_to_file (item, part, request);
-  if (part != NULL || (item->entry.type == NEWS_TYPE_AUDIO && !is_standalone))
+  if (part != NULL
+      || (item->entry.type == NEWS_TYPE_AUDIO && !news_request_flag (request, "standalone")))
     return link_to_file (item, part, request);
   g_autofree char *origin = news_request_origin (request);
   return g_strconcat (origin, "/#/item/", item->id.text, NULL);
@@ -254,6 +230,7 @@ news_digest_options (NewsWebRequest *request, NewsDigestKind kind)
     .link = kind == NEWS_DIGEST_PLAYLIST || kind == NEWS_DIGEST_FEED ? link_to_file : link_to_page,
     .link_data = request,
     .links_are_urls = TRUE,
+.embeds_pictures = news_request_flag (request, "standalone"),
     .full_text = news_request_flag (request, "full"),
   };
 }
@@ -261,10 +238,9 @@ news_digest_options (NewsWebRequest *request, NewsDigestKind kind)
 gboolean
 news_reply_digest (NewsWebRequest *request, NewsDigestKind kind, GBytes *digest)
 {
-  if (digest == NULL)
+  if (!news_reply_bytes (request, digest, news_digest_media_type (kind), NULL))
     return FALSE;
-  NewsContent *content = news_content_for_bytes (digest, news_digest_media_type (kind));
   if (news_digest_is_html (kind))
-    content->policy = NEWS_POLICY_DIGEST;
-  return news_reply (request, content);
+    request->content->policy = NEWS_POLICY_DIGEST;
+  return TRUE;
 }

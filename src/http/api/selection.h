@@ -11,6 +11,7 @@ typedef struct
   GArray *view;    /* nullable: the items (gint64) of a view that has an order of its own */
   NewsSet *within; /* nullable: the view's items */
   GPtrArray *subscriptions; /* nullable: the NewsNamedQuerys of a view of subscriptions */
+  json_t *next;             /* once a page is chosen: the cursor of the following one, or null */
 } NewsSelection;
 
 void news_selection_clear (NewsSelection *selection);
@@ -23,16 +24,15 @@ gboolean news_selection_read (NewsSelection *selection, NewsWebRequest *request,
 
 NewsSet *news_selection_items (const NewsSelection *selection, NewsStore *store, GError **error);
 
-/* Returns: (transfer full): the page (gint64) that `sort`, `limit` and `cursor` ask for. @next is
- * set to the cursor of the following one, or to null. */
-GArray *news_selection_page (const NewsSelection *selection, NewsWebRequest *request,
-                             NewsOrder usual_order, json_t **next, GError **error);
+/* Returns: (transfer full): the page (gint64) that `sort`, `limit` and `cursor` ask for. */
+GArray *news_selection_page (NewsSelection *selection, NewsWebRequest *request,
+                             NewsOrder usual_order, GError **error);
 
 /* news_selection_read(), and then all the items, or a page of them that is by rank unless `sort`
  * says otherwise. */
 NewsSet *news_selection_read_items (NewsSelection *selection, NewsWebRequest *request,
                                     GError **error);
-GArray *news_selection_read_page (NewsSelection *selection, NewsWebRequest *request, json_t **next,
+GArray *news_selection_read_page (NewsSelection *selection, NewsWebRequest *request,
                                   GError **error);
 
 /* Returns: (transfer full): the whole address of an item's part. It carries the request's feed key,

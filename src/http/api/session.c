@@ -92,15 +92,6 @@ news_session_begin (NewsWebRequest *request, gint64 number, GError **error)
   return news_session_describe (request, account, proof);
 }
 
-gboolean
-news_session_revoke (NewsWebRequest *request, gint64 account, const char *token, GError **error)
-{
-  gint64 number;
-  if (!g_ascii_string_to_signed (token, 10, 1, G_MAXINT64, &number, NULL))
-    return news_fail (error, NEWS_ERROR_NOT_FOUND, "A token is named by its number");
-  return news_token_revoke (request->store, account, number, error);
-}
-
 static gboolean
 need_name_and_password (NewsWebRequest *request, const char **name, const char **password,
                         GError **error)

@@ -16,7 +16,3 @@ gboolean news_session_begin (NewsWebRequest *request, gint64 number, GError **er
 /* Answers with the account, and what its pages need to know. @proof is nullable. */
 gboolean news_session_describe (NewsWebRequest *request, const NewsAccount *account,
                                 const char *proof);
-
-/* Revokes the account's token whose number is the text @token. */
-gboolean news_session_revoke (NewsWebRequest *request, gint64 account, const char *token,
-                              GError **error);

@@ -19,11 +19,12 @@ story_json (NewsStore *store, const NewsStory *story)
                     extent.items, "event_count", extent.events);
 }
 
-/* @number is 0 after an error. */
-static gboolean
-reply_story (NewsWebRequest *request, gint64 number, GError **error)
+/* The subject is 0 if a caller failed to make it. */
+gboolean
+news_get_story (NewsWebRequest *request, GError **error)
 {
   NewsStore *store = request->store;
+  gint64 number = request->subject;
   g_autoptr (NewsStory) story = number != 0 ? news_story_load (store, number, error) : NULL;
   g_autoptr (GArray) numbers = story != NULL ? news_story_events (store, number, error) : NULL;
   if (numbers == NULL)
@@ -32,19 +33,11 @@ reply_story (NewsWebRequest *request, gint64 number, GError **error)
   json_t *events = json_array ();
   json_object_set_new (answer, "events", events);
   for (guint i = 0; i < numbers->len; i++)
-    {
-      json_t *event = news_event_json (store, g_array_index (numbers, gint64, i), error);
-      if (event == NULL)
-        return FALSE;
-      json_array_append_new (events, event);
-    }
+    if (json_array_append_new (events,
+                               news_event_json (store, g_array_index (numbers, gint64, i), error))
+        != 0)
+      return FALSE;
   return news_reply_json (request, g_steal_pointer (&answer));
-}
-
-gboolean
-news_get_story (NewsWebRequest *request, GError **error)
-{
-  return reply_story (request, news_story_find (request->store, request->values[0], error), error);
 }
 
 gboolean
@@ -52,8 +45,7 @@ news_get_stories (NewsWebRequest *request, GError **error)
 {
   NewsStore *store = request->store;
   g_auto (NewsSelection) selection = { 0 };
-  g_autoptr (json_t) next = NULL;
-  g_autoptr (GArray) page = news_selection_read_page (&selection, request, &next, error);
+  g_autoptr (GArray) page = news_selection_read_page (&selection, request, error);
   if (page == NULL)
     return FALSE;
   g_autoptr (json_t) stories = json_array ();
@@ -67,17 +59,16 @@ news_get_stories (NewsWebRequest *request, GError **error)
       if (story != NULL && roaring_bitmap_add_checked (seen, story->story))
         json_array_append_new (stories, story_json (store, story));
     }
-  return news_reply_json (request, json_pack ("{sO sO}", "stories", stories, "next", next));
+  return news_reply_json (request,
+                          json_pack ("{sO sO}", "stories", stories, "next", selection.next));
 }
 
 gboolean
 news_patch_story (NewsWebRequest *request, GError **error)
 {
-  gint64 story = news_story_find (request->store, request->values[0], error);
-  return story != 0
-         && news_correct_story_name (request->store, story,
-                                     news_request_text (request, "name") ?: "", error)
-         && reply_story (request, story, error);
+  const char *name = news_request_text (request, "name") ?: "";
+  return news_correct_story_name (request->store, request->subject, name, error)
+         && news_get_story (request, error);
 }
 
 gboolean
@@ -90,9 +81,9 @@ news_post_story_merge (NewsWebRequest *request, GError **error)
   g_auto (GStrv) operands = g_strsplit_set (all, ";,", MAX_MERGED);
   for (char **operand = operands; *operand != NULL; operand++)
     g_strstrip (*operand);
-  return reply_story (
-      request, news_correct_story_merge (request->store, (const char *const *) operands, error),
-      error);
+  request->subject =
+      news_correct_story_merge (request->store, (const char *const *) operands, error);
+  return news_get_story (request, error);
 }
 
 gboolean
@@ -100,6 +91,6 @@ news_post_story_split (NewsWebRequest *request, GError **error)
 {
   g_autoptr (GArray) events = news_request_numbers (request, "events", news_event_find, error);
   request->status = MHD_HTTP_CREATED;
-  return events != NULL
-         && reply_story (request, news_correct_story_split (request->store, events, error), error);
+  request->subject = events != NULL ? news_correct_story_split (request->store, events, error) : 0;
+  return news_get_story (request, error);
 }

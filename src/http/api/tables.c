@@ -1,32 +1,7 @@
 /* All the hits of a search, as their number or as a table. */
-#include "http/api/tables.h"
-
-#include "base/files.h"
+#include "export/workbook.h"
 #include "http/api/selection.h"
 #include "http/routes.h"
-
-gboolean
-news_reply_workbook (NewsWebRequest *request, const NewsItemTable *table, const NewsReport *report,
-                     gboolean with_items, GError **error)
-{
-  g_autofree char *folder = g_dir_make_tmp ("newsfs-XXXXXX", error);
-  if (folder == NULL)
-    return FALSE;
-  g_autofree char *name = g_strconcat (table != NULL ? "table" : report->kind, ".xlsx", NULL);
-  g_autofree char *path = g_build_filename (folder, name, NULL);
-  gboolean is_written =
-      table != NULL
-          ? news_workbook_of_items (path, table, NULL, error)
-          : news_workbook_of_report (path, report, with_items ? request->store : NULL, error);
-  g_autoptr (GMappedFile) file = is_written ? g_mapped_file_new (path, FALSE, error) : NULL;
-  news_remove_tree (folder, NULL);
-  if (file == NULL)
-    return FALSE;
-  NewsContent *content =
-      news_content_for_bytes (g_mapped_file_get_bytes (file), NEWS_WORKBOOK_TYPE);
-  news_content_set_download (content, name);
-  return news_reply (request, content);
-}
 
 gboolean
 news_get_count (NewsWebRequest *request, GError **error)
@@ -58,13 +33,12 @@ news_get_table (NewsWebRequest *request, GError **error)
       hits != NULL ? news_item_table_new (request->store, hits, &choice, TRUE, error) : NULL;
   if (table == NULL)
     return FALSE;
-  if (g_str_has_suffix (request->values[0], ".xlsx"))
-    return news_reply_workbook (request, table, NULL, FALSE, error);
-
-  GBytes *csv = news_item_table_csv (table, error);
-  if (csv == NULL)
-    return FALSE;
-  NewsContent *content = news_content_for_bytes (csv, news_digest_media_type (NEWS_DIGEST_TABLE));
-  news_content_set_download (content, news_digest_name (NEWS_DIGEST_TABLE));
-  return news_reply (request, content);
+  const char *name = request->values[0];
+  if (g_str_has_suffix (name, ".csv"))
+    return news_reply_bytes (request, news_item_table_csv (table, error), news_media_type_of (name),
+                             name);
+  g_autofree char *path = news_download_path (name, error);
+  return path != NULL
+         && news_reply_download (request, path, news_workbook_of_items (path, table, NULL, error),
+                                 NEWS_WORKBOOK_TYPE, error);
 }

@@ -2,19 +2,13 @@
 
 #include "catalogue/browse.h"
 #include "catalogue/versions.h"
+#include "fs-layout/views/picks.h"
 #include "users/favourites.h"
-#include "users/habits.h"
-#include "users/leading.h"
 
 #include <xxhash.h>
 
-/* Each gives items (gint64), best first. Those outside @within may stay. */
-typedef GArray *(*Lister) (NewsStore *store, const char *reader, const NewsSet *within,
-                           GError **error);
-
 static GArray *
-latest (NewsStore *store G_GNUC_UNUSED, const char *reader G_GNUC_UNUSED, const NewsSet *within,
-        GError **error G_GNUC_UNUSED)
+latest (const NewsSet *within)
 {
   GArray *items = g_array_new (FALSE, FALSE, sizeof (gint64));
   roaring_uint32_iterator_t each;
@@ -24,51 +18,29 @@ latest (NewsStore *store G_GNUC_UNUSED, const char *reader G_GNUC_UNUSED, const 
   return items;
 }
 
-static GArray *
-headlines (NewsStore *store, const char *reader G_GNUC_UNUSED, const NewsSet *within,
-           GError **error)
-{
-  return news_headlines (store, within, NEWS_HEADLINE_COUNT, error);
-}
-
-static GArray *
-hot_pictures (NewsStore *store, const char *reader G_GNUC_UNUSED, const NewsSet *within,
-              GError **error)
-{
-  return news_hot_pictures (store, within, NEWS_HOT_PICTURE_COUNT, error);
-}
-
-static GArray *
-for_you (NewsStore *store, const char *reader, const NewsSet *within, GError **error)
-{
-  return news_for_you (store, reader, within, NEWS_FOR_YOU_COUNT, error);
-}
-
-static GArray *
-favourites (NewsStore *store, const char *reader, const NewsSet *within G_GNUC_UNUSED,
-            GError **error)
-{
-  return news_favourite_items (store, reader, error);
-}
-
 static const char *const names[] = {
   "latest",      "headlines",     "hot-pictures", "for-you",   "favourites", "subscription:NAME",
   "unread:NAME", "subscriptions", "unread",       "seen:SEEN", NULL
 };
-static const Lister listers[] = { latest, headlines, hot_pictures, for_you, favourites };
 
+/* For the views that have an order of their own. */
 static gboolean
-set_list (NewsSelection *selection, NewsWebRequest *request, Lister list, GError **error)
+set_list (NewsSelection *selection, NewsWebRequest *request, const char *name, GError **error)
 {
   g_autoptr (NewsSet) matches = news_query_items (request->store, selection->query, NULL, error);
-  if (matches == NULL
-      || (selection->view = list (request->store, news_request_user (request), matches, error))
-             == NULL)
+  if (matches == NULL)
     return FALSE;
-  selection->within = roaring_bitmap_create ();
-  for (guint i = 0; i < selection->view->len; i++)
-    roaring_bitmap_add (selection->within, g_array_index (selection->view, gint64, i));
-  return TRUE;
+  const char *user = news_request_user (request);
+  const NewsPick *pick = news_pick_named (name);
+  if (pick != NULL)
+    selection->view = pick->pick (request->store, user, matches, pick->count, error);
+  else if (g_str_equal (name, "latest"))
+    selection->view = latest (matches);
+  else
+    selection->view = news_favourite_items (request->store, user, error);
+  if (selection->view != NULL)
+    selection->within = news_set_take_numbers (g_array_ref (selection->view));
+  return selection->view != NULL;
 }
 
 char *
@@ -109,10 +81,9 @@ news_selection_set_view (NewsSelection *selection, NewsWebRequest *request, cons
       return selection->subscriptions != NULL;
     }
   gboolean is_unread = g_str_has_prefix (name, "unread:");
-  guint chosen;
   if (!is_unread && !g_str_has_prefix (name, "subscription:"))
-    return news_choose ("view", name, names, &chosen, error)
-           && set_list (selection, request, listers[chosen], error);
+    return news_choose ("view", name, names, &(guint){ 0 }, error)
+           && set_list (selection, request, name, error);
 
   g_autoptr (NewsSubscription) subscription = news_subscription_find (
       request->store, news_request_user (request), strchr (name, ':') + 1, error);
