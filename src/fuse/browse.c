@@ -20,7 +20,7 @@ enter (NewsVisit *visit, fuse_ino_t parent, const NewsDir *dir, const char *name
   return news_inodes_enter (visit, parent, dir, name, node);
 }
 
-void
+int
 news_views_on_lookup (fuse_req_t request, fuse_ino_t parent, const char *name)
 {
   g_auto (NewsVisit) visit = news_visit_begin_reading (fuse_req_userdata (request));
@@ -28,48 +28,38 @@ news_views_on_lookup (fuse_req_t request, fuse_ino_t parent, const char *name)
   g_auto (NewsNode) node = { NEWS_NODE_NONE };
   if (!news_inodes_resolve (&visit, parent, &above)
       || !news_inodes_lookup (&visit, parent, above.dir, name, &node))
-    {
-      fuse_reply_err (request, news_visit_errno (&visit));
-      return;
-    }
+    return news_visit_errno (&visit);
   struct fuse_entry_param entry = enter (&visit, parent, above.dir, name, &node);
-  fuse_reply_entry (request, &entry);
+  return fuse_reply_entry (request, &entry);
 }
 
-/* Returns 0 or an errno. */
-static int
-describe (NewsMount *mount, fuse_ino_t ino, struct fuse_entry_param *entry)
-{
-  if (news_inodes_describe_unchanged (mount, ino, entry))
-    return 0;
-  g_auto (NewsVisit) visit = news_visit_begin_reading (mount);
-  g_auto (NewsNode) node = { NEWS_NODE_NONE };
-  if (news_inodes_is_draft (mount->inodes, ino) || news_inodes_resolve (&visit, ino, &node))
-    *entry = news_inodes_describe (&visit, ino, &node);
-  return news_visit_errno (&visit);
-}
-
-void
+int
 news_views_on_getattr (fuse_req_t request, fuse_ino_t ino,
                        struct fuse_file_info *file G_GNUC_UNUSED)
 {
-  struct fuse_entry_param entry = { 0 };
-  int failure = describe (fuse_req_userdata (request), ino, &entry);
-  if (failure == 0)
-    fuse_reply_attr (request, &entry.attr, entry.attr_timeout);
-  else
-    fuse_reply_err (request, failure);
+  NewsMount *mount = fuse_req_userdata (request);
+  struct fuse_entry_param entry;
+  if (!news_inodes_describe_unchanged (mount, ino, &entry))
+    {
+      g_auto (NewsVisit) visit = news_visit_begin_reading (mount);
+      g_auto (NewsNode) node = { NEWS_NODE_NONE };
+      if (!news_inodes_is_draft (mount->inodes, ino))
+        news_inodes_resolve (&visit, ino, &node);
+      if (visit.error != NULL)
+        return news_visit_errno (&visit);
+      entry = news_inodes_describe (&visit, ino, &node);
+    }
+  return fuse_reply_attr (request, &entry.attr, entry.attr_timeout);
 }
 
-void
+int
 news_views_on_readlink (fuse_req_t request, fuse_ino_t ino)
 {
   g_auto (NewsVisit) visit = news_visit_begin_reading (fuse_req_userdata (request));
   g_auto (NewsNode) node = { NEWS_NODE_NONE };
   if (news_inodes_resolve (&visit, ino, &node))
-    fuse_reply_buf (request, g_bytes_get_data (node.bytes, NULL), node.size);
-  else
-    fuse_reply_err (request, news_visit_errno (&visit));
+    return fuse_reply_buf (request, g_bytes_get_data (node.bytes, NULL), node.size);
+  return news_visit_errno (&visit);
 }
 
 typedef struct
@@ -115,16 +105,13 @@ append_dots (Page *page, off_t offset)
     append_entry (page, "..", &entry, 2);
 }
 
-void
+int
 news_views_on_readdirplus (fuse_req_t request, fuse_ino_t ino, size_t size, off_t offset,
                            struct fuse_file_info *file G_GNUC_UNUSED)
 {
   NewsMount *mount = fuse_req_userdata (request);
   if (news_inodes_take_end (mount->inodes, ino, offset))
-    {
-      fuse_reply_buf (request, NULL, 0);
-      return;
-    }
+    return fuse_reply_buf (request, NULL, 0);
   g_auto (NewsVisit) visit = news_visit_begin_reading (mount);
   g_auto (NewsNode) node = { NEWS_NODE_NONE };
   g_autofree char *buffer = g_malloc (size);
@@ -145,32 +132,32 @@ news_views_on_readdirplus (fuse_req_t request, fuse_ino_t ino, size_t size, off_
     }
   /* After a fault what was counted is still sent; the next request meets the fault again. */
   if (visit.error != NULL && page.used == 0)
-    fuse_reply_err (request, news_visit_errno (&visit));
-  else
-    fuse_reply_buf (request, buffer, page.used);
+    return news_visit_errno (&visit);
+  return fuse_reply_buf (request, buffer, page.used);
 }
 
-/* Returns NULL after replying with an error. */
-static json_t *
-load_attributes (fuse_req_t request, fuse_ino_t ino)
+/* Sets *@attributes, which it leaves NULL if it returns an errno. */
+static int
+load_attributes (fuse_req_t request, fuse_ino_t ino, json_t **attributes)
 {
   if (!news_ino_is_item (ino))
-    return json_object ();
+    {
+      *attributes = json_object ();
+      return 0;
+    }
   g_auto (NewsVisit) visit = news_visit_begin_reading (fuse_req_userdata (request));
-  json_t *attributes = visit.store != NULL
-                           ? news_item_attributes (visit.store, news_ino_item (ino), &visit.error)
-                           : NULL;
-  if (attributes == NULL)
-    fuse_reply_err (request, news_visit_errno (&visit));
-  return attributes;
+  if (visit.store != NULL)
+    *attributes = news_item_attributes (visit.store, news_ino_item (ino), &visit.error);
+  return news_visit_errno (&visit);
 }
 
-void
+int
 news_views_on_getxattr (fuse_req_t request, fuse_ino_t ino, const char *name, size_t size)
 {
-  g_autoptr (json_t) attributes = load_attributes (request, ino);
-  if (attributes == NULL)
-    return;
+  g_autoptr (json_t) attributes = NULL;
+  int failure = load_attributes (request, ino, &attributes);
+  if (failure != 0)
+    return failure;
   if (ino == FUSE_ROOT_ID)
     {
       g_autofree char *namespace = news_pid_namespace ();
@@ -179,20 +166,21 @@ news_views_on_getxattr (fuse_req_t request, fuse_ino_t ino, const char *name, si
     }
   const json_t *value = json_object_get (attributes, name);
   if (value != NULL)
-    news_reply_attribute (request, size, json_string_value (value), json_string_length (value));
-  else
-    fuse_reply_err (request, ENODATA);
+    return news_reply_attribute (request, size, json_string_value (value),
+                                 json_string_length (value));
+  return ENODATA;
 }
 
-void
+int
 news_views_on_listxattr (fuse_req_t request, fuse_ino_t ino, size_t size)
 {
-  g_autoptr (json_t) attributes = load_attributes (request, ino);
-  if (attributes == NULL)
-    return;
+  g_autoptr (json_t) attributes = NULL;
+  int failure = load_attributes (request, ino, &attributes);
+  if (failure != 0)
+    return failure;
   g_autoptr (GString) names = g_string_new (NULL);
   for (void *each = json_object_iter (attributes); each != NULL;
        each = json_object_iter_next (attributes, each))
     g_string_append_c (g_string_append (names, json_object_iter_key (each)), '\0');
-  news_reply_attribute (request, size, names->str, names->len);
+  return news_reply_attribute (request, size, names->str, names->len);
 }

@@ -6,6 +6,7 @@
  * catalogue. An OPEN holds on to the content whenever that is at hand. Generated files bypass the
  * page cache. */
 
+#include "base/thread.h"
 #include "fs-layout/reading.h"
 #include "fuse/inodes.h"
 #include "fuse/notifier.h"
@@ -102,14 +103,11 @@ open_generated (NewsVisit *visit, fuse_req_t request, fuse_ino_t ino, NewsOpenFi
   return open_file->blob != NULL;
 }
 
-void
+int
 news_views_on_open (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file)
 {
   if ((file->flags & O_ACCMODE) != O_RDONLY || (file->flags & O_TRUNC) != 0)
-    {
-      news_views_open_draft (request, ino, file);
-      return;
-    }
+    return news_views_open_draft (request, ino, file);
   g_auto (NewsVisit) visit = news_visit_begin (fuse_req_userdata (request));
   NewsOpenFile *open_file = g_new0 (NewsOpenFile, 1);
   file->fh = GPOINTER_TO_SIZE (open_file);
@@ -120,11 +118,10 @@ news_views_on_open (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *f
     failure = open_item (&visit, request, ino, open_file);
   else if (!open_generated (&visit, request, ino, open_file, file))
     failure = news_visit_errno (&visit);
-  if (failure != 0)
-    fuse_reply_err (request, failure);
-  else if (fuse_reply_open (request, file) == 0)
-    return;
-  news_open_file_free (open_file);
+  int result = failure ?: fuse_reply_open (request, file);
+  if (result != 0)
+    news_open_file_free (open_file);
+  return result;
 }
 
 /* A reader loses an item that is hidden. One that relied on the page cache, and finds its pages
@@ -144,43 +141,36 @@ check_item (NewsMount *mount, fuse_ino_t ino, NewsOpenFile *open_file)
   return news_visit_errno (&visit);
 }
 
-static void
+static int
 reply_from_blob (fuse_req_t request, NewsBlob *blob, size_t size, off_t offset)
 {
   size = MIN (size, news_blob_size (blob) - MIN ((guint64) offset, news_blob_size (blob)));
   if (news_blob_fd (blob) >= 0)
-    {
-      news_reply_from_fd (request, news_blob_fd (blob), size, offset);
-      return;
-    }
+    return news_reply_from_fd (request, news_blob_fd (blob), size, offset);
   g_auto (NewsVisit) visit = { fuse_req_userdata (request) };
   g_autofree char *buffer = g_malloc (size + 1);
   gssize length = size > 0 ? news_blob_read (blob, buffer, size, offset, &visit.error) : 0;
   if (length >= 0)
-    fuse_reply_buf (request, buffer, length);
-  else
-    fuse_reply_err (request, news_visit_errno (&visit));
+    return fuse_reply_buf (request, buffer, length);
+  return news_visit_errno (&visit);
 }
 
-void
+int
 news_views_on_read (fuse_req_t request, fuse_ino_t ino, size_t size, off_t offset,
                     struct fuse_file_info *file)
 {
   NewsOpenFile *open_file = news_file_handle (file);
-  g_mutex_lock (&open_file->lock);
+  NEWS_LOCKED (open_file);
   int failure =
       news_ino_is_item (ino) ? check_item (fuse_req_userdata (request), ino, open_file) : 0;
   if (failure != 0)
-    fuse_reply_err (request, failure);
-  else if (open_file->blob != NULL)
-    reply_from_blob (request, open_file->blob, size, offset);
-  else
-    fuse_reply_buf (request, NULL, 0);
-  g_mutex_unlock (&open_file->lock);
+    return failure;
+  return open_file->blob != NULL ? reply_from_blob (request, open_file->blob, size, offset)
+                                 : fuse_reply_buf (request, NULL, 0);
 }
 
-void
-news_views_on_release (fuse_req_t request, fuse_ino_t ino G_GNUC_UNUSED,
+int
+news_views_on_release (fuse_req_t request G_GNUC_UNUSED, fuse_ino_t ino G_GNUC_UNUSED,
                        struct fuse_file_info *file)
 {
   NewsOpenFile *open_file = news_file_handle (file);
@@ -188,5 +178,5 @@ news_views_on_release (fuse_req_t request, fuse_ino_t ino G_GNUC_UNUSED,
   g_mutex_lock (&open_file->lock);
   g_mutex_unlock (&open_file->lock);
   news_open_file_free (open_file);
-  fuse_reply_err (request, 0);
+  return 0;
 }

@@ -10,7 +10,10 @@
  * The kernel knows an item's file by a longer number than stat shows, which includes its edition.
  * So changed content is another file to the kernel, as if it had been renamed over the old one.
  *
- * The kernel keeps entries, attributes, listings and content until refresh.c says otherwise. */
+ * The kernel keeps entries, attributes, listings and content until refresh.c says otherwise.
+ *
+ * A handler returns an errno, which operations.c answers with. If its answer has content, it sends
+ * that itself and returns what fuse_reply_*() gave, which is never positive; else success is 0. */
 #pragma once
 
 #define FUSE_USE_VERSION 312
@@ -139,7 +142,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (NewsVisit, news_visit_end)
 int news_visit_errno (const NewsVisit *visit);
 
 /* Answers GETXATTR or LISTXATTR, which ask only for the length when @room is 0. */
-void news_reply_attribute (fuse_req_t request, size_t room, const char *value, gsize length);
+int news_reply_attribute (fuse_req_t request, size_t room, const char *value, gsize length);
 
 /* Answers READ from a descriptor, with no copy through this process where the kernel allows. */
-void news_reply_from_fd (fuse_req_t request, int fd, size_t size, off_t offset);
+int news_reply_from_fd (fuse_req_t request, int fd, size_t size, off_t offset);

@@ -56,16 +56,13 @@ refusal_by_flags (NewsVisit *visit, gint64 item, const char *name, int flags)
   return (flags & XATTR_REPLACE) != 0 ? ENODATA : 0;
 }
 
-void
+int
 news_views_on_setxattr (fuse_req_t request, fuse_ino_t ino, const char *name, const char *value,
                         size_t size, int flags)
 {
   g_auto (NewsVisit) visit = news_visit_begin (fuse_req_userdata (request));
   if (!news_ino_is_item (ino) || !g_str_has_prefix (name, NEWS_ATTRIBUTE_PREFIX))
-    {
-      fuse_reply_err (request, EPERM);
-      return;
-    }
+    return EPERM;
   /* Some programs count the NUL that ends a string. */
   if (size > 0 && value[size - 1] == '\0')
     size--;
@@ -73,22 +70,19 @@ news_views_on_setxattr (fuse_req_t request, fuse_ino_t ino, const char *name, co
                     ? EINVAL
                     : refusal_by_flags (&visit, news_ino_item (ino), name, flags);
   if (refusal != 0)
-    {
-      fuse_reply_err (request, refusal);
-      return;
-    }
+    return refusal;
   g_autofree char *assignment =
       g_strdup_printf ("%s=%.*s", name + strlen (NEWS_ATTRIBUTE_PREFIX), (int) size, value);
   if (visit.store != NULL && correct (&visit, news_ino_item (ino), assignment))
     news_notifier_flush (visit.mount->notifier);
-  fuse_reply_err (request, news_visit_errno (&visit));
+  return news_visit_errno (&visit);
 }
 
 /* Takes the correction back. */
-void
+int
 news_views_on_removexattr (fuse_req_t request, fuse_ino_t ino, const char *name)
 {
-  news_views_on_setxattr (request, ino, name, "", 0, 0);
+  return news_views_on_setxattr (request, ino, name, "", 0, 0);
 }
 
 static gboolean
@@ -104,7 +98,7 @@ move_node (NewsVisit *visit, const NewsNode *node, const NewsDir *to, const char
          && correct (visit, node->item, assignment);
 }
 
-void
+int
 news_views_on_rename (fuse_req_t request, fuse_ino_t parent, const char *name,
                       fuse_ino_t new_parent, const char *new_name, unsigned flags)
 {
@@ -122,7 +116,7 @@ news_views_on_rename (fuse_req_t request, fuse_ino_t parent, const char *name,
   /* The kernel moves its entry on its own, where no later change would find it. */
   if (is_moved)
     news_notifier_queue_entry (visit.mount->notifier, new_parent, new_name);
-  fuse_reply_err (request, news_visit_errno (&visit));
+  return news_visit_errno (&visit);
 }
 
 /* Entries that a directory's kind accepts. */
@@ -141,17 +135,14 @@ enter_once (NewsVisit *visit, fuse_ino_t parent, const NewsDir *dir, const char 
   return entry;
 }
 
-static void
+static int
 reply_made (fuse_req_t request, NewsVisit *visit, fuse_ino_t parent, const NewsDir *dir,
             const char *name, NewsNode *node)
 {
   if (visit->error != NULL)
-    {
-      fuse_reply_err (request, news_visit_errno (visit));
-      return;
-    }
+    return news_visit_errno (visit);
   struct fuse_entry_param entry = enter_once (visit, parent, dir, name, node);
-  fuse_reply_entry (request, &entry);
+  return fuse_reply_entry (request, &entry);
 }
 
 static gboolean
@@ -162,7 +153,7 @@ resolve_for_name (NewsVisit *visit, fuse_ino_t parent, const char *name, NewsNod
              || news_fail (&visit->error, NEWS_ERROR_USAGE, "The name is not UTF-8"));
 }
 
-void
+int
 news_views_on_link (fuse_req_t request, fuse_ino_t ino, fuse_ino_t parent, const char *name)
 {
   g_auto (NewsVisit) visit = news_visit_begin (fuse_req_userdata (request));
@@ -173,10 +164,10 @@ news_views_on_link (fuse_req_t request, fuse_ino_t ino, fuse_ino_t parent, const
       && show (&visit, above.dir->kind->link (visit.store, above.dir, name, news_ino_item (ino),
                                               &visit.error)))
     news_inodes_resolve (&visit, ino, &node);
-  reply_made (request, &visit, parent, above.dir, name, &node);
+  return reply_made (request, &visit, parent, above.dir, name, &node);
 }
 
-void
+int
 news_views_on_symlink (fuse_req_t request, const char *target, fuse_ino_t parent, const char *name)
 {
   g_auto (NewsVisit) visit = news_visit_begin (fuse_req_userdata (request));
@@ -185,10 +176,10 @@ news_views_on_symlink (fuse_req_t request, const char *target, fuse_ino_t parent
   if (resolve_for_name (&visit, parent, name, &above)
       && allow (&visit, above.dir->kind->symlink != NULL))
     show (&visit, above.dir->kind->symlink (visit.store, above.dir, name, target, &visit.error));
-  reply_made (request, &visit, parent, above.dir, name, &node);
+  return reply_made (request, &visit, parent, above.dir, name, &node);
 }
 
-void
+int
 news_views_on_mkdir (fuse_req_t request, fuse_ino_t parent, const char *name,
                      mode_t mode G_GNUC_UNUSED)
 {
@@ -201,10 +192,10 @@ news_views_on_mkdir (fuse_req_t request, fuse_ino_t parent, const char *name,
       && show (&visit, above.dir->kind->make_dir (visit.store, above.dir, name, &visit.error))
       && news_inodes_resolve (&visit, parent, &changed))
     news_dir_lookup (visit.store, changed.dir, name, &node, &visit.error);
-  reply_made (request, &visit, parent, above.dir, name, &node);
+  return reply_made (request, &visit, parent, above.dir, name, &node);
 }
 
-void
+int
 news_views_on_unlink (fuse_req_t request, fuse_ino_t parent, const char *name)
 {
   g_auto (NewsVisit) visit = news_visit_begin (fuse_req_userdata (request));
@@ -214,22 +205,29 @@ news_views_on_unlink (fuse_req_t request, fuse_ino_t parent, const char *name)
                       ? above.dir->kind->remove (visit.store, above.dir, name, &visit.error)
                       : news_name_dir_remove (visit.store, above.dir, name,
                                               fuse_req_ctx (request)->pid, &visit.error));
-  fuse_reply_err (request, news_visit_errno (&visit));
+  return news_visit_errno (&visit);
 }
 
 /* Drafts: files written into a directory whose kind takes them. */
 
-static void
-start_draft (struct fuse_file_info *file, GBytes *start)
+/* Answers CREATE, or with no @entry OPEN. */
+static int
+reply_with_draft (fuse_req_t request, const struct fuse_entry_param *entry,
+                  struct fuse_file_info *file, GBytes *start)
 {
   NewsOpenFile *open_file = g_new0 (NewsOpenFile, 1);
   open_file->draft =
       start != NULL ? g_bytes_unref_to_array (g_bytes_ref (start)) : g_byte_array_new ();
   file->fh = GPOINTER_TO_SIZE (open_file);
   file->direct_io = TRUE;
+  int result =
+      entry != NULL ? fuse_reply_create (request, entry, file) : fuse_reply_open (request, file);
+  if (result != 0)
+    news_open_file_free (open_file);
+  return result;
 }
 
-void
+int
 news_views_on_create (fuse_req_t request, fuse_ino_t parent, const char *name,
                       mode_t mode G_GNUC_UNUSED, struct fuse_file_info *file)
 {
@@ -240,15 +238,10 @@ news_views_on_create (fuse_req_t request, fuse_ino_t parent, const char *name,
       || !allow (&visit, above.dir->kind->write != NULL)
       || !show (&visit,
                 above.dir->kind->write (visit.store, above.dir, name, nothing, &visit.error)))
-    {
-      fuse_reply_err (request, news_visit_errno (&visit));
-      return;
-    }
+    return news_visit_errno (&visit);
   struct fuse_entry_param entry =
       enter_once (&visit, parent, above.dir, name, &(NewsNode){ NEWS_NODE_NONE });
-  start_draft (file, NULL);
-  if (fuse_reply_create (request, &entry, file) != 0)
-    news_open_file_free (news_file_handle (file));
+  return reply_with_draft (request, &entry, file, NULL);
 }
 
 /* The directory and name of a file that may be written. */
@@ -261,7 +254,7 @@ resolve_writable (NewsVisit *visit, fuse_ino_t ino, NewsNode *above, char **name
          && allow (visit, above->dir->kind->write != NULL);
 }
 
-void
+int
 news_views_open_draft (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file)
 {
   g_auto (NewsVisit) visit = news_visit_begin (fuse_req_userdata (request));
@@ -269,18 +262,13 @@ news_views_open_draft (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info
   g_auto (NewsNode) node = { NEWS_NODE_NONE };
   g_autofree char *name = NULL;
   if (!resolve_writable (&visit, ino, &above, &name) || !news_inodes_resolve (&visit, ino, &node))
-    {
-      fuse_reply_err (request, news_visit_errno (&visit));
-      return;
-    }
-  start_draft (file, (file->flags & O_TRUNC) != 0 ? NULL : node.bytes);
-  if (fuse_reply_open (request, file) != 0)
-    news_open_file_free (news_file_handle (file));
+    return news_visit_errno (&visit);
+  return reply_with_draft (request, NULL, file, (file->flags & O_TRUNC) != 0 ? NULL : node.bytes);
 }
 
 /* `touch` and `cp -p` set the times and mode of what they made; that succeeds, and means nothing.
  */
-void
+int
 news_views_on_setattr (fuse_req_t request, fuse_ino_t ino, struct stat *attributes G_GNUC_UNUSED,
                        int which G_GNUC_UNUSED, struct fuse_file_info *file)
 {
@@ -288,12 +276,11 @@ news_views_on_setattr (fuse_req_t request, fuse_ino_t ino, struct stat *attribut
   g_auto (NewsNode) above = { NEWS_NODE_NONE };
   g_autofree char *name = NULL;
   if (resolve_writable (&visit, ino, &above, &name))
-    news_views_on_getattr (request, ino, file);
-  else
-    fuse_reply_err (request, news_visit_errno (&visit));
+    return news_views_on_getattr (request, ino, file);
+  return news_visit_errno (&visit);
 }
 
-void
+int
 news_views_on_write (fuse_req_t request, fuse_ino_t ino G_GNUC_UNUSED, const char *data,
                      size_t size, off_t offset, struct fuse_file_info *file)
 {
@@ -307,11 +294,11 @@ news_views_on_write (fuse_req_t request, fuse_ino_t ino G_GNUC_UNUSED, const cha
     memcpy (draft->data + start, data, kept);
   open_file->is_dirty = TRUE;
   g_mutex_unlock (&open_file->lock);
-  fuse_reply_write (request, size);
+  return fuse_reply_write (request, size);
 }
 
 /* Not at RELEASE, whose errors reach nobody. */
-void
+int
 news_views_on_flush (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file)
 {
   NewsOpenFile *open_file = news_file_handle (file);
@@ -326,5 +313,5 @@ news_views_on_flush (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *
   g_autofree char *name = NULL;
   if (content != NULL && resolve_writable (&visit, ino, &above, &name))
     show (&visit, above.dir->kind->write (visit.store, above.dir, name, content, &visit.error));
-  fuse_reply_err (request, news_visit_errno (&visit));
+  return news_visit_errno (&visit);
 }

@@ -69,25 +69,23 @@ any_fd (const NewsFolderPlace *place)
   return ((NewsHandle *) place->name->handles->data)->fd;
 }
 
-static void
+static int
 reply_attributes (fuse_req_t request, NewsFolderPlace *place, int failure)
 {
   struct stat attributes;
   if (failure == 0)
     failure = news_place_stat (place, any_fd (place), &attributes);
   news_place_unlock (place);
-  if (failure == 0)
-    fuse_reply_attr (request, &attributes, news_folder_attribute_timeout (&attributes));
-  else
-    fuse_reply_err (request, failure);
+  return failure
+             ?: fuse_reply_attr (request, &attributes, news_folder_attribute_timeout (&attributes));
 }
 
-void
+int
 news_folders_on_getattr (fuse_req_t request, fuse_ino_t ino,
                          struct fuse_file_info *file G_GNUC_UNUSED)
 {
   g_auto (NewsFolderPlace) place = news_place_lock (request, ino, NULL);
-  reply_attributes (request, &place, 0);
+  return reply_attributes (request, &place, 0);
 }
 
 static int
@@ -140,7 +138,7 @@ set_times (const NewsFolderPlace *place, const struct stat *wanted, int which)
       == 0);
 }
 
-void
+int
 news_folders_on_setattr (fuse_req_t request, fuse_ino_t ino, struct stat *attributes, int which,
                          struct fuse_file_info *file)
 {
@@ -159,7 +157,7 @@ news_folders_on_setattr (fuse_req_t request, fuse_ino_t ino, struct stat *attrib
                         (which & FUSE_SET_ATTR_GID) != 0 ? attributes->st_gid : now.st_gid });
   if (failure == 0)
     news_place_changed (&place);
-  reply_attributes (request, &place, failure);
+  return reply_attributes (request, &place, failure);
 }
 
 /* Browsers, curl and `cp -a` leave extended attributes on what they write. Those of newsfs itself
@@ -171,20 +169,19 @@ is_hidden (const char *name)
   return g_str_has_prefix (name, "user.newsfs.") || !g_str_has_prefix (name, "user.");
 }
 
-void
+int
 news_folders_on_getxattr (fuse_req_t request, fuse_ino_t ino, const char *name, size_t size)
 {
   g_auto (NewsFolderPlace) place = news_place_lock (request, ino, NULL);
   g_autofree char *path = whole_path (&place);
   g_autofree char *value = g_malloc (MAX_ATTRIBUTE_BYTES);
   ssize_t length = lgetxattr (path, name, value, MAX_ATTRIBUTE_BYTES);
-  if (is_hidden (name) || length < 0)
-    fuse_reply_err (request, is_hidden (name) ? ENODATA : errno);
-  else
-    news_reply_attribute (request, size, value, length);
+  if (is_hidden (name))
+    return ENODATA;
+  return length < 0 ? errno : news_reply_attribute (request, size, value, length);
 }
 
-void
+int
 news_folders_on_listxattr (fuse_req_t request, fuse_ino_t ino, size_t size)
 {
   g_auto (NewsFolderPlace) place = news_place_lock (request, ino, NULL);
@@ -195,25 +192,23 @@ news_folders_on_listxattr (fuse_req_t request, fuse_ino_t ino, size_t size)
   for (ssize_t at = 0; at < length; at += (ssize_t) strlen (all + at) + 1)
     if (!is_hidden (all + at))
       g_string_append_c (g_string_append (shown, all + at), '\0');
-  news_reply_attribute (request, size, shown->str, shown->len);
+  return news_reply_attribute (request, size, shown->str, shown->len);
 }
 
-void
+int
 news_folders_on_setxattr (fuse_req_t request, fuse_ino_t ino, const char *name, const char *value,
                           size_t size, int flags)
 {
   g_auto (NewsFolderPlace) place = news_place_lock (request, ino, NULL);
   g_autofree char *path = whole_path (&place);
-  fuse_reply_err (request, is_hidden (name) ? EPERM
-                                            : news_errno_unless (
-                                                lsetxattr (path, name, value, size, flags) == 0));
+  return is_hidden (name) ? EPERM
+                          : news_errno_unless (lsetxattr (path, name, value, size, flags) == 0);
 }
 
-void
+int
 news_folders_on_removexattr (fuse_req_t request, fuse_ino_t ino, const char *name)
 {
   g_auto (NewsFolderPlace) place = news_place_lock (request, ino, NULL);
   g_autofree char *path = whole_path (&place);
-  fuse_reply_err (request,
-                  is_hidden (name) ? EPERM : news_errno_unless (lremovexattr (path, name) == 0));
+  return is_hidden (name) ? EPERM : news_errno_unless (lremovexattr (path, name) == 0);
 }

@@ -44,49 +44,42 @@ close_handle (const NewsFolderPlace *place, NewsHandle *handle)
   g_free (handle);
 }
 
-void
+int
 news_folders_on_create (fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode,
                         struct fuse_file_info *file)
 {
   g_auto (NewsFolderPlace) place = news_place_lock (request, parent, name);
   NewsHandle *handle = open_handle (&place, file, O_CREAT, news_workable_mode (mode));
   if (handle == NULL)
-    {
-      fuse_reply_err (request, errno);
-      return;
-    }
+    return errno;
   news_place_give_to_caller (&place, request);
   struct fuse_entry_param entry;
   int failure = news_place_enter (&place, name, handle->fd, TRUE, &entry);
   if (failure != 0)
     {
       close_handle (&place, handle);
-      fuse_reply_err (request, failure);
-      return;
+      return failure;
     }
   NewsName *made = news_name_find (place.folders->names, entry.ino);
   made->handles = g_slist_prepend (made->handles, handle);
   news_place_unlock (&place);
-  fuse_reply_create (request, &entry, file);
+  return fuse_reply_create (request, &entry, file);
 }
 
-void
+int
 news_folders_on_open (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file)
 {
   g_auto (NewsFolderPlace) place = news_place_lock (request, ino, NULL);
   NewsHandle *handle = open_handle (&place, file, 0, 0);
+  /* It may have left since its lookup. ESTALE has the kernel look again, and create it if asked. */
   if (handle == NULL)
-    {
-      /* It has left since its lookup. ESTALE has the kernel look again, and create it if asked. */
-      fuse_reply_err (request, errno == ENOENT ? ESTALE : errno);
-      return;
-    }
+    return errno == ENOENT ? ESTALE : errno;
   place.name->handles = g_slist_prepend (place.name->handles, handle);
   news_place_unlock (&place);
-  fuse_reply_open (request, file);
+  return fuse_reply_open (request, file);
 }
 
-void
+int
 news_folders_on_release (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file)
 {
   NewsHandle *handle = news_file_handle (file);
@@ -94,15 +87,14 @@ news_folders_on_release (fuse_req_t request, fuse_ino_t ino, struct fuse_file_in
   place.name->handles = g_slist_remove (place.name->handles, handle);
   close_handle (&place, handle);
   news_name_collect (place.folders->names, place.name);
-  news_place_unlock (&place);
-  fuse_reply_err (request, 0);
+  return 0;
 }
 
-void
+int
 news_folders_on_read (fuse_req_t request, fuse_ino_t ino G_GNUC_UNUSED, size_t size, off_t offset,
                       struct fuse_file_info *file)
 {
-  news_reply_from_fd (request, ((NewsHandle *) news_file_handle (file))->fd, size, offset);
+  return news_reply_from_fd (request, ((NewsHandle *) news_file_handle (file))->fd, size, offset);
 }
 
 /* The folders on the way are synced too, as a file is not safe while its name is not. @handle is
@@ -135,16 +127,16 @@ sync_with_name (fuse_req_t request, fuse_ino_t ino, NewsHandle *handle)
 }
 
 /* Also for FSYNCDIR. */
-void
+int
 news_folders_on_fsync (fuse_req_t request, fuse_ino_t ino, int only_data G_GNUC_UNUSED,
                        struct fuse_file_info *file)
 {
-  fuse_reply_err (request, sync_with_name (request, ino, news_file_handle (file)));
+  return sync_with_name (request, ino, news_file_handle (file));
 }
 
 /* A mapping's pages come with no flags, through any handle. With direct_io, no FSYNC follows a
  * write under O_SYNC. */
-void
+int
 news_folders_on_write (fuse_req_t request, fuse_ino_t ino, const char *data, size_t size,
                        off_t offset, struct fuse_file_info *file)
 {
@@ -156,17 +148,13 @@ news_folders_on_write (fuse_req_t request, fuse_ino_t ino, const char *data, siz
   news_writing_note_write (&handle->writing, fuse_req_ctx (request)->pid, offset, size, written);
   if (failure == 0 && (file->flags & O_DSYNC) != 0)
     failure = sync_with_name (request, ino, handle);
-  if (failure == 0)
-    fuse_reply_write (request, written);
-  else
-    fuse_reply_err (request, failure);
+  return failure ?: fuse_reply_write (request, written);
 }
 
 /* Without this the C library writes a byte into each block, and the file looks written to its end.
  */
-void
-news_folders_on_fallocate (fuse_req_t request, int mode, off_t offset, off_t length,
-                           struct fuse_file_info *file)
+int
+news_folders_on_fallocate (int mode, off_t offset, off_t length, struct fuse_file_info *file)
 {
   NewsHandle *handle = news_file_handle (file);
   off_t old_size = lseek (handle->fd, 0, SEEK_END);
@@ -174,7 +162,7 @@ news_folders_on_fallocate (fuse_req_t request, int mode, off_t offset, off_t len
   off_t size = lseek (handle->fd, 0, SEEK_END);
   if (size != old_size)
     news_writing_note_resize (&handle->writing, old_size, size);
-  fuse_reply_err (request, failure);
+  return failure;
 }
 
 /* close() returns before RELEASE, and a crash between the two must find the file whole. */
@@ -192,12 +180,12 @@ vouch (fuse_req_t request, fuse_ino_t ino, NewsHandle *handle)
   return news_writing_is_synced (&handle->writing) ? news_inbox_sync (place.inbox) : 0;
 }
 
-void
+int
 news_folders_on_flush (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file)
 {
   NewsHandle *handle = news_file_handle (file);
   gboolean is_whole = handle->is_writer
                       && news_writing_note_close (&handle->writing, fuse_req_ctx (request)->pid)
                       && !news_writing_is_cut_short (&handle->writing, FALSE);
-  fuse_reply_err (request, is_whole ? vouch (request, ino, handle) : 0);
+  return is_whole ? vouch (request, ino, handle) : 0;
 }

@@ -1,5 +1,6 @@
 /* Names in the inbox and the rejected folder. */
 
+#include "base/thread.h"
 #include "fuse/folders-private.h"
 #include "fuse/notifier.h"
 
@@ -76,16 +77,15 @@ news_folders_enter_top (NewsFolders *folders, NewsNodeKind top)
 void
 news_folders_forget (NewsFolders *folders, fuse_ino_t ino, guint64 count)
 {
-  g_mutex_lock (&folders->lock);
+  NEWS_LOCKED (folders);
   NewsName *name = news_name_find (folders->names, ino);
   if (name != NULL)
     name->references -= MIN (count, name->references);
   news_name_collect (folders->names, name);
-  g_mutex_unlock (&folders->lock);
 }
 
 /* Answers a request that looked up or made @name, unless that had a @failure. */
-static void
+static int
 reply_entry (fuse_req_t request, NewsFolderPlace *place, const char *name, gboolean is_new,
              int failure)
 {
@@ -95,42 +95,34 @@ reply_entry (fuse_req_t request, NewsFolderPlace *place, const char *name, gbool
   if (failure == 0 && is_new)
     news_place_changed (place);
   news_place_unlock (place);
-  if (failure == 0)
-    fuse_reply_entry (request, &entry);
-  else
-    fuse_reply_err (request, failure);
+  return failure ?: fuse_reply_entry (request, &entry);
 }
 
-void
+int
 news_folders_on_lookup (fuse_req_t request, fuse_ino_t parent, const char *name)
 {
   g_auto (NewsFolderPlace) place = news_place_lock (request, parent, name);
-  reply_entry (request, &place, name, FALSE, 0);
+  return reply_entry (request, &place, name, FALSE, 0);
 }
 
-void
+int
 news_folders_on_mkdir (fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode)
 {
   g_auto (NewsFolderPlace) place = news_place_lock (request, parent, name);
-  int failure =
-      place.path == NULL
-          ? ENOENT
-          : news_errno_unless (
-              mkdirat (place.top_fd, place.path, news_workable_mode (mode | S_IFDIR)) == 0);
+  int failure = news_errno_unless (
+      mkdirat (place.top_fd, place.path ?: "", news_workable_mode (mode | S_IFDIR)) == 0);
   if (failure == 0)
     news_place_give_to_caller (&place, request);
-  reply_entry (request, &place, name, TRUE, failure);
+  return reply_entry (request, &place, name, TRUE, failure);
 }
 
-void
+int
 news_folders_on_symlink (fuse_req_t request, const char *target, fuse_ino_t parent,
                          const char *name)
 {
   g_auto (NewsFolderPlace) place = news_place_lock (request, parent, name);
-  int failure = place.path == NULL
-                    ? ENOENT
-                    : news_errno_unless (symlinkat (target, place.top_fd, place.path) == 0);
-  reply_entry (request, &place, name, TRUE, failure);
+  int failure = news_errno_unless (symlinkat (target, place.top_fd, place.path ?: "") == 0);
+  return reply_entry (request, &place, name, TRUE, failure);
 }
 
 /* The inbox counts writers by name, so under a second one it would take half of the file. */
@@ -143,7 +135,7 @@ is_being_written (const NewsName *name)
   return FALSE;
 }
 
-void
+int
 news_folders_on_link (fuse_req_t request, fuse_ino_t ino, fuse_ino_t parent, const char *name)
 {
   g_auto (NewsFolderPlace) to = news_place_lock (request, parent, name);
@@ -156,19 +148,18 @@ news_folders_on_link (fuse_req_t request, fuse_ino_t ino, fuse_ino_t parent, con
   if (failure == 0)
     news_place_changed (&from);
   g_free (from.path);
-  reply_entry (request, &to, name, TRUE, failure);
+  return reply_entry (request, &to, name, TRUE, failure);
 }
 
-void
+int
 news_folders_on_readlink (fuse_req_t request, fuse_ino_t ino)
 {
   g_auto (NewsFolderPlace) place = news_place_lock (request, ino, NULL);
   char target[PATH_MAX];
   ssize_t length = readlinkat (place.top_fd, place.path ?: "", target, sizeof target);
   if (length >= 0)
-    fuse_reply_buf (request, target, length);
-  else
-    fuse_reply_err (request, errno);
+    return fuse_reply_buf (request, target, length);
+  return errno;
 }
 
 static void
@@ -197,7 +188,7 @@ count_writers (NewsFolderPlace *place, const char *child, gboolean are_counted)
     }
 }
 
-void
+int
 news_folders_on_unlink (fuse_req_t request, fuse_ino_t parent, const char *name)
 {
   g_auto (NewsFolderPlace) place = news_place_lock (request, parent, name);
@@ -211,8 +202,7 @@ news_folders_on_unlink (fuse_req_t request, fuse_ino_t parent, const char *name)
       remove_name (&place, name);
       news_place_changed (&place);
     }
-  news_place_unlock (&place);
-  fuse_reply_err (request, failure);
+  return failure;
 }
 
 static int
@@ -261,7 +251,7 @@ rename_locked (NewsFolderPlace *from, const char *name, NewsFolderPlace *to, con
   return 0;
 }
 
-void
+int
 news_folders_on_rename (fuse_req_t request, fuse_ino_t parent, const char *name,
                         fuse_ino_t new_parent, const char *new_name, unsigned flags)
 {
@@ -270,13 +260,12 @@ news_folders_on_rename (fuse_req_t request, fuse_ino_t parent, const char *name,
       place_of (from.folders, news_name_find (from.folders->names, new_parent), new_name);
   int failure = rename_locked (&from, name, &to, new_name, flags);
   g_free (to.path);
-  news_place_unlock (&from);
-  fuse_reply_err (request, failure);
+  return failure;
 }
 
 /* Offsets are the real folder's, which hold from one opening of it to the next. Entries come with
  * no inode, since the kernel may not keep them anyway. */
-void
+int
 news_folders_on_readdirplus (fuse_req_t request, fuse_ino_t ino, size_t size, off_t offset,
                              struct fuse_file_info *file G_GNUC_UNUSED)
 {
@@ -286,10 +275,7 @@ news_folders_on_readdirplus (fuse_req_t request, fuse_ino_t ino, size_t size, of
   int failure = news_errno_unless (folder != NULL);
   news_place_unlock (&place);
   if (folder == NULL)
-    {
-      fuse_reply_err (request, failure);
-      return;
-    }
+    return failure;
 
   seekdir (folder, offset);
   g_autofree char *buffer = g_malloc (size);
@@ -305,7 +291,7 @@ news_folders_on_readdirplus (fuse_req_t request, fuse_ino_t ino, size_t size, of
       used += needed;
     }
   closedir (folder);
-  fuse_reply_buf (request, buffer, used);
+  return fuse_reply_buf (request, buffer, used);
 }
 
 /* A coarse clock may leave a folder's mtime as it was, so its listing is dropped as well. */
@@ -360,12 +346,10 @@ open_tops (NewsFolders *folders, GError **error)
 gboolean
 news_folders_start (NewsFolders *folders, GError **error)
 {
-  g_mutex_lock (&folders->lock);
+  NEWS_LOCKED (folders);
   if (folders->inbox == NULL && open_tops (folders, error))
     folders->inbox = news_inbox_start (folders->mount->store_dir, on_left, folders, error);
-  gboolean has_started = folders->inbox != NULL;
-  g_mutex_unlock (&folders->lock);
-  return has_started;
+  return folders->inbox != NULL;
 }
 
 NewsFolders *

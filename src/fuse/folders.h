@@ -18,39 +18,38 @@ struct fuse_entry_param news_folders_enter_top (NewsFolders *folders, NewsNodeKi
 void news_folders_forget (NewsFolders *folders, fuse_ino_t ino, guint64 count);
 
 /* The handlers, as fuse_lowlevel.h describes them. In folders.c: */
-void news_folders_on_lookup (fuse_req_t request, fuse_ino_t parent, const char *name);
-void news_folders_on_readdirplus (fuse_req_t request, fuse_ino_t ino, size_t size, off_t offset,
-                                  struct fuse_file_info *file);
-void news_folders_on_readlink (fuse_req_t request, fuse_ino_t ino);
-void news_folders_on_mkdir (fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode);
-void news_folders_on_symlink (fuse_req_t request, const char *target, fuse_ino_t parent,
-                              const char *name);
-void news_folders_on_link (fuse_req_t request, fuse_ino_t ino, fuse_ino_t parent, const char *name);
-void news_folders_on_unlink (fuse_req_t request, fuse_ino_t parent, const char *name);
-void news_folders_on_rename (fuse_req_t request, fuse_ino_t parent, const char *name,
-                             fuse_ino_t new_parent, const char *new_name, unsigned flags);
+int news_folders_on_lookup (fuse_req_t request, fuse_ino_t parent, const char *name);
+int news_folders_on_readdirplus (fuse_req_t request, fuse_ino_t ino, size_t size, off_t offset,
+                                 struct fuse_file_info *file);
+int news_folders_on_readlink (fuse_req_t request, fuse_ino_t ino);
+int news_folders_on_mkdir (fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode);
+int news_folders_on_symlink (fuse_req_t request, const char *target, fuse_ino_t parent,
+                             const char *name);
+int news_folders_on_link (fuse_req_t request, fuse_ino_t ino, fuse_ino_t parent, const char *name);
+int news_folders_on_unlink (fuse_req_t request, fuse_ino_t parent, const char *name);
+int news_folders_on_rename (fuse_req_t request, fuse_ino_t parent, const char *name,
+                            fuse_ino_t new_parent, const char *new_name, unsigned flags);
 
 /* folder-attributes.c */
-void news_folders_on_getattr (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file);
-void news_folders_on_setattr (fuse_req_t request, fuse_ino_t ino, struct stat *attributes,
-                              int which, struct fuse_file_info *file);
-void news_folders_on_getxattr (fuse_req_t request, fuse_ino_t ino, const char *name, size_t size);
-void news_folders_on_listxattr (fuse_req_t request, fuse_ino_t ino, size_t size);
-void news_folders_on_setxattr (fuse_req_t request, fuse_ino_t ino, const char *name,
-                               const char *value, size_t size, int flags);
-void news_folders_on_removexattr (fuse_req_t request, fuse_ino_t ino, const char *name);
+int news_folders_on_getattr (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file);
+int news_folders_on_setattr (fuse_req_t request, fuse_ino_t ino, struct stat *attributes, int which,
+                             struct fuse_file_info *file);
+int news_folders_on_getxattr (fuse_req_t request, fuse_ino_t ino, const char *name, size_t size);
+int news_folders_on_listxattr (fuse_req_t request, fuse_ino_t ino, size_t size);
+int news_folders_on_setxattr (fuse_req_t request, fuse_ino_t ino, const char *name,
+                              const char *value, size_t size, int flags);
+int news_folders_on_removexattr (fuse_req_t request, fuse_ino_t ino, const char *name);
 
 /* folder-files.c */
-void news_folders_on_create (fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode,
-                             struct fuse_file_info *file);
-void news_folders_on_open (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file);
-void news_folders_on_read (fuse_req_t request, fuse_ino_t ino, size_t size, off_t offset,
-                           struct fuse_file_info *file);
-void news_folders_on_write (fuse_req_t request, fuse_ino_t ino, const char *data, size_t size,
-                            off_t offset, struct fuse_file_info *file);
-void news_folders_on_fallocate (fuse_req_t request, int mode, off_t offset, off_t length,
-                                struct fuse_file_info *file);
-void news_folders_on_flush (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file);
-void news_folders_on_fsync (fuse_req_t request, fuse_ino_t ino, int only_data,
+int news_folders_on_create (fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode,
                             struct fuse_file_info *file);
-void news_folders_on_release (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file);
+int news_folders_on_open (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file);
+int news_folders_on_read (fuse_req_t request, fuse_ino_t ino, size_t size, off_t offset,
+                          struct fuse_file_info *file);
+int news_folders_on_write (fuse_req_t request, fuse_ino_t ino, const char *data, size_t size,
+                           off_t offset, struct fuse_file_info *file);
+int news_folders_on_fallocate (int mode, off_t offset, off_t length, struct fuse_file_info *file);
+int news_folders_on_flush (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file);
+int news_folders_on_fsync (fuse_req_t request, fuse_ino_t ino, int only_data,
+                           struct fuse_file_info *file);
+int news_folders_on_release (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file);

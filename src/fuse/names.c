@@ -2,6 +2,7 @@
 
 #include "fs-layout/views.h"
 #include "fs-layout/views/tags.h"
+#include "fuse/writing.h"
 #include "ingest/mending.h"
 
 #define MAX_REMEMBERED 4096
@@ -68,16 +69,6 @@ news_name_dir_move (NewsStore *store, const NewsDir *dir, const NewsDir *to, con
 static GHashTable *refusals;
 G_LOCK_DEFINE_STATIC (refusals);
 
-static int
-process_of (int thread)
-{
-  g_autofree char *path = g_strdup_printf ("/proc/%d/status", thread);
-  g_autofree char *status = NULL;
-  const char *line =
-      g_file_get_contents (path, &status, NULL, NULL) ? strstr (status, "\nTgid:") : NULL;
-  return line != NULL ? (int) g_ascii_strtoll (line + strlen ("\nTgid:"), NULL, 10) : thread;
-}
-
 /* Sets whether @process has been refused in @dir, and returns whether it had. */
 static gboolean
 swap_refusal (int process, const NewsDir *dir, gboolean is_refused)
@@ -99,7 +90,7 @@ gboolean
 news_name_dir_remove (NewsStore *store, NewsDir *above, const char *name, int caller,
                       GError **error)
 {
-  int process = process_of (caller);
+  int process = news_process_of (caller) ?: caller;
   g_auto (NewsNode) node = { NEWS_NODE_NONE };
   if (!news_dir_lookup (store, above, name, &node, NULL) || news_dir_name_tag (node.dir) == 0
       || swap_refusal (process, node.dir, FALSE))

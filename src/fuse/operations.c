@@ -19,6 +19,13 @@ require (fuse_req_t request, gboolean is_accepted, int number)
   return is_accepted;
 }
 
+/* For the @result of a handler whose answer has content. */
+static void
+refuse_if_failed (fuse_req_t request, int result)
+{
+  require (request, result <= 0, result);
+}
+
 /* Any other answer has `ls -l` ask for the label and the ACL of every single file. */
 static gboolean
 require_user_attribute (fuse_req_t request, const char *name)
@@ -55,7 +62,7 @@ static void
 on_lookup (fuse_req_t request, fuse_ino_t parent, const char *name)
 {
   if (require (request, strlen (name) <= NEWS_NAME_MAX, ENAMETOOLONG))
-    HANDLER (parent, lookup) (request, parent, name);
+    refuse_if_failed (request, HANDLER (parent, lookup) (request, parent, name));
 }
 
 static void
@@ -79,20 +86,20 @@ on_forget (fuse_req_t request, fuse_ino_t ino, uint64_t count)
 static void
 on_getattr (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file)
 {
-  HANDLER (ino, getattr) (request, ino, file);
+  refuse_if_failed (request, HANDLER (ino, getattr) (request, ino, file));
 }
 
 static void
 on_setattr (fuse_req_t request, fuse_ino_t ino, struct stat *attributes, int which,
             struct fuse_file_info *file)
 {
-  HANDLER (ino, setattr) (request, ino, attributes, which, file);
+  refuse_if_failed (request, HANDLER (ino, setattr) (request, ino, attributes, which, file));
 }
 
 static void
 on_readlink (fuse_req_t request, fuse_ino_t ino)
 {
-  HANDLER (ino, readlink) (request, ino);
+  refuse_if_failed (request, HANDLER (ino, readlink) (request, ino));
 }
 
 static void
@@ -105,20 +112,20 @@ on_mknod (fuse_req_t request, fuse_ino_t parent G_GNUC_UNUSED, const char *name 
 static void
 on_mkdir (fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode)
 {
-  HANDLER (parent, mkdir) (request, parent, name, mode);
+  refuse_if_failed (request, HANDLER (parent, mkdir) (request, parent, name, mode));
 }
 
 /* For rmdir too: the kernel has checked which of the two the name is. */
 static void
 on_unlink (fuse_req_t request, fuse_ino_t parent, const char *name)
 {
-  HANDLER (parent, unlink) (request, parent, name);
+  fuse_reply_err (request, HANDLER (parent, unlink) (request, parent, name));
 }
 
 static void
 on_symlink (fuse_req_t request, const char *target, fuse_ino_t parent, const char *name)
 {
-  HANDLER (parent, symlink) (request, target, parent, name);
+  refuse_if_failed (request, HANDLER (parent, symlink) (request, target, parent, name));
 }
 
 static void
@@ -126,14 +133,15 @@ on_rename (fuse_req_t request, fuse_ino_t parent, const char *name, fuse_ino_t n
            const char *new_name, unsigned flags)
 {
   if (require_same_side (request, parent, new_parent))
-    HANDLER (parent, rename) (request, parent, name, new_parent, new_name, flags);
+    fuse_reply_err (request,
+                    HANDLER (parent, rename) (request, parent, name, new_parent, new_name, flags));
 }
 
 static void
 on_link (fuse_req_t request, fuse_ino_t ino, fuse_ino_t parent, const char *name)
 {
   if (require_same_side (request, ino, parent))
-    HANDLER (parent, link) (request, ino, parent, name);
+    refuse_if_failed (request, HANDLER (parent, link) (request, ino, parent, name));
 }
 
 static void
@@ -141,27 +149,27 @@ on_create (fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode,
            struct fuse_file_info *file)
 {
   if (require_writable (request))
-    HANDLER (parent, create) (request, parent, name, mode, file);
+    refuse_if_failed (request, HANDLER (parent, create) (request, parent, name, mode, file));
 }
 
 static void
 on_open (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file)
 {
   if ((file->flags & O_ACCMODE) == O_RDONLY || require_writable (request))
-    HANDLER (ino, open) (request, ino, file);
+    refuse_if_failed (request, HANDLER (ino, open) (request, ino, file));
 }
 
 static void
 on_read (fuse_req_t request, fuse_ino_t ino, size_t size, off_t offset, struct fuse_file_info *file)
 {
-  HANDLER (ino, read) (request, ino, size, offset, file);
+  refuse_if_failed (request, HANDLER (ino, read) (request, ino, size, offset, file));
 }
 
 static void
 on_write (fuse_req_t request, fuse_ino_t ino, const char *data, size_t size, off_t offset,
           struct fuse_file_info *file)
 {
-  HANDLER (ino, write) (request, ino, data, size, offset, file);
+  refuse_if_failed (request, HANDLER (ino, write) (request, ino, data, size, offset, file));
 }
 
 static void
@@ -169,19 +177,19 @@ on_fallocate (fuse_req_t request, fuse_ino_t ino, int mode, off_t offset, off_t 
               struct fuse_file_info *file)
 {
   if (require (request, news_ino_is_in_folder (ino), EOPNOTSUPP))
-    news_folders_on_fallocate (request, mode, offset, length, file);
+    fuse_reply_err (request, news_folders_on_fallocate (mode, offset, length, file));
 }
 
 static void
 on_flush (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file)
 {
-  HANDLER (ino, flush) (request, ino, file);
+  fuse_reply_err (request, HANDLER (ino, flush) (request, ino, file));
 }
 
 static void
 on_release (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file)
 {
-  HANDLER (ino, release) (request, ino, file);
+  fuse_reply_err (request, HANDLER (ino, release) (request, ino, file));
 }
 
 /* A change in a view is durable by the time it is answered. ENOSYS would end fsync for the inbox.
@@ -189,8 +197,9 @@ on_release (fuse_req_t request, fuse_ino_t ino, struct fuse_file_info *file)
 static void
 on_fsync (fuse_req_t request, fuse_ino_t ino, int only_data, struct fuse_file_info *file)
 {
-  if (require (request, news_ino_is_in_folder (ino), 0))
-    news_folders_on_fsync (request, ino, only_data, file);
+  fuse_reply_err (request, news_ino_is_in_folder (ino)
+                               ? news_folders_on_fsync (request, ino, only_data, file)
+                               : 0);
 }
 
 /* After one ENOSYS the kernel opens directories on its own, and keeps their listings. */
@@ -205,7 +214,7 @@ static void
 on_readdirplus (fuse_req_t request, fuse_ino_t ino, size_t size, off_t offset,
                 struct fuse_file_info *file)
 {
-  HANDLER (ino, readdirplus) (request, ino, size, offset, file);
+  refuse_if_failed (request, HANDLER (ino, readdirplus) (request, ino, size, offset, file));
 }
 
 static void
@@ -213,26 +222,22 @@ on_statfs (fuse_req_t request, fuse_ino_t ino G_GNUC_UNUSED)
 {
   const NewsMount *mount = fuse_req_userdata (request);
   struct statvfs disk;
-  if (statvfs (mount->store_dir, &disk) != 0)
-    {
-      fuse_reply_err (request, errno);
-      return;
-    }
+  int failure = statvfs (mount->store_dir, &disk) == 0 ? 0 : errno;
   disk.f_namemax = NEWS_NAME_MAX;
-  fuse_reply_statfs (request, &disk);
+  refuse_if_failed (request, failure ?: fuse_reply_statfs (request, &disk));
 }
 
 static void
 on_getxattr (fuse_req_t request, fuse_ino_t ino, const char *name, size_t size)
 {
   if (require_user_attribute (request, name))
-    HANDLER (ino, getxattr) (request, ino, name, size);
+    refuse_if_failed (request, HANDLER (ino, getxattr) (request, ino, name, size));
 }
 
 static void
 on_listxattr (fuse_req_t request, fuse_ino_t ino, size_t size)
 {
-  HANDLER (ino, listxattr) (request, ino, size);
+  refuse_if_failed (request, HANDLER (ino, listxattr) (request, ino, size));
 }
 
 static void
@@ -240,14 +245,14 @@ on_setxattr (fuse_req_t request, fuse_ino_t ino, const char *name, const char *v
              int flags)
 {
   if (require_user_attribute (request, name))
-    HANDLER (ino, setxattr) (request, ino, name, value, size, flags);
+    fuse_reply_err (request, HANDLER (ino, setxattr) (request, ino, name, value, size, flags));
 }
 
 static void
 on_removexattr (fuse_req_t request, fuse_ino_t ino, const char *name)
 {
   if (require_user_attribute (request, name))
-    HANDLER (ino, removexattr) (request, ino, name);
+    fuse_reply_err (request, HANDLER (ino, removexattr) (request, ino, name));
 }
 
 const struct fuse_lowlevel_ops news_operations = {

@@ -1,5 +1,6 @@
 #include "fuse/refresh.h"
 
+#include "base/thread.h"
 #include "catalogue/history.h"
 #include "catalogue/watch.h"
 #include "fuse/inodes.h"
@@ -91,19 +92,17 @@ void
 news_refresher_catch_up (NewsRefresher *refresher)
 {
   g_autoptr (GError) error = NULL;
-  g_mutex_lock (&refresher->lock);
+  NEWS_LOCKED (refresher);
   if (!catch_up (refresher, &error))
     g_printerr ("newsfs: Cannot follow the store's changes: %s\n", error->message);
-  g_mutex_unlock (&refresher->lock);
 }
 
 void
 news_refresher_close_store (NewsRefresher *refresher)
 {
-  g_mutex_lock (&refresher->lock);
+  NEWS_LOCKED (refresher);
   g_clear_pointer (&refresher->store, news_store_close);
   refresher->outside_changes = -1;
-  g_mutex_unlock (&refresher->lock);
 }
 
 static void

@@ -86,23 +86,20 @@ news_visit_errno (const NewsVisit *visit)
   return EIO;
 }
 
-void
+int
 news_reply_attribute (fuse_req_t request, size_t room, const char *value, gsize length)
 {
   if (room == 0)
-    fuse_reply_xattr (request, length);
-  else if (length > room)
-    fuse_reply_err (request, ERANGE);
-  else
-    fuse_reply_buf (request, value, length);
+    return fuse_reply_xattr (request, length);
+  return length > room ? ERANGE : fuse_reply_buf (request, value, length);
 }
 
-void
+int
 news_reply_from_fd (fuse_req_t request, int fd, size_t size, off_t offset)
 {
   struct fuse_bufvec data = FUSE_BUFVEC_INIT (size);
   data.buf[0].flags = FUSE_BUF_IS_FD | FUSE_BUF_FD_SEEK;
   data.buf[0].fd = fd;
   data.buf[0].pos = offset;
-  fuse_reply_data (request, &data, 0);
+  return fuse_reply_data (request, &data, 0);
 }

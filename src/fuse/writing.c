@@ -15,9 +15,8 @@ belongs_to (pid_t thread, pid_t process)
   return tgkill (process, thread, 0) == 0 || errno == EPERM;
 }
 
-/* FUSE names the thread. Returns 0 if the process is unknown. */
-static pid_t
-process_of (pid_t thread)
+pid_t
+news_process_of (pid_t thread)
 {
   if (thread == 0 || belongs_to (thread, thread))
     return thread;
@@ -44,7 +43,7 @@ news_writing_note_write (NewsWriting *writing, pid_t writer, off_t offset, size_
   writing->reach = MAX (writing->reach, end);
   writing->expected = writing->announced;
   if (!belongs_to (writer, writing->last_writer))
-    writing->last_writer = process_of (writer);
+    writing->last_writer = news_process_of (writer);
   writing->is_unflushed = TRUE;
   writing->is_killed = writing->is_synced = FALSE;
 }

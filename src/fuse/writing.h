@@ -19,6 +19,9 @@ typedef struct
   off_t expected;  /* that size, once writes have followed */
 } NewsWriting;
 
+/* FUSE names a caller's thread. Returns its process, or 0 if that is unknown. */
+pid_t news_process_of (pid_t thread);
+
 /* @written is what write() gave. */
 void news_writing_note_write (NewsWriting *writing, pid_t writer, off_t offset, size_t size,
                               ssize_t written);
