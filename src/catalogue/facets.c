@@ -52,14 +52,11 @@ list_tags_of (NewsStore *store, const NewsSet *items, GError **error)
 #define LARGEST_FIRST                                                                              \
   " WHERE facet = ?1 AND tags.parent = ?2 AND items > 0 ORDER BY items DESC, tag"
 
-GPtrArray *
-news_facet_top (NewsStore *store, NewsFacet facet, gint64 parent, const NewsSet *within,
-                guint limit, GError **error)
+/* Among @candidates, unless that is NULL. */
+static GPtrArray *
+top_of_facet (NewsStore *store, NewsFacet facet, gint64 parent, const char *candidates,
+              const NewsSet *within, guint limit, GError **error)
 {
-  g_autofree char *candidates = NULL;
-  if (news_facet_is (facet, NEWS_MANY) && roaring_bitmap_get_cardinality (within) <= FEW_ITEMS
-      && (candidates = list_tags_of (store, within, error)) == NULL)
-    return NULL;
 
   g_autoptr (GPtrArray) top = g_ptr_array_new_with_free_func ((GDestroyNotify) news_tag_free);
   g_autoptr (NewsRows) rows =
@@ -74,6 +71,28 @@ news_facet_top (NewsStore *store, NewsFacet facet, gint64 parent, const NewsSet 
     if (!offer (store, top, limit, news_rows_number (rows, 0), within, error))
       return NULL;
   return news_db_ok (store, error) ? g_steal_pointer (&top) : NULL;
+}
+
+GPtrArray *
+news_facets_top (NewsStore *store, NewsFacet first, NewsFacet last, gint64 parent,
+                 const NewsSet *within, guint limit, GError **error)
+{
+  g_autoptr (GPtrArray) tags = g_ptr_array_new_with_free_func ((GDestroyNotify) news_tag_free);
+  g_autofree char *candidates = NULL;
+  for (NewsFacet facet = first; facet <= last; facet++)
+    {
+      gboolean asks_items =
+          news_facet_is (facet, NEWS_MANY) && roaring_bitmap_get_cardinality (within) <= FEW_ITEMS;
+      if (asks_items && candidates == NULL
+          && (candidates = list_tags_of (store, within, error)) == NULL)
+        return NULL;
+      GPtrArray *top =
+          top_of_facet (store, facet, parent, asks_items ? candidates : NULL, within, limit, error);
+      if (top == NULL)
+        return NULL;
+      g_ptr_array_extend_and_steal (tags, top);
+    }
+  return g_steal_pointer (&tags);
 }
 
 static int

@@ -12,17 +12,18 @@
 /* Dates are answered as periods, not as the largest tags. */
 #define FIRST_FACET (NEWS_FACET_DATE + 1)
 
-/* Takes @tags, which may be NULL. */
+/* Those of @tags that are of @facet. */
 static json_t *
-tags_json (const NewsSelection *selection, GPtrArray *tags)
+tags_json (const NewsSelection *selection, const GPtrArray *tags, NewsFacet facet)
 {
-  g_autoptr (GPtrArray) taken = tags;
-  json_t *list = taken != NULL ? json_array () : NULL;
-  for (guint i = 0; taken != NULL && i < taken->len; i++)
+  json_t *list = json_array ();
+  for (guint i = 0; i < tags->len; i++)
     {
-      const NewsTag *tag = taken->pdata[i];
+      const NewsTag *tag = tags->pdata[i];
+      if (tag->facet != facet)
+        continue;
       g_autofree char *key = g_strdup (tag->key);
-      if (tag->facet == NEWS_FACET_DATE)
+      if (facet == NEWS_FACET_DATE)
         g_strdelimit (key, "/", '-');
       g_autofree char *query = news_query_narrowed (selection->query, tag);
       json_array_append_new (list,
@@ -37,8 +38,7 @@ static NewsSet *
 read_items (NewsWebRequest *request, NewsSelection *selection, guint *limit, GError **error)
 {
   return news_request_number (request, "limit", 1, MAX_TAGS, limit, error)
-                 && news_selection_read (selection, request, error)
-             ? news_selection_items (selection, request->store, error)
+             ? news_selection_read_items (selection, request, error)
              : NULL;
 }
 
@@ -48,22 +48,20 @@ news_get_facets (NewsWebRequest *request, GError **error)
   guint limit = USUAL_TOP;
   g_auto (NewsSelection) selection = { 0 };
   g_autoptr (NewsSet) items = read_items (request, &selection, &limit, error);
-  json_t *dates = items != NULL
-                      ? tags_json (&selection, news_facet_periods (request->store, items, error))
-                      : NULL;
-  if (dates == NULL)
+  g_autoptr (GPtrArray) dates =
+      items != NULL ? news_facet_periods (request->store, items, error) : NULL;
+  g_autoptr (GPtrArray) tags =
+      dates != NULL
+          ? news_facets_top (request->store, FIRST_FACET, NEWS_N_FACETS - 1, 0, items, limit, error)
+          : NULL;
+  if (tags == NULL)
     return FALSE;
-  g_autoptr (json_t) answer = json_pack (
-      "{sI so}", "total", (json_int_t) roaring_bitmap_get_cardinality (items), "date", dates);
+  json_t *answer =
+      json_pack ("{sI so}", "total", (json_int_t) roaring_bitmap_get_cardinality (items), "date",
+                 tags_json (&selection, dates, NEWS_FACET_DATE));
   for (NewsFacet facet = FIRST_FACET; facet < NEWS_N_FACETS; facet++)
-    {
-      json_t *top =
-          tags_json (&selection, news_facet_top (request->store, facet, 0, items, limit, error));
-      if (top == NULL)
-        return FALSE;
-      json_object_set_new (answer, news_facet_key (facet), top);
-    }
-  return news_reply_json (request, g_steal_pointer (&answer));
+    json_object_set_new (answer, news_facet_key (facet), tags_json (&selection, tags, facet));
+  return news_reply_json (request, answer);
 }
 
 gboolean
@@ -79,14 +77,14 @@ news_get_tags (NewsWebRequest *request, GError **error)
                                   : NULL;
   if (items == NULL)
     return FALSE;
+  NewsFacet facet = FIRST_FACET + chosen;
   const char *under = news_request_text (request, "under");
-  gint64 parent = under != NULL ? news_tag_find (request->store, FIRST_FACET + chosen, under) : 0;
+  gint64 parent = under != NULL ? news_tag_find (request->store, facet, under) : 0;
   if (under != NULL && parent == 0)
     return news_reply_list (request, "values", json_array ());
-  return news_reply_list (
-      request, "values",
-      tags_json (&selection, news_facet_top (request->store, FIRST_FACET + chosen, parent, items,
-                                             limit, error)));
+  g_autoptr (GPtrArray) tags =
+      news_facets_top (request->store, facet, facet, parent, items, limit, error);
+  return tags != NULL && news_reply_list (request, "values", tags_json (&selection, tags, facet));
 }
 
 static json_t *
