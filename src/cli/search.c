@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/listing.h"
 #include "export/workbook.h"
+#include "fs-layout/dir.h"
 #include "render/digest.h"
 #include "render/item-json.h"
 #include "render/naming.h"
@@ -15,7 +16,8 @@
 /* Only the largest program has it. */
 #pragma weak news_workbook_of_items
 
-#define HITS_IN_ONE_SNAPSHOT 25
+#define HITS_IN_ONE_SNAPSHOT 100
+#define OUTPUT_BUFFER_SIZE (1 << 20) /* for that many */
 
 #define SHORT_PAGE 100
 
@@ -157,20 +159,30 @@ print_plain_item (const Search *search, gint64 number, GError **error)
   return TRUE;
 }
 
+/* A long list may wait on a pager, and a snapshot held that long would let the log grow. So the
+ * output is written between snapshots, and a hit that was hidden meanwhile is left out. */
 static gboolean
 print_list (const Search *search, const GArray *hits, GError **error)
 {
-  /* A long list may wait on a pager, and a snapshot held that long would let the log grow. */
-  gboolean is_short = hits->len <= HITS_IN_ONE_SNAPSHOT, printed = TRUE;
-
-  if (is_short)
-    news_store_begin_reading (search->store);
-  for (guint i = 0; printed && i < hits->len && !ferror (stdout); i++)
-    printed = (search->json ? print_whole_item
-                            : print_plain_item) (search, g_array_index (hits, gint64, i), error);
-  if (is_short)
-    news_store_end_reading (search->store);
-  return printed;
+  static char buffer[OUTPUT_BUFFER_SIZE];
+  setvbuf (stdout, buffer, _IOFBF, sizeof buffer);
+  for (guint i = 0; i < hits->len && !ferror (stdout); i++)
+    {
+      if (i > 0 && i % HITS_IN_ONE_SNAPSHOT == 0)
+        {
+          news_store_end_reading (search->store);
+          gboolean is_written = news_print_flush (error);
+          news_store_begin_reading (search->store);
+          if (!is_written)
+            return FALSE;
+        }
+      GError *failure = NULL;
+      if (!(search->json ? print_whole_item
+                         : print_plain_item) (search, g_array_index (hits, gint64, i), &failure)
+          && !news_is_only_missing (failure, error))
+        return FALSE;
+    }
+  return TRUE;
 }
 
 static char *

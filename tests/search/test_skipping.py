@@ -1,10 +1,13 @@
 """Searches that pass over postings and positions, in a store whose lists are long enough for that."""
 
+import contextlib
 import random
+import sqlite3
+import subprocess
 
 import pytest
 
-from driver import Newsfs
+from driver import Newsfs, eventually
 
 ITEMS = 2600
 COMMON = ["the", "of", "said", "says", "reef", "kelp"]
@@ -70,3 +73,21 @@ def test_a_purge_leaves_the_long_lists_whole(sea, tmp_path):
     newsfs.run("trash", "empty")
     assert gone and set(hits(newsfs, '"the reef"')) == before - set(gone)
     newsfs.run("check")
+
+
+@pytest.mark.parametrize("form", [[], ["--json"]])
+def test_a_list_that_waits_on_a_pager_holds_no_snapshot(sea, tmp_path, form):
+    newsfs = Newsfs(tmp_path / "store")
+    sea[0].run("backup", newsfs.store)
+
+    def log_is_emptied():
+        with contextlib.closing(sqlite3.connect(newsfs.store / "catalogue.db", timeout=0.1)) as catalogue:
+            return catalogue.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0] == 0
+
+    last = hits(newsfs, "the")[-1]
+    with subprocess.Popen(newsfs.command("search", "the", *form), stdout=subprocess.PIPE, encoding="utf-8") as paged:
+        paged.stdout.readline()
+        newsfs.run("rm", last)
+        eventually(log_is_emptied, seconds=10)
+        rest = paged.stdout.read()
+    assert paged.returncode == 0 and last not in rest and len(rest.splitlines()) > 2000
