@@ -75,7 +75,6 @@ ingest_sources += files(
 
 ingest_sources += files(
   'upkeep/backup-files.c',
-  'upkeep/old-crawls.c',
   'upkeep/old-purges.c',
   'filing/reindex.c',
   'upkeep/repair.c',

@@ -183,11 +183,9 @@ news_retract_since (NewsStore *store, gint64 change, GError **error)
 }
 
 gboolean
-news_retract_all (NewsStore *store, NewsProgressFunc progress G_GNUC_UNUSED, GError **error)
+news_retract_all (NewsStore *store, GError **error)
 {
-  if (!news_store_begin (store, error))
-    return FALSE;
   GHashTable *lost = lost_categories (store, 0);
   add_untaught_categories (store, lost);
-  return news_store_finish (store, retract (store, 0, lost, error), error);
+  return retract (store, 0, lost, error);
 }

@@ -2,10 +2,10 @@
  * and what a package says of it. Neither comes back with the item. */
 #pragma once
 
-#include "db/sweep.h"
+#include "db/store.h"
 
 /* Within a transaction: for all that has been hidden or filed since @change of the history. */
 gboolean news_retract_since (NewsStore *store, gint64 change, GError **error);
 
-/* The same for a whole store of format 1, in a transaction of its own. */
-gboolean news_retract_all (NewsStore *store, NewsProgressFunc progress, GError **error);
+/* The same for a whole store of format 1. */
+gboolean news_retract_all (NewsStore *store, GError **error);

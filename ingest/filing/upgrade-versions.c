@@ -1,4 +1,4 @@
-#include "ingest/upkeep/upgrade-versions.h"
+#include "ingest/upkeep/passes.h"
 
 #include "base/tokens.h"
 #include "blobs/blobs.h"
@@ -195,8 +195,7 @@ reread_items (NewsStore *store, const GArray *items, GPtrArray *rereadings, GErr
 }
 
 gboolean
-news_upgrade_versions (NewsStore *store, gint64 first, gint64 end, gpointer data G_GNUC_UNUSED,
-                       GError **error)
+news_upgrade_versions (NewsStore *store, gint64 first, gint64 end, GError **error)
 {
   g_autoptr (GArray) items = news_items_between (store, first, end);
   g_autoptr (GPtrArray) rereadings = g_ptr_array_new_with_free_func (rereading_free);
@@ -331,8 +330,7 @@ identify_item (NewsFiler *filer, gint64 item, GError **error)
 }
 
 gboolean
-news_upgrade_identities (NewsStore *store, gint64 first, gint64 end, gpointer data G_GNUC_UNUSED,
-                         GError **error)
+news_upgrade_identities (NewsStore *store, gint64 first, gint64 end, GError **error)
 {
   g_autoptr (NewsFiler) filer = news_filer_new (store);
   gboolean ok = news_filer_begin (filer, error);
@@ -410,10 +408,8 @@ news_upgrade_reprints (NewsStore *store, NewsProgressFunc progress G_GNUC_UNUSED
 #define IS_DECIMAL(column) "(" column " GLOB '[0-9]*.0' AND " column " NOT GLOB '*[^0-9]*.0')"
 
 gboolean
-news_upgrade_decimal_ids (NewsStore *store, NewsProgressFunc progress G_GNUC_UNUSED, GError **error)
+news_upgrade_decimal_ids (NewsStore *store, GError **error)
 {
-  if (!news_store_begin (store, error))
-    return FALSE;
   g_autoptr (GArray) versions = news_db_numbers (
       store, "SELECT version FROM versions WHERE scope IS NOT NULL AND " IS_DECIMAL ("ref"));
   for (guint i = 0; i < versions->len; i++)
@@ -437,5 +433,5 @@ news_upgrade_decimal_ids (NewsStore *store, NewsProgressFunc progress G_GNUC_UNU
       " WHERE " IS_DECIMAL (
           "key") " AND NOT EXISTS"
                  " (SELECT 1 FROM versions v WHERE v.version = l.version AND v.ref = l.key)");
-  return news_store_commit (store, error);
+  return news_db_ok (store, error);
 }

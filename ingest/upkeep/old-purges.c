@@ -1,4 +1,4 @@
-#include "ingest/upkeep/old-purges.h"
+#include "ingest/upkeep/passes.h"
 
 #include "blobs/blob-rows.h"
 #include "blobs/hash.h"
@@ -78,8 +78,7 @@ news_complete_old_purges (NewsStore *store, NewsProgressFunc progress, GError **
     {
       if (!look_inside (store, pipeline, g_array_index (versions, gint64, i), error))
         return FALSE;
-      if (progress != NULL)
-        progress (i + 1, versions->len, "originals");
+      progress (i + 1, versions->len, "originals");
     }
   return pipeline != NULL;
 }

@@ -1,10 +1,12 @@
 #include "blobs/blob-move.h"
 
 #include "base/json.h"
+#include "base/thread.h"
 #include "blobs/blob-rows.h"
 #include "blobs/object-sweep.h"
 #include "blobs/owned-prefixes.h"
 #include "db/db.h"
+#include "db/sweep.h"
 
 #define THREADS 4
 #define BATCH_BLOBS 32
@@ -19,12 +21,10 @@ typedef struct
 
 typedef struct
 {
-  const char *store_dir;
-  GArray *misplaced;
-  GMutex lock; /* for the rest */
-  NewsMove *move;
-  guint next;
-  GError *error;
+  const GArray *misplaced;
+  GArray *ends; /* guint: 0, and then where each batch ends among those */
+  GMutex lock;
+  NewsMove *move; /* under the lock */
 } Round;
 
 /* As a JSON array. */
@@ -131,7 +131,7 @@ weigh_failure (Round *round, NewsStore *store, const Misplaced *one, GError *fai
 
   g_autofree char *hash = news_hash_text (one->hash);
   g_prefix_error (&owned, "The blob %s stays where it is: ", hash);
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&round->lock);
+  NEWS_LOCKED (round);
   round->move->damaged++;
   if (round->move->failed != NULL)
     round->move->failed (round->move, owned);
@@ -152,7 +152,7 @@ commit_batch (Round *round, NewsStore *store, const GPtrArray *carriers, GError 
     }
   if (!news_store_commit (store, error))
     return FALSE;
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&round->lock);
+  NEWS_LOCKED (round);
   round->move->blobs += carriers->len;
   round->move->bytes += bytes;
   if (round->move->progressed != NULL)
@@ -160,65 +160,42 @@ commit_batch (Round *round, NewsStore *store, const GPtrArray *carriers, GError 
   return news_blobs_remove_doomed (store, error);
 }
 
-static const Misplaced *
-take_next (Round *round)
-{
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&round->lock);
-  return round->error == NULL && round->next < round->misplaced->len
-             ? &g_array_index (round->misplaced, Misplaced, round->next++)
-             : NULL;
-}
-
 static gboolean
-move_batches (Round *round, NewsStore *store, GError **error)
+move_batch (NewsStore *store, gint64 batch, gint64 end G_GNUC_UNUSED, gpointer data, GError **error)
 {
+  Round *round = data;
   g_autoptr (GPtrArray) carriers = g_ptr_array_new_with_free_func (free_carrier);
-  guint64 bytes = 0;
-  for (const Misplaced *one; (one = take_next (round)) != NULL;)
+  for (guint i = g_array_index (round->ends, guint, batch - 1);
+       i < g_array_index (round->ends, guint, batch); i++)
     {
+      const Misplaced *one = &g_array_index (round->misplaced, Misplaced, i);
       GError *failure = NULL;
       NewsRecord *carrier = copy_blob (store, one, &failure);
       if (carrier != NULL)
         g_ptr_array_add (carriers, carrier);
       else if (!weigh_failure (round, store, one, failure, error))
         return FALSE;
-      if ((bytes += one->size) < BATCH_BYTES && carriers->len < BATCH_BLOBS)
-        continue;
-      if (!commit_batch (round, store, carriers, error))
-        return FALSE;
-      g_ptr_array_set_size (carriers, 0);
-      bytes = 0;
     }
-  return carriers->len == 0 || commit_batch (round, store, carriers, error);
-}
-
-static gpointer
-run_mover (gpointer data)
-{
-  Round *round = data;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (NewsStore) store = news_store_open (round->store_dir, &error);
-  if (store != NULL && move_batches (round, store, &error))
-    return NULL;
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&round->lock);
-  if (round->error == NULL)
-    round->error = g_steal_pointer (&error);
-  return NULL;
+  return commit_batch (round, store, carriers, error);
 }
 
 static gboolean
-run_round (NewsStore *store, GArray *misplaced, NewsMove *move, GError **error)
+run_round (NewsStore *store, const GArray *misplaced, NewsMove *move, GError **error)
 {
-  Round round = { news_store_dir (store), misplaced, .move = move };
+  g_autoptr (GArray) ends = g_array_new (FALSE, TRUE, sizeof (guint));
+  g_array_set_size (ends, 1);
+  /* A few blobs are shared among the threads too. */
+  guint most = MIN (BATCH_BLOBS, misplaced->len / THREADS + 1);
+  for (guint end = 0; end < misplaced->len; g_array_append_val (ends, end))
+    {
+      guint limit = MIN (end + most, misplaced->len);
+      for (guint64 bytes = 0; end < limit && bytes < BATCH_BYTES; end++)
+        bytes += g_array_index (misplaced, Misplaced, end).size;
+    }
   move->total_bytes = move->bytes + total_size (misplaced);
-  GThread *threads[THREADS];
-  for (int i = 0; i < THREADS; i++)
-    threads[i] = g_thread_new ("mover", run_mover, &round);
-  for (int i = 0; i < THREADS; i++)
-    g_thread_join (threads[i]);
-  if (round.error != NULL)
-    g_propagate_error (error, round.error);
-  return round.error == NULL;
+  Round round = { misplaced, ends, .move = move };
+  return news_sweep (
+      store, &(NewsSweep){ ends->len - 1, 1, move_batch, &round, .threads = THREADS }, error);
 }
 
 gboolean

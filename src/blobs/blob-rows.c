@@ -104,15 +104,26 @@ news_blob_find (NewsStore *store, const guint8 *hash)
                          short_hash (hash), news_arg_blob (hash, NEWS_HASH_SIZE));
 }
 
+gint64
+news_blob_of_part (NewsStore *store, gint64 version, const char *name)
+{
+  return news_db_number (store,
+                         "SELECT original FROM versions WHERE version = ?1 AND ?2 = 'original'"
+                         " UNION ALL SELECT blob FROM renditions WHERE version = ?1 AND name = ?2",
+                         version, name);
+}
+
 gboolean
 news_blob_is_on_s3 (NewsStore *store, gint64 blob)
 {
   return news_db_number (store, "SELECT 1 FROM objects WHERE blob = ?1", blob);
 }
 
+/* Takes the place of a damaged file, or of one that a failed batch left, in one step. */
 static void
-link_into_place (NewsStore *store, Batch *batch, const NewsPart *part)
+link_into_place (NewsStore *store, const NewsPart *part)
 {
+  Batch *batch = news_db_module (store, &module);
   g_autofree char *path = news_blob_path (store, part->hash);
   char *folder = g_path_get_dirname (path);
   if (access (folder, F_OK) != 0)
@@ -123,23 +134,11 @@ link_into_place (NewsStore *store, Batch *batch, const NewsPart *part)
     }
   g_hash_table_add (batch->folders_to_sync, folder);
 
-  /* A file that is there with no row was left by a failed batch. */
-  unlink (path);
-  GError *error = NULL;
-  if (link (part->path, path) != 0 && !news_fail_errno (&error, "Cannot store %s", path))
-    news_db_fault (store, error);
-}
-
-static void
-renew_file (NewsStore *store, Batch *batch, const NewsPart *part)
-{
-  g_autofree char *path = news_blob_path (store, part->hash);
+  if (link (part->path, path) == 0)
+    return;
   g_autofree char *spare = g_strconcat (part->path, ".spare", NULL);
-  char *folder = g_path_get_dirname (path);
-  g_mkdir_with_parents (folder, 0700);
-  g_hash_table_add (batch->folders_to_sync, folder);
   GError *error = NULL;
-  if ((link (part->path, spare) != 0 || rename (spare, path) != 0)
+  if ((errno != EEXIST || link (part->path, spare) != 0 || rename (spare, path) != 0)
       && !news_fail_errno (&error, "Cannot store %s", path))
     news_db_fault (store, error);
   unlink (spare);
@@ -172,7 +171,7 @@ place (NewsStore *store, gint64 blob, const NewsPart *part)
   const NewsUpload *upload = part->upload;
   if (upload == NULL)
     {
-      link_into_place (store, batch, part);
+      link_into_place (store, part);
       return;
     }
   news_db_run (store, "INSERT INTO objects VALUES (?1, ?2, ?3, ?4)", blob, upload->url,
@@ -230,7 +229,7 @@ renew (NewsStore *store, const NewsPart *part)
       short_hash (part->hash), news_arg_blob (part->hash, NEWS_HASH_SIZE), location_of (part),
       NEWS_BLOB_ON_DISK, data_of (part), part->upload != NULL ? part->upload->url : NULL);
   if (blob != 0 && location_of (part) == NEWS_BLOB_ON_DISK)
-    renew_file (store, news_db_module (store, &module), part);
+    link_into_place (store, part);
   else if (blob != 0)
     news_blob_relocate (store, part);
 }

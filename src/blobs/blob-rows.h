@@ -16,6 +16,9 @@ typedef enum
 /* The blob with this SHA-256, or 0. */
 gint64 news_blob_find (NewsStore *store, const guint8 *hash);
 
+/* The blob of a version's rendition or "original", or 0. */
+gint64 news_blob_of_part (NewsStore *store, gint64 version, const char *name);
+
 /* The blob of a staged part, added if it is new. */
 gint64 news_blob_keep (NewsStore *store, const NewsPart *part);
 
@@ -32,12 +35,9 @@ gboolean news_part_send (NewsStore *store, NewsPart *part, GError **error);
 
 gboolean news_blob_is_on_s3 (NewsStore *store, gint64 blob);
 
-/* Reads the blob and compares it with its hash. */
-gboolean news_blob_verify (NewsStore *store, gint64 blob, GError **error);
-
-/* The same, and gives its size. It also writes the content to @copy_fd, unless that is -1. */
-gboolean news_blob_copy_verified (NewsStore *store, gint64 number, int copy_fd, guint64 *size,
-                                  GError **error);
+/* Reads the blob and compares it with its hash. If they match, there is a copy of it at @copy_path,
+ * unless that is NULL. */
+gboolean news_blob_verify (NewsStore *store, gint64 number, const char *copy_path, GError **error);
 
 /* Of a failure to read a blob. An outage of S3, or a refusal, is no damage. */
 static inline gboolean

@@ -1,6 +1,7 @@
 /* Reading blobs. One may be moved between finding its row and reading it, and is then looked for
  * again by its hash. */
 
+#include "base/thread.h"
 #include "blobs/blob-rows.h"
 #include "blobs/object-reader.h"
 #include "db/compress.h"
@@ -57,11 +58,8 @@ static NewsRows *
 first_row (NewsStore *store, NewsRows *query, const char *name, GError **error)
 {
   g_autoptr (NewsRows) rows = query;
-  if (news_rows_next (rows))
-    return g_steal_pointer (&rows);
-  if (news_db_ok (store, error))
-    news_fail (error, NEWS_ERROR_NOT_FOUND, "The item has no %s", name);
-  return NULL;
+  return news_rows_next (rows) ? g_steal_pointer (&rows)
+                               : news_db_missing (store, error, "The item has no %s", name);
 }
 
 static NewsRows *
@@ -169,16 +167,6 @@ news_blob_new_tail (GBytes *head, NewsBlob *whole, guint64 offset)
 }
 
 static NewsBlob *
-open_file (const char *path, guint64 size, GError **error)
-{
-  int fd = open (path, O_RDONLY | O_CLOEXEC);
-  if (fd >= 0)
-    return new_blob ((NewsBlob){ NULL, fd, size });
-  news_fail (error, NEWS_ERROR_STORAGE, "Cannot open %s: %s", path, g_strerror (errno));
-  return NULL;
-}
-
-static NewsBlob *
 open_object (NewsStore *store, NewsRows *rows, gboolean for_user, GError **error)
 {
   NewsUpload *object = object_in_row (store, rows, error);
@@ -200,7 +188,11 @@ open_row (NewsStore *store, NewsRows *rows, gboolean for_user, GError **error)
   if (news_rows_number (rows, LOCATION) == NEWS_BLOB_ON_DISK)
     {
       g_autofree char *path = path_in_row (store, rows);
-      return open_file (path, news_rows_number (rows, SIZE), error);
+      int fd = open (path, O_RDONLY | O_CLOEXEC);
+      if (fd >= 0)
+        return new_blob ((NewsBlob){ NULL, fd, news_rows_number (rows, SIZE) });
+      news_fail (error, NEWS_ERROR_STORAGE, "Cannot open %s: %s", path, g_strerror (errno));
+      return NULL;
     }
   gsize size;
   const void *data = news_rows_blob (rows, DATA, &size);
@@ -237,10 +229,11 @@ open_wherever (NewsStore *store, NewsRows *rows, gboolean for_user, GError **err
 NewsBlob *
 news_blob_open_file (const char *path, GError **error)
 {
-  NewsBlob *blob = open_file (path, 0, error);
-  if (blob != NULL)
-    blob->size = lseek (blob->fd, 0, SEEK_END);
-  return blob;
+  int fd = open (path, O_RDONLY | O_CLOEXEC);
+  if (fd >= 0)
+    return new_blob ((NewsBlob){ NULL, fd, lseek (fd, 0, SEEK_END) });
+  news_fail_errno (error, "Cannot open %s", path);
+  return NULL;
 }
 
 NewsBlob *
@@ -316,7 +309,7 @@ follow_move (Remote *remote, GError *failure, GError **error)
 static gboolean
 read_remote (Remote *remote, void *buffer, gsize size, guint64 offset, GError **error)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&remote->lock);
+  NEWS_LOCKED (remote);
   GError *failure = NULL;
   if (remote->successor == NULL
       && news_object_read (remote->reader, buffer, size, offset, &failure))
@@ -341,12 +334,12 @@ news_blob_read (NewsBlob *blob, void *buffer, gsize size, guint64 offset, GError
       if (own > 0)
         memcpy (buffer, data + offset, own);
       guint64 left = blob->size - offset - own;
-      return own == size
-                     || news_blob_read (blob->whole, (char *) buffer + own, size - own,
-                                        blob->whole->size - left, error)
-                            >= 0
-                 ? (gssize) size
-                 : -1;
+      if (own < size
+          && news_blob_read (blob->whole, (char *) buffer + own, size - own,
+                             blob->whole->size - left, error)
+                 < 0)
+        return -1;
+      return size;
     }
   for (gsize done = 0; done < size;)
     {

@@ -4,20 +4,46 @@
 #include "base/helper.h"
 
 #include <fcntl.h>
+#include <nettle/sha2.h>
 #include <unistd.h>
 
-#define BLOCK_SIZE (1 << 20)
+#define CHUNK_SIZE (256 * 1024)
 
 static gboolean
-copy_blob (NewsBlob *blob, int fd, const char *path, GError **error)
+copy_chunks (NewsBlob *blob, int fd, const char *path, guint8 *hash, GError **error)
 {
-  g_autofree char *block = g_malloc (BLOCK_SIZE);
-  gssize length;
-  for (guint64 offset = 0; (length = news_blob_read (blob, block, BLOCK_SIZE, offset, error)) > 0;
-       offset += length)
-    if (!news_write_all (fd, block, length))
-      return news_fail_errno (error, "Cannot write %s", path);
-  return length == 0;
+  gsize room = MIN (news_blob_size (blob), CHUNK_SIZE);
+  g_autofree guint8 *chunk = g_malloc (room);
+  struct sha256_ctx digest;
+  sha256_init (&digest);
+  gssize got;
+  for (guint64 offset = 0; (got = news_blob_read (blob, chunk, room, offset, error)) > 0;
+       offset += got)
+    {
+      if (hash != NULL)
+        sha256_update (&digest, got, chunk);
+      if (fd >= 0 && !news_write_all (fd, chunk, got))
+        return news_fail_errno (error, "Cannot write %s", path);
+    }
+  if (hash != NULL)
+    sha256_digest (&digest, NEWS_HASH_SIZE, hash);
+  return got == 0;
+}
+
+gboolean
+news_blob_copy (NewsBlob *blob, const char *path, int mode, guint8 *hash, GError **error)
+{
+  if (path == NULL)
+    return copy_chunks (blob, -1, NULL, hash, error);
+  int fd = open (path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode);
+  if (fd < 0)
+    return news_fail_errno (error, "Cannot write %s", path);
+  gboolean is_copied = copy_chunks (blob, fd, path, hash, error);
+  if (close (fd) != 0 && is_copied)
+    is_copied = news_fail_errno (error, "Cannot write %s", path);
+  if (!is_copied)
+    unlink (path);
+  return is_copied;
 }
 
 /* The helper needs a file to seek in. */
@@ -30,7 +56,7 @@ open_as_file (NewsBlob *blob, const char *path, GError **error)
   unlink (path);
   if (fd < 0)
     news_fail_errno (error, "Cannot write %s", path);
-  else if (!is_file && !copy_blob (blob, fd, path, error))
+  else if (!is_file && !copy_chunks (blob, fd, path, NULL, error))
     close (g_steal_fd (&fd));
   return fd;
 }
@@ -58,12 +84,7 @@ run_helper (int input, const char *path, GError **error)
 gboolean
 news_blob_save (NewsBlob *blob, const char *path, GError **error)
 {
-  int fd = open (path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (fd < 0)
-    return news_fail_errno (error, "Cannot write %s", path);
-  gboolean is_copied = copy_blob (blob, fd, path, error);
-  return close (fd) == 0 ? is_copied
-                         : is_copied && news_fail_errno (error, "Cannot write %s", path);
+  return news_blob_copy (blob, path, 0666, NULL, error);
 }
 
 gboolean

@@ -16,22 +16,10 @@ static gboolean
 has_row (const char *url, gpointer store)
 {
   return news_db_number (store,
-                         "SELECT 1 FROM objects WHERE url = ?1 UNION ALL SELECT 1 FROM "
-                         "doomed_objects WHERE url = ?1",
+                         "SELECT 1 FROM objects WHERE url = ?1"
+                         " UNION ALL SELECT 1 FROM doomed_objects WHERE url = ?1",
                          url)
          || news_db_has_fault (store);
-}
-
-static GPtrArray *
-some_doomed (NewsStore *store, const char *owned_prefix)
-{
-  GPtrArray *urls = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (NewsRows) rows = news_db_query (
-      store, "SELECT url FROM doomed_objects WHERE " NEWS_IN_OWNED_PREFIX " LIMIT ?2", owned_prefix,
-      DOOMED_AT_ONCE);
-  while (news_rows_next (rows))
-    g_ptr_array_add (urls, g_strdup (news_rows_text (rows, 0)));
-  return urls;
 }
 
 static gboolean
@@ -39,7 +27,9 @@ remove_doomed (NewsStore *store, NewsS3 *s3, const char *owned_prefix, GError **
 {
   for (;;)
     {
-      g_autoptr (GPtrArray) urls = some_doomed (store, owned_prefix);
+      g_autoptr (GPtrArray) urls = news_db_texts (
+          store, "SELECT url FROM doomed_objects WHERE " NEWS_IN_OWNED_PREFIX " LIMIT ?2",
+          owned_prefix, DOOMED_AT_ONCE);
       if (urls->len == 0)
         return news_db_ok (store, error);
       /* Else a standby could be promoted with rows whose objects are gone. */

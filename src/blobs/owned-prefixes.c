@@ -56,7 +56,7 @@ static char *
 note_path (NewsStore *store, const char *what, const char *level, const char *owned_prefix)
 {
   g_autofree char *hash = g_compute_checksum_for_string (G_CHECKSUM_SHA256, owned_prefix, -1);
-  return g_strdup_printf ("%s/" NEWS_UPLOADS_FOLDER "/%s.%s.%.*s", news_store_dir (store), what,
+  return g_strdup_printf ("%s/" NEWS_S3_NOTES_FOLDER "/%s.%s.%.*s", news_store_dir (store), what,
                           level, LEVEL_LENGTH, hash);
 }
 

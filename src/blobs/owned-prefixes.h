@@ -12,7 +12,7 @@
 #include "s3/s3.h"
 
 /* The store's folder for closed upload batches, and for its notes of claims and adoptions. */
-#define NEWS_UPLOADS_FOLDER "uploads"
+#define NEWS_S3_NOTES_FOLDER "uploads"
 
 /* The level within an owned prefix that holds its claims. */
 #define NEWS_CLAIMS "copies"

@@ -91,10 +91,3 @@ news_blobs_scratch_dir (NewsStore *store, GError **error)
     g_hash_table_insert (folders, g_strdup (news_store_dir (store)), folder);
   return g_strdup (folder);
 }
-
-NewsUploadBatch *
-news_upload_batch_open (NewsStore *store, GError **error)
-{
-  g_autofree char *scratch = news_blobs_scratch_dir (store, error);
-  return scratch != NULL ? news_upload_batch_new (store, scratch, error) : NULL;
-}

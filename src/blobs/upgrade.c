@@ -40,10 +40,10 @@ adopt_prefixes_by_path (NewsStore *store, GError **error)
 }
 
 gboolean
-news_blobs_upgrade (NewsStore *store, NewsProgressFunc progress G_GNUC_UNUSED, GError **error)
+news_blobs_upgrade (NewsStore *store, GError **error)
 {
   g_autofree char *lots = g_build_filename (news_store_dir (store), "lots", NULL);
-  g_autofree char *uploads = g_build_filename (news_store_dir (store), NEWS_UPLOADS_FOLDER, NULL);
+  g_autofree char *uploads = g_build_filename (news_store_dir (store), NEWS_S3_NOTES_FOLDER, NULL);
   g_autofree char *scratch = g_build_filename (news_store_dir (store), "scratch", NULL);
   if (rename (lots, uploads) != 0 && errno != ENOENT)
     return news_fail_errno (error, "Cannot rename %s", lots);

@@ -1,6 +1,6 @@
 /* The blobs' pass in the upgrade from format 1. */
 #pragma once
 
-#include "db/sweep.h"
+#include "db/store.h"
 
-gboolean news_blobs_upgrade (NewsStore *store, NewsProgressFunc progress, GError **error);
+gboolean news_blobs_upgrade (NewsStore *store, GError **error);

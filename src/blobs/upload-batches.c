@@ -1,5 +1,6 @@
 #include "blobs/upload-batches.h"
 
+#include "blobs/blobs.h"
 #include "blobs/owned-prefixes.h"
 #include "db/db.h"
 
@@ -24,8 +25,11 @@ news_store_uses_s3 (NewsStore *store)
 }
 
 NewsUploadBatch *
-news_upload_batch_new (NewsStore *store, const char *scratch, GError **error)
+news_upload_batch_open (NewsStore *store, GError **error)
 {
+  g_autofree char *scratch = news_blobs_scratch_dir (store, error);
+  if (scratch == NULL)
+    return NULL;
   g_autofree char *id = g_uuid_string_random ();
   g_autofree char *top = news_owned_prefix_current (store);
   g_autoptr (NewsUploadBatch) batch = g_atomic_rc_box_new0 (NewsUploadBatch);
@@ -49,7 +53,7 @@ news_upload_batch_ref (NewsUploadBatch *batch)
 static void
 close_marker (const char *store_dir, const char *marker)
 {
-  g_autofree char *folder = g_build_filename (store_dir, NEWS_UPLOADS_FOLDER, NULL);
+  g_autofree char *folder = g_build_filename (store_dir, NEWS_S3_NOTES_FOLDER, NULL);
   g_autofree char *closed = g_strconcat (folder, strrchr (marker, '/'), NULL);
   g_mkdir_with_parents (folder, 0700);
   rename (marker, closed);
@@ -120,7 +124,7 @@ news_upload_batches_close_all (NewsStore *store, const char *scratch_dir)
 GPtrArray *
 news_upload_batches_closed (NewsStore *store)
 {
-  g_autofree char *folder = g_build_filename (news_store_dir (store), NEWS_UPLOADS_FOLDER, NULL);
+  g_autofree char *folder = g_build_filename (news_store_dir (store), NEWS_S3_NOTES_FOLDER, NULL);
   return markers_in (folder);
 }
 

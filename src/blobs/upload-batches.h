@@ -16,7 +16,6 @@ gboolean news_store_uses_s3 (NewsStore *store);
 
 /* For a store that does. Thread-safe once made; dropping the last reference closes it. */
 NewsUploadBatch *news_upload_batch_open (NewsStore *store, GError **error);
-NewsUploadBatch *news_upload_batch_new (NewsStore *store, const char *scratch, GError **error);
 NewsUploadBatch *news_upload_batch_ref (NewsUploadBatch *upload_batch);
 void news_upload_batch_unref (NewsUploadBatch *upload_batch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsUploadBatch, news_upload_batch_unref)

@@ -39,12 +39,3 @@ news_upload_send (NewsUpload *upload, NewsS3 *s3, NewsBlob *blob, GError **error
   sha256_digest (&sending.digest, NEWS_HASH_SIZE, upload->hash);
   return TRUE;
 }
-
-NewsUpload *
-news_upload_to_upload_batch (NewsUploadBatch *upload_batch, NewsS3 *s3, NewsBlob *blob,
-                             GError **error)
-{
-  g_autofree char *url = news_upload_batch_new_url (upload_batch);
-  g_autoptr (NewsUpload) upload = news_upload_new (url, upload_batch);
-  return news_upload_send (upload, s3, blob, error) ? g_steal_pointer (&upload) : NULL;
-}

@@ -34,12 +34,6 @@ news_upload_new (const char *url, NewsUploadBatch *upload_batch)
   return upload;
 }
 
-NewsUpload *
-news_upload_ref (NewsUpload *upload)
-{
-  return g_atomic_rc_box_acquire (upload);
-}
-
 guint64
 news_upload_block_sum (const void *data, gsize size)
 {
@@ -99,7 +93,7 @@ void
 news_part_set_upload (NewsPart *part, NewsUpload *upload)
 {
   g_clear_pointer (&part->upload, news_upload_unref);
-  part->upload = news_upload_ref (upload);
+  part->upload = g_atomic_rc_box_acquire (upload);
   part->size = upload->size;
   memcpy (part->hash, upload->hash, NEWS_HASH_SIZE);
   part->is_staged = TRUE;

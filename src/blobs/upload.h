@@ -19,16 +19,11 @@ typedef struct NewsUpload
 
 /* An upload of which only @url is filled in. Counted, and never changed once it is shared. */
 NewsUpload *news_upload_new (const char *url, NewsUploadBatch *upload_batch);
-NewsUpload *news_upload_ref (NewsUpload *upload);
 void news_upload_unref (NewsUpload *upload);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsUpload, news_upload_unref)
 
 /* Sends @blob to the upload's URL, and fills in the rest. */
 gboolean news_upload_send (NewsUpload *upload, NewsS3 *s3, NewsBlob *blob, GError **error);
-
-/* Sends @blob under a new name in @upload_batch. */
-NewsUpload *news_upload_to_upload_batch (NewsUploadBatch *upload_batch, NewsS3 *s3, NewsBlob *blob,
-                                         GError **error);
 
 /* Returns: (transfer full): @count blocks from @first on, or as many as there are, verified. */
 GBytes *news_upload_fetch (const NewsUpload *upload, NewsS3 *s3, guint64 first, guint count,

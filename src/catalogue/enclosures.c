@@ -519,21 +519,3 @@ news_enclosures_take_quoting (NewsStore *store, gint64 change)
                  g_array_index (versions, gint64, i));
   return versions;
 }
-
-gboolean
-news_enclosures_upgrade (NewsStore *store, gint64 first, gint64 end, gpointer data G_GNUC_UNUSED,
-                         GError **error)
-{
-  if (!news_store_begin (store, error))
-    return FALSE;
-  g_autoptr (GArray) versions = news_db_numbers (
-      store, "SELECT version FROM versions WHERE version >= ?1 AND version < ?2", first, end);
-  for (guint i = 0; i < versions->len; i++)
-    {
-      g_autoptr (NewsRecord) record =
-          news_version_load (store, g_array_index (versions, gint64, i), NULL);
-      if (record != NULL)
-        news_enclosures_note (store, g_array_index (versions, gint64, i), record);
-    }
-  return news_store_commit (store, error);
-}

@@ -8,7 +8,6 @@
 #pragma once
 
 #include "catalogue/items.h"
-#include "db/sweep.h"
 
 typedef enum
 {
@@ -20,10 +19,6 @@ typedef enum
 /* Notes what a story that was just filed as @version holds, and which mails hold it. @version is 0
  * for one that was turned away because it had been purged. May be repeated. */
 void news_enclosures_note (NewsStore *store, gint64 version, const NewsRecord *record);
-
-/* The same for a slice of the versions of a store of format 1. */
-gboolean news_enclosures_upgrade (NewsStore *store, gint64 first, gint64 end, gpointer data,
-                                  GError **error);
 
 /* Replaces the originals that hold an item which is about to be purged. */
 void news_enclosures_purge (NewsStore *store, gint64 item);

@@ -67,27 +67,6 @@ news_speech_queue_again (NewsStore *store, const NewsSet *items, GError **error)
   return news_db_ok (store, error);
 }
 
-gboolean
-news_speech_queue_upgrade (NewsStore *store, gint64 first, gint64 end, gpointer data G_GNUC_UNUSED,
-                           GError **error)
-{
-  if (!news_store_begin (store, error))
-    return FALSE;
-  g_autoptr (GArray) versions =
-      news_db_numbers (store,
-                       "SELECT version FROM renditions WHERE version >= ?1 AND version < ?2"
-                       " AND name IN ('high.mp3', 'hd.flv')",
-                       first, end);
-  for (guint i = 0; i < versions->len; i++)
-    {
-      gint64 version = g_array_index (versions, gint64, i);
-      g_autoptr (NewsRecord) record = news_version_load (store, version, NULL);
-      if (record != NULL)
-        news_speech_queue_follow (store, version, record);
-    }
-  return news_store_commit (store, error);
-}
-
 static NewsSpeechJob
 job_in (NewsRows *row)
 {

@@ -37,10 +37,6 @@ void news_speech_queue_follow (NewsStore *store, gint64 version, const NewsRecor
 /* Has those of @items that a machine has transcribed heard anew. Each keeps its text until then. */
 gboolean news_speech_queue_again (NewsStore *store, const NewsSet *items, GError **error);
 
-/* A pass of the upgrade to format 2. */
-gboolean news_speech_queue_upgrade (NewsStore *store, gint64 first, gint64 end, gpointer data,
-                                    GError **error);
-
 /* Returns: (transfer full): the pending NewsSpeechJobs, the newest first, but last of all those
  * that keep failing. */
 GArray *news_speech_pending (NewsStore *store);

@@ -1,5 +1,7 @@
 #include "db/sweep.h"
 
+#include "base/thread.h"
+
 typedef struct
 {
   const NewsSweep *sweep;
@@ -12,51 +14,50 @@ typedef struct
 
 /* Counts @finished numbers as done. Gives the first of the next slice, or 0. */
 static gint64
-take_slice (WorkerPool *worker_pool, gint64 finished)
+take_slice (WorkerPool *pool, gint64 finished)
 {
-  const NewsSweep *sweep = worker_pool->sweep;
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&worker_pool->lock);
-  worker_pool->done += finished;
+  const NewsSweep *sweep = pool->sweep;
+  NEWS_LOCKED (pool);
+  pool->done += finished;
   if (sweep->progress != NULL)
-    sweep->progress (worker_pool->done, sweep->last, sweep->unit);
-  if (worker_pool->error != NULL || worker_pool->next > sweep->last)
+    sweep->progress (pool->done, sweep->last, sweep->unit);
+  if (pool->error != NULL || pool->next > sweep->last)
     return 0;
-  worker_pool->next += sweep->slice;
-  return worker_pool->next - sweep->slice;
+  pool->next += sweep->slice;
+  return pool->next - sweep->slice;
 }
 
 static gpointer
 work (gpointer data)
 {
-  WorkerPool *worker_pool = data;
-  const NewsSweep *sweep = worker_pool->sweep;
+  WorkerPool *pool = data;
+  const NewsSweep *sweep = pool->sweep;
   g_autoptr (GError) error = NULL;
-  g_autoptr (NewsStore) store = news_store_open (worker_pool->store_dir, &error);
-  for (gint64 first = 0, end = 0;
-       error == NULL && (first = take_slice (worker_pool, end - first)) != 0;)
+  g_autoptr (NewsStore) store = news_store_open (pool->store_dir, &error);
+  for (gint64 first = 0, end = 0; error == NULL && (first = take_slice (pool, end - first)) != 0;)
     {
       end = MIN (first + sweep->slice, sweep->last + 1);
       sweep->func (store, first, end, sweep->data, &error);
     }
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&worker_pool->lock);
-  if (worker_pool->error == NULL)
-    worker_pool->error = g_steal_pointer (&error);
+  NEWS_LOCKED (pool);
+  if (pool->error == NULL)
+    pool->error = g_steal_pointer (&error);
   return NULL;
 }
 
 gboolean
 news_sweep (NewsStore *store, const NewsSweep *sweep, GError **error)
 {
-  WorkerPool worker_pool = { sweep, news_store_dir (store), .next = 1 };
+  WorkerPool pool = { sweep, news_store_dir (store), .next = 1 };
   gint64 slices = (sweep->last + sweep->slice - 1) / sweep->slice;
   g_autoptr (GPtrArray) threads = g_ptr_array_new ();
-  while (threads->len < MIN (g_get_num_processors (), slices))
-    g_ptr_array_add (threads, g_thread_new ("sweep", work, &worker_pool));
+  while (threads->len < MIN (sweep->threads ?: g_get_num_processors (), slices))
+    g_ptr_array_add (threads, g_thread_new ("sweep", work, &pool));
   for (guint i = 0; i < threads->len; i++)
     g_thread_join (threads->pdata[i]);
-  g_mutex_clear (&worker_pool.lock);
-  if (worker_pool.error == NULL)
+  g_mutex_clear (&pool.lock);
+  if (pool.error == NULL)
     return TRUE;
-  g_propagate_error (error, worker_pool.error);
+  g_propagate_error (error, pool.error);
   return FALSE;
 }

@@ -19,6 +19,7 @@ typedef struct
   gpointer data;
   NewsProgressFunc progress; /* nullable */
   const char *unit;
+  guint threads; /* 0 for one on each core */
 } NewsSweep;
 
 /* Stops at the first error. */

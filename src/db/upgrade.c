@@ -11,13 +11,7 @@
 #include <unistd.h>
 
 #define OTHERS_CLOSE_MILLISECONDS 3000
-
-static void
-begin_step (const NewsUpgrade *upgrade, const char *name, guint number)
-{
-  if (upgrade->begin_step != NULL)
-    upgrade->begin_step (name, number, upgrade->n_passes + 1);
-}
+#define SLICE_SIZE 1024
 
 /* An older newsfs looks at the format only as it opens the store, and would go on writing the old
  * one. Each connection holds a shared lock for as long as it is open, so this finds them all. */
@@ -42,7 +36,7 @@ migrate (const char *dir, const NewsUpgrade *upgrade, GError **error)
     return news_db_ok (store, error);
   if (!shut_others_out (store, error))
     return FALSE;
-  begin_step (upgrade, "tables", 1);
+  upgrade->begin_step ("tables", 1, upgrade->n_passes + 1);
   return news_format_1_verify (store, error) && news_store_begin (store, error)
          && news_store_finish (store, news_schema_install (store, news_migrations, error), error);
 }
@@ -51,24 +45,26 @@ migrate (const char *dir, const NewsUpgrade *upgrade, GError **error)
 static gboolean
 save_progress (NewsStore *store, const NewsUpgradePass *pass, gint64 done, GError **error)
 {
-  if (!news_store_begin (store, error))
-    return FALSE;
-  news_db_run (store, "REPLACE INTO upgrade VALUES (?1, ?2)", pass->name, done);
-  return news_store_commit (store, error);
+  return news_db_commit (store, error, "REPLACE INTO upgrade VALUES (?1, ?2)", pass->name, done);
 }
 
 static gboolean
-run_slices (NewsStore *store, const NewsUpgradePass *pass, gint64 done, NewsProgressFunc progress,
-            GError **error)
+run_pass (NewsStore *store, const NewsUpgradePass *pass, gint64 done, NewsProgressFunc progress,
+          GError **error)
 {
-  for (gint64 last = news_db_number (store, pass->last_sql); done < last;)
+  if (pass->change != NULL)
+    return news_store_begin (store, error)
+           && news_store_finish (store, pass->change (store, error), error);
+  if (pass->whole != NULL)
+    return pass->whole (store, progress, error);
+  g_autofree char *last_sql = g_strconcat ("SELECT max(rowid) FROM ", pass->table, NULL);
+  for (gint64 last = news_db_number (store, g_intern_string (last_sql)); done < last;)
     {
-      gint64 end = MIN (done + pass->slice_size, last) + 1;
-      if (!pass->slice (store, done + 1, end, NULL, error)
+      gint64 end = MIN (done + SLICE_SIZE, last) + 1;
+      if (!pass->slice (store, done + 1, end, error)
           || !save_progress (store, pass, done = end - 1, error))
         return FALSE;
-      if (progress != NULL)
-        progress (done, last, pass->unit);
+      progress (done, last, pass->table);
     }
   return TRUE;
 }
@@ -116,9 +112,8 @@ run_passes (const char *dir, const NewsUpgrade *upgrade, GError **error)
       gint64 done = news_db_number (store, "SELECT done FROM upgrade WHERE pass = ?1", pass->name);
       if (done == G_MAXINT64)
         continue;
-      begin_step (upgrade, pass->name, i + 2);
-      if (!(pass->whole != NULL ? pass->whole (store, upgrade->progress, error)
-                                : run_slices (store, pass, done, upgrade->progress, error))
+      upgrade->begin_step (pass->name, i + 2, upgrade->n_passes + 1);
+      if (!run_pass (store, pass, done, upgrade->progress, error)
           || !save_progress (store, pass, G_MAXINT64, error))
         return FALSE;
     }

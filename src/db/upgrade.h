@@ -13,24 +13,24 @@ typedef gboolean (*NewsUpgradeFunc) (const char *dir, GError **error);
 /* Sets what news_store_open() calls when it meets an outdated store. Without it, that fails. */
 void news_store_set_upgrader (NewsUpgradeFunc func);
 
-/* A pass begins its own transactions. What it did last may be run again after a crash. */
+/* What a pass did last may be run again after a crash. It has one of three functions. */
 typedef struct
 {
   const char *name;
-  /* Either it runs as a whole… */
+  /* Runs within one transaction. */
+  gboolean (*change) (NewsStore *store, GError **error);
+  /* Begins its own. */
   gboolean (*whole) (NewsStore *store, NewsProgressFunc progress, GError **error);
-  /* …or in slices of the numbers from 1 to what @last_sql gives. */
-  NewsSliceFunc slice;
-  const char *last_sql;
-  gint64 slice_size;
-  const char *unit; /* of those numbers, in the plural */
+  /* Likewise, for a slice of the rows of @table, by their numbers. */
+  gboolean (*slice) (NewsStore *store, gint64 first, gint64 end, GError **error);
+  const char *table;
 } NewsUpgradePass;
 
 typedef struct
 {
   const NewsUpgradePass *passes;
   guint n_passes;
-  void (*begin_step) (const char *name, guint number, guint total); /* nullable, like @progress */
+  void (*begin_step) (const char *name, guint number, guint total);
   NewsProgressFunc progress;
 } NewsUpgrade;
 

@@ -1,6 +1,7 @@
 /* What the files of this folder share. */
 #pragma once
 
+#include "base/thread.h"
 #include "db/db.h"
 #include "db/set.h"
 #include "upkeep/check.h"

@@ -4,9 +4,7 @@
 #include "blobs/blob-rows.h"
 #include "upkeep/audit.h"
 
-#include <fcntl.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #define BLOBS_IN_SLICE 64
 
@@ -14,30 +12,11 @@
   " FROM blobs WHERE NOT EXISTS (SELECT 1 FROM versions WHERE original = blobs.blob)"              \
   " AND NOT EXISTS (SELECT 1 FROM renditions WHERE blob = blobs.blob)"
 
-static gint64
-blob_of_part (NewsStore *store, gint64 version, const char *name)
-{
-  return news_db_number (store,
-                         "SELECT original FROM versions WHERE version = ?1 AND ?2 = 'original'"
-                         " UNION ALL SELECT blob FROM renditions WHERE version = ?1 AND name = ?2",
-                         version, name);
-}
-
 gboolean
 news_part_extract (NewsStore *store, gint64 version, const char *name, const char *path,
                    GError **error)
 {
-  int fd = open (path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-  if (fd < 0)
-    return news_fail_errno (error, "Cannot write %s", path);
-  guint64 size;
-  gboolean copied =
-      news_blob_copy_verified (store, blob_of_part (store, version, name), fd, &size, error);
-  if (close (fd) != 0 && copied)
-    copied = news_fail_errno (error, "Cannot write %s", path);
-  if (!copied)
-    unlink (path);
-  return copied;
+  return news_blob_verify (store, news_blob_of_part (store, version, name), path, error);
 }
 
 NewsBlobUse
@@ -69,19 +48,15 @@ report_part (NewsAudit *audit, NewsStore *store, const NewsBlobUse *use, const G
 /* No snapshot is held over a file's reading, so a blob may be purged or moved meanwhile: only one
  * that fails twice is damaged. */
 static gboolean
-audit_blob (NewsAudit *audit, NewsStore *store, gint64 blob, guint64 *bytes, GError **error)
+audit_blob (NewsAudit *audit, NewsStore *store, gint64 blob, GError **error)
 {
   for (guint tries = 1;; tries++)
     {
       NewsBlobUse use = news_blob_first_use (store, blob);
       G_GNUC_UNUSED g_autofree char *name = use.name;
       g_autoptr (GError) damage = NULL;
-      guint64 size = 0;
-      if (use.version == 0 || news_blob_copy_verified (store, blob, -1, &size, &damage))
-        {
-          *bytes += size;
-          return TRUE;
-        }
+      if (use.version == 0 || news_blob_verify (store, blob, NULL, &damage))
+        return TRUE;
       if (!news_error_is_damage (damage))
         return news_fail (error, damage->code, "%s", damage->message);
       if (tries == 2)
@@ -98,12 +73,13 @@ audit_slice (NewsStore *store, gint64 first, gint64 end, gpointer data, GError *
   NewsAudit *audit = data;
   g_autoptr (GArray) blobs =
       news_db_numbers (store, "SELECT blob FROM blobs WHERE blob >= ?1 AND blob < ?2", first, end);
-  guint64 bytes = 0;
+  guint64 bytes = news_db_number (
+      store, "SELECT total(size) FROM blobs WHERE blob >= ?1 AND blob < ?2", first, end);
   for (guint i = 0; i < blobs->len; i++)
-    if (!audit_blob (audit, store, g_array_index (blobs, gint64, i), &bytes, error))
+    if (!audit_blob (audit, store, g_array_index (blobs, gint64, i), error))
       return FALSE;
   news_audit_absorb (audit, store, NEWS_FAULT_CATALOGUE, "The table of blobs");
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&audit->lock);
+  NEWS_LOCKED (audit);
   audit->findings->blobs += blobs->len;
   audit->findings->bytes += bytes;
   return TRUE;
@@ -189,15 +165,6 @@ set_aside_strays (NewsStore *store, GError **error)
   return news_db_ok (store, error);
 }
 
-static gboolean
-remove_leftovers (NewsStore *store, GError **error)
-{
-  g_autoptr (GArray) unused = news_db_numbers (store, "SELECT blob" UNUSED_BLOBS);
-  for (guint i = 0; i < unused->len; i++)
-    news_blob_release (store, g_array_index (unused, gint64, i));
-  return news_db_ok (store, error) && set_aside_strays (store, error);
-}
-
 gboolean
 news_blobs_remove_strays (NewsStore *store, GError **error)
 {
@@ -211,38 +178,41 @@ news_blobs_remove_strays (NewsStore *store, GError **error)
 gboolean
 news_blobs_remove_leftovers (NewsStore *store, GError **error)
 {
-  return news_store_begin (store, error)
-         && news_store_finish (store, remove_leftovers (store, error), error)
+  if (!news_store_begin (store, error))
+    return FALSE;
+  g_autoptr (NewsSet) unused = news_db_set (store, "SELECT blob" UNUSED_BLOBS);
+  NEWS_SET_EACH (each, unused)
+    news_blob_release (store, each.current_value);
+  return news_store_finish (store, news_db_ok (store, error) && set_aside_strays (store, error),
+                            error)
          && news_blobs_remove_doomed (store, error);
 }
 
-static gboolean
-replace_blob (NewsStore *store, gint64 damaged, const NewsPart *staged, GError **error)
+static void
+replace_blob (NewsStore *store, gint64 damaged, const NewsPart *staged)
 {
   /* The same bytes again take the place of the damaged ones. An encoder may give others. */
   if (news_blob_find (store, staged->hash) == damaged)
     {
       news_blob_relocate (store, staged);
       news_db_run (store, "UPDATE blobs SET size = ?2 WHERE blob = ?1", damaged, staged->size);
-      return news_db_ok (store, error);
+      return;
     }
   gint64 sound = news_blob_keep (store, staged);
   news_db_run (store, "UPDATE versions SET original = ?2 WHERE original = ?1", damaged, sound);
   news_db_run (store, "UPDATE renditions SET blob = ?2 WHERE blob = ?1", damaged, sound);
   news_blob_release (store, damaged);
-  return news_db_ok (store, error);
 }
 
 gboolean
 news_part_mend (NewsStore *store, gint64 version, NewsPart *staged, GError **error)
 {
   if (staged->upload == NULL && news_store_uses_s3 (store)
-      && news_blob_is_on_s3 (store, blob_of_part (store, version, staged->name))
+      && news_blob_is_on_s3 (store, news_blob_of_part (store, version, staged->name))
       && !news_part_send (store, staged, error))
     return FALSE;
-  return news_store_begin (store, error)
-         && news_store_finish (
-             store,
-             replace_blob (store, blob_of_part (store, version, staged->name), staged, error),
-             error);
+  if (!news_store_begin (store, error))
+    return FALSE;
+  replace_blob (store, news_blob_of_part (store, version, staged->name), staged);
+  return news_store_commit (store, error);
 }

@@ -98,7 +98,7 @@ audit_slice (NewsStore *store, gint64 first, gint64 end, gpointer data,
   news_store_end_reading (store);
   news_audit_absorb (survey->audit, store, NEWS_FAULT_CATALOGUE, "The table of items");
 
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&survey->audit->lock);
+  NEWS_LOCKED (survey->audit);
   survey->audit->findings->items += items->len;
   return TRUE;
 }

@@ -20,7 +20,7 @@ news_findings_free (NewsFindings *findings)
 void
 news_audit_add (NewsAudit *audit, NewsFault fault)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&audit->lock);
+  NEWS_LOCKED (audit);
   g_ptr_array_add (audit->findings->faults, g_memdup2 (&fault, sizeof fault));
 }
 

@@ -17,14 +17,11 @@ upgrade_table (NewsStore *store, const char *select, const char *update)
 }
 
 gboolean
-news_saved_queries_upgrade (NewsStore *store, NewsProgressFunc progress G_GNUC_UNUSED,
-                            GError **error)
+news_saved_queries_upgrade (NewsStore *store, GError **error)
 {
-  if (!news_store_begin (store, error))
-    return FALSE;
   upgrade_table (store, "SELECT DISTINCT query FROM subscriptions",
                  "UPDATE subscriptions SET query = ?2 WHERE query = ?1");
   upgrade_table (store, "SELECT DISTINCT query FROM keywords",
                  "UPDATE OR REPLACE keywords SET query = ?2 WHERE query = ?1");
-  return news_store_commit (store, error);
+  return news_db_ok (store, error);
 }

@@ -1,7 +1,7 @@
-/* The upgrade from format 1, for what readers have saved. */
+/* The upgrade from format 1, for what users have saved. */
 #pragma once
 
-#include "db/upgrade.h"
+#include "db/store.h"
 
 /* Format 1 read `re:invent` in a saved query as two words. It would now be an unknown key. */
-gboolean news_saved_queries_upgrade (NewsStore *store, NewsProgressFunc progress, GError **error);
+gboolean news_saved_queries_upgrade (NewsStore *store, GError **error);
