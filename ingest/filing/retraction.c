@@ -20,35 +20,18 @@ is_standard (const char *category)
 
 /* Returns: (transfer full): the categories that an item hidden since @change had stated, and that
  * no visible item states. One that was never visible has taught nothing, except in format 1. */
-static GHashTable *
+static GPtrArray *
 lost_categories (NewsStore *store, gint64 change)
 {
-  GHashTable *lost = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (NewsRows) rows = news_db_query (
+  return news_db_texts (
       store,
       "SELECT category FROM labels WHERE typeof(category) = 'text' AND label IN"
-      " (SELECT label FROM history h CROSS JOIN prints USING (item) WHERE change > ?1 AND state != "
-      "0"
+      " (SELECT label FROM history h CROSS JOIN prints USING (item)"
+      "  WHERE change > ?1 AND state != 0"
       "  AND (?1 = 0 OR EXISTS (SELECT 1 FROM history WHERE item = h.item AND state = 0)))"
       " AND NOT EXISTS (SELECT 1 FROM prints p CROSS JOIN items USING (item)"
       "  WHERE p.label = labels.label AND p.label != 0 AND +state = 0)",
       change);
-  while (news_rows_next (rows))
-    if (!is_standard (news_rows_text (rows, 0)))
-      g_hash_table_add (lost, g_strdup (news_rows_text (rows, 0)));
-  return lost;
-}
-
-/* Format 1 forgot the label of a purged item, and left it on those that had learnt it. */
-static void
-add_untaught_categories (NewsStore *store, GHashTable *lost)
-{
-  g_autoptr (NewsRows) rows = news_db_query (
-      store, "SELECT key FROM tags WHERE facet = ?1 AND key NOT IN (SELECT category FROM labels)",
-      NEWS_FACET_CATEGORY);
-  while (news_rows_next (rows))
-    if (!is_standard (news_rows_text (rows, 0)))
-      g_hash_table_add (lost, g_strdup (news_rows_text (rows, 0)));
 }
 
 static gboolean
@@ -81,6 +64,7 @@ remove_from_history (NewsStore *store, gint64 item, const NewsSet *tags)
     }
 }
 
+/* @lost has the tag of each category, and @tags also those above them. */
 static gboolean
 unlearn (NewsFiler *filer, gint64 item, GHashTable *lost, const NewsSet *tags, GError **error)
 {
@@ -89,13 +73,17 @@ unlearn (NewsFiler *filer, gint64 item, GHashTable *lost, const NewsSet *tags, G
     {
       gint64 version = g_array_index (versions, gint64, i);
       g_autoptr (NewsRecord) record = news_version_load (filer->store, version, NULL);
-      if (record == NULL || record->found.category == NULL
-          || !g_hash_table_contains (lost, record->found.category))
+      gsize tag = record != NULL && record->found.category != NULL
+                      ? GPOINTER_TO_SIZE (g_hash_table_lookup (lost, record->found.category))
+                      : 0;
+      if (tag == 0)
         continue;
       g_autofree char *stated =
           record->category != NULL ? news_category_from_label (record->category) : NULL;
       if (stated != NULL)
         continue;
+      if (version == news_item_shown (filer->store, item))
+        news_db_run (filer->store, "INSERT OR IGNORE INTO ruled_items VALUES (-?1, ?2)", tag, item);
       g_clear_pointer (&record->found.category, g_free);
       remove_from_history (filer->store, item, tags);
       if (!rewrite (filer, version, record, error))
@@ -104,45 +92,62 @@ unlearn (NewsFiler *filer, gint64 item, GHashTable *lost, const NewsSet *tags, G
   return versions != NULL;
 }
 
-/* Hidden items are in no tag's set, and may come back. */
-static void
-add_hidden_bearers (NewsStore *store, const NewsSet *tags, NewsSet *items)
-{
-  g_autoptr (GArray) hidden = news_db_numbers (store, "SELECT item FROM items WHERE state != 0");
-  for (guint i = 0; i < hidden->len; i++)
-    {
-      g_autoptr (GArray) own = news_item_tags (store, g_array_index (hidden, gint64, i), NULL);
-      for (guint j = 0; own != NULL && j < own->len; j++)
-        if (roaring_bitmap_contains (tags, g_array_index (own, gint64, j)))
-          roaring_bitmap_add (items, g_array_index (hidden, gint64, i));
-    }
-}
-
 static gboolean
-retract_categories (NewsFiler *filer, GHashTable *lost, GError **error)
+retract_categories (NewsFiler *filer, const GPtrArray *categories, GError **error)
 {
-  g_autoptr (NewsSet) tags = roaring_bitmap_create (), items = roaring_bitmap_create ();
-  g_autoptr (GList) categories = g_hash_table_get_keys (lost);
-  for (const GList *each = categories; each != NULL; each = each->next)
+  NewsStore *store = filer->store;
+  g_autoptr (GHashTable) lost = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (NewsSet) own = roaring_bitmap_create (), tags = roaring_bitmap_create ();
+  for (guint i = 0; i < categories->len; i++)
     {
-      gint64 tag = news_tag_find (filer->store, NEWS_FACET_CATEGORY, each->data);
-      if (tag == 0)
+      gint64 tag = news_tag_find (store, NEWS_FACET_CATEGORY, categories->pdata[i]);
+      if (tag == 0 || is_standard (categories->pdata[i]))
         continue;
-      g_autoptr (NewsSet) bearers = news_tag_items (filer->store, tag, error);
-      if (bearers == NULL)
-        return FALSE;
-      for (; tag != 0;
-           tag = news_db_number (filer->store, "SELECT parent FROM tags WHERE tag = ?1", tag))
+      g_hash_table_insert (lost, categories->pdata[i], GSIZE_TO_POINTER (tag));
+      roaring_bitmap_add (own, tag);
+      for (; tag != 0; tag = news_db_number (store, "SELECT parent FROM tags WHERE tag = ?1", tag))
         roaring_bitmap_add (tags, tag);
-      roaring_bitmap_or_inplace (items, bearers);
     }
-  if (!roaring_bitmap_is_empty (tags))
-    add_hidden_bearers (filer->store, tags, items);
-
+  g_autoptr (NewsSet) items = roaring_bitmap_create ();
+  news_tags_add_bearers (store, own, items);
   NEWS_SET_EACH (each, items)
     if (!unlearn (filer, each.current_value, lost, tags, error))
       return FALSE;
   return TRUE;
+}
+
+static gboolean
+give_back (NewsFiler *filer, const char *category, GError **error)
+{
+  g_autoptr (NewsSet) items =
+      news_db_set (filer->store, "DELETE FROM ruled_items WHERE rule = -?1 RETURNING item",
+                   news_tag_find (filer->store, NEWS_FACET_CATEGORY, category));
+  NEWS_SET_EACH (each, items)
+    {
+      gint64 version = news_item_shown (filer->store, each.current_value);
+      g_autoptr (NewsRecord) record = news_version_load (filer->store, version, NULL);
+      if (record == NULL)
+        continue;
+      news_text_replace (&record->found.category, g_strdup (category));
+      if (!rewrite (filer, version, record, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* Returns: (transfer full): the categories that visible items changed since @change state, if any
+ * item waits for one. */
+static GPtrArray *
+regained_categories (NewsStore *store, gint64 change)
+{
+  if (!news_db_number (store, "SELECT 1 FROM ruled_items WHERE rule < 0"))
+    return g_ptr_array_new ();
+  return news_db_texts (
+      store,
+      "SELECT category FROM labels WHERE typeof(category) = 'text' AND label IN"
+      " (SELECT label FROM history CROSS JOIN prints USING (item) CROSS JOIN items i USING (item)"
+      "  WHERE change > ?1 AND +i.state = 0)",
+      change);
 }
 
 static gboolean
@@ -161,17 +166,19 @@ retract_quotes (NewsFiler *filer, gint64 version, GError **error)
   return TRUE;
 }
 
-/* Takes @categories. */
 static gboolean
-retract (NewsStore *store, gint64 change, GHashTable *categories, GError **error)
+retract (NewsStore *store, gint64 change, const GPtrArray *lost, GError **error)
 {
-  g_autoptr (GHashTable) lost = categories;
   g_autoptr (GArray) quoting = news_enclosures_take_quoting (store, change);
-  if (g_hash_table_size (lost) == 0 && quoting->len == 0)
+  g_autoptr (GPtrArray) regained = regained_categories (store, change);
+  if (lost->len + quoting->len + regained->len == 0)
     return news_db_ok (store, error);
   g_autoptr (NewsFiler) filer = news_filer_new (store);
   for (guint i = 0; i < quoting->len; i++)
     if (!retract_quotes (filer, g_array_index (quoting, gint64, i), error))
+      return FALSE;
+  for (guint i = 0; i < regained->len; i++)
+    if (!give_back (filer, regained->pdata[i], error))
       return FALSE;
   return retract_categories (filer, lost, error);
 }
@@ -179,13 +186,20 @@ retract (NewsStore *store, gint64 change, GHashTable *categories, GError **error
 gboolean
 news_retract_since (NewsStore *store, gint64 change, GError **error)
 {
-  return retract (store, change, lost_categories (store, change), error);
+  g_autoptr (GPtrArray) lost = lost_categories (store, change);
+  return retract (store, change, lost, error);
 }
 
 gboolean
 news_retract_all (NewsStore *store, GError **error)
 {
-  GHashTable *lost = lost_categories (store, 0);
-  add_untaught_categories (store, lost);
+  g_autoptr (GPtrArray) lost = lost_categories (store, 0);
+  /* Format 1 forgot the label of a purged item, and left it on those that had learnt it. */
+  g_ptr_array_extend_and_steal (
+      lost,
+      news_db_texts (
+          store,
+          "SELECT key FROM tags WHERE facet = ?1 AND key NOT IN (SELECT category FROM labels)",
+          NEWS_FACET_CATEGORY));
   return retract (store, 0, lost, error);
 }

@@ -184,7 +184,8 @@ news_name_rules_concern (NewsStore *store, const NewsRecord *record)
 void
 news_name_rule_put (NewsStore *store, const NewsTag *tag, const char *target, NewsSet *items)
 {
-  news_tag_add_bearers (store, tag->tag, items);
+  g_autoptr (NewsSet) tags = roaring_bitmap_of (1, (guint32) tag->tag);
+  news_tags_add_bearers (store, tags, items);
   g_autofree char *form = news_tag_form (tag->facet, tag->key);
   /* A place that was once moved out of the target would now go round in a circle. */
   if (news_facet_is (tag->facet, NEWS_LEVELS))
@@ -224,8 +225,9 @@ news_name_forget_if_unused (NewsStore *store, gint64 number)
       || news_db_number (store, "SELECT 1 FROM tags WHERE facet = ?1 AND parent = ?2", tag->facet,
                          number))
     return;
-  g_autoptr (NewsSet) hidden = roaring_bitmap_create ();
-  news_tag_add_bearers (store, number, hidden);
+  g_autoptr (NewsSet) tags = roaring_bitmap_of (1, (guint32) number),
+                      hidden = roaring_bitmap_create ();
+  news_tags_add_bearers (store, tags, hidden);
   if (!roaring_bitmap_is_empty (hidden))
     return;
   news_tag_delete (store, number);

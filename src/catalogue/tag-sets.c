@@ -218,17 +218,20 @@ news_tag_count_within (NewsStore *store, gint64 tag, const NewsSet *within)
 }
 
 void
-news_tag_add_bearers (NewsStore *store, gint64 tag, NewsSet *items)
+news_tags_add_bearers (NewsStore *store, const NewsSet *tags, NewsSet *items)
 {
-  g_autoptr (NewsSet) visible = load_tag (store, tag);
-  roaring_bitmap_or_inplace (items, visible);
+  NEWS_SET_EACH (each, tags)
+    {
+      g_autoptr (NewsSet) visible = load_tag (store, each.current_value);
+      roaring_bitmap_or_inplace (items, visible);
+    }
   g_autoptr (NewsRows) rows =
       news_db_query (store, "SELECT item, tags FROM items WHERE state != 0");
-  while (news_rows_next (rows))
+  while (!roaring_bitmap_is_empty (tags) && news_rows_next (rows))
     {
-      g_autoptr (GArray) tags = news_rows_tags (rows, 1);
-      for (guint i = 0; i < tags->len; i++)
-        if (g_array_index (tags, gint64, i) == tag)
+      g_autoptr (GArray) own = news_rows_tags (rows, 1);
+      for (guint i = 0; i < own->len; i++)
+        if (roaring_bitmap_contains (tags, g_array_index (own, gint64, i)))
           roaring_bitmap_add (items, news_rows_number (rows, 0));
     }
 }

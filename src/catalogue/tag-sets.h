@@ -36,5 +36,6 @@ GString *news_tags_pack (GArray *tags);
 GArray *news_tags_unpack (const void *data, gsize size);
 GArray *news_rows_tags (NewsRows *rows, int column);
 
-/* Adds to @items those that have @tag, in any state. It reads the row of each hidden item. */
-void news_tag_add_bearers (NewsStore *store, gint64 tag, NewsSet *items);
+/* Adds to @items those that have any of @tags, in any state. It reads the row of each hidden item.
+ */
+void news_tags_add_bearers (NewsStore *store, const NewsSet *tags, NewsSet *items);

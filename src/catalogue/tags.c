@@ -329,5 +329,6 @@ void
 news_tag_delete (NewsStore *store, gint64 tag)
 {
   news_db_run (store, "DELETE FROM tags WHERE tag = ?1", tag);
+  news_db_run (store, "DELETE FROM ruled_items WHERE rule = -?1", tag);
   forget (news_db_module (store, &module));
 }

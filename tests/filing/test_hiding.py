@@ -263,6 +263,32 @@ def test_a_hidden_item_teaches_no_category(newsfs):
     assert one(newsfs, "coach")["category"] != "zqlabel"
 
 
+@pytest.mark.parametrize("way", ["trash", "query", "quarantine"])
+def test_a_learnt_category_comes_back_with_the_item_that_taught_it(newsfs, tmp_path, way):
+    def pupil(name):
+        return chess(id=name, title=f"Chess champion meets her {name}", body=" ".join(reversed(CHESS.split()[:45])))
+
+    newsfs.add_rows(pupil("coach"))
+    teacher = newsfs.add_rows(chess(category="Zqlabel", byline="Casino casino casino"))["chess"]["id"]
+    newsfs.add_rows(pupil("rival") | {"body": " ".join(sorted(CHESS.split()[10:]))})
+    before = {ref: item["category"] for ref, item in by_ref(newsfs).items()}
+    assert before["rival"] == "zqlabel" != before["coach"]
+
+    if way == "quarantine":
+        (tmp_path / "rules.txt").write_text("casino\n")
+        newsfs.run("config", "set", "filter.rules", tmp_path / "rules.txt")
+    hide, bring_back = {"trash": (["rm", teacher], ["restore", teacher]),
+                        "query": (["rm", "--query", "ref:chess"], ["undo"]),
+                        "quarantine": (["quarantine", "apply"], ["quarantine", "release", teacher])}[way]
+    for _ in range(1 if way == "quarantine" else 2):
+        newsfs.run(*hide)
+        assert newsfs.search("category:zqlabel") == []
+        newsfs.run("reindex")
+        newsfs.run(*bring_back)
+        assert {ref: item["category"] for ref, item in by_ref(newsfs).items()} == before
+    newsfs.run("check")
+
+
 @pytest.mark.parametrize("trouble", [{"date": "someday"}, {"date": "someday", "id": ""}])
 def test_a_refused_row_goes_with_the_item_that_it_became(newsfs, trouble):
     load(newsfs, [row(1, **trouble), row(2, date="never")], "--source", "Old", status=1)

@@ -9,7 +9,8 @@ CREATE TABLE name_rules (
   UNIQUE (facet, form)
 );
 
--- The items that a rule has ever applied to, so that taking it back reads no others.
+-- The items that a rule has ever applied to, so that taking it back reads no others. A negative
+-- `rule` is minus the tag of a category that the item has lost; see ingest/filing/retraction.h.
 CREATE TABLE ruled_items (
   rule INTEGER NOT NULL,
   item INTEGER NOT NULL,
