@@ -19,14 +19,21 @@ news_standing_now (const NewsRecord *const *versions, guint count)
   return news_standing_of (versions, count, g_get_real_time () / G_USEC_PER_SEC, is_fuller);
 }
 
-/* It can set or lift no hold, and says nothing of other versions or of the item's stars. */
+/* It can set or lift no hold. */
+static gboolean
+is_plain (const NewsRecord *record)
+{
+  return !news_record_is_wire (record) && !record->killed && record->embargo == 0
+         && record->withdraws_at == 0;
+}
+
+/* It also says nothing of other versions, or of the item's stars. */
 static gboolean
 is_plain_reprint (NewsStore *store, gint64 version, const NewsRecord *record)
 {
   g_autoptr (NewsSet) revisions = news_version_with_revisions (store, version);
-  return roaring_bitmap_get_cardinality (revisions) <= 1 && !news_record_is_wire (record)
-         && record->issuer == NULL && !record->killed && record->embargo == 0
-         && record->withdraws_at == 0 && record->stars == 0 && record->urgency == 0;
+  return roaring_bitmap_get_cardinality (revisions) <= 1 && is_plain (record)
+         && record->issuer == NULL && record->stars == 0 && record->urgency == 0;
 }
 
 gboolean
@@ -45,6 +52,16 @@ news_item_choice_stands (NewsStore *store, gint64 item, gint64 after)
                                g_array_index (versions, gint64, standing.dated_by));
 }
 
+static NewsChoice
+choose_among (NewsStore *store, gint64 item, const GArray *versions, const GPtrArray *records)
+{
+  NewsStanding standing = news_standing_now ((const NewsRecord **) records->pdata, records->len);
+  gint64 shown = g_array_index (versions, gint64, standing.shown);
+  news_item_set_standing (store, item, &standing, shown,
+                          g_array_index (versions, gint64, standing.dated_by));
+  return (NewsChoice){ shown, standing.is_withdrawn };
+}
+
 gboolean
 news_item_choose (NewsStore *store, gint64 item, NewsChoice *choice, GError **error)
 {
@@ -56,13 +73,31 @@ news_item_choose (NewsStore *store, gint64 item, NewsChoice *choice, GError **er
     return news_store_ok (store, error)
            && news_fail (error, NEWS_ERROR_STORAGE, "Item %s has no version",
                          news_item_id (store, item).text);
-
-  NewsStanding standing = news_standing_now ((const NewsRecord **) records->pdata, records->len);
-  gint64 shown = g_array_index (versions, gint64, standing.shown);
+  NewsChoice made = choose_among (store, item, versions, records);
   if (choice != NULL)
-    *choice = (NewsChoice){ shown, standing.is_withdrawn };
-  news_item_set_standing (store, item, &standing, shown,
-                          g_array_index (versions, gint64, standing.dated_by));
+    *choice = made;
+  return news_store_ok (store, error);
+}
+
+/* Among one publisher's plain revisions that have no numbers, the latest shows and the earliest
+ * dates. So one that has lost to either cannot win again, and need not be read. */
+gboolean
+news_item_choose_since (NewsStore *store, gint64 item, gint64 after, GError **error)
+{
+  g_autoptr (GArray) versions =
+      news_item_has_only_revisions (store, item) ? news_item_contenders (store, item, after) : NULL;
+  g_autoptr (GPtrArray) records =
+      versions != NULL ? news_versions_load (store, versions, NULL) : NULL;
+  gboolean are_enough = records != NULL && records->len > 0;
+  for (guint i = 0; are_enough && i < records->len; i++)
+    {
+      const NewsRecord *record = records->pdata[i], *first = records->pdata[0];
+      are_enough = is_plain (record) && record->revision == 0
+                   && g_strcmp0 (record->issuer, first->issuer) == 0;
+    }
+  if (!are_enough)
+    return news_item_choose (store, item, NULL, error);
+  choose_among (store, item, versions, records);
   return news_store_ok (store, error);
 }
 

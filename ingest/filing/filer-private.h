@@ -85,6 +85,10 @@ NewsStanding news_standing_now (const NewsRecord *const *versions, guint count);
  * need not be made yet. @choice may be NULL. */
 gboolean news_item_choose (NewsStore *store, gint64 item, NewsChoice *choice, GError **error);
 
+/* The same for an item whose choice stood before the versions newer than @after came. For a text
+ * that is revised again and again, this reads only a few of the others. */
+gboolean news_item_choose_since (NewsStore *store, gint64 item, gint64 after, GError **error);
+
 /* Whether the item's versions that are newer than @after are mere reprints, which leave it as it
  * is. This reads only a few of the others. */
 gboolean news_item_choice_stands (NewsStore *store, gint64 item, gint64 after);

@@ -105,7 +105,7 @@ settle_batch (NewsFiler *filer, GError **error)
         news_derive_reprints (store, item, filer->last_version);
       else if (news_item_has_corrections (store, item))
         ok = news_item_unindex (store, item, error) && news_item_settle (filer, item, error);
-      else if ((ok = news_item_choose (store, item, NULL, error)))
+      else if ((ok = news_item_choose_since (store, item, filer->last_version, error)))
         news_item_refresh (store, item);
     }
   return ok;

@@ -124,6 +124,19 @@ news_item_contenders (NewsStore *store, gint64 item, gint64 after)
 }
 
 gboolean
+news_item_has_only_revisions (NewsStore *store, gint64 item)
+{
+  return news_db_number (
+      store,
+      "SELECT state = 0 AND scope NOT NULL AND withdraws_at IS NULL AND NOT EXISTS"
+      " (SELECT 1 FROM versions WHERE item = ?1"
+      "  AND (scope, ref, source) IS NOT (v.scope, v.ref, v.source))"
+      " FROM items JOIN versions v USING (item, version) LEFT JOIN standings USING (item)"
+      " WHERE item = ?1",
+      item);
+}
+
+gboolean
 news_item_has_chosen (NewsStore *store, gint64 item, gint64 shown, gint64 dated_by)
 {
   return news_db_number (store,

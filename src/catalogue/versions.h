@@ -46,6 +46,9 @@ GArray *news_item_versions_by_arrival (NewsStore *store, gint64 item);
  * sources. */
 GArray *news_item_contenders (NewsStore *store, gint64 item, gint64 after);
 
+/* Whether all its versions have one id and source, and nothing hides it or is going to. */
+gboolean news_item_has_only_revisions (NewsStore *store, gint64 item);
+
 gboolean news_item_has_chosen (NewsStore *store, gint64 item, gint64 shown, gint64 dated_by);
 
 gint64 news_version_last (NewsStore *store);

@@ -219,6 +219,18 @@ def test_one_more_of_many_copies_counts_as_if_all_had_come_together(newsfs, tmp_
     newsfs.run("check")
 
 
+@pytest.mark.parametrize("date", ["2024-02-01", "2024-03-01", "2024-03-10", "2024-03-20", "2024-04-01", ""])
+def test_one_more_of_many_revisions_reads_few_and_counts_as_if_all_had_come_together(newsfs, tmp_path, date):
+    rows = [flood(source="Wire", title=f"Flood, day {day}", date=f"2024-03-{day:02}") for day in range(1, 21)]
+    rows.append(flood(source="Wire", title="Flood, once more", date=date))
+    newsfs.add_rows(*rows[:-1])
+    # To read this version would fail the filing.
+    newsfs.tamper("UPDATE records SET record = x'00' WHERE version = 10")
+    outcomes = [[(item["title"], item["date"], len(item["copies"])) for item in items.values()]
+                for items in (newsfs.add_rows(rows[-1]), Newsfs(tmp_path / "together").add_rows(*rows))]
+    assert outcomes[0] == outcomes[1] and outcomes[0][0][-1] == 20
+
+
 def test_an_item_with_many_copies_shows_the_last_revision_and_heeds_a_kill(newsfs):
     reprints = [row(story(1, 2, agency=f"paper{number}")) for number in range(40)]
     item, = add(newsfs, *reprints)
