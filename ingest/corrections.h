@@ -12,7 +12,7 @@ gboolean news_correct (NewsStore *store, gint64 item, const char *const *assignm
 
 /* Makes items of an item's @copies, each with its revisions, and appends their numbers (gint64) to
  * @new_items. A copy is named by its ref, its source or its file in copies/. With none named, every
- * story in the item is separated. The id stays with the story that came first. */
+ * article in the item is separated. The id stays with the one that came first. */
 gboolean news_unmerge (NewsStore *store, gint64 item, const char *const *copies, GArray *new_items,
                        GError **error);
 

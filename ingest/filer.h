@@ -58,11 +58,11 @@ gboolean news_filer_begin (NewsFiler *filer, GError **error);
 /* Commits if @succeeded, else rolls back. Returns whether it committed. */
 gboolean news_filer_finish (NewsFiler *filer, gboolean succeeded, GError **error);
 
-/* Files an analysed story that news_blobs_stage() has staged. Stories that share a key in their
+/* Files an analysed record that news_blobs_stage() has staged. Records that share a key in their
  * `groups`, or state the same `event`, share an event. */
 gboolean news_filer_file (NewsFiler *filer, NewsRecord *record, const NewsFiling *filing,
                           NewsReceipt *receipt, GError **error);
 
 /* Puts @record in the place of a version's record and derives its item again, after a sidecar or
- * subtitles have added to it, or for `reindex`. It analyses the story itself. */
+ * subtitles have added to it, or for `reindex`. It analyses the record itself. */
 gboolean news_filer_refile (NewsFiler *filer, gint64 version, NewsRecord *record, GError **error);

@@ -126,7 +126,7 @@ news_event_split_review (NewsStore *store, gint64 event, float threshold, GError
 {
   guint size = news_fingerprints_count_of_event (store, event, MEMBERS_MAX + 1);
   if (memchr (reviewed_sizes, size, sizeof reviewed_sizes) == NULL
-      || !news_event_may_be_parted (store, event))
+      || !news_event_may_be_split (store, event))
     return TRUE;
 
   Members members;

@@ -12,7 +12,7 @@ version_at (const NewsMovedItem *moved, guint index)
   return &g_array_index (moved->versions, NewsVersion, index);
 }
 
-/* The other store's settings and lessons decided the date and the category. */
+/* The other store's settings and category model decided the date and the category. */
 static void
 analyse_again (NewsFiler *filer, NewsRecord *record)
 {
@@ -36,7 +36,7 @@ find_known (NewsFiler *filer, const NewsMovedItem *moved, gint64 first_item, gin
       return TRUE;
   NewsRecord *record = version_at (moved, moved->shown)->record;
   NewsFound found;
-  news_record_free (news_find_story (filer->store, record, &found));
+  news_record_free (news_find_article (filer->store, record, &found));
   NewsMatch match = { found.item };
   char *category = g_strdup (record->found.category);
   gboolean ok = first_item == 1 || match.copy_of != 0

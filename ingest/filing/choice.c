@@ -3,7 +3,7 @@
 #include "ingest/compare/likeness.h"
 #include "ingest/filing/filer-private.h"
 
-/* For two texts that are one story already, so it asks only how much of it each has. */
+/* For two texts that are one article already, so it asks only how much of it each has. */
 static gboolean
 is_fuller (const NewsRecord *full, const NewsRecord *trimmed)
 {

@@ -1,4 +1,4 @@
-/* A corrected story is the shown version with the user's values stated in it, analysed again.
+/* A corrected record is the shown version with the user's values stated in it, analysed again.
  * So a corrected body gets its own abstract, and corrections outlive revisions and `reindex`.
  *
  * A correction replaces a field. A list may also have names added or taken away, which are applied
@@ -156,7 +156,7 @@ news_filer_analyse (NewsFiler *filer, NewsRecord *record)
 void
 news_analyse_again (NewsFiler *filer, NewsRecord *record)
 {
-  /* The category that the store had learnt for it is beyond the analysis of one story. */
+  /* The category that the store had learnt for it is beyond the analysis of one record. */
   g_autofree char *learnt = g_steal_pointer (&record->found.category);
   news_analyse (filer->analyser, record);
   if (record->category == NULL && learnt != NULL)

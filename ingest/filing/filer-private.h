@@ -48,27 +48,28 @@ void news_spell_moved (NewsFiler *filer, const NewsTag *tag, const char *target)
 
 /* identity.c */
 
-/* Makes a reader's account the issuer of what it uploaded, so that the story can revise or withdraw
- * only that reader's own. Returns whether it is such a story. */
+/* Makes an account with the role `reader` the issuer of what it uploaded, so that the record can
+ * revise or withdraw only that account's own. Returns whether it is such a record. */
 gboolean news_confine_to_uploader (NewsStore *store, NewsRecord *record);
 
-/* Returns: (transfer full) (nullable): the last version of @record's story to arrive, as @found. */
-NewsRecord *news_find_story (NewsStore *store, NewsRecord *record, NewsFound *found);
+/* Returns: (transfer full) (nullable): the last version of @record's article to arrive, as @found.
+ */
+NewsRecord *news_find_article (NewsStore *store, NewsRecord *record, NewsFound *found);
 
 gboolean news_have_one_id (const NewsRecord *a, const NewsRecord *b);
 
-/* Whether two records with one id are two stories even so. */
-gboolean news_is_another_story (const NewsRecord *a, const NewsRecord *b);
+/* Whether two records with one id are two articles even so. */
+gboolean news_is_another_article (const NewsRecord *a, const NewsRecord *b);
 
 /* Far looser than being no copies: they share next to no wording. */
 gboolean news_texts_are_unlike (const NewsRecord *a, const NewsRecord *b);
 
 NewsLeadKeys news_lead_keys (const NewsRecord *record);
 
-/* Lets reprints find a version by its lead, after its story has been rewritten. */
+/* Lets reprints find a version by its lead, after its article has been rewritten. */
 void news_note_revised (NewsStore *store, gint64 version, const NewsRecord *record);
 
-/* Whether it only speaks of a story: a kill, a teaser or a bare hold. */
+/* Whether it only speaks of an article: a kill, a teaser or a bare hold. */
 gboolean news_is_notice (const NewsRecord *record);
 
 /* choice.c */
@@ -98,11 +99,11 @@ gboolean news_item_settle (NewsFiler *filer, gint64 item, GError **error);
 
 /* transfer.c */
 
-/* Makes an item of each of @parts (NewsSets of versions). The version that made @item
- * stays in it: if a part has that one, what is in no part leaves instead. @new_items may be NULL.
+/* Makes an item of each of @groups (NewsSets of versions). The version that made @item
+ * stays in it: if a group has that one, what is in no group leaves instead. @new_items may be NULL.
  */
-gboolean news_item_divide (NewsFiler *filer, gint64 item, const GPtrArray *parts, GArray *new_items,
-                           GError **error);
+gboolean news_item_split (NewsFiler *filer, gint64 item, const GPtrArray *groups, GArray *new_items,
+                          GError **error);
 
 /* Makes one item of two, and sets *@item to it. Does nothing if a user's work would be lost. */
 gboolean news_items_join (NewsFiler *filer, gint64 *item, gint64 other, GError **error);
@@ -114,10 +115,10 @@ gboolean news_items_join (NewsFiler *filer, gint64 *item, gint64 other, GError *
 gint64 news_group_choose (NewsStore *store, const NewsRecord *record, gint64 tied_to,
                           const NewsMatch *match);
 
-/* Ties a filed story's stated event and groups, and @tied_to unless 0, to its item's event. */
+/* Ties a filed record's stated event and groups, and @tied_to unless 0, to its item's event. */
 void news_group_tie (NewsStore *store, const NewsRecord *record, gint64 item, gint64 tied_to);
 
-/* Has those of the story's keys that are new lead to @item's @event, and joins no events. */
+/* Has those of the record's keys that are new lead to @item's @event, and joins no events. */
 void news_group_keep_keys (NewsStore *store, const NewsRecord *record, gint64 item, gint64 event);
 
 /* regrouping.c: move an item, within a transaction. An empty value gives it an event of its own. */
@@ -136,11 +137,11 @@ gboolean news_item_correct (NewsFiler *filer, gint64 item, const char *const *as
  * are kept among the corrections: "people+". */
 char *news_correction_of_change (const NewsFieldInfo *field, char sign);
 
-/* Checks @value as a correction of the story's @field. */
+/* Checks @value as a correction of the record's @field. */
 gboolean news_correction_check (NewsFiler *filer, const char *field, const char *value,
                                 GError **error);
 
-/* Analyses a story that has been filed before. */
+/* Analyses a record that has been filed before. */
 void news_analyse_again (NewsFiler *filer, NewsRecord *record);
 
 /* Stores the version shown with the corrections applied, and gives it; NULL if there are none. */
@@ -153,7 +154,7 @@ gboolean news_item_rebuild (NewsFiler *filer, gint64 item, GError **error);
 
 /* review.c */
 
-/* Returns: (transfer full) (nullable): why the story must go to quarantine under @item (or 0). */
+/* Returns: (transfer full) (nullable): why the record must go to quarantine under @item (or 0). */
 char *news_review_record (NewsFiler *filer, const NewsRecord *record, gint64 item);
 
 /* Puts @item in quarantine if there is a @reason. */

@@ -44,7 +44,8 @@ news_filer_free (NewsFiler *filer)
   g_free (filer);
 }
 
-/* A faulty file of the user's stops the filing until it is mended, and is no fault of any story. */
+/* A faulty file of the user's stops the filing until it is mended, and is no fault of any record.
+ */
 static gboolean
 fail_on_file (NewsSettings *settings, const char *key, const GError *cause, GError **error)
 {
@@ -120,7 +121,7 @@ news_filer_finish (NewsFiler *filer, gboolean succeeded, GError **error)
   return news_store_finish (filer->store, succeeded, error);
 }
 
-/* One story on its way in. */
+/* One record on its way in. */
 typedef struct
 {
   NewsFiler *filer;
@@ -175,7 +176,7 @@ file_as_new (Arrival *arrival, const NewsMatch *match, char *sensitive, GError *
          && news_learn_record (filer, record, made.item, event, FALSE, error);
 }
 
-/* An item that the story may belong under, with the version that it shows. */
+/* An item that the record may belong under, with the version that it shows. */
 typedef struct
 {
   NewsEntry entry;
@@ -276,7 +277,7 @@ is_published_before (const NewsDate *date, const NewsDate *other)
 }
 
 /* The comparer knows an item by the text that it shows. This finds a reprint of one that has since
- * been rewritten, unless the reprint came first and would so bury the rewritten story. */
+ * been rewritten, unless the reprint came first and would so bury the rewritten article. */
 static gint64
 find_by_earlier_text (NewsStore *store, const NewsRecord *record)
 {
@@ -295,7 +296,7 @@ find_by_earlier_text (NewsStore *store, const NewsRecord *record)
   return 0;
 }
 
-/* The same bytes are a copy without comparing, unless one file held several stories. */
+/* The same bytes are a copy without comparing, unless one file held several articles. */
 static gboolean
 find_likeness (Arrival *arrival, NewsMatch *match, GError **error)
 {
@@ -331,8 +332,8 @@ file_by_likeness (Arrival *arrival, GError **error)
   g_auto (Target) target = { 0 };
   if (!target_load (arrival->filer->store, match.copy_of, &target, error))
     return FALSE;
-  /* What the filter or a user hid says nothing of this story, and a reader's holds count only in an
-   * item of that reader's own. */
+  /* What the filter or a user hid says nothing of this article, and an upload's holds count only in
+   * an item of the uploader's own. */
   NewsState state = target.entry.state;
   if (state == NEWS_STATE_TRASHED || (state == NEWS_STATE_QUARANTINED) != (sensitive != NULL)
       || (news_record_is_upload (record) && states_a_hold (record))
@@ -341,7 +342,8 @@ file_by_likeness (Arrival *arrival, GError **error)
   return file_under (arrival, &target, error);
 }
 
-/* A story that was a copy under another's item leaves it when it is rewritten as something else. */
+/* An article that was a copy under another's item leaves it when it is rewritten as something else.
+ */
 static gboolean
 leave_if_rewritten (Arrival *arrival, const NewsRecord *stored, gint64 version, Target *target,
                     GError **error)
@@ -352,15 +354,15 @@ leave_if_rewritten (Arrival *arrival, const NewsRecord *stored, gint64 version, 
       || standing_beside (stored, record).shown != 1
       || !news_texts_are_unlike (record, target->shown))
     return TRUE;
-  g_autoptr (GPtrArray) parts =
+  g_autoptr (GPtrArray) groups =
       g_ptr_array_new_with_free_func ((GDestroyNotify) roaring_bitmap_free);
-  g_ptr_array_add (parts, news_version_with_revisions (store, version));
-  return news_item_divide (arrival->filer, target->entry.item, parts, NULL, error)
+  g_ptr_array_add (groups, news_version_with_revisions (store, version));
+  return news_item_split (arrival->filer, target->entry.item, groups, NULL, error)
          && target_load (store, news_version_item (store, version), target, error);
 }
 
-/* A story's kill, teaser or rewritten text may come first. Reprints of the version that arrives now
- * have then made an item of their own, which in any other order they would not have. */
+/* An article's kill, teaser or rewritten text may come first. Reprints of the version that arrives
+ * now have then made an item of their own, which in any other order they would not have. */
 static gboolean
 join_reprints (Arrival *arrival, Target *target, GError **error)
 {
@@ -393,7 +395,7 @@ file_unseen (Arrival *arrival, GError **error)
 {
   NewsStore *store = arrival->filer->store;
   NewsFound found;
-  g_autoptr (NewsRecord) stored = news_find_story (store, arrival->record, &found);
+  g_autoptr (NewsRecord) stored = news_find_article (store, arrival->record, &found);
   if (stored == NULL)
     return file_by_likeness (arrival, error);
   g_auto (Target) target = { 0 };

@@ -11,5 +11,5 @@ void news_filter_free (NewsFilter *filter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsFilter, news_filter_free)
 
 /* Returns: (transfer full) (nullable): the rules that matched, one a line with its count, if the
- * story has enough hits. */
+ * record has enough hits. */
 char *news_filter_check (const NewsFilter *filter, const NewsRecord *record);

@@ -1,5 +1,5 @@
-/* Which stored story a record's id names. An id is trusted, except where feeds and nameless wires
- * are known to give one id to many stories. */
+/* Which stored article a record's id names. An id is trusted, except where feeds and nameless wires
+ * are known to give one id to many articles. */
 
 #include "ingest/analyse/stems.h"
 #include "ingest/filing/filer-private.h"
@@ -94,7 +94,7 @@ news_is_notice (const NewsRecord *record)
 }
 
 gboolean
-news_is_another_story (const NewsRecord *a, const NewsRecord *b)
+news_is_another_article (const NewsRecord *a, const NewsRecord *b)
 {
   if (news_is_notice (a) || news_is_notice (b))
     return FALSE;
@@ -140,7 +140,7 @@ find_in_scope (NewsStore *store, NewsRecord *record, const char *scope, gboolean
       gint64 version = g_array_index (versions, gint64, i);
       g_autoptr (NewsRecord) stored = news_version_load (store, version, NULL);
       if (stored == NULL || !(adopt_issuer (record, stored) || is_own)
-          || news_is_another_story (record, stored))
+          || news_is_another_article (record, stored))
         continue;
       *found = (NewsFound){ news_version_item (store, version), version };
       return g_steal_pointer (&stored);
@@ -149,7 +149,7 @@ find_in_scope (NewsStore *store, NewsRecord *record, const char *scope, gboolean
 }
 
 NewsRecord *
-news_find_story (NewsStore *store, NewsRecord *record, NewsFound *found)
+news_find_article (NewsStore *store, NewsRecord *record, NewsFound *found)
 {
   *found = (NewsFound){ 0 };
   g_autofree char *scope = g_strdup (news_record_scope (record));

@@ -113,7 +113,7 @@ find_tag (const Mending *mending, const char *name, GError **error)
 
 /* A name that has given way already is refused, as the user may not know what it now stands for. */
 static NewsTag *
-find_standing_tag (const Mending *mending, const char *name, GError **error)
+find_current_tag (const Mending *mending, const char *name, GError **error)
 {
   g_autoptr (NewsTag) tag = find_tag (mending, name, error);
   if (tag == NULL || news_tag_find_ruled (mending->store, mending->facet, tag->key) == tag->tag)
@@ -201,8 +201,8 @@ merge_names (Mending *mending, const char *const *names, GError **error)
       g_autofree char *now = news_name_ruled (mending->store, mending->facet, tag->key, 0);
       if (g_strcmp0 (now, key) == 0)
         continue;
-      g_autoptr (NewsTag) standing = find_standing_tag (mending, *names, error);
-      if (standing == NULL || !redirect (mending, standing, key, error))
+      g_autoptr (NewsTag) current = find_current_tag (mending, *names, error);
+      if (current == NULL || !redirect (mending, current, key, error))
         return FALSE;
     }
   return TRUE;
@@ -211,7 +211,7 @@ merge_names (Mending *mending, const char *const *names, GError **error)
 static gboolean
 rename_name (Mending *mending, const char *const *names, GError **error)
 {
-  g_autoptr (NewsTag) tag = find_standing_tag (mending, names[0], error);
+  g_autoptr (NewsTag) tag = find_current_tag (mending, names[0], error);
   g_autofree char *key = tag != NULL ? key_for (mending, tag, names[1]) : NULL;
   return tag != NULL && redirect (mending, tag, key, error);
 }
@@ -221,7 +221,7 @@ drop_names (Mending *mending, const char *const *names, GError **error)
 {
   for (; *names != NULL; names++)
     {
-      g_autoptr (NewsTag) tag = find_standing_tag (mending, *names, error);
+      g_autoptr (NewsTag) tag = find_current_tag (mending, *names, error);
       if (tag == NULL)
         return FALSE;
       news_name_rule_put (mending->store, tag, NULL, mending->items);

@@ -1,5 +1,5 @@
-/* Moving versions between items: out of one that holds several stories, and from one into another
- * that turns out to be the same story. */
+/* Moving versions between items: out of one that holds several articles, and from one into another
+ * that turns out to be the same article. */
 #include "ingest/transfer.h"
 
 #include "catalogue/derive.h"
@@ -59,8 +59,8 @@ move_to_new_item (NewsFiler *filer, gint64 from, const NewsSet *versions, GError
 }
 
 gboolean
-news_filer_part (NewsFiler *filer, gint64 item, const GArray *versions, const char *reason,
-                 GError **error)
+news_filer_split_off (NewsFiler *filer, gint64 item, const GArray *versions, const char *reason,
+                      GError **error)
 {
   NewsStore *store = filer->store;
   g_autoptr (NewsSet) leaving = news_set_take_numbers (g_array_ref ((GArray *) versions));
@@ -71,25 +71,25 @@ news_filer_part (NewsFiler *filer, gint64 item, const GArray *versions, const ch
 }
 
 gboolean
-news_item_divide (NewsFiler *filer, gint64 item, const GPtrArray *parts, GArray *new_items,
-                  GError **error)
+news_item_split (NewsFiler *filer, gint64 item, const GPtrArray *groups, GArray *new_items,
+                 GError **error)
 {
   NewsStore *store = filer->store;
   g_autoptr (NewsSet) rest = news_set_take_numbers (news_item_versions (store, item, error));
   if (rest == NULL || !news_item_unindex (store, item, error))
     return FALSE;
   guint32 first = roaring_bitmap_minimum (rest);
-  for (guint i = 0; i < parts->len; i++)
-    roaring_bitmap_andnot_inplace (rest, parts->pdata[i]);
+  for (guint i = 0; i < groups->len; i++)
+    roaring_bitmap_andnot_inplace (rest, groups->pdata[i]);
 
-  for (guint i = 0; i < parts->len; i++)
+  for (guint i = 0; i < groups->len; i++)
     {
       const NewsSet *leaving =
-          roaring_bitmap_contains (parts->pdata[i], first) ? rest : parts->pdata[i];
+          roaring_bitmap_contains (groups->pdata[i], first) ? rest : groups->pdata[i];
       if (roaring_bitmap_is_empty (leaving))
         continue;
       gint64 made = news_item_next (store);
-      /* Which of the stories the user meant to trash cannot be told. */
+      /* Which of the articles the user meant to trash cannot be told. */
       copy_hold (store, item, made, NEWS_STATE_TRASHED);
       if (!move_to_new_item (filer, item, leaving, error))
         return FALSE;
@@ -180,9 +180,9 @@ select_copies (const NewsItem *item, const char *name, NewsSet *selected, GError
                        item->id.text, name);
 }
 
-/* Returns: (transfer full): what the versions of one story have in common. */
+/* Returns: (transfer full): what the versions of one article have in common. */
 static char *
-story_key (const NewsVersion *copy)
+article_key (const NewsVersion *copy)
 {
   const char *scope = news_record_scope (copy->record);
   g_autofree char *folded = scope != NULL ? g_ascii_strdown (scope, -1) : NULL;
@@ -190,35 +190,35 @@ story_key (const NewsVersion *copy)
                        : g_strdup_printf ("%" G_GINT64_FORMAT, copy->version);
 }
 
-/* A copy leaves with its revisions. One of the story shown leaves only if it is @selected, which
- * is NULL for all other stories. */
+/* A copy leaves with its revisions. One of the article shown leaves only if it is @selected, which
+ * is NULL for all other articles. */
 static GPtrArray *
-gather_parts (const NewsItem *item, const NewsRecord *shown, const NewsSet *selected)
+gather_groups (const NewsItem *item, const NewsRecord *shown, const NewsSet *selected)
 {
-  GPtrArray *parts = g_ptr_array_new_with_free_func ((GDestroyNotify) roaring_bitmap_free);
+  GPtrArray *groups = g_ptr_array_new_with_free_func ((GDestroyNotify) roaring_bitmap_free);
   g_autoptr (GHashTable) by_key = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   for (guint i = 0; i < item->copies->len; i++)
     {
       const NewsVersion *copy = item->copies->pdata[i];
-      g_autofree char *key = story_key (copy);
+      g_autofree char *key = article_key (copy);
       if ((selected != NULL ? roaring_bitmap_contains (selected, i)
                             : !news_have_one_id (copy->record, shown))
           && !g_hash_table_contains (by_key, key))
         {
-          g_ptr_array_add (parts, roaring_bitmap_create ());
-          g_hash_table_insert (by_key, g_steal_pointer (&key), parts->pdata[parts->len - 1]);
+          g_ptr_array_add (groups, roaring_bitmap_create ());
+          g_hash_table_insert (by_key, g_steal_pointer (&key), groups->pdata[groups->len - 1]);
         }
     }
   for (guint i = 0; i < item->copies->len; i++)
     {
       const NewsVersion *copy = item->copies->pdata[i];
-      g_autofree char *key = story_key (copy);
-      NewsSet *part = g_hash_table_lookup (by_key, key);
-      if (part != NULL
+      g_autofree char *key = article_key (copy);
+      NewsSet *group = g_hash_table_lookup (by_key, key);
+      if (group != NULL
           && (!news_have_one_id (copy->record, shown) || roaring_bitmap_contains (selected, i)))
-        roaring_bitmap_add (part, copy->version);
+        roaring_bitmap_add (group, copy->version);
     }
-  return parts;
+  return groups;
 }
 
 static gboolean
@@ -239,13 +239,13 @@ unmerge (NewsFiler *filer, gint64 number, const char *const *names, GArray *new_
   g_autoptr (NewsRecord) shown = news_version_load (filer->store, item->entry.version, error);
   if (shown == NULL)
     return FALSE;
-  g_autoptr (GPtrArray) parts = gather_parts (item, shown, selected);
-  if (parts->len == 0)
+  g_autoptr (GPtrArray) groups = gather_groups (item, shown, selected);
+  if (groups->len == 0)
     return news_fail (error, NEWS_ERROR_FAILED,
                       "The copies of item %s are all revisions of its own story; to separate one "
                       "even so, name it",
                       item->id.text);
-  return news_item_divide (filer, number, parts, new_items, error);
+  return news_item_split (filer, number, groups, new_items, error);
 }
 
 gboolean

@@ -15,7 +15,7 @@
 #include "query/query.h"
 
 #define MAX_ORIGINAL_SIZE (64 << 20)
-#define STORIES_COMPARED 32
+#define ARTICLES_COMPARED 32
 #define PASSAGES 4
 #define PASSAGE_TOKENS 8
 
@@ -127,7 +127,7 @@ take_state (NewsRecord *record, const NewsRecord *fresh)
   record->embargo = MAX (record->embargo, embargo);
 }
 
-/* A NITF document can hold a notice about another besides its own story. */
+/* A NITF document can hold a notice about another besides its own article. */
 static gboolean
 file_notice (NewsFiler *filer, const Rereading *rereading, NewsRecord *notice, GError **error)
 {
@@ -229,11 +229,11 @@ deny_each_other (const NewsRecord *a, const NewsRecord *b)
   return !news_is_notice (a) && !news_is_notice (b) && news_likeness_is_denied (text, other);
 }
 
-/* The story among @lasts, each one's last version, that @record belongs to; else their number. */
+/* The article among @lasts, each one's last version, that @record belongs to; else their number. */
 static guint
-story_of (const GPtrArray *lasts, const NewsRecord *record)
+article_of (const GPtrArray *lasts, const NewsRecord *record)
 {
-  guint fallback = 0, denials = 0, compared = MIN (lasts->len, STORIES_COMPARED);
+  guint fallback = 0, denials = 0, compared = MIN (lasts->len, ARTICLES_COMPARED);
   for (guint i = lasts->len - compared; i < lasts->len; i++)
     {
       const NewsRecord *last = lasts->pdata[i];
@@ -241,7 +241,7 @@ story_of (const GPtrArray *lasts, const NewsRecord *record)
           record->id != NULL && g_strcmp0 (record->id, last->id) == 0
           && (news_record_is_feed_entry (record) || news_have_one_id (record, last));
       gboolean is_apart =
-          has_its_id ? news_is_another_story (record, last) : deny_each_other (record, last);
+          has_its_id ? news_is_another_article (record, last) : deny_each_other (record, last);
       if (!is_apart && (has_its_id || !news_texts_are_unlike (record, last)))
         return i;
       denials += is_apart;
@@ -251,12 +251,12 @@ story_of (const GPtrArray *lasts, const NewsRecord *record)
 }
 
 static gboolean
-part_stories (NewsFiler *filer, gint64 item, const GArray *versions, const GPtrArray *records,
-              GError **error)
+separate_articles (NewsFiler *filer, gint64 item, const GArray *versions, const GPtrArray *records,
+                   GError **error)
 {
   g_autoptr (GPtrArray) lasts = g_ptr_array_new ();
   g_autoptr (GHashTable) by_id = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (GPtrArray) parts =
+  g_autoptr (GPtrArray) groups =
       g_ptr_array_new_with_free_func ((GDestroyNotify) roaring_bitmap_free);
   for (guint i = 0; i < records->len; i++)
     {
@@ -265,27 +265,27 @@ part_stories (NewsFiler *filer, gint64 item, const GArray *versions, const GPtrA
       const char *scope = news_record_is_feed_entry (record) ? NULL : news_record_scope (record);
       char *id = scope != NULL ? g_strconcat (scope, "\n", record->id, NULL) : NULL;
       gpointer known;
-      guint story = id != NULL && g_hash_table_lookup_extended (by_id, id, NULL, &known)
-                        ? GPOINTER_TO_UINT (known)
-                        : story_of (lasts, record);
+      guint article = id != NULL && g_hash_table_lookup_extended (by_id, id, NULL, &known)
+                          ? GPOINTER_TO_UINT (known)
+                          : article_of (lasts, record);
       if (id != NULL)
-        g_hash_table_insert (by_id, id, GUINT_TO_POINTER (story));
-      if (story == lasts->len)
+        g_hash_table_insert (by_id, id, GUINT_TO_POINTER (article));
+      if (article == lasts->len)
         {
           g_ptr_array_add (lasts, record);
-          g_ptr_array_add (parts, roaring_bitmap_create ());
+          g_ptr_array_add (groups, roaring_bitmap_create ());
         }
-      if (g_strcmp0 (record->id, ((NewsRecord *) lasts->pdata[story])->id) == 0)
-        lasts->pdata[story] = record;
-      roaring_bitmap_add (parts->pdata[story], g_array_index (versions, gint64, i));
+      if (g_strcmp0 (record->id, ((NewsRecord *) lasts->pdata[article])->id) == 0)
+        lasts->pdata[article] = record;
+      roaring_bitmap_add (groups->pdata[article], g_array_index (versions, gint64, i));
     }
-  return parts->len < 2 || news_item_divide (filer, item, parts, NULL, error);
+  return groups->len < 2 || news_item_split (filer, item, groups, NULL, error);
 }
 
 /* Format 1 missed a wire's id that came with no source, and a feed's that came under a new title.
- * Other versions of one id in two items were parted on purpose. */
+ * Other versions of one id in two items were separated on purpose. */
 static gboolean
-join_story (NewsFiler *filer, gint64 version, const NewsRecord *record, GError **error)
+join_article (NewsFiler *filer, gint64 version, const NewsRecord *record, GError **error)
 {
   NewsStore *store = filer->store;
   gboolean is_wire = news_record_is_wire (record);
@@ -298,7 +298,7 @@ join_story (NewsFiler *filer, gint64 version, const NewsRecord *record, GError *
       gint64 other = g_array_index (others, gint64, i), its_item = news_version_item (store, other);
       g_autoptr (NewsRecord) stored =
           its_item != item ? news_version_load (store, other, NULL) : NULL;
-      if (stored != NULL && !news_is_another_story (record, stored)
+      if (stored != NULL && !news_is_another_article (record, stored)
           && (is_wire || g_strcmp0 (record->source, stored->source) != 0)
           && !news_items_join (filer, &item, its_item, error))
         return FALSE;
@@ -316,16 +316,16 @@ identify_item (NewsFiler *filer, gint64 item, GError **error)
   if (records == NULL)
     return TRUE;
   for (guint i = 0; i < records->len; i++)
-    for (guint j = i + 1; j < MIN (records->len, i + STORIES_COMPARED); j++)
+    for (guint j = i + 1; j < MIN (records->len, i + ARTICLES_COMPARED); j++)
       if (news_have_one_id (records->pdata[i], records->pdata[j]))
         {
           news_note_revised (filer->store, g_array_index (versions, gint64, i), records->pdata[i]);
           news_note_revised (filer->store, g_array_index (versions, gint64, j), records->pdata[j]);
           break;
         }
-  gboolean ok = part_stories (filer, item, versions, records, error);
+  gboolean ok = separate_articles (filer, item, versions, records, error);
   for (guint i = 0; ok && i < records->len; i++)
-    ok = join_story (filer, g_array_index (versions, gint64, i), records->pdata[i], error);
+    ok = join_article (filer, g_array_index (versions, gint64, i), records->pdata[i], error);
   return ok;
 }
 

@@ -243,7 +243,7 @@ remove_entry (gint64 entry, gpointer data)
     }
   tell_removed (merge->loading, item, version, gone->len < all->len);
   if (gone->len < all->len)
-    return news_filer_part (merge->filer, item, gone, COPY_GONE, &merge->error);
+    return news_filer_split_off (merge->filer, item, gone, COPY_GONE, &merge->error);
   news_hold_put (store, &(NewsHold){ item, NEWS_STATE_TRASHED, .reason = GONE });
   return news_store_ok (store, &merge->error);
 }

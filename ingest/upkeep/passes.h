@@ -7,11 +7,11 @@
 /* Records what format 1 did not: the state that a wire's original gives, and each id's scope. */
 gboolean news_upgrade_versions (NewsStore *store, gint64 first, gint64 end, GError **error);
 
-/* Separates the stories that were wrongly one item, and joins those that an id failed to. */
+/* Separates the articles that were wrongly one item, and joins those that an id failed to. */
 gboolean news_upgrade_identities (NewsStore *store, gint64 first, gint64 end, GError **error);
 
-/* Format 1 filed a reprint of a hidden story apart, and visible. This joins
- * them, so that the story's kill or embargo holds for both. It needs the holds and the word index
+/* Format 1 filed a reprint of a hidden article apart, and visible. This joins
+ * them, so that the article's kill or embargo holds for both. It needs the holds and the word index
  * to be up to date. */
 gboolean news_upgrade_reprints (NewsStore *store, NewsProgressFunc progress, GError **error);
 

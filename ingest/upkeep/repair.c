@@ -96,7 +96,7 @@ fetch_part (Mender *mender, const NewsFault *fault, GError **error)
   return g_steal_pointer (&carrier);
 }
 
-/* Whether the backup's record quotes a story that has been hidden since. */
+/* Whether the backup's record quotes an article that has been hidden since. */
 static gboolean
 backup_says_too_much (Mender *mender, gint64 version)
 {

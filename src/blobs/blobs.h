@@ -5,25 +5,25 @@
 #include "base/record.h"
 #include "db/store.h"
 
-/* An original up to this size travels in the story and is kept in the catalogue. */
+/* An original up to this size travels in the record and is kept in the catalogue. */
 #define NEWS_INLINE_LIMIT (256 * 1024)
 
 /* Returns: (transfer full): a folder on the store's disk for this process's files in the making.
  * The first call in a process clears what dead ones left, so make it outside a transaction. */
 char *news_blobs_scratch_dir (NewsStore *store, GError **error);
 
-/* Hashes, compresses and syncs a story's parts and original, which is slow and needs no
- * transaction. The story has `original` or a part of that name. Files in the scratch folder are
+/* Hashes, compresses and syncs a record's parts and original, which is slow and needs no
+ * transaction. The record has `original` or a part of that name. Files in the scratch folder are
  * moved, others copied. What belongs on S3 is uploaded. */
 gboolean news_blobs_stage (NewsStore *store, NewsRecord *record, GError **error);
 
-/* Stages a story's original at little cost, as @staged has staged the same bytes for its own. */
+/* Stages a record's original at little cost, as @staged has staged the same bytes for its own. */
 gboolean news_blobs_share_original (NewsRecord *record, const NewsRecord *staged, GError **error);
 
-/* Has the commit of the open transaction remove the story's staged files. */
+/* Has the commit of the open transaction remove the record's staged files. */
 void news_blobs_settle (NewsStore *store, const NewsRecord *record);
 
-/* Removes the staged files of a story that will not be filed. */
+/* Removes the staged files of a record that will not be filed. */
 void news_blobs_discard (const NewsRecord *record);
 
 /* The part that views list: "full.jpg", "high.mp3", "hd.flv"; NULL for text. */

@@ -346,7 +346,7 @@ pass_on_stars (NewsStore *store, const NewsEvent *event)
       "SELECT item FROM items WHERE event = ?1 AND state = 0 AND own_stars = 0 AND stars != ?2",
       event->event, event->stars);
   for (guint i = 0; i < changed->len; i++)
-    news_derive_standing (store, g_array_index (changed, gint64, i), 0);
+    news_derive_state (store, g_array_index (changed, gint64, i), 0);
 }
 
 void

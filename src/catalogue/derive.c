@@ -132,7 +132,7 @@ measure_content (NewsStore *store, const NewsRecord *record, Row *row)
   row->size = news_db_number (store, "SELECT size FROM blobs WHERE blob = ?1", row->content);
 }
 
-/* Fills in all that the shown story decides, but for the stars. */
+/* Fills in all that the shown record decides, but for the stars. */
 static void
 describe (NewsStore *store, const NewsRecord *record, Row *row)
 {
@@ -285,7 +285,7 @@ news_item_is_up_to_date (NewsStore *store, gint64 item, const NewsRecord *record
 }
 
 void
-news_derive_standing (NewsStore *store, gint64 item, gint64 event)
+news_derive_state (NewsStore *store, gint64 item, gint64 event)
 {
   g_auto (Row) row = { 0 };
   if (!row_load (store, item, &row))

@@ -9,9 +9,9 @@
 void news_derive_new (NewsStore *store, gint64 item, gint64 version, const NewsRecord *record,
                       gint64 event);
 
-/* Cheaper, for a change that leaves the story alone: its holds, its event or that event's stars.
+/* Cheaper, for a change that leaves the record alone: its holds, its event or that event's stars.
  * @event may be 0 for the one that it is in. */
-void news_derive_standing (NewsStore *store, gint64 item, gint64 event);
+void news_derive_state (NewsStore *store, gint64 item, gint64 event);
 
 /* Likewise, when its versions that are newer than @after add only their number and their sources.
  */
@@ -37,5 +37,5 @@ void news_derive_event_now (NewsStore *store, gint64 number);
 void news_derive_story_later (NewsStore *store, gint64 story);
 void news_derive_story_now (NewsStore *store, gint64 story);
 
-/* Does so whether or not it is due. */
+/* For derive-event.c, which knows when a story is due. */
 void news_derive_story (NewsStore *store, gint64 story);

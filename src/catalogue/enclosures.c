@@ -14,13 +14,13 @@
 #define HASH_OF(version)                                                                           \
   "(SELECT hash FROM versions JOIN blobs ON blob = original WHERE version = " version ")"
 
-/* The items that have a version with an id. A URI means one story everywhere, and any other id only
- * within the scope of its container. */
+/* The items that have a version with an id. A URI means one article everywhere, and any other id
+ * only within the scope of its container. */
 #define ITEMS_WITH_ID(ref, scope)                                                                  \
   " FROM versions w CROSS JOIN items i ON i.item = w.item WHERE w.ref = " ref                      \
   " AND w.scope IS NOT NULL AND (instr(w.ref, ':') OR w.scope = " scope ")"
 
-/* A story that is no item is hidden for as long as its container says. */
+/* An article that is no item is hidden for as long as its container says. */
 #define ID_IS_HIDDEN(ref, scope, until)                                                            \
   "coalesce((SELECT max(i.state != 0)" ITEMS_WITH_ID (ref, scope) "), " until " > unixepoch())"
 
@@ -93,16 +93,16 @@ hidden_until (json_t *association)
 
 /* Gives @func each association that has words, at any depth. Jansson bounds the nesting. */
 static gboolean
-sift (NewsStore *store, gint64 version, json_t *story, gboolean is_association,
+sift (NewsStore *store, gint64 version, json_t *article, gboolean is_association,
       AssociationFunc func)
 {
-  if (is_association && has_words (story)
+  if (is_association && has_words (article)
       && !func (store, version,
-                json_string_value (news_json_get_any_case (story, "uri")
-                                       ?: news_json_get_any_case (story, "guid")),
-                hidden_until (story)))
+                json_string_value (news_json_get_any_case (article, "uri")
+                                       ?: news_json_get_any_case (article, "guid")),
+                hidden_until (article)))
     return FALSE;
-  json_t *associations = news_json_get_any_case (story, "associations"), *each;
+  json_t *associations = news_json_get_any_case (article, "associations"), *each;
   for (gsize i = json_array_size (associations); i-- > 0;)
     if (!sift (store, version, json_array_get (associations, i), TRUE, func))
       json_array_remove (associations, i);
@@ -189,16 +189,16 @@ mail_stand_in (NewsStore *store, gint64 version, const NewsRecord *record)
   return mail;
 }
 
-/* The story without the associations that are hidden. */
+/* The article without the associations that are hidden. */
 static char *
 ninjs_stand_in (NewsStore *store, NewsStore *holder, gint64 version, const NewsRecord *record)
 {
   g_autofree char *text = original_text (holder, version, record);
-  g_autoptr (json_t) story = load_ninjs (text)
-                                 ?: json_pack ("{ss* ss* ss*}", "uri", record->id, "headline",
-                                               record->title, "body_text", record->body);
-  sift (store, version, story, FALSE, may_show);
-  return news_json_line (story);
+  g_autoptr (json_t) article = load_ninjs (text)
+                                   ?: json_pack ("{ss* ss* ss*}", "uri", record->id, "headline",
+                                                 record->title, "body_text", record->body);
+  sift (store, version, article, FALSE, may_show);
+  return news_json_line (article);
 }
 
 GBytes *
@@ -239,9 +239,9 @@ news_original_note (NewsOriginalState state)
 
 /* Reading the state. */
 
-/* The same file dropped twice holds nothing but its own story. */
+/* The same file dropped twice holds nothing but its own article. */
 static gboolean
-is_other_story (NewsStore *store, gint64 version, const NewsRecord *record)
+is_other_article (NewsStore *store, gint64 version, const NewsRecord *record)
 {
   g_autoptr (NewsRecord) other = news_version_load (store, version, NULL);
   if (other == NULL || other->type != record->type)
@@ -260,10 +260,10 @@ is_shared_with_hidden (NewsStore *store, gint64 version)
       " CROSS JOIN items i ON i.item = w.item"
       " WHERE v.version = ?1 AND w.item != v.item AND +i.state != 0 GROUP BY w.item",
       version);
-  /* As it was read, since a correction would make any story another. */
+  /* As it was read, since a correction would make any article another. */
   g_autoptr (NewsRecord) record = hidden->len > 0 ? news_version_load (store, version, NULL) : NULL;
   for (guint i = 0; i < hidden->len; i++)
-    if (record == NULL || is_other_story (store, g_array_index (hidden, gint64, i), record))
+    if (record == NULL || is_other_article (store, g_array_index (hidden, gint64, i), record))
       return TRUE;
   return FALSE;
 }
@@ -352,7 +352,7 @@ purge_from_shared_originals (NewsStore *store, gint64 item)
                            " WHERE v.version = ?1 AND w.item != v.item",
                            version);
       for (guint j = 0; record != NULL && j < others->len; j++)
-        if (is_other_story (store, g_array_index (others, gint64, j), record))
+        if (is_other_article (store, g_array_index (others, gint64, j), record))
           news_original_replace (store, g_array_index (others, gint64, j));
     }
 }
@@ -441,12 +441,12 @@ note_contents (NewsStore *store, gint64 version, const NewsRecord *record)
     note_package (store, version, record, text);
   else if (text != NULL && strcasestr (text, "associations") != NULL)
     {
-      g_autoptr (json_t) story = load_ninjs (text);
-      sift (store, version, story, FALSE, note_id);
+      g_autoptr (json_t) article = load_ninjs (text);
+      sift (store, version, article, FALSE, note_id);
     }
 }
 
-/* Where its own text quotes the story, that has to go first. */
+/* Where its own text quotes the article, that has to go first. */
 static gboolean
 holds_purged_id (NewsStore *store, gint64 version)
 {

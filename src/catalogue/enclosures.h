@@ -1,8 +1,8 @@
-/* Originals that hold other stories than their own: a mail its attachments, a ninjs story its
+/* Originals that hold other articles than their own: a mail its attachments, a ninjs article its
  * associations, a NewsML-G2 package the headlines of its parts, a newspaper page all its articles.
  *
- * While one of those stories is hidden, such an original is withheld, and every front gives a
- * stand-in that has the item's own story alone. A purge puts the stand-in in its place for good.
+ * While one of those articles is hidden, such an original is withheld, and every front gives a
+ * stand-in that has the item's own article alone. A purge puts the stand-in in its place for good.
  * Whether an original is withheld is worked out at each reading, so no change of state is missed.
  */
 #pragma once
@@ -16,17 +16,17 @@ typedef enum
   NEWS_ORIGINAL_REPLACED, /* by its stand-in, which is now the stored original */
 } NewsOriginalState;
 
-/* Notes what a story that was just filed as @version holds, and which mails hold it. @version is 0
- * for one that was turned away because it had been purged. May be repeated. */
+/* Notes what an article that was just filed as @version holds, and which mails hold it. @version is
+ * 0 for one that was turned away because it had been purged. May be repeated. */
 void news_enclosures_note (NewsStore *store, gint64 version, const NewsRecord *record);
 
 /* Replaces the originals that hold an item which is about to be purged. */
 void news_enclosures_purge (NewsStore *store, gint64 item);
 
-/* Keeps the story with this id out of stand-ins and later containers. The above does so too. */
+/* Keeps the article with this id out of stand-ins and later containers. The above does so too. */
 void news_enclosures_purge_id (NewsStore *store, const char *id);
 
-/* Returns: (transfer full): the versions (gint64) whose own text quotes a hidden story, where
+/* Returns: (transfer full): the versions (gint64) whose own text quotes a hidden article, where
  * either has changed since @change of the history. Each is given once. */
 GArray *news_enclosures_take_quoting (NewsStore *store, gint64 change);
 

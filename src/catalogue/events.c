@@ -144,14 +144,14 @@ news_event_merge (NewsStore *store, gint64 into, gint64 from)
     news_event_rename (store, into, its_name);
   if (news_event_is_pinned (store, from))
     news_event_pin (store, into);
-  if (!news_event_may_be_parted (store, from))
+  if (!news_event_may_be_split (store, from))
     news_event_tie (store, into);
   if (news_story_of_event (store, from) != 0)
     news_story_chain (store, into, from);
   g_autoptr (GArray) items =
       news_db_numbers (store, "SELECT item FROM items WHERE event = ?1", from);
   for (guint i = 0; i < items->len; i++)
-    news_derive_standing (store, g_array_index (items, gint64, i), into);
+    news_derive_state (store, g_array_index (items, gint64, i), into);
   redirect (store, from, into);
 }
 
@@ -176,7 +176,7 @@ news_event_move_item (NewsStore *store, gint64 item, gint64 event)
   gint64 left = news_item_event (store, item);
   if (event == 0 || event == left)
     return;
-  news_derive_standing (store, item, event);
+  news_derive_state (store, item, event);
   if (!news_db_number (store, "SELECT 1 FROM items WHERE event = ?1", left))
     redirect (store, left, event);
 }
@@ -201,7 +201,7 @@ news_event_tie (NewsStore *store, gint64 event)
 }
 
 gboolean
-news_event_may_be_parted (NewsStore *store, gint64 event)
+news_event_may_be_split (NewsStore *store, gint64 event)
 {
   return news_db_number (store, "SELECT NOT (pinned OR tied) FROM events WHERE event = ?1", event);
 }

@@ -69,7 +69,7 @@ gboolean news_event_is_pinned (NewsStore *store, gint64 event);
 
 /* Records that a user or a file put items together in it, so likeness alone must not split it. */
 void news_event_tie (NewsStore *store, gint64 event);
-gboolean news_event_may_be_parted (NewsStore *store, gint64 event);
+gboolean news_event_may_be_split (NewsStore *store, gint64 event);
 
 /* The latest event with a visible item and this name, or 0. It reads every event. */
 gint64 news_event_named (NewsStore *store, const char *name);

@@ -64,7 +64,7 @@ news_hold_put (NewsStore *store, const NewsHold *hold)
 {
   news_db_run (store, "REPLACE INTO holds VALUES (?1, ?2, unixepoch(), nullif(?3, 0), ?4)",
                hold->item, hold->state, hold->until, hold->reason);
-  news_derive_standing (store, hold->item, 0);
+  news_derive_state (store, hold->item, 0);
 }
 
 gboolean
@@ -72,7 +72,7 @@ news_hold_lift (NewsStore *store, gint64 item, NewsState state)
 {
   if (news_db_run (store, "DELETE FROM holds WHERE item = ?1 AND state = ?2", item, state) == 0)
     return FALSE;
-  news_derive_standing (store, item, 0);
+  news_derive_state (store, item, 0);
   return TRUE;
 }
 

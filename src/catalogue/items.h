@@ -91,7 +91,7 @@ NewsRecord *news_item_load_record (NewsStore *store, gint64 item, GError **error
 /* The same, but never an outline. */
 NewsRecord *news_item_load_whole_record (NewsStore *store, gint64 item, GError **error);
 
-/* That before the rules of catalogue/name-rules.h, as a story that arrives is. */
+/* That before the rules of catalogue/name-rules.h, as a record that arrives is. */
 NewsRecord *news_item_load_unruled (NewsStore *store, gint64 item, GError **error);
 
 /* A version's own record, uncorrected, whatever its item's state. */
@@ -110,5 +110,5 @@ GArray *news_item_versions (NewsStore *store, gint64 item, GError **error);
 /* Returns: (transfer full): the tags (gint64) at every level under which the item is filed. */
 GArray *news_item_tags (NewsStore *store, gint64 item, GError **error);
 
-/* Returns: (transfer full): a story's .txt: headline, blank line, body. */
+/* Returns: (transfer full): an article's .txt: headline, blank line, body. */
 char *news_record_text (const NewsRecord *record);

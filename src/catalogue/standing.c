@@ -339,7 +339,7 @@ is_upload (const Line *line)
   return news_record_is_upload (line->first->record);
 }
 
-/* First to publish first. A reader's upload could state any date, so it gains nothing by one. */
+/* First to publish first. An upload could state any date, so it gains nothing by one. */
 static int
 compare_lines (gconstpointer left, gconstpointer right)
 {
@@ -483,7 +483,7 @@ news_standing_of (const NewsRecord *const *records, guint count, gint64 now, New
       Line *line = lines->pdata[i];
       for (guint j = 0; j < line->documents->len; j++)
         choose_in_document (line->documents->pdata[j]);
-      /* A reader can hide only what is that reader's alone. */
+      /* An upload can hide only an item that is the uploader's alone. */
       if (lines->len == 1 || !news_record_is_upload (records[line->arrival]))
         hold_line (&standing, line, now);
       choose_in_line (line);

@@ -80,7 +80,7 @@ GArray *
 news_versions_revised_like (NewsStore *store, const NewsLeadKeys *keys)
 {
   G_STATIC_ASSERT (NEWS_LEAD_KEYS == 4);
-  /* This is asked of every story, and the query below is slow to start. */
+  /* This is asked of every record, and the query below is slow to start. */
   guint known = 0;
   for (guint i = 0; i < NEWS_LEAD_KEYS; i++)
     known += news_db_number (store, "SELECT 1 FROM revised_texts WHERE hash = ?1", keys->hashes[i]);

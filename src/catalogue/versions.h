@@ -1,4 +1,4 @@
-/* Finding and writing the versions of items. Stories here have been analysed and staged.
+/* Finding and writing the versions of items. Records here have been analysed and staged.
  * A fault sticks, so that the transaction cannot commit. */
 #pragma once
 
@@ -11,10 +11,10 @@ typedef struct
   gint64 version;
 } NewsFound;
 
-/* A version with the story's original, `ref` and source. */
+/* A version with the record's original, `ref` and source. */
 NewsFound news_version_find_same (NewsStore *store, const NewsRecord *record);
 
-/* A version of a visible item with the story's original, under whatever name. */
+/* A version of a visible item with the record's original, under whatever name. */
 NewsFound news_version_find_twin (NewsStore *store, const NewsRecord *record);
 
 /* Returns: (transfer full): the last few versions (gint64) with an id, the newest first. */
@@ -30,7 +30,7 @@ typedef struct
   guint32 hashes[NEWS_LEAD_KEYS];
 } NewsLeadKeys;
 
-/* Notes one of the several versions of a story. */
+/* Notes one of the several versions of an article. */
 void news_version_note_revised (NewsStore *store, gint64 version, const NewsLeadKeys *keys);
 
 gboolean news_versions_were_revised (NewsStore *store);
@@ -53,7 +53,7 @@ gboolean news_item_has_chosen (NewsStore *store, gint64 item, gint64 shown, gint
 
 gint64 news_version_last (NewsStore *store);
 
-/* Makes a version the last of its story to arrive. Returns FALSE if it is already. */
+/* Makes a version the last of its article to arrive. Returns FALSE if it is already. */
 gboolean news_version_restate (NewsStore *store, gint64 version);
 
 gint64 news_version_item (NewsStore *store, gint64 version);
@@ -68,7 +68,7 @@ void news_version_set_arrived (NewsStore *store, gint64 version, gint64 arrived)
 /* Returns: (transfer full): the names of a version's parts, but for its original. */
 GPtrArray *news_version_renditions (NewsStore *store, gint64 version);
 
-/* Whether the story's original was once purged. */
+/* Whether the record's original was once purged. */
 gboolean news_original_was_purged (NewsStore *store, const NewsRecord *record);
 
 /* The number that the next new item gets, so that it can be held before it ever shows. */
@@ -103,7 +103,7 @@ GArray *news_items_between (NewsStore *store, gint64 first, gint64 end);
 
 void news_item_take_bookmarks (NewsStore *store, gint64 item, gint64 other);
 
-/* Corrections that are no fields of the story. A release from quarantine holds the rules that had
+/* Corrections that are no fields of the record. A release from quarantine holds the rules that had
  * matched. */
 #define NEWS_CORRECTION_STARS "stars"
 #define NEWS_CORRECTION_RELEASED "released"
@@ -119,5 +119,5 @@ gint64 news_item_corrected_at (NewsStore *store, gint64 item, const char *field)
 /* A NULL @value takes the correction back. */
 void news_item_set_correction (NewsStore *store, gint64 item, const char *field, const char *value);
 
-/* The shown story with the corrections applied; NULL when there are none. */
+/* The shown record with the corrections applied; NULL when there are none. */
 void news_item_set_corrected_record (NewsStore *store, gint64 item, const NewsRecord *record);

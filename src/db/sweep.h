@@ -1,5 +1,5 @@
 /* Going through all the rows of a store on every core, a slice at a time. No snapshot or lock is
- * held for longer than one slice, so the log stays short and writers get their turn. */
+ * held for longer than one slice, so the log stays short and writers wait little. */
 #pragma once
 
 #include "db/store.h"

@@ -47,8 +47,8 @@ json_t *news_account_json (const NewsAccount *account);
 /* Returns: (transfer full) (nullable): the account whose uploads go to @folder. */
 NewsAccount *news_account_of_folder (NewsStore *store, const char *folder);
 
-/* Whether a @folder of uploads is a reader's or a removed account's, so that its files may revise
- * only the stories that came through it. */
+/* Whether a @folder of uploads belongs to a removed account or to one with the role `reader`, so
+ * that its files may revise only the articles that came through it. */
 gboolean news_upload_folder_is_confined (NewsStore *store, const char *folder);
 
 /* Returns: (transfer full): an array of every account's JSON, by name. */
@@ -64,7 +64,7 @@ gboolean news_password_check_length (const char *password, GError **error);
 gint64 news_account_add (NewsStore *store, const char *name, const char *password, NewsAccess role,
                          const char *note, GError **error);
 
-/* Also an admin, the last one included. Its tokens go too, and all that it kept as a reader. */
+/* Also an admin, the last one included. Its tokens go too, and all that it kept as a user. */
 gboolean news_account_remove (NewsStore *store, const NewsAccount *account, GError **error);
 
 /* Gives 0 for a wrong name or password alike, after the same work. */

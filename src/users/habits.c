@@ -58,7 +58,7 @@ news_note_reading (NewsStore *store, const char *user, const gint64 *items, guin
   return news_note_openings (store, user, openings, error);
 }
 
-/* A load can keep the turn to write for minutes, and a search must not wait for that. */
+/* A load can keep the write lock for minutes, and a search must not wait for that. */
 static gboolean
 could_write_soon (NewsStore *store)
 {

@@ -20,7 +20,7 @@ typedef struct
   gint64 microsecond; /* g_get_real_time() */
 } NewsItemOpening;
 
-/* The same for NewsOpenings of a moment ago. One from before the habits were last cleared or
+/* The same for NewsItemOpenings of a moment ago. One from before the habits were last cleared or
  * switched on is not remembered. */
 gboolean news_note_openings (NewsStore *store, const char *user, const GArray *openings,
                              GError **error);

@@ -71,9 +71,9 @@ consider (NewsStore *store, gint64 item, guint mentions, GHashTable *contenders)
       contender->event = event;
       g_hash_table_add (contenders, contender);
     }
-  double standing = mentions * 1e13 + stars * 1e12 + is_text * 1e11 + MIN (copies, 999) * 1e8 + day;
-  if (standing > contender->top.score)
-    contender->top = (NewsScored){ item, standing };
+  double score = mentions * 1e13 + stars * 1e12 + is_text * 1e11 + MIN (copies, 999) * 1e8 + day;
+  if (score > contender->top.score)
+    contender->top = (NewsScored){ item, score };
   contender->stars = MAX (contender->stars, stars);
   contender->last_day = MAX (contender->last_day, day);
   contender->mentions = MAX (contender->mentions, mentions);

@@ -8,10 +8,10 @@
 #define NEWS_HEADLINE_COUNT 20
 #define NEWS_HOT_PICTURE_COUNT 50
 
-/* The top story of each leading event of the latest days that have news. */
+/* The top item of each leading event of the latest days that have news. */
 GArray *news_headlines (NewsStore *store, const NewsSet *within, guint limit, GError **error);
 
-/* The top story of every event that has one of @items, by stars and coverage, whatever its age.
+/* The top item of every event that has one of @items, by stars and coverage, whatever its age.
  * @mentions has, by item, how often it mentions what was asked for. */
 GArray *news_events_by_weight (NewsStore *store, const NewsSet *items, GHashTable *mentions,
                                GError **error);

@@ -20,46 +20,46 @@ typedef struct
   NewsWay way;
   gint64 due;
   guint batch_size;
-  GPtrArray *parts; /* NewsSet: no two share a batch */
+  GPtrArray *groups; /* NewsSet: no two share a batch */
 } Intake;
 
 static void
 clear_intake (gpointer intake)
 {
-  g_clear_pointer (&((Intake *) intake)->parts, g_ptr_array_unref);
+  g_clear_pointer (&((Intake *) intake)->groups, g_ptr_array_unref);
 }
 
-/* Parts @items by event, and leaves out the events of which the route has told. */
+/* Groups @items by event, and leaves out the events that the route has announced. */
 static void
-part_by_new_event (NewsStore *store, const NewsSet *items, Intake *intake)
+group_by_new_event (NewsStore *store, const NewsSet *items, Intake *intake)
 {
-  g_autoptr (GHashTable) parts = g_hash_table_new (NULL, NULL); /* by event; NULL if it is told */
+  g_autoptr (GHashTable) groups = g_hash_table_new (NULL, NULL); /* by event; NULL if announced */
   NEWS_SET_EACH (each, items)
     {
       gsize event = news_item_event (store, each.current_value);
-      gpointer part = NULL;
-      if (!g_hash_table_lookup_extended (parts, GSIZE_TO_POINTER (event), NULL, &part))
+      gpointer group = NULL;
+      if (!g_hash_table_lookup_extended (groups, GSIZE_TO_POINTER (event), NULL, &group))
         {
           if (!news_db_number (store,
                                "SELECT 1 FROM items CROSS JOIN announcements USING (item)"
                                " WHERE event = ?1 AND route = ?2",
                                event, intake->route))
-            g_ptr_array_add (intake->parts, part = roaring_bitmap_create ());
-          g_hash_table_insert (parts, GSIZE_TO_POINTER (event), part);
+            g_ptr_array_add (intake->groups, group = roaring_bitmap_create ());
+          g_hash_table_insert (groups, GSIZE_TO_POINTER (event), group);
         }
       /* In a feed, each entry is a message. */
-      if (part != NULL
-          && roaring_bitmap_get_cardinality (part)
+      if (group != NULL
+          && roaring_bitmap_get_cardinality (group)
                  < (intake->way == NEWS_WAY_ATOM ? 1 : intake->batch_size))
-        roaring_bitmap_add (part, each.current_value);
+        roaring_bitmap_add (group, each.current_value);
     }
 }
 
 static void
-join_parts (GPtrArray *parts)
+join_groups (GPtrArray *groups)
 {
-  for (; parts->len > 1; g_ptr_array_set_size (parts, (int) parts->len - 1))
-    roaring_bitmap_or_inplace (parts->pdata[0], parts->pdata[parts->len - 1]);
+  for (; groups->len > 1; g_ptr_array_set_size (groups, (int) groups->len - 1))
+    roaring_bitmap_or_inplace (groups->pdata[0], groups->pdata[groups->len - 1]);
 }
 
 static gboolean
@@ -81,13 +81,13 @@ match (NewsStore *store, gint64 number, const NewsSet *changed, Intake *intake, 
                        : subscription->kind == NEWS_SUBSCRIPTION_BRIEFING
                            ? NEWS_BRIEFING_BATCH_ITEMS
                            : NEWS_BATCH_ITEMS;
-  intake->parts = g_ptr_array_new_with_free_func ((GDestroyNotify) roaring_bitmap_free);
+  intake->groups = g_ptr_array_new_with_free_func ((GDestroyNotify) roaring_bitmap_free);
   if (subscription->per_event)
-    part_by_new_event (store, items, intake);
+    group_by_new_event (store, items, intake);
   else
-    g_ptr_array_add (intake->parts, g_steal_pointer (&items));
-  if (is_feed || subscription->schedule != NULL || intake->parts->len > MAX_EVENT_MESSAGES)
-    join_parts (intake->parts);
+    g_ptr_array_add (intake->groups, g_steal_pointer (&items));
+  if (is_feed || subscription->schedule != NULL || intake->groups->len > MAX_EVENT_MESSAGES)
+    join_groups (intake->groups);
   return TRUE;
 }
 
@@ -127,7 +127,7 @@ new_batch_number (void)
 }
 
 static void
-record_part (NewsStore *store, const Intake *intake, const NewsSet *items)
+record_group (NewsStore *store, const Intake *intake, const NewsSet *items)
 {
   gint64 batch = new_batch_number ();
   gint64 in_batch = 0;
@@ -154,8 +154,8 @@ record (NewsStore *store, const Intake *intake, gint64 last)
                    intake->route, last, intake->due)
       == 0)
     return;
-  for (guint i = 0; i < intake->parts->len; i++)
-    record_part (store, intake, intake->parts->pdata[i]);
+  for (guint i = 0; i < intake->groups->len; i++)
+    record_group (store, intake, intake->groups->pdata[i]);
 }
 
 gboolean
@@ -164,7 +164,7 @@ news_routes_take_on (NewsStore *store, gboolean early, GError **error)
   g_autoptr (GArray) intakes = g_array_new (FALSE, FALSE, sizeof (Intake));
   g_array_set_clear_func (intakes, clear_intake);
 
-  /* The queries run before the turn to write is taken, so that filing goes on meanwhile. */
+  /* The queries run before the write lock is taken, so that filing goes on meanwhile. */
   news_store_begin_reading (store);
   gint64 last = news_history_last (store);
   gboolean matched = match_all (store, early, last, intakes, error);

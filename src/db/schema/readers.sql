@@ -1,4 +1,4 @@
--- What each reader keeps and has read. `reader` is an account's name; see store/readers.h.
+-- What each user keeps and has read. The column `reader` is a user's name; see users/users.h.
 
 CREATE TABLE favourites (
   favourite INTEGER PRIMARY KEY,
@@ -33,7 +33,7 @@ CREATE TABLE habits (
   since INTEGER NOT NULL      -- microseconds; what was opened before is not remembered any more
 ) WITHOUT ROWID;
 
--- Opens and search hits of pictures, of all readers together.
+-- Opens and search hits of pictures, of all users together.
 CREATE TABLE picture_interest (
   item INTEGER NOT NULL,
   day INTEGER NOT NULL,       -- since 1970

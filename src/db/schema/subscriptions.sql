@@ -1,4 +1,4 @@
--- Filing an item writes to none of these. See store/subscriptions.h and store/routes.h.
+-- Filing an item writes to none of these. See users/subscriptions.h and users/routes.h.
 
 CREATE TABLE subscriptions (
   subscription INTEGER PRIMARY KEY AUTOINCREMENT,
