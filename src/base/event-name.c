@@ -1,6 +1,7 @@
 #include "base/event-name.h"
 
 #include "base/embedded.h"
+#include "base/fields.h"
 #include "base/fold.h"
 #include "base/tokens.h"
 
@@ -93,18 +94,15 @@ find_end (const char *text)
 static void
 drop_dangling_words (char *name)
 {
-  static const char *const dangling[] = { "a",    "an",  "the",  "of",    "to",    "in",  "on",
-                                          "at",   "for", "and",  "or",    "by",    "as",  "with",
-                                          "from", "is",  "that", "its",   "after", "his", "her",
-                                          "over", "but", "into", "about", "will",  "has", "have" };
-  char *space = strrchr (name, ' ');
-  for (gsize i = 0; space != NULL && i < G_N_ELEMENTS (dangling); i++)
-    if (g_ascii_strcasecmp (space + 1, dangling[i]) == 0)
-      {
-        *space = '\0';
-        drop_dangling_words (name);
+  static const char *const dangling =
+      "a an the of to in on at for and or by as with from is that its "
+      "after his her over but into about will has have";
+  for (char *space; (space = strrchr (name, ' ')) != NULL; *space = '\0')
+    {
+      g_autofree char *last = g_ascii_strdown (space + 1, -1);
+      if (!news_is_among (last, dangling))
         return;
-      }
+    }
 }
 
 char *

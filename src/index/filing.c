@@ -15,9 +15,7 @@ spare_tags (NewsSet *unused, NewsRows *query)
   g_autoptr (NewsRows) rows = query;
   while (!roaring_bitmap_is_empty (unused) && news_rows_next (rows))
     {
-      gsize size;
-      const void *packed = news_rows_blob (rows, 0, &size);
-      g_autoptr (GArray) tags = news_tags_unpack (packed, size);
+      g_autoptr (GArray) tags = news_rows_tags (rows, 0);
       for (guint i = 0; i < tags->len; i++)
         roaring_bitmap_remove (unused, g_array_index (tags, gint64, i));
     }

@@ -201,7 +201,7 @@ take_away (NewsStore *store, gint64 item, const NewsRecord *record, GError **err
 static gboolean
 verify (NewsStore *store, NewsSet **items, GError **error G_GNUC_UNUSED)
 {
-  *items = news_set_take_numbers (news_db_numbers (store, "SELECT DISTINCT item FROM item_values"));
+  *items = news_db_set (store, "SELECT DISTINCT item FROM item_values");
   return TRUE;
 }
 
@@ -216,24 +216,15 @@ verify_item (NewsStore *store, gint64 item, const NewsRecord *record, GError **e
 }
 
 static gboolean
-run_alone (NewsStore *store, const char *sql, GError **error)
-{
-  if (!news_store_begin (store, error))
-    return FALSE;
-  news_db_run (store, sql);
-  return news_store_commit (store, error);
-}
-
-static gboolean
 begin_rebuild (NewsStore *store, GError **error)
 {
-  return run_alone (store, "UPDATE item_values SET retired = 1", error);
+  return news_db_commit (store, error, "UPDATE item_values SET retired = 1");
 }
 
 static gboolean
 finish_rebuild (NewsStore *store, GError **error)
 {
-  return run_alone (store, "DELETE FROM item_values WHERE retired", error);
+  return news_db_commit (store, error, "DELETE FROM item_values WHERE retired");
 }
 
 const NewsIndex news_value_index = {

@@ -82,9 +82,9 @@ void
 news_axis_load_field (NewsAxis *axis, NewsFacts *facts)
 {
   g_autoptr (GHashTable) members = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (NewsSet) changed = news_set_take_numbers (news_db_numbers (
-      facts->store, "SELECT item FROM items INDEXED BY copied_items WHERE copies > 0"
-                    " UNION ALL SELECT item FROM corrected_records"));
+  g_autoptr (NewsSet) changed =
+      news_db_set (facts->store, "SELECT item FROM items INDEXED BY copied_items WHERE copies > 0"
+                                 " UNION ALL SELECT item FROM corrected_records");
   news_item_rows_read (facts->store, facts->set,
                        "SELECT item, field, folded FROM item_values WHERE item BETWEEN ?1 AND ?2",
                        offer, &(Loader){ facts, axis, members, changed });

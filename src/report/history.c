@@ -106,11 +106,9 @@ news_report_history (NewsReportJob *job, GError **error)
       item);
   while (news_rows_next (rows))
     {
-      gsize size;
-      const void *tags = news_rows_blob (rows, 4, &size);
       Entry entry = { news_rows_number (rows, 0), news_rows_number (rows, 1),
                       news_rows_number (rows, 2), news_rows_number (rows, 3),
-                      news_set_take_numbers (news_tags_unpack (tags, size)) };
+                      news_set_take_numbers (news_rows_tags (rows, 4)) };
       g_autoptr (GString) change = g_string_new (NULL);
       if (may_tell)
         describe (store, item, &before, &entry, change);

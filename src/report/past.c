@@ -71,9 +71,7 @@ recall (NewsStore *store, NewsPast *past, guint32 item, gint64 change, GArray *i
   if (!news_rows_next (row) || news_rows_number (row, 0) != NEWS_STATE_VISIBLE)
     return;
 
-  gsize size;
-  const void *packed = news_rows_blob (row, 3, &size);
-  g_autoptr (GArray) tags = news_tags_unpack (packed, size);
+  g_autoptr (GArray) tags = news_rows_tags (row, 3);
   NewsPastItem then = { item, news_rows_number (row, 1), news_rows_number (row, 2), past->tags->len,
                         tags->len };
   g_array_append_val (items, then);
@@ -101,8 +99,7 @@ news_past_load (NewsStore *store, const char *when, GError **error)
   g_autoptr (NewsPast) past = g_new (NewsPast, 1);
   *past = (NewsPast){ moment,
                       news_tagged_items (store, 0),
-                      news_set_take_numbers (news_db_numbers (
-                          store, "SELECT item FROM history WHERE change > ?1", change)),
+                      news_db_set (store, "SELECT item FROM history WHERE change > ?1", change),
                       roaring_bitmap_create (),
                       roaring_bitmap_create (),
                       .tags = g_array_new (FALSE, FALSE, sizeof (guint32)) };
@@ -151,21 +148,18 @@ apply_corrections (NewsStore *store, const NewsPast *past, guint32 item, NewsRec
 GPtrArray *
 news_past_records (NewsStore *store, const NewsPast *past, guint32 item)
 {
-  GPtrArray *records = g_ptr_array_new_with_free_func ((GDestroyNotify) news_record_free);
-  g_autoptr (NewsRows) rows = news_db_query (
+  g_autoptr (GArray) versions = news_db_numbers (
       store,
       "SELECT v.version FROM items i JOIN versions shown USING (version)"
       " JOIN versions v ON v.item = i.item WHERE i.item = ?1 AND v.arrived <= ?2"
       " ORDER BY v.version != i.version, iif(v.source IS shown.source, -v.version, v.version)",
       item, past->moment);
-  while (news_rows_next (rows))
+  GError *error = NULL;
+  GPtrArray *records = news_versions_load (store, versions, &error);
+  if (records == NULL)
     {
-      GError *error = NULL;
-      NewsRecord *record = news_version_load (store, news_rows_number (rows, 0), &error);
-      if (record != NULL)
-        g_ptr_array_add (records, record);
-      else
-        news_db_fault (store, error);
+      news_db_fault (store, error);
+      return g_ptr_array_new ();
     }
   if (records->len > 0)
     apply_corrections (store, past, item, records->pdata[0]);

@@ -128,12 +128,6 @@ flush_changes (NewsStore *store, gpointer state)
   forget_changes (changes);
 }
 
-static gpointer
-create_changes (NewsStore *store G_GNUC_UNUSED)
-{
-  return g_new0 (Changes, 1);
-}
-
 static void
 free_changes (gpointer state)
 {
@@ -142,7 +136,7 @@ free_changes (gpointer state)
 }
 
 static const NewsModule module = {
-  .create = create_changes,
+  .size = sizeof (Changes),
   .flush = flush_changes,
   .outdate = forget_changes,
   .free = free_changes,
@@ -223,12 +217,10 @@ news_index_retire (NewsStore *store, GError **error)
 {
   g_autoptr (NewsSet) indexed = news_index_verify (store, NULL);
 
-  if (!news_store_begin (store, error))
-    return FALSE;
-  if (indexed == NULL)
-    return news_store_finish (store, news_index_clear (store, error), error);
-  news_db_run (store, "UPDATE index_segments SET retired = 1");
-  return news_store_commit (store, error);
+  if (indexed != NULL)
+    return news_db_commit (store, error, "UPDATE index_segments SET retired = 1");
+  return news_store_begin (store, error)
+         && news_store_finish (store, news_index_clear (store, error), error);
 }
 
 gboolean
