@@ -216,13 +216,15 @@ load_from_sets (Loader *loader, const NewsSet *wanted, guint largest)
 {
   NewsFacts *facts = loader->facts;
   const NewsDimension *dimension = loader->axis->dimension;
+  gboolean are_all = facts->past == NULL && facts->n_items == facts->n_visible;
   g_autoptr (NewsRows) rows =
-      largest > 0 ? news_db_query (facts->store,
-                                   "SELECT tag, key FROM tags WHERE +facet = ?1 AND items > 0"
-                                   " ORDER BY items DESC, key LIMIT ?2",
-                                   dimension->facet, largest)
-                  : news_db_query (facts->store, "SELECT tag, key FROM tags WHERE facet = ?1",
-                                   dimension->facet);
+      are_all && largest > 0
+          ? news_db_query (facts->store,
+                           "SELECT tag, key FROM tags WHERE +facet = ?1 AND items > 0"
+                           " ORDER BY items DESC, key LIMIT ?2",
+                           dimension->facet, largest)
+          : news_db_query (facts->store, "SELECT tag, key FROM tags WHERE facet = ?1",
+                           dimension->facet);
   while (news_rows_next (rows))
     {
       if (!news_dimension_has (facts->store, dimension, news_rows_text (rows, 1)))
@@ -235,7 +237,10 @@ load_from_sets (Loader *loader, const NewsSet *wanted, guint largest)
           news_db_fault (facts->store, error);
           return;
         }
-      roaring_bitmap_and_inplace (items, wanted);
+      if (are_all)
+        roaring_bitmap_remove_range (items, facts->bound, G_MAXUINT32);
+      else
+        roaring_bitmap_and_inplace (items, wanted);
       loader->members[news_rows_number (rows, 0)] =
           add_member (loader, news_rows_number (rows, 0), news_rows_text (rows, 1));
       roaring_iterate (items, attach_to_last, loader->axis);
@@ -268,7 +273,6 @@ load_axis (NewsFacts *facts, NewsAxis *axis, guint largest)
   g_autoptr (NewsSet) unchanged =
       facts->past != NULL ? roaring_bitmap_andnot (facts->set, facts->past->changed) : NULL;
   const NewsSet *items = unchanged ?: facts->set;
-  gboolean are_all = facts->past == NULL && facts->n_items == facts->n_visible;
 
   if (facet == NEWS_FACET_NONE)
     news_item_rows_read (store, items, "SELECT item, event FROM items WHERE item BETWEEN ?1 AND ?2",
@@ -277,7 +281,7 @@ load_axis (NewsFacts *facts, NewsAxis *axis, guint largest)
     news_item_rows_read (store, items, "SELECT item, tags FROM items WHERE item BETWEEN ?1 AND ?2",
                          offer_tags, &loader);
   else
-    load_from_sets (&loader, items, are_all && news_facet_is (facet, NEWS_SUBJECT) ? largest : 0);
+    load_from_sets (&loader, items, news_facet_is (facet, NEWS_SUBJECT) ? largest : 0);
   if (facts->past != NULL)
     load_from_past (&loader);
 }
