@@ -1,6 +1,8 @@
 #include "ingest/inbox/rejected.h"
 
 #include "base/files.h"
+#include "ingest/inbox.h"
+#include "ingest/pipeline/walk.h"
 #include "ingest/worker/protocol.h"
 
 #include <errno.h>
@@ -305,4 +307,20 @@ news_refusals_keep (NewsRefusals *refusals, const char *rejected_dir, GError **e
   while (written && news_cursor_left (&spool) > 0)
     written = keep_next (&kept, &spool, rejected_dir, error);
   return close_kept (&kept, written, error);
+}
+
+static void
+count_file (const char *path, const struct stat *status G_GNUC_UNUSED, const GError *error,
+            gpointer count)
+{
+  *(guint64 *) count += error == NULL && !g_str_has_suffix (path, NEWS_WHY_ENDING);
+}
+
+guint64
+news_rejected_count (const char *store_dir)
+{
+  g_autofree char *top = news_rejected_dir (store_dir);
+  guint64 count = 0;
+  news_walk (&(NewsWalk){ .top = top, .func = count_file, .data = &count }, "");
+  return count;
 }

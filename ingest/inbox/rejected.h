@@ -12,6 +12,9 @@
 gboolean news_reject_file (const char *rejected_dir, const char *path, const char *source,
                            const char *why, GError **error);
 
+/* The files there, without their reasons. */
+guint64 news_rejected_count (const char *store_dir);
+
 /* The bad rows and members of one file, on disk until its fate is known. Start with zeroes. */
 typedef struct
 {

@@ -2,10 +2,8 @@
 
 #include "catalogue/counts.h"
 #include "catalogue/holds.h"
-#include "ingest/inbox.h"
 #include "ingest/inbox/client.h"
 #include "ingest/inbox/rejected.h"
-#include "ingest/pipeline/walk.h"
 #include "ingest/sources/feeds.h"
 #include "ingest/sources/folder-watch.h"
 
@@ -78,21 +76,10 @@ describe_doubts (NewsStore *store, json_t *status, G_GNUC_UNUSED json_t *problem
   return holds != NULL;
 }
 
-static void
-count_rejected (const char *path, G_GNUC_UNUSED const struct stat *status, const GError *error,
-                gpointer count)
-{
-  *(guint64 *) count += error == NULL && !g_str_has_suffix (path, NEWS_WHY_ENDING);
-}
-
 static gboolean
 describe_inbox (NewsStore *store, json_t *status, json_t *problems, G_GNUC_UNUSED GError **error)
 {
-  g_autofree char *rejected_dir = news_rejected_dir (news_store_dir (store));
-  guint64 rejected = 0;
-  news_walk (&(NewsWalk){ .top = rejected_dir, .func = count_rejected, .data = &rejected }, "");
-  set_count (status, "rejected", rejected);
-
+  set_count (status, "rejected", news_rejected_count (news_store_dir (store)));
   json_t *report = news_inbox_report (news_store_dir (store));
   json_array_extend (problems, json_object_get (report, "problems"));
   json_object_del (report, "problems");

@@ -13,26 +13,6 @@ show_progress (guint64 left, gpointer data)
   news_progress_update (*most_left - left, *most_left, left, "files left");
 }
 
-static gboolean
-wait_and_report (NewsCall *call, NewsInboxClient *client, GError **error)
-{
-  g_autoptr (json_t) report =
-      news_inbox_client_wait (client, show_progress, &(guint64){ 0 }, error);
-  news_progress_end ();
-  if (report == NULL)
-    return FALSE;
-  news_watch_sync (call->store_dir);
-
-  gsize index;
-  const json_t *value;
-  json_array_foreach (json_object_get (report, "incomplete"), index, value)
-      news_warn ("inbox/%s stays as incomplete: %s", news_json_get_text (value, "file"),
-                 news_json_get_text (value, "reason"));
-  json_array_foreach (json_object_get (report, "problems"), index, value)
-      news_call_complain (call, "%s", json_string_value (value));
-  return TRUE;
-}
-
 /* The name may be as `status` gives it, or a path through a mount. */
 static gboolean
 accept_file (NewsInboxClient *client, const char *operand, GError **error)
@@ -56,7 +36,21 @@ accept_and_wait (NewsCall *call, GError **error)
       if (!accept_file (client, call->args[i], &failure))
         news_call_complain (call, "%s", failure->message);
     }
-  return wait_and_report (call, client, error);
+  g_autoptr (json_t) report =
+      news_inbox_client_wait (client, show_progress, &(guint64){ 0 }, error);
+  news_progress_end ();
+  if (report == NULL)
+    return FALSE;
+  news_watch_sync (call->store_dir);
+
+  gsize index;
+  const json_t *value;
+  json_array_foreach (json_object_get (report, "incomplete"), index, value)
+      news_warn ("inbox/%s stays as incomplete: %s", news_json_get_text (value, "file"),
+                 news_json_get_text (value, "reason"));
+  json_array_foreach (json_object_get (report, "problems"), index, value)
+      news_call_complain (call, "%s", json_string_value (value));
+  return TRUE;
 }
 
 NEWS_COMMAND (wait, accept_and_wait, "", 0, 0,

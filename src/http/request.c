@@ -21,6 +21,11 @@ news_request_clear (NewsWebRequest *request)
   g_clear_pointer (&request->fields, g_hash_table_unref);
   g_clear_pointer (&request->content, news_content_unref);
   g_clear_pointer (&request->headers, g_ptr_array_unref);
+  g_clear_pointer (&request->selection.query, news_query_free);
+  g_clear_pointer (&request->selection.view, g_array_unref);
+  g_clear_pointer (&request->selection.within, roaring_bitmap_free);
+  g_clear_pointer (&request->selection.subscriptions, g_ptr_array_unref);
+  json_decref (request->selection.next);
 }
 
 const char *

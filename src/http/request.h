@@ -3,6 +3,7 @@
 
 #include "http/content.h"
 #include "http/state.h"
+#include "query/query.h"
 #include "render/naming.h"
 #include "users/accounts.h"
 #include "users/credentials.h"
@@ -17,11 +18,12 @@ typedef gboolean NewsHandler (NewsWebRequest *request, GError **error);
 
 typedef enum
 {
-  NEWS_ROUTE_SHARED = 1 << 0, /* the answer depends on the path alone, so it may be kept */
-  NEWS_ROUTE_FEED = 1 << 1,   /* a feed key opens it */
-  NEWS_ROUTE_UPLOAD = 1 << 2, /* the body is a file */
-  NEWS_ROUTE_EDITS = 1 << 3,  /* it changes the archive, so a read-only server refuses it */
-  NEWS_ROUTE_RAW = 1 << 4,    /* the body is a small file, and holds no fields */
+  NEWS_ROUTE_SHARED = 1 << 0,  /* the answer depends on the path alone, so it may be kept */
+  NEWS_ROUTE_FEED = 1 << 1,    /* a feed key opens it */
+  NEWS_ROUTE_UPLOAD = 1 << 2,  /* the body is a file */
+  NEWS_ROUTE_EDITS = 1 << 3,   /* it changes the archive, so a read-only server refuses it */
+  NEWS_ROUTE_RAW = 1 << 4,     /* the body is a small file, and holds no fields */
+  NEWS_ROUTE_SELECTS = 1 << 5, /* it is about the items that `q` and `view` ask for */
 } NewsRouteFlags;
 
 typedef struct
@@ -42,6 +44,16 @@ typedef struct
   char *proof; /* of a session: what a change must carry as X-CSRF-Token */
 } NewsLogin;
 
+/* See api/selection.h. */
+typedef struct
+{
+  NewsQuery *query;
+  GArray *view;    /* nullable: the items (gint64) of a view that has an order of its own */
+  NewsSet *within; /* nullable: the view's items */
+  GPtrArray *subscriptions; /* nullable: the NewsNamedQuerys of a view of subscriptions */
+  json_t *next;             /* once a page is chosen: the cursor of the following one, or null */
+} NewsSelection;
+
 struct NewsWebRequest
 {
   NewsServer *server;
@@ -56,6 +68,7 @@ struct NewsWebRequest
   GString *body;                      /* nullable */
   NewsHttpUpload *upload;             /* nullable */
   GHashTable *fields;
+  NewsSelection selection;
   gboolean is_gbk; /* the client asked for that */
   NewsPool pool;   /* a handler that changes this is called again there */
 

@@ -1,5 +1,6 @@
 #include "http/routes.h"
 
+#include "http/api/selection.h"
 #include "ingest/corrections.h"
 #include "ingest/sources/feeds.h"
 
@@ -19,24 +20,25 @@
 #define UPLOAD NEWS_ROUTE_UPLOAD
 #define RAW NEWS_ROUTE_RAW
 #define EDITS NEWS_ROUTE_EDITS
+#define SELECTS NEWS_ROUTE_SELECTS
 
 /* The first match wins. */
 static const NewsHttpRoute routes[] = {
   { "GET", "/api/items/{id}", news_get_item, READER, READ, SHARED },
   { "GET", "/api/items/{id}/{part...}", news_get_part, READER, READ, SHARED | FEED },
-  { "GET", "/api/items", news_get_items, READER, READ },
+  { "GET", "/api/items", news_get_items, READER, READ, SELECTS },
   { "GET", "/api/stories/{id}", news_get_record, READER, READ, SHARED },
   { "GET", "/api/fields", news_get_fields, READER, READ },
   { "GET", "/api/query", news_get_query, READER, READ },
-  { "GET", "/api/facets", news_get_facets, READER, READ },
-  { "GET", "/api/facets/{facet}", news_get_tags, READER, READ },
-  { "GET", "/api/events", news_get_events, READER, READ },
+  { "GET", "/api/facets", news_get_facets, READER, READ, SELECTS },
+  { "GET", "/api/facets/{facet}", news_get_tags, READER, READ, SELECTS },
+  { "GET", "/api/events", news_get_events, READER, READ, SELECTS },
   { "GET", "/api/events/{connector}", news_get_event, READER, READ, SHARED },
-  { "GET", "/api/running-stories", news_get_stories, READER, READ },
+  { "GET", "/api/running-stories", news_get_stories, READER, READ, SELECTS },
   { "GET", "/api/running-stories/{story}", news_get_story, READER, READ, SHARED },
-  { "GET", "/api/count", news_get_count, READER, READ },
-  { "GET", "/api/briefing", news_get_briefing, READER, BULK },
-  { "GET", "/api/digests/{name}", news_get_digest, READER, BULK, FEED },
+  { "GET", "/api/count", news_get_count, READER, READ, SELECTS },
+  { "GET", "/api/briefing", news_get_briefing, READER, BULK, SELECTS },
+  { "GET", "/api/digests/{name}", news_get_digest, READER, BULK, SELECTS | FEED },
   { "GET", "/api/news", news_get_news, READER, READ, FEED },
   { "POST", "/api/news", news_get_news, READER, READ, FEED },
   { "GET", "/api/reports/{kind}", news_get_report, READER, BULK },
@@ -205,5 +207,9 @@ news_route_run (NewsWebRequest *request, GError **error)
     if (g_str_has_prefix (first, subjects[i].name)
         && (request->subject = subjects[i].find (request->store, request->values[0], error)) == 0)
       return FALSE;
+  if (request->route->flags & SELECTS
+      && !news_selection_read (request, news_request_text (request, "q"),
+                               news_request_text (request, "view"), error))
+    return FALSE;
   return request->route->handler (request, error);
 }

@@ -7,7 +7,7 @@
 gboolean news_route_find (NewsWebRequest *request, GError **error);
 
 /* Calls the handler. If the path's first value is an {id}, {connector}, {story} or {feed}, it first
- * finds that, as the request's `subject`. */
+ * finds that, as the request's `subject`. It also reads the selection of a route that SELECTS. */
 gboolean news_route_run (NewsWebRequest *request, GError **error);
 
 /* reader-files.c */

@@ -64,6 +64,3 @@ json_t *news_habits_json (NewsStore *store, const char *user, GError **error);
  */
 GArray *news_for_you (NewsStore *store, const char *user, const NewsSet *within, guint limit,
                       GError **error);
-
-/* The same for news_local_user(), in the shape of users/leading.h's functions. */
-GArray *news_for_local_user (NewsStore *store, const NewsSet *within, guint limit, GError **error);

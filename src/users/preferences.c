@@ -6,7 +6,6 @@
 #include "catalogue/events.h"
 #include "users/habits.h"
 #include "users/shared.h"
-#include "users/users.h"
 
 #include <math.h>
 
@@ -207,10 +206,4 @@ news_for_you (NewsStore *store, const char *user, const NewsSet *within, guint l
   GArray *items = suggest (store, user, within, limit, error);
   news_store_end_reading (store);
   return items;
-}
-
-GArray *
-news_for_local_user (NewsStore *store, const NewsSet *within, guint limit, GError **error)
-{
-  return news_for_you (store, news_local_user (store), within, limit, error);
 }

@@ -17,9 +17,10 @@ query_for (const NewsSelection *selection, const NewsItem *leader)
 }
 
 static json_t *
-entry_json (NewsStore *store, const NewsSelection *selection, const NewsSet *items,
-            const GPtrArray *queries, gint64 number, GError **error)
+entry_json (const NewsWebRequest *request, const NewsSet *items, const GPtrArray *queries,
+            gint64 number, GError **error)
 {
+  NewsStore *store = request->store;
   g_autoptr (NewsItem) leader = news_item_load (store, number, error);
   g_auto (NewsCoverage) coverage = { 0 };
   json_t *event =
@@ -29,10 +30,10 @@ entry_json (NewsStore *store, const NewsSelection *selection, const NewsSet *ite
   if (event == NULL)
     return NULL;
   json_t *lead = news_item_json (store, leader);
-  json_object_set_new (lead, "snippet", news_selection_snippet (selection, store, leader));
+  json_object_set_new (lead, "snippet", news_selection_snippet (request, leader));
   g_autofree char *began = news_day_format (coverage.first_day);
   g_autofree char *ended = news_day_format (coverage.last_day);
-  g_autofree char *query = query_for (selection, leader);
+  g_autofree char *query = query_for (&request->selection, leader);
   return json_pack ("{so so si si ss? ss? so so so}", "event", event, "lead", lead, "count",
                     coverage.items, "reports", coverage.reports, "began", began, "ended", ended,
                     "sources", news_json_texts (coverage.sources), "subscriptions",
@@ -42,23 +43,20 @@ entry_json (NewsStore *store, const NewsSelection *selection, const NewsSet *ite
 gboolean
 news_get_briefing (NewsWebRequest *request, GError **error)
 {
-  NewsStore *store = request->store;
   guint limit = NEWS_BRIEFING_EVENTS, skip = 0;
-  g_auto (NewsSelection) selection = { 0 };
   if (!news_request_number (request, "limit", 1, NEWS_DIGEST_LIMIT, &limit, error)
-      || !news_request_number (request, "skip", 0, G_MAXINT, &skip, error)
-      || !news_selection_read (&selection, request, error))
+      || !news_request_number (request, "skip", 0, G_MAXINT, &skip, error))
     return FALSE;
-  g_autoptr (GPtrArray) queries = news_selection_queries (&selection, request);
-  g_autoptr (NewsSet) items = news_selection_items (&selection, store, error);
+  g_autoptr (GPtrArray) queries = news_selection_queries (request);
+  g_autoptr (NewsSet) items = news_selection_items (request, error);
   g_autoptr (GArray) leaders =
-      items != NULL ? news_briefing_leaders (store, items, queries, error) : NULL;
+      items != NULL ? news_briefing_leaders (request->store, items, queries, error) : NULL;
   if (leaders == NULL)
     return FALSE;
 
   g_autoptr (json_t) entries = json_array ();
   for (guint i = skip; i < MIN (leaders->len, skip + limit); i++)
-    if (json_array_append_new (entries, entry_json (store, &selection, items, queries,
+    if (json_array_append_new (entries, entry_json (request, items, queries,
                                                     g_array_index (leaders, gint64, i), error))
         != 0)
       return FALSE;

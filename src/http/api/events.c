@@ -71,8 +71,7 @@ gboolean
 news_get_events (NewsWebRequest *request, GError **error)
 {
   NewsStore *store = request->store;
-  g_auto (NewsSelection) selection = { 0 };
-  g_autoptr (GArray) page = news_selection_read_page (&selection, request, error);
+  g_autoptr (GArray) page = news_selection_page (request, NEWS_ORDER_RANK, error);
   g_autoptr (NewsSet) pictures =
       page != NULL ? news_items_matching (store, "type:image,video", NULL, error) : NULL;
   if (pictures == NULL)
@@ -87,5 +86,6 @@ news_get_events (NewsWebRequest *request, GError **error)
               && !add_event (store, events, item, pictures, error)))
         return FALSE;
     }
-  return news_reply_json (request, json_pack ("{sO sO}", "events", events, "next", selection.next));
+  return news_reply_json (request,
+                          json_pack ("{sO sO}", "events", events, "next", request->selection.next));
 }

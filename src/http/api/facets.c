@@ -14,7 +14,7 @@
 
 /* Those of @tags that are of @facet. */
 static json_t *
-tags_json (const NewsSelection *selection, const GPtrArray *tags, NewsFacet facet)
+tags_json (const NewsWebRequest *request, const GPtrArray *tags, NewsFacet facet)
 {
   json_t *list = json_array ();
   for (guint i = 0; i < tags->len; i++)
@@ -25,7 +25,7 @@ tags_json (const NewsSelection *selection, const GPtrArray *tags, NewsFacet face
       g_autofree char *key = g_strdup (tag->key);
       if (facet == NEWS_FACET_DATE)
         g_strdelimit (key, "/", '-');
-      g_autofree char *query = news_query_narrowed (selection->query, tag);
+      g_autofree char *query = news_query_narrowed (request->selection.query, tag);
       json_array_append_new (list,
                              json_pack ("{so so sI so}", "key", news_json_text (key), "name",
                                         news_json_text (tag->name), "count",
@@ -35,10 +35,10 @@ tags_json (const NewsSelection *selection, const GPtrArray *tags, NewsFacet face
 }
 
 static NewsSet *
-read_items (NewsWebRequest *request, NewsSelection *selection, guint *limit, GError **error)
+read_items (NewsWebRequest *request, guint *limit, GError **error)
 {
   return news_request_number (request, "limit", 1, MAX_TAGS, limit, error)
-             ? news_selection_read_items (selection, request, error)
+             ? news_selection_items (request, error)
              : NULL;
 }
 
@@ -46,8 +46,7 @@ gboolean
 news_get_facets (NewsWebRequest *request, GError **error)
 {
   guint limit = USUAL_TOP;
-  g_auto (NewsSelection) selection = { 0 };
-  g_autoptr (NewsSet) items = read_items (request, &selection, &limit, error);
+  g_autoptr (NewsSet) items = read_items (request, &limit, error);
   g_autoptr (GPtrArray) dates =
       items != NULL ? news_facet_periods (request->store, items, error) : NULL;
   g_autoptr (GPtrArray) tags =
@@ -58,9 +57,9 @@ news_get_facets (NewsWebRequest *request, GError **error)
     return FALSE;
   json_t *answer =
       json_pack ("{sI so}", "total", (json_int_t) roaring_bitmap_get_cardinality (items), "date",
-                 tags_json (&selection, dates, NEWS_FACET_DATE));
+                 tags_json (request, dates, NEWS_FACET_DATE));
   for (NewsFacet facet = FIRST_FACET; facet < NEWS_N_FACETS; facet++)
-    json_object_set_new (answer, news_facet_key (facet), tags_json (&selection, tags, facet));
+    json_object_set_new (answer, news_facet_key (facet), tags_json (request, tags, facet));
   return news_reply_json (request, answer);
 }
 
@@ -71,9 +70,8 @@ news_get_tags (NewsWebRequest *request, GError **error)
   for (NewsFacet facet = FIRST_FACET; facet < NEWS_N_FACETS; facet++)
     names[facet - FIRST_FACET] = news_facet_key (facet);
   guint chosen, limit = USUAL_LIST;
-  g_auto (NewsSelection) selection = { 0 };
   g_autoptr (NewsSet) items = news_choose ("The facet", request->values[0], names, &chosen, error)
-                                  ? read_items (request, &selection, &limit, error)
+                                  ? read_items (request, &limit, error)
                                   : NULL;
   if (items == NULL)
     return FALSE;
@@ -84,7 +82,7 @@ news_get_tags (NewsWebRequest *request, GError **error)
     return news_reply_list (request, "values", json_array ());
   g_autoptr (GPtrArray) tags =
       news_facets_top (request->store, facet, facet, parent, items, limit, error);
-  return tags != NULL && news_reply_list (request, "values", tags_json (&selection, tags, facet));
+  return tags != NULL && news_reply_list (request, "values", tags_json (request, tags, facet));
 }
 
 static json_t *

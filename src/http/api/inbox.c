@@ -1,11 +1,9 @@
 /* Uploads, and what became of files that were dropped. */
-#include "http/api/inbox.h"
-
+#include "ingest/inbox.h"
 #include "catalogue/holds.h"
 #include "catalogue/items.h"
 #include "http/routes.h"
 #include "http/upload.h"
-#include "ingest/inbox.h"
 #include "ingest/inbox/client.h"
 #include "ingest/inbox/receipts.h"
 #include "ingest/inbox/rejected.h"
@@ -134,15 +132,6 @@ news_get_rejected (NewsWebRequest *request, GError **error)
   Listing listing = list_files (top, "", TRUE, limit);
   return news_reply_json (request,
                           json_pack ("{so sI}", "rejected", listing.files, "total", listing.total));
-}
-
-json_int_t
-news_rejected_count (const char *store_dir)
-{
-  g_autofree char *top = news_rejected_dir (store_dir);
-  Listing listing = list_files (top, "", TRUE, 0);
-  json_decref (listing.files);
-  return listing.total;
 }
 
 typedef struct

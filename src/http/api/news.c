@@ -66,7 +66,7 @@ news_json (NewsWebRequest *request, gint64 number, const NewsSet *all_pictures, 
 }
 
 static gboolean
-select_news (NewsWebRequest *request, NewsSelection *selection, GError **error)
+select_news (NewsWebRequest *request, GError **error)
 {
   const char *keyword = news_request_text (request, "keyword") ?: news_request_text (request, "q");
   g_autofree char *category = g_strdup (news_request_text (request, "category"));
@@ -74,7 +74,7 @@ select_news (NewsWebRequest *request, NewsSelection *selection, GError **error)
                                ? g_strdup_printf ("category:\"%s\" %s",
                                                   g_strdelimit (category, "\"", ' '), keyword ?: "")
                                : g_strdup (keyword);
-  return news_selection_init (selection, request, query, query == NULL ? "headlines" : NULL, error);
+  return news_selection_read (request, query, query == NULL ? "headlines" : NULL, error);
 }
 
 static gboolean
@@ -92,17 +92,16 @@ news_get_news (NewsWebRequest *request, GError **error)
 {
   if (news_request_text (request, "limit") == NULL)
     g_hash_table_replace (request->fields, g_strdup ("limit"), g_strdup (USUAL_LIMIT));
-  g_auto (NewsSelection) selection = { 0 };
-  if (!select_news (request, &selection, error))
+  if (!select_news (request, error))
     return FALSE;
   g_autoptr (GArray) page = news_selection_page (
-      &selection, request, selection.view != NULL ? NEWS_ORDER_RANK : NEWS_ORDER_NEWEST, error);
+      request, request->selection.view != NULL ? NEWS_ORDER_RANK : NEWS_ORDER_NEWEST, error);
   g_autoptr (NewsSet) pictures =
       page != NULL ? news_items_matching (request->store, "type:image", NULL, error) : NULL;
   if (pictures == NULL)
     return FALSE;
 
-  g_autoptr (json_t) answer = json_pack ("{s[] sO}", "items", "next", selection.next);
+  g_autoptr (json_t) answer = json_pack ("{s[] sO}", "items", "next", request->selection.next);
   for (guint i = 0; i < page->len; i++)
     if (json_array_append_new (
             json_object_get (answer, "items"),

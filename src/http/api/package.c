@@ -88,8 +88,7 @@ write_zip (NewsWebRequest *request, const NewsSet *items, const char *path, GErr
 gboolean
 news_get_package (NewsWebRequest *request, GError **error)
 {
-  g_auto (NewsSelection) selection = { 0 };
-  g_autoptr (NewsSet) items = news_selection_read_items (&selection, request, error);
+  g_autoptr (NewsSet) items = news_selection_items (request, error);
   g_autofree char *path = items != NULL && check_size (request->store, items, error)
                               ? news_download_path ("package.zip", error)
                               : NULL;

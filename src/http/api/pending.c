@@ -1,8 +1,8 @@
 /* What waits for an admin's decision, as counts. */
 #include "catalogue/holds.h"
-#include "http/api/inbox.h"
 #include "http/routes.h"
 #include "ingest/inbox/client.h"
+#include "ingest/inbox/rejected.h"
 #include "ingest/sources/feeds.h"
 
 static json_int_t
@@ -41,6 +41,6 @@ news_get_pending (NewsWebRequest *request, GError **error)
       request, json_pack ("{sI sI sI sI sI}", "applications", count_applications (accounts),
                           "quarantined", (json_int_t) held->len, "incomplete",
                           (json_int_t) json_array_size (json_object_get (inbox, "incomplete")),
-                          "rejected", news_rejected_count (request->server->store_dir),
+                          "rejected", (json_int_t) news_rejected_count (request->server->store_dir),
                           "failing_feeds", count_failing (feeds)));
 }

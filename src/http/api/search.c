@@ -13,19 +13,19 @@ append_row (json_t *row, gpointer rows, GError **error G_GNUC_UNUSED)
 gboolean
 news_get_items (NewsWebRequest *request, GError **error)
 {
-  g_auto (NewsSelection) selection = { 0 };
-  g_autoptr (GArray) page = news_selection_read_page (&selection, request, error);
+  g_autoptr (GArray) page = news_selection_page (request, NEWS_ORDER_RANK, error);
   if (page == NULL)
     return FALSE;
   g_autoptr (json_t) items = json_array ();
-  NewsColumnChoice choice = { news_request_text (request, "fields"), .query = selection.query };
+  NewsColumnChoice choice = { news_request_text (request, "fields"),
+                              .query = request->selection.query };
   if (choice.fields != NULL)
     {
       g_autoptr (NewsItemTable) table =
           news_item_table_new (request->store, page, &choice, FALSE, error);
       return table != NULL && news_item_table_each (table, append_row, items, error)
-             && news_reply_json (request,
-                                 json_pack ("{sO sO}", "items", items, "next", selection.next));
+             && news_reply_json (
+                 request, json_pack ("{sO sO}", "items", items, "next", request->selection.next));
     }
   for (guint i = 0; i < page->len; i++)
     {
@@ -35,16 +35,16 @@ news_get_items (NewsWebRequest *request, GError **error)
         return FALSE;
       json_t *object = news_item_json (request->store, item);
       if (news_request_flag (request, "snippets"))
-        json_object_set_new (object, "snippet",
-                             news_selection_snippet (&selection, request->store, item));
+        json_object_set_new (object, "snippet", news_selection_snippet (request, item));
       json_array_append_new (items, object);
     }
 
   g_autofree char *suggestion = NULL;
-  if (page->len == 0 && !news_query_suggest (request->store, selection.query, &suggestion, error))
+  if (page->len == 0
+      && !news_query_suggest (request->store, request->selection.query, &suggestion, error))
     return FALSE;
-  return news_reply_json (request, json_pack ("{sO sO ss*}", "items", items, "next", selection.next,
-                                              "suggestion", suggestion));
+  return news_reply_json (request, json_pack ("{sO sO ss*}", "items", items, "next",
+                                              request->selection.next, "suggestion", suggestion));
 }
 
 gboolean
@@ -59,10 +59,9 @@ news_get_digest (NewsWebRequest *request, GError **error)
     return news_fail (error, NEWS_ERROR_NOT_FOUND,
                       "The digests are digest.txt, digest.html, briefing.txt, briefing.html, "
                       "table.csv, table.xlsx, package.zip, playlist.m3u and feed.xml");
-  g_auto (NewsSelection) selection = { 0 };
-  g_autoptr (NewsSet) items = news_selection_read_items (&selection, request, error);
+  g_autoptr (NewsSet) items = news_selection_items (request, error);
   NewsDigestOptions options = news_digest_options (request, kind);
-  g_autoptr (GPtrArray) queries = news_selection_queries (&selection, request);
+  g_autoptr (GPtrArray) queries = news_selection_queries (request);
   options.queries = queries;
   options.quotes_only_speech = !news_digest_is_briefing (kind) && !news_digest_is_html (kind);
   return items != NULL

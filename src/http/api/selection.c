@@ -7,35 +7,18 @@
 #define USUAL_LIMIT 50
 #define MAX_LIMIT 1000
 
-void
-news_selection_clear (NewsSelection *selection)
-{
-  g_clear_pointer (&selection->query, news_query_free);
-  g_clear_pointer (&selection->view, g_array_unref);
-  g_clear_pointer (&selection->within, roaring_bitmap_free);
-  g_clear_pointer (&selection->subscriptions, g_ptr_array_unref);
-  json_decref (selection->next);
-}
-
 gboolean
-news_selection_init (NewsSelection *selection, NewsWebRequest *request, const char *query,
-                     const char *view, GError **error)
+news_selection_read (NewsWebRequest *request, const char *query, const char *view, GError **error)
 {
-  return (selection->query = news_query_parse (query ?: "", error)) != NULL
-         && (view == NULL || news_selection_set_view (selection, request, view, error));
-}
-
-gboolean
-news_selection_read (NewsSelection *selection, NewsWebRequest *request, GError **error)
-{
-  return news_selection_init (selection, request, news_request_text (request, "q"),
-                              news_request_text (request, "view"), error);
+  return (request->selection.query = news_query_parse (query ?: "", error)) != NULL
+         && (view == NULL || news_selection_set_view (request, view, error));
 }
 
 NewsSet *
-news_selection_items (const NewsSelection *selection, NewsStore *store, GError **error)
+news_selection_items (const NewsWebRequest *request, GError **error)
 {
-  return news_query_items (store, selection->query, selection->within, error);
+  return news_query_items (request->store, request->selection.query, request->selection.within,
+                           error);
 }
 
 /* Items that arrive after the first page stay out of the later ones, so that paging ends. */
@@ -81,9 +64,9 @@ first_items (const NewsSelection *selection, NewsStore *store, const NewsSet *wi
 
 /* Returns: (transfer full): what the page after @cursor is chosen from. */
 static NewsSet *
-items_left (const NewsSelection *selection, NewsWebRequest *request, NewsOrder order, Cursor cursor,
-            GError **error)
+items_left (NewsWebRequest *request, NewsOrder order, Cursor cursor, GError **error)
 {
+  const NewsSelection *selection = &request->selection;
   NewsCursors *cursors = request->server->cursors;
   g_autoptr (NewsSet) left = roaring_bitmap_from_range (0, cursor.bound, 1);
   if (selection->within != NULL)
@@ -111,9 +94,9 @@ items_left (const NewsSelection *selection, NewsWebRequest *request, NewsOrder o
 }
 
 GArray *
-news_selection_page (NewsSelection *selection, NewsWebRequest *request, NewsOrder usual_order,
-                     GError **error)
+news_selection_page (NewsWebRequest *request, NewsOrder usual_order, GError **error)
 {
+  NewsSelection *selection = &request->selection;
   guint order = usual_order, limit = USUAL_LIMIT;
   Cursor cursor;
   if (!news_request_choice (request, "sort", news_order_names, &order, error)
@@ -123,8 +106,7 @@ news_selection_page (NewsSelection *selection, NewsWebRequest *request, NewsOrde
   limit = MIN (limit, MAX_LIMIT);
 
   g_autoptr (NewsSet) left = NULL;
-  if (cursor.given.count > 0
-      && (left = items_left (selection, request, order, cursor, error)) == NULL)
+  if (cursor.given.count > 0 && (left = items_left (request, order, cursor, error)) == NULL)
     return NULL;
   g_autoptr (GArray) page =
       first_items (selection, request->store, left ?: selection->within, order, limit + 1, error);
@@ -142,27 +124,11 @@ news_selection_page (NewsSelection *selection, NewsWebRequest *request, NewsOrde
   return g_steal_pointer (&page);
 }
 
-NewsSet *
-news_selection_read_items (NewsSelection *selection, NewsWebRequest *request, GError **error)
-{
-  return news_selection_read (selection, request, error)
-             ? news_selection_items (selection, request->store, error)
-             : NULL;
-}
-
-GArray *
-news_selection_read_page (NewsSelection *selection, NewsWebRequest *request, GError **error)
-{
-  return news_selection_read (selection, request, error)
-             ? news_selection_page (selection, request, NEWS_ORDER_RANK, error)
-             : NULL;
-}
-
 GPtrArray *
-news_selection_queries (const NewsSelection *selection, const NewsWebRequest *request)
+news_selection_queries (const NewsWebRequest *request)
 {
-  return selection->subscriptions != NULL
-             ? g_ptr_array_ref (selection->subscriptions)
+  return request->selection.subscriptions != NULL
+             ? g_ptr_array_ref (request->selection.subscriptions)
              : news_named_queries_of (news_request_text (request, "q") ?: "", NULL);
 }
 
@@ -175,10 +141,11 @@ stretches_json (const char *text, const GArray *hits)
 }
 
 json_t *
-news_selection_snippet (const NewsSelection *selection, NewsStore *store, const NewsItem *item)
+news_selection_snippet (const NewsWebRequest *request, const NewsItem *item)
 {
-  g_autoptr (NewsSnippet) snippet = news_query_snippet (store, selection->query, item);
-  const GPtrArray *others = selection->subscriptions;
+  g_autoptr (NewsSnippet) snippet =
+      news_query_snippet (request->store, request->selection.query, item);
+  const GPtrArray *others = request->selection.subscriptions;
   for (guint i = 0;
        others != NULL && i < others->len && snippet->hits->len + snippet->title_hits->len == 0; i++)
     {
@@ -186,7 +153,7 @@ news_selection_snippet (const NewsSelection *selection, NewsStore *store, const 
       if (other->items != NULL && !roaring_bitmap_contains (other->items, item->entry.item))
         continue;
       news_snippet_free (snippet);
-      snippet = news_query_snippet (store, other->query, item);
+      snippet = news_query_snippet (request->store, other->query, item);
     }
   return json_pack ("{so so so sb}", "title",
                     stretches_json (item->record->found.title, snippet->title_hits), "text",

@@ -44,8 +44,7 @@ gboolean
 news_get_stories (NewsWebRequest *request, GError **error)
 {
   NewsStore *store = request->store;
-  g_auto (NewsSelection) selection = { 0 };
-  g_autoptr (GArray) page = news_selection_read_page (&selection, request, error);
+  g_autoptr (GArray) page = news_selection_page (request, NEWS_ORDER_RANK, error);
   if (page == NULL)
     return FALSE;
   g_autoptr (json_t) stories = json_array ();
@@ -59,8 +58,8 @@ news_get_stories (NewsWebRequest *request, GError **error)
       if (story != NULL && roaring_bitmap_add_checked (seen, story->story))
         json_array_append_new (stories, story_json (store, story));
     }
-  return news_reply_json (request,
-                          json_pack ("{sO sO}", "stories", stories, "next", selection.next));
+  return news_reply_json (
+      request, json_pack ("{sO sO}", "stories", stories, "next", request->selection.next));
 }
 
 gboolean

@@ -6,8 +6,7 @@
 gboolean
 news_get_count (NewsWebRequest *request, GError **error)
 {
-  g_auto (NewsSelection) selection = { 0 };
-  g_autoptr (NewsSet) items = news_selection_read_items (&selection, request, error);
+  g_autoptr (NewsSet) items = news_selection_items (request, error);
   return items != NULL
          && news_reply_json (
              request,
@@ -17,18 +16,17 @@ news_get_count (NewsWebRequest *request, GError **error)
 gboolean
 news_get_table (NewsWebRequest *request, GError **error)
 {
-  g_auto (NewsSelection) selection = { 0 };
+  const NewsSelection *selection = &request->selection;
   guint order = NEWS_ORDER_NEWEST, limit = 0;
-  if (!news_selection_read (&selection, request, error)
-      || !news_request_choice (request, "sort", news_order_names, &order, error)
+  if (!news_request_choice (request, "sort", news_order_names, &order, error)
       || !news_request_number (request, "limit", 1, G_MAXINT, &limit, error))
     return FALSE;
   NewsColumnChoice choice = { news_request_text (request, "fields"),
                               news_request_flag (request, "full") };
   if (choice.fields != NULL || news_request_text (request, "q") != NULL)
-    choice.query = selection.query;
+    choice.query = selection->query;
   g_autoptr (GArray) hits =
-      news_query_page (request->store, selection.query, selection.within, order, limit, error);
+      news_query_page (request->store, selection->query, selection->within, order, limit, error);
   g_autoptr (NewsItemTable) table =
       hits != NULL ? news_item_table_new (request->store, hits, &choice, TRUE, error) : NULL;
   if (table == NULL)

@@ -66,9 +66,9 @@ news_seen_range (NewsStore *store, const char *seen, GError **error)
 }
 
 gboolean
-news_selection_set_view (NewsSelection *selection, NewsWebRequest *request, const char *name,
-                         GError **error)
+news_selection_set_view (NewsWebRequest *request, const char *name, GError **error)
 {
+  NewsSelection *selection = &request->selection;
   if (g_str_has_prefix (name, "seen:"))
     return (selection->within = news_seen_range (request->store, strchr (name, ':') + 1, error))
            != NULL;

@@ -3,9 +3,8 @@
 
 #include "http/api/selection.h"
 
-/* Narrows @selection, which has its query, to a view as the reader who asks sees it. */
-gboolean news_selection_set_view (NewsSelection *selection, NewsWebRequest *request,
-                                  const char *name, GError **error);
+/* Narrows the selection, which has its query, to a view as the reader who asks sees it. */
+gboolean news_selection_set_view (NewsWebRequest *request, const char *name, GError **error);
 
 /* `seen` names the items of a preview: the first item that was too new for it, and a hash of them.
  */
