@@ -4,39 +4,55 @@
 #include "ingest/read/xml/tree.h"
 #include "ingest/sources/address.h"
 
+static void
+add_feed (NewsOpmlImport *import, const char *url, const char *name, const char *folder)
+{
+  NewsFeedWish wish = import->choices;
+  wish.url = url;
+  wish.name = name;
+  wish.folder = folder;
+  wish.keeps_old = TRUE;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *shown = news_address_show (import->store, url);
+  if (news_feed_add (import->store, &wish, &error) != 0)
+    import->added++;
+  else if (error->code == NEWS_ERROR_EXISTS)
+    import->known++;
+  else
+    json_array_append_new (import->refused, json_pack ("{so so}", "url", news_json_text (shown),
+                                                       "reason", news_json_text (error->message)));
+}
+
 /* Exporters put raw HTML in attributes, and the rest of such an outline is parsed as text. */
 static void
-read_broken_outlines (const char *text, const char *folder, NewsOpmlFunc func, gpointer data)
+read_broken_outlines (const char *text, const char *folder, NewsOpmlImport *import)
 {
   while ((text = strcasestr (text, "xmlUrl=\"")) != NULL)
     {
       text += strlen ("xmlUrl=\"");
       g_autofree char *url = g_strndup (text, strcspn (text, "\""));
-      func ((NewsFeedWish){ .url = url, .folder = folder }, data);
+      add_feed (import, url, NULL, folder);
     }
 }
 
 static void
-read_outlines (xmlNode *parent, const char *folder, NewsOpmlFunc func, gpointer data)
+read_outlines (xmlNode *parent, const char *folder, NewsOpmlImport *import)
 {
   for (xmlNode *node = parent->children; node != NULL; node = node->next)
     {
       if (node->type == XML_TEXT_NODE)
-        read_broken_outlines ((const char *) node->content, folder, func, data);
+        read_broken_outlines ((const char *) node->content, folder, import);
       if (node->type != XML_ELEMENT_NODE)
         continue;
       gboolean is_outline = news_xml_is (node, "outline");
       const char *url = news_xml_attribute (node, "xmlUrl");
       const char *name = news_xml_attribute (node, "text") ?: news_xml_attribute (node, "title");
       if (is_outline && url != NULL)
-        func ((NewsFeedWish){ .url = url,
-                              .name = g_strcmp0 (name, url) != 0 ? name : NULL,
-                              .folder = folder },
-              data);
+        add_feed (import, url, g_strcmp0 (name, url) != 0 ? name : NULL, folder);
       g_autofree char *inner = is_outline && url == NULL && name != NULL
                                    ? g_build_path ("/", folder ?: "", name, NULL)
                                    : g_strdup (folder);
-      read_outlines (node, inner, func, data);
+      read_outlines (node, inner, import);
     }
 }
 
@@ -51,7 +67,7 @@ declared_encoding (const char *data, gsize size)
 }
 
 gboolean
-news_opml_read (GBytes *bytes, NewsOpmlFunc func, gpointer data, GError **error)
+news_opml_import (NewsOpmlImport *import, GBytes *bytes, GError **error)
 {
   gsize size;
   const char *raw = g_bytes_get_data (bytes, &size) ?: "";
@@ -63,7 +79,7 @@ news_opml_read (GBytes *bytes, NewsOpmlFunc func, gpointer data, GError **error)
   g_autoptr (xmlDoc) document = start != NULL ? news_xml_parse (start, strlen (start), NULL) : NULL;
   if (xmlDocGetRootElement (document) == NULL)
     return news_fail (error, NEWS_ERROR_INVALID, "It is not OPML: it has no <opml> element");
-  read_outlines (xmlDocGetRootElement (document), NULL, func, data);
+  read_outlines (xmlDocGetRootElement (document), NULL, import);
   return strcasestr (start, "</opml") != NULL
          || news_fail (error, NEWS_ERROR_INCOMPLETE,
                        "It breaks off before </opml>, so feeds may be missing");

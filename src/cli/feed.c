@@ -36,37 +36,11 @@ static const GOptionEntry poll_options[] = {
   { NULL },
 };
 
-typedef struct
-{
-  NewsCall *call;
-  guint added;
-  guint known;
-} Adding;
-
 enum
 {
   ADD,
   IMPORT
 };
-
-static void
-add_outline (NewsFeedWish outline, gpointer data)
-{
-  Adding *adding = data;
-  NewsFeedWish wish = choices;
-  wish.url = outline.url;
-  wish.name = outline.name;
-  wish.folder = outline.folder;
-  wish.keeps_old = TRUE;
-  g_autoptr (GError) error = NULL;
-  g_autofree char *shown = news_address_show (adding->call->store, wish.url);
-  if (news_feed_add (adding->call->store, &wish, &error) != 0)
-    adding->added++;
-  else if (error->code == NEWS_ERROR_EXISTS)
-    adding->known++;
-  else
-    news_call_complain (adding->call, "%s: %s", shown, error->message);
-}
 
 static GBytes *
 read_operand (const char *path, GError **error)
@@ -81,18 +55,22 @@ read_operand (const char *path, GError **error)
 static gboolean
 import_file (NewsCall *call, const char *path, GError **error)
 {
-  Adding adding = { call };
+  g_autoptr (json_t) refused = json_array ();
+  NewsOpmlImport import = { call->store, choices, .refused = refused };
   g_autoptr (GError) fault = NULL;
   g_autoptr (GBytes) bytes = read_operand (path, &fault);
   if (!news_store_begin (call->store, error))
     return FALSE;
-  gboolean is_whole = bytes != NULL && news_opml_read (bytes, add_outline, &adding, &fault);
+  gboolean is_whole = bytes != NULL && news_opml_import (&import, bytes, &fault);
+  for (gsize i = 0; i < json_array_size (refused); i++)
+    news_call_complain (call, "%s: %s", news_json_get_text (json_array_get (refused, i), "url"),
+                        news_json_get_text (json_array_get (refused, i), "reason"));
   if (!news_store_commit (call->store, error))
     return FALSE;
   if (!is_whole)
     news_call_complain (call, "%s: %s", path, fault->message);
-  if (is_whole || adding.added > 0)
-    news_print ("%s: %u added, %u there already\n", path, adding.added, adding.known);
+  if (is_whole || import.added > 0)
+    news_print ("%s: %u added, %u there already\n", path, import.added, import.known);
   return TRUE;
 }
 

@@ -3,7 +3,6 @@
 #include "ingest/sources/feeds.h"
 #include "base/text.h"
 #include "http/routes.h"
-#include "ingest/sources/address.h"
 #include "ingest/sources/opml.h"
 
 static gboolean
@@ -112,30 +111,6 @@ news_get_opml (NewsWebRequest *request, GError **error)
                                "text/x-opml; charset=utf-8", "feeds.opml");
 }
 
-typedef struct
-{
-  NewsStore *store;
-  json_int_t added;
-  json_int_t known;
-  json_t *refused;
-} Import;
-
-static void
-add_outline (NewsFeedWish wish, gpointer data)
-{
-  Import *import = data;
-  g_autoptr (GError) error = NULL;
-  g_autofree char *shown = news_address_show (import->store, wish.url);
-  wish.keeps_old = TRUE;
-  if (news_feed_add (import->store, &wish, &error) != 0)
-    import->added++;
-  else if (error->code == NEWS_ERROR_EXISTS)
-    import->known++;
-  else
-    json_array_append_new (import->refused, json_pack ("{so so}", "url", news_json_text (shown),
-                                                       "reason", news_json_text (error->message)));
-}
-
 /* A file that cannot be read to its end adds nothing. */
 gboolean
 news_post_opml (NewsWebRequest *request, GError **error)
@@ -144,10 +119,9 @@ news_post_opml (NewsWebRequest *request, GError **error)
     return news_fail (error, NEWS_ERROR_INVALID, "The file is empty");
   g_autoptr (GBytes) bytes = g_bytes_new_static (request->body->str, request->body->len);
   g_autoptr (json_t) refused = json_array ();
-  Import import = { request->store, .refused = refused };
+  NewsOpmlImport import = { request->store, .refused = refused };
   return news_store_begin (request->store, error)
-         && news_store_finish (request->store, news_opml_read (bytes, add_outline, &import, error),
-                               error)
-         && news_reply_json (request, json_pack ("{sI sI sO}", "added", import.added, "known",
+         && news_store_finish (request->store, news_opml_import (&import, bytes, error), error)
+         && news_reply_json (request, json_pack ("{si si sO}", "added", import.added, "known",
                                                  import.known, "refused", refused));
 }
