@@ -1,10 +1,9 @@
 /* A bag's items into the store, in one transaction. */
+#include "base/files.h"
 #include "catalogue/versions.h"
 #include "ingest/bag/bag.h"
 #include "ingest/bag/bagit.h"
 #include "ingest/transfer.h"
-
-#include <unistd.h>
 
 #define ITEMS_IN_FLUSH 20000
 
@@ -152,12 +151,10 @@ news_bag_take (NewsStore *store, const char *dir, gboolean is_dry_run, NewsLoadR
   if (payload != NULL && !g_hash_table_contains (payload, NEWS_BAG_LIST))
     return news_fail (error, NEWS_ERROR_UNSUPPORTED,
                       "%s is a valid bag, but not from newsfs: `newsfs add` files its data/", dir);
-  int lock = payload != NULL ? news_loads_lock (store, error) : -1;
+  g_auto (NewsFd) lock = payload != NULL ? news_loads_lock (store, error) : -1;
   if (lock < 0)
     return FALSE;
   g_autoptr (NewsFiler) filer = news_filer_new (store);
-  gboolean ok = take_and_record (&(Taking){ store, dir, payload, filer, .counts = &record->counts },
-                                 is_dry_run, record, error);
-  close (lock);
-  return ok;
+  return take_and_record (&(Taking){ store, dir, payload, filer, .counts = &record->counts },
+                          is_dry_run, record, error);
 }

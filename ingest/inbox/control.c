@@ -1,5 +1,7 @@
 #include "ingest/inbox/control.h"
 
+#include "base/files.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -23,7 +25,7 @@ struct NewsControl
 static int
 open_socket (const char *store_dir, gboolean listens)
 {
-  int folder = open (store_dir, O_PATH | O_DIRECTORY | O_CLOEXEC);
+  g_auto (NewsFd) folder = open (store_dir, O_PATH | O_DIRECTORY | O_CLOEXEC);
   if (folder < 0)
     return -1;
   struct sockaddr_un address = { AF_UNIX };
@@ -35,7 +37,6 @@ open_socket (const char *store_dir, gboolean listens)
       && (listens ? bind (fd, &address, sizeof address) != 0 || listen (fd, SOMAXCONN) != 0
                   : connect (fd, &address, sizeof address) != 0))
     close (g_steal_fd (&fd));
-  close (folder);
   return fd;
 }
 
@@ -75,7 +76,7 @@ serve (gpointer data)
   NewsControl *control = data;
   for (;;)
     {
-      int fd = accept4 (control->listener, NULL, NULL, SOCK_CLOEXEC);
+      g_auto (NewsFd) fd = accept4 (control->listener, NULL, NULL, SOCK_CLOEXEC);
       if (fd < 0 && errno == EINVAL)
         return NULL;
       if (fd < 0)
@@ -88,7 +89,6 @@ serve (gpointer data)
       g_autoptr (json_t) answer = request != NULL ? control->func (request, control->data) : NULL;
       if (answer != NULL)
         send_json (fd, answer);
-      close (fd);
     }
 }
 
@@ -117,12 +117,10 @@ news_control_stop (NewsControl *control)
 json_t *
 news_control_ask (const char *store_dir, const json_t *request)
 {
-  int fd = open_socket (store_dir, FALSE);
+  g_auto (NewsFd) fd = open_socket (store_dir, FALSE);
   if (fd < 0)
     return NULL;
   set_patience (fd, SERVER_PATIENCE_SECONDS);
   send_json (fd, request);
-  json_t *answer = json_load_callback (read_some, &fd, 0, NULL);
-  close (fd);
-  return answer;
+  return json_load_callback (read_some, &fd, 0, NULL);
 }

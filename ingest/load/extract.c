@@ -353,21 +353,18 @@ static gboolean
 extract_file (NewsLoading *loading, guint file, GError **error)
 {
   struct stat before;
-  int fd = open_input (loading->store, loading->load->paths[file], &before, error);
+  const char *path = loading->load->paths[file];
+  g_auto (NewsFd) fd = open_input (loading->store, path, &before, error);
   g_autoptr (GBytes) bytes = fd >= 0 ? news_map_file (fd, error) : NULL;
-  gboolean ok = bytes != NULL;
+  if (bytes == NULL)
+    return FALSE;
   /* A query sees one state of a database, whatever its owner writes meanwhile. */
-  if (ok && opens_with (bytes, "SQLite format 3"))
-    ok = stage_query (loading, file, bytes, error);
-  else if (ok && is_json_document (loading->load->paths[file], bytes, &loading->format->layout))
-    ok = stage_json_files (loading, file,
-                           &(GPtrArray){ (gpointer *) &loading->load->paths[file], 1 }, error)
-         && check_unchanged (fd, &before, error);
-  else if (ok)
-    ok = stage_flat_file (loading, file, bytes, error) && check_unchanged (fd, &before, error);
-  if (fd >= 0)
-    close (fd);
-  return ok;
+  if (opens_with (bytes, "SQLite format 3"))
+    return stage_query (loading, file, bytes, error);
+  gboolean ok = is_json_document (path, bytes, &loading->format->layout)
+                    ? stage_json_files (loading, file, &(GPtrArray){ (gpointer *) &path, 1 }, error)
+                    : stage_flat_file (loading, file, bytes, error);
+  return ok && check_unchanged (fd, &before, error);
 }
 
 gboolean

@@ -1,5 +1,6 @@
 #include "ingest/load/load-table.h"
 
+#include "base/files.h"
 #include "db/db.h"
 
 #include <fcntl.h>
@@ -10,12 +11,10 @@ int
 news_loads_lock (NewsStore *store, GError **error)
 {
   g_autofree char *path = g_build_filename (news_store_dir (store), "load.lock", NULL);
-  int fd = open (path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  g_auto (NewsFd) fd = open (path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
   if (fd >= 0 && TEMP_FAILURE_RETRY (flock (fd, LOCK_EX)) == 0)
-    return fd;
+    return g_steal_fd (&fd);
   news_fail_errno (error, "Cannot lock the store %s", news_store_dir (store));
-  if (fd >= 0)
-    close (fd);
   return -1;
 }
 

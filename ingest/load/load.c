@@ -1,9 +1,8 @@
 /* The steps of a load in order, and what stands between a bad file and the store. */
+#include "base/files.h"
 #include "catalogue/enclosures.h"
 #include "ingest/load/steps.h"
 #include "ingest/pipeline/file-names.h"
-
-#include <unistd.h>
 
 const char *const news_load_modes[] = { "insert", "upsert", "refresh", NULL };
 
@@ -193,7 +192,7 @@ news_load_run (NewsStore *store, const NewsLoad *load, NewsLoadReport *report, G
 {
   g_autoptr (NewsFormat) format =
       news_format_read (load->format, news_store_settings (store), error);
-  int lock = format != NULL ? news_loads_lock (store, error) : -1;
+  g_auto (NewsFd) lock = format != NULL ? news_loads_lock (store, error) : -1;
   if (lock < 0)
     return FALSE;
 
@@ -212,6 +211,5 @@ news_load_run (NewsStore *store, const NewsLoad *load, NewsLoadReport *report, G
                           ends };
   gboolean ok = loading.stage != NULL && run_and_record (&loading, error);
   g_clear_pointer (&loading.stage, news_stage_free);
-  close (lock);
   return ok;
 }

@@ -1,5 +1,6 @@
 /* The one transaction of a load. The pipeline analyses the changed rows on every core, and each is
  * filed as it comes back. The write lock is taken when the first one does. */
+#include "base/thread.h"
 #include "catalogue/holds.h"
 #include "catalogue/versions.h"
 #include "ingest/load/steps.h"
@@ -151,7 +152,7 @@ on_done (gpointer data, const NewsResult *result)
     g_atomic_int_set (&merge->failed, TRUE);
   news_clean_row_free (ticket->row);
 
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&merge->lock);
+  NEWS_LOCKED (merge);
   merge->under_way -= ticket->size;
   if (merge->under_way < MAX_BYTES_UNDER_WAY * 7 / 8)
     g_cond_signal (&merge->has_room);
@@ -160,7 +161,7 @@ on_done (gpointer data, const NewsResult *result)
 static void
 wait_for_room (Merge *merge, gsize size)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&merge->lock);
+  NEWS_LOCKED (merge);
   while (merge->under_way > MAX_BYTES_UNDER_WAY)
     g_cond_wait (&merge->has_room, &merge->lock);
   merge->under_way += size;
@@ -203,13 +204,6 @@ file_changes (Merge *merge)
   return merge->error == NULL;
 }
 
-static void
-note_same (const NewsLoadedRow *row, gpointer data)
-{
-  NewsLoading *loading = data;
-  news_loaded_row_put (loading->store, loading->report->load, row);
-}
-
 /* The headline of a hidden item is not told. */
 static void
 tell_removed (const NewsLoading *loading, gint64 item, gint64 version, gboolean is_copy)
@@ -226,9 +220,8 @@ tell_removed (const NewsLoading *loading, gint64 item, gint64 version, gboolean 
 
 /* An item that other rows or files still stand behind only loses this row's versions. */
 static gboolean
-remove_entry (gint64 entry, gpointer data)
+remove_entry (Merge *merge, gint64 entry)
 {
-  Merge *merge = data;
   NewsStore *store = merge->loading->store;
   NewsLoadReport *report = merge->loading->report;
   gint64 version = news_loaded_row_leave (store, report->load, entry);
@@ -254,9 +247,11 @@ merge_all (Merge *merge)
   NewsLoading *loading = merge->loading;
   if ((merge->n_changes > 0 && !file_changes (merge)) || !begin (merge, &merge->error))
     return FALSE;
-  news_stage_each_same (loading->stage, note_same, loading);
-  if (loading->removes)
-    news_stage_each_leaving (loading->stage, remove_entry, merge);
+  news_stage_note_same (loading->stage, loading->store, loading->report->load);
+  g_autoptr (GArray) leaving = news_stage_leaving (loading->stage);
+  for (guint i = 0; loading->removes && i < leaving->len; i++)
+    if (!remove_entry (merge, g_array_index (leaving, gint64, i)))
+      return FALSE;
   news_stage_note_ending (loading->stage, loading->store);
   news_load_write_record (loading, NULL);
   return merge->error == NULL && news_stage_ok (loading->stage, &merge->error);

@@ -478,13 +478,12 @@ news_stage_each_change (NewsStage *stage, gboolean (*func) (NewsCleanRow *, gpoi
 }
 
 void
-news_stage_each_same (NewsStage *stage, void (*func) (const NewsLoadedRow *, gpointer),
-                      gpointer data)
+news_stage_note_same (NewsStage *stage, NewsStore *store, gint64 load)
 {
   g_autoptr (NewsRows) rows =
       news_db_query (stage->db, SELECT_CLEAN_ROWS " WHERE action = ?1", NEWS_ROW_SAME);
   for (NewsCleanRow *row; (row = next_clean_row (stage, rows)) != NULL; news_clean_row_free (row))
-    func (&row->loaded, data);
+    news_loaded_row_put (store, load, &row->loaded);
 }
 
 void
@@ -500,10 +499,8 @@ news_stage_note_ending (NewsStage *stage, NewsStore *store)
                  news_rows_text (rows, 0), news_rows_text (rows, 1), news_rows_text (rows, 2));
 }
 
-void
-news_stage_each_leaving (NewsStage *stage, gboolean (*func) (gint64 entry, gpointer), gpointer data)
+GArray *
+news_stage_leaving (NewsStage *stage)
 {
-  g_autoptr (NewsRows) rows = news_db_query (stage->db, "SELECT entry FROM leaving");
-  while (news_rows_next (rows) && func (news_rows_number (rows, 0), data))
-    continue;
+  return news_db_numbers (stage->db, "SELECT entry FROM leaving");
 }

@@ -107,7 +107,9 @@ char *news_stage_worst_loss (NewsStage *stage, const char *source, guint64 *lost
 /* After that: whether the file went on in earlier loads, with rows that are now all leaving. */
 gboolean news_stage_stops_early (NewsStage *stage, const char *source, const NewsFileEnd *end);
 
-/* Makes the load's last rows the last entries, in the open transaction of @store. */
+/* Both write in the open transaction of @store: the new digests of the rows that mean the same as
+ * before, and that the load's last rows are the last entries. */
+void news_stage_note_same (NewsStage *stage, NewsStore *store, gint64 load);
 void news_stage_note_ending (NewsStage *stage, NewsStore *store);
 
 /* In the order of the files, which @files names. Changes are the new, changed and returned rows,
@@ -115,7 +117,6 @@ void news_stage_note_ending (NewsStage *stage, NewsStore *store);
 void news_stage_each_refused (NewsStage *stage, char **files, NewsRefusedFunc func, gpointer data);
 void news_stage_each_change (NewsStage *stage, gboolean (*func) (NewsCleanRow *, gpointer),
                              gpointer data);
-void news_stage_each_same (NewsStage *stage, void (*func) (const NewsLoadedRow *, gpointer),
-                           gpointer data);
-void news_stage_each_leaving (NewsStage *stage, gboolean (*func) (gint64 entry, gpointer),
-                              gpointer data);
+
+/* Returns: (transfer full): the entries (gint64) that news_stage_find_leaving() found. */
+GArray *news_stage_leaving (NewsStage *stage);

@@ -77,9 +77,8 @@ connect_and_spawn (NewsProcess *process, GError **error)
     setsockopt (ends[i], SOL_SOCKET, SO_SNDBUF, &(int){ SOCKET_BUFFER_SIZE }, sizeof (int));
   process->socket = ends[0];
   process->channel = news_channel_new (ends[0], FALSE);
-  gboolean spawned = spawn (process, ends[1], error);
-  close (ends[1]);
-  return spawned;
+  g_auto (NewsFd) its_socket = ends[1];
+  return spawn (process, its_socket, error);
 }
 
 static void

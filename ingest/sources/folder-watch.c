@@ -1,6 +1,7 @@
 #include "ingest/sources/folder-watch.h"
 
 #include "base/files.h"
+#include "base/thread.h"
 #include "ingest/pipeline/file-names.h"
 #include "ingest/pipeline/pipeline.h"
 #include "ingest/pipeline/walk.h"
@@ -107,7 +108,7 @@ check_folder (NewsStore *store, const char *folder, GError **error)
 static gboolean
 is_being_written (const char *path)
 {
-  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
+  g_auto (NewsFd) fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
   if (fd < 0)
     return errno == EWOULDBLOCK;
   /* A writer that comes in this instant raises a signal, and the default one would be fatal. */
@@ -115,10 +116,8 @@ is_being_written (const char *path)
   gboolean is_open = fcntl (fd, F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN;
   struct statfs disk;
   /* Network filesystems give the same answer when they merely have no lease to give. */
-  is_open = is_open && fstatfs (fd, &disk) == 0 && disk.f_type != NFS_SUPER_MAGIC
-            && disk.f_type != SMB2_SUPER_MAGIC && disk.f_type != CIFS_SUPER_MAGIC;
-  close (fd);
-  return is_open;
+  return is_open && fstatfs (fd, &disk) == 0 && disk.f_type != NFS_SUPER_MAGIC
+         && disk.f_type != SMB2_SUPER_MAGIC && disk.f_type != CIFS_SUPER_MAGIC;
 }
 
 static gboolean
@@ -253,24 +252,16 @@ record_ended (NewsFolderWatch *watch)
   return news_store_commit (watch->store, NULL) && has_all;
 }
 
-static gint64
-cpu_time (void)
-{
-  struct timespec time;
-  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &time);
-  return microseconds_of (time);
-}
-
 gint64
 news_folder_watch_scan (NewsFolderWatch *watch)
 {
   if (!record_ended (watch))
     return REST_AFTER_FAULT;
-  gint64 start = cpu_time ();
+  gint64 start = news_thread_cpu_time ();
   g_auto (GStrv) paths = watched_folders (watch->store);
   for (char **folder = paths; *folder != NULL; folder++)
     scan_folder (watch, *folder);
-  return MAX ((cpu_time () - start) * REST_FACTOR, G_TIME_SPAN_SECOND);
+  return MAX ((news_thread_cpu_time () - start) * REST_FACTOR, G_TIME_SPAN_SECOND);
 }
 
 NewsFolderWatch *

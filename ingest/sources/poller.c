@@ -1,5 +1,6 @@
 /* A pool of threads, each visiting one feed. A lock on one byte of STORE/feeds.lock for each feed
  * keeps `feed poll` and a mount's poller from fetching the same things. */
+#include "base/files.h"
 #include "ingest/sources/folder-watch.h"
 #include "ingest/sources/visit.h"
 
@@ -63,7 +64,7 @@ visit_feed (gpointer number, gpointer data)
   NewsFeedVisit visit = { .cancelled = &poller->cancelled,
                           .trusted_hosts = trusted_hosts,
                           .connections = news_connections_new () };
-  int lock = claim (poller, feed, &fault);
+  g_auto (NewsFd) lock = claim (poller, feed, &fault);
   if (lock >= 0 && (visit.store = news_store_open (poller->store_dir, &fault)) != NULL
       && (visit.report.feed = visit.feed = news_feed_load (visit.store, feed, &fault)) != NULL
       && (visit.pipeline = pipeline_of (poller, &fault)) != NULL)
@@ -87,8 +88,6 @@ visit_feed (gpointer number, gpointer data)
   g_clear_pointer (&visit.feed, news_feed_free);
   g_clear_pointer (&visit.filer, news_filer_free);
   g_clear_pointer (&visit.store, news_store_close);
-  if (lock >= 0)
-    close (lock);
 }
 
 static void

@@ -1,6 +1,7 @@
 #include "ingest/worker/confine.h"
 
 #include "base/error.h"
+#include "base/files.h"
 #include "base/helper.h"
 #include "ingest/worker/protocol.h"
 
@@ -136,7 +137,7 @@ static const int denied_new_calls[] = {
 static void
 allow_path (int ruleset, const char *path, guint64 access)
 {
-  int fd = path != NULL ? open (path, O_PATH | O_CLOEXEC) : -1;
+  g_auto (NewsFd) fd = path != NULL ? open (path, O_PATH | O_CLOEXEC) : -1;
   if (fd < 0)
     return;
   struct stat status;
@@ -144,7 +145,6 @@ allow_path (int ruleset, const char *path, guint64 access)
     access &= ~LANDLOCK_ACCESS_FS_READ_DIR;
   struct landlock_path_beneath_attr rule = { .allowed_access = access, .parent_fd = fd };
   syscall (SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
-  close (fd);
 }
 
 static gboolean
@@ -157,7 +157,8 @@ close_files (const char *scratch_dir, GError **error)
   /* Every right up to MAKE_SYM; ABI 2 added the next bit, and ABI 3 the one after. */
   guint64 handled = (LANDLOCK_ACCESS_FS_MAKE_SYM << MIN (abi, 3)) - 1;
   Ruleset attributes = { .handled_access_fs = handled, .scoped = abi >= 6 ? SCOPE_SIGNAL : 0 };
-  int ruleset = syscall (SYS_landlock_create_ruleset, &attributes, sizeof attributes, 0);
+  g_auto (NewsFd) ruleset =
+      syscall (SYS_landlock_create_ruleset, &attributes, sizeof attributes, 0);
   if (ruleset < 0)
     return news_fail_errno (error, "Cannot make Landlock rules");
 
@@ -171,11 +172,8 @@ close_files (const char *scratch_dir, GError **error)
   allow_path (ruleset, g_getenv ("TESSDATA_PREFIX"), ACCESS_READ);
   allow_path (ruleset, scratch_dir, ACCESS_SCRATCH & handled);
 
-  gboolean closed =
-      syscall (SYS_landlock_restrict_self, ruleset, abi >= 8 ? RESTRICT_ALL_THREADS : 0) == 0
-      || news_fail_errno (error, "Cannot apply Landlock rules");
-  close (ruleset);
-  return closed;
+  return syscall (SYS_landlock_restrict_self, ruleset, abi >= 8 ? RESTRICT_ALL_THREADS : 0) == 0
+         || news_fail_errno (error, "Cannot apply Landlock rules");
 }
 
 static gboolean

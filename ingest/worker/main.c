@@ -1,5 +1,6 @@
 /* newsfs-reader: reads and analyses what the pipeline sends it, confined, until the socket closes.
  * Its working directory is its scratch folder. */
+#include "base/files.h"
 #include "ingest/read/sniff.h"
 #include "ingest/worker/confine.h"
 #include "ingest/worker/replies.h"
@@ -44,10 +45,8 @@ take_bytes (Worker *worker, NewsCursor *request, NewsReadFlags flags, GError **e
       NewsCursor run = news_cursor_run (request);
       return g_bytes_new (run.next, news_cursor_left (&run));
     }
-  int fd = news_channel_take_file (worker->replies.channel);
-  GBytes *bytes = news_map_file (fd, error);
-  close (fd);
-  return bytes;
+  g_auto (NewsFd) fd = news_channel_take_file (worker->replies.channel);
+  return news_map_file (fd, error);
 }
 
 static gboolean

@@ -3,6 +3,11 @@
 
 #include <glib.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+/* For g_auto(): a descriptor, or -1, that is closed when the scope ends. */
+typedef int NewsFd;
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC (NewsFd, close, -1)
 
 /* Goes on after short writes and signals. Leaves the cause of a failure in errno. */
 gboolean news_write_all (int fd, const void *data, gsize size);

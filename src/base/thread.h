@@ -8,6 +8,15 @@
 #define NEWS_LOCKED(owner)                                                                         \
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&(owner)->lock)
 
+/* In microseconds. */
+static inline GTimeSpan
+news_thread_cpu_time (void)
+{
+  struct timespec used;
+  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &used);
+  return used.tv_sec * G_USEC_PER_SEC + used.tv_nsec / 1000;
+}
+
 /* g_thread_new() with all signals blocked, so that those which end the process interrupt the thread
  * that serves. Its own threads and children inherit that. */
 static inline GThread *

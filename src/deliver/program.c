@@ -79,18 +79,14 @@ judge (int status, int complaints, GError **error)
 gboolean
 news_run_program (char **argv, char **environment, GBytes *input, GError **error)
 {
-  int input_fd = memfd_create ("input", MFD_CLOEXEC);
-  int complaints = memfd_create ("complaints", MFD_CLOEXEC);
-  gboolean is_ready =
-      (input_fd >= 0 && complaints >= 0
-       && news_write_all (input_fd, g_bytes_get_data (input, NULL), g_bytes_get_size (input))
-       && lseek (input_fd, 0, SEEK_SET) == 0)
-      || news_fail_errno (error, "Cannot prepare the program's input");
+  g_auto (NewsFd) input_fd = memfd_create ("input", MFD_CLOEXEC);
+  g_auto (NewsFd) complaints = memfd_create ("complaints", MFD_CLOEXEC);
+  if (input_fd < 0 || complaints < 0
+      || !news_write_all (input_fd, g_bytes_get_data (input, NULL), g_bytes_get_size (input))
+      || lseek (input_fd, 0, SEEK_SET) != 0)
+    return news_fail_errno (error, "Cannot prepare the program's input");
   pid_t child;
   int status = 0;
-  gboolean succeeded = is_ready && spawn (argv, environment, input_fd, complaints, &child, error)
-                       && await (child, &status, error) && judge (status, complaints, error);
-  close (input_fd);
-  close (complaints);
-  return succeeded;
+  return spawn (argv, environment, input_fd, complaints, &child, error)
+         && await (child, &status, error) && judge (status, complaints, error);
 }

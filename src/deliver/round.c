@@ -3,13 +3,13 @@
 
 #include "deliver/round.h"
 
+#include "base/files.h"
+#include "base/thread.h"
 #include "deliver/ways.h"
 #include "users/routes.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
-#include <time.h>
 #include <unistd.h>
 
 /* Several, so that a receiver that hangs does not hold up the rest. */
@@ -56,14 +56,6 @@ attempt_clear (Attempt *attempt)
   g_clear_error (&attempt->failure);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Attempt, attempt_clear)
-
-static gint64
-thread_cpu_microseconds (void)
-{
-  struct timespec used;
-  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &used);
-  return used.tv_sec * G_USEC_PER_SEC + used.tv_nsec / 1000;
-}
 
 static gboolean
 is_cancelled (const NewsRound *round)
@@ -150,11 +142,10 @@ run_sender (gpointer data)
   for (guint i; error == NULL && (i = g_atomic_int_add (&work->next, 1)) < work->routes->len;)
     serve_route (work, store, g_array_index (work->routes, NewsRoute, i), &error);
 
-  g_mutex_lock (&work->lock);
-  work->round->cpu_microseconds += thread_cpu_microseconds ();
+  NEWS_LOCKED (work);
+  work->round->cpu_microseconds += news_thread_cpu_time ();
   if (work->error == NULL)
     work->error = g_steal_pointer (&error);
-  g_mutex_unlock (&work->lock);
   return NULL;
 }
 
@@ -177,29 +168,21 @@ send_ready (NewsStore *store, NewsRound *round, gboolean impatient, GError **err
   return work.error == NULL;
 }
 
-/* What earlier rounds left goes first, since a route takes nothing on until that is sent. */
-static gboolean
-run_round (NewsStore *store, NewsRound *round, GError **error)
-{
-  gint64 before = thread_cpu_microseconds ();
-  gboolean succeeded = send_ready (store, round, round->impatient, error)
-                       && news_routes_take_on (store, round->early, error)
-                       && send_ready (store, round, FALSE, error);
-  round->cpu_microseconds += thread_cpu_microseconds () - before;
-  return succeeded;
-}
-
 gboolean
 news_deliver (NewsStore *store, NewsRound *round, GError **error)
 {
   g_autofree char *path = g_build_filename (news_store_dir (store), "deliver.lock", NULL);
-  int lock = open (path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  g_auto (NewsFd) lock = open (path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
   if (lock < 0)
     return news_fail_errno (error, "Cannot open %s", path);
-  gboolean succeeded =
-      TEMP_FAILURE_RETRY (flock (lock, LOCK_EX | (round->impatient ? 0 : LOCK_NB))) == 0
-          ? run_round (store, round, error)
-          : news_fail (error, NEWS_ERROR_UNAVAILABLE, "Another process is delivering");
-  close (lock);
+  if (TEMP_FAILURE_RETRY (flock (lock, LOCK_EX | (round->impatient ? 0 : LOCK_NB))) != 0)
+    return news_fail (error, NEWS_ERROR_UNAVAILABLE, "Another process is delivering");
+
+  /* What earlier rounds left goes first, since a route takes nothing on until that is sent. */
+  gint64 before = news_thread_cpu_time ();
+  gboolean succeeded = send_ready (store, round, round->impatient, error)
+                       && news_routes_take_on (store, round->early, error)
+                       && send_ready (store, round, FALSE, error);
+  round->cpu_microseconds += news_thread_cpu_time () - before;
   return succeeded;
 }
