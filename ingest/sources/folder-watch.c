@@ -1,7 +1,6 @@
 #include "ingest/sources/folder-watch.h"
 
 #include "base/files.h"
-#include "base/thread.h"
 #include "ingest/pipeline/file-names.h"
 #include "ingest/pipeline/pipeline.h"
 #include "ingest/pipeline/walk.h"
@@ -20,14 +19,14 @@
 #define REST_FACTOR 100
 #define REST_AFTER_FAULT (30 * G_TIME_SPAN_SECOND)
 
-struct NewsFolderWatch
+typedef struct
 {
   NewsStore *store;
   const int *cancelled;
   NewsPipeline *pipeline; /* made on first use */
   GHashTable *reading;    /* whole paths */
   GAsyncQueue *ended;     /* File */
-};
+} Watch;
 
 typedef struct
 {
@@ -42,7 +41,7 @@ typedef struct
 
 typedef struct
 {
-  NewsFolderWatch *watch;
+  Watch *watch;
   const char *folder; /* as the setting has it */
   const char *real;
   gint64 settled_before; /* in microseconds */
@@ -154,7 +153,7 @@ static void
 submit (const Scan *scan, File *file, guint64 size)
 {
   static const NewsCallbacks callbacks = { .refusal = note_refusal, .done = note_end };
-  NewsFolderWatch *watch = scan->watch;
+  Watch *watch = scan->watch;
   g_hash_table_add (watch->reading, g_strdup (file->whole));
   g_autoptr (GError) error = NULL;
   if (watch->pipeline == NULL)
@@ -183,9 +182,9 @@ static void
 consider (const char *path, const struct stat *status, const GError *error, gpointer data)
 {
   Scan *scan = data;
-  const int *cancelled = scan->watch->cancelled;
-  scan->saw_all &= error == NULL && (cancelled == NULL || !g_atomic_int_get (cancelled));
-  if (cancelled != NULL && g_atomic_int_get (cancelled))
+  gboolean is_cancelled = g_atomic_int_get (scan->watch->cancelled);
+  scan->saw_all &= error == NULL && !is_cancelled;
+  if (is_cancelled)
     return;
   g_autofree char *stamp = error != NULL
                                ? g_strdup ("")
@@ -212,7 +211,7 @@ consider (const char *path, const struct stat *status, const GError *error, gpoi
 }
 
 static void
-scan_folder (NewsFolderWatch *watch, const char *folder)
+scan_folder (Watch *watch, const char *folder)
 {
   NewsStore *store = watch->store;
   g_autofree char *real = check_folder (store, folder, NULL);
@@ -235,7 +234,7 @@ scan_folder (NewsFolderWatch *watch, const char *folder)
 
 /* A file that is not recorded is read again, which changes nothing. Returns whether all were. */
 static gboolean
-record_ended (NewsFolderWatch *watch)
+record_ended (Watch *watch)
 {
   if (g_async_queue_length (watch->ended) == 0)
     return TRUE;
@@ -252,8 +251,9 @@ record_ended (NewsFolderWatch *watch)
   return news_store_commit (watch->store, NULL) && has_all;
 }
 
-gint64
-news_folder_watch_scan (NewsFolderWatch *watch)
+/* Starts reading what has settled. Returns the microseconds until the next scan is worth making. */
+static gint64
+scan_all (Watch *watch)
 {
   if (!record_ended (watch))
     return REST_AFTER_FAULT;
@@ -264,26 +264,19 @@ news_folder_watch_scan (NewsFolderWatch *watch)
   return MAX ((news_thread_cpu_time () - start) * REST_FACTOR, G_TIME_SPAN_SECOND);
 }
 
-NewsFolderWatch *
-news_folder_watch_new (NewsStore *store, const int *cancelled)
+gboolean
+news_folders_watch (NewsStore *store, NewsStop *stop, GError **error G_GNUC_UNUSED)
 {
-  NewsFolderWatch *watch = g_new (NewsFolderWatch, 1);
-  *watch = (NewsFolderWatch){ store, cancelled, NULL,
-                              g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
-                              g_async_queue_new_full (file_free) };
-  return watch;
-}
-
-void
-news_folder_watch_free (NewsFolderWatch *watch)
-{
-  if (watch->pipeline != NULL)
-    news_pipeline_finish (watch->pipeline);
-  g_clear_pointer (&watch->pipeline, news_pipeline_free);
-  record_ended (watch);
-  g_async_queue_unref (watch->ended);
-  g_hash_table_unref (watch->reading);
-  g_free (watch);
+  g_autoptr (GHashTable) reading = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GAsyncQueue) ended = g_async_queue_new_full (file_free);
+  Watch watch = { store, stop != NULL ? &stop->is_set : &(int){ FALSE }, NULL, reading, ended };
+  for (gint64 pause = scan_all (&watch); stop != NULL && news_stop_sleep (stop, pause);)
+    pause = scan_all (&watch);
+  if (watch.pipeline != NULL)
+    news_pipeline_finish (watch.pipeline);
+  g_clear_pointer (&watch.pipeline, news_pipeline_free);
+  record_ended (&watch);
+  return TRUE;
 }
 
 gboolean

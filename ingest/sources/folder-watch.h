@@ -5,19 +5,11 @@
 #pragma once
 
 #include "base/json.h"
+#include "base/thread.h"
 #include "db/store.h"
 
-typedef struct NewsFolderWatch NewsFolderWatch;
-
-/* Both are borrowed until it is freed. Setting @cancelled (nullable) abandons unfiled files. */
-NewsFolderWatch *news_folder_watch_new (NewsStore *store, const int *cancelled);
-
-/* Waits for the files that are being read. */
-void news_folder_watch_free (NewsFolderWatch *watch);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (NewsFolderWatch, news_folder_watch_free)
-
-/* Starts reading what has settled. Returns the microseconds until the next scan is worth making. */
-gint64 news_folder_watch_scan (NewsFolderWatch *watch);
+/* The service that scans them. With no @stop it scans once, and returns when all is filed. */
+gboolean news_folders_watch (NewsStore *store, NewsStop *stop, GError **error);
 
 /* A section of `status`. */
 gboolean news_folder_watch_describe (NewsStore *store, json_t *status, json_t *problems,

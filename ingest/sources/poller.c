@@ -1,7 +1,6 @@
 /* A pool of threads, each visiting one feed. A lock on one byte of STORE/feeds.lock for each feed
  * keeps `feed poll` and a mount's poller from fetching the same things. */
 #include "base/files.h"
-#include "ingest/sources/folder-watch.h"
 #include "ingest/sources/visit.h"
 
 #include <fcntl.h>
@@ -14,12 +13,12 @@
 
 typedef struct
 {
-  char *store_dir;
+  const char *store_dir;
+  const int *cancelled;
   NewsPollUrge urge;
   NewsPollFunc func; /* NULL in the service */
   gpointer data;
   GThreadPool *pool;
-  int cancelled;
 
   GMutex lock;            /* for the rest, and for calls of func */
   NewsPipeline *pipeline; /* made on first use */
@@ -48,7 +47,7 @@ claim (const Poller *poller, gint64 feed, GError **error)
 static NewsPipeline *
 pipeline_of (Poller *poller, GError **error)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&poller->lock);
+  NEWS_LOCKED (poller);
   if (poller->pipeline == NULL)
     poller->pipeline = news_pipeline_new (poller->store_dir, NEWS_PIPELINE_PREPARE, error);
   return poller->pipeline;
@@ -61,7 +60,7 @@ visit_feed (gpointer number, gpointer data)
   gint64 feed = *(gint64 *) number;
   g_autoptr (GError) fault = NULL;
   g_autoptr (GPtrArray) trusted_hosts = g_ptr_array_new_with_free_func (g_free);
-  NewsFeedVisit visit = { .cancelled = &poller->cancelled,
+  NewsFeedVisit visit = { .cancelled = poller->cancelled,
                           .trusted_hosts = trusted_hosts,
                           .connections = news_connections_new () };
   g_auto (NewsFd) lock = claim (poller, feed, &fault);
@@ -90,25 +89,21 @@ visit_feed (gpointer number, gpointer data)
   g_clear_pointer (&visit.store, news_store_close);
 }
 
-static void
-poller_init (Poller *poller, const char *store_dir)
-{
-  poller->store_dir = g_strdup (store_dir);
-  poller->busy = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
-}
-
 /* Exclusive threads are made by this one, and so block the signals that it blocks. */
 static void
 poller_add (Poller *poller, const GArray *feeds)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&poller->lock);
+  NEWS_LOCKED (poller);
   for (guint i = 0; i < feeds->len && poller->rests_until < g_get_monotonic_time (); i++)
     {
       const gint64 *feed = &g_array_index (feeds, gint64, i);
+      if (poller->pool == NULL)
+        {
+          poller->pool = g_thread_pool_new (visit_feed, poller, FEEDS_AT_ONCE, TRUE, NULL);
+          poller->busy = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+        }
       if (g_hash_table_contains (poller->busy, feed))
         continue;
-      if (poller->pool == NULL)
-        poller->pool = g_thread_pool_new (visit_feed, poller, FEEDS_AT_ONCE, TRUE, NULL);
       gpointer number = g_memdup2 (feed, sizeof *feed);
       g_hash_table_add (poller->busy, number);
       g_thread_pool_push (poller->pool, number, NULL);
@@ -119,89 +114,31 @@ static void
 poller_finish (Poller *poller)
 {
   if (poller->pool != NULL)
-    g_thread_pool_free (poller->pool, g_atomic_int_get (&poller->cancelled), TRUE);
+    g_thread_pool_free (poller->pool, g_atomic_int_get (poller->cancelled), TRUE);
   g_clear_pointer (&poller->pipeline, news_pipeline_free);
-  g_hash_table_unref (poller->busy);
-  g_free (poller->store_dir);
+  g_clear_pointer (&poller->busy, g_hash_table_unref);
 }
 
 void
 news_feeds_poll (const char *store_dir, const GArray *feeds, NewsPollUrge urge, NewsPollFunc func,
                  gpointer data)
 {
-  Poller poller = { .urge = urge, .func = func, .data = data };
-  poller_init (&poller, store_dir);
+  Poller poller = { store_dir, &(int){ FALSE }, urge, func, data };
   poller_add (&poller, feeds);
   poller_finish (&poller);
 }
 
-/* The service. */
-
-typedef struct
+gboolean
+news_feeds_follow (NewsStore *store, NewsStop *stop, GError **error G_GNUC_UNUSED)
 {
-  Poller poller;
-  NewsStore *feed_store; /* one for each thread */
-  NewsStore *folder_store;
-  GThread *feed_thread;
-  GThread *folder_thread;
-  GAsyncQueue *stop;
-} Sources;
-
-static gpointer
-follow_feeds (gpointer data)
-{
-  Sources *sources = data;
+  Poller poller = { news_store_dir (store), &stop->is_set, NEWS_POLL_DUE };
   do
     {
-      g_autoptr (GArray) due = news_feeds_due (sources->feed_store, news_unix_now (), NULL);
+      g_autoptr (GArray) due = news_feeds_due (store, news_unix_now (), NULL);
       if (due != NULL)
-        poller_add (&sources->poller, due);
+        poller_add (&poller, due);
     }
-  while (g_async_queue_timeout_pop (sources->stop, G_TIME_SPAN_SECOND) == NULL);
-  return NULL;
-}
-
-static gpointer
-follow_folders (gpointer data)
-{
-  Sources *sources = data;
-  g_autoptr (NewsFolderWatch) watch =
-      news_folder_watch_new (sources->folder_store, &sources->poller.cancelled);
-  while (g_async_queue_timeout_pop (sources->stop, news_folder_watch_scan (watch)) == NULL)
-    continue;
-  return NULL;
-}
-
-gpointer
-news_sources_start (const char *store_dir, GError **error)
-{
-  g_autoptr (NewsStore) feed_store = news_store_open (store_dir, error);
-  NewsStore *folder_store = feed_store != NULL ? news_store_open (store_dir, error) : NULL;
-  if (folder_store == NULL)
-    return NULL;
-  Sources *sources = g_new (Sources, 1);
-  *sources = (Sources){ .poller.urge = NEWS_POLL_DUE,
-                        .feed_store = g_steal_pointer (&feed_store),
-                        .folder_store = folder_store,
-                        .stop = g_async_queue_new () };
-  poller_init (&sources->poller, store_dir);
-  sources->feed_thread = g_thread_new ("feeds", follow_feeds, sources);
-  sources->folder_thread = g_thread_new ("folders", follow_folders, sources);
-  return sources;
-}
-
-void
-news_sources_stop (gpointer data)
-{
-  Sources *sources = data;
-  g_atomic_int_set (&sources->poller.cancelled, TRUE);
-  g_async_queue_push (sources->stop, sources);
-  g_async_queue_push (sources->stop, sources);
-  g_thread_join (sources->feed_thread);
-  g_thread_join (sources->folder_thread);
-  poller_finish (&sources->poller);
-  news_store_close (sources->feed_store);
-  news_store_close (sources->folder_store);
-  g_async_queue_unref (sources->stop);
-  g_free (sources);
+  while (news_stop_sleep (stop, G_TIME_SPAN_SECOND));
+  poller_finish (&poller);
+  return TRUE;
 }

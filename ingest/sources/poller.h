@@ -1,6 +1,7 @@
 /* Polls feeds, several at once, and fetches their enclosures and pages. */
 #pragma once
 
+#include "base/thread.h"
 #include "ingest/sources/feeds.h"
 
 typedef enum
@@ -28,6 +29,5 @@ typedef void (*NewsPollFunc) (const NewsPollReport *report, gpointer data);
 void news_feeds_poll (const char *store_dir, const GArray *feeds, NewsPollUrge urge,
                       NewsPollFunc func, gpointer data);
 
-/* A service that polls whatever is due, and reads the watched folders. */
-gpointer news_sources_start (const char *store_dir, GError **error);
-void news_sources_stop (gpointer data);
+/* The service that polls whatever is due. */
+gboolean news_feeds_follow (NewsStore *store, NewsStop *stop, GError **error);

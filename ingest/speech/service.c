@@ -10,9 +10,6 @@ typedef struct
 {
   NewsStore *store;
   NewsTranscriber *transcriber;
-  GThread *thread;
-  GAsyncQueue *stop;
-  gint is_stopping;
 
   GArray *jobs;        /* as they were when last listed */
   guint next;          /* those before it are done, deferred or another's */
@@ -72,41 +69,16 @@ take_step (Service *service)
   return 0;
 }
 
-static gpointer
-run (gpointer data)
+gboolean
+news_speech_run (NewsStore *store, NewsStop *stop, GError **error)
 {
-  Service *service = data;
-  for (gint64 pause = 0; g_async_queue_timeout_pop (service->stop, pause * G_USEC_PER_SEC) == NULL;)
-    if ((pause = take_step (service)) > 0)
-      news_transcriber_rest (service->transcriber);
-  return NULL;
-}
-
-gpointer
-news_speech_start (const char *store_dir, GError **error)
-{
-  g_autoptr (NewsStore) store = news_store_open (store_dir, error);
-  g_autofree Service *service = g_new0 (Service, 1);
-  if (store == NULL
-      || (service->transcriber = news_transcriber_new (store, &service->is_stopping, error))
-             == NULL)
-    return NULL;
-  service->store = g_steal_pointer (&store);
-  service->stop = g_async_queue_new ();
-  service->thread = g_thread_new ("speech", run, service);
-  return g_steal_pointer (&service);
-}
-
-void
-news_speech_stop (gpointer data)
-{
-  Service *service = data;
-  g_atomic_int_set (&service->is_stopping, TRUE);
-  g_async_queue_push (service->stop, service);
-  g_thread_join (service->thread);
-  g_async_queue_unref (service->stop);
-  g_clear_pointer (&service->jobs, g_array_unref);
-  news_transcriber_free (service->transcriber);
-  news_store_close (service->store);
-  g_free (service);
+  g_autoptr (NewsTranscriber) transcriber = news_transcriber_new (store, &stop->is_set, error);
+  if (transcriber == NULL)
+    return FALSE;
+  Service service = { store, transcriber };
+  for (gint64 pause = 0; news_stop_sleep (stop, pause * G_USEC_PER_SEC);)
+    if ((pause = take_step (&service)) > 0)
+      news_transcriber_rest (transcriber);
+  g_clear_pointer (&service.jobs, g_array_unref);
+  return TRUE;
 }

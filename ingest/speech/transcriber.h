@@ -5,6 +5,7 @@
  * on another recording. */
 #pragma once
 
+#include "base/thread.h"
 #include "catalogue/speech-queue.h"
 
 typedef struct NewsTranscriber NewsTranscriber;
@@ -36,5 +37,4 @@ void news_transcriber_rest (NewsTranscriber *self);
 gint64 news_transcriber_pause (const NewsTranscriber *self, guint failures);
 
 /* The background service, as a row of cli/services.c. */
-gpointer news_speech_start (const char *store_dir, GError **error);
-void news_speech_stop (gpointer data);
+gboolean news_speech_run (NewsStore *store, NewsStop *stop, GError **error);

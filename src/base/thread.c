@@ -1,36 +1,59 @@
 #include "base/thread.h"
 
+void
+news_stop_set (NewsStop *stop)
+{
+  NEWS_LOCKED (stop);
+  g_atomic_int_set (&stop->is_set, TRUE);
+  g_cond_signal (&stop->changed);
+}
+
+void
+news_stop_wake (NewsStop *stop)
+{
+  NEWS_LOCKED (stop);
+  stop->is_woken = TRUE;
+  g_cond_signal (&stop->changed);
+}
+
+static gboolean
+rest (NewsStop *stop, GTimeSpan time, gboolean heeds_wake)
+{
+  NEWS_LOCKED (stop);
+  gint64 until = g_get_monotonic_time () + time;
+  while (!stop->is_set && !(heeds_wake && stop->is_woken)
+         && g_cond_wait_until (&stop->changed, &stop->lock, until))
+    continue;
+  stop->is_woken &= !heeds_wake;
+  return !stop->is_set;
+}
+
+gboolean
+news_stop_sleep (NewsStop *stop, GTimeSpan time)
+{
+  return rest (stop, time, FALSE);
+}
+
+gboolean
+news_stop_await_wake (NewsStop *stop, GTimeSpan time)
+{
+  return rest (stop, time, TRUE);
+}
+
 struct NewsTicker
 {
   GTimeSpan pause;
   NewsTickFunc tick;
   gpointer data;
   GThread *thread;
-
-  GMutex lock; /* for the rest */
-  GCond changed;
-  gboolean is_woken;
-  gboolean is_stopping;
+  NewsStop stop;
 };
-
-/* Returns FALSE if the ticker is to stop. */
-static gboolean
-rest (NewsTicker *ticker)
-{
-  NEWS_LOCKED (ticker);
-  gint64 until = g_get_monotonic_time () + ticker->pause;
-  while (!ticker->is_woken && !ticker->is_stopping
-         && g_cond_wait_until (&ticker->changed, &ticker->lock, until))
-    continue;
-  ticker->is_woken = FALSE;
-  return !ticker->is_stopping;
-}
 
 static gpointer
 run (gpointer data)
 {
   NewsTicker *ticker = data;
-  while (rest (ticker))
+  while (news_stop_await_wake (&ticker->stop, ticker->pause))
     ticker->pause = ticker->tick (ticker->data);
   return NULL;
 }
@@ -43,24 +66,16 @@ news_ticker_start (const char *name, GTimeSpan delay, NewsTickFunc tick, gpointe
   return ticker;
 }
 
-static void
-raise_flag (NewsTicker *ticker, gboolean *flag)
-{
-  NEWS_LOCKED (ticker);
-  *flag = TRUE;
-  g_cond_signal (&ticker->changed);
-}
-
 void
 news_ticker_wake (NewsTicker *ticker)
 {
-  raise_flag (ticker, &ticker->is_woken);
+  news_stop_wake (&ticker->stop);
 }
 
 void
 news_ticker_stop (NewsTicker *ticker)
 {
-  raise_flag (ticker, &ticker->is_stopping);
+  news_stop_set (&ticker->stop);
   g_thread_join (ticker->thread);
   g_free (ticker);
 }

@@ -30,7 +30,24 @@ news_thread_new_unsignalled (const char *name, GThreadFunc func, gpointer data)
   return thread;
 }
 
-/* Such a thread that does nothing but call one function, and sleep for as long as that returns. */
+/* Tells one background thread to end, or to wake. Start with zeroes. */
+typedef struct
+{
+  GMutex lock;
+  GCond changed;
+  gint is_set; /* may also be read atomically, without the lock */
+  gboolean is_woken;
+} NewsStop;
+
+void news_stop_set (NewsStop *stop);
+void news_stop_wake (NewsStop *stop);
+
+/* Both sleep for @time, and return FALSE at once when @stop is set. The second also ends at a wake,
+ * even one that came before it. */
+gboolean news_stop_sleep (NewsStop *stop, GTimeSpan time);
+gboolean news_stop_await_wake (NewsStop *stop, GTimeSpan time);
+
+/* An unsignalled thread that only calls one function, and sleeps for as long as that returns. */
 typedef struct NewsTicker NewsTicker;
 typedef GTimeSpan (*NewsTickFunc) (gpointer data);
 

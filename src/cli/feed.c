@@ -225,9 +225,7 @@ feeds_to_poll (NewsCall *call, GError **error)
 static gboolean
 read_folders (NewsCall *call, GError **error)
 {
-  NewsFolderWatch *watch = news_folder_watch_new (call->store, NULL);
-  news_folder_watch_scan (watch);
-  news_folder_watch_free (watch);
+  news_folders_watch (call->store, NULL, NULL);
 
   g_autoptr (json_t) status = json_object ();
   g_autoptr (json_t) problems = json_array ();

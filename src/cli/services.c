@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/sweeper.h"
 #include "deliver/round.h"
+#include "ingest/sources/folder-watch.h"
 #include "ingest/sources/poller.h"
 #include "ingest/speech/transcriber.h"
 
@@ -14,17 +15,23 @@
 
 #define TRIM_INTERVAL (5 * G_TIME_SPAN_SECOND)
 
-static const struct
+typedef struct
 {
   const char *name; /* for messages */
-  /* Starts threads of its own and returns its state, or NULL with @error set. */
-  gpointer (*start) (const char *store_dir, GError **error);
-  GDestroyNotify stop;
-} table[] = {
-  { "deliveries", news_deliveries_start, news_deliveries_stop },
-  { "the polling of feeds and folders", news_sources_start, news_sources_stop },
-  { "the sweeping of S3", news_sweeper_start, news_sweeper_stop },
-  { "transcription", news_speech_start, news_speech_stop },
+  /* Runs until it is stopped, with a thread and a handle of its own. Fails only at its start. */
+  gboolean (*run) (NewsStore *store, NewsStop *stop, GError **error);
+
+  const char *store_dir;
+  GThread *thread;
+  NewsStop stop;
+} Service;
+
+static const Service table[] = {
+  { "deliveries", news_deliveries_run },
+  { "the polling of feeds", news_feeds_follow },
+  { "the watching of folders", news_folders_watch },
+  { "the sweeping of S3", news_sweeper_run },
+  { "transcription", news_speech_run },
 };
 
 struct NewsServices
@@ -33,8 +40,19 @@ struct NewsServices
   NewsTicker *ticker;
   int lock;
   gboolean has_turn;
-  gpointer states[G_N_ELEMENTS (table)];
+  Service each[G_N_ELEMENTS (table)];
 };
+
+static gpointer
+run_service (gpointer data)
+{
+  Service *service = data;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (NewsStore) store = news_store_open (service->store_dir, &error);
+  if (store == NULL || !service->run (store, &service->stop, &error))
+    news_warn ("Cannot start %s: %s", service->name, error->message);
+  return NULL;
+}
 
 /* Takes the turn once it is free. It also trims the heap: glibc keeps the freed pages that lie
  * between used ones, so a daemon would stay as large as all its busiest moments together. */
@@ -45,10 +63,9 @@ tick (gpointer data)
   if (!services->has_turn && (services->has_turn = flock (services->lock, LOCK_EX | LOCK_NB) == 0))
     for (gsize i = 0; i < G_N_ELEMENTS (table); i++)
       {
-        g_autoptr (GError) error = NULL;
-        services->states[i] = table[i].start (services->store_dir, &error);
-        if (services->states[i] == NULL)
-          news_warn ("Cannot start %s: %s", table[i].name, error->message);
+        Service *service = &services->each[i];
+        *service = (Service){ table[i].name, table[i].run, services->store_dir };
+        service->thread = g_thread_new ("service", run_service, service);
       }
   malloc_trim (0);
   return services->has_turn ? TRIM_INTERVAL : G_TIME_SPAN_SECOND;
@@ -74,8 +91,10 @@ void
 news_services_stop (NewsServices *services)
 {
   news_ticker_stop (services->ticker);
-  for (gsize i = G_N_ELEMENTS (table); i-- > 0;)
-    g_clear_pointer (&services->states[i], table[i].stop);
+  for (gsize i = 0; i < G_N_ELEMENTS (table); i++)
+    news_stop_set (&services->each[i].stop);
+  for (gsize i = 0; i < G_N_ELEMENTS (table); i++)
+    g_clear_pointer (&services->each[i].thread, g_thread_join);
   close (services->lock);
   g_free (services->store_dir);
   g_free (services);

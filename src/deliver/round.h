@@ -1,6 +1,7 @@
 /* One round of deliveries: take on what is new, and send what is ready. One process at a time. */
 #pragma once
 
+#include "base/thread.h"
 #include "db/store.h"
 
 typedef struct
@@ -18,5 +19,4 @@ typedef struct
 gboolean news_deliver (NewsStore *store, NewsRound *round, GError **error);
 
 /* The service that runs rounds after commits and on schedule; see cli/services.h. */
-gpointer news_deliveries_start (const char *store_dir, GError **error);
-void news_deliveries_stop (gpointer data);
+gboolean news_deliveries_run (NewsStore *store, NewsStop *stop, GError **error);
