@@ -12,25 +12,17 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-/* Has one of @bytes, @fd and @remote. */
+/* Has one of @bytes, @fd and @reader. */
 struct NewsBlob
 {
   GBytes *bytes;
   int fd;
   guint64 size;
-  struct Remote *remote;
-  NewsBlob *whole; /* nullable; its end follows @bytes */
-};
-
-typedef struct Remote
-{
-  char *store_dir;
-  guint8 hash[NEWS_HASH_SIZE];
-  gboolean for_user;
-  GMutex lock; /* for the rest */
   NewsObjectReader *reader;
-  NewsBlob *successor; /* once the object is gone */
-} Remote;
+  NewsBlob *whole;     /* nullable; its end follows @bytes */
+  GMutex lock;         /* for @reader and @successor */
+  NewsBlob *successor; /* once the reader's object is gone */
+};
 
 enum
 {
@@ -172,12 +164,8 @@ open_object (NewsStore *store, NewsRows *rows, gboolean for_user, GError **error
   NewsUpload *object = object_in_row (store, rows, error);
   if (object == NULL)
     return NULL;
-  Remote *remote = g_new0 (Remote, 1);
-  remote->store_dir = g_strdup (news_store_dir (store));
-  memcpy (remote->hash, object->hash, NEWS_HASH_SIZE);
-  remote->for_user = for_user;
-  remote->reader = news_object_reader_new (store, object, for_user);
-  return new_blob ((NewsBlob){ NULL, -1, object->size, remote });
+  return new_blob (
+      (NewsBlob){ NULL, -1, object->size, news_object_reader_new (store, object, for_user) });
 }
 
 static NewsBlob *
@@ -257,13 +245,8 @@ news_blob_close (NewsBlob *blob)
     return;
   if (blob->fd >= 0)
     close (blob->fd);
-  if (blob->remote != NULL)
-    {
-      g_free (blob->remote->store_dir);
-      news_object_reader_free (blob->remote->reader);
-      news_blob_close (blob->remote->successor);
-      g_free (blob->remote);
-    }
+  g_clear_pointer (&blob->reader, news_object_reader_free);
+  news_blob_close (blob->successor);
   news_blob_close (blob->whole);
   g_clear_pointer (&blob->bytes, g_bytes_unref);
   g_free (blob);
@@ -283,8 +266,9 @@ news_blob_fd (NewsBlob *blob)
 
 /* Takes @failure, the reader's, and tells whether the blob has been found in another place. */
 static gboolean
-follow_move (Remote *remote, GError *failure, GError **error)
+follow_move (NewsBlob *blob, GError *failure, GError **error)
 {
+  const NewsObjectReader *reader = blob->reader;
   g_autoptr (GError) owned = failure;
   if (failure->code != NEWS_ERROR_NOT_FOUND)
     {
@@ -292,30 +276,29 @@ follow_move (Remote *remote, GError *failure, GError **error)
       return FALSE;
     }
   g_autoptr (NewsBlob) found =
-      open_again (remote->store_dir, remote->hash, remote->for_user, error);
+      open_again (reader->store_dir, reader->object->hash, reader->for_user, error);
   if (found == NULL)
     return FALSE;
-  if (found->remote != NULL && news_object_reader_same (found->remote->reader, remote->reader))
-    return news_store_is_standby (remote->store_dir)
+  if (found->reader != NULL && g_str_equal (found->reader->object->url, reader->object->url))
+    return news_store_is_standby (reader->store_dir)
                ? news_fail (error, NEWS_ERROR_UNAVAILABLE,
                             "%s; the primary may have purged or moved it since this standby's "
                             "last update",
                             failure->message)
                : news_fail (error, NEWS_ERROR_STORAGE, "%s", failure->message);
-  remote->successor = g_steal_pointer (&found);
+  blob->successor = g_steal_pointer (&found);
   return TRUE;
 }
 
 static gboolean
-read_remote (Remote *remote, void *buffer, gsize size, guint64 offset, GError **error)
+read_remote (NewsBlob *blob, void *buffer, gsize size, guint64 offset, GError **error)
 {
-  NEWS_LOCKED (remote);
+  NEWS_LOCKED (blob);
   GError *failure = NULL;
-  if (remote->successor == NULL
-      && news_object_read (remote->reader, buffer, size, offset, &failure))
+  if (blob->successor == NULL && news_object_read (blob->reader, buffer, size, offset, &failure))
     return TRUE;
-  return (failure == NULL || follow_move (remote, failure, error))
-         && news_blob_read (remote->successor, buffer, size, offset, error) >= 0;
+  return (failure == NULL || follow_move (blob, failure, error))
+         && news_blob_read (blob->successor, buffer, size, offset, error) >= 0;
 }
 
 gssize
@@ -324,8 +307,8 @@ news_blob_read (NewsBlob *blob, void *buffer, gsize size, guint64 offset, GError
   if (offset >= blob->size)
     return 0;
   size = MIN (size, blob->size - offset);
-  if (blob->remote != NULL)
-    return read_remote (blob->remote, buffer, size, offset, error) ? (gssize) size : -1;
+  if (blob->reader != NULL)
+    return read_remote (blob, buffer, size, offset, error) ? (gssize) size : -1;
   if (blob->bytes != NULL)
     {
       gsize held;

@@ -5,22 +5,13 @@
 #define MOST_BLOCKS_AT_ONCE 8
 #define MEGABYTE 1000000
 
-struct NewsObjectReader
-{
-  NewsUpload *object;
-  NewsS3 *s3;
-  char *store_dir;
-  guint64 cache_limit;
-  GBytes *window; /* nullable; the blocks read last */
-  guint64 window_offset;
-};
-
 NewsObjectReader *
 news_object_reader_new (NewsStore *store, NewsUpload *object, gboolean for_user)
 {
   NewsSettings *settings = news_store_settings (store);
   NewsObjectReader *reader = g_new0 (NewsObjectReader, 1);
   reader->object = object;
+  reader->for_user = for_user;
   reader->s3 = news_s3_new (settings, for_user ? NEWS_S3_PROMPT : NEWS_S3_PATIENT);
   reader->store_dir = g_strdup (news_store_dir (store));
   if (for_user)
@@ -37,12 +28,6 @@ news_object_reader_free (NewsObjectReader *reader)
   g_free (reader->store_dir);
   g_clear_pointer (&reader->window, g_bytes_unref);
   g_free (reader);
-}
-
-gboolean
-news_object_reader_same (const NewsObjectReader *a, const NewsObjectReader *b)
-{
-  return g_str_equal (a->object->url, b->object->url);
 }
 
 static gsize

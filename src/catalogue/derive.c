@@ -231,10 +231,9 @@ count_copies (NewsStore *store, gint64 item)
 void
 news_item_refresh (NewsStore *store, gint64 item)
 {
-  news_db_run (store,
-               "UPDATE items SET copies = (SELECT count(*) - 1 FROM versions WHERE item = ?1)"
-               " WHERE item = ?1",
-               item);
+  /* Loading its record depends on this. */
+  news_db_run (store, "UPDATE items SET copies = ?2 WHERE item = ?1", item,
+               count_copies (store, item));
   GError *error = NULL;
   g_autoptr (NewsRecord) record = news_item_load_unruled (store, item, &error);
   if (record == NULL)

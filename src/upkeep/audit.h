@@ -22,7 +22,7 @@ void news_audit_add (NewsAudit *audit, NewsFault fault);
 void news_audit_absorb (NewsAudit *audit, NewsStore *store, NewsFaultKind kind, const char *what);
 
 /* check-catalogue.c, check-blobs.c, check-items.c */
-gboolean news_audit_catalogue (NewsAudit *audit, NewsStore *store, GError **error);
+void news_audit_catalogue (NewsAudit *audit, NewsStore *store);
 gboolean news_audit_blobs (NewsAudit *audit, NewsStore *store, GError **error);
 gboolean news_audit_items (NewsAudit *audit, NewsStore *store, GError **error);
 

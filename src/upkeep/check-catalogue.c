@@ -35,8 +35,8 @@ static const struct
     "SELECT count(*) FROM events WHERE merged_into = event"
     " OR merged_into NOT IN (SELECT event FROM events)" },
   { NEWS_FAULT_KEPT, "Events in a story that is missing, or was merged away",
-    "SELECT count(*) FROM events WHERE story NOT IN (SELECT story FROM stories WHERE merged_into "
-    "IS NULL) AND story NOT NULL" },
+    "SELECT count(*) FROM events WHERE story NOT NULL"
+    " AND story NOT IN (SELECT story FROM stories WHERE merged_into IS NULL)" },
   { NEWS_FAULT_DERIVED, "Events whose days or count of items are wrong",
     "SELECT count(*) FROM events WHERE (items, began, ended) !="
     " (SELECT count(*), coalesce(min(nullif(day, 0)), 0), coalesce(max(day), 0) FROM items"
@@ -84,8 +84,8 @@ news_catalogue_is_sound (NewsStore *store)
   for (guint i = 0; i < tables->len && is_sound; i++)
     is_sound = news_checksums_count_wrong (store, tables->pdata[i]) == 0;
   g_autoptr (NewsRows) rows =
-      news_db_query (store, "SELECT record, version FROM records UNION ALL SELECT data, 0 FROM "
-                            "blobs WHERE data NOT NULL");
+      news_db_query (store, "SELECT record, version FROM records"
+                            " UNION ALL SELECT data, 0 FROM blobs WHERE data NOT NULL");
   while (is_sound && news_rows_next (rows))
     {
       g_autoptr (GBytes) content =
@@ -95,8 +95,8 @@ news_catalogue_is_sound (NewsStore *store)
   return news_db_ok (store, NULL) && is_sound;
 }
 
-gboolean
-news_audit_catalogue (NewsAudit *audit, NewsStore *store, GError **error G_GNUC_UNUSED)
+void
+news_audit_catalogue (NewsAudit *audit, NewsStore *store)
 {
   verify_trees (audit, store);
   verify_checksums (audit, store);
@@ -107,5 +107,4 @@ news_audit_catalogue (NewsAudit *audit, NewsStore *store, GError **error G_GNUC_
         news_audit_report (audit, rules[i].kind, "%s: %" G_GINT64_FORMAT, rules[i].breach, count);
       news_audit_absorb (audit, store, NEWS_FAULT_CATALOGUE, "The catalogue");
     }
-  return TRUE;
 }

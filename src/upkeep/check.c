@@ -46,9 +46,9 @@ news_check (NewsStore *store, const NewsCheck *check, GError **error)
   g_autoptr (NewsFindings) findings = g_new0 (NewsFindings, 1);
   findings->faults = g_ptr_array_new_with_free_func (free_fault);
   NewsAudit audit = { check, .findings = findings };
-  gboolean finished = news_audit_catalogue (&audit, store, error)
-                      && news_audit_blobs (&audit, store, error)
-                      && news_audit_items (&audit, store, error);
+  news_audit_catalogue (&audit, store);
+  gboolean finished =
+      news_audit_blobs (&audit, store, error) && news_audit_items (&audit, store, error);
   g_mutex_clear (&audit.lock);
   g_ptr_array_sort (findings->faults, compare_faults);
   return finished ? g_steal_pointer (&findings) : NULL;
