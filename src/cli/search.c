@@ -84,10 +84,15 @@ typedef struct
 static void
 print_marked (const Search *search, const char *text, const GArray *hits)
 {
+  if (!search->colour)
+    {
+      news_print ("%s", text);
+      return;
+    }
   g_autoptr (GPtrArray) stretches = news_stretches (text, hits);
   for (guint i = 0; i < stretches->len; i++)
     {
-      if (search->colour && i > 0)
+      if (i > 0)
         fputs (i % 2 == 1 ? "\033[1;31m" : "\033[m", stdout);
       news_print ("%s", (const char *) stretches->pdata[i]);
     }
