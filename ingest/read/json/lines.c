@@ -128,6 +128,8 @@ find_date_order (const NewsStream *whole, NewsSettings *settings)
   for (gboolean is_last = FALSE, wants_more = TRUE; wants_more && !is_last;)
     {
       JsonSpan lines = peek_lines (stream, &is_last), rest = lines;
+      /* The file is refused at a line that is over the limit. */
+      wants_more = is_last || lines.end[-1] == '\n';
       for (JsonSpan line; wants_more && next_line (&rest, &line);)
         {
           /* Dates are ASCII, so the encoding of the rest does not matter. */
