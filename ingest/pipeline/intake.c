@@ -66,9 +66,6 @@ news_attempt_clear (NewsAttempt *attempt)
   if (attempt->fd >= 0)
     close (g_steal_fd (&attempt->fd));
   g_clear_pointer (&attempt->bytes, g_bytes_unref);
-  if (attempt->shared != NULL)
-    news_blobs_discard (attempt->shared);
-  g_clear_pointer (&attempt->shared, news_record_free);
 }
 
 static gboolean
@@ -213,20 +210,13 @@ stage (const NewsIntake *intake, NewsTask *task, NewsRecord *record)
   return news_task_fail (task, error, TRUE);
 }
 
-/* The file is copied and hashed once, however many of its stories share it. */
 static gboolean
-share_original (const NewsIntake *intake, NewsAttempt *attempt, NewsRecord *record)
+share_original (NewsTask *task, NewsRecord *record, const NewsRecord *staged)
 {
-  if (attempt->shared == NULL)
-    {
-      attempt->shared = news_record_new (record->type);
-      supply_original (attempt, attempt->shared);
-      if (!stage (intake, attempt->task, attempt->shared))
-        return FALSE;
-    }
   GError *error = NULL;
-  return news_blobs_share_original (record, attempt->shared, &error)
-         || news_task_fail (attempt->task, error, TRUE);
+  if (staged->original != NULL && record->original == NULL)
+    record->original = g_bytes_ref (staged->original);
+  return news_blobs_share_original (record, staged, &error) || news_task_fail (task, error, TRUE);
 }
 
 static NewsOutput *
@@ -234,9 +224,13 @@ take_record (const NewsIntake *intake, NewsAttempt *attempt, NewsCursor *body, G
 {
   NewsTask *task = attempt->task;
   gboolean is_whole_file = news_cursor_number (body);
+  NewsSharing sharing = news_cursor_number (body);
   gsize size = news_cursor_left (body);
   g_autoptr (NewsRecord) record = news_record_unpack (body->next, size, NULL);
-  if (record == NULL || !is_sound (record))
+  if (intake->store == NULL)
+    sharing = NEWS_SHARING_NONE;
+  if (record == NULL || !is_sound (record)
+      || (sharing == NEWS_SHARING_GOES_ON && task->shared == NULL))
     {
       fail_garbled (error);
       return NULL;
@@ -260,11 +254,14 @@ take_record (const NewsIntake *intake, NewsAttempt *attempt, NewsCursor *body, G
   news_texts_add (&record->groups, task->job->group);
 
   gboolean is_row = record->original != NULL;
-  gboolean is_shared = intake->store != NULL && task->record == NULL && !is_whole_file && !is_row
-                       && record->parts == NULL;
-  supply_original (attempt, record);
-  if (!carry_describer (attempt, record) || (is_shared && !share_original (intake, attempt, record))
-      || !stage (intake, task, record) || (!is_row && !check_unchanged (attempt, error)))
+  if (sharing == NEWS_SHARING_BEGINS)
+    news_task_set_shared (task, news_record_new (record->type));
+  if (sharing != NEWS_SHARING_GOES_ON)
+    supply_original (attempt, record);
+  if ((sharing == NEWS_SHARING_GOES_ON && !share_original (task, record, task->shared))
+      || !carry_describer (attempt, record) || !stage (intake, task, record)
+      || (sharing == NEWS_SHARING_BEGINS && !share_original (task, task->shared, record))
+      || (!is_row && !check_unchanged (attempt, error)))
     {
       news_blobs_discard (record);
       return NULL;

@@ -13,7 +13,6 @@ typedef struct
   int fd;             /* of a file too large to carry, or -1 */
   GBytes *bytes;      /* else the input; NULL for a story */
   struct stat status; /* of the file when it was opened */
-  NewsRecord *shared; /* has the file staged, if several stories have it as their original */
 } NewsAttempt;
 
 typedef struct

@@ -21,10 +21,20 @@ news_task_free (NewsTask *task)
   g_free (task->path);
   news_input_clear (&task->input);
   news_record_free (task->record);
+  news_task_set_shared (task, NULL);
   g_clear_pointer (&task->pages, g_hash_table_unref);
   g_clear_pointer (&task->answer, news_answer_free);
   g_clear_error (&task->error);
   g_free (task);
+}
+
+void
+news_task_set_shared (NewsTask *task, NewsRecord *shared)
+{
+  if (task->shared != NULL)
+    news_blobs_discard (task->shared);
+  news_record_free (task->shared);
+  task->shared = shared;
 }
 
 NewsRequest

@@ -37,9 +37,10 @@ struct NewsTask
   gboolean owns_path;
   NewsRecord *record;
   guint64 size;
-  guint64 n_replies; /* outputs received, over all attempts */
-  GHashTable *pages; /* nullable; the saved pages among an archive's members */
-  GQueue held;       /* outputs, of members whose page may yet come */
+  NewsRecord *shared; /* nullable; has staged the original that its latest stories share */
+  guint64 n_replies;  /* outputs received, over all attempts */
+  GHashTable *pages;  /* nullable; the saved pages among an archive's members */
+  GQueue held;        /* outputs, of members whose page may yet come */
   gsize held_weight;
   struct NewsAnswer *answer; /* nullable; from a cluster's worker */
   gboolean runs_alone;       /* it was in a process that died */
@@ -79,6 +80,9 @@ typedef struct
 
 NewsTask *news_task_new (NewsJob *job);
 void news_task_free (NewsTask *task);
+
+/* Takes @shared (nullable), and discards what the one before had staged. */
+void news_task_set_shared (NewsTask *task, NewsRecord *shared);
 
 /* The request that asks a reader to do it, and all of its body but a READ's flags and input. */
 NewsRequest news_task_request (const NewsTask *task);

@@ -38,13 +38,21 @@ typedef enum
 
 typedef enum
 {
-  NEWS_REPLY_RECORD,  /* whether it is its file's only one, then a packed story */
+  NEWS_REPLY_RECORD,  /* whether it is its file's only one, a NewsSharing, a packed story */
   NEWS_REPLY_REFUSAL, /* name, line, reason, payload */
   NEWS_REPLY_DEFER,   /* description, payload */
   NEWS_REPLY_ALIVE,
   NEWS_REPLY_SLOW,
   NEWS_REPLY_END, /* a message and an error code, or no message */
 } NewsReply;
+
+/* Stories in a row may have one original, which is then sent and staged for two of them only. */
+typedef enum
+{
+  NEWS_SHARING_NONE,
+  NEWS_SHARING_BEGINS,  /* the second: its original is to be kept */
+  NEWS_SHARING_GOES_ON, /* a later one, which comes without it */
+} NewsSharing;
 
 /* A payload is the name of a scratch file, or no name and then the bytes. */
 #define NEWS_REPLY_FILE_PREFIX "reply-"

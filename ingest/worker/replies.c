@@ -99,10 +99,14 @@ settle_original (NewsReplies *replies, const NewsInput *input, NewsRecord *recor
 {
   if (record->original == NULL && news_record_find_part (record, "original") == NULL)
     record->original = g_bytes_ref (input->bytes);
+  gboolean repeats = record->original != NULL && record->original == replies->last_original;
+  replies->sharing = repeats ? MIN (replies->sharing + 1, NEWS_SHARING_GOES_ON) : NEWS_SHARING_NONE;
+  g_clear_pointer (&replies->last_original, g_bytes_unref);
   if (record->original == NULL)
     return TRUE;
+  replies->last_original = g_bytes_ref (record->original);
 
-  if (record->original != replies->input)
+  if (record->original != replies->input && replies->sharing != NEWS_SHARING_GOES_ON)
     {
       if (g_bytes_get_size (record->original) <= NEWS_MAX_CARRIED_BYTES)
         return TRUE;
@@ -121,6 +125,7 @@ news_replies_record (NewsReplies *replies, NewsRecord *record)
   news_analyse (replies->analyser, record);
   GString *out = news_channel_begin (replies->channel, NEWS_REPLY_RECORD);
   news_put_number (out, !replies->has_siblings);
+  news_put_number (out, replies->sharing);
   news_record_pack (record, NEWS_PACK_EVERYTHING, out);
   news_record_free (record);
   end_message (replies);
@@ -138,12 +143,12 @@ add_record (NewsSink *sink, const NewsInput *input, NewsRecord *taken, GError **
 {
   NewsReplies *replies = (NewsReplies *) sink;
   g_autoptr (NewsRecord) record = taken;
+  replies->has_siblings |= replies->held != NULL;
+  release_held (replies);
   if ((record->parts != NULL && !set_parts_aside (replies, record, error))
       || !settle_original (replies, input, record, error))
     return FALSE;
 
-  replies->has_siblings |= replies->held != NULL;
-  release_held (replies);
   if (replies->has_siblings)
     news_replies_record (replies, g_steal_pointer (&record));
   else
@@ -214,6 +219,8 @@ news_replies_end (NewsReplies *replies, const GError *error)
   if (error != NULL)
     g_clear_pointer (&replies->held, news_record_free);
   release_held (replies);
+  g_clear_pointer (&replies->last_original, g_bytes_unref);
+  replies->sharing = NEWS_SHARING_NONE;
   replies->input = NULL;
   replies->input_is_mapped = FALSE;
 

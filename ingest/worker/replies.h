@@ -15,6 +15,8 @@ typedef struct
   gboolean input_is_mapped;
   gboolean has_siblings; /* its stories are rows or entries, not a file's only one */
   NewsRecord *held;      /* the first, until that is known */
+  GBytes *last_original; /* nullable; of the latest story */
+  NewsSharing sharing;   /* of the story that is sent next */
 
   guint64 files_made;
   gint64 last_flush;

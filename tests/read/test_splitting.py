@@ -1,18 +1,20 @@
 """Files with one heading a story, and articles that only look like them."""
 
 import hashlib
+import random
 import sqlite3
 import textwrap
 import zipfile
 from contextlib import closing
 from email.message import EmailMessage
 from html import escape
+from pathlib import Path
 
 import cairo
 import pytest
 
 from downloads import ARTICLES, as_docx, as_text, headline
-from drops import write
+from drops import article as filler, write
 
 TITLES = [article.title for article in ARTICLES]
 BROADCAST = [("古桥修缮完工重新开放", "一座百年石桥经过八个月修缮，昨天重新向行人开放，桥面石板全部按原样铺回。"),
@@ -167,6 +169,30 @@ def test_the_stories_of_a_word_file_keep_it_with_its_pictures(newsfs, mount, tmp
     assert "3 already stored" in newsfs.run("add", path).stdout
     assert [(mount / "item" / item["id"] / "original.docx").read_bytes() for item in newsfs.search()] == [
         path.read_bytes()] * 3
+    newsfs.run("check")
+
+
+def bytes_written():
+    """By this process and by the commands that have ended."""
+    return int(Path("/proc/self/io").read_text().split("wchar:")[1].split()[0])
+
+
+@pytest.mark.parametrize("size", [100, 3_000_000])
+def test_an_attached_file_is_not_written_again_for_each_story(newsfs, mount, tmp_path, size):
+    sections = [line for n in range(40) for line in (headline(f"Report number {n} of the day"), filler(n))]
+    path = write(tmp_path / "cuttings.docx", as_docx(["Evening bulletin", "4 March 2024", *sections]))
+    with zipfile.ZipFile(path, "a") as package:
+        package.writestr("word/media/image1.png", random.Random(0).randbytes(size))
+    mail = EmailMessage()
+    mail["From"], mail["Subject"] = "desk@example.org", "Tonight"
+    mail.set_content("The cuttings are attached.")
+    mail.add_attachment(path.read_bytes(), "application", "octet-stream", filename=path.name)
+    source = write(tmp_path / "day.eml", bytes(mail))
+    before = bytes_written()
+    newsfs.run("add", "--split", source)
+    assert bytes_written() - before < 10 * source.stat().st_size + 2_000_000
+    assert [file.read_bytes() for file in (mount / "item" / item["id"] / "original.docx" for item in newsfs.search())
+            if file.exists()] == [path.read_bytes()] * 40
     newsfs.run("check")
 
 
