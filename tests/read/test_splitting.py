@@ -105,6 +105,14 @@ def test_a_footnote_goes_to_the_story_that_cites_it(newsfs, tmp_path):
     assert [item["body"].endswith("Checked by the desk.") for item in items] == [False, True, False]
 
 
+def test_so_does_a_footnote_of_an_rtf(newsfs, tmp_path):
+    note = r"{\footnote Checked by the desk.}"
+    sections = "".join(rf"{{\b\fs36 {a.title}\par}}{a.paragraphs[0]}{note * (a is ARTICLES[1])}\par " for a in ARTICLES)
+    path = write(tmp_path / "day.rtf", rf"{{\rtf1\ansi {sections}}}")
+    newsfs.run("add", "--split", path)
+    assert [item["title"] for item in newsfs.search('"checked by the desk"')] == [ARTICLES[1].title]
+
+
 def test_no_split_keeps_a_bulletin_whole(newsfs, tmp_path):
     text = as_text(["# Evening bulletin, 4 March 2024", *stories(lambda a: f"## {a.title}")])
     assert len(read(newsfs, tmp_path, "day.md", text, "--no-split")) == 1

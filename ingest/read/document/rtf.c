@@ -42,6 +42,12 @@ typedef struct
 
 typedef struct
 {
+  gsize start; /* in the text of all asides */
+  guint anchor;
+} Aside;
+
+typedef struct
+{
   const char *at;
   const char *end;
   Group groups[MAX_DEPTH];
@@ -55,6 +61,7 @@ typedef struct
   GString *bytes;
   GString *text;
   GString *asides;
+  GArray *aside_places; /* Aside */
   GString *title;
   GString *field;
   gboolean has_plain_text; /* in the paragraph, that is not bold */
@@ -303,8 +310,23 @@ enter_aside (Parser *parser, const char *word)
       || !(is_shape || g_str_equal (word, "shptxt") || g_str_equal (word, "footnote")))
     return FALSE;
   group->destination = is_shape ? TO_SHAPE : TO_ASIDE;
-  g_string_append (parser->asides, "\n\n");
+  Aside aside = { parser->asides->len, parser->document->paragraphs->len + 1 };
+  g_array_append_val (parser->aside_places, aside);
   return TRUE;
+}
+
+static void
+add_asides (Parser *parser)
+{
+  const Aside *asides = (Aside *) parser->aside_places->data;
+  for (guint i = 0, count = parser->aside_places->len; i < count; i++)
+    {
+      gsize end = i + 1 < count ? asides[i + 1].start : parser->asides->len;
+      g_string_append_len (parser->text, parser->asides->str + asides[i].start,
+                           (gssize) (end - asides[i].start));
+      parser->document->next.anchor = asides[i].anchor;
+      news_document_end_paragraph (parser->document, parser->text, 1);
+    }
 }
 
 static void
@@ -413,7 +435,7 @@ parse (Parser *parser, const NewsInput *input, GError **error)
   flush_bytes (parser);
   group_of (parser)->destination = TO_BODY;
   end_paragraph (parser);
-  news_document_end_paragraph (parser->document, parser->asides, 1);
+  add_asides (parser);
   return parser->depth == 0 || input->accept_incomplete
          || news_fail (error, NEWS_ERROR_INCOMPLETE,
                        "The RTF is cut short: its last brace is missing");
@@ -428,6 +450,7 @@ read_rtf (const NewsInput *input, NewsSink *sink, GError **error)
   g_autoptr (GHashTable) font_pages = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) hidden_styles = g_hash_table_new (NULL, NULL);
   g_autoptr (GString) asides = g_string_new (NULL);
+  g_autoptr (GArray) aside_places = g_array_new (FALSE, FALSE, sizeof (Aside));
   g_autoptr (GString) bytes = g_string_new (NULL);
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (GString) title = g_string_new (NULL);
@@ -439,6 +462,7 @@ read_rtf (const NewsInput *input, NewsSink *sink, GError **error)
                     .font_pages = font_pages,
                     .hidden_styles = hidden_styles,
                     .asides = asides,
+                    .aside_places = aside_places,
                     .bytes = bytes,
                     .text = text,
                     .title = title,
