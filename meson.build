@@ -68,7 +68,7 @@ service = executable('newsfs-service', quick_command_sources, service_command_so
 )
 server = executable('newsfs-server', server_command_sources,
   objects: service.extract_all_objects(recursive: false),
-  dependencies: [service_deps, http_dep],
+  dependencies: server_deps,
   install: true,
   install_dir: helper_dir,
 )
@@ -84,12 +84,14 @@ executable('newsfs-pcm', 'ingest/media/av/pcm-main.c', 'ingest/media/av/resample
 )
 reader = executable('newsfs-reader', worker_sources,
   dependencies: worker_deps,
+  export_dynamic: true,
   install: true,
   install_dir: helper_dir,
 )
 
 decode_module = {'sources': files('src/base/decode.c'), 'dependencies': base_dep}
-foreach name, module : media_modules + {'newsfs-decode': decode_module, 'newsfs-s3': s3_module}
+modules = {'newsfs-decode': decode_module, 'newsfs-pdf': pdf_module, 'newsfs-s3': s3_module}
+foreach name, module : modules + media_modules
   shared_module(name, kwargs: module, name_prefix: '', install: true, install_dir: helper_dir)
 endforeach
 

@@ -8,12 +8,16 @@ subdir('pipeline/cluster')
 ingest_deps = [
   compare_dep,
   hiredis_dep,
+  net_dep,
   query_dep,
   read_dep,
   upkeep_dep,
 ]
 
-ingest_sources = files(
+ingest_sources = worker_protocol_sources + cluster_sources + files(
+  'bag/bagit.c',
+  'bag/take.c',
+  'bag/write.c',
   'filing/adoption.c',
   'filing/bulk.c',
   'filing/choice.c',
@@ -25,17 +29,21 @@ ingest_sources = files(
   'filing/identity.c',
   'filing/names.c',
   'filing/regrouping.c',
+  'filing/reindex.c',
   'filing/retraction.c',
   'filing/review.c',
   'filing/spelling.c',
   'filing/story-corrections.c',
   'filing/transfer.c',
-)
-
-ingest_sources += files(
-  'bag/bagit.c',
-  'bag/take.c',
-  'bag/write.c',
+  'filing/upgrade-versions.c',
+  'inbox/client.c',
+  'inbox/control.c',
+  'inbox/inbox.c',
+  'inbox/journal.c',
+  'inbox/ledger.c',
+  'inbox/receipts.c',
+  'inbox/rejected.c',
+  'inbox/thread.c',
   'load/extract.c',
   'load/format.c',
   'load/load-table.c',
@@ -43,12 +51,8 @@ ingest_sources += files(
   'load/merge.c',
   'load/query-table.c',
   'load/stage.c',
-)
-
-ingest_sources += worker_protocol_sources + cluster_sources + files(
   'pipeline/companions.c',
   'pipeline/conversation.c',
-  'pipeline/time-slice.c',
   'pipeline/describe.c',
   'pipeline/file-names.c',
   'pipeline/filing.c',
@@ -59,31 +63,8 @@ ingest_sources += worker_protocol_sources + cluster_sources + files(
   'pipeline/schedule.c',
   'pipeline/split-item.c',
   'pipeline/task.c',
+  'pipeline/time-slice.c',
   'pipeline/walk.c',
-)
-
-ingest_sources += files(
-  'inbox/thread.c',
-  'inbox/client.c',
-  'inbox/control.c',
-  'inbox/inbox.c',
-  'inbox/journal.c',
-  'inbox/ledger.c',
-  'inbox/receipts.c',
-  'inbox/rejected.c',
-)
-
-ingest_sources += files(
-  'upkeep/backup-files.c',
-  'upkeep/old-purges.c',
-  'filing/reindex.c',
-  'upkeep/repair.c',
-  'filing/upgrade-versions.c',
-  'upkeep/upgrade.c',
-)
-
-ingest_deps += net_dep
-ingest_sources += files(
   'sources/address.c',
   'sources/download.c',
   'sources/entries.c',
@@ -96,15 +77,16 @@ ingest_sources += files(
   'sources/secrets.c',
   'sources/visit.c',
   'sources/watched-table.c',
-)
-
-ingest_sources += files(
   'speech/client.c',
   'speech/passages.c',
   'speech/screen.c',
   'speech/script.c',
   'speech/service.c',
   'speech/transcriber.c',
+  'upkeep/backup-files.c',
+  'upkeep/old-purges.c',
+  'upkeep/repair.c',
+  'upkeep/upgrade.c',
 )
 ingest_sources += embed.process('speech/invented.regex', 'speech/stock.regex')
 

@@ -1,26 +1,49 @@
 read_deps = [
   base_dep,
   media_dep,
-]
-
-read_sources = files(
-  'media.c',
-  'subtitles.c',
-)
-
-# The table, text, JSON and pages.
-read_deps += [
+  cc.find_library('csv'),
   dependency('gmime-3.0'),
   dependency('gumbo'),
+  dependency('libarchive'),
   dependency('libcmark'),
+  dependency('libgsf-1', include_type: 'system'),
   dependency('libmagic'),
+  dependency('libxml-2.0', include_type: 'system'),
+  dependency('poppler-glib', include_type: 'system'),
   dependency('yaml-0.1'),
   dependency('zlib'),
 ]
-read_sources += files(
+
+read_sources = files(
+  'draft.c',
   'fields.c',
   'gzip.c',
   'html-text.c',
+  'input.c',
+  'markdown.c',
+  'match.c',
+  'media.c',
+  'prose.c',
+  'reader.c',
+  'sniff.c',
+  'stream.c',
+  'subtitles.c',
+  'text.c',
+  'container/archive.c',
+  'container/forward.c',
+  'container/mail.c',
+  'container/mbox.c',
+  'container/mime.c',
+  'container/unpack.c',
+  'document/doc-hidden.c',
+  'document/doc.c',
+  'document/document.c',
+  'document/office.c',
+  'document/pdf-format.c',
+  'document/rtf.c',
+  'feed/entry.c',
+  'feed/json-feed.c',
+  'feed/xml-feed.c',
   'json/decoded.c',
   'json/dialects.c',
   'json/document.c',
@@ -28,8 +51,6 @@ read_sources += files(
   'json/order.c',
   'json/row.c',
   'json/syntax.c',
-  'markdown.c',
-  'match.c',
   'page/article.c',
   'page/barrier.c',
   'page/body.c',
@@ -47,47 +68,18 @@ read_sources += files(
   'page/single-file.c',
   'page/warc.c',
   'page/wechat.c',
-  'prose.c',
-  'input.c',
-  'reader.c',
-  'sniff.c',
   'split/databases.c',
   'split/download.c',
   'split/headings.c',
   'split/split.c',
-  'stream.c',
-  'text.c',
-)
-
-# Wire formats, feeds, documents, mail and archives.
-read_deps += [
-  dependency('libarchive'),
-  dependency('libgsf-1', include_type: 'system'),
-  dependency('libxml-2.0', include_type: 'system'),
-  dependency('poppler-glib', include_type: 'system'),
-]
-read_sources += files(
-  'container/archive.c',
-  'container/forward.c',
-  'container/mail.c',
-  'container/mbox.c',
-  'container/mime.c',
-  'container/unpack.c',
-  'document/doc-hidden.c',
-  'document/doc.c',
-  'document/document.c',
-  'document/drop-caps.c',
-  'document/layout.c',
-  'document/newspaper.c',
-  'document/ocr.c',
-  'document/office.c',
-  'document/pdf.c',
-  'document/rtf.c',
-  'document/scan.c',
-  'draft.c',
-  'feed/entry.c',
-  'feed/json-feed.c',
-  'feed/xml-feed.c',
+  'table/cells.c',
+  'table/csv.c',
+  'table/dates.c',
+  'table/json-lines.c',
+  'table/reader.c',
+  'table/scanner.c',
+  'table/table.c',
+  'table/workbook.c',
   'wire/anpa-1312.c',
   'wire/iptc-7901.c',
   'wire/newsml-1.c',
@@ -104,20 +96,20 @@ read_sources += files(
   'xml/tree.c',
 )
 
-# Tables.
-read_deps += cc.find_library('csv')
-read_sources += files(
-  'table/cells.c',
-  'table/csv.c',
-  'table/dates.c',
-  'table/json-lines.c',
-  'table/reader.c',
-  'table/scanner.c',
-  'table/table.c',
-  'table/workbook.c',
+pdf_sources = files(
+  'document/drop-caps.c',
+  'document/layout.c',
+  'document/newspaper.c',
+  'document/ocr.c',
+  'document/pdf.c',
+  'document/scan.c',
 )
 
-read_dep = declare_dependency(
-  link_with: static_library('read', read_sources, dependencies: read_deps),
-  dependencies: read_deps,
-)
+read_library = static_library('read', read_sources, pdf_sources, dependencies: read_deps)
+read_dep = declare_dependency(link_with: read_library, dependencies: read_deps)
+
+# See worker/lazy-pdf.c. The program that loads it has the rest of the readers.
+pdf_module = {
+  'objects': read_library.extract_objects(pdf_sources),
+  'dependencies': [dependency('poppler-glib'), cc.find_library('m')],
+}

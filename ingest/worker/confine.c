@@ -57,7 +57,7 @@ static const struct
 };
 
 /* Loaded on first use, and not under /usr unless newsfs is installed there. */
-static const char *const own_modules[] = { "newsfs-pictures.so", "newsfs-av.so" };
+static const char *const own_modules[] = { "newsfs-pictures.so", "newsfs-av.so", "newsfs-pdf.so" };
 
 /* The network, other processes, the kernel's wider doors, and the changes to a file that Landlock
  * does not govern. Landlock, not this list, keeps files closed. */

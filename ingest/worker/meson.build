@@ -15,6 +15,7 @@ worker_deps = [
 ]
 
 worker_sources = worker_protocol_sources + files(
+  'lazy-pdf.c',
   'main.c',
   'replies.c',
 )

@@ -1,6 +1,6 @@
 #include "base/helper.h"
 
-#include <glib.h>
+#include <dlfcn.h>
 
 char *
 news_helper_path (const char *name)
@@ -19,4 +19,15 @@ news_helper_path (const char *name)
         }
     }
   return g_build_filename (NEWS_HELPER_DIR, name, NULL);
+}
+
+gpointer
+news_helper_load (const char *module, const char *symbol, GError **error)
+{
+  g_autofree char *path = news_helper_path (module);
+  void *handle = dlopen (path, RTLD_LAZY | RTLD_LOCAL);
+  void *address = handle != NULL ? dlsym (handle, symbol) : NULL;
+  if (address == NULL)
+    news_fail (error, NEWS_ERROR_FAILED, "Cannot load %s: %s", module, dlerror ());
+  return address;
 }

@@ -90,12 +90,9 @@ news_call_run (NewsCall *call, const NewsCommand *command, GError **error)
 }
 
 gboolean
-news_call_hand_on (NewsCall *call, GError **error)
+news_call_hand_on (NewsCall *call, const char *program, GError **error)
 {
-  if (&news_command_serve != NULL)
-    return news_fail (error, NEWS_ERROR_FAILED, "This build lacks that command");
-  g_autofree char *next =
-      news_helper_path (&news_command_mount == NULL ? "newsfs-service" : "newsfs-server");
+  g_autofree char *next = news_helper_path (program);
   execv (next, call->command_line);
   return news_fail_errno (error, "Cannot run %s", next);
 }

@@ -56,9 +56,13 @@ gboolean news_call_run (NewsCall *call, const NewsCommand *command, GError **err
 /* Fails with the command's usage. */
 gboolean news_call_fail_usage (const NewsCall *call, GError **error);
 
-/* Starts the command afresh in the next program that has more linked in: newsfs-service, and then
- * newsfs-server. Returns only on failure. */
-gboolean news_call_hand_on (NewsCall *call, GError **error);
+/* Each program has the commands of those before it, and more libraries to load. */
+#define NEWS_PROGRAM_QUICK "newsfs"
+#define NEWS_PROGRAM_SERVICE "newsfs-service"
+#define NEWS_PROGRAM_SERVER "newsfs-server"
+
+/* Starts the command afresh in @program. Returns only on failure. */
+gboolean news_call_hand_on (NewsCall *call, const char *program, GError **error);
 
 /* Opens the store on first use. Borrowed. */
 NewsStore *news_call_store (NewsCall *call, GError **error);
@@ -95,54 +99,54 @@ gboolean news_print_flush (GError **error);
 
 /* clang-format off */
 #define NEWS_COMMANDS(X) \
-  X (mount, "Show the store as a tree of files") \
-  X (unmount, "Take the tree away") \
-  X (add, "File news from files and folders") \
-  X (wait, "Wait until all that was dropped is dealt with") \
-  X (accept, "File what the inbox holds as incomplete") \
-  X (transcribe, "Transcribe the recordings and clips that are pending") \
-  X (drops, "List what was lately added, drop by drop") \
-  X (inspect, "Show what would be read from files, storing nothing") \
-  X (search, "Find items") \
-  X (show, "Show one item") \
-  X (edit, "Correct an item, or all that match a query") \
-  X (rm, "Move items to the trash") \
-  X (restore, "Bring items back from the trash") \
-  X (undo, "Take back an edit or removal that went by a query") \
-  X (names, "Merge, rename or drop people, organisations, places and sources") \
-  X (trash, "List or empty the trash") \
-  X (quarantine, "Review what the sensitive-word filter holds") \
-  X (event, "Merge, split or rename events") \
-  X (story, "Read, merge, split or rename running stories") \
-  X (unmerge, "Make an item's copies items again") \
-  X (split, "Cut an item that holds several stories at its headings") \
-  X (headlines, "List the leading stories of the latest days") \
-  X (pictures, "List the pictures most searched for and opened") \
-  X (suggest, "List items that suit your habits") \
-  X (favourite, "Keep bookmarks and saved keywords") \
-  X (habits, "See or clear what your reading has taught") \
-  X (subscribe, "Follow a query") \
-  X (feed, "Poll feeds for news") \
-  X (serve, "Serve the web reader and the HTTP API") \
-  X (user, "Manage accounts") \
-  X (import, "Load tables from other systems") \
-  X (report, "Count and analyse") \
-  X (export, "Write a package of files, a BagIt bag or Hive tables") \
-  X (status, "Show counts, the queue and problems") \
-  X (config, "Get or change settings") \
-  X (check, "Verify the store") \
-  X (reindex, "Derive everything again") \
-  X (upgrade, "Bring an older store to the present format") \
-  X (backup, "Copy the store while it runs") \
-  X (index, "Print the sorted table of feature strings") \
-  X (blobs, "Move originals and renditions between disk and S3") \
-  X (replicate, "Keep a replica of the catalogue on S3, or follow it") \
-  X (standby, "Make a read-only store from a replica") \
-  X (promote, "Make a standby the primary") \
-  X (worker, "Convert files for a cluster")
+  X (mount, SERVER, "Show the store as a tree of files") \
+  X (unmount, SERVER, "Take the tree away") \
+  X (add, SERVICE, "File news from files and folders") \
+  X (wait, SERVICE, "Wait until all that was dropped is dealt with") \
+  X (accept, SERVICE, "File what the inbox holds as incomplete") \
+  X (transcribe, SERVER, "Transcribe the recordings and clips that are pending") \
+  X (drops, SERVICE, "List what was lately added, drop by drop") \
+  X (inspect, SERVICE, "Show what would be read from files, storing nothing") \
+  X (search, QUICK, "Find items") \
+  X (show, QUICK, "Show one item") \
+  X (edit, SERVICE, "Correct an item, or all that match a query") \
+  X (rm, SERVICE, "Move items to the trash") \
+  X (restore, SERVICE, "Bring items back from the trash") \
+  X (undo, SERVICE, "Take back an edit or removal that went by a query") \
+  X (names, SERVICE, "Merge, rename or drop people, organisations, places and sources") \
+  X (trash, SERVICE, "List or empty the trash") \
+  X (quarantine, SERVICE, "Review what the sensitive-word filter holds") \
+  X (event, SERVICE, "Merge, split or rename events") \
+  X (story, SERVICE, "Read, merge, split or rename running stories") \
+  X (unmerge, SERVICE, "Make an item's copies items again") \
+  X (split, SERVICE, "Cut an item that holds several stories at its headings") \
+  X (headlines, QUICK, "List the leading stories of the latest days") \
+  X (pictures, QUICK, "List the pictures most searched for and opened") \
+  X (suggest, QUICK, "List items that suit your habits") \
+  X (favourite, QUICK, "Keep bookmarks and saved keywords") \
+  X (habits, QUICK, "See or clear what your reading has taught") \
+  X (subscribe, SERVER, "Follow a query") \
+  X (feed, SERVER, "Poll feeds for news") \
+  X (serve, SERVER, "Serve the web reader and the HTTP API") \
+  X (user, SERVER, "Manage accounts") \
+  X (import, SERVICE, "Load tables from other systems") \
+  X (report, QUICK, "Count and analyse") \
+  X (export, SERVICE, "Write a package of files, a BagIt bag or Hive tables") \
+  X (status, SERVER, "Show counts, the queue and problems") \
+  X (config, SERVER, "Get or change settings") \
+  X (check, SERVICE, "Verify the store") \
+  X (reindex, SERVICE, "Derive everything again") \
+  X (upgrade, SERVER, "Bring an older store to the present format") \
+  X (backup, SERVICE, "Copy the store while it runs") \
+  X (index, QUICK, "Print the sorted table of feature strings") \
+  X (blobs, SERVICE, "Move originals and renditions between disk and S3") \
+  X (replicate, SERVICE, "Keep a replica of the catalogue on S3, or follow it") \
+  X (standby, SERVICE, "Make a read-only store from a replica") \
+  X (promote, SERVICE, "Make a standby the primary") \
+  X (worker, SERVICE, "Convert files for a cluster")
 
 /* Weak: `newsfs` links only the quick commands, and hands the rest on. */
-#define NEWS_DECLARE_COMMAND(name, summary) \
+#define NEWS_DECLARE_COMMAND(name, program, summary) \
   extern const NewsCommand news_command_##name __attribute__ ((weak));
 NEWS_COMMANDS (NEWS_DECLARE_COMMAND)
 /* clang-format on */

@@ -86,12 +86,15 @@ print_pick (NewsCall *call, GError **error)
 
 NEWS_COMMAND (headlines, print_pick, "[QUERY]", 0, NEWS_ANY,
               "Lists the top story of each leading event of the latest days.", options,
-              .flags = NEWS_TAKES_JSON, .variant = NEWS_PICK_HEADLINES, .prepare = set_usual_limit);
+              .flags = NEWS_TAKES_JSON | NEWS_TAKES_QUERY, .variant = NEWS_PICK_HEADLINES,
+              .prepare = set_usual_limit);
 
 NEWS_COMMAND (pictures, print_pick, "[QUERY]", 0, NEWS_ANY,
               "Lists the pictures most searched for and opened lately.", options,
-              .flags = NEWS_TAKES_JSON, .variant = NEWS_PICK_PICTURES, .prepare = set_usual_limit);
+              .flags = NEWS_TAKES_JSON | NEWS_TAKES_QUERY, .variant = NEWS_PICK_PICTURES,
+              .prepare = set_usual_limit);
 
 NEWS_COMMAND (suggest, print_pick, "[QUERY]", 0, NEWS_ANY,
               "Lists unread items that suit your habits, as for-you/ does.", options,
-              .flags = NEWS_TAKES_JSON, .variant = NEWS_PICK_FOR_YOU, .prepare = set_usual_limit);
+              .flags = NEWS_TAKES_JSON | NEWS_TAKES_QUERY, .variant = NEWS_PICK_FOR_YOU,
+              .prepare = set_usual_limit);

@@ -16,11 +16,13 @@
 typedef struct
 {
   const char *name;
+  const char *program;
   const char *summary;
   const NewsCommand *command; /* NULL if this program lacks it */
 } Command;
 
-#define COMMAND_ROW(name, summary) { #name, summary, &news_command_##name },
+#define COMMAND_ROW(name, program, summary)                                                        \
+  { #name, NEWS_PROGRAM_##program, summary, &news_command_##name },
 static const Command commands[] = { NEWS_COMMANDS (COMMAND_ROW) };
 
 static void
@@ -80,7 +82,7 @@ set_up_upgrader (gpointer data G_GNUC_UNUSED)
 static gboolean
 upgrade_store (const char *dir, GError **error)
 {
-  g_autofree char *program = news_helper_path ("newsfs-service");
+  g_autofree char *program = news_helper_path (NEWS_PROGRAM_SERVER);
   const char *argv[] = { program, "--store", dir, "upgrade", NULL };
   int status;
   return (g_spawn_sync (NULL, (char **) argv, NULL, G_SPAWN_DEFAULT, set_up_upgrader, NULL, NULL,
@@ -93,8 +95,6 @@ upgrade_store (const char *dir, GError **error)
 static gboolean
 run_command (NewsCall *call, const NewsCommand *command, GError **error)
 {
-  if (command == NULL)
-    return news_call_hand_on (call, error);
   /* The first may be given another store, and the second uses none. */
   gboolean uses_store = command != &news_command_mount && command != &news_command_unmount;
   return (!uses_store || news_owner_become (call->store_dir, FALSE, error))
@@ -116,7 +116,8 @@ run (NewsCall *call, GPtrArray *args, GError **error)
 
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     if (g_str_equal (commands[i].name, call->name))
-      return run_command (call, commands[i].command, error);
+      return commands[i].command != NULL ? run_command (call, commands[i].command, error)
+                                         : news_call_hand_on (call, commands[i].program, error);
 
   if (g_str_equal (call->name, "--version"))
     puts ("newsfs " NEWS_VERSION);

@@ -14,52 +14,39 @@ quick_command_sources = files(
 )
 
 service_command_sources = files(
-  'mount.c',
+  'add.c',
+  'backup.c',
   'blobs.c',
   'bulk.c',
-  'config.c',
+  'check.c',
   'edit.c',
-  'hidden.c',
-)
-
-service_command_sources += files(
-  'add.c',
   'export.c',
+  'hidden.c',
   'import.c',
   'inputs.c',
   'inspect.c',
+  'reindex.c',
   'replicate.c',
-  'services.c',
   'split.c',
-  'status.c',
-  'sweeper.c',
   'story.c',
-  'subscribe.c',
-  'transcribe.c',
   'wait.c',
   'worker.c',
 )
 
-# These need libmicrohttpd, GnuTLS, libsodium or libxml2, which would slow the start of the others.
+# These need libcurl, libmicrohttpd or libfuse, which would more than double the start of the others.
 server_command_sources = files(
+  'config.c',
   'feed.c',
+  'mount.c',
   'serve.c',
+  'services.c',
+  'status.c',
+  'subscribe.c',
+  'sweeper.c',
+  'transcribe.c',
+  'upgrade.c',
   'user.c',
 )
 
-service_command_sources += files(
-  'backup.c',
-  'check.c',
-  'reindex.c',
-  'upgrade.c',
-)
-
-service_deps = [
-  ingest_dep,
-  layout_dep,
-  deliver_dep,
-  export_dep,
-  fuse_dep,
-  net_dep,
-  replica_dep,
-]
+service_deps = [ingest_dep, layout_dep, export_dep, replica_dep]
+server_deps = [service_deps, deliver_dep, fuse_dep, http_dep]

@@ -162,10 +162,6 @@ serve_in_background (Plan *plan, GError **error)
 static gboolean
 run_mount (NewsCall *call, GError **error)
 {
-
-  if (web.listen != NULL && news_serve == NULL)
-    return news_call_hand_on (call, error);
-
   g_autofree char *store_dir =
       g_canonicalize_filename (call->n_args == 2 ? call->args[0] : call->store_dir, NULL);
   g_autofree char *joined = fuse_options != NULL ? g_strjoinv (",", fuse_options) : NULL;

@@ -111,7 +111,7 @@ run_report (NewsCall *call, GError **error)
   if (given.within != NULL && !compares)
     return news_fail (error, NEWS_ERROR_USAGE, "--within goes only with `compare`");
   if (given.workbook != NULL && news_workbook_of_report == NULL)
-    return news_call_hand_on (call, error);
+    return news_call_hand_on (call, NEWS_PROGRAM_SERVER, error);
   if (given.limit < 0 || given.days < 0)
     return news_fail (error, NEWS_ERROR_USAGE, "--limit and --days take no negative number");
 

@@ -347,7 +347,7 @@ run_search (NewsCall *call, GError **error)
       || !check_output (&search, error))
     return FALSE;
   if (given.workbook != NULL && news_workbook_of_items == NULL)
-    return news_call_hand_on (call, error);
+    return news_call_hand_on (call, NEWS_PROGRAM_SERVER, error);
 
   g_autofree char *text = g_strstrip (g_strjoinv (" ", call->args));
   g_autoptr (NewsQuery) query = news_query_parse (text, error);

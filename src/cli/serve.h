@@ -1,4 +1,4 @@
-/* Serving HTTP, for `serve` and for `mount --listen`. Only newsfs-server has the weak functions. */
+/* Serving HTTP, for `serve` and for `mount --listen`. */
 #pragma once
 
 #include "cli/command.h"
@@ -13,8 +13,4 @@
 /* clang-format on */
 
 /* Starts the server, and prints its address and any link that makes the admin. */
-NewsServer *news_serve (const char *store_dir, NewsServerOptions options, GError **error)
-    __attribute__ ((weak));
-#pragma weak news_server_pause
-#pragma weak news_server_resume
-#pragma weak news_server_stop
+NewsServer *news_serve (const char *store_dir, NewsServerOptions options, GError **error);

@@ -8,7 +8,6 @@
 #include "s3/client.h"
 #include "s3/transport.h"
 
-#include <dlfcn.h>
 #include <nettle/base16.h>
 #include <nettle/md5.h>
 #include <nettle/sha2.h>
@@ -38,23 +37,6 @@ static struct
 
 typedef NewsResponse *(*Fetch) (NewsFetchRequest request, const NewsS3Options *options,
                                 GError **error);
-
-static Fetch
-load_transport (GError **error)
-{
-  static gpointer loaded;
-  if (g_atomic_pointer_get (&loaded) == NULL)
-    {
-      g_autofree char *path = news_helper_path ("newsfs-s3.so");
-      void *module = dlopen (path, RTLD_LAZY | RTLD_LOCAL);
-      void *function = module != NULL ? dlsym (module, "news_module_fetch") : NULL;
-      if (function == NULL)
-        news_fail (error, NEWS_ERROR_STORAGE, "Cannot load the S3 client: %s", dlerror ());
-      else
-        g_atomic_pointer_set (&loaded, function);
-    }
-  return (Fetch) g_atomic_pointer_get (&loaded);
-}
 
 /* The signature covers the SHA-256, which not every service compares with the body; all of them
  * compare the MD5. */
@@ -229,7 +211,7 @@ persist (NewsS3 *s3, const NewsS3Request *request, Fetch fetch, GError **error)
 NewsResponse *
 news_s3_request (NewsS3 *s3, const NewsS3Request *request, GError **error)
 {
-  Fetch fetch = load_transport (error);
+  Fetch fetch = news_helper_load ("newsfs-s3.so", "news_module_fetch", error);
   if (fetch == NULL || (s3->endpoint != NULL && !news_s3_check_endpoint (s3->endpoint, error)))
     return NULL;
   if (s3->patience == NEWS_S3_PATIENT || !is_known_silent ())

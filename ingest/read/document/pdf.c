@@ -6,8 +6,8 @@
 #include "base/text.h"
 #include "ingest/read/document/newspaper.h"
 #include "ingest/read/document/ocr.h"
+#include "ingest/read/document/pdf.h"
 #include "ingest/read/document/scan.h"
-#include "ingest/read/readers.h"
 #include "ingest/read/split/download.h"
 
 enum
@@ -221,8 +221,8 @@ is_download (const GArray *lines)
   return news_download_has_sign (text->str);
 }
 
-static gboolean
-read_pdf (const NewsInput *input, NewsSink *sink, GError **error)
+gboolean
+news_pdf_read (const NewsInput *input, NewsSink *sink, GError **error)
 {
   g_autoptr (Pdf) pdf = open_pdf (input, error);
   if (pdf == NULL)
@@ -253,11 +253,3 @@ read_pdf (const NewsInput *input, NewsSink *sink, GError **error)
   g_clear_pointer (&reading.ocr, news_ocr_free);
   return news_document_submit (document, input, sink, error);
 }
-
-static gboolean
-accepts (const NewsInput *input)
-{
-  return g_str_equal (input->mime_type, "application/pdf");
-}
-
-const NewsReader news_reader_pdf = { "pdf", accepts, read_pdf };
