@@ -82,7 +82,7 @@ news_journal_note (NewsJournal *journal, const char *path, const NewsJournalEntr
   news_put_number (out, record->closed_size - NEWS_SIZE_GONE);
   put_string (out, record->reason);
   journal->n_records++;
-  journal->is_unsynced = alone != NULL;
+  journal->is_unsynced |= alone != NULL;
   /* Nothing may follow a torn record. With no descriptor, the inbox tries to rewrite. */
   if (alone != NULL && journal->fd >= 0 && !news_write_all (journal->fd, out->str, out->len))
     close (g_steal_fd (&journal->fd));
@@ -112,5 +112,8 @@ news_journal_finish_rewrite (NewsJournal *journal, GError **error)
     close (unused);
   if (written)
     journal->fd = fd;
-  return written && news_sync_path (folder, error);
+  if (!written || !news_sync_path (folder, error))
+    return FALSE;
+  journal->is_unsynced = FALSE;
+  return TRUE;
 }
