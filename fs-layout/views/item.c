@@ -40,7 +40,7 @@ add_describers (NewsStore *store, GArray *entries, const char *prefix, gint64 ve
                         error))
         return FALSE;
     }
-  return news_store_ok (store, error);
+  return news_db_ok (store, error);
 }
 
 /* With what was dropped beside it. */

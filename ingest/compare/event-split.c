@@ -151,5 +151,5 @@ news_event_split_review (NewsStore *store, gint64 event, float threshold, GError
       const NewsFingerprint *print = &members.prints[i];
       news_event_move_item (store, print->item, events[cluster_for (&members, print)]);
     }
-  return news_store_ok (store, error);
+  return news_db_ok (store, error);
 }

@@ -57,7 +57,7 @@ for_each (NewsStore *store, Run *run, Action action, GError **error)
         }
       bulk->change = run->change.number ?: bulk->change;
     }
-  return news_store_ok (store, error);
+  return news_db_ok (store, error);
 }
 
 static gboolean
@@ -181,7 +181,7 @@ news_bulk_restore (NewsStore *store, NewsBulk *bulk, GError **error)
 {
   bulk->items = news_bulk_items_by_query (store, "rm", bulk->query);
   if (roaring_bitmap_is_empty (bulk->items))
-    return news_store_ok (store, error)
+    return news_db_ok (store, error)
            && news_fail (error, NEWS_ERROR_NOT_FOUND,
                          "Nothing is in the trash by this very query; see `newsfs undo --list`");
   return for_each (store, &(Run){ bulk }, restore_one, error);
@@ -255,7 +255,7 @@ news_bulk_undo (NewsStore *store, NewsBulk *bulk, GError **error)
   bulk->change = bulk->change ?: news_bulk_last (store);
   bulk->items = news_bulk_items (store, bulk->change);
   if (roaring_bitmap_is_empty (bulk->items))
-    return news_store_ok (store, error)
+    return news_db_ok (store, error)
            && news_fail (error, NEWS_ERROR_NOT_FOUND,
                          "There is no such change to take back; see `newsfs undo --list`");
   g_autoptr (GHashTable) remade = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);

@@ -70,13 +70,13 @@ news_item_choose (NewsStore *store, gint64 item, NewsChoice *choice, GError **er
   if (records == NULL)
     return FALSE;
   if (records->len == 0)
-    return news_store_ok (store, error)
+    return news_db_ok (store, error)
            && news_fail (error, NEWS_ERROR_STORAGE, "Item %s has no version",
                          news_item_id (store, item).text);
   NewsChoice made = choose_among (store, item, versions, records);
   if (choice != NULL)
     *choice = made;
-  return news_store_ok (store, error);
+  return news_db_ok (store, error);
 }
 
 /* Among one publisher's plain revisions that have no numbers, the latest shows and the earliest
@@ -98,7 +98,7 @@ news_item_choose_since (NewsStore *store, gint64 item, gint64 after, GError **er
   if (!are_enough)
     return news_item_choose (store, item, NULL, error);
   choose_among (store, item, versions, records);
-  return news_store_ok (store, error);
+  return news_db_ok (store, error);
 }
 
 gboolean

@@ -468,7 +468,7 @@ news_filer_file (NewsFiler *filer, NewsRecord *record, const NewsFiling *filing,
     return FALSE;
   news_drop_note (store, filing->drop.began, filing->drop.way, receipt->version);
   news_group_tie (store, record, receipt->item, filing->event);
-  return news_store_ok (store, error);
+  return news_db_ok (store, error);
 }
 
 gboolean
@@ -487,5 +487,5 @@ news_filer_refile (NewsFiler *filer, gint64 version, NewsRecord *record, GError 
       || !news_comparer_relearn (filer->comparer, record, item, error))
     return FALSE;
   news_group_tie (store, record, item, 0);
-  return news_store_ok (store, error);
+  return news_db_ok (store, error);
 }

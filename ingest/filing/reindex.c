@@ -194,7 +194,7 @@ reindex (NewsStore *store, NewsProgressFunc progress, NewsReindexed *totals, GEr
   NewsSweep sweep = {
     news_item_next (store) - 1, ITEMS_IN_SLICE, reindex_slice, &run, progress, "items"
   };
-  gboolean swept = news_store_ok (store, error) && news_sweep (store, &sweep, error);
+  gboolean swept = news_db_ok (store, error) && news_sweep (store, &sweep, error);
   g_mutex_clear (&run.lock);
   return swept && finish (store, error);
 }

@@ -238,7 +238,7 @@ remove_entry (Merge *merge, gint64 entry)
   if (gone->len < all->len)
     return news_filer_split_off (merge->filer, item, gone, COPY_GONE, &merge->error);
   news_hold_put (store, &(NewsHold){ item, NEWS_STATE_TRASHED, .reason = GONE });
-  return news_store_ok (store, &merge->error);
+  return news_db_ok (store, &merge->error);
 }
 
 static gboolean

@@ -35,7 +35,7 @@ list_jobs_if_stale (Service *service)
   service->last_version = last_version;
   service->changes = changes;
   service->list_again_at = time (NULL) + REVIEW_INTERVAL;
-  if (!news_store_ok (service->store, NULL))
+  if (!news_db_ok (service->store, NULL))
     service->list_again_at = 0;
 }
 

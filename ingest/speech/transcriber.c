@@ -110,7 +110,7 @@ static NewsSpeechStep
 finish (NewsStore *store, NewsSpeechJob *job, GError **error)
 {
   g_autoptr (GArray) segments = news_speech_job_segments (store, job->version);
-  if (!news_store_ok (store, error))
+  if (!news_db_ok (store, error))
     return NEWS_SPEECH_STALLED;
   g_autoptr (NewsRecord) spoken = news_speech_compose (
       segments, news_settings_text (news_store_settings (store), "speech.model"));
@@ -158,7 +158,7 @@ news_transcriber_step (NewsTranscriber *self, NewsSpeechJob *job, GError **error
     }
   g_autoptr (GError) cause = NULL;
   NewsSpeechStep step = news_speech_job_reload (self->store, job) ? hear_next (self, job, &cause)
-                        : news_store_ok (self->store, &cause)     ? NEWS_SPEECH_GONE
+                        : news_db_ok (self->store, &cause)        ? NEWS_SPEECH_GONE
                                                                   : NEWS_SPEECH_STALLED;
   if (cause != NULL)
     {

@@ -142,7 +142,7 @@ copy_named_files (NewsBackup *backup, NewsStore *store, GError **error)
       if (real != NULL && !copy_file (backup, real, target, error))
         return FALSE;
     }
-  return news_store_ok (store, error);
+  return news_db_ok (store, error);
 }
 
 gboolean

@@ -36,7 +36,7 @@ adopt_prefixes_by_path (NewsStore *store, GError **error)
           && !news_owned_prefix_note_adopted (store, prefixes->pdata[i], error))
         return FALSE;
     }
-  return news_store_ok (store, error);
+  return news_db_ok (store, error);
 }
 
 gboolean

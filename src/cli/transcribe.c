@@ -135,7 +135,7 @@ choose_jobs (NewsCall *call, GError **error)
     if (roaring_bitmap_contains (items, g_array_index (jobs, NewsSpeechJob, i).item))
       g_array_index (jobs, NewsSpeechJob, kept++) = g_array_index (jobs, NewsSpeechJob, i);
   g_array_set_size (jobs, kept);
-  return news_store_ok (store, error) ? g_steal_pointer (&jobs) : NULL;
+  return news_db_ok (store, error) ? g_steal_pointer (&jobs) : NULL;
 }
 
 static gboolean
@@ -177,7 +177,7 @@ news_status_speech (NewsStore *store, json_t *status, json_t *problems, GError *
 {
   g_autoptr (GArray) jobs = news_speech_pending (store);
   if (jobs->len == 0 && !has_server (store))
-    return news_store_ok (store, error);
+    return news_db_ok (store, error);
   json_t *speech = json_pack ("{sI sI}", "pending", (json_int_t) jobs->len, "seconds",
                               (json_int_t) seconds_left (jobs));
   json_object_set_new (status, "speech", speech);
@@ -185,10 +185,10 @@ news_status_speech (NewsStore *store, json_t *status, json_t *problems, GError *
     {
       json_object_set_new (speech, "how",
                            json_string ("To transcribe these recordings and clips, " HOW_TO_BEGIN));
-      return news_store_ok (store, error);
+      return news_db_ok (store, error);
     }
   g_autoptr (GPtrArray) failures = news_speech_failures (store, FAILURES_SHOWN);
   for (guint i = 0; i < failures->len; i++)
     json_array_append_new (problems, news_json_text (failures->pdata[i]));
-  return news_store_ok (store, error);
+  return news_db_ok (store, error);
 }

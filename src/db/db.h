@@ -122,9 +122,6 @@ double news_rows_real (NewsRows *rows, int column);
 const char *news_rows_text (NewsRows *rows, int column);
 const void *news_rows_blob (NewsRows *rows, int column, gsize *size);
 
-/* Reports the fault, if there is one, and clears it unless a write transaction is open. */
-gboolean news_db_ok (NewsStore *store, GError **error);
-
 /* For a row that was not found: reports the fault, or else NEWS_ERROR_NOT_FOUND. Returns NULL. */
 gpointer news_db_missing (NewsStore *store, GError **error, const char *format, ...)
     G_GNUC_PRINTF (3, 4);

@@ -32,8 +32,9 @@ void news_store_flush (NewsStore *store);
 /* Commits if @succeeded, else rolls back. Returns whether it committed. */
 gboolean news_store_finish (NewsStore *store, gboolean succeeded, GError **error);
 
-/* Reports a fault that a function with no error of its own has met. */
-gboolean news_store_ok (NewsStore *store, GError **error);
+/* Reports the fault that a function with no error of its own has met, if there is one, and clears
+ * it unless a write transaction is open. */
+gboolean news_db_ok (NewsStore *store, GError **error);
 
 /* Whether any handle in this process has committed. */
 gboolean news_store_process_has_written (void);

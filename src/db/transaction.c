@@ -158,12 +158,6 @@ news_store_finish (NewsStore *store, gboolean succeeded, GError **error)
 }
 
 gboolean
-news_store_ok (NewsStore *store, GError **error)
-{
-  return news_db_ok (store, error);
-}
-
-gboolean
 news_store_process_has_written (void)
 {
   return g_atomic_int_get (&has_written);
