@@ -32,7 +32,7 @@ def test_headlines_are_the_top_story_of_each_recent_event(newsfs, mount):
         flood(event="Arden", stars=5), filler(1, event="Arden", stars=2), chess(stars=3), bank(),
         filler(2, date="2023-01-05", stars=5), filler(3, date="2999-01-01", stars=5), filler(4, date=None))
     assert [item["ref"] for item in newsfs.json("headlines", "--json")] == ["flood", "chess", "bank"]
-    assert [item["ref"] for item in newsfs.json("headlines", "--json", "-levee")] == ["chess", "bank"]
+    assert [item["ref"] for item in newsfs.json("headlines", "--json", "-levee")] == ["chess", "n1", "bank"]
     assert names(mount / "headlines") == sorted(name_of(items[ref]) for ref in ("flood", "chess", "bank"))
     assert names(mount / "headlines/search/levee") == [name_of(items["flood"])]
     assert names(mount / "headlines/search/降准") == [name_of(items["bank"])]
