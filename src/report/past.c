@@ -38,36 +38,19 @@ parse_moment (const char *text, gint64 *moment, GError **error)
   return TRUE;
 }
 
-/* The last entry of the history that is not after @moment, or 0. */
-static gint64
-last_change_at (NewsStore *store, gint64 moment)
-{
-  gint64 low = 0;
-  for (gint64 high = news_history_last (store); low < high;)
-    {
-      gint64 middle = (low + high + 1) / 2;
-      if (news_db_number (store, "SELECT at <= ?2 FROM history WHERE change >= ?1 ORDER BY change",
-                          middle, moment))
-        low = middle;
-      else
-        high = middle - 1;
-    }
-  return low;
-}
-
-/* Adds @item to @items as it stood after @change, if it was visible. */
+/* Adds @item to @items as it stood at the moment, if it was visible. */
 static void
-recall (NewsStore *store, NewsPast *past, guint32 item, gint64 change, GArray *items)
+recall (NewsStore *store, NewsPast *past, guint32 item, GArray *items)
 {
   g_autoptr (NewsRows) row =
       news_db_query (store,
                      "SELECT state, event, copies, tags,"
-                     " NOT EXISTS (SELECT 1 FROM items WHERE item = ?1 AND state <= ?4),"
-                     " EXISTS (SELECT 1 FROM versions WHERE item = ?1 AND arrived > ?3)"
-                     " OR EXISTS (SELECT 1 FROM corrections WHERE item = ?1 AND at > ?3"
+                     " NOT EXISTS (SELECT 1 FROM items WHERE item = ?1 AND state <= ?3),"
+                     " EXISTS (SELECT 1 FROM versions WHERE item = ?1 AND arrived > ?2)"
+                     " OR EXISTS (SELECT 1 FROM corrections WHERE item = ?1 AND at > ?2"
                      "            AND +field IN ('title', 'abstract', 'body'))"
-                     " FROM history WHERE item = ?1 AND change <= ?2 ORDER BY change DESC",
-                     item, change, past->moment, NEWS_STATE_TRASHED);
+                     " FROM history WHERE item = ?1 AND at <= ?2 ORDER BY change DESC",
+                     item, past->moment, NEWS_STATE_TRASHED);
   if (!news_rows_next (row) || news_rows_number (row, 0) != NEWS_STATE_VISIBLE)
     return;
 
@@ -91,15 +74,14 @@ news_past_load (NewsStore *store, const char *when, GError **error)
   if (!parse_moment (when, &moment, error))
     return NULL;
 
-  gint64 change = last_change_at (store, moment);
   gint64 newest_item = news_db_number (
       store,
-      "SELECT item FROM history INDEXED BY history_by_item WHERE change <= ?1 ORDER BY item DESC",
-      change);
+      "SELECT item FROM history INDEXED BY history_by_item WHERE at <= ?1 ORDER BY item DESC",
+      moment);
   g_autoptr (NewsPast) past = g_new (NewsPast, 1);
   *past = (NewsPast){ moment,
                       news_tagged_items (store, 0),
-                      news_db_set (store, "SELECT item FROM history WHERE change > ?1", change),
+                      news_db_set (store, "SELECT item FROM history WHERE at > ?1", moment),
                       roaring_bitmap_create (),
                       roaring_bitmap_create (),
                       .tags = g_array_new (FALSE, FALSE, sizeof (guint32)) };
@@ -107,7 +89,7 @@ news_past_load (NewsStore *store, const char *when, GError **error)
   roaring_bitmap_andnot_inplace (past->visible, past->changed);
   NEWS_SET_EACH (each, past->changed)
     if (each.current_value <= newest_item)
-      recall (store, past, each.current_value, change, items);
+      recall (store, past, each.current_value, items);
   past->items = (NewsPastItem *) g_array_free (items, FALSE);
   return news_db_ok (store, error) ? g_steal_pointer (&past) : NULL;
 }

@@ -1,5 +1,6 @@
 /* The catalogue as it stood at a moment. The present speaks for the items that have not changed
- * since, and the history for the rest. So the cost follows the changes since then. */
+ * since, and the history for the rest. Each entry's time is read, as a clock may have been set
+ * back. */
 #pragma once
 
 #include "query/query.h"

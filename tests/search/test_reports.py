@@ -107,6 +107,12 @@ def test_as_of_has_the_words_tone_and_events_of_then(newsfs, items):
         assert report(newsfs, *call, "--as-of", when) == rows, call
 
 
+def test_as_of_is_not_misled_by_a_clock_that_was_wrong_for_a_while(newsfs):
+    newsfs.add_rows(*(story(f"filler{n}", date="2020-01-01") for n in range(20)))
+    newsfs.tamper("UPDATE history SET at = 1000 WHERE item IN (SELECT item FROM items ORDER BY item LIMIT 6 OFFSET 8)")
+    assert sum(row["items"] for row in report(newsfs, "--by", "year", "--as-of", "2001-01-01")) == 6
+
+
 def test_as_of_counts_changed_and_unchanged_items_together(newsfs, items):
     newsfs.add_rows(*(story(f"filler{n}", date="2020-01-01", source="Daily") for n in range(100)))
     calls = [("--by", "source,year"), ("--by", "event", "date:2023..2024"), ("--by", "person", "--limit", "1"),
