@@ -104,10 +104,15 @@ check_and_repair (NewsCall *call, const NewsSalvage *salvage, GError **error)
 }
 
 static gboolean
+check_options (const NewsCall *call G_GNUC_UNUSED, GError **error)
+{
+  return repairs || (backup_dir == NULL && !salvages)
+         || news_fail (error, NEWS_ERROR_USAGE, "--from and --salvage need --repair");
+}
+
+static gboolean
 run_check (NewsCall *call, GError **error)
 {
-  if ((backup_dir != NULL || salvages) && !repairs)
-    return news_fail (error, NEWS_ERROR_USAGE, "--from and --salvage need --repair");
   NewsStore *backup = NULL;
   if (backup_dir != NULL && (backup = news_backup_read (call->store, backup_dir, error)) == NULL)
     return FALSE;
@@ -122,4 +127,4 @@ NEWS_COMMAND (check, run_check, "", 0, 0,
               "Verifies the catalogue, every original and rendition, the index and the "
               "feature strings.\nIt may run beside a mount, and exits 1 if it finds a "
               "fault or leaves one.",
-              options);
+              options, .check = check_options);

@@ -85,7 +85,8 @@ news_call_run (NewsCall *call, const NewsCommand *command, GError **error)
     return FALSE;
   if (command->run == NULL || call->n_args < command->min_args || call->n_args > command->max_args)
     return news_call_fail_usage (call, error);
-  return (command->flags & NEWS_LAZY_STORE || news_call_store (call, error) != NULL)
+  return (command->check == NULL || command->check (call, error))
+         && (command->flags & NEWS_LAZY_STORE || news_call_store (call, error) != NULL)
          && command->run (call, error);
 }
 

@@ -45,7 +45,9 @@ struct NewsCommand
   NewsCommandFlags flags;
   int variant;                      /* tells apart those that share `run` */
   void (*prepare) (NewsCall *call); /* nullable; called before the parsing */
-  const NewsCommand *actions;       /* in place of `run`; up to a NULL name */
+  /* Nullable. Refuses options that do not go together, before a store is made or upgraded. */
+  gboolean (*check) (const NewsCall *call, GError **error);
+  const NewsCommand *actions; /* in place of `run`; up to a NULL name */
 };
 
 /* Defines one of NEWS_COMMANDS, from the members of its NewsCommand. */

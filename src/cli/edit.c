@@ -30,17 +30,20 @@ static const GOptionEntry options[] = {
 };
 
 static gboolean
-edit (NewsCall *call, GError **error)
+check_edit (const NewsCall *call, GError **error)
 {
   gboolean has_query = news_given_bulk.query != NULL;
-  if (!news_bulk_check (call, strchr (call->args[0], '=') == NULL || !has_query, error))
-    return FALSE;
-  if (has_query)
+  return news_bulk_check (call, strchr (call->args[0], '=') == NULL || !has_query, error)
+         && (has_query || call->n_args >= 2 || news_call_fail_usage (call, error));
+}
+
+static gboolean
+edit (NewsCall *call, GError **error)
+{
+  if (news_given_bulk.query != NULL)
     return news_bulk_report (
         call, "corrected",
         news_bulk_edit (call->store, &news_given_bulk, (const char *const *) call->args, error));
-  if (call->n_args < 2)
-    return news_call_fail_usage (call, error);
   gint64 item = news_item_from_operand (call->store, call->args[0], error);
   if (item == 0 || !news_correct (call->store, item, (const char *const *) call->args + 1, error))
     return FALSE;
@@ -50,7 +53,8 @@ edit (NewsCall *call, GError **error)
   return TRUE;
 }
 
-NEWS_COMMAND (edit, edit, "ID KEY=VALUE…", 1, NEWS_ANY, description, options, .prepare = describe);
+NEWS_COMMAND (edit, edit, "ID KEY=VALUE…", 1, NEWS_ANY, description, options, .prepare = describe,
+              .check = check_edit);
 
 static gboolean
 unmerge (NewsCall *call, GError **error)

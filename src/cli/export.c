@@ -46,19 +46,24 @@ export_items (NewsStore *store, const char *dir, char **words, GError **error)
 }
 
 static gboolean
-run_export (NewsCall *call, GError **error)
+check_export (const NewsCall *call, GError **error)
 {
-  gboolean has_items = as_bag || as_package;
   if (g_str_has_prefix (call->args[0], " -"))
     return news_fail (error, NEWS_ERROR_USAGE, "Unknown option%s", call->args[0]);
   if (as_bag && as_package)
     return news_fail (error, NEWS_ERROR_USAGE, "Choose one of --bag and --package");
-  if (has_items ? rewrites_all : call->n_args > 1)
+  if (as_bag || as_package ? rewrites_all : call->n_args > 1)
     return news_fail (error, NEWS_ERROR_USAGE,
                       "A query goes only with --bag or --package, and --full only without them");
-  return has_items ? export_items (call->store, call->args[0], call->args + 1, error)
-                   : export_tables (call->store, call->args[0], error);
+  return TRUE;
+}
+
+static gboolean
+run_export (NewsCall *call, GError **error)
+{
+  return as_bag || as_package ? export_items (call->store, call->args[0], call->args + 1, error)
+                              : export_tables (call->store, call->args[0], error);
 }
 
 NEWS_COMMAND (export, run_export, "DIR | --bag DIR [QUERY] | --package DIR [QUERY]", 1, NEWS_ANY,
-              description, options, .flags = NEWS_TAKES_QUERY);
+              description, options, .flags = NEWS_TAKES_QUERY, .check = check_export);

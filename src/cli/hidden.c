@@ -74,17 +74,22 @@ choose (NewsCall *call, NewsState state, GError **error)
 }
 
 static gboolean
-check_ids_or_all (const NewsCall *call, GError **error)
+check_ids_or_query (const NewsCall *call, GError **error)
+{
+  return news_bulk_check (call, call->n_args > 0 || all, error);
+}
+
+static gboolean
+check_choice (const NewsCall *call, GError **error)
 {
   return all + (call->n_args > 0) + (news_given_bulk.query != NULL) == 1
-         || news_call_fail_usage (call, error);
+             ? check_ids_or_query (call, error)
+             : news_call_fail_usage (call, error);
 }
 
 static gboolean
 trash (NewsCall *call, GError **error)
 {
-  if (!news_bulk_check (call, call->n_args > 0, error))
-    return FALSE;
   if (news_given_bulk.query != NULL)
     return news_bulk_report (call, "moved to the trash",
                              news_bulk_trash (call->store, &news_given_bulk, error));
@@ -95,16 +100,13 @@ trash (NewsCall *call, GError **error)
 NEWS_COMMAND (
     rm, trash, "ID… | --query QUERY", 0, NEWS_ANY,
     "Move items to the trash. `newsfs restore`, or dropping the file again, brings one back.",
-    rm_options);
+    rm_options, .check = check_ids_or_query);
 
 /* From the state that is the command's variant, as in the next few. */
 static gboolean
 bring_back (NewsCall *call, GError **error)
 {
-  gboolean has_query = news_given_bulk.query != NULL;
-  if (!check_ids_or_all (call, error) || !news_bulk_check (call, !has_query, error))
-    return FALSE;
-  if (has_query)
+  if (news_given_bulk.query != NULL)
     return news_bulk_report (call, "restored",
                              news_bulk_restore (call->store, &news_given_bulk, error));
   g_autoptr (GArray) items = choose (call, call->command->variant, error);
@@ -112,7 +114,8 @@ bring_back (NewsCall *call, GError **error)
 }
 
 NEWS_COMMAND (restore, bring_back, "ID… | --all | --query QUERY", 0, NEWS_ANY,
-              "Bring items back from the trash.", restore_options, .variant = NEWS_STATE_TRASHED);
+              "Bring items back from the trash.", restore_options, .variant = NEWS_STATE_TRASHED,
+              .check = check_choice);
 
 static gboolean
 print_hold (NewsStore *store, const NewsHold *hold, gboolean as_json, GError **error)
@@ -155,8 +158,6 @@ static gboolean
 purge (NewsCall *call, GError **error)
 {
   NewsState state = call->command->variant;
-  if (state == NEWS_STATE_QUARANTINED && !check_ids_or_all (call, error))
-    return FALSE;
   g_autoptr (GArray) items = choose (call, state, error);
   if (items == NULL || !news_purge (call->store, state, items, error))
     return FALSE;
@@ -213,9 +214,9 @@ static const NewsCommand quarantine_actions[] = {
     .flags = NEWS_TAKES_JSON },
   { "release", bring_back, "ID… | --all", 0, NEWS_ANY,
     "Let items into the archive. The same rules will not hold them again.", all_options,
-    .variant = NEWS_STATE_QUARANTINED },
+    .variant = NEWS_STATE_QUARANTINED, .check = check_choice },
   { "purge", purge, "ID… | --all", 0, NEWS_ANY, "Remove quarantined items for good.", all_options,
-    .variant = NEWS_STATE_QUARANTINED },
+    .variant = NEWS_STATE_QUARANTINED, .check = check_choice },
   { "apply", apply, "", 0, 0, "Apply today's rules to everything that is stored." },
   { NULL },
 };

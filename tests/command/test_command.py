@@ -5,6 +5,8 @@ import sqlite3
 import stat
 import subprocess
 
+import pytest
+
 from driver import PROGRAM
 
 
@@ -20,6 +22,13 @@ def test_a_wrong_call_exits_2(newsfs):
     for call in (["fly"], ["show"], ["search", "--colour-me"], ["config", "set", "language", "xx"],
                  ["config", "get", "nothing"], ["config", "set", "threshold.m", "0.99"], ["trash", "burn"]):
         assert newsfs.run(*call, status=2).stderr
+
+
+@pytest.mark.parametrize("call", ["rm", "rm --dry-run abc", "restore", "edit abc", "edit --query x abc", "export -x",
+                                  "quarantine purge", "quarantine release", "export dir query", "check --salvage"])
+def test_options_that_do_not_go_together_touch_no_store(newsfs, call):
+    newsfs.run(*call.split(), status=2)
+    assert not newsfs.store.exists()
 
 
 def test_settings_are_kept(newsfs):
