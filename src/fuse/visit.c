@@ -61,6 +61,7 @@ news_visit_end (NewsVisit *visit)
   g_clear_error (&visit->error);
   if (visit->store == NULL)
     return;
+  news_db_ok (visit->store, NULL); /* so that no fault reaches the handle's next visit */
   if (visit->is_reading)
     news_store_end_reading (visit->store);
   if (visit->is_stopgap)

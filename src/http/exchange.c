@@ -68,6 +68,8 @@ answer (NewsWebRequest *request, GError **error)
   if (only_reads)
     news_store_begin_reading (request->store);
   gboolean succeeded = news_request_read_fields (request, error) && news_route_run (request, error);
+  /* A fault that the handler has not reported spoils its answer, and must not reach the next. */
+  succeeded &= news_db_ok (request->store, succeeded ? error : NULL);
   if (only_reads)
     news_store_end_reading (request->store);
   /* The watch would do this too, but perhaps after the client's next request. */

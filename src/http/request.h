@@ -18,12 +18,13 @@ typedef gboolean NewsHandler (NewsWebRequest *request, GError **error);
 
 typedef enum
 {
-  NEWS_ROUTE_SHARED = 1 << 0,  /* the answer depends on the path alone, so it may be kept */
-  NEWS_ROUTE_FEED = 1 << 1,    /* a feed key opens it */
-  NEWS_ROUTE_UPLOAD = 1 << 2,  /* the body is a file */
-  NEWS_ROUTE_EDITS = 1 << 3,   /* it changes the archive, so a read-only server refuses it */
-  NEWS_ROUTE_RAW = 1 << 4,     /* the body is a small file, and holds no fields */
-  NEWS_ROUTE_SELECTS = 1 << 5, /* it is about the items that `q` and `view` ask for */
+  NEWS_ROUTE_SHARED = 1 << 0,      /* the answer depends on the path alone, so it may be kept */
+  NEWS_ROUTE_FEED = 1 << 1,        /* a feed key opens it */
+  NEWS_ROUTE_UPLOAD = 1 << 2,      /* the body is a file */
+  NEWS_ROUTE_EDITS = 1 << 3,       /* it changes the archive, so a read-only server refuses it */
+  NEWS_ROUTE_RAW = 1 << 4,         /* the body is a small file, and holds no fields */
+  NEWS_ROUTE_SELECTS = 1 << 5,     /* it is about the items that `q` and `view` ask for */
+  NEWS_ROUTE_OWN_SUBJECT = 1 << 6, /* its handler finds what the path names */
 } NewsRouteFlags;
 
 typedef struct

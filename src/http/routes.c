@@ -81,7 +81,8 @@ static const NewsHttpRoute routes[] = {
   { "POST", "/api/events/{connector}/merge", news_post_merge, EDITOR, WRITE, EDITS },
   { "POST", "/api/running-stories", news_post_story_split, EDITOR, WRITE, EDITS },
   { "PATCH", "/api/running-stories/{story}", news_patch_story, EDITOR, WRITE, EDITS },
-  { "POST", "/api/running-stories/{story}/merge", news_post_story_merge, EDITOR, WRITE, EDITS },
+  { "POST", "/api/running-stories/{story}/merge", news_post_story_merge, EDITOR, WRITE,
+    EDITS | NEWS_ROUTE_OWN_SUBJECT },
 
   { "POST", "/api/login", news_post_login, ANYONE, PASSWORD },
   { "POST", "/api/setup", news_post_setup, ANYONE, PASSWORD },
@@ -202,7 +203,8 @@ news_route_run (NewsWebRequest *request, GError **error)
     { "{story}", news_story_find },
     { "{feed}", news_feed_find },
   };
-  const char *first = strchrnul (request->route->path, '{');
+  const char *first =
+      request->route->flags & NEWS_ROUTE_OWN_SUBJECT ? "" : strchrnul (request->route->path, '{');
   for (gsize i = 0; i < G_N_ELEMENTS (subjects); i++)
     if (g_str_has_prefix (first, subjects[i].name)
         && (request->subject = subjects[i].find (request->store, request->values[0], error)) == 0)

@@ -7,6 +7,7 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 
+from damage import wipe
 from drops import article, make_clip, make_photo, write
 from portal import Client, serving
 from stories import FLOOD, bank, chess, flood
@@ -200,6 +201,21 @@ def test_an_editor_corrects_and_an_admin_reviews(newsfs, admin, tmp_path):
     assert admin.get(f"/api/held/quarantine/{held['id']}").json["title"] == "Casino opens"
     admin.call("DELETE", f"/api/held/quarantine/{held['id']}")
     assert admin.get("/api/status").json["quarantine"] == 0
+
+
+def test_two_lone_events_merge_into_a_new_story(newsfs, admin):
+    one, other = newsfs.add_rows(flood(), chess()).values()
+    story = admin.post(f"/api/running-stories/{one['connector']}/merge", {"stories": [other["connector"]]}).json
+    assert story["event_count"] == 2
+
+
+def test_damage_fails_the_request_that_meets_it_and_not_the_next(newsfs):
+    newsfs.add_rows(flood(people=["Ann Lee"]))
+    wipe(newsfs, "spellings")
+    with serving(newsfs) as portal:
+        reader = portal.account("ann")
+        reader.call("GET", "/api/query", status=500, q="person:Lee")
+        assert reader.get("/api/count").json["count"] == 1
 
 
 def test_readers_keep_their_own_favourites_habits_and_subscriptions(newsfs, portal, reader):
