@@ -10,8 +10,10 @@
 
 #define PORTERS 4
 #define LULL (15 * G_TIME_SPAN_MILLISECOND)
-/* No one call can wait on several nodes and on the events, so answers are polled for. */
-#define POLL (5 * G_TIME_SPAN_MILLISECOND)
+/* No one call can wait on several nodes and on the events, so answers are polled for: the longer
+ * since the last event, the more seldom. */
+#define SHORTEST_POLL (5 * G_TIME_SPAN_MILLISECOND)
+#define LONGEST_POLL (50 * G_TIME_SPAN_MILLISECOND)
 #define TICK (200 * G_TIME_SPAN_MILLISECOND)
 #define WARNING_INTERVAL G_TIME_SPAN_MINUTE
 #define LONGEST_BACK_OFF 30
@@ -380,7 +382,7 @@ tick (NewsDispatcher *dispatcher)
 static void
 serve (NewsDispatcher *dispatcher)
 {
-  for (gint64 latest = 0, due = 0, next_poll = 0;;)
+  for (gint64 latest = 0, due = 0, next_poll = 0, last_event = 0;;)
     {
       gboolean is_idle = dispatcher->waiting.length == 0 && dispatcher->shipments == 0;
       g_autofree Event *event =
@@ -388,6 +390,8 @@ serve (NewsDispatcher *dispatcher)
                   : g_async_queue_timeout_pop (
                       dispatcher->events, MAX (MIN (due, next_poll) - g_get_monotonic_time (), 0));
       gint64 now = g_get_monotonic_time ();
+      if (event != NULL)
+        last_event = now;
       if (is_idle)
         {
           latest = now + TICK;
@@ -407,7 +411,8 @@ serve (NewsDispatcher *dispatcher)
         {
           for (guint i = 0; i < dispatcher->links->len; i++)
             collect (dispatcher, dispatcher->links->pdata[i]);
-          next_poll = g_get_monotonic_time () + POLL;
+          next_poll =
+              g_get_monotonic_time () + CLAMP ((now - last_event) / 8, SHORTEST_POLL, LONGEST_POLL);
         }
       if (now >= due)
         {
