@@ -197,7 +197,7 @@ carry_describer (const NewsAttempt *attempt, NewsRecord *record)
 }
 
 static gboolean
-stage (const NewsIntake *intake, NewsTask *task, NewsRecord *record)
+stage (const NewsIntake *intake, const NewsAttempt *attempt, NewsRecord *record)
 {
   GError *error = NULL;
   gboolean has_original =
@@ -207,7 +207,8 @@ stage (const NewsIntake *intake, NewsTask *task, NewsRecord *record)
   /* The paths in the message are temporary ones, which would tell the user nothing. */
   if (error->code == NEWS_ERROR_FULL)
     news_text_replace (&error->message, g_strdup ("The store's disk is full"));
-  return news_task_fail (task, error, TRUE);
+  /* A file that shrinks as it is copied is no fault of the store; news_intake_end() tells that. */
+  return news_task_fail (attempt->task, error, check_unchanged (attempt, NULL));
 }
 
 static gboolean
@@ -254,12 +255,17 @@ take_record (const NewsIntake *intake, NewsAttempt *attempt, NewsCursor *body, G
   news_texts_add (&record->groups, task->job->group);
 
   gboolean is_row = record->original != NULL;
-  if (sharing == NEWS_SHARING_BEGINS)
-    news_task_set_shared (task, news_record_new (record->type));
   if (sharing != NEWS_SHARING_GOES_ON)
     supply_original (attempt, record);
+  if (sharing == NEWS_SHARING_BEGINS)
+    {
+      NewsPart *original = news_record_find_part (record, "original")
+                               ?: news_record_add_part (record, "original", NULL);
+      original->is_repeat = TRUE;
+      news_task_set_shared (task, news_record_new (record->type));
+    }
   if ((sharing == NEWS_SHARING_GOES_ON && !share_original (task, record, task->shared))
-      || !carry_describer (attempt, record) || !stage (intake, task, record)
+      || !carry_describer (attempt, record) || !stage (intake, attempt, record)
       || (sharing == NEWS_SHARING_BEGINS && !share_original (task, task->shared, record))
       || (!is_row && !check_unchanged (attempt, error)))
     {

@@ -61,6 +61,7 @@ typedef struct
   GBytes *compressed;          /* likewise, if it is small enough to be kept in the catalogue */
   struct NewsUpload *upload;   /* likewise, if it is on S3; a NewsShared */
   gboolean is_staged;          /* by this process */
+  gboolean is_repeat; /* the record before has it too, and alone uploads it or renews its blob */
 } NewsPart;
 
 /* A place in the body, and its moment in the recording or clip. See base/cues.h. */

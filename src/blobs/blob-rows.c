@@ -243,7 +243,8 @@ news_blobs_settle (NewsStore *store, const NewsRecord *record)
       if (part->path != NULL)
         g_ptr_array_add (((Batch *) news_db_module (store, &module))->staged_files,
                          g_strdup (part->path));
-      if (part->is_staged)
+      /* Another writer may have doomed a repeat's upload since the first record's commit. */
+      if (part->is_staged && !part->is_repeat)
         renew (store, part);
     }
 }

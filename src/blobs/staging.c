@@ -102,6 +102,7 @@ news_blobs_share_original (NewsRecord *record, const NewsRecord *staged, GError 
   NewsPart *part =
       news_record_find_part (record, "original") ?: news_record_add_part (record, "original", NULL);
   share_staging (part, twin);
+  part->is_repeat = TRUE;
   if (twin->upload != NULL)
     news_part_set_upload (part, twin->upload);
   if (twin->path == NULL)
@@ -176,8 +177,8 @@ upload_parts (NewsStore *store, NewsRecord *record, GError **error)
   for (guint i = 0; i < record->parts->len; i++)
     {
       NewsPart *part = record->parts->pdata[i];
-      if (part->upload == NULL && belongs_on_s3 (record, part) && news_store_uses_s3 (store)
-          && !send_if_lacking (store, part, error))
+      if (part->upload == NULL && !part->is_repeat && belongs_on_s3 (record, part)
+          && news_store_uses_s3 (store) && !send_if_lacking (store, part, error))
         return FALSE;
       for (guint j = 0; part->upload != NULL && j < record->parts->len; j++)
         {

@@ -2,14 +2,17 @@
 
 import errno
 import os
+import random
 import signal
 import subprocess
+import zipfile
 
 import pytest
 
 from archive import Archive
+from downloads import as_docx, headline
 from driver import Newsfs, eventually
-from drops import QUAKE, write
+from drops import QUAKE, article, write
 from loopback import BUCKET
 
 MIB = 1 << 20
@@ -30,6 +33,20 @@ def test_media_go_to_s3_and_come_back_whole(archive, media, tmp_path):
         clip = mount / archive.item("clip.mp4")["path"]
         subprocess.run(["ffmpeg", "-v", "error", "-xerror", "-ss", "2", "-i", clip, "-f", "null", "-"],
                        check=True, timeout=60)
+
+
+def test_two_writers_file_the_articles_of_one_document_at_once(archive, tmp_path):
+    sections = [line for n in range(3000) for line in (headline(f"Report number {n} of the day"), article(n))]
+    path = write(tmp_path / "cuttings.docx", as_docx(["Evening bulletin", "4 March 2024", *sections]))
+    with zipfile.ZipFile(path, "a") as package:
+        package.writestr("word/media/image1.png", random.Random(0).randbytes(MIB))
+    archive.use("blobs")
+    writers = [subprocess.Popen(archive.command("add", "--split", path), stdout=subprocess.DEVNULL) for _ in range(2)]
+    assert [writer.wait(300) for writer in writers] == [0, 0]
+    archive.run("blobs", "sweep")
+    assert archive.objects() == archive.objects_in_use() and len(archive.objects()) == 1
+    assert archive.files_in("blobs") == []
+    archive.run("check")
 
 
 def test_the_index_names_the_real_host_and_path(archive, cluster, media):
