@@ -84,7 +84,6 @@ executable('newsfs-pcm', 'ingest/media/av/pcm-main.c', 'ingest/media/av/resample
 )
 reader = executable('newsfs-reader', worker_sources,
   dependencies: worker_deps,
-  export_dynamic: true,
   install: true,
   install_dir: helper_dir,
 )

@@ -38,9 +38,15 @@ read_sources = files(
   'document/doc-hidden.c',
   'document/doc.c',
   'document/document.c',
+  'document/drop-caps.c',
+  'document/layout.c',
+  'document/newspaper.c',
+  'document/ocr.c',
   'document/office.c',
   'document/pdf-format.c',
+  'document/pdf.c',
   'document/rtf.c',
+  'document/scan.c',
   'feed/entry.c',
   'feed/json-feed.c',
   'feed/xml-feed.c',
@@ -96,20 +102,10 @@ read_sources = files(
   'xml/tree.c',
 )
 
-pdf_sources = files(
-  'document/drop-caps.c',
-  'document/layout.c',
-  'document/newspaper.c',
-  'document/ocr.c',
-  'document/pdf.c',
-  'document/scan.c',
+read_dep = declare_dependency(
+  link_with: static_library('read', read_sources, dependencies: read_deps),
+  dependencies: read_deps,
 )
 
-read_library = static_library('read', read_sources, pdf_sources, dependencies: read_deps)
-read_dep = declare_dependency(link_with: read_library, dependencies: read_deps)
-
-# See worker/lazy-pdf.c. The program that loads it has the rest of the readers.
-pdf_module = {
-  'objects': read_library.extract_objects(pdf_sources),
-  'dependencies': [dependency('poppler-glib'), cc.find_library('m')],
-}
+# See worker/lazy-pdf.c.
+pdf_module = {'sources': files('document/pdf.c'), 'dependencies': read_dep}
