@@ -22,6 +22,12 @@ function urlsOf({ id, type }) {
   return [`api/stories/${id}`, ...pictures.map((part) => partUrl(id, part))];
 }
 
+/** A refusal is ordinary, as just after a logout, but cache.add() logs it as an error. @param {Cache} cache @param {string} url */
+async function keepAnswer(cache, url) {
+  const response = await fetch(url);
+  if (response.ok) await cache.put(url, response);
+}
+
 /** @param {boolean} renews also what is kept already */
 async function keep(renews) {
   /** @type {Item[]} */
@@ -31,7 +37,7 @@ async function keep(renews) {
   const cache = await caches.open(CACHE);
   for (const kept of await cache.keys()) if (!wanted.has(kept.url)) await cache.delete(kept);
   for (const url of [...lists, ...items.flatMap(urlsOf)]) {
-    if (renews || lists.includes(url) || !await cache.match(url)) await cache.add(url).catch(() => {});
+    if (renews || lists.includes(url) || !await cache.match(url)) await keepAnswer(cache, url).catch(() => {});
   }
 }
 
